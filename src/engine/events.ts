@@ -1,0 +1,59 @@
+import type { StepLabel } from '../compile/plan.js';
+import type { Json } from '../source/value.js';
+
+export type StepStatus = 'ok' | 'changed' | 'failed' | 'skipped';
+export type HostStatus = StepStatus | 'unreachable' | 'locked';
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+}
+
+export interface StepResult extends StepLabel {
+  readonly status: StepStatus;
+  /** Why it was already right, what was done, or why it failed. May run to several lines. */
+  readonly comment: string;
+  /** Mostly `{ what: { old, new } }`; `diff` is a unified diff; a command has `retcode`, `stdout`, `stderr`. */
+  readonly changes: Readonly<Record<string, Json>>;
+  /** In a dry run: one line for each operation that would be carried out. */
+  readonly operations?: readonly string[];
+  /** In a dry run: the step can't be judged until earlier ones have run. */
+  readonly uncertain?: true;
+  readonly ms: number;
+}
+
+export interface HostOutcome {
+  readonly status: HostStatus;
+  readonly error: Failure | null;
+  readonly ms: number;
+  /** Requests that waited for an answer from the host's shell. */
+  readonly roundTrips: number;
+}
+
+/**
+ * All that a run tells its views. Every host of `run-started` gets exactly one `host-finished`. Text in an
+ * event may come from a host: whoever prints it must keep it from acting on the terminal.
+ */
+export type RunEvent =
+  | {
+      readonly type: 'run-started';
+      readonly job: string;
+      readonly dryRun: boolean;
+      readonly hosts: readonly string[];
+    }
+  | { readonly type: 'host-started'; readonly host: string }
+  | { readonly type: 'host-planned'; readonly host: string; readonly steps: number }
+  /** `index` counts from 0. A `listen` reaction is a further step, at or past the planned count. */
+  | { readonly type: 'step-started'; readonly host: string; readonly index: number; readonly step: StepLabel }
+  | {
+      readonly type: 'step-finished';
+      readonly host: string;
+      readonly index: number;
+      readonly step: StepResult;
+    }
+  | { readonly type: 'host-finished'; readonly host: string; readonly outcome: HostOutcome }
+  | { readonly type: 'run-stopping' }
+  /** `error` is set when the run as a whole was refused: no host's plan compiled. */
+  | { readonly type: 'run-finished'; readonly ms: number; readonly error: Failure | null };
+
+export type Emit = (event: RunEvent) => void;

@@ -1,0 +1,80 @@
+import type { z } from 'zod';
+import type { Content } from '../platform/content.js';
+import type { Facts, PlatformName } from '../platform/facts.js';
+import type { Host } from '../platform/host.js';
+import type { ValueMap } from '../source/value.js';
+import type { Verdict } from './verdict.js';
+
+/** A file of the state tree, found by a `source` argument. */
+export interface TreeFile {
+  /** As shown to the user. */
+  readonly path: string;
+  readonly content: Content;
+}
+
+/** What a state function may use while a host's plan is compiled. Nothing here reaches the host. */
+export interface Preparation {
+  /** Absent while the tree is checked without connecting. */
+  readonly facts: Facts | undefined;
+  /** Looks from the states roots, or beside the step's own file for `./x`. */
+  findFile(reference: string): TreeFile | undefined;
+  /** The tree's file whose name is closest, for a message. */
+  nearestFile(reference: string): string | undefined;
+  /** The engine that a file's name asks for (`.hbs`), if any. */
+  engineFor(file: TreeFile): string | undefined;
+  /** Renders for this host, with `extra` as further top-level names. */
+  render(file: TreeFile, engine: string, extra?: ValueMap): Promise<string>;
+  /** Records the text that `tssh compile` shows as the step's `content`. */
+  showContent(text: string): void;
+}
+
+/** Thrown by `prepare`: a compile error at the line of that argument. */
+export class ArgumentError extends Error {
+  override readonly name = 'ArgumentError';
+
+  constructor(
+    readonly argument: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args = unknown> {
+  /** `module.function` */
+  readonly name: string;
+  /** One sentence, for the reference. */
+  readonly summary: string;
+  /** A whole state file that uses the function, for the reference. */
+  readonly example?: string;
+  readonly platforms: readonly PlatformName[];
+  /**
+   * A strict object with a `name`. A string gets a scalar's text and a number or boolean its value, so
+   * that `1.10` stays `1.10` and `no` is false. Requisites and guards never reach it.
+   */
+  readonly schema: Schema;
+  /** Turns the arguments into what `check` needs, at compile time. Without it they are passed as they are. */
+  prepare?(args: z.output<Schema>, tree: Preparation): Args | Promise<Args>;
+  /**
+   * Says whether the host is right, and if not, which operations would make it so. It may be called early,
+   * often, and with its answer thrown away, so it must do nothing but read `host`.
+   */
+  check(args: Args, host: Host): Promise<Verdict>;
+  /** What to do, when `check` found nothing to do, because a `watch` or `listen` target changed. */
+  react?(args: Args, host: Host): Promise<Verdict>;
+}
+
+export type StateRegistry = ReadonlyMap<string, StateDefinition>;
+
+/** Declares a state function. The built-in ones are declared this way too. */
+export function defineState<Schema extends z.ZodObject, Args = z.output<Schema>>(
+  definition: StateDefinition<Schema, Args>,
+): StateDefinition<Schema, Args> {
+  if (!/^[a-z][a-z\d_]*\.[a-z][a-z\d_]*$/.test(definition.name)) {
+    throw new TypeError(`A state function is named module.function, not "${definition.name}".`);
+  }
+  if (!('name' in definition.schema.shape)) {
+    throw new TypeError(`The schema of ${definition.name} needs a "name": it defaults to the step's id.`);
+  }
+  return definition;
+}

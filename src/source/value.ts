@@ -1,0 +1,73 @@
+export type Primitive = string | number | boolean | null;
+export type Json = Primitive | readonly Json[] | { readonly [key: string]: Json };
+
+/** A scalar as the user typed it (`0644`, `no`, `1.10`) and as what it means (644, false, 1.1). */
+export class Scalar {
+  constructor(
+    readonly text: string,
+    readonly value: Primitive,
+  ) {}
+
+  /** A value that was never typed, such as a fact or a helper's result. */
+  static of(value: Primitive): Scalar {
+    return new Scalar(value === null ? '' : String(value), value);
+  }
+
+  /** Reads text as an unquoted scalar. */
+  static plain(text: string): Scalar {
+    return new Scalar(text, meaningOf(text));
+  }
+
+  /** True for `key:` with nothing after it. */
+  get isEmpty(): boolean {
+    return this.value === null && this.text === '';
+  }
+}
+
+/** Maps are Maps: they keep the written order of keys like `443`, and `__proto__` is just a key. */
+export type Value = Scalar | ValueList | ValueMap;
+export type ValueList = readonly Value[];
+export type ValueMap = ReadonlyMap<string, Value>;
+
+export const isList = (value: Value | undefined): value is ValueList => Array.isArray(value);
+export const isMap = (value: Value | undefined): value is ValueMap => value instanceof Map;
+
+const NULL = /^(?:|~|null|Null|NULL)$/;
+const TRUE = /^(?:true|True|TRUE|yes|Yes|YES|on|On|ON)$/;
+const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF)$/;
+const DECIMAL = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$/;
+const PREFIXED = /^0(?:x[\da-fA-F]+|o[0-7]+)$/;
+
+function meaningOf(text: string): Primitive {
+  if (NULL.test(text)) return null;
+  if (TRUE.test(text)) return true;
+  if (FALSE.test(text)) return false;
+  if (!DECIMAL.test(text) && !PREFIXED.test(text)) return text;
+  const number = Number(text);
+  // A long id or a hash such as 12e4567 would lose digits as a number.
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : text;
+}
+
+export function toJson(value: Value): Json {
+  if (value instanceof Scalar) return value.value;
+  if (isList(value)) return value.map(toJson);
+  return Object.fromEntries([...value].map(([key, item]) => [key, toJson(item)]));
+}
+
+export function fromJson(json: Json): Value {
+  if (json === null || typeof json !== 'object') return Scalar.of(json);
+  if (Array.isArray(json)) return json.map(fromJson);
+  return new Map(Object.entries(json).map(([key, item]: [string, Json]) => [key, fromJson(item)]));
+}
+
+/** Maps merge key by key; anything else is replaced. */
+export function mergeMaps(base: ValueMap, over: ValueMap): ValueMap {
+  if (over.size === 0) return base;
+  if (base.size === 0) return over;
+  const merged = new Map(base);
+  for (const [key, value] of over) {
+    const under = merged.get(key);
+    merged.set(key, isMap(under) && isMap(value) ? mergeMaps(under, value) : value);
+  }
+  return merged;
+}
