@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const shellAsText = {
@@ -6,4 +7,28 @@ const shellAsText = {
   load: (id) => (id.endsWith('.sh') ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : null),
 };
 
-export default defineConfig({ plugins: [shellAsText], test: { include: ['test/**/*.test.ts'] } });
+const minutes = 60_000;
+const labTests = 'test/**/*.lab.test.ts';
+const packagingTests = 'test/packaging/**/*.test.ts';
+
+// Time limits only catch hangs, so they leave room for a loaded machine and, in the lab, for building a layer.
+const suite = (name, timeout, files) => ({
+  extends: true,
+  test: { name, testTimeout: timeout, hookTimeout: 2 * timeout, ...files },
+});
+
+export default defineConfig({
+  root: fileURLToPath(new URL('..', import.meta.url)),
+  plugins: [shellAsText],
+  test: {
+    setupFiles: ['test/support/setup.ts'],
+    expect: { poll: { timeout: 30_000 } },
+    // The tests mostly wait for other processes, so even a small machine gains from a few at once.
+    maxWorkers: 3,
+    projects: [
+      suite('unit', 1 * minutes, { include: ['test/**/*.test.ts'], exclude: [labTests, packagingTests] }),
+      suite('lab', 3 * minutes, { include: [labTests] }),
+      suite('packaging', 8 * minutes, { include: [packagingTests] }),
+    ],
+  },
+});
