@@ -1,0 +1,88 @@
+import { distance } from 'fastest-levenshtein';
+
+/** What other tools call a thing, and what it may be called here, the likeliest first. */
+const OTHER_WORDS: Readonly<Record<string, readonly string[]>> = {
+  owner: ['user'],
+  username: ['user'],
+  login: ['user'],
+  remote_user: ['user'],
+  ansible_user: ['user'],
+  become_user: ['runas', 'user'],
+  content: ['contents'],
+  src: ['source', 'target'],
+  path: ['name'],
+  dest: ['name'],
+  command: ['name'],
+  cmd: ['name'],
+  chdir: ['cwd'],
+  environment: ['env'],
+  permissions: ['mode'],
+  perms: ['mode'],
+  validate: ['check_cmd'],
+  enabled: ['enable'],
+  notify: ['watch_in'],
+  depends_on: ['require'],
+  needs: ['require'],
+  hostname: ['host'],
+  address: ['host'],
+  ip: ['host'],
+  ansible_host: ['host'],
+  ansible_port: ['port'],
+  become: ['sudo'],
+  ansible_become: ['sudo'],
+  passwd: ['password'],
+  ansible_password: ['password'],
+  key: ['identity_file'],
+  priv: ['identity_file'],
+  private_key: ['identity_file'],
+  ssh_key: ['identity_file'],
+  ansible_ssh_private_key_file: ['identity_file'],
+  timeout: ['connect_timeout'],
+  bastion: ['jump'],
+  proxy_jump: ['jump'],
+  variables: ['vars'],
+  pillar: ['vars'],
+  grains: ['facts'],
+  tags: ['groups'],
+  members: ['hosts'],
+  servers: ['hosts'],
+  all: ['defaults'],
+};
+
+/** The known name that `name` was probably meant to be, if any is near enough. */
+export function nearest(name: string, known: Iterable<string>): string | undefined {
+  const names = new Set(known);
+  const spellings = [...names].map((candidate): [string, string] => [candidate, candidate]);
+  for (const [word, meanings] of Object.entries(OTHER_WORDS)) {
+    const meant = meanings.find((meaning) => names.has(meaning));
+    if (meant) spellings.push([word, meant]);
+  }
+
+  const typed = fold(name);
+  let best: string | undefined;
+  let fewest = Math.min(3, Math.max(1, Math.floor(typed.length / 3))) + 1;
+  for (const [spelling, meant] of spellings) {
+    const folded = fold(spelling);
+    if (meant === name || Math.abs(folded.length - typed.length) >= fewest) continue;
+    const edits = editsBetween(typed, folded);
+    const isRecognisable = edits < Math.min(typed.length, spelling === meant ? Infinity : folded.length / 3);
+    if (edits < fewest && isRecognisable) [best, fewest] = [meant, edits];
+  }
+  return best;
+}
+
+/** A sentence to append to a message, or nothing. */
+export function didYouMean(name: string, known: Iterable<string>): string {
+  const meant = nearest(name, known);
+  return meant === undefined ? '' : ` Did you mean ${JSON.stringify(meant)}?`;
+}
+
+const fold = (name: string): string => name.toLowerCase().replaceAll('-', '_');
+
+/** Levenshtein's distance, except that the first slip counts once if it swaps two neighbours. */
+function editsBetween(a: string, b: string): number {
+  let slip = 0;
+  while (slip < a.length && a[slip] === b[slip]) slip++;
+  const swapped = a.slice(0, slip) + a.charAt(slip + 1) + a.charAt(slip) + a.slice(slip + 2);
+  return Math.min(distance(a, b), 1 + distance(swapped, b));
+}
