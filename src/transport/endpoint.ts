@@ -1,0 +1,11 @@
+export const DEFAULT_PORT = 22;
+
+/** Where an SSH server listens. Several inventory names may share one. */
+export interface Endpoint {
+  readonly host: string;
+  readonly port: number;
+}
+
+export function describeEndpoint({ host, port }: Endpoint): string {
+  return `${host} port ${port}`;
+}

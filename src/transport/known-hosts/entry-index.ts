@@ -1,0 +1,50 @@
+import { type Entry, listsHost } from './entry.js';
+import type { HostKey } from './host-key.js';
+
+/**
+ * Finds entries without reading them all. A hashed name can't be looked up, only tested line by line,
+ * so the usual question (is this key listed for this host?) starts from the key.
+ */
+export class EntryIndex {
+  readonly #byKey = new Map<string, Entry[]>();
+  readonly #byName = new Map<string, Entry[]>();
+  readonly #patterns: Entry[] = [];
+  readonly #hashed: Entry[] = [];
+
+  constructor(entries: readonly Entry[]) {
+    for (const entry of entries) this.add(entry);
+  }
+
+  add(entry: Entry): void {
+    if (entry.hosts.kind === 'names') {
+      for (const name of entry.hosts.names) append(this.#byName, name, entry);
+      return;
+    }
+    append(this.#byKey, entry.key.base64, entry);
+    (entry.hosts.kind === 'hashed' ? this.#hashed : this.#patterns).push(entry);
+  }
+
+  withKey(name: string, key: HostKey): Entry[] {
+    const named = (this.#byName.get(name) ?? []).filter((entry) => entry.key.base64 === key.base64);
+    return [...named, ...listing(this.#byKey.get(key.base64) ?? [], name)];
+  }
+
+  unhashed(name: string): Entry[] {
+    return [...(this.#byName.get(name) ?? []), ...listing(this.#patterns, name)];
+  }
+
+  /** Costs one HMAC for each hashed line. */
+  all(name: string): Entry[] {
+    return [...this.unhashed(name), ...listing(this.#hashed, name)];
+  }
+}
+
+function listing(entries: readonly Entry[], name: string): Entry[] {
+  return entries.filter((entry) => listsHost(entry.hosts, name));
+}
+
+function append(groups: Map<string, Entry[]>, key: string, entry: Entry): void {
+  const group = groups.get(key);
+  if (group) group.push(entry);
+  else groups.set(key, [entry]);
+}

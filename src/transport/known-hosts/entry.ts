@@ -1,0 +1,63 @@
+import { createHmac } from 'node:crypto';
+import { type HostKey, hostKeyOf } from './host-key.js';
+
+/** The hosts that one line is about. */
+export type HostList =
+  | { readonly kind: 'names'; readonly names: readonly string[] }
+  | { readonly kind: 'patterns'; readonly include: readonly RegExp[]; readonly exclude: readonly RegExp[] }
+  | { readonly kind: 'hashed'; readonly salt: Buffer; readonly hash: string };
+
+export interface Entry {
+  readonly hosts: HostList;
+  readonly key: HostKey;
+  readonly revoked: boolean;
+  readonly file: string;
+  readonly line: number;
+}
+
+/** Like OpenSSH, skips lines that it can't read. `@cert-authority` says nothing about a plain key, and is skipped too. */
+export function parseEntries(text: string, file: string): Entry[] {
+  return text.split('\n').flatMap((content, index) => {
+    const fields = content.trim().split(/[ \t]+/);
+    const revoked = fields[0] === '@revoked';
+    const [hosts, type, base64] = revoked ? fields.slice(1) : fields;
+    if (hosts === undefined || base64 === undefined || /^[#@]/.test(hosts)) return [];
+    const key = hostKeyOf(Buffer.from(base64, 'base64'));
+    if (key.type !== type || key.base64 !== base64) return [];
+    return [{ hosts: parseHostList(hosts), key, revoked, file, line: index + 1 }];
+  });
+}
+
+/** `name` is in lower case, as `host` or `[host]:port`. */
+export function listsHost(hosts: HostList, name: string): boolean {
+  switch (hosts.kind) {
+    case 'names':
+      return hosts.names.includes(name);
+    case 'patterns': {
+      const matches = (pattern: RegExp): boolean => pattern.test(name);
+      return hosts.include.some(matches) && !hosts.exclude.some(matches);
+    }
+    case 'hashed':
+      return createHmac('sha1', hosts.salt).update(name).digest('base64') === hosts.hash;
+  }
+}
+
+function parseHostList(field: string): HostList {
+  if (field.startsWith('|1|')) {
+    const [salt = '', hash = ''] = field.slice('|1|'.length).split('|');
+    return { kind: 'hashed', salt: Buffer.from(salt, 'base64'), hash };
+  }
+  const names = field.toLowerCase().split(',');
+  if (!/[*?!]/.test(field)) return { kind: 'names', names };
+  return {
+    kind: 'patterns',
+    include: names.filter((name) => !name.startsWith('!')).map(wildcard),
+    exclude: names.filter((name) => name.startsWith('!')).map((name) => wildcard(name.slice(1))),
+  };
+}
+
+// Not a glob library's job: the brackets of `[host]:port` are plain text here.
+function wildcard(pattern: string): RegExp {
+  const escaped = pattern.replace(/[\\^$.+()[\]{}|]/g, '\\$&');
+  return new RegExp(`^${escaped.replaceAll('?', '.').replace(/\*+/g, '.*')}$`);
+}

@@ -1,0 +1,59 @@
+import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { isMissingFile, systemReason } from '../system-error.js';
+import { ConnectionError } from '../transport.js';
+import { EntryIndex } from './entry-index.js';
+import { parseEntries } from './entry.js';
+import type { HostKey } from './host-key.js';
+
+export interface KnownHostsFile {
+  readonly index: EntryIndex;
+  /** Synchronous, so that of many handshakes with one new host only the first finds it unknown. */
+  record(name: string, key: HostKey): void;
+}
+
+/** A file that does not exist is empty. */
+export async function readKnownHostsFile(path: string): Promise<KnownHostsFile> {
+  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+    if (isMissingFile(error)) return '';
+    throw unusable('read', path, error);
+  });
+  const index = new EntryIndex(parseEntries(text, path));
+  let lines = text === '' ? 0 : text.replace(/\n$/, '').split('\n').length;
+  return {
+    index,
+    record(name, key): void {
+      try {
+        appendLine(path, `${name} ${key.type} ${key.base64}`);
+      } catch (error) {
+        throw unusable('add a host key to', path, error);
+      }
+      lines += 1;
+      index.add({ hosts: { kind: 'names', names: [name] }, key, revoked: false, file: path, line: lines });
+    },
+  };
+}
+
+function appendLine(path: string, line: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const descriptor = openSync(path, 'a+', 0o600);
+  try {
+    appendFileSync(descriptor, `${endsMidLine(descriptor) ? '\n' : ''}${line}\n`);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function endsMidLine(descriptor: number): boolean {
+  const { size } = fstatSync(descriptor);
+  const last = Buffer.alloc(1);
+  return size > 0 && readSync(descriptor, last, 0, 1, size - 1) === 1 && last.toString() !== '\n';
+}
+
+function unusable(action: string, path: string, error: unknown): ConnectionError {
+  return new ConnectionError(
+    'known-hosts-unusable',
+    `Cannot ${action} ${path}: ${systemReason(error)}. Mend that, or set known_hosts to another file.`,
+  );
+}

@@ -1,0 +1,54 @@
+import type { Socket } from 'node:net';
+import ssh2, { type BaseAgent, type GetStreamCallback, type IdentityCallback, type ParsedKey } from 'ssh2';
+
+const LISTING_TIMEOUT_MS = 5000;
+
+export interface AgentKey {
+  readonly key: ParsedKey;
+  /** Offers this key alone, so that the caller decides the order of keys. */
+  readonly agent: BaseAgent;
+}
+
+export interface AgentListing {
+  readonly keys: readonly AgentKey[];
+  readonly problem?: string;
+}
+
+class Agent extends ssh2.OpenSSHAgent {
+  /** An agent that never answers must not keep the process alive. */
+  override getStream(callback: GetStreamCallback): void {
+    super.getStream((error, stream) => {
+      (stream as Socket | undefined)?.unref();
+      callback(error, stream);
+    });
+  }
+}
+
+class OneKeyAgent extends Agent {
+  constructor(
+    socketPath: string,
+    private readonly key: ParsedKey,
+  ) {
+    super(socketPath);
+  }
+
+  override getIdentities(callback: IdentityCallback<ParsedKey>): void {
+    callback(undefined, [this.key]);
+  }
+}
+
+/** A broken agent has no keys: other ways to log in may still work. */
+export function listAgentKeys(socketPath: string): Promise<AgentListing> {
+  if (socketPath === '') return Promise.resolve({ keys: [] });
+  return new Promise((resolve) => {
+    const silent = { keys: [], problem: `The SSH agent at ${socketPath} does not answer.` };
+    const timer = setTimeout(resolve, LISTING_TIMEOUT_MS, silent);
+    new Agent(socketPath).getIdentities((error, listed) => {
+      clearTimeout(timer);
+      const keys = (listed ?? []) as ParsedKey[];
+      resolve(
+        error ? silent : { keys: keys.map((key) => ({ key, agent: new OneKeyAgent(socketPath, key) })) },
+      );
+    });
+  });
+}

@@ -1,0 +1,91 @@
+import { PassThrough, Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import type { ClientChannel } from 'ssh2';
+import { describeEndpoint } from '../endpoint.js';
+import { type Channel, type ChannelEnd, ConnectionError } from '../transport.js';
+import type { Connection } from './connection.js';
+import { peerText } from './failures.js';
+
+/** The connection ends with the command, or with the failure to start it. */
+export async function startCommand(connection: Connection, command: string): Promise<Channel> {
+  const started = new Promise<Channel>((resolve, reject) => {
+    // The command's end may come in the same packet as its start, so listen before yielding.
+    connection.client.exec(command, (error, stream) =>
+      error ? reject(error) : resolve(adapt(connection, stream)),
+    );
+  });
+  try {
+    return await connection.whileOpen(started);
+  } catch (error) {
+    const message =
+      `${describeEndpoint(connection.endpoint)} accepted the login but would not start a command ` +
+      `(${peerText(error instanceof Error ? error.message : String(error))}). Check that the account may use a shell.`;
+    connection.end(new ConnectionError('shell-failed', message));
+    throw connection.failure;
+  }
+}
+
+function adapt(connection: Connection, stream: ClientChannel): Channel {
+  const stdout = stream.pipe(new PassThrough());
+  const stderr = stream.stderr.pipe(new PassThrough());
+  // A reader that leaves early must not stall the other stream.
+  stdout.once('close', () => stream.resume());
+  stderr.once('close', () => stream.stderr.resume());
+
+  const outcome = watchOutcome(connection, stream);
+  const close = (): Promise<void> => {
+    const message = `The connection to ${describeEndpoint(connection.endpoint)} was closed by tssh.`;
+    connection.end(new ConnectionError('connection-lost', message));
+    return connection.closed;
+  };
+  const delivered = Promise.allSettled([finished(stdout), finished(stderr)]);
+  return {
+    stdin: inputOf(stream, outcome),
+    stdout,
+    stderr,
+    ended: Promise.all([outcome, delivered, outcome.then(close)]).then(([end]) => end),
+    close,
+  };
+}
+
+function watchOutcome(connection: Connection, stream: ClientChannel): Promise<ChannelEnd> {
+  return new Promise((resolve) => {
+    let exitCode: number | null = null;
+    stream.once('exit', (code: number | null) => (exitCode = code));
+    stream.once('close', () => resolve({ exitCode }));
+    // When the connection goes, ssh2 closes the channel as if nothing were amiss, but only after this event.
+    connection.client.once('close', () => {
+      const outputComplete = (stream.incoming as { state: string }).state !== 'open';
+      const error = connection.failure as ConnectionError;
+      resolve(outputComplete && exitCode !== null ? { exitCode } : { exitCode: null, error });
+    });
+  });
+}
+
+/** ssh2 never calls back a write that the command did not live to read. Here such input is dropped. */
+function inputOf(stream: ClientChannel, outcome: Promise<unknown>): Writable {
+  let over = false;
+  let pending: (() => void) | undefined;
+  const release = (): void => {
+    const callback = pending;
+    pending = undefined;
+    callback?.();
+  };
+  // The only error is a write after the end, which `ended` explains.
+  stream.on('error', release);
+  void outcome.then(() => {
+    over = true;
+    release();
+  });
+  return new Writable({
+    write(chunk: Buffer, _encoding, callback): void {
+      pending = callback;
+      if (over || !stream.writable) release();
+      else stream.write(chunk, release);
+    },
+    final(callback): void {
+      if (!over) stream.end();
+      callback();
+    },
+  });
+}

@@ -1,0 +1,107 @@
+import { connect, type Socket } from 'node:net';
+import ssh2, { type Client, type ClientErrorExtensions, type ConnectConfig } from 'ssh2';
+import { describeEndpoint, type Endpoint } from '../endpoint.js';
+import { ConnectionError } from '../transport.js';
+import { untilAborted } from '../until-aborted.js';
+import { brokenAt, seconds, type Stage } from './failures.js';
+
+/** Node's own 250 ms for each of a name's addresses is too little for a distant host. */
+const ADDRESS_TIMEOUT_MS = 2000;
+const PINGS_BEFORE_GIVING_UP = 4;
+
+/** An ssh2 client on a socket of our own, because ssh2 can't close on a silent peer. */
+export class Connection {
+  readonly client: Client = new ssh2.Client();
+  readonly closed: Promise<void>;
+  readonly #socket: Socket;
+  readonly #ending = new AbortController();
+  #stage: Stage = 'dial';
+
+  constructor(readonly endpoint: Endpoint) {
+    this.#socket = connect({
+      ...endpoint,
+      noDelay: true,
+      autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
+    });
+    this.closed = new Promise((resolve) => this.#socket.once('close', () => resolve()));
+    this.#socket.once('connect', () => (this.#stage = 'greeting'));
+    this.client
+      .once('handshake', () => (this.#stage = 'login'))
+      .once('ready', () => (this.#stage = 'command'))
+      .on('close', () => this.#broke(new Error('closed by the other side')))
+      .on('error', (error: Error & ClientErrorExtensions) => {
+        // After an agent's failure ssh2 goes on to the next key.
+        if (error.level !== 'agent') this.#broke(error);
+      });
+  }
+
+  get stage(): Stage {
+    return this.#stage;
+  }
+
+  /** Why the connection ended, once it has. */
+  get failure(): unknown {
+    return this.#ending.signal.reason;
+  }
+
+  /** Resolves when logged in. */
+  logIn(config: ConnectConfig, silenceTimeoutMs: number): Promise<void> {
+    const ready = new Promise<void>((resolve) => this.client.once('ready', () => resolve()));
+    this.client.once('ready', () => this.#endOnSilence(silenceTimeoutMs));
+    this.client.connect({
+      ...config,
+      sock: this.#socket,
+      readyTimeout: 0,
+      keepaliveInterval: silenceTimeoutMs / PINGS_BEFORE_GIVING_UP,
+      keepaliveCountMax: Infinity,
+    });
+    this.#awaitGreeting();
+    return this.whileOpen(ready);
+  }
+
+  /** Rejects with the connection's failure if that comes first. */
+  whileOpen<T>(work: Promise<T>): Promise<T> {
+    return untilAborted(work, this.#ending.signal);
+  }
+
+  /** The first reason is the one that counts. */
+  end(reason: unknown): void {
+    this.#ending.abort(reason);
+    if (this.#stage === 'command') this.client.end();
+    this.#socket.destroy();
+  }
+
+  #broke(error: Error): void {
+    const busy = this.#stage === 'dial' && 'code' in error && error.code === 'ECONNRESET';
+    if (busy) this.#stage = 'greeting';
+    this.end(brokenAt(this.endpoint, this.#stage, error));
+  }
+
+  #awaitGreeting(): void {
+    const listen = (chunk: Buffer): void => {
+      if (!chunk.includes('SSH-')) return;
+      this.#socket.off('data', listen);
+      this.#stage = 'key-exchange';
+    };
+    this.#socket.on('data', listen);
+  }
+
+  /**
+   * Any byte is a sign of life: ssh2 counts only answers to its pings, which queue behind a slow upload.
+   * Counting ticks instead of time keeps a blocked event loop from looking like a silent peer.
+   */
+  #endOnSilence(timeoutMs: number): void {
+    let bytesRead = this.#socket.bytesRead;
+    let silentTicks = 0;
+    const timer = setInterval(() => {
+      silentTicks = this.#socket.bytesRead === bytesRead ? silentTicks + 1 : 0;
+      bytesRead = this.#socket.bytesRead;
+      if (silentTicks < PINGS_BEFORE_GIVING_UP) return;
+      const message = `${describeEndpoint(this.endpoint)} has been silent for ${seconds(timeoutMs)}.`;
+      this.end(
+        new ConnectionError('connection-lost', `${message} Check the host, and the network on the way.`),
+      );
+    }, timeoutMs / PINGS_BEFORE_GIVING_UP);
+    void this.closed.then(() => clearInterval(timer));
+  }
+}

@@ -1,0 +1,82 @@
+import { describeEndpoint, type Endpoint } from '../endpoint.js';
+import { systemCode, systemReason } from '../system-error.js';
+import { ConnectionError } from '../transport.js';
+
+const MAX_PEER_TEXT = 200;
+
+/** What a server says is bounded and kept to printable ASCII before it enters a message. */
+export function peerText(text: string): string {
+  return text
+    .slice(0, MAX_PEER_TEXT)
+    .replace(/[^ -~]+/g, ' ')
+    .trim();
+}
+
+export function seconds(ms: number): string {
+  return `${Number((ms / 1000).toFixed(2))} s`;
+}
+
+/** Why no TCP connection came about. */
+export function dialFailure(endpoint: Endpoint, error: unknown): ConnectionError {
+  const where = describeEndpoint(endpoint);
+  // A name with several addresses fails once for each, and an answer says more than a missing route.
+  const causes: unknown[] = error instanceof AggregateError ? error.errors : [error];
+  const cause = causes.find((each) => systemCode(each) === 'ECONNREFUSED') ?? causes[0];
+  if (cause instanceof Error && 'syscall' in cause && cause.syscall === 'getaddrinfo') {
+    return new ConnectionError(
+      'name-not-found',
+      `The name ${endpoint.host} was not found. Check its spelling, or set host to an address.`,
+    );
+  }
+  if (systemCode(cause) === 'ECONNREFUSED') {
+    return new ConnectionError(
+      'connection-refused',
+      `The connection to ${where} was refused. Check the port, and that an SSH server runs there.`,
+    );
+  }
+  return new ConnectionError(
+    systemCode(cause) === 'ETIMEDOUT' ? 'connect-timeout' : 'network-unreachable',
+    `Cannot reach ${where}: ${systemReason(cause)}. Check the address, and the network on the way.`,
+  );
+}
+
+export type Stage = 'dial' | 'greeting' | 'key-exchange' | 'login' | 'command';
+
+const WAITING_FOR: Record<Stage, string> = {
+  dial: 'a connection. Check the address, that the host is up, and any firewall on the way',
+  greeting: 'an SSH greeting. Check that this is the port of an SSH server',
+  'key-exchange': 'the key exchange. Check the load of the host, and the network on the way',
+  login: 'the login. Check the log of its SSH server, and whether your SSH agent awaits a confirmation',
+  command: 'a command to start. Check the log of its SSH server',
+};
+
+export function timedOut(endpoint: Endpoint, stage: Stage, timeoutMs: number): ConnectionError {
+  return new ConnectionError(
+    'connect-timeout',
+    `${describeEndpoint(endpoint)} timed out after ${seconds(timeoutMs)}, waiting for ${WAITING_FOR[stage]}.`,
+  );
+}
+
+/** Why a connection ended, going by how far it had come. */
+export function brokenAt(endpoint: Endpoint, stage: Stage, error: Error): ConnectionError {
+  const where = describeEndpoint(endpoint);
+  const reason = peerText(systemReason(error));
+  switch (stage) {
+    case 'dial':
+      return dialFailure(endpoint, error);
+    case 'greeting':
+      return new ConnectionError(
+        'handshake-failed',
+        `${where} hung up without an SSH greeting. Check that this is the port of an SSH server, ` +
+          'and that it is neither overloaded (MaxStartups) nor blocking this address.',
+      );
+    case 'key-exchange':
+      return new ConnectionError(
+        'handshake-failed',
+        `The SSH handshake with ${where} failed (${reason}). Check the log of its SSH server.`,
+      );
+    case 'login':
+    case 'command':
+      return new ConnectionError('connection-lost', `The connection to ${where} was lost (${reason}).`);
+  }
+}
