@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import ssh2, { type AuthContext, type Connection, type ParsedKey } from 'ssh2';
+import { runCommand, type RunningCommand, type Surroundings } from './command.js';
+import { generateKeyPair } from './key-pair.js';
+
+export const LOOPBACK = '127.0.0.1';
+
+/** The only login that a server accepts. */
+export interface Account {
+  readonly user: string;
+  readonly publicKey: ParsedKey;
+}
+
+export interface DemoServer {
+  readonly port: number;
+  /** `TYPE BASE64`, as in known_hosts. */
+  readonly hostKey: string;
+  /** Ends every connection and command. */
+  stop(): Promise<void>;
+}
+
+/** An SSH server on a free loopback port, which runs commands in the local shell and offers nothing else. */
+export async function startServer(account: Account, surroundings: Surroundings): Promise<DemoServer> {
+  const hostKey = generateKeyPair();
+  const sockets = new Set<Socket>();
+  const commands = new Set<RunningCommand>();
+
+  const ssh = new ssh2.Server({ hostKeys: [hostKey.privateText] }, (client) => {
+    client.on('authentication', (request) => {
+      if (isAuthorized(request, account)) request.accept();
+      else request.reject(['publickey']);
+    });
+    // A client's failure is the client's to report.
+    client.on('error', () => client.end());
+    serveCommands(client, surroundings, commands);
+  });
+
+  // Listening ourselves gives us the sockets, which `stop` must be able to destroy.
+  const listener = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket);
+    socket.once('close', () => sockets.delete(socket));
+    ssh.injectSocket(socket);
+  });
+  await once(listener.listen(0, LOOPBACK), 'listening');
+
+  return {
+    port: (listener.address() as AddressInfo).port,
+    hostKey: hostKey.publicText,
+    async stop(): Promise<void> {
+      const closed = new Promise((resolve) => listener.close(resolve));
+      for (const socket of sockets) socket.destroy();
+      for (const command of commands) command.kill();
+      await Promise.all([closed, ...[...commands].map((command) => command.ended)]);
+    },
+  };
+}
+
+function isAuthorized(request: AuthContext, { user, publicKey }: Account): boolean {
+  if (request.method !== 'publickey' || request.username !== user) return false;
+  if (!request.key.data.equals(publicKey.getPublicSSH())) return false;
+  // Without a signature the client only asks whether this key would do, and a yes does not log it in.
+  if (!request.signature) return true;
+  // A failure to verify may be an Error, which is truthy.
+  const verified: unknown =
+    request.blob && publicKey.verify(request.blob, request.signature, request.hashAlgo);
+  return verified === true;
+}
+
+function serveCommands(client: Connection, surroundings: Surroundings, commands: Set<RunningCommand>): void {
+  client.on('session', (acceptSession) => {
+    acceptSession().once('exec', (accept, _reject, { command }) => {
+      const running = runCommand(command, accept(), surroundings);
+      commands.add(running);
+      void running.ended.then(() => commands.delete(running));
+    });
+  });
+}
