@@ -1,0 +1,81 @@
+// `npm test`. Arguments go to vitest, but for --unit, which keeps to the tests that need no host.
+import { constants } from 'node:os';
+import { join, relative } from 'node:path';
+import { buildImage, hostKinds } from '../lab/images/build.js';
+import { installSystemPackages, whyNoLab } from '../lab/machine.js';
+import { runInLab } from '../lab/open.js';
+import { endChildren, run } from './child.js';
+import { buildPrivately } from './private-build.js';
+import { makeScratch, removeNow } from './scratch.js';
+import { runSuites, selectFiles } from './vitest.js';
+
+const unitOnly = process.argv.includes('--unit');
+const args = process.argv.slice(2).filter((arg) => arg !== '--unit');
+const inCi = !['', '0', 'false'].includes(process.env.CI ?? '');
+
+let interruptedBy;
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.on(signal, () => {
+    interruptedBy = signal;
+    endChildren();
+  });
+}
+
+try {
+  process.exitCode = (await test(makeScratch())) ? 0 : 1;
+} catch (error) {
+  console.error(interruptedBy ? 'Interrupted.' : `The tests could not run. ${error.message}`);
+  process.exitCode = interruptedBy ? 128 + constants.signals[interruptedBy] : 1;
+} finally {
+  endChildren();
+  await removeNow();
+}
+
+async function test(scratch) {
+  const files = selectFiles(unitOnly ? ['--project=unit', ...args] : args, scratch);
+  if (files.length === 0) throw new Error(`No test file matches: ${args.join(' ')}`);
+  const filesOf = (suite) => files.filter((file) => file.projectName === suite).map(({ file }) => file);
+  const selected = (...suites) => suites.filter((suite) => filesOf(suite).length > 0);
+
+  const env = { ...process.env, TMPDIR: join(scratch, 'tmp') };
+  if (!process.env.TSSH_TEST_SKIP_BUILD) env.TSSH_TEST_CLI = await buildPrivately(join(scratch, 'tssh'));
+  const outside = ([command, ...rest]) => run(command, rest, { env });
+  const inside = (argv) => runInLab(argv, { scratch, env });
+
+  const wantsLab = filesOf('lab').length > 0;
+  const noLab = wantsLab && whyNoLab();
+  const usesLab = wantsLab && !noLab;
+  if (usesLab) await prepareLab();
+
+  const rounds = [
+    usesLab ? [selected('unit', 'lab'), inside] : [selected('unit'), outside],
+    // These install from the npm registry, which the lab can't reach.
+    [selected('packaging'), outside],
+  ];
+  const results = [];
+  for (const [suites, launch] of rounds) {
+    if (suites.length > 0) results.push(await runSuites(suites, { args, scratch, launch }));
+  }
+  return report(results, noLab ? filesOf('lab') : [], noLab);
+}
+
+async function prepareLab() {
+  await installSystemPackages();
+  // A few chosen files have their layers built as they ask. A whole run needs all, and no test should wait.
+  if (args.length === 0) await Promise.all(hostKinds().map(buildImage));
+}
+
+function report(results, leftOut, reason) {
+  const total = (key) => results.reduce((sum, counts) => sum + counts[key], 0);
+  if (leftOut.length > 0) {
+    console.log(`Left out, because ${reason}:`);
+    for (const file of leftOut) console.log(`  ${relative('.', file)}`);
+  }
+  if (total('skipped') > 0) console.log(`Skipped tests: ${total('skipped')}`);
+
+  const forbidden = inCi ? leftOut.length + total('skipped') : 0;
+  if (forbidden > 0) console.log('In CI, whatever is left out or skipped counts as failed.');
+  const failed = total('failed') + forbidden;
+  console.log(`${total('passed')} passed, ${failed} failed`);
+  return failed === 0;
+}
