@@ -1,6 +1,7 @@
 import type { ValueMap } from '../source/value.js';
 import type { PlatformName } from '../platform/facts.js';
 import type { Login } from '../transport/transport.js';
+import type { Layer } from './settings.js';
 
 /** One host with all three levels of settings, and `--var`, applied. */
 export interface InventoryHost {
@@ -12,6 +13,8 @@ export interface InventoryHost {
   /** In the order in which their settings apply. */
   readonly groups: readonly string[];
   readonly vars: ValueMap;
+  /** Where the settings and vars were written, the weakest first. Absent for a host made in code. */
+  readonly layers?: readonly Layer[];
 }
 
 export interface Inventory {

@@ -14,6 +14,10 @@ export const LIMITS = {
   rangeHosts: 50_000,
   /** The hosts of one inventory. */
   hosts: 100_000,
+  /** The values in all the files of one inventory, with aliases written out. */
+  inventoryValues: 500_000,
+  /** The hosts of each range and each group, added up. */
+  memberships: 1_000_000,
   /** What one template renders to. */
   templateOutputBytes: 16 * MIB,
   /** The steps of one host's plan. */

@@ -1,0 +1,108 @@
+import { didYouMean } from '../source/nearest.js';
+import type { Entry, Node } from '../source/node.js';
+import { InputError } from '../source/problem.js';
+import { isMap, toJson, type Json, type Value } from '../source/value.js';
+import { MASK } from './files.js';
+import type { Inventory } from './host.js';
+import { settingsOf, type Layer } from './settings.js';
+
+/** Where a value came from. */
+export type Source = {
+  readonly level: Layer['level'] | 'built-in';
+  readonly group?: string;
+  readonly file?: string;
+  readonly line?: number;
+};
+
+/** Settings are under their inventory names. Null means that the inventory leaves one out. */
+export type HostDescription = {
+  readonly host: string;
+  readonly port: number | null;
+  readonly user: string | null;
+  readonly identity_file: string | null;
+  readonly password: string | null;
+  readonly known_hosts: string | null;
+  readonly host_key_check: string;
+  readonly connect_timeout: string;
+  readonly keepalive_timeout: string;
+  readonly ssh_config: string | null;
+  readonly transport: string | null;
+  readonly sudo: boolean;
+  readonly forward_agent: boolean | null;
+  readonly platform: string | null;
+  readonly state_dir: string | null;
+  readonly groups: readonly string[];
+  readonly vars: Json;
+  /** By setting (`port`) and by var, down to the values inside maps (`vars.nginx.port`). */
+  readonly sources: Readonly<Record<string, Source>>;
+};
+
+export function describeHost(inventory: Inventory, name: string): HostDescription {
+  const host = inventory.hosts.get(name);
+  if (!host) {
+    const message = `there is no host ${JSON.stringify(name)}.${didYouMean(name, inventory.hosts.keys())}`;
+    throw new InputError('target', { message });
+  }
+  const { login, layers = [] } = host;
+  const settings = settingsOf(layers);
+  const settingSources = Object.keys({ host: login.host, ...settings }).map((key): [string, Source] => [
+    key,
+    sourceOf(
+      layers.findLast((layer) => key in layer.settings),
+      [key],
+    ),
+  ]);
+  const varSources = leafPaths(host.vars).map((path): [string, Source] => [
+    ['vars', ...path].join('.'),
+    sourceOf(
+      layers.findLast((layer) => valueAt(layer.vars, path)),
+      ['vars', ...path],
+    ),
+  ]);
+  return {
+    host: login.host,
+    port: login.port ?? null,
+    user: login.user ?? null,
+    identity_file: login.identityFile ?? null,
+    password: login.password === undefined ? null : MASK,
+    known_hosts: login.knownHosts ?? null,
+    host_key_check: login.hostKeyCheck,
+    connect_timeout: `${login.connectTimeoutMs / 1000}s`,
+    keepalive_timeout: `${login.silenceTimeoutMs / 1000}s`,
+    ssh_config: settings.ssh_config ?? null,
+    transport: settings.transport ?? null,
+    sudo: host.sudo,
+    forward_agent: settings.forward_agent ?? null,
+    platform: host.platform ?? null,
+    state_dir: host.stateDir ?? null,
+    groups: host.groups,
+    vars: toJson(host.vars),
+    sources: Object.fromEntries([...settingSources, ...varSources]),
+  };
+}
+
+function leafPaths(value: Value): string[][] {
+  if (!isMap(value)) return [];
+  return [...value].flatMap(([key, inner]) => {
+    const below = leafPaths(inner);
+    return below.length === 0 ? [[key]] : below.map((path) => [key, ...path]);
+  });
+}
+
+const valueAt = (root: Value | undefined, path: readonly string[]): Value | undefined =>
+  path.reduce((value, key) => (isMap(value) ? value.get(key) : undefined), root);
+
+function entryAt(node: Node | undefined, [key = '', ...rest]: readonly string[]): Entry | undefined {
+  const entry = node?.kind === 'map' ? node.entries.get(key) : undefined;
+  return rest.length === 0 ? entry : entryAt(entry?.node, rest);
+}
+
+function sourceOf(layer: Layer | undefined, path: readonly string[]): Source {
+  if (!layer) return { level: 'built-in' };
+  const at = entryAt(layer.node, path)?.keyAt;
+  return {
+    level: layer.level,
+    ...(layer.group && { group: layer.group }),
+    ...(at && { file: at.file, line: at.line }),
+  };
+}

@@ -1,0 +1,6 @@
+export { describeHost, type HostDescription, type Source } from './describe.js';
+export type { Inventory, InventoryHost } from './host.js';
+export { loadInventory, type InventoryOptions } from './load.js';
+export { selectHosts, shellExpansionHint } from './select.js';
+export { checkTarget, matchesTarget } from './target.js';
+export { parseVarFlags } from './var-flags.js';

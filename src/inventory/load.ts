@@ -1,0 +1,131 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { formatCount, LIMITS } from '../source/limits.js';
+import type { Node } from '../source/node.js';
+import { InputError, type Problem } from '../source/problem.js';
+import { mergeMaps, type ValueMap } from '../source/value.js';
+import { declare, MOST_PROBLEMS, type Declarations } from './declarations.js';
+import { listFiles, parseFile } from './files.js';
+import type { Inventory, InventoryHost } from './host.js';
+import { resolveMembership } from './membership.js';
+import { addressFlaw } from './names.js';
+import { settingsOf, type Layer } from './settings.js';
+
+export interface InventoryOptions {
+  /** Files or folders. A later one is merged over an earlier one. */
+  readonly paths: readonly string[];
+  /** The user's folder. Relative paths start here. */
+  readonly root: string;
+  /** From `--var`: over everything else. */
+  readonly vars: ValueMap;
+}
+
+/** Rejects with an InputError that holds all the problems found. */
+export function loadInventory(options: InventoryOptions): Promise<Inventory> {
+  return Promise.resolve(options).then(buildInventory);
+}
+
+function buildInventory({ paths, root, vars }: InventoryOptions): Inventory {
+  const declared = readDeclarations(
+    paths.flatMap((path) => listFiles(path, root)),
+    root,
+  );
+  const { hostsOf, groupsOf } = resolveMembership(declared);
+  const flags: Layer = { level: '--var', settings: {}, vars };
+  const hosts = new Map<string, InventoryHost>();
+  for (const [name, { at, layers: own }] of declared.hosts) {
+    const groups = groupsOf.get(name) ?? [];
+    const inherited = groups.flatMap((group) => declared.groups.get(group)?.layers ?? []);
+    const host = hostOf(name, groups, declared.defaults.concat(inherited, own, flags), root);
+    hosts.set(name, host);
+    const flaw = addressFlaw(host.login.host);
+    if (flaw && declared.problems.length < MOST_PROBLEMS) {
+      declared.problems.push({
+        message: `the name ${JSON.stringify(name)} is also this host's address, so it ${flaw}.`,
+        at,
+      });
+    }
+  }
+  if (declared.problems.length > 0) throw new InputError('inventory', declared.problems);
+  return { hosts, groups: hostsOf };
+}
+
+function readDeclarations(files: readonly string[], root: string): Declarations {
+  const declared: Declarations = {
+    defaults: [],
+    groups: new Map(),
+    hosts: new Map(),
+    problems: [],
+    memberships: 0,
+  };
+  const unreadable: Problem[] = [];
+  let values = 0;
+  for (const file of files) {
+    const node = parseOrNote(file, root, unreadable);
+    if (!node) continue;
+    values += countValues(node);
+    if (values > LIMITS.inventoryValues) {
+      const message = `with this file the inventory passes the limit of ${formatCount(LIMITS.inventoryValues)} values.`;
+      throw new InputError('inventory', { message, at: node.at });
+    }
+    declare(node, declared);
+  }
+  // Going on without a file would report its hosts as missing from their groups.
+  if (unreadable.length > 0) throw new InputError('inventory', [...unreadable, ...declared.problems]);
+  return declared;
+}
+
+function parseOrNote(file: string, root: string, problems: Problem[]): Node | undefined {
+  try {
+    return parseFile(file, root);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(...error.problems);
+    return undefined;
+  }
+}
+
+function countValues(node: Node): number {
+  if (node.kind === 'scalar') return 1;
+  const children = node.kind === 'list' ? node.items : [...node.entries.values()].map((entry) => entry.node);
+  return children.reduce((sum, child) => sum + countValues(child), 1);
+}
+
+function hostOf(
+  name: string,
+  groups: readonly string[],
+  layers: readonly Layer[],
+  root: string,
+): InventoryHost {
+  const settings = settingsOf(layers);
+  let vars: ValueMap | undefined;
+  return {
+    name,
+    login: {
+      name,
+      host: settings.host ?? name,
+      port: settings.port,
+      user: settings.user,
+      identityFile: localPath(settings.identity_file, root),
+      password: settings.password,
+      knownHosts: localPath(settings.known_hosts, root),
+      hostKeyCheck: settings.host_key_check,
+      connectTimeoutMs: settings.connect_timeout,
+      silenceTimeoutMs: settings.keepalive_timeout,
+    },
+    sudo: settings.sudo,
+    platform: settings.platform,
+    stateDir: settings.state_dir,
+    groups,
+    layers,
+    // Merged on first use, so that a run on one host does not pay for the vars of thousands.
+    get vars(): ValueMap {
+      return (vars ??= layers.flatMap((layer) => layer.vars ?? []).reduce(mergeMaps, new Map()));
+    },
+  };
+}
+
+function localPath(path: string | undefined, root: string): string | undefined {
+  if (path === undefined) return undefined;
+  return path.startsWith('~') ? join(homedir(), path.slice(1)) : resolve(root, path);
+}

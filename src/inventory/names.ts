@@ -1,0 +1,24 @@
+/** Says why a name could not be handed to ssh or shown on a terminal, as the end of a sentence. */
+export function wordFlaw(word: string): string | undefined {
+  if (word === '') return 'must not be empty';
+  if (word.length > LONGEST_NAME) return `must not be longer than ${LONGEST_NAME} characters`;
+  if (word.startsWith('-')) return 'must not begin with "-"';
+  if (/[\s\p{Cc}\p{Cf}]/u.test(word)) return 'must not hold white space or control characters';
+  return undefined;
+}
+
+const LONGEST_NAME = 255;
+
+/** A host's or group's name must also be one that a target can spell. */
+export function nameFlaw(name: string): string | undefined {
+  const [mark] = /^[@!&]|[,*?[\]{}()|\\/"]/.exec(name) ?? [];
+  return wordFlaw(name) ?? (mark && `must not hold ${JSON.stringify(mark)}, which a target could not name`);
+}
+
+export function addressFlaw(address: string): string | undefined {
+  if (address.includes('@')) return 'must not hold a user. Give that as "user"';
+  if (address.includes('/')) return 'must be a host name or an IP address, without "/"';
+  if (/^(?:[^:]*|\[.*\]):\d+$/.test(address)) return 'must not hold a port. Give that as "port"';
+  if (/[[\]]/.test(address)) return 'must be one address, without brackets';
+  return wordFlaw(address);
+}

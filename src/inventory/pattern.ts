@@ -1,0 +1,76 @@
+import picomatch from 'picomatch';
+import { expandRanges } from './range.js';
+
+/** A name, a glob or a range. */
+export interface Pattern {
+  /** Every name that it matches, unless it is a glob. */
+  readonly names?: ReadonlySet<string>;
+  /** What all its matches begin and end with. */
+  readonly prefix: string;
+  readonly suffix: string;
+  readonly matches: (name: string) => boolean;
+}
+
+const WILDCARD = /[*?[\]{}]/;
+const GLOB_OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, strictBrackets: true };
+/** Each star multiplies the time that a match may take. */
+const MOST_STARS = 6;
+const MOST_GLOBS = 1000;
+
+/** Gives the pattern, or the end of a sentence that says what is wrong with it. */
+export function parsePattern(text: string): Pattern | string {
+  if (text === '') return 'is empty';
+  if (/[\s\p{Cc}]/u.test(text)) return 'holds white space. Separate names with commas';
+  const [mark] = /^[@!&]|[()|\\"]/.exec(text) ?? [];
+  if (mark) return `has a misplaced ${JSON.stringify(mark)}`;
+  const expansion = expandRanges(text.replace(/\*+/g, '*'));
+  if ('flaw' in expansion) return expansion.flaw;
+
+  const [sample = ''] = expansion.names;
+  if (!WILDCARD.test(sample)) {
+    const names = new Set(expansion.names);
+    return { names, prefix: '', suffix: '', matches: (name) => names.has(name) };
+  }
+  if (sample.split('*').length > MOST_STARS + 1) return `has more than ${MOST_STARS} stars`;
+  if (expansion.names.length > MOST_GLOBS) return `joins a wildcard to a range of more than ${MOST_GLOBS}`;
+  try {
+    const globs = expansion.names.map((glob) => picomatch.makeRe(glob, GLOB_OPTIONS));
+    const literals = text.split(WILDCARD);
+    const matches = (name: string): boolean => globs.some((glob) => glob.test(name));
+    return { prefix: literals[0] ?? '', suffix: literals.at(-1) ?? '', matches };
+  } catch {
+    return 'has a bracket without its partner';
+  }
+}
+
+/** Finds a pattern's matches without trying every name, so that many groups over many hosts stay cheap. */
+export function indexNames(names: readonly string[]): (pattern: Pattern) => string[] {
+  const known = new Set(names);
+  let forwards: string[] | undefined;
+  let backwards: string[] | undefined;
+  return ({ names: listed, prefix, suffix, matches }) => {
+    if (listed) return [...listed].filter((name) => known.has(name));
+    const [from, to] = span((forwards ??= names.toSorted()), prefix);
+    if (suffix !== '') {
+      const [start, end] = span((backwards ??= names.map(reverse).sort()), reverse(suffix));
+      if (end - start < (to - from) / 4) return backwards.slice(start, end).map(reverse).filter(matches);
+    }
+    return forwards.slice(from, to).filter(matches);
+  };
+}
+
+const reverse = (text: string): string => [...text].reverse().join('');
+
+function span(sorted: readonly string[], prefix: string): [number, number] {
+  return [firstAtLeast(sorted, prefix), firstAtLeast(sorted, `${prefix}\uffff`)];
+}
+
+function firstAtLeast(sorted: readonly string[], text: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? '') < text) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

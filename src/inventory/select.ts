@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { didYouMean } from '../source/nearest.js';
+import { InputError } from '../source/problem.js';
+import type { Inventory, InventoryHost } from './host.js';
+import { indexNames } from './pattern.js';
+import { parseTarget, unknownGroup, type Term } from './target.js';
+
+const NAMES_SHOWN = 5;
+
+/** The union of the targets, in inventory order. Never empty. */
+export function selectHosts(inventory: Inventory, args: readonly string[], cwd: string): InventoryHost[] {
+  if (args.length === 0)
+    throw new InputError('target', { message: "no target was given. '*' names every host." });
+  const hostsOf = termResolver(inventory);
+  const selected = new Set<string>();
+  const messages: string[] = [];
+
+  for (const arg of args) {
+    const names = resolveTarget(arg, inventory, hostsOf);
+    if (typeof names === 'string')
+      messages.push([names, shellExpansionHint([arg], cwd) ?? []].flat().join(' '));
+    else for (const name of names) selected.add(name);
+  }
+  if (messages.length === 0 && selected.size === 0) {
+    messages.push(`no host is left by ${args.map((arg) => JSON.stringify(arg)).join(' ')}.`);
+  }
+  if (messages.length > 0)
+    throw new InputError(
+      'target',
+      messages.map((message) => ({ message })),
+    );
+  return [...inventory.hosts.values()].filter(({ name }) => selected.has(name));
+}
+
+/** Worth showing after a selection that succeeded, too: a file named like a host narrows `web*` silently. */
+export function shellExpansionHint(args: readonly string[], cwd: string): string | undefined {
+  const file = args.find((arg) => arg !== '' && existsSync(resolve(cwd, arg)));
+  if (file === undefined) return undefined;
+  return (
+    `${JSON.stringify(file)} is also a file here, so the shell may have expanded an unquoted pattern. ` +
+    "Put patterns in quotes, as in 'web*'."
+  );
+}
+
+function termResolver({ hosts, groups }: Inventory): (term: Term) => Set<string> {
+  const findHosts = indexNames([...hosts.keys()]);
+  const findGroups = indexNames([...groups.keys()]);
+  return ({ isGroup, pattern }) =>
+    new Set(isGroup ? findGroups(pattern).flatMap((group) => groups.get(group) ?? []) : findHosts(pattern));
+}
+
+/** Gives the names that one argument selects, or a sentence that says what is wrong with it. */
+function resolveTarget(
+  arg: string,
+  inventory: Inventory,
+  hostsOf: (term: Term) => Set<string>,
+): string[] | string {
+  const terms = parseTarget(arg);
+  if (typeof terms === 'string') return terms;
+  const resolved = terms.map((term) => ({ ...term, hosts: hostsOf(term) }));
+  const unmatched = resolved.find(({ role, hosts }) => role !== 'not' && hosts.size === 0);
+  const flaw = unknownGroup(terms, inventory) ?? (unmatched && noMatch(unmatched, inventory));
+  if (flaw) return flaw;
+  const filters = resolved.filter(({ role }) => role !== 'add');
+  return resolved
+    .flatMap(({ role, hosts }) => (role === 'add' ? [...hosts] : []))
+    .filter((name) => filters.every(({ role, hosts }) => hosts.has(name) === (role === 'and')));
+}
+
+function noMatch({ isGroup, text }: Term, { hosts, groups }: Inventory): string {
+  const stem = `no host matches ${JSON.stringify(isGroup ? `@${text}` : text)}.`;
+  if (hosts.size === 0) return `${stem} The inventory has no hosts.`;
+  if (isGroup) return groups.has(text) ? `${stem} That group is empty.` : stem;
+  if (groups.has(text)) return `${stem} For the group of that name, write @${text}.`;
+  if (text === 'all') return `${stem} For every host, write '*'.`;
+  const names = [...hosts.keys()];
+  const rest = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  return (
+    stem + (didYouMean(text, names) || ` The inventory has ${names.slice(0, NAMES_SHOWN).join(', ')}${rest}.`)
+  );
+}
