@@ -1,0 +1,36 @@
+import type { Option } from 'commander';
+import type { Output } from '../views/output.js';
+import type { Line } from '../views/text/line.js';
+import type { Flags } from './flags.js';
+import type { Document, Outcome } from './outcome.js';
+
+export interface Request {
+  readonly targets: string[];
+  readonly flags: Flags;
+}
+
+export interface Streams {
+  readonly stdout: Output;
+  readonly stderr: Output;
+}
+
+export interface Context extends Request, Streams {
+  readonly stop: AbortSignal;
+  readonly abandon: AbortSignal;
+  /** Prints for a person. With `--json` it prints nothing. */
+  readonly show: (lines: readonly Line[]) => void;
+  /** Prints the `--json` document ahead of the command's end. Only the first document is printed. */
+  readonly publish: (document: Document) => void;
+}
+
+export type Example = readonly [command: string, purpose: string];
+
+export interface CommandDefinition {
+  readonly name: string;
+  readonly summary: string;
+  readonly targets: 'required' | 'optional' | 'none';
+  readonly options: readonly Option[];
+  readonly examples: readonly Example[];
+  /** Imports the library and its view when called, so that `--help` loads neither. */
+  run(context: Context): Promise<Outcome>;
+}

@@ -1,0 +1,28 @@
+import { Option } from 'commander';
+import type { CommandDefinition } from '../command.js';
+import { detailedExitCodeOption, parallelOption, quietOption, stateOption } from '../flags.js';
+import { fleetOutcome } from '../outcome.js';
+
+export const applyCommand: CommandDefinition = {
+  name: 'apply',
+  summary: 'Bring hosts to their state',
+  targets: 'required',
+  options: [
+    new Option('-n, --dry-run', 'report what would change, and change nothing'),
+    new Option('--diff', 'show diffs, old and new values, and output'),
+    stateOption,
+    parallelOption,
+    quietOption,
+    detailedExitCodeOption,
+  ],
+  examples: [
+    ["tssh apply 'web*'", 'quoted, so the shell leaves the * alone'],
+    ["tssh apply 'web*' --dry-run --diff", 'look before changing'],
+    ['tssh apply web1 --state base', 'one state on one host'],
+    ["tssh apply '*' --quiet", 'for cron: silent when all is right'],
+  ],
+  async run(context) {
+    const { converge } = await import('../converge.js');
+    return fleetOutcome(await converge(context), context.flags.detailedExitCode);
+  },
+};

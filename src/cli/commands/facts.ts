@@ -1,0 +1,22 @@
+import type { CommandDefinition } from '../command.js';
+import { parallelOption } from '../flags.js';
+import { fleetOutcome } from '../outcome.js';
+import { projectOf } from '../project.js';
+
+export const factsCommand: CommandDefinition = {
+  name: 'facts',
+  summary: 'Show what hosts report about themselves',
+  targets: 'required',
+  options: [parallelOption],
+  examples: [
+    ['tssh facts web1', 'what its templates see as facts'],
+    ["tssh facts '*' --json", 'for a script'],
+  ],
+  async run({ targets, flags, stop, show }) {
+    const { gatherFacts } = await import('../../engine/index.js');
+    const { factsLines } = await import('../../views/facts.js');
+    const document = await gatherFacts(await projectOf(flags), { targets, parallel: flags.parallel, stop });
+    show(factsLines(document.hosts));
+    return fleetOutcome(document);
+  },
+};

@@ -1,0 +1,23 @@
+import type { CommandDefinition } from '../command.js';
+import { EXIT } from '../outcome.js';
+import { projectOf } from '../project.js';
+
+export const hostsCommand: CommandDefinition = {
+  name: 'hosts',
+  summary: 'List hosts with their settings and vars, and where each came from',
+  targets: 'optional',
+  options: [],
+  examples: [
+    ['tssh hosts', 'the whole inventory'],
+    ["tssh hosts 'web*,!web2'", 'try out a target'],
+  ],
+  async run({ targets, flags, show }) {
+    const { listHosts } = await import('../../engine/index.js');
+    const { hostsLines } = await import('../../views/hosts.js');
+    const document = await listHosts(await projectOf(flags), {
+      targets: targets.length > 0 ? targets : ['*'],
+    });
+    show(hostsLines(document.hosts));
+    return { document, exitCode: EXIT.ok };
+  },
+};

@@ -1,0 +1,19 @@
+import type { CommandDefinition } from '../command.js';
+import { parallelOption } from '../flags.js';
+import { fleetOutcome } from '../outcome.js';
+import { projectOf } from '../project.js';
+
+export const pingCommand: CommandDefinition = {
+  name: 'ping',
+  summary: 'Check that hosts can be logged in to',
+  targets: 'required',
+  options: [parallelOption],
+  examples: [["tssh ping '*'", 'exits 3 if any host is unreachable']],
+  async run({ targets, flags, stop, show }) {
+    const { ping } = await import('../../engine/index.js');
+    const { pingLines } = await import('../../views/ping.js');
+    const document = await ping(await projectOf(flags), { targets, parallel: flags.parallel, stop });
+    show(pingLines(document.hosts));
+    return fleetOutcome(document);
+  },
+};

@@ -1,0 +1,19 @@
+import type { CommandDefinition } from '../command.js';
+import { detailedExitCodeOption, parallelOption, quietOption, stateOption } from '../flags.js';
+import { fleetOutcome } from '../outcome.js';
+
+export const planCommand: CommandDefinition = {
+  name: 'plan',
+  summary: 'Show the diffs and operations that apply would carry out',
+  targets: 'required',
+  options: [stateOption, parallelOption, quietOption, detailedExitCodeOption],
+  examples: [
+    ["tssh plan 'web*'", 'what would change, and how'],
+    ["tssh plan '*' -q --detailed-exit-code", 'drift check: exits 4 on drift'],
+  ],
+  async run(context) {
+    const { converge } = await import('../converge.js');
+    const flags = { ...context.flags, dryRun: true, diff: true };
+    return fleetOutcome(await converge({ ...context, flags }, { operations: true }), flags.detailedExitCode);
+  },
+};

@@ -1,0 +1,23 @@
+import type { CommandDefinition } from '../command.js';
+import { stateOption } from '../flags.js';
+import { EXIT } from '../outcome.js';
+import { projectOf } from '../project.js';
+
+export const validateCommand: CommandDefinition = {
+  name: 'validate',
+  summary: 'Check the inventory and the states without connecting',
+  targets: 'none',
+  options: [stateOption],
+  examples: [
+    ['tssh validate', 'all that the top file gives to any host'],
+    ['tssh validate --state base', 'one state, for every host'],
+  ],
+  async run({ flags, show }) {
+    const { validate } = await import('../../engine/index.js');
+    const { validLines } = await import('../../views/validate.js');
+    const document = await validate(await projectOf(flags), { states: flags.state });
+    if (document.error) return { document, exitCode: EXIT.badInput };
+    show(validLines(document));
+    return { document, exitCode: EXIT.ok };
+  },
+};

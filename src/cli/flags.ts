@@ -1,0 +1,62 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+/** The values of all flags. A command sees the shared ones and those that it declares. */
+export interface Flags {
+  readonly C?: string;
+  readonly inventory?: string[];
+  readonly states?: string[];
+  readonly var?: string[];
+  readonly json?: boolean;
+  readonly state?: string[];
+  readonly parallel?: number;
+  readonly dryRun?: boolean;
+  readonly diff?: boolean;
+  readonly quiet?: boolean;
+  readonly detailedExitCode?: boolean;
+  readonly facts?: string;
+  readonly keep?: boolean;
+}
+
+/** An empty value is most often an unset shell variable, and must not fall back to a default. */
+export function filled(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It must not be empty.');
+  return text;
+}
+
+const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, filled(text)];
+
+function stateNames(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim());
+  if (names.includes('')) throw new InvalidArgumentError('Expected state names, as in base,nginx.');
+  return [...earlier, ...names];
+}
+
+function positiveInteger(text: string): number {
+  const number = Number(text);
+  if (/^\d+$/.test(text) && number >= 1 && Number.isSafeInteger(number)) return number;
+  throw new InvalidArgumentError('Expected a whole number, 1 or more.');
+}
+
+export const sharedOptions: readonly Option[] = [
+  new Option('-C <dir>', 'look for the project from this folder').argParser(filled),
+  new Option('--inventory <path>', 'use this inventory file or folder (repeatable)').argParser(repeated),
+  new Option('--states <dir>', 'use this folder of states (repeatable)').argParser(repeated),
+  new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
+  new Option('--json', 'print one JSON document and nothing else on stdout'),
+];
+
+export const stateOption = new Option('--state <a,b>', 'use these states instead of the top file').argParser(
+  stateNames,
+);
+
+export const parallelOption = new Option(
+  '--parallel <n>',
+  'work on at most this many hosts at once',
+).argParser(positiveInteger);
+
+export const quietOption = new Option('-q, --quiet', 'print only what changed or failed, at the end');
+
+export const detailedExitCodeOption = new Option(
+  '--detailed-exit-code',
+  'exit 4 if something changed, or would',
+);

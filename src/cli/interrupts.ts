@@ -1,0 +1,51 @@
+import { constants } from 'node:os';
+import type { Failure } from '../engine/events.js';
+import { EXIT, unexpected } from './outcome.js';
+
+export interface Interruption {
+  readonly error: Failure;
+  readonly exitCode: number;
+}
+
+export interface Interrupts {
+  /** Start nothing new. */
+  readonly stop: AbortSignal;
+  /** Stop waiting for what is running. */
+  readonly abandon: AbortSignal;
+  /** Settles when a command that was abandoned has had its time to report. */
+  readonly overdue: Promise<Interruption>;
+  /** The first interruption, if there was one. */
+  cause(): Interruption | undefined;
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const SIGNAL_EXIT_BASE = 128;
+const GRACE_MS = 5000;
+
+/** An exception that nothing caught ends a run as two signals do, so that what was done is still reported. */
+export function watchInterrupts(): Interrupts {
+  const stop = new AbortController();
+  const abandon = new AbortController();
+  let first: Interruption | undefined;
+
+  const overdue = new Promise<Interruption>((giveUp) => {
+    function escalate(interruption: Interruption): void {
+      first ??= interruption;
+      if (!stop.signal.aborted) return stop.abort();
+      abandon.abort();
+      setTimeout(giveUp, GRACE_MS, first);
+    }
+
+    for (const signal of SIGNALS) {
+      const error = { code: 'interrupted', message: `Interrupted by ${signal}.` };
+      process.on(signal, () => escalate({ error, exitCode: SIGNAL_EXIT_BASE + constants.signals[signal] }));
+    }
+    process.on('uncaughtException', (thrown) => {
+      const crash = { error: unexpected(thrown), exitCode: EXIT.failed };
+      escalate(crash);
+      escalate(crash);
+    });
+  });
+
+  return { stop: stop.signal, abandon: abandon.signal, overdue, cause: () => first };
+}

@@ -1,0 +1,15 @@
+import { openOutput } from '../views/output.js';
+import { problemLines } from '../views/problems.js';
+import { watchInterrupts } from './interrupts.js';
+import { invoke } from './invoke.js';
+
+const stdout = openOutput(process.stdout, process.env);
+const stderr = openOutput(process.stderr, process.env);
+
+const exitCode = await invoke(process.argv.slice(2), { stdout, stderr }, watchInterrupts());
+
+const lost = await stdout.flush();
+if (lost) stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
+await stderr.flush();
+// Connections to hosts whose steps were left running must not keep the process alive.
+process.exit(exitCode);

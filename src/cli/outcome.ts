@@ -1,0 +1,48 @@
+import type { Failure, HostStatus } from '../engine/events.js';
+import { InputError, type Problem } from '../source/problem.js';
+
+export const EXIT = { ok: 0, failed: 1, badInput: 2, unreachable: 3, changed: 4 } as const;
+
+/** What every `--json` document has. */
+export interface Document {
+  readonly version: 1;
+  readonly error: Failure | null;
+  readonly problems?: readonly Problem[];
+}
+
+export interface Outcome {
+  readonly document: Document;
+  readonly exitCode: number;
+}
+
+export interface FleetDocument extends Document {
+  readonly hosts: Readonly<Record<string, { readonly status: HostStatus }>>;
+}
+
+export function fleetOutcome(document: FleetDocument, detailed = false): Outcome {
+  return { document, exitCode: fleetExitCode(document, detailed) };
+}
+
+function fleetExitCode({ error, hosts }: FleetDocument, detailed: boolean): number {
+  const statuses = new Set(Object.values(hosts).map((host) => host.status));
+  if (error) return EXIT.badInput;
+  if (statuses.has('failed')) return EXIT.failed;
+  if (statuses.has('unreachable') || statuses.has('locked')) return EXIT.unreachable;
+  return detailed && statuses.has('changed') ? EXIT.changed : EXIT.ok;
+}
+
+export function failedOutcome(error: Failure, exitCode: number, problems?: readonly Problem[]): Outcome {
+  const document: FleetDocument = { version: 1, error, problems, hosts: {} };
+  return { document, exitCode };
+}
+
+export function thrownOutcome(thrown: unknown): Outcome {
+  if (!(thrown instanceof InputError)) return failedOutcome(unexpected(thrown), EXIT.failed);
+  return failedOutcome({ code: thrown.code, message: thrown.message }, EXIT.badInput, thrown.problems);
+}
+
+export function unexpected(thrown: unknown): Failure {
+  const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+  const more = process.env['TSSH_DEBUG'] === '1' ? error.stack : 'Set TSSH_DEBUG=1 to see where it arose.';
+  return { code: 'internal', message: `Unexpected failure: ${error.message}\n${more ?? ''}` };
+}

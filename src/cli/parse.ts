@@ -1,0 +1,43 @@
+import { CommanderError } from 'commander';
+import { InputError } from '../source/problem.js';
+import type { CommandDefinition, Request } from './command.js';
+import { buildProgram, COMMANDS } from './program.js';
+
+export type Parsed =
+  | { readonly kind: 'command'; readonly definition: CommandDefinition; readonly request: Request }
+  /** Help or the version. */
+  | { readonly kind: 'text'; readonly text: string };
+
+/** Throws an InputError for bad usage. */
+export function parseArguments(args: readonly string[], version: string): Parsed {
+  let text = '';
+  let chosen: Parsed | undefined;
+  const program = buildProgram({
+    version,
+    write: (more) => (text += more),
+    choose: (definition, request) => (chosen = { kind: 'command', definition, request }),
+  });
+  try {
+    program.parse(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) throw new InputError('usage', { message: explain(error, program.args, text) });
+  }
+  return chosen ?? { kind: 'text', text };
+}
+
+/** Read apart from the parser, because a command line that does not parse is answered in JSON too. */
+export function asksForJson(args: readonly string[]): boolean {
+  const end = args.indexOf('--');
+  return args.slice(0, end === -1 ? undefined : end).includes('--json');
+}
+
+function explain(error: CommanderError, [name, topic]: readonly string[], help: string): string {
+  if (error.code === 'commander.help') {
+    return `${topic === undefined ? 'a command is needed' : `unknown command '${topic}'`}\n\n${help}`;
+  }
+  const known = COMMANDS.find((command) => command.name === name);
+  const example = known?.examples[0]?.[0];
+  const remedy = error.code === 'commander.missingArgument' && example ? `For example: ${example}\n` : '';
+  return `${error.message.replace(/^error: /, '')}\n${remedy}See: tssh ${known ? `${known.name} ` : ''}--help`;
+}

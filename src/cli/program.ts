@@ -1,0 +1,79 @@
+import { Command } from 'commander';
+import type { CommandDefinition, Example, Request } from './command.js';
+import { applyCommand } from './commands/apply.js';
+import { compileCommand } from './commands/compile.js';
+import { demoCommand } from './commands/demo.js';
+import { factsCommand } from './commands/facts.js';
+import { hostsCommand } from './commands/hosts.js';
+import { pingCommand } from './commands/ping.js';
+import { planCommand } from './commands/plan.js';
+import { validateCommand } from './commands/validate.js';
+import { sharedOptions, type Flags } from './flags.js';
+
+export const COMMANDS: readonly CommandDefinition[] = [
+  applyCommand,
+  planCommand,
+  compileCommand,
+  validateCommand,
+  hostsCommand,
+  pingCommand,
+  factsCommand,
+  demoCommand,
+];
+
+const EXAMPLES: readonly Example[] = [
+  ['tssh demo', 'see it work, on throw-away local servers'],
+  ["tssh plan 'web*'", 'show what would change'],
+  ["tssh apply 'web*'", 'change it'],
+];
+
+const TARGETS = "hosts: web1, 'web*', @group, 'web*,&@prod' or 'web*,!web3'";
+
+const EXIT_CODES = `
+Exit codes:
+  0         every host is right
+  1         a step failed
+  2         bad usage, inventory or states; no host was changed
+  3         a host was unreachable, refused or locked
+  4         with --detailed-exit-code: something changed, or would
+  130, 143  interrupted`;
+
+export interface ProgramHooks {
+  readonly version: string;
+  /** Receives help and the version. Errors are thrown instead. */
+  readonly write: (text: string) => void;
+  readonly choose: (definition: CommandDefinition, request: Request) => void;
+}
+
+export function buildProgram({ version, write, choose }: ProgramHooks): Command {
+  const program = new Command('tssh')
+    .description('Bring servers to a described state over plain SSH.')
+    .exitOverride()
+    .configureOutput({ writeOut: write, writeErr: write, outputError: () => undefined })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .helpOption('-h, --help', 'show help')
+    .helpCommand('help [command]', 'Show help for a command')
+    .addHelpText('after', `${examplesText(EXAMPLES)}\n${EXIT_CODES}`);
+  for (const option of sharedOptions) program.addOption(option);
+  program.version(version, '-V, --version', 'show the version');
+
+  for (const definition of COMMANDS) {
+    const command = program
+      .command(definition.name)
+      .description(definition.summary)
+      .addHelpText('after', examplesText(definition.examples));
+    if (definition.targets === 'required') command.argument('<target...>', TARGETS);
+    if (definition.targets === 'optional') command.argument('[target...]', TARGETS);
+    for (const option of definition.options) command.addOption(option);
+    command.action(() =>
+      choose(definition, { targets: command.args, flags: command.optsWithGlobals<Flags>() }),
+    );
+  }
+  return program;
+}
+
+function examplesText(examples: readonly Example[]): string {
+  const width = Math.max(...examples.map(([command]) => command.length));
+  const lines = examples.map(([command, purpose]) => `  ${command.padEnd(width)}  # ${purpose}`);
+  return `\nExamples:\n${lines.join('\n')}`;
+}

@@ -1,0 +1,40 @@
+import type { HostDescription, Source } from '../inventory/describe.js';
+import type { Json } from '../source/value.js';
+import { pad, widest } from './text/columns.js';
+import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
+import { count } from './text/units.js';
+import { fields, inline } from './text/value.js';
+
+/** One long value is not to push every source off the screen. */
+const VALUE_COLUMNS = 32;
+
+/** Each host's address, the settings that the inventory gives it and its vars, each with its source. */
+export function hostsLines(hosts: Readonly<Record<string, HostDescription>>): Line[] {
+  const sections = Object.entries(hosts).map(([name, host]) => hostLines(name, host));
+  return paragraphs([...sections, [[bold(count(sections.length, 'host'))]]]);
+}
+
+function hostLines(name: string, { groups, vars, sources, ...settings }: HostDescription): Line[] {
+  const values = [
+    ...Object.entries(settings).filter(([setting]) => setting in sources),
+    ...leaves('vars', vars).filter(([path]) => path !== 'vars'),
+  ].map(([key, value]) => [key, inline(value)] as const);
+  const columns = Math.min(VALUE_COLUMNS, widest(values.map(([, text]) => text)));
+  const rows = fields(
+    values.map(([key, text]) => [key, [pad(text, columns), dim(sourceText(sources[key]))]]),
+  );
+  return [[bold(name), ...groups.map((group) => dim(`  @${group}`))], ...indent(2, rows)];
+}
+
+function leaves(path: string, value: Json): [string, Json][] {
+  const isMap = typeof value === 'object' && value !== null && !Array.isArray(value);
+  const entries: [string, Json][] = isMap ? Object.entries(value) : [];
+  if (entries.length === 0) return [[path, value]];
+  return entries.flatMap(([key, inner]) => leaves(`${path}.${key}`, inner));
+}
+
+function sourceText(source: Source | undefined): string {
+  if (!source) return '';
+  const level = source.group === undefined ? source.level : `@${source.group}`;
+  return source.file === undefined ? `  ${level}` : `  ${level}, ${source.file}:${source.line ?? 1}`;
+}

@@ -1,0 +1,47 @@
+import { paint, type Line } from './text/line.js';
+import { printableJson } from './text/printable.js';
+
+/** The only way to stdout and stderr. Writing never throws, so a closed pipe can't stop a run. */
+export interface Output {
+  readonly stream: NodeJS.WriteStream;
+  /** A terminal that can redraw. */
+  readonly live: boolean;
+  readonly colour: boolean;
+  print(lines: readonly Line[]): void;
+  printJson(document: unknown): void;
+  /** Waits until all is written. Gives the error if some was lost, unless the reader had just left. */
+  flush(): Promise<Error | undefined>;
+}
+
+export function openOutput(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Output {
+  const live = Boolean(stream.isTTY) && env['TERM'] !== 'dumb';
+  const colour = live && !env['NO_COLOR'];
+  let failure: NodeJS.ErrnoException | undefined;
+  let written = Promise.resolve();
+
+  const noteFailure = (error?: Error | null): void => {
+    failure ??= error ?? undefined;
+  };
+  stream.on('error', noteFailure);
+
+  const write = (text: string): void => {
+    if (failure || text === '') return;
+    // Early releases of Node 20 throw from `write` when the stream is a file.
+    written = new Promise<Error | null | undefined>((done) => stream.write(text, done)).then(
+      noteFailure,
+      noteFailure,
+    );
+  };
+
+  return {
+    stream,
+    live,
+    colour,
+    print: (lines) => write(lines.map((line) => `${paint(line, colour)}\n`).join('')),
+    printJson: (document) => write(`${printableJson(document)}\n`),
+    async flush() {
+      await written;
+      return failure?.code === 'EPIPE' ? undefined : failure;
+    },
+  };
+}

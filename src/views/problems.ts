@@ -1,0 +1,18 @@
+import { describeProblem, type Problem } from '../source/problem.js';
+import { toned, type Line } from './text/line.js';
+import { linesOf } from './text/quoted.js';
+
+const PROBLEMS_SHOWN = 30;
+
+/** Only a problem's first line starts at the margin, whatever its text holds. */
+export function problemLines(problems: readonly Problem[]): Line[] {
+  const lines = problems
+    .slice(0, PROBLEMS_SHOWN)
+    .flatMap((problem) =>
+      linesOf(describeProblem(problem)).map((text, i): Line =>
+        i === 0 ? [toned('red', 'error: '), text] : ['  ', text],
+      ),
+    );
+  const more = problems.length - PROBLEMS_SHOWN;
+  return more > 0 ? [...lines, [`… and ${more} more`]] : lines;
+}

@@ -1,0 +1,43 @@
+import type { RunEvent } from '../../engine/events.js';
+import type { Output } from '../output.js';
+import { statusWord } from '../status.js';
+import { stepTitle } from '../step-title.js';
+import { pad, widest } from '../text/columns.js';
+import { BLANK, type Line } from '../text/line.js';
+import { count, duration } from '../text/units.js';
+import { stepWord } from './step-lines.js';
+import { runTitle, STOPPING_NOTICE, type RunView } from './view.js';
+
+/** For logs and pipes: a line for each step that changes or fails, and for each host that ends. */
+export function plainView(output: Pick<Output, 'print'>): RunView {
+  let dryRun = false;
+  let nameColumns = 0;
+
+  const hostLine = (host: string, text: Line, ms: number): Line[] => [
+    [pad(host, nameColumns), '  ', ...text, `  ${duration(ms)}`],
+  ];
+
+  function linesFor(event: RunEvent): Line[] {
+    switch (event.type) {
+      case 'run-started':
+        dryRun = event.dryRun;
+        nameColumns = widest(event.hosts);
+        return [[`${runTitle(dryRun)} ${count(event.hosts.length, 'host')} (job ${event.job})`]];
+      case 'step-finished': {
+        const { host, step } = event;
+        if (step.status === 'ok' || step.status === 'skipped') return [];
+        return hostLine(host, [stepWord(step, dryRun), '  ', ...stepTitle(step)], step.ms);
+      }
+      case 'host-finished':
+        return hostLine(event.host, ['done: ', statusWord(event.outcome.status, dryRun)], event.outcome.ms);
+      case 'run-stopping':
+        return [[STOPPING_NOTICE]];
+      case 'run-finished':
+        return [BLANK];
+      default:
+        return [];
+    }
+  }
+
+  return { onEvent: (event) => output.print(linesFor(event)), close: () => undefined };
+}

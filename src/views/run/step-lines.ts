@@ -1,0 +1,66 @@
+import type { StepResult } from '../../engine/events.js';
+import type { Json } from '../../source/value.js';
+import { statusMark, statusWord } from '../status.js';
+import { stepTitle } from '../step-title.js';
+import { dim, indent, toned, type Line, type Span } from '../text/line.js';
+import { linesOf, quoted, quotedDiff } from '../text/quoted.js';
+import { inline } from '../text/value.js';
+
+export interface Detail {
+  /** Show diffs, old and new values, and what commands printed. */
+  readonly diff?: boolean;
+  /** Show the operations that a dry run would carry out. */
+  readonly operations?: boolean;
+}
+
+const OUTPUT_LINES = 20;
+const STREAMS = ['stdout', 'stderr'];
+const SHOWN_APART = new Set(['diff', 'retcode', ...STREAMS]);
+
+export function stepWord(step: StepResult, dryRun: boolean): Span {
+  const word = statusWord(step.status, dryRun);
+  return step.uncertain ? toned(word.tone, 'may change') : word;
+}
+
+/** A step in the summary: what it is, what came of it, and the evidence that was asked for. */
+export function stepLines(step: StepResult, dryRun: boolean, detail: Detail): Line[] {
+  const { diff } = step.changes;
+  const comment = linesOf(step.comment);
+  const below = [
+    ...(comment.length === 1 ? [comment] : quoted(step.comment)),
+    ...(detail.diff ? valueLines(step) : []),
+    ...(detail.diff && typeof diff === 'string' && diff !== '' ? quotedDiff(diff) : []),
+    ...(detail.diff || step.status === 'failed' ? outputLines(step) : []),
+    ...(detail.operations ? (step.operations ?? []).flatMap(operationLines) : []),
+  ];
+  return [
+    [statusMark(step.status), ' ', ...stepTitle(step), dim(' · '), stepWord(step, dryRun)],
+    ...indent(4, below),
+  ];
+}
+
+function valueLines({ changes }: StepResult): Line[] {
+  return Object.entries(changes)
+    .filter(([what]) => !SHOWN_APART.has(what))
+    .map(([what, change]) => [dim(`${what}: `), ...changeLine(change)]);
+}
+
+function changeLine(change: Json): Line {
+  if (typeof change !== 'object' || change === null || !('new' in change)) return [inline(change)];
+  const side = (value: Json = null): string => (value === null ? '(none)' : inline(value));
+  return [toned('red', side(change['old'])), dim(' → '), toned('green', side(change['new']))];
+}
+
+function outputLines({ changes, comment }: StepResult): Line[] {
+  return STREAMS.flatMap((stream): Line[] => {
+    const text = changes[stream];
+    if (typeof text !== 'string' || text.trim() === '') return [];
+    // A failure's comment often ends in the very same words.
+    if (comment.trimEnd().endsWith(text.trim())) return [];
+    return [[dim(`${stream}:`)], ...quoted(text, OUTPUT_LINES)];
+  });
+}
+
+function operationLines(operation: string): Line[] {
+  return linesOf(operation).map((text, i) => [dim(i === 0 ? '→ ' : '│ '), text]);
+}

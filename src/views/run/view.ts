@@ -1,0 +1,12 @@
+import type { Emit } from '../../engine/events.js';
+
+/** Shows a run while it goes. The summary follows once the view is closed. */
+export interface RunView {
+  readonly onEvent: Emit;
+  /** Gives the terminal back. Called on every path, also when the run never started. */
+  close(): void;
+}
+
+export const STOPPING_NOTICE = 'Stopping once the running steps end. Interrupt again to leave them running.';
+
+export const runTitle = (dryRun: boolean): string => (dryRun ? 'Dry run on' : 'Applying to');

@@ -1,0 +1,25 @@
+const NUMBERED = /^(.*?)(\d{1,15})(\D*)$/s;
+const SHORTEST_RANGE = 3;
+const natural = new Intl.Collator('en', { numeric: true });
+
+/** Names a set of hosts briefly, in the inventory's own notation: `db1, web[01:40]`. */
+export function hostRanges(names: readonly string[]): string {
+  const left = new Set(names);
+  const parts: string[] = [];
+  for (const name of names.toSorted(natural.compare)) {
+    if (!left.delete(name)) continue;
+    const [, prefix = '', first, suffix = ''] = NUMBERED.exec(name) ?? [];
+    if (first === undefined) {
+      parts.push(name);
+      continue;
+    }
+    const numberAt = (offset: number): string => String(Number(first) + offset).padStart(first.length, '0');
+    const run = [name];
+    while (left.delete(prefix + numberAt(run.length) + suffix)) {
+      run.push(prefix + numberAt(run.length) + suffix);
+    }
+    if (run.length < SHORTEST_RANGE) parts.push(...run);
+    else parts.push(`${prefix}[${first}:${numberAt(run.length - 1)}]${suffix}`);
+  }
+  return parts.join(', ');
+}

@@ -1,0 +1,47 @@
+import { printable } from './printable.js';
+
+export type Tone = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'magenta' | 'cyan';
+
+export interface Span {
+  readonly text: string;
+  readonly tone?: Tone;
+}
+
+/** Exactly one line of output. Its text may come from anywhere: it is made printable on the way out. */
+export type Line = readonly (Span | string)[];
+
+export const BLANK: Line = [];
+
+export const toned = (tone: Tone | undefined, text: string): Span => ({ text, tone });
+export const bold = (text: string): Span => toned('bold', text);
+export const dim = (text: string): Span => toned('dim', text);
+
+export function indent(columns: number, lines: readonly Line[]): Line[] {
+  return lines.map((line) => [' '.repeat(columns), ...line]);
+}
+
+/** Joins blocks of lines, with a blank line between those that hold any. */
+export function paragraphs(blocks: readonly (readonly Line[])[]): Line[] {
+  return blocks.filter((block) => block.length > 0).flatMap((block, i) => (i ? [BLANK, ...block] : block));
+}
+
+export const spanOf = (part: Span | string): Span => (typeof part === 'string' ? { text: part } : part);
+
+const SGR: Readonly<Record<Tone, number>> = {
+  bold: 1,
+  dim: 2,
+  red: 31,
+  green: 32,
+  yellow: 33,
+  magenta: 35,
+  cyan: 36,
+};
+
+export function paint(line: Line, colour: boolean): string {
+  return line
+    .map(spanOf)
+    .map(({ text, tone }) =>
+      colour && tone ? `\x1b[${SGR[tone]}m${printable(text)}\x1b[0m` : printable(text),
+    )
+    .join('');
+}

@@ -1,0 +1,21 @@
+// Everything but the tab that moves the cursor, starts an escape sequence, ends a line or reorders one.
+const ACTIVE = /(?!\t)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+const NAMED: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r' };
+
+const hex = (character: string, digits: number): string =>
+  character.charCodeAt(0).toString(16).padStart(digits, '0');
+
+/** One line of text that can't act on a terminal: what would is spelled out, as in `\x1b`. */
+export function printable(text: string): string {
+  return text.replace(
+    ACTIVE,
+    (found) => NAMED[found] ?? (found <= '\xff' ? `\\x${hex(found, 2)}` : `\\u${hex(found, 4)}`),
+  );
+}
+
+/** JSON that parses to the same value and is safe to show. `JSON.stringify` alone lets C1 and bidi through. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(ACTIVE, (found) =>
+    found === '\n' ? found : `\\u${hex(found, 4)}`,
+  );
+}
