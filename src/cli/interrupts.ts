@@ -31,9 +31,11 @@ export function watchInterrupts(): Interrupts {
   const overdue = new Promise<Interruption>((giveUp) => {
     function escalate(interruption: Interruption): void {
       first ??= interruption;
-      if (!stop.signal.aborted) return stop.abort();
-      abandon.abort();
-      setTimeout(giveUp, GRACE_MS, first);
+      if (stop.signal.aborted) {
+        abandon.abort();
+        setTimeout(giveUp, GRACE_MS, first);
+      }
+      stop.abort();
     }
 
     for (const signal of SIGNALS) {

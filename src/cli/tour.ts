@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { startDemo } from '../demo/index.js';
 import type { HostStatus } from '../engine/events.js';
 import type { Report } from '../engine/report.js';
-import { quote } from '../platform/posix/quote.js';
+import { quote, quoteAll } from '../platform/posix/quote.js';
 import { InputError } from '../source/problem.js';
 import { DEMO_ENDING, demoHeading, demoInvitation, demoOpening } from '../views/demo.js';
 import type { Context } from './command.js';
@@ -89,8 +89,7 @@ async function play(demo: Demo, context: Context): Promise<TourDocument> {
 }
 
 async function keepUp(document: TourDocument, { show, publish, stop }: Context): Promise<void> {
-  const program = process.argv.slice(0, 2).map(quote).join(' ');
-  show(demoInvitation(quote(document.dir), program));
+  show(demoInvitation(quote(document.dir), quoteAll(process.argv.slice(0, 2))));
   publish(document);
   await once(stop, 'abort');
 }

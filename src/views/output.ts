@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import { paint, type Line } from './text/line.js';
 import { printableJson } from './text/printable.js';
 
@@ -13,8 +14,8 @@ export interface Output {
   flush(): Promise<Error | undefined>;
 }
 
-export function openOutput(stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Output {
-  const live = Boolean(stream.isTTY) && env['TERM'] !== 'dumb';
+export function openOutput(stream: NodeJS.WriteStream & { fd: number }, env: NodeJS.ProcessEnv): Output {
+  const live = isatty(stream.fd) && env['TERM'] !== 'dumb';
   const colour = live && !env['NO_COLOR'];
   let failure: NodeJS.ErrnoException | undefined;
   let written = Promise.resolve();

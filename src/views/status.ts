@@ -43,7 +43,7 @@ export function tallyLine(counts: Tally, dryRun = false): Line {
     .filter((status) => counts[status])
     .flatMap((status) => {
       const { text, tone } = statusWord(status, dryRun);
-      return [', ', toned(tone, `${counts[status]} ${text}`)];
+      return [', ', toned(tone, `${counts[status] ?? 0} ${text}`)];
     })
     .slice(1);
 }
