@@ -12,6 +12,8 @@ ip link set lo up
 ip link add lab address 02:00:00:00:00:01 type bridge
 ip address add 10.77.0.1/16 dev lab
 ip link set lab up
+# Looking for a host that is not up yet would otherwise take a second a try.
+ip ntable change name arp_cache dev lab retrans 50
 
 # No exec: this shell stays, to reap orphans.
 "$@" || exit

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { mustRun } from '../runner/child.js';
 
-// Clients and tools only: none of these starts a service.
+// No SSH server among them: servers run only inside hosts.
 const systemPackages = [
   'debian-archive-keyring',
   'debootstrap',

@@ -9,7 +9,7 @@ root=$folder/root
 umask 022
 
 mkdir "$root" "$folder/changes" "$folder/work"
-mount -t overlay -o "lowerdir=$layers,upperdir=$folder/changes,workdir=$folder/work,xino=auto" host "$root"
+mount -t overlay -o "lowerdir=$layers,upperdir=$folder/changes,workdir=$folder/work,xino=on" host "$root"
 
 echo "$name" >"$root/etc/hostname"
 printf '127.0.0.1 localhost\n%s %s\n' "$address" "$name" >"$root/etc/hosts"
