@@ -1,6 +1,7 @@
 import { connect, type Socket } from 'node:net';
 import ssh2, { type Client, type ClientErrorExtensions, type ConnectConfig } from 'ssh2';
 import { describeEndpoint, type Endpoint } from '../endpoint.js';
+import { systemCode } from '../system-error.js';
 import { ConnectionError } from '../transport.js';
 import { untilAborted } from '../until-aborted.js';
 import { brokenAt, seconds, type Stage } from './failures.js';
@@ -41,7 +42,7 @@ export class Connection {
 
   /** Why the connection ended, once it has. */
   get failure(): unknown {
-    return this.#ending.signal.reason;
+    return this.#ending.signal.reason as unknown;
   }
 
   /** Resolves when logged in. */
@@ -72,8 +73,8 @@ export class Connection {
   }
 
   #broke(error: Error): void {
-    const busy = this.#stage === 'dial' && 'code' in error && error.code === 'ECONNRESET';
-    if (busy) this.#stage = 'greeting';
+    // A busy server's reset can overtake the news that it had accepted the connection.
+    if (this.#stage === 'dial' && systemCode(error) === 'ECONNRESET') this.#stage = 'greeting';
     this.end(brokenAt(this.endpoint, this.#stage, error));
   }
 

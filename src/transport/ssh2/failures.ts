@@ -53,7 +53,7 @@ const WAITING_FOR: Record<Stage, string> = {
 export function timedOut(endpoint: Endpoint, stage: Stage, timeoutMs: number): ConnectionError {
   return new ConnectionError(
     'connect-timeout',
-    `${describeEndpoint(endpoint)} timed out after ${seconds(timeoutMs)}, waiting for ${WAITING_FOR[stage]}.`,
+    `${describeEndpoint(endpoint)} timed out after ${seconds(timeoutMs)} (connect_timeout), waiting for ${WAITING_FOR[stage]}.`,
   );
 }
 

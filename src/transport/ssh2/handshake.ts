@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClientErrorExtensions } from 'ssh2';
 import type { Endpoint } from '../endpoint.js';
-import { hostKeyOf } from '../known-hosts/host-key.js';
 import type { HostKeyPolicy } from '../known-hosts/index.js';
 import type { Login } from '../transport.js';
 import { untilAborted } from '../until-aborted.js';
@@ -10,6 +9,7 @@ import { Authentication } from './authentication.js';
 import { Connection } from './connection.js';
 import type { Credentials } from './credentials.js';
 import { peerText, timedOut } from './failures.js';
+import { checkHostKey } from './host-key-check.js';
 
 /** Each is stretched by up to as much again, so that those dropped together don't return together. */
 const RETRY_DELAYS_MS = [50, 100, 200, 400, 800, 1600];
@@ -37,8 +37,8 @@ export type Handshake =
 
 interface Attempt {
   readonly outcome: Handshake;
+  /** The server hung up before its greeting, as sshd does when it is busy. */
   readonly dropped?: boolean;
-  /** Key types on record that the server was not asked for first. */
   readonly overlookedTypes?: readonly string[];
 }
 
@@ -69,33 +69,14 @@ async function attempt(
   const connection = new Connection(endpoint);
   const keep = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
   const authentication = authenticate(connection, user, credentials);
-  let keyShown = false;
-  let overlookedTypes: readonly string[] | undefined;
-
-  // This must stay synchronous: ssh2 takes a promise for a yes.
-  const hostVerifier = (blob: Buffer): boolean => {
-    keyShown = true;
-    try {
-      const key = hostKeyOf(blob);
-      const distrust = hostKeys.check(key);
-      if (!distrust) return true;
-      const { knownTypes, error } = distrust;
-      if (!knownTypes.includes(key.type) && knownTypes.some((type) => !keyTypes.includes(type))) {
-        overlookedTypes = knownTypes;
-      }
-      connection.end(error);
-    } catch (error) {
-      connection.end(error);
-    }
-    return false;
-  };
+  const hostKey = checkHostKey(connection, hostKeys, keyTypes);
 
   try {
     await connection.logIn(
       {
         username: user,
         algorithms: algorithmsPreferring(keyTypes),
-        hostVerifier,
+        hostVerifier: hostKey.verify,
         authHandler: (offered, _partialSuccess, proceed) => {
           const method = authentication.next(offered);
           if (method) proceed(method);
@@ -110,9 +91,9 @@ async function attempt(
     connection.end(error);
     signal.throwIfAborted();
     return {
-      outcome: { kind: keyShown ? 'failed' : 'unanswered', error },
+      outcome: { kind: hostKey.shown ? 'failed' : 'unanswered', error },
       dropped: connection.stage === 'greeting',
-      overlookedTypes,
+      overlookedTypes: hostKey.overlookedTypes,
     };
   }
 }
