@@ -19,7 +19,7 @@ export interface Layout {
   readonly cells: Cells;
 }
 
-// The header, the line under it and the cursor's line. Ink wipes the scrollback if a frame fills the screen.
+// The header, the line under it and the cursor's line.
 const RESERVED_ROWS = 3;
 
 export function layOut(progress: Progress, { columns, rows }: Size): Layout {

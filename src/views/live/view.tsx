@@ -1,46 +1,64 @@
+import { Writable } from 'node:stream';
 import { render, type Instance } from 'ink';
-import type { ReactElement } from 'react';
 import type { RunEvent } from '../../engine/events.js';
 import type { Output } from '../output.js';
 import type { RunView } from '../run/view.js';
 import { Frame, FRAME_MS } from './frame.js';
+import type { Size } from './layout.js';
 import { foldProgress, NO_PROGRESS } from './progress.js';
 
-/** Draws at a steady rate however fast events come, and leaves the screen empty for the summary. */
+/** Drawing shares a thread with the run, so a costly frame is followed by a longer pause. */
+const PAUSE_PER_DRAWN_MS = 8;
+const LONGEST_PAUSE_MS = 500;
+
+/** Draws at its own pace however fast events come, and leaves the screen empty for the summary. */
 export function liveView({ stream, colour }: Output): RunView {
   const pending: RunEvent[] = [];
   let progress = NO_PROGRESS;
-  let startedAt = 0;
   let ink: Instance | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  function nextFrame(): ReactElement {
+  function draw(startedAt: number): void {
+    const now = performance.now();
     progress = foldProgress(progress, pending.splice(0));
-    // A terminal that was never given a size reports 0.
-    const size = { columns: stream.columns || 80, rows: stream.rows || 24 };
-    return (
-      <Frame progress={progress} elapsedMs={performance.now() - startedAt} size={size} colour={colour} />
+    const frame = (
+      <Frame progress={progress} elapsedMs={now - startedAt} size={sizeOf(stream)} colour={colour} />
     );
+    if (ink) ink.rerender(frame);
+    else ink = render(frame, { stdout: withoutHeight(stream), exitOnCtrlC: false, patchConsole: false });
+    const pause = Math.min(LONGEST_PAUSE_MS, (performance.now() - now) * PAUSE_PER_DRAWN_MS);
+    timer = setTimeout(draw, Math.max(FRAME_MS, pause), startedAt);
   }
-
-  const draw = (): void => ink?.rerender(nextFrame());
 
   return {
     onEvent(event) {
       pending.push(event);
-      if (event.type !== 'run-started') return;
-      startedAt = performance.now();
-      ink = render(nextFrame(), { stdout: stream, exitOnCtrlC: false, patchConsole: false });
-      timer = setInterval(draw, FRAME_MS);
-      // Ahead of Ink's own listener, which would redraw a frame made for the old size.
-      stream.prependListener('resize', draw);
+      if (event.type === 'run-started') draw(performance.now());
     },
     close() {
-      clearInterval(timer);
-      stream.off('resize', draw);
+      clearTimeout(timer);
       ink?.rerender(null);
       ink?.unmount();
-      ink = undefined;
     },
   };
+}
+
+/** A terminal that was never given a size reports 0. */
+const sizeOf = ({ columns, rows }: NodeJS.WriteStream): Size => ({
+  columns: columns || 80,
+  rows: rows || 24,
+});
+
+/** Ink wipes the scrollback when a window shrinks below its last frame. Frames fit by themselves. */
+function withoutHeight(terminal: NodeJS.WriteStream): NodeJS.WriteStream {
+  const screen = new Writable({
+    write(chunk: Buffer, _encoding, done) {
+      terminal.write(chunk);
+      done();
+    },
+  });
+  return Object.defineProperties(screen as NodeJS.WriteStream, {
+    isTTY: { value: true },
+    columns: { get: () => sizeOf(terminal).columns },
+  });
 }
