@@ -1,4 +1,5 @@
-import { expect, test, vi } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { dialFailure } from '../../../src/transport/ssh2/failures.js';
 import { createHandshakeQueue } from '../../../src/transport/ssh2/handshake-queue.js';
 import { createSsh2Transport } from '../../../src/transport/ssh2/index.js';
@@ -36,6 +37,27 @@ test('a mute endpoint is waited for once, however many names it has', async () =
   const results = await Promise.all(Array.from({ length: 100 }, () => tryLogin(transport, login)));
   expect(new Set(results.map(({ code }) => code))).toEqual(new Set(['connect-timeout']));
   expect(sockets.length).toBeLessThanOrEqual(5);
+});
+
+test('a login that waited for its turn still gets its whole timeout', async () => {
+  const { port, sockets } = await listen(() => {});
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const transport = createSsh2Transport();
+  const connected = async (count: number) => {
+    while (sockets.length < count) await setImmediate();
+  };
+  for (let slot = 0; slot < 5; slot++) void tryLogin(transport, loginAt(port, { connectTimeoutMs: 1000 }));
+  await connected(5);
+  const ended = vi.fn();
+  const last = tryLogin(transport, loginAt(port, { connectTimeoutMs: 1500 })).finally(ended);
+
+  await vi.advanceTimersByTimeAsync(1000);
+  await connected(6);
+  await vi.advanceTimersByTimeAsync(1499);
+  expect(ended).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  expect((await last).code).toBe('connect-timeout');
 });
 
 test('an endpoint that was dead is tried again by a later caller', async () => {
