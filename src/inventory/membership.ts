@@ -57,6 +57,10 @@ function listedHosts(
       declared.problems.push({ message: `${subject} is not a host.${hint}`, at });
     }
   }
+  if (excluded.length > 0 && excluded.length === group.patterns.length) {
+    const message = `group ${JSON.stringify(name)} only leaves hosts out. List what to start from too, such as '*'.`;
+    declared.problems.push({ message, at: group.patterns[0]?.at });
+  }
   const left = new Set(excluded.flat());
   return included.flat().filter((host) => !left.has(host));
 }

@@ -59,7 +59,7 @@ export function indexNames(names: readonly string[]): (pattern: Pattern) => stri
   };
 }
 
-const reverse = (text: string): string => [...text].reverse().join('');
+const reverse = (text: string): string => text.split('').reverse().join('');
 
 function span(sorted: readonly string[], prefix: string): [number, number] {
   return [firstAtLeast(sorted, prefix), firstAtLeast(sorted, `${prefix}\uffff`)];

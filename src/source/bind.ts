@@ -10,6 +10,8 @@ export { describeNode, type Subject } from './bind-problems.js';
 export type Bound<T> =
   { readonly ok: true; readonly value: T } | { readonly ok: false; readonly problems: Problem[] };
 
+/** Finding the nearest name takes time, and nobody reads further than this. */
+const MOST_STRAYS = 100;
 const PARSE_OPTIONS = { error: (): string => DEFAULT_WORDING };
 
 /**
@@ -24,6 +26,7 @@ export function bind<Schema extends z.ZodType>(
   const strays: StrayKey[] = [];
   const result = schema.safeParse(inputFor(node, schema, strays), PARSE_OPTIONS);
   if (result.success && strays.length === 0) return { ok: true, value: result.data };
+  strays.splice(MOST_STRAYS);
   const problems = [
     ...strays.map((stray) => strayKeyProblem(stray, node, subject)),
     ...problemsOf(result.error?.issues ?? [], node, subject, strays),

@@ -5,7 +5,7 @@ export const LIMITS = {
   /** One state or inventory file. */
   fileBytes: 8 * MIB,
   /** Keys, values, punctuation, gaps and line ends in one YAML file: what its parser spends memory on. */
-  yamlTokens: 1_000_000,
+  yamlTokens: 1_400_000,
   /** Lists and maps inside one another. */
   nesting: 100,
   /** The values that the aliases of one file stand for. */
@@ -22,6 +22,22 @@ export const LIMITS = {
   templateOutputBytes: 16 * MIB,
   /** The steps of one host's plan. */
   steps: 20_000,
+  /** The `{{...}}` tags of one template. */
+  templateTags: 50_000,
+  /** The tags, turns of loops and helper calls of one rendering. */
+  templateWork: 10_000_000,
+  /** The parts into which `split`, `replace` or `indent` cuts a text. */
+  templatePieces: 500_000,
+  /** The pairs of steps that one host's requisites link. */
+  requisiteLinks: 2_000_000,
+  /** A file that is read from a host, to be edited or compared. */
+  hostFileBytes: 16 * MIB,
+  /** One reply from a host. */
+  hostReplyBytes: 64 * MIB,
+  /** What is kept of a command's output, and of its errors: the end. */
+  commandOutputBytes: 64 * 1024,
+  /** A file whose changes are shown line by line. */
+  diffBytes: MIB,
 } as const;
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');

@@ -27,6 +27,7 @@ export interface Mistake {
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000]/;
 const ODD_INDENT = new RegExp(`^[ \\t]*-?${ODD_SPACE.source}`);
 const ODD_SPACE_AFTER_COLON = new RegExp(`^ *(?:- )?[\\w.]+:${ODD_SPACE.source}`);
+const LONGEST_LINE_SEARCHED = 1000;
 const NO_COLON = 'expected "key: value" here. Is a colon missing, or the space after it?';
 const MISALIGNED = 'this line does not line up with the lines around it. Check its indentation.';
 
@@ -44,17 +45,25 @@ export const starHint = (rest: string): string => `To use * as a pattern, put it
 export function explainSyntaxError(error: YAMLError, document: Document, source: YamlText): Mistake {
   const lines = source.text.split('\n');
   const line = source.lineAt(error.pos[0]);
+  if (/^\s*```/.test(lines[line - 1] ?? '')) return { line, message: 'remove the Markdown fence (```).' };
+  if (/^\s*\/\//.test(lines[line - 1] ?? '')) return { line, message: 'a comment begins with #, not //.' };
   const unclosed = findUnclosed(error, document, source);
   if (unclosed) return unclosed;
 
   // A line that was taken to continue the one before is reported at that one.
   const next = lines.findIndex((text, index) => index >= line && !/^\s*(?:#|$)/.test(text)) + 1;
-  const runsOn = /IMPLICIT_KEY$/.test(error.code) && next > 0 && !/: .*:(?: |$)/.test(lines[line - 1] ?? '');
-  const suspects = runsOn || /^\s*$/.test(lines[line - 1] ?? '') ? [line, next] : [line];
+  const runsOn =
+    /IMPLICIT_KEY$/.test(error.code) &&
+    next > 0 &&
+    !/: .*:(?: |$)/.test(lines[line - 1]?.slice(0, LONGEST_LINE_SEARCHED) ?? '');
+  const suspects =
+    runsOn || error.code === 'BAD_INDENT' || /^\s*$/.test(lines[line - 1] ?? '') ? [line, next] : [line];
   for (const suspect of suspects) {
     const mistake = findBadSpace(lines, suspect) ?? findMisalignedItem(lines, suspect, source.locate);
     if (mistake) return mistake;
   }
+  const unquoted = findUnquotedPattern(lines[line - 1] ?? '');
+  if (unquoted) return { line, message: unquoted };
   if (runsOn && error.code === 'BLOCK_AS_IMPLICIT_KEY') {
     return {
       line: next,
@@ -117,9 +126,16 @@ function findUnclosed(error: YAMLError, document: Document, source: YamlText): M
   return { line: source.lineAt(opener), message };
 }
 
+function findUnquotedPattern(text: string): string | undefined {
+  const bare = text.slice(0, LONGEST_LINE_SEARCHED).replace(/'[^']*'|"[^"]*"|\s#.*/g, '');
+  const [, alias] = /^\s*\*(\S*):(?:\s|$)/.exec(bare) ?? /[\s[,]\*()(?:[\s,\]]|$)/.exec(bare) ?? [];
+  if (alias !== undefined) return `an unquoted * starts an alias. ${starHint(alias)}`;
+  const [, range] = /[[{,] *(?:\w+: +)?([\w.-]+\[\w+[:-][\w:]+\][\w.*-]*)/.exec(bare) ?? [];
+  return range && `inside [ ] or { }, a name with brackets needs quotes: '${range}'.`;
+}
+
 function reword(error: YAMLError, rest: string): string {
-  const word = /^[^\s:]*/.exec(rest)?.[0] ?? '';
-  if (word.startsWith('*')) return `an unquoted * starts an alias. ${starHint(word.slice(1))}`;
+  const word = /^[^\s:,\]}]*/.exec(rest)?.[0] ?? '';
   if (error.code === 'BAD_SCALAR_START')
     return `text that begins with ${word.charAt(0)} needs quotes: '${word}'.`;
   if (/^-\s/.test(rest))

@@ -22,11 +22,11 @@ export function linesOf(file: string, text: string): (line: number) => Origin {
 export function parseYaml(text: string, { code, locate }: YamlOptions): Node {
   const counter = new LineCounter();
   counter.addNewLine(0);
-  const lastOffset = Math.max(0, text.trimEnd().length - 1);
+  const lastOffset = text.trimEnd().length - 1;
   const source: YamlSource = {
     text,
     locate,
-    lineAt: (offset) => counter.linePos(Math.min(offset, lastOffset)).line,
+    lineAt: (offset) => counter.linePos(Math.max(0, Math.min(offset, lastOffset))).line,
     refuse({ line, message }) {
       throw new InputError(code, { message, at: locate(line) });
     },
@@ -50,7 +50,7 @@ export function parseYaml(text: string, { code, locate }: YamlOptions): Node {
 function compose(source: YamlSource, counter: LineCounter): Document.Parsed[] {
   // Scalars stay text for Scalar to read. The library's own check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: 'failsafe', merge: false, uniqueKeys: false });
-  // A file that is not YAML at all yields an Error for each token, and their stacks would fill the heap.
+  // A file that is not YAML at all can yield an Error for each token, and their stacks would fill the heap.
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
@@ -60,24 +60,44 @@ function compose(source: YamlSource, counter: LineCounter): Document.Parsed[] {
   }
 }
 
-/** The library builds a double-quoted string a character at a time, at this many to the cost of a token. */
-const QUOTED_CHARACTERS_A_TOKEN = 4;
-/** A document brings a schema of its own. */
-const TOKENS_A_DOCUMENT = 100;
+/** Marks that make the library spend more memory than a plain token does, as measured with a small heap. */
+const HEAVY_MARKS = new Map([
+  ['[', 7],
+  ['{', 7],
+  ['-', 4],
+  ['?', 6],
+  [':', 3],
+  [',', 3],
+  ['---', 100],
+  ['...', 100],
+]);
+
+function weightOf(lexeme: string, previous: string): number {
+  // A colon with no key makes an empty one, as `?` does.
+  if (lexeme === ':' && /^[\s,]*$/.test(previous)) return weightOf('?', previous);
+  if (lexeme.length <= 3) return HEAVY_MARKS.get(lexeme) ?? 1;
+  // Double-quoted text is built a character at a time, and other text a line at a time.
+  let weight = lexeme.startsWith('"') ? Math.ceil(lexeme.length / 4) : 1;
+  for (let at = lexeme.indexOf('\n'); at >= 0; at = lexeme.indexOf('\n', at + 1)) weight++;
+  return weight;
+}
 
 /** Stops at a limit while parsing, before the library has spent the heap or the stack. */
 function* tokensWithinLimits(source: YamlSource, counter: LineCounter): Generator<CST.Token> {
   const parser = new Parser(counter.addNewLine);
   const refuse = (message: string): never => source.refuse({ line: source.lineAt(parser.offset), message });
   let tokens = 0;
+  let previous = '';
   for (const lexeme of new Lexer().lex(source.text)) {
-    tokens += lexeme.startsWith('"') ? Math.ceil(lexeme.length / QUOTED_CHARACTERS_A_TOKEN) : 1;
+    tokens += weightOf(lexeme, previous);
+    previous = lexeme;
     if (tokens > LIMITS.yamlTokens) {
       refuse(`the file passes the limit of ${formatCount(LIMITS.yamlTokens)} YAML tokens here. Split it up.`);
     }
     for (const token of parser.next(lexeme)) {
-      if (token.type === 'document') tokens += TOKENS_A_DOCUMENT;
       yield token;
+      // Only the first error is reported.
+      if (token.type === 'error') return;
     }
     // Besides collections, the stack holds the document and a scalar.
     if (parser.stack.length > LIMITS.nesting + 2) refuse(TOO_DEEP);
