@@ -31,7 +31,7 @@ export async function installSystemPackages() {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   // A third party's broken source fails the update, and must not stop the install.
   const script = `apt-get -qq update
-    apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends "$@"`;
+    apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 install --no-install-recommends "$@"`;
   await mustRun('sh', ['-c', script, 'install', ...missing], { env });
 }
 

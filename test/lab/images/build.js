@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { mustRun } from '../../runner/child.js';
 
 const cache = process.env.TSSH_LAB_CACHE ?? '/var/cache/tssh-lab';
+const builds = new Map();
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export function hostKinds() {
@@ -40,12 +41,13 @@ async function buildBase() {
 async function buildLayer(name, { builder, settings, files }) {
   const recipe = JSON.stringify([settings, [builder, ...files].map((file) => readFileSync(file, 'utf8'))]);
   const folder = join(cache, `${name}-${createHash('sha256').update(recipe).digest('hex').slice(0, 12)}`);
-  if (!existsSync(folder)) {
+  if (!existsSync(folder) && !builds.has(folder)) {
     console.log(`Building the lab's ${name} layer, once, in ${folder}`);
     // Private, because the images hold set-uid programs that get no security updates.
     mkdirSync(cache, { recursive: true, mode: 0o700 });
     const build = ['sh', here('build-once.sh'), folder, builder, ...settings, ...files];
-    await mustRun('flock', ['--no-fork', `${folder}.lock`, ...build]);
+    builds.set(folder, mustRun('flock', ['--no-fork', `${folder}.lock`, ...build]));
   }
+  await builds.get(folder);
   return join(folder, 'root');
 }
