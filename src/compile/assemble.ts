@@ -1,0 +1,78 @@
+import { checkArguments, type Checked } from './arguments.js';
+import { readControls, type Controls } from './controls.js';
+import { draftSteps, type Draft } from './drafts.js';
+import { gather } from './gather.js';
+import { listStep } from './listing.js';
+import { orderSteps } from './order.js';
+import type { Pass } from './pass.js';
+import type { ListedStep, Plan, RequisiteKind, Step } from './plan.js';
+import { linkRequisites, type Link } from './requisites.js';
+import type { StateReference } from './state-files.js';
+
+/** The plan is of use only if the pass has no findings. */
+export interface Assembly {
+  readonly plan: () => Plan;
+  readonly list: () => ListedStep[];
+}
+
+interface Part {
+  readonly draft: Draft;
+  readonly controls: Controls;
+  readonly checked: Checked;
+}
+
+/** Takes states all the way to ordered steps, and goes on past mistakes so as to find the others. */
+export async function assemble(states: readonly StateReference[], pass: Pass): Promise<Assembly> {
+  const gathered = await gather(states, pass);
+  const drafts = draftSteps(gathered.declarations, pass);
+  const parts: Part[] = [];
+  for (const draft of drafts) {
+    const checked = draft.definition ? await checkArguments(draft, draft.definition, pass) : {};
+    parts.push({ draft, checked, controls: readControls(draft, pass) });
+  }
+  const links = linkRequisites(drafts, gathered, pass);
+  const ranks = parts.map(({ controls }) => controls.rank);
+  const order = orderSteps(drafts, ranks, links, pass);
+
+  const inOrder = <Item>(make: (part: Part, position: number) => Item[]): Item[] =>
+    order.flatMap((position) => (parts[position] ? make(parts[position], position) : []));
+  return {
+    list: () => (pass.misrendered ? [] : inOrder(({ draft, checked }) => [listStep(draft, checked)])),
+    plan() {
+      const places = new Map(order.map((position, place) => [position, place]));
+      return inOrder((part, position) => stepOf(part, requisitesOf(position, links[position] ?? [], places)));
+    },
+  };
+}
+
+function stepOf({ draft, controls, checked }: Part, requisites: Step['requisites']): Step[] {
+  const { id, name, sls, at, definition } = draft;
+  const { guards, retry, failhard, timeoutMs } = controls;
+  if (!definition) return [];
+  const label = { id, function: draft.function, name, sls };
+  return [
+    { ...label, at, definition, args: checked.prepared, requisites, guards, retry, failhard, timeoutMs },
+  ];
+}
+
+const NO_REQUISITES: Step['requisites'] = { require: [], watch: [], onchanges: [], onfail: [], listen: [] };
+
+function requisitesOf(
+  own: number,
+  links: readonly Link[],
+  places: ReadonlyMap<number, number>,
+): Step['requisites'] {
+  if (links.length === 0) return NO_REQUISITES;
+  const of = (kind: RequisiteKind): number[] => {
+    const targets = new Set(links.flatMap((link) => (link.kind === kind ? link.targets : [])));
+    targets.delete(own);
+    return [...targets].flatMap((target) => places.get(target) ?? []).sort((a, b) => a - b);
+  };
+  return {
+    require: of('require'),
+    watch: of('watch'),
+    onchanges: of('onchanges'),
+    onfail: of('onfail'),
+    listen: of('listen'),
+  };
+}

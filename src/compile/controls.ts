@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { bind } from '../source/bind.js';
+import { duration } from '../source/duration.js';
+import type { Entry } from '../source/node.js';
+import { holdsUnknown } from '../template/unknown.js';
+import type { Draft } from './drafts.js';
+import { report, reportDefinite, type Pass } from './pass.js';
+import type { Retry, Step } from './plan.js';
+import { REQUISITE_KEYS } from './requisite-keys.js';
+
+/** What every step takes, whatever its function. */
+export interface Controls extends Pick<Step, 'guards' | 'retry' | 'failhard' | 'timeoutMs'> {
+  /** Steps are sorted by it before requisites move them. */
+  readonly rank: number;
+}
+
+/** Salt's numbering: an `order` below this runs before the steps that have none. */
+const UNORDERED = 10_000;
+const LARGEST_ORDER = 1_000_000_000;
+const SALT_RETRY: Retry = { attempts: 2, intervalMs: 30_000, splayMs: 0, until: true };
+
+const text = z
+  .string()
+  .refine((written) => written.trim() !== '', 'must not be empty')
+  .refine((written) => !written.includes('\0'), 'must not hold a NUL character');
+const texts = z.union([text, z.array(text)]).optional();
+
+const retry = z.strictObject({
+  attempts: z.int().min(1).default(SALT_RETRY.attempts),
+  interval: duration.default(SALT_RETRY.intervalMs),
+  splay: duration.default(SALT_RETRY.splayMs),
+  until: z.boolean().default(SALT_RETRY.until),
+});
+
+const SCHEMA = z.strictObject({
+  onlyif: texts,
+  unless: texts,
+  creates: texts,
+  retry: z.union([z.boolean(), retry]).optional(),
+  order: z.union([z.int().min(-LARGEST_ORDER).max(LARGEST_ORDER), z.enum(['first', 'last'])]).optional(),
+  failhard: z.boolean().optional(),
+  timeout: duration.refine((ms) => ms > 0, 'must be longer than 0').optional(),
+});
+
+const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
+  ['revert_unless_reachable', 'Remove it: the change would not be reverted.'],
+  ...['prereq', 'prereq_in'].map((key) => [key, 'Use "require" or "onchanges".'] as const),
+  ...['use', 'use_in'].map((key) => [key, 'Share arguments with a YAML anchor.'] as const),
+  ...['require', 'watch', 'onchanges', 'onfail'].map((kind) => [`${kind}_any`, `Use "${kind}".`] as const),
+  ['onfail_all', 'Use "onfail".'],
+]);
+
+export const CONTROL_NAMES: readonly string[] = [
+  'names',
+  ...Object.keys(SCHEMA.shape),
+  ...REQUISITE_KEYS.keys(),
+];
+
+const CONTROLS = new Set([...CONTROL_NAMES, ...UNSUPPORTED.keys()]);
+
+/** True for an argument that never reaches a state function. */
+export const isControl = (key: string): boolean => CONTROLS.has(key);
+
+const PLAIN: Controls = { guards: { onlyif: [], unless: [], creates: [] }, failhard: false, rank: UNORDERED };
+
+export function readControls(draft: Draft, pass: Pass): Controls {
+  const entries = new Map<string, Entry>();
+  for (const [key, argument] of draft.args) {
+    const advice = UNSUPPORTED.get(key);
+    if (advice) reportDefinite(pass, argument.keyAt, `"${key}" is not supported. ${advice}`);
+    else if (Object.hasOwn(SCHEMA.shape, key) && !holdsUnknown(argument.node)) entries.set(key, argument);
+  }
+  if (entries.size === 0) return PLAIN;
+
+  // A guard whose variable is empty would otherwise vanish, and let the step run.
+  for (const key of Object.keys(PLAIN.guards)) {
+    const entry = entries.get(key);
+    if (entry?.node.kind === 'scalar' && entry.node.scalar.isEmpty) {
+      report(pass, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
+    }
+  }
+  const bound = bind({ kind: 'map', at: draft.at, entries }, SCHEMA, {
+    what: draft.function,
+    noun: 'argument',
+  });
+  if (!bound.ok) {
+    report(pass, ...bound.problems);
+    return PLAIN;
+  }
+  const { onlyif = [], unless = [], creates = [], failhard = false, timeout, order } = bound.value;
+  return {
+    guards: { onlyif: [onlyif].flat(), unless: [unless].flat(), creates: [creates].flat() },
+    retry: retryOf(bound.value.retry),
+    failhard,
+    timeoutMs: timeout,
+    rank: rankOf(order),
+  };
+}
+
+function retryOf(written: boolean | z.output<typeof retry> | undefined): Retry | undefined {
+  if (typeof written !== 'object') return written ? SALT_RETRY : undefined;
+  const { attempts, interval, splay, until } = written;
+  return { attempts, intervalMs: interval, splayMs: splay, until };
+}
+
+/** A negative number counts back from `last`. */
+function rankOf(order: number | 'first' | 'last' = UNORDERED): number {
+  const last = 3 * LARGEST_ORDER;
+  if (order === 'first') return -1;
+  if (order === 'last') return last;
+  return order < 0 ? last + order : order;
+}

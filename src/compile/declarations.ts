@@ -1,0 +1,127 @@
+import type { Entry, Node } from '../source/node.js';
+import type { Origin } from '../source/problem.js';
+import { isUnknownNode, isUnknownText } from '../template/unknown.js';
+import { reportDefinite, type Pass } from './pass.js';
+import { isRequisiteKey } from './requisite-keys.js';
+import { entriesOf, isNull, itemsOf, misshapen, stateReferences } from './shapes.js';
+import type { StateFile, StateReference } from './state-files.js';
+
+export interface Argument extends Entry {
+  /** Where it was written, which for an `extend` is not the step's own file. */
+  readonly file: StateFile;
+}
+
+export type Arguments = ReadonlyMap<string, Argument>;
+
+/** One state function under an id. */
+export interface Call {
+  readonly module: string;
+  /** An `extend` may leave it out. */
+  readonly function?: string;
+  readonly at: Origin;
+  readonly args: Arguments;
+  /** There may be more arguments, which are not known yet. */
+  readonly open: boolean;
+}
+
+export interface Declaration {
+  readonly id: string;
+  readonly at: Origin;
+  readonly file: StateFile;
+  readonly calls: readonly Call[];
+}
+
+/** What a state file says, whichever renderer read it. */
+export interface StateDocument {
+  readonly includes: readonly StateReference[];
+  readonly declarations: readonly Declaration[];
+  readonly extensions: readonly Declaration[];
+}
+
+export function readDocument(root: Node, file: StateFile, pass: Pass): StateDocument {
+  let includes: StateReference[] = [];
+  let extensions: Declaration[] = [];
+  const declarations: Declaration[] = [];
+  for (const [key, entry] of entriesOf(root, 'a state file must be a map of ids to state functions', pass)) {
+    if (key === 'include')
+      includes = stateReferences(entry.node, '"include" must list the names of states', pass);
+    else if (key === 'extend') {
+      const extended = entriesOf(entry.node, '"extend" must be a map of ids', pass);
+      extensions = [...extended].map(([id, body]) => readDeclaration(id, body, file, pass));
+    } else declarations.push(readDeclaration(key, entry, file, pass));
+  }
+  return { includes, declarations, extensions };
+}
+
+function readDeclaration(id: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Declaration {
+  if (id === '') reportDefinite(pass, keyAt, 'this id is empty.');
+  const declared = (calls: readonly Call[]): Declaration => ({ id, at: keyAt, file, calls });
+  if (node.kind === 'map' && node.entries.size > 0) {
+    return declared([...node.entries].map(([key, entry]) => readCall(key, entry, file, pass)));
+  }
+  if (node.kind === 'scalar' && /^\w+\.\w+$/.test(node.scalar.text)) {
+    return declared([{ ...splitName(node.scalar.text), at: node.at, args: new Map(), open: false }]);
+  }
+  const meant = /^(?:includes?|extends?)$/i.test(id)
+    ? ` (did you mean "${id.toLowerCase().replace(/s$/, '')}"?)`
+    : '';
+  const rule = `the id "${id}"${meant} must have a state function indented under it, such as "file.managed:"`;
+  misshapen({ ...node, at: keyAt }, rule, pass);
+  return declared([]);
+}
+
+function splitName(name: string): Pick<Call, 'module' | 'function'> {
+  const dot = name.indexOf('.');
+  return dot < 0 ? { module: name } : { module: name.slice(0, dot), function: name.slice(dot + 1) };
+}
+
+function readCall(key: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Call {
+  const named = splitName(key);
+  const items = node.kind === 'list' ? node.items : [node];
+  // Salt's `pkg: [installed, ...]` has the function among the arguments.
+  const word =
+    named.function === undefined ? items.find((item) => item.kind === 'scalar' && !isNull(item)) : undefined;
+  const { args, open } = readArguments(
+    items.filter((item) => item !== word),
+    key,
+    file,
+    pass,
+  );
+  return {
+    module: named.module,
+    function: word?.kind === 'scalar' ? word.scalar.text : named.function,
+    at: keyAt,
+    args,
+    open,
+  };
+}
+
+/** Each item is a map of arguments. One that is given twice keeps its last value, as in Salt. */
+export function readArguments(
+  items: readonly Node[],
+  owner: string,
+  file: StateFile,
+  pass: Pass,
+): Pick<Call, 'args' | 'open'> {
+  const args = new Map<string, Argument>();
+  let open = false;
+  for (const item of items) {
+    open ||= isUnknownNode(item);
+    if (item.kind !== 'map' && !isNull(item) && !isUnknownNode(item)) {
+      misshapen(item, `an argument of ${owner} is written as "key: value"`, pass);
+      open = true;
+    }
+    for (const [key, entry] of item.kind === 'map' ? item.entries : []) {
+      if (isUnknownText(key)) open = true;
+      else setArgument(args, key, { ...entry, file });
+    }
+  }
+  return { args, open };
+}
+
+/** A requisite is appended to what is there, and any other argument replaces it. */
+export function setArgument(args: Map<string, Argument>, key: string, argument: Argument): void {
+  const earlier = isRequisiteKey(key) ? args.get(key)?.node : undefined;
+  const items = earlier && [...itemsOf(earlier), ...itemsOf(argument.node)];
+  args.set(key, items ? { ...argument, node: { kind: 'list', at: argument.node.at, items } } : argument);
+}

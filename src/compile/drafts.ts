@@ -1,0 +1,114 @@
+import type { StateDefinition } from '../resources/state.js';
+import { formatCount, LIMITS } from '../source/limits.js';
+import { didYouMean } from '../source/nearest.js';
+import { nodeOf, type Node } from '../source/node.js';
+import type { Origin } from '../source/problem.js';
+import { Scalar } from '../source/value.js';
+import { isUnknownText, UNKNOWN_TEXT } from '../template/unknown.js';
+import { isControl } from './controls.js';
+import {
+  readArguments,
+  setArgument,
+  type Argument,
+  type Arguments,
+  type Call,
+  type Declaration,
+} from './declarations.js';
+import { report, reportDefinite, type Pass } from './pass.js';
+import type { StepLabel } from './plan.js';
+import { itemsOf, misshapen } from './shapes.js';
+import type { StateFile } from './state-files.js';
+
+/** A step as written, before its arguments are checked. */
+export interface Draft extends StepLabel {
+  readonly module: string;
+  readonly at: Origin;
+  readonly idAt: Origin;
+  readonly file: StateFile;
+  /** Absent when the function is not known. */
+  readonly definition?: StateDefinition;
+  readonly args: Arguments;
+  /** There may be more arguments, which are not known yet. */
+  readonly open: boolean;
+}
+
+/** One draft for each function of each id, and for each of its `names`. */
+export function draftSteps(declarations: readonly Declaration[], pass: Pass): Draft[] {
+  const drafts: Draft[] = [];
+  for (const { id, at: idAt, file, calls } of declarations) {
+    for (const call of calls) {
+      const { module, at } = call;
+      const name = call.function === undefined ? module : `${module}.${call.function}`;
+      const definition = findDefinition(name, call, pass);
+      for (const { args, open } of expandNames(call, pass)) {
+        if (drafts.length === LIMITS.steps) {
+          const limit = formatCount(LIMITS.steps);
+          reportDefinite(pass, at, `this host has more than ${limit} steps, which is the limit.`);
+          pass.incomplete = true;
+          return [];
+        }
+        const label = { id, function: name, name: nameOf(args, open) ?? id, sls: file.sls };
+        drafts.push({ ...label, module, at, idAt, file, definition, args, open });
+      }
+    }
+  }
+  return drafts;
+}
+
+function nameOf(args: Arguments, open: boolean): string | undefined {
+  const node = args.get('name')?.node;
+  if (node?.kind === 'scalar' && !node.scalar.isEmpty) return node.scalar.text;
+  return open ? UNKNOWN_TEXT : undefined;
+}
+
+function findDefinition(name: string, call: Call, pass: Pass): StateDefinition | undefined {
+  const definition = pass.registry.get(name);
+  if (!definition) {
+    // It may be meant for another module, which a requisite then names.
+    pass.incomplete ||= siblingsOf(call.module, pass).length === 0;
+    if (!isUnknownText(name)) reportDefinite(pass, call.at, whyNoFunction(name, call, pass));
+  } else if (pass.platform && !definition.platforms.includes(pass.platform)) {
+    const message = `${name} does not work on a ${pass.platform} host, only on ${definition.platforms.join(' and ')}.`;
+    report(pass, { message, at: call.at });
+  }
+  return definition;
+}
+
+const siblingsOf = (module: string, { registry }: Pass): string[] =>
+  [...registry.keys()].filter((name) => name.startsWith(`${module}.`));
+
+function whyNoFunction(name: string, call: Call, pass: Pass): string {
+  const siblings = siblingsOf(call.module, pass);
+  const offer = siblings.length > 0 ? ` The module has ${siblings.join(', ')}.` : '';
+  if (siblings.length > 0 && call.function === undefined) return `"${name}" names no function.${offer}`;
+  const isArgument = [...pass.registry.values()].some(({ schema }) =>
+    Object.hasOwn(schema.shape, call.module),
+  );
+  if (isArgument || isControl(call.module)) {
+    return `"${call.module}" is not a state function. If it is an argument, indent it under one.`;
+  }
+  return `there is no state function "${name}".${didYouMean(name, pass.registry.keys()) || offer}`;
+}
+
+/** A name given twice makes one step. An item `name: arguments` overrides those for that name. */
+function expandNames(call: Call, pass: Pass): Pick<Call, 'args' | 'open'>[] {
+  const names = call.args.get('names');
+  if (!names) return [call];
+  const expanded = new Map<string, Pick<Call, 'args' | 'open'>>();
+  const add = (name: Scalar, at: Origin, overrides: readonly Node[]): void => {
+    const own = readArguments(overrides, `the name "${name.text}"`, names.file, pass);
+    const args = new Map<string, Argument>(call.args);
+    args.delete('names');
+    args.set('name', { keyAt: at, node: nodeOf(name, at), file: names.file });
+    for (const [key, argument] of own.args) setArgument(args, key, argument);
+    if (!expanded.has(name.text)) expanded.set(name.text, { args, open: call.open || own.open });
+  };
+  for (const item of itemsOf(names.node)) {
+    if (item.kind === 'map') {
+      for (const [name, { keyAt, node }] of item.entries) add(Scalar.of(name), keyAt, itemsOf(node));
+    } else if (item.kind === 'scalar' && item.scalar.text !== '') {
+      add(item.scalar, item.at, []);
+    } else misshapen(item, 'an item of "names" must be a name', pass);
+  }
+  return [...expanded.values()];
+}

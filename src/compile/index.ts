@@ -1,0 +1,4 @@
+export { createCompiler, type Compiled, type Compiler, type CompilerOptions } from './compiler.js';
+export type { ListedStep, Plan, Step } from './plan.js';
+export type { Prechecked } from './precheck.js';
+export type { Validated } from './validate.js';

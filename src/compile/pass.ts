@@ -1,0 +1,52 @@
+import type { Inventory, InventoryHost } from '../inventory/host.js';
+import type { Facts, PlatformName } from '../platform/facts.js';
+import type { StateRegistry } from '../resources/state.js';
+import { InputError, type Origin } from '../source/problem.js';
+import type { Finding, Renderers, Scope } from '../template/renderer.js';
+import { isUnknownText } from '../template/unknown.js';
+import type { Tree } from './tree.js';
+
+/** What every host of a run shares. */
+export interface Project {
+  readonly tree: Tree;
+  readonly inventory: Inventory;
+  readonly registry: StateRegistry;
+  readonly renderers: Renderers;
+}
+
+/** Whom a tree is compiled for. What is absent here is not known. */
+export interface Subject {
+  readonly host?: InventoryHost;
+  readonly facts?: Facts;
+  readonly platform?: PlatformName;
+}
+
+/** One way through the tree: for one host, and with one answer to each unknown condition. */
+export interface Pass extends Project, Subject {
+  readonly scope: Scope;
+  readonly findings: Finding[];
+  /** By shown path. */
+  readonly filesRead: Map<string, 'state' | 'source'>;
+  /** Some steps may be missing, so a requisite without a target proves nothing. */
+  incomplete: boolean;
+  /** A state file did not render, so its mistakes were not seen. */
+  unrendered: boolean;
+  /** A state file rendered with a mistake, so its steps are not what was meant. */
+  misrendered: boolean;
+}
+
+/** A complaint about an unknown value says nothing of the real one, and is dropped. */
+export function report(pass: Pass, ...findings: readonly Finding[]): void {
+  for (const finding of findings) if (!isUnknownText(finding.message)) pass.findings.push(finding);
+}
+
+/** Reports a mistake that no host's vars or facts could mend. */
+export function reportDefinite(pass: Pass, at: Origin | undefined, message: string): void {
+  report(pass, { message, at, kind: 'definite' });
+}
+
+/** Reports an InputError's problems, those without a place at `at`. Any other error is a bug, and goes on. */
+export function reportThrown(pass: Pass, error: unknown, at: Origin | undefined): void {
+  if (!(error instanceof InputError)) throw error;
+  for (const problem of error.problems) reportDefinite(pass, problem.at ?? at, problem.message);
+}

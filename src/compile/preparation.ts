@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { ArgumentError, type Preparation } from '../resources/state.js';
+import { didYouMean, nearest } from '../source/nearest.js';
+import { InputError } from '../source/problem.js';
+import type { Draft } from './drafts.js';
+import { report, type Pass } from './pass.js';
+import { pathInTree } from './tree.js';
+
+const SALT_SCHEME = 'salt://';
+
+/** With `partial`, some arguments were left out as unknown, and a template may be given more names. */
+export function preparationFor(
+  draft: Draft,
+  partial: boolean,
+  showContent: (text: string) => void,
+  pass: Pass,
+): Preparation {
+  const { tree, renderers, scope } = pass;
+  const folder = posix.dirname((draft.args.get('source')?.file ?? draft.file).inTree);
+  const isRelative = (reference: string): boolean => /^\.\.?\//.test(reference);
+  const pathOf = (reference: string): string | undefined =>
+    reference.startsWith(SALT_SCHEME)
+      ? pathInTree('.', reference.slice(SALT_SCHEME.length).replace(/^\/+/, ''))
+      : pathInTree(isRelative(reference) ? folder : '.', reference);
+
+  return {
+    get facts() {
+      if (!pass.facts) scope.assumptions.noteUnknown();
+      return pass.facts;
+    },
+    findFile(reference) {
+      const path = pathOf(reference);
+      if (path === undefined) {
+        const roots = tree.shownRoots.join(' or ');
+        throw new ArgumentError(
+          'source',
+          `the source "${reference}" is outside the states folder. Put the file in ${roots}, and name it from there.`,
+        );
+      }
+      const located = tree.find(path);
+      if (located) pass.filesRead.set(located.shown, 'source');
+      return located && tree.readSource(located);
+    },
+    nearestFile(reference) {
+      const path = pathOf(reference) ?? reference;
+      const namesake = (file: string): boolean => posix.basename(file) === posix.basename(path);
+      const files = tree.list();
+      return files.find((file) => file === `${path}.hbs`) ?? nearest(path, files) ?? files.find(namesake);
+    },
+    engineFor: ({ path }) =>
+      [...renderers].find(([, { sourceSuffixes }]) => sourceSuffixes.includes(posix.extname(path)))?.[0],
+    async render(file, engine, extra) {
+      const renderer = renderers.get(engine);
+      if (!renderer) {
+        const hint = didYouMean(engine, renderers.keys()) || ` Use ${[...renderers.keys()].join(' or ')}.`;
+        throw new ArgumentError('template', `the template engine "${engine}" is not supported.${hint}`);
+      }
+      const names = extra?.size ? new Map([...scope.names, ...extra]) : scope.names;
+      const template = await tree.readSourceTemplate(file);
+      const { output, findings } = await renderer.renderText(template, { ...scope, names, open: partial });
+      for (const finding of findings) report(pass, finding);
+      if (output === undefined || findings.length > 0) throw new InputError('states', []);
+      return output;
+    },
+    showContent,
+  };
+}

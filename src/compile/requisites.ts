@@ -1,0 +1,100 @@
+import { formatCount, LIMITS } from '../source/limits.js';
+import type { Node } from '../source/node.js';
+import type { Origin } from '../source/problem.js';
+import { isUnknownText } from '../template/unknown.js';
+import type { Draft } from './drafts.js';
+import type { Gathered } from './gather.js';
+import { report, reportDefinite, type Pass } from './pass.js';
+import type { RequisiteKind } from './plan.js';
+import { REQUISITE_KEYS } from './requisite-keys.js';
+import { itemsOf, misshapen } from './shapes.js';
+import { indexTargets, type Target, type TargetIndex } from './targets.js';
+
+/** One requisite of a step, with `_in` forms turned round. */
+export interface Link {
+  readonly kind: RequisiteKind;
+  /** Positions among the drafts. The step's own may be there too, and does not count. */
+  readonly targets: readonly number[];
+  readonly at: Origin;
+}
+
+/** Searching for near names is slow, and only so many problems are shown. */
+const HINTS = 30;
+
+/** Each draft's links, by its position. */
+export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pass: Pass): Link[][] {
+  const links = drafts.map((): Link[] => []);
+  let index: TargetIndex | undefined;
+  let count = 0;
+
+  const add = (position: number, link: Link): void => {
+    const draft = drafts[position];
+    const cannotReact = draft?.definition !== undefined && draft.definition.react === undefined;
+    if (cannotReact && link.kind === 'listen') {
+      const message = `${draft.function} has no reaction, so "${draft.id}" cannot listen. Use "onchanges" to run a step only after a change.`;
+      report(pass, { message, at: link.at });
+    }
+    links[position]?.push(cannotReact && link.kind === 'watch' ? { ...link, kind: 'require' } : link);
+  };
+
+  for (const [position, draft] of drafts.entries()) {
+    for (const [key, { node }] of draft.args) {
+      const requisite = REQUISITE_KEYS.get(key);
+      if (!requisite) continue;
+      index ??= indexTargets(drafts, gathered);
+      for (const target of targetsOf(node, key, pass)) {
+        const { at } = target;
+        const targets = resolve(target, key, position, index, pass);
+        count += targets.length;
+        if (count > LIMITS.requisiteLinks) {
+          const limit = formatCount(LIMITS.requisiteLinks);
+          reportDefinite(pass, at, `requisites link more than ${limit} pairs of steps, which is the limit.`);
+          return drafts.map(() => []);
+        }
+        const { kind, reversed } = requisite;
+        if (!reversed) add(position, { kind, targets, at });
+        else
+          for (const other of targets) if (other !== position) add(other, { kind, targets: [position], at });
+      }
+    }
+  }
+  return links;
+}
+
+function targetsOf(node: Node, key: string, pass: Pass): Target[] {
+  const read = (item: Node, by: string): Target[] => {
+    if (item.kind === 'scalar' && item.scalar.text !== '')
+      return [{ by, text: item.scalar.text, at: item.at }];
+    misshapen(item, `a target of "${key}" must be an id, "module: name" or "sls: name"`, pass);
+    return [];
+  };
+  return itemsOf(node).flatMap((item) => {
+    if (item.kind !== 'map') return read(item, 'id');
+    return [...item.entries].flatMap(([written, { node: named }]) => {
+      const [module = written] = written.split('.');
+      return (named.kind === 'list' ? named.items : [named]).flatMap((one) => read(one, module));
+    });
+  });
+}
+
+function resolve(
+  target: Target,
+  key: string,
+  own: number,
+  index: TargetIndex,
+  pass: Pass,
+): readonly number[] {
+  const { by, text, at } = target;
+  if (isUnknownText(text) || isUnknownText(by)) return [];
+  const found = index.find(target);
+  const isOnlyItself = found?.length === 1 && found[0] === own && by !== 'sls' && !/[*?]/.test(text);
+  if (found && !isOnlyItself) return found;
+  if (pass.incomplete || index.mayExist(target)) return [];
+
+  const written = by === 'id' ? text : `${by}: ${text}`;
+  const message = found
+    ? `requisite cycle: the "${key}" target "${written}" is this step itself.`
+    : `the "${key}" target "${written}" matches no step.${pass.findings.length < HINTS ? index.hint(target) : ''}`;
+  report(pass, { message, at });
+  return [];
+}

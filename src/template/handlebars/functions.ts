@@ -1,0 +1,129 @@
+import { quote } from '../../platform/posix/quote.js';
+import { formatBytes, formatCount, LIMITS } from '../../source/limits.js';
+import { isList, isMap, Scalar, type Primitive, type Value, type ValueList } from '../../source/value.js';
+import { areEqual, compare, kindOf, numberOf, textOf, ValueError } from './meaning.js';
+import { jsonText, yamlText } from './serialize.js';
+
+export interface Helper {
+  readonly usage: string;
+  /** The least and the most arguments. */
+  readonly arity: readonly [number, number];
+  /** Absent for those that the evaluator works out itself, since they may be given what is not there. */
+  readonly call?: (...args: Value[]) => Value;
+}
+
+/** In `usage`, `[x]` is optional and `...` is any number more. */
+function helper(usage: string, call?: (...args: Value[]) => Primitive | ValueList): Helper {
+  const words = usage.split(' ');
+  const least = words.filter((word) => /^\w/.test(word)).length;
+  const arity = [least, words.includes('...') ? Infinity : words.length] as const;
+  if (!call) return { usage, arity };
+  return {
+    usage,
+    arity,
+    call: (...args) => {
+      const result = call(...args);
+      return result !== null && typeof result === 'object' ? result : Scalar.of(result);
+    },
+  };
+}
+
+export const HELPERS: ReadonlyMap<string, Helper> = new Map(
+  Object.entries({
+    eq: helper('a b', areEqual),
+    ne: helper('a b', (a, b) => !areEqual(a, b)),
+    lt: helper('a b', (a, b) => compare(a, b) < 0),
+    le: helper('a b', (a, b) => compare(a, b) <= 0),
+    gt: helper('a b', (a, b) => compare(a, b) > 0),
+    ge: helper('a b', (a, b) => compare(a, b) >= 0),
+    and: helper('a b ...'),
+    or: helper('a b ...'),
+    not: helper('a'),
+    default: helper('value fallback ...'),
+    lookup: helper('collection key'),
+    contains: helper('collection item', contains),
+    length: helper('collection', lengthOf),
+    keys: helper('map', keys),
+    join: helper('list [separator]', join),
+    split: helper('text separator', split),
+    concat: helper('a ...', (...values) => joinTexts(values.map(textOf), '')),
+    replace: helper('text old new', (text, old, fresh) => joinTexts(pieces(text, old), textOf(fresh))),
+    upper: helper('text', (text) => textOf(text).toUpperCase()),
+    lower: helper('text', (text) => textOf(text).toLowerCase()),
+    trim: helper('text', (text) => textOf(text).trim()),
+    indent: helper('text width', indent),
+    json: helper('value [width]', (value, width?: Value) => jsonText(value, width ? widthOf(width, 10) : 0)),
+    yaml: helper('value', yamlText),
+    quote: helper('value', (value) => (isList(value) ? value : [value]).map(shellWord).join(' ')),
+  }),
+);
+
+function refuse(wanted: string, value: Value): never {
+  throw new ValueError(`this needs ${wanted}, and the value is ${kindOf(value)}.`);
+}
+
+/** Measures first, so that an absurd text is never built. */
+function joinTexts(texts: readonly string[], separator: string): string {
+  const length = texts.reduce((sum, text) => sum + text.length + separator.length, 0);
+  if (length > LIMITS.templateOutputBytes) {
+    throw new ValueError(
+      `the result is longer than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
+    );
+  }
+  return texts.join(separator);
+}
+
+function pieces(text: Value, separator: Value): string[] {
+  if (textOf(separator) === '') throw new ValueError('the text to look for is empty.');
+  const found = textOf(text).split(textOf(separator), LIMITS.templatePieces + 1);
+  if (found.length <= LIMITS.templatePieces) return found;
+  throw new ValueError(
+    `the text falls into more than ${formatCount(LIMITS.templatePieces)} pieces, which is the limit.`,
+  );
+}
+
+function split(text: Value, separator: Value): ValueList {
+  return textOf(text) === '' ? [] : pieces(text, separator).map((piece) => Scalar.of(piece));
+}
+
+function join(list: Value, separator: Value = Scalar.of(',')): string {
+  return isList(list) ? joinTexts(list.map(textOf), textOf(separator)) : refuse('a list first', list);
+}
+
+function contains(collection: Value, item: Value): boolean {
+  if (isList(collection)) return collection.some((member) => areEqual(member, item));
+  return isMap(collection) ? collection.has(textOf(item)) : collection.text.includes(textOf(item));
+}
+
+function lengthOf(collection: Value): number {
+  if (isList(collection)) return collection.length;
+  return isMap(collection) ? collection.size : Array.from(collection.text).length;
+}
+
+function keys(map: Value): ValueList {
+  return isMap(map) ? [...map.keys()].map((key) => Scalar.of(key)) : refuse('a map', map);
+}
+
+function widthOf(value: Value, most: number): number {
+  const width = numberOf(value);
+  if (width !== undefined && Number.isInteger(width) && width >= 0 && width <= most) return width;
+  throw new ValueError(`the width must be a whole number from 0 to ${most}.`);
+}
+
+/** Every line that is not empty. Other tools put the width first, so either order is taken. */
+function indent(first: Value, second: Value): string {
+  const widthFirst = kindOf(first) === 'a number' && kindOf(second) !== 'a number';
+  const [text, width] = widthFirst ? [second, first] : [first, second];
+  const margin = ' '.repeat(widthOf(width, 200));
+  const lines = pieces(text, Scalar.of('\n'));
+  return joinTexts(
+    lines.map((line) => (line === '' || line === '\r' ? line : margin + line)),
+    '\n',
+  );
+}
+
+function shellWord(value: Value): string {
+  const text = textOf(value);
+  if (text.includes('\0')) throw new ValueError('a shell word cannot hold a NUL character.');
+  return quote(text);
+}

@@ -1,0 +1,87 @@
+import { isList, isMap, Scalar, type Value } from '../../source/value.js';
+import { Unknown, UNKNOWN } from '../unknown.js';
+
+/** A value is of no use where it stands. The evaluator adds the place. */
+export class ValueError extends Error {
+  override readonly name = 'ValueError';
+}
+
+export function kindOf(value: Value): string {
+  if (!(value instanceof Scalar)) return isList(value) ? 'a list' : 'a map';
+  if (value.value === null) return 'empty';
+  return typeof value.value === 'string' ? 'text' : `a ${typeof value.value}`;
+}
+
+export function textOf(value: Value): string {
+  if (value instanceof Scalar) return value.text;
+  const ways = isList(value) ? 'join, json or #each' : 'json, yaml or #each';
+  throw new ValueError(`this value is ${kindOf(value)} and cannot be part of a text. Use ${ways}.`);
+}
+
+export function isTrue(value: Value | undefined): boolean {
+  if (value === undefined) return false;
+  if (value instanceof Scalar) return Boolean(value.value);
+  return (isList(value) ? value.length : value.size) > 0;
+}
+
+/** Looks only at the data: nothing of JavaScript's own can be reached. */
+export function childOf(value: Value, key: string): Value | undefined {
+  if (value instanceof Unknown) return !value.keys || value.keys.includes(key) ? UNKNOWN : undefined;
+  if (isMap(value)) return value.get(key);
+  if (!isList(value)) return undefined;
+  if (key === 'length') return Scalar.of(value.length);
+  return /^\d+$/.test(key) ? value[Number(key)] : undefined;
+}
+
+export function keysOf(value: Value): readonly string[] {
+  if (value instanceof Unknown) return value.keys ?? [];
+  return isMap(value) ? [...value.keys()] : [];
+}
+
+export function areEqual(a: Value, b: Value): boolean {
+  if (a instanceof Scalar && b instanceof Scalar) {
+    // A fact such as osrelease is text, and is still equal to the 12 that a user types.
+    return typeof a.value === typeof b.value
+      ? a.value === b.value
+      : a.value !== null && b.value !== null && a.text === b.text;
+  }
+  const matches = (item: Value, other: Value | undefined): boolean =>
+    other !== undefined && areEqual(item, other);
+  if (isList(a) && isList(b))
+    return a.length === b.length && a.every((item, index) => matches(item, b[index]));
+  return (
+    isMap(a) && isMap(b) && a.size === b.size && [...a].every(([key, item]) => matches(item, b.get(key)))
+  );
+}
+
+export function numberOf(value: Value): number | undefined {
+  if (!(value instanceof Scalar)) return undefined;
+  const meaning = typeof value.value === 'string' ? Scalar.plain(value.value).value : value.value;
+  return typeof meaning === 'number' ? meaning : undefined;
+}
+
+/** Negative, zero or positive. Numbers, quoted or not, are compared as numbers. */
+export function compare(a: Value, b: Value): number {
+  const [left, right] = [numberOf(a), numberOf(b)];
+  if (left !== undefined && right !== undefined) return left - right;
+  if (kindOf(a) !== 'text' || kindOf(b) !== 'text') {
+    throw new ValueError(
+      `only two numbers or two texts have an order, and these are ${kindOf(a)} and ${kindOf(b)}.`,
+    );
+  }
+  return Number(textOf(a) > textOf(b)) - Number(textOf(a) < textOf(b));
+}
+
+const weights = new WeakMap<object, number>();
+
+/** About how many characters a value takes when written out. */
+export function weightOf(value: Value): number {
+  if (value instanceof Scalar) return value.text.length + 1;
+  let weight = weights.get(value);
+  if (weight === undefined) {
+    weight = 1;
+    for (const [key, item] of value.entries()) weight += String(key).length + weightOf(item);
+    weights.set(value, weight);
+  }
+  return weight;
+}

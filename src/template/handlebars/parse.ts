@@ -1,0 +1,71 @@
+import Handlebars from 'handlebars';
+import { formatCount, LIMITS } from '../../source/limits.js';
+import { InputError, type Origin } from '../../source/problem.js';
+import { SEPARATOR, separateTags, unclosedBlock } from './tags.js';
+
+const LITERAL_BRACES = 'For literal braces, write {{{{raw}}}}...{{{{/raw}}}}.';
+
+export interface Parsed {
+  readonly program: hbs.AST.Program;
+  /** The lines that the parser saw, which its columns refer to. */
+  readonly lines: readonly string[];
+}
+
+/** Parses with Handlebars, and words its errors for someone who has not seen its grammar. */
+export function parseTemplate(text: string, locate: (line: number) => Origin): Parsed {
+  const refuse = (line: number, message: string): never => {
+    throw new InputError('states', { message, at: locate(line) });
+  };
+  const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
+
+  const binary = [text.indexOf('\0'), text.indexOf(SEPARATOR)].find((offset) => offset >= 0);
+  if (binary !== undefined)
+    refuse(lineAt(binary), 'a template must be text, and this line holds binary data.');
+  if (text.split('{{', LIMITS.templateTags + 2).length > LIMITS.templateTags + 1) {
+    refuse(
+      1,
+      `this template has more than ${formatCount(LIMITS.templateTags)} tags, which is the limit. Split it.`,
+    );
+  }
+
+  const separated = separateTags(text);
+  try {
+    return { program: Handlebars.parse(separated), lines: separated.split('\n') };
+  } catch (error) {
+    if (error instanceof RangeError) return refuse(1, tooDeep());
+    if (!(error instanceof Error)) throw error;
+    if ('lineNumber' in error && typeof error.lineNumber === 'number') {
+      return refuse(error.lineNumber, describeException(error.message));
+    }
+    const unclosed = error.message.endsWith("got 'EOF'") ? unclosedBlock(text) : undefined;
+    if (unclosed) {
+      const { name, offset } = unclosed;
+      return refuse(lineAt(offset), `{{#${name}}} is never closed. Add {{/${name}}}.`);
+    }
+    const line = Number(/on line (\d+)/.exec(error.message)?.[1] ?? 1);
+    const lines = text.split('\n');
+    return refuse(lineOfOpenTag(lines, line) ?? line, describeGrammarError(error.message));
+  }
+}
+
+export const tooDeep = (): string =>
+  `blocks or helpers are nested more than ${LIMITS.nesting} deep, which is the limit.`;
+
+/** After a `{{` that is never closed, the parser reads on, and stumbles some lines later. */
+function lineOfOpenTag(lines: readonly string[], stumbled: number): number | undefined {
+  const index = lines.slice(0, stumbled).findLastIndex((line) => line.includes('{{'));
+  const line = lines[index];
+  return line !== undefined && line.lastIndexOf('{{') > line.lastIndexOf('}}') ? index + 1 : undefined;
+}
+
+function describeException(message: string): string {
+  const [, opened, closed] = /^(.*) doesn't match (.*) - \d+:\d+$/.exec(message) ?? [];
+  if (opened) return `{{#${opened}}} is closed by {{/${closed}}}. Close it with {{/${opened}}}.`;
+  return `${message.replace(/ - \d+:\d+$/, '')}.`;
+}
+
+function describeGrammarError(message: string): string {
+  if (message.endsWith("got 'OPEN_ENDBLOCK'")) return 'this closes a block that is not open.';
+  if (message.endsWith("got 'INVERSE'")) return 'this {{else}} belongs to no block.';
+  return `this is not valid Handlebars: check that each {{, ( and quote is closed. ${LITERAL_BRACES}`;
+}

@@ -1,0 +1,111 @@
+import { didYouMean } from '../../source/nearest.js';
+import { isMap, Scalar, type Value } from '../../source/value.js';
+import type { Finding, Scope } from '../renderer.js';
+import { Unknown, UNKNOWN } from '../unknown.js';
+import { childOf, keysOf, kindOf } from './meaning.js';
+import type { Path } from './syntax.js';
+
+/** What one `#with`, or one turn of an `#each`, adds to the names in reach. */
+export interface Frame {
+  readonly parent?: Frame;
+  readonly context: Value;
+  readonly parameters?: ReadonlyMap<string, Value>;
+  readonly turn?: Turn;
+}
+
+export interface Turn {
+  readonly key: Scalar;
+  readonly index: Scalar;
+  readonly first: Scalar;
+  readonly last: Scalar;
+}
+
+/** Worded only if it turns out to matter: `#if` meets absent names all the time. */
+export type Absence = () => Finding;
+
+const TURN_NAMES = ['key', 'index', 'first', 'last'] as const;
+
+export function resolvePath(path: Path, frame: Frame, scope: Scope): Value | Absence {
+  const start = path.from === 'data' ? startOfData(path, frame, scope) : startOfName(path, frame, scope);
+  if (typeof start === 'function') return start;
+  let value = start;
+  for (const [index, part] of path.parts.entries()) {
+    if (index === 0 && path.from !== 'this') continue;
+    if (value instanceof Unknown) scope.assumptions.noteUnknown();
+    const child = childOf(value, part);
+    if (child === undefined) return absentChild(path, index, value, scope);
+    value = child;
+  }
+  if (value instanceof Unknown || value === scope.names) scope.assumptions.noteUnknown();
+  return value;
+}
+
+function framesFrom(frame: Frame): Frame[] {
+  const frames = [];
+  for (let next: Frame | undefined = frame; next; next = next.parent) frames.push(next);
+  return frames;
+}
+
+function startOfData({ parts: [name = ''], depth, at }: Path, frame: Frame, scope: Scope): Value | Absence {
+  if (name === 'root') return scope.names;
+  const known = TURN_NAMES.find((candidate) => candidate === name);
+  const turn = framesFrom(frame).filter((outer) => outer.turn)[depth]?.turn;
+  if (known && turn) return turn[known];
+  const message = known
+    ? `"@${name}" is set only inside #each.`
+    : `there is no "@${name}".${didYouMean(name, [...TURN_NAMES, 'root'])}`;
+  return () => ({ message, at, kind: 'definite' });
+}
+
+/** A bare name is a block parameter, else a key of the current item, else a top-level name. */
+function startOfName(path: Path, frame: Frame, scope: Scope): Value | Absence {
+  const { parts, depth, at } = path;
+  const frames = framesFrom(frame);
+  const context = frames[depth]?.context;
+  if (!context) return () => ({ message: '"../" goes up past the outermost block.', at, kind: 'definite' });
+  if (path.from === 'this') return context;
+
+  const [name = ''] = parts;
+  const parameter = depth === 0 && frames.find((outer) => outer.parameters?.has(name))?.parameters?.get(name);
+  if (parameter) return parameter;
+  const own = childOf(context, name);
+  const topLevel = scope.names.get(name);
+  // An item's own `host: db1` has no parts, so `host.name` beside it still means the host.
+  const meansTopLevel = own instanceof Scalar && parts.length > 1 && topLevel !== undefined;
+  const found = meansTopLevel ? topLevel : (own ?? topLevel ?? (scope.open ? UNKNOWN : undefined));
+  return found ?? (() => absentName(path, frames, scope));
+}
+
+function absentName({ parts: [name = ''], at }: Path, frames: readonly Frame[], scope: Scope): Finding {
+  const inReach = frames.flatMap((frame) => [...(frame.parameters?.keys() ?? [])]);
+  const near = didYouMean(name, [
+    ...inReach,
+    ...keysOf(frames[0]?.context ?? UNKNOWN),
+    ...keysOf(scope.names),
+  ]);
+  const holder = [...scope.names].find(([, value]) => keysOf(value).includes(name))?.[0];
+  const hint = holder ? ` Did you mean "${holder}.${name}"?` : near;
+  const kind = frames.length === 1 ? 'definite' : 'variable';
+  return { message: `there is no variable "${name}".${hint}`, at, kind };
+}
+
+function absentChild({ parts, from, at }: Path, index: number, parent: Value, scope: Scope): Absence {
+  return () => {
+    const prefix = { name: '', this: 'this.', data: '@' }[from];
+    const owner = (prefix + parts.slice(0, index).join('.')).replace(/\.$/, '');
+    const part = parts[index] ?? '';
+    const hint =
+      isMap(parent) || parent instanceof Unknown
+        ? didYouMean(part, keysOf(parent))
+        : ` "${owner}" is ${kindOf(parent)}.`;
+    const fixed =
+      parent instanceof Unknown ||
+      parent === scope.names.get('host') ||
+      parent === scope.names.get('inventory');
+    return {
+      message: `there is no variable "${owner}.${part}".${hint}`,
+      at,
+      kind: fixed ? 'definite' : 'variable',
+    };
+  };
+}

@@ -1,0 +1,112 @@
+import { formatBytes, LIMITS } from '../../source/limits.js';
+import type { Node } from '../../source/node.js';
+import { InputError, type Origin } from '../../source/problem.js';
+import { linesOf, parseYaml } from '../../source/yaml.js';
+import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
+import { fill } from './fill.js';
+import { textOf } from './meaning.js';
+import { parseTemplate } from './parse.js';
+import { refuseAt, runTemplate } from './run.js';
+import { skeletonWriter, TOKEN, type Skeleton } from './skeleton.js';
+import type { Statement } from './syntax.js';
+import { translate } from './translate.js';
+
+interface Template {
+  readonly statements: readonly Statement[];
+  readonly locate: (line: number) => Origin;
+  /** Hosts that take the same branches share a parse, whatever their values. */
+  readonly parses: Map<string, Rendered<Node>>;
+}
+
+/** For each file. A fleet has few shapes, and one whose every host differs must not fill the memory. */
+const PARSES_KEPT = 16;
+
+export function createHandlebarsRenderer(): Renderer {
+  const templates = new WeakMap<TemplateFile, Rendered<Template>>();
+
+  const using =
+    <Output>(render: (template: Template, scope: Scope) => Rendered<Output>) =>
+    (file: TemplateFile, scope: Scope): Promise<Rendered<Output>> => {
+      const compiled = templates.get(file) ?? attempt(() => compile(file), 'definite');
+      templates.set(file, compiled);
+      const { output: template, findings } = compiled;
+      return Promise.resolve(template ? attempt(() => render(template, scope)) : { findings });
+    };
+
+  return {
+    sourceSuffixes: ['.hbs'],
+    stateSuffixes: ['.yaml', '.yml', '.json'],
+    renderText: using(renderText),
+    renderData: using(renderData),
+  };
+}
+
+function attempt<Output>(work: () => Rendered<Output>, kind?: Finding['kind']): Rendered<Output> {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return {
+      findings: error.problems.map(({ message, at }) => ({
+        message: message.replace(TOKEN, '{{...}}'),
+        at,
+        kind,
+      })),
+    };
+  }
+}
+
+function compile({ path, text }: TemplateFile): Rendered<Template> {
+  const locate = linesOf(path, text);
+  const statements: Statement[] = text.includes('{{')
+    ? translate(parseTemplate(text, locate), locate)
+    : [{ kind: 'text', text, line: 1 }];
+  return { output: { statements, locate, parses: new Map() }, findings: [] };
+}
+
+function renderText({ statements, locate }: Template, scope: Scope): Rendered<string> {
+  const pieces: string[] = [];
+  let length = 0;
+  const write = (text: string, line: number): void => {
+    length += text.length;
+    if (length > LIMITS.templateOutputBytes) {
+      refuseAt(
+        locate(line),
+        `this template renders to more than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
+      );
+    }
+    pieces.push(text);
+  };
+  const findings = runTemplate(statements, scope, {
+    text: ({ text, line }) => {
+      write(text, line);
+    },
+    value: (value, { line }) => {
+      write(textOf(value), line);
+    },
+  });
+  return { output: pieces.join(''), findings };
+}
+
+function renderData(template: Template, scope: Scope): Rendered<Node> {
+  const writer = skeletonWriter(template.locate);
+  const findings = runTemplate(template.statements, scope, writer);
+  const skeleton = writer.finish();
+  const parsed = parseSkeleton(skeleton, template);
+  if (!parsed.output) return { findings: [...findings, ...parsed.findings] };
+  const { slots } = skeleton;
+  return { output: slots.length > 0 ? fill(parsed.output, { slots, findings }) : parsed.output, findings };
+}
+
+function parseSkeleton({ text, sourceLines }: Skeleton, { parses, locate }: Template): Rendered<Node> {
+  const key = `${sourceLines.join()}\n${text}`;
+  const locateRendered = (line: number): Origin => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1);
+  const parsed =
+    parses.get(key) ??
+    attempt(() => ({ output: parseYaml(text, { code: 'states', locate: locateRendered }), findings: [] }));
+  parses.delete(key);
+  parses.set(key, parsed);
+  const [oldest] = parses.keys();
+  if (parses.size > PARSES_KEPT && oldest !== undefined) parses.delete(oldest);
+  return parsed;
+}

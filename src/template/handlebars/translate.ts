@@ -1,0 +1,144 @@
+import { LIMITS } from '../../source/limits.js';
+import { didYouMean } from '../../source/nearest.js';
+import { InputError, type Origin, type Problem } from '../../source/problem.js';
+import { Scalar } from '../../source/value.js';
+import { HELPERS } from './functions.js';
+import { tooDeep, type Parsed } from './parse.js';
+import { BLOCK_NAMES, type Expression, type Statement, type Text } from './syntax.js';
+import { SEPARATOR } from './tags.js';
+
+type Invocation = hbs.AST.MustacheStatement | hbs.AST.SubExpression;
+
+interface Translation {
+  readonly lines: readonly string[];
+  readonly locate: (line: number) => Origin;
+  readonly problems: Problem[];
+}
+
+const NOTHING: Expression = { kind: 'literal', value: Scalar.of(null) };
+
+/** Turns Handlebars' tree into ours. A wrong helper or block is refused here, in whichever branch it is. */
+export function translate({ program, lines }: Parsed, locate: (line: number) => Origin): Statement[] {
+  const translation: Translation = { lines, locate, problems: [] };
+  const statements = statementsOf(program, 0, translation);
+  if (translation.problems.length > 0) throw new InputError('states', translation.problems);
+  return statements;
+}
+
+function report(node: hbs.AST.Node, message: string, { problems, locate }: Translation): void {
+  problems.push({ message, at: locate(node.loc.start.line) });
+}
+
+function checkDepth(node: hbs.AST.Node, depth: number, { locate }: Translation): void {
+  if (depth <= LIMITS.nesting) return;
+  throw new InputError('states', { message: tooDeep(), at: locate(node.loc.start.line) });
+}
+
+function statementsOf(program: hbs.AST.Program | undefined, depth: number, from: Translation): Statement[] {
+  return (program?.body ?? []).flatMap((node): Statement[] => {
+    checkDepth(node, depth, from);
+    switch (node.type) {
+      case 'ContentStatement':
+        return [textOf(node)];
+      case 'CommentStatement':
+        return [];
+      case 'MustacheStatement': {
+        const expression = outputOf(node as hbs.AST.MustacheStatement, depth, from);
+        return [{ kind: 'output', at: from.locate(node.loc.start.line), expression }];
+      }
+      case 'BlockStatement':
+        return blockOf(node as hbs.AST.BlockStatement, depth + 1, from);
+      default:
+        report(node, 'partials and decorators are not supported. Share states with "include".', from);
+        return [];
+    }
+  });
+}
+
+function textOf(node: hbs.AST.Statement): Text {
+  // The published types give `original` a type that it does not have.
+  const { value, original } = node as hbs.AST.Statement & { value: string; original: string };
+  const stripped = original.slice(0, original.indexOf(value));
+  const line = node.loc.start.line + stripped.split('\n').length - 1;
+  return { kind: 'text', text: value.replaceAll(SEPARATOR, ''), line };
+}
+
+function blockOf(node: hbs.AST.BlockStatement, depth: number, from: Translation): Statement[] {
+  const written = node.path.original;
+  const program = node.program as hbs.AST.Program | undefined;
+  const body = statementsOf(program, depth, from);
+  if (written === 'raw') return body;
+
+  const otherwise = statementsOf(node.inverse, depth, from);
+  const name = BLOCK_NAMES.find((known) => known === written);
+  const [subject] = node.params;
+  if (!name) {
+    const hint = HELPERS.has(written)
+      ? ` Write {{#if (${written} ...)}}.`
+      : didYouMean(written, BLOCK_NAMES) || ' The blocks are #if, #unless, #each and #with.';
+    report(node, `there is no block "#${written}".${hint}`, from);
+    return [];
+  }
+  if (!subject || node.params.length > 1 || (node.hash as hbs.AST.Hash | undefined)) {
+    report(node, `#${name} takes one value. A helper goes in parentheses: {{#if (eq a b)}}.`, from);
+    return [];
+  }
+  const at = from.locate(node.loc.start.line);
+  const parameters = program?.blockParams ?? [];
+  return [
+    { kind: 'block', at, name, subject: expressionOf(subject, depth, from), parameters, body, otherwise },
+  ];
+}
+
+/** A name on its own is always a variable, so that no helper hides one. */
+function outputOf(node: hbs.AST.MustacheStatement, depth: number, from: Translation): Expression {
+  const bare = node.params.length === 0 && !(node.hash as hbs.AST.Hash | undefined);
+  return bare ? expressionOf(node.path, depth, from) : callOf(node, depth, from);
+}
+
+function callOf(node: Invocation, depth: number, from: Translation): Expression {
+  checkDepth(node, depth, from);
+  const name = (node.path as hbs.AST.PathExpression).original;
+  const helper = HELPERS.get(name);
+  if (!helper) {
+    report(node, `there is no helper "${name}".${didYouMean(String(name), [...HELPERS.keys()])}`, from);
+    return NOTHING;
+  }
+  const [least, most] = helper.arity;
+  if (node.params.length < least || node.params.length > most || (node.hash as hbs.AST.Hash | undefined)) {
+    report(node, `wrong arguments for "${name}". Write {{${name} ${helper.usage}}}.`, from);
+    return NOTHING;
+  }
+  const args = node.params.map((param) => expressionOf(param, depth + 1, from));
+  return { kind: 'call', at: from.locate(node.loc.start.line), name, helper, args };
+}
+
+function expressionOf(node: hbs.AST.Expression, depth: number, from: Translation): Expression {
+  switch (node.type) {
+    case 'SubExpression':
+      return callOf(node as hbs.AST.SubExpression, depth, from);
+    case 'PathExpression': {
+      const path = node as hbs.AST.PathExpression;
+      const scoped = /^(?:this(?:$|[./])|\.$|\.\/)/.test(path.original) || path.parts.length === 0;
+      const at = from.locate(node.loc.start.line);
+      const start = path.data ? 'data' : scoped ? 'this' : 'name';
+      return { kind: 'path', at, from: start, depth: path.depth, parts: path.parts };
+    }
+    case 'NumberLiteral':
+      return { kind: 'literal', value: numberOf(node as hbs.AST.NumberLiteral, from) };
+    case 'StringLiteral':
+    case 'BooleanLiteral':
+      return {
+        kind: 'literal',
+        value: Scalar.of((node as hbs.AST.StringLiteral | hbs.AST.BooleanLiteral).value),
+      };
+    default:
+      return NOTHING;
+  }
+}
+
+/** The parser keeps only a number's value, and `0644` needs its text. */
+function numberOf({ value, loc }: hbs.AST.NumberLiteral, { lines }: Translation): Scalar {
+  const text = lines[loc.start.line - 1]?.slice(loc.start.column, loc.end.column) ?? '';
+  return /^-?[\d.]+$/.test(text) && Number(text) === value ? Scalar.plain(text) : Scalar.of(value);
+}

@@ -1,0 +1,9 @@
+import { createHandlebarsRenderer } from './handlebars/renderer.js';
+import type { Renderers } from './renderer.js';
+
+export type { Renderer, Renderers } from './renderer.js';
+
+/** One set a run: each renderer keeps what it has compiled. */
+export function createRenderers(): Renderers {
+  return new Map([['handlebars', createHandlebarsRenderer()]]);
+}

@@ -1,0 +1,27 @@
+import { randomBytes } from 'node:crypto';
+import type { Node } from '../source/node.js';
+import { Scalar } from '../source/value.js';
+
+/** Marks the place of an unknown value in text. It is random, so no user's text holds it. */
+export const UNKNOWN_TEXT = `unknown${randomBytes(8).toString('hex')}`;
+
+/** A value that only a real host can supply. It may be a scalar, a list or a map. */
+export class Unknown extends Scalar {
+  /** With `keys`, it is a map that has no others. */
+  constructor(readonly keys?: readonly string[]) {
+    super(UNKNOWN_TEXT, UNKNOWN_TEXT);
+  }
+}
+
+export const UNKNOWN = new Unknown();
+
+export const isUnknownText = (text: string): boolean => text.includes(UNKNOWN_TEXT);
+
+export const isUnknownNode = (node: Node): boolean =>
+  node.kind === 'scalar' && isUnknownText(node.scalar.text);
+
+export function holdsUnknown(node: Node): boolean {
+  if (node.kind === 'scalar') return isUnknownText(node.scalar.text);
+  if (node.kind === 'list') return node.items.some(holdsUnknown);
+  return [...node.entries].some(([key, entry]) => isUnknownText(key) || holdsUnknown(entry.node));
+}
