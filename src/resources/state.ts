@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Content } from '../platform/content.js';
 import type { Facts, PlatformName } from '../platform/facts.js';
 import type { Host } from '../platform/host.js';
+import type { CommandContext } from '../platform/operation.js';
 import type { ValueMap } from '../source/value.js';
 import type { Verdict } from './verdict.js';
 
@@ -60,8 +61,10 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
    * often, and with its answer thrown away, so it must do nothing but read `host`.
    */
   check(args: Args, host: Host): Promise<Verdict>;
-  /** What to do, when `check` found nothing to do, because a `watch` or `listen` target changed. */
+  /** What to do, once the step itself is right, because a `watch` or `listen` target changed. */
   react?(args: Args, host: Host): Promise<Verdict>;
+  /** Where and as whom the step's `onlyif` and `unless` run. */
+  guardContext?(args: Args): CommandContext;
 }
 
 export type StateRegistry = ReadonlyMap<string, StateDefinition>;

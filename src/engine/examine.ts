@@ -1,0 +1,30 @@
+import type { Step } from '../compile/plan.js';
+import { HostError } from '../platform/probe.js';
+import { cannot, right, type Verdict } from '../resources/verdict.js';
+import { isFatal } from './interruption.js';
+import type { Reading, Workbench } from './workbench.js';
+
+export interface Examination {
+  readonly verdict: Verdict;
+  readonly reading: Reading;
+}
+
+export type Purpose = 'check' | 'react';
+
+/** Calls a step's state function. Whatever goes wrong in it fails that step alone. */
+export async function examine(step: Step, purpose: Purpose, bench: Workbench): Promise<Examination> {
+  const reading = bench.reading();
+  try {
+    const verdict = await step.definition[purpose]?.(step.args, reading.host);
+    return { verdict: verdict ?? right('it has no reaction'), reading };
+  } catch (error) {
+    return { verdict: cannot(explain(step, error)), reading };
+  }
+}
+
+/** The comment for an error that a step met. Throws those that end the whole host. */
+export function explain(step: Step, error: unknown): string {
+  if (isFatal(error)) throw error;
+  if (error instanceof HostError) return error.message;
+  return `${step.function} met an error: ${error instanceof Error ? error.message : String(error)}`;
+}

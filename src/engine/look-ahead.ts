@@ -1,0 +1,60 @@
+import type { Plan, Step } from '../compile/plan.js';
+import { createsExist } from './guards.js';
+import { examine, type Examination } from './examine.js';
+import type { Workbench } from './workbench.js';
+
+const SMALLEST_WINDOW = 16;
+
+/** How many times over a plan may be checked early before windows shrink to what recent progress has earned. */
+const ALLOWANCE = 4;
+
+/**
+ * Starts the checks of coming steps together, so that their questions share requests. What they find is only
+ * used while nothing has changed; otherwise they have just filled the cache.
+ */
+export class LookAhead {
+  private early = new Map<Step, Examination>();
+  private earlyVersion = -1;
+  private end = 0;
+  private resets = 0;
+  private lastReset = 0;
+  private allowance: number;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly bench: Workbench,
+  ) {
+    this.allowance = ALLOWANCE * plan.length;
+  }
+
+  /** Call before the step at `index` reads anything. */
+  async reach(index: number): Promise<void> {
+    const { bench } = this;
+    if (bench.resets !== this.resets) {
+      this.resets = bench.resets;
+      this.lastReset = this.end = index;
+    }
+    if (index < this.end) return;
+    // Either term adds up to a multiple of the plan's length, however many commands drop the cache.
+    const size = Math.max(SMALLEST_WINDOW, Math.floor(this.allowance / 2), 2 * (index - this.lastReset));
+    const steps = this.plan.slice(index, index + size);
+    this.allowance -= steps.length;
+    this.end = index + steps.length;
+    this.early = new Map();
+    this.earlyVersion = bench.version;
+    await Promise.allSettled(steps.flatMap((step) => [createsExist(step, bench), this.examineEarly(step)]));
+  }
+
+  /** The step's check, as of now. */
+  async examine(step: Step): Promise<Examination> {
+    const early = this.bench.version === this.earlyVersion ? this.early.get(step) : undefined;
+    this.early.delete(step);
+    return early ?? examine(step, 'check', this.bench);
+  }
+
+  private async examineEarly(step: Step): Promise<void> {
+    const examination = await examine(step, 'check', this.bench);
+    // An error may come from another step's question in the same batch.
+    if (examination.verdict.kind !== 'cannot') this.early.set(step, examination);
+  }
+}

@@ -1,0 +1,90 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { createCompiler, type Compiler } from '../compile/index.js';
+import { loadInventory, parseVarFlags, type Inventory } from '../inventory/index.js';
+import { builtinStates } from '../resources/index.js';
+import type { StateDefinition, StateRegistry } from '../resources/state.js';
+import { InputError } from '../source/problem.js';
+import { createRenderers } from '../template/index.js';
+
+export interface ProjectOptions {
+  /** Where the search for the user's folder starts, and what relative paths are from. */
+  readonly cwd?: string;
+  /** The user's folder, as with `-C`. Relative paths are then from here. */
+  readonly dir?: string;
+  /** Files or folders, instead of `inventory/`. */
+  readonly inventory?: readonly string[];
+  /** Folders, instead of `states/`. The first that has a file wins. */
+  readonly states?: readonly string[];
+  /** Each `name=value`, as with `--var`. */
+  readonly vars?: readonly string[];
+  /** State functions beside the built-in ones. */
+  readonly functions?: readonly StateDefinition[];
+}
+
+/** A user's folder with its inventory read. */
+export interface Project {
+  readonly cwd: string;
+  readonly root: string;
+  readonly inventory: Inventory;
+  readonly stateRoots: readonly string[];
+  readonly registry: StateRegistry;
+}
+
+export async function openProject(options: ProjectOptions = {}): Promise<Project> {
+  const cwd = resolve(options.cwd ?? '.');
+  const start = resolve(cwd, options.dir ?? '.');
+  if (!isFolder(start)) throw refusal(`${start} is not a folder. Check -C.`);
+  const root = options.dir === undefined ? (findRoot(start) ?? start) : start;
+  const given = (paths: readonly string[] | undefined): string[] | undefined =>
+    paths?.length ? paths.map((path) => resolve(start, path)) : undefined;
+
+  if (!given(options.inventory) && !existsSync(join(root, 'inventory'))) {
+    throw refusal(
+      `There is no inventory/ folder in ${start}${options.dir === undefined ? ' or above it' : ''}. ` +
+        'Go to the folder that has one, or name it with -C or --inventory. "tssh demo --keep" makes an example.',
+    );
+  }
+  const paths = given(options.inventory) ?? [join(root, 'inventory')];
+  return {
+    cwd,
+    root,
+    inventory: await loadInventory({ paths, root, vars: parseVarFlags([...(options.vars ?? [])]) }),
+    stateRoots: given(options.states) ?? [join(root, 'states')],
+    registry: new Map([
+      ...builtinStates,
+      ...(options.functions ?? []).map((each) => [each.name, each] as const),
+    ]),
+  };
+}
+
+/** `states` is given to every host, instead of what the top file says. */
+export function compilerFor(project: Project, states: readonly string[] | undefined): Compiler {
+  const { root, stateRoots, inventory, registry } = project;
+  const missing = stateRoots.find((folder) => !isFolder(folder));
+  if (missing !== undefined)
+    throw refusal(`There is no folder ${missing}. Create it, or name another with --states.`);
+  return createCompiler({ root, stateRoots, inventory, registry, states, renderers: createRenderers() });
+}
+
+function findRoot(start: string): string | undefined {
+  const above: string[] = [start];
+  for (let folder = start; dirname(folder) !== folder; folder = dirname(folder)) above.push(dirname(folder));
+  const having = (...names: string[]): string | undefined =>
+    above.find((folder) => names.every((name) => isFolder(join(folder, name))));
+  // The nearest inventory decides which hosts are meant, unless it is only a state called "inventory".
+  const nearest = having('inventory');
+  const complete = having('inventory', 'states');
+  const isState = complete !== undefined && `${nearest ?? ''}/`.startsWith(join(complete, 'states/'));
+  return isState ? complete : (nearest ?? having('states'));
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+const refusal = (message: string): InputError => new InputError('project', { message });

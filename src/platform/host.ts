@@ -1,0 +1,110 @@
+import type { PlatformPath } from 'node:path';
+import { LIMITS } from '../source/limits.js';
+import type { Group, User } from './accounts.js';
+import type { Content } from './content.js';
+import type { Facts } from './facts.js';
+import type { FileEntry, Located } from './files.js';
+import { locate } from './locate.js';
+import type { CommandOutput } from './operation.js';
+import type { PackageManager } from './packages.js';
+import type { Identity, Session } from './platform.js';
+import { HostError, type Ask } from './probe.js';
+import type { ServiceManager } from './services.js';
+
+/**
+ * A host as a state function sees it: it can only be read. Questions asked in the same tick share one
+ * request, so ask with `Promise.all` whatever does not depend on an earlier answer.
+ */
+export interface Host {
+  readonly facts: Facts;
+  readonly identity: Identity;
+  readonly paths: PlatformPath;
+  /** Whether the operator wants to see diffs, which may be worth reading a file for. */
+  readonly wantsDiff: boolean;
+  /** Resolves the links on the way, and with `follow` one at the end. Root follows only root's links. */
+  locate(path: string, options: { readonly follow: boolean }): Promise<Located>;
+  /** Locates a file, following links, and hashes it in the same request. */
+  hash(path: string): Promise<Located & { readonly sha256: string | null }>;
+  /** The bytes of a regular file, or null if nothing is there. */
+  read(path: string): Promise<Uint8Array | null>;
+  /** Follows anyone's links, since it only looks. */
+  exists(path: string): Promise<boolean>;
+  user(nameOrUid: string): Promise<User | null>;
+  group(nameOrGid: string): Promise<Group | null>;
+  /** Runs a program that only reads. It may run early, more than once, and in a dry run. */
+  query(argv: readonly string[]): Promise<CommandOutput>;
+  packages(): PackageManager;
+  services(): ServiceManager;
+  hasRun(milestone: string): boolean;
+}
+
+export interface HostSources {
+  readonly session: Pick<Session, 'platform' | 'facts' | 'identity'>;
+  readonly ask: Ask;
+  readonly wantsDiff: boolean;
+  readonly hasRun: (milestone: string) => boolean;
+  /** Content with this hash that the controller already has. */
+  readonly known: (sha256: string) => Content | undefined;
+}
+
+export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSources): Host {
+  const { platform, facts, identity } = session;
+  const { paths, files, accounts } = platform;
+  const entry = (key: string): Promise<FileEntry | null> => ask({ probe: files.entry, key });
+
+  function admit(path: string, link: FileEntry): void {
+    if (identity.uid !== 0 || link.uid === 0) return;
+    throw new HostError(
+      `${path} is a symlink that belongs to uid ${link.uid}, and root does not follow another user's link. ` +
+        `Name the real path, or give the link to root (chown -h).`,
+    );
+  }
+
+  const host: Host = {
+    facts,
+    identity,
+    paths,
+    wantsDiff,
+    hasRun,
+    locate: (path, { follow }) => locate(path, { paths, entry, follow, admit }),
+    async hash(path) {
+      // Most paths hold no link, and then this early question is the right one.
+      const [located] = await Promise.all([
+        host.locate(path, { follow: true }),
+        ask({ probe: files.hash, key: paths.normalize(path) }),
+      ]);
+      if (located.entry?.type !== 'file') return { ...located, sha256: null };
+      const sha256 = await ask({ probe: files.hash, key: located.path });
+      if (sha256 === null) throw unreadable(path);
+      return { ...located, sha256 };
+    },
+    async read(path) {
+      const found = await host.hash(path);
+      if (!found.entry) return null;
+      if (found.sha256 === null) throw new HostError(`${path} is not a regular file.`);
+      const { size } = found.entry;
+      if (size > LIMITS.hostFileBytes) throw tooLarge(path);
+      const bytes = await (known(found.sha256)?.bytes() ??
+        ask({ probe: files.bytes, key: found.path, weight: size }));
+      if (bytes === null) throw unreadable(path);
+      if (bytes.length > LIMITS.hostFileBytes) throw tooLarge(path);
+      return bytes;
+    },
+    exists: async (path) =>
+      (await locate(path, { paths, entry, follow: true, admit: () => undefined })).entry !== null,
+    user: (key) => ask({ probe: accounts.user, key }),
+    group: (key) => ask({ probe: accounts.group, key }),
+    query: (argv) => ask({ probe: platform.query, key: JSON.stringify(argv) }),
+    packages: () => platform.packages(ask, facts),
+    services: () => platform.services(ask, facts),
+  };
+  return host;
+}
+
+const unreadable = (path: string): HostError =>
+  new HostError(`Cannot read ${path}. Check its permissions, or set "sudo: true" for this host.`);
+
+const tooLarge = (path: string): HostError =>
+  new HostError(
+    `${path} is larger than the ${LIMITS.hostFileBytes / 2 ** 20} MB that tssh reads from a host.`,
+  );

@@ -1,0 +1,70 @@
+import type { Content } from './content.js';
+
+/** What is absent is left as it is, or as the host makes it. */
+export interface Attributes {
+  readonly mode?: number;
+  readonly uid?: number;
+  readonly gid?: number;
+}
+
+export interface WriteFile extends Attributes {
+  readonly kind: 'write';
+  readonly path: string;
+  readonly content: Content;
+  readonly mode: number;
+  /** Keeps the inode, for a file with several hard links. Otherwise the file is replaced in one rename. */
+  readonly inPlace?: boolean;
+  /** The hash of the bytes that the content was made from (null: no file). If it differs, the write is stale. */
+  readonly basedOn?: string | null;
+  /** Given the path of the complete new file; must succeed before the old one is touched. */
+  readonly checkCommand?: string;
+}
+
+export type FileOperation =
+  | WriteFile
+  | ({ readonly kind: 'make-directory'; readonly path: string } & Attributes)
+  | ({ readonly kind: 'set-attributes'; readonly path: string } & Attributes)
+  | ({ readonly kind: 'symlink'; readonly path: string; readonly target: string } & Omit<Attributes, 'mode'>)
+  | { readonly kind: 'rename'; readonly path: string; readonly to: string }
+  | { readonly kind: 'remove'; readonly path: string };
+
+/** Where, and as whom, a command runs. */
+export interface CommandContext {
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly runAs?: string;
+  readonly shell?: string;
+  readonly umask?: number;
+}
+
+export interface Command extends CommandContext {
+  /** Text for the shell, or a program and its arguments. */
+  readonly command: string | readonly string[];
+  readonly stdin?: string;
+}
+
+/** Runs detached from the connection. */
+export interface RunCommand extends Command {
+  readonly kind: 'run';
+  /** The exit codes that count as success; only 0 if absent. */
+  readonly succeedsWith?: readonly number[] | 'any';
+  /** A package manager is never killed half-way: past a timeout it is left to finish. */
+  readonly uninterruptible?: boolean;
+  /** Once this has run, `host.hasRun(milestone)` is true for the rest of the run. */
+  readonly milestone?: string;
+}
+
+export type Operation = FileOperation | RunCommand;
+
+export interface CommandOutput {
+  /** Null if the command had not ended, or was killed before it could say. */
+  readonly exitCode: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export type OperationResult =
+  | { readonly status: 'done'; readonly output?: CommandOutput }
+  | { readonly status: 'failed'; readonly reason: string; readonly output?: CommandOutput }
+  /** The file is not the one that the write was based on. Nothing was written. */
+  | { readonly status: 'stale' };

@@ -1,0 +1,45 @@
+import type { Group, User } from '../accounts.js';
+import { HostError, type Probe } from '../probe.js';
+import { callWith } from './file-probes.js';
+
+function accountProbe<Account>(
+  table: string,
+  read: (columns: readonly string[]) => Account,
+): Probe<Account | null> {
+  return {
+    script: (keys) => callWith(`tssh_accounts ${table}`, keys),
+    parse({ status, fields }, keys) {
+      const text = fields.join('');
+      if (status !== 0) throw new HostError(`Cannot read the ${table} database: ${text.trim()}`);
+      const rows = new Map<string, string[]>();
+      // In reverse, because the first of several rows with one name or number counts.
+      for (const row of text.split('\n').reverse()) {
+        const columns = row.split(':');
+        const [name, , id] = columns;
+        if (name && id) rows.set(name, columns).set(id, columns);
+      }
+      return keys.map((key) => {
+        const columns = rows.get(key);
+        return columns ? read(columns) : null;
+      });
+    },
+  };
+}
+
+export const user = accountProbe<User>(
+  'passwd',
+  ([name = '', , uid, gid, fullName = '', home = '', shell = '']) => ({
+    name,
+    uid: Number(uid),
+    gid: Number(gid),
+    fullName,
+    home,
+    shell,
+  }),
+);
+
+export const group = accountProbe<Group>('group', ([name = '', , gid, members]) => ({
+  name,
+  gid: Number(gid),
+  members: members ? members.split(',') : [],
+}));

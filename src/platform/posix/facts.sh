@@ -1,0 +1,46 @@
+# shellcheck shell=sh disable=SC2034,SC2154
+
+# Prints the fields that facts.ts reads, in its order. What a host lacks is left empty.
+tssh_facts() {
+  t_uname=$(uname -snrm)
+  t_kernel=${t_uname%% *}
+  printf '%s' "$t_uname"
+  tssh_field
+  id
+  tssh_field
+  printf '%s' "$t_umask"
+  tssh_field
+  printf '%s' "$t_locale"
+  tssh_field
+  printf '%s' "$t_cwd"
+  tssh_field
+  printf '%s' "${HOME-}"
+  tssh_field
+  cat /etc/os-release || cat /usr/lib/os-release || sw_vers
+  tssh_field
+  if [ -r /proc/meminfo ]; then
+    grep -hE '^(MemTotal|SwapTotal|processor)' /proc/meminfo /proc/cpuinfo
+  else
+    sysctl hw.ncpu hw.memsize hw.physmem
+  fi
+  tssh_field
+  ip -o addr || ifconfig -a || cat /proc/net/fib_trie
+  tssh_field
+  # A host with broken DNS would wait for half a minute.
+  timeout 2 hostname -f
+  tssh_field
+  if [ -d /run/systemd/system ]; then
+    echo systemd
+  elif [ -d /run/openrc ]; then
+    echo openrc
+  elif [ -f /etc/inittab ] && [ -d /etc/init.d ]; then
+    echo sysvinit
+  fi
+  tssh_field
+  [ ! -f /etc/debian_version ] || dpkg --print-architecture
+  tssh_field
+  systemd-detect-virt
+  tssh_field
+  read -r t_line </etc/machine-id && printf '%s' "$t_line"
+  return 0
+} 2>/dev/null </dev/null

@@ -1,0 +1,91 @@
+import { LIMITS } from '../../source/limits.js';
+import type { FileEntry } from '../files.js';
+import { HostError, type Probe } from '../probe.js';
+import { quote } from './quote.js';
+
+/** Well under the smallest limit that a system puts on one program's arguments. */
+const ARGUMENT_BYTES = 60_000;
+const STAT = /^E([\da-f]+) (\d+) (\d+) (\d+) (\S+) (\d+) (.*)$/is;
+const TYPES: Readonly<Record<number, FileEntry['type']>> = {
+  0o10: 'file',
+  0o04: 'directory',
+  0o12: 'symlink',
+};
+
+/** Calls a library function as often as it takes to pass it all the words. */
+export function callWith(command: string, words: readonly string[]): string {
+  const calls: string[] = [];
+  let call = '';
+  for (const word of words) {
+    call += ` ${quote(word)}`;
+    if (call.length < ARGUMENT_BYTES) continue;
+    calls.push(command + call);
+    call = '';
+  }
+  return [...calls, ...(call ? [command + call] : [])].join('\n');
+}
+
+export const entry: Probe<FileEntry | null> = {
+  script: (paths) => callWith('tssh_entries', paths),
+  parse({ fields }, paths) {
+    const entries = new Map<string, FileEntry>();
+    const amend = (path: string, more: Partial<FileEntry>): void => {
+      const found = entries.get(path);
+      if (found) entries.set(path, { ...found, ...more });
+    };
+    for (const field of fields) {
+      const text = field.toString().replace(/^\n/, '');
+      if (text.startsWith('L')) {
+        const [path = '', target = ''] = text.slice(1).split('\0');
+        amend(path, { target });
+      } else if (text.startsWith('C')) {
+        amend(text.slice(1), { closed: true });
+      } else {
+        const [, bits, size, uid, gid, identity = '', links, path] = STAT.exec(text) ?? [];
+        if (bits === undefined || path === undefined) continue;
+        const mode = parseInt(bits, 16);
+        entries.set(path, {
+          type: TYPES[mode >> 12] ?? 'special',
+          mode: mode & 0o7777,
+          size: Number(size),
+          uid: Number(uid),
+          gid: Number(gid),
+          identity,
+          links: Number(links),
+        });
+      }
+    }
+    if (!entries.has('/')) throw new HostError('"stat" is missing on the host, or does not work.');
+    return paths.map((path) => entries.get(path) ?? null);
+  },
+};
+
+const isOddName = (path: string): boolean => /[\n\r\\]/.test(path);
+
+export const hash: Probe<string | null> = {
+  script: (paths) =>
+    [
+      ...paths.filter(isOddName).map((path) => `tssh_hash_alone ${quote(path)}`),
+      callWith(
+        'tssh_hashes',
+        paths.filter((path) => !isOddName(path)),
+      ),
+    ].join('\n'),
+  parse({ fields, status }, paths) {
+    if (status === 127) throw new HostError('The host has neither "sha256sum" nor "shasum".');
+    const hashes = new Map<string, string>();
+    for (const [index, path] of paths.filter(isOddName).entries()) {
+      const digest = fields[index]?.toString('latin1', 0, 64);
+      if (digest) hashes.set(path, digest);
+    }
+    for (const line of fields.at(-1)?.toString().split('\n') ?? [])
+      hashes.set(line.slice(66), line.slice(0, 64));
+    return paths.map((path) => hashes.get(path) ?? null);
+  },
+};
+
+export const bytes: Probe<Uint8Array | null> = {
+  script: (paths) => callWith(`tssh_bytes ${LIMITS.hostFileBytes + 1}`, paths),
+  parse: ({ fields }, paths) =>
+    paths.map((_, index) => (fields[2 * index + 1]?.toString() === '0' ? (fields[2 * index] ?? null) : null)),
+};

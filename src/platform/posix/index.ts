@@ -1,0 +1,28 @@
+import { posix as paths } from 'node:path';
+import type { Platform } from '../platform.js';
+import { HostError } from '../probe.js';
+import { group, user } from './account-probes.js';
+import { describe } from './describe.js';
+import { bytes, entry, hash } from './file-probes.js';
+import { apt } from './packages/apt.js';
+import { query } from './query.js';
+import { systemd } from './services/systemd.js';
+
+export const posix: Platform = {
+  name: 'posix',
+  paths,
+  files: { entry, hash, bytes },
+  accounts: { user, group },
+  query,
+  describe,
+  packages(ask, facts) {
+    if (facts.os_family === 'Debian') return apt(ask);
+    throw new HostError(
+      `tssh manages packages with apt, which this host (${JSON.stringify(facts.os)}) does not use.`,
+    );
+  },
+  services(ask, facts) {
+    if (facts.init === 'systemd') return systemd(ask);
+    throw new HostError('tssh manages services with systemd, which is not running on this host.');
+  },
+};

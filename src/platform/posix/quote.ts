@@ -1,0 +1,17 @@
+const PLAIN_WORD = /^[\w@%+:,./-]+$/;
+
+/** Makes one word of any text for a POSIX shell. All shell quoting goes through this file. */
+export function quote(text: string): string {
+  if (text.includes('\0')) throw new RangeError('A NUL character cannot be part of a command or a path.');
+  return PLAIN_WORD.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export const quoteAll = (words: readonly string[]): string => words.map(quote).join(' ');
+
+/** A command, built into every shell and so free of forks and argument lists, that prints exactly these bytes. */
+export function printBytes(bytes: Uint8Array): string {
+  const format = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+    .toString('latin1')
+    .replace(/^-|[^\n\t -~]|['\\%]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`);
+  return `printf '${format}'`;
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+
+/** No system call can carry a NUL, so it would cut the text short. */
+export const plainText = z.string().refine((text) => !text.includes('\0'), 'must not hold a NUL character');
+
+export const absolutePath = plainText.refine(
+  (path) => path.startsWith('/'),
+  'must be an absolute path, beginning with /',
+);
+
+/** `644`, `0644` and `'0644'` are the same bits. */
+export const octalMode = z
+  .string()
+  .regex(/^(?:0o?)?[0-7]{1,4}$/, 'must be octal permission bits, such as 644')
+  .transform((digits) => parseInt(digits.replace('o', ''), 8));
+
+export const accountName = z
+  .string()
+  .regex(/^[^-:\p{Cc}][^:\p{Cc}]*$/u, 'must be the name or number of an account');

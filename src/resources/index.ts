@@ -1,0 +1,22 @@
+import { cmdRun } from './cmd/run.js';
+import { fileAbsent } from './file/absent.js';
+import { fileDirectory } from './file/directory.js';
+import { fileManaged } from './file/managed.js';
+import { fileSymlink } from './file/symlink.js';
+import { pkgInstalled } from './pkg/installed.js';
+import { serviceRunning } from './service/running.js';
+import type { StateDefinition, StateRegistry } from './state.js';
+
+const definitions: readonly StateDefinition[] = [
+  cmdRun,
+  fileAbsent,
+  fileDirectory,
+  fileManaged,
+  fileSymlink,
+  pkgInstalled,
+  serviceRunning,
+];
+
+export const builtinStates: StateRegistry = new Map(
+  definitions.map((definition) => [definition.name, definition]),
+);
