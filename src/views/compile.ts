@@ -2,7 +2,7 @@ import type { ListedStep } from '../compile/plan.js';
 import type { Failure, HostOutcome } from '../engine/events.js';
 import type { Json } from '../source/value.js';
 import { groupedSections, ownError } from './host-groups.js';
-import { stepTitle } from './step-title.js';
+import { stepId } from './step-title.js';
 import { dim, indent, type Line } from './text/line.js';
 import { quoted } from './text/quoted.js';
 import { count } from './text/units.js';
@@ -24,7 +24,7 @@ export function compileLines(compiled: Compiled): Line[] {
         error: ownError(error, compiled.error),
         note: error && steps.length === 0 ? [] : [dim(count(steps.length, 'step'))],
         body: steps.flatMap((step, i) => [
-          [dim(`${String(i + 1).padStart(digits)}. `), ...stepTitle(step), dim(`  in ${step.sls}`)],
+          [dim(`${String(i + 1).padStart(digits)}. `), ...stepId(step), dim(`  in ${step.sls}`)],
           ...indent(digits + 4, argumentLines(step)),
         ]),
       };
@@ -32,10 +32,12 @@ export function compileLines(compiled: Compiled): Line[] {
   );
 }
 
-function argumentLines({ args, id, content }: ListedStep): Line[] {
-  const listed = Object.entries(args).filter(([name, value]) => name !== 'name' || value !== id);
+function argumentLines({ args, id, name, content }: ListedStep): Line[] {
+  const listed = Object.entries<Json>({ name, ...args }).filter(
+    ([key, value]) => key !== 'name' || value !== id,
+  );
   if (content !== undefined) listed.push(['rendered', content]);
-  return listed.flatMap(([name, value]) => argument(name, value));
+  return listed.flatMap(([key, value]) => argument(key, value));
 }
 
 function argument(name: string, value: Json): Line[] {

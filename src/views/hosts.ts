@@ -6,7 +6,7 @@ import { count } from './text/units.js';
 import { fields, inline } from './text/value.js';
 
 /** One long value is not to push every source off the screen. */
-const VALUE_COLUMNS = 32;
+const VALUE_COLUMNS = 42;
 
 /** Each host's address, the settings that the inventory gives it and its vars, each with its source. */
 export function hostsLines(hosts: Readonly<Record<string, HostDescription>>): Line[] {

@@ -5,10 +5,16 @@ import { linesOf } from './text/quoted.js';
 
 const NAME_COLUMNS = 100;
 
-/** The function and the id, and the name where it says more. A name may be a whole script. */
+export const stepId = (step: StepLabel): Line => [toned('cyan', step.function), ' ', step.id];
+
+/** The name on one line, where it says more than the id. A name may be a whole script. */
+export function stepName({ id, name }: StepLabel): string | undefined {
+  if (name === id) return undefined;
+  const [first = '', ...rest] = linesOf(name.trimStart());
+  return rest.length > 0 ? `${first} …` : first;
+}
+
 export function stepTitle(step: StepLabel): Line {
-  const title = [toned('cyan', step.function), ' ', step.id];
-  if (step.name === step.id) return title;
-  const [first = '', ...rest] = linesOf(step.name.trimStart());
-  return [...title, dim(` (${clip(rest.length > 0 ? `${first} …` : first, NAME_COLUMNS)})`)];
+  const name = stepName(step);
+  return name ? [...stepId(step), dim(` (${clip(name, NAME_COLUMNS)})`)] : stepId(step);
 }

@@ -40,7 +40,9 @@ test('compile with --facts lists equal hosts once', async () => {
 });
 
 test('validate passes a good tree, from another folder too', async () => {
-  const result = await project.tssh(['-C', project.dir, 'validate'], { cwd: project.home });
+  const result = await project.tssh(['-C', project.dir, 'validate', '--state', 'base'], {
+    cwd: project.home,
+  });
   expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining('No mistakes found · 4 hosts') });
 });
 

@@ -5,7 +5,6 @@ import { afterThisFile, cliPath, makeFolder, runProcess } from '../support/index
 import { GATED_STATE, makeGate, projectOnDemoServers } from './demo-servers.js';
 
 const project = await projectOnDemoServers({ 'states/gated.yaml': GATED_STATE });
-// eslint-disable-next-line no-control-regex -- a colour is an escape sequence
 const COLOUR = /\x1b\[3\dm/;
 
 /** Runs tssh in a real 80×24 terminal, with stdin elsewhere. */

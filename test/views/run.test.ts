@@ -55,20 +55,18 @@ test('the summary groups equal hosts and ends with the worst', () => {
     "✓ mail  ok · 1 step already right
 
     ~ web[01:03]  changed · 2 steps: 1 changed, 1 ok
-      ~ file.managed /etc/motd · changed
-          wrote 3 bytes
+      ~ file.managed /etc/motd · wrote 3 bytes
 
     ! old  unreachable
       │ Connection refused.
       │ Is sshd running?
 
     ✗ db1  failed · 2 steps: 1 failed, 1 skipped
-      ✗ cmd.run migrate (bin/migrate …) · failed
-          exit status 3
+      ✗ cmd.run migrate · failed: exit status 3
+          bin/migrate …
           stderr:
           │ no database
-      - file.managed b · skipped
-          migrate failed
+      - file.managed b · skipped: migrate failed
 
     6 hosts: 1 failed, 1 unreachable, 3 changed, 1 ok · 1.2s"
   `);
@@ -96,8 +94,7 @@ test('a plan shows values, diffs and operations, and claims no change', () => {
   ];
   expect(summary(events, { diff: true, operations: true })).toMatchInlineSnapshot(`
     "~ web1  would change · 2 steps: 2 would change
-      ~ file.managed /etc/motd · would change
-          wrote 3 bytes
+      ~ file.managed /etc/motd · wrote 3 bytes
           mode: (none) → 0644
           │ @@ -1 +1 @@
           │ -hi\\r

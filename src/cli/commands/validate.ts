@@ -9,7 +9,7 @@ export const validateCommand: CommandDefinition = {
   targets: 'none',
   options: [stateOption],
   examples: [
-    ['tssh validate', 'all that the top file gives to any host'],
+    ['tssh validate', 'the inventory and every state file'],
     ['tssh validate --state base', 'one state, for every host'],
   ],
   async run({ flags, show }) {

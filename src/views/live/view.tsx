@@ -57,6 +57,7 @@ function withoutHeight(terminal: NodeJS.WriteStream): NodeJS.WriteStream {
       done();
     },
   });
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Ink uses no more of a terminal than this
   return Object.defineProperties(screen as NodeJS.WriteStream, {
     isTTY: { value: true },
     columns: { get: () => sizeOf(terminal).columns },

@@ -1,7 +1,7 @@
 import type { StepResult } from '../../engine/events.js';
 import type { Json } from '../../source/value.js';
 import { statusMark, statusWord } from '../status.js';
-import { stepTitle } from '../step-title.js';
+import { stepId, stepName } from '../step-title.js';
 import { dim, indent, toned, type Line, type Span } from '../text/line.js';
 import { linesOf, quoted, quotedDiff } from '../text/quoted.js';
 import { inline } from '../text/value.js';
@@ -26,17 +26,24 @@ export function stepWord(step: StepResult, dryRun: boolean): Span {
 export function stepLines(step: StepResult, dryRun: boolean, detail: Detail): Line[] {
   const { diff } = step.changes;
   const comment = linesOf(step.comment);
+  const name = stepName(step);
+  const verdict = verdictLine(step, dryRun, comment.length === 1 ? comment[0] : undefined);
   const below = [
-    ...(comment.length === 1 ? [comment] : quoted(step.comment)),
+    ...(name ? [[dim(name)]] : []),
+    ...(comment.length > 1 ? quoted(step.comment) : []),
     ...(detail.diff ? valueLines(step) : []),
     ...(detail.diff && typeof diff === 'string' && diff !== '' ? quotedDiff(diff) : []),
     ...(detail.diff || step.status === 'failed' ? outputLines(step) : []),
     ...(detail.operations ? (step.operations ?? []).flatMap(operationLines) : []),
   ];
-  return [
-    [statusMark(step.status), ' ', ...stepTitle(step), dim(' · '), stepWord(step, dryRun)],
-    ...indent(4, below),
-  ];
+  return [[statusMark(step.status), ' ', ...stepId(step), dim(' · '), ...verdict], ...indent(4, below)];
+}
+
+function verdictLine(step: StepResult, dryRun: boolean, comment: string | undefined): Line {
+  const word = stepWord(step, dryRun);
+  if (comment === undefined) return [word];
+  // The comment on a change says by itself what was done, or would be.
+  return step.status === 'changed' && !step.uncertain ? [toned(word.tone, comment)] : [word, ': ', comment];
 }
 
 function valueLines({ changes }: StepResult): Line[] {
