@@ -2,7 +2,7 @@ import { BLANK, bold, dim, toned, type Line } from './text/line.js';
 
 export function demoOpening(dir: string, hosts: readonly string[]): Line[] {
   return [
-    [bold('tssh demo'), `: SSH servers for ${hosts.join(', ')} are running on this machine's loopback.`],
+    [bold('tssh demo'), `: SSH servers for ${hosts.join(', ')} are running on loopback.`],
     [dim(`Their files, and a copy of the example project, are in ${dir}`)],
   ];
 }
@@ -13,7 +13,7 @@ export function demoHeading(number: number, of: number, story: string, command: 
 
 export const DEMO_ENDING: readonly Line[] = [
   BLANK,
-  ['All three runs went as told. To try it yourself on these servers: ', bold('tssh demo --keep')],
+  ['All three runs went as told. To try it yourself: ', bold('tssh demo --keep')],
 ];
 
 /** `dir` and `program` come quoted for a shell. */

@@ -12,7 +12,8 @@ hosts:
 `,
   'states/top.yaml': "'*': [base]\n",
   'states/base.yaml': '/etc/motd:\n  file.managed: { contents: "one\\ntwo\\n", mode: 644 }\n',
-  'states/typo.yaml': '/etc/motd:\n  file.managed:\n    mdoe: 644\n',
+  'wrong/top.yaml': "'*': [typo]\n",
+  'wrong/typo.yaml': '/etc/motd:\n  file.managed:\n    mdoe: 644\n',
   'facts.json': '{}',
   'large.yaml': 'defaults: { host: 127.0.0.1, port: 1 }\nhosts:\n  web[0001:2000]:\n',
 });
@@ -40,7 +41,7 @@ test('compile with --facts lists equal hosts once', async () => {
 });
 
 test('validate passes a good tree, from another folder too', async () => {
-  const result = await project.tssh(['-C', project.dir, 'validate', '--state', 'base'], {
+  const result = await project.tssh(['-C', project.dir, 'validate'], {
     cwd: project.home,
   });
   expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining('No mistakes found · 4 hosts') });
@@ -49,12 +50,12 @@ test('validate passes a good tree, from another folder too', async () => {
 test.each(['validate', 'apply web1', 'plan web1', 'compile web1 --facts facts.json'])(
   '%s exits 2 on a mistake in the tree, and names its line once',
   async (command) => {
-    const args = [...command.split(' '), '--state', 'typo'];
+    const args = [...command.split(' '), '--states', 'wrong'];
     const [text, json] = await Promise.all([project.tssh(args), project.tssh([...args, '--json'])]);
     expect([text.code, json.code]).toEqual([2, 2]);
-    expect(text.stderr).toMatch(/^error: states\/typo.yaml:3: .*"mode".*\n +3 \| +mdoe: 644\n$/);
+    expect(text.stderr).toMatch(/^error: wrong\/typo.yaml:3: .*"mode".*\n +3 \| +mdoe: 644\n$/);
     expect(text.stdout).not.toContain('typo.yaml:3');
-    expect(json.json.error.message).toContain('states/typo.yaml:3');
+    expect(json.json.error.message).toContain('wrong/typo.yaml:3');
   },
 );
 

@@ -10,7 +10,7 @@ export const validateCommand: CommandDefinition = {
   options: [stateOption],
   examples: [
     ['tssh validate', 'the inventory and every state file'],
-    ['tssh validate --state base', 'one state, for every host'],
+    ['tssh validate --state base', 'as if every host were given base'],
   ],
   async run({ flags, show }) {
     const { validate } = await import('../../engine/index.js');
