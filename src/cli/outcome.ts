@@ -16,7 +16,12 @@ export interface Outcome {
 }
 
 export interface FleetDocument extends Document {
-  readonly hosts: Readonly<Record<string, { readonly status: HostStatus }>>;
+  readonly hosts: Readonly<Record<string, FleetHost>>;
+}
+
+interface FleetHost {
+  readonly status: HostStatus;
+  readonly steps?: readonly { readonly id: string; readonly status?: HostStatus }[];
 }
 
 export function fleetOutcome(document: FleetDocument, detailed = false): Outcome {
@@ -24,7 +29,9 @@ export function fleetOutcome(document: FleetDocument, detailed = false): Outcome
 }
 
 function fleetExitCode({ error, hosts }: FleetDocument, detailed: boolean): number {
-  const statuses = new Set(Object.values(hosts).map((host) => host.status));
+  // A host that was lost half-way may have a failed step too.
+  const parts = Object.values(hosts).flatMap((host) => [host, ...(host.steps ?? [])]);
+  const statuses = new Set(parts.map(({ status }) => status));
   if (error) return EXIT.badInput;
   if (statuses.has('failed')) return EXIT.failed;
   if (statuses.has('unreachable') || statuses.has('locked')) return EXIT.unreachable;

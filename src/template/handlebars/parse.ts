@@ -1,8 +1,9 @@
 import Handlebars from 'handlebars';
 import { formatCount, LIMITS } from '../../source/limits.js';
 import { InputError, type Origin } from '../../source/problem.js';
-import { SEPARATOR, separateTags, unclosedBlock } from './tags.js';
+import { SEPARATOR, nestingOf, separateTags } from './tags.js';
 
+const TOO_DEEP = `blocks or helpers are nested more than ${LIMITS.nesting} deep, which is the limit.`;
 const LITERAL_BRACES = 'For literal braces, write {{{{raw}}}}...{{{{/raw}}}}.';
 
 export interface Parsed {
@@ -28,17 +29,19 @@ export function parseTemplate(text: string, locate: (line: number) => Origin): P
     );
   }
 
+  const { unclosed, tooDeepAt } = nestingOf(text, LIMITS.nesting);
+  if (tooDeepAt !== undefined) refuse(lineAt(tooDeepAt), TOO_DEEP);
+
   const separated = separateTags(text);
   try {
     return { program: Handlebars.parse(separated), lines: separated.split('\n') };
   } catch (error) {
-    if (error instanceof RangeError) return refuse(1, tooDeep());
+    if (error instanceof RangeError) return refuse(1, TOO_DEEP);
     if (!(error instanceof Error)) throw error;
     if ('lineNumber' in error && typeof error.lineNumber === 'number') {
       return refuse(error.lineNumber, describeException(error.message));
     }
-    const unclosed = error.message.endsWith("got 'EOF'") ? unclosedBlock(text) : undefined;
-    if (unclosed) {
+    if (unclosed && error.message.endsWith("got 'EOF'")) {
       const { name, offset } = unclosed;
       return refuse(lineAt(offset), `{{#${name}}} is never closed. Add {{/${name}}}.`);
     }
@@ -47,9 +50,6 @@ export function parseTemplate(text: string, locate: (line: number) => Origin): P
     return refuse(lineOfOpenTag(lines, line) ?? line, describeGrammarError(error.message));
   }
 }
-
-export const tooDeep = (): string =>
-  `blocks or helpers are nested more than ${LIMITS.nesting} deep, which is the limit.`;
 
 /** After a `{{` that is never closed, the parser reads on, and stumbles some lines later. */
 function lineOfOpenTag(lines: readonly string[], stumbled: number): number | undefined {

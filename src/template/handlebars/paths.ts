@@ -9,6 +9,7 @@ import type { Path } from './syntax.js';
 export interface Frame {
   readonly parent?: Frame;
   readonly context: Value;
+  /** Those of the blocks around it too. */
   readonly parameters?: ReadonlyMap<string, Value>;
   readonly turn?: Turn;
 }
@@ -60,24 +61,23 @@ function startOfData({ parts: [name = ''], depth, at }: Path, frame: Frame, scop
 /** A bare name is a block parameter, else a key of the current item, else a top-level name. */
 function startOfName(path: Path, frame: Frame, scope: Scope): Value | Absence {
   const { parts, depth, at } = path;
-  const frames = framesFrom(frame);
-  const context = frames[depth]?.context;
+  const context = (depth === 0 ? frame : framesFrom(frame)[depth])?.context;
   if (!context) return () => ({ message: '"../" goes up past the outermost block.', at, kind: 'definite' });
   if (path.from === 'this') return context;
 
   const [name = ''] = parts;
-  const parameter = depth === 0 && frames.find((outer) => outer.parameters?.has(name))?.parameters?.get(name);
+  const parameter = depth === 0 && frame.parameters?.get(name);
   if (parameter) return parameter;
   const own = childOf(context, name);
   const topLevel = scope.names.get(name);
   // An item's own `host: db1` has no parts, so `host.name` beside it still means the host.
   const meansTopLevel = own instanceof Scalar && parts.length > 1 && topLevel !== undefined;
   const found = meansTopLevel ? topLevel : (own ?? topLevel ?? (scope.open ? UNKNOWN : undefined));
-  return found ?? (() => absentName(path, frames, scope));
+  return found ?? (() => absentName(path, framesFrom(frame), scope));
 }
 
 function absentName({ parts: [name = ''], at }: Path, frames: readonly Frame[], scope: Scope): Finding {
-  const inReach = frames.flatMap((frame) => [...(frame.parameters?.keys() ?? [])]);
+  const inReach = frames[0]?.parameters?.keys() ?? [];
   const near = didYouMean(name, [
     ...inReach,
     ...keysOf(frames[0]?.context ?? UNKNOWN),

@@ -98,8 +98,8 @@ function enter(
   context: Value,
   turn?: Turn,
 ): Frame {
-  if (itemName === undefined) return { parent, context, turn };
-  const parameters = new Map([[itemName, context]]);
+  if (itemName === undefined) return { parent, context, turn, parameters: parent.parameters };
+  const parameters = new Map(parent.parameters).set(itemName, context);
   if (keyName !== undefined && turn) parameters.set(keyName, turn.key);
   return { parent, context, turn, parameters };
 }

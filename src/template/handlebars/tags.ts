@@ -25,13 +25,33 @@ export function separateTags(text: string): string {
   });
 }
 
-/** The innermost block that is opened and never closed. */
-export function unclosedBlock(text: string): { name: string; offset: number } | undefined {
-  const open: { name: string; offset: number }[] = [];
-  for (const { 0: tag, index } of text.matchAll(TAG)) {
-    const name = /^\{\{~?#\s*([^\s}~]+)/.exec(tag)?.[1];
-    if (name) open.push({ name, offset: index });
-    else if (/^\{\{~?\//.test(tag)) open.pop();
+export interface Nesting {
+  /** The innermost block that is opened and never closed. */
+  readonly unclosed?: { readonly name: string; readonly offset: number };
+  /** The offset of the first tag that lies deeper than the limit. */
+  readonly tooDeepAt?: number;
+}
+
+/** Asked before parsing, because Handlebars' parser takes quadratic time on deep nesting. */
+export function nestingOf(text: string, limit: number): Nesting {
+  const open: { name: string; offset: number; depthOutside: number }[] = [];
+  let depth = 0;
+  for (const { 0: tag, index: offset } of text.matchAll(TAG)) {
+    if (/^\{\{(?:~?!|\{\{)/.test(tag)) continue;
+    const name = /^\{\{~?[#^]\s*([^\s}~]+)/.exec(tag)?.[1];
+    if (name) open.push({ name, offset, depthOutside: depth++ });
+    else if (/^\{\{~?\s*else\s+\w/.test(tag)) depth++;
+    else if (/^\{\{~?\//.test(tag)) depth = open.pop()?.depthOutside ?? 0;
+    if (depth + parenthesisDepth(tag) > limit) return { tooDeepAt: offset };
   }
-  return open.at(-1);
+  return { unclosed: open.at(-1) };
+}
+
+function parenthesisDepth(tag: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [token] of tag.matchAll(/"(?:\\"|[^"])*"|'(?:\\'|[^'])*'|[()]/g)) {
+    if (token === '(') deepest = Math.max(deepest, ++depth);
+    else if (token === ')') depth--;
+  }
+  return deepest;
 }

@@ -1,9 +1,8 @@
-import { LIMITS } from '../../source/limits.js';
 import { didYouMean } from '../../source/nearest.js';
 import { InputError, type Origin, type Problem } from '../../source/problem.js';
 import { Scalar } from '../../source/value.js';
 import { HELPERS } from './functions.js';
-import { tooDeep, type Parsed } from './parse.js';
+import type { Parsed } from './parse.js';
 import { BLOCK_NAMES, type Expression, type Statement, type Text } from './syntax.js';
 import { SEPARATOR } from './tags.js';
 
@@ -20,7 +19,7 @@ const NOTHING: Expression = { kind: 'literal', value: Scalar.of(null) };
 /** Turns Handlebars' tree into ours. A wrong helper or block is refused here, in whichever branch it is. */
 export function translate({ program, lines }: Parsed, locate: (line: number) => Origin): Statement[] {
   const translation: Translation = { lines, locate, problems: [] };
-  const statements = statementsOf(program, 0, translation);
+  const statements = statementsOf(program, translation);
   if (translation.problems.length > 0) throw new InputError('states', translation.problems);
   return statements;
 }
@@ -29,25 +28,19 @@ function report(node: hbs.AST.Node, message: string, { problems, locate }: Trans
   problems.push({ message, at: locate(node.loc.start.line) });
 }
 
-function checkDepth(node: hbs.AST.Node, depth: number, { locate }: Translation): void {
-  if (depth <= LIMITS.nesting) return;
-  throw new InputError('states', { message: tooDeep(), at: locate(node.loc.start.line) });
-}
-
-function statementsOf(program: hbs.AST.Program | undefined, depth: number, from: Translation): Statement[] {
+function statementsOf(program: hbs.AST.Program | undefined, from: Translation): Statement[] {
   return (program?.body ?? []).flatMap((node): Statement[] => {
-    checkDepth(node, depth, from);
     switch (node.type) {
       case 'ContentStatement':
         return [textOf(node)];
       case 'CommentStatement':
         return [];
       case 'MustacheStatement': {
-        const expression = outputOf(node as hbs.AST.MustacheStatement, depth, from);
+        const expression = outputOf(node as hbs.AST.MustacheStatement, from);
         return [{ kind: 'output', at: from.locate(node.loc.start.line), expression }];
       }
       case 'BlockStatement':
-        return blockOf(node as hbs.AST.BlockStatement, depth + 1, from);
+        return blockOf(node as hbs.AST.BlockStatement, from);
       default:
         report(node, 'partials and decorators are not supported. Share states with "include".', from);
         return [];
@@ -63,13 +56,13 @@ function textOf(node: hbs.AST.Statement): Text {
   return { kind: 'text', text: value.replaceAll(SEPARATOR, ''), line };
 }
 
-function blockOf(node: hbs.AST.BlockStatement, depth: number, from: Translation): Statement[] {
+function blockOf(node: hbs.AST.BlockStatement, from: Translation): Statement[] {
   const written = node.path.original;
   const program = node.program as hbs.AST.Program | undefined;
-  const body = statementsOf(program, depth, from);
+  const body = statementsOf(program, from);
   if (written === 'raw') return body;
 
-  const otherwise = statementsOf(node.inverse, depth, from);
+  const otherwise = statementsOf(node.inverse, from);
   const name = BLOCK_NAMES.find((known) => known === written);
   const [subject] = node.params;
   if (!name) {
@@ -85,19 +78,16 @@ function blockOf(node: hbs.AST.BlockStatement, depth: number, from: Translation)
   }
   const at = from.locate(node.loc.start.line);
   const parameters = program?.blockParams ?? [];
-  return [
-    { kind: 'block', at, name, subject: expressionOf(subject, depth, from), parameters, body, otherwise },
-  ];
+  return [{ kind: 'block', at, name, subject: expressionOf(subject, from), parameters, body, otherwise }];
 }
 
 /** A name on its own is always a variable, so that no helper hides one. */
-function outputOf(node: hbs.AST.MustacheStatement, depth: number, from: Translation): Expression {
+function outputOf(node: hbs.AST.MustacheStatement, from: Translation): Expression {
   const bare = node.params.length === 0 && !(node.hash as hbs.AST.Hash | undefined);
-  return bare ? expressionOf(node.path, depth, from) : callOf(node, depth, from);
+  return bare ? expressionOf(node.path, from) : callOf(node, from);
 }
 
-function callOf(node: Invocation, depth: number, from: Translation): Expression {
-  checkDepth(node, depth, from);
+function callOf(node: Invocation, from: Translation): Expression {
   const name = (node.path as hbs.AST.PathExpression).original;
   const helper = HELPERS.get(name);
   if (!helper) {
@@ -109,14 +99,14 @@ function callOf(node: Invocation, depth: number, from: Translation): Expression 
     report(node, `wrong arguments for "${name}". Write {{${name} ${helper.usage}}}.`, from);
     return NOTHING;
   }
-  const args = node.params.map((param) => expressionOf(param, depth + 1, from));
+  const args = node.params.map((param) => expressionOf(param, from));
   return { kind: 'call', at: from.locate(node.loc.start.line), name, helper, args };
 }
 
-function expressionOf(node: hbs.AST.Expression, depth: number, from: Translation): Expression {
+function expressionOf(node: hbs.AST.Expression, from: Translation): Expression {
   switch (node.type) {
     case 'SubExpression':
-      return callOf(node as hbs.AST.SubExpression, depth, from);
+      return callOf(node as hbs.AST.SubExpression, from);
     case 'PathExpression': {
       const path = node as hbs.AST.PathExpression;
       const scoped = /^(?:this(?:$|[./])|\.$|\.\/)/.test(path.original) || path.parts.length === 0;

@@ -1,0 +1,31 @@
+import { valueOf } from '../../src/source/node.js';
+import { describeProblem } from '../../src/source/problem.js';
+import { fromJson, toJson } from '../../src/source/value.js';
+import { linesOf, parseYaml } from '../../src/source/yaml.js';
+import { createRenderers } from '../../src/template/index.js';
+
+export const handlebars = createRenderers().get('handlebars');
+
+/** `vars` is YAML, so that scalars have a text of their own, or else plain data. */
+export function scopeOf(vars) {
+  const value =
+    typeof vars === 'string'
+      ? valueOf(parseYaml(vars, { code: 'inventory', locate: linesOf('vars', vars) }))
+      : fromJson(vars);
+  const names = new Map([
+    ['host', fromJson({ name: 'web1', address: '127.0.0.1', groups: ['web'] })],
+    ['vars', value],
+  ]);
+  return { names, assumptions: { decide: () => false, noteUnknown: () => undefined } };
+}
+
+function outputOf({ output, findings }) {
+  if (findings.length > 0) throw new Error(findings.map(describeProblem).join('\n'));
+  return output;
+}
+
+export const renderText = async (text, vars = {}) =>
+  outputOf(await handlebars.renderText({ path: 't.hbs', text }, scopeOf(vars)));
+export const renderNode = async (text, vars = {}) =>
+  outputOf(await handlebars.renderData({ path: 's.yaml', text }, scopeOf(vars)));
+export const renderData = async (text, vars = {}) => toJson(valueOf(await renderNode(text, vars)));
