@@ -9,7 +9,7 @@ import { projectOf } from './project.js';
 export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
   const { targets, flags, stop, abandon } = context;
   const { state: states, dryRun, diff, parallel, quiet, json } = flags;
-  const project = await projectOf(flags);
+  const project = await projectOf(context);
   const view = json || quiet ? silentView(context.stderr) : await progressView(context.stdout);
   const options = { targets, states, dryRun, diff, parallel, stop, abandon, onEvent: view.onEvent };
   const report = await apply(project, options).finally(() => view.close());

@@ -1,24 +1,20 @@
 import type { Emit } from './events.js';
-import { hostsOf, standingAfter, visitHosts, type FleetOptions } from './fleet.js';
+import { hostsOf, visitHosts, type FleetOptions } from './fleet.js';
+import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from './host-run.js';
 import { newJobId } from './job-id.js';
-import { runPlan } from './plan-run.js';
 import { compilerFor, type Project } from './project.js';
 import { CompileTally, precheck } from './refusals.js';
 import { emptyReport, foldReport, type Report } from './report.js';
-import { Workbench } from './workbench.js';
 
-export interface ApplyOptions extends FleetOptions {
+export interface ApplyOptions extends FleetOptions, HostRunOptions {
   /** Given to every host, instead of what the top file says. */
   readonly states?: readonly string[];
-  readonly dryRun?: boolean;
-  /** Put unified diffs into the steps' `changes`. */
-  readonly diff?: boolean;
   readonly onEvent?: Emit;
 }
 
 /** Brings hosts to their state. Rejects with an InputError, before it connects, for all that is wrong without facts. */
 export async function apply(project: Project, options: ApplyOptions): Promise<Report> {
-  const { dryRun = false, diff = false, stop } = options;
+  const { dryRun = false, stop } = options;
   const started = performance.now();
   const hosts = hostsOf(project, options);
   const compiler = compilerFor(project, options.states);
@@ -33,12 +29,13 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
     emit({ type: 'run-stopping' });
   };
   const job = newJobId();
+  const setting: HostRunSetting = { ...options, job, emit };
   const tally = new CompileTally();
   emit({ type: 'run-started', job, dryRun, hosts: hosts.map(({ name }) => name) });
   stop?.addEventListener('abort', announceStop, { once: true });
 
   await visitHosts(hosts, options, {
-    job: dryRun ? undefined : job,
+    sessionFor: (host) => sessionForRun(host, setting),
     started: ({ name }) => {
       emit({ type: 'host-started', host: name });
     },
@@ -46,10 +43,7 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
       const compiled = await compiler.compile(host, session.facts);
       if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
       tally.compiled();
-      emit({ type: 'host-planned', host: host.name, steps: compiled.plan.length });
-      const bench = new Workbench(session, { dryRun, diff });
-      const { status, fatal } = await runPlan(compiled.plan, { host: host.name, bench, emit, stop });
-      return fatal ? standingAfter(fatal) : { status, error: null };
+      return runHost(host, session, { plan: compiled.plan }, setting);
     },
     finished: ({ name }, outcome) => {
       emit({ type: 'host-finished', host: name, outcome });

@@ -1,4 +1,5 @@
 import type { StepLabel } from '../compile/plan.js';
+import type { Activity } from '../platform/activity.js';
 import type { Json } from '../source/value.js';
 
 export type StepStatus = 'ok' | 'changed' | 'failed' | 'skipped';
@@ -50,6 +51,19 @@ export type RunEvent =
       readonly host: string;
       readonly index: number;
       readonly step: StepResult;
+    }
+  /** More of what the running step's command has printed. Only sent to a run that asks for `liveOutput`. */
+  | { readonly type: 'step-output'; readonly host: string; readonly index: number; readonly text: string }
+  /** What a host is busy with apart from its steps. Null when that is over. */
+  | { readonly type: 'host-activity'; readonly host: string; readonly activity: Activity | null }
+  /** Something the operator should know that is no step's result. It is kept in the host's report. */
+  | { readonly type: 'host-notice'; readonly host: string; readonly message: string }
+  /** `batch` counts from 1. */
+  | {
+      readonly type: 'batch-started';
+      readonly batch: number;
+      readonly batches: number;
+      readonly hosts: readonly string[];
     }
   | { readonly type: 'host-finished'; readonly host: string; readonly outcome: HostOutcome }
   | { readonly type: 'run-stopping' }

@@ -1,11 +1,10 @@
 import pLimit from 'p-limit';
 import { selectHosts, type InventoryHost } from '../inventory/index.js';
 import type { Session, SessionOptions } from '../platform/platform.js';
-import { openPosixSession } from '../platform/posix/session.js';
 import { HostError } from '../platform/probe.js';
 import { InputError } from '../source/problem.js';
-import { createSsh2Transport } from '../transport/ssh2/index.js';
 import { ConnectionError } from '../transport/transport.js';
+import { createConnector } from './connector.js';
 import type { Failure, HostOutcome } from './events.js';
 import { Abandoned, abandonedWith } from './interruption.js';
 import type { Project } from './project.js';
@@ -25,8 +24,8 @@ export interface FleetOptions {
 export type Standing = Pick<HostOutcome, 'status' | 'error'>;
 
 export interface Visit {
-  /** Makes the session one that may write. */
-  readonly job?: string;
+  /** Without it, the session only reads. */
+  sessionFor?(host: InventoryHost): Omit<SessionOptions, 'name'>;
   started?(host: InventoryHost): void;
   work(host: InventoryHost, session: Session): Promise<Standing>;
   finished(host: InventoryHost, outcome: HostOutcome): void;
@@ -45,7 +44,7 @@ export async function visitHosts(
   if (!Number.isInteger(parallel) || parallel < 1) {
     throw new InputError('usage', { message: `"parallel" must be a whole number from 1, not ${parallel}.` });
   }
-  const transport = createSsh2Transport();
+  const connector = createConnector();
   const abandon = abandonedWith(options.abandon);
   // Until it has a shell, a host has nothing running that a stop should wait for.
   const stopOpening = abandonedWith(options.abandon, stop);
@@ -57,9 +56,7 @@ export async function visitHosts(
     try {
       stopOpening.throwIfAborted();
       visit.started?.(host);
-      const { name, sudo, stateDir } = host;
-      const job: SessionOptions['job'] = visit.job === undefined ? undefined : { id: visit.job, stateDir };
-      session = await openPosixSession(transport, host.login, { name, sudo, job, stopOpening, abandon });
+      session = await connector.open(host, { ...visit.sessionFor?.(host), stopOpening, abandon });
       standing = await visit.work(host, session);
     } catch (error) {
       standing = standingAfter(error);

@@ -1,6 +1,7 @@
 import type { Plan, Step, StepLabel } from '../compile/plan.js';
 import { conclude, type Conclusion } from './conclusion.js';
 import type { Emit, StepResult, StepStatus } from './events.js';
+import { examine } from './examine.js';
 import { isFatal, type Abandoned } from './interruption.js';
 import { LookAhead } from './look-ahead.js';
 import { anyChanged, stoppedByRequisites } from './requisites.js';
@@ -8,7 +9,11 @@ import { runReaction, runStep, type StepEnd, type StepSetting } from './step-run
 import type { Workbench } from './workbench.js';
 import type { ConnectionError } from '../transport/transport.js';
 
+/** Decides where a step runs, and whether: `run` takes it to its end on this host, or on another's bench. */
+export type Route = (step: Step, run: (elsewhere?: Workbench) => Promise<StepEnd>) => Promise<StepEnd>;
+
 export interface PlanSetting {
+  readonly route?: Route;
   readonly host: string;
   readonly bench: Workbench;
   readonly emit: Emit;
@@ -31,7 +36,7 @@ const labelOf = ({ id, function: name, name: subject, sls }: Step): StepLabel =>
 });
 
 /** Runs one host's steps in order, then the reactions that `listen` has left for the end. Every step gets a result. */
-export async function runPlan(plan: Plan, { host, bench, emit, stop }: PlanSetting): Promise<PlanEnd> {
+export async function runPlan(plan: Plan, { host, bench, emit, stop, route }: PlanSetting): Promise<PlanEnd> {
   const lookAhead = new LookAhead(plan, bench);
   const setting: StepSetting = { bench, stop, check: (step) => lookAhead.examine(step) };
   const results: StepResult[] = [];
@@ -39,7 +44,11 @@ export async function runPlan(plan: Plan, { host, bench, emit, stop }: PlanSetti
   let fatal: PlanEnd['fatal'];
   let halt: string | undefined;
 
-  async function take(step: Step, run: () => Promise<StepEnd>, preempted?: Conclusion): Promise<void> {
+  async function take(
+    step: Step,
+    run: (where: StepSetting) => Promise<StepEnd>,
+    preempted?: Conclusion,
+  ): Promise<void> {
     const index = results.length;
     const started = performance.now();
     if (stop?.aborted) halt ??= 'the run was interrupted';
@@ -50,7 +59,13 @@ export async function runPlan(plan: Plan, { host, bench, emit, stop }: PlanSetti
       emit({ type: 'step-started', host, index, step: labelOf(step) });
       const acts = bench.acts;
       try {
-        const end = await run();
+        const at = (elsewhere?: Workbench): Promise<StepEnd> =>
+          run(
+            elsewhere
+              ? { bench: elsewhere, stop, check: (each) => examine(each, 'check', elsewhere) }
+              : setting,
+          );
+        const end = await (route ? route(step, at) : at());
         if (end.held) held.add(step);
         conclusion = end.conclusion;
       } catch (error) {
@@ -75,16 +90,16 @@ export async function runPlan(plan: Plan, { host, bench, emit, stop }: PlanSetti
 
   const listeners: Step[] = [];
   for (const [index, step] of plan.entries()) {
-    const run = async (): Promise<StepEnd> => {
+    const run = async (where: StepSetting): Promise<StepEnd> => {
       await lookAhead.reach(index);
-      return runStep(step, anyChanged(step.requisites.watch, results), setting);
+      return runStep(step, anyChanged(step.requisites.watch, results), where);
     };
     await take(step, run, stoppedByRequisites(step, results));
     if (step.requisites.listen.length > 0 && !held.has(step) && results[index]?.status !== 'failed')
       listeners.push(step);
   }
   for (const step of listeners.filter(({ requisites }) => anyChanged(requisites.listen, results))) {
-    await take({ ...step, id: `listener_${step.id}` }, () => runReaction(step, setting));
+    await take({ ...step, id: `listener_${step.id}` }, (where) => runReaction(step, where));
   }
   return {
     status: WORST_FIRST.find((status) => results.some((result) => result.status === status)) ?? 'ok',

@@ -2,6 +2,8 @@ import type { Failure, HostOutcome, RunEvent, StepResult } from './events.js';
 
 export interface HostReport extends HostOutcome {
   readonly steps: StepResult[];
+  /** What the operator should know that is no step's result. */
+  readonly notices: string[];
 }
 
 /** The document that `apply --json` prints. */
@@ -27,15 +29,20 @@ export function foldReport(report: Report, event: RunEvent): void {
       report.job = event.job;
       report.dryRun = event.dryRun;
       for (const host of event.hosts) {
-        report.hosts[host] = { status: 'skipped', error: null, ms: 0, roundTrips: 0, steps: [] };
+        report.hosts[host] = { status: 'skipped', error: null, ms: 0, roundTrips: 0, steps: [], notices: [] };
       }
       return;
     case 'step-finished':
       report.hosts[event.host]?.steps.push(event.step);
       return;
-    case 'host-finished':
-      report.hosts[event.host] = { ...event.outcome, steps: report.hosts[event.host]?.steps ?? [] };
+    case 'host-notice':
+      report.hosts[event.host]?.notices.push(event.message);
       return;
+    case 'host-finished': {
+      const { steps = [], notices = [] } = report.hosts[event.host] ?? {};
+      report.hosts[event.host] = { ...event.outcome, steps, notices };
+      return;
+    }
     case 'run-finished':
       report.ms = event.ms;
       report.error = event.error;

@@ -35,7 +35,7 @@ export interface PackageManager {
   /** Null for a name that the repositories don't know. */
   offer(name: string): Promise<PackageOffer | null>;
   /** Orders two upstream versions, or two releases, by the manager's own rules. */
-  compareParts(left: string, right: string): number;
+  readonly compareParts: (left: string, right: string) => number;
   refresh(): RunCommand;
   install(packages: readonly PackageRequest[], options: { readonly recommends?: boolean }): RunCommand;
 }

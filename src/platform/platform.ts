@@ -41,6 +41,8 @@ export interface Request {
   readonly batches: readonly ProbeBatch[];
   /** The time that each command may take. */
   readonly limitMs?: number;
+  /** Given all that the commands print, in order, while they run. */
+  readonly onOutput?: (stream: 'stdout' | 'stderr', bytes: Buffer) => void;
 }
 
 export interface Reply {
@@ -75,7 +77,6 @@ export interface Session {
 export interface SessionOptions {
   /** The inventory name, which is the fact `id`. */
   readonly name: string;
-  readonly sudo: boolean;
   /** Absent for a session that only reads: it writes nothing, not even the state folder. */
   readonly job?: { readonly id: string; readonly stateDir?: string };
   /** Gives up a session that is not open yet. */

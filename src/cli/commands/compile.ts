@@ -17,11 +17,12 @@ export const compileCommand: CommandDefinition = {
     ['tssh compile web1', "with the host's own facts"],
     ["tssh compile 'web*' --facts facts.json", 'without connecting'],
   ],
-  async run({ targets, flags, stop, show }) {
+  async run(context) {
+    const { targets, flags, stop, show } = context;
     const { compile } = await import('../../engine/index.js');
     const { compileLines } = await import('../../views/compile.js');
     const { state: states, facts: factsFile, parallel } = flags;
-    const compiled = await compile(await projectOf(flags), { targets, states, factsFile, parallel, stop });
+    const compiled = await compile(await projectOf(context), { targets, states, factsFile, parallel, stop });
     show(compileLines(compiled));
     return fleetOutcome(compiled);
   },

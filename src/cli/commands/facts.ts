@@ -12,10 +12,11 @@ export const factsCommand: CommandDefinition = {
     ['tssh facts web1', 'what its templates see as facts'],
     ["tssh facts '*' --json", 'for a script'],
   ],
-  async run({ targets, flags, stop, show }) {
+  async run(context) {
+    const { targets, flags, stop, show } = context;
     const { gatherFacts } = await import('../../engine/index.js');
     const { factsLines } = await import('../../views/facts.js');
-    const document = await gatherFacts(await projectOf(flags), { targets, parallel: flags.parallel, stop });
+    const document = await gatherFacts(await projectOf(context), { targets, parallel: flags.parallel, stop });
     show(factsLines(document.hosts));
     return fleetOutcome(document);
   },

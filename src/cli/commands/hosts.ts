@@ -11,10 +11,11 @@ export const hostsCommand: CommandDefinition = {
     ['tssh hosts', 'the whole inventory'],
     ["tssh hosts 'web*,!web2'", 'try out a target'],
   ],
-  async run({ targets, flags, show }) {
+  async run(context) {
+    const { targets, show } = context;
     const { listHosts } = await import('../../engine/index.js');
     const { hostsLines } = await import('../../views/hosts.js');
-    const document = await listHosts(await projectOf(flags), {
+    const document = await listHosts(await projectOf(context), {
       targets: targets.length > 0 ? targets : ['*'],
     });
     show(hostsLines(document.hosts));

@@ -9,10 +9,11 @@ export const pingCommand: CommandDefinition = {
   targets: 'required',
   options: [parallelOption],
   examples: [["tssh ping '*'", 'exits 3 if any host is unreachable']],
-  async run({ targets, flags, stop, show }) {
+  async run(context) {
+    const { targets, flags, stop, show } = context;
     const { ping } = await import('../../engine/index.js');
     const { pingLines } = await import('../../views/ping.js');
-    const document = await ping(await projectOf(flags), { targets, parallel: flags.parallel, stop });
+    const document = await ping(await projectOf(context), { targets, parallel: flags.parallel, stop });
     show(pingLines(document.hosts));
     return fleetOutcome(document);
   },

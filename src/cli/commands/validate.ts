@@ -12,10 +12,11 @@ export const validateCommand: CommandDefinition = {
     ['tssh validate', 'the inventory and every state file'],
     ['tssh validate --state base', 'as if every host were given base'],
   ],
-  async run({ flags, show }) {
+  async run(context) {
+    const { flags, show } = context;
     const { validate } = await import('../../engine/index.js');
     const { validLines } = await import('../../views/validate.js');
-    const document = await validate(await projectOf(flags), { states: flags.state });
+    const document = await validate(await projectOf(context), { states: flags.state });
     if (document.error) return { document, exitCode: EXIT.badInput };
     show(validLines(document));
     return { document, exitCode: EXIT.ok };

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { ConnectionError, type Login, type Transport } from '../../transport/transport.js';
+import { ConnectionError } from '../../transport/transport.js';
 import type { Content } from '../content.js';
 import type { Facts } from '../facts.js';
 import type { Command } from '../operation.js';
@@ -9,48 +9,25 @@ import { launchOf, seconds } from './command-script.js';
 import { readFacts } from './facts.js';
 import { posix } from './index.js';
 import { READING, WRITING } from './library.js';
+import type { OpenShell } from './open-shell.js';
 import { resultOf, scriptOf } from './operations.js';
 import { quote, quoteAll } from './quote.js';
 import type { Part } from './reply-reader.js';
-import { Shell, ShellEnded } from './shell.js';
-
-// These pass through the user's login shell, so they hold nothing that csh or fish would read differently.
-const PLAIN_SHELL = 'exec sh';
-const ROOT_SHELL = `exec sh -c 'if [ "$(id -u)" = 0 ]; then exec sh; else exec sudo -n -H sh; fi'`;
+import type { Shell } from './shell.js';
 
 const CLOSING_PATIENCE_MS = 3000;
 
 /** Logs in, and in one request loads the library and reads the facts. */
-export async function openPosixSession(
-  transport: Transport,
-  login: Login,
-  options: SessionOptions,
-): Promise<Session> {
+export function openPosixSession(openShell: OpenShell, options: SessionOptions): Promise<Session> {
   const { stopOpening, abandon, job } = options;
-  const shell = new Shell(await transport.open(login, options.sudo ? ROOT_SHELL : PLAIN_SHELL, stopOpening));
-  shell.failWith(abandon);
-  const opened = shell.failWith(stopOpening);
-  // A forced command, or a login script that hangs, would never answer.
-  const patienceMs = login.connectTimeoutMs + login.silenceTimeoutMs;
-  const timer = setTimeout(() => {
-    shell.fail(
-      new ConnectionError('shell-failed', `Logged in, but no shell answered in ${patienceMs / 1000} s.`),
-    );
-  }, patienceMs);
-
-  try {
+  return openShell(async (shell) => {
+    shell.failWith(abandon);
     // The first part is whatever the login printed.
     const [, described, folder] = await shell.request(greeting(shell.mark, options));
     if (job && folder?.word !== '0') throw unusableStateFolder(folder);
     const { facts, identity } = readFacts(options.name, described?.fields ?? []);
     return new PosixSession(shell, facts, identity, job !== undefined);
-  } catch (error) {
-    shell.fail(error);
-    throw options.sudo && error instanceof ShellEnded ? sudoRefused(error) : error;
-  } finally {
-    clearTimeout(timer);
-    opened();
-  }
+  }, stopOpening);
 }
 
 function greeting(mark: string, { job }: SessionOptions): string {
@@ -67,13 +44,6 @@ const unusableStateFolder = (part: Part | undefined): HostError =>
   new HostError(
     `Cannot use the state folder: ${part?.fields.join('').trim() ?? ''}\n` +
       'Mend that, or name another folder with "state_dir".',
-  );
-
-const sudoRefused = ({ stderr, exitCode }: ShellEnded): ConnectionError =>
-  new ConnectionError(
-    'sudo-refused',
-    `sudo gave no root shell: ${stderr || `exit ${String(exitCode)}`}\n` +
-      'Allow this user to run sh through sudo without a password (NOPASSWD, no requiretty), or set "sudo: false".',
   );
 
 class PosixSession implements Session {

@@ -61,6 +61,8 @@ function foldHost(host: HostProgress, event: Extract<RunEvent, { host: string }>
     }
     case 'host-finished':
       return { ...host, current: undefined, outcome: event.outcome };
+    default:
+      return host;
   }
 }
 
