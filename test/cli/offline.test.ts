@@ -32,6 +32,12 @@ test('hosts lists every host without a target, and says where each value came fr
   expect(stdout).toMatch(/vars.size +2 +--var$/m);
 });
 
+test('a target that is also a file here works, with a note about the shell', async () => {
+  project.write('db1', '');
+  const { code, stderr } = await project.tssh(['hosts', 'db1']);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('the shell may have expanded')]);
+});
+
 test('compile with --facts lists equal hosts once', async () => {
   const { code, stdout } = await project.tssh(['compile', 'web*', '--facts', 'facts.json']);
   expect(code).toBe(0);
