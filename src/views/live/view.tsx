@@ -18,7 +18,18 @@ export function liveView({ stream, colour }: Output): RunView {
   let ink: Instance | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  function draw(startedAt: number): void {
+  let startedAt: number | undefined;
+  let suspensions = 0;
+
+  function hide(): void {
+    clearTimeout(timer);
+    ink?.rerender(null);
+    ink?.unmount();
+    ink = undefined;
+  }
+
+  function draw(): void {
+    if (startedAt === undefined || suspensions > 0) return;
     const now = performance.now();
     progress = foldProgress(progress, pending.splice(0));
     const frame = (
@@ -27,18 +38,29 @@ export function liveView({ stream, colour }: Output): RunView {
     if (ink) ink.rerender(frame);
     else ink = render(frame, { stdout: withoutHeight(stream), exitOnCtrlC: false, patchConsole: false });
     const pause = Math.min(LONGEST_PAUSE_MS, (performance.now() - now) * PAUSE_PER_DRAWN_MS);
-    timer = setTimeout(draw, Math.max(FRAME_MS, pause), startedAt);
+    timer = setTimeout(draw, Math.max(FRAME_MS, pause));
   }
 
   return {
     onEvent(event) {
       pending.push(event);
-      if (event.type === 'run-started') draw(performance.now());
+      if (event.type !== 'run-started') return;
+      startedAt = performance.now();
+      draw();
+    },
+    async suspend(work) {
+      suspensions += 1;
+      hide();
+      try {
+        return await work();
+      } finally {
+        suspensions -= 1;
+        draw();
+      }
     },
     close() {
-      clearTimeout(timer);
-      ink?.rerender(null);
-      ink?.unmount();
+      startedAt = undefined;
+      hide();
     },
   };
 }

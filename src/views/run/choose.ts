@@ -14,6 +14,7 @@ export function silentView(errors: Output): RunView {
     onEvent(event) {
       if (event.type === 'run-stopping') errors.print([[STOPPING_NOTICE]]);
     },
+    suspend: (work) => work(),
     close: () => undefined,
   };
 }

@@ -39,5 +39,9 @@ export function plainView(output: Pick<Output, 'print'>): RunView {
     }
   }
 
-  return { onEvent: (event) => output.print(linesFor(event)), close: () => undefined };
+  return {
+    onEvent: (event) => output.print(linesFor(event)),
+    suspend: (work) => work(),
+    close: () => undefined,
+  };
 }

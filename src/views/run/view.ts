@@ -3,6 +3,8 @@ import type { Emit } from '../../engine/events.js';
 /** Shows a run while it goes. The summary follows once the view is closed. */
 export interface RunView {
   readonly onEvent: Emit;
+  /** Takes the view off the screen and lets go of stdin while `work` runs, as a prompt needs. */
+  suspend<T>(work: () => Promise<T>): Promise<T>;
   /** Gives the terminal back. Called on every path, also when the run never started. */
   close(): void;
 }
