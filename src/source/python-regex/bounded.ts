@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { createContext, Script, type Context } from 'node:vm';
+import { Worker } from 'node:worker_threads';
+import pLimit from 'p-limit';
+import { findMatches, type Match } from './matches.js';
+import { PatternError } from './reader.js';
+import type { Pattern } from './translate.js';
+
+/** How long a search may hold up everything else, before it is started again in a thread. */
+const IN_LINE_MS = 30;
+const IN_THREAD_MS = 5000;
+/** For a pattern that has run away before, so that a fleet does not wait five seconds a host. */
+const AGAIN_MS = 300;
+
+// Text and not a file: a run must go on when tssh itself is removed or upgraded.
+const THREAD = `
+const { parentPort, workerData: { pattern, texts, most } } = require('node:worker_threads');
+const find = ${findMatches.toString()};
+parentPort.postMessage(texts.map((text) => find(pattern, text, most)));`;
+
+const threads = pLimit(2);
+const runaways = new Set<string>();
+/** By a hash of the search: a step is checked more than once, and hosts have equal files. */
+const failures = new Map<string, Promise<Match[][]>>();
+let watch: { context: Context; script: Script } | undefined;
+
+/** `findMatches` in each text, without blocking. Rejects with a PatternError if that takes seconds. */
+export async function findMatchesBounded(
+  { regex, groups }: Pattern,
+  texts: readonly string[],
+  most = Infinity,
+): Promise<Match[][]> {
+  const pattern = { regex, groups };
+  const { context, script } = (watch ??= { context: createContext(), script: new Script('search()') });
+  context.search = () => texts.map((text) => findMatches(pattern, text, most));
+  try {
+    return script.runInContext(context, { timeout: IN_LINE_MS }) as Match[][];
+  } catch {
+    const key = createHash('sha256')
+      .update(`${String(regex)} ${most} ${texts.join('\0')}`)
+      .digest('hex');
+    const search = failures.get(key) ?? threads(() => inThread({ pattern, texts, most }, String(regex)));
+    failures.set(key, search);
+    const found = await search;
+    failures.delete(key);
+    return found;
+  } finally {
+    context.search = undefined;
+  }
+}
+
+function inThread(workerData: unknown, name: string): Promise<Match[][]> {
+  return new Promise((resolve, reject) => {
+    const worker = new Worker(THREAD, { eval: true, workerData, execArgv: [] });
+    let timer: NodeJS.Timeout | undefined;
+    const giveUp = (): void => {
+      runaways.add(name);
+      reject(new PatternError('it backtracks without end. Look for a repeat inside a repeat, such as (a+)+'));
+      void worker.terminate();
+    };
+    worker.once('online', () => (timer = setTimeout(giveUp, runaways.has(name) ? AGAIN_MS : IN_THREAD_MS)));
+    worker.once('message', resolve);
+    worker.once('error', (error) => reject(new PatternError(error.message)));
+    worker.once('exit', () => clearTimeout(timer));
+  });
+}
