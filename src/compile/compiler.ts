@@ -88,6 +88,7 @@ export function createCompiler({
     validate: () =>
       validateTree(project, {
         ofHost,
+        wholeTree: states === undefined,
         ofTop: walk({}, async (pass) =>
           (await statesOf(pass)).map((state) => findState(state, undefined, pass)),
         ),

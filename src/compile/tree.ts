@@ -56,19 +56,26 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
       return undefined;
     }),
     list: () => (listing ??= [...new Set(roots.flatMap((folder) => filesUnder(folder, '')))].sort()),
-    readState: once(({ absolute, shown }: Located) => ({
-      path: shown,
-      text: readTextFile(absolute, shown, 'states'),
-    })),
-    readSource: once(readSource),
+    readState: once(
+      ({ absolute, shown }: Located) => ({ path: shown, text: readTextFile(absolute, shown, 'states') }),
+      pathOf,
+    ),
+    readSource: once(readSource, pathOf),
     readSourceTemplate: once(readSourceTemplate),
   };
 }
 
-function once<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new Map<Key, { result: Result }>();
-  return (key) => {
-    const known = results.get(key) ?? { result: compute(key) };
+/** Callers copy a Located to add to it, so its identity says nothing. */
+const pathOf = ({ absolute }: Located): string => absolute;
+
+function once<Input, Result>(
+  compute: (input: Input) => Result,
+  keyOf: (input: Input) => unknown = (input) => input,
+): (input: Input) => Result {
+  const results = new Map<unknown, { result: Result }>();
+  return (input) => {
+    const key = keyOf(input);
+    const known = results.get(key) ?? { result: compute(input) };
     results.set(key, known);
     return known.result;
   };

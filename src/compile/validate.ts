@@ -15,6 +15,8 @@ export interface Validated {
 
 export interface Walks {
   ofHost(host: InventoryHost): Walk;
+  /** False where states were named: the files that they do not reach are then left alone. */
+  readonly wholeTree: boolean;
   /** Only the top file, for no host in particular. */
   readonly ofTop: Walk;
   /** One state, for no host in particular. */
@@ -56,7 +58,7 @@ export async function validateTree(project: Project, walks: Walks): Promise<Vali
   take(await survey(walks.ofTop));
 
   const strays = new Map<StateFile, Survey>();
-  for (const path of project.tree.list()) {
+  for (const path of walks.wholeTree ? project.tree.list() : []) {
     const file = stateFileAt(path, project);
     if (!file || readers.has(file.shown) || !looksLikeState(file, project)) continue;
     strays.set(file, await survey(walks.ofState(file.sls)));

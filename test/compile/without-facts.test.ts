@@ -90,6 +90,13 @@ describe('validate', () => {
     expect(described(await validate(files))).toContain(message);
   });
 
+  test('with named states, leaves alone the files that they do not reach', async () => {
+    const files = { 'main.yaml': 'a: cmd.run', 'other.yaml': 'b: cmd.rnu', 'top.yaml': "'*': [other]" };
+    const naming = async (name) => (await project(files, { states: [name] })).validate();
+    expect(await naming('main')).toEqual({ problems: [], files: 1, needsFacts: false });
+    expect(described(await naming('other'))).toContain('other.yaml:1:');
+  });
+
   test('raises no false alarm', async () => {
     const result = await validate({
       'main.yaml': `${USES_FACTS}${on('A', 'a: { cmd.run: { cwd: "{{vars.port}}", require: p } }')}f: { file.managed: { source: used.yaml } }`,
