@@ -1,0 +1,8 @@
+// Python's values, shared by the Jinja evaluator and by what hands it data and functions.
+export { after, mapInTurn, type Awaitable } from './awaitable.js';
+export { compare, equals } from './compare.js';
+export { deepCopy, pyFromJson, pyFromValue, pyNumber, pyToJson } from './convert.js';
+export { defineFunction, NO_KEYWORDS, PyFunction, type NativeCall } from './function.js';
+export { escapeCodePoint, repr, reprFloat, str } from './repr.js';
+export { checkNesting, checkTextLength, joinChecked } from './text-budget.js';
+export * from './values.js';

@@ -1,0 +1,40 @@
+import type { Origin, Problem } from '../../source/problem.js';
+import type { TemplateFile } from '../renderer.js';
+
+export interface Link {
+  readonly how: 'imported' | 'included' | 'extended' | 'called';
+  readonly at: Origin;
+}
+
+const LINKS_SHOWN = 12;
+
+/** A mistake in a template, found while parsing or rendering it. */
+export class JinjaError extends Error {
+  override readonly name = 'JinjaError';
+
+  /** `chain` is how rendering came to `at`, innermost first. */
+  constructor(
+    readonly reason: string,
+    readonly at: Origin,
+    readonly chain: readonly Link[] = [],
+  ) {
+    super(`${at.file}:${at.line}: ${reason}${describeChain(chain)}`);
+  }
+
+  get problem(): Problem {
+    return { message: this.reason + describeChain(this.chain), at: this.at };
+  }
+}
+
+function describeChain(chain: readonly Link[]): string {
+  const lines = [...new Set(chain.map(({ how, at }) => `\n  ${how} from ${at.file}:${at.line}`))];
+  return lines.slice(0, LINKS_SHOWN).join('') + (lines.length > LINKS_SHOWN ? '\n  ...' : '');
+}
+
+const linesOfFile = new WeakMap<TemplateFile, readonly string[]>();
+
+export function originIn(file: TemplateFile, line: number): Origin {
+  const lines = linesOfFile.get(file) ?? file.text.split(/\r\n|\r|\n/);
+  linesOfFile.set(file, lines);
+  return { file: file.path, line, text: lines[line - 1] ?? '' };
+}
