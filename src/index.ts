@@ -1,6 +1,7 @@
 // The library: all that the CLI can do, and what a state function of one's own needs.
 export { z } from 'zod';
 export * from './engine/index.js';
+export * from './jobs/index.js';
 export { contentOf, type Content } from './platform/content.js';
 export type { Facts } from './platform/facts.js';
 export type { Host } from './platform/host.js';

@@ -1,9 +1,10 @@
-import { apply } from '../engine/index.js';
 import type { Report } from '../engine/report.js';
+import { apply } from '../jobs/apply.js';
 import { progressView, silentView } from '../views/run/choose.js';
 import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';
 import { projectOf } from './project.js';
+import { recordOptions } from './recording.js';
 
 /** One run with its view and its summary: the body of `apply`, `plan` and `demo`. */
 export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
@@ -12,7 +13,7 @@ export async function converge(context: Context, { operations = false } = {}): P
   const project = await projectOf(context);
   const view = json || quiet ? silentView(context.stderr) : await progressView(context.stdout);
   const options = { targets, states, dryRun, diff, parallel, stop, abandon, onEvent: view.onEvent };
-  const report = await apply(project, options).finally(() => view.close());
+  const report = await apply(project, { ...options, ...recordOptions(context) }).finally(() => view.close());
   if (!json) context.show(summaryLines(report, { diff, operations, quiet }));
   return report;
 }

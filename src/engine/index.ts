@@ -1,5 +1,4 @@
 export { shellExpansionHint } from '../inventory/index.js';
-export { apply, type ApplyOptions } from './apply.js';
 export { compile, type CompileOptions, type HostListing, type Listing } from './compile.js';
 export type { Failure, HostOutcome, HostStatus, RunEvent, StepResult, StepStatus } from './events.js';
 export type { FleetOptions } from './fleet.js';

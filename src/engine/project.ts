@@ -29,6 +29,8 @@ export interface Project {
   readonly inventory: Inventory;
   readonly stateRoots: readonly string[];
   readonly registry: StateRegistry;
+  /** What the inventory was read from, for the job record. */
+  readonly given: { readonly inventory: readonly string[]; readonly vars: readonly string[] };
 }
 
 export async function openProject(options: ProjectOptions = {}): Promise<Project> {
@@ -50,6 +52,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     cwd,
     root,
     inventory: await loadInventory({ paths, root, vars: parseVarFlags([...(options.vars ?? [])]) }),
+    given: { inventory: paths, vars: options.vars ?? [] },
     stateRoots: given(options.states) ?? [join(root, 'states')],
     registry: new Map([
       ...builtinStates,
@@ -67,7 +70,7 @@ export function compilerFor(project: Project, states: readonly string[] | undefi
   return createCompiler({ root, stateRoots, inventory, registry, states, renderers: createRenderers() });
 }
 
-function findRoot(start: string): string | undefined {
+export function findRoot(start: string): string | undefined {
   const above: string[] = [start];
   for (let folder = start; dirname(folder) !== folder; folder = dirname(folder)) above.push(dirname(folder));
   const having = (...names: string[]): string | undefined =>

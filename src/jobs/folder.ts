@@ -1,0 +1,35 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../source/problem.js';
+
+const RECORD = /^(\d{8}-\d{6}-[0-9a-f]+)\.jsonl$/;
+
+/** Where the jobs of the user's folder `root` are kept. */
+export function jobsFolder(root: string): string {
+  const elsewhere = process.env['TSSH_HISTORY'];
+  return elsewhere ? resolve(elsewhere, 'jobs') : join(root, '.tssh', 'jobs');
+}
+
+export const recordPath = (root: string, job: string): string => join(jobsFolder(root), `${job}.jsonl`);
+
+export function makeJobsFolder(root: string): void {
+  const folder = jobsFolder(root);
+  if (mkdirSync(folder, { recursive: true, mode: 0o700 }) === undefined) return;
+  const ignoring = process.env['TSSH_HISTORY'] ? folder : dirname(folder);
+  writeFileSync(join(ignoring, '.gitignore'), '*\n', { mode: 0o600 });
+}
+
+/** Newest first, to the second. */
+export function jobIds(root: string): string[] {
+  const folder = jobsFolder(root);
+  try {
+    return readdirSync(folder)
+      .flatMap((name) => RECORD.exec(name)?.[1] ?? [])
+      .sort()
+      .reverse();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return [];
+    throw new InputError('history', { message: `The job history cannot be read: ${message}` });
+  }
+}

@@ -1,0 +1,27 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { GitState } from './format.js';
+
+/** The branch lines, and the start of the first changed file's. */
+const CHARACTERS_NEEDED = 4096;
+
+const inRepository = (folder: string): boolean =>
+  existsSync(join(folder, '.git')) || (dirname(folder) !== folder && inRepository(dirname(folder)));
+
+/** The commit that a folder is at. Null where there is none, or git does not say before `giveUp`. */
+export function gitState(folder: string, giveUp: AbortSignal): Promise<GitState | null> {
+  if (!inRepository(folder)) return Promise.resolve(null);
+  const args = ['--no-optional-locks', 'status', '--porcelain=v2', '--branch', '--', '.'];
+  return new Promise<GitState | null>((resolve, reject) => {
+    const git = spawn('git', args, { cwd: folder, signal: giveUp, stdio: ['ignore', 'pipe', 'ignore'] });
+    let printed = '';
+    git.on('error', reject).on('close', () => {
+      const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(printed)?.[1];
+      resolve(commit === undefined ? null : { commit, dirty: /^[^#\n]/m.test(printed) });
+    });
+    git.stdout.setEncoding('utf8').on('data', (text: string) => {
+      if (printed.length < CHARACTERS_NEEDED) printed += text;
+    });
+  }).catch(() => null);
+}

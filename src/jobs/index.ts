@@ -1,0 +1,5 @@
+export { apply, type ApplyOptions } from './apply.js';
+export type { Choice, JobHeader } from './format.js';
+export { findJob, history, latestJob, type HistoryEntry } from './history.js';
+export type { Job, JobSummary } from './record.js';
+export { recorded, type JobDescription, type RecordOptions } from './recorder.js';

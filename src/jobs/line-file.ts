@@ -1,0 +1,46 @@
+import { closeSync, writeFileSync } from 'node:fs';
+
+const MOST_WAITING_CHARACTERS = 256 * 1024;
+const LONGEST_WAIT_MS = 100;
+
+/** Appends lines to an open file, many to a write. It never throws: after one failure it writes no more. */
+export class LineFile {
+  private waiting = '';
+  private timer: NodeJS.Timeout | undefined;
+  private writable = true;
+
+  constructor(
+    private readonly descriptor: number,
+    private readonly onFailure: (error: NodeJS.ErrnoException) => void,
+  ) {}
+
+  add(line: string): void {
+    if (!this.writable) return;
+    this.waiting += `${line}\n`;
+    if (this.waiting.length >= MOST_WAITING_CHARACTERS) this.flush();
+    else this.timer ??= setTimeout(() => this.flush(), LONGEST_WAIT_MS).unref();
+  }
+
+  flush(): void {
+    const text = this.waiting;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.waiting = '';
+    if (text !== '') this.attempt(() => writeFileSync(this.descriptor, text));
+  }
+
+  close(): void {
+    this.flush();
+    this.attempt(() => closeSync(this.descriptor));
+    this.writable = false;
+  }
+
+  private attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (this.writable) this.onFailure(error as NodeJS.ErrnoException);
+      this.writable = false;
+    }
+  }
+}

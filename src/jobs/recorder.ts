@@ -1,0 +1,147 @@
+import { existsSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname, userInfo } from 'node:os';
+import type { Emit, HostStatus, RunEvent } from '../engine/events.js';
+import { makeJobsFolder, recordPath } from './folder.js';
+import { EVENT_SCHEMAS, FORMAT, type Choice, type JobEnd, type JobHeader } from './format.js';
+import { gitState } from './git-state.js';
+import { LineFile } from './line-file.js';
+import { prune } from './prune.js';
+
+/** How long the end of a run waits for git. */
+const GIT_PATIENCE_MS = 2000;
+
+export interface RecordOptions {
+  /** The words after `tssh`, for the history. */
+  readonly commandLine?: readonly string[];
+  /** Told when the job could not be recorded. The run goes on. By default, a process warning. */
+  readonly onWarning?: (message: string) => void;
+}
+
+export interface JobDescription extends RecordOptions {
+  readonly kind: string;
+  readonly targets: readonly string[];
+  readonly choice?: Choice;
+}
+
+/** Runs `work`, and records the events that it passes to `record` in the history of the user's folder `root`. */
+export async function recorded<Result>(
+  root: string,
+  description: JobDescription,
+  work: (record: Emit) => Promise<Result>,
+): Promise<Result> {
+  const recorder = new Recorder(root, description);
+  try {
+    return await work((event) => recorder.record(event));
+  } finally {
+    await recorder.close();
+  }
+}
+
+class Recorder {
+  private file: LineFile | undefined;
+  private git: Promise<JobEnd['git']> = Promise.resolve(null);
+  private readonly giveUpGit = new AbortController();
+  private readonly hosts: Partial<Record<HostStatus, string[]>> = {};
+  private finish: Pick<JobEnd, 'ms' | 'error'> | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly description: JobDescription,
+  ) {}
+
+  record(event: RunEvent): void {
+    if (event.type === 'run-started') this.open(event.job, event.dryRun);
+    if (!this.file || !EVENT_SCHEMAS.has(event.type)) return;
+    this.file.add(JSON.stringify(event));
+    if (event.type === 'host-finished') (this.hosts[event.outcome.status] ??= []).push(event.host);
+    if (event.type === 'run-finished') this.finish = { ms: event.ms, error: event.error };
+    if (mustOutliveKill(event)) this.file.flush();
+  }
+
+  async close(): Promise<void> {
+    if (!this.file) return;
+    const timer = setTimeout(() => this.giveUpGit.abort(), GIT_PATIENCE_MS);
+    const git = await this.git;
+    clearTimeout(timer);
+    if (this.finish) {
+      const end: JobEnd = { type: 'end', ...this.finish, git, hosts: this.hosts };
+      this.file.add(JSON.stringify(end));
+    }
+    this.file.close();
+    try {
+      prune(this.root);
+    } catch (error) {
+      this.warn('Old jobs could not be removed', error);
+    }
+  }
+
+  private open(job: string, dryRun: boolean): void {
+    const { kind, targets, choice = {}, commandLine: command = [] } = this.description;
+    const who = { user: operator(), controller: hostname(), pid: process.pid };
+    const started = new Date().toISOString();
+    const header: JobHeader = {
+      format: FORMAT,
+      job,
+      kind,
+      dryRun,
+      started,
+      ...who,
+      command,
+      targets,
+      choice,
+    };
+    try {
+      makeJobsFolder(this.root);
+      const descriptor = createRecord(recordPath(this.root, job), header);
+      this.file = new LineFile(descriptor, (error) =>
+        this.warn(`The record of job ${job} is cut short`, error),
+      );
+    } catch (error) {
+      this.warn(`Job ${job} is not recorded (TSSH_HISTORY can name another folder)`, error);
+      return;
+    }
+    // After the first connections have been started.
+    this.git = new Promise(setImmediate).then(async () => {
+      const git = await gitState(this.root, this.giveUpGit.signal);
+      if (git) this.file?.add(JSON.stringify({ type: 'git', ...git }));
+      return git;
+    });
+  }
+
+  private warn(what: string, error: unknown): void {
+    const message = `${what}: ${(error as Error).message}`;
+    if (this.description.onWarning) this.description.onWarning(message);
+    else process.emitWarning(message);
+  }
+}
+
+function mustOutliveKill(event: RunEvent): boolean {
+  if (event.type === 'step-finished')
+    return event.step.status === 'changed' || event.step.status === 'failed';
+  return event.type === 'run-started' || event.type === 'run-finished';
+}
+
+/** No reader ever sees a record without its header. */
+function createRecord(path: string, header: JobHeader): number {
+  const draft = `${path}.new`;
+  if (existsSync(path)) throw new Error(`${path} exists`);
+  try {
+    writeFileSync(draft, `${JSON.stringify(header)}\n`, { flag: 'wx', mode: 0o600 });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  return openSync(path, 'a');
+}
+
+function operator(): string {
+  const { SUDO_USER: behindSudo, USER: named } = process.env;
+  let account: string;
+  try {
+    account = userInfo().username;
+  } catch {
+    // A container's user may have no account.
+    account = named ?? `uid ${process.getuid?.() ?? 'unknown'}`;
+  }
+  return behindSudo && behindSudo !== account ? `${behindSudo} (as ${account})` : account;
+}
