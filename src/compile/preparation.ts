@@ -28,6 +28,7 @@ export function preparationFor(
       if (!pass.facts) scope.assumptions.noteUnknown();
       return pass.facts;
     },
+    written: [...draft.args.keys()],
     findFile(reference) {
       const path = pathOf(reference);
       if (path === undefined) {

@@ -35,6 +35,7 @@ export async function converge(work: Work, examination: Examination, restarts = 
   if (bench.mode.dryRun) return foretell(verdict, bench);
 
   const outcome = await carryOut(work, verdict, reading);
+  if (outcome !== 'stale' && outcome.unchanged) return conclude('ok', outcome.comment);
   if (outcome !== 'stale')
     return conclude(outcome.succeeded ? 'changed' : 'failed', outcome.comment, outcome.changes);
   if (restarts === MOST_RESTARTS)
@@ -53,6 +54,7 @@ export async function refusal(because: string, reading: Reading, bench: Workbenc
 }
 
 async function foretell(change: Change, bench: Workbench): Promise<Conclusion> {
+  if (change.onlyLooks) return conclude('ok', `would ${change.todo}`);
   const operations = [...change.operations, ...(change.later ?? [])];
   await bench.pretend(operations);
   return {

@@ -5,7 +5,7 @@ import type { Content } from './content.js';
 import type { Facts } from './facts.js';
 import type { FileEntry, Located } from './files.js';
 import { locate } from './locate.js';
-import type { CommandOutput } from './operation.js';
+import type { Command, CommandOutput } from './operation.js';
 import type { PackageManager } from './packages.js';
 import type { Identity, Session } from './platform.js';
 import { HostError, type Ask } from './probe.js';
@@ -33,6 +33,10 @@ export interface Host {
   group(nameOrGid: string): Promise<Group | null>;
   /** Runs a program that only reads. It may run early, more than once, and in a dry run. */
   query(argv: readonly string[]): Promise<CommandOutput>;
+  /** The same for a command with a context: a user, a directory, variables, input. */
+  inspect(command: Command): Promise<CommandOutput>;
+  hasProgram(name: string): Promise<boolean>;
+  hostsFile(): string;
   packages(): PackageManager;
   services(): ServiceManager;
   hasRun(milestone: string): boolean;
@@ -95,6 +99,9 @@ export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSourc
     user: (key) => ask({ probe: accounts.user, key }),
     group: (key) => ask({ probe: accounts.group, key }),
     query: (argv) => ask({ probe: platform.query, key: JSON.stringify(argv) }),
+    inspect: (command) => platform.inspect(ask, command, session),
+    hasProgram: (key) => ask({ probe: platform.program, key }),
+    hostsFile: () => platform.hostsFile(facts),
     packages: () => platform.packages(ask, facts),
     services: () => platform.services(ask, facts),
   };

@@ -32,20 +32,35 @@ export type FileOperation =
 export interface CommandContext {
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string>>;
+  /** Directories to put before those of PATH. */
+  readonly prependPath?: string;
   readonly runAs?: string;
   readonly shell?: string;
   readonly umask?: number;
 }
 
+/** A program that travels with its command, and is on the host only while it runs. */
+export interface Script {
+  /** A file name without a directory. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
 export interface Command extends CommandContext {
   /** Text for the shell, or a program and its arguments. */
   readonly command: string | readonly string[];
-  readonly stdin?: string;
+  /** With this, `command` is only the script's arguments. */
+  readonly script?: Script;
+  readonly stdin?: string | Uint8Array;
+  /** Started and not waited for. */
+  readonly background?: boolean;
 }
 
 /** Runs detached from the connection. */
 export interface RunCommand extends Command {
   readonly kind: 'run';
+  /** What a plan shows in place of the command. */
+  readonly label?: string;
   /** The exit codes that count as success; only 0 if absent. */
   readonly succeedsWith?: readonly number[] | 'any';
   /** A package manager is never killed half-way: past a timeout it is left to finish. */

@@ -22,6 +22,12 @@ export interface Platform {
   readonly accounts: { readonly user: Probe<User | null>; readonly group: Probe<Group | null> };
   /** Keyed by an argv as JSON. */
   readonly query: Probe<CommandOutput>;
+  /** Keyed by a program's name: whether it is on the path. */
+  readonly program: Probe<boolean>;
+  /** Runs a command that only reads, in its context. */
+  inspect(ask: Ask, command: Command, login: Pick<Session, 'facts' | 'identity'>): Promise<CommandOutput>;
+  /** The file that gives names to addresses. */
+  hostsFile(facts: Facts): string;
   /** Each throws a HostError where the host has no manager that tssh knows. */
   packages(ask: Ask, facts: Facts): PackageManager;
   services(ask: Ask, facts: Facts): ServiceManager;

@@ -1,4 +1,5 @@
-import { cmdRun } from './cmd/run.js';
+import { testStates } from './test/outcomes.js';
+import { cmdRun, cmdWait } from './cmd/run.js';
 import { fileAbsent } from './file/absent.js';
 import { fileDirectory } from './file/directory.js';
 import { fileManaged } from './file/managed.js';
@@ -9,12 +10,14 @@ import type { StateDefinition, StateRegistry } from './state.js';
 
 const definitions: readonly StateDefinition[] = [
   cmdRun,
+  cmdWait,
   fileAbsent,
   fileDirectory,
   fileManaged,
   fileSymlink,
   pkgInstalled,
   serviceRunning,
+  ...testStates,
 ];
 
 export const builtinStates: StateRegistry = new Map(

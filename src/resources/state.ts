@@ -17,6 +17,8 @@ export interface TreeFile {
 export interface Preparation {
   /** Absent while the tree is checked without connecting. */
   readonly facts: Facts | undefined;
+  /** The step's arguments in written order, those without a value included. */
+  readonly written: readonly string[];
   /** Looks from the states roots, or beside the step's own file for `./x`. */
   findFile(reference: string): TreeFile | undefined;
   /** The tree's file whose name is closest, for a message. */

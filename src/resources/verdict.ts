@@ -31,6 +31,8 @@ export interface Change {
   readonly uncertain?: boolean;
   /** It does all that a reaction to `watch` would, as starting a service does. */
   readonly coversReaction?: boolean;
+  /** Its operations only wait or look, so a dry run does not count it as a change. */
+  readonly onlyLooks?: boolean;
   /**
    * Judges the host after the operations, failed ones included, or names what to do next. Without it, all
    * operations must succeed and `check` must then find the host right.
@@ -41,6 +43,8 @@ export interface Change {
 export interface Outcome {
   readonly kind: 'outcome';
   readonly succeeded: boolean;
+  /** The operations ran, and turned out to change nothing. */
+  readonly unchanged?: boolean;
   readonly comment: string;
   /** What really changed, which a failure may have too. */
   readonly changes: Changes;
@@ -56,6 +60,8 @@ export const succeeded = (comment: string, changes: Changes = {}): Outcome => ({
   comment,
   changes,
 });
+
+export const unchanged = (comment: string): Outcome => ({ ...succeeded(comment), unchanged: true });
 
 export const failed = (comment: string, changes: Changes = {}): Outcome => ({
   kind: 'outcome',

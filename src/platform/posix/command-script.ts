@@ -1,5 +1,6 @@
-import type { Command } from '../operation.js';
+import type { Command, Script } from '../operation.js';
 import type { Session } from '../platform.js';
+import asUser from './as-user.sh';
 import { printBytes, quote, quoteAll } from './quote.js';
 
 export type ShellLogin = Pick<Session, 'facts' | 'identity'>;
@@ -11,17 +12,17 @@ export interface Launch {
   readonly script: string;
 }
 
+const AS_USER = asUser.replace(/^\s*(?:#.*\n)?/gm, '');
+
 /** A limit as the library takes it: 0 for none. */
 export const seconds = (ms: number | undefined): string =>
   ms === undefined ? '0' : String(Math.max(1, Math.ceil(ms)) / 1000);
 
 export function launchOf(command: Command, { facts, identity }: ShellLogin): Launch {
-  const { cwd, env = {}, stdin, shell = '/bin/sh' } = command;
+  const { cwd, env = {}, prependPath, stdin, shell = '/bin/sh' } = command;
   const runAs = command.runAs === facts.username ? undefined : command.runAs;
-  const body =
-    typeof command.command === 'string'
-      ? `eval ${quote(command.command)}`
-      : `exec ${quoteAll(command.command)}`;
+  const body = bodyOf(command, shell);
+  const fed = stdin === undefined ? `${body} </dev/null` : `${printBytes(Buffer.from(stdin))} | ${body}`;
   const home = runAs === undefined ? `cd ${quote(identity.cwd)} 2>/dev/null || :` : 'cd 2>/dev/null || cd /';
   const lines = [
     // The library's own umask and locale are not meant for users' commands.
@@ -30,14 +31,42 @@ export function launchOf(command: Command, { facts, identity }: ShellLogin): Lau
     home,
     ...(cwd === undefined ? [] : [`cd -- ${quote(cwd)} || exit 126`]),
     ...Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
-    stdin === undefined ? `${body} </dev/null` : `${printBytes(Buffer.from(stdin))} | ${body}`,
+    ...(prependPath === undefined ? [] : [`export PATH=${quote(prependPath)}:"$PATH"`]),
+    command.background ? `{ ${fed}; } >/dev/null 2>&1 &` : fed,
   ];
   return {
-    launcher: runAs === undefined ? [shell] : asUser(runAs, shell, identity.uid),
+    launcher:
+      runAs === undefined ? [shell] : ['sh', '-c', AS_USER, 'tssh', runAs, shell, String(identity.uid)],
     script: quote(`{\n${lines.join('\n')}\n}`),
   };
 }
 
-// With -s, su also serves accounts whose own shell is nologin.
-const asUser = (user: string, shell: string, uid: number): string[] =>
-  uid === 0 ? ['su', '-s', shell, '--', user] : ['sudo', '-n', '-H', '-u', user, '--', shell];
+function bodyOf({ command, script }: Command, shell: string): string {
+  const isText = typeof command === 'string';
+  if (script) return scriptBody(script, isText ? command : quoteAll(command), shell);
+  return isText ? `eval ${quote(command)}` : `exec ${quoteAll(command)}`;
+}
+
+/** The script lives, while it runs, in a private folder of the user who runs it. */
+function scriptBody({ name, bytes }: Script, args: string, shell: string): string {
+  const file = `"$tssh_folder"/${quote(name)}`;
+  const call = [...interpreterOf(bytes, shell).map(quote), file, args].join(' ');
+  return [
+    '(',
+    'tssh_folder=$(mktemp -d "${TMPDIR:-/tmp}/.tssh-XXXXXXXX") || exit 126',
+    `trap 'rm -rf -- "$tssh_folder"' EXIT`,
+    `trap 'exit 143' HUP INT TERM`,
+    `${printBytes(bytes)} >${file} && chmod 700 ${file} || exit 126`,
+    `eval ${quote(call)}`,
+    ')',
+  ].join('\n');
+}
+
+/** Does what the kernel would with `#!`, so that a script runs though /tmp is mounted noexec. */
+function interpreterOf(bytes: Uint8Array, shell: string): string[] {
+  const start = Buffer.from(bytes.subarray(0, 256)).toString();
+  if (start.includes('\0') && !start.startsWith('#!')) return [];
+  const [, program, argument] = /^#![ \t]*([^\s\0]+)[ \t]*([^\r\n\0]*)/.exec(start) ?? [];
+  if (program === undefined) return [shell];
+  return argument ? [program, argument.trimEnd()] : [program];
+}

@@ -6,7 +6,7 @@ export function describe(operation: Operation): string {
   if (operation.kind === 'run') {
     const { command, runAs, cwd } = operation;
     const setting = remarks([runAs && `as ${runAs}`, cwd && `in ${cwd}`]);
-    return `run${setting}: ${typeof command === 'string' ? command.trimEnd() : quoteAll(command)}`;
+    return `run${setting}: ${operation.label ?? (typeof command === 'string' ? command.trimEnd() : quoteAll(command))}`;
   }
   const path = quote(operation.path);
   switch (operation.kind) {

@@ -4,6 +4,7 @@ import { HostError } from '../probe.js';
 import { group, user } from './account-probes.js';
 import { describe } from './describe.js';
 import { bytes, entry, hash } from './file-probes.js';
+import { inspect, program } from './inspection.js';
 import { apt } from './packages/apt.js';
 import { query } from './query.js';
 import { systemd } from './services/systemd.js';
@@ -14,6 +15,9 @@ export const posix: Platform = {
   files: { entry, hash, bytes },
   accounts: { user, group },
   query,
+  program,
+  inspect,
+  hostsFile: () => '/etc/hosts',
   describe,
   packages(ask, facts) {
     if (facts.os_family === 'Debian') return apt(ask);

@@ -1,11 +1,14 @@
 import { z } from 'zod';
-import { requireContext } from '../../platform/command-context.js';
+import { requirePlace } from '../../platform/command-context.js';
 import type { Host } from '../../platform/host.js';
-import type { CommandContext, OperationResult, RunCommand } from '../../platform/operation.js';
+import type { CommandContext, RunCommand } from '../../platform/operation.js';
 import { absolutePath, accountName, octalMode, plainText } from '../arguments.js';
-import { change, failed, failureOf, succeeded, type Outcome, type Verdict } from '../verdict.js';
+import { change, type Change } from '../verdict.js';
+import { outcomeOf } from './outcome.js';
 
 const variables = z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable'), plainText);
+const exitCode = z.int().min(0).max(255);
+const phrases = z.union([z.string().min(1), z.array(z.string().min(1))]).default([]);
 
 /** What every function that runs a user's command takes. */
 export const commandArguments = {
@@ -14,63 +17,70 @@ export const commandArguments = {
     .union([variables, z.array(variables)])
     .optional()
     .describe('Environment variables, as a map or a list of maps.'),
+  prepend_path: plainText.min(1).optional().describe('Directories to put before those of `PATH`.'),
   runas: accountName.optional().describe('The user to run it as.'),
+  user: accountName.optional().describe('An older name for `runas`.'),
   shell: plainText
     .min(1)
     .optional()
     .describe('A POSIX shell to use instead of `/bin/sh`, such as `/bin/bash`.'),
   umask: octalMode.optional().describe('The umask to run it with.'),
   stdin: z.string().optional().describe('Text for its standard input, which is otherwise empty.'),
+  bg: z.boolean().default(false).describe('Start it and go on. Its output and exit code are lost.'),
   success_retcodes: z
-    .union([z.int().min(0).max(255), z.array(z.int().min(0).max(255))])
+    .union([exitCode, z.array(exitCode)])
     .default([])
     .describe('Exit codes that count as success, beside 0.'),
+  success_stdout: phrases.describe(
+    'Text, or a list. Output that holds one is a success, whatever the exit code.',
+  ),
+  success_stderr: phrases.describe('The same, for its standard error.'),
+  stateful: z
+    .boolean()
+    .default(false)
+    .describe('The command says what it did: a last line `changed=yes comment="..."`, or a JSON map.'),
   hide_output: z.boolean().default(false).describe('Keep what it prints out of every report.'),
+  output_loglevel: z
+    .enum(['all', 'garbage', 'trace', 'debug', 'profile', 'info', 'warning', 'error', 'critical', 'quiet'])
+    .optional()
+    .describe('`quiet` is `hide_output`. At any other level the output is reported.'),
 };
 
 export type CommandArguments = z.output<z.ZodObject<typeof commandArguments>>;
 
-export const contextOf = ({ cwd, env = [], runas, shell, umask }: CommandArguments): CommandContext => ({
-  cwd,
-  env: Object.fromEntries([env].flat().flatMap((map) => Object.entries(map))),
-  runAs: runas,
-  shell,
-  umask,
+export const contextOf = (args: CommandArguments): CommandContext => ({
+  cwd: args.cwd,
+  env: Object.fromEntries([args.env ?? []].flat().flatMap((map) => Object.entries(map))),
+  prependPath: args.prepend_path,
+  runAs: args.runas ?? args.user,
+  shell: args.shell,
+  umask: args.umask,
 });
 
 /** A bare command is always a change, and is judged by its exit status. */
 export async function runVerdict(
-  command: RunCommand['command'],
+  program: Pick<RunCommand, 'command' | 'script' | 'label'>,
   args: CommandArguments,
   host: Host,
-): Promise<Verdict> {
+): Promise<Change> {
   const context = contextOf(args);
-  await requireContext(host, context);
+  await requirePlace(host, context);
   const operation: RunCommand = {
     kind: 'run',
-    command,
+    ...program,
     ...context,
     stdin: args.stdin,
+    background: args.bg,
     succeedsWith: [0, args.success_retcodes].flat(),
   };
+  const what = program.script ? 'the script' : 'the command';
+  const done = args.bg ? `started ${what} in the background` : `ran ${what}`;
   return change({
-    todo: 'run the command',
-    done: 'ran the command',
+    todo: args.bg ? `start ${what} in the background` : `run ${what}`,
+    done,
     changes: {},
     operations: [operation],
     coversReaction: true,
-    after: (_, [result]) => Promise.resolve(outcomeOf(result, args.hide_output)),
+    after: (_, [result]) => Promise.resolve(outcomeOf(result, args, done)),
   });
-}
-
-function outcomeOf(result: OperationResult | undefined, hidden: boolean): Outcome {
-  if (!result || result.status === 'stale') return failed('The command was not started.');
-  const output = result.output && { ...result.output, ...(hidden && { stdout: '', stderr: '' }) };
-  const changes = output && {
-    retcode: output.exitCode,
-    stdout: output.stdout.replace(/\r?\n$/, ''),
-    stderr: output.stderr.replace(/\r?\n$/, ''),
-  };
-  const failure = failureOf([{ ...result, output }]);
-  return failure === undefined ? succeeded('ran the command', changes) : failed(failure, changes);
 }

@@ -1,0 +1,28 @@
+# shellcheck shell=sh
+# Becomes the shell $2 of the user $1, with the first tool that the host has for it.
+user=$1 shell=$2
+has() { command -v "$1" >/dev/null; }
+
+if [ "$3" != 0 ]; then
+  has sudo && exec sudo -n -H -u "$user" -- "$shell"
+  has doas && exec doas -n -u "$user" -- "$shell"
+  echo "Cannot run as $user: this login is not root, and the host has neither sudo nor doas." >&2
+  exit 126
+fi
+
+# With -s, su also serves accounts whose own shell is nologin.
+has su && exec su -s "$shell" -- "$user"
+has runuser && exec runuser -s "$shell" -- "$user"
+has sudo && exec sudo -n -H -u "$user" -- "$shell"
+
+# These change the ids and nothing else.
+export USER="$user" LOGNAME="$user" SHELL="$shell" HOME=/
+while IFS=: read -r name _ _ _ _ home _; do
+  [ "$name" != "$user" ] || HOME=$home
+done </etc/passwd
+if setpriv --help 2>&1 | grep -q reuid; then
+  exec setpriv --reuid "$user" --regid "$(id -g -- "$user")" --init-groups -- "$shell"
+fi
+has start-stop-daemon && exec start-stop-daemon -S -p /nonexistent/tssh.pid -c "$user" -x "$(command -v "$shell")"
+echo "Cannot run as $user: the host has none of su, runuser, sudo, setpriv and start-stop-daemon." >&2
+exit 126

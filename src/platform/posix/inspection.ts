@@ -1,0 +1,24 @@
+import type { Command, CommandOutput } from '../operation.js';
+import type { Ask, Probe } from '../probe.js';
+import { launchOf, seconds, type ShellLogin } from './command-script.js';
+import { queryOutput, queryScript } from './query.js';
+import { quote, quoteAll } from './quote.js';
+
+/** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
+const PATIENCE_MS = 120_000;
+
+/** Keyed by the arguments of tssh_try, as shell text. */
+const inspection: Probe<CommandOutput> = {
+  script: (calls) => calls.map((call) => `${queryScript(['tssh_try'])} ${call}`).join('\n'),
+  parse: (printed, calls) => calls.map((_, index) => queryOutput(printed, index)),
+};
+
+export function inspect(ask: Ask, command: Command, login: ShellLogin): Promise<CommandOutput> {
+  const { launcher, script } = launchOf(command, login);
+  return ask({ probe: inspection, key: `${seconds(PATIENCE_MS)} ${quote(quoteAll(launcher))} ${script}` });
+}
+
+export const program: Probe<boolean> = {
+  script: (names) => names.map((name) => `command -v ${quote(name)} 2>/dev/null; tssh_field`).join('\n'),
+  parse: ({ fields }, names) => names.map((_, index) => Boolean(fields[index]?.length)),
+};
