@@ -14,6 +14,8 @@ export interface Interrupts {
   readonly abandon: AbortSignal;
   /** Settles when a command that was abandoned has had its time to report. */
   readonly overdue: Promise<Interruption>;
+  /** Interrupts as two signals do, once the process has run for this long. */
+  limitTo(ms: number): void;
   /** The first interruption, if there was one. */
   cause(): Interruption | undefined;
 }
@@ -28,26 +30,34 @@ export function watchInterrupts(): Interrupts {
   const abandon = new AbortController();
   let first: Interruption | undefined;
 
-  const overdue = new Promise<Interruption>((giveUp) => {
-    function escalate(interruption: Interruption): void {
-      first ??= interruption;
-      if (stop.signal.aborted) {
-        abandon.abort();
-        setTimeout(giveUp, GRACE_MS, first);
-      }
-      stop.abort();
-    }
+  let giveUp: (interruption: Interruption) => void;
+  const overdue = new Promise<Interruption>((resolve) => (giveUp = resolve));
 
-    for (const signal of SIGNALS) {
-      const error = { code: 'interrupted', message: `Interrupted by ${signal}.` };
-      process.on(signal, () => escalate({ error, exitCode: SIGNAL_EXIT_BASE + constants.signals[signal] }));
+  function escalate(interruption: Interruption): void {
+    first ??= interruption;
+    if (stop.signal.aborted) {
+      abandon.abort();
+      setTimeout(giveUp, GRACE_MS, first);
     }
-    process.on('uncaughtException', (thrown) => {
-      const crash = { error: unexpected(thrown), exitCode: EXIT.failed };
-      escalate(crash);
-      escalate(crash);
-    });
-  });
+    // The reason goes into the report, and so into the job's record.
+    stop.abort(Object.assign(new Error(), first.error));
+  }
+  function endNow(interruption: Interruption): void {
+    escalate(interruption);
+    escalate(interruption);
+  }
 
-  return { stop: stop.signal, abandon: abandon.signal, overdue, cause: () => first };
+  for (const signal of SIGNALS) {
+    const error = { code: 'interrupted', message: `Interrupted by ${signal}.` };
+    process.on(signal, () => escalate({ error, exitCode: SIGNAL_EXIT_BASE + constants.signals[signal] }));
+  }
+  process.on('uncaughtException', (thrown) => endNow({ error: unexpected(thrown), exitCode: EXIT.failed }));
+
+  function limitTo(ms: number): void {
+    const message = `Stopped by --timeout after ${ms / 1000}s. Commands that had started go on to their end.`;
+    const timeout = { error: { code: 'timeout', message }, exitCode: EXIT.timeout };
+    setTimeout(endNow, Math.max(0, ms - performance.now()), timeout);
+  }
+
+  return { stop: stop.signal, abandon: abandon.signal, overdue, limitTo, cause: () => first };
 }

@@ -1,7 +1,10 @@
 import type { Failure, HostStatus } from '../engine/events.js';
 import { InputError, type Problem } from '../source/problem.js';
 
-export const EXIT = { ok: 0, failed: 1, badInput: 2, unreachable: 3, changed: 4 } as const;
+export const EXIT = { ok: 0, failed: 1, badInput: 2, unreachable: 3, changed: 4, timeout: 124 } as const;
+
+/** The errors of a whole run that are no mistake in its input. */
+const CUT_SHORT = new Set(['interrupted', 'timeout', 'internal', 'unfinished', 'running']);
 
 /** What every `--json` document has. */
 export interface Document {
@@ -16,6 +19,7 @@ export interface Outcome {
 }
 
 export interface FleetDocument extends Document {
+  readonly dryRun?: boolean;
   readonly hosts: Readonly<Record<string, FleetHost>>;
 }
 
@@ -28,12 +32,13 @@ export function fleetOutcome(document: FleetDocument, detailed = false): Outcome
   return { document, exitCode: fleetExitCode(document, detailed) };
 }
 
-function fleetExitCode({ error, hosts }: FleetDocument, detailed: boolean): number {
+function fleetExitCode({ error, hosts, dryRun }: FleetDocument, detailed: boolean): number {
   // A host that was lost half-way may have a failed step too.
   const parts = Object.values(hosts).flatMap((host) => [host, ...(host.steps ?? [])]);
   const statuses = new Set(parts.map(({ status }) => status));
-  if (error) return EXIT.badInput;
-  if (statuses.has('failed')) return EXIT.failed;
+  const untouched = dryRun === true || !statuses.has('changed');
+  if (error && untouched && !CUT_SHORT.has(error.code)) return EXIT.badInput;
+  if (error || statuses.has('failed')) return EXIT.failed;
   if (statuses.has('unreachable') || statuses.has('locked')) return EXIT.unreachable;
   return detailed && statuses.has('changed') ? EXIT.changed : EXIT.ok;
 }

@@ -47,12 +47,10 @@ export async function assemble(states: readonly StateReference[], pass: Pass): P
 
 function stepOf({ draft, controls, checked }: Part, requisites: Step['requisites']): Step[] {
   const { id, name, sls, at, definition } = draft;
-  const { guards, retry, failhard, timeoutMs } = controls;
+  const { rank, ...kept } = controls;
   if (!definition) return [];
   const label = { id, function: draft.function, name, sls };
-  return [
-    { ...label, at, definition, args: checked.prepared, requisites, guards, retry, failhard, timeoutMs },
-  ];
+  return [{ ...label, at, definition, args: checked.prepared, requisites, ...kept }];
 }
 
 const NO_REQUISITES: Step['requisites'] = { require: [], watch: [], onchanges: [], onfail: [], listen: [] };

@@ -3,6 +3,7 @@ import type { Facts, PlatformName } from '../platform/facts.js';
 import type { StateRegistry } from '../resources/state.js';
 import type { Problem } from '../source/problem.js';
 import type { Assumptions, Renderers } from '../template/renderer.js';
+import { isUnknownText } from '../template/unknown.js';
 import { assemble } from './assemble.js';
 import { distinct, type Walk } from './branches.js';
 import { inventoryValue, templateNames } from './names.js';
@@ -34,6 +35,8 @@ export interface Compiler {
   compile(host: InventoryHost, facts: Facts): Promise<Compiled>;
   /** All that is wrong for this host whatever its facts are. */
   precheck(host: InventoryHost): Promise<Prechecked>;
+  /** The ids of the host's steps. Undefined where its facts may decide them. */
+  stepIds(host: InventoryHost): Promise<string[] | undefined>;
   /** All that is wrong for any host, in any branch, or in a state file that no host gets. */
   validate(): Promise<Validated>;
 }
@@ -85,6 +88,14 @@ export function createCompiler({
       return { ok: true, plan: plan(), list };
     },
     precheck: (host) => findCertainProblems(ofHost(host), proven),
+    async stepIds(host) {
+      const undecided = new Set<object>();
+      const assumptions = { ...SKIP_UNKNOWN, decide: (site: object) => Boolean(undecided.add(site)) };
+      const pass = begin({ host, platform: host.platform }, assumptions);
+      const ids = (await assemble(await statesOf(pass), pass)).list().map(({ id }) => id);
+      const isOpen = undecided.size > 0 || pass.incomplete || pass.unrendered || pass.misrendered;
+      return isOpen || ids.some(isUnknownText) ? undefined : ids;
+    },
     validate: () =>
       validateTree(project, {
         ofHost,

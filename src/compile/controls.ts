@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { bind } from '../source/bind.js';
 import { duration } from '../source/duration.js';
+import { didYouMean } from '../source/nearest.js';
 import type { Entry } from '../source/node.js';
 import { holdsUnknown } from '../template/unknown.js';
 import type { Draft } from './drafts.js';
@@ -9,7 +10,10 @@ import type { Retry, Step } from './plan.js';
 import { REQUISITE_KEYS } from './requisite-keys.js';
 
 /** What every step takes, whatever its function. */
-export interface Controls extends Pick<Step, 'guards' | 'retry' | 'failhard' | 'timeoutMs'> {
+export interface Controls extends Pick<
+  Step,
+  'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'runOnce' | 'delegate'
+> {
   /** Steps are sorted by it before requisites move them. */
   readonly rank: number;
 }
@@ -39,6 +43,8 @@ const SCHEMA = z.strictObject({
   retry: z.union([z.boolean(), retry]).optional(),
   order: z.union([z.int().min(-LARGEST_ORDER).max(LARGEST_ORDER), z.enum(['first', 'last'])]).optional(),
   failhard: z.boolean().optional(),
+  run_once: z.boolean().optional(),
+  delegate: text.optional(),
   timeout: duration.refine((ms) => ms > 0, 'must be longer than 0').optional(),
 });
 
@@ -72,8 +78,8 @@ export function readControls(draft: Draft, pass: Pass): Controls {
   }
   if (entries.size === 0) return PLAIN;
 
-  // A guard whose variable is empty would otherwise vanish, and let the step run.
-  for (const key of Object.keys(PLAIN.guards)) {
+  // A control whose variable is empty would otherwise vanish, and let the step run where it should not.
+  for (const key of [...Object.keys(PLAIN.guards), 'run_once', 'delegate']) {
     const entry = entries.get(key);
     if (entry?.node.kind === 'scalar' && entry.node.scalar.isEmpty) {
       report(pass, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
@@ -87,12 +93,20 @@ export function readControls(draft: Draft, pass: Pass): Controls {
     report(pass, ...bound.problems);
     return PLAIN;
   }
+  const { run_once: runOnce, delegate } = bound.value;
+  if (delegate !== undefined && !pass.inventory.hosts.has(delegate)) {
+    const hint = didYouMean(delegate, pass.inventory.hosts.keys());
+    const message = `"delegate" names "${delegate}", which is no host of the inventory.${hint}`;
+    report(pass, { message, at: entries.get('delegate')?.keyAt });
+  }
   const { onlyif = [], unless = [], creates = [], failhard = false, timeout, order } = bound.value;
   return {
     guards: { onlyif: [onlyif].flat(), unless: [unless].flat(), creates: [creates].flat() },
     retry: retryOf(bound.value.retry),
     failhard,
     timeoutMs: timeout,
+    runOnce,
+    delegate,
     rank: rankOf(order),
   };
 }

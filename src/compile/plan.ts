@@ -46,6 +46,10 @@ export interface Step extends StepLabel {
   readonly retry?: Retry;
   readonly failhard: boolean;
   readonly timeoutMs?: number;
+  /** One host runs it for all that have it. */
+  readonly runOnce?: boolean;
+  /** The inventory name of the host on which it runs instead. */
+  readonly delegate?: string;
 }
 
 /** One host's steps, in the order in which they run. */

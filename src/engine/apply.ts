@@ -1,56 +1,68 @@
-import type { Emit } from './events.js';
-import { hostsOf, visitHosts, type FleetOptions } from './fleet.js';
+import type { Plan } from '../compile/plan.js';
+import type { Problem } from '../source/problem.js';
+import { Delegates } from './delegates.js';
+import { hostsOf } from './fleet.js';
 import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from './host-run.js';
-import { newJobId } from './job-id.js';
+import { runJob, type JobOptions } from './job.js';
+import { Narrowing } from './narrowing.js';
+import type { Route } from './plan-run.js';
 import { compilerFor, type Project } from './project.js';
 import { CompileTally, precheck } from './refusals.js';
-import { emptyReport, foldReport, type Report } from './report.js';
+import type { Report } from './report.js';
+import { OnceBoard } from './run-once.js';
+import { parseShard } from './shard.js';
 
-export interface ApplyOptions extends FleetOptions, HostRunOptions {
+export interface ApplyOptions extends JobOptions, HostRunOptions {
   /** Given to every host, instead of what the top file says. */
   readonly states?: readonly string[];
-  readonly onEvent?: Emit;
+  /** Ids of steps. Only these run, with what they require. */
+  readonly only?: readonly string[];
+  /** Of the selected hosts, only those with these names. */
+  readonly among?: ReadonlySet<string>;
 }
 
 /** Brings hosts to their state. Rejects with an InputError, before it connects, for all that is wrong without facts. */
 export async function apply(project: Project, options: ApplyOptions): Promise<Report> {
-  const { dryRun = false, stop } = options;
-  const started = performance.now();
-  const hosts = hostsOf(project, options);
+  const { targets, only, among } = options;
+  const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
   const compiler = compilerFor(project, options.states);
   await precheck(compiler, hosts);
+  const narrowing = only?.length ? new Narrowing(only, hostsOf(project, { targets })) : undefined;
+  await narrowing?.precheck(compiler);
 
-  const report = emptyReport();
-  const emit: Emit = (event) => {
-    foldReport(report, event);
-    options.onEvent?.(event);
-  };
-  const announceStop = (): void => {
-    emit({ type: 'run-stopping' });
-  };
-  const job = newJobId();
-  const setting: HostRunSetting = { ...options, job, emit };
-  const tally = new CompileTally();
-  emit({ type: 'run-started', job, dryRun, hosts: hosts.map(({ name }) => name) });
-  stop?.addEventListener('abort', announceStop, { once: true });
+  return runJob(hosts, options, (job, emit) => {
+    const setting: HostRunSetting = { ...options, job, emit };
+    const tally = new CompileTally();
+    const board = new OnceBoard(hosts, options.stop);
+    const delegates = new Delegates(project.inventory, setting);
+    return {
+      sessionFor: (host) => sessionForRun(host, setting),
+      async work(host, session, open) {
+        const compiled = await compiler.compile(host, session.facts);
+        if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
+        const whole = compiled.plan;
+        const plan = narrowing?.narrow(whole) ?? whole;
+        const problems = shardProblems(plan, options);
+        if (problems.length > 0) return { status: 'failed', error: tally.refused(problems) };
+        tally.compiled();
 
-  await visitHosts(hosts, options, {
-    sessionFor: (host) => sessionForRun(host, setting),
-    started: ({ name }) => {
-      emit({ type: 'host-started', host: name });
-    },
-    async work(host, session) {
-      const compiled = await compiler.compile(host, session.facts);
-      if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
-      tally.compiled();
-      return runHost(host, session, { plan: compiled.plan }, setting);
-    },
-    finished: ({ name }, outcome) => {
-      emit({ type: 'host-finished', host: name, outcome });
-    },
+        const seat = board.seat(host.name, plan, emit);
+        const delegate = delegates.routeFor(host.name, open);
+        const route: Route = (step, run, own) => seat.route(step, () => delegate(step, run, own), own);
+        return runHost(host, session, { plan, whole }, { ...setting, emit: seat.emit, route });
+      },
+      hostEnded: ({ name }) => board.leave(name),
+      ended: () => delegates.close(),
+      failure: () => tally.failure ?? narrowing?.failure() ?? null,
+    };
   });
+}
 
-  stop?.removeEventListener('abort', announceStop);
-  emit({ type: 'run-finished', ms: Math.round(performance.now() - started), error: tally.failure });
-  return report;
+/** Shards know nothing of one another, so none can tell whether another has run a step, or wait for it. */
+function shardProblems(plan: Plan, { shard, dryRun }: ApplyOptions): Problem[] {
+  if (shard === undefined || dryRun || parseShard(shard).count === 1) return [];
+  const message =
+    '"run_once" does not go with --shard: every shard would run the step. ' +
+    'Put it in a state of its own, and apply that first without --shard.';
+  return plan.filter(({ runOnce }) => runOnce).map(({ at }) => ({ message, at }));
 }

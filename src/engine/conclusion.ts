@@ -2,7 +2,10 @@ import type { Changes } from '../resources/verdict.js';
 import type { StepResult } from './events.js';
 
 /** How a step ended. */
-export type Conclusion = Pick<StepResult, 'status' | 'comment' | 'changes' | 'operations' | 'uncertain'>;
+export type Conclusion = Pick<
+  StepResult,
+  'status' | 'comment' | 'changes' | 'operations' | 'uncertain' | 'ranOn'
+>;
 
 export const conclude = (
   status: Conclusion['status'],

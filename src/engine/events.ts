@@ -20,6 +20,8 @@ export interface StepResult extends StepLabel {
   readonly operations?: readonly string[];
   /** In a dry run: the step can't be judged until earlier ones have run. */
   readonly uncertain?: true;
+  /** The host that ran it, where `run_once` or `delegate` made that another. */
+  readonly ranOn?: string;
   readonly ms: number;
 }
 
@@ -53,7 +55,13 @@ export type RunEvent =
       readonly step: StepResult;
     }
   /** More of what the running step's command has printed. Only sent to a run that asks for `liveOutput`. */
-  | { readonly type: 'step-output'; readonly host: string; readonly index: number; readonly text: string }
+  | {
+      readonly type: 'step-output';
+      readonly host: string;
+      readonly index: number;
+      readonly text: string;
+      readonly stream?: 'stdout' | 'stderr';
+    }
   /** What a host is busy with apart from its steps. Null when that is over. */
   | { readonly type: 'host-activity'; readonly host: string; readonly activity: Activity | null }
   /** Something the operator should know that is no step's result. It is kept in the host's report. */
@@ -67,7 +75,7 @@ export type RunEvent =
     }
   | { readonly type: 'host-finished'; readonly host: string; readonly outcome: HostOutcome }
   | { readonly type: 'run-stopping' }
-  /** `error` is set when the run as a whole was refused: no host's plan compiled. */
+  /** `error` is set when the run as a whole was refused (no host's plan compiled) or stopped. */
   | { readonly type: 'run-finished'; readonly ms: number; readonly error: Failure | null };
 
 export type Emit = (event: RunEvent) => void;

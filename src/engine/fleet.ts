@@ -1,20 +1,19 @@
-import pLimit from 'p-limit';
 import { selectHosts, type InventoryHost } from '../inventory/index.js';
 import type { Session, SessionOptions } from '../platform/platform.js';
 import { HostError } from '../platform/probe.js';
-import { InputError } from '../source/problem.js';
 import { ConnectionError } from '../transport/transport.js';
 import { createConnector } from './connector.js';
 import type { Failure, HostOutcome } from './events.js';
 import { Abandoned, abandonedWith } from './interruption.js';
+import { paceFor, type PaceOptions } from './pace.js';
 import type { Project } from './project.js';
+import { rollOut } from './roll-out.js';
+import { isInShard, parseShard } from './shard.js';
 
-export const DEFAULT_PARALLEL = 50;
-
-export interface FleetOptions {
+export interface FleetOptions extends PaceOptions {
   readonly targets: readonly string[];
-  /** How many hosts are worked on at once. */
-  readonly parallel?: number;
+  /** `I/N`: only the hosts that a hash of their names puts in the Ith of N parts. */
+  readonly shard?: string;
   /** Nothing new starts; running steps are waited for. */
   readonly stop?: AbortSignal;
   /** Connections are dropped; running commands finish on their hosts. */
@@ -23,48 +22,65 @@ export interface FleetOptions {
 
 export type Standing = Pick<HostOutcome, 'status' | 'error'>;
 
+export type Open = (host: InventoryHost, options?: Omit<SessionOptions, 'name'>) => Promise<Session>;
+
 export interface Visit {
   /** Without it, the session only reads. */
   sessionFor?(host: InventoryHost): Omit<SessionOptions, 'name'>;
+  batchStarted?(hosts: readonly InventoryHost[], batch: number, batches: number): void;
   started?(host: InventoryHost): void;
-  work(host: InventoryHost, session: Session): Promise<Standing>;
+  /** `open` gives a further session, on any host. It must be closed by the time `ended` is done. */
+  work(host: InventoryHost, session: Session, open: Open): Promise<Standing>;
+  /** Called for every host, started or not. */
   finished(host: InventoryHost, outcome: HostOutcome): void;
+  ended?(): Promise<void>;
 }
 
-export const hostsOf = (project: Project, { targets }: Pick<FleetOptions, 'targets'>): InventoryHost[] =>
-  selectHosts(project.inventory, targets, project.cwd);
+export function hostsOf(
+  project: Project,
+  { targets, shard }: Pick<FleetOptions, 'targets' | 'shard'>,
+): InventoryHost[] {
+  const part = shard === undefined ? undefined : parseShard(shard);
+  const hosts = selectHosts(project.inventory, targets, project.cwd);
+  return part ? hosts.filter(({ name }) => isInShard(name, part)) : hosts;
+}
 
-/** Works on each host over one connection, a bounded number at once. What befalls one host stays with it. */
+/**
+ * Works on each host over one connection, a bounded number at once. Hosts start in the order given. What befalls
+ * one host stays with it, until too many have failed.
+ */
 export async function visitHosts(
   hosts: readonly InventoryHost[],
   options: FleetOptions,
   visit: Visit,
 ): Promise<void> {
-  const { parallel = DEFAULT_PARALLEL, stop } = options;
-  if (!Number.isInteger(parallel) || parallel < 1) {
-    throw new InputError('usage', { message: `"parallel" must be a whole number from 1, not ${parallel}.` });
-  }
   const connector = createConnector();
   const abandon = abandonedWith(options.abandon);
   // Until it has a shell, a host has nothing running that a stop should wait for.
-  const stopOpening = abandonedWith(options.abandon, stop);
+  const stopOpening = abandonedWith(options.abandon, options.stop);
+  const open: Open = (host, asked) => connector.open(host, { ...asked, stopOpening, abandon });
 
-  await pLimit(parallel).map(hosts, async (host) => {
-    const started = performance.now();
-    let session: Session | undefined;
-    let standing: Standing;
-    try {
-      stopOpening.throwIfAborted();
-      visit.started?.(host);
-      session = await connector.open(host, { ...visit.sessionFor?.(host), stopOpening, abandon });
-      standing = await visit.work(host, session);
-    } catch (error) {
-      standing = standingAfter(error);
-    }
-    await session?.close();
-    const ms = Math.round(performance.now() - started);
-    visit.finished(host, { ...standing, ms, roundTrips: session?.roundTrips ?? 0 });
+  await rollOut(hosts, paceFor(hosts.length, options), stopOpening, {
+    batchStarted: (...batch) => visit.batchStarted?.(...batch),
+    leftOut: (host, error) => visit.finished(host, { status: 'skipped', error, ms: 0, roundTrips: 0 }),
+    async work(host) {
+      const started = performance.now();
+      let session: Session | undefined;
+      let standing: Standing;
+      try {
+        visit.started?.(host);
+        session = await open(host, visit.sessionFor?.(host));
+        standing = await visit.work(host, session, open);
+      } catch (error) {
+        standing = standingAfter(error);
+      }
+      await session?.close();
+      const ms = Math.round(performance.now() - started);
+      visit.finished(host, { ...standing, ms, roundTrips: session?.roundTrips ?? 0 });
+      return standing.status;
+    },
   });
+  await visit.ended?.();
 }
 
 export function standingAfter(error: unknown): Standing {

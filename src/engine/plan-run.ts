@@ -10,7 +10,11 @@ import type { Workbench } from './workbench.js';
 import type { ConnectionError } from '../transport/transport.js';
 
 /** Decides where a step runs, and whether: `run` takes it to its end on this host, or on another's bench. */
-export type Route = (step: Step, run: (elsewhere?: Workbench) => Promise<StepEnd>) => Promise<StepEnd>;
+export type Route = (
+  step: Step,
+  run: (elsewhere?: Workbench) => Promise<StepEnd>,
+  own: Workbench,
+) => Promise<StepEnd>;
 
 export interface PlanSetting {
   readonly route?: Route;
@@ -65,7 +69,7 @@ export async function runPlan(plan: Plan, { host, bench, emit, stop, route }: Pl
               ? { bench: elsewhere, stop, check: (each) => examine(each, 'check', elsewhere) }
               : setting,
           );
-        const end = await (route ? route(step, at) : at());
+        const end = await (route ? route(step, at, bench) : at());
         if (end.held) held.add(step);
         conclusion = end.conclusion;
       } catch (error) {

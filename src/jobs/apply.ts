@@ -1,21 +1,28 @@
 import { apply as converge, type ApplyOptions as EngineOptions } from '../engine/apply.js';
+import { hostsOf } from '../engine/fleet.js';
 import type { Project } from '../engine/project.js';
 import type { Report } from '../engine/report.js';
-import type { Choice } from './format.js';
+import { describeJob } from './description.js';
 import { recorded, type RecordOptions } from './recorder.js';
+import { hostsToRetry } from './retry.js';
 
-export interface ApplyOptions extends EngineOptions, RecordOptions {}
+export interface ApplyOptions extends EngineOptions, RecordOptions {
+  /** Only the hosts that were failed, unreachable, locked or skipped in their latest apply. */
+  readonly retryFailed?: boolean;
+}
 
 /**
  * Brings hosts to their state, and records the job in the project's history. Rejects with an InputError, before it
  * connects, for all that is wrong without facts.
  */
 export function apply(project: Project, options: ApplyOptions): Promise<Report> {
-  const { targets, commandLine, onWarning } = options;
-  const choice: Choice = { state: options.states, stateFolders: project.stateRoots, ...project.given };
-  return recorded(project.root, { kind: 'apply', targets, choice, commandLine, onWarning }, (record) =>
+  const { among, retryFailed } = options;
+  const selected = (): string[] =>
+    hostsOf(project, options).flatMap(({ name }) => (among?.has(name) === false ? [] : [name]));
+  return recorded(project.root, describeJob('apply', project, options), (record) =>
     converge(project, {
       ...options,
+      among: retryFailed ? hostsToRetry(project.root, selected()) : among,
       onEvent(event) {
         record(event);
         options.onEvent?.(event);

@@ -1,0 +1,30 @@
+import { StringDecoder } from 'node:string_decoder';
+
+/** A longer line is passed on in pieces, so that output with no newline costs bounded memory. */
+const LONGEST_LINE = 64 * 1024;
+
+/** Turns the chunks of one stream into texts that are whole lines, each with its newline. */
+export class OutputLines {
+  private readonly decoder = new StringDecoder();
+  private rest = '';
+
+  constructor(private readonly give: (text: string) => void) {}
+
+  add(bytes: Buffer): void {
+    const text = this.rest + this.decoder.write(bytes);
+    const end = text.lastIndexOf('\n') + 1;
+    this.rest = text.slice(end);
+    if (end > 0) this.give(text.slice(0, end));
+    if (this.rest.length > LONGEST_LINE) this.giveRest();
+  }
+
+  end(): void {
+    this.rest += this.decoder.end();
+    this.giveRest();
+  }
+
+  private giveRest(): void {
+    if (this.rest !== '') this.give(`${this.rest}\n`);
+    this.rest = '';
+  }
+}

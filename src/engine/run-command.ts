@@ -1,0 +1,75 @@
+import type { StepLabel } from '../compile/plan.js';
+import type { OperationResult } from '../platform/operation.js';
+import type { Request, Session } from '../platform/platform.js';
+import { InputError } from '../source/problem.js';
+import { conclude, type Conclusion } from './conclusion.js';
+import type { Emit } from './events.js';
+import { hostsOf, standingAfter, type Standing } from './fleet.js';
+import { isFatal } from './interruption.js';
+import { runJob, type JobOptions } from './job.js';
+import { OutputLines } from './output-lines.js';
+import type { Project } from './project.js';
+import type { Report } from './report.js';
+
+export interface RunOptions extends Omit<JobOptions, 'dryRun'> {
+  /** Text for the host's shell. */
+  readonly command: string;
+  /** A shell to use instead of the platform's own. */
+  readonly shell?: string;
+  /** Send all that the command prints as `step-output` events, in whole lines. */
+  readonly liveOutput?: boolean;
+}
+
+/** Runs one command on each host, whether or not it is locked. In the report, it is the host's only step. */
+export async function runCommand(project: Project, options: RunOptions): Promise<Report> {
+  if (options.command.trim() === '' || options.command.includes('\0')) {
+    throw new InputError('usage', { message: 'The command must not be empty, nor hold a NUL character.' });
+  }
+  return runJob(hostsOf(project, options), { ...options, dryRun: false }, (job, emit) => ({
+    sessionFor: ({ stateDir }) => ({ job: { id: job, stateDir } }),
+    work: ({ name }, session) => runOn(name, session, options, emit),
+  }));
+}
+
+async function runOn(host: string, session: Session, options: RunOptions, emit: Emit): Promise<Standing> {
+  const { command, shell, liveOutput, stop } = options;
+  if (stop?.aborted) return { status: 'skipped', error: null };
+  const started = performance.now();
+  const label: StepLabel = { id: command, function: 'cmd.run', name: command, sls: '' };
+  const linesOf = (stream: 'stdout' | 'stderr'): OutputLines =>
+    new OutputLines((text) => emit({ type: 'step-output', host, index: 0, stream, text }));
+  const live = { stdout: linesOf('stdout'), stderr: linesOf('stderr') };
+  const request: Request = {
+    operations: [{ kind: 'run', command, shell }],
+    batches: [],
+    onOutput: liveOutput ? (stream, bytes) => live[stream].add(bytes) : undefined,
+  };
+  const finish = (conclusion: Conclusion): void => {
+    for (const lines of Object.values(live)) lines.end();
+    const step = { ...label, ...conclusion, ms: Math.round(performance.now() - started) };
+    emit({ type: 'step-finished', host, index: 0, step });
+  };
+
+  emit({ type: 'host-planned', host, steps: 1 });
+  emit({ type: 'step-started', host, index: 0, step: label });
+  try {
+    const conclusion = conclusionOf((await session.exchange(request)).results[0]);
+    finish(conclusion);
+    return { status: conclusion.status, error: null };
+  } catch (error) {
+    if (!isFatal(error)) throw error;
+    finish(
+      conclude('failed', `outcome unknown: ${error.message} The command goes on to its end on the host.`),
+    );
+    return standingAfter(error);
+  }
+}
+
+function conclusionOf(result: OperationResult | undefined): Conclusion {
+  if (!result || result.status === 'stale') return conclude('failed', 'The command was not started.');
+  const { exitCode = null, stdout = '', stderr = '' } = result.output ?? {};
+  const trimmed = (text: string): string => text.replace(/\r?\n$/, '');
+  const changes = { retcode: exitCode, stdout: trimmed(stdout), stderr: trimmed(stderr) };
+  if (result.status === 'done') return conclude('ok', 'exit 0', changes);
+  return conclude('failed', exitCode ? `exit ${exitCode}` : result.reason, changes);
+}
