@@ -7,6 +7,8 @@ export interface Flags {
   readonly states?: string[];
   readonly var?: string[];
   readonly json?: boolean;
+  readonly showSecrets?: boolean;
+  readonly askSudoPassword?: boolean;
   readonly state?: string[];
   readonly parallel?: number;
   readonly dryRun?: boolean;
@@ -42,6 +44,7 @@ export const sharedOptions: readonly Option[] = [
   new Option('--inventory <path>', 'use this inventory file or folder (repeatable)').argParser(repeated),
   new Option('--states <dir>', 'use this folder of states (repeatable)').argParser(repeated),
   new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
+  new Option('--show-secrets', 'do not mask secrets'),
   new Option('--json', 'print one JSON document and nothing else on stdout'),
 ];
 

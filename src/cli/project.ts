@@ -9,6 +9,7 @@ export async function projectOf({ flags, targets, stderr }: Context): Promise<Pr
     inventory: flags.inventory,
     states: flags.states,
     vars: flags.var,
+    showSecrets: flags.showSecrets,
   });
   // A target that matches no host is refused later, with the same hint.
   const named = targets.filter((target) => project.inventory.hosts.has(target));

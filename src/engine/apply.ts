@@ -4,6 +4,7 @@ import { Delegates } from './delegates.js';
 import { hostsOf } from './fleet.js';
 import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from './host-run.js';
 import { runJob, type JobOptions } from './job.js';
+import { concealing } from './masking.js';
 import { Narrowing } from './narrowing.js';
 import type { Route } from './plan-run.js';
 import { compilerFor, type Project } from './project.js';
@@ -26,11 +27,11 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
   const { targets, only, among } = options;
   const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
   const compiler = compilerFor(project, options.states);
-  await precheck(compiler, hosts);
+  await concealing(project.secrets, () => precheck(compiler, hosts));
   const narrowing = only?.length ? new Narrowing(only, hostsOf(project, { targets })) : undefined;
-  await narrowing?.precheck(compiler);
+  await concealing(project.secrets, async () => narrowing?.precheck(compiler));
 
-  return runJob(hosts, options, (job, emit) => {
+  return runJob(project, hosts, options, (job, emit) => {
     const setting: HostRunSetting = { ...options, job, emit };
     const tally = new CompileTally();
     const board = new OnceBoard(hosts, options.stop);

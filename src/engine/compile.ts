@@ -6,6 +6,7 @@ import type { Failure, HostOutcome } from './events.js';
 import { readFactsFile } from './facts-file.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type Standing } from './fleet.js';
 import { newJobId } from './job-id.js';
+import { concealing } from './masking.js';
 import { compilerFor, type Project } from './project.js';
 import { CompileTally, failureFor, precheck } from './refusals.js';
 import type { Survey } from './survey.js';
@@ -24,7 +25,10 @@ export interface Listing extends Survey<HostListing> {
 }
 
 /** Each host's steps, in order. They are listed even where the tree is refused, as far as it rendered. */
-export async function compile(project: Project, options: CompileOptions): Promise<Listing> {
+export const compile = (project: Project, options: CompileOptions): Promise<Listing> =>
+  concealing(project.secrets, () => listSteps(project, options));
+
+async function listSteps(project: Project, options: CompileOptions): Promise<Listing> {
   const hosts = hostsOf(project, options);
   const compiler = compilerFor(project, options.states);
   const given = options.factsFile === undefined ? undefined : readFactsFile(options.factsFile, project.cwd);

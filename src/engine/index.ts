@@ -5,4 +5,5 @@ export type { FleetOptions } from './fleet.js';
 export { openProject, type Project, type ProjectOptions } from './project.js';
 export type { HostReport, Report } from './report.js';
 export { gatherFacts, listHosts, ping, type HostFacts, type Survey } from './survey.js';
+export type { Prompter } from '../transport/operator.js';
 export { validate, type Validation } from './validate.js';

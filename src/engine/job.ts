@@ -2,7 +2,9 @@ import type { InventoryHost } from '../inventory/index.js';
 import type { Emit, Failure } from './events.js';
 import { visitHosts, type FleetOptions, type Visit } from './fleet.js';
 import { newJobId } from './job-id.js';
+import { maskEvents } from './masking.js';
 import { paceFor } from './pace.js';
+import type { Project } from './project.js';
 import { emptyReport, foldReport, type Report } from './report.js';
 
 export interface JobOptions extends FleetOptions {
@@ -19,6 +21,7 @@ export interface JobWork extends Pick<Visit, 'sessionFor' | 'work' | 'ended'> {
 
 /** Does a command's work on hosts as one job: with an id, a stream of events, and the report that they add up to. */
 export async function runJob(
+  { secrets }: Project,
   hosts: readonly InventoryHost[],
   options: JobOptions,
   workFor: (job: string, emit: Emit) => JobWork,
@@ -28,10 +31,10 @@ export async function runJob(
   paceFor(0, options);
   const started = performance.now();
   const report = emptyReport();
-  const emit: Emit = (event) => {
+  const emit = maskEvents(secrets, (event) => {
     foldReport(report, event);
     options.onEvent?.(event);
-  };
+  });
   const announceStop = (): void => emit({ type: 'run-stopping' });
   const job = newJobId();
   const work = workFor(job, emit);

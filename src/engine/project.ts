@@ -5,7 +5,9 @@ import { loadInventory, parseVarFlags, type Inventory } from '../inventory/index
 import { builtinStates } from '../resources/index.js';
 import type { StateDefinition, StateRegistry } from '../resources/state.js';
 import { InputError } from '../source/problem.js';
+import { Secrets } from '../source/secrets/index.js';
 import { createRenderers } from '../template/index.js';
+import { Operator, type Prompter } from '../transport/operator.js';
 
 export interface ProjectOptions {
   /** Where the search for the user's folder starts, and what relative paths are from. */
@@ -20,6 +22,12 @@ export interface ProjectOptions {
   readonly vars?: readonly string[];
   /** State functions beside the built-in ones. */
   readonly functions?: readonly StateDefinition[];
+  /** Mask nothing. */
+  readonly showSecrets?: boolean;
+  /** Whom to ask for passphrases, passwords and about unknown host keys. Without it, nobody is asked. */
+  readonly prompter?: Prompter;
+  /** For the hosts that have no `sudo_password`. */
+  readonly sudoPassword?: string;
 }
 
 /** A user's folder with its inventory read. */
@@ -29,6 +37,8 @@ export interface Project {
   readonly inventory: Inventory;
   readonly stateRoots: readonly string[];
   readonly registry: StateRegistry;
+  /** All that is shown or recorded goes through it: see masking.ts. */
+  readonly secrets: Secrets;
   /** What the inventory was read from, for the job record. */
   readonly given: { readonly inventory: readonly string[]; readonly vars: readonly string[] };
 }
@@ -48,10 +58,22 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     );
   }
   const paths = given(options.inventory) ?? [join(root, 'inventory')];
+  const secrets = new Secrets(root, options.showSecrets);
+  const access = {
+    secrets,
+    operator: options.prompter && new Operator(options.prompter),
+    sudoPassword: options.sudoPassword,
+  };
   return {
     cwd,
+    secrets,
     root,
-    inventory: await loadInventory({ paths, root, vars: parseVarFlags([...(options.vars ?? [])]) }),
+    inventory: await loadInventory({
+      ...access,
+      paths,
+      root,
+      vars: parseVarFlags([...(options.vars ?? [])]),
+    }),
     given: { inventory: paths, vars: options.vars ?? [] },
     stateRoots: given(options.states) ?? [join(root, 'states')],
     registry: new Map([
@@ -67,7 +89,14 @@ export function compilerFor(project: Project, states: readonly string[] | undefi
   const missing = stateRoots.find((folder) => !isFolder(folder));
   if (missing !== undefined)
     throw refusal(`There is no folder ${missing}. Create it, or name another with --states.`);
-  return createCompiler({ root, stateRoots, inventory, registry, states, renderers: createRenderers() });
+  return createCompiler({
+    root,
+    stateRoots,
+    inventory,
+    registry,
+    states,
+    renderers: createRenderers(project.secrets),
+  });
 }
 
 export function findRoot(start: string): string | undefined {

@@ -25,7 +25,7 @@ export async function runCommand(project: Project, options: RunOptions): Promise
   if (options.command.trim() === '' || options.command.includes('\0')) {
     throw new InputError('usage', { message: 'The command must not be empty, nor hold a NUL character.' });
   }
-  return runJob(hostsOf(project, options), { ...options, dryRun: false }, (job, emit) => ({
+  return runJob(project, hostsOf(project, options), { ...options, dryRun: false }, (job, emit) => ({
     sessionFor: ({ stateDir }) => ({ job: { id: job, stateDir } }),
     work: ({ name }, session) => runOn(name, session, options, emit),
   }));

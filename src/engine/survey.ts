@@ -2,6 +2,7 @@ import { describeHost, type HostDescription } from '../inventory/index.js';
 import type { Facts } from '../platform/facts.js';
 import type { Failure, HostOutcome } from './events.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions } from './fleet.js';
+import { masked } from './masking.js';
 import type { Project } from './project.js';
 
 /** What a command that only looks has to say of each host. */
@@ -25,7 +26,7 @@ export async function gatherFacts(project: Project, options: FleetOptions): Prom
     },
     finished: ({ name }, outcome) => found.set(name, { ...outcome, facts: facts.get(name) ?? null }),
   });
-  return { version: 1, error: null, hosts: inOrderOf(hosts, found) };
+  return masked(project.secrets, { version: 1, error: null, hosts: inOrderOf(hosts, found) });
 }
 
 export async function ping(project: Project, options: FleetOptions): Promise<Survey<HostOutcome>> {
@@ -35,7 +36,7 @@ export async function ping(project: Project, options: FleetOptions): Promise<Sur
     work: () => Promise.resolve({ status: 'ok', error: null }),
     finished: ({ name }, outcome) => found.set(name, outcome),
   });
-  return { version: 1, error: null, hosts: inOrderOf(hosts, found) };
+  return masked(project.secrets, { version: 1, error: null, hosts: inOrderOf(hosts, found) });
 }
 
 /** The selection with its settings and vars, and where each came from. Connects to nothing. */
@@ -45,7 +46,9 @@ export function listHosts(
 ): Promise<Survey<HostDescription>> {
   return Promise.resolve().then(() => {
     const hosts = hostsOf(project, options);
-    const found = new Map(hosts.map(({ name }) => [name, describeHost(project.inventory, name)]));
-    return { version: 1, error: null, hosts: inOrderOf(hosts, found) };
+    const found = new Map(
+      hosts.map(({ name }) => [name, describeHost(project.inventory, name, project.secrets.shown)]),
+    );
+    return masked(project.secrets, { version: 1, error: null, hosts: inOrderOf(hosts, found) });
   });
 }

@@ -1,4 +1,5 @@
 import type { Problem } from '../source/problem.js';
+import { UNKNOWN_TEXT } from '../template/unknown.js';
 import type { Failure } from './events.js';
 import { compilerFor, type Project } from './project.js';
 import { failureFor } from './refusals.js';
@@ -14,12 +15,14 @@ export interface Validation {
   readonly problems: readonly Problem[];
 }
 
-/** Checks the tree for every host of the inventory, without connecting. */
+/** Checks the tree for every host of the inventory, without connecting and without fetching a secret. */
 export async function validate(
   project: Project,
   { states }: { readonly states?: readonly string[] } = {},
 ): Promise<Validation> {
-  const { problems, files, needsFacts } = await compilerFor(project, states).validate();
+  const { problems, files, needsFacts } = await project.secrets.withoutFetching(UNKNOWN_TEXT, () =>
+    compilerFor(project, states).validate(),
+  );
   const error = problems.length > 0 ? failureFor(problems) : null;
   return { version: 1, error, hosts: project.inventory.hosts.size, files, needsFacts, problems };
 }

@@ -1,8 +1,8 @@
 import { didYouMean } from '../source/nearest.js';
 import type { Entry, Node } from '../source/node.js';
 import { InputError } from '../source/problem.js';
-import { isMap, toJson, type Json, type Value } from '../source/value.js';
-import { MASK } from './files.js';
+import { MASK, Secret } from '../source/secrets/index.js';
+import { isList, isMap, toJson, type Json, type Value } from '../source/value.js';
 import type { Inventory } from './host.js';
 import { settingsOf, type Layer } from './settings.js';
 
@@ -37,7 +37,7 @@ export type HostDescription = {
   readonly sources: Readonly<Record<string, Source>>;
 };
 
-export function describeHost(inventory: Inventory, name: string): HostDescription {
+export function describeHost(inventory: Inventory, name: string, showSecrets = false): HostDescription {
   const host = inventory.hosts.get(name);
   if (!host) {
     const message = `there is no host ${JSON.stringify(name)}.${didYouMean(name, inventory.hosts.keys())}`;
@@ -76,9 +76,17 @@ export function describeHost(inventory: Inventory, name: string): HostDescriptio
     platform: host.platform ?? null,
     state_dir: host.stateDir ?? null,
     groups: host.groups,
-    vars: toJson(host.vars),
+    vars: showSecrets ? toJson(host.vars) : withoutSecrets(host.vars),
     sources: Object.fromEntries([...settingSources, ...varSources]),
   };
+}
+
+/** It fetches none of them. */
+function withoutSecrets(value: Value): Json {
+  if (value instanceof Secret) return MASK;
+  if (isList(value)) return value.map(withoutSecrets);
+  if (!isMap(value)) return value.value;
+  return Object.fromEntries([...value].map(([key, item]) => [key, withoutSecrets(item)]));
 }
 
 function leafPaths(value: Value): string[][] {

@@ -1,9 +1,10 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { formatCount, LIMITS } from '../source/limits.js';
+import { localPath } from '../source/local-path.js';
 import type { Node } from '../source/node.js';
 import { InputError, type Problem } from '../source/problem.js';
+import { Secrets } from '../source/secrets/index.js';
 import { mergeMaps, type ValueMap } from '../source/value.js';
+import type { Operator } from '../transport/operator.js';
 import { declare, MOST_PROBLEMS, type Declarations } from './declarations.js';
 import { listFiles, parseFile } from './files.js';
 import type { Inventory, InventoryHost } from './host.js';
@@ -18,6 +19,10 @@ export interface InventoryOptions {
   readonly root: string;
   /** From `--var`: over everything else. */
   readonly vars: ValueMap;
+  readonly secrets?: Secrets;
+  readonly operator?: Operator;
+  /** For the hosts that have no `sudo_password`. */
+  readonly sudoPassword?: string;
 }
 
 /** Rejects with an InputError that holds all the problems found. */
@@ -25,10 +30,11 @@ export function loadInventory(options: InventoryOptions): Promise<Inventory> {
   return Promise.resolve(options).then(buildInventory);
 }
 
-function buildInventory({ paths, root, vars }: InventoryOptions): Inventory {
+function buildInventory({ paths, root, vars, secrets = new Secrets(root) }: InventoryOptions): Inventory {
   const declared = readDeclarations(
     paths.flatMap((path) => listFiles(path, root)),
     root,
+    secrets,
   );
   const { hostsOf, groupsOf } = resolveMembership(declared);
   const flags: Layer = { level: '--var', settings: {}, vars };
@@ -50,7 +56,7 @@ function buildInventory({ paths, root, vars }: InventoryOptions): Inventory {
   return { hosts, groups: hostsOf };
 }
 
-function readDeclarations(files: readonly string[], root: string): Declarations {
+function readDeclarations(files: readonly string[], root: string, secrets: Secrets): Declarations {
   const declared: Declarations = {
     defaults: [],
     groups: new Map(),
@@ -61,7 +67,7 @@ function readDeclarations(files: readonly string[], root: string): Declarations 
   const unreadable: Problem[] = [];
   let values = 0;
   for (const file of files) {
-    const node = parseOrNote(file, root, unreadable);
+    const node = parseOrNote(file, root, secrets, unreadable);
     if (!node) continue;
     values += countValues(node);
     if (values > LIMITS.inventoryValues) {
@@ -75,9 +81,9 @@ function readDeclarations(files: readonly string[], root: string): Declarations 
   return declared;
 }
 
-function parseOrNote(file: string, root: string, problems: Problem[]): Node | undefined {
+function parseOrNote(file: string, root: string, secrets: Secrets, problems: Problem[]): Node | undefined {
   try {
-    return parseFile(file, root);
+    return parseFile(file, root, secrets);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     problems.push(...error.problems);
@@ -106,9 +112,9 @@ function hostOf(
       host: settings.host ?? name,
       port: settings.port,
       user: settings.user,
-      identityFile: localPath(settings.identity_file, root),
+      identityFile: settings.identity_file && localPath(settings.identity_file, root),
       password: settings.password,
-      knownHosts: localPath(settings.known_hosts, root),
+      knownHosts: settings.known_hosts && localPath(settings.known_hosts, root),
       hostKeyCheck: settings.host_key_check,
       connectTimeoutMs: settings.connect_timeout,
       silenceTimeoutMs: settings.keepalive_timeout,
@@ -123,9 +129,4 @@ function hostOf(
       return (vars ??= layers.flatMap((layer) => layer.vars ?? []).reduce(mergeMaps, new Map()));
     },
   };
-}
-
-function localPath(path: string | undefined, root: string): string | undefined {
-  if (path === undefined) return undefined;
-  return path.startsWith('~') ? join(homedir(), path.slice(1)) : resolve(root, path);
 }

@@ -3,23 +3,31 @@ import { formatCount, LIMITS } from './limits.js';
 import { didYouMean } from './nearest.js';
 import type { Entry, Node } from './node.js';
 import type { Origin } from './problem.js';
+import type { Secrets } from './secrets/index.js';
+import { isSecretTag } from './secrets/secret.js';
 import { Scalar } from './value.js';
 import { findSwallowedLine, starHint, type Mistake, type YamlText } from './yaml-mistakes.js';
 
 export interface YamlSource extends YamlText {
+  readonly secrets?: Secrets;
   refuse(mistake: Mistake): never;
 }
 
 export const TOO_DEEP = `lists and maps are nested deeper than the limit of ${LIMITS.nesting} levels.`;
 
 const CORE_TAG = 'tag:yaml.org,2002:';
-const SECRET_TAGS = ['!env', '!file', '!command', '!age'];
 const TAGGED_TYPES = new Map([
   ['!!int', 'number'],
   ['!!float', 'number'],
   ['!!bool', 'boolean'],
   ['!!null', 'object'],
 ]);
+const SECRET_EXAMPLES = {
+  '!env': '!env DB_PASSWORD',
+  '!file': '!file ~/secrets/db',
+  '!command': '!command pass show db',
+  '!age': 'what "tssh secret encrypt" prints',
+};
 const EMPTY = Scalar.plain('');
 
 /** An anchored node, with its size and height once every alias in it is written out. */
@@ -90,6 +98,10 @@ export function treeOf(contents: yaml.ParsedNode | null, source: YamlSource): No
     written += Math.floor(text.length / 100);
     const mistake = node.type === 'PLAIN' && findSwallowedLine(node.range[0], node.range[1], source);
     if (mistake) source.refuse(mistake);
+    if (isSecretTag(tag) && source.secrets) {
+      if (text.trim() === '') refuse(node, `${tag} needs text after it, as in ${SECRET_EXAMPLES[tag]}.`);
+      return source.secrets.refer(tag, text, source.locate(lineOf(node)));
+    }
     if (tag === '!!str') return Scalar.of(text);
     if (!tag) return node.type === 'PLAIN' ? Scalar.plain(text) : Scalar.of(text);
     const type = TAGGED_TYPES.get(tag) ?? refuse(node, unsupportedTag(tag));
@@ -140,6 +152,7 @@ function repeatedKey(name: string, first: Origin, again: Origin): string {
 }
 
 function unsupportedTag(tag: string): string {
-  if (SECRET_TAGS.includes(tag)) return `the secret tag ${tag} is not supported.`;
-  return `the tag ${tag} is unknown. Put quotes around text that begins with "!".`;
+  if (isSecretTag(tag)) return `${tag} can only mark one text in the inventory, the pillar or a state.`;
+  const near = didYouMean(tag, Object.keys(SECRET_EXAMPLES));
+  return `the tag ${tag} is unknown.${near} Put quotes around text that begins with "!".`;
 }

@@ -2,6 +2,7 @@ import { Composer, Lexer, LineCounter, Parser, type CST, type Document } from 'y
 import { formatCount, LIMITS } from './limits.js';
 import type { Node } from './node.js';
 import { InputError, type InputErrorCode, type Origin } from './problem.js';
+import type { Secrets } from './secrets/index.js';
 import { explainSyntaxError } from './yaml-mistakes.js';
 import { TOO_DEEP, treeOf, type YamlSource } from './yaml-tree.js';
 
@@ -9,6 +10,8 @@ export interface YamlOptions {
   readonly code: InputErrorCode;
   /** Maps a line of the text, from 1, to the line that the user wrote. */
   readonly locate: (line: number) => Origin;
+  /** Without it, a secret's tag is refused. */
+  readonly secrets?: Secrets;
 }
 
 /** The `locate` of a text that is the user's file itself. */
@@ -19,13 +22,14 @@ export function linesOf(file: string, text: string): (line: number) => Origin {
 }
 
 /** Parses one YAML or JSON document. An empty one is an empty scalar. */
-export function parseYaml(text: string, { code, locate }: YamlOptions): Node {
+export function parseYaml(text: string, { code, locate, secrets }: YamlOptions): Node {
   const counter = new LineCounter();
   counter.addNewLine(0);
   const lastOffset = text.trimEnd().length - 1;
   const source: YamlSource = {
     text,
     locate,
+    secrets,
     lineAt: (offset) => counter.linePos(Math.max(0, Math.min(offset, lastOffset))).line,
     refuse({ line, message }) {
       throw new InputError(code, { message, at: locate(line) });

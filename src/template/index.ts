@@ -1,9 +1,10 @@
+import type { Secrets } from '../source/secrets/index.js';
 import { createHandlebarsRenderer } from './handlebars/renderer.js';
 import type { Renderers } from './renderer.js';
 
 export type { Renderer, Renderers } from './renderer.js';
 
 /** One set a run: each renderer keeps what it has compiled. */
-export function createRenderers(): Renderers {
-  return new Map([['handlebars', createHandlebarsRenderer()]]);
+export function createRenderers(secrets?: Secrets): Renderers {
+  return new Map([['handlebars', createHandlebarsRenderer(secrets)]]);
 }

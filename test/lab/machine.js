@@ -5,6 +5,7 @@ import { mustRun } from '../runner/child.js';
 
 // No SSH server among them: servers run only inside hosts.
 const systemPackages = [
+  'age',
   'debian-archive-keyring',
   'debootstrap',
   'git',

@@ -81,7 +81,7 @@ describe('mistakes', () => {
     ['a: 1\nb:2', 2, 'colon missing'],
     ['a: "C:\\dir"', 1, 'backslash'],
     ['a: 1\n---\nb: 2', 2, 'second YAML document'],
-    ['a: 1\nb: !env X', 2, '!env is not supported'],
+    ['a: 1\nb: !env X', 2, '!env can only mark one text'],
     ['a: !vault x', 1, '!vault is unknown'],
     ['a: &base 1\nb: *bsae', 2, 'Did you mean "base"?'],
     ['a: &x [*x]', 1, 'inside its own anchor'],

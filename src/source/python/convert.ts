@@ -1,5 +1,7 @@
+import { Secret } from '../secrets/secret.js';
 import { isList, Scalar, type Json, type Value } from '../value.js';
 import { str } from './repr.js';
+import { PySecret } from './secret.js';
 import { checkNesting } from './text-budget.js';
 import { PyDict, PyFloat, PyObject, PyTuple, Undefined, type PyValue } from './values.js';
 
@@ -27,6 +29,7 @@ export function pyToJson(value: PyValue, depth = 0): Json {
 }
 
 export function pyFromValue(value: Value): PyValue {
+  if (value instanceof Secret) return new PySecret(value);
   if (value instanceof Scalar) {
     if (typeof value.value !== 'number') return value.value;
     return value.text.includes('.') ? new PyFloat(value.value) : pyNumber(value.value);

@@ -72,6 +72,11 @@ export abstract class PyObject {
   resolve?(): Awaitable<PyValue>;
 }
 
+/** A value that is only worked out when it is used. Looking it up in a dict is a use; copying the dict is not. */
+export abstract class PyDeferred extends PyObject {
+  abstract override resolve(): PyValue;
+}
+
 type Hash = null | number | bigint | string | object;
 
 /** Keeps the order of insertion. As in Python, `1`, `1.0` and `True` are one key. */
@@ -89,7 +94,8 @@ export class PyDict {
   }
 
   get(key: PyValue): PyValue | undefined {
-    return this.byHash.get(hashOf(key));
+    const value = this.byHash.get(hashOf(key));
+    return value instanceof PyDeferred ? value.resolve() : value;
   }
 
   has(key: PyValue): boolean {

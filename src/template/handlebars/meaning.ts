@@ -1,3 +1,4 @@
+import { Secret } from '../../source/secrets/secret.js';
 import { isList, isMap, Scalar, type Value } from '../../source/value.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 
@@ -76,6 +77,8 @@ const weights = new WeakMap<object, number>();
 
 /** About how many characters a value takes when written out. */
 export function weightOf(value: Value): number {
+  // Measuring a map must not fetch its secrets.
+  if (value instanceof Secret) return 1;
   if (value instanceof Scalar) return value.text.length + 1;
   let weight = weights.get(value);
   if (weight === undefined) {

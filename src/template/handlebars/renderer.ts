@@ -1,6 +1,7 @@
 import { formatBytes, LIMITS } from '../../source/limits.js';
 import type { Node } from '../../source/node.js';
 import { InputError, type Origin } from '../../source/problem.js';
+import type { Secrets } from '../../source/secrets/index.js';
 import { linesOf, parseYaml } from '../../source/yaml.js';
 import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
 import { fill } from './fill.js';
@@ -14,6 +15,7 @@ import { translate } from './translate.js';
 interface Template {
   readonly statements: readonly Statement[];
   readonly locate: (line: number) => Origin;
+  readonly secrets?: Secrets;
   /** Hosts that take the same branches share a parse, whatever their values. */
   readonly parses: Map<string, Rendered<Node>>;
 }
@@ -21,13 +23,13 @@ interface Template {
 /** For each file. A fleet has few shapes, and one whose every host differs must not fill the memory. */
 const PARSES_KEPT = 16;
 
-export function createHandlebarsRenderer(): Renderer {
+export function createHandlebarsRenderer(secrets?: Secrets): Renderer {
   const templates = new WeakMap<TemplateFile, Rendered<Template>>();
 
   const using =
     <Output>(render: (template: Template, scope: Scope) => Rendered<Output>) =>
     (file: TemplateFile, scope: Scope): Promise<Rendered<Output>> => {
-      const compiled = templates.get(file) ?? attempt(() => compile(file), 'definite');
+      const compiled = templates.get(file) ?? attempt(() => compile(file, secrets), 'definite');
       templates.set(file, compiled);
       const { output: template, findings } = compiled;
       return Promise.resolve(template ? attempt(() => render(template, scope)) : { findings });
@@ -56,12 +58,12 @@ function attempt<Output>(work: () => Rendered<Output>, kind?: Finding['kind']): 
   }
 }
 
-function compile({ path, text }: TemplateFile): Rendered<Template> {
+function compile({ path, text }: TemplateFile, secrets: Secrets | undefined): Rendered<Template> {
   const locate = linesOf(path, text);
   const statements: Statement[] = text.includes('{{')
     ? translate(parseTemplate(text, locate), locate)
     : [{ kind: 'text', text, line: 1 }];
-  return { output: { statements, locate, parses: new Map() }, findings: [] };
+  return { output: { statements, locate, secrets, parses: new Map() }, findings: [] };
 }
 
 function renderText({ statements, locate }: Template, scope: Scope): Rendered<string> {
@@ -98,12 +100,18 @@ function renderData(template: Template, scope: Scope): Rendered<Node> {
   return { output: slots.length > 0 ? fill(parsed.output, { slots, findings }) : parsed.output, findings };
 }
 
-function parseSkeleton({ text, sourceLines }: Skeleton, { parses, locate }: Template): Rendered<Node> {
+function parseSkeleton(
+  { text, sourceLines }: Skeleton,
+  { parses, locate, secrets }: Template,
+): Rendered<Node> {
   const key = `${sourceLines.join()}\n${text}`;
   const locateRendered = (line: number): Origin => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1);
   const parsed =
     parses.get(key) ??
-    attempt(() => ({ output: parseYaml(text, { code: 'states', locate: locateRendered }), findings: [] }));
+    attempt(() => ({
+      output: parseYaml(text, { code: 'states', locate: locateRendered, secrets }),
+      findings: [],
+    }));
   parses.delete(key);
   parses.set(key, parsed);
   const [oldest] = parses.keys();
