@@ -5,9 +5,11 @@ import { gather } from './gather.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
 import type { Pass } from './pass.js';
-import type { ListedStep, Plan, RequisiteKind, Step } from './plan.js';
-import { linkRequisites, type Link } from './requisites.js';
+import type { ListedStep, Plan, Step } from './plan.js';
+import { linkRequisites } from './requisites.js';
 import type { StateReference } from './state-files.js';
+import { requisitesOf } from './step-requisites.js';
+import { applyUse } from './use.js';
 
 /** The plan is of use only if the pass has no findings. */
 export interface Assembly {
@@ -24,7 +26,7 @@ interface Part {
 /** Takes states all the way to ordered steps, and goes on past mistakes so as to find the others. */
 export async function assemble(states: readonly StateReference[], pass: Pass): Promise<Assembly> {
   const gathered = await gather(states, pass);
-  const drafts = draftSteps(gathered.declarations, pass);
+  const drafts = applyUse(draftSteps(gathered.declarations, pass), gathered, pass);
   const parts: Part[] = [];
   for (const draft of drafts) {
     const checked = draft.definition ? await checkArguments(draft, draft.definition, pass) : {};
@@ -51,26 +53,4 @@ function stepOf({ draft, controls, checked }: Part, requisites: Step['requisites
   if (!definition) return [];
   const label = { id, function: draft.function, name, sls };
   return [{ ...label, at, definition, args: checked.prepared, requisites, ...kept }];
-}
-
-const NO_REQUISITES: Step['requisites'] = { require: [], watch: [], onchanges: [], onfail: [], listen: [] };
-
-function requisitesOf(
-  own: number,
-  links: readonly Link[],
-  places: ReadonlyMap<number, number>,
-): Step['requisites'] {
-  if (links.length === 0) return NO_REQUISITES;
-  const of = (kind: RequisiteKind): number[] => {
-    const targets = new Set(links.flatMap((link) => (link.kind === kind ? link.targets : [])));
-    targets.delete(own);
-    return [...targets].flatMap((target) => places.get(target) ?? []).sort((a, b) => a - b);
-  };
-  return {
-    require: of('require'),
-    watch: of('watch'),
-    onchanges: of('onchanges'),
-    onfail: of('onfail'),
-    listen: of('listen'),
-  };
 }

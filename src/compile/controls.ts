@@ -51,9 +51,6 @@ const SCHEMA = z.strictObject({
 const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
   ['revert_unless_reachable', 'Remove it: the change would not be reverted.'],
   ...['prereq', 'prereq_in'].map((key) => [key, 'Use "require" or "onchanges".'] as const),
-  ...['use', 'use_in'].map((key) => [key, 'Share arguments with a YAML anchor.'] as const),
-  ...['require', 'watch', 'onchanges', 'onfail'].map((kind) => [`${kind}_any`, `Use "${kind}".`] as const),
-  ['onfail_all', 'Use "onfail".'],
 ]);
 
 export const CONTROL_NAMES: readonly string[] = [

@@ -1,6 +1,7 @@
 import type { Entry, Node } from '../source/node.js';
 import type { Origin } from '../source/problem.js';
 import { isUnknownNode, isUnknownText } from '../template/unknown.js';
+import { readExclusions, type Exclusion } from './exclude.js';
 import { reportDefinite, type Pass } from './pass.js';
 import { isRequisiteKey } from './requisite-keys.js';
 import { entriesOf, isNull, itemsOf, misshapen, stateReferences } from './shapes.js';
@@ -36,21 +37,24 @@ export interface StateDocument {
   readonly includes: readonly StateReference[];
   readonly declarations: readonly Declaration[];
   readonly extensions: readonly Declaration[];
+  readonly exclusions: readonly Exclusion[];
 }
 
 export function readDocument(root: Node, file: StateFile, pass: Pass): StateDocument {
   let includes: StateReference[] = [];
   let extensions: Declaration[] = [];
+  let exclusions: Exclusion[] = [];
   const declarations: Declaration[] = [];
   for (const [key, entry] of entriesOf(root, 'a state file must be a map of ids to state functions', pass)) {
     if (key === 'include')
       includes = stateReferences(entry.node, '"include" must list the names of states', pass);
+    else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, pass);
     else if (key === 'extend') {
       const extended = entriesOf(entry.node, '"extend" must be a map of ids', pass);
       extensions = [...extended].map(([id, body]) => readDeclaration(id, body, file, pass));
     } else declarations.push(readDeclaration(key, entry, file, pass));
   }
-  return { includes, declarations, extensions };
+  return { includes, declarations, extensions, exclusions };
 }
 
 function readDeclaration(id: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Declaration {

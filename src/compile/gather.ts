@@ -7,11 +7,12 @@ import {
   type Declaration,
   type StateDocument,
 } from './declarations.js';
+import { withoutExcluded } from './exclude.js';
 import { report, type Pass } from './pass.js';
 import { findState, renderState, type StateFile, type StateReference } from './state-files.js';
 
 export interface Gathered {
-  /** In written order, includes first, with every `extend` applied. */
+  /** In written order, includes first, with every `extend` and `exclude` applied. */
   readonly declarations: readonly Declaration[];
   /** Each state that was read, with those that it includes. */
   readonly includes: ReadonlyMap<string, readonly string[]>;
@@ -40,7 +41,8 @@ export async function gather(states: readonly StateReference[], pass: Pass): Pro
 
   const byId = indexById(documents, pass);
   for (const extension of documents.flatMap(({ extensions }) => extensions)) extend(byId, extension, pass);
-  return { declarations: [...byId.values()], includes };
+  const exclusions = documents.flatMap((document) => document.exclusions);
+  return { declarations: withoutExcluded([...byId.values()], exclusions), includes };
 }
 
 function indexById(documents: readonly StateDocument[], pass: Pass): Map<string, Declaration> {
@@ -60,7 +62,7 @@ function indexById(documents: readonly StateDocument[], pass: Pass): Map<string,
 
 function extend(byId: Map<string, Declaration>, extension: Declaration, pass: Pass): void {
   const { id, at } = extension;
-  const base = byId.get(id);
+  const base = byId.get(id) ?? namedBy(extension, byId);
   if (!base) {
     if (pass.incomplete || isUnknownText(id) || [...byId.keys()].some(isUnknownText)) {
       pass.incomplete = true;
@@ -77,7 +79,16 @@ function extend(byId: Map<string, Declaration>, extension: Declaration, pass: Pa
     if (call) calls[calls.indexOf(call)] = extendCall(call, change);
     else calls.push(change);
   }
-  byId.set(id, { ...base, calls });
+  byId.set(base.id, { ...base, calls });
+}
+
+/** An `extend` may give a step's name in place of its id. */
+function namedBy({ id, calls }: Declaration, byId: Map<string, Declaration>): Declaration | undefined {
+  const isNamed = ({ module, args }: Call): boolean => {
+    const node = args.get('name')?.node;
+    return node?.kind === 'scalar' && node.scalar.text === id && calls.some((call) => call.module === module);
+  };
+  return [...byId.values()].find((declaration) => declaration.calls.some(isNamed));
 }
 
 function extendCall(call: Call, change: Call): Call {

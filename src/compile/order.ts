@@ -1,6 +1,7 @@
 import type { Origin } from '../source/problem.js';
 import type { Draft } from './drafts.js';
 import { report, type Pass } from './pass.js';
+import { ordersSteps } from './prereq.js';
 import type { Link } from './requisites.js';
 
 interface Visit {
@@ -33,7 +34,7 @@ export function orderSteps(
   const begin = (position: number): void => {
     states.set(position, 'waiting');
     const waits = (links[position] ?? [])
-      .filter(({ kind }) => kind !== 'listen')
+      .filter(ordersSteps)
       .flatMap((link) =>
         link.targets
           .filter((target) => target !== position && states.get(target) !== 'placed')

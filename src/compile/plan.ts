@@ -2,7 +2,17 @@ import type { StateDefinition } from '../resources/state.js';
 import type { Origin } from '../source/problem.js';
 import type { Json } from '../source/value.js';
 
-export type RequisiteKind = 'require' | 'watch' | 'onchanges' | 'onfail' | 'listen';
+export type RequisiteKind =
+  | 'require'
+  | 'watch'
+  | 'onchanges'
+  | 'onfail'
+  | 'listen'
+  | 'prereq'
+  | 'require_any'
+  | 'watch_any'
+  | 'onchanges_any'
+  | 'onfail_all';
 
 export interface Guards {
   readonly onlyif: readonly string[];
@@ -40,7 +50,10 @@ export interface Step extends StepLabel {
   readonly definition: StateDefinition;
   /** Validated and prepared: what `definition.check` takes. */
   readonly args: unknown;
-  /** Indexes into the plan, `_in` forms folded in. All but `listen` point at earlier steps. */
+  /**
+   * Indexes into the plan, `_in` forms folded in. All but `listen` and `prereq` point at earlier steps.
+   * `watch` and `onchanges` also hold the targets of their `_any` forms, which only say that those may fail.
+   */
   readonly requisites: Readonly<Record<RequisiteKind, readonly number[]>>;
   readonly guards: Guards;
   readonly retry?: Retry;

@@ -6,13 +6,15 @@ import type { Draft } from './drafts.js';
 import type { Gathered } from './gather.js';
 import { report, reportDefinite, type Pass } from './pass.js';
 import type { RequisiteKind } from './plan.js';
+import { awaitTargetsNeeds } from './prereq.js';
 import { REQUISITE_KEYS } from './requisite-keys.js';
 import { itemsOf, misshapen } from './shapes.js';
 import { indexTargets, type Target, type TargetIndex } from './targets.js';
 
 /** One requisite of a step, with `_in` forms turned round. */
 export interface Link {
-  readonly kind: RequisiteKind;
+  /** `after` only orders the steps. */
+  readonly kind: RequisiteKind | 'after';
   /** Positions among the drafts. The step's own may be there too, and does not count. */
   readonly targets: readonly number[];
   readonly at: Origin;
@@ -20,6 +22,11 @@ export interface Link {
 
 /** Searching for near names is slow, and only so many problems are shown. */
 const HINTS = 30;
+
+const WITHOUT_REACTION = new Map<Link['kind'], Link['kind']>([
+  ['watch', 'require'],
+  ['watch_any', 'require_any'],
+]);
 
 /** Each draft's links, by its position. */
 export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pass: Pass): Link[][] {
@@ -34,17 +41,20 @@ export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pas
       const message = `${draft.function} has no reaction, so "${draft.id}" cannot listen. Use "onchanges" to run a step only after a change.`;
       report(pass, { message, at: link.at });
     }
-    links[position]?.push(cannotReact && link.kind === 'watch' ? { ...link, kind: 'require' } : link);
+    const kind = (cannotReact && WITHOUT_REACTION.get(link.kind)) || link.kind;
+    links[position]?.push({ ...link, kind });
+    if (kind !== 'prereq') return;
+    for (const target of link.targets) links[target]?.push({ ...link, kind: 'require', targets: [position] });
   };
 
   for (const [position, draft] of drafts.entries()) {
     for (const [key, { node }] of draft.args) {
       const requisite = REQUISITE_KEYS.get(key);
-      if (!requisite) continue;
+      if (!requisite || requisite.kind === 'use') continue;
       index ??= indexTargets(drafts, gathered);
       for (const target of targetsOf(node, key, pass)) {
         const { at } = target;
-        const targets = resolve(target, key, position, index, pass);
+        const targets = resolveTarget(target, key, position, index, pass);
         count += targets.length;
         if (count > LIMITS.requisiteLinks) {
           const limit = formatCount(LIMITS.requisiteLinks);
@@ -58,10 +68,11 @@ export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pas
       }
     }
   }
+  awaitTargetsNeeds(links);
   return links;
 }
 
-function targetsOf(node: Node, key: string, pass: Pass): Target[] {
+export function targetsOf(node: Node, key: string, pass: Pass): Target[] {
   const read = (item: Node, by: string): Target[] => {
     if (item.kind === 'scalar' && item.scalar.text !== '')
       return [{ by, text: item.scalar.text, at: item.at }];
@@ -77,7 +88,7 @@ function targetsOf(node: Node, key: string, pass: Pass): Target[] {
   });
 }
 
-function resolve(
+export function resolveTarget(
   target: Target,
   key: string,
   own: number,
