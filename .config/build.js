@@ -11,7 +11,11 @@ const { values: flags } = parseArgs({
 });
 
 const { outputFiles, metafile } = await build({
-  entryPoints: { tssh: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: {
+    tssh: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    'view-thread': 'src/views/live/ink/thread.tsx',
+  },
   outdir: flags.out,
   write: false,
   metafile: true,

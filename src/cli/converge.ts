@@ -11,8 +11,9 @@ export async function converge(context: Context, { operations = false } = {}): P
   const { targets, flags, stop, abandon } = context;
   const { state: states, dryRun, diff, parallel, quiet, json } = flags;
   const project = await projectOf(context);
-  const view = json || quiet ? silentView(context.stderr) : await progressView(context.stdout);
-  const options = { targets, states, dryRun, diff, parallel, stop, abandon, onEvent: view.onEvent };
+  const view = json || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon);
+  const shown = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
+  const options = { targets, states, dryRun, ...shown, parallel, stop, abandon, onEvent: view.onEvent };
   const report = await apply(project, { ...options, ...recordOptions(context) }).finally(() => view.close());
   if (!json) context.show(summaryLines(report, { diff, operations, quiet }));
   return report;

@@ -13,6 +13,7 @@ export interface Flags {
   readonly parallel?: number;
   readonly dryRun?: boolean;
   readonly diff?: boolean;
+  readonly confirm?: boolean;
   readonly quiet?: boolean;
   readonly detailedExitCode?: boolean;
   readonly facts?: string;

@@ -38,6 +38,10 @@ export const LIMITS = {
   commandOutputBytes: 64 * 1024,
   /** A file whose changes are shown line by line. */
   diffBytes: MIB,
+  /** The characters of one step's output that the live view keeps: the end. */
+  viewStepOutput: 256 * 1024,
+  /** The characters that it keeps of all finished steps: the latest. */
+  viewOutput: 16 * MIB,
 } as const;
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');

@@ -12,6 +12,8 @@ export interface HostSection {
   /** Follows the status, in the heading. */
   readonly note: Line;
   readonly body: readonly Line[];
+  /** What to print in place of the body. Called once a group, in the order of printing. */
+  readonly abridge?: (hosts: string) => readonly Line[];
 }
 
 /** One section for all hosts that would read the same. The worst come last, next to the prompt. */
@@ -30,8 +32,11 @@ export function groupedSections(sections: readonly HostSection[], dryRun = false
   );
 }
 
-function sectionLines({ status, error, note, body }: HostSection, hosts: string[], dryRun: boolean): Line[] {
-  const heading: Line = [statusMark(status), ' ', bold(hostRanges(hosts)), '  ', statusWord(status, dryRun)];
+function sectionLines(section: HostSection, hosts: string[], dryRun: boolean): Line[] {
+  const { status, error, note, abridge } = section;
+  const names = hostRanges(hosts);
+  const body = abridge?.(names) ?? section.body;
+  const heading: Line = [statusMark(status), ' ', bold(names), '  ', statusWord(status, dryRun)];
   return [
     note.length > 0 ? [...heading, dim(' · '), ...note] : heading,
     ...indent(2, [...body, ...quoted(error?.message ?? '')]),

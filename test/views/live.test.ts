@@ -4,62 +4,143 @@ import { createElement } from 'react';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import type { RunEvent } from '../../src/engine/events.js';
-import { Frame } from '../../src/views/live/frame.js';
-import { foldProgress, NO_PROGRESS } from '../../src/views/live/progress.js';
+import { LIMITS } from '../../src/source/limits.js';
+import { Browser } from '../../src/views/live/browser.js';
+import { Frame } from '../../src/views/live/ink/frame.js';
+import { Progress } from '../../src/views/live/progress.js';
 import { ACTS_ON_TERMINAL, finished, HOSTILE, started, step, working } from './events.js';
 
-function frame(events: RunEvent[], columns = 80, rows = 24) {
-  const props = {
-    progress: foldProgress(NO_PROGRESS, events),
-    elapsedMs: 2000,
-    size: { columns, rows },
-    colour: false,
+/** A view of these events, two seconds into the run. */
+function viewOf(events: RunEvent[], columns = 80, rows = 24) {
+  let now = 0;
+  const progress = new Progress(() => now);
+  const browser = new Browser(progress);
+  const send = (...more: RunEvent[]) => more.forEach((event) => progress.fold(event));
+  events.forEach((event) => send(event));
+  now = 2000;
+  const screen = () => {
+    const picture = browser.picture({ columns, rows }, { keys: true });
+    return stripVTControlCharacters(renderToString(createElement(Frame, { picture }), { columns }));
   };
-  return renderToString(createElement(Frame, props), { columns });
+  const press = (...keys: string[]) => {
+    browser.picture({ columns, rows }, { keys: true });
+    for (const key of keys) browser.press(key, { columns, rows });
+    return screen();
+  };
+  return { progress, send, screen, press };
 }
 
-const busy = (host: string, id = '/etc/motd'): RunEvent[] => [
+const busy = (host: string, id = 'build'): RunEvent[] => [
   ...working(host, [step('a')], 4),
-  { type: 'step-started', host, index: 1, step: step(id) },
+  { type: 'step-started', host, index: 1, step: step(id, { function: 'cmd.run' }) },
 ];
+const prints = (host: string, text: string, index = 1): RunEvent => ({
+  type: 'step-output',
+  host,
+  index,
+  text,
+});
 const failing = (host: string) => [
-  ...working(host, [step('migrate', { status: 'failed', comment: 'exit status 3' })]),
+  ...working(host, [step('a'), step('migrate', { status: 'failed', comment: 'exit status 3' })]),
   finished(host, 'failed'),
 ];
+const numbered = (from: number, to: number) =>
+  Array.from({ length: to - from + 1 }, (_, i) => `line ${from + i}\n`).join('');
+
+const DIFF = '--- /etc/motd\n+++ /etc/motd\n@@ -1 +1 @@\n-old\n+new\n';
 const small: RunEvent[] = [
-  started(['web1', 'web2', 'web3', 'db1', 'db2', 'old']),
-  ...working('web1', [step('a'), step('b', { status: 'changed' })]),
+  started(['web1', 'web2', 'web3', 'web4', 'db1', 'db2', 'old']),
+  { type: 'batch-started', batch: 2, batches: 3, hosts: [] },
+  ...working('web1', [step('a'), step('/etc/motd', { status: 'changed', changes: { diff: DIFF } })]),
   finished('web1', 'changed'),
   ...busy('web2'),
+  prints('web2', 'fetching\n\x1b[32m10%\r'),
+  prints('web2', '55%\x1b[0m\r'),
   { type: 'host-started', host: 'web3' },
+  ...busy('web4'),
+  {
+    type: 'host-activity',
+    host: 'web4',
+    activity: { kind: 'uploading', detail: '/srv/app.tar', progress: { done: 2 ** 20, total: 2 ** 22 } },
+  },
   ...failing('db1'),
   finished('old', 'unreachable', 'Connection refused.\nIs sshd running?'),
 ];
 const names = Array.from({ length: 1000 }, (_, i) => `ホスト${i}`);
 
-test('each host has a row whose status reads without colour', () => {
-  expect(frame(small)).toMatchInlineSnapshot(`
-    "Applying to 6 hosts · 2.0s · 1 failed, 1 unreachable, 1 changed, 2 running, 1 w…
+test('each host has a row that reads without colour, and those in trouble come first', () => {
+  expect(viewOf(small).screen()).toMatchInlineSnapshot(`
+    "Applying to 7 hosts · batch 2/3 · 2.0s                ━━━━━━━━━┄┄┄┄┄┄┄┄┄┄┄  48%
+    1 failed, 1 unreachable, 1 changed, 3 running, 1 queued
 
-    ~ web1  changed      ━━━━━━━━━━━ 2/2  1 changed, 1 ok · 40ms
-    ⠋ web2  running      ━━┄┄┄┄┄┄┄┄┄ 1/4  file.managed /etc/motd
-    ⠋ web3  connecting   ┄┄┄┄┄┄┄┄┄┄┄
-    ✗ db1   failed       ━━━━━━━━━━━ 1/1  migrate: exit status 3
-    · db2   waiting      ┄┄┄┄┄┄┄┄┄┄┄
-    ! old   unreachable  ┄┄┄┄┄┄┄┄┄┄┄      Connection refused."
+    ❯ ✗ db1   ━━━━━━━━ 2/2  failed · migrate: exit status 3                    40ms
+      ! old   ┄┄┄┄┄┄┄┄      unreachable · Connection refused.                  40ms
+      ~ web1  ━━━━━━━━ 2/2  changed · 1 step: /etc/motd                        40ms
+      ⠋ web2  ━━┄┄┄┄┄┄ 1/4  build › 55%
+      ⠋ web3  ┄┄┄┄┄┄┄┄      connecting
+      ⠋ web4  ━━┄┄┄┄┄┄ 1/4  uploading 25% of 4.0 MB: /srv/app.tar
+      · db2   ┄┄┄┄┄┄┄┄      queued
+
+    Enter steps  / search  f failures  ? keys  q stop"
   `);
 });
 
-test('the fold leaves its input alone, and does not depend on how events are batched', () => {
-  const half = foldProgress(NO_PROGRESS, small.slice(0, 5));
-  const before = structuredClone(half);
-  const oneByOne = small.slice(5).reduce((progress, event) => foldProgress(progress, [event]), half);
-  expect(oneByOne).toEqual(foldProgress(NO_PROGRESS, small));
-  expect(half).toEqual(before);
+test('Enter opens a host at the step that matters, and then its diff; Esc goes back', () => {
+  const { press } = viewOf(small);
+  expect(press('j', 'down', 'return')).toMatch(/~ web1 +changed · 2 of 2 steps\n +✓ a .*\n❯ ~ \/etc\/motd/);
+  expect(press('return')).toMatch(/web1 › \/etc\/motd[^]*│ -old\n│ \+new/);
+  expect(press('escape', 'escape')).toMatch(/❯ ~ web1/);
+  expect(press('k', 'return')).toContain('│ Connection refused.\n│ Is sshd running?');
+});
+
+test('search and the filter narrow the list, say so, and are undone by Esc', () => {
+  const { press } = viewOf(small);
+  const hosts = (screen: string) => screen.match(/^[❯ ] \S \w+/gm)?.map((row) => row.slice(4));
+  expect(hosts(press('/', 'D', 'b', 'f', 'backspace'))).toEqual(['db1', 'db2']);
+  expect(hosts(press('return', 'f'))).toEqual(['db1']);
+  expect(press()).toContain('/Db · failures only');
+  expect(hosts(press('escape'))).toEqual(['db1', 'old']);
+  expect(hosts(press('f', '/', ...'refused'))).toEqual(['old']);
+  expect(press('!', 'return', 'return', 'j')).toContain('Nothing matches.');
+  expect(hosts(press('escape'))).toHaveLength(7);
+  expect(press('?')).toMatch(/Keys\n.*Move/);
+  expect(hosts(press('?'))).toHaveLength(7);
+});
+
+test('output is followed, holds still while it is scrolled, and can be searched', () => {
+  const { press, send } = viewOf([started(['a']), ...busy('a'), prints('a', numbered(1, 100))]);
+  expect(press('return', 'return')).toMatch(/line 81\n[^]*line 100\n.*81–100 of 100/);
+  send(prints('a', numbered(101, 110)));
+  expect(press('pageup')).toMatch(/line 71\n[^]*line 90\npaused/);
+  send(prints('a', numbered(111, 120)));
+  expect(press()).toMatch(/line 90\npaused/);
+  expect(press('G')).toMatch(/line 120\n/);
+  expect(press('/', ...'e 11').match(/line \d+/g)).toHaveLength(11);
+});
+
+test('a long line is wrapped, not lost', () => {
+  const { press } = viewOf([started(['a']), ...busy('a'), prints('a', `${'漢'.repeat(100)}END`)]);
+  const screen = press('return', 'return');
+  expect(screen.match(/漢/g)).toHaveLength(100);
+  expect(screen).toContain('END');
+});
+
+test('output of any size costs bounded memory, and the view says that it was cut', () => {
+  const hosts = names.slice(0, 200);
+  const { progress, press, send } = viewOf([started(hosts), ...hosts.flatMap((host) => busy(host))]);
+  const flood = numbered(1, 40_000);
+  const kept = () => [...progress.hosts.values()].map((host) => host.steps.get(1)?.output?.text.length ?? 0);
+  for (const host of hosts) send(prints(host, flood), prints(host, 'the end\n'));
+  expect(Math.max(...kept())).toBeLessThanOrEqual(LIMITS.viewStepOutput);
+  expect(press('return', 'return')).toContain('the end');
+  expect(press('g')).toMatch(/… \d+ KB of earlier output was cut\n│ line \d+\n/);
+  for (const host of hosts) send({ type: 'step-finished', host, index: 1, step: step('build') });
+  expect(kept().reduce((sum, length) => sum + length)).toBeLessThanOrEqual(LIMITS.viewOutput);
+  expect(press('G')).toMatch(/earlier output was cut\n\n/);
 });
 
 test('a reaction past the planned steps raises the total', () => {
-  expect(frame([started(['a']), ...working('a', [step('x'), step('y')], 1)])).toContain('2/2');
+  expect(viewOf([started(['a']), ...working('a', [step('x'), step('y')], 1)]).screen()).toContain('2/2');
 });
 
 test.each([
@@ -68,34 +149,56 @@ test.each([
   [30, 8],
   [10, 4],
   [40, 3],
-  [40, 2],
-])('1,000 hosts fit %i columns and stay under %i rows', (columns, rows) => {
-  const events = [started(names), ...names.slice(500, 600).flatMap((name) => busy(name, '漢'.repeat(500)))];
-  const lines = stripVTControlCharacters(frame(events, columns, rows)).split('\n');
-  expect(lines).toHaveLength(rows - 1);
-  expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(columns);
+  [2, 1],
+])('every page of 1,000 hosts fits %i columns and %i rows', (columns, rows) => {
+  const wide = '漢'.repeat(500);
+  const events = names.slice(500, 600).flatMap((name) => [...busy(name, wide), prints(name, wide)]);
+  const { press } = viewOf([started(names), ...events], columns, rows);
+  for (const keys of [[], ['return'], ['return'], ['?'], ['/', '漢']]) {
+    const lines = press(...keys).split('\n');
+    expect(lines).toHaveLength(rows);
+    expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThan(columns);
+  }
 });
 
-test('where hosts do not fit, failed and running ones come first and the rest are counted', () => {
+test('where hosts do not fit, failed and running ones are in view', () => {
   const done = names.slice(0, 100).map((name) => finished(name, 'ok'));
-  const lines = frame([started(names), ...done, ...busy(names[500]), ...failing(names[900])]).split('\n');
-  expect(lines[2]).toMatch(/ホスト900 +failed/);
-  expect(lines[3]).toMatch(/ホスト500 +running/);
-  expect(lines.at(-1)).toBe('… 980 more: 100 ok, 880 waiting');
+  const { screen, send } = viewOf([started(names), ...done, ...busy(names[500]), ...failing(names[900])]);
+  expect(screen()).toMatch(/\n❯ ✗ ホスト900 .*\n.*ホスト500 .*\n.*ホスト100 .*queued[^]*1–20 of 1000$/);
+  send(...names.slice(200, 250).flatMap(failing));
+  expect(screen()).toContain('ホスト500');
 });
 
-test('many failures leave room for the hosts that are running', () => {
-  expect(frame([started(names), ...names.slice(0, 50).flatMap(failing), ...busy(names[70])])).toMatch(
-    /ホスト70 +running/,
-  );
+test('once the cursor has moved, it and the rows keep their places as hosts finish', () => {
+  const { press, send } = viewOf([started(names), ...names.slice(0, 5).flatMap((name) => busy(name))]);
+  press('j');
+  send(finished(names[0], 'ok'), finished(names[1], 'ok'));
+  expect(press()).toMatch(/✓ ホスト0 .*\n❯ ✓ ホスト1 /);
+  expect(press('end')).toMatch(/❯ · ホスト999 /);
+  expect(press('escape')).toMatch(/\n\n❯ . ホスト2 /);
 });
 
 test('no text in an event can act on the terminal or add a row', () => {
-  const text = frame(
-    [started([HOSTILE, 'b']), ...busy(HOSTILE, HOSTILE), finished('b', 'unreachable', HOSTILE)],
-    200,
-  );
-  expect(text).toContain('\\x1b[2J');
-  expect(text).not.toMatch(ACTS_ON_TERMINAL);
-  expect(text.split('\n')).toHaveLength(4);
+  const hostile = step(HOSTILE, {
+    status: 'failed',
+    comment: HOSTILE,
+    changes: { diff: HOSTILE, stdout: HOSTILE },
+  });
+  const { progress } = viewOf([
+    started([HOSTILE, 'b']),
+    ...working(HOSTILE, [hostile]),
+    { type: 'host-notice', host: HOSTILE, message: HOSTILE },
+    ...busy('b', HOSTILE),
+    prints('b', HOSTILE.replace('\n', '')),
+  ]);
+  const browser = new Browser(progress);
+  const size = { columns: 200, rows: 24 };
+  for (const key of ['g', 'l', 'l', 'h', 'h', 'j', 'l', 'l']) {
+    browser.press(key, size);
+    const picture = browser.picture(size, { keys: true });
+    const text = renderToString(createElement(Frame, { picture }), size).replace(/\x1b\[\d+m/g, '');
+    expect(text).toContain('\\x1b[2J');
+    expect(text).not.toMatch(ACTS_ON_TERMINAL);
+    expect(text).not.toMatch(/^FORGED/m);
+  }
 });

@@ -10,6 +10,7 @@ export const applyCommand: CommandDefinition = {
   options: [
     new Option('-n, --dry-run', 'report what would change, and change nothing'),
     new Option('--diff', 'show diffs, old and new values, and output'),
+    new Option('--confirm', 'show the plan, and ask before changing anything').conflicts('dryRun'),
     stateOption,
     parallelOption,
     quietOption,
@@ -22,6 +23,7 @@ export const applyCommand: CommandDefinition = {
     ["tssh apply '*' --quiet", 'for cron: silent when all is right'],
   ],
   async run(context) {
+    if (context.flags.confirm) return (await import('../confirm.js')).confirmAndApply(context);
     const { converge } = await import('../converge.js');
     return fleetOutcome(await converge(context), context.flags.detailedExitCode);
   },

@@ -1,71 +1,116 @@
 import type { StepLabel } from '../../compile/plan.js';
 import type { HostOutcome, RunEvent, StepResult } from '../../engine/events.js';
-import type { Tally } from '../status.js';
+import type { Activity } from '../../platform/activity.js';
+import { LIMITS } from '../../source/limits.js';
+import { append, discard, type Transcript } from './transcript.js';
+
+export interface StepProgress {
+  readonly label: StepLabel;
+  readonly startedAt: number;
+  result?: StepResult;
+  output?: Transcript;
+}
 
 export interface HostProgress {
   readonly name: string;
-  readonly started: boolean;
+  /** By index, in the order in which they began. */
+  readonly steps: Map<number, StepProgress>;
+  readonly notices: string[];
+  startedAt?: number;
   /** Unknown until the host's plan is compiled. */
-  readonly total?: number;
-  readonly done: number;
-  readonly steps: Tally;
-  readonly current?: StepLabel;
-  readonly firstFailure?: StepResult;
-  readonly outcome?: HostOutcome;
+  total?: number;
+  done: number;
+  current?: StepProgress;
+  activity?: Activity;
+  firstFailure?: StepResult;
+  outcome?: HostOutcome;
 }
 
-/** All that the live view knows of a run. */
-export interface Progress {
-  readonly dryRun: boolean;
-  readonly stopping: boolean;
-  readonly hosts: ReadonlyMap<string, HostProgress>;
-}
+export const isRunning = (host: HostProgress): boolean => host.startedAt !== undefined && !host.outcome;
+export const isWaiting = (host: HostProgress): boolean => host.startedAt === undefined && !host.outcome;
+export const isInTrouble = ({ firstFailure, outcome }: HostProgress): boolean =>
+  Boolean(firstFailure ?? (outcome?.status !== 'skipped' && outcome?.error));
 
-export const NO_PROGRESS: Progress = { dryRun: false, stopping: false, hosts: new Map() };
+/** All that the live view knows of a run. It is folded in place: a large run has a million events. */
+export class Progress {
+  readonly hosts = new Map<string, HostProgress>();
+  dryRun = false;
+  stopping = false;
+  startedAt = 0;
+  /** How long the run took, once it is over. */
+  ms?: number;
+  batch?: { readonly batch: number; readonly batches: number };
+  /** Of finished steps, the oldest first. */
+  private readonly kept = new Set<Transcript>();
+  private keptCharacters = 0;
 
-/** Pure. It takes a frame's events at once, so that the hosts are copied once a frame and not once an event. */
-export function foldProgress(progress: Progress, events: readonly RunEvent[]): Progress {
-  let { dryRun, stopping } = progress;
-  const hosts = new Map(progress.hosts);
-  for (const event of events) {
+  constructor(readonly now: () => number = () => performance.now()) {}
+
+  fold(event: RunEvent): void {
     if (event.type === 'run-started') {
-      dryRun = event.dryRun;
-      for (const name of event.hosts) hosts.set(name, { name, started: false, done: 0, steps: {} });
-    } else if (event.type === 'run-stopping') {
-      stopping = true;
-    } else if ('host' in event) {
-      const host = hosts.get(event.host);
-      if (host) hosts.set(host.name, foldHost(host, event));
+      this.dryRun = event.dryRun;
+      this.startedAt = this.now();
+      for (const name of event.hosts) this.hosts.set(name, { name, steps: new Map(), notices: [], done: 0 });
+    } else if (event.type === 'batch-started') this.batch = event;
+    else if (event.type === 'run-stopping') this.stopping = true;
+    else if (event.type === 'run-finished') this.ms = event.ms;
+    else {
+      const host = this.hosts.get(event.host);
+      if (host) this.foldHost(host, event);
     }
   }
-  return { dryRun, stopping, hosts };
-}
 
-function foldHost(host: HostProgress, event: Extract<RunEvent, { host: string }>): HostProgress {
-  switch (event.type) {
-    case 'host-started':
-      return { ...host, started: true };
-    case 'host-planned':
-      return { ...host, total: event.steps };
-    case 'step-started':
-      return { ...host, current: event.step, total: Math.max(host.total ?? 0, host.done + 1) };
-    case 'step-finished': {
-      const { status } = event.step;
-      return {
-        ...host,
-        done: host.done + 1,
-        total: Math.max(host.total ?? 0, host.done + 1),
-        steps: { ...host.steps, [status]: (host.steps[status] ?? 0) + 1 },
-        firstFailure: host.firstFailure ?? (status === 'failed' ? event.step : undefined),
-      };
+  private foldHost(host: HostProgress, event: Extract<RunEvent, { host: string }>): void {
+    switch (event.type) {
+      case 'host-started':
+        host.startedAt = this.now();
+        return;
+      case 'host-planned':
+        host.total = event.steps;
+        return;
+      case 'step-started':
+        host.current = this.stepOf(host, event.index, event.step);
+        return;
+      case 'step-output': {
+        const step = host.steps.get(event.index);
+        if (step && !step.result) append((step.output ??= { text: '', cut: 0 }), event.text);
+        return;
+      }
+      case 'step-finished': {
+        const step = this.stepOf(host, event.index, event.step);
+        step.result = event.step;
+        host.done += 1;
+        if (event.step.status === 'failed') host.firstFailure ??= event.step;
+        if (step.output) this.keep(step.output);
+        return;
+      }
+      case 'host-activity':
+        host.activity = event.activity ?? undefined;
+        return;
+      case 'host-notice':
+        host.notices.push(event.message);
+        return;
+      case 'host-finished':
+        Object.assign(host, { outcome: event.outcome, current: undefined, activity: undefined });
     }
-    case 'host-finished':
-      return { ...host, current: undefined, outcome: event.outcome };
-    default:
-      return host;
+  }
+
+  private stepOf(host: HostProgress, index: number, label: StepLabel): StepProgress {
+    const step = host.steps.get(index) ?? { label, startedAt: this.now() };
+    host.steps.set(index, step);
+    // A reaction is a step beyond the plan.
+    host.total = Math.max(host.total ?? 0, host.steps.size);
+    return step;
+  }
+
+  private keep(transcript: Transcript): void {
+    this.kept.add(transcript);
+    this.keptCharacters += transcript.text.length;
+    for (const oldest of this.kept) {
+      if (this.keptCharacters <= LIMITS.viewOutput) break;
+      this.keptCharacters -= oldest.text.length;
+      discard(oldest);
+      this.kept.delete(oldest);
+    }
   }
 }
-
-export const isRunning = (host: HostProgress): boolean => host.started && !host.outcome;
-export const isWaiting = (host: HostProgress): boolean => !host.started && !host.outcome;
-export const isInTrouble = (host: HostProgress): boolean => Boolean(host.firstFailure ?? host.outcome?.error);

@@ -1,11 +1,12 @@
-import { loadLiveView } from '../live/load.js';
 import type { Output } from '../output.js';
 import { plainView } from './plain.js';
 import { STOPPING_NOTICE, type RunView } from './view.js';
 
 /** The live view on a terminal, and plain lines anywhere else. */
-export async function progressView(output: Output): Promise<RunView> {
-  return output.live ? (await loadLiveView())(output) : plainView(output);
+export async function progressView(output: Output, abandon?: AbortSignal): Promise<RunView> {
+  if (!output.live) return plainView(output);
+  const { LiveView } = await import('../live/view.js');
+  return new LiveView(output, abandon);
 }
 
 /** Shows no progress, but still says why an interrupt does not end the run at once. */

@@ -1,17 +1,22 @@
 import type { RunEvent } from '../../engine/events.js';
+import { activityLine } from '../activity.js';
 import type { Output } from '../output.js';
 import { statusWord } from '../status.js';
 import { stepTitle } from '../step-title.js';
 import { pad, widest } from '../text/columns.js';
+import { hostRanges } from '../text/host-ranges.js';
 import { BLANK, type Line } from '../text/line.js';
 import { count, duration } from '../text/units.js';
+import { noticeLines } from './notices.js';
 import { stepWord } from './step-lines.js';
 import { runTitle, STOPPING_NOTICE, type RunView } from './view.js';
 
-/** For logs and pipes: a line for each step that changes or fails, and for each host that ends. */
+/** For logs and pipes: a line for each step that changes or fails, each wait and notice, and each host that ends. */
 export function plainView(output: Pick<Output, 'print'>): RunView {
   let dryRun = false;
   let nameColumns = 0;
+  /** What each host was last said to be busy with, so that an upload's progress is no flood of lines. */
+  const busyWith = new Map<string, string>();
 
   const hostLine = (host: string, text: Line, ms: number): Line[] => [
     [pad(host, nameColumns), '  ', ...text, `  ${duration(ms)}`],
@@ -28,6 +33,19 @@ export function plainView(output: Pick<Output, 'print'>): RunView {
         if (step.status === 'ok' || step.status === 'skipped') return [];
         return hostLine(host, [stepWord(step, dryRun), '  ', ...stepTitle(step)], step.ms);
       }
+      case 'batch-started': {
+        const { batch, batches, hosts } = event;
+        return batches > 1 ? [[`Batch ${batch}/${batches}: ${hostRanges(hosts)}`]] : [];
+      }
+      case 'host-activity': {
+        const { host, activity } = event;
+        const before = busyWith.get(host);
+        busyWith.set(host, activity ? `${activity.kind} ${activity.detail}` : '');
+        if (!activity || busyWith.get(host) === before) return [];
+        return [[pad(host, nameColumns), '  ', ...activityLine(activity)]];
+      }
+      case 'host-notice':
+        return noticeLines(event.message).map((line) => [pad(event.host, nameColumns), '  ', ...line]);
       case 'host-finished':
         return hostLine(event.host, ['done: ', statusWord(event.outcome.status, dryRun)], event.outcome.ms);
       case 'run-stopping':

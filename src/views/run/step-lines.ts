@@ -14,7 +14,7 @@ export interface Detail {
 }
 
 const OUTPUT_LINES = 20;
-const STREAMS = ['stdout', 'stderr'];
+export const STREAMS = ['stdout', 'stderr'];
 const SHOWN_APART = new Set(['diff', 'retcode', ...STREAMS]);
 
 export function stepWord(step: StepResult, dryRun: boolean): Span {
@@ -46,7 +46,7 @@ function verdictLine(step: StepResult, dryRun: boolean, comment: string | undefi
   return step.status === 'changed' && !step.uncertain ? [toned(word.tone, comment)] : [word, ': ', comment];
 }
 
-function valueLines({ changes }: StepResult): Line[] {
+export function valueLines({ changes }: StepResult): Line[] {
   return Object.entries(changes)
     .filter(([what]) => !SHOWN_APART.has(what))
     .map(([what, change]) => [dim(`${what}: `), ...changeLine(change)]);
@@ -68,6 +68,6 @@ function outputLines({ changes, comment }: StepResult): Line[] {
   });
 }
 
-function operationLines(operation: string): Line[] {
+export function operationLines(operation: string): Line[] {
   return linesOf(operation).map((text, i) => [dim(i === 0 ? '→ ' : '│ '), text]);
 }

@@ -2,7 +2,7 @@ import { dim, toned, type Line, type Tone } from './line.js';
 import { count } from './units.js';
 
 /** Stands before every line of foreign text, so that none can pass for a line of tssh's own. */
-const GUTTER = dim('│ ');
+export const GUTTER = dim('│ ');
 
 export function linesOf(text: string): string[] {
   const trimmed = text.trimEnd();

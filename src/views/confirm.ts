@@ -1,0 +1,33 @@
+import { createInterface } from 'node:readline';
+import type { Report } from '../engine/report.js';
+import type { Output } from './output.js';
+import { hostRanges } from './text/host-ranges.js';
+import { BLANK, bold, paint, toned, type Line } from './text/line.js';
+import { count } from './text/units.js';
+
+/** The hosts on which a plan changes something. */
+export const hostsToChange = ({ hosts }: Report): string[] =>
+  Object.keys(hosts).filter((name) => hosts[name]?.steps.some(({ status }) => status === 'changed'));
+
+/** Asks whether to carry out a plan. Anything but a yes is a no: the end of input and a stop too. */
+export async function askToApply(plan: Report, terminal: Output, stop: AbortSignal): Promise<boolean> {
+  const unseen = Object.keys(plan.hosts).filter((name) => {
+    const host = plan.hosts[name];
+    return host?.status !== 'ok' && host?.status !== 'changed';
+  });
+  const warning: Line = [
+    toned('yellow', `The plan is incomplete for ${hostRanges(unseen)}. A yes applies the states there too.`),
+  ];
+  terminal.print(unseen.length > 0 ? [BLANK, warning] : [BLANK]);
+  const question = bold(`Apply these changes to ${count(hostsToChange(plan).length, 'host')}?`);
+  terminal.stream.write(paint([question, ' [y/N] '], terminal.colour));
+
+  // The terminal edits the line by itself, so Ctrl-C stays a signal.
+  const reader = createInterface({ input: process.stdin, terminal: false, signal: stop });
+  const answer = await new Promise<string | undefined>((done) => {
+    reader.once('line', done).once('close', () => done(undefined));
+  });
+  reader.close();
+  terminal.print([BLANK]);
+  return /^y(?:es)?$/i.test(answer?.trim() ?? '');
+}

@@ -1,0 +1,125 @@
+import { BLANK, dim, toned } from '../text/line.js';
+import { footerRow, type Situation } from './footer.js';
+import { headerRows } from './header.js';
+import { helpPage } from './pages/help.js';
+import { hostsPage } from './pages/hosts.js';
+import type { Picture, Row, Size } from './picture.js';
+import type { Progress } from './progress.js';
+import { Viewport, type Sight } from './viewport.js';
+
+/** Two lines of header, the page's title, and the footer. */
+const FRAME_ROWS = 4;
+const CURSOR_COLUMNS = 2;
+
+/** How far a key moves, in a page of that many rows. */
+const MOVES: readonly (readonly [keys: readonly string[], by: (rows: number) => number])[] = [
+  [['up', 'k', 'ctrl-p'], () => -1],
+  [['down', 'j', 'ctrl-n'], () => 1],
+  [['pageup', 'b', 'ctrl-u'], (rows) => -rows],
+  [['pagedown', ' ', 'ctrl-d'], (rows) => rows],
+  [['home', 'g'], () => -Infinity],
+  [['end', 'G'], () => Infinity],
+];
+
+/** The pages of a run as the keys have opened them. It knows nothing of the terminal. */
+export class Browser {
+  private readonly hosts: Viewport;
+  private readonly opened: Viewport[] = [];
+  /** Keys go into the search. */
+  typing = false;
+
+  constructor(private readonly progress: Progress) {
+    this.hosts = new Viewport(hostsPage(progress));
+  }
+
+  /** Whether a host or a step is open. */
+  get isReading(): boolean {
+    return this.opened.some(({ page }) => page !== helpPage);
+  }
+
+  private get current(): Viewport {
+    return this.opened.at(-1) ?? this.hosts;
+  }
+
+  press(key: string, size: Size): void {
+    if (this.typing && this.type(key)) return;
+    const { current } = this;
+    const sight = this.look(size);
+    const move = MOVES.find(([keys]) => keys.includes(key));
+    if (move) current.move(move[1](sight.rows), sight);
+    else if (key === '?' && current.page !== helpPage) this.opened.push(new Viewport(helpPage));
+    else if (['escape', 'left', 'h', 'backspace', '?'].includes(key)) this.back();
+    else if (['return', 'enter', 'right', 'l'].includes(key)) this.open(sight);
+    else if (key === 'f' && current.page.of !== 'line') current.failuresOnly = !current.failuresOnly;
+    else if (key === '/') {
+      current.query = '';
+      this.typing = true;
+    }
+  }
+
+  picture(size: Size, situation: Situation): Picture {
+    const sight = this.look(size);
+    const header = [...headerRows(this.progress, size.columns), sight.title ?? { line: BLANK }];
+    const body = [...(sight.intro ?? []).map((line) => ({ line })), ...this.itemRows(sight, situation.keys)];
+    const footer = [footerRow(this.current, sight, { ...situation, typing: this.typing }, this.progress)];
+    // A few hosts stay below the prompt. Anything longer gets the whole window.
+    const isSmall = this.opened.length === 0 && this.progress.hosts.size + FRAME_ROWS < size.rows / 2;
+    // A line that reached the last column would lose its end to the erasing that follows it.
+    const columns = Math.max(1, size.columns - 1);
+    if (isSmall) return { columns, header, body: [...body, { line: BLANK }], footer };
+    if (size.rows <= FRAME_ROWS)
+      return {
+        columns,
+        height: size.rows,
+        header: header.slice(0, Math.min(2, size.rows)),
+        body: [],
+        footer: size.rows > 2 ? footer : [],
+      };
+    return { columns, height: size.rows, header, body, footer };
+  }
+
+  private look({ columns, rows }: Size): Sight {
+    const margin = this.current.page.of === 'line' ? 1 : 1 + CURSOR_COLUMNS;
+    return this.current.look({
+      columns: Math.max(1, columns - margin),
+      rows: Math.max(0, rows - FRAME_ROWS),
+    });
+  }
+
+  private itemRows({ matching, top, rows, cursor }: Sight, keys: boolean): Row[] {
+    const { query, failuresOnly } = this.current;
+    if (matching.length === 0 && rows > 0 && (query !== '' || failuresOnly)) {
+      return [{ line: [dim(query === '' ? '  Nothing has failed.' : '  Nothing matches.')] }];
+    }
+    return matching.slice(top, top + rows).map((item, i) => {
+      const row = item.row();
+      if (cursor === undefined || !keys) return row;
+      const selected = top + i === cursor;
+      return { ...row, selected, line: [toned('cyan', selected ? '❯ ' : '  '), ...row.line] };
+    });
+  }
+
+  /** False for a key that has no meaning in the search. */
+  private type(key: string): boolean {
+    const { current } = this;
+    const characters = Array.from(current.query);
+    if (key === 'backspace' && characters.length > 0) current.query = characters.slice(0, -1).join('');
+    else if (key === 'ctrl-u') current.query = '';
+    else if (key === 'return' || key === 'enter') this.typing = false;
+    else if (key === 'escape' || key === 'backspace') [current.query, this.typing] = ['', false];
+    else if (Array.from(key).length === 1) current.query += key;
+    else return key !== 'up' && key !== 'down';
+    return true;
+  }
+
+  private open(sight: Sight): void {
+    const page = sight.matching[sight.cursor ?? 0]?.open?.();
+    if (!page) return;
+    this.current.move(0, sight);
+    this.opened.push(new Viewport(page));
+  }
+
+  private back(): void {
+    if (!this.current.widen() && !this.opened.pop()) this.hosts.release();
+  }
+}

@@ -1,0 +1,57 @@
+import { STOPPING_NOTICE } from '../run/view.js';
+import { dim, toned, type Line } from '../text/line.js';
+import type { Row } from './picture.js';
+import type { Progress } from './progress.js';
+import type { Sight, Viewport } from './viewport.js';
+
+export interface Situation {
+  /** Whether keys reach the view. */
+  readonly keys: boolean;
+  /** Once the run is over, the time until the view closes. */
+  readonly closingInMs?: number;
+}
+
+const HINTS = {
+  host: ['Enter steps', '/ search', 'f failures', '? keys', 'q stop'],
+  step: ['Enter details', 'Esc back', '/ search', 'f failures', '? keys'],
+  line: ['↑↓ scroll', 'Esc back', '/ search', '? keys'],
+};
+
+/** What can be pressed, and which part of the page is in view. */
+export function footerRow(
+  viewport: Viewport,
+  sight: Sight,
+  { keys, closingInMs, typing }: Situation & { readonly typing: boolean },
+  { stopping }: Progress,
+): Row {
+  const { query, failuresOnly, page } = viewport;
+  const aside = position(sight);
+  if (typing)
+    return {
+      line: [toned('cyan', '/'), query, toned('cyan', '▏'), ...hints(['Enter accept', 'Esc cancel'])],
+      aside,
+    };
+  if (stopping) return { line: [toned('yellow', STOPPING_NOTICE)] };
+  const states = [
+    ...(closingInMs === undefined ? [] : [`Done. Closing in ${Math.ceil(closingInMs / 1000)}s`]),
+    ...(query === '' ? [] : [`/${query}`]),
+    ...(failuresOnly ? ['failures only'] : []),
+    ...(sight.paused ? ['paused'] : []),
+  ];
+  if (states.length === 0) return { line: keys ? hints(HINTS[page.of]).slice(1) : [], aside };
+  const way = sight.paused ? ['End follow', 'Esc back'] : ['Esc show all', '? keys'];
+  const offered = closingInMs === undefined ? way : ['↑↓ stay', 'q close now'];
+  return { line: [toned('yellow', states.join(' · ')), ...hints(offered)], aside };
+}
+
+function hints(offered: readonly string[]): Line {
+  return offered.flatMap((hint) => {
+    const gap = hint.indexOf(' ');
+    return ['  ', hint.slice(0, gap), dim(hint.slice(gap))];
+  });
+}
+
+function position({ matching, top, rows }: Sight): Line {
+  if (matching.length <= rows || rows === 0) return [];
+  return [dim(`${top + 1}–${Math.min(top + rows, matching.length)} of ${matching.length}`)];
+}

@@ -1,0 +1,46 @@
+import { Box, Text, type TextProps } from 'ink';
+import { memo, type ReactElement } from 'react';
+import { clipLine, widthOf } from '../../text/columns.js';
+import { spanOf, type Line, type Tone } from '../../text/line.js';
+import type { Row } from '../picture.js';
+
+interface Props {
+  readonly row: Row;
+  readonly columns: number;
+}
+
+/** An aside takes at most this share of a row. */
+const ASIDE_SHARE = 0.45;
+
+/** The only component that puts text on the screen: one line, printable, and cut to the width. */
+export const RowLine = memo(
+  ({ row: { line, aside = [], selected = false }, columns }: Props): ReactElement => {
+    const wanted = aside.reduce((sum, part) => sum + widthOf(spanOf(part).text), 0);
+    const taken = wanted > 0 && wanted < columns * ASIDE_SHARE ? wanted + 1 : 0;
+    return (
+      <Box height={1} flexShrink={0} justifyContent="space-between">
+        <Spans line={line} columns={columns - taken} bold={selected} />
+        {taken > 0 && <Spans line={aside} columns={wanted} />}
+      </Box>
+    );
+  },
+  (before, after) => JSON.stringify(before) === JSON.stringify(after),
+);
+
+function Spans({ line, columns, bold }: { line: Line; columns: number; bold?: boolean }): ReactElement {
+  return (
+    <Text wrap="truncate-end">
+      {clipLine(line, columns).map(({ text, tone }, i) => (
+        <Text key={i} bold={bold && tone !== 'dim'} {...styleOf(tone)}>
+          {text}
+        </Text>
+      ))}
+    </Text>
+  );
+}
+
+function styleOf(tone: Tone | undefined): TextProps {
+  if (tone === 'bold') return { bold: true };
+  if (tone === 'dim') return { dimColor: true };
+  return { color: tone };
+}

@@ -1,0 +1,33 @@
+// The drawing thread: it answers each picture with the text that Ink makes of it.
+import { Writable } from 'node:stream';
+import { parentPort } from 'node:worker_threads';
+import { render } from 'ink';
+import type { Picture } from '../picture.js';
+import { Frame } from './frame.js';
+
+export interface Drawing {
+  readonly text: string;
+  readonly ms: number;
+}
+
+let text = '';
+const canvas = Object.assign(
+  new Writable({
+    decodeStrings: false,
+    write(frame: string, _encoding, done) {
+      text = frame;
+      done();
+    },
+  }),
+  { columns: 80 },
+);
+
+// With `debug`, Ink writes each frame whole and at once, and leaves the cursor to us.
+const ink = render(null, { stdout: canvas as NodeJS.WriteStream, debug: true, patchConsole: false });
+
+parentPort?.on('message', (picture: Picture) => {
+  const started = performance.now();
+  canvas.columns = picture.columns;
+  ink.rerender(<Frame picture={picture} />);
+  parentPort?.postMessage({ text, ms: performance.now() - started } satisfies Drawing);
+});

@@ -1,0 +1,80 @@
+import type { Content, Item, Page } from './pages/page.js';
+import type { Size } from './picture.js';
+
+export interface Sight extends Content {
+  /** The items that pass the search and the filter. */
+  readonly matching: readonly Item[];
+  /** The first of them that is shown, and how many fit. */
+  readonly top: number;
+  readonly rows: number;
+  /** An index into `matching`, on a page that is chosen from. */
+  readonly cursor?: number;
+  readonly paused: boolean;
+}
+
+/** An open page, with where the reader is in it. */
+export class Viewport {
+  query = '';
+  failuresOnly = false;
+  /** The key of the item that the cursor was moved to. */
+  private chosen?: string;
+  private top = 0;
+  private following = false;
+  /** Growing text is held still while the reader is away from its end. */
+  private held?: readonly Item[];
+
+  constructor(readonly page: Page) {}
+
+  look({ columns, rows: room }: Size): Sight {
+    const content = this.page.content({ columns, rows: room, browsed: this.chosen !== undefined });
+    const intro = content.intro?.slice(0, content.items.length > 0 ? Math.floor(room / 2) : room) ?? [];
+    const rows = Math.max(0, room - intro.length);
+    const matching = this.filter(this.held ?? content.items);
+    const sight = { ...content, intro, matching, rows, paused: this.held !== undefined };
+    const lastTop = Math.max(0, matching.length - rows);
+    if (this.page.of === 'line') {
+      if (content.growing && !this.held) this.following = true;
+      this.top = this.following ? lastTop : Math.min(this.top, lastTop);
+      return { ...sight, top: this.top };
+    }
+    const wanted = this.chosen ?? content.focus;
+    const cursor = Math.max(
+      0,
+      matching.findIndex(({ key }) => key === wanted),
+    );
+    this.top = Math.max(0, Math.min(Math.max(this.top, cursor - rows + 1), cursor, lastTop));
+    return { ...sight, top: this.top, cursor };
+  }
+
+  move(by: number, { items, matching, top, rows, cursor, growing }: Sight): void {
+    const within = (wanted: number, last: number): number => Math.max(0, Math.min(wanted, last));
+    if (cursor !== undefined) {
+      this.chosen = matching[within(cursor + by, matching.length - 1)]?.key;
+      return;
+    }
+    const lastTop = Math.max(0, matching.length - rows);
+    this.top = within(top + by, lastTop);
+    this.following = this.top === lastTop;
+    if (this.following) this.held = undefined;
+    else if (growing) this.held ??= items;
+  }
+
+  /** Undoes the latest kind of narrowing. False if there was none. */
+  widen(): boolean {
+    if (this.query !== '') this.query = '';
+    else if (this.failuresOnly) this.failuresOnly = false;
+    else return false;
+    return true;
+  }
+
+  /** Lets the page put what matters in view again. */
+  release(): void {
+    this.chosen = undefined;
+  }
+
+  private filter(items: readonly Item[]): readonly Item[] {
+    const query = this.query.toLowerCase();
+    const failed = this.failuresOnly ? items.filter((item) => item.failed) : items;
+    return query === '' ? failed : failed.filter((item) => item.text().toLowerCase().includes(query));
+  }
+}
