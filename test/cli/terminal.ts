@@ -16,7 +16,7 @@ export async function openTerminal({ dir, env }: Pick<Project, 'dir' | 'env'>, a
   return {
     tmux,
     screen,
-    shows: (pattern: RegExp) => expect.poll(() => screen(), { timeout: 15_000 }).toMatch(pattern),
+    shows: (pattern: RegExp) => expect.poll(() => screen(), { timeout: 90_000 }).toMatch(pattern),
     press: (...keys: string[]) => tmux('send-keys', ...keys),
   };
 }

@@ -152,3 +152,35 @@ test('no text in an event can act on the terminal or start a line', () => {
     expect(output).not.toMatch(/^\s*FORGED/m);
   }
 });
+
+test('a plan shows a long step once, where hosts differ only in another', () => {
+  const own = (host: string) => step('name', { status: 'changed', comment: `would name it ${host}` });
+  const planned = (host: string) => [...working(host, [motd, own(host)]), finished(host, 'changed')];
+  const text = summary([started(['a', 'b'], true), ...planned('a'), ...planned('b'), ended], {
+    diff: true,
+    operations: true,
+  });
+  expect(text.match(/\+hi/g)).toHaveLength(1);
+  expect(text).toMatch(/~ b .*\n.*\/etc\/motd.*\n +the same as on a\n.*would name it b/);
+});
+
+test('notices show in the summary, also a quiet one, and with waits and batches in plain lines', () => {
+  const uploading = (done: number): RunEvent => ({
+    type: 'host-activity',
+    host: 'a',
+    activity: { kind: 'uploading', detail: '/big', progress: { done, total: 2048 } },
+  });
+  const events: RunEvent[] = [
+    started(['a', 'b']),
+    { type: 'batch-started', batch: 1, batches: 2, hosts: ['a'] },
+    ...[0, 1024].map(uploading),
+    { type: 'host-activity', host: 'a', activity: null },
+    { type: 'host-notice', host: 'a', message: 'A restart is owed.' },
+    ...['a', 'b'].map((host) => finished(host, 'ok')),
+    ended,
+  ];
+  expect(summary(events, { quiet: true })).toMatch(/^✓ a .*\n {2}note: A restart is owed.\n\n2 hosts/);
+  expect(plain(events)).toContain(
+    '\nBatch 1/2: a\na  uploading 0% of 2 KB: /big\na  note: A restart is owed.\n',
+  );
+});
