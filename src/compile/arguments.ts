@@ -9,6 +9,7 @@ import { CONTROL_NAMES, isControl } from './controls.js';
 import type { Draft } from './drafts.js';
 import { report, reportDefinite, reportThrown, type Pass } from './pass.js';
 import { preparationFor } from './preparation.js';
+import { noteManaged } from './step-surroundings.js';
 
 /** As far as a step's arguments got. */
 export interface Checked {
@@ -50,6 +51,7 @@ export async function checkArguments(
   }
 
   const checked: Checked = { bound: bound.value, prepared: bound.value };
+  noteManaged(draft, checked, pass);
   if (!definition.prepare) return checked;
   const unsure = partial || misspelt;
   const preparation = preparationFor(draft, unsure, (text) => (checked.content = text), pass);

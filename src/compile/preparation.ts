@@ -4,6 +4,7 @@ import { didYouMean, nearest } from '../source/nearest.js';
 import { InputError } from '../source/problem.js';
 import type { Draft } from './drafts.js';
 import { report, type Pass } from './pass.js';
+import { folderOfTree, surroundingsOf } from './step-surroundings.js';
 import { pathInTree } from './tree.js';
 
 const SALT_SCHEME = 'salt://';
@@ -20,8 +21,17 @@ export function preparationFor(
   const isRelative = (reference: string): boolean => /^\.\.?\//.test(reference);
   const pathOf = (reference: string): string | undefined =>
     reference.startsWith(SALT_SCHEME)
-      ? pathInTree('.', reference.slice(SALT_SCHEME.length).replace(/^\/+/, ''))
+      ? pathInTree('.', reference.slice(SALT_SCHEME.length).replace(/^\/+|\?saltenv=base$/g, ''))
       : pathInTree(isRelative(reference) ? folder : '.', reference);
+  const pathInside = (reference: string): string => {
+    const path = pathOf(reference);
+    if (path !== undefined) return path;
+    const roots = tree.shownRoots.join(' or ');
+    throw new ArgumentError(
+      'source',
+      `the source "${reference}" is outside the states folder. Put the file in ${roots}, and name it from there.`,
+    );
+  };
 
   return {
     get facts() {
@@ -29,16 +39,10 @@ export function preparationFor(
       return pass.facts;
     },
     written: [...draft.args.keys()],
+    ...surroundingsOf(draft, pass),
+    findFolder: (reference, keepLinks) => folderOfTree(pathInside(reference), keepLinks, pass),
     findFile(reference) {
-      const path = pathOf(reference);
-      if (path === undefined) {
-        const roots = tree.shownRoots.join(' or ');
-        throw new ArgumentError(
-          'source',
-          `the source "${reference}" is outside the states folder. Put the file in ${roots}, and name it from there.`,
-        );
-      }
-      const located = tree.find(path);
+      const located = tree.find(pathInside(reference));
       if (located) pass.filesRead.set(located.shown, 'source');
       return located && tree.readSource(located);
     },

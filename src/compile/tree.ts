@@ -19,6 +19,7 @@ export interface Located {
 
 /** The states roots as one tree, in which the first root that has a file wins. Each is read once. */
 export interface Tree {
+  readonly roots: readonly string[];
   readonly shownRoots: readonly string[];
   /** Takes what `pathInTree` gave. */
   find(inTree: string): Located | undefined;
@@ -46,6 +47,7 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
   let listing: string[] | undefined;
 
   return {
+    roots,
     shownRoots: roots.map(show),
     find: once((inTree: string) => {
       for (const [rootIndex, folder] of roots.entries()) {
@@ -82,7 +84,7 @@ function once<Input, Result>(
 }
 
 /** A name that is too long, loops or passes through a file is as absent as any other. */
-function statsOf(path: string): Stats | undefined {
+export function statsOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {

@@ -54,7 +54,11 @@ export class AnswerCache {
     this.version++;
     this.others.clear();
     const paths = operation.kind === 'rename' ? [operation.path, operation.to] : [operation.path];
-    for (const path of paths.flatMap((each) => this.namesOf(each))) this.dropTree(path);
+    for (const path of paths.flatMap((each) => this.namesOf(each))) {
+      this.dropTree(path);
+      for (const [parent] of this.stepsUpFrom(path))
+        this.files.get(parent)?.delete(this.platform.files.below);
+    }
   }
 
   private tableOf(probe: Probe): Map<string, Known> {

@@ -12,10 +12,15 @@ export interface Examination {
 export type Purpose = 'check' | 'react';
 
 /** Calls a step's state function. Whatever goes wrong in it fails that step alone. */
-export async function examine(step: Step, purpose: Purpose, bench: Workbench): Promise<Examination> {
+export async function examine(
+  step: Step,
+  purpose: Purpose,
+  bench: Workbench,
+  lookingAhead = false,
+): Promise<Examination> {
   const reading = bench.reading();
   try {
-    const verdict = await step.definition[purpose]?.(step.args, reading.host);
+    const verdict = await step.definition[purpose]?.(step.args, { ...reading.host, lookingAhead });
     return { verdict: verdict ?? right('it has no reaction'), reading };
   } catch (error) {
     return { verdict: cannot(explain(step, error)), reading };

@@ -21,7 +21,7 @@ export class Forecast {
   hasCommands = false;
   private readonly roots = new Map<string, Planned>();
   /** New content and attributes for inodes that stay, which all their hard links would show. */
-  private readonly inodes = new Map<string, Pick<Planned, 'entry' | 'content'>>();
+  private readonly inodes = new Map<string, Omit<Planned, 'children'>>();
 
   constructor(
     private readonly session: Pick<Session, 'platform' | 'identity'>,
@@ -29,8 +29,9 @@ export class Forecast {
   ) {}
 
   async ask<Answer>(question: Question<Answer>): Promise<Answer> {
-    const { entry, hash, bytes } = this.session.platform.files;
+    const { entry, hash, bytes, below } = this.session.platform.files;
     const probe: unknown = question.probe;
+    if (this.version > 0 && probe === below) return (await this.namesBelow(question.key)) as Answer;
     if (this.version === 0 || (probe !== entry && probe !== hash && probe !== bytes))
       return this.askHost(question);
     const planned = await this.lookUp(question.key);
@@ -56,10 +57,12 @@ export class Forecast {
     switch (operation.kind) {
       case 'write': {
         const { content } = operation;
+        const copied = content.hostPath === undefined ? undefined : await this.lookUp(content.hostPath);
+        const bytes = copied ? { content: copied.content, from: copied.from } : { content, from: undefined };
         const kept = operation.inPlace ? old.entry : null;
         const entry = { ...withAttributes(kept ?? this.fresh('file', path), operation), size: content.size };
-        if (kept) this.inodes.set(kept.identity, { entry, content });
-        else await put(path, { entry, content });
+        if (kept) this.inodes.set(kept.identity, { entry, ...bytes });
+        else await put(path, { entry, ...bytes });
         return;
       }
       case 'set-attributes':
@@ -78,6 +81,22 @@ export class Forecast {
       case 'remove':
         return put(path, {});
     }
+  }
+
+  /** It may name what would be gone: whoever asks looks up each name. */
+  private async namesBelow(path: string): Promise<readonly string[] | null> {
+    const { paths, files } = this.session.platform;
+    const { entry, from, children } = await this.lookUp(path);
+    if (entry?.type !== 'directory') return [];
+    const own = from === undefined ? [] : await this.askHost({ probe: files.below, key: from });
+    const planned = await Promise.all(
+      [...children.keys()].map(async (name) =>
+        ['', ...((await this.namesBelow(paths.join(path, name))) ?? [])].map((rest) =>
+          paths.join(name, rest),
+        ),
+      ),
+    );
+    return own && [...new Set([...own.map((name) => paths.normalize(name)), ...planned.flat()])];
   }
 
   private fresh(type: FileEntry['type'], path: string): FileEntry {
@@ -103,7 +122,7 @@ export class Forecast {
       found = { entry, from, children: new Map() };
     }
     const changed = this.inodes.get(found.entry?.identity ?? '');
-    return changed ? { ...found, entry: changed.entry, content: changed.content } : found;
+    return changed ? { ...changed, children: found.children } : found;
   }
 
   /** The deepest planned node on the way to a path, and the names left below it. */

@@ -53,7 +53,7 @@ export class LookAhead {
   }
 
   private async examineEarly(step: Step): Promise<void> {
-    const examination = await examine(step, 'check', this.bench);
+    const examination = await examine(step, 'check', this.bench, true);
     // An error may come from another step's question in the same batch.
     if (examination.verdict.kind !== 'cannot') this.early.set(step, examination);
   }

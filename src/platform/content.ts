@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 /** Bytes that the controller holds or can produce. A large file is streamed and never held. */
 export interface Content {
   readonly size: number;
+  /** A file of the host that has these bytes, so that they need not travel. */
+  readonly hostPath?: string;
   /** In hex. Computed once. */
   sha256(): Promise<string>;
   /** The whole of it: look at `size` first. */

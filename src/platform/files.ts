@@ -8,6 +8,8 @@ export interface FileEntry {
   readonly size: number;
   /** Equal for every name of one file. */
   readonly identity: string;
+  /** Equal for the directories of one mounted file system. */
+  readonly device?: string;
   readonly links: number;
   /** Where a symlink points. */
   readonly target?: string;
@@ -26,3 +28,5 @@ export interface Located {
 }
 
 export const formatMode = (mode: number): string => mode.toString(8).padStart(4, '0');
+
+export type Newline = '\n' | '\r\n';

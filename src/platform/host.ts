@@ -3,7 +3,8 @@ import { LIMITS } from '../source/limits.js';
 import type { Group, User } from './accounts.js';
 import type { Content } from './content.js';
 import type { Facts } from './facts.js';
-import type { FileEntry, Located } from './files.js';
+import type { FileEntry, Located, Newline } from './files.js';
+import { entriesBelow } from './listing.js';
 import { locate } from './locate.js';
 import type { Command, CommandOutput } from './operation.js';
 import type { PackageManager } from './packages.js';
@@ -19,6 +20,10 @@ export interface Host {
   readonly facts: Facts;
   readonly identity: Identity;
   readonly paths: PlatformPath;
+  /** The line end of new text files. */
+  readonly newline: Newline;
+  /** The step's turn has not come. A check that would be costly may throw: it is called again at its turn. */
+  readonly lookingAhead?: boolean;
   /** Whether the operator wants to see diffs, which may be worth reading a file for. */
   readonly wantsDiff: boolean;
   /** Resolves the links on the way, and with `follow` one at the end. Root follows only root's links. */
@@ -27,6 +32,11 @@ export interface Host {
   hash(path: string): Promise<Located & { readonly sha256: string | null }>;
   /** The bytes of a regular file, or null if nothing is there. */
   read(path: string): Promise<Uint8Array | null>;
+  /** For many paths below a located directory. The caller must see to it that no link is on their way. */
+  entryAt(path: string): Promise<FileEntry | null>;
+  sha256At(path: string): Promise<string | null>;
+  /** All below a located directory, by path, parents first. It crosses no link and no mount. */
+  below(path: string): Promise<ReadonlyMap<string, FileEntry>>;
   /** Follows anyone's links, since it only looks. */
   exists(path: string): Promise<boolean>;
   user(nameOrUid: string): Promise<User | null>;
@@ -68,8 +78,12 @@ export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSourc
     facts,
     identity,
     paths,
+    newline: platform.newline,
     wantsDiff,
     hasRun,
+    entryAt: entry,
+    sha256At: (key) => ask({ probe: files.hash, key }),
+    below: async (key) => entriesBelow(key, await ask({ probe: files.below, key }), paths, entry),
     locate: (path, { follow }) => locate(path, { paths, entry, follow, admit }),
     async hash(path) {
       // Most paths hold no link, and then this early question is the right one.
@@ -88,8 +102,10 @@ export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSourc
       if (found.sha256 === null) throw new HostError(`${path} is not a regular file.`);
       const { size } = found.entry;
       if (size > LIMITS.hostFileBytes) throw tooLarge(path);
-      const bytes = await (known(found.sha256)?.bytes() ??
-        ask({ probe: files.bytes, key: found.path, weight: size }));
+      const held = known(found.sha256);
+      const bytes = await (held && held.hostPath === undefined
+        ? held.bytes()
+        : ask({ probe: files.bytes, key: found.path, weight: size }));
       if (bytes === null) throw unreadable(path);
       if (bytes.length > LIMITS.hostFileBytes) throw tooLarge(path);
       return bytes;

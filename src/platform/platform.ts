@@ -1,7 +1,7 @@
 import type { PlatformPath } from 'node:path';
 import type { Group, User } from './accounts.js';
 import type { Facts, PlatformName } from './facts.js';
-import type { FileEntry } from './files.js';
+import type { FileEntry, Newline } from './files.js';
 import type { Command, CommandOutput, Operation, OperationResult } from './operation.js';
 import type { PackageManager } from './packages.js';
 import type { Ask, Printed, Probe } from './probe.js';
@@ -11,12 +11,16 @@ import type { ServiceManager } from './services.js';
 export interface Platform {
   readonly name: PlatformName;
   readonly paths: PlatformPath;
+  /** The line end of new text files. */
+  readonly newline: Newline;
   /** Keyed by path. */
   readonly files: {
     readonly entry: Probe<FileEntry | null>;
     /** Null for all but a readable regular file. */
     readonly hash: Probe<string | null>;
     readonly bytes: Probe<Uint8Array | null>;
+    /** The relative names of all below a directory, across no link or mount. Null if not all can be listed. */
+    readonly below: Probe<readonly string[] | null>;
   };
   /** Keyed by name or number. */
   readonly accounts: { readonly user: Probe<User | null>; readonly group: Probe<Group | null> };

@@ -3,7 +3,7 @@ import type { Content } from '../platform/content.js';
 import type { Facts, PlatformName } from '../platform/facts.js';
 import type { Host } from '../platform/host.js';
 import type { CommandContext } from '../platform/operation.js';
-import type { ValueMap } from '../source/value.js';
+import type { Value, ValueMap } from '../source/value.js';
 import type { Verdict } from './verdict.js';
 
 /** A file of the state tree, found by a `source` argument. */
@@ -13,6 +13,13 @@ export interface TreeFile {
   readonly content: Content;
 }
 
+/** Something below a folder of the state tree. Its `path` is from that folder, with `/` between the parts. */
+export type FolderItem = { readonly path: string } & (
+  | { readonly type: 'file'; readonly mode: number; readonly shown: string; read(): TreeFile }
+  | { readonly type: 'directory'; readonly mode: number }
+  | { readonly type: 'symlink'; readonly target: string }
+);
+
 /** What a state function may use while a host's plan is compiled. Nothing here reaches the host. */
 export interface Preparation {
   /** Absent while the tree is checked without connecting. */
@@ -21,6 +28,14 @@ export interface Preparation {
   readonly written: readonly string[];
   /** Looks from the states roots, or beside the step's own file for `./x`. */
   findFile(reference: string): TreeFile | undefined;
+  /** All below a folder, parents first. Links are followed unless they are to be kept. */
+  findFolder(reference: string, keepLinks: boolean): readonly FolderItem[] | undefined;
+  /** The host's var at `a:b:c`. A missing one is a compile error at that argument. */
+  variable(path: string, argument: string): Value;
+  /** What `make` gave when it was first passed in this run, whatever the host or step. */
+  shared<Shared>(make: () => Shared): Shared;
+  /** For `check` to call: what the plan's other steps manage, at least in and below `folder`. */
+  managedByOthers(host: Host, folder: string): Promise<string[]>;
   /** The tree's file whose name is closest, for a message. */
   nearestFile(reference: string): string | undefined;
   /** The engine that a file's name asks for (`.hbs`), if any. */
@@ -65,6 +80,8 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   check(args: Args, host: Host): Promise<Verdict>;
   /** What to do, once the step itself is right, because a `watch` or `listen` target changed. */
   react?(args: Args, host: Host): Promise<Verdict>;
+  /** The paths that the step manages, which another step's `clean` of `folder` spares with all below them. */
+  manages?(args: Args, host: Host, folder: string): readonly string[] | Promise<readonly string[]>;
   /** Where and as whom the step's `onlyif` and `unless` run. */
   guardContext?(args: Args): CommandContext;
 }

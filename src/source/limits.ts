@@ -32,6 +32,10 @@ export const LIMITS = {
   requisiteLinks: 2_000_000,
   /** A file that is read from a host, to be edited or compared. */
   hostFileBytes: 16 * MIB,
+  /** The files, directories and links of one source folder, archive, or directory that is walked on a host. */
+  treeEntries: 200_000,
+  /** One download, or what one archive unpacks to. */
+  spoolBytes: 16_384 * MIB,
   /** One reply from a host. */
   hostReplyBytes: 64 * MIB,
   /** What is kept of a command's output, and of its errors: the end. */

@@ -178,7 +178,6 @@ describe('refuses', () => {
     ['include: [base]\nextend: { shraed: cmd.run }', 'Did you mean "shared"?'],
     ['a: { file.managed: { source: ../hosts.yaml } }', 'outside the states folder'],
     ['a: { file.managed: { source: "salt://x/../../hosts.yaml" } }', 'outside the states folder'],
-    ['a: { file.managed: { source: /etc/hostname } }', 'outside the states folder'],
     ['a: { file.managed: { source: bad } }', 'nearest "bad.hbs"'],
     [
       'a: { file.managed: { source: bad.hbs } }',

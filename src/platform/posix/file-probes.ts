@@ -51,6 +51,7 @@ export const entry: Probe<FileEntry | null> = {
           uid: Number(uid),
           gid: Number(gid),
           identity,
+          device: identity.split(':')[0],
           links: Number(links),
         });
       }
@@ -88,4 +89,13 @@ export const bytes: Probe<Uint8Array | null> = {
   script: (paths) => callWith(`tssh_bytes ${LIMITS.hostFileBytes + 1}`, paths),
   parse: ({ fields }, paths) =>
     paths.map((_, index) => (fields[2 * index + 1]?.toString() === '0' ? (fields[2 * index] ?? null) : null)),
+};
+
+export const below: Probe<readonly string[] | null> = {
+  script: (paths) => callWith(`tssh_below ${LIMITS.hostFileBytes}`, paths),
+  parse: ({ fields }, paths) =>
+    paths.map((_, index) => {
+      const names = fields[index]?.toString().split('\0') ?? [];
+      return names.pop() === 'whole' ? names.filter((name) => name !== '.') : null;
+    }),
 };

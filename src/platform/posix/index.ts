@@ -3,7 +3,7 @@ import type { Platform } from '../platform.js';
 import { HostError } from '../probe.js';
 import { group, user } from './account-probes.js';
 import { describe } from './describe.js';
-import { bytes, entry, hash } from './file-probes.js';
+import { below, bytes, entry, hash } from './file-probes.js';
 import { inspect, program } from './inspection.js';
 import { apt } from './packages/apt.js';
 import { query } from './query.js';
@@ -12,7 +12,8 @@ import { systemd } from './services/systemd.js';
 export const posix: Platform = {
   name: 'posix',
   paths,
-  files: { entry, hash, bytes },
+  newline: '\n',
+  files: { entry, hash, bytes, below },
   accounts: { user, group },
   query,
   program,

@@ -56,8 +56,9 @@ function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
 
 async function writeScript(write: WriteFile, { limitMs, login }: Setting): Promise<OperationScript> {
   const { content, checkCommand, basedOn } = write;
-  const inline = content.size <= INLINE_BYTES;
-  const body = inline ? printBytes(await content.bytes()) : `tssh_receive ${content.size}`;
+  const copy = content.hostPath === undefined ? undefined : `tssh_copy ${quote(content.hostPath)}`;
+  const streamed = !copy && content.size > INLINE_BYTES;
+  const body = streamed ? `tssh_receive ${content.size}` : (copy ?? printBytes(await content.bytes()));
   const call = quoteAll([
     ...placeOf(write.path),
     temporaryName(),
@@ -74,7 +75,7 @@ async function writeScript(write: WriteFile, { limitMs, login }: Setting): Promi
       : launchOf({ command: `${checkCommand.trim()} "$TSSH_FILE"` }, login).script;
   return {
     text: `tssh_body() { ${body}; }\ntssh_do tssh_write ${call} ${check} ${seconds(limitMs)}`,
-    ...(!inline && { upload: content }),
+    ...(streamed && { upload: content }),
   };
 }
 

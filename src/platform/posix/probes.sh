@@ -57,6 +57,16 @@ tssh_bytes() {
   done
 } 2>/dev/null
 
+# One field for each directory: at most $1 bytes of the names below it, and a last word if that is all.
+tssh_below() {
+  t_most=$1
+  shift
+  for t_path; do
+    { [ ! -d "$t_path" ] || { cd -- "$t_path" && find . -xdev -print0; } && printf whole; } | head -c "$t_most"
+    tssh_field
+  done
+} 2>/dev/null
+
 # $1 is passwd or group. getent also knows the accounts of LDAP and the like; 2 means that one is missing.
 tssh_accounts() {
   t_table=$1

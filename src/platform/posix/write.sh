@@ -4,8 +4,16 @@
 
 # Copies $1 bytes of the request stream. Whatever goes wrong, none of them may be left for the shell to run.
 tssh_receive() {
+  t_origin=stream
   tssh_mark send >&5
   { head -c "$1" || kill -9 $$; } | { cat || { cat >/dev/null && false; }; }
+}
+
+# Prints a file of the host.
+tssh_copy() {
+  t_origin=host
+  [ -f "$1" ] && [ -r "$1" ] || exit 75
+  cat <"$1"
 }
 
 # Keeps the inode, for hard links and bind mounts. The file grows first, so a full disk leaves the old bytes.
@@ -35,7 +43,7 @@ tssh_expect() {
 # directory name temporary-name size hash mode owner in-place based-on check-script limit
 tssh_write() (
   tssh_enter "$1"
-  t_temporary=./$3 t_in_place=$8
+  t_temporary=./$3 t_in_place=$8 t_origin=request
   if [ ! -w . ]; then
     [ -w "./$2" ] || tssh_die "Cannot write in $1: permission is denied, or the file system is read-only."
     t_temporary=$t_job/$3 t_in_place=1
@@ -51,7 +59,17 @@ tssh_write() (
     head -c 65536 /dev/zero 2>/dev/null | cat >&4 || exit 1
     tssh_die 'The content could not be written. Is the disk full?'
   fi
-  [ "$(tssh_sha256 - <"$t_pinned")" = "$5  -" ] || tssh_die 'The content did not arrive whole.'
+  # A new file that came in the request puts no old bytes at risk, so it is spared most forks.
+  if [ "$t_origin$t_in_place${10}" = request ] && [ ! -e "./$2" ] && [ ! -L "./$2" ]; then
+    tssh_own "$t_pinned" "$6" "$7" || exit 1
+    tssh_expect "./$2" "$9"
+    tssh_move "$t_temporary" "./$2" || exit 1
+    exit 0
+  fi
+  if [ "$(tssh_sha256 - <"$t_pinned")" != "$5  -" ]; then
+    [ "$t_origin" != host ] || exit 75
+    tssh_die 'The content did not arrive whole.'
+  fi
 
   if [ -n "${10}" ]; then
     case $t_temporary in /*) TSSH_FILE=$t_temporary ;; *) TSSH_FILE=${1%/}/$3 ;; esac

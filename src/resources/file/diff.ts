@@ -1,9 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Content } from '../../platform/content.js';
 import type { Located } from '../../platform/files.js';
 import type { Host } from '../../platform/host.js';
 import { LIMITS } from '../../source/limits.js';
+import { decodeFile, STRAY_BYTE } from './edit/encoding.js';
 
 /** Bounds the time that a diff takes, which grows with the square of this. */
 const MOST_EDITED_LINES = 2000;
@@ -11,18 +11,20 @@ const MOST_EDITED_LINES = 2000;
 /** A unified diff from what the host has to `content`, or one line where that would not help. */
 export async function diffAgainstHost(
   host: Host,
-  { path, entry }: Located,
+  { path, entry }: Pick<Located, 'path' | 'entry'>,
   content: Content,
 ): Promise<string> {
   const sizes = `${entry ? `${entry.size} bytes` : 'absent'} -> ${content.size} bytes`;
   if (Math.max(entry?.size ?? 0, content.size) > LIMITS.diffBytes) return `Too large to show (${sizes})`;
   const [before, after] = await Promise.all([entry && host.read(path), content.bytes()]);
-  if (!isText(after) || (before && !isText(before))) return `Binary file (${sizes})`;
+  const [oldText, newText] = [before ? textOf(before) : '', textOf(after)];
+  if (oldText === undefined || newText === undefined) return `Binary file (${sizes})`;
+  if (before && oldText === newText) return `The same text in another encoding (${sizes})`;
   const patch = createTwoFilesPatch(
     before ? path : '/dev/null',
     path,
-    textOf(before),
-    textOf(after),
+    oldText,
+    newText,
     undefined,
     undefined,
     {
@@ -34,5 +36,9 @@ export async function diffAgainstHost(
   return patch ?? `Too many lines differ to show (${sizes})`;
 }
 
-const isText = (bytes: Uint8Array): boolean => !bytes.includes(0) && isUtf8(bytes);
-const textOf = (bytes: Uint8Array | null): string => (bytes ? Buffer.from(bytes).toString() : '');
+/** A stray byte, as of Latin-1, is shown by its number. Beside control characters it means a binary file. */
+function textOf(bytes: Uint8Array): string | undefined {
+  const text = decodeFile(bytes)?.text;
+  const shown = text?.replace(STRAY_BYTE, (stray) => `\\x${stray.charCodeAt(0).toString(16).slice(2)}`);
+  return shown !== text && /[^\P{Cc}\s]/u.test(text ?? '') ? undefined : shown;
+}

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { FileOperation } from '../../platform/operation.js';
-import { absolutePath, plainText } from '../arguments.js';
+import { plainText } from '../arguments.js';
 import { defineState } from '../state.js';
-import { cannot, change, right } from '../verdict.js';
+import { change, right } from '../verdict.js';
 import { attributeChanges, listed, ownerArguments, resolveAttributes } from './attributes.js';
+import { backupname, clearWay, nameAndBackup } from './obstacle.js';
 import { makedirs, parentOperations } from './parents.js';
 import { refuseRoot, removablePath } from './removal.js';
 
@@ -16,16 +16,16 @@ export const fileSymlink = defineState({
     name: removablePath.describe('The link.'),
     target: plainText.min(1).describe('Where it points. That need not exist.'),
     force: z.boolean().default(false).describe('Remove a file or directory that is in the way.'),
-    backupname: absolutePath.optional().describe('Move what is in the way here instead.'),
+    backupname,
     ...ownerArguments,
     makedirs,
   }),
+  manages: (args, host) => nameAndBackup(host, args),
   async check(args, host) {
-    const { target, backupname } = args;
-    const [found, attributes, backup] = await Promise.all([
+    const { target } = args;
+    const [found, attributes] = await Promise.all([
       host.locate(args.name, { follow: false }),
       resolveAttributes(host, args),
-      backupname === undefined ? undefined : host.locate(backupname, { follow: false }),
     ]);
     const { entry, path } = found;
     refuseRoot(host, path);
@@ -41,33 +41,19 @@ export const fileSymlink = defineState({
       });
     }
 
-    const operations: FileOperation[] = parentOperations(found, args.makedirs, attributes);
-    const obstacle = entry && entry.type !== 'symlink' ? entry.type : undefined;
-    if (obstacle && backup) {
-      if (backup.entry)
-        return cannot(`${backup.path} already exists. Remove it, or choose another "backupname".`);
-      operations.push(...parentOperations(backup, args.makedirs, {}), {
-        kind: 'rename',
-        path,
-        to: backup.path,
-      });
-    } else if (obstacle && !args.force) {
-      return cannot(
-        `${path} exists and is not a symlink. Set "backupname" to move it, or "force: true" to remove it.`,
-      );
-    } else if (obstacle === 'directory') {
-      operations.push({ kind: 'remove', path });
-    }
+    const parents = parentOperations(found, args.makedirs, attributes);
+    const way = entry?.type === 'symlink' ? undefined : await clearWay(host, found, 'symlink', args);
     return change({
       todo: `point it at ${target}`,
       done: `pointed it at ${target}`,
       changes: {
         target: { old: entry?.target ?? null, new: target },
-        ...(obstacle && { [obstacle]: { old: path, new: backup?.path ?? null } }),
+        ...way?.changes,
         ...ofOwner,
       },
       operations: [
-        ...operations,
+        ...parents,
+        ...(way?.operations ?? []),
         { kind: 'symlink', path, target, uid: attributes.uid, gid: attributes.gid },
       ],
     });

@@ -1,0 +1,77 @@
+import type { Host } from '../platform/host.js';
+import type { FolderItem, Preparation } from '../resources/state.js';
+import { didYouMean } from '../source/nearest.js';
+import { InputError } from '../source/problem.js';
+import { isList, isMap, type Value } from '../source/value.js';
+import { Unknown, UNKNOWN } from '../template/unknown.js';
+import type { Draft } from './drafts.js';
+import { report, type Pass } from './pass.js';
+import { readFolder } from './source-folder.js';
+import type { Tree } from './tree.js';
+
+type Claim = (host: Host, folder: string) => readonly string[] | Promise<readonly string[]>;
+
+const sharedByRun = new WeakMap<Tree, Map<() => unknown, unknown>>();
+const claimsByPass = new WeakMap<Pass, Map<Draft, Claim>>();
+const folders = (): Map<string, FolderItem[] | undefined> => new Map();
+
+function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
+  const made = sharedByRun.get(tree) ?? new Map<() => unknown, unknown>();
+  if (!made.has(make)) sharedByRun.set(tree, made.set(make, make()));
+  return made.get(make) as Shared;
+}
+
+function claimsOf(pass: Pass): Map<Draft, Claim> {
+  const claims = claimsByPass.get(pass) ?? new Map<Draft, Claim>();
+  claimsByPass.set(pass, claims);
+  return claims;
+}
+
+/** Makes what a step manages known to the other steps of its plan. */
+export function noteManaged(draft: Draft, checked: { readonly prepared?: unknown }, pass: Pass): void {
+  const { definition } = draft;
+  if (definition?.manages)
+    claimsOf(pass).set(draft, (host, folder) => definition.manages?.(checked.prepared, host, folder) ?? []);
+}
+
+export function folderOfTree(inTree: string, keepLinks: boolean, pass: Pass): FolderItem[] | undefined {
+  const known = sharedIn(pass.tree, folders);
+  const key = `${String(keepLinks)} ${inTree}`;
+  const items = known.get(key) ?? readFolder(pass.tree, inTree, keepLinks);
+  known.set(key, items);
+  for (const item of items ?? []) if (item.type === 'file') pass.filesRead.set(item.shown, 'source');
+  return items;
+}
+
+/** What a step may learn of its run, its plan and its host's vars. */
+export function surroundingsOf(
+  draft: Draft,
+  pass: Pass,
+): Pick<Preparation, 'shared' | 'managedByOthers' | 'variable'> {
+  return {
+    shared: (make) => sharedIn(pass.tree, make),
+    async managedByOthers(host, folder) {
+      const others = [...claimsOf(pass)].filter(([other]) => other !== draft);
+      return (await Promise.all(others.map(async ([, claim]) => claim(host, folder)))).flat();
+    },
+    variable(path, argument) {
+      let value: Value = pass.host?.vars ?? UNKNOWN;
+      for (const key of path.split(':')) {
+        if (value instanceof Unknown) break;
+        const inner: Value | undefined = isMap(value)
+          ? value.get(key)
+          : isList(value)
+            ? value[Number(key)]
+            : undefined;
+        if (inner === undefined) {
+          const message = `the host has no var "${path}".${isMap(value) ? didYouMean(key, value.keys()) : ''}`;
+          report(pass, { message, at: draft.args.get(argument)?.keyAt ?? draft.at, kind: 'variable' });
+          throw new InputError('states', []);
+        }
+        value = inner;
+      }
+      if (value instanceof Unknown) pass.scope.assumptions.noteUnknown();
+      return value;
+    },
+  };
+}
