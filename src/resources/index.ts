@@ -1,3 +1,6 @@
+import { serviceDisabled, serviceEnabled } from './service/boot.js';
+import { serviceDead } from './service/dead.js';
+import { serviceMasked, serviceUnmasked } from './service/mask.js';
 import { testStates } from './test/outcomes.js';
 import { cmdRun, cmdWait } from './cmd/run.js';
 import { fileAbsent } from './file/absent.js';
@@ -16,7 +19,12 @@ const definitions: readonly StateDefinition[] = [
   fileManaged,
   fileSymlink,
   pkgInstalled,
+  serviceDead,
+  serviceDisabled,
+  serviceEnabled,
+  serviceMasked,
   serviceRunning,
+  serviceUnmasked,
   ...testStates,
 ];
 

@@ -7,7 +7,7 @@ import { below, bytes, entry, hash } from './file-probes.js';
 import { inspect, program } from './inspection.js';
 import { apt } from './packages/apt.js';
 import { query } from './query.js';
-import { systemd } from './services/systemd.js';
+import { services } from './services/index.js';
 
 export const posix: Platform = {
   name: 'posix',
@@ -26,8 +26,5 @@ export const posix: Platform = {
       `tssh manages packages with apt, which this host (${JSON.stringify(facts.os)}) does not use.`,
     );
   },
-  services(ask, facts) {
-    if (facts.init === 'systemd') return systemd(ask);
-    throw new HostError('tssh manages services with systemd, which is not running on this host.');
-  },
+  services,
 };

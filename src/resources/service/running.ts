@@ -1,26 +1,13 @@
 import { z } from 'zod';
-import type { Host } from '../../platform/host.js';
-import type { ServiceAction, ServiceStatus } from '../../platform/services.js';
+import { isMasked, type ServiceAction } from '../../platform/services.js';
+import { duration } from '../../source/duration.js';
 import { defineState } from '../state.js';
-import {
-  cannot,
-  change,
-  failed,
-  failureOf,
-  right,
-  succeeded,
-  type Change,
-  type Changes,
-} from '../verdict.js';
+import { cannot, right } from '../verdict.js';
+import { enable, serviceName } from './arguments.js';
+import { bootActions, bootRemark, knownStatus, noSuchService, serviceChange } from './change.js';
 
-const PAST: Readonly<Record<ServiceAction, string>> = {
-  start: 'started',
-  stop: 'stopped',
-  restart: 'restarted',
-  reload: 'reloaded',
-  enable: 'enabled',
-  disable: 'disabled',
-};
+const masked = (name: string): string =>
+  `${name} is masked. Set "unmask: true", or use service.unmasked first.`;
 
 export const serviceRunning = defineState({
   name: 'service.running',
@@ -29,84 +16,41 @@ export const serviceRunning = defineState({
   example: 'nginx:\n  service.running:\n    - enable: true\n    - reload: true\n',
   platforms: ['posix'],
   schema: z.strictObject({
-    name: z
-      .string()
-      .regex(/^\w[\w:.@\\-]*$/, 'must be the name of one service')
-      .refine((name) => !/@(?:\.\w+)?$/.test(name), 'must name an instance after the "@"')
-      .describe('The service.'),
-    enable: z.boolean().optional().describe('Whether it starts at boot. Without it, that is left as it is.'),
+    name: serviceName,
+    enable,
     reload: z.boolean().default(false).describe('React with a reload instead of a restart.'),
+    force: z.boolean().default(false).describe('With `reload`, restart a service that cannot reload.'),
+    full_restart: z.boolean().default(false).describe('React with a restart, even with `reload`.'),
+    init_delay: duration
+      .optional()
+      .describe('How long to wait after starting it, before asking whether it runs. At most 1s without it.'),
+    unmask: z.boolean().default(false).describe('Unmask it first, if it is masked.'),
+    unmask_runtime: z.boolean().default(false).describe('The same, only for a mask that lasts until reboot.'),
   }),
-  async check({ name, enable }, host) {
-    const status = await host.services().status(name);
-    const { state, boot } = status;
-    if (state === 'missing')
-      return cannot(`The host has no service "${name}". Install it in an earlier step.`);
-    const actions: ServiceAction[] = state === 'running' ? [] : ['start'];
-    if (enable === true && boot !== 'enabled' && boot !== 'fixed') actions.unshift('enable');
-    if (enable === false && boot === 'enabled') actions.unshift('disable');
-    if (actions.length === 0) {
-      const fixed = enable !== undefined && boot === 'fixed';
-      return right(
-        fixed ? `it is running (${status.detail}: it can be neither enabled nor disabled)` : 'it is running',
-      );
+  prepare: (args) => ({ ...args, settleSeconds: args.init_delay && args.init_delay / 1000 }),
+  async check({ name, enable, unmask, unmask_runtime, settleSeconds }, host) {
+    const status = await knownStatus(host, name);
+    if (status.state === 'missing') return cannot(noSuchService(name));
+    const actions: ServiceAction[] = bootActions(status, enable);
+    if (status.state !== 'running') actions.push('start');
+    const remark = bootRemark(status, enable);
+    if (isMasked(status) && (unmask || (unmask_runtime && status.boot !== 'masked'))) {
+      // The mask hides whether it is enabled.
+      actions.unshift('unmask', ...(enable === false ? ['disable' as const] : []));
+    } else if (isMasked(status)) {
+      return actions.length > 0 ? cannot(masked(name)) : right('it is running, though it is masked');
     }
-    if (boot === 'masked') return cannot(`${name} is masked. Unmask it first.`);
-    return {
-      ...(await serviceChange(host, name, actions, status)),
-      coversReaction: actions.includes('start'),
-    };
+    if (actions.length === 0) return right(`it is running${remark}`);
+    const bringUp = await serviceChange(host, name, actions, { remark, settleSeconds });
+    return { ...bringUp, coversReaction: actions.includes('start') };
   },
-  async react({ name, reload }, host) {
-    const status = await host.services().status(name);
-    if (status.state !== 'running') return serviceChange(host, name, ['restart'], status);
-    if (reload && !status.canReload)
+  async react({ name, reload, force, full_restart, settleSeconds }, host) {
+    const status = await knownStatus(host, name);
+    if (status.state === 'missing') return cannot(noSuchService(name));
+    if (isMasked(status)) return cannot(masked(name));
+    const reloads = reload && !full_restart && status.state === 'running';
+    if (reloads && !status.canReload && !force)
       return cannot(`${name} cannot reload. Remove "reload: true" to restart it instead.`);
-    return serviceChange(host, name, [reload ? 'reload' : 'restart'], status);
+    return serviceChange(host, name, [reloads && status.canReload ? 'reload' : 'restart'], { settleSeconds });
   },
-});
-
-async function serviceChange(
-  host: Host,
-  name: string,
-  actions: ServiceAction[],
-  before: ServiceStatus,
-): Promise<Change> {
-  const operations = await Promise.all(actions.map((action) => host.services().operations(action, name)));
-  const done = `${actions.map((action) => PAST[action]).join(' and ')} it`;
-  const bootAction = actions.find((action) => action === 'enable' || action === 'disable');
-  const boot = bootAction ? (bootAction === 'enable' ? 'enabled' : 'disabled') : before.boot;
-  const reaction = actions.find((action) => action === 'restart' || action === 'reload');
-  const changes = {
-    ...differences(before, { state: 'running', boot }),
-    ...(reaction && { [PAST[reaction]]: true }),
-  };
-  return change({
-    todo: `${actions.join(' and ')} it`,
-    done,
-    changes,
-    operations: operations.flat(),
-    async after(now, results) {
-      const services = now.services();
-      const after = await services.status(name);
-      // Starting it on purpose sets the count back.
-      const revivals = actions.includes('start') || reaction === 'restart' ? 0 : before.revivals;
-      const problems = [failureOf(results)];
-      if (after.state !== 'running') problems.unshift(`${name} is not running (${after.detail}).`);
-      else if (after.revivals > revivals)
-        problems.unshift(`${name} keeps dying, and is restarted by its manager.`);
-      else if (bootAction && after.boot !== boot)
-        problems.unshift(`${name} is not ${boot} (${after.detail}).`);
-      if (!problems.some(Boolean)) return succeeded(done, changes);
-      return failed(
-        [...problems, await services.log(name)].filter(Boolean).join('\n'),
-        differences(before, after),
-      );
-    },
-  });
-}
-
-const differences = (before: ServiceStatus, after: Pick<ServiceStatus, 'state' | 'boot'>): Changes => ({
-  ...(before.state !== after.state && { state: { old: before.state, new: after.state } }),
-  ...(before.boot !== after.boot && { boot: { old: before.boot, new: after.boot } }),
 });

@@ -1,65 +1,100 @@
 import type { RunCommand } from '../../operation.js';
 import { HostError, type Ask, type Probe } from '../../probe.js';
-import type { ServiceManager, ServiceStatus } from '../../services.js';
+import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../../services.js';
 import { query, queryScript, successfulOutput } from '../query.js';
 
-type Unit = ReadonlyMap<string, string>;
+const PROPERTIES = [
+  'Id',
+  'LoadState',
+  'ActiveState',
+  'SubState',
+  'UnitFileState',
+  'NeedDaemonReload',
+  'CanReload',
+  'Type',
+  'NRestarts',
+  'SourcePath',
+  'WantedBy',
+] as const;
 
-const PROPERTIES = 'LoadState,ActiveState,SubState,UnitFileState,NeedDaemonReload,CanReload,Type,NRestarts';
+type Unit = Readonly<Partial<Record<(typeof PROPERTIES)[number], string>>>;
 
-/** systemd calls these started as soon as they are forked, before they could fail. */
-const UNCONFIRMED_TYPES = new Set(['simple', 'exec', 'idle']);
+/** systemd calls the others started as soon as they are forked, before they could fail. */
+const CONFIRMED_TYPES = ['forking', 'notify', 'notify-reload', 'dbus'];
 
 const units: Probe<Unit> = {
-  script: (names) => queryScript(['systemctl', 'show', `--property=${PROPERTIES}`, '--', ...names]),
+  script: (names) => queryScript(['systemctl', 'show', `--property=${PROPERTIES.join()}`, '--', ...names]),
   parse(printed, names) {
     const blocks = successfulOutput('systemctl show', printed).trim().split('\n\n');
     if (blocks.length !== names.length)
       throw new HostError(`systemctl did not describe ${names.join(', ')}.`);
-    return blocks.map(
-      (block) =>
-        new Map([...block.matchAll(/^(\w+)=(.*)$/gm)].map(([, key = '', value = '']) => [key, value])),
+    return blocks.map((block) =>
+      Object.fromEntries([...block.matchAll(/^(\w+)=(.*)$/gm)].map(([, key = '', value]) => [key, value])),
     );
   },
 };
 
-function bootOf(fileState = ''): ServiceStatus['boot'] {
-  if (fileState.startsWith('masked')) return 'masked';
-  if (fileState === 'enabled') return 'enabled';
-  return ['static', 'indirect', 'generated', 'transient'].includes(fileState) ? 'fixed' : 'disabled';
+function bootOf({ UnitFileState = '', SourcePath = '', WantedBy = '' }: Unit): ServiceStatus['boot'] {
+  if (UnitFileState === 'masked' || UnitFileState === 'enabled') return UnitFileState;
+  if (UnitFileState === 'masked-runtime') return 'masked until reboot';
+  // The unit made from an init script is enabled through that script's links.
+  if (SourcePath.includes('/init.d/')) return WantedBy.includes('.target') ? 'enabled' : 'disabled';
+  return ['static', 'indirect', 'generated', 'transient'].includes(UnitFileState) ? 'fixed' : 'disabled';
 }
 
-function stateOf(unit: Unit): ServiceStatus['state'] {
-  if (['active', 'reloading'].includes(unit.get('ActiveState') ?? '')) return 'running';
-  return unit.get('LoadState') === 'not-found' ? 'missing' : 'stopped';
+function stateOf({ ActiveState, LoadState }: Unit): ServiceStatus['state'] {
+  if (ActiveState === 'active' || ActiveState === 'reloading') return 'running';
+  if (ActiveState !== 'inactive' && ActiveState !== 'failed') return 'unsettled';
+  return LoadState === 'not-found' ? 'missing' : 'stopped';
+}
+
+function settlingSeconds({ Id = '', Type = '' }: Unit): number {
+  if (!Id.endsWith('.service') || Type === 'oneshot') return 0;
+  return CONFIRMED_TYPES.includes(Type) ? 0.3 : 1;
 }
 
 const run = (...command: readonly string[]): RunCommand => ({ kind: 'run', command });
 const systemctl = (...args: readonly string[]): RunCommand => run('systemctl', '--no-ask-password', ...args);
+
+function commandsFor(action: ServiceAction, name: string, unit: Unit): RunCommand[] {
+  // An alias, such as sshd for ssh, can't be enabled.
+  if (action === 'enable' || action === 'disable') return [systemctl(action, '--', unit.Id ?? name)];
+  if (action === 'mask until reboot') return [systemctl('mask', '--runtime', '--', name)];
+  if (action === 'unmask until reboot') return [systemctl('unmask', '--runtime', '--', name)];
+  if (action === 'unmask') return [systemctl(action, '--', name), systemctl(action, '--runtime', '--', name)];
+  // A unit that has hit its start limit would refuse, though its fault may since have been mended.
+  const afresh = bringsUp(action) && unit.ActiveState === 'failed';
+  return [
+    ...(afresh ? [{ ...systemctl('reset-failed', '--', name), succeedsWith: 'any' as const }] : []),
+    systemctl(action, '--', name),
+  ];
+}
 
 export const systemd = (ask: Ask): ServiceManager => ({
   async status(key) {
     const unit = await ask({ probe: units, key });
     return {
       state: stateOf(unit),
-      boot: bootOf(unit.get('UnitFileState')),
-      detail: ['ActiveState', 'SubState', 'UnitFileState'].flatMap((name) => unit.get(name) || []).join(', '),
-      revivals: Number(unit.get('NRestarts') ?? 0),
-      canReload: unit.get('CanReload') === 'yes',
+      boot: bootOf(unit),
+      detail: [unit.ActiveState, unit.SubState, unit.UnitFileState].filter(Boolean).join(', '),
+      revivals: Number(unit.NRestarts ?? 0),
+      canReload: unit.CanReload === 'yes',
     };
   },
   async log(name) {
     const argv = ['journalctl', '--no-pager', '--quiet', '--lines=12', '--output=cat', `--unit=${name}`];
     return (await ask({ probe: query, key: JSON.stringify(argv) })).stdout.trim();
   },
-  async operations(action, name) {
+  async operations(actions, name, settleSeconds) {
     const unit = await ask({ probe: units, key: name });
-    const type = unit.get('Type') ?? '';
-    const settles = ['start', 'restart', 'reload'].includes(action) && type !== '' && type !== 'oneshot';
+    const settle = actions.some(bringsUp) ? (settleSeconds ?? settlingSeconds(unit)) : 0;
+    // NeedDaemonReload misses a drop-in whose folder is new.
+    const rereads = actions.some(bringsUp) || unit.NeedDaemonReload === 'yes';
     return [
-      ...(unit.get('NeedDaemonReload') === 'yes' ? [systemctl('daemon-reload')] : []),
-      systemctl(action, '--', name),
-      ...(settles ? [run('sleep', UNCONFIRMED_TYPES.has(type) ? '1' : '0.3')] : []),
+      ...(rereads ? [systemctl('daemon-reload')] : []),
+      ...actions.flatMap((action) => commandsFor(action, name, unit)),
+      ...(settle > 0 ? [run('sleep', String(settle))] : []),
     ];
   },
+  rereadDefinitions: () => [systemctl('daemon-reload')],
 });

@@ -1,0 +1,70 @@
+import type { RunCommand } from '../../operation.js';
+import { HostError, type Ask, type Probe } from '../../probe.js';
+import {
+  bringsUp,
+  type MaskAction,
+  type ServiceAction,
+  type ServiceManager,
+  type ServiceStatus,
+} from '../../services.js';
+import { quote, quoteAll } from '../quote.js';
+import functions from './init-scripts.sh';
+
+export type ScriptAction = Exclude<ServiceAction, MaskAction>;
+
+/** What differs between the managers that run scripts in /etc/init.d. */
+export interface ScriptDialect {
+  readonly name: 'openrc' | 'sysvinit';
+  stateOf(exitCode: number, said: string): ServiceStatus['state'];
+  commands(action: ScriptAction, name: string, status: ServiceStatus, ask: Ask): Promise<RunCommand[]>;
+}
+
+const log: Probe<string> = {
+  script: (names) =>
+    [functions, ...names.map((name) => `tssh_init_log ${quote(name)}; tssh_field`)].join('\n'),
+  parse: ({ fields }, names) => names.map((_, index) => String(fields[index] ?? '').trim()),
+};
+
+const statusProbe = (dialect: ScriptDialect): Probe<ServiceStatus> => ({
+  script: (names) => `${functions}\ntssh_init_scripts ${quoteAll([dialect.name, ...names])}`,
+  parse: ({ fields }, names) =>
+    names.map((_, index) => {
+      const [code, said = '', enabled, reloads] = fields.slice(4 * index, 4 * index + 4).map(String);
+      if (code === 'unmanaged')
+        throw new HostError(
+          'tssh manages services with systemd, OpenRC or SysV init. This host has none of them.',
+        );
+      return {
+        state: code === 'missing' ? code : dialect.stateOf(Number(code), said),
+        boot: enabled ? 'enabled' : 'disabled',
+        detail:
+          said
+            .replace(/^[\s*]+/, '')
+            .split('\n', 1)[0]
+            ?.slice(0, 200) || `"status" gave exit ${code ?? ''}`,
+        revivals: 0,
+        canReload: Boolean(reloads),
+      };
+    }),
+});
+
+const isScriptAction = (action: ServiceAction): action is ScriptAction => !action.includes('mask');
+
+export function scriptManager(dialect: ScriptDialect): (ask: Ask) => ServiceManager {
+  const probe = statusProbe(dialect);
+  return (ask) => ({
+    status: (key) => ask({ probe, key }),
+    log: (key) => ask({ probe: log, key }),
+    async operations(actions, name, settleSeconds = 1) {
+      if (!actions.every(isScriptAction))
+        throw new HostError('Only systemd can mask a service. Use service.dead with "enable: false".');
+      const status = await ask({ probe, key: name });
+      const commands = await Promise.all(
+        actions.map((action) => dialect.commands(action, name, status, ask)),
+      );
+      const settle: RunCommand = { kind: 'run', command: ['sleep', String(settleSeconds)] };
+      return [...commands.flat(), ...(actions.some(bringsUp) && settleSeconds > 0 ? [settle] : [])];
+    },
+    rereadDefinitions: () => [],
+  });
+}

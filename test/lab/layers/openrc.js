@@ -1,0 +1,2 @@
+// The same, with OpenRC as its service manager.
+export default { parent: 'sysvinit', packages: ['openrc'] };
