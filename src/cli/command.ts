@@ -7,6 +7,8 @@ import type { Document, Outcome } from './outcome.js';
 export interface Request {
   readonly targets: string[];
   readonly flags: Flags;
+  /** What follows `--`. These words are also the last of `targets`. */
+  readonly words?: readonly string[];
 }
 
 export interface Streams {
@@ -29,6 +31,8 @@ export interface CommandDefinition {
   readonly name: string;
   readonly summary: string;
   readonly targets: 'required' | 'optional' | 'none';
+  /** Arguments other than targets, in commander's syntax. They arrive as `targets`. */
+  readonly operands?: readonly (readonly [syntax: string, description: string])[];
   readonly options: readonly Option[];
   readonly examples: readonly Example[];
   /** Imports the library and its view when called, so that `--help` loads neither. */

@@ -1,7 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { FleetFlags } from './fleet-flags.js';
 
 /** The values of all flags. A command sees the shared ones and those that it declares. */
-export interface Flags {
+export interface Flags extends FleetFlags {
   readonly C?: string;
   readonly inventory?: string[];
   readonly states?: string[];
@@ -26,7 +27,7 @@ export function filled(text: string): string {
   return text;
 }
 
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, filled(text)];
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, filled(text)];
 
 function stateNames(text: string, earlier: string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
@@ -34,7 +35,7 @@ function stateNames(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...names];
 }
 
-function positiveInteger(text: string): number {
+export function positiveInteger(text: string): number {
   const number = Number(text);
   if (/^\d+$/.test(text) && number >= 1 && Number.isSafeInteger(number)) return number;
   throw new InvalidArgumentError('Expected a whole number, 1 or more.');

@@ -1,3 +1,4 @@
+import { InputError } from '../source/problem.js';
 import { problemLines } from '../views/problems.js';
 import { linesOf } from '../views/text/quoted.js';
 import type { Context, Streams } from './command.js';
@@ -26,7 +27,7 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
   };
 
   const outcome = await Promise.race([
-    perform(args, surroundings).catch(thrownOutcome),
+    perform(args, surroundings, interrupts).catch(thrownOutcome),
     interrupts.overdue.then(({ error, exitCode }) => failedOutcome(error, exitCode)),
   ]);
   const cause = interrupts.cause();
@@ -40,9 +41,22 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
   return (cause ?? outcome).exitCode;
 }
 
-async function perform(args: readonly string[], surroundings: Surroundings): Promise<Outcome> {
+async function perform(
+  args: readonly string[],
+  surroundings: Surroundings,
+  interrupts: Interrupts,
+): Promise<Outcome> {
   const parsed = parseArguments(args, packageVersion());
-  if (parsed.kind === 'command') return parsed.definition.run({ ...surroundings, ...parsed.request });
+  if (parsed.kind === 'command') {
+    const { timeout, splay = 0 } = parsed.request.flags;
+    if (timeout !== undefined && splay >= timeout) {
+      throw new InputError('usage', {
+        message: '--splay counts toward --timeout, so it must be the shorter.',
+      });
+    }
+    if (timeout !== undefined) interrupts.limitTo(timeout);
+    return parsed.definition.run({ ...surroundings, ...parsed.request });
+  }
   surroundings.show(linesOf(parsed.text).map((line) => [line]));
   const document: Document & { text: string } = { version: 1, error: null, text: parsed.text.trimEnd() };
   return { document, exitCode: EXIT.ok };

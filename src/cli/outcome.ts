@@ -36,7 +36,7 @@ function fleetExitCode({ error, hosts, dryRun }: FleetDocument, detailed: boolea
   // A host that was lost half-way may have a failed step too.
   const parts = Object.values(hosts).flatMap((host) => [host, ...(host.steps ?? [])]);
   const statuses = new Set(parts.map(({ status }) => status));
-  const untouched = dryRun === true || !statuses.has('changed');
+  const untouched = dryRun !== false || !statuses.has('changed');
   if (error && untouched && !CUT_SHORT.has(error.code)) return EXIT.badInput;
   if (error || statuses.has('failed')) return EXIT.failed;
   if (statuses.has('unreachable') || statuses.has('locked')) return EXIT.unreachable;

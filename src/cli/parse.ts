@@ -10,12 +10,14 @@ export type Parsed =
 
 /** Throws an InputError for bad usage. */
 export function parseArguments(args: readonly string[], version: string): Parsed {
+  const words = args.includes('--') ? args.slice(args.indexOf('--') + 1) : [];
   let text = '';
   let chosen: Parsed | undefined;
   const program = buildProgram({
     version,
     write: (more) => (text += more),
-    choose: (definition, request) => (chosen = { kind: 'command', definition, request }),
+    choose: (definition, request) =>
+      (chosen = { kind: 'command', definition, request: { ...request, words } }),
   });
   try {
     program.parse(args, { from: 'user' });

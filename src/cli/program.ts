@@ -5,8 +5,10 @@ import { compileCommand } from './commands/compile.js';
 import { demoCommand } from './commands/demo.js';
 import { factsCommand } from './commands/facts.js';
 import { hostsCommand } from './commands/hosts.js';
+import { jobsCommand } from './commands/jobs.js';
 import { pingCommand } from './commands/ping.js';
 import { planCommand } from './commands/plan.js';
+import { runCommand } from './commands/run.js';
 import { validateCommand } from './commands/validate.js';
 import { sharedOptions, type Flags } from './flags.js';
 
@@ -18,6 +20,8 @@ export const COMMANDS: readonly CommandDefinition[] = [
   hostsCommand,
   pingCommand,
   factsCommand,
+  runCommand,
+  jobsCommand,
   demoCommand,
 ];
 
@@ -36,6 +40,7 @@ Exit codes:
   2         bad usage, inventory or states; no host was changed
   3         a host was unreachable, refused or locked
   4         with --detailed-exit-code: something changed, or would
+  124       stopped by --timeout
   130, 143  interrupted`;
 
 export interface ProgramHooks {
@@ -64,6 +69,7 @@ export function buildProgram({ version, write, choose }: ProgramHooks): Command 
       .addHelpText('after', examplesText(definition.examples));
     if (definition.targets === 'required') command.argument('<target...>', TARGETS);
     if (definition.targets === 'optional') command.argument('[target...]', TARGETS);
+    for (const [syntax, description] of definition.operands ?? []) command.argument(syntax, description);
     for (const option of definition.options) command.addOption(option);
     command.action(() =>
       choose(definition, { targets: command.args, flags: command.optsWithGlobals<Flags>() }),

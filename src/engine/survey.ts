@@ -42,7 +42,7 @@ export async function ping(project: Project, options: FleetOptions): Promise<Sur
 /** The selection with its settings and vars, and where each came from. Connects to nothing. */
 export function listHosts(
   project: Project,
-  options: Pick<FleetOptions, 'targets'>,
+  options: Pick<FleetOptions, 'targets' | 'shard'>,
 ): Promise<Survey<HostDescription>> {
   return Promise.resolve().then(() => {
     const hosts = hostsOf(project, options);

@@ -1,4 +1,5 @@
 import type { ApplyOptions } from '../engine/apply.js';
+import { masked } from '../engine/masking.js';
 import type { Project } from '../engine/project.js';
 import type { JobDescription, RecordOptions } from './recorder.js';
 
@@ -10,5 +11,5 @@ export function describeJob(
 ): JobDescription {
   const { targets, states: state, only, commandLine, onWarning } = options;
   const choice = { state, only, stateFolders: project.stateRoots, ...project.given };
-  return { kind, targets, choice, commandLine, onWarning };
+  return { kind, onWarning, ...masked(project.secrets, { targets, choice, commandLine }) };
 }

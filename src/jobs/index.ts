@@ -4,3 +4,4 @@ export { findJob, history, latestJob, type HistoryEntry } from './history.js';
 export type { Job, JobSummary } from './record.js';
 export { recorded, type JobDescription, type RecordOptions } from './recorder.js';
 export { run, type RunOptions } from './run.js';
+export { mergeReports, type MergedReport } from './merge.js';

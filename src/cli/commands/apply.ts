@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
-import { detailedExitCodeOption, parallelOption, quietOption, stateOption } from '../flags.js';
+import { detailedExitCodeOption, quietOption, stateOption } from '../flags.js';
+import { convergeOptions } from '../fleet-flags.js';
 import { fleetOutcome } from '../outcome.js';
 
 export const applyCommand: CommandDefinition = {
@@ -12,7 +13,7 @@ export const applyCommand: CommandDefinition = {
     new Option('--diff', 'show diffs, old and new values, and output'),
     new Option('--confirm', 'show the plan, and ask before changing anything').conflicts('dryRun'),
     stateOption,
-    parallelOption,
+    ...convergeOptions,
     quietOption,
     detailedExitCodeOption,
   ],
@@ -20,6 +21,7 @@ export const applyCommand: CommandDefinition = {
     ["tssh apply 'web*'", 'quoted, so the shell leaves the * alone'],
     ["tssh apply 'web*' --dry-run --diff", 'look before changing'],
     ['tssh apply web1 --state base', 'one state on one host'],
+    ["tssh apply 'web*' --batch 1,25%", 'a canary, then a quarter at a time'],
     ["tssh apply '*' --quiet", 'for cron: silent when all is right'],
   ],
   async run(context) {

@@ -1,5 +1,6 @@
 import type { CommandDefinition } from '../command.js';
 import { parallelOption } from '../flags.js';
+import { fleetOptionsOf, shardOption, timeoutOption } from '../fleet-flags.js';
 import { fleetOutcome } from '../outcome.js';
 import { projectOf } from '../project.js';
 
@@ -7,16 +8,16 @@ export const factsCommand: CommandDefinition = {
   name: 'facts',
   summary: 'Show what hosts report about themselves',
   targets: 'required',
-  options: [parallelOption],
+  options: [parallelOption, shardOption, timeoutOption],
   examples: [
     ['tssh facts web1', 'what its templates see as facts'],
     ["tssh facts '*' --json", 'for a script'],
   ],
   async run(context) {
-    const { targets, flags, stop, show } = context;
+    const { show } = context;
     const { gatherFacts } = await import('../../engine/index.js');
     const { factsLines } = await import('../../views/facts.js');
-    const document = await gatherFacts(await projectOf(context), { targets, parallel: flags.parallel, stop });
+    const document = await gatherFacts(await projectOf(context), fleetOptionsOf(context));
     show(factsLines(document.hosts));
     return fleetOutcome(document);
   },

@@ -1,4 +1,5 @@
 import type { CommandDefinition } from '../command.js';
+import { shardOption } from '../fleet-flags.js';
 import { EXIT } from '../outcome.js';
 import { projectOf } from '../project.js';
 
@@ -6,7 +7,7 @@ export const hostsCommand: CommandDefinition = {
   name: 'hosts',
   summary: 'List hosts with their settings and vars, and where each came from',
   targets: 'optional',
-  options: [],
+  options: [shardOption],
   examples: [
     ['tssh hosts', 'the whole inventory'],
     ["tssh hosts 'web*,!web2'", 'try out a target'],
@@ -17,6 +18,7 @@ export const hostsCommand: CommandDefinition = {
     const { hostsLines } = await import('../../views/hosts.js');
     const document = await listHosts(await projectOf(context), {
       targets: targets.length > 0 ? targets : ['*'],
+      shard: context.flags.shard,
     });
     show(hostsLines(document.hosts));
     return { document, exitCode: EXIT.ok };

@@ -1,5 +1,6 @@
 import type { CommandDefinition } from '../command.js';
 import { parallelOption } from '../flags.js';
+import { fleetOptionsOf, shardOption, timeoutOption } from '../fleet-flags.js';
 import { fleetOutcome } from '../outcome.js';
 import { projectOf } from '../project.js';
 
@@ -7,13 +8,13 @@ export const pingCommand: CommandDefinition = {
   name: 'ping',
   summary: 'Check that hosts can be logged in to',
   targets: 'required',
-  options: [parallelOption],
+  options: [parallelOption, shardOption, timeoutOption],
   examples: [["tssh ping '*'", 'exits 3 if any host is unreachable']],
   async run(context) {
-    const { targets, flags, stop, show } = context;
+    const { show } = context;
     const { ping } = await import('../../engine/index.js');
     const { pingLines } = await import('../../views/ping.js');
-    const document = await ping(await projectOf(context), { targets, parallel: flags.parallel, stop });
+    const document = await ping(await projectOf(context), fleetOptionsOf(context));
     show(pingLines(document.hosts));
     return fleetOutcome(document);
   },

@@ -1,12 +1,13 @@
 import type { CommandDefinition } from '../command.js';
-import { detailedExitCodeOption, parallelOption, quietOption, stateOption } from '../flags.js';
+import { detailedExitCodeOption, quietOption, stateOption } from '../flags.js';
+import { convergeOptions } from '../fleet-flags.js';
 import { fleetOutcome } from '../outcome.js';
 
 export const planCommand: CommandDefinition = {
   name: 'plan',
   summary: 'Show the diffs and operations that apply would carry out',
   targets: 'required',
-  options: [stateOption, parallelOption, quietOption, detailedExitCodeOption],
+  options: [stateOption, ...convergeOptions, quietOption, detailedExitCodeOption],
   examples: [
     ["tssh plan 'web*'", 'what would change, and how'],
     ["tssh plan '*' -q --detailed-exit-code", 'drift check: exits 4 on drift'],

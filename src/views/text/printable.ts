@@ -14,8 +14,8 @@ export function printable(text: string): string {
 }
 
 /** JSON that parses to the same value and is safe to show. `JSON.stringify` alone lets C1 and bidi through. */
-export function printableJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(ACTIVE, (found) =>
+export function printableJson(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent).replace(ACTIVE, (found) =>
     found === '\n' ? found : `\\u${hex(found, 4)}`,
   );
 }

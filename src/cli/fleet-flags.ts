@@ -1,0 +1,72 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { FleetOptions } from '../engine/fleet.js';
+import { parseDuration } from '../source/parse-duration.js';
+import type { Context } from './command.js';
+import { filled, parallelOption, positiveInteger, repeated } from './flags.js';
+
+export interface FleetFlags {
+  readonly batch?: string;
+  readonly maxFail?: string;
+  readonly shard?: string;
+  /** Milliseconds. */
+  readonly timeout?: number;
+  /** Milliseconds. */
+  readonly splay?: number;
+  readonly only?: string[];
+  readonly retryFailed?: boolean;
+  /** A path, or for stdout `true` or `-`. */
+  readonly events?: string | true;
+  readonly metrics?: string;
+  readonly stream?: boolean;
+  readonly shell?: string;
+  readonly host?: string[];
+  readonly limit?: number;
+}
+
+const durationFrom =
+  (leastMs: number) =>
+  (text: string): number => {
+    const ms = parseDuration(text);
+    if (ms !== undefined && ms >= leastMs) return ms;
+    throw new InvalidArgumentError(`Expected a duration${leastMs ? ' above 0' : ''}, as in 90s, 10m or 2h.`);
+  };
+
+export const shardOption = new Option('--shard <i/n>', 'take the ith of n stable parts of the selection');
+
+export const timeoutOption = new Option(
+  '--timeout <duration>',
+  'stop after this long, and exit 124',
+).argParser(durationFrom(1));
+
+/** For every command that is a job. */
+export const jobOptions: readonly Option[] = [
+  parallelOption,
+  new Option('--batch <sizes>', 'go batch by batch: 5, 25% or 1,10%,50% (the last size repeats)'),
+  new Option('--max-fail <n|n%>', 'start no host once more than this many have failed (0 with --batch)'),
+  shardOption,
+  timeoutOption,
+  new Option('--splay <duration>', 'start the hosts at random times within this span').argParser(
+    durationFrom(0),
+  ),
+  new Option('--events [file]', 'write events as JSON lines to stdout, or append them to a file').argParser(
+    filled,
+  ),
+];
+
+/** For `apply` and `plan`. */
+export const convergeOptions: readonly Option[] = [
+  new Option('--only <id>', 'run only this step and what it requires (repeatable)').argParser(repeated),
+  new Option('--retry-failed', 'take only the hosts that their latest apply did not bring to their state'),
+  ...jobOptions,
+  new Option('--metrics <file>', 'write a Prometheus textfile when the run ends').argParser(filled),
+];
+
+export const limitOption = new Option(
+  '--limit <n>',
+  'list this many jobs (20, or all with --json)',
+).argParser(positiveInteger);
+
+export function fleetOptionsOf({ targets, flags, stop, abandon }: Context): FleetOptions {
+  const { parallel, batch, maxFail, shard, splay: splayMs } = flags;
+  return { targets, parallel, batch, maxFail, shard, splayMs, stop, abandon };
+}

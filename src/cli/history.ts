@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { findRoot } from '../engine/project.js';
+import { parsePattern } from '../inventory/pattern.js';
+import { jobsFolder } from '../jobs/folder.js';
+import { findJob, history, latestJob, type HistoryEntry } from '../jobs/history.js';
+import { mergeReports } from '../jobs/merge.js';
+import type { JobSummary } from '../jobs/record.js';
+import { InputError } from '../source/problem.js';
+import { jobLines, jobListLines } from '../views/jobs.js';
+import { summaryLines } from '../views/run/summary.js';
+import type { Context } from './command.js';
+import type { Flags } from './flags.js';
+import { EXIT, fleetOutcome, type Document, type Outcome } from './outcome.js';
+
+const JOBS_LISTED = 20;
+
+/** The body of `tssh jobs`. It reads no inventory, so it works while that is broken. */
+export function consultHistory(context: Context): Outcome {
+  const [action, ...operands] = context.targets;
+  if (action === undefined) return list(context);
+  if (action === 'show' && operands.length <= 1) return show(context, operands[0]);
+  if (action === 'merge' && operands.length > 0) return merge(context, operands);
+  throw refusal('Expected "tssh jobs", "tssh jobs show [ID]" or "tssh jobs merge FILE...".');
+}
+
+function list({ flags, show: print }: Context): Outcome {
+  refuseFlags('jobs', { '--diff': flags.diff, '--detailed-exit-code': flags.detailedExitCode });
+  const { limit = flags.json ? Infinity : JOBS_LISTED } = flags;
+  const isWanted = hostFilter(flags);
+  const found: HistoryEntry[] = [];
+  for (const entry of history(rootOf(flags))) {
+    if (entry.state === 'unreadable' || !isWanted) found.push(entry);
+    else if (hasHost(entry, isWanted)) found.push(withHosts(entry, isWanted));
+    if (found.length > limit) break;
+  }
+  const jobs = found.slice(0, limit);
+  print(jobListLines(jobs, found.length > limit));
+  const document: Document & { jobs: HistoryEntry[] } = { version: 1, error: null, jobs };
+  return { document, exitCode: EXIT.ok };
+}
+
+function show({ flags, show: print }: Context, id: string | undefined): Outcome {
+  refuseFlags('jobs show', { '--limit': flags.limit, '--detailed-exit-code': flags.detailedExitCode });
+  const root = rootOf(flags);
+  const isWanted = hostFilter(flags);
+  const fits = (job: JobSummary): boolean => !isWanted || hasHost(job, isWanted);
+  const job = id === undefined ? latestJob(root, fits) : findJob(root, id);
+  if (!job || !fits(job.header)) {
+    const which = isWanted ? ` with a host that fits --host ${flags.host?.join(',') ?? ''}` : '';
+    throw refusal(`There is no job${id === undefined ? '' : ` "${id}"`}${which} in ${jobsFolder(root)}.`);
+  }
+  const hosts = Object.entries(job.report.hosts).filter(([name]) => isWanted?.(name) ?? true);
+  const report = { ...job.report, hosts: Object.fromEntries(hosts) };
+  print(jobLines({ ...job, report }, flags.diff));
+  return { document: report, exitCode: EXIT.ok };
+}
+
+function merge({ flags, show: print }: Context, files: readonly string[]): Outcome {
+  refuseFlags('jobs merge', { '--limit': flags.limit, '--host': flags.host });
+  const report = mergeReports(files);
+  print(summaryLines(report, { diff: flags.diff, operations: flags.diff }));
+  return fleetOutcome(report, flags.detailedExitCode);
+}
+
+type HostFilter = (name: string) => boolean;
+
+function hostFilter({ host }: Flags): HostFilter | undefined {
+  const patterns = host
+    ?.flatMap((list) => list.split(','))
+    .map((text) => {
+      const pattern = parsePattern(text);
+      if (typeof pattern !== 'string') return pattern;
+      throw refusal(`--host ${JSON.stringify(text)} ${pattern}. Expected names or globs, as in 'web*,db1'.`);
+    });
+  return patterns && ((name) => patterns.some(({ matches }) => matches(name)));
+}
+
+const hasHost = ({ hosts }: JobSummary, isWanted: HostFilter): boolean =>
+  Object.values(hosts).flat().some(isWanted);
+
+function withHosts(job: JobSummary, isWanted: HostFilter): JobSummary {
+  const kept = Object.entries(job.hosts).map(([status, names]) => [status, names.filter(isWanted)] as const);
+  return { ...job, hosts: Object.fromEntries(kept.filter(([, names]) => names.length > 0)) };
+}
+
+function rootOf({ C: dir }: Flags): string {
+  if (dir === undefined) return findRoot(process.cwd()) ?? process.cwd();
+  if (existsSync(dir)) return resolve(dir);
+  throw new InputError('project', { message: `${resolve(dir)} is not a folder. Check -C.` });
+}
+
+function refuseFlags(command: string, flags: Readonly<Record<string, unknown>>): void {
+  const given = Object.keys(flags).find((flag) => flags[flag] !== undefined);
+  if (given !== undefined) throw refusal(`"tssh ${command}" takes no ${given}.`);
+}
+
+const refusal = (message: string): InputError => new InputError('usage', { message });
