@@ -1,6 +1,6 @@
 import type { PlatformPath } from 'node:path';
 import { LIMITS } from '../source/limits.js';
-import type { Group, User } from './accounts.js';
+import type { AccountManager, Group, User } from './accounts.js';
 import type { Content } from './content.js';
 import type { Facts } from './facts.js';
 import type { FileEntry, Located, Newline } from './files.js';
@@ -47,6 +47,7 @@ export interface Host {
   inspect(command: Command): Promise<CommandOutput>;
   hasProgram(name: string): Promise<boolean>;
   hostsFile(): string;
+  accounts(): AccountManager;
   packages(): PackageManager;
   services(): ServiceManager;
   hasRun(milestone: string): boolean;
@@ -117,6 +118,7 @@ export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSourc
     query: (argv) => ask({ probe: platform.query, key: JSON.stringify(argv) }),
     inspect: (command) => platform.inspect(ask, command, session),
     hasProgram: (key) => ask({ probe: platform.program, key }),
+    accounts: () => platform.accountManager(ask),
     hostsFile: () => platform.hostsFile(facts),
     packages: () => platform.packages(ask, facts),
     services: () => platform.services(ask, facts),

@@ -1,5 +1,5 @@
 import type { PlatformPath } from 'node:path';
-import type { Group, User } from './accounts.js';
+import type { AccountManager, Group, User } from './accounts.js';
 import type { Facts, PlatformName } from './facts.js';
 import type { FileEntry, Newline } from './files.js';
 import type { Command, CommandOutput, Operation, OperationResult } from './operation.js';
@@ -24,6 +24,7 @@ export interface Platform {
   };
   /** Keyed by name or number. */
   readonly accounts: { readonly user: Probe<User | null>; readonly group: Probe<Group | null> };
+  accountManager(ask: Ask): AccountManager;
   /** Keyed by an argv as JSON. */
   readonly query: Probe<CommandOutput>;
   /** Keyed by a program's name: whether it is on the path. */

@@ -1,3 +1,7 @@
+import { userPresent } from './user/present.js';
+import { userAbsent } from './user/absent.js';
+import { groupAbsent } from './group/absent.js';
+import { groupPresent } from './group/present.js';
 import { serviceDisabled, serviceEnabled } from './service/boot.js';
 import { serviceDead } from './service/dead.js';
 import { serviceMasked, serviceUnmasked } from './service/mask.js';
@@ -18,6 +22,8 @@ const definitions: readonly StateDefinition[] = [
   fileDirectory,
   fileManaged,
   fileSymlink,
+  groupAbsent,
+  groupPresent,
   pkgInstalled,
   serviceDead,
   serviceDisabled,
@@ -26,6 +32,8 @@ const definitions: readonly StateDefinition[] = [
   serviceRunning,
   serviceUnmasked,
   ...testStates,
+  userAbsent,
+  userPresent,
 ];
 
 export const builtinStates: StateRegistry = new Map(

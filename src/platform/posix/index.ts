@@ -2,6 +2,7 @@ import { posix as paths } from 'node:path';
 import type { Platform } from '../platform.js';
 import { HostError } from '../probe.js';
 import { group, user } from './account-probes.js';
+import { accountManager } from './accounts/index.js';
 import { describe } from './describe.js';
 import { below, bytes, entry, hash } from './file-probes.js';
 import { inspect, program } from './inspection.js';
@@ -15,6 +16,7 @@ export const posix: Platform = {
   newline: '\n',
   files: { entry, hash, bytes, below },
   accounts: { user, group },
+  accountManager,
   query,
   program,
   inspect,

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { sceneOn } from '../../engine/scene.js';
 import { startHost } from '../../lab/index.js';
+import { failure } from '../settle.js';
 import { installDaemon, MANAGERS } from './daemons.js';
 
 describe.each(Object.entries(MANAGERS))('services under %s', (kind, manager) => {
@@ -58,7 +59,6 @@ nowhere: service.running
 never: service.enabled
 stiff: { service.running: { reload: true, watch: [moved] } }
 `);
-    const failure = (text) => ({ status: 'failed', comment: expect.stringMatching(text) });
     expect(steps).toMatchObject({
       frail: failure(/frail is not running.*frail has no database/s),
       nowhere: failure('has no service "nowhere"'),

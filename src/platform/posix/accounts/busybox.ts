@@ -1,0 +1,29 @@
+import { AGING_FIELDS, type AccountEdit } from '../../accounts.js';
+import type { RunCommand } from '../../operation.js';
+import { quote } from '../quote.js';
+import functions from './busybox.sh';
+
+type Settings = Readonly<Record<string, string | number | boolean | undefined>>;
+
+function settingsOf(edit: AccountEdit): Settings {
+  if (edit.kind === 'set-password') return { name: edit.name };
+  if (edit.kind !== 'set-aging') return { ...edit, kind: undefined };
+  const days = AGING_FIELDS.map(
+    (field) => [field, edit.aging[field] === -1 ? '' : edit.aging[field]] as const,
+  );
+  return { name: edit.name, ...Object.fromEntries(days) };
+}
+
+/** An edit on a host with only busybox, which has no usermod or groupmod, and is often built without adduser. */
+export function busyboxCommand(edit: AccountEdit): RunCommand {
+  const settings = Object.entries(settingsOf(edit))
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${quote(String(value))}`);
+  const variables = settings.map((setting) => `a_${setting}`);
+  return {
+    kind: 'run',
+    label: `${edit.kind} ${settings.join(' ')}`,
+    command: [functions, ...variables, edit.kind.replace('-', '_')].join('\n'),
+    ...(edit.kind === 'set-password' && { stdin: `${edit.hash}\n` }),
+  };
+}

@@ -1,0 +1,59 @@
+import { AGING_FIELDS, type AccountManager, type Credentials } from '../../accounts.js';
+import { HostError, type Ask, type Probe } from '../../probe.js';
+import { program } from '../inspection.js';
+import { quote } from '../quote.js';
+import { busyboxCommand } from './busybox.js';
+import { shadowCommand } from './shadow.js';
+
+/** Only the rows asked for leave the host. */
+const credentials: Probe<Credentials | null> = {
+  script: (names) =>
+    `while IFS= read -r t_row; do case \${t_row%%:*} in ${names.map(quote).join('|')}) ` +
+    `printf '%s\\n' "$t_row" ;; esac; done 2>/dev/null </etc/shadow`,
+  parse({ status, fields }, names) {
+    if (status !== 0) throw new HostError('Cannot read /etc/shadow. Set "sudo: true" for this host.');
+    const rows = rowsOf(fields);
+    return names.map((name) => {
+      const [, hash, ...days] = rows.find(([first]) => first === name) ?? [];
+      const aging = AGING_FIELDS.map(
+        (field, index) => [field, days[index] ? Number(days[index]) : -1] as const,
+      );
+      return hash === undefined ? null : { hash, ...Object.fromEntries(aging) };
+    });
+  },
+};
+
+const memberships: Probe<readonly string[]> = {
+  script: () => 'cat /etc/group 2>&1',
+  parse({ status, fields }, users) {
+    if (status !== 0) throw new HostError(`Cannot read /etc/group: ${fields.join('').trim()}`);
+    const groups = rowsOf(fields).map(([name = '', , , members = '']) => ({
+      name,
+      members: members.split(','),
+    }));
+    return users.map((user) =>
+      groups.filter(({ members }) => members.includes(user)).map(({ name }) => name),
+    );
+  },
+};
+
+const rowsOf = (fields: readonly Buffer[]): string[][] =>
+  fields
+    .join('')
+    .split('\n')
+    .map((row) => row.split(':'));
+
+export const accountManager = (ask: Ask): AccountManager => ({
+  credentials: (key) => ask({ probe: credentials, key }),
+  groupsOf: (key) => ask({ probe: memberships, key }),
+  async operations(edits) {
+    const [shadow, busybox] = await Promise.all(
+      ['usermod', 'busybox'].map((key) => ask({ probe: program, key })),
+    );
+    if (shadow) return edits.map(shadowCommand);
+    if (busybox) return edits.map(busyboxCommand);
+    throw new HostError(
+      'The host has neither "usermod" nor busybox. Install shadow\'s tools (passwd, shadow-utils) in an earlier step.',
+    );
+  },
+});
