@@ -17,3 +17,13 @@ export const octalMode = z
 export const accountName = z
   .string()
   .regex(/^[^-:\p{Cc}][^:\p{Cc}]*$/u, 'must be the name or number of an account');
+
+/** For what becomes part of a line in a file. A block scalar's final newline is dropped. */
+export const oneLine = z
+  .string()
+  .trim()
+  .regex(/^[\t\P{Cc}]*$/u, 'must be one line, with no control characters');
+
+/** One item or a list of them, as a list. */
+export const listOf = <Item>(given: Item | readonly Item[] | undefined): Item[] =>
+  given === undefined ? [] : ([given].flat() as Item[]);

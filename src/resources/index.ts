@@ -1,3 +1,12 @@
+import { cronAbsent, cronPresent } from './cron/jobs.js';
+import { cronEnvAbsent, cronEnvPresent } from './cron/variables.js';
+import { hostAbsent, hostPresent } from './host/states.js';
+import { localePresent } from './locale/present.js';
+import { localeSystem } from './locale/system.js';
+import { mountMounted, mountUnmounted } from './mount/states.js';
+import { sshAuthAbsent, sshAuthPresent } from './ssh-auth/states.js';
+import { sysctlPresent } from './sysctl/present.js';
+import { timezoneSystem } from './timezone/system.js';
 import { userPresent } from './user/present.js';
 import { userAbsent } from './user/absent.js';
 import { groupAbsent } from './group/absent.js';
@@ -18,12 +27,22 @@ import type { StateDefinition, StateRegistry } from './state.js';
 const definitions: readonly StateDefinition[] = [
   cmdRun,
   cmdWait,
+  cronAbsent,
+  cronEnvAbsent,
+  cronEnvPresent,
+  cronPresent,
   fileAbsent,
   fileDirectory,
   fileManaged,
   fileSymlink,
   groupAbsent,
   groupPresent,
+  hostAbsent,
+  hostPresent,
+  localePresent,
+  localeSystem,
+  mountMounted,
+  mountUnmounted,
   pkgInstalled,
   serviceDead,
   serviceDisabled,
@@ -31,7 +50,11 @@ const definitions: readonly StateDefinition[] = [
   serviceMasked,
   serviceRunning,
   serviceUnmasked,
+  sshAuthAbsent,
+  sshAuthPresent,
+  sysctlPresent,
   ...testStates,
+  timezoneSystem,
   userAbsent,
   userPresent,
 ];

@@ -1,0 +1,63 @@
+import { isIPv6, SocketAddress } from 'node:net';
+
+/** A line of a hosts file. Its text is kept in parts, so that an edit leaves the spacing alone. */
+interface Row {
+  readonly address: string;
+  /** The address and the names. */
+  readonly data: string;
+  /** The comment, with the white space before it. */
+  readonly rest: string;
+}
+
+function rowOf(line: string): Row {
+  const data = (line.split('#', 1)[0] ?? '').trimEnd();
+  return { address: canonical(data.trim().split(/\s/, 1)[0] ?? ''), data, rest: line.slice(data.length) };
+}
+
+/** One IPv6 address can be written in many ways. */
+export const canonical = (address: string): string =>
+  isIPv6(address) && !address.includes('%')
+    ? new SocketAddress({ address, family: 'ipv6' }).address
+    : address;
+
+const namesOf = ({ data }: Row): string[] => data.trim().toLowerCase().split(/\s+/).slice(1);
+const lists = (row: Row, name: string): boolean => namesOf(row).includes(name.toLowerCase());
+
+export const addressesOf = (lines: readonly string[], name: string): string[] => [
+  ...new Set(lines.map(rowOf).flatMap((row) => (lists(row, name) ? [row.address] : []))),
+];
+
+/** Adds the name to the address's first line, or on a new one. */
+export function withName(
+  lines: readonly string[],
+  name: string,
+  address: string,
+  comment?: string,
+): readonly string[] {
+  const rows = lines.map(rowOf);
+  const listing = rows.findIndex((row) => row.address === address && lists(row, name));
+  const at = listing >= 0 ? listing : rows.findIndex((row) => row.address === address);
+  const { data = address, rest = '' } = rows[at] ?? {};
+  const named = listing >= 0 ? data : `${data}${at < 0 ? '\t' : ' '}${name}`;
+  const keepsRest = comment === undefined || rest.replace(/^\s*#?/, '').trim() === comment;
+  return lines.toSpliced(
+    at < 0 ? lines.length : at,
+    1,
+    named + (keepsRest ? rest : comment && ` # ${comment}`),
+  );
+}
+
+/** Takes the name from the lines of the chosen addresses. A line goes with its last name. */
+export function withoutName(
+  lines: readonly string[],
+  name: string,
+  chosen: (address: string) => boolean,
+): string[] {
+  const isName = (word: string): boolean => word.trim().toLowerCase() === name.toLowerCase();
+  return lines.flatMap((line) => {
+    const row = rowOf(line);
+    if (!lists(row, name) || !chosen(row.address)) return [line];
+    if (namesOf(row).every(isName)) return [];
+    return [row.data.replace(/(?<=\S)\s+\S+/g, (word) => (isName(word) ? '' : word)) + row.rest];
+  });
+}
