@@ -14,6 +14,7 @@ const { outputFiles, metafile } = await build({
   entryPoints: {
     tssh: 'src/cli/main.ts',
     index: 'src/index.ts',
+    'plugin-hooks': 'src/engine/plugins/hooks.ts',
     'view-thread': 'src/views/live/ink/thread.tsx',
   },
   outdir: flags.out,
@@ -27,7 +28,7 @@ const { outputFiles, metafile } = await build({
   target: 'node20',
   // ssh2 has native parts. The other two are for Ink's debugger, which is never loaded.
   external: ['ssh2', 'react-devtools-core', 'ws'],
-  loader: { '.sh': 'text' },
+  loader: { '.sh': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text' },
   define: { 'process.env.NODE_ENV': '"production"' },
   // Names stay, so that a stack trace in a bug report can be read.
   minifySyntax: true,

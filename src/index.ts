@@ -1,11 +1,41 @@
-// The library: all that the CLI can do, and what a state function of one's own needs.
-export { z } from 'zod';
-export * from './engine/index.js';
-export * from './jobs/index.js';
-export { contentOf, type Content } from './platform/content.js';
+// The library. Each name here is a promise to users, and has its line in docs/library.md.
+export {
+  ArgumentError,
+  cannot,
+  change,
+  contentOf,
+  defineState,
+  failed,
+  right,
+  succeeded,
+  z,
+} from './engine/plugins/api.js';
+export { compile, gatherFacts, listHosts, openProject, ping, validate } from './engine/index.js';
+export { apply, run } from './jobs/index.js';
+export { InputError } from './source/problem.js';
+
+export type {
+  CompileOptions,
+  Failure,
+  FleetOptions,
+  HostReport,
+  HostStatus,
+  Listing,
+  Project,
+  ProjectOptions,
+  Prompter,
+  Report,
+  RunEvent,
+  StepResult,
+  StepStatus,
+  Survey,
+  Validation,
+} from './engine/index.js';
+export type { ApplyOptions, RunOptions } from './jobs/index.js';
+export type { Content } from './platform/content.js';
 export type { Facts } from './platform/facts.js';
 export type { Host } from './platform/host.js';
 export type { Operation, OperationResult } from './platform/operation.js';
-export { ArgumentError, defineState, type StateDefinition } from './resources/state.js';
-export { cannot, change, failed, right, succeeded, type Verdict } from './resources/verdict.js';
-export { InputError, type Problem } from './source/problem.js';
+export type { StateDefinition } from './resources/state.js';
+export type { Verdict } from './resources/verdict.js';
+export type { Problem } from './source/problem.js';

@@ -4,7 +4,8 @@ import { defineConfig } from 'vitest/config';
 
 const shellAsText = {
   name: 'shell-as-text',
-  load: (id) => (id.endsWith('.sh') ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : null),
+  load: (id) =>
+    /\.(sh|bash|zsh|fish)$/.test(id) ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : null,
 };
 
 const minutes = 60_000;

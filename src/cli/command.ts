@@ -32,7 +32,11 @@ export interface CommandDefinition {
   readonly summary: string;
   readonly targets: 'required' | 'optional' | 'none';
   /** Arguments other than targets, in commander's syntax. They arrive as `targets`. */
-  readonly operands?: readonly (readonly [syntax: string, description: string])[];
+  readonly operands?: readonly (readonly [
+    syntax: string,
+    description: string,
+    choices?: readonly string[],
+  ])[];
   readonly options: readonly Option[];
   readonly examples: readonly Example[];
   /** Imports the library and its view when called, so that `--help` loads neither. */

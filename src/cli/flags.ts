@@ -15,6 +15,9 @@ export interface Flags extends FleetFlags {
   readonly dryRun?: boolean;
   readonly diff?: boolean;
   readonly confirm?: boolean;
+  readonly write?: boolean;
+  readonly line?: string;
+  readonly word?: string;
   readonly quiet?: boolean;
   readonly detailedExitCode?: boolean;
   readonly facts?: string;

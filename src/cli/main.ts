@@ -1,7 +1,11 @@
+import { Console } from 'node:console';
 import { openOutput } from '../views/output.js';
 import { problemLines } from '../views/problems.js';
 import { watchInterrupts } from './interrupts.js';
 import { invoke } from './invoke.js';
+
+// What a plugin logs must not end up in a JSON document.
+globalThis.console = new Console(process.stderr);
 
 const stdout = openOutput(process.stdout, process.env);
 const stderr = openOutput(process.stderr, process.env);

@@ -1,14 +1,18 @@
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
 import type { CommandDefinition, Example, Request } from './command.js';
 import { applyCommand } from './commands/apply.js';
 import { compileCommand } from './commands/compile.js';
+import { completionCommand } from './commands/completion.js';
 import { demoCommand } from './commands/demo.js';
+import { docCommand } from './commands/doc.js';
 import { factsCommand } from './commands/facts.js';
 import { hostsCommand } from './commands/hosts.js';
+import { initCommand } from './commands/init.js';
 import { jobsCommand } from './commands/jobs.js';
 import { pingCommand } from './commands/ping.js';
 import { planCommand } from './commands/plan.js';
 import { runCommand } from './commands/run.js';
+import { schemaCommand } from './commands/schema.js';
 import { validateCommand } from './commands/validate.js';
 import { sharedOptions, type Flags } from './flags.js';
 
@@ -22,6 +26,10 @@ export const COMMANDS: readonly CommandDefinition[] = [
   factsCommand,
   runCommand,
   jobsCommand,
+  initCommand,
+  docCommand,
+  schemaCommand,
+  completionCommand,
   demoCommand,
 ];
 
@@ -69,7 +77,10 @@ export function buildProgram({ version, write, choose }: ProgramHooks): Command 
       .addHelpText('after', examplesText(definition.examples));
     if (definition.targets === 'required') command.argument('<target...>', TARGETS);
     if (definition.targets === 'optional') command.argument('[target...]', TARGETS);
-    for (const [syntax, description] of definition.operands ?? []) command.argument(syntax, description);
+    for (const [syntax, description, choices] of definition.operands ?? []) {
+      const operand = new Argument(syntax, description);
+      command.addArgument(choices ? operand.choices(choices) : operand);
+    }
     for (const option of definition.options) command.addOption(option);
     command.action(() =>
       choose(definition, { targets: command.args, flags: command.optsWithGlobals<Flags>() }),

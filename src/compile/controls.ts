@@ -53,6 +53,8 @@ const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
   ...['prereq', 'prereq_in'].map((key) => [key, 'Use "require" or "onchanges".'] as const),
 ]);
 
+export { SCHEMA as CONTROLS_SCHEMA };
+
 export const CONTROL_NAMES: readonly string[] = [
   'names',
   ...Object.keys(SCHEMA.shape),

@@ -8,6 +8,7 @@ import { InputError } from '../source/problem.js';
 import { Secrets } from '../source/secrets/index.js';
 import { createRenderers } from '../template/index.js';
 import { Operator, type Prompter } from '../transport/operator.js';
+import { loadPlugins, NO_PLUGINS, type Plugins } from './plugins/index.js';
 
 export interface ProjectOptions {
   /** Where the search for the user's folder starts, and what relative paths are from. */
@@ -22,6 +23,8 @@ export interface ProjectOptions {
   readonly vars?: readonly string[];
   /** State functions beside the built-in ones. */
   readonly functions?: readonly StateDefinition[];
+  /** `false` leaves the files of `plugins/` alone. */
+  readonly plugins?: boolean;
   /** Mask nothing. */
   readonly showSecrets?: boolean;
   /** Whom to ask for passphrases, passwords and about unknown host keys. Without it, nobody is asked. */
@@ -37,24 +40,33 @@ export interface Project {
   readonly inventory: Inventory;
   readonly stateRoots: readonly string[];
   readonly registry: StateRegistry;
+  readonly plugins: Plugins;
   /** All that is shown or recorded goes through it: see masking.ts. */
   readonly secrets: Secrets;
   /** What the inventory was read from, for the job record. */
   readonly given: { readonly inventory: readonly string[]; readonly vars: readonly string[] };
 }
 
-export async function openProject(options: ProjectOptions = {}): Promise<Project> {
+/** Finds the user's folder. Where there is none, `root` is where the search began. */
+export function locateProject(
+  options: Pick<ProjectOptions, 'cwd' | 'dir'>,
+): Record<'cwd' | 'start' | 'root', string> & { isProject: boolean } {
   const cwd = resolve(options.cwd ?? '.');
   const start = resolve(cwd, options.dir ?? '.');
   if (!isFolder(start)) throw refusal(`${start} is not a folder. Check -C.`);
-  const root = options.dir === undefined ? (findRoot(start) ?? start) : start;
+  const found = options.dir === undefined ? findRoot(start) : start;
+  return { cwd, start, root: found ?? start, isProject: found !== undefined };
+}
+
+export async function openProject(options: ProjectOptions = {}): Promise<Project> {
+  const { cwd, start, root, isProject } = locateProject(options);
   const given = (paths: readonly string[] | undefined): string[] | undefined =>
     paths?.length ? paths.map((path) => resolve(start, path)) : undefined;
 
   if (!given(options.inventory) && !existsSync(join(root, 'inventory'))) {
     throw refusal(
       `There is no inventory/ folder in ${start}${options.dir === undefined ? ' or above it' : ''}. ` +
-        'Go to the folder that has one, or name it with -C or --inventory. "tssh demo --keep" makes an example.',
+        'Go to the folder that has one, or name it with -C or --inventory. "tssh init" makes a new one.',
     );
   }
   const paths = given(options.inventory) ?? [join(root, 'inventory')];
@@ -64,8 +76,10 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     operator: options.prompter && new Operator(options.prompter),
     sudoPassword: options.sudoPassword,
   };
+  const plugins = isProject && options.plugins !== false ? await loadPlugins(root) : NO_PLUGINS;
   return {
     cwd,
+    plugins,
     secrets,
     root,
     inventory: await loadInventory({
@@ -78,7 +92,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     stateRoots: given(options.states) ?? [join(root, 'states')],
     registry: new Map([
       ...builtinStates,
-      ...(options.functions ?? []).map((each) => [each.name, each] as const),
+      ...[...plugins.functions, ...(options.functions ?? [])].map((each) => [each.name, each] as const),
     ]),
   };
 }
@@ -86,6 +100,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
 /** `states` is given to every host, instead of what the top file says. */
 export function compilerFor(project: Project, states: readonly string[] | undefined): Compiler {
   const { root, stateRoots, inventory, registry } = project;
+  if (project.plugins.problems.length > 0) throw new InputError('states', project.plugins.problems);
   const missing = stateRoots.find((folder) => !isFolder(folder));
   if (missing !== undefined)
     throw refusal(`There is no folder ${missing}. Create it, or name another with --states.`);
@@ -95,7 +110,7 @@ export function compilerFor(project: Project, states: readonly string[] | undefi
     inventory,
     registry,
     states,
-    renderers: createRenderers(project.secrets),
+    renderers: createRenderers(project.secrets, project.plugins.helpers),
   });
 }
 

@@ -8,11 +8,13 @@ const systemPackages = [
   'age',
   'debian-archive-keyring',
   'debootstrap',
+  'fish',
   'git',
   'iproute2',
   'openssh-client',
   'systemd-container',
   'tmux',
+  'zsh',
 ];
 
 export function whyNoLab() {

@@ -5,8 +5,10 @@ import type { Secrets } from '../../source/secrets/index.js';
 import { linesOf, parseYaml } from '../../source/yaml.js';
 import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
 import { fill } from './fill.js';
+import type { Helper } from './functions.js';
 import { textOf } from './meaning.js';
 import { parseTemplate } from './parse.js';
+import { helpersWith, type TemplateHelper } from './plugged.js';
 import { refuseAt, runTemplate } from './run.js';
 import { skeletonWriter, TOKEN, type Skeleton } from './skeleton.js';
 import type { Statement } from './syntax.js';
@@ -23,13 +25,17 @@ interface Template {
 /** For each file. A fleet has few shapes, and one whose every host differs must not fill the memory. */
 const PARSES_KEPT = 16;
 
-export function createHandlebarsRenderer(secrets?: Secrets): Renderer {
+export function createHandlebarsRenderer(
+  secrets?: Secrets,
+  own?: ReadonlyMap<string, TemplateHelper>,
+): Renderer {
+  const helpers = helpersWith(own);
   const templates = new WeakMap<TemplateFile, Rendered<Template>>();
 
   const using =
     <Output>(render: (template: Template, scope: Scope) => Rendered<Output>) =>
     (file: TemplateFile, scope: Scope): Promise<Rendered<Output>> => {
-      const compiled = templates.get(file) ?? attempt(() => compile(file, secrets), 'definite');
+      const compiled = templates.get(file) ?? attempt(() => compile(file, secrets, helpers), 'definite');
       templates.set(file, compiled);
       const { output: template, findings } = compiled;
       return Promise.resolve(template ? attempt(() => render(template, scope)) : { findings });
@@ -58,10 +64,14 @@ function attempt<Output>(work: () => Rendered<Output>, kind?: Finding['kind']): 
   }
 }
 
-function compile({ path, text }: TemplateFile, secrets: Secrets | undefined): Rendered<Template> {
+function compile(
+  { path, text }: TemplateFile,
+  secrets: Secrets | undefined,
+  helpers: ReadonlyMap<string, Helper>,
+): Rendered<Template> {
   const locate = linesOf(path, text);
   const statements: Statement[] = text.includes('{{')
-    ? translate(parseTemplate(text, locate), locate)
+    ? translate(parseTemplate(text, locate), locate, helpers)
     : [{ kind: 'text', text, line: 1 }];
   return { output: { statements, locate, secrets, parses: new Map() }, findings: [] };
 }

@@ -1,7 +1,7 @@
 import { didYouMean } from '../../source/nearest.js';
 import { InputError, type Origin, type Problem } from '../../source/problem.js';
 import { Scalar } from '../../source/value.js';
-import { HELPERS } from './functions.js';
+import type { Helper } from './functions.js';
 import type { Parsed } from './parse.js';
 import { BLOCK_NAMES, type Expression, type Statement, type Text } from './syntax.js';
 import { SEPARATOR } from './tags.js';
@@ -11,14 +11,19 @@ type Invocation = hbs.AST.MustacheStatement | hbs.AST.SubExpression;
 interface Translation {
   readonly lines: readonly string[];
   readonly locate: (line: number) => Origin;
+  readonly helpers: ReadonlyMap<string, Helper>;
   readonly problems: Problem[];
 }
 
 const NOTHING: Expression = { kind: 'literal', value: Scalar.of(null) };
 
 /** Turns Handlebars' tree into ours. A wrong helper or block is refused here, in whichever branch it is. */
-export function translate({ program, lines }: Parsed, locate: (line: number) => Origin): Statement[] {
-  const translation: Translation = { lines, locate, problems: [] };
+export function translate(
+  { program, lines }: Parsed,
+  locate: (line: number) => Origin,
+  helpers: Translation['helpers'],
+): Statement[] {
+  const translation: Translation = { lines, locate, helpers, problems: [] };
   const statements = statementsOf(program, translation);
   if (translation.problems.length > 0) throw new InputError('states', translation.problems);
   return statements;
@@ -66,7 +71,7 @@ function blockOf(node: hbs.AST.BlockStatement, from: Translation): Statement[] {
   const name = BLOCK_NAMES.find((known) => known === written);
   const [subject] = node.params;
   if (!name) {
-    const hint = HELPERS.has(written)
+    const hint = from.helpers.has(written)
       ? ` Write {{#if (${written} ...)}}.`
       : didYouMean(written, BLOCK_NAMES) || ' The blocks are #if, #unless, #each and #with.';
     report(node, `there is no block "#${written}".${hint}`, from);
@@ -88,10 +93,11 @@ function outputOf(node: hbs.AST.MustacheStatement, from: Translation): Expressio
 }
 
 function callOf(node: Invocation, from: Translation): Expression {
-  const name = (node.path as hbs.AST.PathExpression).original;
-  const helper = HELPERS.get(name);
+  // A literal, such as a number, may stand where the helper's name belongs.
+  const name = String(Reflect.get(node.path, 'original'));
+  const helper = from.helpers.get(name);
   if (!helper) {
-    report(node, `there is no helper "${name}".${didYouMean(String(name), [...HELPERS.keys()])}`, from);
+    report(node, `there is no helper "${name}".${didYouMean(name, [...from.helpers.keys()])}`, from);
     return NOTHING;
   }
   const [least, most] = helper.arity;

@@ -23,6 +23,7 @@ const canvas = Object.assign(
 );
 
 // With `debug`, Ink writes each frame whole and at once, and leaves the cursor to us.
+// eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Ink uses no more of a terminal than this
 const ink = render(null, { stdout: canvas as NodeJS.WriteStream, debug: true, patchConsole: false });
 
 parentPort?.on('message', (picture: Picture) => {

@@ -1,0 +1,26 @@
+import type { CommandDefinition } from '../command.js';
+import { EXIT } from '../outcome.js';
+
+export const docCommand: CommandDefinition = {
+  name: 'doc',
+  summary: 'List the state functions, or describe one',
+  targets: 'none',
+  operands: [['[function]', 'a function, such as file.managed, or a module, such as file']],
+  options: [],
+  examples: [
+    ['tssh doc', 'every function, with its platforms'],
+    ['tssh doc file.managed', 'its arguments and an example'],
+  ],
+  async run({ targets: [topic], flags, show, stdout }) {
+    const { knownFunctions } = await import('../../engine/authoring/functions.js');
+    const { describeFunctions } = await import('../../engine/authoring/reference.js');
+    const { functionLines, functionListLines, pageWidth } = await import('../../views/reference.js');
+    const { registry, files } = await knownFunctions({ dir: flags.C });
+    const functions = describeFunctions(registry, topic, files);
+    const named = functions.find(({ name }) => name === topic);
+    const columns = pageWidth(stdout.stream.columns);
+    show(named ? functionLines(named, columns) : functionListLines(functions, columns));
+    const document = { version: 1 as const, error: null, functions };
+    return { document, exitCode: EXIT.ok };
+  },
+};

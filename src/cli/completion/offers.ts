@@ -1,0 +1,114 @@
+import { homedir } from 'node:os';
+import type { Argument, Command, Option } from 'commander';
+import type { Names } from '../../engine/authoring/names.js';
+import { buildProgram } from '../program.js';
+
+export interface Offer {
+  readonly value: string;
+  readonly meaning?: string;
+}
+
+type Offers = readonly Offer[] | 'files';
+
+/** What the words before the cursor have said. */
+interface Reading {
+  command: Command;
+  /** The flags that the command takes, with those of the commands above it. */
+  readonly options: Option[];
+  readonly values: Map<string, string[]>;
+  operands: number;
+  /** The flag whose value comes next. */
+  awaiting?: Option;
+}
+
+/** A name from the user's files is offered only if no shell would read anything into it. */
+const PLAIN_NAME = /^[\p{L}\p{N}_.:@+-]+$/u;
+
+/** What may stand at the last word, of the words after `tssh`. */
+export async function offersFor(words: readonly string[]): Promise<Offers> {
+  const current = words.at(-1) ?? '';
+  const earlier = words.slice(0, -1);
+  if (earlier.includes('--')) return [];
+  const offers = await candidates(read(earlier), current);
+  return offers === 'files' ? offers : offers.filter(({ value }) => value.startsWith(current));
+}
+
+function read(words: readonly string[]): Reading {
+  const program = buildProgram({ version: '', write: () => undefined, choose: () => undefined });
+  const reading: Reading = {
+    command: program,
+    options: [...program.options],
+    values: new Map(),
+    operands: 0,
+  };
+  const note = (option: Option, value: string): void => {
+    reading.values.set(option.name(), [
+      ...(reading.values.get(option.name()) ?? []),
+      value.replace(/^~(?=\/|$)/, homedir()),
+    ]);
+  };
+  for (const word of words) {
+    const { awaiting, command } = reading;
+    const [option, value] = flagIn(word, reading);
+    const below = reading.operands === 0 && command.commands.find((each) => each.name() === word);
+    reading.awaiting = undefined;
+    if (awaiting) note(awaiting, word);
+    else if (option && value !== undefined) note(option, value);
+    else if (option?.required) reading.awaiting = option;
+    else if (below) {
+      reading.command = below;
+      reading.options.unshift(...below.options);
+    } else if (!word.startsWith('-') && !(command === program && word === 'help')) reading.operands += 1;
+  }
+  return reading;
+}
+
+function flagIn(word: string, { options }: Reading): [option?: Option, value?: string] {
+  const [, flag = word, value] = /^(--[^=]+)=(.*)$/s.exec(word) ?? [];
+  return [options.find(({ long, short }) => flag === long || flag === short), value];
+}
+
+async function candidates(reading: Reading, current: string): Promise<Offers> {
+  const { command, awaiting, options, operands } = reading;
+  if (awaiting) return valuesFor(awaiting, current, reading);
+  const [option, value] = flagIn(current, reading);
+  if (option && value !== undefined) return valuesFor(option, current, reading);
+  if (current.startsWith('-')) {
+    const flags = options
+      .filter(({ hidden }) => !hidden)
+      .map((each) => ({ value: each.long ?? each.short ?? '', meaning: each.description }));
+    return [...flags, { value: '--help', meaning: 'show help' }];
+  }
+  if (command.commands.length > 0 && operands === 0) {
+    return command.commands.map((each) => ({ value: each.name(), meaning: each.description() }));
+  }
+  const last = command.registeredArguments.at(-1);
+  const argument = command.registeredArguments[operands] ?? (last?.variadic ? last : undefined);
+  return argument ? valuesFor(argument, current, reading) : [];
+}
+
+async function valuesFor(wanted: Option | Argument, current: string, reading: Reading): Promise<Offers> {
+  const placeholder = 'flags' in wanted ? wanted.flags.replace(/.*[<[]/, '') : wanted.name();
+  if (/^(?:dir|path|file)/.test(placeholder)) return 'files';
+  // A list goes on after a comma, and a target may begin with `!` or `&`.
+  const before = /^(?:--[^=]+=)?(?:.*,)?[!&]?/s.exec(current)?.[0] ?? '';
+  const kind = /^(?:target|host)/.test(placeholder) ? 'target' : wanted.name();
+  const names = wanted.argChoices ?? (await namesOf(kind, reading).catch(() => []));
+  return names.filter((name) => PLAIN_NAME.test(name)).map((name) => ({ value: before + name }));
+}
+
+async function namesOf(kind: string, { values }: Reading): Promise<readonly string[]> {
+  const project = async (): Promise<Names> => {
+    const { namesIn } = await import('../../engine/authoring/names.js');
+    return namesIn({
+      dir: values.get('C')?.at(-1),
+      inventory: values.get('inventory'),
+      states: values.get('states'),
+    });
+  };
+  if (kind === 'function') return [...(await import('../../resources/index.js')).builtinStates.keys()];
+  if (kind === 'state') return [...new Set((await project()).states())];
+  if (kind !== 'target') return [];
+  const { hosts, groups } = await project();
+  return [...hosts, ...groups.map((group) => `@${group}`)];
+}

@@ -1,0 +1,21 @@
+import { dim, indent, toned, type Line } from './text/line.js';
+
+export const writtenLines = (files: readonly string[]): Line[] => files.map((file) => [dim('wrote '), file]);
+
+/** `folder` is quoted for the shell, and absent for the current one. */
+export function nextStepLines(folder: string | undefined): Line[] {
+  const command = (text: string, purpose: string): Line => [
+    toned('cyan', text.padEnd(22)),
+    dim(`# ${purpose}`),
+  ];
+  return [
+    ['Next:'],
+    ...indent(2, [
+      ...(folder === undefined ? [] : [[toned('cyan', `cd ${folder}`)]]),
+      command('tssh plan localhost', 'what the example would write on this machine'),
+      command('tssh apply localhost', 'write it'),
+      command('tssh doc', 'the state functions'),
+    ]),
+    ['Then add your hosts to inventory/hosts.yaml.'],
+  ];
+}

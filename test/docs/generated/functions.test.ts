@@ -1,0 +1,65 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import {
+  describeFunctions,
+  moduleOf,
+  type FunctionReference,
+} from '../../../src/engine/authoring/reference.js';
+import { builtinStates } from '../../../src/resources/index.js';
+import { defaultInWords } from '../../../src/views/reference.js';
+import { expectPage, pagePath, table } from '../markdown.js';
+
+const functions = describeFunctions(builtinStates);
+const modules = [...new Set(functions.map(({ name }) => moduleOf(name)))];
+const NOTICE = '<!-- Made by `npm run docs` from the schemas in src/resources/. -->';
+
+const overview = (listed: FunctionReference[], page: (name: string) => string) =>
+  table(
+    ['Function', 'Platforms', 'Summary'],
+    listed.map(({ name, platforms, summary }) => [
+      `[\`${name}\`](${page(name)}#${name.replace('.', '')})`,
+      platforms.join(', '),
+      summary,
+    ]),
+  );
+
+const section = (reference: FunctionReference) => [
+  `## ${reference.name}`,
+  reference.summary,
+  `Platforms: ${reference.platforms.join(', ')}.${reference.reacts ? ' It reacts to `watch` and `listen`.' : ''}`,
+  // An example is a template, which a formatter would take for YAML.
+  `<!-- prettier-ignore -->\n\`\`\`yaml\n${reference.example?.trim()}\n\`\`\``,
+  table(
+    ['Argument', 'Type', 'Default', 'Meaning'],
+    reference.arguments.map((each) => [
+      `\`${each.name}\``,
+      each.type,
+      defaultInWords(each),
+      each.description,
+    ]),
+  ),
+];
+
+test('there is a current page for each module, an index, and no other', async () => {
+  for (const module of modules) {
+    const own = functions.filter(({ name }) => moduleOf(name) === module);
+    const blocks = [
+      `# ${module}`,
+      NOTICE,
+      ...(own.length > 2 ? [overview(own, () => '')] : []),
+      ...own.flatMap(section),
+    ];
+    await expectPage(`functions/${module}.md`, blocks.join('\n\n'));
+  }
+  const index = [
+    '# State functions',
+    NOTICE,
+    '`tssh doc FUNCTION` prints the same. Every function also takes the requisites and guards of [States](../states.md), and [Plugins](../plugins.md) add functions of your own.',
+    overview(functions, (name) => `${moduleOf(name)}.md`),
+  ];
+  await expectPage('functions/README.md', index.join('\n\n'));
+  const strays = readdirSync(pagePath('functions')).filter(
+    (name) => !['README', ...modules].includes(name.replace(/\.md$/, '')),
+  );
+  expect(strays).toEqual([]);
+});
