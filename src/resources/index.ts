@@ -20,7 +20,7 @@ import { fileAbsent } from './file/absent.js';
 import { fileDirectory } from './file/directory.js';
 import { fileManaged } from './file/managed.js';
 import { fileSymlink } from './file/symlink.js';
-import { pkgInstalled } from './pkg/installed.js';
+import { pkgStates } from './pkg/index.js';
 import { serviceRunning } from './service/running.js';
 import type { StateDefinition, StateRegistry } from './state.js';
 
@@ -43,7 +43,7 @@ const definitions: readonly StateDefinition[] = [
   localeSystem,
   mountMounted,
   mountUnmounted,
-  pkgInstalled,
+  ...pkgStates,
   serviceDead,
   serviceDisabled,
   serviceEnabled,

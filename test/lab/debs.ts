@@ -6,6 +6,7 @@ export interface Deb {
   name: string;
   version: string;
   depends?: Relation;
+  recommends?: Relation;
   provides?: Relation;
   conflicts?: Relation;
   /** Contents by absolute path. One that starts with `#!` is executable. */
@@ -52,6 +53,7 @@ function controlOf(deb: Deb) {
     Architecture: 'all',
     Maintainer: 'lab <root@localhost>',
     Depends: deb.depends,
+    Recommends: deb.recommends,
     Provides: deb.provides,
     Conflicts: deb.conflicts,
     Description: 'A package for tests',

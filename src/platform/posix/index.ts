@@ -1,12 +1,11 @@
 import { posix as paths } from 'node:path';
 import type { Platform } from '../platform.js';
-import { HostError } from '../probe.js';
 import { group, user } from './account-probes.js';
 import { accountManager } from './accounts/index.js';
 import { describe } from './describe.js';
 import { below, bytes, entry, hash } from './file-probes.js';
 import { inspect, program } from './inspection.js';
-import { apt } from './packages/apt.js';
+import { packageManager } from './packages/index.js';
 import { query } from './query.js';
 import { services } from './services/index.js';
 
@@ -22,11 +21,6 @@ export const posix: Platform = {
   inspect,
   hostsFile: () => '/etc/hosts',
   describe,
-  packages(ask, facts) {
-    if (facts.os_family === 'Debian') return apt(ask);
-    throw new HostError(
-      `tssh manages packages with apt, which this host (${JSON.stringify(facts.os)}) does not use.`,
-    );
-  },
+  packages: packageManager,
   services,
 };

@@ -1,13 +1,17 @@
 import { z } from 'zod';
-import type { Host } from '../../platform/host.js';
-import type { PackageOffer, PackageRequest } from '../../platform/packages.js';
-import { defineState } from '../state.js';
-import { cannot, change, failed, failureOf, right, succeeded, type Cannot, type Change } from '../verdict.js';
-import { describeWish, movedPackages, standingOf, type Database } from './standing.js';
-import { compareVersions, satisfies } from './version.js';
+import { ArgumentError, defineState } from '../state.js';
+import { listArguments, mannerOf } from './arguments.js';
+import { checkGoal, type Goal } from './installation.js';
+import { checkSources, prepareSources } from './sources.js';
 import { packageList, versionWish, wishesOf, type Wish } from './wishes.js';
 
-const REFRESHED = 'package lists refreshed';
+const holdArguments = {
+  hold: z.boolean().optional().describe('Hold the packages afterwards, or with `false` release them.'),
+  update_holds: z.boolean().optional().describe('Move a package though it is held, and hold it again.'),
+  skip_suggestions: z.boolean().optional().describe('For Salt trees. tssh offers no other names either way.'),
+};
+
+const fileMap = z.record(z.string(), z.string().min(1));
 
 export const pkgInstalled = defineState({
   name: 'pkg.installed',
@@ -15,125 +19,66 @@ export const pkgInstalled = defineState({
   example: 'web packages:\n  pkg.installed:\n    - pkgs:\n        - curl\n        - nginx: 1.22*\n',
   platforms: ['posix'],
   schema: z.strictObject({
-    name: z.string().describe('The package, or `name=version`.'),
-    version: versionWish
-      .optional()
-      .describe('A version, a glob or a comparison. An epoch or a release counts only if it is written.'),
+    name: z.string().describe('The package, or `name=version`. With rpm, also `name-version`.'),
+    version: versionWish.describe(
+      'A version, a glob, a comparison or `latest`. An epoch or a release counts only if it is written.',
+    ),
     pkgs: packageList.optional().describe('Several packages instead, each a name or `name: version`.'),
-    refresh: z
-      .boolean()
-      .default(true)
-      .describe('Refresh the package lists, once a run, before installing anything.'),
-    install_recommends: z
-      .boolean()
+    sources: z
+      .array(fileMap)
       .optional()
-      .describe("Whether recommended packages come too. Without it, the host's habit."),
+      .describe('Package files instead, each `name: file`: of the state tree, a URL, or a path on the host.'),
+    source_hash: z
+      .string()
+      .optional()
+      .describe('`sha256=HEX` of that file, or a file or URL that lists hashes.'),
+    allow_updates: z.boolean().optional().describe('A version newer than the one named fits too.'),
+    ignore_epoch: z.boolean().optional().describe('An epoch does not count even where it is written.'),
+    ...holdArguments,
+    ...listArguments,
   }),
-  prepare: (args) => ({ ...args, wishes: wishesOf(args) }),
-  async check({ wishes, refresh, install_recommends: recommends }, host) {
-    const manager = host.packages();
-    const database = await manager.installed();
-    const standings = wishes.map((wish) => standingOf(wish, database, manager));
-    const unmet = standings.filter(({ met }) => !met).map(({ wish }) => wish);
-    if (unmet.length === 0)
-      return right(standings.map(({ found }) => found).join(', ') || 'no packages are named');
-    const held = unmet.find(({ name }) => database.get(name)?.held);
-    if (held)
-      return cannot(
-        `${held.name} is held at ${database.get(held.name)?.version ?? ''}. Release the hold first.`,
+  async prepare(args, tree) {
+    const { sources, pkgs, version, source_hash: hash } = args;
+    if (sources && (pkgs ?? version ?? args.allow_updates))
+      throw new ArgumentError(
+        'sources',
+        '"sources" says which packages and versions. Leave out "pkgs", "version" and "allow_updates".',
       );
-
-    const install = (now: Host): Promise<Change | Cannot> =>
-      installation(now, { wishes, unmet, database, recommends });
-    const byOldLists = await install(host);
-    if (!refresh || host.hasRun(REFRESHED)) return byOldLists;
-    return change({
-      todo: `install ${unmet.map(describeWish).join(', ')}`,
-      done: 'refreshed the package lists',
-      changes: byOldLists.kind === 'change' ? byOldLists.changes : plannedChanges(unmet, database),
-      uncertain: byOldLists.kind === 'cannot',
-      operations: [{ ...manager.refresh(), milestone: REFRESHED }],
-      later: byOldLists.kind === 'change' ? byOldLists.operations : [manager.install(unmet, { recommends })],
-      // One dead repository need not stop a package that comes from another.
-      async after(now, results) {
-        const next = await install(now);
-        if (next.kind === 'change') return next;
-        const trouble = failureOf(results);
-        return failed(
-          trouble ? `${next.because}\nRefreshing the package lists failed: ${trouble}` : next.because,
-        );
-      },
-    });
+    if (hash !== undefined && !sources)
+      throw new ArgumentError('source_hash', '"source_hash" is for "sources".');
+    const wishes = sources ? [] : wishesOf(args).map((wish) => loosened(wish, args));
+    const goal: Goal = { wishes, manner: mannerOf(args), hold: args.hold, updateHolds: args.update_holds };
+    return { goal, sources: sources && (await prepareSources(sources, hash, tree)) };
   },
+  check: ({ goal, sources }, host) => (sources ? checkSources(sources, goal, host) : checkGoal(goal, host)),
 });
 
-interface Installation {
-  readonly wishes: readonly Wish[];
-  readonly unmet: readonly Wish[];
-  readonly database: Database;
-  readonly recommends: boolean | undefined;
+function loosened(wish: Wish, args: { allow_updates?: boolean; ignore_epoch?: boolean }): Wish {
+  const written = args.ignore_epoch ? wish.version?.replace(/\d+:/g, '') : wish.version;
+  const isExact = written !== undefined && /^\w[^*?,]*$/.test(written);
+  return args.allow_updates && isExact
+    ? { ...wish, version: `>=${written}`, first: written }
+    : { ...wish, version: written };
 }
 
-async function installation(
-  host: Host,
-  { wishes, unmet, database, recommends }: Installation,
-): Promise<Change | Cannot> {
-  const manager = host.packages();
-  const offers = await Promise.all(unmet.map(({ name }) => manager.offer(name)));
-  const requests: PackageRequest[] = [];
-  for (const [index, wish] of unmet.entries()) {
-    const offer = offers[index];
-    if (!offer)
-      return cannot(
-        `No repository of the host has a package "${wish.name}". Check the name and the sources.`,
-      );
-    const version = chooseVersion(wish, offer, host);
-    if (wish.version !== undefined && version === undefined) {
-      return cannot(
-        `No version of ${wish.name} fits ${wish.version}. On offer: ${offer.versions.join(', ') || 'none'}.`,
-      );
-    }
-    requests.push({ name: wish.name, version });
-  }
-  const expected = requests.map(({ name, version }, index) => ({
-    name,
-    version: version ?? offers[index]?.candidate,
-  }));
-  return change({
-    todo: `install ${expected.map(describeWish).join(', ')}`,
-    done: 'installed',
-    changes: plannedChanges(expected, database),
-    operations: [manager.install(requests, { recommends })],
-    async after(now, results) {
-      const fresh = await now.packages().installed();
-      const changes = movedPackages(database, fresh);
-      const wrong = wishes.map((wish) => standingOf(wish, fresh, manager)).filter(({ met }) => !met);
-      const problems = wrong.map(({ wish, found }) => `Wanted ${describeWish(wish)}, but ${found}.`);
-      const trouble = failureOf(results);
-      if (trouble) problems.push(`The package manager failed: ${trouble}`);
-      if (problems.length > 0) return failed(problems.join('\n'), changes);
-      const arrived = unmet.map(({ name }) => describeWish({ name, version: fresh.get(name)?.version }));
-      return succeeded(`installed ${arrived.join(', ')}`, changes);
-    },
-  });
-}
-
-/** The manager's own choice if it fits, since that respects pinning, or else the newest that does. */
-function chooseVersion(
-  { version: wish }: Wish,
-  { candidate, versions }: PackageOffer,
-  host: Host,
-): string | undefined {
-  if (wish === undefined) return undefined;
-  const { compareParts } = host.packages();
-  const newestFirst = versions.toSorted((left, right) => compareVersions(right, left, compareParts));
-  return [candidate, ...newestFirst].find((version) => version && satisfies(version, wish, compareParts));
-}
-
-const plannedChanges = (wishes: readonly Wish[], database: Database): Change['changes'] =>
-  Object.fromEntries(
-    wishes.map(({ name, version }) => [
-      name,
-      { old: database.get(name)?.version ?? null, new: version ?? 'installed' },
-    ]),
-  );
+export const pkgLatest = defineState({
+  name: 'pkg.latest',
+  summary: 'Packages are installed in the newest version that the package manager would take.',
+  example: 'tzdata:\n  pkg.latest:\n    - cache_valid_time: 6h\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name: z.string().describe('The package.'),
+    pkgs: packageList.optional().describe('Several packages instead.'),
+    only_upgrade: z.boolean().optional().describe('Leave out those that are not installed.'),
+    ...holdArguments,
+    ...listArguments,
+  }),
+  prepare(args): Goal {
+    const wishes = wishesOf(args).map((wish) => ({ ...wish, latest: true }));
+    if (wishes.some(({ version }) => version !== undefined))
+      throw new ArgumentError(args.pkgs ? 'pkgs' : 'name', 'pkg.latest takes no version. Use pkg.installed.');
+    const { hold, update_holds: updateHolds, only_upgrade: onlyUpgrade } = args;
+    return { wishes, manner: mannerOf(args), hold, updateHolds, onlyUpgrade };
+  },
+  check: checkGoal,
+});

@@ -1,32 +1,30 @@
-import picomatch from 'picomatch';
-import type { PackageManager, Version } from '../../platform/packages.js';
-
-type CompareParts = PackageManager['compareParts'];
+import { parseVersion, type Version, type VersionOrder } from '../../platform/versions.js';
 
 const OPERATOR = /^(<=|>=|<<|>>|!=|==|[<>=])?\s*(.*)$/s;
-const TERM = String.raw`(?:(?:<=|>=|<<|>>|!=|==|[<>=])\s*)?[\w*?][\w.+~^:*?-]*`;
+const TERM = String.raw`(?:(?:<=|>=|<<|>>|[<>])\s*\w[\w.+~^:-]*|(?:(?:!=|==|=)\s*)?[\w*?][\w.+~^:*?-]*)`;
 
 /** A version, a glob or a comparison; several, with commas between them, must all hold. */
 export const VERSION_WISH = new RegExp(String.raw`^${TERM}(?:\s*,\s*${TERM})*$`);
 
-export function parseVersion(text: string): Version {
-  const [, epoch, rest = ''] = /^(?:(\d+):)?(.*)$/s.exec(text) ?? [];
-  const dash = rest.lastIndexOf('-');
-  return {
-    ...(epoch !== undefined && { epoch: Number(epoch) }),
-    upstream: dash < 0 ? rest : rest.slice(0, dash),
-    ...(dash >= 0 && { release: rest.slice(dash + 1) }),
-  };
-}
+export const satisfies = (version: string, wish: string | undefined, order: VersionOrder): boolean =>
+  wish?.split(',').every((term) => satisfiesTerm(version, term.trim(), order)) ?? true;
 
-/** Orders two whole versions. */
-export function compareVersions(left: string, right: string, compareParts: CompareParts): number {
-  const { epoch = 0, upstream, release = '' } = parseVersion(right);
-  return compareToWritten(parseVersion(left), { epoch, upstream, release }, compareParts);
+function satisfiesTerm(version: string, term: string, order: VersionOrder): boolean {
+  const [, operator = '=', written = ''] = OPERATOR.exec(term) ?? [];
+  const actual = parseVersion(version);
+  const sign = compareToWritten(actual, parseVersion(written), order);
+  if (operator.startsWith('<')) return sign < 0 || (operator === '<=' && sign === 0);
+  if (operator.startsWith('>')) return sign > 0 || (operator === '>=' && sign === 0);
+  const epoch = written.includes(':') ? `${actual.epoch ?? 0}:` : '';
+  // An upstream version may hold a dash itself, so `1.0-rc1` can also be all upstream.
+  const spellings = [actual.upstream, version.replace(/^\d+:/, '')];
+  const equal =
+    (sign === 0 && !/[*?]/.test(written)) || spellings.some((text) => matchesGlob(epoch + text, written));
+  return equal !== (operator === '!=');
 }
 
 /** An epoch or a release counts only where it was written. */
-function compareToWritten(actual: Version, written: Version, compareParts: CompareParts): number {
+function compareToWritten(actual: Version, written: Version, { compareParts }: VersionOrder): number {
   return (
     (written.epoch === undefined ? 0 : Math.sign((actual.epoch ?? 0) - written.epoch)) ||
     compareParts(actual.upstream, written.upstream) ||
@@ -34,20 +32,11 @@ function compareToWritten(actual: Version, written: Version, compareParts: Compa
   );
 }
 
-export function satisfies(version: string, wish: string | undefined, compareParts: CompareParts): boolean {
-  return wish?.split(',').every((term) => satisfiesTerm(version, term.trim(), compareParts)) ?? true;
-}
-
-function satisfiesTerm(version: string, term: string, compareParts: CompareParts): boolean {
-  const [, operator = '=', written = ''] = OPERATOR.exec(term) ?? [];
-  const actual = parseVersion(version);
-  const order = compareToWritten(actual, parseVersion(written), compareParts);
-  if (operator.startsWith('<')) return order < 0 || (operator === '<=' && order === 0);
-  if (operator.startsWith('>')) return order > 0 || (operator === '>=' && order === 0);
-  const epoch = written.includes(':') ? `${actual.epoch ?? 0}:` : '';
-  const spellings = [actual.upstream, version.replace(/^\d+:/, '')].map((spelling) => epoch + spelling);
-  // An upstream version may hold a dash itself, so `1.0-rc1` can also be all upstream.
-  const equal =
-    order === 0 || spellings.some((spelling) => picomatch.isMatch(spelling, written, { noextglob: true }));
-  return equal !== (operator === '!=');
+/** Only `*` and `?` are special: `+`, `^` and brackets are ordinary in versions and names. */
+export function matchesGlob(text: string, glob: string): boolean {
+  const pattern = glob
+    .replace(/[^\w*?]/g, '\\$&')
+    .replace(/\*+/g, '.*')
+    .replaceAll('?', '.');
+  return new RegExp(`^${pattern}$`).test(text);
 }

@@ -1,5 +1,9 @@
+import { versionOrder } from '../../versions.js';
+
+export const debianOrder = versionOrder(compareParts, (left = '', right = '') => compareParts(left, right));
+
 /** dpkg's order for an upstream version or a revision: runs of text and of digits, compared in turn. */
-export function compareDebianParts(left: string, right: string): number {
+function compareParts(left: string, right: string): number {
   const [leftRuns, rightRuns] = [runsOf(left), runsOf(right)];
   for (let index = 0; index < Math.max(leftRuns.length, rightRuns.length); index++) {
     const [, leftText = '', leftDigits = ''] = leftRuns[index] ?? [];

@@ -1,0 +1,140 @@
+import type { Facts } from '../../facts.js';
+import type { RunCommand } from '../../operation.js';
+import type { PackageManager, PackageRequest, Repositories, Terms } from '../../packages.js';
+import type { Ask, Probe } from '../../probe.js';
+import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
+import { listKey, listProbe, offerAmong } from './list-probe.js';
+import { rpmOrder } from './rpm-version.js';
+import { known, rpm, RPM_LOCKS, splitArchitecture, type Listed } from './rpm.js';
+import { transaction, type Argv, type Habits, type Work } from './transaction.js';
+
+type Program = 'dnf' | 'yum';
+
+const HABITS: Habits = {
+  kernelLocks: [...RPM_LOCKS, '/run/dnf/rpmtransaction.lock'],
+  pidLocks: [
+    '/var/lib/dnf/rpmdb_lock.pid',
+    '/var/cache/dnf/metadata_lock.pid',
+    '/var/cache/dnf/download_lock.pid',
+    '/var/run/yum.pid',
+  ],
+};
+
+/** Where yum, dnf 4 and dnf 5 keep their holds, and how each writes one. */
+const HOLD_FILES =
+  '/etc/yum/pluginconf.d/versionlock.list /etc/dnf/plugins/versionlock.list /etc/dnf/versionlock.toml';
+const HOLD = /^(?:name *= *"(.+?)"|(?:\d+:)?([\w*][^\s=]*)-[^\s-]+-[^\s-]+$)/gm;
+
+const holds: Probe<readonly string[]> = {
+  script: () => `cat ${HOLD_FILES} 2>/dev/null`,
+  parse: ({ fields }) => [[...String(fields[0]).matchAll(HOLD)].map(([, five, four]) => five ?? four ?? '')],
+};
+
+/** A long row is broken across lines. */
+const listed = (table: string): Listed[] =>
+  [...table.matchAll(/^(\S+)\.(\w+)\s+(\S+-\S+)\s+\S+/gm)].flatMap(
+    ([, name = '', architecture = '', version = '']) =>
+      architecture === 'src' ? [] : [{ name, architecture, version }],
+  );
+
+const choosing = ({ from, enable, disable }: Repositories): Argv => [
+  ...(from === undefined ? [] : ['--disablerepo=*', `--enablerepo=${from}`]),
+  ...(disable === undefined ? [] : [`--disablerepo=${disable}`]),
+  ...(enable === undefined ? [] : [`--enablerepo=${enable}`]),
+];
+
+const start = (program: Program, repositories: Repositories, ...args: Argv): Argv => [
+  ...[program, '--setopt=exit_on_lock=1', ...choosing(repositories)],
+  ...args,
+];
+
+function probesOf(program: Program) {
+  const cached = (where: Repositories, ...args: Argv): Argv => start(program, where, '-q', '-C', ...args);
+  const stamp = `/var/cache/${program}/tssh-refreshed`;
+  return {
+    stamp,
+    lastRefresh: lastRefreshProbe(stamp, ['/etc/yum.repos.d']),
+    offers: listProbe({
+      argv: (names, where) => cached(where, 'list', '--showduplicates', ...names),
+      answers: ({ stderr }) => /no match/i.test(stderr),
+      read(stdout) {
+        const rows = listed(stdout);
+        return () => rows;
+      },
+    }),
+    providers: listProbe({
+      argv: (names, where) => cached(where, 'provides', ...names),
+      answers: ({ stderr }) => /no match/i.test(stderr),
+      read: (stdout) => (name) =>
+        [...stdout.matchAll(/^(?:Provide|Other) *: (\S+)/gm)].some(([, provided]) => provided === name),
+    }),
+    upgrades: listProbe({
+      argv: (_, where) => cached(where, 'check-update'),
+      answers: ({ exitCode }) => exitCode === 100,
+      read: (stdout) => () => listed(stdout.replace(/^Obsoleting .*/ms, '')),
+    }),
+  };
+}
+
+const PROBES = { dnf: probesOf('dnf'), yum: probesOf('yum') };
+
+function wordFor({ name, version, file }: PackageRequest): string {
+  const [bare, architecture] = splitArchitecture(name);
+  return file ?? (version === undefined ? name : `${bare}-${version}${architecture}`);
+}
+
+/** dnf, and yum, whose commands it took over. */
+export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
+  const { stamp, lastRefresh, offers, providers, upgrades: upgradesProbe } = PROBES[program];
+  const run = (terms: Terms, work: Work): RunCommand => transaction(HABITS, terms, work);
+  const bring = (terms: Terms, ...args: Argv): Argv => {
+    const { recommends, skipVerify } = terms;
+    const weak =
+      recommends === undefined || program === 'yum' ? [] : [`--setopt=install_weak_deps=${+recommends}`];
+    return start(program, terms, '-y', ...weak, ...(skipVerify ? ['--nogpgcheck'] : []), ...args);
+  };
+  const lock = (how: string, names: Argv): Argv => start(program, {}, '-y', 'versionlock', how, ...names);
+  // yum matches the whole line of a hold.
+  const unlock = (names: Argv): Argv =>
+    lock('delete', program === 'yum' ? names.map((name) => `*:${name}-[0-9]*`) : names);
+  const upgrades = async (where?: Repositories): Promise<Map<string, string>> => {
+    const rows = known(await ask({ probe: upgradesProbe, key: listKey('', where) }), facts);
+    return new Map(rows.map(({ name, version }) => [name, version]));
+  };
+  return {
+    name: program,
+    ...rpm(ask, facts),
+    holds: () => ask({ probe: holds, key: '' }),
+    offer: async (name, where) =>
+      offerAmong(known(await ask({ probe: offers, key: listKey(name, where) }), facts), name, rpmOrder),
+    isProvided: (name, where) => ask({ probe: providers, key: listKey(name, where) }),
+    upgradeOf: async (name, where) => (await upgrades(where)).get(name),
+    upgrades,
+    lastRefresh: () => ask({ probe: lastRefresh, key: '' }),
+    refresh(terms = {}) {
+      const make = (...args: Argv): Argv => start(program, terms, '-y', ...args);
+      const steps =
+        program === 'dnf'
+          ? [make('makecache', '--refresh')]
+          : [make('clean', 'expire-cache'), make('makecache')];
+      // A repository that one step switches on has lists of its own.
+      return { ...run(terms, { steps, stamp }), milestone: [REFRESHED, ...choosing(terms)].join(' ') };
+    },
+    install(packages, terms, despite = []) {
+      const down = packages.filter(({ downgrade }) => downgrade && program === 'yum');
+      const steps = Object.entries({
+        install: packages.filter((each) => !down.includes(each)),
+        downgrade: down,
+      })
+        .filter(([, requests]) => requests.length > 0)
+        .map(([command, requests]) => bring(terms, command, ...requests.map(wordFor)));
+      if (despite.length === 0) return run(terms, { steps });
+      return run(terms, { steps: [unlock(despite), ...steps], lastly: lock('add', despite) });
+    },
+    upgradeAll: (terms) => run(terms, { steps: [bring(terms, 'upgrade')] }),
+    remove: (packages, terms) =>
+      run(terms, { steps: [start(program, {}, '-y', 'remove', ...packages.map(wordFor))] }),
+    hold: (names, terms) => run(terms, { steps: [lock('add', names)] }),
+    release: (names, terms) => run(terms, { steps: [unlock(names)] }),
+  };
+}

@@ -1,0 +1,60 @@
+import { posix as paths } from 'node:path';
+import type { RunCommand } from '../../operation.js';
+import type { Terms } from '../../packages.js';
+import { quote, quoteAll } from '../quote.js';
+import library from './transaction.sh';
+
+export type Argv = readonly string[];
+
+const LOCK_WAIT_MS = 300_000;
+
+/** How one package manager wants to be run. See transaction.sh for the kinds of lock. */
+export interface Habits {
+  readonly kernelLocks?: readonly string[];
+  readonly pidLocks?: readonly string[];
+  readonly plainLocks?: readonly string[];
+  /** Exit codes beside 0 that mean success. */
+  readonly fine?: readonly number[];
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export interface Work {
+  /** Run in order, up to the first that fails. */
+  readonly steps: readonly Argv[];
+  /** Runs afterwards in any case. It is part of the same command, so a lost connection can't skip it. */
+  readonly lastly?: Argv;
+  /** A file that gets the exit code and the time. */
+  readonly stamp?: string;
+}
+
+export const lockWaitSeconds = ({ lockWaitMs = LOCK_WAIT_MS }: Terms): number => Math.ceil(lockWaitMs / 1000);
+
+export function transaction(habits: Habits, terms: Terms, { steps, lastly, stamp }: Work): RunCommand {
+  const { kernelLocks = [], pidLocks = [], plainLocks = [], fine = [] } = habits;
+  const settings = {
+    t_patience: [lockWaitSeconds(terms)],
+    t_fine: [0, ...fine],
+    t_kernel_locks: kernelLocks,
+    t_pid_locks: pidLocks,
+    t_plain_locks: plainLocks,
+  };
+  const call = (argv: Argv): string => `tssh_patiently ${quoteAll(argv)}`;
+  const lines = [
+    ...Object.entries(settings).map(([name, words]) => `${name}=${quote(words.join(' '))}`),
+    library,
+    steps.map(call).join(' && '),
+    't_end=$?',
+    ...(lastly ? [`t_waited=0; ${call(lastly)} || t_end=$?`] : []),
+    ...(stamp ? [`mkdir -p ${paths.dirname(stamp)} && echo "$t_end $(date +%s)" >${stamp}`] : []),
+    'exit "$t_end"',
+  ];
+  return {
+    kind: 'run',
+    command: lines.join('\n'),
+    label: [steps.map(quoteAll).join(' && '), ...(lastly ? [quoteAll(lastly)] : [])].join('; '),
+    env: { ...habits.env, LC_ALL: 'C' },
+    cwd: '/',
+    umask: 0o022,
+    uninterruptible: true,
+  };
+}

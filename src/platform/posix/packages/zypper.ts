@@ -1,0 +1,125 @@
+import type { Facts } from '../../facts.js';
+import type { RunCommand } from '../../operation.js';
+import type { PackageManager, PackageRequest, Repositories, Terms } from '../../packages.js';
+import { HostError, type Ask, type Probe } from '../../probe.js';
+import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
+import { listKey, listProbe, offerAmong } from './list-probe.js';
+import { rpmOrder } from './rpm-version.js';
+import { known, rpm, RPM_LOCKS, splitArchitecture, type Listed } from './rpm.js';
+import { transaction, type Argv, type Habits, type Work } from './transaction.js';
+
+const STAMP = '/var/cache/zypp/tssh-refreshed';
+const [WANTS_REBOOT, UPDATED_ITSELF, NOT_FOUND, SKIPPED_A_REPOSITORY] = [102, 103, 104, 106];
+const HABITS: Habits = {
+  kernelLocks: RPM_LOCKS,
+  pidLocks: ['/run/zypp.pid'],
+  fine: [WANTS_REBOOT, UPDATED_ITSELF, SKIPPED_A_REPOSITORY],
+};
+
+// With this variable, a query takes no lock.
+const READER = ['env', 'ZYPP_READONLY_HACK=1', 'zypper', '--non-interactive', '--no-refresh', '--xmlout'];
+
+const only = (option: string, { from }: Repositories): Argv => (from === undefined ? [] : [option, from]);
+const answers = ({ exitCode }: { exitCode: number | null }): boolean =>
+  exitCode === NOT_FOUND || exitCode === SKIPPED_A_REPOSITORY;
+
+function listed(xml: string, element: string): Listed[] {
+  return (xml.match(new RegExp(`<${element} [^>]*>`, 'g')) ?? []).map((tag) => {
+    const attribute = (name: string): string => new RegExp(` ${name}="([^"]*)"`).exec(tag)?.[1] ?? '';
+    return { name: attribute('name'), architecture: attribute('arch'), version: attribute('edition') };
+  });
+}
+
+const search = (where: Repositories, ...args: Argv): Argv => [
+  ...[...READER, 'search', '--details', '--match-exact', '--type', 'package'],
+  ...[...only('--repo', where), ...args],
+];
+
+const offers = listProbe({
+  argv: (names, where) => search(where, '--', ...names.map((name) => splitArchitecture(name)[0])),
+  answers,
+  read(stdout) {
+    const rows = listed(stdout, 'solvable');
+    return () => rows;
+  },
+});
+
+/** The output does not say which name was matched, so an unknown one may be left for zypper itself to refuse. */
+const providers = listProbe({
+  argv: (names, where) => search(where, '--provides', '--', ...names),
+  answers,
+  read: (stdout) => () => stdout.includes('<solvable '),
+});
+
+const upgradesProbe = listProbe({
+  argv: (_, where) => [...READER, 'list-updates', ...only('--repo', where)],
+  answers,
+  read: (stdout) => () => listed(stdout, 'update'),
+});
+
+const holds: Probe<readonly string[]> = {
+  script: () => 'cat /etc/zypp/locks 2>/dev/null',
+  parse: ({ fields }) => [String(fields[0]).match(/(?<=^solvable_name: *)\S+/gm) ?? []],
+};
+
+const lastRefresh = lastRefreshProbe(STAMP, ['/etc/zypp/repos.d']);
+
+const command = (...args: Argv): Argv => ['zypper', '--non-interactive', ...args];
+const run = (terms: Terms, work: Work): RunCommand => transaction(HABITS, terms, work);
+
+const bring = ({ skipVerify, recommends }: Terms, verb: string, ...args: Argv): Argv =>
+  command(
+    ...['--no-refresh', ...(skipVerify ? ['--no-gpg-checks'] : []), verb, '--auto-agree-with-licenses'],
+    ...(recommends === undefined ? [] : [recommends ? '--recommends' : '--no-recommends']),
+    ...args,
+  );
+
+const wordFor = ({ name, version, file }: PackageRequest): string =>
+  file ?? (version === undefined ? name : `${name}=${version}`);
+
+export function zypper(ask: Ask, facts: Facts): PackageManager {
+  async function upgrades(terms: Terms = {}): Promise<Map<string, string>> {
+    if (terms.mayRemove)
+      throw new HostError(
+        '"dist_upgrade" is not supported with zypper. Run "zypper dist-upgrade" with cmd.run.',
+      );
+    const rows = known(await ask({ probe: upgradesProbe, key: listKey('', terms) }), facts);
+    return new Map(rows.map(({ name, version }) => [name, version]));
+  }
+  return {
+    name: 'zypper',
+    ...rpm(ask, facts),
+    holds: () => ask({ probe: holds, key: '' }),
+    offer: async (name, where) =>
+      offerAmong(known(await ask({ probe: offers, key: listKey(name, where) }), facts), name, rpmOrder),
+    isProvided: (name, where) => ask({ probe: providers, key: listKey(name, where) }),
+    upgradeOf: async (name, where) => (await upgrades(where)).get(name),
+    upgrades,
+    lastRefresh: () => ask({ probe: lastRefresh, key: '' }),
+    refresh(terms = {}) {
+      const { trustKeyOf, skipVerify } = terms;
+      const steps = [
+        ...(trustKeyOf === undefined ? [] : [command('--gpg-auto-import-keys', 'refresh', trustKeyOf)]),
+        command(...(skipVerify ? ['--no-gpg-checks'] : []), 'refresh'),
+      ];
+      return { ...run(terms, { steps, stamp: STAMP }), milestone: REFRESHED };
+    },
+    install(packages, terms, despite = []) {
+      const options = [
+        ...only('--from', terms),
+        ...(packages.some(({ downgrade }) => downgrade) ? ['--oldpackage'] : []),
+        // As with the other managers, a file that the operator names needs no signature.
+        ...(packages.some(({ file }) => file) ? ['--allow-unsigned-rpm'] : []),
+      ];
+      const install = bring(terms, 'install', ...options, '--', ...packages.map(wordFor));
+      if (despite.length === 0) return run(terms, { steps: [install] });
+      const steps = [command('removelock', ...despite), install];
+      return run(terms, { steps, lastly: command('addlock', ...despite) });
+    },
+    upgradeAll: (terms) => run(terms, { steps: [bring(terms, 'update', ...only('--repo', terms))] }),
+    remove: (packages, terms) =>
+      run(terms, { steps: [command('--no-refresh', 'remove', '--', ...packages.map(wordFor))] }),
+    hold: (names, terms) => run(terms, { steps: [command('addlock', ...names)] }),
+    release: (names, terms) => run(terms, { steps: [command('removelock', ...names)] }),
+  };
+}

@@ -1,0 +1,27 @@
+import { failed, succeeded, unchanged, type Change, type Outcome, type Verdict } from '../verdict.js';
+
+/** A verdict that was reached after some operations had run, as what `after` gives. */
+export function goOnWith(verdict: Verdict): Outcome | Change {
+  if (verdict.kind === 'change') return verdict;
+  return verdict.kind === 'right' ? unchanged(verdict.because) : failed(verdict.because);
+}
+
+/** Has the last word on how a change ends, however many rounds it takes. Each round must have an `after`. */
+export function amended(next: Outcome | Change, amend: (outcome: Outcome) => Outcome): Outcome | Change {
+  if (next.kind === 'outcome') return amend(next);
+  const after = next.after?.bind(next);
+  return after
+    ? { ...next, after: async (host, results) => amended(await after(host, results), amend) }
+    : next;
+}
+
+/** Goes on after a part of the step has changed something, which the end must still report. */
+export const following = (first: Outcome, verdict: Verdict): Outcome | Change =>
+  amended(goOnWith(verdict), (second) =>
+    second.unchanged
+      ? first
+      : (second.succeeded ? succeeded : failed)(`${first.comment}; ${second.comment}`, {
+          ...first.changes,
+          ...second.changes,
+        }),
+  );

@@ -1,0 +1,3 @@
+import { packageContract } from './contract/index.js';
+
+packageContract('zypper');
