@@ -21,7 +21,7 @@ async function shownRun(context: Context, operations: boolean): Promise<Report> 
   const { flags, abandon } = context;
   const { state: states, only, retryFailed, dryRun, diff, quiet } = flags;
   const project = await projectOf(context);
-  const log = openEventLog(context);
+  const log = openEventLog(context, project);
   const forPrograms = flags.json === true || log.takesStdout;
   const view =
     forPrograms || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon);

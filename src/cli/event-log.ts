@@ -1,6 +1,7 @@
 import { openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Emit } from '../engine/events.js';
+import type { Project } from '../engine/project.js';
 import { LineFile } from '../jobs/line-file.js';
 import { InputError } from '../source/problem.js';
 import { eventLine } from '../views/event-line.js';
@@ -20,12 +21,17 @@ const NO_LOG: EventLog = { takesStdout: false, add: () => undefined, close: () =
 const DISK_TROUBLE = new Set(['ENOSPC', 'EDQUOT', 'EROFS', 'EIO']);
 
 /** Where `--events` sends the event stream. */
-export function openEventLog({ flags, stdout, stderr }: Context): EventLog {
+export function openEventLog({ flags, stdout, stderr }: Context, { inventory }: Project): EventLog {
   const { events, json } = flags;
   if (events === undefined) return NO_LOG;
   if (events === true || events === '-') {
     if (json) throw refusal('--json keeps stdout to itself. Give --events a file.');
     return { ...NO_LOG, takesStdout: true, add: (event) => stdout.print([[eventLine(event)]]) };
+  }
+  if (inventory.hosts.has(events) || /^@|\*/.test(events)) {
+    throw refusal(
+      `--events took the target ${events} for its file. Put targets before it, or write "--events -".`,
+    );
   }
   const warn = ({ message }: Error): void =>
     stderr.print(warningLines(`--events ${events} is incomplete: ${message}`));

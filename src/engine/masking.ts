@@ -1,5 +1,5 @@
 import { InputError } from '../source/problem.js';
-import type { MaskedStream, Secrets } from '../source/secrets/index.js';
+import type { MaskedStream, Masker } from '../source/secrets/index.js';
 import type { Emit, RunEvent, StepResult } from './events.js';
 
 export const NO_DIFF = 'Not shown: the file holds a secret';
@@ -10,7 +10,7 @@ const FRAME = new Set(['type', 'status', 'code', 'job', 'function', 'host', 'str
 const FREE = new Set(['changes', 'args', 'vars', 'facts']);
 
 /** A copy of an event or a document without secrets. */
-export function masked<Data>(secrets: Secrets, data: Data): Data {
+export function masked<Data>(secrets: Masker, data: Data): Data {
   const walk = (value: unknown, free: boolean): unknown => {
     if (typeof value === 'string') return secrets.mask(value);
     if (Array.isArray(value)) return value.map((item) => walk(item, free));
@@ -36,7 +36,7 @@ const isNames = (value: unknown): boolean =>
 
 /** The outcome of `work` without secrets, whether it is a document or an error. */
 export async function concealing<Document>(
-  secrets: Secrets,
+  secrets: Masker,
   work: () => Promise<Document>,
 ): Promise<Document> {
   try {
@@ -81,7 +81,7 @@ class MaskedOutput {
 }
 
 /** Passes events on without secrets. Output that may begin one waits for the next, or for its step's end. */
-export function maskEvents(secrets: Secrets, emit: Emit): Emit {
+export function maskEvents(secrets: Masker, emit: Emit): Emit {
   const running = new Map<string, Map<Output['stream'], MaskedOutput>>();
   return (event) => {
     if (event.type === 'step-output') {
@@ -102,7 +102,7 @@ export function maskEvents(secrets: Secrets, emit: Emit): Emit {
 }
 
 /** Masking would not do: beside the new secret, a diff shows the old one, which this run does not know. */
-function withoutDiff(secrets: Secrets, step: StepResult): StepResult {
+function withoutDiff(secrets: Masker, step: StepResult): StepResult {
   const { diff } = step.changes;
   if (typeof diff !== 'string' || !secrets.holdsSecret(diff)) return step;
   return { ...step, changes: { ...step.changes, diff: NO_DIFF } };

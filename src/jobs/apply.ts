@@ -2,8 +2,8 @@ import { apply as converge, type ApplyOptions as EngineOptions } from '../engine
 import { hostsOf } from '../engine/fleet.js';
 import type { Project } from '../engine/project.js';
 import type { Report } from '../engine/report.js';
-import { describeJob } from './description.js';
-import { recorded, type RecordOptions } from './recorder.js';
+import { recordedOn } from './project-job.js';
+import type { RecordOptions } from './recorder.js';
 import { hostsToRetry } from './retry.js';
 
 export interface ApplyOptions extends EngineOptions, RecordOptions {
@@ -19,14 +19,11 @@ export function apply(project: Project, options: ApplyOptions): Promise<Report> 
   const { among, retryFailed } = options;
   const selected = (): string[] =>
     hostsOf(project, options).flatMap(({ name }) => (among?.has(name) === false ? [] : [name]));
-  return recorded(project.root, describeJob('apply', project, options), (record) =>
+  return recordedOn(project, 'apply', options, (onEvent) =>
     converge(project, {
       ...options,
       among: retryFailed ? hostsToRetry(project.root, selected()) : among,
-      onEvent(event) {
-        record(event);
-        options.onEvent?.(event);
-      },
+      onEvent,
     }),
   );
 }

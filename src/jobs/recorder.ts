@@ -21,6 +21,8 @@ export interface JobDescription extends RecordOptions {
   readonly kind: string;
   readonly targets: readonly string[];
   readonly choice?: Choice;
+  /** Takes secrets out of what was typed. It is called when the job starts, since most are known only by then. */
+  readonly mask?: <Typed>(typed: Typed) => Typed;
 }
 
 /** Runs `work`, and records the events that it passes to `record` in the history of the user's folder `root`. */
@@ -76,7 +78,8 @@ class Recorder {
   }
 
   private open(job: string, dryRun: boolean): void {
-    const { kind, targets, choice = {}, commandLine: command = [] } = this.description;
+    const { kind, targets, choice = {}, commandLine: command = [], mask } = this.description;
+    const typed = { command, targets, choice };
     const who = { user: operator(), controller: hostname(), pid: process.pid };
     const started = new Date().toISOString();
     const header: JobHeader = {
@@ -86,9 +89,7 @@ class Recorder {
       dryRun,
       started,
       ...who,
-      command,
-      targets,
-      choice,
+      ...(mask?.(typed) ?? typed),
     };
     try {
       makeJobsFolder(this.root);

@@ -38,7 +38,7 @@ export const runCommand: CommandDefinition = {
       import('../../views/command.js'),
     ]);
     const project = await projectOf({ ...context, targets });
-    const log = openEventLog(context);
+    const log = openEventLog(context, project);
     const view = commandView(flags.stream && !log.takesStdout ? stdout : undefined, stderr);
     const report = await run(project, {
       ...fleetOptionsOf({ ...context, targets }),

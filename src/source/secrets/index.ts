@@ -3,12 +3,14 @@ import { fetchSecret, isAtHand } from './fetch.js';
 import { Masker } from './masker.js';
 import { Secret, Unavailable, type SecretTag } from './secret.js';
 
-export { MASK, type MaskedStream } from './masker.js';
+export { MASK, type MaskedStream, type Masker } from './masker.js';
 export { Secret } from './secret.js';
 
 /** The secrets of one run. Each is fetched once at most, and is masked from then on. */
 export class Secrets extends Masker {
   readonly #fetched = new Map<string, string | Unavailable>();
+  /** Masks them even when they are shown, for what is kept on disk. */
+  readonly forRecords: Masker;
   #standIn: string | undefined;
 
   /** Files and commands start from `root`. With `shown`, nothing is masked. */
@@ -17,11 +19,12 @@ export class Secrets extends Masker {
     readonly shown = false,
   ) {
     super();
+    this.forRecords = shown ? new Masker() : this;
   }
 
   refer(tag: SecretTag, argument: string, at: Origin): Secret {
     // What can be had without side effects is masked even if unused: a host may print it all the same.
-    if (!this.shown && isAtHand(tag, argument, this.root)) this.#fetch(tag, argument);
+    if (isAtHand(tag, argument, this.root)) this.#fetch(tag, argument);
     return new Secret(() => {
       const text = this.#standIn ?? this.#fetch(tag, argument);
       if (typeof text === 'string') return text;
@@ -48,7 +51,7 @@ export class Secrets extends Masker {
     if (result !== undefined) return result;
     try {
       result = fetchSecret(tag, argument, this.root);
-      if (!this.shown) this.learn(result);
+      this.forRecords.learn(result);
     } catch (error) {
       if (!(error instanceof Unavailable)) throw error;
       result = error;

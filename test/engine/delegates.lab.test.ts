@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { startHost } from '../lab/index.js';
+import { makeProject } from '../support/index.js';
+import { aliasOf, statusesOf, takeLines } from './aliases.js';
+
+const machines = await Promise.all(
+  ['lb1', 'web1', 'web2', 'web3'].map((name) => startHost('debian', { name })),
+);
+const [lb, ...web] = machines;
+const logins = () => lb.sh('grep -c Accepted /var/log/sshd.log || true');
+
+function projectWith(states: string, more = {}) {
+  const hosts = { ...Object.fromEntries(machines.map((host) => [host.name, host.settings()])), ...more };
+  return makeProject({
+    'inventory/hosts.json': JSON.stringify({ hosts }),
+    'states/top.yaml': "'*': [deploy]",
+    'states/deploy.yaml': states,
+  });
+}
+
+test('many hosts use a delegate through one login, one at a time, while it is in the run itself', async () => {
+  const project = projectWith(`
+turn:
+  cmd.run:
+    name: mkdir /tmp/busy && sleep 0.1 && echo {{host.name}} >>/tmp/log && rmdir /tmp/busy
+    delegate: lb1
+    onlyif: test {{host.name}} != lb1 -a "$(hostname)" = lb1
+/tmp/members/{{host.name}}: { file.managed: { contents: '{{facts.id}}', makedirs: true, delegate: lb1, onlyif: 'test {{host.name}} != lb1' } }
+`);
+  const plan = await project.tssh(['plan', 'web*', '--json']);
+  expect([statusesOf(plan.json), lb.trySh('test -e /tmp/members').code]).toEqual([
+    'changed changed changed',
+    1,
+  ]);
+
+  const before = Number(logins());
+  const { code, json } = await project.tssh(['apply', '*', '--json']);
+  expect([code, Number(logins()) - before]).toEqual([0, 2]);
+  expect(takeLines(lb, '/tmp/log').sort()).toEqual(['web1', 'web2', 'web3']);
+  expect(lb.sh('cat /tmp/members/*')).toBe('web1\nweb2\nweb3\n');
+  expect(json.hosts.web2.steps[0]).toMatchObject({ ranOn: 'lb1', comment: 'on lb1: ran the command' });
+  expect(web[0].trySh('test -e /tmp/members').code).toBe(1);
+});
+
+test('a delegate that is down fails the step alone, and one that is unknown or empty is refused', async () => {
+  const states =
+    "a: { cmd.run: { name: 'true', delegate: '{{vars.to}}' } }\nb: { cmd.run: { name: 'true' } }";
+  const project = projectWith(states, { down: { ...aliasOf(lb, 'down'), port: 1 } });
+  const apply = (to: string) => project.tssh(['apply', 'web1', '--json', '--var', `to=${to}`]);
+  const { code, json } = await apply('down');
+  expect([code, json.hosts.web1.error]).toEqual([1, null]);
+  expect(json.hosts.web1.steps).toMatchObject([
+    { status: 'failed', comment: expect.stringContaining('on down: not run') },
+    { status: 'changed' },
+  ]);
+  expect((await apply('lb2')).json.error.message).toMatch(/deploy.yaml:1: .*no host.*Did you mean "lb1"/);
+  expect((await apply('')).code).toBe(2);
+});
+
+const BALANCER = `#!/bin/sh
+case $1 in
+  release) cat "/srv/pool/$2" ;;
+  drain) rm -f "/srv/pool/$2"; echo "drain $2, serving:" $(ls /srv/pool) >>/tmp/log ;;
+  enable) echo "$3" >"/srv/pool/$2"; echo "enable $2" >>/tmp/log ;;
+esac`;
+
+const APP = `#!/bin/sh
+case $1 in
+  migrate) echo migrate >>/tmp/log ;;
+  restart) cp /srv/app/release /run/app ;;
+  health) ! grep -q broken /run/app ;;
+esac`;
+
+test("the manual's rolling deploy stops at a sick canary, and then goes through", async () => {
+  const manual = readFileSync(new URL('../../docs/fleets.md', import.meta.url), 'utf8');
+  const project = projectWith(/# states\/deploy.yaml\n([^`]*)/.exec(manual)[1]);
+  const command = /^tssh (apply .*--state deploy.*)$/m.exec(manual)[1].replaceAll("'", '');
+  const deploy = (release: string) => project.tssh([...command.replace('2.0', release).split(' '), '--json']);
+  const install = (host, name, script) =>
+    host.sh(`cat >/usr/bin/${name}; chmod +x /usr/bin/${name}`, { input: script });
+  install(lb, 'balancer', BALANCER);
+  for (const host of web) install(host, 'app', APP);
+  lb.sh('mkdir /srv/pool; for host in web1 web2 web3; do echo 1.0 >/srv/pool/$host; done');
+
+  const sick = await deploy('broken');
+  expect([sick.code, statusesOf(sick.json)]).toEqual([1, 'failed skipped skipped']);
+  expect(takeLines(lb, '/tmp/log')).toEqual(['drain web1, serving: web2 web3']);
+  takeLines(web[0], '/tmp/log');
+
+  expect(statusesOf((await deploy('2.0')).json)).toBe('changed changed changed');
+  expect(takeLines(lb, '/tmp/log')).toEqual([
+    'drain web1, serving: web2 web3',
+    'enable web1',
+    'drain web2, serving: web1 web3',
+    'enable web2',
+    'drain web3, serving: web1 web2',
+    'enable web3',
+  ]);
+  expect(web.map((host) => takeLines(host, '/tmp/log'))).toEqual([['migrate'], [], []]);
+  expect(web.map((host) => host.sh('cat /run/app'))).toEqual(['2.0\n', '2.0\n', '2.0\n']);
+  expect(statusesOf((await deploy('2.0')).json)).toBe('ok ok ok');
+});
