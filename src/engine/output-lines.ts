@@ -7,10 +7,12 @@ const LONGEST_LINE = 64 * 1024;
 export class OutputLines {
   private readonly decoder = new StringDecoder();
   private rest = '';
+  private isUsed = false;
 
   constructor(private readonly give: (text: string) => void) {}
 
   add(bytes: Buffer): void {
+    this.isUsed = true;
     const text = this.rest + this.decoder.write(bytes);
     const end = text.lastIndexOf('\n') + 1;
     this.rest = text.slice(end);
@@ -18,7 +20,9 @@ export class OutputLines {
     if (this.rest.length > LONGEST_LINE) this.giveRest();
   }
 
-  end(): void {
+  /** `kept` is the output that the command's result holds. It stands in if none came while the command ran. */
+  end(kept = ''): void {
+    if (!this.isUsed) this.add(Buffer.from(kept));
     this.rest += this.decoder.end();
     this.giveRest();
   }

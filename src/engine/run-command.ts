@@ -1,5 +1,5 @@
 import type { StepLabel } from '../compile/plan.js';
-import type { OperationResult } from '../platform/operation.js';
+import type { CommandOutput, OperationResult } from '../platform/operation.js';
 import type { Request, Session } from '../platform/platform.js';
 import { InputError } from '../source/problem.js';
 import { conclude, type Conclusion } from './conclusion.js';
@@ -44,8 +44,8 @@ async function runOn(host: string, session: Session, options: RunOptions, emit: 
     batches: [],
     onOutput: liveOutput ? (stream, bytes) => live[stream].add(bytes) : undefined,
   };
-  const finish = (conclusion: Conclusion): void => {
-    for (const lines of Object.values(live)) lines.end();
+  const finish = (conclusion: Conclusion, output?: CommandOutput): void => {
+    if (liveOutput) for (const stream of ['stdout', 'stderr'] as const) live[stream].end(output?.[stream]);
     const step = { ...label, ...conclusion, ms: Math.round(performance.now() - started) };
     emit({ type: 'step-finished', host, index: 0, step });
   };
@@ -53,8 +53,9 @@ async function runOn(host: string, session: Session, options: RunOptions, emit: 
   emit({ type: 'host-planned', host, steps: 1 });
   emit({ type: 'step-started', host, index: 0, step: label });
   try {
-    const conclusion = conclusionOf((await session.exchange(request)).results[0]);
-    finish(conclusion);
+    const [result] = (await session.exchange(request)).results;
+    const conclusion = conclusionOf(result);
+    finish(conclusion, result && 'output' in result ? result.output : undefined);
     return { status: conclusion.status, error: null };
   } catch (error) {
     if (!isFatal(error)) throw error;

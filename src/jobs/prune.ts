@@ -1,10 +1,12 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { InputError } from '../source/problem.js';
 import { jobIds, recordPath } from './folder.js';
 import { readJob, readSummary, type JobSummary } from './record.js';
 
-const ALWAYS_KEPT = 100;
+const ALWAYS_KEPT = 10;
+const USUALLY_KEPT = 100;
 const MOST_KEPT = 1000;
+const MOST_BYTES = 2 ** 30;
 
 /** Each job is judged as it leaves the newest, so a run need only look this far past them. */
 const JUDGED_AT_ONCE = 20;
@@ -15,23 +17,37 @@ function wasUneventful({ state, kind, dryRun, error, hosts }: JobSummary): boole
   return dryRun || (kind === 'apply' && !error && Object.keys(hosts).every((status) => status === 'ok'));
 }
 
-/** Keeps the newest 100 jobs, and behind them those in which something happened, up to 1,000 in all. */
-export function prune(root: string): void {
-  const jobs = jobIds(root);
-  const removeIf = (job: string, test: (summary: JobSummary) => boolean): boolean => {
-    try {
-      // Damage may lie anywhere in a record, so one that is about to go is read in full.
-      if (!test(readSummary(root, job)) || !test(readJob(root, job).header)) return false;
-    } catch (error) {
-      if (error instanceof InputError) return false;
-      throw error;
+const hasEnded = ({ state }: JobSummary): boolean => state !== 'running';
+
+/** Keeps the newest 100 jobs, and behind them those in which something happened, up to 1,000 in all or 1 GiB. */
+export function prune(root: string, mostBytes = MOST_BYTES): void {
+  const kept = jobIds(root)
+    .filter((job, index) => {
+      const isJudged = index >= USUALLY_KEPT && index < USUALLY_KEPT + JUDGED_AT_ONCE;
+      return !(isJudged && removeIf(root, job, wasUneventful));
+    })
+    .filter((job, index) => !(index >= MOST_KEPT && removeIf(root, job, hasEnded)));
+
+  const bytesOf = (job: string): number =>
+    statSync(recordPath(root, job), { throwIfNoEntry: false })?.size ?? 0;
+  let excess = kept.reduce((sum, job) => sum + bytesOf(job), -mostBytes);
+  for (const test of [wasUneventful, hasEnded]) {
+    for (const job of kept.slice(ALWAYS_KEPT).reverse()) {
+      if (excess <= 0) return;
+      const bytes = bytesOf(job);
+      if (removeIf(root, job, test)) excess -= bytes;
     }
-    rmSync(recordPath(root, job), { force: true });
-    return true;
-  };
-  const kept = jobs.filter((job, index) => {
-    const isJudged = index >= ALWAYS_KEPT && index < ALWAYS_KEPT + JUDGED_AT_ONCE;
-    return !(isJudged && removeIf(job, wasUneventful));
-  });
-  for (const job of kept.slice(MOST_KEPT)) removeIf(job, ({ state }) => state !== 'running');
+  }
+}
+
+function removeIf(root: string, job: string, test: (summary: JobSummary) => boolean): boolean {
+  try {
+    // Damage may lie anywhere in a record, so one that is about to go is read in full.
+    if (!test(readSummary(root, job)) || !test(readJob(root, job).header)) return false;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+  rmSync(recordPath(root, job), { force: true });
+  return true;
 }

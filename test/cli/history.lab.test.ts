@@ -97,7 +97,7 @@ test('merged shards are one report with one exit code', async () => {
     ['merge all.json all.json', /is in both all.json and all.json/],
     ['merge all.json dry.json', /one is a dry run/],
     ['merge all.json torn.json', /torn.json is not whole JSON/],
-    ['merge all.json refused.json', /refused.json: .*nobody/],
+    ['merge refused.json', /refused.json: .*nobody/],
     ['merge inventory/hosts.json', /is not a report/],
     ['show 1999', /There is no job "1999".*Expected an id that "tssh jobs" lists/],
     ['show 20', /fits 5 jobs/],

@@ -43,7 +43,7 @@ test('a real cron daemon runs the crontab, and mails only what changed', async (
   async function tick() {
     host.sh(`rm -f /run/crond.reboot ${metrics}; : >/tmp/mail; systemctl restart cron`);
     await expect
-      .poll(() => host.trySh(`test -e ${metrics} && ! pgrep -fx '.*/CRON.*'`).code, PATIENCE)
+      .poll(() => host.trySh(`test -e ${metrics} && ! pgrep -P $(cat /run/crond.pid)`).code, PATIENCE)
       .toBe(0);
     expect(host.sh(`cat ${metrics}`)).toContain('tssh_last_run_success{run="tssh"} 1');
     return host.sh('cat /tmp/mail');

@@ -82,7 +82,8 @@ test('200 MB of output fit a small heap and are said to be cut, and --stream cut
   expect(flood.stdout).toMatch(/\[cut: only the last 64 KB[^]*xend\n/);
 
   const { stdout } = await project.tssh(['run', 'web1', '--stream', '--', 'seq 100000'], small);
-  expect(stdout.match(/\d+$/gm)).toEqual(Array.from({ length: 100_000 }, (_, i) => String(i + 1)));
+  const numbers = stdout.match(/\d+$/gm) ?? [];
+  expect([numbers.length, numbers.findIndex((number, i) => Number(number) !== i + 1)]).toEqual([100_000, -1]);
 });
 
 test.each(['run web1 uptime', 'run web1 --', 'run -- uptime', 'run web1 --stream --json -- true'])(

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findJob, history, latestJob, recorded } from '../../src/jobs/index.js';
+import { prune } from '../../src/jobs/prune.js';
 import { makeFolder } from '../support/index.js';
 
 const ID = '20261225-103000-4f2a';
@@ -104,9 +105,10 @@ test('a history that cannot be written gives one warning, and the run goes on', 
   expect(warnings).toEqual([expect.stringMatching(/is not recorded.*ENOTDIR/)]);
 });
 
+const idOf = (n: number) => `20260101-${String(n).padStart(6, '0')}-0000`;
+const quiet = FORMAT_1.replace(/"(changed|unreachable)"/g, '"ok"');
+
 test('pruning keeps 100 jobs, then eventful ones up to 1,000, and all that it cannot read', async () => {
-  const idOf = (n: number) => `20260101-${String(n).padStart(6, '0')}-0000`;
-  const quiet = FORMAT_1.replace(/"(changed|unreachable)"/g, '"ok"');
   const texts = Array.from({ length: 1010 }, () => FORMAT_1);
   texts[0] = FORMAT_1.replace('"format":1', '"format":2');
   texts[1] = FORMAT_1.replace('"index":0', '\0');
@@ -116,4 +118,14 @@ test('pruning keeps 100 jobs, then eventful ones up to 1,000, and all that it ca
   const left = new Set(readdirSync(join(root, '.tssh/jobs')));
   const gone = [...texts.keys()].filter((n) => !left.has(`${idOf(n)}.jsonl`));
   expect(gone).toEqual([2, 3, 4, 5, 6, 7, 908, 909, 910]);
+});
+
+test('a history that is too large loses uneventful jobs first, and never its newest 10', () => {
+  const texts = Array.from({ length: 14 }, (_, n) => (n === 2 ? quiet : FORMAT_1));
+  const root = makeFolder(Object.fromEntries(texts.map((text, n) => [pathOf(idOf(n)), text])));
+  const oldest = () => [...history(root)].slice(9).map(({ job }) => job);
+  prune(root, 12 * FORMAT_1.length);
+  expect(oldest()).toEqual([4, 3, 1].map(idOf));
+  prune(root, 0);
+  expect(oldest()).toEqual([idOf(4)]);
 });

@@ -12,9 +12,7 @@ export const runCommand: CommandDefinition = {
   summary: 'Run one command on every host: TARGET... -- COMMAND',
   targets: 'required',
   options: [
-    new Option('--stream', 'print each line as it comes, instead of grouping equal outputs').conflicts(
-      'json',
-    ),
+    new Option('--stream', 'print each line as it comes, instead of grouping equal outputs'),
     new Option('--shell <path>', 'give the command to this shell instead of /bin/sh').argParser(filled),
     new Option('-q, --quiet', 'print only the hosts on which it did not succeed').conflicts('stream'),
     ...jobOptions,
@@ -31,6 +29,11 @@ export const runCommand: CommandDefinition = {
       const message =
         "run needs targets, then --, then the command. For example: tssh run 'web*' -- uname -r";
       throw new InputError('usage', { message });
+    }
+    if (flags.stream && flags.json) {
+      throw new InputError('usage', {
+        message: '--json prints one document at the end. For lines as they come, use --stream --events.',
+      });
     }
     const [{ run }, { openEventLog }, { commandLines, commandView }] = await Promise.all([
       import('../../jobs/run.js'),
