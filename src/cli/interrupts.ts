@@ -43,6 +43,8 @@ export function watchInterrupts(): Interrupts {
     stop.abort(Object.assign(new Error(), first.error));
   }
   function endNow(interruption: Interruption): void {
+    // First, so that the run does not announce a wait for its running steps.
+    abandon.abort();
     escalate(interruption);
     escalate(interruption);
   }

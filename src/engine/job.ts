@@ -35,7 +35,9 @@ export async function runJob(
     foldReport(report, event);
     options.onEvent?.(event);
   });
-  const announceStop = (): void => emit({ type: 'run-stopping' });
+  const announceStop = (): void => {
+    if (!options.abandon?.aborted) emit({ type: 'run-stopping' });
+  };
   const job = newJobId();
   const work = workFor(job, emit);
   emit({ type: 'run-started', job, dryRun, hosts: namesOf(hosts) });

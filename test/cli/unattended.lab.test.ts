@@ -19,8 +19,9 @@ test('with no environment and in another folder, a quiet apply speaks only of ch
 
 test('--timeout ends a run that would not end, and reports it', async () => {
   const fleet = fleetOn(host, ['slow', 'next'], 'sleep 600: cmd.run');
-  const { code, json } = await fleet.run('apply * --parallel 1 --timeout 2s --json --metrics m.prom');
+  const { code, json, stderr } = await fleet.run('apply * --parallel 1 --timeout 2s --json --metrics m.prom');
   expect([code, json.error.code, json.hosts.next.status]).toEqual([124, 'timeout', 'skipped']);
+  expect(stderr).toMatch(/^error: Stopped by --timeout after 2s.*\n$/);
   expect(fleet.read('m.prom')).toContain('tssh_last_run_success{run="m"} 0\n');
 });
 

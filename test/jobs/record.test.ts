@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { jobIds } from '../../src/jobs/folder.js';
 import { findJob, history, latestJob, recorded } from '../../src/jobs/index.js';
 import { prune } from '../../src/jobs/prune.js';
 import { makeFolder } from '../support/index.js';
@@ -123,7 +124,7 @@ test('pruning keeps 100 jobs, then eventful ones up to 1,000, and all that it ca
 test('a history that is too large loses uneventful jobs first, and never its newest 10', () => {
   const texts = Array.from({ length: 14 }, (_, n) => (n === 2 ? quiet : FORMAT_1));
   const root = makeFolder(Object.fromEntries(texts.map((text, n) => [pathOf(idOf(n)), text])));
-  const oldest = () => [...history(root)].slice(9).map(({ job }) => job);
+  const oldest = () => jobIds(root).slice(9);
   prune(root, 12 * FORMAT_1.length);
   expect(oldest()).toEqual([4, 3, 1].map(idOf));
   prune(root, 0);
