@@ -11,7 +11,7 @@ export {
   z,
 } from './engine/plugins/api.js';
 export { compile, gatherFacts, listHosts, openProject, ping, validate } from './engine/index.js';
-export { apply, run } from './jobs/index.js';
+export { apply, run, findJob, history, mergeReports } from './jobs/index.js';
 export { InputError } from './source/problem.js';
 
 export type {
@@ -31,7 +31,7 @@ export type {
   Survey,
   Validation,
 } from './engine/index.js';
-export type { ApplyOptions, RunOptions } from './jobs/index.js';
+export type { ApplyOptions, RunOptions, HistoryEntry, Job, MergedReport } from './jobs/index.js';
 export type { Content } from './platform/content.js';
 export type { Facts } from './platform/facts.js';
 export type { Host } from './platform/host.js';

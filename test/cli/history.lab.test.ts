@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { apply, latestJob, openProject } from '../../src/index.js';
+import { apply, findJob, openProject } from '../../src/index.js';
 import { fleetOn, statusesOf } from '../engine/aliases.js';
 import { startHost } from '../lab/index.js';
 
@@ -72,7 +72,10 @@ test('the library records its applies too', async () => {
     targets: ['web1'],
     only: ['greet'],
   });
-  expect(latestJob(dir)).toMatchObject({ report, header: { choice: { only: ['greet'], vars: ['a=1'] } } });
+  expect(findJob(dir, report.job)).toMatchObject({
+    report,
+    header: { choice: { only: ['greet'], vars: ['a=1'] } },
+  });
 });
 
 test('merged shards are one report with one exit code', async () => {
