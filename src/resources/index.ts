@@ -1,11 +1,16 @@
+import { cmdScript, cmdWaitScript } from './cmd/script.js';
 import { cronAbsent, cronPresent } from './cron/jobs.js';
 import { cronEnvAbsent, cronEnvPresent } from './cron/variables.js';
+import { gitLatest } from './git/latest.js';
 import { hostAbsent, hostPresent } from './host/states.js';
+import { httpQuery, httpWait } from './http/query.js';
 import { localePresent } from './locale/present.js';
 import { localeSystem } from './locale/system.js';
+import { moduleRun, moduleWait } from './module/run.js';
 import { mountMounted, mountUnmounted } from './mount/states.js';
 import { sshAuthAbsent, sshAuthPresent } from './ssh-auth/states.js';
 import { sysctlPresent } from './sysctl/present.js';
+import { testCheckPillar } from './test/check-pillar.js';
 import { timezoneSystem } from './timezone/system.js';
 import { userPresent } from './user/present.js';
 import { userAbsent } from './user/absent.js';
@@ -26,7 +31,9 @@ import type { StateDefinition, StateRegistry } from './state.js';
 
 const definitions: readonly StateDefinition[] = [
   cmdRun,
+  cmdScript,
   cmdWait,
+  cmdWaitScript,
   cronAbsent,
   cronEnvAbsent,
   cronEnvPresent,
@@ -35,12 +42,17 @@ const definitions: readonly StateDefinition[] = [
   fileDirectory,
   fileManaged,
   fileSymlink,
+  gitLatest,
   groupAbsent,
   groupPresent,
   hostAbsent,
   hostPresent,
+  httpQuery,
+  httpWait,
   localePresent,
   localeSystem,
+  moduleRun,
+  moduleWait,
   mountMounted,
   mountUnmounted,
   ...pkgStates,
@@ -53,6 +65,7 @@ const definitions: readonly StateDefinition[] = [
   sshAuthAbsent,
   sshAuthPresent,
   sysctlPresent,
+  testCheckPillar,
   ...testStates,
   timezoneSystem,
   userAbsent,

@@ -19,6 +19,8 @@ export function inspect(ask: Ask, command: Command, login: ShellLogin): Promise<
 }
 
 export const program: Probe<boolean> = {
-  script: (names) => names.map((name) => `command -v ${quote(name)} 2>/dev/null; tssh_field`).join('\n'),
+  // The shell remembers where a program was, even once it is gone.
+  script: (names) =>
+    ['hash -r', ...names.map((name) => `command -v ${quote(name)} 2>/dev/null; tssh_field`)].join('\n'),
   parse: ({ fields }, names) => names.map((_, index) => Boolean(fields[index]?.length)),
 };

@@ -89,3 +89,30 @@ woken: { cmd.wait: { name: 'echo woken >>/tmp/waited', watch: [calm, relay] } }
   expect([steps.broken.changes, Object.keys(steps.half.changes)]).toEqual([{}, ['testing']]);
   expect(busybox.sh('cat /tmp/waited')).toBe('woken\n');
 });
+
+test('a script runs with its arguments and input though /tmp is noexec, and is gone afterwards', async () => {
+  const { apply, project } = sceneOn(busybox);
+  project.write(
+    'states/show.sh.hbs',
+    '#!/bin/sh -e\nprintf "[%s]" {{host.name}} "$(id -un)" "$(cat)" "$@"\n',
+  );
+  project.write('states/bare', 'echo "${0##*/}" $#; exit 3');
+  project.write('states/slow', 'sleep 600');
+  project.write('states/sum.awk', '#!/bin/awk -f\nBEGIN { print 6 * 7 }\n');
+  busybox.sh('mkdir -m 1777 /scratch && mount -t tmpfs -o noexec tmpfs /scratch');
+  const { steps } = await apply(`
+listed: { cmd.script: { source: show.sh.hbs, args: ['a b', $(x), ''], runas: plain, stdin: fed, env: { TMPDIR: /scratch } } }
+named: { cmd.script: { name: "salt://show.sh.hbs one 'two words'", env: { TMPDIR: /scratch } } }
+words of an id: { cmd.script: { source: bare, success_retcodes: 3, env: { TMPDIR: /scratch } } }
+sum.awk: { cmd.wait_script: { watch: [named] } }
+slow: { cmd.script: { timeout: 1, env: { TMPDIR: /scratch } } }
+`);
+  expect(Object.values(steps).map(({ status, changes }) => `${status} ${changes.stdout}`)).toEqual([
+    'changed [web1][plain][fed][a b][$(x)][]',
+    'changed [web1][root][][one][two words]',
+    'changed bare 0',
+    'changed 42',
+    'failed ',
+  ]);
+  await expect.poll(() => busybox.sh('ls -A /scratch')).toBe('');
+});

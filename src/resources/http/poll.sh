@@ -1,0 +1,46 @@
+# shellcheck shell=sh disable=SC2154
+# Asks a URL until it answers as wanted, or $wait_for seconds are over. Prints the last status and what was wrong.
+# The request is on standard input as a curl configuration, which keeps its secrets out of argument lists.
+
+request=$(cat)
+folder=$(mktemp -d "${TMPDIR:-/tmp}/.tssh-XXXXXXXX") || exit
+trap 'rm -rf -- "$folder"' EXIT
+trap 'exit 143' HUP INT TERM
+: >"$folder/body"
+
+if [ "$syntax" = -P ] && ! echo x | grep -qP x 2>/dev/null; then
+  case $match in *\\[A-Za-z]* | *'(?'*) echo 'The grep of this host lacks -P, which this pattern needs.' >&2 && exit 2 ;; esac
+  syntax=-E
+fi
+
+fetch() {
+  if [ "$client" = curl ]; then
+    printf '%s\n' "$request" | curl -q -sS -g -m "$1" -D "$folder/head" -K - 2>"$folder/errors"
+  else
+    timeout "$1" wget -q -S -O - ${insecure:+--no-check-certificate} -- "$url" 2>"$folder/head"
+    grep -v '^  ' "$folder/head" >"$folder/errors"
+  fi
+}
+
+end=$(($(date +%s) + wait_for))
+while :; do
+  left=$((end - $(date +%s)))
+  : >"$folder/head"
+  fetch $((wait_for > 0 && left < patience ? left + 1 : patience)) | head -c 1048576 >"$folder/body"
+  status=$(sed -n 's|^ *HTTP/[0-9.]* \([0-9]*\).*|\1|p' "$folder/head" | tail -n 1)
+  if [ -z "$status" ]; then
+    fault="no answer. $(tail -n 1 "$folder/errors")"
+  elif ! printf '%s\n' "$status" | grep -qxE -e "$statuses"; then
+    fault="status $status"
+  elif [ -n "$match" ] && ! grep -q "$syntax" -e "$match" "$folder/body"; then
+    fault="status $status, but no match in its body"
+  else
+    echo "$status"
+    exit
+  fi
+  [ $(($(date +%s) + ${interval%.*})) -lt "$end" ] || break
+  sleep "$interval" 2>/dev/null || sleep 1
+done
+echo "$fault"
+head -c 300 "$folder/body"
+exit 1
