@@ -1,7 +1,7 @@
 import type { Node } from '../source/node.js';
 import { holdsUnknown } from '../template/unknown.js';
 import type { Declaration } from './declarations.js';
-import { globMatcher } from './glob.js';
+import { globMatcher } from '../source/glob.js';
 import type { Pass } from './pass.js';
 import { itemsOf, misshapen } from './shapes.js';
 

@@ -9,7 +9,7 @@ import { report, type Pass } from './pass.js';
 import { readFolder } from './source-folder.js';
 import type { Tree } from './tree.js';
 
-type Claim = (host: Host, folder: string) => readonly string[] | Promise<readonly string[]>;
+type Claim = (host: Host, folder?: string) => readonly string[] | Promise<readonly string[]>;
 
 const sharedByRun = new WeakMap<Tree, Map<() => unknown, unknown>>();
 const claimsByPass = new WeakMap<Pass, Map<Draft, Claim>>();

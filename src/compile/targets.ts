@@ -3,7 +3,7 @@ import type { Origin } from '../source/problem.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../template/unknown.js';
 import type { Draft } from './drafts.js';
 import type { Gathered } from './gather.js';
-import { globMatcher } from './glob.js';
+import { globMatcher } from '../source/glob.js';
 
 /** What a requisite points at. */
 export interface Target {

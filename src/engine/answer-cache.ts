@@ -20,12 +20,14 @@ export class AnswerCache {
   /** The paths seen for one inode: hard links, and both sides of a bind mount. */
   private readonly names = new Map<string, Set<string>>();
 
-  constructor(private readonly platform: Pick<Platform, 'files' | 'paths'>) {
+  constructor(private readonly platform: Pick<Platform, 'files' | 'paths' | 'piece'>) {
     this.fileProbes = new Set<Probe>(Object.values(platform.files));
   }
 
   get<Answer>({ probe, key }: Question<Answer>): { answer: Answer } | undefined {
     const known = this.tableOf(probe).get(key);
+    // The pieces of a large file only pass through.
+    if (probe === (this.platform.piece as Probe)) this.others.delete(key);
     return known?.has(probe) ? { answer: known.get(probe) as Answer } : undefined;
   }
 

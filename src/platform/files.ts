@@ -30,3 +30,6 @@ export interface Located {
 export const formatMode = (mode: number): string => mode.toString(8).padStart(4, '0');
 
 export type Newline = '\n' | '\r\n';
+
+/** How much of a large file one question brings. */
+export const PIECE_BYTES = 8 * 2 ** 20;

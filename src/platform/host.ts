@@ -3,7 +3,7 @@ import { LIMITS } from '../source/limits.js';
 import type { AccountManager, Group, User } from './accounts.js';
 import type { Content } from './content.js';
 import type { Facts } from './facts.js';
-import type { FileEntry, Located, Newline } from './files.js';
+import { PIECE_BYTES, type FileEntry, type Located, type Newline } from './files.js';
 import { entriesBelow } from './listing.js';
 import { locate } from './locate.js';
 import type { Command, CommandOutput } from './operation.js';
@@ -32,6 +32,8 @@ export interface Host {
   hash(path: string): Promise<Located & { readonly sha256: string | null }>;
   /** The bytes of a regular file, or null if nothing is there. */
   read(path: string): Promise<Uint8Array | null>;
+  /** A file of any size, a piece at a time. */
+  chunks(path: string): AsyncIterable<Uint8Array>;
   /** For many paths below a located directory. The caller must see to it that no link is on their way. */
   entryAt(path: string): Promise<FileEntry | null>;
   sha256At(path: string): Promise<string | null>;
@@ -110,6 +112,17 @@ export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSourc
       if (bytes === null) throw unreadable(path);
       if (bytes.length > LIMITS.hostFileBytes) throw tooLarge(path);
       return bytes;
+    },
+    async *chunks(path) {
+      const found = await host.locate(path, { follow: true });
+      const size = found.entry?.size ?? 0;
+      if (size <= LIMITS.hostFileBytes) {
+        yield (await host.read(path)) ?? Buffer.of();
+        return;
+      }
+      for (let index = 0; index * PIECE_BYTES < size; index++) {
+        yield await ask({ probe: platform.piece, key: `${index} ${found.path}`, weight: PIECE_BYTES });
+      }
     },
     exists: async (path) =>
       (await locate(path, { paths, entry, follow: true, admit: () => undefined })).entry !== null,

@@ -22,6 +22,8 @@ export interface Platform {
     /** The relative names of all below a directory, across no link or mount. Null if not all can be listed. */
     readonly below: Probe<readonly string[] | null>;
   };
+  /** Keyed by `N PATH`: the Nth `PIECE_BYTES` of a file, or what there is of them. */
+  readonly piece: Probe<Uint8Array>;
   /** Keyed by name or number. */
   readonly accounts: { readonly user: Probe<User | null>; readonly group: Probe<Group | null> };
   accountManager(ask: Ask): AccountManager;

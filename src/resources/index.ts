@@ -21,11 +21,10 @@ import { serviceDead } from './service/dead.js';
 import { serviceMasked, serviceUnmasked } from './service/mask.js';
 import { testStates } from './test/outcomes.js';
 import { cmdRun, cmdWait } from './cmd/run.js';
-import { fileAbsent } from './file/absent.js';
-import { fileDirectory } from './file/directory.js';
-import { fileManaged } from './file/managed.js';
-import { fileSymlink } from './file/symlink.js';
 import { pkgStates } from './pkg/index.js';
+import { archiveExtracted } from './archive/extracted.js';
+import { fileStates } from './file/index.js';
+import { iniOptionsAbsent, iniOptionsPresent } from './ini/options.js';
 import { serviceRunning } from './service/running.js';
 import type { StateDefinition, StateRegistry } from './state.js';
 
@@ -38,11 +37,11 @@ const definitions: readonly StateDefinition[] = [
   cronEnvAbsent,
   cronEnvPresent,
   cronPresent,
-  fileAbsent,
-  fileDirectory,
-  fileManaged,
-  fileSymlink,
   gitLatest,
+  archiveExtracted,
+  ...fileStates,
+  iniOptionsAbsent,
+  iniOptionsPresent,
   groupAbsent,
   groupPresent,
   hostAbsent,

@@ -34,8 +34,8 @@ export interface Preparation {
   variable(path: string, argument: string): Value;
   /** What `make` gave when it was first passed in this run, whatever the host or step. */
   shared<Shared>(make: () => Shared): Shared;
-  /** For `check` to call: what the plan's other steps manage, at least in and below `folder`. */
-  managedByOthers(host: Host, folder: string): Promise<string[]>;
+  /** For `check` to call: what the plan's other steps manage, for a clean of that directory. */
+  managedByOthers(host: Host, cleaned?: string): Promise<string[]>;
   /** The tree's file whose name is closest, for a message. */
   nearestFile(reference: string): string | undefined;
   /** The engine that a file's name asks for (`.hbs`), if any. */
@@ -80,8 +80,8 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   check(args: Args, host: Host): Promise<Verdict>;
   /** What to do, once the step itself is right, because a `watch` or `listen` target changed. */
   react?(args: Args, host: Host): Promise<Verdict>;
-  /** The paths that the step manages, which another step's `clean` of `folder` spares with all below them. */
-  manages?(args: Args, host: Host, folder: string): readonly string[] | Promise<readonly string[]>;
+  /** The paths that the step manages, which another step's `clean` spares with all below them. */
+  manages?(args: Args, host: Host, cleaned?: string): readonly string[] | Promise<readonly string[]>;
   /** Where and as whom the step's `onlyif` and `unless` run. */
   guardContext?(args: Args): CommandContext;
 }

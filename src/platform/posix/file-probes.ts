@@ -1,5 +1,5 @@
 import { LIMITS } from '../../source/limits.js';
-import type { FileEntry } from '../files.js';
+import { PIECE_BYTES, type FileEntry } from '../files.js';
 import { HostError, type Probe } from '../probe.js';
 import { quote } from './quote.js';
 
@@ -98,4 +98,9 @@ export const below: Probe<readonly string[] | null> = {
       const names = fields[index]?.toString().split('\0') ?? [];
       return names.pop() === 'whole' ? names.filter((name) => name !== '.') : null;
     }),
+};
+
+export const piece: Probe<Uint8Array> = {
+  script: (keys) => callWith(`tssh_pieces ${PIECE_BYTES}`, keys),
+  parse: ({ fields }, keys) => keys.map((_, index) => fields[index] ?? Buffer.of()),
 };

@@ -3,7 +3,7 @@ import type { Platform } from '../platform.js';
 import { group, user } from './account-probes.js';
 import { accountManager } from './accounts/index.js';
 import { describe } from './describe.js';
-import { below, bytes, entry, hash } from './file-probes.js';
+import { below, bytes, entry, hash, piece } from './file-probes.js';
 import { inspect, program } from './inspection.js';
 import { packageManager } from './packages/index.js';
 import { query } from './query.js';
@@ -14,6 +14,7 @@ export const posix: Platform = {
   paths,
   newline: '\n',
   files: { entry, hash, bytes, below },
+  piece,
   accounts: { user, group },
   accountManager,
   query,

@@ -57,6 +57,16 @@ tssh_bytes() {
   done
 } 2>/dev/null
 
+# One field for each "N PATH": the Nth $1 bytes of that file.
+tssh_pieces() {
+  t_most=$1
+  shift
+  for t_piece; do
+    [ -f "${t_piece#* }" ] && dd bs="$t_most" skip="${t_piece%% *}" count=1 <"${t_piece#* }"
+    tssh_field
+  done
+} 2>/dev/null
+
 # One field for each directory: at most $1 bytes of the names below it, and a last word if that is all.
 tssh_below() {
   t_most=$1

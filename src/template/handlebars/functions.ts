@@ -2,7 +2,7 @@ import { quote } from '../../platform/posix/quote.js';
 import { formatBytes, formatCount, LIMITS } from '../../source/limits.js';
 import { isList, isMap, Scalar, type Primitive, type Value, type ValueList } from '../../source/value.js';
 import { areEqual, compare, kindOf, numberOf, textOf, ValueError } from './meaning.js';
-import { jsonText, yamlText } from './serialize.js';
+import { jsonText, yamlText } from '../../source/serialize.js';
 
 export interface Helper {
   readonly usage: string;

@@ -49,7 +49,7 @@ export async function editFile(host: Host, editing: Editing, edit: Edit): Promis
   const again = editing.guarded ? after : await apply(after);
   if (!('kind' in again) && Buffer.compare(again, after) !== 0) {
     return cannot(
-      `This edit would change ${name} again on every run, so it was not made. ` +
+      `This edit would change ${name} again on the next run, so it was not made. ` +
         'Make it leave its own result alone, or guard the step with "unless" or "onlyif".',
     );
   }

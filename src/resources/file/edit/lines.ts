@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { withLf } from './line-ends.js';
 
 /** Puts `insert` in the place of `remove` lines, from the line with the index `at`. */
@@ -45,3 +46,5 @@ export function spliced(text: string, splices: readonly Splice[]): string {
   const result = [...pieces, lines.slice(from)].flat();
   return result.join('\n') + (result.length === 0 || (open && result.at(-1) !== '') ? '' : '\n');
 }
+
+export const oneLine = z.string().regex(/^[^\r\n\0]*$/, 'must be one line');

@@ -1,6 +1,8 @@
 import type { Content } from '../../../platform/content.js';
 import type { Host } from '../../../platform/host.js';
 import { HostError } from '../../../platform/probe.js';
+import type { Preparation } from '../../state.js';
+import { Spool } from './spool.js';
 
 /** A file of the host, which the host can copy by itself. */
 export function hostContent(host: Host, path: string, size: number, sha256: string): Content {
@@ -10,9 +12,7 @@ export function hostContent(host: Host, path: string, size: number, sha256: stri
     hostPath: path,
     sha256: () => Promise.resolve(sha256),
     bytes,
-    async *chunks() {
-      yield await bytes();
-    },
+    chunks: () => host.chunks(path),
   };
 }
 
@@ -22,4 +22,22 @@ export async function contentOnHost(host: Host, name: string): Promise<Content |
   if (!entry) return undefined;
   if (sha256 === null) throw new HostError(`The source ${name} is not a regular file.`);
   return hostContent(host, path, entry.size, sha256);
+}
+
+const fetched = (): Map<string, Promise<Content>> => new Map();
+
+/** Content of a host is fetched once a run, from the first host that has it. */
+export async function onController(content: Content, tree: Pick<Preparation, 'shared'>): Promise<Content> {
+  const { hostPath } = content;
+  if (hostPath === undefined) return content;
+  const [known, sha256] = [tree.shared(fetched), await content.sha256()];
+  const fetch = async (): Promise<Content> => {
+    const copy = await new Spool().add(content.chunks());
+    if ((await copy.sha256()) !== sha256) throw new HostError(`${hostPath} changed while it was read.`);
+    return copy;
+  };
+  // Another host's failure is not this one's.
+  const copy = known.get(sha256)?.catch(fetch) ?? fetch();
+  known.set(sha256, copy);
+  return copy;
 }

@@ -21,7 +21,13 @@ export class Spool {
     const path = join(tmpdir(), `tssh-${randomBytes(8).toString('hex')}`);
     this.descriptor = openSync(path, 'wx+', 0o600);
     unlinkSync(path);
-    unused.register(this, this.descriptor);
+    unused.register(this, this.descriptor, this);
+  }
+
+  /** Otherwise it is closed once nothing refers to it or its contents. */
+  close(): void {
+    unused.unregister(this);
+    closeSync(this.descriptor);
   }
 
   /** One at a time. */

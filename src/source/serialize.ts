@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { isList, Scalar, type Value } from '../../source/value.js';
+import { isList, Scalar, type Value } from './value.js';
 
 /** Written out here because a JavaScript object would move keys such as `443` to the front. */
 export function jsonText(value: Value, indent = 0, margin = ''): string {

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { absolutePath } from '../arguments.js';
+import { defineState } from '../state.js';
+import { cannot, right } from '../verdict.js';
+
+const schema = z.strictObject({ name: absolutePath.describe('The path. A symlink counts by its target.') });
+
+export const fileExists = defineState({
+  name: 'file.exists',
+  summary: 'Fails unless something has this name. It changes nothing.',
+  example: '/etc/app/licence.key: file.exists\n',
+  platforms: ['posix'],
+  schema,
+  manages: ({ name }) => [name],
+  check: async ({ name }, host) =>
+    (await host.exists(name)) ? right('it exists') : cannot(`${name} does not exist.`),
+});
+
+export const fileMissing = defineState({
+  name: 'file.missing',
+  summary: 'Fails if something has this name. It changes nothing.',
+  example: '/etc/nologin: file.missing\n',
+  platforms: ['posix'],
+  schema,
+  check: async ({ name }, host) =>
+    (await host.exists(name)) ? cannot(`${name} exists.`) : right('it does not exist'),
+});
