@@ -15,7 +15,7 @@ const fitsSchema = new Ajv({ strict: false }).compile(
 function surroundings(example: string) {
   const sources = [
     ...example.matchAll(/\b(?:source|key_url|requirements): (?:salt:\/\/)?(\w[\w./-]*)\s/g),
-  ].map(([, path]) => path);
+  ].map(([, path]) => path.replace(/\/$/, '/file'));
   const vars = [...example.matchAll(/\bvars\.(\w+)/g)].map(([, name]) => `${name}=1`);
   return { files: Object.fromEntries(sources.map((path) => [`states/${path}`, ''])), vars };
 }

@@ -12,8 +12,11 @@ const systemPackages = [
   'git',
   'iproute2',
   'openssh-client',
+  'openssl',
   'systemd-container',
   'tmux',
+  'xz-utils',
+  'zip',
   'zsh',
 ];
 

@@ -115,7 +115,7 @@ export const fileRecurse = defineState({
   name: 'file.recurse',
   summary: 'A directory holds the files of a folder of the state tree. Only those that differ travel.',
   example:
-    '/srv/www:\n  file.recurse:\n    - source: nginx\n    - exclude_pat: ["*.yaml", "*.hbs"]\n    - file_mode: 644\n',
+    '/srv/www:\n  file.recurse:\n    - source: shop/site/\n    - clean: true\n    - file_mode: 644\n',
   platforms: ['posix'],
   schema,
   async prepare(args, tree) {
