@@ -1,10 +1,9 @@
 import { dim, toned, type Line, type Span, type Tone } from '../text/line.js';
 
-export const FRAME_MS = 100;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
-export const spinner = (tone: Tone, now: number): Span =>
-  toned(tone, SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length));
+export const spinner = (tone: Tone, frame: number): Span =>
+  toned(tone, SPINNER.charAt(frame % SPINNER.length));
 
 /** `share` runs from 0 to 1. */
 export function bar(share: number, columns: number, tone: Tone): Line {

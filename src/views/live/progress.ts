@@ -37,6 +37,8 @@ export class Progress {
   dryRun = false;
   stopping = false;
   startedAt = 0;
+  /** Turns the spinners. */
+  frame = 0;
   /** How long the run took, once it is over. */
   ms?: number;
   batch?: { readonly batch: number; readonly batches: number };

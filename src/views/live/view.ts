@@ -4,16 +4,13 @@ import type { Output } from '../output.js';
 import { plainView } from '../run/plain.js';
 import type { RunView } from '../run/view.js';
 import { Browser } from './browser.js';
-import { FRAME_MS } from './gauges.js';
 import { holdErrors } from './held-errors.js';
 import { hasKeyboard, readKeys } from './keyboard.js';
+import { FRAME_MS, pacer } from './pace.js';
 import { startPainter, type Painter } from './painter.js';
 import { Progress } from './progress.js';
 import { openScreen, type Screen } from './screen.js';
 
-/** Drawing shares the processors with the run, so a costly frame is followed by a longer pause. */
-const PAUSE_PER_DRAWN_MS = 15;
-const LONGEST_PAUSE_MS = 700;
 /** A page that is open when the run ends stays this long, and longer once a key shows that it is read. */
 const LINGER_MS = { unread: 4000, read: 30_000 };
 
@@ -22,6 +19,7 @@ export class LiveView implements RunView {
   readonly wants = { liveOutput: true, diff: hasKeyboard() };
   private readonly progress = new Progress();
   private readonly browser = new Browser(this.progress);
+  private readonly pauseAfter = pacer();
   private readonly screen: Screen;
   private readonly painter: Painter;
   /** Takes over if Ink fails: a view must not end a run. */
@@ -126,13 +124,14 @@ export class LiveView implements RunView {
 
   private async draw(): Promise<void> {
     this.drawing = 'yes';
+    this.progress.frame += 1;
     const started = performance.now();
     const size = this.screen.size();
     const closingInMs = this.closingAt && Math.max(0, this.closingAt - started);
     const picture = this.browser.picture(size, { keys: this.releaseKeys !== undefined, closingInMs });
     const ownMs = performance.now() - started;
     const { text, ms } = await this.painter.draw(picture);
-    const pause = Math.min(LONGEST_PAUSE_MS, Math.max(FRAME_MS, (ownMs + ms) * PAUSE_PER_DRAWN_MS));
+    const pause = this.pauseAfter(ownMs + ms);
     const wait = (this.drawing as string) === 'outdated' ? 0 : pause;
     this.drawing = 'no';
     if (!this.isShown) return;

@@ -3,14 +3,15 @@ import { spanOf, type Line, type Span } from './line.js';
 import { printable } from './printable.js';
 
 const graphemes = new Intl.Segmenter();
-const ASCII = /^[ -~]*$/;
+/** ASCII and the symbols of our own views, which are measured far faster by their length. */
+const NARROW = /^[ -~·…–›❯✓✗│━┄\u2800-\u28ff]*$/;
 /** Bounds the work spent on a text of which only the start is shown. */
 const MOST_UNITS_A_COLUMN = 16;
 
 const flat = (text: string): string => printable(text).replaceAll('\t', ' ');
 
 /** The columns that a text takes on a terminal once it is printable. */
-export const widthOf = (text: string): number => (ASCII.test(text) ? text.length : stringWidth(flat(text)));
+export const widthOf = (text: string): number => (NARROW.test(text) ? text.length : stringWidth(flat(text)));
 
 export const widest = (texts: readonly string[]): number =>
   texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);

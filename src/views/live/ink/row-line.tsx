@@ -27,15 +27,16 @@ export const RowLine = memo(
   (before, after) => JSON.stringify(before) === JSON.stringify(after),
 );
 
+/** A text a span: Ink measures short and repeated texts much faster than whole lines. */
 function Spans({ line, columns, bold }: { line: Line; columns: number; bold?: boolean }): ReactElement {
   return (
-    <Text wrap="truncate-end">
+    <Box flexShrink={0}>
       {clipLine(line, columns).map(({ text, tone }, i) => (
         <Text key={i} bold={bold && tone !== 'dim'} {...styleOf(tone)}>
           {text}
         </Text>
       ))}
-    </Text>
+    </Box>
   );
 }
 

@@ -42,7 +42,7 @@ export function hostRow(host: HostProgress, progress: Progress, cells: Cells): R
 
 export function hostMark({ outcome, startedAt, firstFailure }: HostProgress, progress: Progress): Span {
   if (outcome) return statusMark(outcome.status);
-  return startedAt === undefined ? dim('·') : spinner(firstFailure ? 'red' : 'cyan', progress.now());
+  return startedAt === undefined ? dim('·') : spinner(firstFailure ? 'red' : 'cyan', progress.frame);
 }
 
 /** What the host is doing, or how it ended. */

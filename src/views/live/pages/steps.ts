@@ -78,7 +78,7 @@ function remarks({ outcome, notices }: HostProgress, columns: number): Line[] {
 }
 
 const stepMark = ({ result }: StepProgress, progress: Progress): Span =>
-  result ? statusMark(result.status) : spinner('cyan', progress.now());
+  result ? statusMark(result.status) : spinner('cyan', progress.frame);
 
 function stepState({ result, output }: StepProgress, { dryRun }: Progress): Line {
   const [word, text] = result
