@@ -31,10 +31,12 @@ async function shownRun(context: Context, operations: boolean): Promise<Report> 
     view.onEvent(event);
   };
   const options = { ...fleetOptionsOf(context), states, only, retryFailed, dryRun, ...shown, onEvent };
-  const report = await apply(project, { ...options, ...recordOptions(context) }).finally(() => {
-    log.close();
-    return view.close();
-  });
+  const report = await apply(project, { ...options, warnings: !quiet, ...recordOptions(context) }).finally(
+    () => {
+      log.close();
+      return view.close();
+    },
+  );
   if (!forPrograms) context.show(summaryLines(report, { diff, operations, quiet }));
   return report;
 }

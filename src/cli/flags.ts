@@ -6,6 +6,7 @@ export interface Flags extends FleetFlags {
   readonly C?: string;
   readonly inventory?: string[];
   readonly states?: string[];
+  readonly pillar?: string;
   readonly var?: string[];
   readonly json?: boolean;
   readonly showSecrets?: boolean;
@@ -48,6 +49,7 @@ export const sharedOptions: readonly Option[] = [
   new Option('-C <dir>', 'look for the project from this folder').argParser(filled),
   new Option('--inventory <path>', 'use this inventory file or folder (repeatable)').argParser(repeated),
   new Option('--states <dir>', 'use this folder of states (repeatable)').argParser(repeated),
+  new Option('--pillar <dir>', 'use this Salt pillar tree, or this one file of pillar').argParser(filled),
   new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
   new Option('--show-secrets', 'do not mask secrets'),
   new Option('--json', 'print one JSON document and nothing else on stdout'),

@@ -8,6 +8,7 @@ export async function projectOf({ flags, targets, stderr }: Context): Promise<Pr
     dir: flags.C,
     inventory: flags.inventory,
     states: flags.states,
+    pillar: flags.pillar,
     vars: flags.var,
     showSecrets: flags.showSecrets,
   });

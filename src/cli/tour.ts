@@ -53,8 +53,9 @@ const ACTS: readonly Act[] = [
 /** The body of `tssh demo`: ordinary applies to throw-away servers, each checked against what was told. */
 export async function giveTour(context: Context): Promise<Outcome> {
   const { flags, stop, show } = context;
-  if (flags.inventory ?? flags.states ?? flags.var) {
-    const message = 'demo runs only its own example, so it takes no --inventory, --states or --var.';
+  if (flags.inventory ?? flags.states ?? flags.pillar ?? flags.var) {
+    const message =
+      'demo runs only its own example, so it takes no --inventory, --states, --pillar or --var.';
     throw new InputError('usage', { message });
   }
   const demo = await startDemo(packageRoot);

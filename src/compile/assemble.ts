@@ -7,6 +7,7 @@ import { orderSteps } from './order.js';
 import type { Pass } from './pass.js';
 import type { ListedStep, Plan, Step } from './plan.js';
 import { linkRequisites } from './requisites.js';
+import { withoutSaltsExtras } from './salt-arguments.js';
 import type { StateReference } from './state-files.js';
 import { requisitesOf } from './step-requisites.js';
 import { applyUse } from './use.js';
@@ -29,8 +30,9 @@ export async function assemble(states: readonly StateReference[], pass: Pass): P
   const drafts = applyUse(draftSteps(gathered.declarations, pass), gathered, pass);
   const parts: Part[] = [];
   for (const draft of drafts) {
-    const checked = draft.definition ? await checkArguments(draft, draft.definition, pass) : {};
-    parts.push({ draft, checked, controls: readControls(draft, pass) });
+    const acted = draft.file.renderer.dialect ? await withoutSaltsExtras(draft, pass) : draft;
+    const checked = draft.definition ? await checkArguments(acted, draft.definition, pass) : {};
+    parts.push({ draft, checked, controls: readControls(acted, pass) });
   }
   const links = linkRequisites(drafts, gathered, pass);
   const ranks = parts.map(({ controls }) => controls.rank);

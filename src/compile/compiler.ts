@@ -1,25 +1,33 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/host.js';
 import type { Facts, PlatformName } from '../platform/facts.js';
+import type { Host } from '../platform/host.js';
 import type { StateRegistry } from '../resources/state.js';
 import type { Problem } from '../source/problem.js';
 import type { Assumptions, Renderers } from '../template/renderer.js';
 import { isUnknownText } from '../template/unknown.js';
-import { assemble } from './assemble.js';
+import { assemble, type Assembly } from './assemble.js';
+import { newPass, withPillar } from './begin.js';
 import { distinct, type Walk } from './branches.js';
-import { inventoryValue, templateNames } from './names.js';
+import { inventoryValue } from './names.js';
 import type { Pass, Project, Subject } from './pass.js';
 import type { ListedStep, Plan } from './plan.js';
 import { findCertainProblems, type Prechecked } from './precheck.js';
-import { findState, type StateReference } from './state-files.js';
+import { preloadJinja } from './preload.js';
+import { findStates, type StateReference } from './state-files.js';
 import { statesFromTop } from './top.js';
 import { openTree } from './tree.js';
-import { validateTree, type Validated } from './validate.js';
+import { withSaltsGaps, type Validated } from './validate-salt.js';
+import { validateTree } from './validate.js';
 
 export interface CompilerOptions {
   /** The user's folder, from which paths are shown. */
   readonly root: string;
   /** The first that has a file wins. */
   readonly stateRoots: readonly string[];
+  /** A Salt pillar tree, or one file of pillar for every host. */
+  readonly pillar?: string;
   readonly inventory: Inventory;
   readonly registry: StateRegistry;
   readonly renderers: Renderers;
@@ -27,12 +35,13 @@ export interface CompilerOptions {
   readonly states?: readonly string[];
 }
 
-export type Compiled =
-  | { readonly ok: true; readonly plan: Plan; list(): ListedStep[] }
-  | { readonly ok: false; readonly problems: Problem[]; list(): ListedStep[] };
+export type Compiled = { readonly warnings: Problem[]; list(): ListedStep[] } & (
+  { readonly ok: true; readonly plan: Plan } | { readonly ok: false; readonly problems: Problem[] }
+);
 
 export interface Compiler {
-  compile(host: InventoryHost, facts: Facts): Promise<Compiled>;
+  /** Without `reader`, a template that asks the host is an error. */
+  compile(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<Compiled>;
   /** All that is wrong for this host whatever its facts are. */
   precheck(host: InventoryHost): Promise<Prechecked>;
   /** The ids of the host's steps. Undefined where its facts may decide them. */
@@ -48,64 +57,92 @@ const SKIP_UNKNOWN: Assumptions = { decide: () => false, noteUnknown: () => unde
 export function createCompiler({
   root,
   stateRoots,
+  pillar,
   inventory,
   registry,
   renderers,
   states,
 }: CompilerOptions): Compiler {
-  const project: Project = { tree: openTree(root, stateRoots), inventory, registry, renderers };
+  const project: Project = {
+    tree: openTree(root, stateRoots),
+    pillar: openPillar(root, pillar),
+    inventory,
+    registry,
+    renderers,
+  };
   const inventoryNames = inventoryValue(inventory);
   const proven = new Set<string>();
+  let preloading: Promise<void> | undefined;
 
-  const begin = (subject: Subject, assumptions: Assumptions): Pass => ({
-    ...project,
-    ...subject,
-    scope: { names: templateNames(subject, inventoryNames), assumptions },
-    findings: [],
-    filesRead: new Map(),
-    // Without a host, there is no telling which other states the top file brings.
-    incomplete: !subject.host,
-    unrendered: false,
-    misrendered: false,
-  });
+  const begin = (subject: Subject, assumptions: Assumptions): Promise<Pass> =>
+    withPillar(newPass(project, subject, assumptions, inventoryNames));
   const statesOf = async (pass: Pass): Promise<StateReference[]> =>
     states?.map((name) => ({ name })) ?? (await statesFromTop(pass));
   const walk =
     (subject: Subject, work: (pass: Pass) => Promise<unknown>): Walk =>
     async (assumptions) => {
-      const pass = begin(subject, assumptions);
+      const pass = await begin(subject, assumptions);
       await work(pass);
       return pass;
     };
   const ofHost = (host: InventoryHost): Walk =>
     walk({ host, platform: host.platform }, async (pass) => assemble(await statesOf(pass), pass));
+  async function withFacts(
+    host: InventoryHost,
+    facts: Facts,
+    reader?: () => Host,
+  ): Promise<Assembly & { pass: Pass }> {
+    const pass = await begin(
+      { host, facts, reader, platform: host.platform ?? platformOf(facts) },
+      SKIP_UNKNOWN,
+    );
+    return { ...(await assemble(await statesOf(pass), pass)), pass };
+  }
 
   return {
-    async compile(host, facts) {
-      const pass = begin({ host, facts, platform: host.platform ?? platformOf(facts) }, SKIP_UNKNOWN);
-      const { plan, list } = await assemble(await statesOf(pass), pass);
-      if (pass.findings.length > 0) return { ok: false, problems: distinct(pass.findings), list };
-      return { ok: true, plan: plan(), list };
+    async compile(host, facts, reader) {
+      const { pass, plan, list } = await withFacts(host, facts, reader);
+      const warnings = distinct(pass.warnings);
+      if (pass.findings.length > 0) return { ok: false, problems: distinct(pass.findings), warnings, list };
+      if (pass.unrendered) throw new Error('A state file did not render, and gave no reason.');
+      return { ok: true, plan: plan(), warnings, list };
     },
-    precheck: (host) => findCertainProblems(ofHost(host), proven),
+    async precheck(host) {
+      const prechecked = await findCertainProblems(ofHost(host), proven);
+      if (prechecked.needsFacts) await (preloading ??= preloadJinja(project));
+      return prechecked;
+    },
     async stepIds(host) {
       const undecided = new Set<object>();
       const assumptions = { ...SKIP_UNKNOWN, decide: (site: object) => Boolean(undecided.add(site)) };
-      const pass = begin({ host, platform: host.platform }, assumptions);
+      const pass = await begin({ host, platform: host.platform }, assumptions);
       const ids = (await assemble(await statesOf(pass), pass)).list().map(({ id }) => id);
       const isOpen = undecided.size > 0 || pass.incomplete || pass.unrendered || pass.misrendered;
       return isOpen || ids.some(isUnknownText) ? undefined : ids;
     },
-    validate: () =>
-      validateTree(project, {
+    async validate() {
+      const wholeTree = states === undefined;
+      const checked = await validateTree(project, {
         ofHost,
-        wholeTree: states === undefined,
+        wholeTree,
         ofTop: walk({}, async (pass) =>
-          (await statesOf(pass)).map((state) => findState(state, undefined, pass)),
+          (await statesOf(pass)).flatMap((state) => findStates(state, undefined, pass)),
         ),
         ofState: (name) => walk({}, (pass) => assemble([{ name }], pass)),
-      }),
+      });
+      return withSaltsGaps(checked, {
+        wholeTree,
+        blank: newPass(project, {}, SKIP_UNKNOWN, inventoryNames),
+        compile: async (host, facts) => (await withFacts(host, facts)).pass,
+      });
+    },
   };
+}
+
+function openPillar(root: string, path: string | undefined): Project['pillar'] {
+  if (path === undefined) return undefined;
+  if (statSync(resolve(root, path)).isDirectory()) return { tree: openTree(root, [path]) };
+  return { tree: openTree(root, [dirname(path)]), only: basename(path) };
 }
 
 const platformOf = ({ kernel, os_family: family }: Facts): PlatformName =>

@@ -117,10 +117,22 @@ export function readArguments(
     }
     for (const [key, entry] of item.kind === 'map' ? item.entries : []) {
       if (isUnknownText(key)) open = true;
+      else if (file.renderer.dialect) replaceArgument(args, key, { ...entry, file }, pass);
       else setArgument(args, key, { ...entry, file });
     }
   }
   return { args, open };
+}
+
+/** Salt keeps only the last, even of a requisite, which is rarely what was meant. */
+function replaceArgument(args: Map<string, Argument>, key: string, argument: Argument, pass: Pass): void {
+  const at = isRequisiteKey(key) ? args.get(key)?.keyAt : undefined;
+  if (at)
+    pass.warnings.push({
+      message: `"${key}" is given again further down, so this one is ignored, as in Salt. Join the two.`,
+      at,
+    });
+  args.set(key, argument);
 }
 
 /** A requisite is appended to what is there, and any other argument replaces it. */

@@ -28,6 +28,8 @@ export interface Draft extends StepLabel {
   /** Absent when the function is not known. */
   readonly definition?: StateDefinition;
   readonly args: Arguments;
+  /** Where `args` leaves out some that only Salt takes: all of them. */
+  readonly written?: Arguments;
   /** There may be more arguments, which are not known yet. */
   readonly open: boolean;
 }
@@ -39,7 +41,7 @@ export function draftSteps(declarations: readonly Declaration[], pass: Pass): Dr
     for (const call of calls) {
       const { module, at } = call;
       const name = call.function === undefined ? module : `${module}.${call.function}`;
-      const definition = findDefinition(name, call, pass);
+      const definition = findDefinition(name, call, file, pass);
       for (const { args, open } of expandNames(call, pass)) {
         if (drafts.length === LIMITS.steps) {
           const limit = formatCount(LIMITS.steps);
@@ -61,12 +63,15 @@ function nameOf(args: Arguments, open: boolean): string | undefined {
   return open ? UNKNOWN_TEXT : undefined;
 }
 
-function findDefinition(name: string, call: Call, pass: Pass): StateDefinition | undefined {
+function findDefinition(name: string, call: Call, file: StateFile, pass: Pass): StateDefinition | undefined {
   const definition = pass.registry.get(name);
   if (!definition) {
     // It may be meant for another module, which a requisite then names.
     pass.incomplete ||= siblingsOf(call.module, pass).length === 0;
-    if (!isUnknownText(name)) reportDefinite(pass, call.at, whyNoFunction(name, call, pass));
+    const gap =
+      file.renderer.dialect && call.function ? ({ kind: 'state function', name } as const) : undefined;
+    if (!isUnknownText(name))
+      report(pass, { message: whyNoFunction(name, call, pass), at: call.at, kind: 'definite', gap });
   } else if (pass.platform && !definition.platforms.includes(pass.platform)) {
     const message = `${name} does not work on a ${pass.platform} host, only on ${definition.platforms.join(' and ')}.`;
     report(pass, { message, at: call.at });

@@ -9,7 +9,7 @@ import {
 } from './declarations.js';
 import { withoutExcluded } from './exclude.js';
 import { report, type Pass } from './pass.js';
-import { findState, renderState, type StateFile, type StateReference } from './state-files.js';
+import { findStates, renderState, type StateFile, type StateReference } from './state-files.js';
 
 export interface Gathered {
   /** In written order, includes first, with every `extend` and `exclude` applied. */
@@ -25,8 +25,9 @@ export async function gather(states: readonly StateReference[], pass: Pass): Pro
   const documents: StateDocument[] = [];
 
   async function visit(reference: StateReference, from?: StateFile): Promise<void> {
-    const file = findState(reference, from, pass);
-    if (!file) return;
+    for (const file of findStates(reference, from, pass)) await read(file, reference, from);
+  }
+  async function read(file: StateFile, reference: StateReference, from?: StateFile): Promise<void> {
     if (from) includes.get(from.sls)?.push(file.sls);
     if (seen.has(file.absolute)) return;
     seen.add(file.absolute);

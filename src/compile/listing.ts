@@ -1,16 +1,17 @@
-import type { Node } from '../source/node.js';
-import type { Json } from '../source/value.js';
+import { valueOf, type Node } from '../source/node.js';
+import { toJson, type Json } from '../source/value.js';
 import type { Checked } from './arguments.js';
 import type { Draft } from './drafts.js';
 import type { ListedStep } from './plan.js';
 
 export function listStep(
-  { id, function: called, name, sls, args }: Draft,
+  { id, function: called, name, sls, args, file }: Draft,
   { bound, content }: Checked,
 ): ListedStep {
+  // An .sls file's arguments have the values that Salt gives them.
   const written = [...args].map(([key, { node }]): [string, Json] => [
     key,
-    asWritten(node, partOf(bound, key)),
+    file.renderer.dialect ? toJson(valueOf(node)) : asWritten(node, partOf(bound, key)),
   ]);
   return {
     id,

@@ -1,7 +1,8 @@
 import type { Inventory, InventoryHost } from '../inventory/host.js';
 import type { Facts, PlatformName } from '../platform/facts.js';
+import type { Host } from '../platform/host.js';
 import type { StateRegistry } from '../resources/state.js';
-import { InputError, type Origin } from '../source/problem.js';
+import { InputError, type Origin, type Problem } from '../source/problem.js';
 import type { Finding, Renderers, Scope } from '../template/renderer.js';
 import { isUnknownText } from '../template/unknown.js';
 import type { Tree } from './tree.js';
@@ -9,6 +10,8 @@ import type { Tree } from './tree.js';
 /** What every host of a run shares. */
 export interface Project {
   readonly tree: Tree;
+  /** `only` is a file of it that every host gets, without a top file. */
+  readonly pillar?: { readonly tree: Tree; readonly only?: string };
   readonly inventory: Inventory;
   readonly registry: StateRegistry;
   readonly renderers: Renderers;
@@ -19,14 +22,17 @@ export interface Subject {
   readonly host?: InventoryHost;
   readonly facts?: Facts;
   readonly platform?: PlatformName;
+  /** For the templates that ask the host. */
+  readonly reader?: () => Host;
 }
 
 /** One way through the tree: for one host, and with one answer to each unknown condition. */
 export interface Pass extends Project, Subject {
   readonly scope: Scope;
   readonly findings: Finding[];
-  /** By shown path. */
-  readonly filesRead: Map<string, 'state' | 'source'>;
+  readonly warnings: Problem[];
+  /** By shown path. An import is whatever Jinja reads that is no state. */
+  readonly filesRead: Map<string, 'state' | 'source' | 'import'>;
   /** Some steps may be missing, so a requisite without a target proves nothing. */
   incomplete: boolean;
   /** A state file did not render, so its mistakes were not seen. */

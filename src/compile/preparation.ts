@@ -62,8 +62,15 @@ export function preparationFor(
       }
       const names = extra?.size ? new Map([...scope.names, ...extra]) : scope.names;
       const template = await tree.readSourceTemplate(file);
-      const { output, findings } = await renderer.renderText(template, { ...scope, names, open: partial });
-      for (const finding of findings) report(pass, finding);
+      const step = { name: draft.name, args: draft.written ?? draft.args };
+      if (renderer.dialect) pass.filesRead.set(file.path, 'import');
+      const { output, findings } = await renderer.renderText(template, {
+        ...scope,
+        names,
+        step,
+        open: partial,
+      });
+      for (const finding of findings) report(pass, { ...finding, at: finding.at ?? draft.at });
       if (output === undefined || findings.length > 0) throw new InputError('states', []);
       return output;
     },

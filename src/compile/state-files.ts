@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { globMatcher } from '../source/glob.js';
 import { didYouMean } from '../source/nearest.js';
 import type { Node } from '../source/node.js';
 import type { Origin } from '../source/problem.js';
@@ -19,8 +20,6 @@ export interface StateFile extends Located {
   readonly renderer: Renderer;
 }
 
-const SALT_SUFFIX = '.sls';
-
 const suffixesOf = ({ renderers }: Project): string[] =>
   [...renderers.values()].flatMap(({ stateSuffixes }) => stateSuffixes);
 
@@ -38,24 +37,44 @@ export function stateFileAt(inTree: string, { tree, renderers }: Project): State
   return located && { ...located, sls: slsOf(inTree), renderer };
 }
 
-/** `x.yaml` goes before `x/init.yaml`, and an earlier root before both. */
+/** An earlier root goes first. In one, Salt's files go before the YAML data beside them, and `x` before `x/init`. */
 export function locateState(stem: string, project: Project): StateFile | undefined {
-  const found = [stem, `${stem}/init`]
-    .flatMap((base) => suffixesOf(project).map((suffix) => stateFileAt(base + suffix, project)))
-    .filter((file) => file !== undefined);
+  const found = [...project.renderers.values()]
+    .flatMap(({ stateSuffixes }) =>
+      [stem, `${stem}/init`].flatMap((base) => stateSuffixes.map((suffix) => base + suffix)),
+    )
+    .flatMap((path) => stateFileAt(path, project) ?? []);
   return found.sort((a, b) => a.rootIndex - b.rootIndex)[0];
 }
 
-/** Finds a state, or says why not. A leading dot is the folder of `from`, and each further one goes up. */
-export function findState(
+/** As `findState`, except that a glob stands for the .sls states that it matches, in name order. */
+export function findStates(reference: StateReference, from: Located | undefined, pass: Pass): StateFile[] {
+  const stem = isUnknownText(reference.name) ? undefined : stemOf(reference.name, from);
+  const isWanted = globMatcher(stem?.replaceAll('/', '.') ?? '');
+  const paths = isWanted
+    ? pass.tree.list().filter((path) => path.endsWith('.sls') && isWanted(slsOf(path)))
+    : [];
+  const names = [...new Set(paths.map(slsOf))].filter((name) => name !== 'top').sort();
+  const references = names.length > 0 ? names.map((name) => ({ ...reference, name })) : [reference];
+  return references.flatMap((one) => findState(one, from, pass) ?? []);
+}
+
+/** A leading dot is the folder of `from`, and each further one goes up. */
+function stemOf(name: string, from: Located | undefined): string | undefined {
+  const [, dots = '', rest = ''] = /^(\.*)(.*)$/s.exec(name) ?? [];
+  const folder = from && dots ? posix.dirname(from.inTree) + '/..'.repeat(dots.length - 1) : '.';
+  const isName = /^[^./\\]+(?:[./][^./\\]+)*$/.test(rest);
+  const wellFormed = dots === '' ? isName : from !== undefined && (isName || rest === '');
+  return wellFormed ? pathInTree(folder, rest.replaceAll('.', '/')) : undefined;
+}
+
+/** Finds a state, or says why not. */
+function findState(
   { name, at }: StateReference,
   from: Located | undefined,
   pass: Pass,
 ): StateFile | undefined {
-  const [, dots = '', rest = ''] = /^(\.*)(.*)$/s.exec(name) ?? [];
-  const folder = from && dots ? posix.dirname(from.inTree) + '/..'.repeat(dots.length - 1) : '.';
-  const wellFormed = /^[^./\\]+(?:[./][^./\\]+)*$/.test(rest) && (from !== undefined || dots === '');
-  const stem = wellFormed ? pathInTree(folder, rest.replaceAll('.', '/')) : undefined;
+  const stem = stemOf(name, from);
   const file = stem === undefined || isUnknownText(name) ? undefined : locateState(stem, pass);
   if (file) return file;
 
@@ -63,12 +82,6 @@ export function findState(
   const malformed = `"${name}" does not name a state inside the states folder. Write it as in nginx.tls.`;
   reportDefinite(pass, at, stem === undefined ? malformed : whyAbsent(name, stem, pass));
   return undefined;
-}
-
-/** Says that a file is in Salt's own format, if it is there. */
-export function saltOnly(stem: string, { tree }: Project): string | undefined {
-  const file = tree.find(stem + SALT_SUFFIX) ?? tree.find(`${stem}/init${SALT_SUFFIX}`);
-  return file && `${file.shown} is a Salt state file, and .sls files are not supported. Write it as .yaml.`;
 }
 
 function whyAbsent(name: string, stem: string, project: Project): string {
@@ -82,8 +95,9 @@ function whyAbsent(name: string, stem: string, project: Project): string {
     suffixes.includes(posix.extname(name)) && states.includes(bare)
       ? ` Did you mean "${bare}"?`
       : didYouMean(stem.replaceAll('/', '.'), states);
-  const where = `${stem}.yaml nor ${stem}/init.yaml is in ${project.tree.shownRoots.join(' or ')}`;
-  return saltOnly(stem, project) ?? `there is no state "${name}": neither ${where}.${hint}`;
+  const suffix = project.tree.list().some((path) => path.endsWith('.sls')) ? '.sls' : '.yaml';
+  const where = `${stem}${suffix} nor ${stem}/init${suffix} is in ${project.tree.shownRoots.join(' or ')}`;
+  return `there is no state "${name}": neither ${where}.${hint}`;
 }
 
 /** `at` is where the file was asked for. */

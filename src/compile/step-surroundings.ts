@@ -55,7 +55,7 @@ export function surroundingsOf(
       return (await Promise.all(others.map(async ([, claim]) => claim(host, folder)))).flat();
     },
     variable(path, argument) {
-      let value: Value = pass.host?.vars ?? UNKNOWN;
+      let value: Value = pass.scope.names.get('vars') ?? UNKNOWN;
       for (const key of path.split(':')) {
         if (value instanceof Unknown) break;
         const inner: Value | undefined = isMap(value)

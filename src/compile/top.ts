@@ -1,21 +1,28 @@
 import { checkTarget, matchesTarget } from '../inventory/index.js';
 import { isUnknownText } from '../template/unknown.js';
-import { reportDefinite, type Pass } from './pass.js';
+import { report, reportDefinite, type Pass } from './pass.js';
 import { entriesOf, stateReferences } from './shapes.js';
-import { locateState, renderState, saltOnly, type StateReference } from './state-files.js';
+import { locateState, renderState, type StateReference } from './state-files.js';
 
 /** The states that the top file gives the host, in written order. Without a host, those of every entry. */
 export async function statesFromTop(pass: Pass): Promise<StateReference[]> {
   const file = locateState('top', pass);
   if (!file) {
     const absent =
-      `there is no top.yaml in ${pass.tree.shownRoots.join(' or ')}. ` +
+      `there is no top.yaml or top.sls in ${pass.tree.shownRoots.join(' or ')}. ` +
       `Write one that gives hosts their states, such as '*': [base], or name states with --state.`;
-    reportDefinite(pass, undefined, saltOnly('top', pass) ?? absent);
+    reportDefinite(pass, undefined, absent);
     return [];
   }
   const node = await renderState(file, undefined, pass);
   if (!node) return [];
+  const dialect = await file.renderer.dialect?.();
+  if (dialect) {
+    const { output, findings } = await dialect.readTop(node, pass.scope);
+    report(pass, ...findings);
+    if (!output) pass.incomplete = pass.unrendered = true;
+    return output ?? [];
+  }
 
   const entries = entriesOf(
     node,

@@ -2,14 +2,16 @@ import type { InventoryHost } from '../inventory/host.js';
 import { nearest } from '../source/nearest.js';
 import { InputError, type Problem } from '../source/problem.js';
 import type { Finding } from '../template/renderer.js';
-import { CommonFindings, distinct, explore, keyOf, type Walk } from './branches.js';
+import { CommonFindings, explore, keyOf, type Walk } from './branches.js';
 import type { Project } from './pass.js';
 import { stateFileAt, type StateFile } from './state-files.js';
 
-export interface Validated {
-  readonly problems: Problem[];
-  /** How many state files and sources were read. */
-  readonly files: number;
+export interface Checked {
+  readonly findings: readonly Finding[];
+  readonly warnings: readonly Problem[];
+  readonly filesRead: ReadonlySet<string>;
+  /** Those of them that are Jinja. */
+  readonly jinjaRead: ReadonlySet<string>;
   readonly needsFacts: boolean;
 }
 
@@ -30,15 +32,21 @@ interface Survey {
   readonly lacking: ReadonlyMap<string, Finding>;
   readonly filesRead: ReadonlySet<string>;
   readonly sourcesRead: ReadonlySet<string>;
+  readonly jinjaRead: ReadonlySet<string>;
+  readonly warnings: readonly Problem[];
   readonly readUnknown: boolean;
 }
 
 /** Checks every branch for every host, and then the state files that none of them reaches. */
-export async function validateTree(project: Project, walks: Walks): Promise<Validated> {
+export async function validateTree(project: Project, walks: Walks): Promise<Checked> {
   const findings = new Map<string, Finding>();
   const readers = new Map<string, number>();
   const lackers = new Map<string, { finding: Finding; hosts: number }>();
-  const take = ({ certain, filesRead }: Survey): void => {
+  const warnings = new Map<string, Problem>();
+  const jinjaRead = new Set<string>();
+  const take = ({ certain, filesRead, ...more }: Survey): void => {
+    for (const warning of more.warnings) warnings.set(keyOf(warning), warning);
+    for (const file of more.jinjaRead) jinjaRead.add(file);
     for (const finding of certain) findings.set(keyOf(finding), finding);
     for (const file of filesRead) readers.set(file, (readers.get(file) ?? 0) + 1);
   };
@@ -66,7 +74,13 @@ export async function validateTree(project: Project, walks: Walks): Promise<Vali
   const sources = new Set([...strays.values()].flatMap(({ sourcesRead }) => [...sourcesRead]));
   for (const [file, surveyed] of strays) if (!sources.has(file.shown)) take(surveyed);
 
-  return { problems: distinct([...findings.values()]), files: readers.size, needsFacts };
+  return {
+    findings: [...findings.values()],
+    warnings: [...warnings.values()],
+    filesRead: new Set(readers.keys()),
+    jinjaRead,
+    needsFacts,
+  };
 }
 
 async function survey(walk: Walk): Promise<Survey> {
@@ -75,16 +89,20 @@ async function survey(walk: Walk): Promise<Survey> {
   const lacking = new Map<string, Finding>();
   const filesRead = new Set<string>();
   const sourcesRead = new Set<string>();
+  const jinjaRead = new Set<string>();
+  const warnings: Problem[] = [];
   let readUnknown = false;
   let isSettled = false;
   for await (const explored of explore(walk)) {
     const { pass } = explored;
     common.add(pass);
+    warnings.push(...pass.warnings);
     readUnknown ||= explored.readUnknown;
     isSettled = explored.covered;
     for (const [file, role] of pass.filesRead) {
       filesRead.add(file);
-      if (role === 'source') sourcesRead.add(file);
+      if (role !== 'state') sourcesRead.add(file);
+      if (role === 'import' || file.endsWith('.sls')) jinjaRead.add(file);
     }
     for (const finding of pass.findings) {
       if (finding.kind === 'definite') definite.push(finding);
@@ -97,6 +115,8 @@ async function survey(walk: Walk): Promise<Survey> {
     lacking,
     filesRead,
     sourcesRead,
+    jinjaRead,
+    warnings,
     readUnknown,
   };
 }
@@ -106,7 +126,8 @@ const DOTTED_NAME = /(?<![\w./-])[a-z][a-z_]*\.[a-z][a-z_]*(?=["']?[ \t]*(?::|$)
 
 /** A YAML or JSON file that nothing reaches may be data, which is not ours to judge. */
 function looksLikeState(file: StateFile, { tree, registry }: Project): boolean {
-  if (file.sls === 'top' || file.inTree.split('.').length > 2) return false;
+  // Salt's files are surveyed without rendering.
+  if (file.renderer.dialect || file.sls === 'top' || file.inTree.split('.').length > 2) return false;
   let text: string;
   try {
     text = tree.readState(file).text;

@@ -1,5 +1,5 @@
 import type { Plan } from '../compile/plan.js';
-import type { Problem } from '../source/problem.js';
+import { describeProblem, type Problem } from '../source/problem.js';
 import { Delegates } from './delegates.js';
 import { hostsOf } from './fleet.js';
 import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from './host-run.js';
@@ -12,10 +12,13 @@ import { CompileTally, precheck } from './refusals.js';
 import type { Report } from './report.js';
 import { OnceBoard } from './run-once.js';
 import { parseShard } from './shard.js';
+import { readerFor, Warnings } from './template-support.js';
 
 export interface ApplyOptions extends JobOptions, HostRunOptions {
   /** Given to every host, instead of what the top file says. */
   readonly states?: readonly string[];
+  /** With false, the tree's warnings are left out. Otherwise each is a notice of the first host that it concerns. */
+  readonly warnings?: boolean;
   /** Ids of steps. Only these run, with what they require. */
   readonly only?: readonly string[];
   /** Of the selected hosts, only those with these names. */
@@ -34,12 +37,15 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
   return runJob(project, hosts, options, (job, emit) => {
     const setting: HostRunSetting = { ...options, job, emit };
     const tally = new CompileTally();
+    const warnings = new Warnings();
     const board = new OnceBoard(hosts, options.stop);
     const delegates = new Delegates(project.inventory, setting);
     return {
       sessionFor: (host) => sessionForRun(host, setting),
       async work(host, session, open) {
-        const compiled = await compiler.compile(host, session.facts);
+        const compiled = await compiler.compile(host, session.facts, readerFor(session));
+        for (const warning of options.warnings === false ? [] : warnings.add(compiled.warnings))
+          emit({ type: 'host-notice', host: host.name, message: describeProblem(warning) });
         if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
         const whole = compiled.plan;
         const plan = narrowing?.narrow(whole) ?? whole;

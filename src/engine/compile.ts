@@ -1,7 +1,8 @@
 import type { ListedStep } from '../compile/index.js';
 import type { InventoryHost } from '../inventory/index.js';
 import type { Facts } from '../platform/facts.js';
-import { InputError } from '../source/problem.js';
+import type { Host } from '../platform/host.js';
+import { InputError, type Problem } from '../source/problem.js';
 import type { Failure, HostOutcome } from './events.js';
 import { readFactsFile } from './facts-file.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type Standing } from './fleet.js';
@@ -10,6 +11,7 @@ import { concealing } from './masking.js';
 import { compilerFor, type Project } from './project.js';
 import { CompileTally, failureFor, precheck } from './refusals.js';
 import type { Survey } from './survey.js';
+import { readerFor, Warnings } from './template-support.js';
 
 export interface CompileOptions extends FleetOptions {
   readonly states?: readonly string[];
@@ -22,6 +24,7 @@ export type HostListing = HostOutcome & { readonly steps: readonly ListedStep[] 
 export interface Listing extends Survey<HostListing> {
   readonly job: string;
   readonly dryRun: true;
+  readonly warnings: readonly Problem[];
 }
 
 /** Each host's steps, in order. They are listed even where the tree is refused, as far as it rendered. */
@@ -35,12 +38,14 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
   const steps = new Map<string, readonly ListedStep[]>();
   const found = new Map<string, HostListing>();
   const tally = new CompileTally();
+  const warnings = new Warnings();
 
   const finished = ({ name }: InventoryHost, outcome: HostOutcome): void => {
     found.set(name, { ...outcome, steps: steps.get(name) ?? [] });
   };
-  async function list(host: InventoryHost, facts: Facts): Promise<Standing> {
-    const compiled = await compiler.compile(host, facts);
+  async function list(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<Standing> {
+    const compiled = await compiler.compile(host, facts, reader);
+    warnings.add(compiled.warnings);
     steps.set(host.name, compiled.list());
     if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
     tally.compiled();
@@ -62,10 +67,20 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
       finished(host, { ...standing, ms: Math.round(performance.now() - started), roundTrips: 0 });
     }
   } else {
-    await visitHosts(hosts, options, { work: (host, { facts }) => list(host, facts), finished });
+    await visitHosts(hosts, options, {
+      work: (host, session) => list(host, session.facts, readerFor(session)),
+      finished,
+    });
   }
   const anyMissed = [...found.values()].some(({ status }) => status !== 'ok');
   // With given facts, no host can be to blame.
   const error = given ? tally.anyFailure : (tally.failure ?? (anyMissed ? await certainFailure() : null));
-  return { version: 1, job: newJobId(), dryRun: true, error, hosts: inOrderOf(hosts, found) };
+  return {
+    version: 1,
+    job: newJobId(),
+    dryRun: true,
+    error,
+    warnings: warnings.all,
+    hosts: inOrderOf(hosts, found),
+  };
 }

@@ -19,6 +19,8 @@ export interface ProjectOptions {
   readonly inventory?: readonly string[];
   /** Folders, instead of `states/`. The first that has a file wins. */
   readonly states?: readonly string[];
+  /** A Salt pillar tree instead of `pillar/`, or one file of pillar for every host. */
+  readonly pillar?: string;
   /** Each `name=value`, as with `--var`. */
   readonly vars?: readonly string[];
   /** State functions beside the built-in ones. */
@@ -39,6 +41,7 @@ export interface Project {
   readonly root: string;
   readonly inventory: Inventory;
   readonly stateRoots: readonly string[];
+  readonly pillar?: string;
   readonly registry: StateRegistry;
   readonly plugins: Plugins;
   /** All that is shown or recorded goes through it: see masking.ts. */
@@ -90,6 +93,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     }),
     given: { inventory: paths, vars: options.vars ?? [] },
     stateRoots: given(options.states) ?? [join(root, 'states')],
+    pillar: findPillar(root, options.pillar && resolve(start, options.pillar)),
     registry: new Map([
       ...builtinStates,
       ...[...plugins.functions, ...(options.functions ?? [])].map((each) => [each.name, each] as const),
@@ -107,6 +111,7 @@ export function compilerFor(project: Project, states: readonly string[] | undefi
   return createCompiler({
     root,
     stateRoots,
+    pillar: project.pillar,
     inventory,
     registry,
     states,
@@ -124,6 +129,13 @@ export function findRoot(start: string): string | undefined {
   const complete = having('inventory', 'states');
   const isState = complete !== undefined && `${nearest ?? ''}/`.startsWith(join(complete, 'states/'));
   return isState ? complete : (nearest ?? having('states'));
+}
+
+function findPillar(root: string, given: string | undefined): string | undefined {
+  if (given === undefined)
+    return existsSync(join(root, 'pillar', 'top.sls')) ? join(root, 'pillar') : undefined;
+  if (!existsSync(given)) throw refusal(`There is no folder or file ${given}. Check --pillar.`);
+  return given;
 }
 
 function isFolder(path: string): boolean {

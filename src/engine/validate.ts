@@ -1,3 +1,4 @@
+import type { Unsupported } from '../compile/index.js';
 import type { Problem } from '../source/problem.js';
 import { UNKNOWN_TEXT } from '../template/unknown.js';
 import type { Failure } from './events.js';
@@ -13,6 +14,9 @@ export interface Validation {
   /** Some plans depend on facts, so only `compile` can tell that they are right. */
   readonly needsFacts: boolean;
   readonly problems: readonly Problem[];
+  /** What a Salt tree uses and tssh lacks. Each is among the problems too. */
+  readonly unsupported: readonly Unsupported[];
+  readonly warnings: readonly Problem[];
 }
 
 /** Checks the tree for every host of the inventory, without connecting and without fetching a secret. */
@@ -20,9 +24,17 @@ export async function validate(
   project: Project,
   { states }: { readonly states?: readonly string[] } = {},
 ): Promise<Validation> {
-  const { problems, files, needsFacts } = await project.secrets.withoutFetching(UNKNOWN_TEXT, () =>
+  const validated = await project.secrets.withoutFetching(UNKNOWN_TEXT, () =>
     compilerFor(project, states).validate(),
   );
+  const problems = [...validated.problems, ...validated.unsupported.map(gapProblem)];
   const error = problems.length > 0 ? failureFor(problems) : null;
-  return { version: 1, error, hosts: project.inventory.hosts.size, files, needsFacts, problems };
+  return { version: 1, error, hosts: project.inventory.hosts.size, ...validated, problems };
+}
+
+function gapProblem({ kind, name, count, places }: Unsupported): Problem {
+  const where = places.map(({ file, line }) => `${file}:${line}`).join(', ');
+  return {
+    message: `the ${kind} "${name}" is not supported. ${count === 1 ? '1 use' : `${count} uses`}: ${where}`,
+  };
 }

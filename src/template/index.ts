@@ -1,12 +1,30 @@
 import type { Secrets } from '../source/secrets/index.js';
 import type { TemplateHelper } from './handlebars/plugged.js';
+import type { Dialect } from './dialect.js';
 import { createHandlebarsRenderer } from './handlebars/renderer.js';
-import type { Renderers } from './renderer.js';
+import type { Renderer, Renderers } from './renderer.js';
 
 export type { TemplateHelper };
 export type { Renderer, Renderers } from './renderer.js';
 
 /** One set a run: each renderer keeps what it has compiled. */
 export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string, TemplateHelper>): Renderers {
-  return new Map([['handlebars', createHandlebarsRenderer(secrets, helpers)]]);
+  return new Map([
+    ['jinja', jinjaOnDemand(secrets)],
+    ['handlebars', createHandlebarsRenderer(secrets, helpers)],
+  ]);
+}
+
+/** A tree without Jinja loads none of its code. */
+function jinjaOnDemand(secrets: Secrets | undefined): Renderer {
+  let loading: Promise<Dialect & Pick<Renderer, 'renderText' | 'renderData'>> | undefined;
+  const load = (): NonNullable<typeof loading> =>
+    (loading ??= import('./sls/renderer.js').then(({ createSlsRenderer }) => createSlsRenderer(secrets)));
+  return {
+    sourceSuffixes: [],
+    stateSuffixes: ['.sls'],
+    renderText: async (file, scope) => (await load()).renderText(file, scope),
+    renderData: async (file, scope) => (await load()).renderData(file, scope),
+    dialect: load,
+  };
 }

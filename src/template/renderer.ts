@@ -1,6 +1,8 @@
+import type { Gap } from '../source/gap.js';
 import type { Node } from '../source/node.js';
 import type { Problem } from '../source/problem.js';
 import type { ValueMap } from '../source/value.js';
+import type { Dialect, RenderingStep, Surroundings } from './dialect.js';
 
 /** A renderer compiles each of these objects once, so hand it the same one for every host. */
 export interface TemplateFile {
@@ -23,6 +25,8 @@ export interface Scope {
   /** There may be further top-level names, which are not known yet. */
   readonly open?: boolean;
   readonly assumptions: Assumptions;
+  readonly surroundings: Surroundings;
+  readonly step?: RenderingStep;
 }
 
 /** A problem, with what is needed to judge it when it was found under an assumption. */
@@ -32,6 +36,8 @@ export interface Finding extends Problem {
    * Without a kind, it may come from a combination of branches that no real host takes.
    */
   readonly kind?: 'definite' | 'variable';
+  /** Set where it is no mistake under Salt. */
+  readonly gap?: Gap;
 }
 
 /** Rendering goes on past a mistake where it can, with an unknown value in its place. */
@@ -47,6 +53,8 @@ export interface Renderer {
   readonly stateSuffixes: readonly string[];
   renderText(file: TemplateFile, scope: Scope): Promise<Rendered<string>>;
   renderData(file: TemplateFile, scope: Scope): Promise<Rendered<Node>>;
+  /** Present if its state files are Salt's. The first call loads the code. */
+  dialect?(): Promise<Dialect>;
 }
 
 /** By the name that a `template` argument gives. */

@@ -5,14 +5,18 @@ import { linesOf } from './text/quoted.js';
 const PROBLEMS_SHOWN = 30;
 
 /** Only a problem's first line starts at the margin, whatever its text holds. */
-export function problemLines(problems: readonly Problem[]): Line[] {
+function headedLines(head: Line[number], problems: readonly Problem[]): Line[] {
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)
     .flatMap((problem) =>
-      linesOf(describeProblem(problem)).map((text, i): Line =>
-        i === 0 ? [toned('red', 'error: '), text] : ['  ', text],
-      ),
+      linesOf(describeProblem(problem)).map((text, i): Line => (i === 0 ? [head, text] : ['  ', text])),
     );
   const more = problems.length - PROBLEMS_SHOWN;
   return more > 0 ? [...lines, [`… and ${more} more`]] : lines;
 }
+
+export const problemLines = (problems: readonly Problem[]): Line[] =>
+  headedLines(toned('red', 'error: '), problems);
+
+export const warningLines = (warnings: readonly Problem[]): Line[] =>
+  headedLines(toned('yellow', 'warning: '), warnings);

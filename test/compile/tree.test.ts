@@ -18,7 +18,7 @@ describe('the top file', () => {
 
   test('is needed only without --state', async () => {
     await expect(planOf({ ...files, 'top.yaml': undefined })).rejects.toThrow(
-      'there is no top.yaml in states',
+      'there is no top.yaml or top.sls in states',
     );
     expect(await idsOf({ ...files, 'top.yaml': undefined }, { states: ['c', 'a'] })).toEqual(['c', 'a']);
   });
@@ -148,7 +148,7 @@ describe('sources', () => {
 });
 
 describe('refuses', () => {
-  const others = { 'base.yaml': '\nshared: cmd.run', 'old.sls': '', 'bad.hbs': '\n{{vars.prot}}' };
+  const others = { 'base.yaml': '\nshared: cmd.run', 'bad.hbs': '\n{{vars.prot}}' };
   test.each([
     [
       'a:\n  file.managed:\n    - onwer: x',
@@ -168,7 +168,7 @@ describe('refuses', () => {
     ['a: { file.managed: { source: x, contents: y } }', 'takes source or contents'],
     ['include: [bsae]', 'Did you mean "base"?'],
     ['include: [base.yaml]', 'Did you mean "base"?'],
-    ['include: [old]', '.sls files are not supported'],
+
     ['include: [../hosts]', 'inside the states folder'],
     ['include: [..hosts]', 'inside the states folder'],
     [
@@ -183,7 +183,7 @@ describe('refuses', () => {
       'a: { file.managed: { source: bad.hbs } }',
       'states/bad.hbs:2: there is no variable "vars.prot". Did you mean "port"?',
     ],
-    ['a: { file.managed: { source: bad.hbs, template: jinja } }', '"jinja" is not supported'],
+    ['a: { file.managed: { source: bad.hbs, template: mako } }', '"mako" is not supported'],
     ['a: { file.managed: { revert_unless_reachable: 60s } }', '"revert_unless_reachable" is not supported'],
     ['a: { cmd.run: { unless: } }', '"unless" is empty'],
     ['a: { cmd.run: { timeout: soon } }', 'must be a duration'],

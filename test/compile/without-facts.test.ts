@@ -93,7 +93,7 @@ describe('validate', () => {
   test('with named states, leaves alone the files that they do not reach', async () => {
     const files = { 'main.yaml': 'a: cmd.run', 'other.yaml': 'b: cmd.rnu', 'top.yaml': "'*': [other]" };
     const naming = async (name) => (await project(files, { states: [name] })).validate();
-    expect(await naming('main')).toEqual({ problems: [], files: 1, needsFacts: false });
+    expect(await naming('main')).toMatchObject({ problems: [], files: 1, needsFacts: false });
     expect(described(await naming('other'))).toContain('other.yaml:1:');
   });
 
@@ -105,6 +105,6 @@ describe('validate', () => {
       'data.yaml': 'include: [1]',
       'unused.json': '{"a": "{{ .Values.x }}"}',
     });
-    expect(result).toEqual({ problems: [], files: 5, needsFacts: true });
+    expect(result).toMatchObject({ problems: [], files: 5, needsFacts: true });
   });
 });

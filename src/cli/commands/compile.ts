@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { warningLines } from '../../views/problems.js';
 import type { CommandDefinition } from '../command.js';
 import { filled, parallelOption, stateOption } from '../flags.js';
 import { fleetOutcome } from '../outcome.js';
@@ -18,12 +19,13 @@ export const compileCommand: CommandDefinition = {
     ["tssh compile 'web*' --facts facts.json", 'without connecting'],
   ],
   async run(context) {
-    const { targets, flags, stop, show } = context;
+    const { targets, flags, stop, show, stderr } = context;
     const { compile } = await import('../../engine/index.js');
     const { compileLines } = await import('../../views/compile.js');
     const { state: states, facts: factsFile, parallel } = flags;
     const compiled = await compile(await projectOf(context), { targets, states, factsFile, parallel, stop });
     show(compileLines(compiled));
+    stderr.print(warningLines(compiled.warnings));
     return fleetOutcome(compiled);
   },
 };

@@ -1,3 +1,4 @@
+import { warningLines } from '../../views/problems.js';
 import type { CommandDefinition } from '../command.js';
 import { stateOption } from '../flags.js';
 import { EXIT } from '../outcome.js';
@@ -13,10 +14,12 @@ export const validateCommand: CommandDefinition = {
     ['tssh validate --state base', 'as if every host were given base'],
   ],
   async run(context) {
-    const { flags, show } = context;
+    const { flags, show, stderr } = context;
     const { validate } = await import('../../engine/index.js');
-    const { validLines } = await import('../../views/validate.js');
+    const { unsupportedLines, validLines } = await import('../../views/validate.js');
     const document = await validate(await projectOf(context), { states: flags.state });
+    stderr.print(warningLines(document.warnings));
+    show(unsupportedLines(document.unsupported));
     if (document.error) return { document, exitCode: EXIT.badInput };
     show(validLines(document));
     return { document, exitCode: EXIT.ok };

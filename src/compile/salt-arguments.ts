@@ -1,0 +1,19 @@
+import { didYouMean } from '../source/nearest.js';
+import { CONTROL_NAMES, isControl } from './controls.js';
+import type { Draft } from './drafts.js';
+import { report, type Pass } from './pass.js';
+
+/** A step of an .sls file, with only the arguments that tssh acts on. The others are refused or warned of. */
+export async function withoutSaltsExtras(draft: Draft, pass: Pass): Promise<Draft> {
+  const { definition, file, args: written } = draft;
+  const dialect = await file.renderer.dialect?.();
+  if (!dialect || !definition) return draft;
+  const { shape } = definition.schema;
+  const isTaken = (key: string): boolean => Object.hasOwn(shape, key) || isControl(key);
+  const { args, ignored, lacking } = dialect.adaptArguments(definition.name, written, isTaken);
+  for (const finding of lacking) report(pass, { ...finding, kind: 'definite' });
+  for (const { key, message, at } of ignored) {
+    pass.warnings.push({ message: message + didYouMean(key, [...Object.keys(shape), ...CONTROL_NAMES]), at });
+  }
+  return { ...draft, args, written };
+}

@@ -1,0 +1,148 @@
+import { HostError } from '../../platform/probe.js';
+import { didYouMean } from '../../source/nearest.js';
+import {
+  after,
+  defineFunction,
+  mapInTurn,
+  PyError,
+  PyFunction,
+  PyObject,
+  str,
+  Undefined,
+  type Awaitable,
+  type PyValue,
+} from '../../source/python/index.js';
+import type { Minion } from '../minion.js';
+import { commandFunctions } from './commands.js';
+import {
+  configFunctions,
+  defaultsFunctions,
+  grainsFunctions,
+  mergingFunctions,
+  pillarFunctions,
+} from './data.js';
+import { fileFunctions } from './files.js';
+import { matchFunctions, mineFunctions } from './mine.js';
+import { networkFunctions } from './network.js';
+import {
+  accountFunctions,
+  alternativesFunctions,
+  environFunctions,
+  packageFunctions,
+  serviceFunctions,
+} from './system.js';
+import { hashFunctions, logFunctions, serializingFunctions, testFunctions, treeFunctions } from './tree.js';
+
+type Source = (minion: Minion) => PyFunction[];
+
+/** A host's templates use few modules, so each is set up when it is first named. */
+const MODULES: ReadonlyMap<string, readonly Source[]> = new Map(
+  Object.entries({
+    alternatives: [alternativesFunctions],
+    cmd: [commandFunctions],
+    config: [configFunctions],
+    cp: [treeFunctions],
+    defaults: [defaultsFunctions],
+    environ: [environFunctions],
+    file: [fileFunctions],
+    grains: [grainsFunctions],
+    group: [accountFunctions],
+    hashutil: [hashFunctions],
+    log: [logFunctions],
+    match: [matchFunctions],
+    mine: [mineFunctions],
+    network: [networkFunctions],
+    pillar: [pillarFunctions],
+    pkg: [packageFunctions],
+    service: [serviceFunctions],
+    slsutil: [mergingFunctions, serializingFunctions, treeFunctions],
+    test: [testFunctions],
+    user: [accountFunctions],
+  }),
+);
+
+let names: ReadonlySet<string> | undefined;
+
+/** A source only closes over its minion, so the names can be had without one. */
+export const functionNames = (): ReadonlySet<string> =>
+  (names ??= new Set(
+    [...MODULES.values()].flat().flatMap((source) => source({} as Minion).map(({ name }) => name)),
+  ));
+
+const resolved = (value: PyValue): Awaitable<PyValue> =>
+  value instanceof PyObject && value.resolve ? value.resolve() : value;
+
+function blameHost(error: unknown): never {
+  throw error instanceof HostError ? new PyError(error.message) : error;
+}
+
+/** The `salt` of a template: `salt['pillar.get']` and `salt.pillar.get` alike. */
+export class SaltFunctions extends PyObject {
+  readonly typeName = 'dict';
+  /** A host has answered with text that Jinja would read as a tag. */
+  hostSentTags = false;
+  private readonly modules = new Map<string, ReadonlyMap<string, PyFunction>>();
+
+  constructor(private readonly minion: Minion) {
+    super();
+  }
+
+  override contains(name: PyValue): boolean {
+    return this.find(str(name)) !== undefined;
+  }
+
+  override getItem(key: PyValue): PyValue {
+    const name = str(key);
+    if (name === 'get')
+      return defineFunction(
+        name,
+        ['key', 'default?'],
+        ([wanted, fallback = null]) => this.find(str(wanted)) ?? fallback,
+      );
+    if (!name.includes('.')) return new SaltModule(name, this);
+    return (
+      this.find(name) ??
+      new Undefined(() => `salt['${name}'] is not supported.${didYouMean(name, functionNames())}`)
+    );
+  }
+
+  /** Only a host's answer is waited for. What it cannot answer is a mistake at the template's line. */
+  private guarded({ name, call }: PyFunction): PyFunction {
+    const note = (answer: PyValue): PyValue => {
+      this.hostSentTags ||= /^(?:cmd|file|environ|user|pkg)\./.test(name) && /\{[{%#]/.test(str(answer));
+      return answer;
+    };
+    return new PyFunction(name, (args, keywords, context) => {
+      const result = after(mapInTurn(args, resolved), (values) => call(values, keywords, context));
+      return result instanceof Promise ? result.then(note, blameHost) : result;
+    });
+  }
+
+  private find(name: string): PyFunction | undefined {
+    return this.functionsOf(name.slice(0, name.indexOf('.'))).get(name);
+  }
+
+  private functionsOf(module: string): ReadonlyMap<string, PyFunction> {
+    let functions = this.modules.get(module);
+    if (!functions) {
+      const made = (MODULES.get(module) ?? []).flatMap((source) => source(this.minion));
+      this.modules.set(module, (functions = new Map(made.map((one) => [one.name, this.guarded(one)]))));
+    }
+    return functions;
+  }
+}
+
+class SaltModule extends PyObject {
+  readonly typeName = 'module';
+
+  constructor(
+    private readonly module: string,
+    private readonly salt: SaltFunctions,
+  ) {
+    super();
+  }
+
+  override getItem(name: PyValue): PyValue {
+    return this.salt.getItem(`${this.module}.${str(name)}`);
+  }
+}

@@ -1,0 +1,66 @@
+import { isIP } from 'node:net';
+import { defineFunction, isTruthy, PyError, str, type PyFunction } from '../../source/python/index.js';
+import type { Minion } from '../minion.js';
+import { subnetMatcher } from '../subnets.js';
+
+const isLoopback = (address: string): boolean => /^(?:127\.|::1$)/.test(address);
+
+function networkOf(address: string, mask: string): string {
+  const bitsOf = (dotted: string): number =>
+    dotted.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
+  const length = isIP(mask) === 4 ? bitsOf(mask).toString(2).replaceAll('0', '').length : Number(mask);
+  if (isIP(address) !== 4 || !(length >= 0 && length <= 32))
+    throw new PyError('network.calc_net takes an IPv4 address and its mask.');
+  const start = bitsOf(address) - (bitsOf(address) % 2 ** (32 - length));
+  return `${[24, 16, 8, 0].map((shift) => (start >>> shift) & 255).join('.')}/${length}`;
+}
+
+/** All are answered from the facts. */
+export function networkFunctions({ grains }: Minion): PyFunction[] {
+  const listAt = async (...path: string[]): Promise<string[]> => {
+    const found = await grains.find(path);
+    return Array.isArray(found) ? found.map(str) : [];
+  };
+  const addresses = (name: string, version: 4 | 6): PyFunction =>
+    defineFunction(
+      name,
+      ['interface?', 'include_loopback?', 'cidr?'],
+      async ([device = null, loopback = false, subnet = null]) => {
+        const all = await (device === null
+          ? listAt(`ipv${version}`)
+          : listAt(`ip${version}_interfaces`, str(device)));
+        const isInside = subnet === null ? (): boolean => true : subnetMatcher(str(subnet));
+        const numerically = new Intl.Collator('en', { numeric: true }).compare;
+        return all
+          .filter(
+            (address) => isInside(address) && (isTruthy(loopback) || device === 'lo' || !isLoopback(address)),
+          )
+          .sort(numerically);
+      },
+    );
+  const grain = (name: string, key: string): PyFunction =>
+    defineFunction(name, [], () => grains.getItem(key));
+  return [
+    ...['ip_addrs', 'ipaddrs'].flatMap((name) => [
+      addresses(`network.${name}`, 4),
+      addresses(`network.${name}6`, 6),
+    ]),
+    grain('network.get_hostname', 'nodename'),
+    grain('network.get_fqdn', 'fqdn'),
+    defineFunction(
+      'network.interface_ip',
+      ['iface'],
+      async ([device]) => (await listAt('ip4_interfaces', str(device)))[0] ?? '',
+    ),
+    defineFunction('network.ip_in_subnet', ['ip_addr', 'cidr'], ([address, subnet]) =>
+      subnetMatcher(str(subnet))(str(address)),
+    ),
+    defineFunction('network.in_subnet', ['cidr'], async ([subnet]) =>
+      [...(await listAt('ipv4')), ...(await listAt('ipv6'))].some(subnetMatcher(str(subnet))),
+    ),
+    defineFunction('network.calc_net', ['ip_addr', 'netmask?'], ([written, mask = null]) => {
+      const [address = '', length = '32'] = str(written).split('/');
+      return networkOf(address, mask === null ? length : str(mask));
+    }),
+  ];
+}

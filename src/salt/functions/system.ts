@@ -1,0 +1,124 @@
+import { debianOrder } from '../../platform/posix/packages/debian-version.js';
+import { pacmanOrder } from '../../platform/posix/packages/pacman-version.js';
+import { rpmOrder } from '../../platform/posix/packages/rpm-version.js';
+import type { ServiceStatus } from '../../platform/services.js';
+import type { VersionOrder } from '../../platform/versions.js';
+import { defineFunction, PyDict, PyFunction, str, type PyValue } from '../../source/python/index.js';
+import { NeedsFacts, readerOf, type Minion } from '../minion.js';
+
+const dictOf = (fields: Record<string, PyValue>): PyDict => new PyDict(Object.entries(fields));
+
+export function accountFunctions(minion: Minion): PyFunction[] {
+  const groupsOf = async (asker: string, user: PyValue): Promise<string[]> => {
+    const { stdout } = await readerOf(minion, asker).query(['id', '-Gn', '--', str(user)]);
+    return stdout.split(/\s+/).filter(Boolean).sort();
+  };
+  return [
+    defineFunction('user.info', ['name'], async ([wanted]) => {
+      const [user, groups] = await Promise.all([
+        readerOf(minion, 'user.info').user(str(wanted)),
+        groupsOf('user.info', wanted),
+      ]);
+      if (!user) return new PyDict();
+      const { name, uid, gid, home, shell, fullName } = user;
+      const [fullname = '', roomnumber = '', workphone = '', homephone = '', other = ''] =
+        fullName.split(',');
+      return dictOf({
+        gid,
+        groups,
+        home,
+        name,
+        passwd: 'x',
+        shell,
+        uid,
+        fullname,
+        roomnumber,
+        workphone,
+        homephone,
+        other,
+      });
+    }),
+    defineFunction('user.list_groups', ['name'], ([name]) => groupsOf('user.list_groups', name)),
+    defineFunction('user.primary_group', ['name'], async ([name]) => {
+      const host = readerOf(minion, 'user.primary_group');
+      const user = await host.user(str(name));
+      return (user && (await host.group(String(user.gid)))?.name) ?? null;
+    }),
+    defineFunction('group.info', ['name'], async ([name]) => {
+      const group = await readerOf(minion, 'group.info').group(str(name));
+      return dictOf(
+        group ? { name: group.name, passwd: 'x', gid: group.gid, members: [...group.members] } : {},
+      );
+    }),
+  ];
+}
+
+export function packageFunctions(minion: Minion): PyFunction[] {
+  const versions = async (asker: string): Promise<PyDict> => {
+    const installed = [...(await readerOf(minion, asker).packages().installed())];
+    return new PyDict(
+      installed.flatMap(([name, { version, broken }]) => (broken ? [] : [[name, version] as const])),
+    );
+  };
+  /** One name gives its answer, and several give a dict. */
+  const perName = (name: string, answer: (wanted: string) => Promise<PyValue>): PyFunction =>
+    new PyFunction(name, async (names) => {
+      const answers = await Promise.all(
+        names.map(async (wanted) => [wanted, await answer(str(wanted))] as const),
+      );
+      return answers.length === 1 ? (answers[0]?.[1] ?? '') : new PyDict(answers);
+    });
+  return [
+    perName('pkg.version', async (name) => (await versions('pkg.version')).get(name) ?? ''),
+    perName('pkg.latest_version', async (name) => {
+      const asker = 'pkg.latest_version';
+      const [installed, offer] = await Promise.all([
+        versions(asker),
+        readerOf(minion, asker).packages().offer(name),
+      ]);
+      return offer?.candidate === installed.get(name) ? '' : (offer?.candidate ?? '');
+    }),
+    defineFunction('pkg.list_pkgs', [], () => versions('pkg.list_pkgs')),
+    defineFunction('pkg.version_cmp', ['pkg1', 'pkg2'], ([left, right]) =>
+      Math.sign(versionOrderOf(minion).compare(str(left), str(right))),
+    ),
+  ];
+}
+
+export function serviceFunctions(minion: Minion): PyFunction[] {
+  const tests = {
+    status: ({ state }) => state === 'running',
+    available: ({ state }) => state !== 'missing',
+    missing: ({ state }) => state === 'missing',
+    enabled: ({ boot }) => boot === 'enabled',
+    disabled: ({ boot }) => boot !== 'enabled',
+  } satisfies Record<string, (status: ServiceStatus) => boolean>;
+  return Object.entries(tests).map(([name, test]) =>
+    defineFunction(`service.${name}`, ['name'], async ([service]) =>
+      test(await readerOf(minion, `service.${name}`).services().status(str(service))),
+    ),
+  );
+}
+
+export const alternativesFunctions = (minion: Minion): PyFunction[] => [
+  defineFunction('alternatives.show_current', ['name'], async ([name]) => {
+    const entry = await readerOf(minion, 'alternatives.show_current').entryAt(
+      `/etc/alternatives/${str(name)}`,
+    );
+    return entry?.target ?? false;
+  }),
+];
+
+export const environFunctions = (minion: Minion): PyFunction[] => [
+  defineFunction('environ.get', ['key', 'default?'], async ([key, fallback = '']) => {
+    const { exitCode, stdout } = await readerOf(minion, 'environ.get').query(['printenv', str(key)]);
+    return exitCode === 0 ? stdout.replace(/\n$/, '') : fallback;
+  }),
+];
+
+/** It follows from the facts, so it needs no connection. */
+function versionOrderOf({ facts }: Minion): VersionOrder {
+  if (!facts) throw new NeedsFacts();
+  const family = facts['os_family'];
+  return family === 'RedHat' || family === 'Suse' ? rpmOrder : family === 'Arch' ? pacmanOrder : debianOrder;
+}

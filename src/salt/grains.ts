@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto';
+import type { InventoryHost } from '../inventory/index.js';
+import type { Facts } from '../platform/facts.js';
+import { didYouMean } from '../source/nearest.js';
+import {
+  after,
+  defineFunction,
+  PyDict,
+  pyFromJson,
+  PyObject,
+  PyTuple,
+  str,
+  Undefined,
+  type Awaitable,
+  type PyValue,
+} from '../source/python/index.js';
+import { isMap, type Json } from '../source/value.js';
+import { traverse } from './dicts.js';
+import { readHostGrains } from './host-grains.js';
+import { NeedsFacts, type Target } from './minion.js';
+import { pythonOfValue } from './python-values.js';
+
+/** The release whose behaviour is followed. */
+export const SALT_VERSION = '3006.0';
+
+/** The user's own grains, which the inventory gives as the var `grains`. */
+export function inventoryGrains({ vars }: InventoryHost): PyDict {
+  const written = vars.get('grains');
+  const grains = isMap(written) ? pythonOfValue(written) : undefined;
+  return grains instanceof PyDict ? grains : new PyDict();
+}
+
+/** Grains that are no facts, but follow from them or from Salt's version. */
+function derivedGrains(name: string, facts: Facts): Record<string, Json | undefined> {
+  const routable = (key: string): Json[] =>
+    [facts[key] ?? []]
+      .flat()
+      .filter((address) => typeof address === 'string' && !/^(?:127\.|::1$|fe80:)/.test(address));
+  const digest = createHash('sha256').update(name).digest();
+  return {
+    saltversion: SALT_VERSION,
+    saltversioninfo: SALT_VERSION.split('.').map(Number),
+    pythonversion: [3, 10, 0, 'final', 0],
+    server_id: digest.readUInt32BE(digest.length - 4) % 2 ** 31,
+    lsb_distrib_id: facts['osfullname'],
+    lsb_distrib_codename: facts['oscodename'],
+    lsb_distrib_release: facts['osrelease'],
+    fqdn_ip4: routable('ipv4'),
+    fqdn_ip6: routable('ipv6'),
+    shell: '/bin/sh',
+  };
+}
+
+/**
+ * A dict to templates. The inventory's grains go before the facts, and those before the host's own file, which
+ * is read only for a name that neither has.
+ */
+export class Grains extends PyObject {
+  readonly typeName = 'dict';
+  private readonly known: PyDict;
+  private whole?: Awaitable<PyDict>;
+
+  constructor(private readonly target: Target) {
+    super();
+    const { host, facts } = target;
+    const found = Object.entries({
+      id: host.name,
+      ...(facts && { ...derivedGrains(host.name, facts), ...facts }),
+    });
+    this.known = new PyDict([
+      ...found.flatMap(([name, value]: [string, Json | undefined]) =>
+        value === undefined ? [] : [[name, pyFromJson(value)] as const],
+      ),
+      ...inventoryGrains(host),
+    ]);
+  }
+
+  override resolve(): Awaitable<PyDict> {
+    const { facts, reader } = this.target;
+    if (!facts) throw new NeedsFacts();
+    if (!reader) return this.known;
+    return (this.whole ??= readHostGrains(reader()).then((own) => {
+      for (const [name, value] of own) if (!this.known.has(name)) this.known.set(name, value);
+      return (this.whole = this.known);
+    }));
+  }
+
+  /** The grain at `a:b`, split. */
+  find([name = '', ...inner]: readonly string[]): Awaitable<PyValue | undefined> {
+    const look = (): PyValue | undefined => {
+      const grain = this.known.get(name);
+      return grain instanceof Undefined ? grain.fail() : traverse(grain, inner);
+    };
+    if (this.known.has(name)) return look();
+    return after(name === 'systemd' ? this.askSystemd() : this.resolve(), look);
+  }
+
+  private async askSystemd(): Promise<PyDict> {
+    const { facts, reader } = this.target;
+    if (!facts) throw new NeedsFacts();
+    if (!reader || facts['init'] !== 'systemd') return this.known;
+    const { stdout } = await reader().query(['systemctl', '--version']);
+    return this.known.set('systemd', new PyDict([['version', /\d+/.exec(stdout)?.[0] ?? '']]));
+  }
+
+  override getItem(key: PyValue): Awaitable<PyValue> {
+    const name = str(key);
+    const why = (): string =>
+      `This host has no grain "${name}".${didYouMean(name, this.known.keys().map(str)) || ' Set it in the inventory, under vars.grains.'}`;
+    return after(this.find([name]), (grain) => (grain === undefined ? new Undefined(why) : grain));
+  }
+
+  override getAttribute(name: string): Awaitable<PyValue> {
+    if (name === 'get') {
+      return defineFunction(name, ['key', 'default?'], ([key, fallback = null]) =>
+        after(this.find([str(key)]), (grain) => (grain === undefined ? fallback : grain)),
+      );
+    }
+    const view = VIEWS.get(name);
+    return view ? defineFunction(name, [], () => after(this.resolve(), view)) : this.getItem(name);
+  }
+}
+
+const VIEWS = new Map<string, (grains: PyDict) => PyValue>([
+  ['keys', (grains) => grains.keys()],
+  ['values', (grains) => grains.values()],
+  ['items', (grains) => grains.entries().map((entry) => new PyTuple(entry))],
+  ['copy', (grains) => new PyDict(grains)],
+]);

@@ -1,0 +1,54 @@
+import { quoteAll } from '../platform/posix/quote.js';
+import type { Node } from '../source/node.js';
+import { Scalar } from '../source/value.js';
+
+type Argv = (first: string, second: string) => readonly string[];
+
+/** The functions that `fun:` may name, with their first parameters and the command that asks the same. */
+const COMMANDS = new Map<string, readonly [parameters: readonly string[], argv: Argv]>([
+  ['file.file_exists', [['path'], (path) => ['test', '-f', path]]],
+  ['file.directory_exists', [['path'], (path) => ['test', '-d', path]]],
+  ['file.is_link', [['path'], (path) => ['test', '-L', path]]],
+  ['file.contains', [['path', 'text'], (path, text) => ['grep', '-qsF', '-e', text, '--', path]]],
+  ['cmd.has_exec', [['cmd'], (program) => ['command', '-v', '--', program]]],
+  ['cmd.which', [['cmd'], (program) => ['command', '-v', '--', program]]],
+  ['user.info', [['name'], (name) => ['id', '--', name]]],
+  ['group.info', [['name'], (name) => ['getent', 'group', name]]],
+  ['test.true', [[], () => ['true']]],
+  ['test.false', [[], () => ['false']]],
+]);
+
+export const GUARD_FUNCTIONS: readonly string[] = [...COMMANDS.keys()];
+
+/** Salt's `onlyif` and `unless` also take truth values and calls. Gives the name of a call that has no command. */
+export function guardAsCommands(node: Node): Node | string {
+  const command = (text: string): Node => ({ kind: 'scalar', at: node.at, scalar: Scalar.of(text) });
+  if (node.kind === 'scalar') {
+    const { value } = node.scalar;
+    return typeof value === 'string' || value === null ? node : command(value ? 'exit 0' : 'exit 1');
+  }
+  if (node.kind === 'list') {
+    const items = node.items.map(guardAsCommands);
+    const lacking = items.find((item) => typeof item === 'string');
+    return lacking ?? { ...node, items: items.filter((item) => typeof item !== 'string') };
+  }
+  const textOf = (part: Node | undefined): string | undefined =>
+    part?.kind === 'scalar' ? part.scalar.text : undefined;
+  const name = textOf(node.entries.get('fun')?.node);
+  if (name === undefined) return node;
+  const [parameters, argv] = COMMANDS.get(name) ?? [];
+  if (!parameters || !argv) return name;
+  const listed = node.entries.get('args')?.node;
+  const positional = listed?.kind === 'list' ? listed.items : [];
+  const values = parameters.map((parameter, index) =>
+    textOf(positional[index] ?? node.entries.get(parameter)?.node),
+  );
+  const isStray = (key: string): boolean => !['fun', 'args', ...parameters].includes(key);
+  if (
+    values.includes(undefined) ||
+    positional.length > parameters.length ||
+    [...node.entries.keys()].some(isStray)
+  )
+    return `${name} with these arguments`;
+  return command(quoteAll(argv(values[0] ?? '', values[1] ?? '')));
+}

@@ -1,0 +1,46 @@
+import type { Host } from '../platform/host.js';
+import { HostError } from '../platform/probe.js';
+import { PyDict, PyError, Undefined, type PyValue } from '../source/python/index.js';
+import { pythonOfNode } from './python-values.js';
+import { parseSaltYaml, YamlMistake } from './yaml/index.js';
+
+const POSIX_FILE = '/etc/salt/grains';
+const WINDOWS_FILE = 'C:\\ProgramData\\Salt Project\\Salt\\conf\\grains';
+const MOST_BYTES = 1024 * 1024;
+
+/** Words with single spaces between them, which are syntax neither to YAML nor to a shell. */
+const PLAIN = /^(?:[\p{L}\p{N}_./+](?:[\p{L}\p{N}_./+@=,-]|:(?! |$)| (?=[\p{L}\p{N}_./+]))*)?$/u;
+
+/** The grains that a minion kept in its own file. */
+export async function readHostGrains(host: Host): Promise<PyDict> {
+  const path = host.facts['kernel'] === 'Windows' ? WINDOWS_FILE : POSIX_FILE;
+  let grains: PyValue;
+  try {
+    const bytes = (await host.read(path)) ?? new Uint8Array();
+    if (bytes.length > MOST_BYTES) throw new PyError(`${path} on the host is larger than 1 MiB.`);
+    const text = new TextDecoder().decode(bytes);
+    grains = pythonOfNode(parseSaltYaml(text, (line) => ({ file: path, line, text: '' })));
+  } catch (error) {
+    if (error instanceof YamlMistake)
+      throw new PyError(`${path}:${error.line} on the host: ${error.message}`);
+    throw error instanceof HostError ? new PyError(`The host's own grains: ${error.message}`) : error;
+  }
+  if (grains === null) return new PyDict();
+  if (!(grains instanceof PyDict)) throw new PyError(`${path} on the host must hold a map of grains.`);
+  const refusal = (name: string): Undefined =>
+    new Undefined(
+      `The grain "${name}" in ${path} holds quotes, line ends or other syntax, which tssh does not take from a host. Set it in the inventory, under vars.grains.`,
+    );
+  return new PyDict(
+    grains.entries().flatMap(([name, value]) => {
+      if (typeof name !== 'string' || !isPlain(name)) return [];
+      return [[name, isPlain(value) ? value : refusal(name)] as const];
+    }),
+  );
+}
+
+function isPlain(value: PyValue): boolean {
+  if (typeof value === 'string') return PLAIN.test(value);
+  if (value instanceof PyDict) return value.entries().flat().every(isPlain);
+  return !Array.isArray(value) || value.every(isPlain);
+}

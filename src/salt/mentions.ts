@@ -1,0 +1,70 @@
+import type { Entry } from '../source/node.js';
+import type { Origin } from '../source/problem.js';
+import { linesOf } from '../source/yaml.js';
+import { plainScalar } from './yaml/index.js';
+
+export interface Mention {
+  readonly name: string;
+  readonly at: Origin;
+}
+
+export interface Mentions {
+  /** State functions, each with its arguments. A value that is not on its key's line is only a stand-in. */
+  readonly calls: readonly (Mention & { readonly args: ReadonlyMap<string, Entry> })[];
+  /** The `salt[...]` functions. */
+  readonly functions: readonly Mention[];
+}
+
+/** Stands for what `{{ }}` prints. */
+const OUTPUT = '\uFFFC';
+const TAG =
+  /\{#.*?#\}|\{%[-+]?\s*raw\s*-?%\}.*?endraw\s*-?%\}|\{%[-+]?\s*(?:load_yaml|load_json|load_text)\b.*?endload\s*-?%\}|\{%.*?%\}|\{\{.*?\}\}/gs;
+const SALT_CALL = /\bsalt(?:\[\s*['"](\w+\.\w+)['"]\s*\]|\.(\w+\.\w+)(?=\s*\())/g;
+const CALL = /^([a-z][a-z_\d]*)(?:\.([a-z][a-z_\d]*):?|:)$/;
+
+const lineEndsOf = (text: string): string => text.replace(/[^\n]+/g, '');
+
+/** What a file names, in every branch, as far as its text shows without rendering. */
+export function findMentions(path: string, text: string): Mentions {
+  const locate = linesOf(path, text);
+  const functions: Mention[] = [];
+  let [line, counted] = [1, 0];
+  const bare = text.replace(TAG, (tag, offset: number) => {
+    for (const call of /^\{#|^\{%[-+]?\s*raw\b/.test(tag) ? [] : tag.matchAll(SALT_CALL)) {
+      line += lineEndsOf(text.slice(counted, (counted = offset + call.index))).length;
+      functions.push({ name: call[1] ?? call[2] ?? '', at: locate(line) });
+    }
+    return (tag.startsWith('{{') ? OUTPUT : '') + lineEndsOf(tag);
+  });
+  return { functions, calls: path.endsWith('.sls') ? findCalls(bare, locate) : [] };
+}
+
+/** A call is a line one level under an id, and its arguments are the items one level under that. */
+function findCalls(bare: string, locate: (line: number) => Origin): Mentions['calls'] {
+  const calls: { name: string; at: Origin; args: Map<string, Entry> }[] = [];
+  let above: { indent: number; text: string }[] = [];
+  let call: (typeof calls)[number] | undefined;
+  for (const [index, line] of bare.split('\n').entries()) {
+    const text = line.replace(/(?:^|\s)#.*/, '').trim();
+    if (text === '' || text.replaceAll(OUTPUT, '').trim() === '') continue;
+    // An item may stand at the indentation of its key.
+    const indent = line.search(/\S/) + (text.startsWith('- ') ? 0.5 : 0);
+    above = above.filter((outer) => outer.indent < indent);
+    const depth = above.length - Number(above[0]?.text === 'extend:');
+    above.push({ indent, text });
+    const at = locate(index + 1);
+    if (depth <= 1) {
+      const [, module, name] = (depth === 1 ? CALL.exec(text) : /: +([a-z_]+)\.([a-z_]+)$/.exec(text)) ?? [];
+      call =
+        module === undefined ? undefined : { name: name ? `${module}.${name}` : module, at, args: new Map() };
+      if (call) calls.push(call);
+    } else if (call && depth === 2) {
+      const [, key, colon, value = ''] = /^- +([a-z_\d]+)(?:(:)(?: +(.*))?)?$/.exec(text) ?? [];
+      if (key === undefined) continue;
+      if (colon)
+        call.args.set(key, { keyAt: at, node: { kind: 'scalar', at, scalar: plainScalar(value || OUTPUT) } });
+      else if (!call.name.includes('.')) call.name += `.${key}`;
+    }
+  }
+  return calls.filter(({ name }) => name.includes('.'));
+}

@@ -1,0 +1,30 @@
+import { posix } from 'node:path';
+
+/** `nginx/init.sls` is `nginx`, and `nginx/tls.sls` is `nginx.tls`. */
+export const slsName = (inTree: string): string =>
+  inTree.replace(/(?:\/init)?\.sls$/, '').replaceAll('/', '.');
+
+export const slsNames = (files: readonly string[]): string[] =>
+  [...new Set(files.filter((path) => path.endsWith('.sls')).map(slsName))].sort();
+
+/** Where a template lies, as the variables that Salt gives it. */
+export function templatePlace(inTree: string): Map<string, string> {
+  const folder = posix.dirname(inTree);
+  return new Map([
+    ['tplfile', inTree],
+    ['tpldir', folder],
+    ['tpldot', folder === '.' ? '' : folder.replaceAll('/', '.')],
+  ]);
+}
+
+export function slsPlace(inTree: string, sls: string): Map<string, string> {
+  const parts = inTree.split('/').slice(0, -1);
+  return new Map([
+    ...templatePlace(inTree),
+    ['sls', sls],
+    ['slspath', parts.join('/')],
+    ['sls_path', parts.join('_')],
+    ['slsdotpath', parts.join('.')],
+    ['slscolonpath', parts.join(':')],
+  ]);
+}

@@ -1,0 +1,125 @@
+import { formatCount, LIMITS } from '../../source/limits.js';
+import type { Entry, Node } from '../../source/node.js';
+import type { Origin } from '../../source/problem.js';
+import type { PyValue } from '../../source/python/index.js';
+import type { SecretTag } from '../../source/secrets/secret.js';
+import type { Scalar } from '../../source/value.js';
+import { TOO_DEEP } from '../../source/yaml-tree.js';
+import type { Cursor } from './cursor.js';
+import { SaltScalar } from './scalars.js';
+
+/** An entry whose key is not text in Python, such as `80` or `yes`. */
+export interface TypedEntry extends Entry {
+  readonly key?: PyValue;
+}
+
+/** Gives nothing where the tag is not allowed. */
+export type SecretReader = (tag: SecretTag, text: string, at: Origin) => Scalar | undefined;
+
+export interface Pair {
+  readonly key: Node;
+  readonly node: Node;
+  readonly line: number;
+}
+
+/** Makes nodes, follows aliases and keeps both within the limits. */
+export class Builder {
+  private readonly anchors = new Map<string, { node: Node; size: number; height: number }>();
+  private written = 0;
+  private aliased = 0;
+  private depth = 0;
+  private deepest = 0;
+
+  constructor(
+    private readonly cursor: Cursor,
+    private readonly locate: (line: number) => Origin,
+    private readonly readSecret?: SecretReader,
+  ) {}
+
+  secret(tag: SecretTag, text: string, line: number): Node {
+    const at = this.locate(line);
+    const why = `${tag} marks a secret only in a state or the pillar, with its text written out on its line, without Jinja.`;
+    return { kind: 'scalar', at, scalar: this.readSecret?.(tag, text, at) ?? this.cursor.fail(why, line) };
+  }
+
+  scalar(scalar: SaltScalar, line: number): Node {
+    this.written += 1 + Math.floor(scalar.text.length / 100);
+    return { kind: 'scalar', at: this.locate(line), scalar };
+  }
+
+  list(read: () => Node[]): Node {
+    return { kind: 'list', at: this.locate(this.cursor.line), items: this.nested(read) };
+  }
+
+  /** What `<<` merges comes first, and the map's own keys win. */
+  map(read: () => Pair[]): Node {
+    const at = this.locate(this.cursor.line);
+    const own = new Map<string, TypedEntry>();
+    const merged = new Map<string, TypedEntry>();
+    for (const { key, node, line } of this.nested(read)) {
+      if (key.kind !== 'scalar')
+        return this.cursor.fail('a key must be text, not a list or a map. Put it in quotes.', line);
+      const { text } = key.scalar;
+      if (text === '<<') {
+        for (const source of node.kind === 'list' ? node.items : [node]) {
+          if (source.kind !== 'map') return this.cursor.fail('"<<" merges a map or a list of maps.', line);
+          for (const [name, entry] of source.entries) if (!merged.has(name)) merged.set(name, entry);
+        }
+        continue;
+      }
+      const first = own.get(text)?.keyAt;
+      if (first) {
+        const message = `the key ${JSON.stringify(text)} is given twice, here and at ${first.file}:${first.line}. Keep one, or join them.`;
+        this.cursor.fail(message, line);
+      }
+      const python = key.scalar instanceof SaltScalar ? key.scalar.python : text;
+      own.set(text, python === text ? { keyAt: key.at, node } : { keyAt: key.at, node, key: python });
+    }
+    for (const name of merged.size > 0 ? own.keys() : []) merged.delete(name);
+    return { kind: 'map', at, entries: merged.size > 0 ? new Map([...merged, ...own]) : own };
+  }
+
+  anchored(name: string, read: () => Node): Node {
+    const [size, deepest] = [this.written + this.aliased, this.deepest];
+    this.deepest = this.depth;
+    const node = read();
+    this.anchors.set(name, {
+      node,
+      size: this.written + this.aliased - size,
+      height: this.deepest - this.depth,
+    });
+    this.deepest = Math.max(deepest, this.deepest);
+    return node;
+  }
+
+  alias(name: string): Node {
+    const anchor =
+      this.anchors.get(name) ??
+      this.cursor.fail('no anchor comes before this alias. Put quotes around text that begins with *.');
+    this.aliased += anchor.size;
+    if (this.aliased > LIMITS.aliasNodes)
+      this.cursor.fail(`aliases expand to more than the limit of ${formatCount(LIMITS.aliasNodes)} values.`);
+    this.reach(this.depth + anchor.height);
+    return anchor.node;
+  }
+
+  private nested<Items>(read: () => Items): Items {
+    this.reach(++this.depth);
+    const items = read();
+    this.depth--;
+    return items;
+  }
+
+  /** Call it for each item of a list or map. */
+  countItem(): void {
+    if ((this.written += 4) > LIMITS.yamlTokens)
+      this.cursor.fail(
+        `the file passes the limit of ${formatCount(LIMITS.yamlTokens)} YAML tokens here. Split it up.`,
+      );
+  }
+
+  private reach(depth: number): void {
+    if (depth > LIMITS.nesting) this.cursor.fail(TOO_DEEP);
+    this.deepest = Math.max(this.deepest, depth);
+  }
+}

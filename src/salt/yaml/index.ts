@@ -1,0 +1,21 @@
+// YAML as Salt reads it. Libraries hold to YAML 1.2, which refuses the unindented lines that filters put
+// inside brackets and quotes, and which reads scalars differently.
+import type { Node } from '../../source/node.js';
+import type { Origin } from '../../source/problem.js';
+import { readDocument } from './block.js';
+import { Builder, type SecretReader } from './builder.js';
+import { Cursor } from './cursor.js';
+
+export type { SecretReader, TypedEntry } from './builder.js';
+export { YamlMistake } from './cursor.js';
+export { plainScalar, SaltScalar } from './scalars.js';
+
+/** Throws a YamlMistake. `locate` maps a line of the text, from 1, to the line that the user wrote. */
+export function parseSaltYaml(
+  text: string,
+  locate: (line: number) => Origin,
+  readSecret?: SecretReader,
+): Node {
+  const cursor = new Cursor(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
+  return readDocument({ cursor, build: new Builder(cursor, locate, readSecret) });
+}

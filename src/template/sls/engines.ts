@@ -1,0 +1,71 @@
+import { PyDict, PyError, isTruthy, str, type PyValue } from '../../source/python/index.js';
+import { pythonOfNode } from '../../salt/python-values.js';
+import { parseSaltYaml, YamlMistake } from '../../salt/yaml/index.js';
+import { InputError } from '../../source/problem.js';
+import { createEnvironment, type Environment, type SyntaxOptions } from '../jinja/index.js';
+import type { TemplateFile } from '../renderer.js';
+
+const NOWHERE = { file: '', line: 1, text: '' };
+const HEADER = /^#jinja2:(.*)\r?\n/;
+const OPTIONS = new Map<string, keyof SyntaxOptions>([
+  ['trim_blocks', 'trimBlocks'],
+  ['lstrip_blocks', 'lstripBlocks'],
+  ['keep_trailing_newline', 'keepTrailingNewline'],
+]);
+
+function loadYaml(text: string): PyValue {
+  try {
+    return pythonOfNode(parseSaltYaml(text, () => NOWHERE));
+  } catch (error) {
+    if (!(error instanceof YamlMistake)) throw error;
+    throw new PyError(`This is not valid YAML: ${error.message}`);
+  }
+}
+
+export interface Engine {
+  readonly environment: Environment;
+  /** The file without its `#jinja2:` line. */
+  readonly file: TemplateFile;
+}
+
+/** Gives each file the Jinja that its first line asks for. What that has parsed is kept for the run. */
+export function createEngines(): (file: TemplateFile) => Engine {
+  const environments = new Map<string, Environment>();
+  const engines = new WeakMap<TemplateFile, Engine>();
+
+  function engineOf(file: TemplateFile): Engine {
+    const [header, written] = HEADER.exec(file.text) ?? [];
+    const options = written === undefined ? {} : syntaxOptions(written, file);
+    const key = JSON.stringify(options);
+    const environment =
+      environments.get(key) ?? createEnvironment({ ...options, loadYaml, loadTemplate: () => undefined });
+    environments.set(key, environment);
+    // A comment takes the line's place, so that the others keep their numbers.
+    return {
+      environment,
+      file: header ? { ...file, text: `{#\n#}{{ '' }}${file.text.slice(header.length)}` } : file,
+    };
+  }
+  return (file) => {
+    const engine = engines.get(file) ?? engineOf(file);
+    engines.set(file, engine);
+    return engine;
+  };
+}
+
+function syntaxOptions(written: string, { path }: TemplateFile): SyntaxOptions {
+  const refuse = (): never => {
+    const message = `a "#jinja2:" line takes a JSON map with ${[...OPTIONS.keys()].join(', ')}, and nothing else.`;
+    throw new InputError('states', { message, at: { file: path, line: 1, text: `#jinja2:${written}` } });
+  };
+  let given: PyValue = null;
+  try {
+    given = loadYaml(written);
+  } catch (error) {
+    if (!(error instanceof PyError)) throw error;
+  }
+  if (!(given instanceof PyDict)) return refuse();
+  return Object.fromEntries(
+    given.entries().map(([name, value]) => [OPTIONS.get(str(name)) ?? refuse(), isTruthy(value)]),
+  );
+}

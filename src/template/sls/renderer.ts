@@ -1,0 +1,123 @@
+import { adaptArguments } from '../../salt/arguments.js';
+import { candidateOf } from '../../salt/candidate.js';
+import { asDict, update } from '../../salt/dicts.js';
+import { NeedsFacts } from '../../salt/minion.js';
+import { readPillar } from '../../salt/pillar.js';
+import { dictOfEntries, pythonOfValue } from '../../salt/python-values.js';
+import { slsName, slsPlace } from '../../salt/sls-names.js';
+import { readTop, refuse } from '../../salt/top.js';
+import { valueOf, type MapNode, type Node } from '../../source/node.js';
+import { InputError } from '../../source/problem.js';
+import { str } from '../../source/python/index.js';
+import type { Secrets } from '../../source/secrets/index.js';
+import { mergeMaps, type ValueMap } from '../../source/value.js';
+import { linesOf } from '../../source/yaml.js';
+import type { Dialect, TemplateTree } from '../dialect.js';
+import { JinjaError } from '../jinja/index.js';
+import type { Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
+import { holdsUnknown } from '../unknown.js';
+import { createDocuments } from './documents.js';
+import { createEngines } from './engines.js';
+import { Settings } from './minions.js';
+import { pipelineOf } from './pipeline.js';
+import { stepVariables } from './step-variables.js';
+import { surveyFile } from './survey.js';
+import { renderJinja } from './templates.js';
+
+/** Jinja is not run on guesses: where it comes to something unknown, the file waits for the host's facts. */
+async function attempt<Output>(
+  { assumptions }: Scope,
+  work: () => Promise<Output>,
+): Promise<Rendered<Output>> {
+  try {
+    return { output: await work(), findings: [] };
+  } catch (error) {
+    if (error instanceof JinjaError) return { findings: [error.problem] };
+    if (error instanceof InputError) return { findings: error.problems };
+    if (!(error instanceof NeedsFacts)) throw error;
+    assumptions.noteUnknown();
+    return { findings: [] };
+  }
+}
+
+/** Joins Jinja, Salt's YAML and Salt's functions. One a run. */
+export function createSlsRenderer(
+  secrets: Secrets | undefined,
+): Dialect & Pick<Renderer, 'renderText' | 'renderData'> {
+  const engineOf = createEngines();
+  const settings = new Settings(engineOf);
+  const parse = createDocuments(secrets);
+
+  async function renderSls(
+    file: TemplateFile,
+    tree: TemplateTree,
+    scope: Scope,
+    more?: MapNode['entries'],
+  ): Promise<Node> {
+    const { usesJinja, refusal } = pipelineOf(file);
+    if (refusal) throw new InputError('states', refusal);
+    if (!usesJinja || !/\{[{%#]/.test(file.text)) {
+      return parse(file, { text: file.text, originOf: linesOf(file.path, file.text) });
+    }
+    const inTree = tree.pathOf(file) ?? '';
+    const variables = new Map([
+      ...settings.of(scope.surroundings).variables,
+      ...slsPlace(inTree, slsName(inTree)),
+    ]);
+    for (const [name, value] of more ? dictOfEntries(more) : []) variables.set(str(name), value);
+    return parse(file, await renderJinja(engineOf(file), variables, tree));
+  }
+
+  async function renderSource(file: TemplateFile, { surroundings, step, open }: Scope): Promise<string> {
+    if (open || [...(step?.args.values() ?? [])].some(({ node }) => holdsUnknown(node)))
+      throw new NeedsFacts();
+    const { variables, salt } = settings.of(surroundings);
+    const { states, facts } = surroundings;
+    const inTree = states.pathOf(file);
+    if (inTree === undefined && salt.hostSentTags)
+      refuse(
+        undefined,
+        "this step's text is a template, and may hold Jinja that came from the host. Move the template into a file.",
+      );
+    const { text } = await renderJinja(engineOf(file), stepVariables(step, inTree, variables), states);
+    return facts?.['kernel'] === 'Windows' ? text.replace(/\r?\n/g, '\r\n') : text;
+  }
+
+  async function pillarVars(files: TemplateTree, only: string | undefined, scope: Scope): Promise<ValueMap> {
+    const { minion } = settings.of(scope.surroundings);
+    const render = (inTree: string, more?: MapNode['entries']): Promise<Node> => {
+      const file =
+        files.find(inTree) ??
+        refuse(
+          undefined,
+          `there is no ${inTree} in ${files.shown}. Write one, or give --pillar a single file.`,
+        );
+      return renderSls(file, files, scope, more);
+    };
+    const has = (inTree: string): boolean => files.find(inTree) !== undefined;
+    const entries = await readPillar({ ...files, has, render }, candidateOf(minion), only);
+    const { vars, layers } = minion.host;
+    const flags: ValueMap = layers?.find(({ level }) => level === '--var')?.vars ?? new Map();
+    const pillar = update(asDict(pythonOfValue(vars), 'vars'), dictOfEntries(entries));
+    settings.setPillar(scope.surroundings, update(pillar, asDict(pythonOfValue(flags), '--var')));
+    const own = new Map([...entries].map(([key, { node }]) => [key, valueOf(node)]));
+    return mergeMaps(mergeMaps(vars, own), flags);
+  }
+
+  return {
+    renderData: (file, scope) => attempt(scope, () => renderSls(file, scope.surroundings.states, scope)),
+    renderText: (file, scope) => attempt(scope, () => renderSource(file, scope)),
+    readTop: (top, scope) =>
+      attempt(scope, () => {
+        const { surroundings } = scope;
+        return readTop(top, surroundings.host && candidateOf(settings.of(surroundings).minion));
+      }),
+    async readPillar(files, only, scope) {
+      const rendered = await attempt(scope, () => pillarVars(files, only, scope));
+      if (!rendered.output) settings.setPillar(scope.surroundings, undefined);
+      return rendered;
+    },
+    adaptArguments,
+    survey: (file) => surveyFile(file, engineOf),
+  };
+}

@@ -1,0 +1,40 @@
+import { functionNames } from '../../salt/functions/index.js';
+import { findMentions } from '../../salt/mentions.js';
+import { InputError } from '../../source/problem.js';
+import type { Dialect } from '../dialect.js';
+import type { JinjaError } from '../jinja/index.js';
+import type { Finding, TemplateFile } from '../renderer.js';
+import type { Engine } from './engines.js';
+import { pipelineOf } from './pipeline.js';
+
+const UNKNOWN_NAME = /no (?:filter|test) (?:named )?"([^"]+)"/i;
+
+function findingOf({ problem, reason }: JinjaError): Finding {
+  const name = UNKNOWN_NAME.exec(reason)?.[1];
+  return name === undefined ? problem : { ...problem, gap: { kind: 'filter', name } };
+}
+
+/** Reads a file without rendering it. */
+export function surveyFile(
+  file: TemplateFile,
+  engineOf: (file: TemplateFile) => Engine,
+): ReturnType<Dialect['survey']> {
+  const { usesJinja = true, refusal } = file.path.endsWith('.sls') ? pipelineOf(file) : {};
+  if (refusal) return { calls: [], findings: [refusal] };
+  const { calls, functions } = findMentions(file.path, file.text);
+  if (!usesJinja) return { calls, findings: [] };
+  const lacking = functions
+    .filter(({ name }) => !functionNames().has(name))
+    .map(({ name, at }): Finding => ({
+      message: `salt['${name}'] is not supported.`,
+      at,
+      gap: { kind: 'template function', name },
+    }));
+  try {
+    const engine = engineOf(file);
+    return { calls, findings: [...engine.environment.check(engine.file).map(findingOf), ...lacking] };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { calls, findings: [...error.problems, ...lacking] };
+  }
+}
