@@ -26,8 +26,10 @@ export const LIMITS = {
   templateTags: 50_000,
   /** The tags, turns of loops and helper calls of one rendering. */
   templateWork: 10_000_000,
-  /** The parts into which `split`, `replace` or `indent` cuts a text. */
+  /** The parts into which `split`, `replace` or `indent` cuts a text, and the items of a list that Jinja makes. */
   templatePieces: 500_000,
+  /** The digits of a whole number in a Jinja template. */
+  templateDigits: 4300,
   /** The pairs of steps that one host's requisites link. */
   requisiteLinks: 2_000_000,
   /** A file that is read from a host, to be edited or compared. */

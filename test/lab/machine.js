@@ -13,6 +13,8 @@ const systemPackages = [
   'iproute2',
   'openssh-client',
   'openssl',
+  'python3-jinja2',
+  'python3-yaml',
   'systemd-container',
   'tmux',
   'xz-utils',

@@ -50,7 +50,7 @@ export function deepCopy(value: PyValue, copies = new Map<PyValue, PyValue>()): 
     return list;
   }
   if (value instanceof PyDict) {
-    const dict = new PyDict();
+    const dict = new PyDict(undefined, value.ordered);
     copies.set(value, dict);
     for (const [key, item] of value) dict.set(key, deepCopy(item, copies));
     return dict;

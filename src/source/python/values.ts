@@ -10,6 +10,14 @@ export type PyValue =
 /** What Python would raise. The evaluator adds the place; any other error passes through it unchanged. */
 export class PyError extends Error {
   override readonly name = 'PyError';
+
+  /** `line` is for a mistake in text that was being parsed, such as YAML: which of its lines, from 1. */
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
 }
 
 export class PyFloat {
@@ -77,6 +85,8 @@ export abstract class PyDeferred extends PyObject {
   abstract override resolve(): PyValue;
 }
 
+export const settled = (value: PyValue): PyValue => (value instanceof PyDeferred ? value.resolve() : value);
+
 type Hash = null | number | bigint | string | object;
 
 /** Keeps the order of insertion. As in Python, `1`, `1.0` and `True` are one key. */
@@ -85,7 +95,11 @@ export class PyDict {
   /** Only the keys that differ from their hash. */
   private oddKeys?: Map<Hash, PyValue>;
 
-  constructor(entries?: Iterable<readonly [PyValue, PyValue]>) {
+  /** An `ordered` one is an OrderedDict, whose keys the `yaml` filter does not sort. */
+  constructor(
+    entries?: Iterable<readonly [PyValue, PyValue]>,
+    readonly ordered = false,
+  ) {
     if (entries) for (const [key, value] of entries) this.set(key, value);
   }
 
@@ -148,6 +162,7 @@ const TUPLE_MARK = '\0';
 function hashOf(key: PyValue): Hash {
   if (typeof key === 'string') return key.startsWith(TUPLE_MARK) ? TUPLE_MARK + key : key;
   if (typeof key === 'boolean') return Number(key);
+  if (key instanceof PyDeferred) return hashOf(key.resolve());
   if (key === null || typeof key !== 'object' || key instanceof PyObject) return key;
   if (key instanceof PyFloat) return key.value;
   if (key instanceof Undefined) return key.fail();
@@ -181,6 +196,7 @@ export function isTruthy(value: PyValue): boolean {
   if (value instanceof PyFloat) return value.value !== 0;
   if (value instanceof PyTuple) return value.items.length > 0;
   if (value instanceof Undefined) return value.or(false);
+  if (value instanceof PyDeferred) return isTruthy(value.resolve());
   return value.isTruthy?.() ?? value.iterate?.().length !== 0;
 }
 

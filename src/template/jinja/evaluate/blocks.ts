@@ -1,0 +1,95 @@
+// Inheritance: `extends`, `block`, `super()` and `self`.
+import {
+  after,
+  PyError,
+  PyFunction,
+  PyObject,
+  Undefined,
+  type Awaitable,
+  type PyValue,
+} from '../../../source/python/index.js';
+import { SyntaxMistake } from '../syntax/mistake.js';
+import type { StatementOf } from '../syntax/tree.js';
+import { using } from './chaining.js';
+import type { Compiler, Template } from './compiler.js';
+import { compileValue } from './expressions.js';
+import { findFile } from './find-file.js';
+import type { Execute, Frame, Jump } from './frame.js';
+import { capture } from './macros.js';
+import { Output } from './output.js';
+import { compileBody } from './statements.js';
+
+/** Renders a file in its top frame, and then the file that it extends. */
+export function renderPage(template: Template, top: Frame): Awaitable<unknown> {
+  const { page, run, out } = top;
+  for (const [name, block] of template.blocks)
+    page.blocks.set(name, [...(page.blocks.get(name) ?? []), block]);
+  return after(template.body(top), () => {
+    const { parent } = page;
+    if (!parent) return undefined;
+    page.parent = undefined;
+    top.out = out;
+    run.site = parent.site;
+    return run.descend('extended', () => renderPage(parent.template, top));
+  });
+}
+
+export function compileExtends(node: StatementOf<'extends'>, compiler: Compiler): Execute {
+  const site = compiler.site(node);
+  return using(compileValue(node.template, compiler), site, (name, frame) => {
+    const { page, run } = frame;
+    if (frame.outer) throw new PyError('"extends" cannot stand inside a loop, macro or block.');
+    if (page.parent) throw new PyError('A template can extend only one other.');
+    const compiled = after(findFile(name, run), (file) =>
+      run.descend('extended', () => run.library.compile(file)),
+    );
+    return after(compiled, (template) => {
+      page.parent = { template, site };
+      // From here on, only the child's blocks count.
+      frame.out = new Output();
+      return undefined;
+    });
+  });
+}
+
+export function compileBlock(node: StatementOf<'block'>, compiler: Compiler): Execute {
+  const { name, required, scoped } = node;
+  const site = compiler.site(node);
+  const body = compileBody(node.body, compiler);
+  if (compiler.blocks.has(name)) throw new SyntaxMistake(`There are two blocks named "${name}".`, node.line);
+  compiler.blocks.set(name, { body, required });
+  return (frame) => {
+    if (frame.page.parent) return undefined;
+    frame.run.site = site;
+    return runBlock(name, 0, (scoped ? frame : frame.top).inner(frame.out));
+  };
+}
+
+function runBlock(name: string, version: number, frame: Frame): Awaitable<Jump> {
+  const versions = frame.page.blocks.get(name) ?? [];
+  const block = versions[version];
+  if (!block || (block.required && version === 0)) {
+    throw new PyError(`The block "${name}" is required, but no template that extends this one fills it.`);
+  }
+  const parent = versions[version + 1] && blockFunction(name, version + 1, frame.outer ?? frame);
+  frame.own.set('super', parent ?? new Undefined(`No parent template has a block "${name}".`));
+  return block.body(frame);
+}
+
+const blockFunction = (name: string, version: number, outer: Frame): PyFunction =>
+  new PyFunction(name, () => capture(outer, (frame) => runBlock(name, version, frame)));
+
+class OwnBlocks extends PyObject {
+  readonly typeName = 'template';
+
+  constructor(private readonly top: Frame) {
+    super();
+  }
+
+  override getAttribute(name: string): PyValue | undefined {
+    return this.top.page.blocks.has(name) ? blockFunction(name, 0, this.top) : undefined;
+  }
+}
+
+/** The variable `self`. */
+export const ownBlocks = (frame: Frame): PyValue => new OwnBlocks(frame.top);

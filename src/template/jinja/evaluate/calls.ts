@@ -1,0 +1,105 @@
+import {
+  after,
+  iterate,
+  NO_KEYWORDS,
+  PyDict,
+  PyError,
+  PyObject,
+  str,
+  typeName,
+  Undefined,
+  type Awaitable,
+  type Keywords,
+  type PyValue,
+} from '../../../source/python/index.js';
+import type { Application, Arguments, ExpressionOf } from '../syntax/tree.js';
+import { using, usingBoth } from './chaining.js';
+import type { Compiler, Vocabulary } from './compiler.js';
+import { compileList, compileReference } from './expressions.js';
+import { Caller, type Evaluate, type Frame } from './frame.js';
+
+interface Given {
+  readonly args: PyValue[];
+  readonly keywords: Keywords;
+}
+
+/** These look at a value without going through it, so its size costs nothing. */
+const GLANCES = new Set(['default', 'd', 'length', 'count', 'first', 'last', 'traverse', 'attr']);
+
+/** `makeCaller` gives the body of a call block. */
+export function compileCall(
+  node: ExpressionOf<'call'>,
+  compiler: Compiler,
+  makeCaller?: (frame: Frame) => PyValue,
+): Evaluate {
+  const site = compiler.site(node);
+  const given = compileArguments(node.args, node, compiler);
+  return usingBoth(
+    compileReference(node.callee, compiler),
+    given,
+    site,
+    (callee, { args, keywords }, frame) => {
+      if (callee instanceof Undefined) callee.fail();
+      if (!(callee instanceof PyObject) || !callee.call)
+        throw new PyError(`A ${typeName(callee)} cannot be called.`);
+      frame.run.spend(1);
+      const all = makeCaller ? new Map(keywords).set('caller', makeCaller(frame)) : keywords;
+      const result = callee.call(args, all, new Caller(frame, site));
+      return typeof result === 'string' ? frame.run.spendOn(result) : result;
+    },
+  );
+}
+
+export function compileApplication(
+  kind: keyof Vocabulary,
+  application: Application,
+  compiler: Compiler,
+): (subject: PyValue, frame: Frame) => Awaitable<PyValue> {
+  const site = compiler.site(application);
+  const { call } = compiler.find(kind, application);
+  const given = compileArguments(application.args, application, compiler);
+  const glances = kind === 'test' || GLANCES.has(application.name);
+  return (subject, frame) =>
+    after(given(frame), ({ args, keywords }) => {
+      const { run } = frame;
+      run.site = site;
+      run.spend(1);
+      const result = call([subject, ...args], keywords, new Caller(frame, site));
+      if (glances) return result;
+      run.spendOn(subject);
+      return result instanceof Promise ? result : run.spendOn(result);
+    });
+}
+
+function compileArguments(
+  { positional, keywords, spread, spreadKeywords }: Arguments,
+  place: { readonly line: number },
+  compiler: Compiler,
+): (frame: Frame) => Awaitable<Given> {
+  const site = compiler.site(place);
+  const nodes = [...positional, spread, ...keywords.map(([, node]) => node), spreadKeywords];
+  const values = compileList(
+    nodes.filter((node) => node !== undefined),
+    compiler,
+  );
+  if (keywords.length === 0 && !spread && !spreadKeywords) {
+    return using(values, site, (args) => ({ args, keywords: NO_KEYWORDS }));
+  }
+  return using(values, site, (all) => {
+    let args = all.splice(0, positional.length);
+    if (spread) args = args.concat(iterate(all.shift() ?? null));
+    const named = new Map(keywords.map(([name], index) => [name, all[index] ?? null]));
+    if (spreadKeywords) addKeywords(named, all.at(-1) ?? null);
+    return { args, keywords: named };
+  });
+}
+
+function addKeywords(named: Map<string, PyValue>, more: PyValue): void {
+  if (more instanceof Undefined) more.fail();
+  if (!(more instanceof PyDict)) throw new PyError(`"**" needs a dict, but got ${typeName(more)}.`);
+  for (const [name, value] of more) {
+    if (typeof name !== 'string') throw new PyError(`"**" needs keys that are text, but got ${str(name)}.`);
+    if (named.has(name)) throw new PyError(`The argument "${name}" is given twice.`);
+    named.set(name, value);
+  }
+}

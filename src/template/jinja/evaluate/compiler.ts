@@ -1,0 +1,49 @@
+import { didYouMean } from '../../../source/nearest.js';
+import { PyError, PyFunction } from '../../../source/python/index.js';
+import type { TemplateFile } from '../../renderer.js';
+import type { Application } from '../syntax/tree.js';
+import type { Execute } from './frame.js';
+import type { Site } from './output.js';
+
+export interface Block {
+  readonly body: Execute;
+  readonly required: boolean;
+}
+
+/** A file turned into closures, once, for all hosts. */
+export interface Template {
+  readonly body: Execute;
+  readonly blocks: ReadonlyMap<string, Block>;
+  /** Uses of filters and tests that don't exist. Each fails only if it is reached. */
+  readonly unknown: readonly { readonly message: string; readonly line: number }[];
+}
+
+export type Vocabulary = Readonly<Record<'filter' | 'test', ReadonlyMap<string, PyFunction>>>;
+
+export const describeUnknown = (vocabulary: Vocabulary, kind: keyof Vocabulary, name: string): string =>
+  `There is no ${kind} "${name}".${didYouMean(name, vocabulary[kind].keys())}`;
+
+/** What is gathered while one file is compiled. */
+export class Compiler {
+  readonly blocks = new Map<string, Block>();
+  readonly unknown: { message: string; line: number }[] = [];
+
+  constructor(
+    private readonly file: TemplateFile,
+    private readonly vocabulary: Vocabulary,
+  ) {}
+
+  site({ line }: { readonly line: number }, literal = false): Site {
+    return { file: this.file, line, literal };
+  }
+
+  find(kind: keyof Vocabulary, { name, line }: Application): PyFunction {
+    const known = this.vocabulary[kind].get(name);
+    if (known) return known;
+    const message = describeUnknown(this.vocabulary, kind, name);
+    this.unknown.push({ message, line });
+    return new PyFunction(name, () => {
+      throw new PyError(message);
+    });
+  }
+}

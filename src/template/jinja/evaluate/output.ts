@@ -1,0 +1,63 @@
+import { checkTextLength } from '../../../source/python/index.js';
+import type { TemplateFile } from '../../renderer.js';
+
+export interface Site {
+  readonly file: TemplateFile;
+  readonly line: number;
+  /** Text as written, so that its further lines are the source's further lines. */
+  readonly literal?: boolean;
+}
+
+/** Rendered text that remembers where each piece came from. Lines are only worked out when asked for. */
+export class Output {
+  text = '';
+  private readonly starts: number[] = [];
+  private readonly sites: Site[] = [];
+  /** By piece: the output of a macro, block or file that the piece was made from. */
+  private sources?: Map<number, Output>;
+  private lineStarts?: number[];
+
+  write(text: string, site: Site, source?: Output): void {
+    if (text === '') return;
+    checkTextLength(this.text.length + text.length);
+    if (source) (this.sources ??= new Map()).set(this.starts.length, source);
+    this.starts.push(this.text.length);
+    this.sites.push(site);
+    this.text += text;
+  }
+
+  /** What wrote the first visible character of a line. Ask only once the text is whole. */
+  siteOf(line: number): Site | undefined {
+    const lineStarts = this.findLines();
+    const index = Math.max(0, Math.min(line, lineStarts.length) - 1);
+    const text = this.lineAt(index);
+    const piece = lastAtMost(this.starts, (lineStarts[index] ?? 0) + Math.max(0, text.search(/\S/)));
+    const site = this.sites[piece];
+    if (!site) return undefined;
+    const linesIn = index - lastAtMost(lineStarts, this.starts[piece] ?? 0);
+    if (site.literal) return { file: site.file, line: site.line + linesIn };
+    // A filter such as `indent` may have changed the source's text. It counts where the line is still the same.
+    const source = this.sources?.get(piece);
+    const original = source?.lineAt(linesIn).trim();
+    return original && text.trim().startsWith(original) ? source?.siteOf(linesIn + 1) : site;
+  }
+
+  private lineAt(index: number): string {
+    const starts = this.findLines();
+    return this.text.slice(starts[index] ?? this.text.length, starts[index + 1]);
+  }
+
+  private findLines(): number[] {
+    return (this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
+  }
+}
+
+function lastAtMost(sorted: readonly number[], value: number): number {
+  let [low, high] = [0, sorted.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((sorted[middle] ?? 0) <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

@@ -1,0 +1,78 @@
+import {
+  after,
+  isTruthy,
+  iterate,
+  mapInTurn,
+  PyError,
+  PyFunction,
+  settled,
+  type Awaitable,
+  type CallContext,
+  type Keywords,
+  type PyValue,
+} from '../../../source/python/index.js';
+import { describeUnknown, type Vocabulary } from '../evaluate/compiler.js';
+import { asText } from '../python/arguments.js';
+import { Generator } from '../python/views.js';
+import { readerOf } from './paths.js';
+
+type Step = (item: PyValue) => Awaitable<PyValue | undefined>;
+
+/** Python's generators are lazy, so a mistake counts only once the template gets as far as that item. */
+function generate(subject: PyValue, prepare: () => Step): Awaitable<PyValue> {
+  const results: (PyValue | undefined)[] = [];
+  const finish = (failure?: PyError): Generator =>
+    new Generator(
+      results.filter((item) => item !== undefined),
+      failure,
+    );
+  const stop = (error: unknown): Generator => {
+    if (error instanceof PyError) return finish(error);
+    throw error;
+  };
+  try {
+    const done = isTruthy(subject) && mapInTurn(iterate(subject), prepare(), results);
+    return done instanceof Promise ? done.then(() => finish(), stop) : finish();
+  } catch (error) {
+    return stop(error);
+  }
+}
+
+/** The filters that apply another filter, or a test, to each item. */
+export function selectingFilters(vocabulary: Vocabulary): PyFunction[] {
+  const applying = (
+    kind: keyof Vocabulary,
+    [given = null, ...args]: readonly PyValue[],
+    keywords: Keywords,
+    context: CallContext,
+  ) => {
+    const name = asText(given, `The name of a ${kind}`);
+    const found = vocabulary[kind].get(name);
+    if (!found) throw new PyError(describeUnknown(vocabulary, kind, name));
+    return (item: PyValue): Awaitable<PyValue> => found.call([settled(item), ...args], keywords, context);
+  };
+
+  const selecting = (name: string): PyFunction =>
+    new PyFunction(name, ([subject = null, ...args], keywords, context) =>
+      generate(subject, () => {
+        const attribute = name.endsWith('attr') ? args.shift() : null;
+        if (attribute === undefined) throw new PyError(`${name} needs the name of an attribute.`);
+        const read = readerOf(attribute);
+        const test = args.length === 0 ? settled : applying('test', args, keywords, context);
+        const wanted = name.startsWith('select');
+        return (item) =>
+          after(after(read(item), test), (holds) => (isTruthy(holds) === wanted ? item : undefined));
+      }),
+    );
+
+  const map = new PyFunction('map', ([subject = null, ...args], keywords, context) =>
+    generate(subject, () => {
+      if (args.length > 0 || !keywords.has('attribute')) return applying('filter', args, keywords, context);
+      const stray = [...keywords.keys()].find((key) => key !== 'attribute' && key !== 'default');
+      if (stray !== undefined) throw new PyError(`map has no argument "${stray}".`);
+      return readerOf(keywords.get('attribute') ?? null, keywords.get('default'));
+    }),
+  );
+
+  return [map, ...['select', 'reject', 'selectattr', 'rejectattr'].map(selecting)];
+}

@@ -1,0 +1,72 @@
+// As much of Python's `ipaddress` as Salt's filters use.
+import { isIP } from 'node:net';
+
+export interface IpAddress {
+  readonly version: 4 | 6;
+  readonly number: bigint;
+  /** The length of the network's part, if one was written. */
+  readonly prefix?: number;
+  /** Such as `%eth0`, or nothing. */
+  readonly zone: string;
+}
+
+export const bitsOf = ({ version }: IpAddress): number => (version === 4 ? 32 : 128);
+
+/** Reads an address, with or without `/24` or `/255.255.255.0`. */
+export function readAddress(text: string): IpAddress | undefined {
+  const [, host = '', zone = '', mask] = /^([^/%]+)(%[^/%]+)?(?:\/([\d.]+))?$/.exec(text) ?? [];
+  const version = isIP(host + zone);
+  if (version !== 4 && version !== 6) return undefined;
+  const address: IpAddress = { version, number: version === 4 ? numberOf4(host) : numberOf6(host), zone };
+  if (mask === undefined) return address;
+  const prefix =
+    version === 4 && isIP(mask) === 4
+      ? lengthOfMask(numberOf4(mask))
+      : /^\d+$/.test(mask)
+        ? Number(mask)
+        : NaN;
+  return prefix <= bitsOf(address) ? { ...address, prefix } : undefined;
+}
+
+const numberOf4 = (text: string): bigint =>
+  text.split('.').reduce((sum, part) => (sum << 8n) + BigInt(part), 0n);
+
+function numberOf6(text: string): bigint {
+  const hexOf = (part: string): string =>
+    part.includes('.') ? numberOf4(part).toString(16).padStart(8, '0') : part.padStart(4, '0');
+  const [head = '', tail = ''] = text
+    .split('::')
+    .map((half) => half.split(':').filter(Boolean).map(hexOf).join(''));
+  return BigInt(`0x${head}${tail.padStart(32 - head.length, '0')}`);
+}
+
+function lengthOfMask(mask: bigint): number {
+  const bits = mask.toString(2).padStart(32, '0');
+  const match = /^(1*)0*$/.exec(bits) ?? /^(0*)1*$/.exec(bits);
+  return match?.[1]?.length ?? NaN;
+}
+
+export function showAddress({ version, number, prefix, zone }: IpAddress): string {
+  const suffix = prefix === undefined ? zone : `${zone}/${prefix}`;
+  if (version === 4) return [24n, 16n, 8n, 0n].map((shift) => (number >> shift) & 255n).join('.') + suffix;
+  const full = Array.from({ length: 8 }, (_, index) =>
+    ((number >> BigInt(112 - 16 * index)) & 0xffffn).toString(16),
+  ).join(':');
+  const [zeros] = [...full.matchAll(/(?:^|:)0(?::0)+(?::|$)/g)].sort(
+    (a, b) => b[0].split('0').length - a[0].split('0').length,
+  );
+  return (
+    (zeros ? `${full.slice(0, zeros.index)}::${full.slice(zeros.index + zeros[0].length)}` : full) + suffix
+  );
+}
+
+/** The first address of its network, and how many there are. */
+export function networkOf(address: IpAddress): { first: bigint; size: bigint } {
+  const size = 1n << BigInt(bitsOf(address) - (address.prefix ?? bitsOf(address)));
+  return { first: address.number - (address.number % size), size };
+}
+
+export function isWithin(address: IpAddress, network: IpAddress): boolean {
+  const { first, size } = networkOf(network);
+  return address.version === network.version && address.number >= first && address.number < first + size;
+}

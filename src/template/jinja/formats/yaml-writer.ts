@@ -1,0 +1,164 @@
+// PyYAML's `safe_dump` with libyaml, byte for byte: a rendered file must equal the one that Salt wrote.
+import {
+  checkNesting,
+  iterate,
+  PyDict,
+  PyError,
+  PyObject,
+  PyTuple,
+  settled,
+  Undefined,
+  type PyValue,
+} from '../../../source/python/index.js';
+import { sortByKeys } from '../python/comparisons.js';
+import { YamlPage } from './yaml-page.js';
+import { LINE_BREAK, quoteFor, spellForYaml } from './yaml-scalars.js';
+
+export interface YamlOptions {
+  /** `undefined` puts only the lists and dicts of scalars in brackets. */
+  readonly flow?: boolean;
+  readonly indent?: number;
+  readonly width?: number;
+  readonly sortKeys?: boolean;
+  readonly unicode?: boolean;
+}
+
+interface Collection {
+  readonly isDict: boolean;
+  /** For a dict, keys and values in turn. */
+  children: Item[];
+  /** Set once the collection is met a second time. */
+  anchor?: string;
+  written?: boolean;
+}
+
+/** Text, a scalar that is already spelt, or a collection. */
+type Item = string | { readonly spelt: string } | Collection;
+
+interface Place {
+  /** Of the collection around it. There is none at the top. */
+  readonly indent?: number;
+  readonly inFlow?: boolean;
+  readonly inDict?: boolean;
+  readonly isSimpleKey?: boolean;
+}
+
+const LONGEST_SIMPLE_KEY = 128;
+
+const isCollection = (item: Item): item is Collection => typeof item === 'object' && 'children' in item;
+
+/** With no line end after the last line. */
+export function writeYaml(value: PyValue, options: YamlOptions): string {
+  const writer = new YamlWriter(options);
+  writer.write(writer.represent(value, 0), {});
+  return writer.page.text;
+}
+
+class YamlWriter {
+  readonly page: YamlPage;
+  private readonly step: number;
+  private readonly seen = new Map<PyValue, Collection>();
+  private anchors = 0;
+
+  constructor(private readonly options: YamlOptions) {
+    const { indent = 2, width = 80, unicode = true } = options;
+    this.step = indent > 1 && indent < 10 ? indent : 2;
+    this.page = new YamlPage(width < 0 ? Infinity : width > this.step * 2 ? width : 80, unicode);
+  }
+
+  represent(given: PyValue, depth: number): Item {
+    const value = settled(given);
+    if (typeof value === 'string') return value;
+    if (value instanceof Undefined) return { spelt: 'NULL' };
+    if (value instanceof PyObject && !value.iterate)
+      throw new PyError(`A ${value.typeName} cannot be written as YAML.`);
+    if (!(
+      Array.isArray(value) ||
+      value instanceof PyDict ||
+      value instanceof PyTuple ||
+      value instanceof PyObject
+    )) {
+      return { spelt: spellForYaml(value) };
+    }
+    const known = this.seen.get(value);
+    if (known) {
+      known.anchor ??= `id${String(++this.anchors).padStart(3, '0')}`;
+      return known;
+    }
+    checkNesting(depth);
+    const collection: Collection = { isDict: value instanceof PyDict, children: [] };
+    if (!(value instanceof PyTuple && value.items.length === 0)) this.seen.set(value, collection);
+    const children = value instanceof PyDict ? this.entriesOf(value).flat(1) : iterate(value);
+    collection.children = children.map((child) => this.represent(child, depth + 1));
+    return collection;
+  }
+
+  private entriesOf(dict: PyDict): [PyValue, PyValue][] {
+    return dict.ordered || this.options.sortKeys === false ? dict.entries() : sortedEntries(dict);
+  }
+
+  write(item: Item, place: Place): void {
+    const { page, step, options } = this;
+    const deeper = (place.indent ?? 0) + step;
+    if (typeof item === 'string') {
+      const quote = quoteFor(item, place.inFlow ?? false, options.unicode ?? true);
+      page.scalar(item, quote, place.isSimpleKey ? undefined : deeper);
+    } else if (!isCollection(item)) page.word(item.spelt);
+    else if (item.written) page.word(`*${item.anchor ?? ''}${place.isSimpleKey ? ' ' : ''}`);
+    else {
+      item.written = true;
+      if (item.anchor) page.word(`&${item.anchor}`);
+      const prefersFlow = options.flow ?? !item.children.some(isCollection);
+      if (place.inFlow || prefersFlow || item.children.length === 0) this.writeFlow(item, deeper);
+      else if (place.indent === undefined) this.writeBlock(item, 0);
+      else this.writeBlock(item, !item.isDict && place.inDict && !page.inMargin ? place.indent : deeper);
+    }
+  }
+
+  private writeFlow({ isDict, children }: Collection, indent: number): void {
+    const { page } = this;
+    let isSimpleKey = false;
+    page.open(isDict ? '{' : '[');
+    for (const [index, child] of children.entries()) {
+      const isValue = isDict && index % 2 === 1;
+      if (!isValue && index > 0) page.put(',');
+      if (page.isFull && !isSimpleKey) page.indentTo(indent);
+      if (isSimpleKey) page.put(':');
+      else if (isValue) page.word(':');
+      isSimpleKey = isDict && !isValue && canBeSimpleKey(child);
+      if (isDict && !isValue && !isSimpleKey) page.word('?');
+      this.write(child, { indent, inFlow: true, isSimpleKey });
+    }
+    page.put(isDict ? '}' : ']');
+  }
+
+  private writeBlock({ isDict, children }: Collection, indent: number): void {
+    const { page } = this;
+    let isSimpleKey = false;
+    for (const [index, child] of children.entries()) {
+      const isKey = isDict && index % 2 === 0;
+      const followsSimpleKey = isSimpleKey;
+      isSimpleKey = isKey && canBeSimpleKey(child);
+      if (followsSimpleKey) page.put(':');
+      else if (isSimpleKey) page.indentTo(indent);
+      else page.mark(isKey ? '?' : isDict ? ':' : '-', indent);
+      this.write(child, { indent, inDict: isDict, isSimpleKey });
+    }
+  }
+}
+
+function canBeSimpleKey(key: Item): boolean {
+  if (isCollection(key)) return key.written === true || key.children.length === 0;
+  const text = typeof key === 'string' ? key : key.spelt;
+  return Buffer.byteLength(text) <= LONGEST_SIMPLE_KEY && !LINE_BREAK.test(text);
+}
+
+/** By key, or as they are if the keys have no order among them, such as text and numbers. */
+function sortedEntries(dict: PyDict): [PyValue, PyValue][] {
+  try {
+    return sortByKeys(dict.entries(), dict.keys());
+  } catch (error) {
+    if (error instanceof PyError) return dict.entries();
+    throw error;
+  }
+}

@@ -1,0 +1,74 @@
+import { LIMITS } from '../../../source/limits.js';
+import type { Token } from './lexer.js';
+import { SyntaxMistake } from './mistake.js';
+
+const END: Token = { kind: 'end', text: '', line: 1 };
+
+/** The parser's place among the tokens. */
+export class Cursor {
+  /** Every variable that has been read so far, in order. */
+  readonly reads: string[] = [];
+  /** Whether `break` and `continue` may stand here. */
+  inLoop = false;
+  private index = 0;
+  private depth = 0;
+
+  constructor(private readonly tokens: readonly Token[]) {}
+
+  get token(): Token {
+    return this.tokens[this.index] ?? END;
+  }
+
+  next(): Token {
+    const { token } = this;
+    if (token.kind !== 'end') this.index++;
+    return token;
+  }
+
+  /** Whether a token is this word, operator or end of a tag. */
+  sees(text: string, ahead = 0): boolean {
+    const token = this.tokens[this.index + ahead];
+    return token?.text === text && token.kind !== 'text';
+  }
+
+  take(text: string): boolean {
+    if (!this.sees(text)) return false;
+    this.index++;
+    return true;
+  }
+
+  expect(text: string): void {
+    if (!this.take(text)) this.unexpected(`"${text}"`);
+  }
+
+  name(): string {
+    return this.token.kind === 'name' ? this.next().text : this.unexpected('a name');
+  }
+
+  /** Reads items with commas between them, up to and with `closing`. */
+  listUpTo<T>(closing: string, read: () => T): T[] {
+    const items: T[] = [];
+    while (!this.take(closing)) {
+      items.push(read());
+      if (!this.sees(closing) && !this.take(',')) this.unexpected(`"," or "${closing}"`);
+    }
+    return items;
+  }
+
+  nested<T>(read: () => T): T {
+    if (++this.depth > LIMITS.nesting)
+      this.fail(`This is nested more than ${LIMITS.nesting} deep, the limit.`);
+    const result = read();
+    this.depth--;
+    return result;
+  }
+
+  unexpected(expected: string): never {
+    const { kind, text } = this.token;
+    return this.fail(`Expected ${expected}, not ${kind === 'string' ? text : `"${text}"`}.`);
+  }
+
+  fail(message: string, line = this.token.line): never {
+    throw new SyntaxMistake(message, line);
+  }
+}

@@ -1,0 +1,11 @@
+/** A mistake in a template's syntax. The environment adds the file. */
+export class SyntaxMistake extends Error {
+  override readonly name = 'SyntaxMistake';
+
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,54 @@
+import { didYouMean } from '../../../source/nearest.js';
+import type { SyntaxOptions } from '../options.js';
+import { Cursor } from './cursor.js';
+import { tokenize } from './lexer.js';
+import { parseTuple } from './operators.js';
+import { TAGS } from './tags.js';
+import type { Body, Statement } from './tree.js';
+
+/** A tag that has a body. */
+export interface Opening {
+  readonly tag: string;
+  readonly line: number;
+}
+
+/** Throws a SyntaxMistake. */
+export function parseTemplate(source: string, options: SyntaxOptions): Body {
+  return parseStatements(new Cursor(tokenize(source, options)), []);
+}
+
+/** Reads from the end of the opening tag to the name of one of `ends`, which it gives. */
+export function parseBody(cursor: Cursor, opening: Opening, ends: readonly string[]): [Body, string] {
+  cursor.take(':');
+  cursor.expect('%}');
+  const body = cursor.nested(() => parseStatements(cursor, ends, opening));
+  if (cursor.token.kind !== 'end') return [body, cursor.name()];
+  return cursor.fail(`This "${opening.tag}" has no {% ${ends.at(-1) ?? ''} %}.`, opening.line);
+}
+
+function parseStatements(cursor: Cursor, ends: readonly string[], opening?: Opening): Body {
+  const body: Statement[] = [];
+  while (cursor.token.kind !== 'end') {
+    const { kind, text, line } = cursor.next();
+    if (kind === 'text') body.push({ kind, text, line });
+    else if (kind === '{{') {
+      body.push({ kind: 'print', value: parseTuple(cursor), line });
+      cursor.expect('}}');
+    } else if (ends.some((end) => cursor.sees(end))) break;
+    else {
+      const tag = cursor.name();
+      const parse = TAGS.get(tag) ?? cursor.fail(describeStrayTag(tag, ends, opening), line);
+      body.push(parse(cursor, { tag, line }));
+      cursor.expect('%}');
+    }
+  }
+  return body;
+}
+
+function describeStrayTag(tag: string, ends: readonly string[], opening?: Opening): string {
+  if (!/^(end|else$|elif$)/.test(tag)) {
+    return `There is no tag "${tag}".${didYouMean(tag, [...TAGS.keys(), ...ends])}`;
+  }
+  if (!opening) return `This "${tag}" belongs to no open tag.`;
+  return `Expected {% ${ends.at(-1) ?? ''} %} for the "${opening.tag}" of line ${opening.line}, not "${tag}".`;
+}
