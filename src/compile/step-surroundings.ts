@@ -1,15 +1,16 @@
 import type { Host } from '../platform/host.js';
 import type { FolderItem, Preparation } from '../resources/state.js';
 import { didYouMean } from '../source/nearest.js';
+import { valueOf } from '../source/node.js';
 import { InputError } from '../source/problem.js';
-import { isList, isMap, type Value } from '../source/value.js';
+import { isList, isMap, Scalar, type Value } from '../source/value.js';
 import { Unknown, UNKNOWN } from '../template/unknown.js';
 import type { Draft } from './drafts.js';
 import { report, type Pass } from './pass.js';
 import { readFolder } from './source-folder.js';
 import type { Tree } from './tree.js';
 
-type Claim = (host: Host, folder?: string) => readonly string[] | Promise<readonly string[]>;
+type Claim = (host: Host, folder?: string) => Promise<string[]>;
 
 const sharedByRun = new WeakMap<Tree, Map<() => unknown, unknown>>();
 const claimsByPass = new WeakMap<Pass, Map<Draft, Claim>>();
@@ -27,11 +28,15 @@ function claimsOf(pass: Pass): Map<Draft, Claim> {
   return claims;
 }
 
-/** Makes what a step manages known to the other steps of its plan. */
+/** Makes what a step manages, or `creates`, known to the other steps of its plan. */
 export function noteManaged(draft: Draft, checked: { readonly prepared?: unknown }, pass: Pass): void {
-  const { definition } = draft;
-  if (definition?.manages)
-    claimsOf(pass).set(draft, (host, folder) => definition.manages?.(checked.prepared, host, folder) ?? []);
+  claimsOf(pass).set(draft, async (host, folder) => {
+    const creates = draft.args.get('creates')?.node;
+    const made = (creates ? [valueOf(creates)].flat() : []).flatMap((path) =>
+      path instanceof Scalar && host.paths.isAbsolute(path.text) ? [path.text] : [],
+    );
+    return [...made, ...((await draft.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
+  });
 }
 
 export function folderOfTree(inTree: string, keepLinks: boolean, pass: Pass): FolderItem[] | undefined {
@@ -52,7 +57,7 @@ export function surroundingsOf(
     shared: (make) => sharedIn(pass.tree, make),
     async managedByOthers(host, folder) {
       const others = [...claimsOf(pass)].filter(([other]) => other !== draft);
-      return (await Promise.all(others.map(async ([, claim]) => claim(host, folder)))).flat();
+      return (await Promise.all(others.map(([, claim]) => claim(host, folder)))).flat();
     },
     variable(path, argument) {
       let value: Value = pass.scope.names.get('vars') ?? UNKNOWN;

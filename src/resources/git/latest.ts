@@ -36,6 +36,7 @@ export const gitLatest = defineState({
     return args;
   },
   guardContext: ({ user }) => ({ runAs: user }),
+  manages: ({ target }) => [target],
   async check(args, host) {
     const { target } = args;
     const reading = Promise.all([revisionOf(args, host), workTreeOf(args, host)]);

@@ -88,6 +88,7 @@ export const mountMounted = defineState({
     name: withoutEndSlash(args.name),
     opts: listOf(args.opts).join(','),
   }),
+  manages: ({ name }) => [name],
   async check(args, host) {
     const fields = [args.device, args.name, args.fstype, args.opts, args.dump, args.pass_num].map(String);
     // The mount goes first: a line that does not work could stop the next boot.

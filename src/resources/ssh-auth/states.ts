@@ -47,6 +47,10 @@ export const sshAuthPresent = defineState({
   platforms: ['posix'],
   schema: keySchema,
   prepare: prepareKeys,
+  async manages({ user, config }, host) {
+    const account = await host.user(user);
+    return account ? [(await keyFileOf(account, config, host)).name] : [];
+  },
   async check(wanted, host) {
     const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
     if (!user) return cannot(`The host has no user "${wanted.user}". Create it in an earlier step.`);

@@ -59,6 +59,7 @@ export const sysctlPresent = defineState({
       ),
     ignore: z.boolean().default(false).describe('Do nothing where the kernel has no such parameter.'),
   }),
+  manages: async ({ config }, host) => [config ?? (await defaultFile(host))],
   async check({ name, config, ignore, ...args }, host) {
     const [path, value] = [`/proc/sys/${pathOf(name)}`, spaced(args.value)];
     const [exists, live, saving] = await Promise.all([

@@ -26,6 +26,7 @@ export const userPresent = defineState({
       throw new ArgumentError('fullname', 'a comma in "fullname" would push the other parts out of place.');
     return args;
   },
+  manages: async ({ name, home }, host) => [home ?? (await host.user(name))?.home ?? []].flat(),
   async check(args, host) {
     const [user, entry, memberships, credentials] = await Promise.all([
       host.user(args.name),

@@ -60,6 +60,7 @@ describe.each(KINDS)('on %s', (kind) => {
       ln -s c /srv/alias; mount -t tmpfs tmpfs mount; touch mount/f`);
     const states = {
       '/srv/c/early': ['file.managed'],
+      key: ['cmd.run', { name: 'touch /srv/c/key', creates: '/srv/c/key' }],
       '/srv/c/planned': ['file.directory'],
       '/srv/c': recurse({ context, clean: true, exclude_pat: ['*.log', 'it*'] }),
       '/srv/alias/junk/late': ['file.managed'],
@@ -69,7 +70,7 @@ describe.each(KINDS)('on %s', (kind) => {
     const { steps } = await stage.converge(states);
     expect(planned.steps['/srv/c'].changes).toEqual(steps['/srv/c'].changes);
     expect(stage.tree('/srv/c').join(' ')).toBe(
-      '.hidden app.conf bin bin/run early junk junk/late link logs logs/a.log mount mount/f old.tmp planned theirs theirs/f',
+      '.hidden app.conf bin bin/run early junk junk/late key link logs logs/a.log mount mount/f old.tmp planned theirs theirs/f',
     );
     expect(host.sh('wc -c </srv/outside/run').trim()).toBe('0');
   });
