@@ -1,6 +1,7 @@
 import type { Emit } from '../engine/events.js';
+import type { Project } from '../engine/project.js';
 import type { Report } from '../engine/report.js';
-import { apply } from '../jobs/apply.js';
+import { apply, type ApplyOptions } from '../jobs/apply.js';
 import { progressView, silentView } from '../views/run/choose.js';
 import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';
@@ -8,19 +9,33 @@ import { openEventLog } from './event-log.js';
 import { fleetOptionsOf } from './fleet-flags.js';
 import { projectOf } from './project.js';
 import { recordOptions } from './recording.js';
+import { survivalOptionsOf } from './survival-flags.js';
+
+/** What the flags and the view ask of a run. */
+type RunOptions = Omit<ApplyOptions, 'states' | 'only' | 'retryFailed'>;
 
 /** One run with its view and its summary: the body of `apply`, `plan` and `demo`. */
 export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
-  const { metrics } = context.flags;
-  if (metrics === undefined) return shownRun(context, operations);
+  const { metrics, state: states, only, retryFailed } = context.flags;
+  async function run(): Promise<Report> {
+    const project = await projectOf(context);
+    return shownRun(context, project, operations, (options) =>
+      apply(project, { ...options, states, only, retryFailed }),
+    );
+  }
+  if (metrics === undefined) return run();
   const { withMetrics } = await import('./metrics-file.js');
-  return withMetrics(metrics, context.stderr, () => shownRun(context, operations));
+  return withMetrics(metrics, context.stderr, run);
 }
 
-async function shownRun(context: Context, operations: boolean): Promise<Report> {
+export async function shownRun(
+  context: Context,
+  project: Project,
+  operations: boolean,
+  run: (options: RunOptions) => Promise<Report>,
+): Promise<Report> {
   const { flags, abandon } = context;
-  const { state: states, only, retryFailed, dryRun, diff, quiet } = flags;
-  const project = await projectOf(context);
+  const { dryRun, diff, quiet } = flags;
   const log = openEventLog(context, project);
   const forPrograms = flags.json === true || log.takesStdout;
   const view =
@@ -30,13 +45,11 @@ async function shownRun(context: Context, operations: boolean): Promise<Report> 
     log.add(event);
     view.onEvent(event);
   };
-  const options = { ...fleetOptionsOf(context), states, only, retryFailed, dryRun, ...shown, onEvent };
-  const report = await apply(project, { ...options, warnings: !quiet, ...recordOptions(context) }).finally(
-    () => {
-      log.close();
-      return view.close();
-    },
-  );
+  const options = { ...fleetOptionsOf(context), ...survivalOptionsOf(flags), dryRun, ...shown, onEvent };
+  const report = await run({ ...options, warnings: !quiet, ...recordOptions(context) }).finally(() => {
+    log.close();
+    return view.close();
+  });
   if (!forPrograms) context.show(summaryLines(report, { diff, operations, quiet }));
   return report;
 }

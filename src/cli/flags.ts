@@ -1,8 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { parseDuration } from '../source/parse-duration.js';
 import type { FleetFlags } from './fleet-flags.js';
+import type { SurvivalFlags } from './survival-flags.js';
 
 /** The values of all flags. A command sees the shared ones and those that it declares. */
-export interface Flags extends FleetFlags {
+export interface Flags extends FleetFlags, SurvivalFlags {
   readonly C?: string;
   readonly inventory?: string[];
   readonly states?: string[];
@@ -44,6 +46,14 @@ export function positiveInteger(text: string): number {
   if (/^\d+$/.test(text) && number >= 1 && Number.isSafeInteger(number)) return number;
   throw new InvalidArgumentError('Expected a whole number, 1 or more.');
 }
+
+export const durationFrom =
+  (leastMs: number) =>
+  (text: string): number => {
+    const ms = parseDuration(text);
+    if (ms !== undefined && ms >= leastMs) return ms;
+    throw new InvalidArgumentError(`Expected a duration${leastMs ? ' above 0' : ''}, as in 90s, 10m or 2h.`);
+  };
 
 export const sharedOptions: readonly Option[] = [
   new Option('-C <dir>', 'look for the project from this folder').argParser(filled),

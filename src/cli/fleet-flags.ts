@@ -1,8 +1,8 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import type { FleetOptions } from '../engine/fleet.js';
-import { parseDuration } from '../source/parse-duration.js';
 import type { Context } from './command.js';
-import { filled, parallelOption, positiveInteger, repeated } from './flags.js';
+import { durationFrom, filled, parallelOption, positiveInteger, repeated } from './flags.js';
+import { survivalOptions } from './survival-flags.js';
 
 export interface FleetFlags {
   readonly batch?: string;
@@ -22,14 +22,6 @@ export interface FleetFlags {
   readonly host?: string[];
   readonly limit?: number;
 }
-
-const durationFrom =
-  (leastMs: number) =>
-  (text: string): number => {
-    const ms = parseDuration(text);
-    if (ms !== undefined && ms >= leastMs) return ms;
-    throw new InvalidArgumentError(`Expected a duration${leastMs ? ' above 0' : ''}, as in 90s, 10m or 2h.`);
-  };
 
 export const shardOption = new Option('--shard <i/n>', 'take the ith of n stable parts of the selection');
 
@@ -58,6 +50,7 @@ export const convergeOptions: readonly Option[] = [
   new Option('--only <id>', 'run only this step and what it requires (repeatable)').argParser(repeated),
   new Option('--retry-failed', 'take only the hosts that their latest apply did not bring to their state'),
   ...jobOptions,
+  ...survivalOptions,
   new Option('--metrics <file>', 'write a Prometheus textfile when the run ends').argParser(filled),
 ];
 

@@ -6,13 +6,17 @@ import { completionCommand } from './commands/completion.js';
 import { demoCommand } from './commands/demo.js';
 import { docCommand } from './commands/doc.js';
 import { factsCommand } from './commands/facts.js';
+import { holdCommand } from './commands/hold.js';
 import { hostsCommand } from './commands/hosts.js';
 import { initCommand } from './commands/init.js';
 import { jobsCommand } from './commands/jobs.js';
 import { pingCommand } from './commands/ping.js';
 import { planCommand } from './commands/plan.js';
+import { releaseCommand } from './commands/release.js';
+import { rollbackCommand } from './commands/rollback.js';
 import { runCommand } from './commands/run.js';
 import { schemaCommand } from './commands/schema.js';
+import { unlockCommand } from './commands/unlock.js';
 import { validateCommand } from './commands/validate.js';
 import { sharedOptions, type Flags } from './flags.js';
 
@@ -30,6 +34,10 @@ export const COMMANDS: readonly CommandDefinition[] = [
   docCommand,
   schemaCommand,
   completionCommand,
+  rollbackCommand,
+  holdCommand,
+  releaseCommand,
+  unlockCommand,
   demoCommand,
 ];
 

@@ -12,7 +12,7 @@ import { REQUISITE_KEYS } from './requisite-keys.js';
 /** What every step takes, whatever its function. */
 export interface Controls extends Pick<
   Step,
-  'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'runOnce' | 'delegate'
+  'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'runOnce' | 'delegate'
 > {
   /** Steps are sorted by it before requisites move them. */
   readonly rank: number;
@@ -22,6 +22,9 @@ export interface Controls extends Pick<
 const UNORDERED = 10_000;
 const LARGEST_ORDER = 1_000_000_000;
 const SALT_RETRY: Retry = { attempts: 2, intervalMs: 30_000, splayMs: 0, until: true };
+
+/** The functions that work by file operations alone, which a host can undo by itself. */
+const REVERTIBLE = /^(?:file|ini|host|ssh_auth)\./;
 
 const text = z
   .string()
@@ -46,10 +49,10 @@ const SCHEMA = z.strictObject({
   run_once: z.boolean().optional(),
   delegate: text.optional(),
   timeout: duration.refine((ms) => ms > 0, 'must be longer than 0').optional(),
+  revert_unless_reachable: duration.refine((ms) => ms >= 2000, 'must be 2s or longer').optional(),
 });
 
 const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
-  ['revert_unless_reachable', 'Remove it: the change would not be reverted.'],
   ...['prereq', 'prereq_in'].map((key) => [key, 'Use "require" or "onchanges".'] as const),
 ]);
 
@@ -78,7 +81,7 @@ export function readControls(draft: Draft, pass: Pass): Controls {
   if (entries.size === 0) return PLAIN;
 
   // A control whose variable is empty would otherwise vanish, and let the step run where it should not.
-  for (const key of [...Object.keys(PLAIN.guards), 'run_once', 'delegate']) {
+  for (const key of [...Object.keys(PLAIN.guards), 'run_once', 'delegate', 'revert_unless_reachable']) {
     const entry = entries.get(key);
     if (entry?.node.kind === 'scalar' && entry.node.scalar.isEmpty) {
       report(pass, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
@@ -98,12 +101,19 @@ export function readControls(draft: Draft, pass: Pass): Controls {
     const message = `"delegate" names "${delegate}", which is no host of the inventory.${hint}`;
     report(pass, { message, at: entries.get('delegate')?.keyAt });
   }
+  const revertMs = bound.value.revert_unless_reachable;
+  if (revertMs !== undefined && (!REVERTIBLE.test(draft.function) || delegate !== undefined)) {
+    const message =
+      '"revert_unless_reachable" goes on a step that changes a file of its own host. Move it to that step.';
+    report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
+  }
   const { onlyif = [], unless = [], creates = [], failhard = false, timeout, order } = bound.value;
   return {
     guards: { onlyif: [onlyif].flat(), unless: [unless].flat(), creates: [creates].flat() },
     retry: retryOf(bound.value.retry),
     failhard,
     timeoutMs: timeout,
+    revertMs,
     runOnce,
     delegate,
     rank: rankOf(order),

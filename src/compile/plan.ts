@@ -59,6 +59,8 @@ export interface Step extends StepLabel {
   readonly retry?: Retry;
   readonly failhard: boolean;
   readonly timeoutMs?: number;
+  /** `revert_unless_reachable` */
+  readonly revertMs?: number;
   /** One host runs it for all that have it. */
   readonly runOnce?: boolean;
   /** The inventory name of the host on which it runs instead. */

@@ -1,5 +1,5 @@
 import type { Operation, OperationResult } from '../platform/operation.js';
-import type { ProbeBatch, Session } from '../platform/platform.js';
+import type { ProbeBatch, Request, Session } from '../platform/platform.js';
 import { HostError, type Printed, type Probe, type Question } from '../platform/probe.js';
 import { LIMITS } from '../source/limits.js';
 import { AnswerCache } from './answer-cache.js';
@@ -18,12 +18,14 @@ export class Answers {
   readonly cache: AnswerCache;
   private waiting = new Map<Probe, Map<string, Waiting>>();
   private flushing: Promise<void> | undefined;
+  private epoch = 0;
 
   constructor(private readonly session: Session) {
     this.cache = new AnswerCache(session.platform);
   }
 
   ask<Answer>(question: Question<Answer>): Promise<Answer> {
+    this.dropIfReconnected();
     const cached = this.cache.get(question);
     if (cached) return Promise.resolve(cached.answer);
     const keys = this.waiting.get(question.probe) ?? new Map<string, Waiting>();
@@ -38,7 +40,7 @@ export class Answers {
   async act(
     operations: readonly Operation[],
     questions: Iterable<Question>,
-    limitMs: number | undefined,
+    manner: Omit<Request, 'operations' | 'batches'>,
   ): Promise<readonly OperationResult[]> {
     // An answer that was on its way would be stored after the change, though it is from before.
     while (this.flushing) await this.flushing;
@@ -46,9 +48,16 @@ export class Answers {
     const batches = batchesOf(
       [...questions].filter((question) => !question.weight && !this.cache.get(question)),
     );
-    const { results, printed } = await this.session.exchange({ operations, batches, limitMs });
+    const { results, printed } = await this.session.exchange({ ...manner, operations, batches });
+    this.dropIfReconnected();
     for (const [index, batch] of batches.entries()) this.store(batch, printed[index]);
     return results;
+  }
+
+  /** Anything may have happened while the host was out of reach. */
+  dropIfReconnected(): void {
+    if (this.epoch !== this.session.epoch) this.cache.dropAll();
+    this.epoch = this.session.epoch;
   }
 
   private async flush(): Promise<void> {
@@ -71,6 +80,7 @@ export class Answers {
     const errors = new Map<Probe, unknown>();
     try {
       const { printed } = await this.session.exchange({ operations: [], batches });
+      this.dropIfReconnected();
       for (const [index, batch] of batches.entries())
         errors.set(batch.probe, this.store(batch, printed[index]));
     } catch (error) {

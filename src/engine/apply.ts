@@ -35,7 +35,7 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
   await concealing(project.secrets, async () => narrowing?.precheck(compiler));
 
   return runJob(project, hosts, options, (job, emit) => {
-    const setting: HostRunSetting = { ...options, job, emit };
+    const setting: HostRunSetting = { ...options, job, emit, mask: (text) => project.secrets.mask(text) };
     const tally = new CompileTally();
     const warnings = new Warnings();
     const board = new OnceBoard(hosts, options.stop);
@@ -56,7 +56,12 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
         const seat = board.seat(host.name, plan, emit);
         const delegate = delegates.routeFor(host.name, open);
         const route: Route = (step, run, own) => seat.route(step, () => delegate(step, run, own), own);
-        return runHost(host, session, { plan, whole }, { ...setting, emit: seat.emit, route });
+        const recompile = async (): Promise<Plan | undefined> => {
+          const again = await compiler.compile(host, session.facts);
+          return again.ok ? again.plan : undefined;
+        };
+        const work = { plan, whole, isComplete: options.states === undefined, recompile };
+        return runHost(host, session, work, { ...setting, emit: seat.emit, route });
       },
       hostEnded: ({ name }) => board.leave(name),
       ended: () => delegates.close(),

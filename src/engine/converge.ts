@@ -35,13 +35,14 @@ export async function converge(work: Work, examination: Examination, restarts = 
   if (bench.mode.dryRun) return foretell(verdict, bench);
 
   const outcome = await carryOut(work, verdict, reading);
-  if (outcome !== 'stale' && outcome.unchanged) return conclude('ok', outcome.comment);
-  if (outcome !== 'stale')
-    return conclude(outcome.succeeded ? 'changed' : 'failed', outcome.comment, outcome.changes);
+  if (outcome !== 'stale') return conclusionOf(outcome);
   if (restarts === MOST_RESTARTS)
     return conclude('failed', 'Something else keeps changing the file. It was left alone.');
   return converge(work, await examine(step, purpose, bench), restarts + 1);
 }
+
+export const conclusionOf = ({ unchanged, succeeded, comment, changes }: Outcome): Conclusion =>
+  unchanged ? conclude('ok', comment) : conclude(succeeded ? 'changed' : 'failed', comment, changes);
 
 /** In a dry run, an obstacle that earlier steps might remove is no failure. */
 export async function refusal(because: string, reading: Reading, bench: Workbench): Promise<Conclusion> {
@@ -64,7 +65,7 @@ async function foretell(change: Change, bench: Workbench): Promise<Conclusion> {
   };
 }
 
-async function carryOut(work: Work, first: Change, firstReading: Reading): Promise<Outcome | 'stale'> {
+export async function carryOut(work: Work, first: Change, firstReading: Reading): Promise<Outcome | 'stale'> {
   const { step, bench } = work;
   let [change, reading] = [first, firstReading];
   for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -73,6 +74,8 @@ async function carryOut(work: Work, first: Change, firstReading: Reading): Promi
     try {
       const results = await bench.act(change.operations, reading, limitMs);
       if (results.some(({ status }) => status === 'stale')) return 'stale';
+      const lost = results.filter((result) => result.status === 'failed' && result.unknown);
+      if (lost.length > 0) return failed(failureOf(lost) ?? '');
       if (!change.after) return await checkAgain(work, change, results);
       const next = bench.reading();
       const judged = await change.after(next.host, results);

@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
+import { LockedError } from '../platform/lasting/admission.js';
 import type { Session } from '../platform/platform.js';
 import { HostError } from '../platform/probe.js';
 import { ConnectionError } from '../transport/transport.js';
@@ -75,7 +76,8 @@ export class Delegates {
       ));
       return await work(session);
     } catch (error) {
-      if (!(error instanceof ConnectionError || error instanceof HostError)) throw error;
+      if (!(error instanceof ConnectionError || error instanceof HostError || error instanceof LockedError))
+        throw error;
       if (!session) return failure(`not run: ${error.message}`);
       delegate.session = undefined;
       await session.close();

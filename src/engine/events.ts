@@ -54,6 +54,13 @@ export type RunEvent =
       readonly index: number;
       readonly step: StepResult;
     }
+  /** Replaces a finished step's result: its change was reverted. */
+  | {
+      readonly type: 'step-revised';
+      readonly host: string;
+      readonly index: number;
+      readonly step: StepResult;
+    }
   /** More of what the running step's command has printed. Only sent to a run that asks for `liveOutput`. */
   | {
       readonly type: 'step-output';

@@ -1,4 +1,5 @@
 import { selectHosts, type InventoryHost } from '../inventory/index.js';
+import { LockedError } from '../platform/lasting/admission.js';
 import type { Session, SessionOptions } from '../platform/platform.js';
 import { HostError } from '../platform/probe.js';
 import { ConnectionError } from '../transport/transport.js';
@@ -89,6 +90,7 @@ export function standingAfter(error: unknown): Standing {
     message: error instanceof Error ? error.message : String(error),
   });
   if (error instanceof ConnectionError) return { status: 'unreachable', error: failure(error.code) };
+  if (error instanceof LockedError) return { status: 'locked', error: failure(error.code) };
   if (error instanceof Abandoned) return { status: 'skipped', error: failure('interrupted') };
   return { status: 'failed', error: failure(error instanceof HostError ? 'host-unusable' : 'internal') };
 }

@@ -1,5 +1,6 @@
 export { shellExpansionHint } from '../inventory/index.js';
 export { compile, type CompileOptions, type HostListing, type Listing } from './compile.js';
+export { hold, release, unlock, type Custody, type HoldOptions } from './custody.js';
 export type { Failure, HostOutcome, HostStatus, RunEvent, StepResult, StepStatus } from './events.js';
 export type { FleetOptions } from './fleet.js';
 export { openProject, type Project, type ProjectOptions } from './project.js';

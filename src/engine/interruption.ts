@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { LockedError } from '../platform/lasting/admission.js';
 import { ConnectionError } from '../transport/transport.js';
 
 /** The operator has stopped the run before this work was done. */
@@ -10,9 +11,11 @@ export class Abandoned extends Error {
   }
 }
 
+export type Fatal = ConnectionError | LockedError | Abandoned;
+
 /** Whether an error ends a host's run, rather than one step. */
-export const isFatal = (error: unknown): error is ConnectionError | Abandoned =>
-  error instanceof ConnectionError || error instanceof Abandoned;
+export const isFatal = (error: unknown): error is Fatal =>
+  error instanceof ConnectionError || error instanceof LockedError || error instanceof Abandoned;
 
 /** A signal that follows any of the caller's, with a reason that the engine knows. */
 export function abandonedWith(...signals: readonly (AbortSignal | undefined)[]): AbortSignal {

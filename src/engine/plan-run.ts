@@ -1,13 +1,17 @@
 import type { Plan, Step, StepLabel } from '../compile/plan.js';
 import { conclude, type Conclusion } from './conclusion.js';
-import type { Emit, StepResult, StepStatus } from './events.js';
+import { identityOf, triggersOf, type Debts } from './debts.js';
+import type { Emit, StepStatus } from './events.js';
 import { examine } from './examine.js';
-import { isFatal, type Abandoned } from './interruption.js';
+import { isFatal, type Fatal } from './interruption.js';
+import { neighboursOf, runTogether } from './joining.js';
 import { LookAhead } from './look-ahead.js';
-import { anyChanged, stoppedByRequisites } from './requisites.js';
+import { labelOf, PlanRecord } from './plan-record.js';
+import { anyChanged, fellShort, stoppedByRequisites } from './requisites.js';
+import { judge, Sentinels } from './sentinels.js';
 import { runReaction, runStep, type StepEnd, type StepSetting } from './step-run.js';
+import { Turn } from './turn.js';
 import type { Workbench } from './workbench.js';
-import type { ConnectionError } from '../transport/transport.js';
 
 /** Decides where a step runs, and whether: `run` takes it to its end on this host, or on another's bench. */
 export type Route = (
@@ -17,96 +21,238 @@ export type Route = (
 ) => Promise<StepEnd>;
 
 export interface PlanSetting {
-  readonly route?: Route;
   readonly host: string;
   readonly bench: Workbench;
+  readonly debts: Debts;
   readonly emit: Emit;
   readonly stop: AbortSignal | undefined;
+  readonly route?: Route;
+  readonly liveOutput?: boolean;
+  /** Compiles the plan again, from the facts that a reboot has brought. */
+  readonly recompile?: () => Promise<Plan | undefined>;
+  /** These run only if a note says that they owe a reaction. */
+  readonly onlyIfOwed?: ReadonlySet<Step>;
 }
 
 export interface PlanEnd {
   readonly status: StepStatus;
+  readonly changed: number;
+  readonly failed: number;
   /** What cut the run short. */
-  readonly fatal: ConnectionError | Abandoned | undefined;
+  readonly fatal: Fatal | undefined;
 }
 
-const WORST_FIRST: readonly StepStatus[] = ['failed', 'skipped', 'changed'];
-
-const labelOf = ({ id, function: name, name: subject, sls }: Step): StepLabel => ({
-  id,
-  function: name,
-  name: subject,
-  sls,
-});
+type Run = (where: StepSetting, turn: Turn) => Promise<StepEnd>;
 
 /** Runs one host's steps in order, then the reactions that `listen` has left for the end. Every step gets a result. */
-export async function runPlan(plan: Plan, { host, bench, emit, stop, route }: PlanSetting): Promise<PlanEnd> {
-  const lookAhead = new LookAhead(plan, bench);
-  const setting: StepSetting = { bench, stop, check: (step) => lookAhead.examine(step) };
-  const results: StepResult[] = [];
-  const held = new Set<Step>();
-  let fatal: PlanEnd['fatal'];
-  let halt: string | undefined;
+export const runPlan = (plan: Plan, setting: PlanSetting): Promise<PlanEnd> =>
+  new PlanRun([...plan], setting).run();
 
-  async function take(
-    step: Step,
-    run: (where: StepSetting) => Promise<StepEnd>,
-    preempted?: Conclusion,
-  ): Promise<void> {
-    const index = results.length;
-    const started = performance.now();
-    if (stop?.aborted) halt ??= 'the run was interrupted';
-    let conclusion = halt === undefined ? preempted : conclude('skipped', halt);
-    if (conclusion) {
-      held.add(step);
-    } else {
-      emit({ type: 'step-started', host, index, step: labelOf(step) });
-      const acts = bench.acts;
-      try {
-        const at = (elsewhere?: Workbench): Promise<StepEnd> =>
-          run(
-            elsewhere
-              ? { bench: elsewhere, stop, check: (each) => examine(each, 'check', elsewhere) }
-              : setting,
-          );
-        const end = await (route ? route(step, at, bench) : at());
-        if (end.held) held.add(step);
-        conclusion = end.conclusion;
-      } catch (error) {
-        if (!isFatal(error)) throw error;
-        fatal = error;
-        halt = 'the connection to the host had ended';
-        conclusion =
-          bench.acts > acts
-            ? conclude(
-                'failed',
-                `outcome unknown: ${error.message} What had started goes on to its end on the host.`,
-              )
-            : conclude('skipped', halt);
-      }
+class PlanRun {
+  private readonly record: PlanRecord;
+  private readonly lookAhead: LookAhead;
+  private readonly sentinels: Sentinels;
+  private readonly here: StepSetting;
+  /** The conclusions of coming steps that have shared an earlier one's change. */
+  private joined = new Map<Step, Conclusion>();
+  private joinedUntil = 0;
+  private fatal: Fatal | undefined;
+  private halt: string | undefined;
+
+  constructor(
+    private readonly plan: Step[],
+    private readonly setting: PlanSetting,
+  ) {
+    const { host, emit, bench, stop } = setting;
+    this.record = new PlanRecord(host, emit);
+    this.lookAhead = new LookAhead(plan, bench);
+    this.sentinels = new Sentinels(plan);
+    this.here = { bench, stop, check: (step) => this.lookAhead.examine(step) };
+  }
+
+  async run(): Promise<PlanEnd> {
+    const { results } = this.record;
+    const { session } = this.setting.bench;
+    const listeners: Step[] = [];
+    for (const [index, step] of this.plan.entries()) {
+      const { boot } = session;
+      if (await this.takeStep(step, index)) listeners.push(step);
+      if (session.boot !== boot) await this.renewFrom(index + 1);
+      await this.judgeDue(index);
     }
-    if (conclusion.status === 'failed' && step.failhard)
-      halt ??= `${step.id} (${step.function}) failed, with "failhard"`;
-    const result = { ...labelOf(step), ...conclusion, ms: Math.round(performance.now() - started) };
-    results.push(result);
-    emit({ type: 'step-finished', host, index, step: result });
+    for (const step of listeners) await this.takeListener(step);
+    await this.judgeDue(this.plan.length);
+    const count = (wanted: StepStatus): number => results.filter(({ status }) => status === wanted).length;
+    return {
+      status: this.record.status,
+      changed: count('changed'),
+      failed: count('failed'),
+      fatal: this.fatal,
+    };
   }
 
-  const listeners: Step[] = [];
-  for (const [index, step] of plan.entries()) {
-    const run = async (where: StepSetting): Promise<StepEnd> => {
-      await lookAhead.reach(index);
-      return runStep(step, anyChanged(step.requisites.watch, results), where);
+  /** True if the step listens, and may have to react at the end. */
+  private async takeStep(step: Step, index: number): Promise<boolean> {
+    const { debts, onlyIfOwed } = this.setting;
+    const { results } = this.record;
+    const { watch, onchanges, listen } = step.requisites;
+    const owed = onlyIfOwed?.has(step)
+      ? debts.owedBy(step) !== undefined
+      : debts.inheritedBy(step) !== undefined;
+    const paysNow = owed && (listen.length === 0 || watch.length + onchanges.length > 0);
+    // Under `onchanges` alone, to run is all the reaction there is.
+    const reacts = watch.length > 0 || onchanges.length === 0;
+    const preempted =
+      onlyIfOwed?.has(step) && !owed
+        ? conclude('ok', 'nothing that it watches changed')
+        : stoppedByRequisites(step, results, owed);
+    const run: Run = async (where, turn) => {
+      await this.lookAhead.reach(index);
+      const shared = where === this.here ? await this.join(step, index, turn) : undefined;
+      return shared ?? runStep(step, (paysNow && reacts) || anyChanged(watch, results), where);
     };
-    await take(step, run, stoppedByRequisites(step, results));
-    if (step.requisites.listen.length > 0 && !held.has(step) && results[index]?.status !== 'failed')
-      listeners.push(step);
+    const { conclusion, held } = await this.take(
+      step,
+      labelOf(step),
+      paysNow ? this.paying(step, run) : run,
+      preempted,
+    );
+    const succeeded = conclusion.status === 'ok' || conclusion.status === 'changed';
+    // A target that failed may have changed something, and then its note has to stay.
+    const unmet = preempted !== undefined && triggersOf(step).some((target) => fellShort(results[target]));
+    if (succeeded && !unmet && (listen.length === 0 || held)) debts.settle(step);
+    return succeeded && !held && listen.length > 0;
   }
-  for (const step of listeners.filter(({ requisites }) => anyChanged(requisites.listen, results))) {
-    await take({ ...step, id: `listener_${step.id}` }, (where) => runReaction(step, where));
+
+  private async takeListener(step: Step): Promise<void> {
+    const { debts } = this.setting;
+    const { results } = this.record;
+    const { watch, onchanges, listen } = step.requisites;
+    const allWell = !listen.some((target) => fellShort(results[target]));
+    const pays = allWell && watch.length + onchanges.length === 0 && debts.inheritedBy(step) !== undefined;
+    if (pays || anyChanged(listen, results)) {
+      const run: Run = (where) => runReaction(step, where);
+      const label = { ...labelOf(step), id: `listener_${step.id}` };
+      const { status } = (await this.take(step, label, pays ? this.paying(step, run) : run)).conclusion;
+      if (status === 'failed' || status === 'skipped') return;
+    }
+    if (allWell) debts.settle(step);
   }
-  return {
-    status: WORST_FIRST.find((status) => results.some((result) => result.status === status)) ?? 'ok',
-    fatal,
-  };
+
+  private paying(step: Step, run: Run): Run {
+    const job = this.setting.debts.inheritedBy(step)?.job;
+    return async (where, turn) => {
+      const end = await run(where, turn);
+      const { status, comment } = end.conclusion;
+      if (status !== 'changed' || this.setting.onlyIfOwed) return end;
+      return {
+        ...end,
+        conclusion: {
+          ...end.conclusion,
+          comment: `${comment} (owed since ${job ? `job ${job}` : 'an earlier run'})`,
+        },
+      };
+    };
+  }
+
+  private async take(step: Step, label: StepLabel, run: Run, preempted?: Conclusion): Promise<StepEnd> {
+    if (this.setting.stop?.aborted) this.halt ??= 'the run was interrupted';
+    const shared = this.joined.get(step);
+    this.joined.delete(step);
+    const stopped = this.halt === undefined ? preempted : conclude('skipped', this.halt);
+    let end: StepEnd;
+    if (shared) end = { conclusion: shared };
+    else if (stopped) end = { conclusion: stopped, held: true };
+    else end = await this.attempt(step, label, run);
+    if (end.conclusion.status === 'failed' && step.failhard)
+      this.halt ??= `${step.id} (${step.function}) failed, with "failhard"`;
+    this.record.finish(label, end.conclusion);
+    return end;
+  }
+
+  private async attempt(step: Step, label: StepLabel, run: Run): Promise<StepEnd> {
+    const { bench, debts, stop, route, liveOutput } = this.setting;
+    const index = this.record.results.length;
+    const acts = bench.acts;
+    this.record.begin(label);
+    const turn = new Turn(step, {
+      bench,
+      debts,
+      guards: () => ({ guard: this.sentinels.post(index), reactsFor: this.sentinels.watching(step) }),
+      onOutput: liveOutput ? (stream, text) => this.record.output(stream, text) : undefined,
+    });
+    const at = (elsewhere?: Workbench): Promise<StepEnd> => {
+      if (!elsewhere) return run(this.here, turn);
+      turn.lend(elsewhere);
+      return run({ bench: elsewhere, stop, check: (each) => examine(each, 'check', elsewhere) }, turn);
+    };
+    let end: StepEnd | undefined;
+    try {
+      end = await (route ? route(step, at, bench) : at());
+      await turn.end(end.conclusion);
+      return end;
+    } catch (error) {
+      const { message } = this.cutShort(error);
+      const unknown = `outcome unknown: ${message}\nWhat had started goes on to its end on the host.`;
+      return (
+        end ?? {
+          conclusion: bench.acts > acts ? conclude('failed', unknown) : conclude('skipped', this.halt ?? ''),
+        }
+      );
+    }
+  }
+
+  private async join(step: Step, index: number, turn: Turn): Promise<StepEnd | undefined> {
+    if (!step.definition.join || this.setting.bench.mode.dryRun || index < this.joinedUntil) return undefined;
+    const { steps, end } = await neighboursOf(this.plan, index, this.record.results, this.here);
+    if (steps.length === 0) this.joinedUntil = end;
+    if (steps.length < 2 || steps[0] !== step) return undefined;
+    this.joinedUntil = end;
+    turn.actFor(steps);
+    this.joined = await runTogether(steps, this.here);
+    turn.actFor([step]);
+    for (const other of steps.slice(1)) await turn.end(this.joined.get(other) ?? conclude('ok', ''), other);
+    const conclusion = this.joined.get(step);
+    this.joined.delete(step);
+    return conclusion && { conclusion };
+  }
+
+  private async judgeDue(index: number): Promise<void> {
+    const { bench } = this.setting;
+    for (const sentinel of this.sentinels.takeDue(index)) {
+      const setting = {
+        results: this.record.results.slice(0, this.plan.length),
+        cutShort: this.halt !== undefined,
+      };
+      const comment = await judge(sentinel, bench.session, setting).catch((error: unknown) => {
+        if (isFatal(error)) this.cutShort(error);
+        return `The change could not be confirmed, so the host reverts it by itself: ${(error as Error).message}`;
+      });
+      if (comment === undefined) continue;
+      bench.forget();
+      this.record.fail(sentinel.index, comment);
+      const step = this.plan[sentinel.index];
+      if (step?.failhard) this.halt ??= `${step.id} (${step.function}) failed, with "failhard"`;
+    }
+  }
+
+  /** The steps that are left take their arguments from the new facts. Which steps there are is settled. */
+  private async renewFrom(first: number): Promise<void> {
+    if (!this.setting.recompile || this.halt !== undefined) return;
+    const renewed = new Map((await this.setting.recompile())?.map((step) => [identityOf(step), step]));
+    const rest = this.plan.slice(first);
+    for (const [offset, step] of rest.entries()) {
+      const { args, guards } = renewed.get(identityOf(step)) ?? step;
+      this.plan[first + offset] = { ...step, args, guards };
+    }
+    if (rest.some((step) => !renewed.has(identityOf(step))))
+      this.record.notice('The facts after the reboot give other steps. This run keeps its own: apply again.');
+  }
+
+  private cutShort(error: unknown): Fatal {
+    if (!isFatal(error)) throw error;
+    this.fatal ??= error;
+    this.halt = 'the connection to the host had ended';
+    return error;
+  }
 }

@@ -35,6 +35,9 @@ export function foldReport(report: Report, event: RunEvent): void {
     case 'step-finished':
       report.hosts[event.host]?.steps.push(event.step);
       return;
+    case 'step-revised':
+      report.hosts[event.host]?.steps.splice(event.index, 1, event.step);
+      return;
     case 'host-notice':
       report.hosts[event.host]?.notices.push(event.message);
       return;

@@ -6,7 +6,7 @@ import type { StepResult } from './events.js';
 export type Results = readonly (StepResult | undefined)[];
 
 // A skipped step has not succeeded either, so failure travels down a chain.
-const fellShort = (result: StepResult | undefined): result is StepResult =>
+export const fellShort = (result: StepResult | undefined): result is StepResult =>
   result?.status === 'failed' || result?.status === 'skipped';
 
 export const anyChanged = (targets: readonly number[], results: Results): boolean =>
@@ -14,8 +14,12 @@ export const anyChanged = (targets: readonly number[], results: Results): boolea
 
 const ANY_KINDS = ['require_any', 'watch_any', 'onchanges_any'] as const;
 
-/** The step's conclusion if its requisites keep it from running. */
-export function stoppedByRequisites({ requisites }: Step, results: Results): Conclusion | undefined {
+/** The step's conclusion if its requisites keep it from running. An `owed` reaction counts as a change. */
+export function stoppedByRequisites(
+  { requisites }: Step,
+  results: Results,
+  owed = false,
+): Conclusion | undefined {
   const { require, watch, onchanges, onfail, onfail_all: onfailAll } = requisites;
   const isShort = (index: number): boolean => fellShort(results[index]);
   const except = (targets: readonly number[], excused: readonly number[]): readonly number[] =>
@@ -36,7 +40,7 @@ export function stoppedByRequisites({ requisites }: Step, results: Results): Con
   if (unmet) return conclude('skipped', `no "${unmet}" target succeeded`);
   if (onfail.length > 0 && !onfail.some(isShort)) return conclude('ok', 'no "onfail" target failed');
   if (!onfailAll.every(isShort)) return conclude('ok', 'not every "onfail_all" target failed');
-  if (onchanges.length > 0 && !anyChanged(onchanges, results))
+  if (onchanges.length > 0 && !owed && !anyChanged(onchanges, results))
     return conclude('ok', 'no "onchanges" target changed');
   return undefined;
 }

@@ -1,7 +1,7 @@
 import type { Content } from '../platform/content.js';
 import { createHost, type Host } from '../platform/host.js';
 import type { Operation, OperationResult } from '../platform/operation.js';
-import type { Session } from '../platform/platform.js';
+import type { Request, Session } from '../platform/platform.js';
 import type { Ask, Probe, Question } from '../platform/probe.js';
 import { Answers } from './answers.js';
 import { Forecast } from './forecast.js';
@@ -21,6 +21,10 @@ export interface RunMode {
 export class Workbench {
   /** How many requests have carried operations. */
   acts = 0;
+  /** How many of those changed a file, or may have changed anything. */
+  imprints = 0;
+  /** Goes with the operations of the step whose turn it is. */
+  manner: () => Pick<Request, 'intent' | 'onOutput' | 'outputBytesAtOnce'> = () => ({});
   private readonly answers: Answers;
   private readonly forecast: Forecast;
   private readonly milestones = new Set<string>();
@@ -37,6 +41,7 @@ export class Workbench {
 
   /** Equal for as long as a check would find what it found before. */
   get version(): number {
+    this.answers.dropIfReconnected();
     return this.answers.cache.version + this.forecast.version;
   }
 
@@ -68,7 +73,9 @@ export class Workbench {
     limitMs?: number,
   ): Promise<readonly OperationResult[]> {
     this.acts++;
-    const results = await this.answers.act(operations, reading.questions, limitMs);
+    this.imprints++;
+    const results = await this.answers.act(operations, reading.questions, { ...this.manner(), limitMs });
+    if (!results.some((result, index) => leavesImprint(operations[index], result))) this.imprints--;
     this.written = new Map();
     for (const [index, operation] of operations.entries()) {
       if (results[index]?.status !== 'done') break;
@@ -102,3 +109,8 @@ export class Workbench {
     this.answers.cache.dropAll();
   }
 }
+
+const leavesImprint = (operation: Operation | undefined, result: OperationResult): boolean =>
+  result.status === 'failed'
+    ? Boolean(result.unknown ?? result.running) || result.output?.exitCode === null
+    : result.status === 'done' && operation?.kind !== 'run';

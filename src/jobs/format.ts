@@ -74,6 +74,7 @@ export const EVENT_SCHEMAS: ReadonlyMap<string, z.ZodType> = new Map<string, z.Z
   ['run-started', z.object({ job: z.string(), dryRun: z.boolean(), hosts: texts })],
   ['host-started', z.object({ host })],
   ['step-finished', z.object({ host, step: stepSchema })],
+  ['step-revised', z.object({ host, index: z.int().min(0), step: stepSchema })],
   ['host-notice', z.object({ host, message: z.string() })],
   ['host-finished', z.object({ host, outcome: outcomeSchema })],
   ['run-finished', z.object({ ms: z.number(), error: failureSchema })],

@@ -5,3 +5,4 @@ export type { Job, JobSummary } from './record.js';
 export { recorded, type JobDescription, type RecordOptions } from './recorder.js';
 export { run, type RunOptions } from './run.js';
 export { mergeReports, type MergedReport } from './merge.js';
+export { rollback, type RollbackOptions } from './rollback.js';

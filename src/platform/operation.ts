@@ -26,7 +26,8 @@ export type FileOperation =
   | ({ readonly kind: 'set-attributes'; readonly path: string } & Attributes)
   | ({ readonly kind: 'symlink'; readonly path: string; readonly target: string } & Omit<Attributes, 'mode'>)
   | { readonly kind: 'rename'; readonly path: string; readonly to: string }
-  | { readonly kind: 'remove'; readonly path: string };
+  /** With `onlyIfEmpty`, it is a directory, and fails if anything is in it. */
+  | { readonly kind: 'remove'; readonly path: string; readonly onlyIfEmpty?: boolean };
 
 /** Where, and as whom, a command runs. */
 export interface CommandContext {
@@ -65,6 +66,10 @@ export interface RunCommand extends Command {
   readonly succeedsWith?: readonly number[] | 'any';
   /** A package manager is never killed half-way: past a timeout it is left to finish. */
   readonly uninterruptible?: boolean;
+  /** What it prints is not shown while it runs. */
+  readonly hidesOutput?: boolean;
+  /** It reboots the host, and is done once the host is back. It must be a request's only operation. */
+  readonly reboots?: boolean;
   /** Once this has run, `host.hasRun(milestone)` is true for the rest of the run. */
   readonly milestone?: string;
 }
@@ -80,6 +85,14 @@ export interface CommandOutput {
 
 export type OperationResult =
   | { readonly status: 'done'; readonly output?: CommandOutput }
-  | { readonly status: 'failed'; readonly reason: string; readonly output?: CommandOutput }
+  | {
+      readonly status: 'failed';
+      readonly reason: string;
+      readonly output?: CommandOutput;
+      /** Its time ran out, and it is left to finish. */
+      readonly running?: boolean;
+      /** The host rebooted, and nothing tells how far it came. */
+      readonly unknown?: boolean;
+    }
   /** The file is not the one that the write was based on. Nothing was written. */
   | { readonly status: 'stale' };

@@ -1,7 +1,10 @@
 import type { PlatformPath } from 'node:path';
 import type { AccountManager, Group, User } from './accounts.js';
+import type { Activity } from './activity.js';
 import type { Facts, PlatformName } from './facts.js';
 import type { FileEntry, Newline } from './files.js';
+import type { Errands, Ruling } from './lasting/link.js';
+import type { Ledger, Note } from './ledger.js';
 import type { Command, CommandOutput, Operation, OperationResult } from './operation.js';
 import type { PackageManager } from './packages.js';
 import type { Ask, Printed, Probe } from './probe.js';
@@ -47,7 +50,29 @@ export interface ProbeBatch {
   readonly keys: readonly string[];
 }
 
+/** A sentinel on the host, which reverts one step's change unless that is confirmed. */
+export interface Guard {
+  /** One word, unique in the session. */
+  readonly name: string;
+  readonly patienceMs: number;
+}
+
+/** Whose operations they are. With it, the host keeps what file operations replace. */
+export interface Intent {
+  /** Names the step to a later run. */
+  readonly step: string;
+  /** Noted on the host before the first operation. */
+  readonly owe?: readonly Note[];
+  /** The note that is paid if the request's only operation, a command, succeeds. */
+  readonly pays?: string;
+  /** Set up before the first operation, and taught to undo each. */
+  readonly guard?: Guard;
+  /** These are taught to repeat each command. */
+  readonly reactsFor?: readonly Guard[];
+}
+
 export interface Request {
+  readonly intent?: Intent;
   /** Carried out in order, up to the first that does not succeed. */
   readonly operations: readonly Operation[];
   /** Answered after the operations, however those went. */
@@ -56,6 +81,8 @@ export interface Request {
   readonly limitMs?: number;
   /** Given all that the commands print, in order, while they run. */
   readonly onOutput?: (stream: 'stdout' | 'stderr', bytes: Buffer) => void;
+  /** Where more than this is printed between two looks, `onOutput` gets only the end. */
+  readonly outputBytesAtOnce?: number;
 }
 
 export interface Reply {
@@ -75,15 +102,36 @@ export interface Identity {
   readonly cwd: string;
 }
 
-/** One shell on one host. Each method is one round trip, and rejects with a ConnectionError if the shell is lost. */
+/**
+ * One run's hold on one host. Each method that waits is one round trip. A lost connection is made anew, and a
+ * method rejects only when that fails: with a ConnectionError, or a LockedError if another run has the host.
+ */
 export interface Session {
   readonly platform: Platform;
+  /** Read again with each connection. */
   readonly facts: Facts;
   readonly identity: Identity;
   readonly roundTrips: number;
+  /** Differs after a reboot. */
+  readonly boot: string;
+  /** Goes up with each new connection, after which nothing that was read can be relied on. */
+  readonly epoch: number;
+  /** What the state folder held when the session opened. */
+  readonly ledger: Ledger;
   exchange(request: Request): Promise<Reply>;
   /** Runs each group's commands until one fails, and the next group only if none did. Gives each exit code. */
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]>;
+  errand<Result>(work: (errands: Omit<Errands, 'owe' | 'decide'>) => Promise<Result>): Promise<Result>;
+  owe(notes: readonly Note[]): Promise<void>;
+  /** Removes a note, with the next request. */
+  settle(key: string): void;
+  /** Removes what a dead session left, with the next request. */
+  sweep(session: string): void;
+  /** Leaves this line in the host's own log, on closing. */
+  log(line: string): void;
+  /** Keeps a guarded change if a fresh login succeeds in time. If none does, `because` says why. */
+  confirm(guard: Guard): Promise<Ruling & { readonly because?: string }>;
+  revert(guard: Guard): Promise<Ruling>;
   close(): Promise<void>;
 }
 
@@ -91,7 +139,18 @@ export interface SessionOptions {
   /** The inventory name, which is the fact `id`. */
   readonly name: string;
   /** Absent for a session that only reads: it writes nothing, not even the state folder. */
-  readonly job?: { readonly id: string; readonly stateDir?: string };
+  readonly job?: {
+    readonly id: string;
+    readonly stateDir?: string;
+    /** The shell ends itself when its controller has been silent for this long. */
+    readonly silenceMs?: number;
+    readonly lock?: { readonly who: string; readonly waitMs?: number; readonly despiteHold?: boolean };
+  };
+  /** Has a session that only reads look into the state folder. */
+  readonly peek?: { readonly stateDir?: string };
+  /** How long to try for a lost connection. */
+  readonly reconnectMs?: number;
+  readonly onActivity?: (activity: Activity | null) => void;
   /** Gives up a session that is not open yet. */
   readonly stopOpening?: AbortSignal;
   /** Drops the connection. Commands that have started go on. */

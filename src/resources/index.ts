@@ -19,6 +19,7 @@ import { groupPresent } from './group/present.js';
 import { serviceDisabled, serviceEnabled } from './service/boot.js';
 import { serviceDead } from './service/dead.js';
 import { serviceMasked, serviceUnmasked } from './service/mask.js';
+import { systemReboot } from './system/reboot.js';
 import { testStates } from './test/outcomes.js';
 import { cmdRun, cmdWait } from './cmd/run.js';
 import { pkgStates } from './pkg/index.js';
@@ -64,6 +65,7 @@ const definitions: readonly StateDefinition[] = [
   sshAuthAbsent,
   sshAuthPresent,
   sysctlPresent,
+  systemReboot,
   testCheckPillar,
   ...testStates,
   timezoneSystem,

@@ -4,7 +4,7 @@ import type { Facts, PlatformName } from '../platform/facts.js';
 import type { Host } from '../platform/host.js';
 import type { CommandContext } from '../platform/operation.js';
 import type { Value, ValueMap } from '../source/value.js';
-import type { Verdict } from './verdict.js';
+import type { Change, Verdict } from './verdict.js';
 
 /** A file of the state tree, found by a `source` argument. */
 export interface TreeFile {
@@ -82,6 +82,11 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   react?(args: Args, host: Host): Promise<Verdict>;
   /** The paths that the step manages, which another step's `clean` spares with all below them. */
   manages?(args: Args, host: Host, cleaned?: string): readonly string[] | Promise<readonly string[]>;
+  /**
+   * One change for neighbouring steps that each found something to change, or nothing if they can't share one.
+   * Its `after` must end in an outcome with `each`.
+   */
+  join?(steps: readonly Args[], host: Host): Promise<Change | undefined>;
   /** Where and as whom the step's `onlyif` and `unless` run. */
   guardContext?(args: Args): CommandContext;
 }

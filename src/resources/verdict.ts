@@ -46,6 +46,8 @@ export interface Outcome {
   /** The operations ran, and turned out to change nothing. */
   readonly unchanged?: boolean;
   readonly comment: string;
+  /** Of a change that `join` made: each step's own outcome, in order. A step without one then runs alone. */
+  readonly each?: readonly (Outcome | undefined)[];
   /** What really changed, which a failure may have too. */
   readonly changes: Changes;
 }

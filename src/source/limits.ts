@@ -48,6 +48,12 @@ export const LIMITS = {
   viewStepOutput: 256 * 1024,
   /** The characters that it keeps of all finished steps: the latest. */
   viewOutput: 16 * MIB,
+  /** What one job keeps on a host for rollback. */
+  keptBytes: 128 * MIB,
+  /** The jobs whose copies a host keeps. */
+  keptJobs: 20,
+  /** For how many days it keeps them. */
+  keptDays: 30,
 } as const;
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');

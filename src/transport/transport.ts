@@ -62,11 +62,14 @@ export type ConnectionErrorCode =
 /** The host can't be reached or won't let us in. The message says what to do about it. */
 export class ConnectionError extends Error {
   override readonly name = 'ConnectionError';
+  /** What was open has ended, and a new login might go on. */
+  readonly isLoss: boolean;
 
   constructor(
     readonly code: ConnectionErrorCode,
     message: string,
   ) {
     super(message);
+    this.isLoss = code === 'connection-lost';
   }
 }

@@ -6,10 +6,12 @@ import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
 import { quoted } from './text/quoted.js';
 import { duration } from './text/units.js';
 
-export function pingLines(hosts: Readonly<Record<string, HostOutcome>>): Line[] {
+export function pingLines(
+  hosts: Readonly<Record<string, HostOutcome & { readonly comment?: string }>>,
+): Line[] {
   const nameColumns = widest(Object.keys(hosts));
   const statusColumns = widest(Object.values(hosts).map((host) => host.status));
-  const rows = Object.entries(hosts).flatMap(([name, { status, error, ms }]): Line[] => [
+  const rows = Object.entries(hosts).flatMap(([name, { status, error, ms, comment = '' }]): Line[] => [
     [
       statusMark(status),
       ' ',
@@ -18,7 +20,7 @@ export function pingLines(hosts: Readonly<Record<string, HostOutcome>>): Line[] 
       statusWord(status, false, statusColumns),
       dim(`  ${duration(ms)}`),
     ],
-    ...indent(2, quoted(error?.message ?? '')),
+    ...indent(2, quoted(error?.message ?? comment)),
   ]);
   return paragraphs([rows, [hostTotals(Object.values(hosts))]]);
 }

@@ -23,18 +23,6 @@ tssh_mark() { printf '%s:%s\n' "$t_mark" "$1"; }
 # Ends one field of a part.
 tssh_field() { printf '%s;' "$t_mark"; }
 
-# Carries out one operation, unless an earlier one of this request has failed.
-tssh_do() {
-  if [ -n "$t_failed" ]; then
-    tssh_mark skipped
-    return
-  fi
-  "$@" 2>&1
-  t_status=$?
-  [ "$t_status" = 0 ] || t_failed=1
-  tssh_mark "$t_status"
-}
-
 # Only for subshells.
 tssh_die() {
   printf '%s\n' "$*"

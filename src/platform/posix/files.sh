@@ -81,3 +81,9 @@ tssh_remove() (
     rm -rf -- "./$2"
   fi
 )
+
+# directory name
+tssh_remove_empty() (
+  tssh_enter "$1"
+  [ ! -e "./$2" ] || rmdir -- "./$2"
+)

@@ -2,10 +2,17 @@ import commands from './commands.sh';
 import core from './core.sh';
 import facts from './facts.sh';
 import files from './files.sh';
+import errands from './folder/errands.sh';
+import guard from './folder/guard.sh';
+import journal from './folder/journal.sh';
+import keep from './folder/keep.sh';
+import lock from './folder/lock.sh';
+import presence from './folder/presence.sh';
+import runner from './folder/runner.sh';
+import sentinel from './folder/sentinel.sh';
+import stateFolder from './folder/state-folder.sh';
 import probes from './probes.sh';
 import { quote } from './quote.js';
-import runner from './runner.sh';
-import stateFolder from './state-folder.sh';
 import write from './write.sh';
 
 // bash reads a pipe one byte at a time, so what only a reader needs is not sent.
@@ -14,5 +21,17 @@ const compact = (script: string): string => script.replace(/^\s*(?:#.*\n)?/gm, '
 /** The shell functions that a session needs in order to read a host. */
 export const READING = compact([core, facts, probes, commands].join('\n'));
 
-/** Those that it also needs to change one. A dry run never sends them. */
-export const WRITING = `${compact([files, write, stateFolder].join('\n'))}\nt_runner=${quote(compact(runner))}`;
+const joined = (...scripts: readonly string[]): string => compact(scripts.join('\n'));
+
+/** Those that find and read the state folder. */
+export const FINDING = joined(presence, stateFolder);
+
+/** Those that take a place in it, and the lock. */
+export const ENTERING = joined(lock);
+
+/** Those that change a host. They go with the first operation, so a host that is right never gets them. */
+export const WRITING = `${joined(files, write, journal, keep)}\nt_runner=${quote(joined(presence, runner))}`;
+
+export const GUARDING = `${joined(guard)}\nt_sentinel=${quote(joined(core, presence, files, sentinel))}`;
+
+export const ERRANDS = joined(errands);

@@ -1,41 +1,63 @@
 import { randomBytes } from 'node:crypto';
 import { posix as paths } from 'node:path';
 import { LIMITS } from '../../source/limits.js';
-import type { Content } from '../content.js';
-import type {
-  Attributes,
-  CommandOutput,
-  FileOperation,
-  Operation,
-  OperationResult,
-  RunCommand,
-  WriteFile,
-} from '../operation.js';
+import type { Attempt } from '../lasting/link.js';
+import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../operation.js';
+import type { Request } from '../platform.js';
 import { launchOf, seconds, type ShellLogin } from './command-script.js';
+import { aboutWord, arming, keeping, owing, rehearsing } from './folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
-import type { Part } from './reply-reader.js';
+import type { Upload } from './shell.js';
 
 /** Up to here content rides in the request. Above, waiting for the host to ask costs less than parsing it. */
 const INLINE_BYTES = 96 * 1024;
-const STALE = '75';
 
 export interface OperationScript {
   readonly text: string;
-  readonly upload?: Content;
-  readonly journal?: string;
+  readonly upload?: Upload;
 }
 
-interface Setting {
-  /** Unique in the job. */
-  readonly id: string;
-  readonly limitMs: number | undefined;
+export interface Sending {
+  readonly request: Request;
+  readonly attempt: Attempt;
   readonly login: ShellLogin;
 }
 
-export async function scriptOf(operation: Operation, setting: Setting): Promise<OperationScript> {
-  if (operation.kind === 'run') return runScript(operation, setting);
-  if (operation.kind === 'write') return writeScript(operation, setting);
-  return { text: `tssh_do ${quoteAll(fileCall(operation))}` };
+interface Setting extends Sending {
+  readonly id: number;
+  /** A lost shell began this operation, and may have finished it. */
+  readonly again: boolean;
+}
+
+/** The script for a request's `index`th operation, with all that must be on the host before it. */
+export async function scriptOf(
+  operation: Operation,
+  index: number,
+  sending: Sending,
+): Promise<OperationScript> {
+  const { firstId, begun = 0 } = sending.attempt;
+  const { intent } = sending.request;
+  const id = firstId + index;
+  // A later operation was begun, so this one succeeded. A command's journal is read again.
+  if (id < begun && operation.kind !== 'run') return { text: 'tssh_mark 0' };
+
+  const setting: Setting = { ...sending, id, again: id === begun };
+  const calls = intent && index === 0 ? [...owing(intent.owe ?? []), ...arming(intent)] : [];
+  if (intent && operation.kind === 'run') calls.push(...rehearsing(operation, id, intent, sending.login));
+  else if (intent && operation.kind !== 'run')
+    calls.push(...(await keeping(operation, id, intent, setting.again)));
+  const { text, upload } = await callOf(operation, setting);
+  return { text: `tssh_op() {\n${[...calls, text].join(' &&\n')}\n}\ntssh_do ${id}`, upload };
+}
+
+async function callOf(operation: Operation, setting: Setting): Promise<OperationScript> {
+  if (operation.kind === 'run') return { text: runCall(operation, setting) };
+  if (operation.kind === 'write') return writeCall(operation, setting);
+  const call = quoteAll(fileCall(operation));
+  // All the others can simply be done again.
+  if (operation.kind !== 'rename' || !setting.again) return { text: call };
+  const path = quote(operation.path);
+  return { text: `if [ -e ${path} ] || [ -L ${path} ]; then ${call}; fi` };
 }
 
 function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
@@ -50,47 +72,57 @@ function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
     case 'rename':
       return ['tssh_rename', ...place, operation.to];
     case 'remove':
-      return ['tssh_remove', ...place];
+      return [operation.onlyIfEmpty ? 'tssh_remove_empty' : 'tssh_remove', ...place];
   }
 }
 
-async function writeScript(write: WriteFile, { limitMs, login }: Setting): Promise<OperationScript> {
-  const { content, checkCommand, basedOn } = write;
+async function writeCall(write: WriteFile, { request, login, again }: Setting): Promise<OperationScript> {
+  const { path, content, checkCommand, basedOn } = write;
   const copy = content.hostPath === undefined ? undefined : `tssh_copy ${quote(content.hostPath)}`;
   const streamed = !copy && content.size > INLINE_BYTES;
-  const body = streamed ? `tssh_receive ${content.size}` : (copy ?? printBytes(await content.bytes()));
+  const receive = `tssh_beat receiving ${content.size}; tssh_receive ${content.size}`;
+  const body = streamed ? receive : (copy ?? printBytes(await content.bytes()));
+  const [temporary, sha256] = [temporaryName(), await content.sha256()];
   const call = quoteAll([
-    ...placeOf(write.path),
-    temporaryName(),
+    ...placeOf(path),
+    temporary,
     String(content.size),
-    await content.sha256(),
+    sha256,
     modeOf(write),
     ownerOf(write),
     write.inPlace ? '1' : '',
-    basedOn === null ? 'none' : (basedOn ?? ''),
   ]);
+  const expected = basedOn === null ? 'none' : (basedOn ?? '');
+  const basis = again && expected ? `"$(tssh_basis ${quoteAll([path, sha256, expected])})"` : quote(expected);
   const check =
     checkCommand === undefined
       ? quote('')
       : launchOf({ command: `${checkCommand.trim()} "$TSSH_FILE"` }, login).script;
-  return {
-    text: `tssh_body() { ${body}; }\ntssh_do tssh_write ${call} ${check} ${seconds(limitMs)}`,
-    ...(streamed && { upload: content }),
-  };
+  const calls = [
+    `tssh_temporary ${quote(paths.join(paths.dirname(path), temporary))}`,
+    `tssh_body() { ${body}; }`,
+    `tssh_write ${call} ${basis} ${check} ${seconds(request.limitMs)}`,
+    ...(streamed ? ['tssh_beat working'] : []),
+  ];
+  return { text: calls.join(' &&\n'), ...(streamed && { upload: { path, content } }) };
 }
 
-function runScript(run: RunCommand, { id, limitMs, login }: Setting): OperationScript {
+function runCall(run: RunCommand, { id, request, attempt, login }: Setting): string {
   const { launcher, script } = launchOf(run, login);
   const { succeedsWith = [0] } = run;
-  const call = quoteAll([
-    id,
-    seconds(limitMs),
-    run.uninterruptible ? '' : '1',
-    succeedsWith === 'any' ? 'any' : succeedsWith.join(' '),
+  const { intent, limitMs, onOutput, outputBytesAtOnce = 'all' } = request;
+  const key = request.operations.length === 1 ? intent?.pays : undefined;
+  const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
+  const about = aboutWord({ step: intent?.step ?? 'tssh run', pays });
+  const sent = (stream: string): number => attempt.sent.get(`${stream}.${id}`) ?? 0;
+  const live = onOutput && !run.hidesOutput ? outputBytesAtOnce : '';
+  const setting = quoteAll([seconds(limitMs), run.uninterruptible ? '' : '1', quoteAll(launcher)]);
+  return [
+    `t_live=${live} t_out=${sent('out')} t_err=${sent('err')}`,
+    `tssh_run ${id} ${about} ${setting} ${script}`,
     // One byte more than is kept shows that there was more.
-    String(LIMITS.commandOutputBytes + 1),
-  ]);
-  return { text: `tssh_do tssh_run ${call} ${script} ${quoteAll(launcher)}`, journal: id };
+    `tssh_report ${quote(succeedsWith === 'any' ? 'any' : succeedsWith.join(' '))} ${LIMITS.commandOutputBytes + 1}`,
+  ].join(' &&\n');
 }
 
 const placeOf = (path: string): string[] => [paths.dirname(path), paths.basename(path) || '.'];
@@ -102,33 +134,3 @@ const temporaryName = (): string => `.tssh-${randomBytes(8).toString('hex')}`;
 const modeOf = ({ mode }: Attributes): string => mode?.toString(8).padStart(5, '0') ?? '';
 
 const ownerOf = ({ uid, gid }: Attributes): string => `${uid ?? ''}${gid === undefined ? '' : `:${gid}`}`;
-
-export function resultOf(operation: Operation, { word, fields }: Part, limitMs?: number): OperationResult {
-  const [status, late, stdout, stderr] = fields;
-  if (operation.kind !== 'run' || !status || !late || !stdout || !stderr) {
-    if (word === '0') return { status: 'done' };
-    if (word === STALE && operation.kind === 'write') return { status: 'stale' };
-    const said = endOf(Buffer.concat(fields)).trim();
-    // The host's tools name the descriptor that they were given, which would mean nothing to the operator.
-    const reason = operation.kind === 'run' ? said : said.replaceAll('/proc/self/fd/4', () => operation.path);
-    return { status: 'failed', reason: reason || `exit ${word}` };
-  }
-  const exitCode = /^\d+$/.test(status.toString()) ? Number(status.toString()) : null;
-  const output: CommandOutput = { exitCode, stdout: endOf(stdout), stderr: endOf(stderr) };
-  if (word === '0') return { status: 'done', output };
-  return { status: 'failed', reason: whyFailed(exitCode, late.length > 0, limitMs), output };
-}
-
-function whyFailed(exitCode: number | null, late: boolean, limitMs: number | undefined): string {
-  if (late) {
-    const fate = exitCode === null ? 'is left to finish on the host' : 'was ended';
-    return `timed out after ${Math.round((limitMs ?? 0) / 100) / 10} s, and ${fate}`;
-  }
-  return exitCode === null ? 'was killed on the host, outcome unknown' : `exit ${exitCode}`;
-}
-
-function endOf(output: Buffer): string {
-  const most = LIMITS.commandOutputBytes;
-  if (output.length <= most) return output.toString();
-  return `[cut: only the last ${most / 1024} KB are kept]\n${output.subarray(-most).toString()}`;
-}

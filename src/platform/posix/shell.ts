@@ -2,20 +2,39 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { LIMITS } from '../../source/limits.js';
 import { ConnectionError, type Channel, type ChannelEnd } from '../../transport/transport.js';
+import type { Activity } from '../activity.js';
 import type { Content } from '../content.js';
 import { ReplyReader, type Part } from './reply-reader.js';
 
 const STDERR_KEPT = 2000;
+const PROGRESS_EVERY_MS = 200;
+const OUTPUT_WORD = /^(?:out|err)\./;
 
-interface Pending {
+export interface Upload {
+  readonly path: string;
+  readonly content: Content;
+}
+
+/** What passes between a request and its reply. */
+export interface Traffic {
+  /** Sent in order, each when the script asks for it. */
+  readonly uploads?: readonly Upload[];
+  readonly onActivity?: (activity: Activity | null) => void;
+  /** Given the parts that hold a running command's output. */
+  readonly onOutput?: (part: Part) => void;
+}
+
+interface Pending extends Traffic {
   readonly parts: Part[];
-  readonly uploads: Content[];
+  readonly uploads: Upload[];
   resolve(parts: Part[]): void;
   reject(error: unknown): void;
 }
 
 /** The shell ended by itself, rather than with its connection. */
 export class ShellEnded extends ConnectionError {
+  override readonly isLoss = true;
+
   constructor(
     readonly exitCode: number | null,
     readonly stderr: string,
@@ -50,13 +69,22 @@ export class Shell {
     });
   }
 
-  /** `uploads` are sent in order, each when the script asks for it. */
-  request(script: string, uploads: readonly Content[] = []): Promise<Part[]> {
+  get hasEnded(): boolean {
+    return this.gone.signal.aborted;
+  }
+
+  /** Sends an idle shell a script that prints nothing. */
+  whisper(script: string): void {
+    const { stdin } = this.channel;
+    if (!this.pending && !this.hasEnded && !stdin.writableEnded) stdin.write(`{ ${script}; }\n`);
+  }
+
+  request(script: string, traffic: Traffic = {}): Promise<Part[]> {
     const reply = this.queue.then(
       () =>
         new Promise<Part[]>((resolve, reject) => {
           this.gone.signal.throwIfAborted();
-          this.pending = { parts: [], uploads: [...uploads], resolve, reject };
+          this.pending = { ...traffic, parts: [], uploads: [...(traffic.uploads ?? [])], resolve, reject };
           this.received = 0;
           this.roundTrips++;
           // A shell reads a whole group before it runs any of it, so a request that is cut short runs nothing.
@@ -108,9 +136,12 @@ export class Shell {
       const { pending } = this;
       if (!pending) return;
       if (part.word === 'send') {
-        this.upload(pending.uploads.shift()).catch((error: unknown) => {
+        this.upload(pending.uploads.shift(), pending).catch((error: unknown) => {
           this.fail(error);
         });
+      } else if (OUTPUT_WORD.test(part.word)) {
+        this.received -= part.fields[0]?.length ?? 0;
+        pending.onOutput?.(part);
       } else if (part.word === 'end') {
         this.pending = undefined;
         pending.resolve(pending.parts);
@@ -120,13 +151,25 @@ export class Shell {
     }
   }
 
-  private async upload(content: Content | undefined): Promise<void> {
-    if (!content)
-      throw new ConnectionError('shell-failed', 'The host asked for a file that was not offered.');
+  private async upload(upload: Upload | undefined, { onActivity }: Traffic): Promise<void> {
+    if (!upload) throw new ConnectionError('shell-failed', 'The host asked for a file that was not offered.');
     this.roundTrips++;
-    for await (const chunk of exactly(content)) {
-      if (!this.channel.stdin.write(chunk))
-        await once(this.channel.stdin, 'drain', { signal: this.gone.signal });
+    const { path, content } = upload;
+    let done = 0;
+    const show = (): void => {
+      onActivity?.({ kind: 'uploading', detail: path, progress: { done, total: content.size } });
+    };
+    const timer = setInterval(show, PROGRESS_EVERY_MS);
+    try {
+      show();
+      for await (const chunk of exactly(content)) {
+        if (!this.channel.stdin.write(chunk))
+          await once(this.channel.stdin, 'drain', { signal: this.gone.signal });
+        done += chunk.length;
+      }
+    } finally {
+      clearInterval(timer);
+      onActivity?.(null);
     }
   }
 }

@@ -18,6 +18,8 @@ tssh_copy() {
 
 # Keeps the inode, for hard links and bind mounts. The file grows first, so a full disk leaves the old bytes.
 tssh_overwrite() {
+  # Once begun it must end, or the file would be neither old nor new.
+  trap '' HUP INT PIPE TERM
   exec 6<"$t_pinned" 7<"$t_pinned"
   command exec 4<>"./$1" || exit 1
   tssh_pin "./$1"

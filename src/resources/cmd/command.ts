@@ -71,6 +71,7 @@ export async function runVerdict(
     ...context,
     stdin: args.stdin,
     background: args.bg,
+    hidesOutput: args.hide_output,
     succeedsWith: [0, args.success_retcodes].flat(),
   };
   const what = program.script ? 'the script' : 'the command';

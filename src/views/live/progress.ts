@@ -78,12 +78,13 @@ export class Progress {
         if (step && !step.result) append((step.output ??= { text: '', cut: 0 }), event.text);
         return;
       }
+      case 'step-revised':
       case 'step-finished': {
         const step = this.stepOf(host, event.index, event.step);
         step.result = event.step;
-        host.done += 1;
+        if (event.type === 'step-finished') host.done += 1;
         if (event.step.status === 'failed') host.firstFailure ??= event.step;
-        if (step.output) this.keep(step.output);
+        if (step.output && event.type === 'step-finished') this.keep(step.output);
         return;
       }
       case 'host-activity':

@@ -28,6 +28,7 @@ export function plainView(output: Pick<Output, 'print'>): RunView {
         dryRun = event.dryRun;
         nameColumns = widest(event.hosts);
         return [[`${runTitle(dryRun)} ${count(event.hosts.length, 'host')} (job ${event.job})`]];
+      case 'step-revised':
       case 'step-finished': {
         const { host, step } = event;
         if (step.status === 'ok' || step.status === 'skipped') return [];

@@ -1,0 +1,20 @@
+import type { CommandDefinition } from '../command.js';
+import { parallelOption } from '../flags.js';
+import { fleetOptionsOf } from '../fleet-flags.js';
+import { fleetOutcome } from '../outcome.js';
+import { projectOf } from '../project.js';
+
+export const unlockCommand: CommandDefinition = {
+  name: 'unlock',
+  summary: "Break another run's lock, naming its holder",
+  targets: 'required',
+  options: [parallelOption],
+  examples: [['tssh unlock web1', 'that run stops; a command that it has started finishes']],
+  async run(context) {
+    const { unlock } = await import('../../engine/custody.js');
+    const { pingLines } = await import('../../views/ping.js');
+    const document = await unlock(await projectOf(context), fleetOptionsOf(context));
+    context.show(pingLines(document.hosts));
+    return fleetOutcome(document);
+  },
+};

@@ -1,0 +1,83 @@
+import type { StepResult } from '../engine/events.js';
+import { hostsOf } from '../engine/fleet.js';
+import type { Project } from '../engine/project.js';
+import type { Report } from '../engine/report.js';
+import { hasChanged, undo, type UndoOptions } from '../engine/rollback/index.js';
+import type { InventoryHost } from '../inventory/index.js';
+import { InputError } from '../source/problem.js';
+import { findJob, readableHistory } from './history.js';
+import { recordedOn } from './project-job.js';
+import { readJob, type Job } from './record.js';
+import type { RecordOptions } from './recorder.js';
+
+export interface RollbackOptions extends UndoOptions, RecordOptions {
+  /** A job's id, or a part of it. By default, the latest apply that changed something. */
+  readonly job?: string;
+  /** Of the job's hosts, only these. */
+  readonly targets?: readonly string[];
+}
+
+type Wish = Pick<RollbackOptions, 'job' | 'targets'>;
+
+export function jobToRollBack(project: Project, wish: Wish): Job {
+  const found =
+    wish.job === undefined
+      ? latestChange(project.root, (job) => hostsWished(project, job, wish).length > 0)
+      : findJob(project.root, wish.job);
+  const { job, dryRun, kind } = found.header;
+  if (!dryRun && kind !== 'run') return found;
+  throw refusal(`Job ${job} was ${dryRun ? 'a dry run' : 'a "tssh run"'}, so there is nothing to put back.`);
+}
+
+function hostsWished(project: Project, job: Job, { targets = [] }: Wish): [string, StepResult[]][] {
+  const chosen =
+    targets.length > 0 ? new Set(hostsOf(project, { targets }).map(({ name }) => name)) : undefined;
+  return [...touchedHosts(job)].filter(([name]) => chosen?.has(name) ?? true);
+}
+
+/** Puts back the files that a job changed, restarts what watches them, and records that as a job of its own. */
+export async function rollback(project: Project, options: RollbackOptions = {}): Promise<Report> {
+  const { targets = [] } = options;
+  const found = jobToRollBack(project, options);
+  const { job, choice } = found.header;
+  const hosts = new Map<InventoryHost, StepResult[]>();
+  for (const [name, steps] of hostsWished(project, found, options)) {
+    const host = project.inventory.hosts.get(name);
+    if (!host)
+      throw refusal(
+        `Job ${job} changed ${name}, which is not in the inventory. Add it, or choose hosts with --host.`,
+      );
+    hosts.set(host, steps);
+  }
+  const states = choice.state;
+  return recordedOn(project, 'rollback', { ...options, targets, states }, (onEvent) =>
+    undo(project, { job, states, hosts }, { ...options, onEvent }),
+  );
+}
+
+/** The hosts that a job changed, or was working on when it lost sight of them, each with its steps. */
+function touchedHosts({ report }: Job): Map<string, StepResult[]> {
+  const touched = new Map<string, StepResult[]>();
+  for (const [name, { steps, error }] of Object.entries(report.hosts)) {
+    const cutOff = error?.code === 'unfinished' || error?.code === 'running';
+    if (cutOff || (error && steps.some(({ status }) => status === 'failed')))
+      touched.set(name, touched.get(name) ?? []);
+    for (const step of steps.filter(hasChanged)) {
+      const known = touched.get(step.ranOn ?? name) ?? [];
+      touched.set(step.ranOn ?? name, known);
+      known.push(step);
+    }
+  }
+  return touched;
+}
+
+function latestChange(root: string, hasTouched: (job: Job) => boolean): Job {
+  for (const { job, kind, dryRun, hosts, state } of readableHistory(root)) {
+    const allWasRight = state === 'finished' && Object.keys(hosts).every((status) => status === 'ok');
+    const found = kind === 'apply' && !dryRun && !allWasRight ? readJob(root, job) : undefined;
+    if (found && hasTouched(found)) return found;
+  }
+  throw refusal('No apply in the history has changed anything. "tssh jobs" lists the jobs.');
+}
+
+const refusal = (message: string): InputError => new InputError('usage', { message });

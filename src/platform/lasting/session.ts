@@ -1,0 +1,216 @@
+import type { Facts } from '../facts.js';
+import type { Ledger, Note } from '../ledger.js';
+import type { Command, OperationResult } from '../operation.js';
+import type { Guard, Identity, Platform, Reply, Request, Session, SessionOptions } from '../platform.js';
+import { admit } from './admission.js';
+import { Line, type Persistence } from './line.js';
+import type { Attempt, Chores, Dial, Errands, Link, Ruling } from './link.js';
+import { pause } from './pause.js';
+import { reboot } from './reboot.js';
+import { redial } from './redial.js';
+
+const NO_CHORES: Chores = { settle: [], forget: [], sweep: [] };
+
+/** A daemon that was told to reload may take a moment to, and a login before that would prove nothing. */
+const SETTLING_MS = 500;
+const GUARDED_BEAT_MS = 400;
+/** What a host may need, past a sentinel's time, to revert and let us in again. */
+const REVERTING_MS = 60_000;
+
+const REBOOTED: OperationResult = {
+  status: 'failed',
+  reason: 'outcome unknown: the host rebooted while this step ran',
+  unknown: true,
+};
+
+/** Logs in, and takes the lock if the options ask for it. */
+export async function openSession(dial: Dial, options: SessionOptions): Promise<Session> {
+  const link = await dial('first', options.stopOpening);
+  try {
+    await admit(link, options);
+  } catch (error) {
+    await link.close({ chores: NO_CHORES }, false);
+    throw error;
+  }
+  return new LastingSession(link, dial, options);
+}
+
+/** Goes on over a new connection when one is lost, without doing anything twice. */
+class LastingSession implements Session {
+  readonly ledger: Ledger;
+  private readonly line: Line;
+  private nextId = 1;
+  private chores: { settle: string[]; forget: number[]; sweep: string[] } = {
+    settle: [],
+    forget: [],
+    sweep: [],
+  };
+  private logLine: string | undefined;
+  private heart: NodeJS.Timeout | undefined;
+  private readonly guards = new Map<string, number>();
+
+  constructor(
+    link: Link,
+    private readonly dial: Dial,
+    private readonly options: SessionOptions,
+  ) {
+    this.ledger = link.ledger;
+    this.line = new Line(link, dial, options);
+    this.pace();
+  }
+
+  get platform(): Platform {
+    return this.line.link.platform;
+  }
+  get facts(): Facts {
+    return this.line.link.facts;
+  }
+  get identity(): Identity {
+    return this.line.link.identity;
+  }
+  get boot(): string {
+    return this.line.link.boot;
+  }
+  get epoch(): number {
+    return this.line.epoch;
+  }
+  get roundTrips(): number {
+    return this.line.roundTrips;
+  }
+
+  async exchange(request: Request): Promise<Reply> {
+    const { operations, batches, intent } = request;
+    const changing = operations.length > 0;
+    if (changing && !this.options.job) throw new Error('This session may only read.');
+    if (intent?.guard) this.pace(intent.guard);
+    const attempt: Attempt = { firstId: this.nextId, sent: new Map(), chores: this.takeChores() };
+    this.nextId += operations.length;
+    const send = (link: Link, sentOn: Link, sent: Request): Promise<Reply> =>
+      link.exchange(sent, link === sentOn ? attempt : { ...attempt, begun: link.begun });
+    const onlyProbes: Request = { operations: [], batches };
+
+    let reply: Reply;
+    if (operations.some((operation) => operation.kind === 'run' && operation.reboots)) {
+      const order = async (link: Link, sentOn: Link): Promise<OperationResult | undefined> =>
+        (await send(link, sentOn, { ...request, batches: [], limitMs: undefined })).results.at(-1);
+      const result = await reboot(this.line, order, { ...this.options, limitMs: request.limitMs });
+      reply = { ...(await this.persist((link) => send(link, link, onlyProbes))), results: [result] };
+    } else {
+      reply = await this.persist(
+        async (link, sentOn) =>
+          changing && link.boot !== sentOn.boot
+            ? { ...(await send(link, link, onlyProbes)), results: [REBOOTED] }
+            : send(link, sentOn, request),
+        { changing },
+      );
+    }
+    for (const [index, operation] of operations.entries()) {
+      const result = reply.results[index];
+      if (operation.kind === 'run' && !(result?.status === 'failed' && result.running))
+        this.chores.forget.push(attempt.firstId + index);
+    }
+    return reply;
+  }
+
+  test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]> {
+    return this.persist((link) => link.test(groups, limitMs));
+  }
+
+  errand<Result>(work: (errands: Omit<Errands, 'owe' | 'decide'>) => Promise<Result>): Promise<Result> {
+    return this.persist((link) => work(link.errands));
+  }
+
+  async owe(notes: readonly Note[]): Promise<void> {
+    const chores = this.takeChores();
+    await this.persist((link) => link.errands.owe(notes, chores));
+  }
+
+  settle(key: string): void {
+    if (this.options.job) this.chores.settle.push(key);
+  }
+
+  sweep(session: string): void {
+    if (this.options.job) this.chores.sweep.push(session);
+  }
+
+  log(line: string): void {
+    this.logLine = line;
+  }
+
+  async confirm(guard: Guard): Promise<Ruling & { readonly because?: string }> {
+    const { name, patienceMs } = guard;
+    const { abandon: signal, onActivity } = this.options;
+    let ruling: Ruling | undefined;
+    let because: string | undefined;
+    onActivity?.({ kind: 'waiting', detail: 'for a fresh login to confirm the change' });
+    try {
+      await pause(SETTLING_MS, signal);
+      const deadline = performance.now() + patienceMs;
+      const witness = await redial((each) => this.dial('witness', each), { deadline, signal, strict: true });
+      ruling = await witness.errands
+        .decide(name, 'confirmed')
+        .finally(() => witness.close({ chores: NO_CHORES }, false));
+    } catch (error) {
+      if (signal?.aborted) throw error;
+      because = error instanceof Error ? error.message : String(error);
+    }
+    onActivity?.(null);
+    if (!ruling) return { ...(await this.revert(guard)), because };
+    this.standDown(name);
+    return ruling;
+  }
+
+  async revert({ name }: Guard): Promise<Ruling> {
+    const ruling = await this.persist((link) => link.errands.decide(name, 'reverted'), { changing: true });
+    this.standDown(name);
+    return ruling;
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.heart);
+    const farewell = { chores: this.takeChores(), log: this.logLine };
+    // A note that stayed would have its restart paid twice, and a journal would be reported as cut short.
+    const surely = !this.line.hasEnded && (this.nextId > 1 || farewell.chores.settle.length > 0);
+    if (surely && !this.options.abandon?.aborted) {
+      await this.persist((link) => link.close(farewell, true), { changing: true }).catch(() => undefined);
+    }
+    await this.line.link.close(farewell, false);
+  }
+
+  private persist<Result>(
+    work: (link: Link, sentOn: Link) => Promise<Result>,
+    persistence?: Persistence,
+  ): Promise<Result> {
+    if (this.guards.size === 0) return this.line.persist(work, persistence);
+    // A change that has cut us off is about to be reverted.
+    const patienceMs = Math.max(...this.guards.values()) + REVERTING_MS;
+    return this.line.persist(work, { ...persistence, patienceMs });
+  }
+
+  private takeChores(): Chores {
+    const { chores } = this;
+    this.chores = { settle: [], forget: [], sweep: [] };
+    return chores;
+  }
+
+  private standDown(guard: string): void {
+    this.guards.delete(guard);
+    this.pace();
+  }
+
+  /** Beats often enough for the shell's own watch, and for every sentinel. */
+  private pace(guard?: Guard): void {
+    const { job } = this.options;
+    if (!job) return;
+    if (guard) this.guards.set(guard.name, guard.patienceMs);
+    clearInterval(this.heart);
+    const beat = (): void => {
+      this.line.link.beat();
+    };
+    this.heart = setInterval(beat, this.guards.size > 0 ? GUARDED_BEAT_MS : silenceOf(job) / 4).unref();
+  }
+}
+
+/** How long a shell waits for a controller that has gone silent. */
+export const silenceOf = (job: NonNullable<SessionOptions['job']>): number =>
+  Math.max(job.silenceMs ?? 60_000, 3000);

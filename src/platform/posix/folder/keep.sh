@@ -1,0 +1,68 @@
+# shellcheck shell=sh disable=SC2034,SC2154,SC2030,SC2031
+# Keeping what a file operation replaces, for "tssh rollback" and for a sentinel. The controller sets t_undo,
+# and t_room, the kilobytes that may still be kept.
+
+# id directory name wanted most-bytes. Prints the kilobytes used, the raw mode, uid and gid, and what was kept.
+tssh_set_aside() (
+  tssh_enter "$2"
+  t_copy=$t_undo/$1 t_old=./$3
+  if [ -f "$t_old" ] && [ ! -L "$t_old" ] && [ -r "$t_old" ]; then
+    exec 4<"$t_old"
+    tssh_pin "$t_old"
+    t_old=$t_pinned t_follow=-L
+  else
+    t_follow=
+  fi
+  if [ "$t_kernel" = Linux ]; then
+    t_stat=$(stat $t_follow -c '%s %f %u %g' -- "$t_old") || exit
+  else
+    t_stat=$(stat $t_follow -f '%z %Xp %u %g' -- "$t_old") || exit
+  fi
+  t_size=${t_stat%% *} t_stat=${t_stat#* }
+  if [ "$4" = attributes ]; then
+    echo "0 $t_stat attributes"
+    exit
+  fi
+  [ -n "$t_follow" ] || { t_size=$(du -sk -- "$t_old") && t_size=$((${t_size%%[!0-9]*} * 1024)); } || t_size=$(($5 + 1))
+  t_used=$((t_size / 1024 + 4))
+  if [ "$t_size" -le "$5" ] && [ "$t_used" -le "$t_room" ]; then
+    [ ! -d "$t_copy" ] || rm -rf -- "$t_copy"
+    if [ -n "$t_follow" ]; then cat <&4 >"$t_copy"; else cp -a -- "$t_old" "$t_copy"; fi &&
+      echo "$t_used $t_stat kept" && exit
+    rm -rf -- "$t_copy"
+  fi
+  echo "0 $t_stat lost"
+) 2>/dev/null
+
+# id directory name wanted most-bytes record. Sets t_was, and logs it. Not being able to keep is no failure.
+tssh_keep() {
+  t_was='0 0 0 absent'
+  [ -d "$t_undo" ] || mkdir -p -- "$t_undo"
+  if [ -e "$2/$3" ] || [ -L "$2/$3" ]; then
+    t_was=$(tssh_set_aside "$@") || t_was='0 0 0 0 lost'
+    t_room=$((t_room - ${t_was%% *})) t_was=${t_was#* }
+  fi
+  printf '%s %s %s\n' "$1" "$t_was" "$6" >>"$t_undo/log" || :
+} 2>/dev/null
+
+# For an operation that may have happened: what was kept before it stands.
+tssh_keep_again() {
+  if t_line=$(grep "^$1 " "$t_undo/log" 2>/dev/null); then
+    t_was=${t_line#* }
+    t_was=${t_was%% \{*}
+  else
+    tssh_keep "$@"
+  fi
+}
+
+# most-jobs most-days. Names sort by time.
+tssh_prune_kept() (
+  cd -- "$t_state/undo" || exit 0
+  t_most=$1 t_days=$2
+  set -- ./*
+  while [ $# -gt "$t_most" ]; do
+    rm -rf -- "$1"
+    shift
+  done
+  find "$@" -prune -mtime "+$t_days" -exec rm -rf -- {} +
+) 2>/dev/null

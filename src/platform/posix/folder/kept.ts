@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import type { FileEntry } from '../../files.js';
+import { readRecord, tracesSchema, type Kept } from '../../ledger.js';
+import { HostError } from '../../probe.js';
+
+const TYPES: Readonly<Record<number, FileEntry['type']>> = {
+  0o10: 'file',
+  0o4: 'directory',
+  0o12: 'symlink',
+};
+
+/** Below the state folder: what a job replaced under one inventory name. */
+export const undoFolder = (job: string, host: string): string =>
+  `undo/${job}.${createHash('sha256').update(host).digest('hex').slice(0, 8)}`;
+
+/** Reads the log that `tssh_keep` wrote in `folder`. */
+export function readKept(log: string, folder: string): Kept[] {
+  // What follows the last line end is empty, or was cut off before its operation began.
+  return log
+    .split('\n')
+    .slice(0, -1)
+    .map((line, index) => {
+      const [, id = '', raw = '', uid, gid, how, record] =
+        /^(\w+) ([\da-fA-F]+) (\d+) (\d+) (absent|kept|attributes|lost) (.*)$/s.exec(line) ?? [];
+      const after = readRecord(tracesSchema, record);
+      if (!after)
+        throw new HostError(`${folder}/log is damaged at line ${index + 1}. The copies are beside it.`);
+      const mode = parseInt(raw, 16);
+      const before = {
+        type: TYPES[mode >> 12] ?? 'special',
+        mode: mode & 0o7777,
+        uid: Number(uid),
+        gid: Number(gid),
+      };
+      return {
+        after,
+        before: how === 'absent' ? null : before,
+        ...(how === 'kept' && { copy: `${folder}/${id}` }),
+      };
+    });
+}

@@ -1,0 +1,47 @@
+# shellcheck shell=sh disable=SC2016,SC2154
+# Runs one command in a session of its own, so that it ends the same way whatever happens to SSH, and leaves
+# its output and status in the journal, which is its working directory. It prints a word when there is
+# something to report. Before it stand presence.sh, and values for limit and may_kill.
+# id launcher...
+
+id=$1
+shift
+trap : HUP PIPE
+tssh_sign "job~$id" || exit
+# An exclusive create is what keeps a command from running twice.
+set -C
+true >"$id.claim" || exit 0
+set +C
+
+if [ "$limit" != 0 ]; then
+  $t_setsid sh -c '
+    sleep "$2" 2>/dev/null || sleep $((${2%.*} + 1))
+    : >"$1.late"
+    [ -n "$3" ] || { echo late; exit; }
+    read -r pid <"$1.pid"
+    kill -s TERM -- "-$pid" || kill -s TERM "$pid"
+    for _ in 1 2 3 4 5 6 7 8 9 10; do
+      kill -s 0 -- "-$pid" || kill -s 0 "$pid" || exit
+      sleep 0.2 || sleep 1
+    done
+    kill -s KILL -- "-$pid" || kill -s KILL "$pid"
+  ' timeout "$id" "$limit" "$may_kill" &
+  watchdog=$!
+fi
+
+# Its own process group: a timeout, or its own "kill 0", must not take this shell with it.
+(
+  exec <"$id.$t_shell.script" >>"$id.out" 2>>"$id.err"
+  exec $t_setsid sh -c 'echo $$ 2>/dev/null >"$1.pid"; cd / && shift && exec "$@"' command "$id" "$@"
+)
+status=$?
+
+if [ "$limit" != 0 ]; then
+  if [ -e "$id.late" ]; then wait "$watchdog"; else kill "$watchdog" && kill -s TERM -- "-$watchdog"; fi
+fi
+# The command may have filled the disk, and its status matters more than its script.
+echo "$status" >"$id.status" || { rm -f "$id.$t_shell.script" && echo "$status" >"$id.status"; }
+echo over
+# If nobody is left to read the journal, the command's text must not stay.
+if ! tssh_born "$t_shell"; then rm -f "$id.$t_shell.script"; fi
+exit 0

@@ -1,0 +1,72 @@
+# shellcheck shell=sh disable=SC2154,SC2034,SC2030,SC2031,SC2317
+# Stands guard over one step's change, in the journal's directory. Unless the change is confirmed, it puts the
+# files back and repeats the commands that reacted to them: when it is told to, when the host shuts down, or
+# when the controller has been gone for $patience seconds.
+# name [now]
+
+name=$1 journal=$PWD
+
+# raw-mode uid gid kept id directory name in-place
+put_back() (
+  copy=$journal/$undo/$5 mode=$(printf %05o $((0x$1 & 4095))) new=./.tssh-revert.$$
+  tssh_enter "$6"
+  if [ "$4" = absent ]; then
+    if [ -d "./$7" ] && [ ! -L "./$7" ]; then rmdir -- "./$7"; else rm -f -- "./$7"; fi
+  elif [ "$4" = attributes ]; then
+    [ ! -L "./$7" ] || mode=
+    tssh_set_attributes "$6" "$7" "$mode" "$2:$3"
+  elif [ -L "$copy" ] || [ ! -f "$copy" ]; then
+    cp -a -- "$copy" "$new" && rm -rf -- "./$7" && tssh_move "$new" "./$7"
+  else
+    if [ -z "$8" ] && (
+      set -C
+      exec 4>"$new"
+      tssh_pin "$new"
+      [ -L "./$7" ] || cp --attributes-only --preserve=all -- "./$7" "$t_pinned"
+      cat "$copy" >&4 && tssh_own "$t_pinned" "$mode" "$2:$3" && tssh_move "$new" "./$7"
+    ) >/dev/null 2>&1; then exit; fi
+    # Hard links and bind mounts keep their inode.
+    rm -f -- "$new"
+    exec 4<>"./$7"
+    tssh_pin "./$7"
+    cat "$copy" >"$t_pinned" && tssh_own "$t_pinned" "$mode" "$2:$3"
+  fi
+)
+
+revert() {
+  trap : TERM
+  if (set -C && echo reverted >"$name.status") 2>/dev/null; then
+    set --
+    for script in "./$name"/undo.*; do set -- "$script" "$@"; done
+    for script in "$@" "./$name"/redo.*; do
+      [ -e "$script" ] || continue
+      # shellcheck disable=SC1090
+      said=$( (. "$script") >"$name.out" 2>&1 || { echo "exit $?" && tail -n 5 "$name.out"; })
+      [ -z "$said" ] || printf '%s\n' "$said" >>"$name.err"
+    done
+    [ ! -S /dev/log ] || echo 'reverted a change that no fresh login confirmed' | logger -t tssh
+  fi
+  rm -f -- "./$name"/redo.* "$name.out"
+  exit 0
+}
+
+trap : HUP PIPE
+trap 'kill $! 2>/dev/null; revert' TERM
+tssh_sign "job~$name" || exit
+[ -z "${2-}" ] || revert
+(set -C && true >"$name/claim") 2>/dev/null || exit 0
+echo armed
+exec >/dev/null
+
+t_quiet=0 t_heard=''
+while [ "$t_quiet" -lt "$patience" ]; do
+  sleep 1 &
+  wait $! || continue
+  if tssh_lives "$t_me~shell"; then
+    t_shell=$t_pid
+    tssh_listen 2>/dev/null
+  else
+    t_quiet=$((t_quiet + 1))
+  fi
+done
+revert

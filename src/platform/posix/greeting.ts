@@ -1,0 +1,93 @@
+import type { Facts } from '../facts.js';
+import type { Entry } from '../lasting/link.js';
+import { silenceOf } from '../lasting/session.js';
+import { STATE_FORMAT, type Ledger } from '../ledger.js';
+import type { Identity, SessionOptions } from '../platform.js';
+import { HostError } from '../probe.js';
+import { readFacts } from './facts.js';
+import { readLedger } from './folder/ledger.js';
+import { ENTERING, FINDING, READING } from './library.js';
+import { quote } from './quote.js';
+import type { Part } from './reply-reader.js';
+import type { Shell } from './shell.js';
+
+/** What the first request to a shell brings back. */
+export interface Greeting {
+  readonly facts: Facts;
+  readonly identity: Identity;
+  readonly boot: string;
+  /** The state folder, or nothing for a session that only reads and has found none. */
+  readonly folder: string;
+  readonly ledger: Ledger;
+  readonly begun: number;
+  readonly ousted: boolean;
+}
+
+const LOCKED = '75';
+
+export async function greet(
+  shell: Shell,
+  name: string,
+  entry: Entry,
+  options: SessionOptions,
+): Promise<Greeting> {
+  const { job, peek } = options;
+  const lines = [`t_mark=${shell.mark}`, READING, 'tssh_mark 0', 'tssh_facts', 'tssh_mark 0'];
+  const enters = job !== undefined && entry !== 'witness';
+  if (job ?? peek) {
+    const stateDir = quote((job ?? peek)?.stateDir ?? '');
+    lines.push(
+      FINDING,
+      enters ? ENTERING : '',
+      `t_state=\ntssh_each_place ${stateDir} ${enters ? 'tssh_claim 2>&1' : 'tssh_is_ours || :'}`,
+      'tssh_mark $?',
+      `if tssh_recognise ${quote(name)}; then`,
+      'tssh_mark 0',
+      enters ? entering(job, entry) : 'tssh_tell_hold; tssh_tell_ledger; tssh_mark 0',
+      'else tssh_mark 1; fi',
+    );
+  }
+  // The first part is whatever the login printed.
+  const [, described, found, recognised, ...rest] = await shell.request(lines.join('\n'));
+  const { facts, identity } = readFacts(options.name, described?.fields ?? []);
+  const [boot = '', folder = '', format = ''] = recognised?.fields.map(String) ?? [];
+  if (found) requireDone(found);
+  if (folder && recognised?.word !== '0') throw unknownFormat(folder, format);
+  const arrived = enters ? requireDone(rest.shift()) : undefined;
+  const [ousted = '', begun = ''] = arrived?.fields.map(String) ?? [];
+  const ledger = rest[0] ? ledgerOf(rest[0]) : { owed: [], leftovers: [] };
+  return { facts, identity, boot, folder, ledger, begun: Number(begun) || 0, ousted: ousted === 'ousted' };
+}
+
+function entering(job: NonNullable<SessionOptions['job']>, entry: Entry): string {
+  const arrive = `tssh_arrive ${Math.ceil(silenceOf(job) / 1000)} 2>&1`;
+  const enter = entry === 'resume' ? `tssh_end_shells "$t_me"\n${arrive} && tssh_tell_progress` : arrive;
+  return `if ${enter}; then\ntssh_mark 0\n${knocking(job, entry)}\nelse tssh_mark 1; fi`;
+}
+
+/** Takes the lock, unless an operator holds the host. A run that is under way finishes in spite of a hold. */
+export function knocking({ lock }: NonNullable<SessionOptions['job']>, entry: Entry): string {
+  if (!lock) return 'tssh_tell_hold; tssh_tell_ledger; tssh_mark 0';
+  const take = `tssh_lock ${quote(lock.who.replace(/[\r\n]/g, ' '))} 2>&1`;
+  if (entry === 'resume') return `tssh_is_ousted || ${take}; tssh_mark $?`;
+  return `${lock.despiteHold ? '' : 'tssh_tell_hold || '}{ ${take} && tssh_tell_ledger; }; tssh_mark $?`;
+}
+
+export const ledgerOf = (part: Part | undefined): Ledger =>
+  readLedger((part?.word === LOCKED ? part : requireDone(part)).fields);
+
+function requireDone(part: Part | undefined): Part {
+  if (part?.word === '0') return part;
+  throw new HostError(
+    `Cannot use the state folder: ${part?.fields.join('').trim() ?? ''}\n` +
+      'Mend that, or name another folder with "state_dir".',
+  );
+}
+
+const unknownFormat = (folder: string, format: string): HostError =>
+  new HostError(
+    /^[1-9]\d{0,5}$/.test(format)
+      ? `The state folder ${folder} has format ${format}, and this tssh knows only ${STATE_FORMAT}. Upgrade tssh.`
+      : `${folder}/format is damaged: it should hold a number such as ${STATE_FORMAT}. Mend it, or move the ` +
+          'folder away, which gives up the restarts that are owed and the copies for rollback.',
+  );

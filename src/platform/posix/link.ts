@@ -1,0 +1,141 @@
+import { LIMITS } from '../../source/limits.js';
+import { ConnectionError } from '../../transport/transport.js';
+import type { Facts } from '../facts.js';
+import type { Attempt, Entry, Errands, Farewell, Link } from '../lasting/link.js';
+import type { Ledger } from '../ledger.js';
+import type { Command } from '../operation.js';
+import type { Identity, Reply, Request, SessionOptions } from '../platform.js';
+import { launchOf, seconds } from './command-script.js';
+import { choreLines, errandsOf } from './folder/errands.js';
+import { undoFolder } from './folder/kept.js';
+import { knocking, ledgerOf, type Greeting } from './greeting.js';
+import { posix } from './index.js';
+import { ERRANDS, GUARDING, WRITING } from './library.js';
+import { scriptOf } from './operations.js';
+import { outputRelay } from './output-relay.js';
+import { quote, quoteAll } from './quote.js';
+import type { Part } from './reply-reader.js';
+import { resultOf } from './results.js';
+import type { Shell, Traffic } from './shell.js';
+
+const CLOSING_PATIENCE_MS = 3000;
+
+export class PosixLink implements Link {
+  readonly platform = posix;
+  readonly facts: Facts;
+  readonly identity: Identity;
+  readonly boot: string;
+  readonly begun: number;
+  readonly ousted: boolean;
+  readonly errands: Errands;
+  ledger: Ledger;
+  /** Set when the shell has a place in the state folder. */
+  private readonly job: SessionOptions['job'];
+  private readonly loaded = new Set<string>();
+  private beats = 0;
+  private left = false;
+
+  constructor(
+    private readonly shell: Shell,
+    greeting: Greeting,
+    private readonly entry: Entry,
+    private readonly options: SessionOptions,
+  ) {
+    ({ facts: this.facts, identity: this.identity, boot: this.boot } = greeting);
+    ({ begun: this.begun, ousted: this.ousted, ledger: this.ledger } = greeting);
+    this.job = entry === 'witness' ? undefined : options.job;
+    const request = (lines: readonly string[]): Promise<Part[]> => this.request(lines);
+    this.errands = errandsOf({ host: options.name, folder: greeting.folder, load: this.load, request });
+    this.beat();
+  }
+
+  get roundTrips(): number {
+    return this.shell.roundTrips;
+  }
+
+  get isLost(): boolean {
+    return this.shell.hasEnded;
+  }
+
+  async knock(): Promise<void> {
+    if (this.job) this.ledger = ledgerOf((await this.request([knocking(this.job, 'first')]))[0]);
+  }
+
+  async exchange(request: Request, attempt: Attempt): Promise<Reply> {
+    const { operations, batches, limitMs, intent } = request;
+    const scripts = await Promise.all(
+      operations.map((operation, index) => scriptOf(operation, index, { request, attempt, login: this })),
+    );
+    const parts = await this.request(
+      [
+        ...choreLines(attempt.chores, this.load),
+        ...(operations.length > 0 ? [this.load(WRITING, this.undoSettings()), 't_failed='] : []),
+        ...((intent?.guard ?? intent?.reactsFor?.length) ? [this.load(GUARDING)] : []),
+        ...scripts.map(({ text }) => text),
+        ...batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),
+      ],
+      {
+        uploads: scripts.flatMap(({ upload }) => upload ?? []),
+        onActivity: this.options.onActivity,
+        onOutput: outputRelay(request, attempt),
+      },
+    );
+    if (parts.length !== operations.length + batches.length) {
+      const error = new ConnectionError('shell-failed', 'The reply of the host does not fit the request.');
+      this.shell.fail(error);
+      throw error;
+    }
+    const results = operations.flatMap((operation, index) => {
+      const part = parts[index];
+      return !part || part.word === 'skipped' ? [] : [resultOf(operation, part, limitMs)];
+    });
+    const printed = parts
+      .slice(operations.length)
+      .map(({ word, fields }) => ({ status: Number(word), fields }));
+    return { results, printed };
+  }
+
+  async test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<number[][]> {
+    const tests = groups.map((group) =>
+      group.map((command) => {
+        const { launcher, script } = launchOf(command, this);
+        return `tssh_test ${seconds(limitMs)} ${quote(quoteAll(launcher))} ${script}`;
+      }),
+    );
+    const chain = tests.flatMap((group) => [...group, 'tssh_field']).join(' &&\n');
+    const [part] = await this.request([chain, 'tssh_mark 0']);
+    return groups.map((_, index) => (part?.fields[index]?.toString().match(/\d+/g) ?? []).map(Number));
+  }
+
+  beat(): void {
+    if (this.job && !this.left) this.shell.whisper(`tssh_beat ${++this.beats}`);
+  }
+
+  async close({ chores, log }: Farewell, surely: boolean): Promise<void> {
+    if (!this.job || this.left) return this.shell.finish(':', 0);
+    const lines = [
+      ...choreLines(chores, this.load),
+      ...(log === undefined ? [] : [this.load(ERRANDS), `tssh_syslog ${quote(log)}`]),
+      ...(this.entry === 'resume' ? [this.load(ERRANDS), 'tssh_discard_temporaries "$t_me"'] : []),
+      ...(this.loaded.has(WRITING) ? [`tssh_prune_kept ${LIMITS.keptJobs} ${LIMITS.keptDays}`] : []),
+      'tssh_leave',
+    ].join('\n');
+    if (!surely) return this.shell.finish(lines, CLOSING_PATIENCE_MS);
+    await this.shell.request(lines);
+    this.left = true;
+  }
+
+  private undoSettings(): string {
+    const folder = undoFolder(this.job?.id ?? '', this.options.name);
+    return `t_undo=$t_state/${quote(folder)} t_room=${LIMITS.keptBytes / 1024}`;
+  }
+
+  private readonly load = (...libraries: string[]): string =>
+    libraries.filter((library) => this.loaded.size < this.loaded.add(library).size).join('\n');
+
+  /** While the shell works, its controller's silence says nothing. */
+  private request(lines: readonly string[], traffic?: Traffic): Promise<Part[]> {
+    const all = this.job ? ['tssh_beat working', ...lines, `tssh_beat ${++this.beats}`] : lines;
+    return this.shell.request(all.join('\n'), traffic);
+  }
+}
