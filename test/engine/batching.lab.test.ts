@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runPlan } from '../../src/engine/plan-run.js';
+import { createConnector } from '../../src/engine/connector.js';
+import { runHost } from '../../src/engine/host-run.js';
 import { compilerFor, openProject } from '../../src/engine/project.js';
-import { Workbench } from '../../src/engine/workbench.js';
-import { openPosixSession } from '../../src/platform/posix/session.js';
-import { createSsh2Transport } from '../../src/transport/ssh2/index.js';
 import { startHost } from '../lab/index.js';
 import { sceneOn } from './scene.js';
 
@@ -60,17 +58,19 @@ test('batched runs, and dry runs, agree with checking and acting one step at a t
   const { project } = sceneOn(host);
   const opened = await openProject({ cwd: project.dir });
   const web1 = opened.inventory.hosts.get('web1');
-  const session = await openPosixSession(createSsh2Transport(), web1.login, {
-    name: 'web1',
-    sudo: false,
-    job: { id: 'job' },
-  });
+  const connector = createConnector();
+  const session = await connector.open(web1, { job: { id: 'job' } });
 
   async function statusesOf(plans, dryRun = false) {
     const statuses = [];
     const emit = (event) => event.type === 'step-finished' && statuses.push(event.step.status);
     for (const plan of plans) {
-      await runPlan(plan, { host: 'web1', bench: new Workbench(session, { dryRun, diff: true }), emit });
+      await runHost(
+        web1,
+        session,
+        { plan, whole: plan },
+        { job: 'job', dryRun, diff: true, emit, mask: String },
+      );
     }
     return statuses;
   }

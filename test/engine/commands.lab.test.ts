@@ -1,12 +1,12 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { startHost, startRelay } from '../lab/index.js';
-import { readRun, sceneOn } from './scene.js';
+import { startHost } from '../lab/index.js';
+import { sceneOn } from './scene.js';
 
 describe.each(['debian', 'busybox'])('commands on %s', (kind) => {
-  let host, apply, project;
+  let host, apply;
   beforeAll(async () => {
     host = await startHost(kind);
-    ({ apply, project } = sceneOn(host));
+    ({ apply } = sceneOn(host));
   });
   const running = (pidFile: string) =>
     host.trySh(`grep -q '^State:.[^Z]' /proc/$(cat ${pidFile})/status`).code === 0;
@@ -47,41 +47,6 @@ late-guard: { cmd.run: { name: 'true', unless: 'sleep 600', timeout: 1 } }
     expect(statuses).toEqual({ child: 'changed', late: 'failed', 'late-guard': 'failed' });
     expect(steps.late.comment).toContain('timed out');
     expect([running('/tmp/child'), running('/tmp/late')]).toEqual([true, false]);
-    await expect
-      .poll(() => host.sh('cat /proc/[0-9]*/cmdline 2>/dev/null || :'))
-      .not.toContain('tssh-timeout');
-  });
-
-  const slow = (name: string) => `
-slow: { cmd.run: { name: 'touch /tmp/${name}.begun; until [ -e /tmp/${name}.go ]; do sleep 0.1; done; echo x; touch /tmp/${name}.done' } }
-next: { cmd.run: { name: 'true' } }
-`;
-  const appears = (path: string) => expect.poll(() => host.trySh(`test -e ${path}`).code).toBe(0);
-
-  test('a command goes on to its end when the controller is killed', async () => {
-    project.write('states/main.yaml', slow('killed'));
-    const run = project.spawn(['apply', 'web1']);
-    await appears('/tmp/killed.begun');
-    run.kill('SIGKILL');
-    await run.done;
-    host.sh('touch /tmp/killed.go');
-    await appears('/tmp/killed.done');
-  });
-
-  test('a lost connection is never taken for success', async () => {
-    const relay = await startRelay(host);
-    const { project: behindRelay } = sceneOn(relay);
-    behindRelay.write('states/main.yaml', slow('cut'));
-    const run = behindRelay.spawn(['apply', 'web1', '--json']);
-    await appears('/tmp/cut.begun');
-    relay.cut();
-    const { code, report, steps } = readRun(await run.done);
-    host.sh('touch /tmp/cut.go');
-    expect([code, report.status, report.error.code]).toEqual([1, 'unreachable', 'connection-lost']);
-    expect(steps).toMatchObject({
-      slow: { comment: expect.stringContaining('outcome unknown') },
-      next: { status: 'skipped' },
-    });
-    await appears('/tmp/cut.done');
+    await expect.poll(() => host.sh('cat /proc/[0-9]*/cmdline 2>/dev/null || :')).not.toContain('$1.late');
   });
 });

@@ -31,7 +31,8 @@ test('a host that is already right takes the same round trips for 5 steps as for
 test('a change and its check afterwards share one round trip', async () => {
   const { report } = await apply(stepsUnder('/srv', 20, [KINDS[0]]));
   expect(report.status).toBe('changed');
-  expect(report.roundTrips).toBeLessThanOrEqual(2 + 20);
+  // The greeting, the first check, and seeing the session closed.
+  expect(report.roundTrips).toBeLessThanOrEqual(3 + 20);
 });
 
 test('commands between file steps cost a bounded number each', async () => {

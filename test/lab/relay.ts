@@ -14,19 +14,27 @@ interface Link {
   silent: boolean;
 }
 
+type Direction = 'up' | 'down';
+
+class Meter {
+  bytes = 0;
+  trap?: { at: number; action: () => void };
+}
+
 export type Relay = Awaited<ReturnType<typeof startRelay>>;
 
 /** `delay` is in milliseconds each way. The relay can take the host's place in an inventory. */
 export async function startRelay(target: Target, { delay = 0 } = {}) {
   const links: Link[] = [];
   let silent = false;
+  const meters = { up: new Meter(), down: new Meter() };
 
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
     const upstream = connect({ host: target.address, port: target.port, allowHalfOpen: true, noDelay: true });
     const link = { sockets: [client, upstream], silent };
     links.push(link);
-    forward(client, upstream, link, delay);
-    forward(upstream, client, link, delay);
+    forward(client, upstream, link, delay, meters.up);
+    forward(upstream, client, link, delay, meters.down);
   });
   const address = '127.0.0.1';
   await once(server.listen(0, address), 'listening');
@@ -55,6 +63,12 @@ export async function startRelay(target: Target, { delay = 0 } = {}) {
     }),
     /** How many connections it has accepted. */
     connections: () => links.length,
+    /** How many bytes have gone `up` to the host, or `down` from it. */
+    bytes: (direction: Direction) => meters[direction].bytes,
+    /** Calls `action` once, when exactly `count` more bytes have passed. Without an action, it calls nothing. */
+    after(direction: Direction, count: number, action?: () => void) {
+      meters[direction].trap = action && { at: meters[direction].bytes + count, action };
+    },
     /** Closes the open connections. New ones still work. */
     cut,
     /** Drops everything, closes included, on open and new connections. */
@@ -70,13 +84,23 @@ export async function startRelay(target: Target, { delay = 0 } = {}) {
   };
 }
 
-function forward(from: Socket, to: Socket, link: Link, delay: number) {
+function forward(from: Socket, to: Socket, link: Link, delay: number, meter: Meter) {
   const pass = (action: () => void) => {
     const deliver = () => link.silent || action();
     if (delay > 0) setTimeout(deliver, delay);
     else deliver();
   };
-  from.on('data', (bytes) => pass(() => to.write(bytes)));
+  const write = (bytes: Buffer) => {
+    const { trap } = meter;
+    const before = trap ? trap.at - meter.bytes : Infinity;
+    meter.bytes += bytes.length;
+    if (!trap || before > bytes.length) return to.write(bytes);
+    meter.trap = undefined;
+    to.write(bytes.subarray(0, before));
+    trap.action();
+    return link.silent || to.destroyed || to.write(bytes.subarray(before));
+  };
+  from.on('data', (bytes) => pass(() => write(bytes)));
   from.on('end', () => pass(() => to.end()));
   from.on('error', () => pass(() => to.destroy()));
 }
