@@ -13,8 +13,9 @@ const FOR_THE_RUN_ALONE = ['batch', 'maxFail', 'splay', 'events', 'metrics'];
 /** The body of `apply --confirm`: a plan, a question, and then the run. */
 export async function confirmAndApply(context: Context): Promise<Outcome> {
   const { flags, stdout, stderr, stop } = context;
+  const forPrograms = flags.json === true || flags.events === true || flags.events === '-';
   const terminal = isatty(2) ? stderr : stdout;
-  if (!isatty(0) || !(isatty(2) || (isatty(1) && !flags.json))) {
+  if (!isatty(0) || !(isatty(2) || (isatty(1) && !forPrograms))) {
     const message =
       '--confirm needs a terminal to ask on. Without one, run "tssh plan" and then "tssh apply".';
     throw new InputError('usage', { message });
@@ -23,12 +24,16 @@ export async function confirmAndApply(context: Context): Promise<Outcome> {
     Object.entries(flags).filter(([name]) => !FOR_THE_RUN_ALONE.includes(name)),
   );
   const detail = { diff: true, operations: true };
-  const planning = { ...context, flags: { ...kept, dryRun: true, diff: true }, show: () => undefined };
+  const planning = {
+    ...context,
+    flags: { ...kept, json: forPrograms, dryRun: true, diff: true },
+    show: () => undefined,
+  };
   const plan = await converge(planning);
   // Whoever answers must see the plan, wherever stdout goes.
   const lines = summaryLines(plan, { ...detail, quiet: flags.quiet });
-  context.show(lines);
-  if (flags.json || !isatty(1)) terminal.print(lines);
+  if (!forPrograms) context.show(lines);
+  if (forPrograms || !isatty(1)) terminal.print(lines);
 
   if (plan.error || stop.aborted || hostsToChange(plan).length === 0) return fleetOutcome(plan);
   if (await askToApply(plan, terminal, stop))

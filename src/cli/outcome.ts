@@ -56,5 +56,8 @@ export function thrownOutcome(thrown: unknown): Outcome {
 export function unexpected(thrown: unknown): Failure {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   const more = process.env['TSSH_DEBUG'] === '1' ? error.stack : 'Set TSSH_DEBUG=1 to see where it arose.';
-  return { code: 'internal', message: `Unexpected failure: ${error.message}\n${more ?? ''}` };
+  // As from a plugin's schema or timer, which no guard surrounds.
+  const [, file, line] = /([^/\s]+)\?tssh-plugin(:\d+)/.exec(error.stack ?? '') ?? [];
+  const place = file === undefined ? '' : ` in the plugin ${file}${line ?? ''}`;
+  return { code: 'internal', message: `Unexpected failure${place}: ${error.message}\n${more ?? ''}` };
 }

@@ -134,6 +134,22 @@ test("a helper or a prepare that throws is a mistake at the state file's line", 
   expect(stderr).toMatch(/s.yaml:3: slow: a helper must return/);
 });
 
+test('a schema that throws names its plugin', async () => {
+  const throwing = declare('p.q', 'check() {}').replace(
+    'z.string()',
+    'z.string().refine((name) => name.a.b)',
+  );
+  const project = projectWith({
+    'plugins/p.js': `${IMPORT}export default ${throwing};`,
+    'states/s.yaml': 'a: p.q',
+  });
+  const { code, stderr } = await project.tssh(['apply', 'web1', ...inventory, '--state', 's']);
+  expect({ code, stderr }).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('in the plugin p.js:2'),
+  });
+});
+
 test("the manual's program drives a run through the library, and ends by itself", async () => {
   const project = projectWith({
     ...filesOn('library.md'),
