@@ -12,7 +12,7 @@ const CLI = resolve('dist/tssh.js');
 const HOSTS = Array.from({ length: 12 }, (_, i) => `web${String(i + 1).padStart(2, '0')}`);
 
 const demo = spawn(process.execPath, [CLI, 'demo', '--keep', '--json'], {
-  stdio: ['ignore', 'pipe', 'inherit'],
+  stdio: ['ignore', 'pipe', 'ignore'],
 });
 try {
   const { dir } = await documentOf(demo.stdout);

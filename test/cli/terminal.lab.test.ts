@@ -36,6 +36,27 @@ test('with stdin elsewhere and CI set, the view shows each host at work, and giv
   expect(await modes(tmux)).toBe('1 0 1\n');
 });
 
+test('output shows with no key pressed; keys open it and a diff; the view then closes by itself', async () => {
+  const gate = makeGate();
+  const args = ['apply', 'web*', ...project.inventory, '--state', 'talking', ...gate.flags.slice(2)];
+  const { tmux, screen, shows, press } = await runInTerminal(project, tsshCommand(args));
+  await shows(/build › now on web1.*\n.*build › now on web2/);
+  await press('Down', 'Enter', 'Enter');
+  await shows(/web2 › build[^]*│ 100\n│ now on web2/);
+  await press('Home');
+  await shows(/│ 1\n│ 2\n/);
+  await press('Escape');
+  await shows(/1 of 2 steps/);
+  await press('/', 'q');
+  await shows(/Nothing matches/);
+  await press('BSpace', 'conf', 'Enter', 'Enter');
+  await shows(/│ \+workers = 4/);
+  gate.open();
+  await shows(/2 hosts: 2 changed.*\nexit 0/);
+  expect(await screen()).not.toMatch(/Applying to|workers = 4/);
+  expect(await modes(tmux)).toBe('1 0 1\n');
+});
+
 test('Ctrl-C says what it is waiting for, and NO_COLOR is honoured', async () => {
   const gate = makeGate();
   const { screen, shows, press } = await runInTerminal(project, `NO_COLOR=1 ${gatedApply(gate)}`);
