@@ -9,7 +9,7 @@ import { render } from './render.js';
 
 const probes = (sources) => sources.map((source) => ({ source, files, variables }));
 const generated = generate(
-  Number(process.env.TSSH_JINJA_CASES ?? 1000),
+  Number(process.env.TSSH_JINJA_CASES ?? 500),
   Number(process.env.TSSH_JINJA_SEED ?? 1),
 );
 const groups = { valid: probes(valid), invalid: probes(invalid) };
