@@ -116,7 +116,8 @@ class Lexer {
     const end = kind === '{{' ? '}}' : '%}';
     const brackets: string[] = [];
     this.push(kind, kind);
-    for (this.skipSpaces(); this.at < this.source.length; this.skipSpaces()) {
+    this.skipSpaces();
+    while (this.at < this.source.length) {
       const closing = brackets.length === 0 && this.find(CLOSING[kind]);
       if (closing) {
         this.push(end, end);
@@ -124,6 +125,7 @@ class Lexer {
         return;
       }
       this.balance(this.word(), brackets);
+      this.skipSpaces();
     }
     throw new SyntaxMistake(`This "${kind}" has no "${brackets.at(-1) ?? end}".`, line);
   }
