@@ -26,8 +26,8 @@ const { outputFiles, metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // ssh2 has native parts. The other two are for Ink's debugger, which is never loaded.
-  external: ['ssh2', 'react-devtools-core', 'ws'],
+  // ssh2 has native parts, and a thread loads age-encryption by its path. The other two are for Ink's debugger, which is never loaded.
+  external: ['ssh2', 'age-encryption', 'react-devtools-core', 'ws'],
   loader: { '.sh': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text' },
   define: { 'process.env.NODE_ENV': '"production"' },
   // Names stay, so that a stack trace in a bug report can be read.

@@ -8,6 +8,7 @@ import type { Context } from './command.js';
 import { openEventLog } from './event-log.js';
 import { fleetOptionsOf } from './fleet-flags.js';
 import { projectOf } from './project.js';
+import { makeWayForPrompts } from './prompts.js';
 import { recordOptions } from './recording.js';
 import { survivalOptionsOf } from './survival-flags.js';
 
@@ -40,6 +41,7 @@ export async function shownRun(
   const forPrograms = flags.json === true || log.takesStdout;
   const view =
     forPrograms || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon);
+  makeWayForPrompts(view);
   const shown = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
   const onEvent: Emit = (event) => {
     log.add(event);

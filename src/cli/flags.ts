@@ -13,6 +13,9 @@ export interface Flags extends FleetFlags, SurvivalFlags {
   readonly json?: boolean;
   readonly showSecrets?: boolean;
   readonly askSudoPassword?: boolean;
+  readonly recipient?: string[];
+  readonly recipientsFile?: string[];
+  readonly name?: string;
   readonly state?: string[];
   readonly parallel?: number;
   readonly dryRun?: boolean;
@@ -61,6 +64,7 @@ export const sharedOptions: readonly Option[] = [
   new Option('--states <dir>', 'use this folder of states (repeatable)').argParser(repeated),
   new Option('--pillar <dir>', 'use this Salt pillar tree, or this one file of pillar').argParser(filled),
   new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
+  new Option('--ask-sudo-password', 'ask once for the password that sudo wants'),
   new Option('--show-secrets', 'do not mask secrets'),
   new Option('--json', 'print one JSON document and nothing else on stdout'),
 ];

@@ -17,6 +17,7 @@ import { rollbackCommand } from './commands/rollback.js';
 import { runCommand } from './commands/run.js';
 import { schemaCommand } from './commands/schema.js';
 import { unlockCommand } from './commands/unlock.js';
+import { secretCommand } from './commands/secret.js';
 import { validateCommand } from './commands/validate.js';
 import { sharedOptions, type Flags } from './flags.js';
 
@@ -38,6 +39,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   holdCommand,
   releaseCommand,
   unlockCommand,
+  secretCommand,
   demoCommand,
 ];
 

@@ -1,7 +1,21 @@
 import type { Project } from '../engine/index.js';
 import type { Context } from './command.js';
+import { askSudoPassword, terminalPrompter } from './prompts.js';
 
-export async function projectOf({ flags, targets, stderr }: Context): Promise<Project> {
+const opened = new Map<string, Promise<Project>>();
+
+/** Once for a command, so that the plan and the run of `--confirm` share their hosts, secrets and answers. */
+export function projectOf(context: Context): Promise<Project> {
+  const { C, inventory, states, var: vars } = context.flags;
+  const key = JSON.stringify([C, inventory, states, vars]);
+  const project = opened.get(key) ?? open(context);
+  opened.set(key, project);
+  return project;
+}
+
+async function open(context: Context): Promise<Project> {
+  const { flags, targets, stderr } = context;
+  const prompter = terminalPrompter(context);
   const { openProject, shellExpansionHint } = await import('../engine/index.js');
   const project = await openProject({
     cwd: process.cwd(),
@@ -11,6 +25,9 @@ export async function projectOf({ flags, targets, stderr }: Context): Promise<Pr
     pillar: flags.pillar,
     vars: flags.var,
     showSecrets: flags.showSecrets,
+    prompter,
+    stop: context.stop,
+    sudoPassword: flags.askSudoPassword ? await askSudoPassword(prompter) : undefined,
   });
   // A target that matches no host is refused later, with the same hint.
   const named = targets.filter((target) => project.inventory.hosts.has(target));

@@ -1,5 +1,6 @@
 import type { Plan } from '../compile/plan.js';
 import { describeProblem, type Problem } from '../source/problem.js';
+import { prepareLogins } from './connector.js';
 import { Delegates } from './delegates.js';
 import { hostsOf } from './fleet.js';
 import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from './host-run.js';
@@ -29,6 +30,7 @@ export interface ApplyOptions extends JobOptions, HostRunOptions {
 export async function apply(project: Project, options: ApplyOptions): Promise<Report> {
   const { targets, only, among } = options;
   const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
+  prepareLogins(hosts);
   const compiler = compilerFor(project, options.states);
   await concealing(project.secrets, () => precheck(compiler, hosts));
   const narrowing = only?.length ? new Narrowing(only, hostsOf(project, { targets })) : undefined;

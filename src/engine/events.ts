@@ -31,6 +31,8 @@ export interface HostOutcome {
   readonly ms: number;
   /** Requests that waited for an answer from the host's shell. */
   readonly roundTrips: number;
+  /** Set when tssh chose another transport than its usual one. */
+  readonly transport?: { readonly name: string; readonly because: string };
 }
 
 /**

@@ -2,8 +2,9 @@ import { selectHosts, type InventoryHost } from '../inventory/index.js';
 import { LockedError } from '../platform/lasting/admission.js';
 import type { Session, SessionOptions } from '../platform/platform.js';
 import { HostError } from '../platform/probe.js';
+import { InputError } from '../source/problem.js';
 import { ConnectionError } from '../transport/transport.js';
-import { createConnector } from './connector.js';
+import { createConnector, prepareLogins } from './connector.js';
 import type { Failure, HostOutcome } from './events.js';
 import { Abandoned, abandonedWith } from './interruption.js';
 import { paceFor, type PaceOptions } from './pace.js';
@@ -55,6 +56,7 @@ export async function visitHosts(
   options: FleetOptions,
   visit: Visit,
 ): Promise<void> {
+  prepareLogins(hosts);
   const connector = createConnector();
   const abandon = abandonedWith(options.abandon);
   // Until it has a shell, a host has nothing running that a stop should wait for.
@@ -77,11 +79,17 @@ export async function visitHosts(
       }
       await session?.close();
       const ms = Math.round(performance.now() - started);
-      visit.finished(host, { ...standing, ms, roundTrips: session?.roundTrips ?? 0 });
+      visit.finished(host, {
+        ...standing,
+        ...connector.remarkOn(host),
+        ms,
+        roundTrips: session?.roundTrips ?? 0,
+      });
       return standing.status;
     },
   });
   await visit.ended?.();
+  await connector.close();
 }
 
 export function standingAfter(error: unknown): Standing {
@@ -91,6 +99,7 @@ export function standingAfter(error: unknown): Standing {
   });
   if (error instanceof ConnectionError) return { status: 'unreachable', error: failure(error.code) };
   if (error instanceof LockedError) return { status: 'locked', error: failure(error.code) };
+  if (error instanceof InputError) return { status: 'failed', error: failure(error.code) };
   if (error instanceof Abandoned) return { status: 'skipped', error: failure('interrupted') };
   return { status: 'failed', error: failure(error instanceof HostError ? 'host-unusable' : 'internal') };
 }

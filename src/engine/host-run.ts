@@ -68,7 +68,7 @@ export async function runHost(
   const debts = new Debts(whole, { job, session, mask });
   for (const message of takeInheritance(session, debts, { job, dryRun, isComplete }))
     emit({ type: 'host-notice', host, message });
-  const bench = new Workbench(session, { dryRun, diff });
+  const bench = new Workbench(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
   const setting = { host, bench, debts, emit, stop, route, liveOutput, recompile, onlyIfOwed: tie?.(debts) };
   const { status, changed, failed, fatal } = await runPlan(plan, setting);
   if (changed > 0 || (failed > 0 && bench.acts > 0))

@@ -3,8 +3,9 @@ export { compile, type CompileOptions, type HostListing, type Listing } from './
 export { hold, release, unlock, type Custody, type HoldOptions } from './custody.js';
 export type { Failure, HostOutcome, HostStatus, RunEvent, StepResult, StepStatus } from './events.js';
 export type { FleetOptions } from './fleet.js';
+export { listHosts } from './host-list.js';
 export { openProject, type Project, type ProjectOptions } from './project.js';
 export type { HostReport, Report } from './report.js';
-export { gatherFacts, listHosts, ping, type HostFacts, type Survey } from './survey.js';
+export { gatherFacts, ping, type HostFacts, type Survey } from './survey.js';
 export type { Prompter } from '../transport/operator.js';
 export { validate, type Validation } from './validate.js';

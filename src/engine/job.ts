@@ -1,4 +1,5 @@
 import type { InventoryHost } from '../inventory/index.js';
+import { prepareLogins } from './connector.js';
 import type { Emit, Failure } from './events.js';
 import { visitHosts, type FleetOptions, type Visit } from './fleet.js';
 import { newJobId } from './job-id.js';
@@ -29,6 +30,7 @@ export async function runJob(
   const { dryRun = false, stop } = options;
   // Bad options are refused before there is a job.
   paceFor(0, options);
+  prepareLogins(hosts);
   const started = performance.now();
   const report = emptyReport();
   const emit = maskEvents(secrets, (event) => {

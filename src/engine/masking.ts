@@ -1,8 +1,7 @@
 import { InputError } from '../source/problem.js';
 import type { MaskedStream, Masker } from '../source/secrets/index.js';
+import { NO_DIFF } from '../source/secrets/masker.js';
 import type { Emit, RunEvent, StepResult } from './events.js';
-
-export const NO_DIFF = 'Not shown: the file holds a secret';
 
 /** Programs go by these, and they hold tssh's own words or a host's name. A secret "ok" must not mask a status. */
 const FRAME = new Set(['type', 'status', 'code', 'job', 'function', 'host', 'stream', 'kind']);
@@ -101,7 +100,7 @@ export function maskEvents(secrets: Masker, emit: Emit): Emit {
   };
 }
 
-/** Masking would not do: beside the new secret, a diff shows the old one, which this run does not know. */
+/** For a diff that a state function has made in a way of its own. */
 function withoutDiff(secrets: Masker, step: StepResult): StepResult {
   const { diff } = step.changes;
   if (typeof diff !== 'string' || !secrets.holdsSecret(diff)) return step;

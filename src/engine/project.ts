@@ -27,6 +27,8 @@ export interface ProjectOptions {
   readonly functions?: readonly StateDefinition[];
   /** `false` leaves the files of `plugins/` alone. */
   readonly plugins?: boolean;
+  /** Gives up waiting for an executable inventory. */
+  readonly stop?: AbortSignal;
   /** Mask nothing. */
   readonly showSecrets?: boolean;
   /** Whom to ask for passphrases, passwords and about unknown host keys. Without it, nobody is asked. */
@@ -78,6 +80,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     secrets,
     operator: options.prompter && new Operator(options.prompter),
     sudoPassword: options.sudoPassword,
+    stop: options.stop,
   };
   const plugins = isProject && options.plugins !== false ? await loadPlugins(root) : NO_PLUGINS;
   return {

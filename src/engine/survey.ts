@@ -1,4 +1,3 @@
-import { describeHost, type HostDescription } from '../inventory/index.js';
 import type { Facts } from '../platform/facts.js';
 import type { Failure, HostOutcome } from './events.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions } from './fleet.js';
@@ -37,18 +36,4 @@ export async function ping(project: Project, options: FleetOptions): Promise<Sur
     finished: ({ name }, outcome) => found.set(name, outcome),
   });
   return masked(project.secrets, { version: 1, error: null, hosts: inOrderOf(hosts, found) });
-}
-
-/** The selection with its settings and vars, and where each came from. Connects to nothing. */
-export function listHosts(
-  project: Project,
-  options: Pick<FleetOptions, 'targets' | 'shard'>,
-): Promise<Survey<HostDescription>> {
-  return Promise.resolve().then(() => {
-    const hosts = hostsOf(project, options);
-    const found = new Map(
-      hosts.map(({ name }) => [name, describeHost(project.inventory, name, project.secrets.shown)]),
-    );
-    return masked(project.secrets, { version: 1, error: null, hosts: inOrderOf(hosts, found) });
-  });
 }

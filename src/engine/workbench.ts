@@ -15,6 +15,7 @@ export interface Reading {
 export interface RunMode {
   readonly dryRun: boolean;
   readonly diff: boolean;
+  readonly holdsSecret?: (text: string) => boolean;
 }
 
 /** One host while its plan runs: the only way in which steps read it and change it. */
@@ -60,6 +61,7 @@ export class Workbench {
       session: this.session,
       ask,
       wantsDiff: this.mode.diff,
+      holdsSecret: this.mode.holdsSecret,
       hasRun: (milestone) => this.milestones.has(milestone),
       known: (sha256) => this.written.get(sha256),
     });

@@ -4,6 +4,7 @@ import { formatCount, LIMITS } from '../source/limits.js';
 import { didYouMean } from '../source/nearest.js';
 import type { Entry, Node } from '../source/node.js';
 import { InputError, type Origin, type Problem } from '../source/problem.js';
+import { Secret } from '../source/secrets/index.js';
 import { nameFlaw } from './names.js';
 import { expandRanges, RANGE_FORMS } from './range.js';
 import { defaultsSchema, groupSchema, hostSchema, type Layer } from './settings.js';
@@ -72,7 +73,8 @@ function* entriesOf(
   }
 }
 
-const isNull = (node: Node): boolean => node.kind === 'scalar' && node.scalar.value === null;
+const isNull = (node: Node): boolean =>
+  node.kind === 'scalar' && !(node.scalar instanceof Secret) && node.scalar.value === null;
 
 function bindSettings<Schema extends z.ZodType>(
   node: Node,

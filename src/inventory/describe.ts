@@ -3,18 +3,24 @@ import type { Entry, Node } from '../source/node.js';
 import { InputError } from '../source/problem.js';
 import { MASK, Secret } from '../source/secrets/index.js';
 import { isList, isMap, toJson, type Json, type Value } from '../source/value.js';
+import type { Choice } from '../transport/choice.js';
+import { textOf, type Login, type Password } from '../transport/transport.js';
+import { configuredSources } from './configured-sources.js';
 import type { Inventory } from './host.js';
-import { settingsOf, type Layer } from './settings.js';
+import type { Route } from './route.js';
+import { settingsOf, statedIn, type Layer } from './settings.js';
 
 /** Where a value came from. */
 export type Source = {
-  readonly level: Layer['level'] | 'built-in';
+  readonly level: Layer['level'] | 'built-in' | 'ssh_config' | 'chosen';
+  /** Why it was chosen. */
+  readonly because?: string;
   readonly group?: string;
   readonly file?: string;
   readonly line?: number;
 };
 
-/** Settings are under their inventory names. Null means that the inventory leaves one out. */
+/** Settings are under their inventory names. Null means that nothing sets one. */
 export type HostDescription = {
   readonly host: string;
   readonly port: number | null;
@@ -26,8 +32,11 @@ export type HostDescription = {
   readonly connect_timeout: string;
   readonly keepalive_timeout: string;
   readonly ssh_config: string | null;
+  readonly jump: string | null;
+  readonly proxy_command: string | null;
   readonly transport: string | null;
   readonly sudo: boolean;
+  readonly sudo_password: string | null;
   readonly forward_agent: boolean | null;
   readonly platform: string | null;
   readonly state_dir: string | null;
@@ -37,13 +46,27 @@ export type HostDescription = {
   readonly sources: Readonly<Record<string, Source>>;
 };
 
-export function describeHost(inventory: Inventory, name: string, showSecrets = false): HostDescription {
+/** What is known of a host beyond the inventory. */
+export interface Findings {
+  readonly route?: Route;
+  readonly choice?: Choice;
+  readonly showSecrets?: boolean;
+}
+
+export function describeHost(
+  inventory: Inventory,
+  name: string,
+  { route, choice, showSecrets }: Findings = {},
+): HostDescription {
   const host = inventory.hosts.get(name);
   if (!host) {
     const message = `there is no host ${JSON.stringify(name)}.${didYouMean(name, inventory.hosts.keys())}`;
     throw new InputError('target', { message });
   }
-  const { login, layers = [] } = host;
+  const { layers = [] } = host;
+  const { login } = route ?? host;
+  const shown = (password: Password | undefined): string | null =>
+    password === undefined ? null : (showSecrets && textOf(password)) || MASK;
   const settings = settingsOf(layers);
   const settingSources = Object.keys({ host: login.host, ...settings }).map((key): [string, Source] => [
     key,
@@ -63,23 +86,35 @@ export function describeHost(inventory: Inventory, name: string, showSecrets = f
     host: login.host,
     port: login.port ?? null,
     user: login.user ?? null,
-    identity_file: login.identityFile ?? null,
-    password: login.password === undefined ? null : MASK,
-    known_hosts: login.knownHosts ?? null,
-    host_key_check: login.hostKeyCheck,
+    identity_file: login.identityFile ?? login.ssh?.identityFiles?.join(', ') ?? null,
+    password: shown(login.password),
+    known_hosts: login.knownHosts ?? login.ssh?.knownHostsFiles?.join(', ') ?? null,
+    host_key_check: login.hostKeyCheck === 'accept-new' ? 'accept-new' : 'strict',
     connect_timeout: `${login.connectTimeoutMs / 1000}s`,
     keepalive_timeout: `${login.silenceTimeoutMs / 1000}s`,
     ssh_config: settings.ssh_config ?? null,
-    transport: settings.transport ?? null,
+    jump: hopsOf(login).join(',') || (settings.jump && (route ? 'none' : settings.jump)) || null,
+    proxy_command: login.proxyCommand ?? null,
+    transport: choice?.name ?? settings.transport ?? null,
     sudo: host.sudo,
-    forward_agent: settings.forward_agent ?? null,
+    sudo_password: shown(host.sudoPassword),
+    forward_agent: login.forwardAgent ?? settings.forward_agent ?? null,
     platform: host.platform ?? null,
     state_dir: host.stateDir ?? null,
     groups: host.groups,
     vars: showSecrets ? toJson(host.vars) : withoutSecrets(host.vars),
-    sources: Object.fromEntries([...settingSources, ...varSources]),
+    sources: Object.fromEntries([
+      ...settingSources,
+      ...(route ? configuredSources(route, statedIn(layers)) : []),
+      ...(choice?.because === undefined
+        ? []
+        : [['transport', { level: 'chosen', because: choice.because }] as const]),
+      ...varSources,
+    ]),
   };
 }
+
+const hopsOf = ({ via }: Login): string[] => (via ? [...hopsOf(via), via.name] : []);
 
 /** It fetches none of them. */
 function withoutSecrets(value: Value): Json {

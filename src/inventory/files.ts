@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Node } from '../source/node.js';
 import { InputError } from '../source/problem.js';
 import { MASK, type Secrets } from '../source/secrets/index.js';
@@ -8,15 +8,20 @@ import { linesOf, parseYaml } from '../source/yaml.js';
 
 /** Editors' lock and swap files begin with a dot. */
 const INVENTORY_FILE = /^[^.].*\.(?:ya?ml|json)$/i;
+/** On some file systems every file is executable. */
+const NO_PROGRAM =
+  /^[.#]|~$|^README|\.(?:ya?ml|json|md|txt|ini|cfg|conf|toml|bak|orig|rej|pyc|age|pem|pub|key)$/i;
 const PASSWORD =
   /((?:passw(?:or)?d|_pass)["']?\s*:\s*)(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\S.*?(?=,\s*["']?\w+["']?:|\s*\}+\s*$|$))/gi;
 
-/** A file stands for itself, and a folder for its YAML and JSON files in name order. */
+/** A file stands for itself, and a folder for its YAML and JSON files and its programs, in name order. */
 export function listFiles(path: string, root: string): string[] {
   const absolute = resolve(root, path);
   try {
     if (!statSync(absolute).isDirectory()) return [absolute];
-    const names = readdirSync(absolute).filter((name) => INVENTORY_FILE.test(name));
+    const names = readdirSync(absolute).filter(
+      (name) => INVENTORY_FILE.test(name) || isProgram(join(absolute, name)),
+    );
     return names.sort().map((name) => join(absolute, name));
   } catch (error) {
     const message = `the inventory ${shownPath(absolute, root)} cannot be read: ${reasonOf(error)}.`;
@@ -24,8 +29,19 @@ export function listFiles(path: string, root: string): string[] {
   }
 }
 
-export function parseFile(path: string, root: string, secrets: Secrets): Node {
+function isProgram(path: string): boolean {
+  const stats = NO_PROGRAM.test(basename(path)) ? undefined : statSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
+}
+
+export async function parseFile(
+  path: string,
+  root: string,
+  secrets: Secrets,
+  stop?: AbortSignal,
+): Promise<Node> {
   const shownAs = shownPath(path, root);
+  if (isProgram(path)) return (await import('./executable.js')).runInventory({ path, shownAs, root, stop });
   const text = readTextFile(path, shownAs, 'inventory');
   // An error quotes its line, which may hold a password beside the mistake.
   const quotable = text.replace(/^.*pass.*$/gim, (line) =>

@@ -1,13 +1,17 @@
 import type { ValueMap } from '../source/value.js';
 import type { PlatformName } from '../platform/facts.js';
-import type { Login } from '../transport/transport.js';
+import type { Login, Password } from '../transport/transport.js';
+import type { Route } from './route.js';
 import type { Layer } from './settings.js';
 
 /** One host with all three levels of settings, and `--var`, applied. */
 export interface InventoryHost {
   readonly name: string;
+  /** What the inventory says. `routeOf` adds the SSH configuration and the jump hosts. */
   readonly login: Login;
+  readonly route?: () => Promise<Route>;
   readonly sudo: boolean;
+  readonly sudoPassword?: Password;
   readonly platform?: PlatformName;
   readonly stateDir?: string;
   /** In the order in which their settings apply. */
@@ -16,6 +20,10 @@ export interface InventoryHost {
   /** Where the settings and vars were written, the weakest first. Absent for a host made in code. */
   readonly layers?: readonly Layer[];
 }
+
+/** Worked out once. A host made in code has only its `login`. Rejects with a ConnectionError. */
+export const routeOf = ({ route, login }: InventoryHost): Promise<Route> =>
+  route?.() ?? Promise.resolve({ login });
 
 export interface Inventory {
   /** In written order. */

@@ -1,5 +1,5 @@
 export { describeHost, type HostDescription, type Source } from './describe.js';
-export type { Inventory, InventoryHost } from './host.js';
+export { routeOf, type Inventory, type InventoryHost } from './host.js';
 export { loadInventory, type InventoryOptions } from './load.js';
 export { selectHosts, shellExpansionHint } from './select.js';
 export { checkTarget, matchesTarget } from './target.js';

@@ -8,8 +8,10 @@ import type { Operator } from '../transport/operator.js';
 import { declare, MOST_PROBLEMS, type Declarations } from './declarations.js';
 import { listFiles, parseFile } from './files.js';
 import type { Inventory, InventoryHost } from './host.js';
+import { jumpCircle } from './jump.js';
 import { resolveMembership } from './membership.js';
 import { addressFlaw } from './names.js';
+import { createRouter, type Route, type Router } from './route.js';
 import { settingsOf, type Layer } from './settings.js';
 
 export interface InventoryOptions {
@@ -20,29 +22,30 @@ export interface InventoryOptions {
   /** From `--var`: over everything else. */
   readonly vars: ValueMap;
   readonly secrets?: Secrets;
+  /** Ends the inventory's programs. */
+  readonly stop?: AbortSignal;
   readonly operator?: Operator;
   /** For the hosts that have no `sudo_password`. */
   readonly sudoPassword?: string;
 }
 
 /** Rejects with an InputError that holds all the problems found. */
-export function loadInventory(options: InventoryOptions): Promise<Inventory> {
-  return Promise.resolve(options).then(buildInventory);
-}
-
-function buildInventory({ paths, root, vars, secrets = new Secrets(root) }: InventoryOptions): Inventory {
-  const declared = readDeclarations(
+export async function loadInventory(options: InventoryOptions): Promise<Inventory> {
+  const { paths, root, vars, secrets = new Secrets(root) } = options;
+  const declared = await readDeclarations(
     paths.flatMap((path) => listFiles(path, root)),
     root,
     secrets,
+    options.stop,
   );
   const { hostsOf, groupsOf } = resolveMembership(declared);
   const flags: Layer = { level: '--var', settings: {}, vars };
   const hosts = new Map<string, InventoryHost>();
+  const router = createRouter(hosts, root);
   for (const [name, { at, layers: own }] of declared.hosts) {
     const groups = groupsOf.get(name) ?? [];
     const inherited = groups.flatMap((group) => declared.groups.get(group)?.layers ?? []);
-    const host = hostOf(name, groups, declared.defaults.concat(inherited, own, flags), root);
+    const host = hostOf(name, groups, declared.defaults.concat(inherited, own, flags), options, router);
     hosts.set(name, host);
     const flaw = addressFlaw(host.login.host);
     if (flaw && declared.problems.length < MOST_PROBLEMS) {
@@ -52,11 +55,17 @@ function buildInventory({ paths, root, vars, secrets = new Secrets(root) }: Inve
       });
     }
   }
+  declared.problems.push(...jumpProblems(hosts, declared));
   if (declared.problems.length > 0) throw new InputError('inventory', declared.problems);
   return { hosts, groups: hostsOf };
 }
 
-function readDeclarations(files: readonly string[], root: string, secrets: Secrets): Declarations {
+async function readDeclarations(
+  files: readonly string[],
+  root: string,
+  secrets: Secrets,
+  stop: AbortSignal | undefined,
+): Promise<Declarations> {
   const declared: Declarations = {
     defaults: [],
     groups: new Map(),
@@ -66,9 +75,14 @@ function readDeclarations(files: readonly string[], root: string, secrets: Secre
   };
   const unreadable: Problem[] = [];
   let values = 0;
-  for (const file of files) {
-    const node = parseOrNote(file, root, secrets, unreadable);
-    if (!node) continue;
+  // Programs run side by side.
+  for (const read of await Promise.allSettled(files.map((file) => parseFile(file, root, secrets, stop)))) {
+    if (read.status === 'rejected') {
+      if (!(read.reason instanceof InputError)) throw read.reason;
+      unreadable.push(...read.reason.problems);
+      continue;
+    }
+    const node = read.value;
     values += countValues(node);
     if (values > LIMITS.inventoryValues) {
       const message = `with this file the inventory passes the limit of ${formatCount(LIMITS.inventoryValues)} values.`;
@@ -81,14 +95,16 @@ function readDeclarations(files: readonly string[], root: string, secrets: Secre
   return declared;
 }
 
-function parseOrNote(file: string, root: string, secrets: Secrets, problems: Problem[]): Node | undefined {
-  try {
-    return parseFile(file, root, secrets);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    problems.push(...error.problems);
-    return undefined;
+/** The first circle of jump hosts. Each host on it would say the same. */
+function jumpProblems(hosts: ReadonlyMap<string, InventoryHost>, declared: Declarations): Problem[] {
+  const jumpOf = (name: string): string | undefined =>
+    hosts.get(name)?.layers?.findLast(({ settings }) => settings.jump)?.settings.jump;
+  for (const [name, { at }] of declared.hosts) {
+    const circle = jumpCircle(name, jumpOf)?.join(' via ');
+    if (circle)
+      return [{ message: `the jump hosts go in a circle: ${circle}. Give the outermost "jump: none".`, at }];
   }
+  return [];
 }
 
 function countValues(node: Node): number {
@@ -101,11 +117,13 @@ function hostOf(
   name: string,
   groups: readonly string[],
   layers: readonly Layer[],
-  root: string,
+  { root, operator, sudoPassword }: InventoryOptions,
+  router: Router,
 ): InventoryHost {
   const settings = settingsOf(layers);
   let vars: ValueMap | undefined;
-  return {
+  let route: Promise<Route> | undefined;
+  const host: InventoryHost = {
     name,
     login: {
       name,
@@ -118,8 +136,12 @@ function hostOf(
       hostKeyCheck: settings.host_key_check,
       connectTimeoutMs: settings.connect_timeout,
       silenceTimeoutMs: settings.keepalive_timeout,
+      transport: settings.transport,
+      operator,
     },
+    route: () => (route ??= router(host)),
     sudo: settings.sudo,
+    sudoPassword: settings.sudo_password ?? sudoPassword,
     platform: settings.platform,
     stateDir: settings.state_dir,
     groups,
@@ -129,4 +151,5 @@ function hostOf(
       return (vars ??= layers.flatMap((layer) => layer.vars ?? []).reduce(mergeMaps, new Map()));
     },
   };
+  return host;
 }

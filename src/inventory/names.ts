@@ -20,5 +20,14 @@ export function addressFlaw(address: string): string | undefined {
   if (address.includes('/')) return 'must be a host name or an IP address, without "/"';
   if (/^(?:[^:]*|\[.*\]):\d+$/.test(address)) return 'must not hold a port. Give that as "port"';
   if (/[[\]]/.test(address)) return 'must be one address, without brackets';
-  return wordFlaw(address);
+  return wordFlaw(address) ?? markFlaw(address, /['"`$\\;&<>|(){}*?!#~]/);
+}
+
+export const userFlaw = (user: string): string | undefined =>
+  wordFlaw(user) ?? markFlaw(user, /['"`;&<>|(){}]|\\$/);
+
+/** A ProxyCommand or a Match exec puts addresses and users into a shell's text. */
+function markFlaw(word: string, marks: RegExp): string | undefined {
+  const [mark] = marks.exec(word) ?? [];
+  return mark && `must not hold ${JSON.stringify(mark)}`;
 }

@@ -2,8 +2,11 @@ import { z } from 'zod';
 import { anyValue, valueMap } from '../source/bind.js';
 import { duration } from '../source/duration.js';
 import type { Node } from '../source/node.js';
-import type { ValueMap } from '../source/value.js';
-import { addressFlaw, nameFlaw, wordFlaw } from './names.js';
+import { Secret } from '../source/secrets/index.js';
+import { Scalar, type ValueMap } from '../source/value.js';
+import type { Password } from '../transport/transport.js';
+import { parseHops } from './jump.js';
+import { addressFlaw, nameFlaw, userFlaw } from './names.js';
 
 const checkedText = (flawOf: (text: string) => string | undefined): z.ZodString =>
   z.string().superRefine((text, context) => {
@@ -27,27 +30,35 @@ const localPath = checkedText((path) => {
 });
 
 const timeout = duration.refine((ms) => ms > 0, 'must be longer than 0');
-const unsupported = anyValue.refine(() => false, 'is not supported');
+
+/** A secret stays unfetched. */
+const password = anyValue.transform((value, context): Password => {
+  if (value instanceof Scalar) return value instanceof Secret ? value : value.text;
+  context.addIssue('must be text');
+  return z.NEVER;
+});
 
 const settings = z
   .strictObject({
     host: checkedText(addressFlaw),
     port,
-    user: checkedText(wordFlaw),
+    user: checkedText(userFlaw),
     identity_file: localPath,
-    password: z.string(),
+    password,
     known_hosts: localPath,
     host_key_check: z.enum(['strict', 'accept-new']),
     connect_timeout: timeout,
     keepalive_timeout: timeout,
-    ssh_config: z.string().refine((file) => file === 'none', 'must be "none": a file is not supported'),
-    jump: unsupported,
-    transport: z
-      .enum(['ssh2', 'openssh', 'local'])
-      .refine((name) => name === 'ssh2', 'must be "ssh2": openssh and local are not supported'),
+    ssh_config: localPath,
+    jump: checkedText((list) =>
+      parseHops(list)
+        ? undefined
+        : 'must be "none", or hosts with commas between them, each an inventory name or [user@]host[:port]',
+    ),
+    transport: z.enum(['ssh2', 'openssh', 'local']),
     sudo: z.boolean(),
-    sudo_password: unsupported,
-    forward_agent: z.boolean().refine((on) => !on, 'must be false: agent forwarding is not supported'),
+    sudo_password: password,
+    forward_agent: z.boolean(),
     platform: z
       .enum(['posix', 'windows'])
       .refine((name) => name === 'posix', 'must be "posix": windows is not supported'),
@@ -84,7 +95,12 @@ export interface Layer {
 export function settingsOf(
   layers: readonly Layer[],
 ): Settings & Required<Pick<Settings, keyof typeof BUILT_IN>> {
-  const merged = { ...BUILT_IN };
+  return { ...BUILT_IN, ...statedIn(layers) };
+}
+
+/** What the inventory itself says. */
+export function statedIn(layers: readonly Layer[]): Settings {
+  const merged = {};
   for (const layer of layers) Object.assign(merged, layer.settings);
   return merged;
 }

@@ -26,6 +26,8 @@ export interface Host {
   readonly lookingAhead?: boolean;
   /** Whether the operator wants to see diffs, which may be worth reading a file for. */
   readonly wantsDiff: boolean;
+  /** No part of such a text is for the operator's eyes. */
+  holdsSecret(text: string): boolean;
   /** Resolves the links on the way, and with `follow` one at the end. Root follows only root's links. */
   locate(path: string, options: { readonly follow: boolean }): Promise<Located>;
   /** Locates a file, following links, and hashes it in the same request. */
@@ -59,12 +61,20 @@ export interface HostSources {
   readonly session: Pick<Session, 'platform' | 'facts' | 'identity'>;
   readonly ask: Ask;
   readonly wantsDiff: boolean;
+  readonly holdsSecret?: (text: string) => boolean;
   readonly hasRun: (milestone: string) => boolean;
   /** Content with this hash that the controller already has. */
   readonly known: (sha256: string) => Content | undefined;
 }
 
-export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSources): Host {
+export function createHost({
+  session,
+  ask,
+  wantsDiff,
+  holdsSecret = () => false,
+  hasRun,
+  known,
+}: HostSources): Host {
   const { platform, facts, identity } = session;
   const { paths, files, accounts } = platform;
   const entry = (key: string): Promise<FileEntry | null> => ask({ probe: files.entry, key });
@@ -83,6 +93,7 @@ export function createHost({ session, ask, wantsDiff, hasRun, known }: HostSourc
     paths,
     newline: platform.newline,
     wantsDiff,
+    holdsSecret,
     hasRun,
     entryAt: entry,
     sha256At: (key) => ask({ probe: files.hash, key }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isEmptyNode, valueOf, type MapNode, type Node } from './node.js';
+import { Secret } from './secrets/secret.js';
 import { Scalar, toJson, type Primitive, type Value, type ValueMap } from './value.js';
 
 type Schema = z.core.$ZodType;
@@ -65,7 +66,9 @@ export function inputFor(node: Node, schema: Schema, strays: StrayKey[]): unknow
   return toJson(valueOf(node));
 }
 
-const isNull = (node: Node): boolean => node.kind === 'scalar' && node.scalar.value === null;
+// A secret is never null, and asking would fetch it.
+const isNull = (node: Node): boolean =>
+  node.kind === 'scalar' && !(node.scalar instanceof Secret) && node.scalar.value === null;
 
 /** Looks through wrappers. It stops at `nullable` only for a node that is null. */
 function definitionOf(schema: Schema, node: Node): Definition {

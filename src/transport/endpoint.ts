@@ -6,6 +6,11 @@ export interface Endpoint {
   readonly port: number;
 }
 
+export const endpointOf = ({
+  host,
+  port = DEFAULT_PORT,
+}: Pick<Endpoint, 'host'> & Partial<Endpoint>): Endpoint => ({ host, port });
+
 export function describeEndpoint({ host, port }: Endpoint): string {
   return `${host} port ${port}`;
 }

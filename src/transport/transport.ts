@@ -1,4 +1,34 @@
 import type { Readable, Writable } from 'node:stream';
+import type { Operator } from './operator.js';
+
+export type TransportName = 'ssh2' | 'openssh' | 'local';
+
+/** Text, or a secret that is fetched when it is read. */
+export type Password = string | { readonly text: string };
+
+export const textOf = (password: Password | undefined): string | undefined =>
+  typeof password === 'object' ? password.text : password;
+
+/** What the SSH configuration says that the inventory has no setting for. Paths are absolute. */
+export interface SshOptions {
+  /** The name under which ssh finds the host, and the options that make it read the same files. */
+  readonly alias: string;
+  readonly options: readonly string[];
+  readonly hostKeyAlias?: string;
+  readonly identityFiles?: readonly string[];
+  readonly identitiesOnly?: boolean;
+  readonly certificateFiles?: readonly string[];
+  /** Empty for no agent. */
+  readonly agentSocket?: string;
+  readonly knownHostsFiles?: readonly string[];
+  readonly globalKnownHostsFiles?: readonly string[];
+  readonly hashKnownHosts?: boolean;
+  readonly family?: 4 | 6;
+  readonly batchMode?: boolean;
+  readonly gssapi?: boolean;
+  /** A keyword that is set, and that only ssh can act on. */
+  readonly beyondSsh2?: string;
+}
 
 /** Where and how to log in. What is absent falls back to what OpenSSH would use. */
 export interface Login {
@@ -9,14 +39,25 @@ export interface Login {
   readonly user?: string;
   /** An absolute path. */
   readonly identityFile?: string;
-  readonly password?: string;
+  readonly password?: Password;
   /** An absolute path. */
   readonly knownHosts?: string;
-  readonly hostKeyCheck: 'strict' | 'accept-new';
+  /** About an unknown key, `strict` asks the operator if there is one. `listed-only` does not. */
+  readonly hostKeyCheck: 'strict' | 'listed-only' | 'accept-new';
   /** Bounds everything up to a running command. */
   readonly connectTimeoutMs: number;
   /** A peer that stays silent for this long is given up. */
   readonly silenceTimeoutMs: number;
+  /** Chosen by what the host needs, if absent. */
+  readonly transport?: TransportName;
+  readonly forwardAgent?: boolean;
+  /** The last jump host on the way. */
+  readonly via?: Login;
+  /** Shell text that carries the connection. Never with `via`. */
+  readonly proxyCommand?: string;
+  readonly ssh?: SshOptions;
+  /** Absent where nobody can be asked. */
+  readonly operator?: Operator;
 }
 
 export interface ChannelEnd {
@@ -41,6 +82,8 @@ export interface Channel {
 export interface Transport {
   /** Rejects with a ConnectionError, or with the signal's reason. */
   open(login: Login, command: string, signal?: AbortSignal): Promise<Channel>;
+  /** Ends what channels share, such as connections to jump hosts. */
+  close(): Promise<void>;
 }
 
 export type ConnectionErrorCode =
@@ -55,6 +98,10 @@ export type ConnectionErrorCode =
   | 'known-hosts-unusable'
   | 'identity-unusable'
   | 'login-refused'
+  | 'ssh-config-unusable'
+  | 'ssh-missing'
+  | 'jump-failed'
+  | 'proxy-failed'
   | 'sudo-refused'
   | 'shell-failed'
   | 'connection-lost';

@@ -7,6 +7,7 @@ import { pad, widest } from './text/columns.js';
 import { bold, dim, paragraphs, type Line } from './text/line.js';
 import { linesOf, quoted } from './text/quoted.js';
 import { duration } from './text/units.js';
+import { transportLines } from './transports.js';
 
 /** Shows `tssh run` while it goes. With `stdout`, each line that a host prints follows the host's name. */
 export function commandView(stdout: Output | undefined, stderr: Output): Emit {
@@ -44,7 +45,7 @@ export function commandLines(report: Report, { quiet, streamed }: CommandDetail 
     });
   if (quiet && sections.length === 0) return [];
   const totals = [...hostTotals(Object.values(report.hosts)), dim(` · ${duration(report.ms)}`)];
-  return paragraphs([groupedSections(sections), [totals]]);
+  return paragraphs([groupedSections(sections), transportLines(report.hosts), [totals]]);
 }
 
 function outputLines({ steps: [step] }: HostReport): Line[] {

@@ -35,6 +35,7 @@ function leaves(path: string, value: Json): [string, Json][] {
 
 function sourceText(source: Source | undefined): string {
   if (!source) return '';
+  if (source.because !== undefined) return `  chosen because ${source.because}`;
   const level = source.group === undefined ? source.level : `@${source.group}`;
   return source.file === undefined ? `  ${level}` : `  ${level}, ${source.file}:${source.line ?? 1}`;
 }

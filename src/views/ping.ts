@@ -5,6 +5,7 @@ import { pad, widest } from './text/columns.js';
 import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
 import { quoted } from './text/quoted.js';
 import { duration } from './text/units.js';
+import { transportLines } from './transports.js';
 
 export function pingLines(
   hosts: Readonly<Record<string, HostOutcome & { readonly comment?: string }>>,
@@ -22,5 +23,5 @@ export function pingLines(
     ],
     ...indent(2, quoted(error?.message ?? comment)),
   ]);
-  return paragraphs([rows, [hostTotals(Object.values(hosts))]]);
+  return paragraphs([rows, transportLines(hosts), [hostTotals(Object.values(hosts))]]);
 }

@@ -129,14 +129,14 @@ test.each([
   ['w[1:999999999]:', 'limit of 50,000'],
   ['w[1:999][1:999]:', 'limit of 50,000'],
   ['- a', 'must be a map of names'],
-  ...[
-    'jump: b',
-    'sudo_password: b',
-    'forward_agent: true',
-    'platform: windows',
-    'transport: local',
-    'ssh_config: f',
-  ].map((setting) => [`a: { ${setting} }`, 'not supported']),
+  ['a: { platform: windows }', 'not supported'],
+  ['a: { host: "x;reboot" }', 'must not hold ";"'],
+  ['a: { user: "$(id)" }', 'must not hold "("'],
+  ['a: { jump: -oProxyCommand=x }', 'must be "none", or hosts'],
+  ['a: { jump: "b:70000" }', 'must be "none", or hosts'],
+  ['a: { jump: b }\n  b: { jump: a }', 'go in a circle: a via b via a'],
+  ['a: { password: [b] }', 'must be text'],
+  ['a: { password: !env }', '!env needs text after it'],
 ])('the host %j is refused', async (line, words) => {
   const loading = loadText(`hosts:\n  ${line}`);
   await expect(loading).rejects.toThrow('inventory/hosts.yaml:2: ');

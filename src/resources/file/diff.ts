@@ -3,6 +3,7 @@ import type { Content } from '../../platform/content.js';
 import type { Located } from '../../platform/files.js';
 import type { Host } from '../../platform/host.js';
 import { LIMITS } from '../../source/limits.js';
+import { NO_DIFF } from '../../source/secrets/masker.js';
 import { decodeFile, STRAY_BYTE } from './edit/encoding.js';
 
 /** Bounds the time that a diff takes, which grows with the square of this. */
@@ -19,6 +20,7 @@ export async function diffAgainstHost(
   const [before, after] = await Promise.all([entry && host.read(path), content.bytes()]);
   const [oldText, newText] = [before ? textOf(before) : '', textOf(after)];
   if (oldText === undefined || newText === undefined) return `Binary file (${sizes})`;
+  if (host.holdsSecret(oldText) || host.holdsSecret(newText)) return NO_DIFF;
   if (before && oldText === newText) return `The same text in another encoding (${sizes})`;
   const patch = createTwoFilesPatch(
     before ? path : '/dev/null',

@@ -2,6 +2,8 @@ import { Finder, type Span } from './finder.js';
 import { formsOf } from './forms.js';
 
 export const MASK = '********';
+/** In place of a diff. Masking would not do: beside the new secret it shows the old, which no run knows. */
+export const NO_DIFF = 'Not shown: the file holds a secret';
 
 /** Fewer characters than this, before a line end, are not worth keeping a finished line from its reader. */
 const HELD_ACROSS_LINES = 4;

@@ -10,12 +10,17 @@ export class EntryIndex {
   readonly #byName = new Map<string, Entry[]>();
   readonly #patterns: Entry[] = [];
   readonly #hashed: Entry[] = [];
+  readonly #authorities: Entry[] = [];
 
   constructor(entries: readonly Entry[]) {
     for (const entry of entries) this.add(entry);
   }
 
   add(entry: Entry): void {
+    if (entry.authority) {
+      this.#authorities.push(entry);
+      return;
+    }
     if (entry.hosts.kind === 'names') {
       for (const name of entry.hosts.names) append(this.#byName, name, entry);
       return;
@@ -27,6 +32,10 @@ export class EntryIndex {
   withKey(name: string, key: HostKey): Entry[] {
     const named = (this.#byName.get(name) ?? []).filter((entry) => entry.key.base64 === key.base64);
     return [...named, ...listing(this.#byKey.get(key.base64) ?? [], name)];
+  }
+
+  authorities(name: string): Entry[] {
+    return listing(this.#authorities, name);
   }
 
   unhashed(name: string): Entry[] {

@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { wildcard } from '../wildcard.js';
 import { type HostKey, hostKeyOf } from './host-key.js';
 
 /** The hosts that one line is about. */
@@ -11,20 +12,23 @@ export interface Entry {
   readonly hosts: HostList;
   readonly key: HostKey;
   readonly revoked: boolean;
+  /** The key signs hosts' certificates, and says nothing about a plain key. */
+  readonly authority?: boolean;
   readonly file: string;
   readonly line: number;
 }
 
-/** Like OpenSSH, skips lines that it can't read. `@cert-authority` says nothing about a plain key, and is skipped too. */
+/** Like OpenSSH, skips lines that it can't read. */
 export function parseEntries(text: string, file: string): Entry[] {
   return text.split('\n').flatMap((content, index) => {
     const fields = content.trim().split(/[ \t]+/);
     const revoked = fields[0] === '@revoked';
-    const [hosts, type, base64] = revoked ? fields.slice(1) : fields;
+    const authority = fields[0] === '@cert-authority';
+    const [hosts, type, base64] = revoked || authority ? fields.slice(1) : fields;
     if (hosts === undefined || base64 === undefined || /^[#@]/.test(hosts)) return [];
     const key = hostKeyOf(Buffer.from(base64, 'base64'));
     if (key.type !== type || key.base64 !== base64) return [];
-    return [{ hosts: parseHostList(hosts), key, revoked, file, line: index + 1 }];
+    return [{ hosts: parseHostList(hosts), key, revoked, authority, file, line: index + 1 }];
   });
 }
 
@@ -54,10 +58,4 @@ function parseHostList(field: string): HostList {
     include: names.filter((name) => !name.startsWith('!')).map(wildcard),
     exclude: names.filter((name) => name.startsWith('!')).map((name) => wildcard(name.slice(1))),
   };
-}
-
-// Not a glob library's job: the brackets of `[host]:port` are plain text here.
-function wildcard(pattern: string): RegExp {
-  const escaped = pattern.replace(/[\\^$.+()[\]{}|]/g, '\\$&');
-  return new RegExp(`^${escaped.replaceAll('?', '.').replace(/\*+/g, '.*')}$`);
 }

@@ -1,3 +1,4 @@
+import { createHmac, randomBytes } from 'node:crypto';
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -10,7 +11,7 @@ import type { HostKey } from './host-key.js';
 export interface KnownHostsFile {
   readonly index: EntryIndex;
   /** Synchronous, so that of many handshakes with one new host only the first finds it unknown. */
-  record(name: string, key: HostKey): void;
+  record(name: string, key: HostKey, hashed: boolean): void;
 }
 
 /** A file that does not exist is empty. */
@@ -23,9 +24,9 @@ export async function readKnownHostsFile(path: string): Promise<KnownHostsFile> 
   let lines = text === '' ? 0 : text.replace(/\n$/, '').split('\n').length;
   return {
     index,
-    record(name, key): void {
+    record(name, key, hashed): void {
       try {
-        appendLine(path, `${name} ${key.type} ${key.base64}`);
+        appendLine(path, `${hashed ? hashOf(name) : name} ${key.type} ${key.base64}`);
       } catch (error) {
         throw unusable('add a host key to', path, error);
       }
@@ -33,6 +34,11 @@ export async function readKnownHostsFile(path: string): Promise<KnownHostsFile> 
       index.add({ hosts: { kind: 'names', names: [name] }, key, revoked: false, file: path, line: lines });
     },
   };
+}
+
+function hashOf(name: string): string {
+  const salt = randomBytes(20);
+  return `|1|${salt.toString('base64')}|${createHmac('sha1', salt).update(name).digest('base64')}`;
 }
 
 function appendLine(path: string, line: string): void {

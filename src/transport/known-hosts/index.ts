@@ -1,14 +1,26 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Endpoint } from '../endpoint.js';
+import { DEFAULT_PORT, describeEndpoint, type Endpoint } from '../endpoint.js';
 import { oncePerKey } from '../once-per-key.js';
-import type { ConnectionError, Login } from '../transport.js';
+import { ConnectionError, type Login } from '../transport.js';
+import type { Entry } from './entry.js';
 import { readKnownHostsFile } from './file.js';
-import type { HostKey } from './host-key.js';
+import { fingerprint, type HostKey } from './host-key.js';
 import { refusal } from './refusal.js';
 import { judge, listedName } from './verdict.js';
 
 const GLOBAL_FILES = ['/etc/ssh/ssh_known_hosts', '/etc/ssh/ssh_known_hosts2'];
+
+/** A refusal that the operator may overrule. */
+export class UnknownHostKey extends ConnectionError {
+  constructor(
+    message: string,
+    readonly question: string,
+    readonly trust: () => void,
+  ) {
+    super('host-key-unknown', message);
+  }
+}
 
 export interface Distrust {
   readonly error: ConnectionError;
@@ -21,6 +33,8 @@ export interface HostKeyPolicy {
   readonly likelyTypes: readonly string[];
   /** Undefined when the key is trusted. Records a new key under `accept-new`, and throws if it can't. */
   check(key: HostKey): Distrust | undefined;
+  /** A `@cert-authority` line for the host, if it has no key of its own on record. */
+  onlyAuthority(): Entry | undefined;
 }
 
 export type KnownHosts = (login: Login, endpoint: Endpoint) => Promise<HostKeyPolicy>;
@@ -30,29 +44,56 @@ export function createKnownHosts(): KnownHosts {
   const read = oncePerKey(readKnownHostsFile);
 
   return async (login, endpoint) => {
-    const path = login.knownHosts ?? join(homedir(), '.ssh', 'known_hosts');
+    const [path = '/dev/null', ...furtherPaths] = filesOf(login);
     const own = await read(path);
     // Like OpenSSH, do without the further files that this user may not read.
-    const further = await Promise.allSettled(
-      login.knownHosts === undefined ? [`${path}2`, ...GLOBAL_FILES].map(read) : [],
-    );
+    const further = await Promise.allSettled(furtherPaths.map(read));
     const indexes = [own.index, ...further.flatMap((file) => ('value' in file ? [file.value.index] : []))];
-    const name = listedName(endpoint);
+    const alias = login.ssh?.hostKeyAlias;
+    const listedAs = alias === undefined ? endpoint : { host: alias, port: DEFAULT_PORT };
+    const name = listedName(listedAs);
+    const record = (key: HostKey): void => {
+      if (judge(indexes, listedAs, key).kind !== 'unknown') return;
+      own.record(name, key, login.knownHosts === undefined && login.ssh?.hashKnownHosts === true);
+    };
 
     return {
-      likelyTypes: indexes
-        .flatMap((index) => index.unhashed(name))
-        .flatMap((entry) => (entry.revoked ? [] : [entry.key.type])),
+      get likelyTypes() {
+        return indexes
+          .flatMap((index) => index.unhashed(name))
+          .flatMap((entry) => (entry.revoked ? [] : [entry.key.type]));
+      },
       check(key): Distrust | undefined {
-        const verdict = judge(indexes, endpoint, key);
+        const verdict = judge(indexes, listedAs, key);
         if (verdict.kind === 'trusted') return undefined;
         if (verdict.kind === 'unknown' && login.hostKeyCheck === 'accept-new') {
-          own.record(name, key);
+          record(key);
           return undefined;
         }
-        const knownTypes = verdict.kind === 'changed' ? verdict.known.map((entry) => entry.key.type) : [];
-        return { error: refusal(verdict, endpoint, key, path), knownTypes };
+        const error = refusal(verdict, endpoint, key, path, listedAs);
+        if (verdict.kind === 'changed')
+          return { error, knownTypes: verdict.known.map((entry) => entry.key.type) };
+        if (verdict.kind === 'revoked') return { error, knownTypes: [] };
+        const question =
+          `The host key of ${describeEndpoint(endpoint)} is unknown:\n  ${key.type} ${fingerprint(key)}\n` +
+          `Trust it, and add it to ${path}?`;
+        return { error: new UnknownHostKey(error.message, question, () => record(key)), knownTypes: [] };
+      },
+      onlyAuthority() {
+        const names = [name, listedName({ ...listedAs, port: DEFAULT_PORT })];
+        const [authority] = names.flatMap((each) => indexes.flatMap((index) => index.authorities(each)));
+        const isListed = (): boolean =>
+          indexes.some((index) => index.all(name).some(({ revoked }) => !revoked));
+        return authority && !isListed() ? authority : undefined;
       },
     };
   };
+}
+
+/** New keys go into the first. */
+function filesOf({ knownHosts, ssh }: Login): string[] {
+  if (knownHosts !== undefined) return [knownHosts];
+  const usual = join(homedir(), '.ssh', 'known_hosts');
+  const [first = '/dev/null', ...others] = ssh?.knownHostsFiles ?? [usual, `${usual}2`];
+  return [first, ...others, ...(ssh?.globalKnownHostsFiles ?? GLOBAL_FILES)];
 }

@@ -1,14 +1,16 @@
 import { describeEndpoint, type Endpoint } from '../endpoint.js';
+import { quotedWord } from '../quoted-word.js';
 import { ConnectionError } from '../transport.js';
 import { fingerprint, type HostKey } from './host-key.js';
 import { listedName, type Verdict } from './verdict.js';
 
-/** Says why a key is refused, and what to do. `file` is where a new key would go. */
+/** Says why a key is refused, and what to do. `file` is where a new key would go, and `listedAs` how it would stand there. */
 export function refusal(
   verdict: Exclude<Verdict, { kind: 'trusted' }>,
   endpoint: Endpoint,
   key: HostKey,
   file: string,
+  listedAs: Endpoint,
 ): ConnectionError {
   const subject = `The host key of ${describeEndpoint(endpoint)}`;
   const shown = `${key.type} ${fingerprint(key)}`;
@@ -17,7 +19,7 @@ export function refusal(
       return new ConnectionError(
         'host-key-unknown',
         `${subject} is unknown: ${shown} is not in ${file}. If that is the host's fingerprint, ` +
-          'add the key to that file, or set host_key_check: accept-new in the inventory.',
+          'add the key to that file, accept it on a terminal, or set host_key_check: accept-new in the inventory.',
       );
     case 'revoked':
       return new ConnectionError(
@@ -32,13 +34,8 @@ export function refusal(
         `${subject} has changed: it is ${shown}, but ${old.file}:${old.line} has ` +
           `${old.key.type} ${fingerprint(old.key)}. Someone may be intercepting the connection. ` +
           `If the host was really given a new key, remove the old one: ` +
-          `ssh-keygen -R ${quoted(listedName(endpoint))} -f ${quoted(old.file)}`,
+          `ssh-keygen -R ${quotedWord(listedName(listedAs))} -f ${quotedWord(old.file)}`,
       );
     }
   }
-}
-
-// The user may paste the suggested command into a shell.
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,5 +1,12 @@
 import type { Socket } from 'node:net';
-import ssh2, { type BaseAgent, type GetStreamCallback, type IdentityCallback, type ParsedKey } from 'ssh2';
+import ssh2, {
+  type BaseAgent,
+  type GetStreamCallback,
+  type IdentityCallback,
+  type ParsedKey,
+  type SignCallback,
+  type SigningRequestOptions,
+} from 'ssh2';
 
 const LISTING_TIMEOUT_MS = 5000;
 
@@ -14,7 +21,7 @@ export interface AgentListing {
   readonly problem?: string;
 }
 
-class Agent extends ssh2.OpenSSHAgent {
+export class Agent extends ssh2.OpenSSHAgent {
   /** An agent that never answers must not keep the process alive. */
   override getStream(callback: GetStreamCallback): void {
     super.getStream((error, stream) => {
@@ -34,6 +41,37 @@ class OneKeyAgent extends Agent {
 
   override getIdentities(callback: IdentityCallback<ParsedKey>): void {
     callback(undefined, [this.key]);
+  }
+}
+
+/** An encrypted key file, whose passphrase is asked for only if the server would take the key. */
+export class LockedKeyAgent extends ssh2.BaseAgent<ParsedKey> {
+  constructor(
+    private readonly publicHalf: ParsedKey | undefined,
+    private readonly unlock: () => Promise<ParsedKey | undefined>,
+  ) {
+    super();
+  }
+
+  getIdentities(callback: IdentityCallback<ParsedKey>): void {
+    Promise.resolve(this.publicHalf ?? this.unlock()).then(
+      (key) => callback(undefined, key ? [key] : []),
+      callback,
+    );
+  }
+
+  sign(
+    _key: ParsedKey,
+    data: Buffer,
+    ...rest: [SigningRequestOptions, SignCallback?] | [SignCallback]
+  ): void {
+    // ssh2 always gives both.
+    const [{ hash }, callback] = rest as [SigningRequestOptions, SignCallback];
+    this.unlock()
+      .then((key) =>
+        key ? callback(undefined, key.sign(data, hash)) : callback(new Error('The key is locked.')),
+      )
+      .catch(callback);
   }
 }
 

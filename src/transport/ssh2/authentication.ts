@@ -1,83 +1,111 @@
 import type { AnyAuthMethod, AuthenticationType, KeyboardInteractiveAuthMethod } from 'ssh2';
-import { describeEndpoint, type Endpoint } from '../endpoint.js';
-import { ConnectionError } from '../transport.js';
+import { Answers } from '../answers.js';
+import { describeEndpoint, endpointOf } from '../endpoint.js';
+import { loginRemedy, peerText } from '../failures.js';
+import { userOf } from '../local-account.js';
+import { ConnectionError, type Login } from '../transport.js';
+import { LockedKeyAgent } from './agent.js';
 import type { Credential, Credentials } from './credentials.js';
-import { peerText } from './failures.js';
+
+export interface Attending {
+  giveUp(error: ConnectionError): void;
+  /** Waits for what a person may have to type, which takes none of the connect timeout. */
+  waitFor<Answer>(answer: Promise<Answer>): Promise<Answer>;
+}
 
 /** One login's way through its credentials. Each is tried once at most. */
 export class Authentication {
-  readonly #untried: Credential[];
+  readonly #username: string;
+  readonly #answers: Answers;
+  #untried: Credential[];
   readonly #tried: string[] = [];
   /** The methods that the server has last asked for. */
   #offered: readonly AuthenticationType[] | undefined;
   #lastMethod: AnyAuthMethod['type'] | undefined;
 
   constructor(
-    private readonly endpoint: Endpoint,
-    private readonly username: string,
+    private readonly login: Login,
     private readonly credentials: Credentials,
-    private readonly giveUp: (error: ConnectionError) => void,
+    private readonly attending: Attending,
   ) {
+    this.#username = userOf(login);
+    this.#answers = new Answers(login, `${this.#username}@${login.name}`);
     this.#untried = [...credentials.usable];
   }
 
   /** Undefined when nothing is left to try. */
-  next(offered: readonly AuthenticationType[] | null): AnyAuthMethod | undefined {
+  async next(offered: readonly AuthenticationType[] | null): Promise<AnyAuthMethod | undefined> {
     // ssh2 does not pass on the server's answer to an agent's key.
     this.#offered = this.#lastMethod === 'agent' ? undefined : (offered ?? undefined);
-    const method = this.#choose();
+    const method = await this.#choose();
     this.#lastMethod = method?.type;
     return method;
   }
 
   refusal(detail?: string): ConnectionError {
+    const tried = [...this.#tried, ...this.#answers.given];
     const sentences = [
-      `${describeEndpoint(this.endpoint)} refused the login as ${this.username}${detail ? ` (${detail})` : ''}.`,
-      this.#tried.length > 0 ? `Tried: ${this.#tried.join(', ')}.` : 'There was no key or password to try.',
+      `${describeEndpoint(endpointOf(this.login))} refused the login as ${this.#username}${detail ? ` (${detail})` : ''}.`,
+      tried.length > 0 ? `Tried: ${tried.join(', ')}.` : 'There was no key or password to try.',
       ...(this.#offered?.length ? [`The server accepts: ${peerText(this.#offered.join(', '))}.`] : []),
       ...this.credentials.problems,
-      'Check user, identity_file and password in the inventory, and authorized_keys on the host.',
+      loginRemedy(this.login, this.#offered ?? []),
     ];
     return new ConnectionError('login-refused', sentences.join(' '));
   }
 
-  #choose(): AnyAuthMethod | undefined {
-    const { username } = this;
+  async #choose(): Promise<AnyAuthMethod | undefined> {
+    const username = this.#username;
     const credential = this.#untried.find((each) => this.#isWelcome(each));
     // Asking what the server accepts costs a round trip, so a key is simply tried. A password is not.
-    if (!this.#offered && credential?.kind !== 'key' && this.#lastMethod !== 'none') {
+    if (!this.#offered && !(credential && 'label' in credential) && this.#lastMethod !== 'none') {
       return { type: 'none', username };
     }
     if (!credential) return undefined;
     this.#untried.splice(this.#untried.indexOf(credential), 1);
-    this.#tried.push(credential.kind === 'key' ? credential.label : 'the password');
+    if ('label' in credential) this.#tried.push(credential.label);
 
     if (credential.kind === 'key') {
       const { agent, key } = credential;
       return agent ? { type: 'agent', username, agent } : { type: 'publickey', username, key };
     }
+    if (credential.kind === 'locked') {
+      const agent = new LockedKeyAgent(credential.key, () => this.attending.waitFor(credential.unlock()));
+      return { type: 'agent', username, agent };
+    }
     // One way only, so that a wrong password counts once toward locking the account.
-    return this.#offered?.includes('password')
-      ? { type: 'password', username, password: credential.password }
-      : { type: 'keyboard-interactive', username, prompt: this.#answerOnce(credential.password) };
+    if (!this.#offered?.includes('password'))
+      return { type: 'keyboard-interactive', username, prompt: this.#converse };
+    const password = await this.attending.waitFor(this.#answers.password());
+    if (password !== undefined) return { type: 'password', username, password };
+    this.#untried = this.#untried.filter(({ kind }) => kind !== 'password');
+    return this.#choose();
   }
 
   #isWelcome({ kind }: Credential): boolean {
     const methods: AuthenticationType[] =
-      kind === 'key' ? ['publickey'] : ['password', 'keyboard-interactive'];
+      kind === 'password' ? ['password', 'keyboard-interactive'] : ['publickey'];
     return methods.some((method) => this.#offered?.includes(method) ?? true);
   }
 
-  #answerOnce(password: string): KeyboardInteractiveAuthMethod['prompt'] {
-    let answered = false;
-    return (_name, _instructions, _language, prompts, finish) => {
-      if (answered || prompts.length > 1 || prompts[0]?.echo) {
-        const questions = peerText(prompts.map(({ prompt }) => prompt).join(' '));
-        this.giveUp(this.refusal(`it asks "${questions}", which tssh can't answer`));
-        return;
+  readonly #converse: KeyboardInteractiveAuthMethod['prompt'] = (
+    _name,
+    _instructions,
+    _language,
+    prompts,
+    finish,
+  ) => {
+    const answerAll = async (): Promise<void> => {
+      const answers: string[] = [];
+      for (const { prompt, echo } of prompts) {
+        const answer = await this.#answers.to(peerText(prompt), !echo);
+        if (answer === undefined) throw this.refusal(`it asks "${peerText(prompt)}", and there is no answer`);
+        answers.push(answer);
       }
-      answered = true;
-      finish([password]);
+      finish(answers);
     };
-  }
+    this.attending
+      .waitFor(answerAll())
+      .catch((error: unknown) => this.attending.giveUp(error as ConnectionError));
+  };
 }

@@ -1,18 +1,28 @@
 import { PassThrough, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import type { ClientChannel } from 'ssh2';
+import type { ClientChannel, ExecOptions } from 'ssh2';
 import { describeEndpoint } from '../endpoint.js';
 import { type Channel, type ChannelEnd, ConnectionError } from '../transport.js';
 import type { Connection } from './connection.js';
-import { peerText } from './failures.js';
+import { peerText } from '../failures.js';
 
 /** The connection ends with the command, or with the failure to start it. */
-export async function startCommand(connection: Connection, command: string): Promise<Channel> {
-  const started = new Promise<Channel>((resolve, reject) => {
-    // The command's end may come in the same packet as its start, so listen before yielding.
-    connection.client.exec(command, (error, stream) =>
-      error ? reject(error) : resolve(adapt(connection, stream)),
-    );
+export async function startCommand(
+  connection: Connection,
+  command: string,
+  forwardAgent: boolean,
+): Promise<Channel> {
+  const start = (agentForward: boolean): Promise<Channel> =>
+    new Promise((resolve, reject) => {
+      // The command's end may come in the same packet as its start, so listen before yielding.
+      connection.client.exec(command, { agentForward } as ExecOptions, (error, stream) =>
+        error ? reject(error) : resolve(adapt(connection, stream)),
+      );
+    });
+  // Like ssh, do without the agent where the server won't have it.
+  const started = start(forwardAgent).catch((error: unknown) => {
+    if (error instanceof Error && error.message.includes('agent forwarding')) return start(false);
+    throw error;
   });
   try {
     return await connection.whileOpen(started);

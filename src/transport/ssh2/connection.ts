@@ -3,8 +3,9 @@ import ssh2, { type Client, type ClientErrorExtensions, type ConnectConfig } fro
 import { describeEndpoint, type Endpoint } from '../endpoint.js';
 import { systemCode } from '../system-error.js';
 import { ConnectionError } from '../transport.js';
+import { Tunnel, type Dial } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
-import { brokenAt, seconds, type Stage } from './failures.js';
+import { brokenAt, seconds, type Stage } from '../failures.js';
 
 /** Node's own 250 ms for each of a name's addresses is too little for a distant host. */
 const ADDRESS_TIMEOUT_MS = 2000;
@@ -14,16 +15,23 @@ const PINGS_BEFORE_GIVING_UP = 4;
 export class Connection {
   readonly client: Client = new ssh2.Client();
   readonly closed: Promise<void>;
-  readonly #socket: Socket;
+  readonly #socket: Socket | Tunnel;
   readonly #ending = new AbortController();
   #stage: Stage = 'dial';
 
-  constructor(readonly endpoint: Endpoint) {
-    this.#socket = connect({
-      ...endpoint,
-      noDelay: true,
-      autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
-    });
+  constructor(
+    readonly endpoint: Endpoint,
+    dial?: Dial,
+    family?: 4 | 6,
+  ) {
+    this.#socket = dial
+      ? new Tunnel(dial(endpoint))
+      : connect({
+          ...endpoint,
+          family,
+          noDelay: true,
+          autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
+        });
     this.closed = new Promise((resolve) => this.#socket.once('close', () => resolve()));
     this.#socket.once('connect', () => (this.#stage = 'greeting'));
     this.client
@@ -75,7 +83,7 @@ export class Connection {
   #broke(error: Error): void {
     // A busy server's reset can overtake the news that it had accepted the connection.
     if (this.#stage === 'dial' && systemCode(error) === 'ECONNRESET') this.#stage = 'greeting';
-    this.end(brokenAt(this.endpoint, this.#stage, error));
+    this.end(error instanceof ConnectionError ? error : brokenAt(this.endpoint, this.#stage, error));
   }
 
   #awaitGreeting(): void {

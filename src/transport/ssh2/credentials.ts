@@ -1,26 +1,30 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type { BaseAgent, ParsedKey } from 'ssh2';
+import { MOST_TYPED, operatorOf } from '../answers.js';
+import { identityFilesOf } from '../identity-files.js';
 import { fingerprint, hostKeyOf } from '../known-hosts/host-key.js';
+import { agentSocketOf } from '../local-account.js';
 import { oncePerKey } from '../once-per-key.js';
+import type { Operator } from '../operator.js';
 import { ConnectionError, type Login } from '../transport.js';
 import { type AgentKey, listAgentKeys } from './agent.js';
 import { type KeyFile, readKeyFile } from './key-file.js';
 
-const DEFAULT_KEY_FILES = ['id_rsa', 'id_ecdsa', 'id_ed25519'];
-
 /** sshd hangs up after six failures by default, and a full agent must not use them all up. */
 const KEYS_BEFORE_PASSWORD = 4;
 
-interface KeyCredential {
-  readonly kind: 'key';
-  readonly label: string;
-  readonly key: ParsedKey;
-  /** Set when the private half is in the agent. */
-  readonly agent?: BaseAgent;
-}
+type KeyCredential =
+  /** `agent` is set when the private half is there. */
+  | { readonly kind: 'key'; readonly label: string; readonly key: ParsedKey; readonly agent?: BaseAgent }
+  /** `key` is the public half, where that can be told without the passphrase. */
+  | {
+      readonly kind: 'locked';
+      readonly label: string;
+      readonly key?: ParsedKey;
+      unlock(): Promise<ParsedKey | undefined>;
+    };
 
-export type Credential = KeyCredential | { readonly kind: 'password'; readonly password: string };
+/** A password is the inventory's, or one that is typed. */
+export type Credential = KeyCredential | { readonly kind: 'password' };
 
 export interface Credentials {
   /** In the order in which to try them. */
@@ -29,59 +33,78 @@ export interface Credentials {
   readonly problems: readonly string[];
 }
 
-/** Reads each key file, and lists the agent's keys, once however many hosts ask. */
+/** Reads and unlocks each key file, and lists each agent's keys, once however many hosts ask. */
 export function createKeyring(): (login: Login) => Promise<Credentials> {
   const readKey = oncePerKey(readKeyFile);
   const listAgent = oncePerKey(listAgentKeys);
 
-  return async ({ identityFile, password }) => {
-    const [named, agent, defaults] = await Promise.all([
-      identityFile === undefined ? undefined : readKey(identityFile),
-      listAgent(process.env.SSH_AUTH_SOCK ?? ''),
-      Promise.all(DEFAULT_KEY_FILES.map((name) => readKey(join(homedir(), '.ssh', name)))),
+  return async (login) => {
+    const paths = identityFilesOf(login);
+    const [chosen, usual, agent] = await Promise.all([
+      Promise.all(paths.chosen.map(readKey)),
+      Promise.all(paths.usual.map(readKey)),
+      listAgent(agentSocketOf(login)),
     ]);
-    if (named) requireUsable(named, agent.keys);
+    const operator = operatorOf(login);
+    const keysIn = (file: KeyFile): KeyCredential[] => keysOf(file, agent.keys, operator);
+    const named = chosen.find(({ path }) => path === login.identityFile);
+    if (named && keysIn(named).length === 0) requireInAgent(named, agent.keys);
 
-    const files = named ? [named, ...defaults] : defaults;
+    const others = login.ssh?.identitiesOnly ? [] : agent.keys;
     const keys = withoutRepeats([
-      ...(named ? keysOf(named, agent.keys) : []),
-      ...agent.keys.map((held) => fromAgent(held, `agent key ${fingerprintOf(held.key)}`)),
-      ...defaults.flatMap((file) => keysOf(file, agent.keys)),
+      ...chosen.flatMap(keysIn),
+      ...others.map((held) => fromAgent(held, `agent key ${fingerprintOf(held.key)}`)),
+      ...usual.flatMap(keysIn),
     ]);
-    const passwords: Credential[] = password === undefined ? [] : [{ kind: 'password', password }];
-    const problems = files.flatMap((file) =>
-      file.kind === 'unusable' && keysOf(file, agent.keys).length === 0 ? [sentence(file)] : [],
+    const given = passwords(login.password === undefined ? 0 : 1);
+    const problems = [...chosen, ...usual.filter(({ kind }) => kind !== 'missing')].flatMap((file) =>
+      file.kind !== 'usable' && keysIn(file).length === 0 ? [sentence(file)] : [],
     );
     return {
-      usable: [...keys.slice(0, KEYS_BEFORE_PASSWORD), ...passwords, ...keys.slice(KEYS_BEFORE_PASSWORD)],
+      usable: [
+        ...keys.slice(0, KEYS_BEFORE_PASSWORD),
+        ...given,
+        ...keys.slice(KEYS_BEFORE_PASSWORD),
+        ...passwords(operator ? MOST_TYPED : 0),
+      ],
       problems: [...new Set(problems), ...(agent.problem === undefined ? [] : [agent.problem])],
     };
   };
 }
 
+const passwords = (length: number): Credential[] => Array.from({ length }, () => ({ kind: 'password' }));
+
 /** Logging in with another key would hide that the one the user named is of no use. */
-function requireUsable(file: KeyFile, agentKeys: readonly AgentKey[]): void {
-  if (file.kind === 'usable' || keysOf(file, agentKeys).length > 0) return;
+function requireInAgent(file: KeyFile, agentKeys: readonly AgentKey[]): void {
+  if (file.kind === 'usable') return;
   const agentMayHoldIt = file.kind === 'unusable' && !file.publicHalf && agentKeys.length > 0;
   if (!agentMayHoldIt) throw new ConnectionError('identity-unusable', sentence(file));
 }
 
-function keysOf(file: KeyFile, agentKeys: readonly AgentKey[]): KeyCredential[] {
-  if (file.kind === 'usable') return [{ kind: 'key', label: `key ${file.path}`, key: file.key }];
-  return agentKeys
-    .filter(({ key }) => file.publicHalf?.includes(key.getPublicSSH()))
-    .map((held) => fromAgent(held, `key ${file.path} (from the agent)`));
+function keysOf(
+  file: KeyFile,
+  agentKeys: readonly AgentKey[],
+  operator: Operator | undefined,
+): KeyCredential[] {
+  const label = `key ${file.path}`;
+  if (file.kind === 'usable') return [{ kind: 'key', label, key: file.key }];
+  const { publicHalf, unlock } = file;
+  const held = agentKeys.find(({ key }) => isSame(key, publicHalf));
+  if (held) return [fromAgent(held, `${label} (from the agent)`)];
+  return unlock && operator
+    ? [{ kind: 'locked', label, key: publicHalf, unlock: () => unlock(operator) }]
+    : [];
 }
 
 function fromAgent(held: AgentKey, label: string): KeyCredential {
   return { kind: 'key', label, ...held };
 }
 
+const isSame = (one: ParsedKey | undefined, other: ParsedKey | undefined): boolean =>
+  one !== undefined && other !== undefined && one.getPublicSSH().equals(other.getPublicSSH());
+
 function withoutRepeats(keys: readonly KeyCredential[]): KeyCredential[] {
-  return keys.filter(
-    ({ key }, index) =>
-      keys.findIndex((other) => other.key.getPublicSSH().equals(key.getPublicSSH())) === index,
-  );
+  return keys.filter(({ key }, index) => !keys.slice(0, index).some((earlier) => isSame(earlier.key, key)));
 }
 
 function fingerprintOf(key: ParsedKey): string {

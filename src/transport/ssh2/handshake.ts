@@ -1,108 +1,134 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClientErrorExtensions } from 'ssh2';
-import type { Endpoint } from '../endpoint.js';
-import type { HostKeyPolicy } from '../known-hosts/index.js';
-import type { Login } from '../transport.js';
+import { operatorOf } from '../answers.js';
+import { endpointOf } from '../endpoint.js';
+import { peerText, timedOut } from '../failures.js';
+import { despiteDrops, type Handshake } from '../handshake-queue.js';
+import { UnknownHostKey, type HostKeyPolicy } from '../known-hosts/index.js';
+import { agentSocketOf, userOf } from '../local-account.js';
+import { ConnectionError, type Login } from '../transport.js';
+import type { Dial } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
+import { Agent } from './agent.js';
 import { algorithmsPreferring } from './algorithms.js';
 import { Authentication } from './authentication.js';
 import { Connection } from './connection.js';
 import type { Credentials } from './credentials.js';
-import { peerText, timedOut } from './failures.js';
+import { Deadline } from './deadline.js';
 import { checkHostKey } from './host-key-check.js';
-
-/** Each is stretched by up to as much again, so that those dropped together don't return together. */
-const RETRY_DELAYS_MS = [50, 100, 200, 400, 800, 1600];
 
 export interface Destination {
   readonly login: Login;
-  readonly endpoint: Endpoint;
-  readonly user: string;
   readonly credentials: Credentials;
   readonly hostKeys: HostKeyPolicy;
+  /** Absent for a host that is reached directly. */
+  readonly dial?: Dial;
 }
 
-export type Handshake =
-  | {
-      readonly kind: 'logged-in';
-      readonly connection: Connection;
-      /** Until this is called, the connect timeout and the signal still end the connection. */
-      readonly keep: () => void;
-    }
-  | {
-      /** `unanswered` holds for anyone who asks this endpoint; `failed` only for this login. */
-      readonly kind: 'unanswered' | 'failed';
-      readonly error: unknown;
-    };
-
-interface Attempt {
-  readonly outcome: Handshake;
-  /** The server hung up before its greeting, as sshd does when it is busy. */
-  readonly dropped?: boolean;
-  readonly overlookedTypes?: readonly string[];
+export interface LoggedIn {
+  readonly connection: Connection;
+  /** Until this is called, the connect timeout and the signal still end the connection. */
+  readonly keep: () => void;
 }
 
-/** Connects and logs in within the connect timeout. Only what precedes the login is ever repeated. */
-export async function shakeHands(destination: Destination, signal: AbortSignal): Promise<Handshake> {
-  const deadline = performance.now() + destination.login.connectTimeoutMs;
-  const attemptPatiently = async (keyTypes: readonly string[]): Promise<Attempt> => {
-    let result = await attempt(destination, keyTypes, deadline, signal);
-    for (const delay of RETRY_DELAYS_MS) {
-      if (!result.dropped || performance.now() + 3 * delay > deadline) break;
-      await untilAborted(sleep(delay * (1 + Math.random()), undefined, { signal }), signal);
-      result = await attempt(destination, keyTypes, deadline, signal);
-    }
-    return result;
-  };
+type Attempt = Handshake<LoggedIn> & { readonly overlookedTypes?: readonly string[] };
 
-  const first = await attemptPatiently(destination.hostKeys.likelyTypes);
-  return (first.overlookedTypes ? await attemptPatiently(first.overlookedTypes) : first).outcome;
+/** Connects and logs in within the connect timeout. A login that was refused is never repeated. */
+export async function shakeHands(
+  destination: Destination,
+  signal: AbortSignal,
+): Promise<Handshake<LoggedIn>> {
+  const { login, hostKeys } = destination;
+  const deadline = new Deadline(login.connectTimeoutMs);
+  const attemptWith = (keyTypes: readonly string[]): Promise<Attempt> =>
+    despiteDrops(
+      () => attempt(destination, keyTypes, deadline, signal),
+      () => deadline.leftMs,
+      signal,
+    );
+
+  const first = await attemptWith(hostKeys.likelyTypes);
+  const outcome = first.overlookedTypes ? await attemptWith(first.overlookedTypes) : first;
+  if (outcome.kind === 'logged-in') return outcome;
+  // The connection is not kept open for this question: servers hang up on a slow reader.
+  const { error } = outcome;
+  const operator = login.hostKeyCheck === 'strict' ? operatorOf(login) : undefined;
+  if (
+    error instanceof UnknownHostKey &&
+    operator &&
+    (await untilAborted(operator.confirm(error.question), signal))
+  ) {
+    error.trust();
+    return shakeHands(destination, signal);
+  }
+  if (!deadline.waiting) return outcome;
+  // The server has lost patience while a person was asked. The answer is remembered.
+  await untilAborted(deadline.waiting, signal);
+  return attempt(
+    destination,
+    first.overlookedTypes ?? hostKeys.likelyTypes,
+    new Deadline(login.connectTimeoutMs),
+    signal,
+  );
 }
 
 async function attempt(
-  { login, endpoint, user, credentials, hostKeys }: Destination,
+  { login, credentials, hostKeys, dial }: Destination,
   keyTypes: readonly string[],
-  deadline: number,
+  deadline: Deadline,
   signal: AbortSignal,
 ): Promise<Attempt> {
   signal.throwIfAborted();
-  const connection = new Connection(endpoint);
+  const username = userOf(login);
+  const connection = new Connection(endpointOf(login), dial, login.ssh?.family);
   const keep = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
-  const authentication = authenticate(connection, user, credentials);
+  const authentication = authenticate(connection, login, credentials, deadline);
   const hostKey = checkHostKey(connection, hostKeys, keyTypes);
+  const forwarded = login.forwardAgent ? agentSocketOf(login) : '';
 
   try {
     await connection.logIn(
       {
-        username: user,
+        username,
         algorithms: algorithmsPreferring(keyTypes),
         hostVerifier: hostKey.verify,
+        agent: forwarded === '' ? undefined : new Agent(forwarded),
         authHandler: (offered, _partialSuccess, proceed) => {
-          const method = authentication.next(offered);
-          if (method) proceed(method);
-          else connection.end(authentication.refusal());
+          connection
+            .whileOpen(authentication.next(offered))
+            .then((method) => (method ? proceed(method) : connection.end(authentication.refusal())))
+            .catch((error: unknown) => connection.end(error));
         },
       },
       login.silenceTimeoutMs,
     );
-    return { outcome: { kind: 'logged-in', connection, keep } };
+    return { kind: 'logged-in', result: { connection, keep } };
   } catch (error) {
     keep();
     connection.end(error);
     signal.throwIfAborted();
     return {
-      outcome: { kind: hostKey.shown ? 'failed' : 'unanswered', error },
-      dropped: connection.stage === 'greeting',
+      kind: hostKey.shown ? 'failed' : 'unanswered',
+      error,
+      dropped:
+        connection.stage === 'greeting' &&
+        error instanceof ConnectionError &&
+        error.code === 'handshake-failed',
       overlookedTypes: hostKey.overlookedTypes,
     };
   }
 }
 
-function authenticate(connection: Connection, user: string, credentials: Credentials): Authentication {
+function authenticate(
+  connection: Connection,
+  login: Login,
+  credentials: Credentials,
+  deadline: Deadline,
+): Authentication {
+  const authentication = new Authentication(login, credentials, {
+    giveUp: (error) => connection.end(error),
+    waitFor: (answer) => deadline.waitFor(answer),
+  });
   const refuse = (detail: string): void => connection.end(authentication.refusal(detail));
-  const authentication: Authentication = new Authentication(connection.endpoint, user, credentials, (error) =>
-    connection.end(error),
-  );
   connection.client.on('change password', () => refuse('the password has expired'));
   // A disconnect message, such as "Too many authentication failures", has a numeric code.
   connection.client.prependListener('error', (error: Error & ClientErrorExtensions & { code?: unknown }) => {
@@ -115,15 +141,14 @@ function authenticate(connection: Connection, user: string, credentials: Credent
 function endWhenOverdue(
   connection: Connection,
   timeoutMs: number,
-  deadline: number,
+  deadline: Deadline,
   signal: AbortSignal,
 ): () => void {
   const abort = (): void => connection.end(signal.reason);
-  const expire = (): void => connection.end(timedOut(connection.endpoint, connection.stage, timeoutMs));
-  const timer = setTimeout(expire, Math.max(0, deadline - performance.now()));
+  deadline.watch(() => connection.end(timedOut(connection.endpoint, connection.stage, timeoutMs)));
   signal.addEventListener('abort', abort);
   return () => {
-    clearTimeout(timer);
+    deadline.watch();
     signal.removeEventListener('abort', abort);
   };
 }

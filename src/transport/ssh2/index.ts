@@ -1,53 +1,87 @@
-import { userInfo } from 'node:os';
-import { DEFAULT_PORT, describeEndpoint } from '../endpoint.js';
-import { createKnownHosts } from '../known-hosts/index.js';
+import pLimit from 'p-limit';
+import { Bastions, routeKey } from '../bastions.js';
+import { endpointOf } from '../endpoint.js';
+import { createHandshakeQueue, HANDSHAKES_AT_ONCE, type Handshake } from '../handshake-queue.js';
+import { createKnownHosts, type KnownHosts } from '../known-hosts/index.js';
+import { agentSocketOf } from '../local-account.js';
 import { oncePerKey } from '../once-per-key.js';
-import { type Channel, ConnectionError, type Transport } from '../transport.js';
+import { type Channel, ConnectionError, type Login, type Transport } from '../transport.js';
+import type { Dial } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
 import { startCommand } from './channel.js';
+import type { Connection } from './connection.js';
 import { createKeyring } from './credentials.js';
-import { createHandshakeQueue } from './handshake-queue.js';
-import { shakeHands } from './handshake.js';
+import { forward, proxyLink } from './forwarding.js';
+import { shakeHands, type LoggedIn } from './handshake.js';
+
+export interface Ssh2Options {
+  readonly knownHosts?: KnownHosts;
+  /** For a jump host that ssh2 can't log in to. */
+  readonly otherWayThrough?: (bastion: Login) => Promise<Dial | undefined>;
+}
 
 /** SSH within this process. The signal bounds only the opening: a running command is ended by `close`. */
-export function createSsh2Transport(): Transport {
+export function createSsh2Transport({
+  knownHosts = createKnownHosts(),
+  otherWayThrough,
+}: Ssh2Options = {}): Transport {
   const credentialsFor = createKeyring();
-  const hostKeysFor = createKnownHosts();
   const queueAt = oncePerKey(createHandshakeQueue);
+  // A proxy command mostly logs in to one bastion, for every host anew.
+  const proxyTurn = pLimit(HANDSHAKES_AT_ONCE);
+  const bastions = new Bastions<Connection>({
+    async logIn(login, signal) {
+      const { connection, keep } = await logIn(login, signal);
+      keep();
+      return connection;
+    },
+    isAlive: (connection) => connection.failure === undefined,
+    close(connection) {
+      connection.end(new ConnectionError('connection-lost', 'The run is over.'));
+      return connection.closed;
+    },
+  });
+
+  /** Logs in to the jump host first, which takes none of the next host's time. */
+  async function dialFor({ via, proxyCommand }: Login): Promise<Dial | undefined> {
+    if (!via) return proxyCommand === undefined ? undefined : () => Promise.resolve(proxyLink(proxyCommand));
+    const other = await otherWayThrough?.(via);
+    if (other) return other;
+    await bastions.get(via);
+    return async (endpoint) => forward(await bastions.get(via), via, endpoint);
+  }
+
+  async function logIn(login: Login, signal: AbortSignal): Promise<LoggedIn> {
+    signal.throwIfAborted();
+    const [credentials, hostKeys, dial] = await untilAborted(
+      Promise.all([credentialsFor(login), knownHosts(login, endpointOf(login)), dialFor(login)]),
+      signal,
+    );
+    const shake = (): Promise<Handshake<LoggedIn>> =>
+      shakeHands({ login, credentials, hostKeys, dial }, signal);
+    const turn = queueAt(routeKey(login))(
+      login.connectTimeoutMs,
+      login.proxyCommand ? () => proxyTurn(shake) : shake,
+    );
+    const handshake = await untilAborted(turn, signal);
+    if (handshake.kind !== 'logged-in') throw handshake.error;
+    return handshake.result;
+  }
 
   return {
     async open(login, command, runSignal): Promise<Channel> {
       // A signal of its own, since Node warns when more than ten listen to one.
-      const signal = AbortSignal.any(runSignal ? [runSignal] : []);
-      const endpoint = { host: login.host, port: login.port ?? DEFAULT_PORT };
-      const user = login.user ?? localUser();
-      const [credentials, hostKeys] = await untilAborted(
-        Promise.all([credentialsFor(login), hostKeysFor(login, endpoint)]),
-        signal,
-      );
-
-      const destination = { login, endpoint, user, credentials, hostKeys };
-      const queue = queueAt(describeEndpoint(endpoint));
-      const turn = queue(login.connectTimeoutMs, () => shakeHands(destination, signal));
-      const handshake = await untilAborted(turn, signal);
-      if (handshake.kind !== 'logged-in') throw handshake.error;
+      const { connection, keep } = await logIn(login, AbortSignal.any(runSignal ? [runSignal] : []));
       try {
-        return await startCommand(handshake.connection, command);
+        return await startCommand(
+          connection,
+          command,
+          login.forwardAgent === true && agentSocketOf(login) !== '',
+        );
       } finally {
-        handshake.keep();
+        keep();
       }
     },
+    close: () => bastions.close(),
   };
-}
-
-function localUser(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run under a user id that has no account.
-    throw new ConnectionError(
-      'login-refused',
-      'The local user has no name to log in with. Set user in the inventory.',
-    );
-  }
 }

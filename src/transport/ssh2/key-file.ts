@@ -1,6 +1,9 @@
 import { createPrivateKey } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import ssh2, { type ParsedKey } from 'ssh2';
+import { MOST_TYPED } from '../answers.js';
+import { envelopeOf } from '../key-envelope.js';
+import type { Operator } from '../operator.js';
 import { isMissingFile, systemReason } from '../system-error.js';
 
 export type KeyFile =
@@ -10,8 +13,10 @@ export type KeyFile =
       readonly path: string;
       /** Follows the path in a sentence, and says what to do. */
       readonly problem: string;
-      /** Bytes that contain the public key, if that can be told without the private one. */
-      readonly publicHalf?: Buffer;
+      /** Set if it can be told without the private half. */
+      readonly publicHalf?: ParsedKey;
+      /** Set for an encrypted key. It asks and decrypts only on the first call. */
+      readonly unlock?: (operator: Operator) => Promise<ParsedKey | undefined>;
     };
 
 export async function readKeyFile(path: string): Promise<KeyFile> {
@@ -25,22 +30,47 @@ export async function readKeyFile(path: string): Promise<KeyFile> {
       problem: `cannot be read (${systemReason(error)}): check its path and permissions`,
     };
   }
-  const key = parse(text) ?? parse(fromPkcs8(text));
+  const key = parseFile(text);
   if (key?.isPrivateKey()) return { kind: 'usable', path, key };
+  if (key)
+    return { kind: 'unusable', path, problem: 'is a public key: name the private one', publicHalf: key };
 
-  const publicHalf = key?.getPublicSSH() ?? openSshEnvelope(text) ?? (await readPublicKey(`${path}.pub`));
+  const envelope = envelopeOf(text);
+  const publicHalf = parse(envelope?.publicKey ?? (await readFile(`${path}.pub`).catch(() => '')));
+  // An envelope whose public half ssh2 can't read holds a FIDO key, which no passphrase makes usable.
+  if (envelope ? !envelope.encrypted || !publicHalf : !text.includes('ENCRYPTED')) {
+    const problem =
+      'is not a private key that the ssh2 transport can read: use an Ed25519, ECDSA or RSA key made by ssh-keygen, or set transport: openssh';
+    return { kind: 'unusable', path, problem, publicHalf };
+  }
+  let unlocked: Promise<ParsedKey | undefined> | undefined;
   return {
     kind: 'unusable',
     path,
-    problem: key ? 'is a public key: name the private one' : diagnose(text),
+    problem: 'is encrypted: load it into the SSH agent with ssh-add, or run tssh on a terminal',
     publicHalf,
+    unlock: (operator) => (unlocked ??= unlock(path, text, operator)),
   };
 }
 
-function parse(text: string): ParsedKey | undefined {
+async function unlock(path: string, text: string, operator: Operator): Promise<ParsedKey | undefined> {
+  let passphrase: string | undefined;
+  for (let typed = 0; typed < MOST_TYPED; typed++) {
+    passphrase = await operator.passphrase(path, passphrase);
+    if (passphrase === undefined) break;
+    const key = parseFile(text, passphrase);
+    if (key) return key;
+  }
+  return undefined;
+}
+
+const parseFile = (text: string, passphrase?: string): ParsedKey | undefined =>
+  parse(text, passphrase) ?? parse(fromPkcs8(text, passphrase));
+
+function parse(text: string | Buffer, passphrase?: string): ParsedKey | undefined {
   try {
     // Despite its type, the parser answers undefined for an empty key list, and throws on some damage.
-    const key = ssh2.utils.parseKey(text) as ParsedKey | Error | undefined;
+    const key = ssh2.utils.parseKey(text, passphrase) as ParsedKey | Error | undefined;
     return key instanceof Error ? undefined : key;
   } catch {
     return undefined;
@@ -48,29 +78,13 @@ function parse(text: string): ParsedKey | undefined {
 }
 
 /** ssh2 reads RSA and ECDSA keys only in their older PEM forms. */
-function fromPkcs8(text: string): string {
-  if (!text.includes('BEGIN PRIVATE KEY')) return '';
+function fromPkcs8(text: string, passphrase: string | undefined): string {
+  if (!text.includes(passphrase === undefined ? 'BEGIN PRIVATE KEY' : 'BEGIN ENCRYPTED PRIVATE KEY'))
+    return '';
   try {
-    const key = createPrivateKey(text);
+    const key = createPrivateKey({ key: text, passphrase });
     return key.export({ format: 'pem', type: key.asymmetricKeyType === 'rsa' ? 'pkcs1' : 'sec1' }).toString();
   } catch {
     return '';
   }
-}
-
-/** OpenSSH's own format keeps the cipher's name and the public key outside the encrypted part. */
-function openSshEnvelope(text: string): Buffer | undefined {
-  const body = /-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)-----END/.exec(text)?.[1];
-  return body === undefined ? undefined : Buffer.from(body, 'base64');
-}
-
-async function readPublicKey(path: string): Promise<Buffer | undefined> {
-  return parse(await readFile(path, 'utf8').catch(() => ''))?.getPublicSSH();
-}
-
-function diagnose(text: string): string {
-  const encrypted = text.includes('ENCRYPTED') || openSshEnvelope(text)?.includes('bcrypt');
-  return encrypted
-    ? 'is encrypted: load it into the SSH agent with ssh-add'
-    : 'is not a private key that tssh can read: use an Ed25519, ECDSA or RSA key made by ssh-keygen';
 }

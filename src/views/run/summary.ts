@@ -3,6 +3,7 @@ import { groupedSections, hostTotals, ownError, type HostSection } from '../host
 import { tally, tallyLine } from '../status.js';
 import { dim, indent, paragraphs, type Line } from '../text/line.js';
 import { count, duration } from '../text/units.js';
+import { transportLines } from '../transports.js';
 import { noticeLines } from './notices.js';
 import { stepLines, type Detail } from './step-lines.js';
 
@@ -25,7 +26,11 @@ export function summaryLines(report: Report, options: SummaryOptions = {}): Line
     .filter(([, host]) => !options.quiet || host.status !== 'ok' || host.notices.length > 0)
     .map(([name, host]) => hostSection(name, host, report, options, shown));
   if (options.quiet && sections.length === 0) return [];
-  return paragraphs([groupedSections(sections, report.dryRun), [totals(report)]]);
+  return paragraphs([
+    groupedSections(sections, report.dryRun),
+    transportLines(report.hosts),
+    [totals(report)],
+  ]);
 }
 
 function hostSection(

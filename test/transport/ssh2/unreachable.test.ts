@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { dialFailure } from '../../../src/transport/ssh2/failures.js';
-import { createHandshakeQueue } from '../../../src/transport/ssh2/handshake-queue.js';
+import { dialFailure } from '../../../src/transport/failures.js';
+import { createHandshakeQueue } from '../../../src/transport/handshake-queue.js';
 import { createSsh2Transport } from '../../../src/transport/ssh2/index.js';
 import { listen } from '../servers.js';
 import { isolateFromTester, loginOf, tryLogin } from '../session.js';

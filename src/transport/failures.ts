@@ -1,6 +1,6 @@
-import { describeEndpoint, type Endpoint } from '../endpoint.js';
-import { systemCode, systemReason } from '../system-error.js';
-import { ConnectionError } from '../transport.js';
+import { describeEndpoint, type Endpoint } from './endpoint.js';
+import { systemCode, systemReason } from './system-error.js';
+import { ConnectionError, type Login } from './transport.js';
 
 const MAX_PEER_TEXT = 200;
 
@@ -14,6 +14,15 @@ export function peerText(text: string): string {
 
 export function seconds(ms: number): string {
   return `${Number((ms / 1000).toFixed(2))} s`;
+}
+
+/** What to do about a refused login. `offered` are the server's methods. */
+export function loginRemedy({ password, operator }: Login, offered: readonly string[]): string {
+  const check = 'Check user, identity_file and password in the inventory, and authorized_keys on the host.';
+  const takesPassword = offered.some((method) => /password|keyboard-interactive/.test(method));
+  return takesPassword && password === undefined && !operator
+    ? `${check} tssh asks for a password only on a terminal.`
+    : check;
 }
 
 /** Why no TCP connection came about. */
@@ -73,7 +82,8 @@ export function brokenAt(endpoint: Endpoint, stage: Stage, error: Error): Connec
     case 'key-exchange':
       return new ConnectionError(
         'handshake-failed',
-        `The SSH handshake with ${where} failed (${reason}). Check the log of its SSH server.`,
+        `The SSH handshake with ${where} failed (${reason}). Check the log of its SSH server.` +
+          (reason.includes('no matching') ? ' With transport: openssh, more algorithms can be had.' : ''),
       );
     case 'login':
     case 'command':

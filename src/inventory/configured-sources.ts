@@ -1,0 +1,27 @@
+import type { Source } from './describe.js';
+import type { Route } from './route.js';
+import type { Settings } from './settings.js';
+
+/** The settings that the SSH configuration gave a host, each with its line. */
+export function configuredSources({ login, configured }: Route, stated: Settings): [string, Source][] {
+  if (!configured) return [];
+  const { ssh } = configured;
+  const keywords = {
+    host: login.host !== (stated.host ?? login.name) && 'hostname',
+    port: configured.port !== stated.port && 'port',
+    user: configured.user !== stated.user && 'user',
+    identity_file: !stated.identity_file && ssh.identityFiles && 'identityfile',
+    known_hosts: !stated.known_hosts && 'userknownhostsfile',
+    host_key_check: !stated.host_key_check && configured.hostKeyCheck && 'stricthostkeychecking',
+    connect_timeout: !stated.connect_timeout && configured.connectTimeoutMs && 'connecttimeout',
+    forward_agent: stated.forward_agent === undefined && configured.forwardAgent && 'forwardagent',
+    jump: !stated.jump && login.via && 'proxyjump',
+    proxy_command: login.proxyCommand && 'proxycommand',
+  };
+  return Object.entries(keywords).flatMap(([setting, keyword]): [string, Source][] => {
+    const place = keyword ? configured.placeOf(keyword) : undefined;
+    if (place) return [[setting, { level: 'ssh_config', file: place.file, line: place.line }]];
+    // ssh names known_hosts files whether or not a line does.
+    return keyword && setting !== 'known_hosts' ? [[setting, { level: 'ssh_config' }]] : [];
+  });
+}

@@ -1,0 +1,122 @@
+import { spawn } from 'node:child_process';
+import { duration } from '../source/duration.js';
+import { formatBytes, LIMITS } from '../source/limits.js';
+import { nodeOf, valueOf, type Node } from '../source/node.js';
+import { InputError } from '../source/problem.js';
+import { reasonOf } from '../source/text-file.js';
+import { isMap, type ValueMap } from '../source/value.js';
+import { parseYaml } from '../source/yaml.js';
+import { fromAnsible, isAnsibleList } from './ansible.js';
+
+const TIMEOUT_MS = 30_000;
+const STDERR_SHOWN = 2000;
+
+export interface Executable {
+  readonly path: string;
+  readonly shownAs: string;
+  /** Where it runs. */
+  readonly root: string;
+  readonly stop?: AbortSignal;
+}
+
+/** Runs a program with `--list`, and gives what it printed as if a file had held it. */
+export async function runInventory(program: Executable): Promise<Node> {
+  // No line of the output is quoted in an error: all of it may be on one, passwords included.
+  const at = { file: program.shownAs, line: 1, text: '(what it printed)' };
+  async function ask(...args: string[]): Promise<ValueMap> {
+    const { stdout, stderr } = await run(program, args);
+    if (!isJson(stdout)) {
+      const what = stdout.trim() === '' ? 'printed nothing' : 'printed something other than JSON';
+      throw refusal(program, `${what}. Run it with ${args.join(' ')} to see`, stderr);
+    }
+    // JSON.parse would round long numbers and reorder keys.
+    const value = valueOf(parseYaml(stdout, { code: 'inventory', locate: () => at }));
+    if (isMap(value)) return value;
+    throw refusal(program, 'printed JSON that is not a map', stderr);
+  }
+  const listed = await ask('--list');
+  return nodeOf(
+    isAnsibleList(listed) ? await fromAnsible(listed, (host) => ask('--host', host), at) : listed,
+    at,
+  );
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function run(program: Executable, args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
+  const timeoutMs = patience();
+  return new Promise((resolve, reject) => {
+    // A process group of its own, so that giving up ends all that it has started.
+    const child = spawn(program.path, args, {
+      cwd: program.root,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      detached: true,
+    });
+    let [stdout, stderr] = ['', ''];
+    const end = (): void => {
+      try {
+        if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+      } catch {
+        // It has ended by itself.
+      }
+    };
+    const settle = (problem?: string): void => {
+      clearTimeout(timer);
+      process.off('exit', end);
+      program.stop?.removeEventListener('abort', interrupt);
+      if (problem === undefined) resolve({ stdout, stderr });
+      else reject(refusal(program, problem, stderr));
+    };
+    const giveUp = (problem: string): void => {
+      end();
+      child.stdout.destroy();
+      child.stderr.destroy();
+      settle(problem);
+    };
+    const timer = setTimeout(
+      giveUp,
+      timeoutMs,
+      `did not end in ${timeoutMs / 1000} s. TSSH_INVENTORY_TIMEOUT can allow more`,
+    );
+    const interrupt = (): void => {
+      reject(new Error('The inventory was not read to its end.'));
+      giveUp('was interrupted');
+    };
+    program.stop?.addEventListener('abort', interrupt);
+    process.on('exit', end);
+    child.stderr
+      .setEncoding('utf8')
+      .on('data', (text: string) => (stderr = (stderr + text).slice(-STDERR_SHOWN)));
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      stdout += text;
+      if (stdout.length > LIMITS.fileBytes)
+        giveUp(`printed more than the limit of ${formatBytes(LIMITS.fileBytes)}`);
+    });
+    child.once('error', (error) => settle(`cannot be run: ${reasonOf(error)}. Check its #! line`));
+    child.once('close', (code, signal) =>
+      settle(code === 0 ? undefined : `ended with ${signal ?? `exit ${String(code)}`}`),
+    );
+  });
+}
+
+function patience(): number {
+  const given = process.env['TSSH_INVENTORY_TIMEOUT'];
+  if (!given) return TIMEOUT_MS;
+  const { data } = duration.safeParse(given);
+  if (data) return data;
+  throw new InputError('usage', {
+    message: `TSSH_INVENTORY_TIMEOUT must be a duration such as 2m, not ${JSON.stringify(given)}.`,
+  });
+}
+
+const refusal = ({ shownAs }: Executable, problem: string, stderr: string): InputError =>
+  new InputError('inventory', {
+    message: `${shownAs} ${problem}.${stderr.trim() && ` It said:\n${stderr.trimEnd()}`}`,
+  });

@@ -1,0 +1,85 @@
+import { setMaxListeners } from 'node:events';
+import { describeEndpoint, endpointOf, type Endpoint } from './endpoint.js';
+import { ConnectionError, type ConnectionErrorCode, type Login } from './transport.js';
+
+/** Trying again would fail again, and might get the controller's address blocked. */
+const LASTING = new Set<ConnectionErrorCode>([
+  'login-refused',
+  'identity-unusable',
+  'host-key-unknown',
+  'host-key-changed',
+  'host-key-revoked',
+]);
+
+/** Tells apart servers at one address that are reached by different ways. */
+export const routeKey = (login: Login): string =>
+  JSON.stringify([
+    describeEndpoint(endpointOf(login)),
+    login.proxyCommand,
+    login.via && accountKey(login.via),
+  ]);
+
+const accountKey = (login: Login): string => `${login.user ?? ''}@${routeKey(login)}`;
+
+export interface BastionKind<Bastion> {
+  logIn(login: Login, signal: AbortSignal): Promise<Bastion>;
+  isAlive(bastion: Bastion): boolean | Promise<boolean>;
+  close(bastion: Bastion): Promise<void>;
+}
+
+/** One connection to each jump host, shared by all the hosts behind it and opened again if it has dropped. */
+export class Bastions<Bastion> {
+  readonly #open = new Map<string, Promise<Bastion>>();
+  readonly #closing = new AbortController();
+
+  constructor(private readonly kind: BastionKind<Bastion>) {
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  async get(login: Login): Promise<Bastion> {
+    const key = accountKey(login);
+    const known = this.#open.get(key);
+    if (!known) return this.#logIn(key, login);
+    const bastion = await known;
+    if (await this.kind.isAlive(bastion)) return bastion;
+    // Of those who find it gone together, the first opens it for all.
+    return this.#open.get(key) === known ? this.#logIn(key, login) : this.get(login);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new ConnectionError('connection-lost', 'The run is over.'));
+    await Promise.allSettled([...this.#open.values()].map(async (bastion) => this.kind.close(await bastion)));
+  }
+
+  #logIn(key: string, login: Login): Promise<Bastion> {
+    const opening = this.kind.logIn(login, this.#closing.signal).catch((error: unknown) => {
+      const isLasting = error instanceof ConnectionError && LASTING.has(error.code);
+      if (!isLasting) this.#open.delete(key);
+      // A hop further out has already been named.
+      if (!(error instanceof ConnectionError) || error.code === 'jump-failed') throw error;
+      throw new ConnectionError(
+        'jump-failed',
+        `At the jump host ${login.name} (${error.code}): ${error.message}`,
+      );
+    });
+    this.#open.set(key, opening);
+    return opening;
+  }
+}
+
+/** Why a jump host did not open a way to the next. `reason` is what its SSH server said. */
+export function forwardingFailure(bastion: Login, endpoint: Endpoint, reason: string): ConnectionError {
+  const failed = `The jump host ${bastion.name} did not reach ${describeEndpoint(endpoint)} (${reason}).`;
+  const [code, remedy] = FORWARDING_FAILURES.find(([, , words]) => words.test(reason)) ?? [
+    'jump-failed',
+    'Check that it can reach the host, and AllowTcpForwarding and PermitOpen in its sshd_config.',
+  ];
+  return new ConnectionError(code, `${failed} ${remedy}`);
+}
+
+const FORWARDING_FAILURES: readonly [ConnectionErrorCode, remedy: string, RegExp][] = [
+  ['connection-refused', 'Check the port, and that an SSH server runs there.', /connection refused/i],
+  ['name-not-found', 'The name is looked up on the jump host.', /not known|name resolution|no address/i],
+  ['connect-timeout', 'Check that the host is up, and any firewall between them.', /timed out/i],
+  ['network-unreachable', 'Check the address, and the network between them.', /no route|unreachable/i],
+];

@@ -1,0 +1,48 @@
+import { createChooser, type Chooser } from './choice.js';
+import { createKnownHosts } from './known-hosts/index.js';
+import { createLocalTransport } from './local.js';
+import type { OpensshTransport } from './openssh/index.js';
+import type { Transport } from './transport.js';
+import { untilAborted } from './until-aborted.js';
+
+export interface Transports extends Transport {
+  readonly choose: Chooser;
+}
+
+/** Gives each login the transport that suits it. Each is loaded when a host first needs it. */
+export function createTransports(): Transports {
+  const knownHosts = createKnownHosts();
+  const choose = createChooser(knownHosts);
+  const loaded: { ssh2?: Promise<Transport>; openssh?: Promise<OpensshTransport> } = {};
+  const openssh = (): Promise<OpensshTransport> =>
+    (loaded.openssh ??= import('./openssh/index.js').then(({ createOpensshTransport }) =>
+      createOpensshTransport(),
+    ));
+  const transports = {
+    openssh,
+    local: () => Promise.resolve(createLocalTransport()),
+    ssh2: () =>
+      (loaded.ssh2 ??= import('./ssh2/index.js').then(({ createSsh2Transport }) =>
+        createSsh2Transport({
+          knownHosts,
+          async otherWayThrough(bastion) {
+            return (await choose(bastion)).name === 'openssh'
+              ? (await openssh()).through(bastion)
+              : undefined;
+          },
+        }),
+      )),
+  };
+
+  return {
+    choose,
+    async open(login, command, signal) {
+      const { name } = await untilAborted(choose(login), AbortSignal.any(signal ? [signal] : []));
+      return (await transports[name]()).open(login, command, signal);
+    },
+    async close() {
+      await (await loaded.ssh2)?.close();
+      await (await loaded.openssh)?.close();
+    },
+  };
+}

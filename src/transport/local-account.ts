@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { homedir, userInfo, type UserInfo } from 'node:os';
+import { ConnectionError, type Login } from './transport.js';
+
+let known: Partial<UserInfo<string>> | undefined;
+
+function account(): Partial<UserInfo<string>> {
+  try {
+    return (known ??= userInfo());
+  } catch {
+    // A container may run under a user id that has no account.
+    return (known = {});
+  }
+}
+
+export const accountName = (): string | undefined => account().username;
+
+/** What ssh takes for `~`, whatever HOME says. */
+export const accountHome = (): string => account().homedir ?? homedir();
+
+export function userOf(login: Login): string {
+  const user = login.user ?? accountName();
+  if (user !== undefined) return user;
+  throw new ConnectionError(
+    'login-refused',
+    'The local user has no name to log in with. Set user in the inventory.',
+  );
+}
+
+/** Empty where there is no agent. */
+export const agentSocketOf = ({ ssh }: Login): string => ssh?.agentSocket ?? process.env.SSH_AUTH_SOCK ?? '';
+
+/** Sees a cache that is a file, or that KRB5CCNAME names. */
+export function hasKerberosTicket(): boolean {
+  const cache = process.env['KRB5CCNAME'] || `/tmp/krb5cc_${String(process.getuid?.())}`;
+  const [, file] = /^(?:FILE:)?(\/.*)$/.exec(cache) ?? [];
+  return file === undefined || existsSync(file);
+}

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { MOST_TYPED, operatorOf } from '../answers.js';
+import { identityFilesOf } from '../identity-files.js';
+import { accountHome } from '../local-account.js';
+import type { Login } from '../transport.js';
+
+const PINGS_BEFORE_GIVING_UP = 3;
+
+/** Whatever the user's configuration says: a login of its own, with nothing in it but the command. */
+const FIXED = [
+  'RequestTTY=no',
+  'RemoteCommand=none',
+  'ClearAllForwardings=yes',
+  'ForwardX11=no',
+  'EscapeChar=none',
+  'ConnectionAttempts=1',
+];
+
+const literal = (text: string): string => text.replaceAll('%', '%%');
+const path = (text: string): string => `"${literal(text).replace(/["\\]/g, '\\$&')}"`;
+const wholeSeconds = (ms: number): number => Math.max(1, Math.ceil(ms / 1000));
+
+export const mayBeAsked = (login: Login): boolean =>
+  login.password !== undefined || operatorOf(login) !== undefined;
+
+/**
+ * What tssh has settled about a login, as options that win over the configuration, up to the host's name.
+ * `proxyCommand` carries the connection, if it is not direct.
+ */
+export function argumentsFor(
+  login: Login,
+  proxyCommand: string | undefined,
+  more: readonly string[],
+): string[] {
+  const { ssh, user, port, identityFile } = login;
+  const asks = operatorOf(login) !== undefined;
+  // ssh would look in the account's home instead.
+  const isAway = homedir() !== accountHome();
+  const keys = [
+    identityFile ?? [],
+    isAway ? identityFilesOf(login).usual.filter((file) => existsSync(file)) : [],
+  ].flat();
+  const knownHosts =
+    login.knownHosts === undefined
+      ? (ssh?.knownHostsFiles ?? (isAway ? [join(homedir(), '.ssh', 'known_hosts')] : []))
+      : [login.knownHosts];
+  const check = { strict: asks ? 'ask' : 'yes', 'listed-only': 'yes', 'accept-new': 'accept-new' }[
+    login.hostKeyCheck
+  ];
+  const options = [
+    ...more,
+    ...FIXED,
+    `HostName=${literal(login.host)}`,
+    `ProxyCommand=${proxyCommand === undefined ? 'none' : literal(proxyCommand)}`,
+    ...keys.map((file) => `IdentityFile=${path(file)}`),
+    ...(knownHosts.length > 0 ? [`UserKnownHostsFile=${knownHosts.map(path).join(' ')}`] : []),
+    ...(login.knownHosts === undefined ? [] : ['GlobalKnownHostsFile=/dev/null', 'HashKnownHosts=no']),
+    `StrictHostKeyChecking=${check}`,
+    `ForwardAgent=${login.forwardAgent ? 'yes' : 'no'}`,
+    `BatchMode=${mayBeAsked(login) ? 'no' : 'yes'}`,
+    `NumberOfPasswordPrompts=${asks ? MOST_TYPED : 1}`,
+    `ConnectTimeout=${wholeSeconds(login.connectTimeoutMs)}`,
+    `ServerAliveInterval=${wholeSeconds(login.silenceTimeoutMs / (PINGS_BEFORE_GIVING_UP + 1))}`,
+    `ServerAliveCountMax=${PINGS_BEFORE_GIVING_UP}`,
+  ];
+  return [
+    ...(ssh?.options ?? ['-F', '/dev/null']),
+    ...options.flatMap((option) => ['-o', option]),
+    ...(user === undefined ? [] : ['-l', user]),
+    ...(port === undefined ? [] : ['-p', String(port)]),
+    '--',
+    ssh?.alias ?? login.host,
+  ];
+}

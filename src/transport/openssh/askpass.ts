@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { Answers, operatorOf } from '../answers.js';
+import { peerText } from '../failures.js';
+import { userOf } from '../local-account.js';
+import type { Login } from '../transport.js';
+import type { Scratch } from './scratch.js';
+
+export interface Askpass {
+  /** For the ssh that is to ask through it. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly answers: Answers;
+  close(): void;
+}
+
+/**
+ * Takes the questions of one ssh. Answers reach it through a private socket, never an argument or a variable.
+ * ssh takes no answer for an empty password and sends that, so `giveUp` must end it instead.
+ */
+export async function startAskpass(login: Login, scratch: Scratch, giveUp: () => void): Promise<Askpass> {
+  const operator = operatorOf(login);
+  const answers = new Answers(login, `${userOf(login)}@${login.name}`);
+  const passphrases = new Map<string, string | undefined>();
+
+  async function answerTo(question: string): Promise<string | undefined> {
+    const [, keyFile] = /^Enter passphrase for (?:key )?'(.*)':/.exec(question) ?? [];
+    if (keyFile !== undefined) {
+      passphrases.set(keyFile, await operator?.passphrase(keyFile, passphrases.get(keyFile)));
+      return passphrases.get(keyFile) ?? '';
+    }
+    if (/^(?:The authenticity of host|Warning: the \S+ host key)/.test(question)) {
+      const lines = question.split('\n').slice(0, -1).map(peerText);
+      return (await operator?.confirm(`${lines.join('\n')}\nTrust it from now on?`)) ? 'yes' : 'no';
+    }
+    // ssh puts the account before the question, and a name such as "codex" says nothing of what is asked.
+    return answers.to(peerText(question.replace(/^\(\S+@\S+\) |^\S+@\S+'s /, '')), true);
+  }
+
+  const server = createServer({ allowHalfOpen: true }, (socket) => {
+    socket.on('error', () => undefined);
+    text(socket.iterator({ destroyOnReturn: false }))
+      .then(answerTo)
+      .then((answer) => (answer === undefined ? giveUp() : void socket.write(`${answer}\n`)), giveUp)
+      .finally(() => socket.end());
+  });
+  const path = scratch.newPath();
+  await once(server.listen(path), 'listening');
+  return {
+    answers,
+    env: {
+      SSH_ASKPASS: scratch.askpass(),
+      SSH_ASKPASS_REQUIRE: 'force',
+      // Before OpenSSH 8.4, a program is only asked where there is a display.
+      DISPLAY: process.env['DISPLAY'] ?? 'none',
+      TSSH_ASKPASS_NODE: process.execPath,
+      TSSH_ASKPASS_SOCKET: path,
+    },
+    close: () => server.close(),
+  };
+}

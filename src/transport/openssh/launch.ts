@@ -1,0 +1,117 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import type { Handshake } from '../handshake-queue.js';
+import { systemReason } from '../system-error.js';
+import { ConnectionError, type Login } from '../transport.js';
+import { argumentsFor, mayBeAsked } from './arguments.js';
+import { startAskpass } from './askpass.js';
+import { loginFailure } from './log.js';
+import type { Scratch } from './scratch.js';
+
+const LOGGED_IN = 'tssh-logged-in\n';
+const STDERR_KEPT = 200;
+
+export interface Launch {
+  readonly login: Login;
+  readonly proxyCommand?: string;
+  /** Before all others, as `Name=value`. */
+  readonly options: readonly string[];
+  /** Without it, ssh only holds the connection. */
+  readonly command?: string;
+}
+
+export interface Launched {
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly log: () => string;
+  readonly dropLog: () => void;
+}
+
+/** Starts ssh, and waits until it has logged in or ended. */
+export async function launch(
+  { login, proxyCommand, options, command }: Launch,
+  scratch: Scratch,
+  signal: AbortSignal,
+): Promise<Handshake<Launched>> {
+  const refusal = new AbortController();
+  const askpass = mayBeAsked(login) ? await startAskpass(login, scratch, () => refusal.abort()) : undefined;
+  const logFile = scratch.newPath();
+  const dropLog = (): void => rmSync(logFile, { force: true });
+  // ssh runs its local command once it has logged in, before any output of the host's.
+  const own = [
+    'PermitLocalCommand=yes',
+    `LocalCommand=echo ${LOGGED_IN.trim()}`,
+    'LogLevel=DEBUG1',
+    ...options,
+  ];
+  const args = [
+    '-E',
+    logFile,
+    ...(command === undefined ? ['-N'] : []),
+    ...argumentsFor(login, proxyCommand, own),
+    ...(command === undefined ? [] : [command]),
+  ];
+  try {
+    signal.throwIfAborted();
+    // In a session of its own, or the first Ctrl-C would cut the steps that the run then waits for.
+    const child = spawn('ssh', args, {
+      detached: true,
+      env: { ...process.env, ...askpass?.env, SHELL: '/bin/sh' },
+    });
+    const stderr = await untilLoggedIn(child, AbortSignal.any([signal, refusal.signal]));
+    if (stderr === undefined)
+      return { kind: 'logged-in', result: { child, log: () => readLog(logFile), dropLog } };
+    const log = readLog(logFile);
+    dropLog();
+    signal.throwIfAborted();
+    return loginFailure(login, log, stderr, askpass?.answers.given ?? [], refusal.signal.aborted);
+  } finally {
+    askpass?.close();
+  }
+}
+
+function readLog(file: string): string {
+  try {
+    return readFileSync(file, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** Undefined once it has. Otherwise the end of what it printed as errors. */
+function untilLoggedIn(
+  child: ChildProcessWithoutNullStreams,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { stdout, stderr } = child;
+  const early: Buffer[] = [];
+  const keep = (chunk: Buffer): void => void early.push(chunk);
+  const stop = (): void => {
+    child.kill('SIGKILL');
+    // Its proxy or its askpass may live on, and hold these open.
+    for (const pipe of [child.stdin, stdout, stderr]) pipe.destroy();
+  };
+  return new Promise((resolve, reject) => {
+    const look = (): void => {
+      if ((stdout.read(LOGGED_IN.length) as Buffer | null)?.toString() !== LOGGED_IN) return;
+      stdout.off('readable', look);
+      // The command's first errors may have overtaken the mark.
+      stderr.off('data', keep).pause();
+      if (early.length > 0 && !stderr.readableEnded) stderr.unshift(Buffer.concat(early));
+      signal.removeEventListener('abort', stop);
+      resolve(undefined);
+    };
+    stdout.on('readable', look);
+    stderr.on('data', keep);
+    signal.addEventListener('abort', stop);
+    child.once('close', () => resolve(Buffer.concat(early).toString().slice(-STDERR_KEPT)));
+    child.once('error', (error) => {
+      const remedy = "Install OpenSSH's client, or set transport: ssh2.";
+      reject(
+        new ConnectionError(
+          'ssh-missing',
+          `The openssh transport cannot start ssh: ${systemReason(error)}. ${remedy}`,
+        ),
+      );
+    });
+  });
+}

@@ -1,0 +1,121 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { accountHome, hasKerberosTicket } from '../local-account.js';
+import { oncePerKey } from '../once-per-key.js';
+import { systemReason } from '../system-error.js';
+import { askSsh, unusableConfig, type Answer } from './ask.js';
+import { readDirectives, type Condition, type Directive } from './files.js';
+import { KEYWORDS_READ, settingsFrom, type Configured } from './settings.js';
+
+export type { Configured } from './settings.js';
+
+/** A host as the inventory gives it. */
+export interface Question {
+  readonly name: string;
+  readonly host: string;
+  readonly user?: string;
+  readonly port?: number;
+  /** An absolute path, or `none`. Without it, the user's and the system's. */
+  readonly file?: string;
+}
+
+interface Config {
+  /** What makes ssh read these files. */
+  readonly options: readonly string[];
+  readonly directives: readonly Directive[];
+}
+
+const SYSTEM_FILE = '/etc/ssh/ssh_config';
+const ASKED_AT_ONCE = 4;
+/** ssh leaves the tokens of these to be filled in later. */
+const EXPANDED_LATER = new Set(['identityfile', 'certificatefile', 'proxycommand', 'proxyjump']);
+
+/**
+ * Reads SSH configuration as ssh does, by asking it. It is not asked about a host to which nothing of interest
+ * applies, and only once for all hosts to which the same lines apply.
+ */
+export function createSshConfig(): (question: Question) => Promise<Configured> {
+  const configAt = oncePerKey(readConfig);
+  const answers = new Map<string, Promise<Answer>>();
+  const limit = pLimit(ASKED_AT_ONCE);
+
+  return async (question) => {
+    const { host, name, user, port } = question;
+    const { options, directives } = configAt(question.file ?? '');
+    // `Host web1` is about the inventory's web1 too, unless its address has a block of its own.
+    const alias =
+      name !== host && !isSingledOut(host, directives) && isSingledOut(name, directives) ? name : host;
+    const applying = directives.filter(({ conditions }) => conditions.every((each) => mayHold(each, alias)));
+    const telling = applying.filter(matters);
+    const found = { alias, options, applying };
+    if (telling.length === 0) return settingsFrom(question, { ...found, answer: new Map() });
+
+    const own = [
+      ...(alias === host ? [] : ['-o', `HostName=${host.replaceAll('%', '%%')}`]),
+      ...(user === undefined ? [] : ['-l', user]),
+      ...(port === undefined ? [] : ['-p', String(port)]),
+    ];
+    const isOwn = telling.some(dependsOnHost);
+    const key = JSON.stringify([
+      options,
+      isOwn ? [alias, own] : telling.map(({ file, line }) => [file, line]),
+    ]);
+    const answer = answers.get(key) ?? limit(() => askSsh([...options, ...(isOwn ? own : [])], alias));
+    answers.set(key, answer);
+    return settingsFrom(question, { ...found, answer: await answer });
+  };
+}
+
+function readConfig(file: string): Config {
+  const base = join(homedir(), '.ssh');
+  const only = (path: string, from: string): Config => ({
+    options: ['-F', path],
+    directives: matching(readDirectives(path, from)),
+  });
+  if (file === 'none') return only('/dev/null', base);
+  if (file !== '') {
+    try {
+      accessSync(file, constants.R_OK);
+    } catch (error) {
+      throw unusableConfig(`${file}: ${systemReason(error)}`);
+    }
+    return only(file, base);
+  }
+  const own = join(base, 'config');
+  // ssh goes by the account's home, where tssh goes by HOME.
+  if (homedir() !== accountHome()) {
+    return existsSync(own)
+      ? only(own, base)
+      : only(existsSync(SYSTEM_FILE) ? SYSTEM_FILE : '/dev/null', base);
+  }
+  return {
+    options: [],
+    directives: matching([...readDirectives(own, base), ...readDirectives(SYSTEM_FILE, '/etc/ssh')]),
+  };
+}
+
+const matching = (directives: readonly Directive[]): Directive[] =>
+  directives.filter(({ keyword }) => KEYWORDS_READ.has(keyword));
+
+/** Debian's stock file turns on the last two, which must not cost every run a process. */
+function matters({ keyword }: Directive): boolean {
+  return keyword === 'gssapiauthentication' ? hasKerberosTicket() : keyword !== 'hashknownhosts';
+}
+
+function mayHold(condition: Condition, alias: string): boolean {
+  if (condition.kind === 'match') return true;
+  const matches = (pattern: RegExp): boolean => pattern.test(alias);
+  return condition.include.some(matches) && !condition.exclude.some(matches);
+}
+
+const isSingledOut = (alias: string, directives: readonly Directive[]): boolean =>
+  directives.some(({ conditions }) =>
+    conditions.some((each) => each.kind === 'host' && each.specific.some((pattern) => pattern.test(alias))),
+  );
+
+const dependsOnHost = ({ keyword, value, conditions }: Directive): boolean =>
+  conditions.some(({ kind }) => kind === 'match') ||
+  ['include', 'canonicalizehostname'].includes(keyword) ||
+  (value.includes('%') && !EXPANDED_LATER.has(keyword));

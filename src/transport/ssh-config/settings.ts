@@ -1,0 +1,144 @@
+import { homedir } from 'node:os';
+import { DEFAULT_PORT } from '../endpoint.js';
+import { accountHome, accountName } from '../local-account.js';
+import type { Login, SshOptions } from '../transport.js';
+import type { Answer } from './ask.js';
+import type { Directive } from './files.js';
+import type { Question } from './index.js';
+import { expandPath, expandTokens } from './tokens.js';
+
+/** What only the ssh program can act on. */
+const BEYOND_SSH2 = [
+  'PKCS11Provider',
+  'KnownHostsCommand',
+  'RevokedHostKeys',
+  'ProxyUseFdpass',
+  'HostbasedAuthentication',
+  'BindAddress',
+  'BindInterface',
+];
+
+export const KEYWORDS_READ = new Set(
+  [
+    ...['Include', 'HostName', 'CanonicalizeHostname', 'Port', 'User', 'ConnectTimeout', 'AddressFamily'],
+    ...['IdentityFile', 'IdentitiesOnly', 'IdentityAgent', 'CertificateFile', 'GSSAPIAuthentication'],
+    ...['BatchMode', 'ForwardAgent', 'ProxyJump', 'ProxyCommand'],
+    ...[
+      'HostKeyAlias',
+      'UserKnownHostsFile',
+      'GlobalKnownHostsFile',
+      'StrictHostKeyChecking',
+      'HashKnownHosts',
+    ],
+    ...BEYOND_SSH2,
+  ].map((keyword) => keyword.toLowerCase()),
+);
+
+/** The SSH configuration of one host. Its address, user and port already have the inventory's over them. */
+export interface Configured extends Partial<
+  Pick<Login, 'hostKeyCheck' | 'connectTimeoutMs' | 'forwardAgent'>
+> {
+  readonly host: string;
+  readonly port?: number;
+  readonly user?: string;
+  readonly proxyJump?: string;
+  readonly proxyCommand?: string;
+  readonly ssh: SshOptions;
+  /** The line that most likely set a keyword, which is in lower case. */
+  placeOf(keyword: string): Pick<Directive, 'file' | 'line'> | undefined;
+}
+
+interface Found {
+  readonly alias: string;
+  readonly options: readonly string[];
+  readonly applying: readonly Directive[];
+  /** Empty if ssh was not asked. */
+  readonly answer: Answer;
+}
+
+const CHECKS = new Map<string | undefined, Login['hostKeyCheck']>([
+  ['true', 'listed-only'],
+  ['accept-new', 'accept-new'],
+  ['false', 'accept-new'],
+]);
+
+export function settingsFrom(question: Question, { alias, options, applying, answer }: Found): Configured {
+  const linesOf = (keyword: string): Directive[] => applying.filter((each) => each.keyword === keyword);
+  const isCertain = ({ conditions }: Directive): boolean => conditions.every(({ kind }) => kind === 'host');
+  /** Undefined for what ssh says of a keyword that nothing sets. */
+  const read = (keyword: string, ...unset: (string | undefined)[]): string | undefined => {
+    const [value] = answer.get(keyword) ?? [];
+    return value === 'none' || (unset.includes(value) && !linesOf(keyword).some(isCertain))
+      ? undefined
+      : value;
+  };
+  const isOn = (keyword: string): boolean => ![undefined, 'no', 'false'].includes(read(keyword));
+  // ssh has filled in the account's home, which HOME may not be.
+  const rehomed = (keyword: string, path: string): string =>
+    path.startsWith(`${accountHome()}/`) && !linesOf(keyword).some(({ value }) => value.includes(path))
+      ? homedir() + path.slice(accountHome().length)
+      : path;
+  const filesOf = (keyword: string): string[] | undefined =>
+    answer.has(keyword)
+      ? (read(keyword)?.split(/ (?=\/)/) ?? []).map((path) => rehomed(keyword, path))
+      : undefined;
+
+  // An answer that is shared names the host that was asked about.
+  const renamed =
+    alias === question.host ? read('hostname', answer.get('host')?.[0]?.toLowerCase()) : undefined;
+  const host = renamed ?? question.host;
+  const port = question.port ?? numberOf(read('port', String(DEFAULT_PORT)));
+  const user = question.user ?? read('user', accountName());
+  const hostKeyAlias = read('hostkeyalias');
+  const names = { alias, host, port: port ?? DEFAULT_PORT, user: user ?? accountName() ?? '', hostKeyAlias };
+  const pathsOf = (keyword: string): string[] =>
+    (answer.get(keyword) ?? []).filter((path) => path !== 'none').map((path) => expandPath(path, names));
+  const withTokens = (text: string | undefined): string | undefined => text && expandTokens(text, names);
+  const [agent] = answer.get('identityagent') ?? [];
+  const timeout = numberOf(read('connecttimeout'));
+  const hasOwnKeys =
+    answer.get('identityfile')?.includes('~/.ssh/id_ed25519_sk') === false ||
+    linesOf('identityfile').some(isCertain);
+
+  return {
+    host,
+    port,
+    user,
+    hostKeyCheck: CHECKS.get(read('stricthostkeychecking')),
+    connectTimeoutMs: timeout ? timeout * 1000 : undefined,
+    forwardAgent: isOn('forwardagent') || undefined,
+    proxyJump: withTokens(read('proxyjump')),
+    proxyCommand: withTokens(read('proxycommand')),
+    ssh: {
+      alias,
+      options,
+      hostKeyAlias,
+      identityFiles: hasOwnKeys ? pathsOf('identityfile') : undefined,
+      identitiesOnly: isOn('identitiesonly'),
+      certificateFiles: pathsOf('certificatefile'),
+      agentSocket: agent === undefined ? undefined : agentSocketOf(rehomed('identityagent', agent)),
+      knownHostsFiles: filesOf('userknownhostsfile'),
+      globalKnownHostsFiles: filesOf('globalknownhostsfile'),
+      hashKnownHosts: /^"?(?:yes|true)/i.test(linesOf('hashknownhosts')[0]?.value ?? ''),
+      family: ({ inet: 4, inet6: 6 } as const)[read('addressfamily') ?? ''],
+      batchMode: isOn('batchmode'),
+      gssapi: isOn('gssapiauthentication'),
+      beyondSsh2: BEYOND_SSH2.find((keyword) => isOn(keyword.toLowerCase())),
+    },
+    placeOf(keyword) {
+      const lines = linesOf(keyword);
+      return lines.find((each) => isCertain(each) || answer.get(keyword)?.includes(each.value)) ?? lines[0];
+    },
+  };
+}
+
+const numberOf = (text: string | undefined): number | undefined =>
+  text === undefined ? undefined : Number(text);
+
+/** Empty for no agent. */
+function agentSocketOf(value: string): string {
+  if (value === 'none') return '';
+  return value === 'SSH_AUTH_SOCK' || value.startsWith('$')
+    ? (process.env[value.replace('$', '')] ?? '')
+    : value;
+}

@@ -1,0 +1,93 @@
+import { spawn } from 'node:child_process';
+import { Duplex, type Readable, type Writable } from 'node:stream';
+import type { Endpoint } from './endpoint.js';
+import { peerText } from './failures.js';
+import { systemReason } from './system-error.js';
+import type { ConnectionError } from './transport.js';
+
+const STDERR_KEPT = 200;
+
+/** A way to an SSH server that is not a socket of our own. */
+export interface Link {
+  readonly input: Writable;
+  readonly output: Readable;
+  /** Settles after the last output, with an error unless it was the server that hung up. */
+  readonly ended: Promise<ConnectionError | undefined>;
+  close(): void;
+}
+
+export type Dial = (endpoint: Endpoint) => Promise<Link>;
+
+/** A link that behaves as a socket does: it is there at once, connects later, and always closes when destroyed. */
+export class Tunnel extends Duplex {
+  connecting = true;
+  bytesRead = 0;
+  #link: Link | undefined;
+
+  constructor(opening: Promise<Link>) {
+    super({ allowHalfOpen: false });
+    opening.then(
+      (link) => this.#attach(link),
+      (error: unknown) => this.destroy(error as Error),
+    );
+  }
+
+  #attach(link: Link): void {
+    if (this.destroyed) {
+      link.close();
+      return;
+    }
+    this.#link = link;
+    this.connecting = false;
+    link.input.on('error', () => undefined);
+    link.output.on('data', (chunk: Buffer) => {
+      this.bytesRead += chunk.length;
+      if (!this.destroyed && !this.push(chunk)) link.output.pause();
+    });
+    void link.ended.then((error) => (error ? this.destroy(error) : this.push(null)));
+    this.emit('connect');
+  }
+
+  override _read(): void {
+    this.#link?.output.resume();
+  }
+
+  override _write(chunk: Buffer, _encoding: BufferEncoding, done: () => void): void {
+    // A write that fails shows as the link's end, which says more.
+    if (this.#link?.input.writable) this.#link.input.write(chunk, () => done());
+    else done();
+  }
+
+  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    this.#link?.close();
+    done(error);
+  }
+}
+
+/** A program that carries the connection on its standard input and output. `failure` gets the end of its errors. */
+export function programLink(
+  argv: readonly [string, ...string[]],
+  failure: (said: string) => ConnectionError,
+): Link {
+  const [program, ...args] = argv;
+  // In a session of its own, or the first Ctrl-C would cut the steps that the run then waits for.
+  const child = spawn(program, args, { detached: true });
+  let said = '';
+  child.stderr.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-STDERR_KEPT)));
+  return {
+    input: child.stdin,
+    output: child.stdout,
+    ended: new Promise((resolve) => {
+      child.on('error', (error) => resolve(failure(systemReason(error))));
+      child.once('close', (code, signal) =>
+        resolve(code === 0 ? undefined : failure(peerText(said) || (signal ?? `exit ${String(code)}`))),
+      );
+    }),
+    close() {
+      // As ssh does to its proxy.
+      child.kill('SIGHUP');
+      for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
+      child.unref();
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
+import type { Output } from './output.js';
+import { printable } from './text/printable.js';
+
+export interface Asking {
+  readonly input: NodeJS.ReadStream;
+  readonly output: Output;
+  /** Takes the question back. */
+  readonly signal: AbortSignal;
+  /** Called for Ctrl-C, which is no signal while a line is read. */
+  readonly interrupt: () => void;
+}
+
+/** Reads one line from a terminal. Undefined if none was given. */
+export function askLine(
+  question: string,
+  hidden: boolean,
+  { input, output: { stream }, signal, interrupt }: Asking,
+): Promise<string | undefined> {
+  if (signal.aborted || input.readableEnded) return Promise.resolve(undefined);
+  const lines = question.split('\n').map((line) => printable(line));
+  const last = lines.pop() ?? '';
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+  // The terminal stops echoing here, before the question invites an answer.
+  const reader = createInterface({
+    input,
+    output: hidden ? nowhere : stream,
+    terminal: true,
+    historySize: 0,
+    prompt: last,
+    signal,
+  });
+  stream.write(lines.map((line) => `${line}\n`).join('') + (hidden ? last : ''));
+  reader.prompt();
+  return new Promise((resolve) => {
+    let answer: string | undefined;
+    reader.once('line', (line) => {
+      answer = line;
+      reader.close();
+    });
+    reader.once('SIGINT', () => {
+      reader.close();
+      interrupt();
+    });
+    reader.once('close', () => {
+      if (hidden || answer === undefined) stream.write('\n');
+      resolve(answer);
+    });
+  });
+}
