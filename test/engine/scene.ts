@@ -13,7 +13,7 @@ export function sceneOn(host, settings = {}) {
 }
 
 export function readRun({ code, json }) {
-  const report = json.hosts.web1 ?? { steps: [] };
+  const report = { steps: [], ...json.hosts.web1 };
   const steps = Object.fromEntries(report.steps.map((step) => [step.id, step]));
   const statuses = Object.fromEntries(report.steps.map((step) => [step.id, step.status]));
   return { code, error: json.error, report, steps, statuses };
