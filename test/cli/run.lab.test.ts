@@ -60,6 +60,32 @@ test.each(['web1', 'web1 --stream', 'web1 --json'])(
   },
 );
 
+test('--stream shows lines while the command runs, each on its stream', async () => {
+  const command = 'echo early; echo oops >&2; until [ -e /tmp/go ]; do sleep 0.1; done; printf late';
+  const child = project.spawn(['run', 'web1', '--stream', '--', command], { env });
+  await child.waitFor(/web1 │ early/);
+  debian.sh('touch /tmp/go');
+  expect(await child.done).toEqual({
+    code: 0,
+    stdout: expect.stringMatching(/^web1 │ early\nweb1 │ late\n1 host: 1 ok/),
+    stderr: 'web1 │ oops\n',
+  });
+});
+
+test('200 MB of output fit a small heap and are said to be cut, and --stream cuts nothing', async () => {
+  const small = { env: { ...env, NODE_OPTIONS: '--max-old-space-size=64' } };
+  const flood = await project.tssh(
+    ['run', 'web1', '--', 'head -c 200M /dev/zero | tr "\\0" x; echo end'],
+    small,
+  );
+  expect([flood.code, flood.stdout.length < 70_000]).toEqual([0, true]);
+  expect(flood.stdout).toMatch(/\[cut: only the last 64 KB[^]*xend\n/);
+
+  const { stdout } = await project.tssh(['run', 'web1', '--stream', '--', 'seq 100000'], small);
+  const numbers = stdout.match(/\d+$/gm) ?? [];
+  expect([numbers.length, numbers.findIndex((number, i) => Number(number) !== i + 1)]).toEqual([100_000, -1]);
+});
+
 test.each(['run web1 uptime', 'run web1 --', 'run -- uptime', 'run web1 --stream --json -- true'])(
   'tssh %s is bad usage',
   async (line) => expect((await project.tssh(line.split(' '))).code).toBe(2),

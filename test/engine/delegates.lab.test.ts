@@ -5,7 +5,7 @@ import { makeProject } from '../support/index.js';
 import { aliasOf, statusesOf, takeLines } from './aliases.js';
 
 const machines = await Promise.all(
-  ['lb1', 'web1', 'web2', 'web3'].map((name) => startHost('debian', { name })),
+  ['lb1', 'web1', 'web2', 'web3'].map((name) => startHost(name === 'lb1' ? 'debian' : 'busybox', { name })),
 );
 const [lb, ...web] = machines;
 const logins = () => lb.sh('grep -c Accepted /var/log/sshd.log || true');
@@ -68,13 +68,15 @@ esac`;
 const APP = `#!/bin/sh
 case $1 in
   migrate) echo migrate >>/tmp/log ;;
-  restart) cp /srv/app/release /run/app ;;
-  health) ! grep -q broken /run/app ;;
+  restart)
+    killall httpd
+    cp /srv/app/release /run/health
+    grep -q broken /run/health || until httpd -p 127.0.0.1:8080 -h /run; do sleep 0.1; done ;;
 esac`;
 
 test("the manual's rolling deploy stops at a sick canary, and then goes through", async () => {
   const manual = readFileSync(new URL('../../docs/fleets.md', import.meta.url), 'utf8');
-  const project = projectWith(/# states\/deploy.yaml\n([^`]*)/.exec(manual)[1]);
+  const project = projectWith(/# states\/deploy.yaml\n([^`]*)/.exec(manual)[1].replace('60s', '2s'));
   const command = /^tssh (apply .*--state deploy.*)$/m.exec(manual)[1].replaceAll("'", '');
   const deploy = (release: string) => project.tssh([...command.replace('2.0', release).split(' '), '--json']);
   const install = (host, name, script) =>
@@ -84,6 +86,7 @@ test("the manual's rolling deploy stops at a sick canary, and then goes through"
   lb.sh('mkdir /srv/pool; for host in web1 web2 web3; do echo 1.0 >/srv/pool/$host; done');
 
   const sick = await deploy('broken');
+  expect(sick.json.hosts.web1.steps.find(({ status }) => status === 'failed').id).toBe('healthy');
   expect([sick.code, statusesOf(sick.json)]).toEqual([1, 'failed skipped skipped']);
   expect(takeLines(lb, '/tmp/log')).toEqual(['drain web1, serving: web2 web3']);
   takeLines(web[0], '/tmp/log');
@@ -98,6 +101,6 @@ test("the manual's rolling deploy stops at a sick canary, and then goes through"
     'enable web3',
   ]);
   expect(web.map((host) => takeLines(host, '/tmp/log'))).toEqual([['migrate'], [], []]);
-  expect(web.map((host) => host.sh('cat /run/app'))).toEqual(['2.0\n', '2.0\n', '2.0\n']);
+  expect(web.map((host) => host.sh('cat /run/health'))).toEqual(['2.0\n', '2.0\n', '2.0\n']);
   expect(statusesOf((await deploy('2.0')).json)).toBe('ok ok ok');
 });

@@ -64,6 +64,8 @@ a: { cmd.run: { name: echo a >>/tmp/log } }
 b: { cmd.run: { name: echo b >>/tmp/log } }
 c: { cmd.run: { name: echo c >>/tmp/log, onchanges: [b] } }
 d,e: { cmd.run: { name: echo d >>/tmp/log, require: [c] } }
+/tmp/guarded: { file.managed: { contents: new, revert_unless_reachable: 60s } }
+reload: { cmd.run: { name: echo reload >>/tmp/log, onchanges: [/tmp/guarded] } }
 {{#if (eq host.name "web2")}}
 second: { cmd.run: { name: echo second >>/tmp/log } }
 {{/if}}
@@ -73,6 +75,7 @@ test.each([
   ['web1 --only d,e', ['b', 'c', 'd']],
   ['web1 --only a,b', ['a', 'b']],
   ['web1 --only c --only a', ['a', 'b', 'c']],
+  ['web1 --only /tmp/guarded', ['reload']],
   ['web1,web2 --only second', ['second']],
 ])('apply %s runs %j', async (line, steps) => {
   const { code } = await fleetOn(host, FIVE, STEPS).run(`apply ${line}`);
