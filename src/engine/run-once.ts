@@ -59,14 +59,17 @@ export class OnceBoard {
     const candidate = this.candidates.get(host);
     candidate?.expect([...steps, ...steps.flatMap(reactionOf)].map(keyOf));
     if (steps.length === 0) return { emit, route: (_, run) => run() };
+    // A step and its `listen` reaction differ only in the label under which they start.
+    let started: StepLabel | undefined;
     return {
       emit(event) {
         emit(event);
+        if (event.type === 'step-started') started = event.step;
         if (event.type === 'step-finished') candidate?.pass(keyOf(event.step));
       },
       route: async (step, run, own) => {
         if (!step.runOnce) return run();
-        const key = keyOf(step);
+        const key = keyOf(started ?? step);
         await this.waitForEarlier(host, key, emit);
         const result = this.results.get(key);
         if (result) return takenFrom(result.ranOn, result.end, own);

@@ -1,10 +1,13 @@
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { startHost } from '../lab/index.js';
 import { fleetOn, statusesOf, takeLines } from './aliases.js';
 
 const host = await startHost('debian');
 const WEB = ['web1', 'web2', 'web3'];
 const log = () => takeLines(host, '/tmp/log');
+
+// A step that failed in one test would leave its reactions owed in the next.
+beforeEach(() => void host.sh('rm -rf /var/lib/tssh-*'));
 
 const states = ({ before = 'true', migrate = 'true', more = '' } = {}) => `
 before: { cmd.run: { name: '${before}' } }
