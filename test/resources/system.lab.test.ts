@@ -107,3 +107,14 @@ test('file systems are mounted, remounted and unmounted, and only what works is 
   await settle(apply, '/srv/my cache: { mount.unmounted: { persist: true } }');
   expect(host.sh("ls '/srv/my cache'; cat /etc/fstab")).toBe('# Kept\nproc  /proc proc defaults\n');
 });
+
+test("busybox's mount serves as well, and its lack of locales is said", async () => {
+  const small = await startHost('busybox');
+  const scene = sceneOn(small);
+  const cache = (size) =>
+    `/cache: { mount.mounted: { device: tmpfs, fstype: tmpfs, opts: size=${size}, mkmnt: true } }`;
+  expect((await scene.apply(cache('1m'))).code).toBe(0);
+  const { steps } = await scene.apply(`${cache('2m')}\nde_DE.UTF-8: locale.present`);
+  expect(Object.values(steps)).toMatchObject([{ status: 'changed' }, failure('no "locale"')]);
+  expect(small.sh('grep /cache /proc/mounts')).toContain('size=2048k');
+});

@@ -22,9 +22,15 @@ fetch() {
   fi
 }
 
-end=$(($(date +%s) + wait_for))
+# The clock shows whole seconds, so one more keeps it from giving up early.
+end=$(($(date +%s) + wait_for + 1))
+seconds_left() {
+  now=$(date +%s)
+  echo $((end > now ? end - now : 0))
+}
+
 while :; do
-  left=$((end - $(date +%s)))
+  left=$(seconds_left)
   : >"$folder/head"
   fetch $((wait_for > 0 && left < patience ? left + 1 : patience)) | head -c 1048576 >"$folder/body"
   status=$(sed -n 's|^ *HTTP/[0-9.]* \([0-9]*\).*|\1|p' "$folder/head" | tail -n 1)
@@ -38,7 +44,9 @@ while :; do
     echo "$status"
     exit
   fi
-  [ $(($(date +%s) + ${interval%.*})) -lt "$end" ] || break
+  left=$(seconds_left)
+  if [ "$wait_for" = 0 ] || [ "$left" = 0 ]; then break; fi
+  [ "${interval%.*}" -lt "$left" ] || interval=$left
   sleep "$interval" 2>/dev/null || sleep 1
 done
 echo "$fault"

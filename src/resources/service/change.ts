@@ -1,7 +1,16 @@
 import type { Host } from '../../platform/host.js';
 import { HostError } from '../../platform/probe.js';
 import { isMasked, type ServiceAction, type ServiceStatus } from '../../platform/services.js';
-import { change, failed, failureOf, succeeded, type Change, type Changes } from '../verdict.js';
+import {
+  change,
+  failed,
+  failureOf,
+  succeeded,
+  unchanged,
+  type Change,
+  type Changes,
+  type Outcome,
+} from '../verdict.js';
 
 type Standing = Pick<ServiceStatus, 'state' | 'boot'>;
 
@@ -18,6 +27,9 @@ const EFFECTS: Readonly<Record<ServiceAction, readonly [past: string, leaves: Pa
   unmask: ['unmasked', {}],
   'unmask until reboot': ['unmasked', {}],
 };
+
+const pastOf = (actions: readonly ServiceAction[]): string =>
+  `${actions.map((action) => EFFECTS[action][0]).join(' and ')} it`;
 
 export const noSuchService = (name: string): string =>
   `The host has no service "${name}". Install it in an earlier step.`;
@@ -56,7 +68,7 @@ export async function serviceChange(
   const unmasks = actions.some((action) => action.startsWith('unmask'));
   const reaction = actions.find((action) => action === 'restart' || action === 'reload');
   const events = reaction && { [EFFECTS[reaction][0]]: true };
-  const done = `${actions.map((action) => EFFECTS[action][0]).join(' and ')} it${remark}`;
+  const done = `${pastOf(actions)}${remark}`;
 
   function faultOf(after: ServiceStatus): string | undefined {
     if (unmasks && isMasked(after)) return `${name} is still masked.`;
@@ -65,9 +77,19 @@ export async function serviceChange(
     // Starting it on purpose sets the count back.
     if (wanted.state === 'running' && after.revivals > (reaction === 'reload' ? before.revivals : 0))
       return `${name} keeps dying, and is restarted by its manager.`;
-    if (wanted.boot && after.boot !== wanted.boot && !(unmasks && after.boot === 'fixed'))
+    if (wanted.boot && after.boot !== wanted.boot && after.boot !== 'fixed')
       return `${name} is not ${wanted.boot} (${after.detail}).`;
     return undefined;
+  }
+
+  function outcomeFor(after: ServiceStatus): Outcome {
+    if (!wanted.boot || after.boot !== 'fixed')
+      return succeeded(done, { ...differences(before, after), ...events });
+    // Only now has it turned out that enabling does not apply.
+    const others = actions.filter((action) => !EFFECTS[action][1].boot);
+    if (others.length === 0) return unchanged(`nothing to do${bootRemark(after, true)}`);
+    const changes = differences(before, unmasks ? after : { ...after, boot: before.boot });
+    return succeeded(pastOf(others) + bootRemark(after, true), changes);
   }
 
   return change({
@@ -82,7 +104,7 @@ export async function serviceChange(
     async after(now, results) {
       const after = await now.services().status(name);
       const problems = [faultOf(after), failureOf(results)].filter(Boolean);
-      if (problems.length === 0) return succeeded(done, { ...differences(before, after), ...events });
+      if (problems.length === 0) return outcomeFor(after);
       const log = wanted.state && (await now.services().log(name));
       return failed([...problems, log].filter(Boolean).join('\n'), differences(before, after));
     },

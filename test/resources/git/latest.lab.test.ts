@@ -1,6 +1,8 @@
-import { beforeAll, expect, test } from 'vitest';
+import { createServer } from 'node:http';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { sceneOn } from '../../engine/scene.js';
 import { startHost } from '../../lab/index.js';
+import { listenInLab } from '../http/listen.js';
 import { failure, settle } from '../settle.js';
 
 let host, apply;
@@ -22,6 +24,7 @@ beforeAll(async () => {
     '[user]\nname=lab\nemail=lab@localhost\n[safe]\ndirectory=*\n[protocol "file"]\nallow=always\n',
   );
   host.sh('git init -q -b trunk /origin && git init -q /library');
+  commit('/library', 'shared');
 });
 
 test('branches, tags and commits are checked out, and followed', async () => {
@@ -80,7 +83,6 @@ test('no local work is lost, until it is allowed', async () => {
 });
 
 test('submodules come along, over SSH with a key of its own', async () => {
-  commit('/library', 'shared');
   git('/origin', 'submodule -q add /library lib && git commit -qm lib');
   host.sh(`ssh-keygen -q -t ed25519 -N '' -f "/root/deploy key"; cat /root/deploy*.pub >>/home/plain/.ssh/authorized_keys
 echo '127.0.0.1 ${host.hostKey}' >/root/.ssh/known_hosts`);
@@ -89,6 +91,24 @@ echo '127.0.0.1 ${host.hostKey}' >/root/.ssh/known_hosts`);
     step('whole', 'submodules: true, identity: /root/deploy key', 'plain@127.0.0.1:/origin'),
   );
   expect(contents('whole/lib')).toEqual(['shared']);
+});
+
+test('an HTTP remote gets its login, which is not stored', async () => {
+  git('/library', 'update-server-info');
+  const server = createServer((request, response) => {
+    if (request.headers.authorization !== `Basic ${btoa('me:a b$c')}`)
+      return void response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
+    const path = `/library/.git${request.url.split('?')[0]}`;
+    if (host.trySh(`test -f ${path}`).code === 0) response.end(host.read(path));
+    else response.writeHead(404).end();
+  });
+  onTestFinished(() => void server.close());
+  const url = await listenInLab(server);
+  const { steps } = await apply(
+    step('private', "https_user: me, https_pass: 'a b$c'", url) + step('refused', '', url),
+  );
+  expect(steps).toMatchObject({ private: { status: 'changed' }, refused: failure('prompts disabled') });
+  expect(host.trySh("grep -rlF 'a b$c' /srv/private /root").stdout).toBe('');
 });
 
 test('what is missing is named, and no password is shown', async () => {

@@ -1,11 +1,10 @@
 import { createServer } from 'node:http';
-import { once } from 'node:events';
-import { networkInterfaces } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { sceneOn } from '../../engine/scene.js';
 import { startHost } from '../../lab/index.js';
 import { failure } from '../settle.js';
+import { listenInLab } from './listen.js';
 
 let base, seen;
 const hosts = {};
@@ -22,9 +21,7 @@ const server = createServer((request, response) => {
 
 beforeAll(async () => {
   [hosts.curl, hosts.wget] = await Promise.all([startHost('sysvinit'), startHost('busybox')]);
-  const { address } = networkInterfaces().lab.find(({ family }) => family === 'IPv4');
-  await once(server.listen(0, address), 'listening');
-  base = `http://${address}:${server.address().port}`;
+  base = await listenInLab(server);
 });
 beforeEach(() => void (seen = []));
 afterAll(() => void server.close());
@@ -49,6 +46,7 @@ closed: { http.query: { name: 'http://127.0.0.1:1/' } }
     other: failure('no match in its body'),
     closed: failure(/no answer.*connect/i),
   });
+  expect(steps.sick.ms).toBeGreaterThanOrEqual(1000);
   expect(seen.filter(({ url }) => url === '/waking')).toHaveLength(3);
   expect(hosts[client].sh('ls -A /tmp')).not.toContain('tssh');
 });

@@ -52,6 +52,19 @@ hidden-off: { service.disabled: { name: hidden } }
   ]);
 });
 
+test('a unit whose file has changed is judged by what the file says now', async () => {
+  for (const name of ['grown', 'still']) addUnit(name);
+  host.sh('systemctl start grown still; systemctl show grown still');
+  addUnit('grown', INSTALL);
+  const grown = await apply('grown: service.enabled');
+  addUnit('still', 'Nice=1');
+  const still = await apply('still: service.enabled');
+  expect([grown.steps.grown, still.steps.still]).toMatchObject([
+    { status: 'changed', comment: 'enabled it' },
+    { status: 'ok', comment: expect.stringContaining('static') },
+  ]);
+});
+
 test('masks, aliases and init scripts', async () => {
   for (const name of ['veiled', 'brief', 'freed', 'real']) addUnit(name, INSTALL);
   host.sh('systemctl mask veiled');

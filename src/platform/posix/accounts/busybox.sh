@@ -1,6 +1,7 @@
-# shellcheck shell=sh disable=SC2154,SC2016
+# shellcheck shell=sh disable=SC2034,SC2154,SC2016
 # Edits /etc/passwd, /etc/shadow and /etc/group with busybox's awk, under the lock that busybox's own tools take.
 # The settings of an edit are in a_ variables. One that is not set leaves its column alone.
+# awk reads the variables from its environment, where no other user sees them.
 set -a
 
 die() {

@@ -34,11 +34,16 @@ const units: Probe<Unit> = {
   },
 };
 
-function bootOf({ UnitFileState = '', SourcePath = '', WantedBy = '' }: Unit): ServiceStatus['boot'] {
+/** Its file has changed, and may have gained an [Install] section or a way to reload. Only trying will tell. */
+const isOutdated = ({ NeedDaemonReload }: Unit): boolean => NeedDaemonReload === 'yes';
+
+function bootOf(unit: Unit): ServiceStatus['boot'] {
+  const { UnitFileState = '', SourcePath = '', WantedBy = '' } = unit;
   if (UnitFileState === 'masked' || UnitFileState === 'enabled') return UnitFileState;
   if (UnitFileState === 'masked-runtime') return 'masked until reboot';
   // The unit made from an init script is enabled through that script's links.
   if (SourcePath.includes('/init.d/')) return WantedBy.includes('.target') ? 'enabled' : 'disabled';
+  if (isOutdated(unit)) return 'disabled';
   return ['static', 'indirect', 'generated', 'transient'].includes(UnitFileState) ? 'fixed' : 'disabled';
 }
 
@@ -78,7 +83,7 @@ export const systemd = (ask: Ask): ServiceManager => ({
       boot: bootOf(unit),
       detail: [unit.ActiveState, unit.SubState, unit.UnitFileState].filter(Boolean).join(', '),
       revivals: Number(unit.NRestarts ?? 0),
-      canReload: unit.CanReload === 'yes',
+      canReload: unit.CanReload === 'yes' || isOutdated(unit),
     };
   },
   async log(name) {
@@ -89,7 +94,7 @@ export const systemd = (ask: Ask): ServiceManager => ({
     const unit = await ask({ probe: units, key: name });
     const settle = actions.some(bringsUp) ? (settleSeconds ?? settlingSeconds(unit)) : 0;
     // NeedDaemonReload misses a drop-in whose folder is new.
-    const rereads = actions.some(bringsUp) || unit.NeedDaemonReload === 'yes';
+    const rereads = actions.some(bringsUp) || isOutdated(unit);
     return [
       ...(rereads ? [systemctl('daemon-reload')] : []),
       ...actions.flatMap((action) => commandsFor(action, name, unit)),
