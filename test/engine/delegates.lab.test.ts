@@ -104,3 +104,14 @@ test("the manual's rolling deploy stops at a sick canary, and then goes through"
   expect(web.map((host) => host.sh('cat /run/health'))).toEqual(['2.0\n', '2.0\n', '2.0\n']);
   expect(statusesOf((await deploy('2.0')).json)).toBe('ok ok ok');
 });
+
+test('a held host takes delegated steps and run, but as a canary it stops a rollout', async () => {
+  const project = projectWith("a: { cmd.run: { name: 'true', delegate: lb1 } }");
+  const tssh = (line: string) => project.tssh(line.split(' '));
+  await tssh('hold lb1 --reason incident');
+  const runs = await Promise.all(
+    ['apply web1 --json', 'run lb1 --json -- true', 'apply lb1,web2 --batch 1 --json'].map(tssh),
+  );
+  await tssh('release lb1');
+  expect(runs.map(({ json }) => statusesOf(json))).toEqual(['changed', 'ok', 'locked skipped']);
+});
