@@ -5,6 +5,7 @@ import type { Request, Session } from '../platform/platform.js';
 import type { Ask, Probe, Question } from '../platform/probe.js';
 import { Answers } from './answers.js';
 import { Forecast } from './forecast.js';
+import { inPortions } from './portions.js';
 
 /** A view of the host that remembers what it was asked. */
 export interface Reading {
@@ -76,7 +77,9 @@ export class Workbench {
   ): Promise<readonly OperationResult[]> {
     this.acts++;
     this.imprints++;
-    const results = await this.answers.act(operations, reading.questions, { ...this.manner(), limitMs });
+    const results = await inPortions(operations, (portion, isLast) =>
+      this.answers.act(portion, isLast ? reading.questions : [], { ...this.manner(), limitMs }),
+    );
     if (!results.some((result, index) => leavesImprint(operations[index], result))) this.imprints--;
     this.written = new Map();
     for (const [index, operation] of operations.entries()) {

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { z } from 'zod';
 import { contentOf } from '../../platform/content.js';
 import { LIMITS } from '../../source/limits.js';
@@ -111,24 +110,38 @@ async function itemOf(found: FolderItem, args: Args, tree: Preparation): Promise
   };
 }
 
+const withoutTemplates = (): WeakMap<object, Map<string, readonly Item[]>> => new WeakMap();
+
+/** Hosts share the items of a folder that has no template. */
+async function itemsFor(args: Args, tree: Preparation): Promise<readonly Item[]> {
+  const all = sourceFolder(args, tree);
+  const known = tree.shared(withoutTemplates).get(all) ?? new Map<string, readonly Item[]>();
+  const key = JSON.stringify({ ...args, name: '' });
+  const shared = known.get(key);
+  if (shared) return shared;
+
+  const found = await chosen(all, args);
+  const paths = new Set(found.map(({ path }) => path));
+  const twin = found.find((item) => renders(item) && paths.has(destinationOf(item)));
+  if (twin) {
+    const message = `${twin.path} and ${destinationOf(twin)} would be the same file. Remove one.`;
+    throw new ArgumentError('source', message);
+  }
+  const items = await Promise.all(found.map((item) => itemOf(item, args, tree)));
+  if (args.template === undefined && !found.some(renders))
+    tree.shared(withoutTemplates).set(all, known.set(key, items));
+  return items;
+}
+
 export const fileRecurse = defineState({
   name: 'file.recurse',
   summary: 'A directory holds the files of a folder of the state tree. Only those that differ travel.',
-  example:
-    '/srv/www:\n  file.recurse:\n    - source: shop/site/\n    - clean: true\n    - file_mode: 644\n',
+  example: '/srv/www:\n  file.recurse:\n    - source: shop/site/\n    - clean: true\n    - file_mode: 644\n',
   platforms: ['posix'],
   schema,
   async prepare(args, tree) {
     const cleaning = prepareCleaning(args, tree);
-    const found = await chosen(sourceFolder(args, tree), args);
-    const paths = new Set(found.map(({ path }) => path));
-    const twin = found.find((item) => renders(item) && paths.has(destinationOf(item)));
-    if (twin)
-      throw new ArgumentError(
-        'source',
-        `${twin.path} and ${posix.basename(destinationOf(twin))} would be the same file. Remove one.`,
-      );
-    const items = await Promise.all(found.map((item) => itemOf(item, args, tree)));
+    const items = await itemsFor(args, tree);
     return { ...args, items, cleaning, mode: args.dir_mode, force: args.force || args.force_symlinks };
   },
   manages: ({ name, items }, host, folder) => pathsOfTree(host, name, folder, () => items),

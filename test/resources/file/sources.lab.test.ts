@@ -40,11 +40,12 @@ test('each kind of source gives its content', async () => {
       defaults: { a: 1, b: 2 },
       context: { b: 3 },
     }),
+    '/srv/jinja': managed({ source: 'salt://plain.txt', template: 'jinja', context: { a: 'x', b: true } }),
     '/srv/pillar': managed({ contents_pillar: 'app:motd' }),
   });
   for (const name of ['listed', 'moved', 'http', 'copied'])
     expect(stage.text(`/srv/${name}`) === BODY, name).toBe(true);
-  expect(host.sh('cd /srv; cat last pillar rendered')).toBe('fallback\none\ntwo\n1 3');
+  expect(host.sh('cd /srv; cat last pillar rendered jinja')).toBe('fallback\none\ntwo\n1 3x True');
 });
 
 test('a URL is fetched once for all hosts, and not at all where it is not needed', async () => {

@@ -56,7 +56,10 @@ export async function prepareSource(
     .flat()
     .flatMap((item): [string, string?][] => (typeof item === 'string' ? [[item]] : Object.entries(item)));
   const candidates: Source[] = [];
-  for (const [name, hash = options.source_hash] of listed) {
+  // In a list that has a URL, the step's hash is meant for that.
+  const hasUrl = listed.some(([name]) => isUrl(name));
+  for (const [name, own] of listed) {
+    const hash = own ?? (hasUrl && !isUrl(name) ? undefined : options.source_hash);
     const candidate = await candidateFor(name, { ...options, source_hash: hash }, tree);
     if (candidate) candidates.push(candidate);
     if (candidate?.size !== undefined) break;
@@ -105,9 +108,8 @@ async function candidateFor(
     const file = tree.findFile(name);
     if (!file) return undefined;
     const content = await contentOfFile(file, options, tree);
-    // A hash that stands beside a list is meant for its URL, unless the file is no template.
     const open = async (): Promise<Content> => {
-      if (content === file.content) await expected?.verify(content, file.path);
+      await expected?.verify(file.content, file.path);
       return content;
     };
     return { size: content.size, open };
