@@ -27,7 +27,8 @@ describe.each(['debian', 'busybox'])('a bad link to %s', (kind) => {
     const applying = start(states, '--events', 'events');
     await appears(`/srv/${name}.count`);
     fault(relay);
-    await expect.poll(relay.connections).toBeGreaterThan(1);
+    // sshd reports a shell's death only when all that shares its output has ended.
+    if (name !== 'killed') await expect.poll(relay.connections).toBeGreaterThan(1);
     go(name);
     const { code, steps, report } = await applying.result();
     expect([code, report.error, count(name), count(`${name}2`)]).toEqual([1, null, 1, 1]);
