@@ -22,7 +22,11 @@ import { serviceMasked, serviceUnmasked } from './service/mask.js';
 import { systemReboot } from './system/reboot.js';
 import { testStates } from './test/outcomes.js';
 import { cmdRun, cmdWait } from './cmd/run.js';
+import { debconfSet } from './debconf/set.js';
+import { pipInstalled } from './pip/installed.js';
+import { pipRemoved } from './pip/removed.js';
 import { pkgStates } from './pkg/index.js';
+import { pkgrepoStates } from './pkgrepo/index.js';
 import { archiveExtracted } from './archive/extracted.js';
 import { fileStates } from './file/index.js';
 import { iniOptionsAbsent, iniOptionsPresent } from './ini/options.js';
@@ -55,7 +59,11 @@ const definitions: readonly StateDefinition[] = [
   moduleWait,
   mountMounted,
   mountUnmounted,
+  debconfSet,
+  pipInstalled,
+  pipRemoved,
   ...pkgStates,
+  ...pkgrepoStates,
   serviceDead,
   serviceDisabled,
   serviceEnabled,

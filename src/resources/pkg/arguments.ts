@@ -32,6 +32,8 @@ export const listArguments = {
 export interface Manner extends Terms {
   readonly refresh?: boolean;
   readonly validMs?: number;
+  /** One repository that fails to refresh ends the change. */
+  readonly needsAllRepositories?: boolean;
 }
 
 export const mannerOf = (args: z.output<z.ZodObject<typeof listArguments>>): Manner => ({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ArgumentError, defineState } from '../state.js';
 import { listArguments, mannerOf } from './arguments.js';
 import { checkGoal, type Goal } from './installation.js';
+import { joinGoals } from './joining.js';
 import { checkSources, prepareSources } from './sources.js';
 import { packageList, versionWish, wishesOf, type Wish } from './wishes.js';
 
@@ -51,6 +52,11 @@ export const pkgInstalled = defineState({
     return { goal, sources: sources && (await prepareSources(sources, hash, tree)) };
   },
   check: ({ goal, sources }, host) => (sources ? checkSources(sources, goal, host) : checkGoal(goal, host)),
+  join: (steps, host) =>
+    joinGoals(
+      steps.map(({ goal }) => goal),
+      host,
+    ),
 });
 
 function loosened(wish: Wish, args: { allow_updates?: boolean; ignore_epoch?: boolean }): Wish {

@@ -22,9 +22,9 @@ export async function withLists(host: Host, manner: Manner, plan: Plan, guess: G
   const [byOldLists, last] = await Promise.all([attempt(plan, host), manager.lastRefresh()]);
   if (manner.refresh === false) return byOldLists;
   if (host.hasRun(refresh.milestone ?? '') && !last.outdated) {
-    if (byOldLists.kind !== 'right' || last.ageMs !== undefined) return byOldLists;
+    if (byOldLists.kind === 'change' || last.ageMs !== undefined) return byOldLists;
     return cannot(
-      'The package lists could not be refreshed in this run, so something newer may be on offer.',
+      `${byOldLists.because}\nThe package lists could not be refreshed in this run, so more may be on offer.`,
     );
   }
   if (!isDue(manner, last, byOldLists)) return byOldLists;
@@ -34,7 +34,7 @@ export async function withLists(host: Host, manner: Manner, plan: Plan, guess: G
     ...(known ? { todo: byOldLists.todo, changes: byOldLists.changes, later: byOldLists.operations } : guess),
     done: 'refreshed the package lists',
     uncertain: !known,
-    operations: [tolerant(refresh)],
+    operations: [manner.needsAllRepositories ? refresh : tolerant(refresh)],
     async after(now, results) {
       const stopped = failureOf(results);
       if (stopped !== undefined) return failed(`Could not refresh the package lists: ${stopped}`);

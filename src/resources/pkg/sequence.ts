@@ -1,3 +1,4 @@
+import type { Host } from '../../platform/host.js';
 import { failed, succeeded, unchanged, type Change, type Outcome, type Verdict } from '../verdict.js';
 
 /** A verdict that was reached after some operations had run, as what `after` gives. */
@@ -8,12 +9,20 @@ export function goOnWith(verdict: Verdict): Outcome | Change {
 
 /** Has the last word on how a change ends, however many rounds it takes. Each round must have an `after`. */
 export function amended(next: Outcome | Change, amend: (outcome: Outcome) => Outcome): Outcome | Change {
-  if (next.kind === 'outcome') return amend(next);
-  const after = next.after?.bind(next);
-  return after
-    ? { ...next, after: async (host, results) => amended(await after(host, results), amend) }
-    : next;
+  return next.kind === 'outcome' ? amend(next) : judgedBy(next, (outcome) => Promise.resolve(amend(outcome)));
 }
+
+/** The same, for a last word that needs to read the host. */
+export const judgedBy = (
+  next: Change,
+  judge: (outcome: Outcome, host: Host) => Promise<Outcome>,
+): Change => ({
+  ...next,
+  async after(host, results) {
+    const judged = (await next.after?.(host, results)) ?? succeeded(next.done, next.changes);
+    return judged.kind === 'outcome' ? judge(judged, host) : judgedBy(judged, judge);
+  },
+});
 
 /** Goes on after a part of the step has changed something, which the end must still report. */
 export const following = (first: Outcome, verdict: Verdict): Outcome | Change =>

@@ -21,6 +21,8 @@ export const listProbe = <Answer>(query: ListQuery<Answer>): Probe<Answer> => ({
   script: (keys) =>
     [...groupsOf(keys)]
       .map(([choice, names]) => queryScript(query.argv(names, JSON.parse(choice) as Repositories)))
+      // A manager may renew its caches as it reads, and they are for all users.
+      .map((script) => `(umask 022; ${script})`)
       .join('\n'),
   parse(printed, keys) {
     const readers = new Map(

@@ -56,7 +56,8 @@ tssh_patiently() {
     "$@"
     t_status=$?
     case " $t_fine " in *" $t_status "*) return 0 ;; esac
-    # Another process may have been quicker to the lock.
+    # With these codes, another process may have been quicker to the lock. After a crash, the lock is the dead one's.
+    case $t_status in 1 | 7 | 100 | 200) ;; *) return "$t_status" ;; esac
     tssh_locked && [ "$t_waited" -lt "$t_patience" ] || return "$t_status"
     t_waited=$((t_waited + 1))
   done

@@ -1,5 +1,6 @@
 import { beforeAll, describe } from 'vitest';
 import { holding } from './holding.js';
+import { joining } from './joining.js';
 import { installing } from './installing.js';
 import type { ManagerName } from './managers.js';
 import { removing } from './removing.js';
@@ -9,10 +10,10 @@ import { upgrading } from './upgrading.js';
 import { waiting } from './waiting.js';
 
 // The first needs a host with no lists, and the last upgrades everything.
-const PARTS = { installing, holding, removing, sources, waiting, upgrading };
+const PARTS = { installing, joining, holding, removing, sources, waiting, upgrading };
 
 /** What every package manager must do, on one host that has it. */
-export function packageContract(manager: ManagerName): () => Stage {
+export function packageContract(manager: ManagerName) {
   let stage: Stage;
   beforeAll(async () => {
     stage = await stageFor(
@@ -21,5 +22,4 @@ export function packageContract(manager: ManagerName): () => Stage {
     );
   });
   for (const [name, part] of Object.entries(PARTS)) describe(name, () => part.tests(() => stage, manager));
-  return () => stage;
 }

@@ -27,7 +27,7 @@ export const MANAGERS = {
     publish: addPacmanPackages,
     fileOf: pacmanFile,
     put: 'pacman -U --noconfirm',
-    list: 'pacman -Q',
+    list: 'pacman -Q | cat',
     database: 'pacman-conf',
     holds: 'pacman-conf IgnorePkg',
     refreshes: / -Sy/,

@@ -30,9 +30,13 @@ export const versions = (name: string, list: string, more: Partial<LabPackage> =
     .map((version) => ({ name, version: version.replace('!', ''), had: version.startsWith('!'), ...more }));
 
 /** A host with one manager, and these packages in its repository. It has no package lists yet. */
-export async function stageFor(managerName: ManagerName, packages: ReturnType<typeof versions> = []) {
+export async function stageFor(
+  managerName: ManagerName,
+  packages: ReturnType<typeof versions> = [],
+  kind = MANAGERS[managerName].kind,
+) {
   const manager = MANAGERS[managerName];
-  const host = await startHost(manager.kind);
+  const host = await startHost(kind);
   if (packages.length > 0) manager.publish(host, packages);
   const had = packages.filter((each) => each.had).map((each) => manager.fileOf(each));
   if (had.length > 0) host.sh(`${manager.put} ${had.join(' ')}`);
