@@ -5,11 +5,11 @@ import { STATE_FORMAT, type Ledger } from '../ledger.js';
 import type { Identity, SessionOptions } from '../platform.js';
 import { HostError } from '../probe.js';
 import { readFacts } from './facts.js';
-import { readLedger } from './folder/ledger.js';
+import { readLedger } from '../wire/ledger.js';
 import { ENTERING, FINDING, READING } from './library.js';
 import { quote } from './quote.js';
-import type { Part } from './reply-reader.js';
-import type { Shell } from './shell.js';
+import type { Part } from '../wire/reply-reader.js';
+import type { Shell } from '../wire/shell.js';
 
 /** What the first request to a shell brings back. */
 export interface Greeting {

@@ -7,16 +7,16 @@ import type { Command } from '../operation.js';
 import type { Identity, Reply, Request, SessionOptions } from '../platform.js';
 import { launchOf, seconds } from './command-script.js';
 import { choreLines, errandsOf } from './folder/errands.js';
-import { undoFolder } from './folder/kept.js';
+import { undoFolder } from '../wire/kept.js';
 import { knocking, ledgerOf, type Greeting } from './greeting.js';
 import { posix } from './index.js';
 import { ERRANDS, GUARDING, WRITING } from './library.js';
 import { scriptOf } from './operations.js';
-import { outputRelay } from './output-relay.js';
+import { outputRelay } from '../wire/output-relay.js';
 import { quote, quoteAll } from './quote.js';
-import type { Part } from './reply-reader.js';
-import { resultOf } from './results.js';
-import type { Shell, Traffic } from './shell.js';
+import type { Part } from '../wire/reply-reader.js';
+import { resultOf } from '../wire/results.js';
+import type { Shell, Traffic } from '../wire/shell.js';
 
 const CLOSING_PATIENCE_MS = 3000;
 

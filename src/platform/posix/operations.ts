@@ -7,7 +7,7 @@ import type { Request } from '../platform.js';
 import { launchOf, seconds, type ShellLogin } from './command-script.js';
 import { aboutWord, arming, keeping, owing, rehearsing } from './folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
-import type { Upload } from './shell.js';
+import type { Upload } from '../wire/shell.js';
 
 /** Up to here content rides in the request. Above, waiting for the host to ask costs less than parsing it. */
 const INLINE_BYTES = 96 * 1024;

@@ -2,9 +2,9 @@ import type { Chores, Errands } from '../../lasting/link.js';
 import { HostError } from '../../probe.js';
 import { ERRANDS, GUARDING, WRITING } from '../library.js';
 import { quote, quoteAll } from '../quote.js';
-import type { Part } from '../reply-reader.js';
-import { readKept, undoFolder } from './kept.js';
-import { readLedger } from './ledger.js';
+import type { Part } from '../../wire/reply-reader.js';
+import { readKept, undoFolder } from '../../wire/kept.js';
+import { readLedger } from '../../wire/ledger.js';
 import { owing } from './safeguards.js';
 
 export interface ErrandSetting {

@@ -14,7 +14,7 @@ export function resultOf(operation: Operation, { word, fields }: Part, limitMs?:
     const reason = operation.kind === 'run' ? said : said.replaceAll('/proc/self/fd/4', () => operation.path);
     return { status: 'failed', reason: reason || `exit ${word}` };
   }
-  const exitCode = /^\d+$/.test(status.toString()) ? Number(status.toString()) : null;
+  const exitCode = /^-?\d+$/.test(status.toString()) ? Number(status.toString()) : null;
   const output: CommandOutput = { exitCode, stdout: endOf(stdout), stderr: endOf(stderr) };
   if (word === '0') return { status: 'done', output };
   const reason = whyFailed(exitCode, late.length > 0, limitMs);

@@ -1,7 +1,7 @@
 const NEWLINE = 0x0a;
 const LONGEST_WORD = 32;
 
-/** What a script printed before it called `tssh_mark WORD`. */
+/** What a script printed before it marked the end of a part with a word. */
 export interface Part {
   readonly word: string;
   readonly fields: readonly Buffer[];

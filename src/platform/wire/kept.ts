@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { FileEntry } from '../../files.js';
-import { readRecord, tracesSchema, type Kept } from '../../ledger.js';
-import { HostError } from '../../probe.js';
+import type { FileEntry } from '../files.js';
+import { readRecord, tracesSchema, type Kept } from '../ledger.js';
+import { HostError } from '../probe.js';
 
 const TYPES: Readonly<Record<number, FileEntry['type']>> = {
   0o10: 'file',
@@ -13,7 +13,7 @@ const TYPES: Readonly<Record<number, FileEntry['type']>> = {
 export const undoFolder = (job: string, host: string): string =>
   `undo/${job}.${createHash('sha256').update(host).digest('hex').slice(0, 8)}`;
 
-/** Reads the log that `tssh_keep` wrote in `folder`. */
+/** Reads the log in `folder`, which has a line for each path that an operation was to change. */
 export function readKept(log: string, folder: string): Kept[] {
   // What follows the last line end is empty, or was cut off before its operation began.
   return log

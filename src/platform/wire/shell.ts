@@ -4,6 +4,7 @@ import { LIMITS } from '../../source/limits.js';
 import { ConnectionError, type Channel, type ChannelEnd } from '../../transport/transport.js';
 import type { Activity } from '../activity.js';
 import type { Content } from '../content.js';
+import type { Dialect } from './dialect.js';
 import { ReplyReader, type Part } from './reply-reader.js';
 
 const STDERR_KEPT = 2000;
@@ -44,7 +45,7 @@ export class ShellEnded extends ConnectionError {
   }
 }
 
-/** Requests to one `sh`, one at a time, each answered by a list of parts. */
+/** Requests to one shell, one at a time, each answered by a list of parts. */
 export class Shell {
   readonly mark = `tssh${randomBytes(12).toString('hex')}`;
   roundTrips = 0;
@@ -55,7 +56,10 @@ export class Shell {
   private received = 0;
   private stderr = '';
 
-  constructor(private readonly channel: Channel) {
+  constructor(
+    private readonly channel: Channel,
+    private readonly dialect: Dialect,
+  ) {
     channel.stdout.on('data', (chunk: Buffer) => {
       this.receive(chunk);
     });
@@ -67,6 +71,7 @@ export class Shell {
     void channel.ended.then((end: ChannelEnd) => {
       this.fail(end.error ?? new ShellEnded(end.exitCode, this.stderr.trim()));
     });
+    if (dialect.opening) channel.stdin.write(dialect.opening(this.mark));
   }
 
   get hasEnded(): boolean {
@@ -76,7 +81,7 @@ export class Shell {
   /** Sends an idle shell a script that prints nothing. */
   whisper(script: string): void {
     const { stdin } = this.channel;
-    if (!this.pending && !this.hasEnded && !stdin.writableEnded) stdin.write(`{ ${script}; }\n`);
+    if (!this.pending && !this.hasEnded && !stdin.writableEnded) stdin.write(this.dialect.aside(script));
   }
 
   request(script: string, traffic: Traffic = {}): Promise<Part[]> {
@@ -87,8 +92,7 @@ export class Shell {
           this.pending = { ...traffic, parts: [], uploads: [...(traffic.uploads ?? [])], resolve, reject };
           this.received = 0;
           this.roundTrips++;
-          // A shell reads a whole group before it runs any of it, so a request that is cut short runs nothing.
-          this.channel.stdin.write(`{\n${script}\ntssh_mark end\n}\n`);
+          this.channel.stdin.write(this.dialect.request(script));
         }),
     );
     this.queue = reply.catch(() => undefined);
@@ -98,7 +102,7 @@ export class Shell {
   /** Ends the shell after a last script, and waits until it has gone, but not for long. */
   async finish(script: string, patienceMs: number): Promise<void> {
     if (!this.gone.signal.aborted) {
-      this.channel.stdin.end(`{\n${script}\nexit\n}\n`);
+      this.channel.stdin.end(this.dialect.farewell(script));
       await once(this.gone.signal, 'abort', { signal: AbortSignal.timeout(patienceMs) }).catch(
         () => undefined,
       );
@@ -132,7 +136,8 @@ export class Shell {
       this.fail(new ConnectionError('shell-failed', `The host sent more than ${most} MB in one reply.`));
       return;
     }
-    for (const part of this.reader.push(chunk)) {
+    for (const sent of this.reader.push(chunk)) {
+      const part = this.dialect.decode(sent);
       const { pending } = this;
       if (!pending) return;
       if (part.word === 'send') {
@@ -140,7 +145,7 @@ export class Shell {
           this.fail(error);
         });
       } else if (OUTPUT_WORD.test(part.word)) {
-        this.received -= part.fields[0]?.length ?? 0;
+        this.received -= sent.fields[0]?.length ?? 0;
         pending.onOutput?.(part);
       } else if (part.word === 'end') {
         this.pending = undefined;
@@ -163,7 +168,7 @@ export class Shell {
     try {
       show();
       for await (const chunk of exactly(content)) {
-        if (!this.channel.stdin.write(chunk))
+        if (!this.channel.stdin.write(this.dialect.chunk(chunk)))
           await once(this.channel.stdin, 'drain', { signal: this.gone.signal });
         done += chunk.length;
       }

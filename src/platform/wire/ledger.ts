@@ -1,8 +1,8 @@
-import { aboutSchema, holdSchema, noteSchema, readRecord, type Holder, type Ledger } from '../../ledger.js';
+import { aboutSchema, holdSchema, noteSchema, readRecord, type Holder, type Ledger } from '../ledger.js';
 
 const holderOf = (session: string, who = ''): Holder => ({ job: session.replace(/\.[^.]*$/, ''), who });
 
-/** Reads what `tssh_tell` printed. */
+/** Reads what a shell told of its state folder: in each field a kind and a name, and then its files' first lines. */
 export function readLedger(fields: readonly Buffer[]): Ledger {
   const ledger: Ledger = { owed: [], leftovers: [] };
   for (const field of fields) {

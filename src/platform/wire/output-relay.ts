@@ -4,7 +4,7 @@ import type { Part } from './reply-reader.js';
 
 const NEWLINE = 0x0a;
 
-/** Hands on what `tssh_relay` sends, and counts it so that a new shell sends none of it again. */
+/** Hands on what a shell relays of a running command, and counts it so that a new shell sends none of it again. */
 export const outputRelay =
   ({ onOutput }: Request, { sent }: Attempt) =>
   ({ word, fields }: Part): void => {
