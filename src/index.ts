@@ -10,14 +10,25 @@ export {
   succeeded,
   z,
 } from './engine/plugins/api.js';
-export { compile, gatherFacts, listHosts, openProject, ping, validate } from './engine/index.js';
-export { apply, run, findJob, history, mergeReports } from './jobs/index.js';
+export {
+  compile,
+  gatherFacts,
+  hold,
+  listHosts,
+  openProject,
+  ping,
+  release,
+  unlock,
+  validate,
+} from './engine/index.js';
+export { apply, findJob, history, mergeReports, rollback, run } from './jobs/index.js';
 export { InputError } from './source/problem.js';
 
 export type {
   CompileOptions,
   Failure,
   FleetOptions,
+  HoldOptions,
   HostReport,
   HostStatus,
   Listing,
@@ -31,7 +42,14 @@ export type {
   Survey,
   Validation,
 } from './engine/index.js';
-export type { ApplyOptions, RunOptions, HistoryEntry, Job, MergedReport } from './jobs/index.js';
+export type {
+  ApplyOptions,
+  RunOptions,
+  HistoryEntry,
+  Job,
+  MergedReport,
+  RollbackOptions,
+} from './jobs/index.js';
 export type { Content } from './platform/content.js';
 export type { Facts } from './platform/facts.js';
 export type { Host } from './platform/host.js';

@@ -1,5 +1,5 @@
 import type { StepLabel } from '../compile/plan.js';
-import { clip } from './text/columns.js';
+import { clip, widthOf } from './text/columns.js';
 import { dim, toned, type Line } from './text/line.js';
 import { linesOf } from './text/quoted.js';
 
@@ -17,4 +17,12 @@ export function stepName({ id, name }: StepLabel): string | undefined {
 export function stepTitle(step: StepLabel): Line {
   const name = stepName(step);
   return name ? [...stepId(step), dim(` (${clip(name, NAME_COLUMNS)})`)] : stepId(step);
+}
+
+/** An id cut to a width. Of a path it is the end that tells steps apart. */
+export function clipId(id: string, columns: number): string {
+  const parts = id.split('/');
+  if (parts[0] !== '' || widthOf(id) <= columns) return clip(id, columns);
+  const tails = parts.slice(2).map((_, i) => `…/${parts.slice(i + 2).join('/')}`);
+  return clip(tails.find((tail) => widthOf(tail) <= columns) ?? tails.at(-1) ?? id, columns);
 }

@@ -36,13 +36,15 @@ test('init makes a folder that works, whose files fit the schemas that they name
   }
   const mine = project.read('my site/states/hello.yaml').replace('/tmp/', `${project.dir}/`);
   project.write('my site/states/hello.yaml', mine);
+  expect(await project.tssh(['-C', 'my site', 'apply', 'localhost'])).toMatchObject({ code: 0 });
+  expect(project.read('tssh-hello.txt')).toMatch(/^Hello from localhost/);
 
   expect(await project.tssh(['init', 'my site'])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('exists already'),
   });
   expect(project.read('my site/states/hello.yaml')).toBe(mine);
-  expect(await project.tssh(['init', 'my site/states/top.yaml'])).toMatchObject({
+  expect(await project.tssh(['init', 'tssh-hello.txt'])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('cannot be written'),
   });

@@ -7,8 +7,7 @@ import { makeFolder, makeProject } from '../support/index.js';
 import { openTerminal, tsshCommand } from './terminal.js';
 
 const project = makeProject({
-  'inventory/hosts.yaml':
-    'hosts:\n  web1: { groups: [prod], vars: { key: !command touch ran } }\n  database:\n',
+  'inventory/hosts.yaml': 'hosts:\n  web1: { groups: [prod], password: !command touch ran }\n  database:\n',
   'states/top.yaml': '',
   'states/base.yaml': '',
   'states/nginx/init.yaml': '',

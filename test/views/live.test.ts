@@ -139,6 +139,14 @@ test('output of any size costs bounded memory, and the view says that it was cut
   expect(press('G')).toMatch(/earlier output was cut\n\n/);
 });
 
+test('a long path gives way to the output, and keeps its end', () => {
+  const events = [
+    ...busy('a', '/etc/systemd/system/shop.service.d/limits.conf'),
+    prints('a', 'x'.repeat(99)),
+  ];
+  expect(viewOf([started(['a']), ...events]).screen()).toContain(' …/limits.conf › xxxxxxxx');
+});
+
 test('a reaction past the planned steps raises the total', () => {
   expect(viewOf([started(['a']), ...working('a', [step('x'), step('y')], 1)]).screen()).toContain('2/2');
 });

@@ -62,8 +62,8 @@ function outputLines({ changes, comment }: StepResult): Line[] {
   return STREAMS.flatMap((stream): Line[] => {
     const text = changes[stream];
     if (typeof text !== 'string' || text.trim() === '') return [];
-    // A failure's comment often ends in the very same words.
-    if (comment.trimEnd().endsWith(text.trim())) return [];
+    // A failure's comment often holds the very same lines.
+    if (comment.trimEnd().endsWith(text.trim()) || comment.includes(`\n${text.trimEnd()}\n`)) return [];
     return [[dim(`${stream}:`)], ...quoted(text, OUTPUT_LINES)];
   });
 }

@@ -1,5 +1,6 @@
 import { activityLine } from '../../activity.js';
 import { statusMark, statusTone, statusWord } from '../../status.js';
+import { clipId } from '../../step-title.js';
 import { clip, pad } from '../../text/columns.js';
 import { dim, toned, type Line, type Span } from '../../text/line.js';
 import { firstLine, linesOf } from '../../text/quoted.js';
@@ -57,11 +58,11 @@ export function hostNews(host: HostProgress, dryRun: boolean, columns = Infinity
 }
 
 /** The step's id, which gives way to its output where both don't fit. */
-export function stepNews({ label, output, result }: StepProgress, columns: number): Line {
+function stepNews({ label, output, result }: StepProgress, columns: number): Line {
   const latest = output && !result ? latestLine(output) : '';
   if (latest === '') return [label.id, dim(`  ${label.function}`)];
   const room = Math.max(Math.floor(columns * 0.4), columns - latest.length - 3);
-  return [clip(label.id, Math.max(room, 8)), toned('cyan', ' › '), dim(latest)];
+  return [clipId(label.id, Math.max(room, 8)), toned('cyan', ' › '), dim(latest)];
 }
 
 function ending({ outcome, firstFailure, steps }: HostProgress): Line {

@@ -1,9 +1,10 @@
 import { activityLine } from '../../activity.js';
 import { stepWord } from '../../run/step-lines.js';
 import { statusMark, statusWord } from '../../status.js';
-import { clip, pad, widest } from '../../text/columns.js';
+import { clipId } from '../../step-title.js';
+import { pad, widest } from '../../text/columns.js';
 import { bold, dim, toned, type Line, type Span } from '../../text/line.js';
-import { firstLine, linesOf } from '../../text/quoted.js';
+import { linesOf } from '../../text/quoted.js';
 import { duration } from '../../text/units.js';
 import { wrapWords } from '../../text/wrap.js';
 import { spinner } from '../gauges.js';
@@ -38,7 +39,7 @@ export function stepsPage(host: HostProgress, progress: Progress): Page {
           row: () => ({
             line: [
               stepMark(step, progress),
-              ` ${pad(clip(step.label.id, idColumns), idColumns)}  `,
+              ` ${pad(clipId(step.label.id, idColumns), idColumns)}  `,
               dim(columns < FUNCTIONS_FROM_COLUMNS ? '' : `${pad(step.label.function, functionColumns)}  `),
               ...stepState(step, progress),
             ],
@@ -82,7 +83,13 @@ const stepMark = ({ result }: StepProgress, progress: Progress): Span =>
 
 function stepState({ result, output }: StepProgress, { dryRun }: Progress): Line {
   const [word, text] = result
-    ? [stepWord(result, dryRun), firstLine(result.comment)]
+    ? [stepWord(result, dryRun), gist(result.comment)]
     : [toned('cyan', 'running'), output ? latestLine(output) : ''];
   return text === '' ? [word] : [word, dim(` · ${text}`)];
+}
+
+/** A failure's reason, and the last that its command printed. */
+function gist(comment: string): string {
+  const lines = linesOf(comment);
+  return [...lines.slice(0, 1), ...lines.slice(1).slice(-1)].join(': ');
 }
