@@ -14,17 +14,12 @@ export function makeWayForPrompts(view: Pick<RunView, 'suspend'> | undefined): v
 /** Undefined without a terminal. */
 export function terminalPrompter({ stderr, stop }: Pick<Context, 'stderr' | 'stop'>): Prompter | undefined {
   if (!isatty(0) || !isatty(2)) return undefined;
-  const interrupted = new AbortController();
-  const interrupt = (): void => {
-    // The signal takes a moment, in which the next question must not appear.
-    interrupted.abort();
-    process.kill(process.pid, 'SIGINT');
-  };
+  // A real signal would take a moment, in which the run would go on as if the answer had been no.
+  const interrupt = (): void => void process.emit('SIGINT', 'SIGINT');
   async function ask(question: string, hidden: boolean): Promise<string | undefined> {
     const { askLine } = await import('../views/prompt.js');
-    const signal = AbortSignal.any([stop, interrupted.signal]);
     const work = (): Promise<string | undefined> =>
-      askLine(question, hidden, { input: process.stdin, output: stderr, signal, interrupt });
+      askLine(question, hidden, { input: process.stdin, output: stderr, signal: stop, interrupt });
     return onScreen ? onScreen.suspend(work) : work();
   }
   return {

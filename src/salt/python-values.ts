@@ -1,38 +1,11 @@
 import type { Entry, Node } from '../source/node.js';
-import { equals, PyDict, PyObject, pyFromValue, repr, type PyValue } from '../source/python/index.js';
-import { Secret } from '../source/secrets/index.js';
+import { PyDict, pyFromValue, type PyValue } from '../source/python/index.js';
 import { isList, Scalar, type Value } from '../source/value.js';
 import { SaltScalar, type TypedEntry } from './yaml/index.js';
-
-/** A secret that a template can carry about, and that is fetched only when its text is needed. */
-class PySecret extends PyObject {
-  readonly typeName = 'str';
-
-  constructor(private readonly secret: Secret) {
-    super();
-  }
-
-  override resolve(): string {
-    return this.secret.text;
-  }
-
-  override str(): string {
-    return this.secret.text;
-  }
-
-  override repr(): string {
-    return repr(this.secret.text);
-  }
-
-  override equals(other: PyValue): boolean {
-    return other instanceof PySecret && other.secret === this.secret ? true : equals(this.secret.text, other);
-  }
-}
 
 /** Every list and dict is new, so a template may change them. */
 export function pythonOfValue(value: Value): PyValue {
   if (value instanceof SaltScalar) return value.python;
-  if (value instanceof Secret) return new PySecret(value);
   if (value instanceof Scalar) return pyFromValue(value);
   if (isList(value)) return value.map(pythonOfValue);
   return new PyDict([...value].map(([key, item]) => [key, pythonOfValue(item)]));

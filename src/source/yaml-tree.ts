@@ -9,7 +9,7 @@ import { Scalar } from './value.js';
 import { findSwallowedLine, starHint, type Mistake, type YamlText } from './yaml-mistakes.js';
 
 export interface YamlSource extends YamlText {
-  readonly secrets?: Secrets;
+  readonly secrets?: Pick<Secrets, 'refer'>;
   refuse(mistake: Mistake): never;
 }
 

@@ -11,7 +11,7 @@ export interface YamlOptions {
   /** Maps a line of the text, from 1, to the line that the user wrote. */
   readonly locate: (line: number) => Origin;
   /** Without it, a secret's tag is refused. */
-  readonly secrets?: Secrets;
+  readonly secrets?: Pick<Secrets, 'refer'>;
 }
 
 /** The `locate` of a text that is the user's file itself. */

@@ -1,6 +1,7 @@
 import type { Secrets } from '../source/secrets/index.js';
 import type { TemplateHelper } from './handlebars/plugged.js';
 import type { Dialect } from './dialect.js';
+import { fetchingSecrets } from './fetch-secrets.js';
 import { createHandlebarsRenderer } from './handlebars/renderer.js';
 import type { Renderer, Renderers } from './renderer.js';
 
@@ -10,8 +11,8 @@ export type { Renderer, Renderers } from './renderer.js';
 /** One set a run: each renderer keeps what it has compiled. */
 export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string, TemplateHelper>): Renderers {
   return new Map([
-    ['jinja', jinjaOnDemand(secrets)],
-    ['handlebars', createHandlebarsRenderer(secrets, helpers)],
+    ['jinja', fetchingSecrets(jinjaOnDemand(secrets), secrets)],
+    ['handlebars', fetchingSecrets(createHandlebarsRenderer(secrets, helpers), secrets)],
   ]);
 }
 

@@ -30,6 +30,10 @@ export function userOf(login: Login): string {
 /** Empty where there is no agent. */
 export const agentSocketOf = ({ ssh }: Login): string => ssh?.agentSocket ?? process.env.SSH_AUTH_SOCK ?? '';
 
+/** Empty where none is to be forwarded. */
+export const forwardedSocketOf = (login: Login): string =>
+  login.forwardAgent ? (login.ssh?.forwardedSocket ?? agentSocketOf(login)) : '';
+
 /** Sees a cache that is a file, or that KRB5CCNAME names. */
 export function hasKerberosTicket(): boolean {
   const cache = process.env['KRB5CCNAME'] || `/tmp/krb5cc_${String(process.getuid?.())}`;

@@ -20,6 +20,8 @@ export interface SshOptions {
   readonly certificateFiles?: readonly string[];
   /** Empty for no agent. */
   readonly agentSocket?: string;
+  /** Where ForwardAgent names another agent than that. */
+  readonly forwardedSocket?: string;
   readonly knownHostsFiles?: readonly string[];
   readonly globalKnownHostsFiles?: readonly string[];
   readonly hashKnownHosts?: boolean;

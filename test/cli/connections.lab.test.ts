@@ -137,18 +137,23 @@ test('openssh is chosen, visibly, only for the hosts that have a certificate', a
 });
 
 test('a forwarded agent is there for commands, under sudo too, and only on request', async () => {
-  const key = makeKey();
+  const [key, other] = [makeKey(), makeKey()];
   const forwarding = { ...web.settings('deploy'), sudo: true, forward_agent: true };
   const project = projectOf({
     off: web.settings(),
     on: forwarding,
+    other: { ...web.settings(), ssh_config: 'config' },
+    'other-openssh': { ...web.settings(), ssh_config: 'config', transport: 'openssh' },
     openssh: { ...forwarding, transport: 'openssh' },
     refused: { ...forwarding, port: startSshd(web, ['AllowAgentForwarding no']).port },
   });
+  project.write('config', `ForwardAgent ${await startAgent(other.path)}`);
   const env = { SSH_AUTH_SOCK: await startAgent(key.path) };
   expect(await outputs(project, 'ssh-add -l | cut -d" " -f2', env)).toEqual({
     off: '',
     on: key.fingerprint,
+    other: other.fingerprint,
+    'other-openssh': other.fingerprint,
     openssh: key.fingerprint,
     refused: '',
   });

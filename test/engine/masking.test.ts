@@ -91,12 +91,22 @@ test.each([
   ['gone', /hosts.yaml:5: .*TSSH_TEST_UNSET is not set/],
   ['failing', /hosts.yaml:6: .*exit 4: locked/],
   ['empty', /hosts.yaml:7: .*it is empty/],
-  ['db.password', /app.yaml:1: .*"\*{8}"/],
-])('vars.%s as a mode is an error that shows no secret', async (name, words) => {
+  ['db.password', /app.yaml:1: .*\*{8}/],
+])('vars.%s as a requisite is an error that shows no secret', async (name, words) => {
   const { list } = await projectWith({
-    'states/app.yaml': `/a: { file.managed: { mode: "{{vars.${name}}}" } }`,
+    'states/app.yaml': `a: { cmd.run: { require: ["{{vars.${name}}}"] } }`,
   });
   expect((await list()).error?.message).toMatch(words);
+});
+
+test.each([
+  ['states/app.yaml', 'a: { cmd.run: { stdin: !env TSSH_TEST_UNSET } }', 'is not set'],
+  ['states/app.sls', 'a:\n  cmd.run:\n    - stdin: !env TSSH_TEST_UNSET', 'is not set'],
+  ['states/app.sls', 'a:\n  cmd.run:\n    - stdin: {{ pillar.gone }}', 'is not set'],
+  ['states/app.yaml', 'a:\n  cmd.run:\n    stdin: !command echo {{host.name}}', 'cannot hold {{...}}'],
+])('%s with %j fails its hosts', async (file, text, words) => {
+  const { list } = await projectWith({ [file]: text });
+  expect((await list()).hosts.web1.error?.message).toContain(words);
 });
 
 test('a secret that is one of our own words leaves the frame of a document alone', async () => {

@@ -1,6 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeHost, parseVarFlags, selectHosts } from '../../src/inventory/index.js';
+import {
+  describeHost,
+  loadInventory,
+  parseVarFlags,
+  routeOf,
+  selectHosts,
+} from '../../src/inventory/index.js';
 import { defaultsSchema } from '../../src/inventory/settings.js';
 import { toJson } from '../../src/source/value.js';
 import { scratchFolder } from '../source/scratch-folder.js';
@@ -25,6 +32,40 @@ test('every setting is listed', () => {
 
 test('the example gives the host shown', async () => {
   expect(describeHost(await loadText(example), 'db1')).toMatchObject(JSON.parse(block(page, 'json')));
+});
+
+test('the program', async () => {
+  const root = scratchFolder({ 'inventory/cloud': block(section('Programs'), 'sh') });
+  chmodSync(join(root, 'inventory/cloud'), 0o755);
+  const inventory = await loadInventory({ paths: ['inventory'], root, vars: new Map() });
+  expect(describeHost(inventory, 'web1')).toMatchObject({ host: '192.0.2.10', groups: ['web'] });
+});
+
+const exampleOf = (name) =>
+  block(readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8'), 'yaml');
+
+test('the jump hosts of connections.md', async () => {
+  const inventory = await loadText({
+    'a.yaml': exampleOf('connections.md'),
+    'b.yaml': 'defaults: { ssh_config: none }',
+  });
+  const jumpOf = async (name) =>
+    describeHost(inventory, name, { route: await routeOf(inventory.hosts.get(name)) }).jump;
+  expect(await Promise.all(['bastion', 'web50', 'db1', 'outside'].map(jumpOf))).toEqual([
+    'none',
+    'bastion',
+    'bastion,admin@192.0.2.9:2222',
+    'none',
+  ]);
+});
+
+test('the secrets of secrets.md', async () => {
+  const inventory = await loadText(`${exampleOf('secrets.md')}hosts: { web1: }`);
+  const hidden = '********';
+  expect(describeHost(inventory, 'web1')).toMatchObject({
+    sudo_password: hidden,
+    vars: { tls_key: hidden, db_password: hidden },
+  });
 });
 
 test('the ranges', async () => {

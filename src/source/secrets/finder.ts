@@ -11,6 +11,8 @@ const KEY_LENGTH = 3;
 /** Of a long output only the end is kept, which may begin inside a secret. */
 const CUT_TEXT_LENGTH = 16_000;
 const SHORTEST_REST = 4;
+/** A message quotes only the beginning of a long value, and then an ellipsis. */
+const SHORTEST_QUOTE = 12;
 
 /**
  * Finds many forms in one pass, whatever their number. Line ends are skipped on both sides, since
@@ -65,6 +67,7 @@ export class Finder {
       for (const form of this.#byStart.get(flat.slice(at, at + size)) ?? []) {
         if (form.length > left) open ||= form.startsWith(flat.slice(at));
         else if (flat.startsWith(form, at)) length = Math.max(length, form.length);
+        length = Math.max(length, quotedLength(form, flat, at));
       }
     }
     return { length, open };
@@ -81,6 +84,14 @@ export class Finder {
     }
     return longest;
   }
+}
+
+function quotedLength(form: string, flat: string, at: number): number {
+  let length = 0;
+  while (length < form.length && form[length] === flat[at + length]) length++;
+  // The form may itself go on with a dot.
+  const isCut = /\.\.\.|…/.test(flat.slice(at + length - 2, at + length + 3));
+  return length >= SHORTEST_QUOTE && isCut ? length : 0;
 }
 
 const withoutLineEnds = (text: string): string => text.replace(/[\r\n]+/g, '');

@@ -12,6 +12,8 @@ export class Secrets extends Masker {
   /** Masks them even when they are shown, for what is kept on disk. */
   readonly forRecords: Masker;
   #standIn: string | undefined;
+  /** Some file has had a tagged value. */
+  areAny = false;
 
   /** Files and commands start from `root`. With `shown`, nothing is masked. */
   constructor(
@@ -23,6 +25,7 @@ export class Secrets extends Masker {
   }
 
   refer(tag: SecretTag, argument: string, at: Origin): Secret {
+    this.areAny = true;
     // What can be had without side effects is masked even if unused: a host may print it all the same.
     if (isAtHand(tag, argument, this.root)) this.#fetch(tag, argument);
     return new Secret(() => {

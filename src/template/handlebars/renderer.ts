@@ -10,7 +10,7 @@ import { textOf } from './meaning.js';
 import { parseTemplate } from './parse.js';
 import { helpersWith, type TemplateHelper } from './plugged.js';
 import { refuseAt, runTemplate } from './run.js';
-import { skeletonWriter, TOKEN, type Skeleton } from './skeleton.js';
+import { skeletonWriter, TOKEN, TOKEN_START, type Skeleton } from './skeleton.js';
 import type { Statement } from './syntax.js';
 import { translate } from './translate.js';
 
@@ -110,6 +110,17 @@ function renderData(template: Template, scope: Scope): Rendered<Node> {
   return { output: slots.length > 0 ? fill(parsed.output, { slots, findings }) : parsed.output, findings };
 }
 
+/** A tag runs a command or reads a file on the controller, so no value may have a say in it. */
+const asWritten = (secrets: Secrets): Pick<Secrets, 'refer'> => ({
+  refer: (tag, text, at) =>
+    text.includes(TOKEN_START)
+      ? refuseAt(
+          at,
+          `the text after ${tag} cannot hold {{...}}. Give each host its own secret in the inventory.`,
+        )
+      : secrets.refer(tag, text, at),
+});
+
 function parseSkeleton(
   { text, sourceLines }: Skeleton,
   { parses, locate, secrets }: Template,
@@ -119,7 +130,11 @@ function parseSkeleton(
   const parsed =
     parses.get(key) ??
     attempt(() => ({
-      output: parseYaml(text, { code: 'states', locate: locateRendered, secrets }),
+      output: parseYaml(text, {
+        code: 'states',
+        locate: locateRendered,
+        secrets: secrets && asWritten(secrets),
+      }),
       findings: [],
     }));
   parses.delete(key);

@@ -95,6 +95,7 @@ export function settingsFrom(question: Question, { alias, options, applying, ans
     (answer.get(keyword) ?? []).filter((path) => path !== 'none').map((path) => expandPath(path, names));
   const withTokens = (text: string | undefined): string | undefined => text && expandTokens(text, names);
   const [agent] = answer.get('identityagent') ?? [];
+  const forwarded = read('forwardagent') ?? '';
   const timeout = numberOf(read('connecttimeout'));
   const hasOwnKeys =
     answer.get('identityfile')?.includes('~/.ssh/id_ed25519_sk') === false ||
@@ -117,6 +118,9 @@ export function settingsFrom(question: Question, { alias, options, applying, ans
       identitiesOnly: isOn('identitiesonly'),
       certificateFiles: pathsOf('certificatefile'),
       agentSocket: agent === undefined ? undefined : agentSocketOf(rehomed('identityagent', agent)),
+      forwardedSocket: /^[/$]/.test(forwarded)
+        ? agentSocketOf(rehomed('forwardagent', forwarded))
+        : undefined,
       knownHostsFiles: filesOf('userknownhostsfile'),
       globalKnownHostsFiles: filesOf('globalknownhostsfile'),
       hashKnownHosts: /^"?(?:yes|true)/i.test(linesOf('hashknownhosts')[0]?.value ?? ''),

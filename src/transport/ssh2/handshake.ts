@@ -4,7 +4,7 @@ import { endpointOf } from '../endpoint.js';
 import { peerText, timedOut } from '../failures.js';
 import { despiteDrops, type Handshake } from '../handshake-queue.js';
 import { UnknownHostKey, type HostKeyPolicy } from '../known-hosts/index.js';
-import { agentSocketOf, userOf } from '../local-account.js';
+import { forwardedSocketOf, userOf } from '../local-account.js';
 import { ConnectionError, type Login } from '../transport.js';
 import type { Dial } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
@@ -83,7 +83,7 @@ async function attempt(
   const keep = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
   const authentication = authenticate(connection, login, credentials, deadline);
   const hostKey = checkHostKey(connection, hostKeys, keyTypes);
-  const forwarded = login.forwardAgent ? agentSocketOf(login) : '';
+  const forwarded = forwardedSocketOf(login);
 
   try {
     await connection.logIn(

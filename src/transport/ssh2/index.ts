@@ -3,7 +3,7 @@ import { Bastions, routeKey } from '../bastions.js';
 import { endpointOf } from '../endpoint.js';
 import { createHandshakeQueue, HANDSHAKES_AT_ONCE, type Handshake } from '../handshake-queue.js';
 import { createKnownHosts, type KnownHosts } from '../known-hosts/index.js';
-import { agentSocketOf } from '../local-account.js';
+import { forwardedSocketOf } from '../local-account.js';
 import { oncePerKey } from '../once-per-key.js';
 import { type Channel, ConnectionError, type Login, type Transport } from '../transport.js';
 import type { Dial } from '../tunnel.js';
@@ -73,11 +73,7 @@ export function createSsh2Transport({
       // A signal of its own, since Node warns when more than ten listen to one.
       const { connection, keep } = await logIn(login, AbortSignal.any(runSignal ? [runSignal] : []));
       try {
-        return await startCommand(
-          connection,
-          command,
-          login.forwardAgent === true && agentSocketOf(login) !== '',
-        );
+        return await startCommand(connection, command, forwardedSocketOf(login) !== '');
       } finally {
         keep();
       }

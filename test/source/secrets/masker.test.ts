@@ -48,6 +48,13 @@ test('an output that was cut inside a secret does not begin with its end', () =>
   expect(maskerOf('correct horse').mask(`ct horse${filler}`)).toBe(MASK + filler);
 });
 
+test('the beginning of a secret is masked where a message has cut it short', () => {
+  const masker = maskerOf('postgres://app:hunter2@db/shop');
+  expect(masker.mask('not "postgres://app:hunt..." nor postgres://app')).toBe(
+    `not "${MASK}..." nor postgres://app`,
+  );
+});
+
 test('however a text is cut into pieces, it is masked as a whole', () => {
   const masker = maskerOf('abab', 'bca', SECRET);
   const word = fc.constantFrom('a', 'b', 'ab', 'c', ' ', '.\n', SECRET, base64(SECRET));
