@@ -4,14 +4,14 @@ import { compilePattern } from '../../source/python-regex/index.js';
 import { defineState } from '../state.js';
 import { right } from '../verdict.js';
 import type { Edit } from './edit/index.js';
-import { indentOf, indexesOf, linesOf, oneLine, spliced } from './edit/lines.js';
+import { indentOf, indexesOf, linesOf, lineAsTyped, spliced } from './edit/lines.js';
 import { search, translated } from './edit/patterns.js';
 import { editArguments, editedFile, editor, editStep } from './edit/step.js';
 
 const schema = z.strictObject({
   name: editedFile,
   regex: z.string().min(1).describe('A pattern for how the lines begin, indent and comment character aside.'),
-  char: oneLine
+  char: lineAsTyped
     .regex(/^\S/, 'must begin with a visible character')
     .default('#')
     .describe('What begins a comment.'),

@@ -2,17 +2,20 @@ import { z } from 'zod';
 import { ArgumentError, defineState } from '../state.js';
 import { right } from '../verdict.js';
 import type { Edit } from './edit/index.js';
-import { indentOf, linesOf, oneLine, spliced, type Splice } from './edit/lines.js';
+import { indentOf, linesOf, lineAsTyped, spliced, type Splice } from './edit/lines.js';
 import { notFoundArguments, placeIfNotFound } from './edit/not-found.js';
 import { editArguments, editedFile, editor, editStep } from './edit/step.js';
 import { atMostOne } from './exclusive.js';
 
 const schema = z.strictObject({
   name: editedFile,
-  key: oneLine.min(1).optional().describe('The key.'),
-  value: oneLine.optional().describe('Its value.'),
-  key_values: z.record(oneLine.min(1), oneLine).optional().describe('Several keys and values instead.'),
-  separator: oneLine
+  key: lineAsTyped.min(1).optional().describe('The key.'),
+  value: lineAsTyped.optional().describe('Its value.'),
+  key_values: z
+    .record(lineAsTyped.min(1), lineAsTyped)
+    .optional()
+    .describe('Several keys and values instead.'),
+  separator: lineAsTyped
     .min(1)
     .default('=')
     .describe('What stands between them. White space around it is ignored.'),
@@ -21,7 +24,7 @@ const schema = z.strictObject({
     .min(-1)
     .default(1)
     .describe('How many lines may have the key; further ones are removed. -1 is any number.'),
-  uncomment: oneLine
+  uncomment: lineAsTyped
     .optional()
     .describe('Characters to take off the start of a line that has the key, if no other has.'),
   key_ignore_case: z.boolean().default(false).describe('Find keys in any case.'),

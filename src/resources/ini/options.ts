@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { oneLine } from '../file/edit/lines.js';
+import { lineAsTyped } from '../file/edit/lines.js';
 import { editArguments, editedFile, editor, editStep } from '../file/edit/step.js';
 import { ArgumentError, defineState } from '../state.js';
 import { TOP, withOption, withoutOptions, withSection } from './document.js';
 
-const separator = oneLine.min(1).default('=').describe('What stands between an option and its value.');
-const label = oneLine.min(1);
-const options = z.record(label, oneLine);
+const separator = lineAsTyped.min(1).default('=').describe('What stands between an option and its value.');
+const label = lineAsTyped.min(1);
+const options = z.record(label, lineAsTyped);
 
 function refuseOddKey(key: string, between: string): void {
   const sign = between.trim();
@@ -22,7 +22,7 @@ export const iniOptionsPresent = defineState({
   schema: z.strictObject({
     name: editedFile.describe('The file. A missing one is created.'),
     sections: z
-      .record(label, z.union([oneLine, options]))
+      .record(label, z.union([lineAsTyped, options]))
       .describe('Sections with their options. A plain value is an option above the first section.'),
     separator,
     strict: z.boolean().default(false).describe('Remove the other options of these sections.'),
@@ -60,7 +60,7 @@ export const iniOptionsAbsent = defineState({
   schema: z.strictObject({
     name: editedFile.describe('The file. A missing one stays missing.'),
     sections: z
-      .record(label, z.union([z.array(label), options, oneLine]))
+      .record(label, z.union([z.array(label), options, lineAsTyped]))
       .describe('Sections with lists of options. A name with no list is an option above the first section.'),
     separator,
     ...editArguments,

@@ -59,6 +59,13 @@ const pkgrepoManaged = defineState({
       settings: settingsIn(args),
     };
   },
+  async manages(repository, host, cleaned) {
+    const named = repository.file === undefined ? [] : [repository.file];
+    // Finding its other files may take a download of the key.
+    if (cleaned === undefined || !/^\/(?:etc|usr\/share)\b/.test(cleaned)) return named;
+    const parts = await MANAGED[host.packages().name](repository, host);
+    return [...named, ...parts.map(([place]) => place).filter((place) => host.paths.isAbsolute(place))];
+  },
   check(repository, host) {
     const manager = host.packages();
     refuseForeign(repository, manager.name);

@@ -3,16 +3,20 @@ import type { Host } from '../../platform/host.js';
 import { HostError } from '../../platform/probe.js';
 import type { Editing } from '../file/edit/index.js';
 
-/** Where a user's keys are, and how that file is made if it is missing. One that exists keeps its mode and owner. */
-export async function keyFileOf(user: User, config: string, host: Host): Promise<Editing> {
-  const { paths } = host;
+export function keyFileName(user: User, config: string, { paths }: Host): string {
   const tokens: Readonly<Record<string, string>> = {
     '%u': user.name,
     '%U': String(user.uid),
     '%h': user.home,
   };
   const written = config.replace(/%[uUh%]/g, (token) => tokens[token] ?? '%');
-  const name = paths.isAbsolute(written) ? written : paths.join(user.home, written);
+  return paths.isAbsolute(written) ? written : paths.join(user.home, written);
+}
+
+/** Where a user's keys are, and how that file is made if it is missing. One that exists keeps its mode and owner. */
+export async function keyFileOf(user: User, config: string, host: Host): Promise<Editing> {
+  const { paths } = host;
+  const name = keyFileName(user, config, host);
   const { entry, path } = await host.hash(name);
   // As with a symlink, the user could have made it a name of any other file.
   if (entry && entry.links > 1 && entry.uid !== user.uid)

@@ -2,7 +2,7 @@ import { HostError } from '../../platform/probe.js';
 import { editLines, withOnly, type LineEdit } from '../line-edit.js';
 import { defineState } from '../state.js';
 import { cannot, right, type Changes, type Right } from '../verdict.js';
-import { keyFileOf } from './key-file.js';
+import { keyFileName, keyFileOf } from './key-file.js';
 import { fingerprintOf, lineOf, outlineOf, readKey, type Key } from './key-line.js';
 import { keySchema, prepareKeys } from './wanted.js';
 
@@ -49,7 +49,7 @@ export const sshAuthPresent = defineState({
   prepare: prepareKeys,
   async manages({ user, config }, host) {
     const account = await host.user(user);
-    return account ? [(await keyFileOf(account, config, host)).name] : [];
+    return account ? [keyFileName(account, config, host)] : [];
   },
   async check(wanted, host) {
     const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);

@@ -47,4 +47,4 @@ export function spliced(text: string, splices: readonly Splice[]): string {
   return result.join('\n') + (result.length === 0 || (open && result.at(-1) !== '') ? '' : '\n');
 }
 
-export const oneLine = z.string().regex(/^[^\r\n\0]*$/, 'must be one line');
+export const lineAsTyped = z.string().regex(/^[^\r\n\0]*$/, 'must be one line');

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { startHost } from '../../lab/index.js';
+import { stageOn } from './stage.js';
+
+const KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA';
+
+test("a clean spares the files of other modules' steps", async () => {
+  const host = await startHost('debian');
+  host.sh(`mkdir -p /etc/apt/sources.list.d /home/plain/.ssh
+    touch /etc/apt/sources.list.d/stray.list /home/plain/.ssh/stray`);
+  const stage = stageOn(host);
+  await stage.converge({
+    'deb file:/srv/other stable main': ['pkgrepo.managed', { refresh: false }],
+    [KEY]: ['ssh_auth.present', { user: 'plain', config: '.ssh/more_keys' }],
+    '/etc/apt/sources.list.d': ['file.directory', { clean: true }],
+    '/home/plain/.ssh': ['file.directory', { clean: true }],
+  });
+  expect(stage.tree('/etc/apt/sources.list.d')).toEqual(['srv-other.list']);
+  expect(stage.tree('/home/plain/.ssh')).toEqual(['more_keys']);
+});
