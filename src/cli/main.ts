@@ -4,16 +4,18 @@ import { problemLines } from '../views/problems.js';
 import { watchInterrupts } from './interrupts.js';
 import { invoke } from './invoke.js';
 
-// What a plugin logs must not end up in a JSON document.
-globalThis.console = new Console(process.stderr);
+export async function main(): Promise<never> {
+  // What a plugin logs must not end up in a JSON document.
+  globalThis.console = new Console(process.stderr);
 
-const stdout = openOutput(process.stdout, process.env);
-const stderr = openOutput(process.stderr, process.env);
+  const stdout = openOutput(process.stdout, process.env);
+  const stderr = openOutput(process.stderr, process.env);
 
-const exitCode = await invoke(process.argv.slice(2), { stdout, stderr }, watchInterrupts());
+  const exitCode = await invoke(process.argv.slice(2), { stdout, stderr }, watchInterrupts());
 
-const lost = await stdout.flush();
-if (lost) stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
-await stderr.flush();
-// Connections to hosts whose steps were left running must not keep the process alive.
-process.exit(exitCode);
+  const lost = await stdout.flush();
+  if (lost) stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
+  await stderr.flush();
+  // Connections to hosts whose steps were left running must not keep the process alive.
+  process.exit(exitCode);
+}

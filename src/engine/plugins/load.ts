@@ -8,6 +8,7 @@ import type { TemplateHelper } from '../../template/index.js';
 import { loadProblem, type PluginFile } from './blame.js';
 import { offerOf } from './exports.js';
 import { guardHelper, guardState } from './guard.js';
+import { importFile } from './import-file.js';
 import type { Plugins } from './index.js';
 
 let hooked = false;
@@ -32,7 +33,7 @@ export async function loadFiles(root: string, names: readonly string[]): Promise
     };
     try {
       const url = `${pathToFileURL(realpathSync(file.path)).href}?tssh-plugin`;
-      const offer = await offerOf((await import(url)) as Record<string, unknown>);
+      const offer = await offerOf((await importFile(url)) as Record<string, unknown>);
       for (const definition of offer.functions) {
         claim(definition.name);
         functions.push(guardState(definition, file));

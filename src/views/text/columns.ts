@@ -2,7 +2,8 @@ import stringWidth from 'string-width';
 import { spanOf, type Line, type Span } from './line.js';
 import { printable } from './printable.js';
 
-const graphemes = new Intl.Segmenter();
+/** Made when first needed, since that loads Unicode tables. */
+let graphemes: Intl.Segmenter | undefined;
 /** ASCII and the symbols of our own views, which are measured far faster by their length. */
 const NARROW = /^[ -~·…–›❯✓✗│━┄\u2800-\u28ff]*$/;
 /** Bounds the work spent on a text of which only the start is shown. */
@@ -24,6 +25,7 @@ export function clip(text: string, columns: number): string {
   if (widthOf(start) <= columns) return start;
   let kept = '';
   let room = columns - 1;
+  graphemes ??= new Intl.Segmenter();
   for (const { segment } of graphemes.segment(start)) {
     room -= widthOf(segment);
     if (room < 0) break;

@@ -1,0 +1,95 @@
+// The files of dist/ that esbuild makes.
+import { basename } from 'node:path';
+import { build } from 'esbuild';
+
+const shared = {
+  write: false,
+  metafile: true,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  loader: { '.sh': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text' },
+  define: { 'process.env.NODE_ENV': '"production"' },
+  // Names stay, so that a stack trace in a bug report can be read.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
+};
+
+const replacements = {
+  name: 'replacements',
+  setup(bundler) {
+    bundler.onLoad({ filter: /plugins.import-file\.ts$/ }, () => ({
+      contents: 'export const importFile = nativeImport;',
+    }));
+    // Its patterns and its segmenter take longer to make than most runs spend on all their text.
+    bundler.onResolve({ filter: /^string-width$/, namespace: 'file' }, ({ resolveDir }) => ({
+      path: 'string-width',
+      namespace: 'deferred',
+      pluginData: resolveDir,
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'deferred' }, ({ path, pluginData }) => ({
+      contents: `export default (...args) => require('${path}').default(...args);`,
+      resolveDir: pluginData,
+    }));
+    // ssh2 does without its native parts where they were not built.
+    bundler.onResolve({ filter: /sshcrypto\.node$/ }, ({ path }) => ({
+      path: `ssh2/lib/protocol/crypto/build/Release/${basename(path)}`,
+      external: true,
+    }));
+  },
+};
+
+const withoutLazyParts = {
+  name: 'without-lazy-parts',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /./ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { external: true } : undefined,
+    ),
+};
+
+export const bundleCore = (outdir) => bundleScript(outdir, 'core', [replacements]);
+export const bundleUsage = (outdir) => bundleScript(outdir, 'usage', [withoutLazyParts, replacements]);
+
+/** One function for load.cjs to call: V8 caches scripts, and not modules. */
+const bundleScript = (outdir, name, plugins) =>
+  build({
+    ...shared,
+    outdir,
+    entryPoints: [`.config/bundle/${name}.js`],
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { ...shared.define, 'import.meta.url': 'coreUrl' },
+    // Only its parser is used.
+    alias: { handlebars: 'handlebars/dist/cjs/handlebars/compiler/base.js' },
+    external: ['cpu-features'],
+    plugins,
+    banner: { js: "(function (module, require, __dirname, coreUrl, nativeImport) { 'use strict';" },
+    footer: { js: '})' },
+  });
+
+/** What runs on threads of its own. */
+export const bundleThreads = (outdir) =>
+  build({
+    ...shared,
+    outdir,
+    entryPoints: {
+      'plugin-hooks': 'src/engine/plugins/hooks.ts',
+      'view-thread': 'src/views/live/ink/thread.tsx',
+    },
+    format: 'esm',
+    // For Ink's debugger, which is never loaded. Splitting keeps its imports out of the thread's file.
+    external: ['react-devtools-core', 'ws'],
+    splitting: true,
+    // The bundled CommonJS libraries require Node's own modules.
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+  });
+
+export async function libraryNames() {
+  const options = { entryPoints: ['src/index.ts'], format: 'esm', write: false, metafile: true };
+  return Object.values((await build(options)).metafile.outputs)[0].exports;
+}
