@@ -8,8 +8,9 @@ export function listStep(
   { id, function: called, name, sls, args, file }: Draft,
   { bound, content }: Checked,
 ): ListedStep {
-  // An .sls file's arguments have the values that Salt gives them.
-  const written = [...args].map(([key, { node }]): [string, Json] => [
+  // An .sls file's arguments have the values that Salt gives them, and are without its private ones.
+  const shown = [...args].filter(([key]) => !file.renderer.dialect || !key.startsWith('__'));
+  const written = shown.map(([key, { node }]): [string, Json] => [
     key,
     file.renderer.dialect ? toJson(valueOf(node)) : asWritten(node, partOf(bound, key)),
   ]);

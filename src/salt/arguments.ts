@@ -55,7 +55,7 @@ export function adaptArguments<Argument extends Entry>(
         );
     } else if (isTaken(key)) {
       adapted.args.set(key, argument);
-    } else if (FOR_THE_MINION.has(key)) {
+    } else if (FOR_THE_MINION.has(key) || (key.startsWith('__') && node.kind !== 'scalar')) {
       adapted.ignored.push({ key, at, message: `"${key}" steers Salt's minion, and has no effect.` });
     } else if (!parameters) {
       adapted.args.set(key, argument);

@@ -31,7 +31,7 @@ export interface RenderOptions {
   readonly globals?: ReadonlyMap<string, PyValue>;
   /** Takes the place of the environment's loader. */
   readonly loadTemplate?: TemplateLoader;
-  /** Further variables for a file that is imported or included, such as its own folder. */
+  /** Further variables for a file that is imported or included, such as its own folder. Its context goes first. */
   readonly variablesFor?: (
     file: TemplateFile,
     how: 'import' | 'include',

@@ -18,7 +18,7 @@ function loadYaml(text: string): PyValue {
     return pythonOfNode(parseSaltYaml(text, () => NOWHERE));
   } catch (error) {
     if (!(error instanceof YamlMistake)) throw error;
-    throw new PyError(`This is not valid YAML: ${error.message}`);
+    throw new PyError(`This is not valid YAML: ${error.message}`, error.line);
   }
 }
 

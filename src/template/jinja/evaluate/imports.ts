@@ -54,7 +54,7 @@ function renderFile(
   if (known) return known;
   const given = withContext ? frame.snapshot() : [];
   const further = run.options.variablesFor?.(file, how);
-  const top = new Frame(run, new Page(further ? [further, ...given] : given), new Output());
+  const top = new Frame(run, new Page(further ? [...given, further] : given), new Output());
   const done = run.descend(how === 'import' ? 'imported' : 'included', () =>
     renderPage(run.library.compile(file), top),
   );
