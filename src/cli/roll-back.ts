@@ -29,8 +29,13 @@ async function asTheJobHadIt(here: Project, choice: Choice, context: Context): P
     paths?.every((path) => existsSync(path)) ? [...paths] : undefined;
   const inventory = flags.inventory ?? standing(choice.inventory) ?? [...here.given.inventory];
   const states = flags.states ?? standing(choice.stateFolders) ?? [...here.stateRoots];
+  const pillar =
+    flags.pillar ?? standing(choice.pillar === undefined ? undefined : [choice.pillar])?.[0] ?? here.pillar;
   const vars = [...(choice.vars ?? []), ...(flags.var ?? [])];
-  if (isDeepStrictEqual([inventory, states, vars], [here.given.inventory, here.stateRoots, here.given.vars]))
+  if (
+    pillar === here.pillar &&
+    isDeepStrictEqual([inventory, states, vars], [here.given.inventory, here.stateRoots, here.given.vars])
+  )
     return here;
-  return projectOf({ ...context, flags: { ...flags, inventory, states, var: vars } });
+  return projectOf({ ...context, flags: { ...flags, inventory, states, pillar, var: vars } });
 }

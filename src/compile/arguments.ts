@@ -5,7 +5,7 @@ import { didYouMean, nearest } from '../source/nearest.js';
 import { nodeOf, type Entry, type MapNode } from '../source/node.js';
 import { Scalar } from '../source/value.js';
 import { holdsUnknown, isUnknownText } from '../template/unknown.js';
-import { CONTROL_NAMES, isControl } from './controls.js';
+import { CONTROL_NAMES, isControlOf } from './controls.js';
 import type { Draft } from './drafts.js';
 import { report, reportDefinite, reportThrown, type Pass } from './pass.js';
 import { preparationFor } from './preparation.js';
@@ -82,7 +82,7 @@ function sortArguments(draft: Draft, { name, schema }: StateDefinition, pass: Pa
   const skipped = new Set<string>();
   let misspelt = false;
   for (const [key, argument] of draft.args) {
-    if (isControl(key)) continue;
+    if (isControlOf(key, draft.definition)) continue;
     if (!Object.hasOwn(schema.shape, key)) {
       const own = Object.keys(schema.shape);
       misspelt ||= nearest(key, own) !== undefined;

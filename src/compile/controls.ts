@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import type { StateDefinition } from '../resources/state.js';
 import { bind } from '../source/bind.js';
 import { duration } from '../source/duration.js';
 import { didYouMean } from '../source/nearest.js';
 import type { Entry } from '../source/node.js';
 import { holdsUnknown } from '../template/unknown.js';
 import type { Draft } from './drafts.js';
-import { report, reportDefinite, type Pass } from './pass.js';
+import { report, type Pass } from './pass.js';
 import type { Retry, Step } from './plan.js';
 import { REQUISITE_KEYS } from './requisite-keys.js';
 
@@ -43,6 +44,7 @@ const SCHEMA = z.strictObject({
   onlyif: texts,
   unless: texts,
   creates: texts,
+  check_cmd: texts,
   retry: z.union([z.boolean(), retry]).optional(),
   order: z.union([z.int().min(-LARGEST_ORDER).max(LARGEST_ORDER), z.enum(['first', 'last'])]).optional(),
   failhard: z.boolean().optional(),
@@ -52,10 +54,6 @@ const SCHEMA = z.strictObject({
   revert_unless_reachable: duration.refine((ms) => ms >= 2000, 'must be 2s or longer').optional(),
 });
 
-const UNSUPPORTED: ReadonlyMap<string, string> = new Map([
-  ...['prereq', 'prereq_in'].map((key) => [key, 'Use "require" or "onchanges".'] as const),
-]);
-
 export { SCHEMA as CONTROLS_SCHEMA };
 
 export const CONTROL_NAMES: readonly string[] = [
@@ -64,19 +62,26 @@ export const CONTROL_NAMES: readonly string[] = [
   ...REQUISITE_KEYS.keys(),
 ];
 
-const CONTROLS = new Set([...CONTROL_NAMES, ...UNSUPPORTED.keys()]);
+const CONTROLS = new Set(CONTROL_NAMES.filter((key) => key !== 'check_cmd'));
 
 /** True for an argument that never reaches a state function. */
 export const isControl = (key: string): boolean => CONTROLS.has(key);
 
-const PLAIN: Controls = { guards: { onlyif: [], unless: [], creates: [] }, failhard: false, rank: UNORDERED };
+/** A function may also have a `check_cmd` of its own, as file.managed does. */
+export const isControlOf = (key: string, definition: StateDefinition | undefined): boolean =>
+  isControl(key) || (key === 'check_cmd' && !Object.hasOwn(definition?.schema.shape ?? {}, key));
+
+const PLAIN: Controls = {
+  guards: { onlyif: [], unless: [], creates: [], check_cmd: [] },
+  failhard: false,
+  rank: UNORDERED,
+};
 
 export function readControls(draft: Draft, pass: Pass): Controls {
   const entries = new Map<string, Entry>();
   for (const [key, argument] of draft.args) {
-    const advice = UNSUPPORTED.get(key);
-    if (advice) reportDefinite(pass, argument.keyAt, `"${key}" is not supported. ${advice}`);
-    else if (Object.hasOwn(SCHEMA.shape, key) && !holdsUnknown(argument.node)) entries.set(key, argument);
+    const isOwn = Object.hasOwn(SCHEMA.shape, key) && isControlOf(key, draft.definition);
+    if (isOwn && !holdsUnknown(argument.node)) entries.set(key, argument);
   }
   if (entries.size === 0) return PLAIN;
 
@@ -107,9 +112,22 @@ export function readControls(draft: Draft, pass: Pass): Controls {
       '"revert_unless_reachable" goes on a step that changes a file of its own host. Move it to that step.';
     report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
   }
-  const { onlyif = [], unless = [], creates = [], failhard = false, timeout, order } = bound.value;
+  const {
+    onlyif = [],
+    unless = [],
+    creates = [],
+    check_cmd: checks = [],
+    failhard = false,
+    timeout,
+    order,
+  } = bound.value;
   return {
-    guards: { onlyif: [onlyif].flat(), unless: [unless].flat(), creates: [creates].flat() },
+    guards: {
+      onlyif: [onlyif].flat(),
+      unless: [unless].flat(),
+      creates: [creates].flat(),
+      check_cmd: [checks].flat(),
+    },
     retry: retryOf(bound.value.retry),
     failhard,
     timeoutMs: timeout,

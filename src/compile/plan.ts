@@ -18,6 +18,8 @@ export interface Guards {
   readonly onlyif: readonly string[];
   readonly unless: readonly string[];
   readonly creates: readonly string[];
+  /** They run after the step, and say whether it succeeded. */
+  readonly check_cmd: readonly string[];
 }
 
 export interface Retry {

@@ -1,5 +1,5 @@
 import { didYouMean } from '../source/nearest.js';
-import { CONTROL_NAMES, isControl } from './controls.js';
+import { CONTROL_NAMES, isControlOf } from './controls.js';
 import type { Draft } from './drafts.js';
 import { report, type Pass } from './pass.js';
 
@@ -9,7 +9,7 @@ export async function withoutSaltsExtras(draft: Draft, pass: Pass): Promise<Draf
   const dialect = await file.renderer.dialect?.();
   if (!dialect || !definition) return draft;
   const { shape } = definition.schema;
-  const isTaken = (key: string): boolean => Object.hasOwn(shape, key) || isControl(key);
+  const isTaken = (key: string): boolean => Object.hasOwn(shape, key) || isControlOf(key, definition);
   const { args, ignored, lacking } = dialect.adaptArguments(definition.name, written, isTaken);
   for (const finding of lacking) report(pass, { ...finding, kind: 'definite' });
   for (const { key, message, at } of ignored) {

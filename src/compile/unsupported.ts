@@ -2,7 +2,7 @@ import type { Gap } from '../source/gap.js';
 import { InputError } from '../source/problem.js';
 import type { Dialect } from '../template/dialect.js';
 import type { Finding, TemplateFile } from '../template/renderer.js';
-import { isControl } from './controls.js';
+import { CONTROL_NAMES } from './controls.js';
 import type { Pass } from './pass.js';
 import type { Located, Tree } from './tree.js';
 
@@ -65,7 +65,7 @@ function judgeCall({ name, at, args }: Call, dialect: Dialect, pass: Pass): Find
   const { lacking, ignored } = dialect.adaptArguments(
     name,
     args,
-    (key) => Object.hasOwn(shape, key) || isControl(key),
+    (key) => Object.hasOwn(shape, key) || CONTROL_NAMES.includes(key),
   );
   pass.warnings.push(...ignored);
   return lacking;

@@ -7,6 +7,7 @@ import { isFatal, type Fatal } from './interruption.js';
 import { neighboursOf, runTogether } from './joining.js';
 import { LookAhead } from './look-ahead.js';
 import { labelOf, PlanRecord } from './plan-record.js';
+import { isChangeComing } from './prereq.js';
 import { anyChanged, fellShort, stoppedByRequisites } from './requisites.js';
 import { judge, Sentinels } from './sentinels.js';
 import { runReaction, runStep, type StepEnd, type StepSetting } from './step-run.js';
@@ -108,6 +109,8 @@ class PlanRun {
         : stoppedByRequisites(step, results, owed);
     const run: Run = async (where, turn) => {
       await this.lookAhead.reach(index);
+      if (!(await isChangeComing(step, this.plan, results, this.setting.bench)))
+        return { conclusion: conclude('ok', 'no "prereq" target is about to change'), held: true };
       const shared = where === this.here ? await this.join(step, index, turn) : undefined;
       return shared ?? runStep(step, (paysNow && reacts) || anyChanged(watch, results), where);
     };

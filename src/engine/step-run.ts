@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '../compile/plan.js';
+import { judgedByCommands } from './check-cmd.js';
 import { conclude, followedBy, type Conclusion } from './conclusion.js';
 import { converge, refusal, type Work } from './converge.js';
 import { examine, explain, type Examination, type Purpose } from './examine.js';
@@ -31,7 +32,7 @@ export function runStep(step: Step, triggered: boolean, setting: StepSetting): P
       return { conclusion: await refusal(explain(step, error), bench.reading(), bench) };
     }
     const examination = await setting.check(step);
-    const own = await converge(work, examination);
+    const own = await judgedByCommands(step, await converge(work, examination), bench, work.timeLeft());
     const { verdict } = examination;
     const settled = verdict.kind === 'cannot' || (verdict.kind === 'change' && verdict.coversReaction);
     if (!triggered || !step.definition.react || settled || own.status === 'failed')

@@ -35,6 +35,7 @@ const choiceSchema = z.object({
   only: texts.optional(),
   /** `--states`, or the default. */
   stateFolders: texts.optional(),
+  pillar: z.string().optional(),
   inventory: texts.optional(),
   /** Each `name=value`, masked. */
   vars: texts.optional(),

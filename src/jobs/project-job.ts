@@ -15,7 +15,7 @@ export function recordedOn<Result>(
 ): Promise<Result> {
   const { targets, states: state, only, commandLine, onWarning } = options;
   const { shown, forRecords } = project.secrets;
-  const choice = { state, only, stateFolders: project.stateRoots, ...project.given };
+  const choice = { state, only, stateFolders: project.stateRoots, pillar: project.pillar, ...project.given };
   const mask: JobDescription['mask'] = (header) => masked(forRecords, header);
   return recorded(project.root, { kind, targets, choice, commandLine, onWarning, mask }, (write) => {
     const record = shown ? maskEvents(forRecords, write) : write;

@@ -25,6 +25,19 @@ const FOR_THE_MINION = new Set([
   'use_vt',
 ]);
 
+/** Salt tests these for truth, so formulas pass `''` for "none". */
+const ABSENT_IF_EMPTY = new Set([
+  'template',
+  'source_hash',
+  'user',
+  'group',
+  'runas',
+  'cwd',
+  'version',
+  'fromrepo',
+  'check_cmd',
+]);
+
 const isSetTo = (node: Node, text: string): boolean =>
   node.kind === 'scalar' && (node.scalar.value === null || node.scalar.text === text);
 
@@ -44,6 +57,7 @@ export function adaptArguments<Argument extends Entry>(
     const lack = (name: string, message: string): void => {
       adapted.lacking.push({ message, at, gap: { kind: 'argument', name } });
     };
+    if (ABSENT_IF_EMPTY.has(key) && isSetTo(node, '')) continue;
     const standard = parameters?.get(key);
     if (key === 'onlyif' || key === 'unless') {
       const guard = guardAsCommands(node);

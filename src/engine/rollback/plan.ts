@@ -33,7 +33,7 @@ const stepFor = (args: Restoration): Step => ({
   definition: restore,
   args,
   requisites: NO_REQUISITES,
-  guards: { onlyif: [], unless: [], creates: [] },
+  guards: { onlyif: [], unless: [], creates: [], check_cmd: [] },
   failhard: false,
 });
 

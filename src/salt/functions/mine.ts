@@ -74,6 +74,8 @@ async function answer(
   // One address for every asker, so that all hosts write the same lists.
   if (/^network\.ip_?addrs$/.test(name) && args.length === 0 && !narrowed && isIP(address) === 4)
     return [address];
+  if (host === minion.host && /^network\.ip_?addrs$/.test(name) && args.length === 0 && !narrowed)
+    return (await minion.grains.find(['fqdn_ip4'])) ?? [];
   if (name === 'grains.get' && args[0] !== undefined) {
     const [grain = '', ...inner] = str(args[0]).split(':');
     return traverse(await candidate.grain(grain), inner) ?? '';

@@ -7,7 +7,7 @@ import type { Finding, TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
 import { pipelineOf } from './pipeline.js';
 
-const UNKNOWN_NAME = /no (?:filter|test) (?:named )?"([^"]+)"/i;
+const UNKNOWN_NAME = /^There is no (?:filter|test) "([^"]+)"/;
 
 function findingOf({ problem, reason }: JinjaError): Finding {
   const name = UNKNOWN_NAME.exec(reason)?.[1];

@@ -1,0 +1,39 @@
+import type { Plan, Step } from '../compile/plan.js';
+import { examine } from './examine.js';
+import { heldBack } from './guards.js';
+import { isFatal } from './interruption.js';
+import { anyChanged, stoppedByRequisites, type Results } from './requisites.js';
+import type { Workbench } from './workbench.js';
+
+/** Whether a step's `prereq` lets it run: one of those later steps is about to change the host. */
+export async function isChangeComing(
+  step: Step,
+  plan: Plan,
+  results: Results,
+  bench: Workbench,
+): Promise<boolean> {
+  async function wouldChange(target: Step): Promise<boolean> {
+    if (stoppedByRequisites(target, results) || !(await isChangeComing(target, plan, results, bench)))
+      return false;
+    // Its check belongs to another host.
+    if (target.delegate !== undefined) return true;
+    try {
+      if ((await heldBack(target, bench, target.timeoutMs)) !== undefined) return false;
+    } catch (error) {
+      // The target meets the error again in its turn, and reports it.
+      if (isFatal(error)) throw error;
+      return false;
+    }
+    const { verdict } = await examine(target, 'check', bench);
+    if (verdict.kind !== 'right') return verdict.kind === 'change';
+    return (
+      anyChanged(target.requisites.watch, results) &&
+      (await examine(target, 'react', bench)).verdict.kind === 'change'
+    );
+  }
+
+  const { prereq } = step.requisites;
+  for (const target of prereq.flatMap((index) => plan[index] ?? []))
+    if (await wouldChange(target)) return true;
+  return prereq.length === 0;
+}

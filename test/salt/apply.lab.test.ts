@@ -1,0 +1,131 @@
+import { beforeAll, expect, test } from 'vitest';
+import { readRun } from '../engine/scene.js';
+import { addDebs, startHost } from '../lab/index.js';
+import { makeProject } from '../support/index.js';
+
+let host, project;
+beforeAll(async () => {
+  host = await startHost('debian');
+  project = makeProject({ 'salt/top.sls': "base: { '*': [main] }", 'srv/top.sls': "base: { '*': [agent] }" });
+  project.write('srv/agent.sls', "agent: { version: '3002*', token: !env TOKEN, unused: !command exit 1 }");
+  project.writeInventory({ web1: host });
+});
+
+async function apply(states, ...flags) {
+  project.write('salt/main.sls', states);
+  const args = ['apply', 'web1', '--json', '--states', 'salt', '--pillar', 'srv', ...flags];
+  return readRun(await project.tssh(args, { env: { TOKEN: 'hunter-two' } }));
+}
+
+test('an agent is pinned from pillar, and a secret is fetched only where it is used', async () => {
+  await addDebs(
+    host,
+    ['3001.8', '3002.9', '3003.1'].map((version) => ({ name: 'agent', version })),
+  );
+  const states = `
+{% set agent = salt['pillar.get']('agent') %}
+agent:
+  pkg.installed:
+    - version: '{{ agent.version }}'
+    - restart: true
+/etc/agent.conf:
+  file.managed:
+    - contents: token={{ agent.token }}
+`;
+  const first = await apply(states, '--diff');
+  expect(first.statuses).toEqual({ agent: 'changed', '/etc/agent.conf': 'changed' });
+  expect(host.sh("dpkg-query -W -f '${Version} ' agent; cat /etc/agent.conf")).toBe(
+    '3002.9 token=hunter-two\n',
+  );
+  expect(JSON.stringify(first)).not.toContain('hunter');
+  expect(first.report.notices).toEqual([
+    expect.stringContaining('salt/main.sls:6: pkg.installed has no argument "restart"'),
+  ]);
+  expect((await apply(states)).report.status).toBe('ok');
+});
+
+test('templates ask the host, and read its own grains', async () => {
+  host.sh(`mkdir -p /etc/salt; printf 'roles: [db]\\nos: Forged\\nodd: "a; b"\\n' > /etc/salt/grains`);
+  const asked = `
+- {{ salt['cmd.run']('echo $X | tr a b; pwd', cwd='/srv', env={'X': 'a'}) | json }}
+- {{ salt['cmd.retcode']('exit 3') }} {{ salt['cmd.run']('id -un', runas='plain') }}
+- {{ salt['file.file_exists']('/etc/passwd') }} {{ salt['file.directory_exists']('/etc/passwd') }} {{ salt['file.get_mode']('/etc/passwd') }}
+- {{ salt['cmd.has_exec']('sh') }} {{ salt['cmd.which']('absent') }} {{ salt['file.search']('/etc/passwd', '^plain:') }}
+- {{ salt['user.info']('plain').home }} {{ salt['user.info']('absent') | length }} {{ salt['group.info']('root').gid }}
+- {{ salt['pkg.version']('dpkg') is match('1') }} {{ salt['pkg.version']('absent') | length }}
+- {{ grains.roles[0] }} {{ salt['config.get']('roles') | length }} {{ grains.os }}`;
+  const { error } = await apply(
+    `/srv/answers:\n  file.managed:\n    - contents:${asked.replaceAll('\n-', '\n      -')}`,
+  );
+  expect(error).toBeNull();
+  expect(String(host.read('/srv/answers'))).toBe(
+    'b\n/srv\n3 plain\nTrue False 0644\nTrue None True\n/home/plain 0 0\nTrue 0\ndb 1 Debian\n',
+  );
+  expect((await apply('{{ grains.odd }}: test.nop')).error.message).toContain('does not take from a host');
+});
+
+test("a host's text becomes neither a secret's command nor a template", async () => {
+  const tagged = await apply(
+    `a: { test.show_notification: [text: {{ salt['cmd.run']('printf "!%s touch ran" command') }}] }`,
+  );
+  expect(tagged.error.message).toContain('marks a secret only');
+  const templated = await apply(
+    `/srv/t: { file.managed: [template: jinja, contents: {{ salt['cmd.run']("printf '{%s pillar }}' '{'") | json }}] }`,
+  );
+  expect(templated.error.message).toContain('came from the host');
+});
+
+test('prereq runs a step first, and only if its target is about to change', async () => {
+  const states = (drain) => `
+/srv/site: { file.managed: [contents: {{ grains.id }}${drain}, require: [early]] }
+drain: { cmd.run: [name: '${drain}; cat /srv/site >> /srv/seen', prereq: [file: /srv/site]] }
+early: test.nop
+`;
+  host.sh('echo old > /srv/site');
+  expect((await apply(states('true'), '--dry-run')).statuses).toMatchObject({
+    drain: 'changed',
+    '/srv/site': 'changed',
+  });
+  const first = await apply(states('true'));
+  expect(Object.entries(first.statuses)).toEqual([
+    ['early', 'ok'],
+    ['drain', 'changed'],
+    ['/srv/site', 'changed'],
+  ]);
+  expect((await apply(states('true'))).report.status).toBe('ok');
+  expect((await apply(states('exit 1'))).statuses).toMatchObject({ drain: 'failed', '/srv/site': 'skipped' });
+  expect(host.sh('cat /srv/seen /srv/site')).toBe('old\nweb1true\n');
+});
+
+test('the _any requisites, onfail_all and check_cmd', async () => {
+  const { statuses } = await apply(`
+bad: test.fail_without_changes
+worse: test.fail_with_changes
+new: test.succeed_with_changes
+same: test.nop
+any: { cmd.run: [name: 'true', require_any: [bad, same]] }
+none: { cmd.run: [name: 'true', require_any: [bad, worse]] }
+watched: { cmd.wait: [name: 'true', watch_any: [bad, new]] }
+strict: { cmd.wait: [name: 'true', watch_any: [bad, new], watch: [bad]] }
+changed: { cmd.run: [name: 'true', onchanges_any: [worse, new]] }
+unchanged: { cmd.run: [name: 'true', onchanges_any: [worse, same]] }
+one-failed: { cmd.run: [name: 'true', onfail_any: [bad, same]] }
+not-all: { cmd.run: [name: 'true', onfail_all: [bad, same]] }
+all: { cmd.run: [name: 'true', onfail_all: [bad, worse]] }
+excused: { cmd.run: [name: 'false', check_cmd: ['true']] }
+doubted: { user.present: [name: root, check_cmd: ['true', 'false']] }
+`);
+  expect(statuses).toMatchObject({
+    any: 'changed',
+    none: 'skipped',
+    watched: 'changed',
+    strict: 'skipped',
+    changed: 'changed',
+    unchanged: 'ok',
+    'one-failed': 'changed',
+    'not-all': 'ok',
+    all: 'changed',
+    excused: 'changed',
+    doubted: 'failed',
+  });
+});
