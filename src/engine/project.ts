@@ -8,6 +8,7 @@ import { InputError } from '../source/problem.js';
 import { Secrets } from '../source/secrets/index.js';
 import { createRenderers } from '../template/index.js';
 import { Operator, type Prompter } from '../transport/operator.js';
+import { rosterReader } from './roster.js';
 import { loadPlugins, NO_PLUGINS, type Plugins } from './plugins/index.js';
 
 export interface ProjectOptions {
@@ -92,6 +93,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
       ...access,
       paths,
       root,
+      translate: rosterReader(paths),
       vars: parseVarFlags([...(options.vars ?? [])]),
     }),
     given: { inventory: paths, vars: options.vars ?? [] },

@@ -24,6 +24,8 @@ export interface InventoryOptions {
   readonly secrets?: Secrets;
   /** Ends the inventory's programs. */
   readonly stop?: AbortSignal;
+  /** Turns a file of another format into ours. */
+  readonly translate?: (node: Node, path: string) => Promise<Node>;
   readonly operator?: Operator;
   /** For the hosts that have no `sudo_password`. */
   readonly sudoPassword?: string;
@@ -36,7 +38,7 @@ export async function loadInventory(options: InventoryOptions): Promise<Inventor
     paths.flatMap((path) => listFiles(path, root)),
     root,
     secrets,
-    options.stop,
+    options,
   );
   const { hostsOf, groupsOf } = resolveMembership(declared);
   const flags: Layer = { level: '--var', settings: {}, vars };
@@ -64,7 +66,7 @@ async function readDeclarations(
   files: readonly string[],
   root: string,
   secrets: Secrets,
-  stop: AbortSignal | undefined,
+  { stop, translate }: InventoryOptions,
 ): Promise<Declarations> {
   const declared: Declarations = {
     defaults: [],
@@ -75,8 +77,12 @@ async function readDeclarations(
   };
   const unreadable: Problem[] = [];
   let values = 0;
+  const nodeIn = async (file: string): Promise<Node> => {
+    const node = await parseFile(file, root, secrets, stop);
+    return translate ? translate(node, file) : node;
+  };
   // Programs run side by side.
-  for (const read of await Promise.allSettled(files.map((file) => parseFile(file, root, secrets, stop)))) {
+  for (const read of await Promise.allSettled(files.map(nodeIn))) {
     if (read.status === 'rejected') {
       if (!(read.reason instanceof InputError)) throw read.reason;
       unreadable.push(...read.reason.problems);

@@ -12,8 +12,8 @@ export interface AdaptedArguments<Argument> {
   readonly lacking: (Problem & { readonly gap: Gap })[];
 }
 
-/** They steer the minion, which is not there. */
-const FOR_THE_MINION = new Set([
+/** They steer the minion, its cache or its output, or mean nothing to a host's files and service manager. */
+const WITHOUT_EFFECT = new Set([
   'aggregate',
   'fire_event',
   'output_loglevel',
@@ -23,6 +23,12 @@ const FOR_THE_MINION = new Set([
   'reload_pillar',
   'state_events',
   'use_vt',
+  'keep_source',
+  'use_etag',
+  'trim_output',
+  'sym_mode',
+  'sig',
+  'ignore_retcode',
 ]);
 
 /** Salt tests these for truth, so formulas pass `''` for "none". */
@@ -36,6 +42,12 @@ const ABSENT_IF_EMPTY = new Set([
   'version',
   'fromrepo',
   'check_cmd',
+]);
+
+/** Older names that Salt still takes. */
+const RENAMED = new Map([
+  ['show_diff', 'show_changes'],
+  ['repo', 'fromrepo'],
 ]);
 
 const isSetTo = (node: Node, text: string): boolean =>
@@ -69,8 +81,14 @@ export function adaptArguments<Argument extends Entry>(
         );
     } else if (isTaken(key)) {
       adapted.args.set(key, argument);
-    } else if (FOR_THE_MINION.has(key) || (key.startsWith('__') && node.kind !== 'scalar')) {
-      adapted.ignored.push({ key, at, message: `"${key}" steers Salt's minion, and has no effect.` });
+    } else if (isTaken(RENAMED.get(key) ?? '')) {
+      adapted.args.set(RENAMED.get(key) ?? key, argument);
+    } else if (WITHOUT_EFFECT.has(key) || (key.startsWith('__') && node.kind !== 'scalar')) {
+      adapted.ignored.push({
+        key,
+        at,
+        message: `"${key}" only concerns how Salt itself works, and has no effect.`,
+      });
     } else if (!parameters) {
       adapted.args.set(key, argument);
     } else if (standard !== undefined) {

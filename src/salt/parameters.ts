@@ -9,26 +9,23 @@ const COMPLETE = `cron.absent cron.env_absent cron.env_present cron.present file
 
 /** The arguments that Salt acts on and tssh lacks. One that is None, or has the default after its `=`, does no harm. */
 const LACKING: Readonly<Record<string, string>> = {
-  'archive.extracted': `skip_files_list_verify=False password list_options clean_parent=False
-    trim_output=False use_cmd_unzip extract_perms=True enforce_ownership_on
-    use_etag=False keep=True`,
+  'archive.extracted': `skip_files_list_verify=False password list_options clean_parent=False use_cmd_unzip
+    extract_perms=True enforce_ownership_on keep=True`,
   'cmd.run': `root ignore_timeout=False stdin_raw_newlines=False group password template
-    python_shell=True clean_env=False reset_system_locale=True ignore_retcode=False
-    rstrip=True encoded_cmd=False output_encoding windows_codepage quiet=False`,
+    python_shell=True clean_env=False reset_system_locale=True rstrip=True
+    encoded_cmd=False output_encoding windows_codepage quiet=False`,
   'cmd.script': `password group`,
   'cmd.wait': `root ignore_timeout=False stdin_raw_newlines=False group password template
-    python_shell=True clean_env=False reset_system_locale=True ignore_retcode=False
-    rstrip=True encoded_cmd=False output_encoding windows_codepage quiet=False`,
+    python_shell=True clean_env=False reset_system_locale=True rstrip=True
+    encoded_cmd=False output_encoding windows_codepage quiet=False`,
   'cmd.wait_script': `password group`,
   'file.directory': `follow_symlinks=False win_owner win_perms win_deny_perms win_inheritance=True
     win_perms_reset=False`,
   'file.keyvalue': `search_only=False`,
-  'file.managed': `keep_source=True attrs show_diff=True tmp_dir tmp_ext contents_grains
-    contents_delimiter=: encoding encoding_errors=strict allow_empty=True
-    follow_symlinks=True selinux win_owner win_perms win_deny_perms win_inheritance=True
-    win_perms_reset=False verify_ssl=True use_etag=False`,
-  'file.recurse': `keep_source=True sym_mode backup win_owner win_perms win_deny_perms
-    win_inheritance=True`,
+  'file.managed': `attrs tmp_dir tmp_ext contents_grains contents_delimiter=: encoding
+    encoding_errors=strict allow_empty=True follow_symlinks=True selinux win_owner
+    win_perms win_deny_perms win_inheritance=True win_perms_reset=False verify_ssl=True`,
+  'file.recurse': `backup win_owner win_perms win_deny_perms win_inheritance=True`,
   'file.serialize': `encoding encoding_errors=strict serializer_opts deserializer_opts`,
   'file.symlink': `mode win_owner win_perms win_deny_perms win_inheritance atomic=False
     disallow_copy_and_unlink=False inherit_user_and_group=False`,
@@ -37,20 +34,20 @@ const LACKING: Readonly<Record<string, string>> = {
   'group.absent': `local=False`,
   'group.present': `local=False`,
   'ini.options_present': `encoding no_spaces=False`,
-  'pkg.installed': `repo pkg_verify=False normalize=True reinstall=False only_upgrade=False
-    force_yes=False force_conf_new=False debconf downloadonly=False download_only=False
-    disableexcludes setopt resolve_capabilities=False no_recommends=False
-    allow_vendor_change=False env report_reboot_exit_codes=True extra_install_flags`,
-  'pkg.latest': `version repo sources allow_updates=False pkg_verify=False normalize=True
-    ignore_epoch reinstall=False force_yes=False force_conf_new=False debconf
-    downloadonly=False download_only=False disableexcludes setopt
-    resolve_capabilities=False no_recommends=False allow_vendor_change=False env
-    report_reboot_exit_codes=True extra_install_flags watch_flags=True`,
+  'pkg.installed': `pkg_verify=False normalize=True reinstall=False only_upgrade=False force_yes=False
+    force_conf_new=False debconf downloadonly=False download_only=False disableexcludes
+    setopt resolve_capabilities=False no_recommends=False allow_vendor_change=False env
+    report_reboot_exit_codes=True extra_install_flags`,
+  'pkg.latest': `version sources allow_updates=False pkg_verify=False normalize=True ignore_epoch
+    reinstall=False force_yes=False force_conf_new=False debconf downloadonly=False
+    download_only=False disableexcludes setopt resolve_capabilities=False
+    no_recommends=False allow_vendor_change=False env report_reboot_exit_codes=True
+    extra_install_flags watch_flags=True`,
   'pkg.purged': `normalize=True ignore_epoch`,
   'pkg.removed': `normalize=True ignore_epoch`,
   'pkg.uptodate': `force_conf_new=False download_only=False exclude`,
-  'service.dead': `sig init_delay no_block=False`,
-  'service.running': `sig no_block=False with_deps=False with_parents=False`,
+  'service.dead': `init_delay no_block=False`,
+  'service.running': `no_block=False with_deps=False with_parents=False`,
   'ssh_auth.absent': `fingerprint_hash_type`,
   'ssh_auth.present': `fingerprint_hash_type`,
   'test.check_pillar': `verbose=False`,

@@ -1,0 +1,20 @@
+import { expect, test, vi } from 'vitest';
+import { createRenderers } from '../../src/template/index.js';
+import { saltTree } from './tree.js';
+
+async function loadsOnPrecheck(files) {
+  const renderers = createRenderers();
+  const jinja = renderers.get('jinja');
+  const spies = ['dialect', 'renderText', 'renderData'].map((name) => vi.spyOn(jinja, name));
+  const tree = await saltTree({ 'top.sls': undefined, 'top.yaml': "'*': [main]", ...files }, { renderers });
+  expect((await tree.precheck()).problems).toEqual([]);
+  return spies.some((spy) => spy.mock.calls.length > 0);
+}
+
+test('Jinja is loaded before connecting if facts could lead to it, and otherwise never', async () => {
+  const main = 'include: ["os.{{facts.os}}"]';
+  expect(await loadsOnPrecheck({ 'main.yaml': main, 'os/Debian.yaml': 'a: test.nop' })).toBe(false);
+  expect(await loadsOnPrecheck({ 'main.yaml': main, 'os/Debian.sls': 'a: test.nop' })).toBe(true);
+  const templated = '/a: { file.managed: { contents: x, template: jinja } }';
+  expect(await loadsOnPrecheck({ 'main.yaml': main, 'os/Debian.yaml': templated })).toBe(true);
+});
