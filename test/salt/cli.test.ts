@@ -46,13 +46,13 @@ db1: 192.0.2.2
     'facts.json': '{}',
   });
   const { hosts } = (await project.tssh(['hosts', '--json', '--inventory', 'roster'])).json;
-  expect(hosts.web1.settings).toMatchObject({
+  expect(hosts.web1).toMatchObject({
     host: '192.0.2.1',
     user: 'deploy',
     sudo: true,
     identity_file: '/keys/deploy',
   });
-  expect(hosts.db1.settings).toMatchObject({ host: '192.0.2.2', user: 'root' });
+  expect(hosts.db1).toMatchObject({ host: '192.0.2.2', user: 'root' });
   expect(
     (await compile(project, '--inventory', 'roster', '--state', 'main')).json.hosts.web1.steps[0].id,
   ).toBe('web');

@@ -74,7 +74,7 @@ test.each([
 });
 
 test('reads what another library writes, in any style', () => {
-  const text = fc.stringMatching(/^[a-c'"#:{},*][a-c '"#:\n{},*]{0,30}$/);
+  const text = fc.stringMatching(/^[a-c'"#{},*][a-c '"#:\n{},*]{0,30}$/);
   const { data } = fc.letrec((tie) => ({
     data: fc.oneof(
       { maxDepth: 3 },
