@@ -14,7 +14,7 @@ export interface Validation {
   /** Some plans depend on facts, so only `compile` can tell that they are right. */
   readonly needsFacts: boolean;
   readonly problems: readonly Problem[];
-  /** What a Salt tree uses and tssh lacks. Each is among the problems too. */
+  /** What a Salt tree uses and tssh lacks. It counts as one of the problems. */
   readonly unsupported: readonly Unsupported[];
   readonly warnings: readonly Problem[];
 }
@@ -27,8 +27,11 @@ export async function validate(
   const validated = await project.secrets.withoutFetching(UNKNOWN_TEXT, () =>
     compilerFor(project, states).validate(),
   );
-  const problems = [...validated.problems, ...validated.unsupported.map(gapProblem)];
-  const error = problems.length > 0 ? failureFor(problems) : null;
+  const { unsupported } = validated;
+  const summary = { message: 'the tree uses what tssh does not support. The list gives each use.' };
+  const problems = [...validated.problems, ...(unsupported.length > 0 ? [summary] : [])];
+  const error =
+    problems.length > 0 ? failureFor([...validated.problems, ...unsupported.map(gapProblem)]) : null;
   return { version: 1, error, hosts: project.inventory.hosts.size, ...validated, problems };
 }
 

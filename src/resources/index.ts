@@ -1,6 +1,9 @@
 import { cmdScript, cmdWaitScript } from './cmd/script.js';
 import { cronAbsent, cronPresent } from './cron/jobs.js';
 import { cronEnvAbsent, cronEnvPresent } from './cron/variables.js';
+import { aliasAbsent, aliasPresent } from './alias/states.js';
+import { alternativesStates } from './alternatives/states.js';
+import { gitConfigSet, gitConfigUnset } from './git/config.js';
 import { gitLatest } from './git/latest.js';
 import { hostAbsent, hostPresent } from './host/states.js';
 import { httpQuery, httpWait } from './http/query.js';
@@ -34,6 +37,9 @@ import { serviceRunning } from './service/running.js';
 import type { StateDefinition, StateRegistry } from './state.js';
 
 const definitions: readonly StateDefinition[] = [
+  aliasAbsent,
+  aliasPresent,
+  ...alternativesStates,
   cmdRun,
   cmdScript,
   cmdWait,
@@ -42,6 +48,8 @@ const definitions: readonly StateDefinition[] = [
   cronEnvAbsent,
   cronEnvPresent,
   cronPresent,
+  gitConfigSet,
+  gitConfigUnset,
   gitLatest,
   archiveExtracted,
   ...fileStates,

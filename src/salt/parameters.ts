@@ -1,11 +1,13 @@
 /** Functions that take all of Salt's arguments. */
-const COMPLETE = `cron.absent cron.env_absent cron.env_present cron.present file.absent file.append
-  file.blockreplace file.comment file.copy file.exists file.line file.missing file.prepend
-  file.replace file.uncomment host.absent host.present ini.options_absent locale.present
-  locale.system pkg.held pkg.unheld service.disabled service.enabled service.masked
-  service.unmasked sysctl.present test.configurable_test_state test.fail_with_changes
-  test.fail_without_changes test.nop test.show_notification test.succeed_with_changes
-  test.succeed_without_changes timezone.system`;
+const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.install alternatives.remove
+  alternatives.set cron.absent cron.env_absent cron.env_present cron.present debconf.set
+  file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
+  file.missing file.prepend file.rename file.replace file.touch file.uncomment host.absent
+  host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
+  service.disabled service.enabled service.masked service.unmasked sysctl.present
+  test.configurable_test_state test.fail_with_changes test.fail_without_changes test.nop
+  test.show_notification test.succeed_with_changes test.succeed_without_changes
+  timezone.system`;
 
 /** The arguments that Salt acts on and tssh lacks. One that is None, or has the default after its `=`, does no harm. */
 const LACKING: Readonly<Record<string, string>> = {
@@ -29,11 +31,18 @@ const LACKING: Readonly<Record<string, string>> = {
   'file.serialize': `encoding encoding_errors=strict serializer_opts deserializer_opts`,
   'file.symlink': `mode win_owner win_perms win_deny_perms win_inheritance atomic=False
     disallow_copy_and_unlink=False inherit_user_and_group=False`,
+  'git.config_set': `password output_encoding`,
+  'git.config_unset': `value_regex password output_encoding`,
   'git.latest': `password update_head=True bare=False mirror=False sync_tags=True refspec_branch=*
     refspec_tag=* output_encoding`,
   'group.absent': `local=False`,
   'group.present': `local=False`,
   'ini.options_present': `encoding no_spaces=False`,
+  'pip.installed': `pip_bin use_wheel=False no_use_wheel=False log repo editable mirrors build target
+    download download_cache source exists_action no_install=False no_download=False
+    install_options global_options allow_all_external=False allow_external
+    allow_unverified process_dependency_links=False cache_dir`,
+  'pip.removed': `log proxy`,
   'pkg.installed': `pkg_verify=False normalize=True reinstall=False only_upgrade=False force_yes=False
     force_conf_new=False debconf downloadonly=False download_only=False disableexcludes
     setopt resolve_capabilities=False no_recommends=False allow_vendor_change=False env
@@ -46,6 +55,8 @@ const LACKING: Readonly<Record<string, string>> = {
   'pkg.purged': `normalize=True ignore_epoch`,
   'pkg.removed': `normalize=True ignore_epoch`,
   'pkg.uptodate': `force_conf_new=False download_only=False exclude`,
+  'pkgrepo.absent': `ppa_auth copr keyid_ppa=False`,
+  'pkgrepo.managed': `ppa_auth copr consolidate=False enabled_metadata`,
   'service.dead': `init_delay no_block=False`,
   'service.running': `no_block=False with_deps=False with_parents=False`,
   'ssh_auth.absent': `fingerprint_hash_type`,
@@ -57,7 +68,7 @@ const LACKING: Readonly<Record<string, string>> = {
 };
 
 /** Salt takes these on any step. */
-const EVERYWHERE = 'runas runas_password umask saltenv=base __env__=base';
+const EVERYWHERE = 'runas=root runas_password umask saltenv=base __env__=base';
 
 const parsed = (text: string): ReadonlyMap<string, string> =>
   new Map(

@@ -10,9 +10,11 @@ import { fileLine } from './line.js';
 import { fileManaged } from './managed.js';
 import { fileExists, fileMissing } from './presence.js';
 import { fileRecurse } from './recurse.js';
+import { fileRename } from './rename.js';
 import { fileReplace } from './replace.js';
 import { fileSerialize } from './serialize.js';
 import { fileSymlink } from './symlink.js';
+import { fileTouch } from './touch.js';
 
 export const fileStates: readonly StateDefinition[] = [
   fileAbsent,
@@ -28,8 +30,10 @@ export const fileStates: readonly StateDefinition[] = [
   fileMissing,
   filePrepend,
   fileRecurse,
+  fileRename,
   fileReplace,
   fileSerialize,
   fileSymlink,
+  fileTouch,
   fileUncomment,
 ];
