@@ -71,7 +71,11 @@ async function fromLists(written: Wish, { manager, where }: Situation): Promise<
 }
 
 /** The manager's own choice if it fits, since that respects pinning, or else the newest that does. */
-const chooseVersion = (wish: string, { candidate, versions }: PackageOffer, manager: PackageManager) =>
+const chooseVersion = (
+  wish: string,
+  { candidate, versions }: PackageOffer,
+  manager: PackageManager,
+): string | undefined =>
   [candidate, ...newestFirst(versions, manager)].find(
     (version) => version && satisfies(version, wish, manager),
   );

@@ -28,14 +28,16 @@ function namedSource({ name, ppa, dist, comps }: Naming, host: Host): AptSource 
 }
 
 /** For the names of its files. It holds no password. */
-const slugOf = ({ uri }: AptSource): string =>
+const slugOf = (uri: string): string =>
   uri
     .replace(/^[^:]*:(?:\/\/(?:[^/]*@)?)?/, '')
     .replace(/[^A-Za-z\d]+/g, '-')
     .replace(/^-|-$/g, '')
     .slice(0, 120);
 
-const ownKeyIn = (folder: string, source: AptSource): string => `${folder}/tssh-${slugOf(source)}.gpg`;
+/** The suites of one address may each have a key of their own. */
+const ownKeyIn = (folder: string, { uri, suite }: AptSource): string =>
+  `${folder}/tssh-${slugOf(`${uri}/${suite}`)}.gpg`;
 
 const sourceFiles = async (host: Host): Promise<[string, string][]> =>
   textsOf(['/etc/apt/sources.list', ...(await filesIn(FOLDER, /\.(?:list|sources)$/, host))], host);
@@ -76,7 +78,7 @@ export async function aptManaged(repository: Repository, host: Host): Promise<Pa
     texts.find(([path, text]) =>
       entriesOf(path, text).some((entry) => overlaps(entry, source) && test(entry)),
     );
-  const own = `${FOLDER}/${slugOf(source)}.list`;
+  const own = `${FOLDER}/${slugOf(source.uri)}.list`;
   const [name, before] =
     file === undefined
       ? (having(({ enabled }) => enabled) ?? having(() => true) ?? [own, ''])
@@ -97,7 +99,9 @@ export async function aptAbsent(naming: Naming & { readonly keyid?: string }, ho
   const texts = await sourceFiles(host);
   const edits = texts.filter(([path, text]) => withoutSource(path, text, source) !== text);
   const stillUsed = texts.some(([path, text]) =>
-    entriesOf(path, withoutSource(path, text, source)).some((entry) => sameUri(entry, source)),
+    entriesOf(path, withoutSource(path, text, source)).some(
+      (entry) => entry.suite === source.suite && sameUri(entry, source),
+    ),
   );
   const ownKeys = stillUsed ? [] : [TRUSTED, KEYRINGS].map((folder) => ownKeyIn(folder, source));
   const keys = new Set([

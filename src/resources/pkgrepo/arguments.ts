@@ -34,7 +34,7 @@ export const namingArguments = {
   lock_timeout: lockTimeout,
 };
 
-const passed = <Schema extends z.ZodType>(schema: Schema) =>
+const passed = <Schema extends z.ZodType>(schema: Schema): z.ZodOptional<Schema> =>
   schema.optional().describe("For rpm: written into the repository's file.");
 
 /** Settings of dnf or zypper that mean nothing to tssh itself. */

@@ -1,9 +1,9 @@
 import type { Facts } from '../../facts.js';
 import type { RunCommand } from '../../operation.js';
 import type { PackageManager, PackageOffer, PackageRequest, Repositories, Terms } from '../../packages.js';
-import type { Ask } from '../../probe.js';
+import type { Ask, Probe } from '../../probe.js';
 import { debianOrder } from './debian-version.js';
-import { database, dependencies } from './dpkg.js';
+import { database, dependencies, type Database } from './dpkg.js';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
 import { fileProbe, listKey, listProbe, packageIn } from './list-probe.js';
 import { lockWaitSeconds, transaction, type Argv, type Habits, type Work } from './transaction.js';
@@ -51,7 +51,7 @@ const providers = listProbe({
       .some((entry) => entry.startsWith(`${name}\n`) && /^Reverse Provides: *\n\S/m.test(entry)),
 });
 
-const upgradesProbe = (mayRemove: boolean) =>
+const upgradesProbe = (mayRemove: boolean): Probe<Map<string, string>> =>
   listProbe({
     argv: (_, repositories) => ['apt-get', '--simulate', ...target(repositories), ...wholeUpgrade(mayRemove)],
     read: (stdout) => () =>
@@ -90,7 +90,7 @@ const run = (terms: Terms, work: Work): RunCommand => transaction(HABITS, terms,
 const mark = (how: string, names: Argv): Argv => ['apt-mark', how, ...names];
 
 export function apt(ask: Ask, { osarch }: Facts): PackageManager {
-  const read = () => ask({ probe: database, key: '' });
+  const read = (): Promise<Database> => ask({ probe: database, key: '' });
   const offer: PackageManager['offer'] = (name, where) => ask({ probe: offers, key: listKey(name, where) });
   return {
     name: 'apt',

@@ -3,9 +3,9 @@ import type { RunCommand } from '../../operation.js';
 import type { PackageManager, PackageRequest, Repositories, Terms } from '../../packages.js';
 import type { Ask, Probe } from '../../probe.js';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
-import { listKey, listProbe, offerAmong } from './list-probe.js';
-import { rpmOrder } from './rpm-version.js';
-import { known, rpm, RPM_LOCKS, splitArchitecture, type Listed } from './rpm.js';
+import { listProbe } from './list-probe.js';
+import { rpmLists, type Listed, type Probes } from './rpm-lists.js';
+import { rpm, RPM_LOCKS, splitArchitecture } from './rpm.js';
 import { transaction, type Argv, type Habits, type Work } from './transaction.js';
 
 type Program = 'dnf' | 'yum';
@@ -48,11 +48,12 @@ const start = (program: Program, repositories: Repositories, ...args: Argv): Arg
   ...args,
 ];
 
-function probesOf(program: Program) {
+function probesOf(program: Program): Probes & { readonly stamp: string } {
   const cached = (where: Repositories, ...args: Argv): Argv => start(program, where, '-q', '-C', ...args);
   const stamp = `/var/cache/${program}/tssh-refreshed`;
   return {
     stamp,
+    holds,
     lastRefresh: lastRefreshProbe(stamp, ['/etc/yum.repos.d']),
     offers: listProbe({
       argv: (names, where) => cached(where, 'list', '--showduplicates', ...names),
@@ -85,7 +86,7 @@ function wordFor({ name, version, file }: PackageRequest): string {
 
 /** dnf, and yum, whose commands it took over. */
 export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
-  const { stamp, lastRefresh, offers, providers, upgrades: upgradesProbe } = PROBES[program];
+  const { stamp, ...probes } = PROBES[program];
   const run = (terms: Terms, work: Work): RunCommand => transaction(HABITS, terms, work);
   const bring = (terms: Terms, ...args: Argv): Argv => {
     const { recommends, skipVerify } = terms;
@@ -97,20 +98,10 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
   // yum matches the whole line of a hold.
   const unlock = (names: Argv): Argv =>
     lock('delete', program === 'yum' ? names.map((name) => `*:${name}-[0-9]*`) : names);
-  const upgrades = async (where?: Repositories): Promise<Map<string, string>> => {
-    const rows = known(await ask({ probe: upgradesProbe, key: listKey('', where) }), facts);
-    return new Map(rows.map(({ name, version }) => [name, version]));
-  };
   return {
     name: program,
     ...rpm(ask, facts),
-    holds: () => ask({ probe: holds, key: '' }),
-    offer: async (name, where) =>
-      offerAmong(known(await ask({ probe: offers, key: listKey(name, where) }), facts), name, rpmOrder),
-    isProvided: (name, where) => ask({ probe: providers, key: listKey(name, where) }),
-    upgradeOf: async (name, where) => (await upgrades(where)).get(name),
-    upgrades,
-    lastRefresh: () => ask({ probe: lastRefresh, key: '' }),
+    ...rpmLists(ask, facts, probes),
     refresh(terms = {}) {
       const make = (...args: Argv): Argv => start(program, terms, '-y', ...args);
       const steps =

@@ -2,7 +2,7 @@ import type { InstalledPackage } from '../../packages.js';
 import type { Probe } from '../../probe.js';
 import { queryScript, successfulOutput } from '../query.js';
 
-interface Database {
+export interface Database {
   readonly installed: Map<string, InstalledPackage>;
   readonly leftovers: Map<string, string>;
   readonly holds: string[];

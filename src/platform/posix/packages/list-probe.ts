@@ -1,7 +1,6 @@
 import type { CommandOutput } from '../../operation.js';
-import type { PackageFile, PackageOffer, Repositories } from '../../packages.js';
+import type { PackageFile, Repositories } from '../../packages.js';
 import { HostError, type Probe } from '../../probe.js';
-import { newestFirst, type VersionOrder } from '../../versions.js';
 import { queryOutput, queryScript } from '../query.js';
 import type { Argv } from './transaction.js';
 
@@ -48,19 +47,6 @@ const unreadableLists = ({ exitCode, stdout, stderr }: CommandOutput): HostError
   new HostError(
     `Cannot read the package lists (exit ${String(exitCode)}): ${(stderr || stdout).trim().slice(-1000)}`,
   );
-
-/** The offer of a manager that picks the newest version. */
-export function offerAmong(
-  found: readonly PackageFile[],
-  name: string,
-  order: VersionOrder,
-): PackageOffer | null {
-  const versions = newestFirst(
-    found.filter((each) => each.name === name).map(({ version }) => version),
-    order,
-  );
-  return versions.length > 0 ? { candidate: versions[0], versions } : null;
-}
 
 /** Keyed by path. The program prints the name and the version of a package file. */
 export const fileProbe = (argv: Argv): Probe<CommandOutput> => ({

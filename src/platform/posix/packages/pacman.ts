@@ -104,7 +104,7 @@ const wordFor = ({ name, version, file }: PackageRequest, { from }: Terms): stri
   file ?? within(version === undefined ? name : `${name}=${version}`, from);
 
 export function pacman(ask: Ask): PackageManager {
-  const installed = () => ask({ probe: database, key: '' });
+  const installed = (): Promise<ReadonlyMap<string, Entry>> => ask({ probe: database, key: '' });
   const offer: PackageManager['offer'] = (name, where) => ask({ probe: offers, key: listKey(name, where) });
   return {
     name: 'pacman',

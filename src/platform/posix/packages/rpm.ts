@@ -95,19 +95,6 @@ export function rpm(ask: Ask, facts: Facts): Pick<PackageManager, Shared | keyof
 export const nativeOf = ({ cpuarch }: Facts): string =>
   typeof cpuarch === 'string' ? cpuarch.replace(/^armv7l$/, 'armv7hl') : '';
 
-/** A package as a list shows it. */
-export interface Listed {
-  readonly name: string;
-  readonly architecture: string;
-  readonly version: string;
-}
-
-export const known = (listed: readonly Listed[], facts: Facts): { name: string; version: string }[] =>
-  listed.map(({ name, architecture, version }) => ({
-    name: rpmName(name, architecture, nativeOf(facts)),
-    version: withoutZeroEpoch(version),
-  }));
-
 /** A name, and the `.i686` that ends it if it has one. */
 export function splitArchitecture(name: string): [bare: string, suffix: string] {
   const suffix = ARCHITECTURE.exec(name)?.[0] ?? '';

@@ -3,9 +3,9 @@ import type { RunCommand } from '../../operation.js';
 import type { PackageManager, PackageRequest, Repositories, Terms } from '../../packages.js';
 import { HostError, type Ask, type Probe } from '../../probe.js';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
-import { listKey, listProbe, offerAmong } from './list-probe.js';
-import { rpmOrder } from './rpm-version.js';
-import { known, rpm, RPM_LOCKS, splitArchitecture, type Listed } from './rpm.js';
+import { listProbe } from './list-probe.js';
+import { rpmLists, type Listed } from './rpm-lists.js';
+import { rpm, RPM_LOCKS, splitArchitecture } from './rpm.js';
 import { transaction, type Argv, type Habits, type Work } from './transaction.js';
 
 const STAMP = '/var/cache/zypp/tssh-refreshed';
@@ -51,7 +51,7 @@ const providers = listProbe({
   read: (stdout) => () => stdout.includes('<solvable '),
 });
 
-const upgradesProbe = listProbe({
+const upgrades = listProbe({
   argv: (_, where) => [...READER, 'list-updates', ...only('--repo', where)],
   answers,
   read: (stdout) => () => listed(stdout, 'update'),
@@ -78,24 +78,17 @@ const wordFor = ({ name, version, file }: PackageRequest): string =>
   file ?? (version === undefined ? name : `${name}=${version}`);
 
 export function zypper(ask: Ask, facts: Facts): PackageManager {
-  async function upgrades(terms: Terms = {}): Promise<Map<string, string>> {
-    if (terms.mayRemove)
-      throw new HostError(
-        '"dist_upgrade" is not supported with zypper. Run "zypper dist-upgrade" with cmd.run.',
-      );
-    const rows = known(await ask({ probe: upgradesProbe, key: listKey('', terms) }), facts);
-    return new Map(rows.map(({ name, version }) => [name, version]));
-  }
+  const lists = rpmLists(ask, facts, { offers, upgrades, providers, holds, lastRefresh });
   return {
     name: 'zypper',
     ...rpm(ask, facts),
-    holds: () => ask({ probe: holds, key: '' }),
-    offer: async (name, where) =>
-      offerAmong(known(await ask({ probe: offers, key: listKey(name, where) }), facts), name, rpmOrder),
-    isProvided: (name, where) => ask({ probe: providers, key: listKey(name, where) }),
-    upgradeOf: async (name, where) => (await upgrades(where)).get(name),
-    upgrades,
-    lastRefresh: () => ask({ probe: lastRefresh, key: '' }),
+    ...lists,
+    upgrades(terms) {
+      if (!terms?.mayRemove) return lists.upgrades(terms);
+      throw new HostError(
+        '"dist_upgrade" is not supported with zypper. Run "zypper dist-upgrade" with cmd.run.',
+      );
+    },
     refresh(terms = {}) {
       const { trustKeyOf, skipVerify } = terms;
       const steps = [

@@ -3,7 +3,8 @@ import { versions, type Part } from './stage.js';
 
 export const holding: Part = {
   packages: [
-    ...versions('anchor', '1-1 2-1 3-1'),
+    ...versions('anchor', '1-1 2-1'),
+    ...versions('anchor', '3-1', { depends: 'missing' }),
     ...versions('buoy', '!1-1'),
     ...versions('buoy-tools', '!1-1'),
   ],
@@ -30,6 +31,7 @@ pinned: { pkg.installed: { name: anchor, version: 2 } }
 newest: { pkg.latest: { name: anchor, refresh: false } }
 gone: { pkg.removed: { name: anchor } }
 allowed: { pkg.installed: { name: anchor, version: 2, update_holds: true, refresh: false } }
+impossible: { pkg.installed: { name: anchor, version: 3, update_holds: true, refresh: false } }
 buoy: pkg.unheld
 `);
       for (const id of ['pinned', 'newest', 'gone'])
@@ -40,6 +42,10 @@ buoy: pkg.unheld
       expect(steps.allowed).toMatchObject({
         status: 'changed',
         changes: { anchor: { old: '1-1', new: '2-1' } },
+      });
+      expect(steps.impossible).toMatchObject({
+        status: 'failed',
+        comment: expect.stringContaining('missing'),
       });
       expect(held()).toEqual(['anchor', 'buoy-tools']);
     });
