@@ -32,8 +32,8 @@ export function whyNoLab() {
   return undefined;
 }
 
-export async function installSystemPackages() {
-  const missing = systemPackages.filter((name) => !isInstalled(name));
+export async function installSystemPackages(further = []) {
+  const missing = [...systemPackages, ...further].filter((name) => !isInstalled(name));
   if (missing.length === 0) return;
   console.log(`Installing system packages for the test lab: ${missing.join(', ')}`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };

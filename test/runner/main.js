@@ -1,7 +1,7 @@
 // `npm test`. Arguments go to vitest, but for --unit, which keeps to the tests that need no host.
 import { constants } from 'node:os';
 import { join, relative } from 'node:path';
-import { buildImage, hostKinds } from '../lab/images/build.js';
+import { buildImage, testedKinds } from '../lab/images/build.js';
 import { installSystemPackages, whyNoLab } from '../lab/machine.js';
 import { runInLab } from '../lab/open.js';
 import { endChildren, run } from './child.js';
@@ -62,7 +62,7 @@ async function test(scratch) {
 async function prepareLab() {
   await installSystemPackages();
   // A few chosen files have their layers built as they ask. A whole run needs all, and no test should wait.
-  if (args.length === 0) await Promise.all(hostKinds().map(buildImage));
+  if (args.length === 0) await Promise.all((await testedKinds()).map(buildImage));
 }
 
 function report(results, leftOut, reason) {

@@ -15,6 +15,13 @@ export function hostKinds() {
     .map((file) => file.slice(0, -'.js'.length));
 }
 
+/** Those that a whole test run needs. */
+export async function testedKinds() {
+  const kinds = hostKinds();
+  const recipes = await Promise.all(kinds.map((kind) => import(`../layers/${kind}.js`)));
+  return kinds.filter((_, index) => !recipes[index].default.onRequest);
+}
+
 /** Builds what a kind of host still lacks. Gives its layers' folders, topmost first, and how it boots. */
 export async function buildImage(kind) {
   if (!hostKinds().includes(kind)) {

@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { startHost, startRelay } from '../../lab/index.js';
+import { race, timed, type Runs } from '../timing.js';
+import { sshOptions } from '../tools/openssh.js';
+import { tsshOn } from '../tools/tssh.js';
+
+const TOP = { 'states/top.yaml': "'*': [main]\n" };
+
+export async function largeFile(runs: Runs) {
+  const host = await startHost('python');
+  const login = host.settings();
+  const apply = tsshOn(
+    { web1: login },
+    { ...TOP, 'states/main.yaml': '/srv/large: { file.managed: { source: large } }\n' },
+  )('apply', '*');
+  const { cwd } = apply;
+  const hash = execFileSync('sh', ['-c', 'head -c 1G /dev/urandom | tee states/large | sha256sum'], {
+    cwd,
+  }).toString();
+  const copy = [
+    'sh',
+    '-c',
+    `scp ${sshOptions(login)} states/large ${login.host}:/srv/large && sha256sum states/large`,
+  ];
+  const entry = (name: string, argv: string[]) => ({
+    name,
+    runs: runs.large,
+    async run() {
+      const sample = await timed({ argv, cwd });
+      if (host.sh('sha256sum </srv/large && rm /srv/large') !== hash)
+        throw new Error(`${name} left other bytes.`);
+      return sample;
+    },
+  });
+  await race('A file of 1 GB', [entry('scp, then sha256sum', copy), entry('tssh', apply.argv)]);
+}
+
+export async function largeTree(runs: Runs) {
+  const host = await startHost('python');
+  const relay = await startRelay(host);
+  const files = Array.from({ length: 5000 }, (_, index) => [
+    `states/tree/${index % 50}/${index}.txt`,
+    `file ${index}\n`.repeat(100),
+  ]);
+  const state = '/srv/tree: { file.recurse: { source: tree } }\n';
+  const apply = tsshOn(
+    { web1: relay.settings() },
+    { ...TOP, 'states/main.yaml': state, ...Object.fromEntries(files) },
+  )('apply', '*', '--json');
+  host.sh('tar -x -C /srv', {
+    input: execFileSync('tar', ['-c', '-C', `${apply.cwd}/states`, 'tree'], { maxBuffer: Infinity }),
+  });
+  const contents = () => host.sh('find /srv/tree -type f -exec sha256sum {} + | sort | sha256sum');
+  const right = contents();
+
+  const traffic = new Map<string, string>();
+  const entry = (name: string, damage: string) => ({
+    name,
+    runs: runs.large,
+    async run() {
+      host.sh(damage);
+      const before = relay.bytes('up');
+      const sample = await timed(apply);
+      if (contents() !== right) throw new Error('tssh left the tree wrong.');
+      const { roundTrips } = JSON.parse(sample.output()).hosts.web1;
+      traffic.set(
+        name,
+        `${roundTrips} round trips, ${Math.round((relay.bytes('up') - before) / 1024)} KB sent`,
+      );
+      return sample;
+    },
+  });
+  await race('file.recurse of 5000 files of 1 KB', [
+    entry('already right', ':'),
+    entry('one differs', 'echo other >/srv/tree/7/7.txt'),
+  ]);
+  for (const [name, counts] of traffic) console.log(`  ${name}: ${counts}`);
+}
