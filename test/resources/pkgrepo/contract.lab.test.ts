@@ -13,7 +13,7 @@ shop:
     humanname: The shop
     ${place}
     ${key}
-ware: pkg.installed
+ware: { pkg.installed: { fromrepo: shop } }
 `;
 
   beforeAll(async () => {
@@ -32,7 +32,8 @@ ware: pkg.installed
     const states = managed(`key_url: ${web.url}/key`);
     const first = await stage.apply(states);
     expect(first.statuses, first.notOk.join('\n')).toEqual({ shop: 'changed', ware: 'changed' });
-    expect(first.refreshes).toBe(1);
+    // With dnf, fromrepo may name a repository that is switched off, and so refreshes for itself.
+    expect(first.refreshes).toBe(manager === 'dnf' ? 2 : 1);
     expect(await stage.apply(states)).toMatchObject({ notOk: [], refreshes: 0 });
   });
 

@@ -29,7 +29,7 @@ export const SIGNED = {
     make(host) {
       addDebs(host, WARE);
       host.sh(
-        `mv /srv/apt /srv/shop && : >/etc/apt/sources.list && cd /srv/shop && ${GPG} -u shop --clearsign -o InRelease Release`,
+        `mv /srv/apt /srv/shop && : >/etc/apt/sources.list && cd /srv/shop && sed -i '1i Suite: shop' Release && ${GPG} -u shop --clearsign -o InRelease Release`,
       );
     },
   },

@@ -103,13 +103,18 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
     ...rpm(ask, facts),
     ...rpmLists(ask, facts, probes),
     refresh(terms = {}) {
-      const make = (...args: Argv): Argv => start(program, terms, '-y', ...args);
+      // The stamp speaks for all repositories, so `from` adds one and leaves none out.
+      const where = {
+        enable: [terms.from, terms.enable].filter(Boolean).join(',') || undefined,
+        disable: terms.disable,
+      };
+      const make = (...args: Argv): Argv => start(program, where, '-y', ...args);
       const steps =
         program === 'dnf'
           ? [make('makecache', '--refresh')]
           : [make('clean', 'expire-cache'), make('makecache')];
       // A repository that one step switches on has lists of its own.
-      return { ...run(terms, { steps, stamp }), milestone: [REFRESHED, ...choosing(terms)].join(' ') };
+      return { ...run(terms, { steps, stamp }), milestone: [REFRESHED, ...choosing(where)].join(' ') };
     },
     install(packages, terms, despite = []) {
       const down = packages.filter(({ downgrade }) => downgrade && program === 'yum');
