@@ -22,7 +22,8 @@ export async function writeLogins(
 ): Promise<void> {
   const identityFile = join(dir, 'ssh', 'id_ed25519');
   const knownHosts = join(dir, 'ssh', 'known_hosts');
-  const trust = { known_hosts: knownHosts, host_key_check: 'strict' };
+  // The user's own SSH configuration might send even 127.0.0.1 through a jump host.
+  const trust = { known_hosts: knownHosts, host_key_check: 'strict', ssh_config: 'none' };
   const settingsOf = ({ server, root, stateDir }: DemoHost): object => ({
     host: LOOPBACK,
     port: server.port,

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { routeKey } from './bastions.js';
+import { oncePerKey } from './once-per-key.js';
+import type { Login } from './transport.js';
 import { untilAborted } from './until-aborted.js';
 
 /** By default sshd starts dropping connections when ten have yet to log in. */
-export const HANDSHAKES_AT_ONCE = 5;
+const HANDSHAKES_AT_ONCE = 5;
 
 /** Each is stretched by up to as much again, so that those dropped together don't return together. */
 const RETRY_DELAYS_MS = [50, 100, 200, 400, 800, 1600];
@@ -43,6 +46,25 @@ export function createHandshakeQueue(): HandshakeQueue {
       }
       return outcome;
     });
+  };
+}
+
+/** Does a login's handshake when it is its turn, and gives the result or throws the failure. */
+export type Turns = <Result>(
+  login: Login,
+  shakeHands: () => Promise<Handshake<Result>>,
+  signal: AbortSignal,
+) => Promise<Result>;
+
+export function createTurns(): Turns {
+  const queueAt = oncePerKey(createHandshakeQueue);
+  // A proxy command mostly logs in to one bastion, for every host anew.
+  const proxyTurn = pLimit(HANDSHAKES_AT_ONCE);
+  return async (login, shakeHands, signal) => {
+    const work = login.proxyCommand === undefined ? shakeHands : () => proxyTurn(shakeHands);
+    const handshake = await untilAborted(queueAt(routeKey(login))(login.connectTimeoutMs, work), signal);
+    if (handshake.kind !== 'logged-in') throw handshake.error;
+    return handshake.result;
   };
 }
 

@@ -1,9 +1,8 @@
 import { execFile } from 'node:child_process';
-import { connect } from 'node:net';
-import { Bastions, forwardingFailure, routeKey } from '../bastions.js';
+import { connect, Socket } from 'node:net';
+import { Bastions, forwardingFailure } from '../bastions.js';
 import { endpointOf, type Endpoint } from '../endpoint.js';
-import { createHandshakeQueue, despiteDrops } from '../handshake-queue.js';
-import { oncePerKey } from '../once-per-key.js';
+import { createTurns, despiteDrops, type Handshake } from '../handshake-queue.js';
 import { channelOf } from '../process-channel.js';
 import { quotedWord } from '../quoted-word.js';
 import type { Login, Transport } from '../transport.js';
@@ -24,7 +23,7 @@ export interface OpensshTransport extends Transport {
 /** Runs the system's ssh for each login. Only the connections to jump hosts are shared. */
 export function createOpensshTransport(): OpensshTransport {
   const scratch = new Scratch();
-  const queueAt = oncePerKey(createHandshakeQueue);
+  const inTurn = createTurns();
   // Each is the control socket of an ssh that has gone into the background.
   const bastions = new Bastions<string>({
     async logIn(login, signal) {
@@ -32,7 +31,11 @@ export function createOpensshTransport(): OpensshTransport {
       const options = ['ControlMaster=yes', `ControlPath=${socket}`, `ControlPersist=${IDLE_SECONDS}`];
       const { child } = await logIn({ login: { ...login, forwardAgent: false }, options }, signal);
       child.stdin.destroy();
-      for (const pipe of [child.stdout, child.stderr]) (pipe.resume() as NodeJS.ReadStream).unref();
+      for (const pipe of [child.stdout, child.stderr]) {
+        // Its proxy holds these for as long as it runs.
+        pipe.resume();
+        if (pipe instanceof Socket) pipe.unref();
+      }
       return socket;
     },
     isAlive: (socket) =>
@@ -51,17 +54,15 @@ export function createOpensshTransport(): OpensshTransport {
     const proxyCommand = socket
       ? forwarder(socket, endpointOf(login)).map(quotedWord).join(' ')
       : login.proxyCommand;
-    const turn = queueAt(routeKey(login))(login.connectTimeoutMs, () => {
+    const shakeHands = (): Promise<Handshake<Launched>> => {
       const deadline = performance.now() + login.connectTimeoutMs;
       return despiteDrops(
         () => launch({ ...request, proxyCommand }, scratch, signal),
         () => deadline - performance.now(),
         signal,
       );
-    });
-    const handshake = await untilAborted(turn, signal);
-    if (handshake.kind !== 'logged-in') throw handshake.error;
-    return handshake.result;
+    };
+    return inTurn(login, shakeHands, signal);
   }
 
   return {

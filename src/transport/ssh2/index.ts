@@ -1,10 +1,8 @@
-import pLimit from 'p-limit';
-import { Bastions, routeKey } from '../bastions.js';
+import { Bastions } from '../bastions.js';
 import { endpointOf } from '../endpoint.js';
-import { createHandshakeQueue, HANDSHAKES_AT_ONCE, type Handshake } from '../handshake-queue.js';
+import { createTurns } from '../handshake-queue.js';
 import { createKnownHosts, type KnownHosts } from '../known-hosts/index.js';
 import { forwardedSocketOf } from '../local-account.js';
-import { oncePerKey } from '../once-per-key.js';
 import { type Channel, ConnectionError, type Login, type Transport } from '../transport.js';
 import type { Dial } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
@@ -26,9 +24,7 @@ export function createSsh2Transport({
   otherWayThrough,
 }: Ssh2Options = {}): Transport {
   const credentialsFor = createKeyring();
-  const queueAt = oncePerKey(createHandshakeQueue);
-  // A proxy command mostly logs in to one bastion, for every host anew.
-  const proxyTurn = pLimit(HANDSHAKES_AT_ONCE);
+  const inTurn = createTurns();
   const bastions = new Bastions<Connection>({
     async logIn(login, signal) {
       const { connection, keep } = await logIn(login, signal);
@@ -57,15 +53,7 @@ export function createSsh2Transport({
       Promise.all([credentialsFor(login), knownHosts(login, endpointOf(login)), dialFor(login)]),
       signal,
     );
-    const shake = (): Promise<Handshake<LoggedIn>> =>
-      shakeHands({ login, credentials, hostKeys, dial }, signal);
-    const turn = queueAt(routeKey(login))(
-      login.connectTimeoutMs,
-      login.proxyCommand ? () => proxyTurn(shake) : shake,
-    );
-    const handshake = await untilAborted(turn, signal);
-    if (handshake.kind !== 'logged-in') throw handshake.error;
-    return handshake.result;
+    return inTurn(login, () => shakeHands({ login, credentials, hostKeys, dial }, signal), signal);
   }
 
   return {
