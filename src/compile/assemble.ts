@@ -31,7 +31,7 @@ export async function assemble(states: readonly StateReference[], pass: Pass): P
   const parts: Part[] = [];
   for (const draft of drafts) {
     const acted = draft.file.renderer.dialect ? await withoutSaltsExtras(draft, pass) : draft;
-    const checked = draft.definition ? await checkArguments(acted, draft.definition, pass) : {};
+    const checked = acted.definition ? await checkArguments(acted, acted.definition, pass) : {};
     parts.push({ draft, checked, controls: readControls(acted, pass) });
   }
   const links = linkRequisites(drafts, gathered, pass);

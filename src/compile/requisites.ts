@@ -54,7 +54,7 @@ export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pas
       index ??= indexTargets(drafts, gathered);
       for (const target of targetsOf(node, key, pass)) {
         const { at } = target;
-        const targets = resolveTarget(target, key, position, index, pass);
+        const targets = resolveTarget(target, key, { position, draft }, index, pass);
         count += targets.length;
         if (count > LIMITS.requisiteLinks) {
           const limit = formatCount(LIMITS.requisiteLinks);
@@ -91,7 +91,7 @@ export function targetsOf(node: Node, key: string, pass: Pass): Target[] {
 export function resolveTarget(
   target: Target,
   key: string,
-  own: number,
+  { position: own, draft }: { readonly position: number; readonly draft: Draft },
   index: TargetIndex,
   pass: Pass,
 ): readonly number[] {
@@ -106,6 +106,9 @@ export function resolveTarget(
   const message = found
     ? `requisite cycle: the "${key}" target "${written}" is this step itself.`
     : `the "${key}" target "${written}" matches no step.${pass.findings.length < HINTS ? index.hint(target) : ''}`;
-  report(pass, { message, at });
+  const saltIgnores =
+    key.startsWith('use') || (key.endsWith('_in') && key !== 'listen_in' && (by === 'id' || by === 'sls'));
+  if (!found && saltIgnores && draft.file.renderer.dialect) pass.warnings.push({ message, at });
+  else report(pass, { message, at });
   return [];
 }

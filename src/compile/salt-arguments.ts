@@ -10,10 +10,12 @@ export async function withoutSaltsExtras(draft: Draft, pass: Pass): Promise<Draf
   if (!dialect || !definition) return draft;
   const { shape } = definition.schema;
   const isTaken = (key: string): boolean => Object.hasOwn(shape, key) || isControlOf(key, definition);
-  const { args, ignored, lacking } = dialect.adaptArguments(definition.name, written, isTaken);
+  const { args, ignored, lacking } = dialect.adaptArguments(draft, written, isTaken);
   for (const finding of lacking) report(pass, { ...finding, kind: 'definite' });
   for (const { key, message, at } of ignored) {
     pass.warnings.push({ message: message + didYouMean(key, [...Object.keys(shape), ...CONTROL_NAMES]), at });
   }
-  return { ...draft, args, written };
+  // The arguments of a call that is not supported cannot be judged.
+  const isCallLacking = lacking.some(({ gap }) => gap.kind === 'module call');
+  return { ...draft, args, written, definition: isCallLacking ? undefined : definition };
 }

@@ -58,12 +58,14 @@ function textOf(located: Located, tree: Tree): TemplateFile | undefined {
 
 type Call = ReturnType<Dialect['survey']>['calls'][number];
 
-function judgeCall({ name, at, args }: Call, dialect: Dialect, pass: Pass): Finding[] {
+function judgeCall({ id, name, at, args }: Call, dialect: Dialect, pass: Pass): Finding[] {
   const shape = pass.registry.get(name)?.schema.shape;
   if (!shape)
     return [{ message: `there is no state function "${name}".`, at, gap: { kind: 'state function', name } }];
+  const given = args.get('name')?.node;
+  const step = { function: name, name: given?.kind === 'scalar' ? given.scalar.text : id, at };
   const { lacking, ignored } = dialect.adaptArguments(
-    name,
+    step,
     args,
     (key) => Object.hasOwn(shape, key) || CONTROL_NAMES.includes(key),
   );

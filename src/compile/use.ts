@@ -27,9 +27,10 @@ export function applyUse(drafts: readonly Draft[], gathered: Gathered, pass: Pas
     for (const key of ['use', 'use_in']) {
       const node = draft.args.get(key)?.node;
       for (const target of node ? targetsOf(node, key, pass) : []) {
-        const others = resolveTarget(target, key, position, index, pass);
+        const others = resolveTarget(target, key, { position, draft }, index, pass);
         // What it would have got is not known, so none of its arguments counts as missing.
-        if (others.length === 0) used[position] = { ...(used[position] ?? draft), open: true };
+        if (others.length === 0 && (!pass.facts || pass.findings.length > 0))
+          used[position] = { ...(used[position] ?? draft), open: true };
         for (const other of others) {
           if (key === 'use') lend(other, position);
           else lend(position, other);

@@ -21,7 +21,7 @@ export interface Trials {
   readonly wholeTree: boolean;
   /** A pass that has read nothing. */
   readonly blank: Pass;
-  compile(host: InventoryHost, facts: Facts): Promise<Pass>;
+  readonly compile: (host: InventoryHost, facts: Facts) => Promise<Pass>;
 }
 
 /** Rendering with these brings out the names that a template computes. Nothing else that it finds counts. */

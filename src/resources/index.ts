@@ -4,6 +4,7 @@ import { cronEnvAbsent, cronEnvPresent } from './cron/variables.js';
 import { aliasAbsent, aliasPresent } from './alias/states.js';
 import { alternativesStates } from './alternatives/states.js';
 import { gitConfigSet, gitConfigUnset } from './git/config.js';
+import { knownHostAbsent, knownHostPresent } from './ssh-known-hosts/states.js';
 import { gitLatest } from './git/latest.js';
 import { hostAbsent, hostPresent } from './host/states.js';
 import { httpQuery, httpWait } from './http/query.js';
@@ -80,6 +81,8 @@ const definitions: readonly StateDefinition[] = [
   serviceUnmasked,
   sshAuthAbsent,
   sshAuthPresent,
+  knownHostAbsent,
+  knownHostPresent,
   sysctlPresent,
   systemReboot,
   testCheckPillar,

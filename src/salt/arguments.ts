@@ -1,6 +1,6 @@
 import type { Gap } from '../source/gap.js';
 import type { Entry, Node } from '../source/node.js';
-import type { Problem } from '../source/problem.js';
+import type { Origin, Problem } from '../source/problem.js';
 import { GUARD_FUNCTIONS, guardAsCommands } from './guards.js';
 import { parametersOf } from './parameters.js';
 
@@ -53,13 +53,34 @@ const RENAMED = new Map([
 const isSetTo = (node: Node, text: string): boolean =>
   node.kind === 'scalar' && (node.scalar.value === null || node.scalar.text === text);
 
+const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
+
+/** The calls of module.run are its arguments with a dot, or in the old syntax its name. */
+function lackingCall(
+  name: string,
+  args: ReadonlyMap<string, Entry>,
+  isTaken: (key: string) => boolean,
+): string | undefined {
+  const named = [...args.keys()].filter((key) => key.includes('.'));
+  return (named.length > 0 ? named : [name]).find((call) => /^\w+\.\w+$/.test(call) && !isTaken(call));
+}
+
 /** Sorts out the arguments of a step in an .sls file that neither its function nor the engine takes. */
 export function adaptArguments<Argument extends Entry>(
-  called: string,
+  {
+    function: called,
+    name: subject,
+    at: stepAt,
+  }: { readonly function: string; readonly name: string; readonly at: Origin },
   written: ReadonlyMap<string, Argument>,
   isTaken: (key: string) => boolean,
 ): AdaptedArguments<Argument> {
   const adapted: AdaptedArguments<Argument> = { args: new Map(), ignored: [], lacking: [] };
+  const call = called.startsWith('module.') ? lackingCall(subject, written, isTaken) : undefined;
+  if (call !== undefined) {
+    const message = `${called} cannot call "${call}". Use a state function, or cmd.run.`;
+    return { ...adapted, lacking: [{ message, at: stepAt, gap: { kind: 'module call', name: call } }] };
+  }
   const parameters = parametersOf(called);
   const template = written.get('template')?.node;
   const isTemplate = template !== undefined && !isSetTo(template, '');
@@ -79,6 +100,13 @@ export function adaptArguments<Argument extends Entry>(
           `${key}: ${guard}`,
           `"${key}" cannot call ${guard}. Write a command, or call one of ${GUARD_FUNCTIONS.join(', ')}.`,
         );
+    } else if (key === 'template' && node.kind === 'scalar' && OTHER_ENGINES.has(node.scalar.text)) {
+      const { text: name } = node.scalar;
+      adapted.lacking.push({
+        message: `the template engine "${name}" is not supported. Use jinja.`,
+        at,
+        gap: { kind: 'renderer', name },
+      });
     } else if (isTaken(key)) {
       adapted.args.set(key, argument);
     } else if (isTaken(RENAMED.get(key) ?? '')) {

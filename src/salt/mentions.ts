@@ -10,7 +10,7 @@ export interface Mention {
 
 export interface Mentions {
   /** State functions, each with its arguments. A value that is not on its key's line is only a stand-in. */
-  readonly calls: readonly (Mention & { readonly args: ReadonlyMap<string, Entry> })[];
+  readonly calls: readonly (Mention & { readonly id: string; readonly args: ReadonlyMap<string, Entry> })[];
   /** The `salt[...]` functions. */
   readonly functions: readonly Mention[];
 }
@@ -41,7 +41,7 @@ export function findMentions(path: string, text: string): Mentions {
 
 /** A call is a line one level under an id, and its arguments are the items one level under that. */
 function findCalls(bare: string, locate: (line: number) => Origin): Mentions['calls'] {
-  const calls: { name: string; at: Origin; args: Map<string, Entry> }[] = [];
+  const calls: { id: string; name: string; at: Origin; args: Map<string, Entry> }[] = [];
   let above: { indent: number; text: string }[] = [];
   let call: (typeof calls)[number] | undefined;
   for (const [index, line] of bare.split('\n').entries()) {
@@ -54,12 +54,15 @@ function findCalls(bare: string, locate: (line: number) => Origin): Mentions['ca
     above.push({ indent, text });
     const at = locate(index + 1);
     if (depth <= 1) {
+      const id = above.at(-1 - depth)?.text.replace(/:(?: .*)?$/, '') ?? '';
       const [, module, name] = (depth === 1 ? CALL.exec(text) : /: +([a-z_]+)\.([a-z_]+)$/.exec(text)) ?? [];
       call =
-        module === undefined ? undefined : { name: name ? `${module}.${name}` : module, at, args: new Map() };
+        module === undefined
+          ? undefined
+          : { id, name: name ? `${module}.${name}` : module, at, args: new Map() };
       if (call) calls.push(call);
     } else if (call && depth === 2) {
-      const [, key, colon, value = ''] = /^- +([a-z_\d]+)(?:(:)(?: +(.*))?)?$/.exec(text) ?? [];
+      const [, key, colon, value = ''] = /^- +([a-z_\d.]+)(?:(:)(?: +(.*))?)?$/.exec(text) ?? [];
       if (key === undefined) continue;
       if (colon)
         call.args.set(key, { keyAt: at, node: { kind: 'scalar', at, scalar: plainScalar(value || OUTPUT) } });

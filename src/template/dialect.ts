@@ -42,7 +42,7 @@ export interface Dialect {
   /** Gives the host's vars with its pillar in them. `only` is a file that stands in for the top file. */
   readPillar(files: TemplateTree, only: string | undefined, scope: Scope): Promise<Rendered<ValueMap>>;
   adaptArguments<Argument extends Entry>(
-    called: string,
+    step: { readonly function: string; readonly name: string; readonly at: Origin },
     args: ReadonlyMap<string, Argument>,
     isTaken: (key: string) => boolean,
   ): AdaptedArguments<Argument>;

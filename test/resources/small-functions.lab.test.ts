@@ -84,3 +84,33 @@ http.proxy: { git.config_unset: { global: true } }
   );
   expect(host.sh('git -C /srv/repo config --get-all remote.origin.url')).toBe('one\ntwo\n');
 });
+
+test('a known host is fetched by its fingerprint, replaced by its key, and removed', async () => {
+  const [, key] = host
+    .sh('ssh-keyscan -t ed25519 127.0.0.1 2>/dev/null | cut -d " " -f 2-')
+    .trim()
+    .split(' ');
+  const fingerprint = host
+    .sh('ssh-keyscan -t ed25519 127.0.0.1 2>/dev/null | ssh-keygen -lf -')
+    .split(' ')[1];
+  host.write(
+    '/etc/ssh/ssh_known_hosts',
+    'a,b ssh-ed25519 AAAA\ngone ssh-rsa AAAA\n@revoked gone ssh-rsa BBBB\n',
+  );
+  await settle(
+    apply,
+    `
+127.0.0.1: { ssh_known_hosts.present: { user: plain, fingerprint: '${fingerprint}' } }
+a: { ssh_known_hosts.present: { key: '${key}', enc: ssh-ed25519, hash_known_hosts: false } }
+gone: ssh_known_hosts.absent
+`,
+  );
+  expect(host.sh('ssh-keygen -F 127.0.0.1 -f /home/plain/.ssh/known_hosts')).toMatch(
+    /^\|1\|\S+ ssh-ed25519 /m,
+  );
+  expect(String(host.read('/etc/ssh/ssh_known_hosts'))).toBe(
+    `b ssh-ed25519 AAAA\n@revoked gone ssh-rsa BBBB\na ssh-ed25519 ${key}\n`,
+  );
+  const { steps } = await apply("127.0.0.1: { ssh_known_hosts.present: { fingerprint: 'SHA256:wrong' } }");
+  expect(steps['127.0.0.1']).toMatchObject(failure('Nothing was written'));
+});

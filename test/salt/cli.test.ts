@@ -81,6 +81,8 @@ app:
         not.called:
 `,
     'states/stray.sls': '#!py\n',
+    'states/mine.sls':
+      'mine.update:\n  module.run\nb:\n  module.wait:\n    - mine.update:\n    - service.restart: x',
     'states/fine.sls': 'a: test.nop\n{{ grains.os }}: test.nop',
   });
 
@@ -94,6 +96,7 @@ app:
       places.map(({ line }) => line).sort(),
     ]);
     expect(rows).toEqual([
+      ['module call', 'mine.update', 2, [2, 4]],
       ['state function', 'mysql_user.present', 2, [3, 8]],
       ['argument', 'file.managed: runas', 1, [13]],
       ['filter', 'http_query', 1, [2]],

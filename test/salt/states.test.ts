@@ -94,6 +94,23 @@ describe('arguments that the function lacks', () => {
     expect(warnings).toHaveLength(1);
   });
 
+  test('a missing target that Salt passes over is a warning, and any other an error', async () => {
+    const { plan, warnings } = await compiled(
+      '/a: { file.managed: [require_in: [absent, sls: absent], use: [absent], mode: 600] }',
+    );
+    expect([plan[0].args.mode, warnings.length]).toEqual([0o600, 3]);
+    expect(await refusalOf('a: { test.nop: [require_in: [pkg: absent]] }')).toContain('matches no step');
+  });
+
+  test('a call or a template engine that tssh lacks is one error', async () => {
+    for (const [text, message] of [
+      ['a: { module.run: [name: mine.send, func: x] }', 'cannot call "mine.send"'],
+      ['/a: { file.managed: [contents: x, template: mako] }', '"mako" is not supported'],
+    ]) {
+      expect((await compiled(text)).problems).toMatchObject([{ message: expect.stringContaining(message) }]);
+    }
+  });
+
   test('a guard may be a truth value or a call', async () => {
     const { plan } = await compiled(
       "a: { test.nop: [onlyif: {{ 1 > 2 }}, unless: [true, { fun: file.file_exists, path: /a b }, 'id x']] }",

@@ -6,7 +6,7 @@ import { NOTHING } from './scalars.js';
 import { blockText, plainLine, quotedText } from './texts.js';
 
 const MISALIGNED = 'this line does not line up with the lines around it. Check its indentation.';
-const DIRECTIVE = /%[^\n]*/y;
+const DIRECTIVE = /%(?:YAML|TAG) [^\n]*/y;
 
 /** The one document of a text. */
 export function readDocument(parser: Parser): Node {
@@ -15,12 +15,8 @@ export function readDocument(parser: Parser): Node {
     if (cursor.isAtEnd && cursor.text.startsWith(marker, cursor.offset)) cursor.offset += marker.length;
     cursor.skip();
   };
-  for (
-    cursor.skip();
-    /^%(?:YAML|TAG) /.test(cursor.text.slice(cursor.offset, cursor.offset + 6));
-    cursor.skip()
-  )
-    cursor.take(DIRECTIVE);
+  cursor.skip();
+  while (cursor.take(DIRECTIVE) !== '') cursor.skip();
   takeMarker('---');
   const root = blockNode(parser, -1, 'value');
   toNextLine(cursor);

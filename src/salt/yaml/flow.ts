@@ -67,7 +67,9 @@ function content(parser: Parser, style: Style, indent: number, tag: string | und
 function items<Item>({ cursor, build }: Parser, closer: string, read: () => Item): Item[] {
   const { char: opener, line } = cursor;
   const found: Item[] = [];
-  for (cursor.offset++, cursor.skip(); cursor.char !== closer; cursor.skip()) {
+  cursor.offset++;
+  cursor.skip();
+  while (cursor.char !== closer) {
     if (cursor.char === ',') cursor.fail('there is nothing before this comma.');
     build.countItem();
     found.push(read());
@@ -75,6 +77,7 @@ function items<Item>({ cursor, build }: Parser, closer: string, read: () => Item
     if (cursor.text[cursor.offset] === ',') cursor.offset++;
     else if (cursor.text[cursor.offset] !== closer)
       cursor.fail(`the ${opener} on this line is not closed, or a comma is missing.`, line);
+    cursor.skip();
   }
   cursor.offset++;
   return found;

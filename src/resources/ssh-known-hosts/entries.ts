@@ -1,0 +1,47 @@
+import { createHash, createHmac, randomBytes } from 'node:crypto';
+
+export interface HostKey {
+  readonly type: string;
+  /** Base64. */
+  readonly key: string;
+}
+
+const hashed = (name: string, salt: Buffer): string =>
+  `|1|${salt.toString('base64')}|${createHmac('sha1', salt).update(name).digest('base64')}`;
+
+const isName = (written: string, name: string): boolean =>
+  written ===
+  (written.startsWith('|1|') ? hashed(name, Buffer.from(written.split('|')[2] ?? '', 'base64')) : name);
+
+/** The key that a line gives this name. Comments, patterns and lines with a marker give none. */
+export function keyIn(line: string, name: string): HostKey | undefined {
+  const [, names = '', type = '', key = ''] = /^\s*([^\s#@]\S*)\s+(\S+)\s+(\S+)/.exec(line) ?? [];
+  return names.split(',').some((written) => isName(written, name)) ? { type, key } : undefined;
+}
+
+/** Takes the name from the lines whose key `isOld`. Other names on such a line keep it. */
+export function withoutName(
+  lines: readonly string[],
+  name: string,
+  isOld: (key: HostKey) => boolean,
+): string[] {
+  return lines.flatMap((line) => {
+    const key = keyIn(line, name);
+    if (!key || !isOld(key)) return [line];
+    const [written = ''] = /\S+/.exec(line) ?? [];
+    const others = written.split(',').filter((other) => !isName(other, name));
+    return others.length === 0 ? [] : [line.replace(/\S+/, () => others.join())];
+  });
+}
+
+export const lineFor = (name: string, { type, key }: HostKey, hidden: boolean): string =>
+  `${hidden ? hashed(name, randomBytes(20)) : name} ${type} ${key}`;
+
+/** A fingerprint may be OpenSSH's `SHA256:...`, or the hex pairs of a SHA-256 or MD5 hash. */
+export function hasFingerprint({ key }: HostKey, fingerprint: string): boolean {
+  const digest = (algorithm: string): Buffer =>
+    createHash(algorithm).update(Buffer.from(key, 'base64')).digest();
+  const hex = fingerprint.replace(/^MD5:|:/g, '').toLowerCase();
+  if (hex === digest('sha256').toString('hex') || hex === digest('md5').toString('hex')) return true;
+  return fingerprint.replace(/^SHA256:|=$/g, '') === digest('sha256').toString('base64').replace('=', '');
+}
