@@ -89,7 +89,7 @@ function whyNoFunction(name: string, call: Call, pass: Pass): string {
   const isArgument = [...pass.registry.values()].some(({ schema }) =>
     Object.hasOwn(schema.shape, call.module),
   );
-  if (call.function === undefined && (isArgument || isControl(call.module))) {
+  if (siblings.length === 0 && (isArgument || isControl(call.module))) {
     return `"${call.module}" is not a state function. If it is an argument, indent it under one.`;
   }
   return `there is no state function "${name}".${didYouMean(name, pass.registry.keys()) || offer}`;

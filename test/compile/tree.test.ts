@@ -96,7 +96,7 @@ b: { cmd.run: { retry: { attempts: 5, splay: 1, until: false }, timeout: 3 } }
 c: { cmd.run: { retry: false } }
 `);
   expect(a.args).toEqual({ name: 'a' });
-  expect(a.guards).toEqual({ unless: ['false'], onlyif: ['x', 'true'], creates: ['/y'] });
+  expect(a.guards).toEqual({ unless: ['false'], onlyif: ['x', 'true'], creates: ['/y'], check_cmd: [] });
   expect([a.failhard, a.timeoutMs, b.failhard, b.timeoutMs]).toEqual([true, 120_000, false, 3000]);
   expect([a.retry, b.retry, c.retry]).toEqual([
     { attempts: 2, intervalMs: 30_000, splayMs: 0, until: true },
@@ -168,7 +168,6 @@ describe('refuses', () => {
     ['a: { file.managed: { source: x, contents: y } }', 'takes source or contents'],
     ['include: [bsae]', 'Did you mean "base"?'],
     ['include: [base.yaml]', 'Did you mean "base"?'],
-
     ['include: [../hosts]', 'inside the states folder'],
     ['include: [..hosts]', 'inside the states folder'],
     [
@@ -184,7 +183,7 @@ describe('refuses', () => {
       'states/bad.hbs:2: there is no variable "vars.prot". Did you mean "port"?',
     ],
     ['a: { file.managed: { source: bad.hbs, template: mako } }', '"mako" is not supported'],
-    ['a: { file.managed: { revert_unless_reachable: 60s } }', '"revert_unless_reachable" is not supported'],
+    ['a: { cmd.run: { revert_unless_reachable: 60s } }', 'goes on a step that changes a file'],
     ['a: { cmd.run: { unless: } }', '"unless" is empty'],
     ['a: { cmd.run: { timeout: soon } }', 'must be a duration'],
     ['a: { cmd.run: { order: lats } }', 'Did you mean "last"?'],

@@ -1,8 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeProject } from '../support/index.js';
-import { cliPath } from '../support/project.js';
 
 const BASE = {
   'inventory/hosts.yaml': 'hosts: { web1: { vars: { a: inventory, b: inventory, c: inventory } } }',
@@ -111,20 +108,4 @@ app:
     const { code, json } = await project.tssh(['validate', '--json', '--state', 'fine']);
     expect([code, json.unsupported, json.needsFacts]).toEqual([0, [], true]);
   });
-});
-
-test("only a dynamic import leads to Jinja's and Salt's code", () => {
-  const loaded = new Map<string, string>();
-  const load = (name, follows) => {
-    if (loaded.has(name)) return;
-    loaded.set(name, readFileSync(join(dirname(cliPath), name), 'utf8'));
-    for (const [, next] of loaded.get(name).matchAll(follows)) load(next, follows);
-  };
-  const holdsSalt = () => [...loaded.values()].some((text) => /grains\.filter_by|endload/.test(text));
-  // Every import but that of the renderer, then that one too.
-  load('tssh.js', /"\.\/((?!renderer-)[\w-]+\.js)"/g);
-  expect([loaded.size > 10, holdsSalt()]).toEqual([true, false]);
-  loaded.clear();
-  load('tssh.js', /"\.\/([\w-]+\.js)"/g);
-  expect(holdsSalt()).toBe(true);
 });

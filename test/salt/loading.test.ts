@@ -1,5 +1,7 @@
+import { build } from 'esbuild';
 import { expect, test, vi } from 'vitest';
 import { createRenderers } from '../../src/template/index.js';
+import { checkout } from '../support/project.js';
 import { saltTree } from './tree.js';
 
 async function loadsOnPrecheck(files) {
@@ -17,4 +19,23 @@ test('Jinja is loaded before connecting if facts could lead to it, and otherwise
   expect(await loadsOnPrecheck({ 'main.yaml': main, 'os/Debian.sls': 'a: test.nop' })).toBe(true);
   const templated = '/a: { file.managed: { contents: x, template: jinja } }';
   expect(await loadsOnPrecheck({ 'main.yaml': main, 'os/Debian.yaml': templated })).toBe(true);
+});
+
+test("only a dynamic import leads to Jinja's and Salt's code", async () => {
+  const { metafile } = await build({
+    absWorkingDir: checkout,
+    entryPoints: ['src/index.ts'],
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    loader: { '.sh': 'empty', '.ps1': 'empty' },
+    write: false,
+    metafile: true,
+    logLevel: 'silent',
+  });
+  const isSalts = (path) => /^src\/(?:salt|template\/(?:jinja|sls)|source\/python)\//.test(path);
+  const ways = Object.entries(metafile.inputs)
+    .filter(([path]) => !isSalts(path))
+    .flatMap(([, { imports }]) => imports.filter(({ path }) => isSalts(path)).map(({ kind }) => kind));
+  expect([...new Set(ways)]).toEqual(['dynamic-import']);
 });
