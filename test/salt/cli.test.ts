@@ -26,6 +26,26 @@ test('pillar goes over the inventory and under --var, and --pillar may name one 
   );
 });
 
+test('a secret is text to a template, and only one that is used is fetched', async () => {
+  const project = makeProject({
+    ...BASE,
+    'inventory/more.yaml': 'defaults: { vars: { db: { key: !env KEY }, unused: !command exit 1 } }',
+    'states/main.sls': `{% set key = salt['pillar.get']('db:key') %}
+a:
+  test.show_notification:
+    - text: >-
+        {{ key | upper }} {{ key.split('-')[1] }} {{ key is string }} {{ key ~ key[0] }} {{ key == 'a-b' }} {{ '%s' % key }}
+        {{ pillar.db | json }} {{ pillar.db | yaml }} {{ pillar.db }} {{ [key, 'c'] | join }} {{ grains is mapping }}
+`,
+  });
+  const args = ['compile', 'web1', '--json', '--facts', 'facts.json', '--state', 'main', '--show-secrets'];
+  const { json } = await project.tssh(args, { env: { KEY: 'a-b' } });
+  expect(json.error).toBeNull();
+  expect(json.hosts.web1.steps[0].args.text).toBe(
+    `A-B b True a-ba True a-b {"key": "a-b"} {key: a-b} {'key': 'a-b'} a-bc True`,
+  );
+});
+
 test('a roster is an inventory', async () => {
   const project = makeProject({
     roster: `

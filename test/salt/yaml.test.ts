@@ -61,6 +61,8 @@ test.each([
   ['a: 1\nb: "x\nc: 2', 2, 'not closed'],
   ['a: [1,\nb: 2', 1, 'not closed'],
   ['a: "C:\\dir"', 1, 'backslash'],
+  ['a:\n  - b:\u00a01', 2, 'non-breaking'],
+  ['```yaml\na: 1', 1, 'Markdown'],
   ['a: 1\n: 2', 2, 'no key'],
   ['a: *.conf', 1, 'no anchor'],
   ['a: !command id', 1, 'secret'],

@@ -16,6 +16,7 @@ export interface Properties {
 }
 
 const ANCHOR = /[&*][\w-]+/y;
+const ODD_SPACE = /^(?:-|[\w.]+:)?\u00a0/;
 const TAG = /![^ \t\n,[\]{}]*/y;
 
 /** Reads one anchor or tag, if one stands here and the node has none yet. */
@@ -56,11 +57,15 @@ function content(parser: Parser, style: Style, indent: number, tag: string | und
   if (char === '"' || char === "'") return textNode(parser, quotedText(cursor, char), false, line, tag);
   if (char === '[') return build.list(() => items(parser, ']', () => listItem(parser)));
   if (char === '{') return build.map(() => items(parser, '}', () => pair(parser, keyOf(parser))));
+  if (cursor.text.startsWith('```', cursor.offset)) cursor.fail('remove the Markdown fence (```).');
   if (cursor.isAt('-'))
     cursor.fail('this list item is not part of a list. Start it on its own line, under its key.');
   if (cursor.isAt('?') || (style === 'flow' ? /[@`%|>]/ : /[@`%|>,\]}]/).test(char))
     cursor.fail(`text that begins with ${char} needs quotes.`);
-  return textNode(parser, plainText(cursor, style, indent), true, line, tag);
+  const text = plainText(cursor, style, indent);
+  if (ODD_SPACE.test(text))
+    cursor.fail('this line has a non-breaking space where YAML needs an ordinary one.', line);
+  return textNode(parser, text, true, line, tag);
 }
 
 /** Inside brackets indentation means nothing, which the output of the `yaml` filter relies on. */
