@@ -27,11 +27,25 @@ export function startContainer(folder: string, name: string, address: string, im
       // Looked up every time, because a reboot replaces it.
       const init = isRunning() && childOf(childOf(childOf(unshare.pid)));
       if (!init) throw new Error(`${name} is not running.`);
-      const result = spawnSync('nsenter', ['--target', `${init}`, '--all', '--root', '--wd', ...argv], {
+      // A shell forks instead of nsenter, which would stop with its child when a shutdown stops every process.
+      const enter = [
+        '--target',
+        `${init}`,
+        '--all',
+        '--root',
+        '--wd',
+        '--no-fork',
+        'sh',
+        '-c',
+        '("$@"); exit',
+        'enter',
+      ];
+      const result = spawnSync('nsenter', [...enter, ...argv], {
         input,
         env: { PATH: hostPath, HOME: '/root', LANG: 'C.UTF-8' },
         maxBuffer: Infinity,
         timeout: 120_000,
+        killSignal: 'SIGKILL',
       });
       // EPIPE only says that the command left some input unread.
       if (result.error && result.error['code'] !== 'EPIPE') {

@@ -89,8 +89,18 @@ tssh_await() {
     tssh_nap
   done
   tssh_follow
+  tssh_await_shutdown
   [ -e "$t_journal.claim" ] || tssh_refuse 'The command could not be started.'
 } 2>/dev/null
+
+# A command that a shutdown has ended has no outcome, and no further step may start. So the reply is held back
+# until the shutdown takes this shell too, and the controller then finds the host rebooted.
+tssh_await_shutdown() {
+  t_exit=
+  read -r t_exit <"$t_journal.status"
+  [ "${t_exit:-128}" -ge 128 ] && [ -d /run/systemd/system ] || return 0
+  [ "$(systemctl is-system-running)" != stopping ] || sleep 120
+}
 
 # Sends what the command has printed past t_out and t_err. t_live is the most to send at once, or "all".
 tssh_follow() {
