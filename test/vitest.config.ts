@@ -25,7 +25,7 @@ export default defineConfig({
     setupFiles: ['test/support/setup.ts'],
     expect: { poll: { timeout: 30_000 } },
     // The tests mostly wait for other processes, so even a small machine gains from a few at once.
-    maxWorkers: 3,
+    maxWorkers: 4,
     projects: [
       suite('unit', 1 * minutes, { include: ['test/**/*.test.ts'], exclude: [labTests, packagingTests] }),
       suite('lab', 3 * minutes, { include: [labTests] }),
