@@ -8,7 +8,7 @@ const shared = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  loader: { '.sh': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text' },
+  loader: { '.sh': 'text', '.ps1': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text' },
   define: { 'process.env.NODE_ENV': '"production"' },
   // Names stay, so that a stack trace in a bug report can be read.
   minifySyntax: true,

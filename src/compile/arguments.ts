@@ -8,6 +8,7 @@ import { holdsUnknown, isUnknownText } from '../template/unknown.js';
 import { CONTROL_NAMES, isControlOf } from './controls.js';
 import type { Draft } from './drafts.js';
 import { report, reportDefinite, reportThrown, type Pass } from './pass.js';
+import { checkPlatformFit } from './platform-fit.js';
 import { preparationFor } from './preparation.js';
 import { noteManaged } from './step-surroundings.js';
 
@@ -50,6 +51,8 @@ export async function checkArguments(
     if (!bound.ok) return {};
   }
 
+  if (skipped.has('name')) node.entries.delete('name');
+  checkPlatformFit(definition, node.entries, bound.value, pass);
   const checked: Checked = { bound: bound.value, prepared: bound.value };
   noteManaged(draft, checked, pass);
   if (!definition.prepare) return checked;

@@ -111,6 +111,9 @@ export function readControls(draft: Draft, pass: Pass): Controls {
     const message =
       '"revert_unless_reachable" goes on a step that changes a file of its own host. Move it to that step.';
     report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
+  } else if (revertMs !== undefined && pass.platform === 'windows') {
+    const message = '"revert_unless_reachable" does not work on a windows host, only on posix.';
+    report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
   }
   const {
     onlyif = [],

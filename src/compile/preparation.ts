@@ -72,7 +72,7 @@ export function preparationFor(
       });
       for (const finding of findings) report(pass, { ...finding, at: finding.at ?? draft.at });
       if (output === undefined || findings.length > 0) throw new InputError('states', []);
-      return output;
+      return pass.platform === 'windows' ? output.replace(/\r?\n/g, '\r\n') : output;
     },
     showContent,
   };

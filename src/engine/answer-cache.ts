@@ -12,7 +12,7 @@ export class AnswerCache {
   /** Goes up whenever everything is. */
   resets = 0;
   private readonly fileProbes: ReadonlySet<Probe>;
-  /** By path, for file probes. */
+  /** By folded path, for file probes. */
   private readonly files = new Map<string, Known>();
   /** By key, for all others. */
   private readonly others = new Map<string, Known>();
@@ -20,19 +20,19 @@ export class AnswerCache {
   /** The paths seen for one inode: hard links, and both sides of a bind mount. */
   private readonly names = new Map<string, Set<string>>();
 
-  constructor(private readonly platform: Pick<Platform, 'files' | 'paths' | 'piece'>) {
+  constructor(private readonly platform: Pick<Platform, 'files' | 'foldPath' | 'paths' | 'piece'>) {
     this.fileProbes = new Set<Probe>(Object.values(platform.files));
   }
 
   get<Answer>({ probe, key }: Question<Answer>): { answer: Answer } | undefined {
-    const known = this.tableOf(probe).get(key);
+    const known = this.tableOf(probe).get(this.keyOf(probe, key));
     // The pieces of a large file only pass through.
     if (probe === (this.platform.piece as Probe)) this.others.delete(key);
     return known?.has(probe) ? { answer: known.get(probe) as Answer } : undefined;
   }
 
-  set({ probe, key }: Question, answer: unknown): void {
-    const table = this.tableOf(probe);
+  set({ probe, key: asked }: Question, answer: unknown): void {
+    const [table, key] = [this.tableOf(probe), this.keyOf(probe, asked)];
     table.set(key, (table.get(key) ?? new Map<Probe, unknown>()).set(probe, answer));
     if (table !== this.files) return;
     for (const [parent, child] of this.stepsUpFrom(key)) {
@@ -56,7 +56,7 @@ export class AnswerCache {
     this.version++;
     this.others.clear();
     const paths = operation.kind === 'rename' ? [operation.path, operation.to] : [operation.path];
-    for (const path of paths.flatMap((each) => this.namesOf(each))) {
+    for (const path of paths.flatMap((each) => this.namesOf(this.platform.foldPath(each)))) {
       this.dropTree(path);
       for (const [parent] of this.stepsUpFrom(path))
         this.files.get(parent)?.delete(this.platform.files.below);
@@ -65,6 +65,10 @@ export class AnswerCache {
 
   private tableOf(probe: Probe): Map<string, Known> {
     return this.fileProbes.has(probe) ? this.files : this.others;
+  }
+
+  private keyOf(probe: Probe, key: string): string {
+    return this.fileProbes.has(probe) ? this.platform.foldPath(key) : key;
   }
 
   private entryAt(path: string): FileEntry | null | undefined {

@@ -1,7 +1,6 @@
 import { routeOf, type InventoryHost } from '../inventory/index.js';
+import { openAnySession } from '../platform/detect.js';
 import type { Session, SessionOptions } from '../platform/platform.js';
-import { openShell } from '../platform/posix/open-shell.js';
-import { openPosixSession } from '../platform/posix/session.js';
 import { createTransports } from '../transport/index.js';
 import { textOf, type Login } from '../transport/transport.js';
 import { untilAborted } from '../transport/until-aborted.js';
@@ -54,7 +53,7 @@ export function createConnector(): Connector {
       const { name, sudo } = host;
       const login = await untilAborted(loginTo(host), options.stopOpening ?? new AbortController().signal);
       const entrance = { transport, login, sudo, sudoPassword: sudo ? textOf(host.sudoPassword) : undefined };
-      return openPosixSession((greet, signal) => openShell(entrance, greet, signal), { ...options, name });
+      return openAnySession(entrance, host.platform, { ...options, name });
     },
     remarkOn({ name }) {
       const because = reasons.get(name);

@@ -10,7 +10,8 @@ interface Planned {
   readonly content?: Content;
   /** Where the host has its content, or the directory's, today. Absent if it would be new. */
   readonly from?: string;
-  readonly children: Map<string, Planned>;
+  /** By folded name. */
+  readonly children: Map<string, Planned & { readonly name: string }>;
 }
 
 /** In a dry run, lays the files that earlier steps would write over those that the host has. */
@@ -85,18 +86,20 @@ export class Forecast {
 
   /** It may name what would be gone: whoever asks looks up each name. */
   private async namesBelow(path: string): Promise<readonly string[] | null> {
-    const { paths, files } = this.session.platform;
+    const { paths, files, foldPath } = this.session.platform;
     const { entry, from, children } = await this.lookUp(path);
     if (entry?.type !== 'directory') return [];
     const own = from === undefined ? [] : await this.askHost({ probe: files.below, key: from });
     const planned = await Promise.all(
-      [...children.keys()].map(async (name) =>
+      [...children.values()].map(async ({ name }) =>
         ['', ...((await this.namesBelow(paths.join(path, name))) ?? [])].map((rest) =>
           paths.join(name, rest),
         ),
       ),
     );
-    return own && [...new Set([...own.map((name) => paths.normalize(name)), ...planned.flat()])];
+    if (!own) return null;
+    const names = [...planned.flat(), ...own.map((name) => paths.normalize(name))];
+    return [...new Map(names.map((name) => [foldPath(name), name])).values()];
   }
 
   private fresh(type: FileEntry['type'], path: string): FileEntry {
@@ -127,11 +130,13 @@ export class Forecast {
 
   /** The deepest planned node on the way to a path, and the names left below it. */
   private nearest(path: string): { node: Planned | undefined; rest: string[] } {
-    const { paths } = this.session.platform;
+    const { paths, foldPath } = this.session.platform;
     const { root } = paths.parse(path);
     const rest = path.slice(root.length).split(paths.sep).filter(Boolean);
-    let node = this.roots.get(root);
-    for (let next = node?.children.get(rest[0] ?? ''); next; next = next.children.get(rest[0] ?? '')) {
+    let node = this.roots.get(foldPath(root));
+    const childOf = (parent: Planned | undefined): Planned | undefined =>
+      parent?.children.get(foldPath(rest[0] ?? ''));
+    for (let next = childOf(node); next; next = childOf(next)) {
       node = next;
       rest.shift();
     }
@@ -139,16 +144,17 @@ export class Forecast {
   }
 
   private async put(path: string, planned: Planned): Promise<void> {
-    const { paths } = this.session.platform;
+    const { paths, foldPath } = this.session.platform;
     const parentPath = paths.dirname(path);
     if (parentPath === path) {
-      this.roots.set(path, planned);
+      this.roots.set(foldPath(path), planned);
       return;
     }
     const { node, rest } = this.nearest(parentPath);
     const parent = node && rest.length === 0 ? node : await this.lookUp(parentPath);
     if (parent !== node) await this.put(parentPath, parent);
-    parent.children.set(paths.basename(path), planned);
+    const name = paths.basename(path);
+    parent.children.set(foldPath(name), { ...planned, name });
   }
 }
 

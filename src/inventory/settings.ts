@@ -59,12 +59,13 @@ const settings = z
     sudo: z.boolean(),
     sudo_password: password,
     forward_agent: z.boolean(),
-    platform: z
-      .enum(['posix', 'windows'])
-      .refine((name) => name === 'posix', 'must be "posix": windows is not supported'),
+    platform: z.enum(['posix', 'windows']),
     state_dir: z
       .string()
-      .regex(/^\/\P{Cc}*[^/\p{Cc}]\/*$/u, 'must be an absolute path on the host, other than /'),
+      .regex(
+        /^(?:\/|[A-Za-z]:[\\/])\P{Cc}*[^\\/\p{Cc}][\\/]*$/u,
+        'must be an absolute path on the host, other than /',
+      ),
     vars: valueMap,
   })
   .partial();

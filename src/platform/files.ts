@@ -27,6 +27,12 @@ export interface Located {
   readonly blockedBy?: string;
 }
 
+/** In seconds since 1970. What is absent is now. */
+export interface FileTimes {
+  readonly atime?: number;
+  readonly mtime?: number;
+}
+
 export const formatMode = (mode: number): string => mode.toString(8).padStart(4, '0');
 
 export type Newline = '\n' | '\r\n';

@@ -3,13 +3,14 @@ import { LIMITS } from '../source/limits.js';
 import type { AccountManager, Group, User } from './accounts.js';
 import type { Content } from './content.js';
 import type { Facts } from './facts.js';
-import { PIECE_BYTES, type FileEntry, type Located, type Newline } from './files.js';
+import { PIECE_BYTES, type FileEntry, type FileTimes, type Located, type Newline } from './files.js';
 import { entriesBelow } from './listing.js';
 import { locate } from './locate.js';
-import type { Command, CommandOutput } from './operation.js';
+import type { Command, CommandOutput, RunCommand } from './operation.js';
 import type { PackageManager } from './packages.js';
 import type { Identity, Session } from './platform.js';
 import { HostError, type Ask } from './probe.js';
+import type { Registry } from './registry.js';
 import type { ServiceManager } from './services.js';
 
 /**
@@ -20,6 +21,8 @@ export interface Host {
   readonly facts: Facts;
   readonly identity: Identity;
   readonly paths: PlatformPath;
+  /** Equal for all the spellings of one path. */
+  readonly foldPath: (path: string) => string;
   /** The line end of new text files. */
   readonly newline: Newline;
   /** The step's turn has not come. A check that would be costly may throw: it is called again at its turn. */
@@ -54,6 +57,9 @@ export interface Host {
   accounts(): AccountManager;
   packages(): PackageManager;
   services(): ServiceManager;
+  registry(): Registry;
+  /** Builds the operations that set a file's times, without running them. */
+  touching(path: string, times: FileTimes): readonly RunCommand[];
   hasRun(milestone: string): boolean;
 }
 
@@ -91,6 +97,7 @@ export function createHost({
     facts,
     identity,
     paths,
+    foldPath: platform.foldPath,
     newline: platform.newline,
     wantsDiff,
     holdsSecret,
@@ -146,6 +153,8 @@ export function createHost({
     hostsFile: () => platform.hostsFile(facts),
     packages: () => platform.packages(ask, facts),
     services: () => platform.services(ask, facts),
+    registry: () => platform.registry(ask),
+    touching: (path, times) => platform.touch(path, times),
   };
   return host;
 }

@@ -28,8 +28,10 @@ export async function locate(requested: string, walk: Walk): Promise<Located> {
 }
 
 /** Gives the result, or the path to go on with after the first link. */
-async function walkToLink(path: string, walk: Walk): Promise<Located | string> {
+async function walkToLink(given: string, walk: Walk): Promise<Located | string> {
   const { paths } = walk;
+  // Windows takes either slash, and reads `..` before it looks at any link.
+  const path = paths.sep === '/' ? given : paths.normalize(given);
   const { root } = paths.parse(path);
   const names = path
     .slice(root.length)

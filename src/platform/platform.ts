@@ -2,18 +2,21 @@ import type { PlatformPath } from 'node:path';
 import type { AccountManager, Group, User } from './accounts.js';
 import type { Activity } from './activity.js';
 import type { Facts, PlatformName } from './facts.js';
-import type { FileEntry, Newline } from './files.js';
+import type { FileEntry, FileTimes, Newline } from './files.js';
 import type { Errands, Ruling } from './lasting/link.js';
 import type { Ledger, Note } from './ledger.js';
-import type { Command, CommandOutput, Operation, OperationResult } from './operation.js';
+import type { Command, CommandOutput, Operation, OperationResult, RunCommand } from './operation.js';
 import type { PackageManager } from './packages.js';
 import type { Ask, Printed, Probe } from './probe.js';
+import type { Registry } from './registry.js';
 import type { ServiceManager } from './services.js';
 
 /** All that a kind of host must supply. State functions are written against this and nothing else. */
 export interface Platform {
   readonly name: PlatformName;
   readonly paths: PlatformPath;
+  /** Equal for all the spellings of one path. */
+  readonly foldPath: (path: string) => string;
   /** The line end of new text files. */
   readonly newline: Newline;
   /** Keyed by path. */
@@ -41,6 +44,9 @@ export interface Platform {
   /** Each throws a HostError where the host has no manager that tssh knows. */
   packages(ask: Ask, facts: Facts): PackageManager;
   services(ask: Ask, facts: Facts): ServiceManager;
+  registry(ask: Ask): Registry;
+  /** Sets the times of a file, which is created if need be. */
+  touch(path: string, times: FileTimes): readonly RunCommand[];
   /** One line for `tssh plan`. */
   describe(operation: Operation): string;
 }

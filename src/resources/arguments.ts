@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { isWindowsPath, windowsNameFlaw } from '../platform/windows-names.js';
+import { posixOnly, withRule } from './platform-rules.js';
 
 /** No system call can carry a NUL, so it would cut the text short. */
 export const plainText = z.string().refine((text) => !text.includes('\0'), 'must not hold a NUL character');
@@ -8,15 +10,33 @@ export const absolutePath = plainText.refine(
   'must be an absolute path, beginning with /',
 );
 
-/** `644`, `0644` and `'0644'` are the same bits. */
-export const octalMode = z
-  .string()
-  .regex(/^(?:0o?)?[0-7]{1,4}$/, 'must be octal permission bits, such as 644')
-  .transform((digits) => parseInt(digits.replace('o', ''), 8));
+/** For a function that works on every platform. */
+export const hostPath = withRule(
+  plainText.refine(
+    (path) => path.startsWith('/') || isWindowsPath(path),
+    'must be an absolute path, beginning with / or, on Windows, with a drive',
+  ),
+  {
+    flawOn(platform, path: string) {
+      if (platform === 'posix') return path.startsWith('/') ? undefined : 'must begin with / on a posix host';
+      return isWindowsPath(path)
+        ? windowsNameFlaw(path)
+        : 'must begin with a drive such as C:\\ on a windows host';
+    },
+  },
+);
 
-export const accountName = z
-  .string()
-  .regex(/^[^-:\p{Cc}][^:\p{Cc}]*$/u, 'must be the name or number of an account');
+/** `644`, `0644` and `'0644'` are the same bits. */
+export const octalMode = posixOnly(
+  z
+    .string()
+    .regex(/^(?:0o?)?[0-7]{1,4}$/, 'must be octal permission bits, such as 644')
+    .transform((digits) => parseInt(digits.replace('o', ''), 8)),
+);
+
+export const accountName = posixOnly(
+  z.string().regex(/^[^-:\p{Cc}][^:\p{Cc}]*$/u, 'must be the name or number of an account'),
+);
 
 /** For what becomes part of a line in a file. A block scalar's final newline is dropped. */
 export const oneLine = z

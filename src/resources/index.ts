@@ -12,6 +12,7 @@ import { localePresent } from './locale/present.js';
 import { localeSystem } from './locale/system.js';
 import { moduleRun, moduleWait } from './module/run.js';
 import { mountMounted, mountUnmounted } from './mount/states.js';
+import { regAbsent, regPresent } from './reg/states.js';
 import { sshAuthAbsent, sshAuthPresent } from './ssh-auth/states.js';
 import { sysctlPresent } from './sysctl/present.js';
 import { testCheckPillar } from './test/check-pillar.js';
@@ -73,6 +74,8 @@ const definitions: readonly StateDefinition[] = [
   pipRemoved,
   ...pkgStates,
   ...pkgrepoStates,
+  regAbsent,
+  regPresent,
   serviceDead,
   serviceDisabled,
   serviceEnabled,

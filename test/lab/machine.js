@@ -32,6 +32,12 @@ export function whyNoLab() {
   return undefined;
 }
 
+/** Debian has no PowerShell, so the lab takes conda-forge's or the machine's own. */
+export function whyNoPowerShell() {
+  const found = spawnSync('sh', ['-c', 'command -v micromamba || command -v pwsh']).status === 0;
+  return found ? undefined : 'the machine has neither micromamba nor pwsh';
+}
+
 export async function installSystemPackages(further = []) {
   const missing = [...systemPackages, ...further].filter((name) => !isInstalled(name));
   if (missing.length === 0) return;

@@ -1,8 +1,9 @@
-// `npm test`. Arguments go to vitest, but for --unit, which keeps to the tests that need no host.
+// `npm test`. Arguments go to vitest, but for --unit, which keeps to the tests that need no host, and --windows,
+// which runs those of Windows under Wine or on a real host.
 import { constants } from 'node:os';
 import { join, relative } from 'node:path';
 import { buildImage, testedKinds } from '../lab/images/build.js';
-import { installSystemPackages, whyNoLab } from '../lab/machine.js';
+import { installSystemPackages, whyNoLab, whyNoPowerShell } from '../lab/machine.js';
 import { runInLab } from '../lab/open.js';
 import { endChildren, run } from './child.js';
 import { buildPrivately } from './private-build.js';
@@ -10,7 +11,8 @@ import { makeScratch, removeNow } from './scratch.js';
 import { runSuites, selectFiles } from './vitest.js';
 
 const unitOnly = process.argv.includes('--unit');
-const args = process.argv.slice(2).filter((arg) => arg !== '--unit');
+const onWindows = process.argv.includes('--windows');
+const args = process.argv.slice(2).filter((arg) => !['--unit', '--windows'].includes(arg));
 const inCi = !['', '0', 'false'].includes(process.env.CI ?? '');
 
 let interruptedBy;
@@ -32,7 +34,9 @@ try {
 }
 
 async function test(scratch) {
-  const files = selectFiles(unitOnly ? ['--project=unit', ...args] : args, scratch);
+  const usual = unitOnly ? ['unit'] : ['unit', 'lab', 'powershell', 'packaging'];
+  const projects = (onWindows ? ['powershell', 'win32'] : usual).map((suite) => `--project=${suite}`);
+  const files = selectFiles([...projects, ...args], scratch);
   if (files.length === 0) throw new Error(`No test file matches: ${args.join(' ')}`);
   const filesOf = (suite) => files.filter((file) => file.projectName === suite).map(({ file }) => file);
   const selected = (...suites) => suites.filter((suite) => filesOf(suite).length > 0);
@@ -42,13 +46,23 @@ async function test(scratch) {
   const outside = ([command, ...rest]) => run(command, rest, { env });
   const inside = (argv) => runInLab(argv, { scratch, env });
 
-  const wantsLab = filesOf('lab').length > 0;
+  if (onWindows)
+    return report(
+      [await testWindows(selected('powershell', 'win32'), { scratch, env, outside, inside })],
+      [],
+    );
+
+  env.TSSH_TEST_WINDOWS = 'powershell';
+  const noPowerShell = filesOf('powershell').length > 0 && whyNoPowerShell();
+  if (noPowerShell) nameLeftOut(filesOf('powershell'), noPowerShell);
+  const labSuites = selected('lab', ...(noPowerShell ? [] : ['powershell']));
+  const wantsLab = labSuites.length > 0;
   const noLab = wantsLab && whyNoLab();
   const usesLab = wantsLab && !noLab;
-  if (usesLab) await prepareLab();
+  if (usesLab) await prepareLab(labSuites.includes('powershell') ? ['powershell'] : []);
 
   const rounds = [
-    usesLab ? [selected('unit', 'lab'), inside] : [selected('unit'), outside],
+    usesLab ? [[...selected('unit'), ...labSuites], inside] : [selected('unit'), outside],
     // These install from the npm registry, which the lab can't reach.
     [selected('packaging'), outside],
   ];
@@ -56,21 +70,36 @@ async function test(scratch) {
   for (const [suites, launch] of rounds) {
     if (suites.length > 0) results.push(await runSuites(suites, { args, scratch, launch }));
   }
-  return report(results, noLab ? filesOf('lab') : [], noLab);
+  return report(results, noLab ? labSuites.flatMap(filesOf) : [], noLab);
 }
 
-async function prepareLab() {
+async function testWindows(suites, { scratch, env, outside, inside }) {
+  if (process.env.TSSH_WINDOWS_HOST) {
+    env.TSSH_TEST_WINDOWS = 'real';
+    return runSuites(suites, { args: ['--no-file-parallelism', ...args], scratch, launch: outside });
+  }
+  const noLab = whyNoLab();
+  if (noLab) throw new Error(`Wine runs in the lab, and ${noLab}.`);
+  env.TSSH_TEST_WINDOWS = 'windows';
+  await installSystemPackages();
+  await buildImage('windows');
+  return runSuites(suites, { args, scratch, launch: inside });
+}
+
+async function prepareLab(moreKinds) {
   await installSystemPackages();
   // A few chosen files have their layers built as they ask. A whole run needs all, and no test should wait.
-  if (args.length === 0) await Promise.all((await testedKinds()).map(buildImage));
+  if (args.length === 0) await Promise.all([...(await testedKinds()), ...moreKinds].map(buildImage));
+}
+
+function nameLeftOut(files, reason) {
+  console.log(`Left out, because ${reason}:`);
+  for (const file of files) console.log(`  ${relative('.', file)}`);
 }
 
 function report(results, leftOut, reason) {
   const total = (key) => results.reduce((sum, counts) => sum + counts[key], 0);
-  if (leftOut.length > 0) {
-    console.log(`Left out, because ${reason}:`);
-    for (const file of leftOut) console.log(`  ${relative('.', file)}`);
-  }
+  if (leftOut.length > 0) nameLeftOut(leftOut, reason);
   if (total('skipped') > 0) console.log(`Skipped tests: ${total('skipped')}`);
 
   const forbidden = inCi ? leftOut.length + total('skipped') : 0;

@@ -13,7 +13,9 @@ export const runCommand: CommandDefinition = {
   targets: 'required',
   options: [
     new Option('--stream', 'print each line as it comes, instead of grouping equal outputs'),
-    new Option('--shell <path>', 'give the command to this shell instead of /bin/sh').argParser(filled),
+    new Option('--shell <path>', 'give the command to this shell instead of /bin/sh or cmd.exe').argParser(
+      filled,
+    ),
     new Option('-q, --quiet', 'print only the hosts on which it did not succeed').conflicts('stream'),
     ...jobOptions,
   ],

@@ -1,4 +1,5 @@
 import type { PlatformName } from '../../platform/facts.js';
+import { ruleOf } from '../../resources/platform-rules.js';
 import type { StateDefinition, StateRegistry } from '../../resources/state.js';
 import { didYouMean } from '../../source/nearest.js';
 import { InputError } from '../../source/problem.js';
@@ -52,13 +53,15 @@ export function describeFunctions(
 function describe(definition: StateDefinition): Omit<FunctionReference, 'file'> {
   const { name, summary, platforms, example = null } = definition;
   const { properties = {}, required = [] } = inputOf(definition.schema);
+  const remarkOn = (key: string): string | undefined =>
+    platforms.length > 1 ? ruleOf(definition.schema.shape[key])?.remark : undefined;
   const described = Object.entries(properties).map(([key, schema]): ArgumentReference => ({
     name: key,
     type: typeInWords(schema),
     // `name` defaults to the step's id.
     required: key !== 'name' && required.includes(key),
     default: schema.default,
-    description: schema.description ?? '',
+    description: [schema.description, remarkOn(key)].filter(Boolean).join(' '),
   }));
   return { name, summary, platforms, reacts: 'react' in definition, arguments: described, example };
 }

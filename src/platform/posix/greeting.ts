@@ -1,14 +1,12 @@
 import type { Facts } from '../facts.js';
 import type { Entry } from '../lasting/link.js';
 import { silenceOf } from '../lasting/session.js';
-import { STATE_FORMAT, type Ledger } from '../ledger.js';
+import type { Ledger } from '../ledger.js';
 import type { Identity, SessionOptions } from '../platform.js';
-import { HostError } from '../probe.js';
+import { ledgerOf, requireDone, unknownFormat } from '../wire/entering.js';
 import { readFacts } from './facts.js';
-import { readLedger } from '../wire/ledger.js';
 import { ENTERING, FINDING, READING } from './library.js';
 import { quote } from './quote.js';
-import type { Part } from '../wire/reply-reader.js';
 import type { Shell } from '../wire/shell.js';
 
 /** What the first request to a shell brings back. */
@@ -22,8 +20,6 @@ export interface Greeting {
   readonly begun: number;
   readonly ousted: boolean;
 }
-
-const LOCKED = '75';
 
 export async function greet(
   shell: Shell,
@@ -72,22 +68,3 @@ export function knocking({ lock }: NonNullable<SessionOptions['job']>, entry: En
   if (entry === 'resume') return `tssh_is_ousted || ${take}; tssh_mark $?`;
   return `${lock.despiteHold ? '' : 'tssh_tell_hold || '}{ ${take} && tssh_tell_ledger; }; tssh_mark $?`;
 }
-
-export const ledgerOf = (part: Part | undefined): Ledger =>
-  readLedger((part?.word === LOCKED ? part : requireDone(part)).fields);
-
-function requireDone(part: Part | undefined): Part {
-  if (part?.word === '0') return part;
-  throw new HostError(
-    `Cannot use the state folder: ${part?.fields.join('').trim() ?? ''}\n` +
-      'Mend that, or name another folder with "state_dir".',
-  );
-}
-
-const unknownFormat = (folder: string, format: string): HostError =>
-  new HostError(
-    /^[1-9]\d{0,5}$/.test(format)
-      ? `The state folder ${folder} has format ${format}, and this tssh knows only ${STATE_FORMAT}. Upgrade tssh.`
-      : `${folder}/format is damaged: it should hold a number such as ${STATE_FORMAT}. Mend it, or move the ` +
-          'folder away, which gives up the restarts that are owed and the copies for rollback.',
-  );

@@ -1,17 +1,21 @@
 import { posix as paths } from 'node:path';
+import { describerWith } from '../describe.js';
 import type { Platform } from '../platform.js';
+import { HostError } from '../probe.js';
 import { group, user } from './account-probes.js';
 import { accountManager } from './accounts/index.js';
-import { describe } from './describe.js';
 import { below, bytes, entry, hash, piece } from './file-probes.js';
 import { inspect, program } from './inspection.js';
 import { packageManager } from './packages/index.js';
 import { query } from './query.js';
+import { quote } from './quote.js';
 import { services } from './services/index.js';
+import { touch } from './touch.js';
 
 export const posix: Platform = {
   name: 'posix',
   paths,
+  foldPath: (path) => path,
   newline: '\n',
   files: { entry, hash, bytes, below },
   piece,
@@ -21,7 +25,11 @@ export const posix: Platform = {
   program,
   inspect,
   hostsFile: () => '/etc/hosts',
-  describe,
+  touch,
+  describe: describerWith({ quote, hasAttributes: true }),
   packages: packageManager,
   services,
+  registry() {
+    throw new HostError('Only Windows has a registry.');
+  },
 };

@@ -1,5 +1,4 @@
 import { LIMITS } from '../../source/limits.js';
-import { ConnectionError } from '../../transport/transport.js';
 import type { Facts } from '../facts.js';
 import type { Attempt, Entry, Errands, Farewell, Link } from '../lasting/link.js';
 import type { Ledger } from '../ledger.js';
@@ -8,14 +7,14 @@ import type { Identity, Reply, Request, SessionOptions } from '../platform.js';
 import { launchOf, seconds } from './command-script.js';
 import { choreLines, errandsOf } from './folder/errands.js';
 import { undoFolder } from '../wire/kept.js';
-import { knocking, ledgerOf, type Greeting } from './greeting.js';
+import { knocking, type Greeting } from './greeting.js';
 import { posix } from './index.js';
 import { ERRANDS, GUARDING, WRITING } from './library.js';
 import { scriptOf } from './operations.js';
-import { outputRelay } from '../wire/output-relay.js';
 import { quote, quoteAll } from './quote.js';
 import type { Part } from '../wire/reply-reader.js';
-import { resultOf } from '../wire/results.js';
+import { ledgerOf } from '../wire/entering.js';
+import { replyOf, trafficOf } from '../wire/sending.js';
 import type { Shell, Traffic } from '../wire/shell.js';
 
 const CLOSING_PATIENCE_MS = 3000;
@@ -62,7 +61,7 @@ export class PosixLink implements Link {
   }
 
   async exchange(request: Request, attempt: Attempt): Promise<Reply> {
-    const { operations, batches, limitMs, intent } = request;
+    const { operations, batches, intent } = request;
     const scripts = await Promise.all(
       operations.map((operation, index) => scriptOf(operation, index, { request, attempt, login: this })),
     );
@@ -74,25 +73,9 @@ export class PosixLink implements Link {
         ...scripts.map(({ text }) => text),
         ...batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),
       ],
-      {
-        uploads: scripts.flatMap(({ upload }) => upload ?? []),
-        onActivity: this.options.onActivity,
-        onOutput: outputRelay(request, attempt),
-      },
+      trafficOf(scripts, { request, attempt }, this.options),
     );
-    if (parts.length !== operations.length + batches.length) {
-      const error = new ConnectionError('shell-failed', 'The reply of the host does not fit the request.');
-      this.shell.fail(error);
-      throw error;
-    }
-    const results = operations.flatMap((operation, index) => {
-      const part = parts[index];
-      return !part || part.word === 'skipped' ? [] : [resultOf(operation, part, limitMs)];
-    });
-    const printed = parts
-      .slice(operations.length)
-      .map(({ word, fields }) => ({ status: Number(word), fields }));
-    return { results, printed };
+    return replyOf(request, parts, this.shell);
   }
 
   async test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<number[][]> {

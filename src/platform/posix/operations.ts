@@ -1,27 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { posix as paths } from 'node:path';
 import { LIMITS } from '../../source/limits.js';
-import type { Attempt } from '../lasting/link.js';
 import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../operation.js';
-import type { Request } from '../platform.js';
-import { launchOf, seconds, type ShellLogin } from './command-script.js';
+import { aboutOf, INLINE_BYTES, temporaryName, type OperationScript, type Sending } from '../wire/sending.js';
+import { launchOf, seconds } from './command-script.js';
 import { aboutWord, arming, keeping, owing, rehearsing } from './folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
-import type { Upload } from '../wire/shell.js';
-
-/** Up to here content rides in the request. Above, waiting for the host to ask costs less than parsing it. */
-const INLINE_BYTES = 96 * 1024;
-
-export interface OperationScript {
-  readonly text: string;
-  readonly upload?: Upload;
-}
-
-export interface Sending {
-  readonly request: Request;
-  readonly attempt: Attempt;
-  readonly login: ShellLogin;
-}
 
 interface Setting extends Sending {
   readonly id: number;
@@ -110,10 +93,8 @@ async function writeCall(write: WriteFile, { request, login, again }: Setting): 
 function runCall(run: RunCommand, { id, request, attempt, login }: Setting): string {
   const { launcher, script } = launchOf(run, login);
   const { succeedsWith = [0] } = run;
-  const { intent, limitMs, onOutput, outputBytesAtOnce = 'all' } = request;
-  const key = request.operations.length === 1 ? intent?.pays : undefined;
-  const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
-  const about = aboutWord({ step: intent?.step ?? 'tssh run', pays });
+  const { limitMs, onOutput, outputBytesAtOnce = 'all' } = request;
+  const about = aboutWord(aboutOf(run, request));
   const sent = (stream: string): number => attempt.sent.get(`${stream}.${id}`) ?? 0;
   const live = onOutput && !run.hidesOutput ? outputBytesAtOnce : '';
   const setting = quoteAll([seconds(limitMs), run.uninterruptible ? '' : '1', quoteAll(launcher)]);
@@ -126,9 +107,6 @@ function runCall(run: RunCommand, { id, request, attempt, login }: Setting): str
 }
 
 const placeOf = (path: string): string[] => [paths.dirname(path), paths.basename(path) || '.'];
-
-// Hidden, and with an ending that no `conf.d/*.conf` picks up.
-const temporaryName = (): string => `.tssh-${randomBytes(8).toString('hex')}`;
 
 // With fewer than five digits, GNU chmod keeps a directory's setgid bit.
 const modeOf = ({ mode }: Attributes): string => mode?.toString(8).padStart(5, '0') ?? '';

@@ -1,14 +1,13 @@
-import { randomBytes } from 'node:crypto';
 import { openSession } from '../lasting/session.js';
 import type { Session, SessionOptions } from '../platform.js';
+import { sessionName } from '../wire/entering.js';
 import { greet } from './greeting.js';
 import { PosixLink } from './link.js';
 import type { OpenShell } from './open-shell.js';
 
 /** Logs in, and in one request loads the library, reads the facts and enters the state folder. */
 export function openPosixSession(openShell: OpenShell, options: SessionOptions): Promise<Session> {
-  // One machine may be in a run under several names.
-  const name = `${options.job?.id ?? 'look'}.${randomBytes(4).toString('hex')}`;
+  const name = sessionName(options);
   return openSession(
     (entry, signal) =>
       openShell(async (shell) => {

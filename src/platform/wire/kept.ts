@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { FileEntry } from '../files.js';
-import { readRecord, tracesSchema, type Kept } from '../ledger.js';
+import { readRecord, tracesSchema, type Kept, type Trace } from '../ledger.js';
+import type { FileOperation } from '../operation.js';
+import type { Intent } from '../platform.js';
 import { HostError } from '../probe.js';
+import { tracesOf } from '../traces.js';
 
 const TYPES: Readonly<Record<number, FileEntry['type']>> = {
   0o10: 'file',
@@ -12,6 +15,23 @@ const TYPES: Readonly<Record<number, FileEntry['type']>> = {
 /** Below the state folder: what a job replaced under one inventory name. */
 export const undoFolder = (job: string, host: string): string =>
   `undo/${job}.${createHash('sha256').update(host).digest('hex').slice(0, 8)}`;
+
+export interface Keeping {
+  /** The copy's name in the job's folder. */
+  readonly copy: string;
+  readonly wanted: 'attributes' | 'all';
+  readonly trace: Trace;
+}
+
+/** What a host is to keep before it carries out the operation with this id. */
+export async function keepingOf(operation: FileOperation, id: number, intent: Intent): Promise<Keeping[]> {
+  const owes = (intent.owe ?? []).map(({ key, step = '' }) => ({ key, step }));
+  return (await tracesOf(operation, owes)).map((trace, index) => ({
+    copy: `${id}${'b'.repeat(index)}`,
+    wanted: ['same', 'directory'].includes(trace.type) ? 'attributes' : 'all',
+    trace,
+  }));
+}
 
 /** Reads the log in `folder`, which has a line for each path that an operation was to change. */
 export function readKept(log: string, folder: string): Kept[] {

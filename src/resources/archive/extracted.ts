@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Host } from '../../platform/host.js';
 import { HostError } from '../../platform/probe.js';
-import { absolutePath } from '../arguments.js';
+import { hostPath } from '../arguments.js';
 import { ownerArguments } from '../file/attributes.js';
 import { onController } from '../file/source/on-host.js';
 import { prepareSource, sourceArguments, type Source } from '../file/source/index.js';
 import { cleanArguments, managedBelow, prepareCleaning } from '../file/tree/clean.js';
-import { pathsOfTree, type Item } from '../file/tree/item.js';
+import { pathSet, pathsOfTree, type Item } from '../file/tree/item.js';
 import { checkTree } from '../file/tree/sync.js';
 import { ArgumentError, defineState, type Preparation } from '../state.js';
 import { right } from '../verdict.js';
@@ -18,7 +18,7 @@ const STRIP = /--strip(?:-components)?[= ]+(\d+)/;
 const NEEDLESS = /^(?:-?[xzjJavfop]+|--(?:gzip|gunzip|bzip2|xz|zstd|verbose|no-same-owner|overwrite))$/;
 
 const schema = z.strictObject({
-  name: absolutePath.describe('The directory to extract into. It is created if need be.'),
+  name: hostPath.describe('The directory to extract into. It is created if need be.'),
   ...sourceArguments,
   source: sourceArguments.source
     .unwrap()
@@ -35,7 +35,7 @@ const schema = z.strictObject({
     .boolean()
     .default(true)
     .describe('Refuse an archive that does not keep all in one directory.'),
-  if_missing: absolutePath.optional().describe('Do nothing, not even download, if this path exists.'),
+  if_missing: hostPath.optional().describe('Do nothing, not even download, if this path exists.'),
   overwrite: z.boolean().default(true).describe('With `false`, files that exist keep their content.'),
   source_hash_update: z.boolean().default(false).describe('With `true`, the same as `overwrite: true`.'),
   force: z.boolean().default(false).describe('Replace whatever is of another type than in the archive.'),
@@ -94,7 +94,7 @@ export const archiveExtracted = defineState({
   summary: 'A directory holds the files of a tar or zip archive. The host needs no program for it.',
   example:
     '/opt:\n  archive.extracted:\n    - source: https://example.org/app-1.2.tar.gz\n    - source_hash: https://example.org/SHA256SUMS\n    - if_missing: /opt/app-1.2\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   prepare: async (args, tree) => ({
     ...args,
@@ -112,7 +112,7 @@ export const archiveExtracted = defineState({
     return checkTree(host, {
       ...args,
       // Another step has the last word on a file that it manages, once the file is there.
-      ceded: managed,
+      ceded: pathSet(host, managed),
       items,
       replace: args.overwrite || args.source_hash_update,
       makedirs: true,

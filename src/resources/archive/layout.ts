@@ -29,7 +29,7 @@ export function layOut(members: readonly Member[], layout: Layout): Item[] {
   const items = new Map<string, Item>();
   for (const member of members) {
     const path = pathOf(member.name, layout);
-    const mode = member.mode === undefined ? undefined : member.mode & KEPT_BITS;
+    const mode = member.mode === undefined || layout.windows ? undefined : member.mode & KEPT_BITS;
     if (path === '') continue;
     if (member.type === 'directory') items.set(path, { type: 'directory', path, firstMode: mode });
     else if (member.type === 'file') items.set(path, { type: 'file', path, mode, content: member.content });

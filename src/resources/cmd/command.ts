@@ -2,17 +2,35 @@ import { z } from 'zod';
 import { requirePlace } from '../../platform/command-context.js';
 import type { Host } from '../../platform/host.js';
 import type { CommandContext, RunCommand } from '../../platform/operation.js';
-import { absolutePath, accountName, octalMode, plainText } from '../arguments.js';
+import { windowsShellOf } from '../../platform/windows-shells.js';
+import { hostPath, accountName, octalMode, plainText } from '../arguments.js';
+import { withRule } from '../platform-rules.js';
 import { change, type Change } from '../verdict.js';
 import { outcomeOf } from './outcome.js';
 
 const variables = z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable'), plainText);
-const exitCode = z.int().min(0).max(255);
+const exitCode = z
+  .int()
+  .min(-(2 ** 31))
+  .max(2 ** 32 - 1);
+const exitCodes = withRule(z.union([exitCode, z.array(exitCode)]), {
+  flawOn: (platform, codes: number | number[]) =>
+    platform === 'posix' && [codes].flat().some((code) => code < 0 || code > 255)
+      ? 'must be from 0 to 255 on a posix host'
+      : undefined,
+});
+const shell = withRule(plainText.min(1), {
+  flawOn: (platform, name: string) =>
+    platform === 'windows' && !windowsShellOf(name)
+      ? 'must be cmd, powershell or pwsh on a windows host'
+      : undefined,
+  remark: 'On Windows `cmd`, which is the default, `powershell` or `pwsh`.',
+});
 const phrases = z.union([z.string().min(1), z.array(z.string().min(1))]).default([]);
 
 /** What every function that runs a user's command takes. */
 export const commandArguments = {
-  cwd: absolutePath.optional().describe("The working directory. Without it, the user's home."),
+  cwd: hostPath.optional().describe("The working directory. Without it, the user's home."),
   env: z
     .union([variables, z.array(variables)])
     .optional()
@@ -20,17 +38,11 @@ export const commandArguments = {
   prepend_path: plainText.min(1).optional().describe('Directories to put before those of `PATH`.'),
   runas: accountName.optional().describe('The user to run it as.'),
   user: accountName.optional().describe('An older name for `runas`.'),
-  shell: plainText
-    .min(1)
-    .optional()
-    .describe('A POSIX shell to use instead of `/bin/sh`, such as `/bin/bash`.'),
+  shell: shell.optional().describe('A POSIX shell to use instead of `/bin/sh`, such as `/bin/bash`.'),
   umask: octalMode.optional().describe('The umask to run it with.'),
   stdin: z.string().optional().describe('Text for its standard input, which is otherwise empty.'),
   bg: z.boolean().default(false).describe('Start it and go on. Its output and exit code are lost.'),
-  success_retcodes: z
-    .union([exitCode, z.array(exitCode)])
-    .default([])
-    .describe('Exit codes that count as success, beside 0.'),
+  success_retcodes: exitCodes.default([]).describe('Exit codes that count as success, beside 0.'),
   success_stdout: phrases.describe(
     'Text, or a list. Output that holds one is a success, whatever the exit code.',
   ),

@@ -24,7 +24,7 @@ export const cmdRun = defineState({
     'Runs a command, detached from the connection, on every run unless a guard or `onchanges` holds it back.',
   example:
     'build the cache:\n  cmd.run:\n    - name: ./bin/warm --host {{quote host.name}}\n    - cwd: /srv/app\n    - creates: /srv/app/cache\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   check: run,
   react: run,
@@ -36,7 +36,7 @@ export const cmdWait = defineState({
   summary: 'Runs a command only when a step that it names in `watch` or `listen` has changed.',
   example:
     '/etc/aliases:\n  file.managed:\n    - contents: "root: ops"\n\nnewaliases:\n  cmd.wait:\n    - watch: [{ file: /etc/aliases }]\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   check: () => Promise.resolve(right('nothing that it watches has changed')),
   react: run,

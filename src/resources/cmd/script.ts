@@ -5,6 +5,7 @@ import { plainText } from '../arguments.js';
 import { isUrl, shownUrl } from '../file/source/download.js';
 import { prepareSource, sourceArguments, type Source } from '../file/source/index.js';
 import { templateArguments } from '../file/source/template.js';
+import { posixOnly } from '../platform-rules.js';
 import { ArgumentError, defineState, type Preparation } from '../state.js';
 import { cannot, right, type Verdict } from '../verdict.js';
 import { commandArguments, contextOf, runVerdict, type CommandArguments } from './command.js';
@@ -20,6 +21,7 @@ const schema = z.strictObject({
   ...sourceArguments,
   ...templateArguments,
   ...commandArguments,
+  bg: posixOnly(commandArguments.bg).describe(commandArguments.bg.description ?? ''),
 });
 
 interface Prepared extends CommandArguments {
@@ -63,7 +65,7 @@ export const cmdScript = defineState({
   summary: 'Sends a script to the host, runs it as `cmd.run` would, and removes it again.',
   example:
     'migrate:\n  cmd.script:\n    - source: /opt/app/migrate.sh\n    - args: [--to, "42"]\n    - runas: app\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   prepare,
   check: run,
@@ -76,7 +78,7 @@ export const cmdWaitScript = defineState({
   summary: 'As `cmd.script`, but only when a step that it names in `watch` or `listen` has changed.',
   example:
     '/etc/app.conf:\n  file.managed:\n    - contents: workers=4\n\n/opt/app/rebuild.sh:\n  cmd.wait_script:\n    - watch: [{ file: /etc/app.conf }]\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   prepare,
   check: () => Promise.resolve(right('nothing that it watches has changed')),

@@ -19,9 +19,9 @@ export const fileAndBackup = ({ name, backup }: { name: string; backup?: string 
   backup === undefined || backup === APART ? [name] : [name, name + backup];
 
 function datedPath({ paths, identity, facts }: Host, name: string): string {
-  const home = typeof facts.home === 'string' ? facts.home : identity.cwd;
-  const folder =
-    identity.uid === 0 && paths.sep === '/' ? '/var/backups/tssh' : paths.join(home, '.tssh-backups');
+  const isPosix = paths.sep === '/';
+  const home = isPosix && typeof facts.home === 'string' ? facts.home : identity.cwd;
+  const folder = isPosix && identity.uid === 0 ? '/var/backups/tssh' : paths.join(home, '.tssh-backups');
   const date = new Date().toISOString().replace(/[-:]/g, '');
   return paths.join(folder, `${name.slice(paths.parse(name).root.length)}.${date}`);
 }

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Located } from '../../platform/files.js';
 import type { Host } from '../../platform/host.js';
 import { HostError } from '../../platform/probe.js';
-import { absolutePath, octalMode } from '../arguments.js';
+import { hostPath, octalMode } from '../arguments.js';
+import { posixOnly } from '../platform-rules.js';
 import { defineState } from '../state.js';
 import { cannot, right } from '../verdict.js';
 import { ownerArguments } from './attributes.js';
@@ -15,14 +16,14 @@ import { checkWholeFile } from './whole-file.js';
 import { showChanges } from './write.js';
 
 const schema = z.strictObject({
-  name: absolutePath.describe('The copy.'),
-  source: absolutePath.describe('A file or directory on the host.'),
+  name: hostPath.describe('The copy.'),
+  source: hostPath.describe('A file or directory on the host.'),
   force: z
     .boolean()
     .default(false)
     .describe('Keep an existing copy up to date. Otherwise it is left as it is.'),
   subdir: z.boolean().default(false).describe('`name` is the directory into which the source goes.'),
-  preserve: z.boolean().default(false).describe('Give it the owner and group of the source.'),
+  preserve: posixOnly(z.boolean()).default(false).describe('Give it the owner and group of the source.'),
   mode: octalMode.optional().describe('Its permissions. By default those of the source.'),
   ...ownerArguments,
   makedirs,
@@ -56,7 +57,7 @@ export const fileCopy = defineState({
   name: 'file.copy',
   summary: 'A file or directory of the host has a copy there. Its content does not leave the host.',
   example: '/etc/app/app.conf:\n  file.copy:\n    - source: /usr/share/app/app.conf.example\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   manages: (args, host) => [destinationOf(args, host)],
   async check(args, host) {

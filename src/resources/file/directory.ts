@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { FileEntry, Located } from '../../platform/files.js';
 import type { Host } from '../../platform/host.js';
 import type { Attributes } from '../../platform/operation.js';
-import { absolutePath, octalMode } from '../arguments.js';
+import { hostPath, octalMode } from '../arguments.js';
+import { posixOnly } from '../platform-rules.js';
 import { ArgumentError, defineState } from '../state.js';
 import { change } from '../verdict.js';
 import { attributeChanges, ownerArguments, resolveAttributes } from './attributes.js';
@@ -21,13 +22,12 @@ import { attributeWork, verdictOn, type Work } from './tree/work.js';
 import { keepContent } from './write.js';
 
 const schema = z.strictObject({
-  name: absolutePath.describe('The directory. If it is a symlink, its target is managed.'),
+  name: hostPath.describe('The directory. If it is a symlink, its target is managed.'),
   mode: octalMode.optional().describe('Its permissions.'),
   dir_mode: octalMode.optional().describe('Another name for `mode`.'),
   ...ownerArguments,
   makedirs,
-  recurse: z
-    .array(z.enum(['user', 'group', 'mode', 'ignore_files', 'ignore_dirs', 'silent']))
+  recurse: posixOnly(z.array(z.enum(['user', 'group', 'mode', 'ignore_files', 'ignore_dirs', 'silent'])))
     .default([])
     .describe(
       'Which of `user`, `group` and `mode` all below it gets too. `silent` leaves those paths out of the report.',
@@ -106,7 +106,7 @@ export const fileDirectory = defineState({
   summary: 'A directory exists, with this mode and owner.',
   example:
     '/srv/app/releases:\n  file.directory:\n    - user: deploy\n    - mode: 750\n    - makedirs: true\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   prepare(args, tree): Args {
     const given = { ...args, mode: args.dir_mode ?? args.mode };

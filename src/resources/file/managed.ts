@@ -80,7 +80,7 @@ export const fileManaged = defineState({
   summary:
     'A file has this content, mode and owner. With neither `source` nor `contents`, it only has to exist.',
   example: '/etc/motd:\n  file.managed:\n    - contents: Welcome to {{host.name}}\n    - mode: 644\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   prepare: async (args, tree) => ({ ...args, wanted: await wantedSource(args, tree) }),
   manages: (args) => fileAndBackup(args),

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { absolutePath } from '../arguments.js';
+import { hostPath } from '../arguments.js';
 import { defineState } from '../state.js';
 import { cannot, right } from '../verdict.js';
 
-const schema = z.strictObject({ name: absolutePath.describe('The path. A symlink counts by its target.') });
+const schema = z.strictObject({ name: hostPath.describe('The path. A symlink counts by its target.') });
 
 export const fileExists = defineState({
   name: 'file.exists',
   summary: 'Fails unless something has this name. It changes nothing.',
   example: '/etc/app/licence.key: file.exists\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   manages: ({ name }) => [name],
   check: async ({ name }, host) =>
@@ -20,7 +20,7 @@ export const fileMissing = defineState({
   name: 'file.missing',
   summary: 'Fails if something has this name. It changes nothing.',
   example: '/etc/nologin: file.missing\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   check: async ({ name }, host) =>
     (await host.exists(name)) ? cannot(`${name} exists.`) : right('it does not exist'),

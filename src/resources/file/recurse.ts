@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { contentOf } from '../../platform/content.js';
 import { LIMITS } from '../../source/limits.js';
-import { absolutePath, octalMode, plainText } from '../arguments.js';
+import { hostPath, octalMode, plainText } from '../arguments.js';
+import { posixOnly } from '../platform-rules.js';
 import { ArgumentError, defineState, type FolderItem, type Preparation } from '../state.js';
 import { ownerArguments } from './attributes.js';
 import { decodeFile } from './edit/encoding.js';
@@ -16,7 +17,7 @@ const HANDLEBARS = /(?<=[^/])\.hbs$/;
 const reference = plainText.min(1);
 
 const schema = z.strictObject({
-  name: absolutePath.describe('The directory. If it is a symlink, its target is managed.'),
+  name: hostPath.describe('The directory. If it is a symlink, its target is managed.'),
   source: z
     .union([reference, z.array(reference).min(1)])
     .describe('A folder of the state tree. Of a list, the first that exists.'),
@@ -24,8 +25,7 @@ const schema = z.strictObject({
   template: templateArguments.template.describe(
     'Render every text file with this engine. A `.hbs` file is always rendered, and loses that ending.',
   ),
-  file_mode: z
-    .union([z.literal('keep'), octalMode])
+  file_mode: posixOnly(z.union([z.literal('keep'), octalMode]))
     .optional()
     .describe('The permissions of the files, or `keep` for those in the source.'),
   dir_mode: octalMode.optional().describe('The permissions of the directories.'),
@@ -38,7 +38,9 @@ const schema = z.strictObject({
     .min(0)
     .optional()
     .describe('How many directories down to go. 0 is only the files at the top.'),
-  keep_symlinks: z.boolean().default(false).describe('Copy links as links, instead of what they point at.'),
+  keep_symlinks: posixOnly(z.boolean())
+    .default(false)
+    .describe('Copy links as links, instead of what they point at.'),
   force: z
     .boolean()
     .default(false)
@@ -137,7 +139,7 @@ export const fileRecurse = defineState({
   name: 'file.recurse',
   summary: 'A directory holds the files of a folder of the state tree. Only those that differ travel.',
   example: '/srv/www:\n  file.recurse:\n    - source: shop/site/\n    - clean: true\n    - file_mode: 644\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   async prepare(args, tree) {
     const cleaning = prepareCleaning(args, tree);

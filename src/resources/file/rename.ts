@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { absolutePath } from '../arguments.js';
+import { hostPath } from '../arguments.js';
 import { defineState } from '../state.js';
 import { cannot, change, right } from '../verdict.js';
 import { makedirs, parentOperations } from './parents.js';
@@ -9,10 +9,10 @@ export const fileRename = defineState({
   name: 'file.rename',
   summary: 'What has one name on the host, if anything does, gets another.',
   example: '/etc/app/app.conf.orig:\n  file.rename:\n    - source: /etc/app/app.conf.dist\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema: z.strictObject({
-    name: absolutePath.describe('The new name.'),
-    source: absolutePath.describe('The old name. A symlink is moved, not its target.'),
+    name: hostPath.describe('The new name.'),
+    source: hostPath.describe('The old name. A symlink is moved, not its target.'),
     force: z
       .boolean()
       .default(false)

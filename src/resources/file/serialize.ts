@@ -65,7 +65,7 @@ export const fileSerialize = defineState({
   summary: 'A file holds this data, as JSON or YAML.',
   example:
     '/etc/docker/daemon.json:\n  file.serialize:\n    - serializer: json\n    - dataset: { log-driver: journald }\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema: z.strictObject({
     name,
     dataset: anyValue.optional().describe('The data. Keys keep their written order.'),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { absolutePath } from '../arguments.js';
+import { hostPath } from '../arguments.js';
 import { defineState } from '../state.js';
 import { change, failed, failureOf, succeeded, type Changes } from '../verdict.js';
 import { makedirs, parentOperations } from './parents.js';
@@ -11,9 +11,9 @@ export const fileTouch = defineState({
   summary:
     'Sets the times of a file, which it creates if need be. It is a change on every run unless a guard holds it back.',
   example: '/var/lib/app/ready:\n  file.touch:\n    - creates: /var/lib/app/ready\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema: z.strictObject({
-    name: absolutePath.describe('The file.'),
+    name: hostPath.describe('The file.'),
     atime: seconds.describe('Its time of access, in seconds since 1970. Without it, now.'),
     mtime: seconds.describe('Its time of modification, likewise.'),
     makedirs,
@@ -21,20 +21,13 @@ export const fileTouch = defineState({
   manages: ({ name }) => [name],
   async check({ name, atime, mtime, makedirs: allowed }, host) {
     const found = await host.locate(name, { follow: true });
-    const given = (flag: string, time: number | undefined): string[][] =>
-      time === undefined ? [] : [[flag, '-d', new Date(time * 1000).toISOString().replace('.000', '')]];
     const changes: Changes = found.entry ? { touched: found.path } : { file: { old: null, new: found.path } };
     const done = found.entry ? 'touched the file' : 'created the file';
     return change({
       todo: found.entry ? 'touch the file' : 'create the file',
       done,
       changes,
-      operations: [
-        ...parentOperations(found, allowed, {}),
-        ...[[], ...given('-a', atime), ...given('-m', mtime)].map(
-          (options) => ({ kind: 'run', command: ['touch', ...options, found.path] }) as const,
-        ),
-      ],
+      operations: [...parentOperations(found, allowed, {}), ...host.touching(found.path, { atime, mtime })],
       after(_, results) {
         const trouble = failureOf(results);
         return Promise.resolve(

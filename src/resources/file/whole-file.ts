@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { contentOf } from '../../platform/content.js';
 import type { Host } from '../../platform/host.js';
-import { absolutePath, octalMode, plainText } from '../arguments.js';
+import { hostPath, octalMode, plainText } from '../arguments.js';
 import { right, type Verdict } from '../verdict.js';
 import { ownerArguments, resolveAttributes } from './attributes.js';
 import { backupArgument } from './backup.js';
@@ -13,7 +13,7 @@ import { keepContent, refuseOtherType, rewrite, showChanges, type FileWishes } f
 const LARGE_BYTES = 32 * 2 ** 20;
 
 export const wholeFileArguments = {
-  name: absolutePath.describe('The file. If it is a symlink, its target is managed.'),
+  name: hostPath.describe('The file. If it is a symlink, its target is managed.'),
   mode: octalMode.optional().describe('Its permissions. Without it, those it has, or those of the umask.'),
   ...ownerArguments,
   makedirs,

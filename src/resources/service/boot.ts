@@ -3,7 +3,7 @@ import type { Host } from '../../platform/host.js';
 import { isMasked } from '../../platform/services.js';
 import { defineState } from '../state.js';
 import { cannot, right, type Verdict } from '../verdict.js';
-import { serviceName } from './arguments.js';
+import { anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, noSuchService, serviceChange } from './change.js';
 
 export async function bootVerdict(host: Host, name: string, enable: boolean): Promise<Verdict> {
@@ -22,8 +22,8 @@ export const serviceEnabled = defineState({
   name: 'service.enabled',
   summary: 'A service starts at boot. Whether it runs now is left as it is.',
   example: 'cron:\n  service.enabled: []\n',
-  platforms: ['posix'],
-  schema: z.strictObject({ name: serviceName }),
+  platforms: ['posix', 'windows'],
+  schema: z.strictObject({ name: anyServiceName }),
   check: ({ name }, host) => bootVerdict(host, name, true),
 });
 
@@ -31,7 +31,7 @@ export const serviceDisabled = defineState({
   name: 'service.disabled',
   summary: 'A service does not start at boot. Whether it runs now is left as it is.',
   example: 'bluetooth:\n  service.disabled: []\n',
-  platforms: ['posix'],
-  schema: z.strictObject({ name: serviceName }),
+  platforms: ['posix', 'windows'],
+  schema: z.strictObject({ name: anyServiceName }),
   check: ({ name }, host) => bootVerdict(host, name, false),
 });

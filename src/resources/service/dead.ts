@@ -2,10 +2,10 @@ import { z } from 'zod';
 import type { Host } from '../../platform/host.js';
 import { defineState } from '../state.js';
 import { right, type Verdict } from '../verdict.js';
-import { enable, serviceName } from './arguments.js';
+import { enable, anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, knownStatus, serviceChange } from './change.js';
 
-const schema = z.strictObject({ name: serviceName, enable });
+const schema = z.strictObject({ name: anyServiceName, enable });
 
 async function check({ name, enable }: z.output<typeof schema>, host: Host): Promise<Verdict> {
   const status = await knownStatus(host, name);
@@ -21,7 +21,7 @@ export const serviceDead = defineState({
   name: 'service.dead',
   summary: 'Its manager says that a service is stopped, or the host has no such service.',
   example: 'apache2:\n  service.dead:\n    - enable: false\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema,
   check,
   react: check,

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { isMasked, type ServiceAction } from '../../platform/services.js';
 import { duration } from '../../source/duration.js';
+import { posixOnly } from '../platform-rules.js';
 import { defineState } from '../state.js';
 import { cannot, right } from '../verdict.js';
-import { enable, serviceName } from './arguments.js';
+import { enable, anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, knownStatus, noSuchService, serviceChange } from './change.js';
 
 const masked = (name: string): string =>
@@ -14,18 +15,20 @@ export const serviceRunning = defineState({
   summary:
     'Its manager says that a service is running. Under `watch` or `listen` it is restarted or reloaded.',
   example: 'nginx:\n  service.running:\n    - enable: true\n    - reload: true\n',
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   schema: z.strictObject({
-    name: serviceName,
+    name: anyServiceName,
     enable,
-    reload: z.boolean().default(false).describe('React with a reload instead of a restart.'),
+    reload: posixOnly(z.boolean()).default(false).describe('React with a reload instead of a restart.'),
     force: z.boolean().default(false).describe('With `reload`, restart a service that cannot reload.'),
     full_restart: z.boolean().default(false).describe('React with a restart, even with `reload`.'),
     init_delay: duration
       .optional()
       .describe('How long to wait after starting it, before asking whether it runs. At most 1s without it.'),
-    unmask: z.boolean().default(false).describe('Unmask it first, if it is masked.'),
-    unmask_runtime: z.boolean().default(false).describe('The same, only for a mask that lasts until reboot.'),
+    unmask: posixOnly(z.boolean()).default(false).describe('Unmask it first, if it is masked.'),
+    unmask_runtime: posixOnly(z.boolean())
+      .default(false)
+      .describe('The same, only for a mask that lasts until reboot.'),
   }),
   prepare: (args) => ({ ...args, settleSeconds: args.init_delay && args.init_delay / 1000 }),
   async check({ name, enable, unmask, unmask_runtime, settleSeconds }, host) {

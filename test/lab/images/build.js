@@ -35,10 +35,19 @@ export async function buildImage(kind) {
     settings: [parent.layers.join(':'), recipe.packages?.join(' ') ?? '', recipe.offline?.join(' ') ?? ''],
     files: [here('index-repository.sh'), ...(existsSync(script) ? [script] : [])],
   });
+  const beside = recipe.powershell ? [await buildPowerShell(recipe.powershell)] : [];
   return {
-    layers: recipe.root ? [join(layer, recipe.root)] : [layer, ...parent.layers],
+    layers: recipe.root ? [join(layer, recipe.root)] : [layer, ...beside, ...parent.layers],
     boot: recipe.boot ?? parent.boot,
   };
+}
+
+function buildPowerShell(platform) {
+  return buildLayer(`pwsh-${platform}`, {
+    builder: here('add-powershell.sh'),
+    settings: [platform],
+    files: [],
+  });
 }
 
 async function buildBase() {

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../source/limits.js';
 import type { About, Note } from '../../ledger.js';
 import type { FileOperation, RunCommand } from '../../operation.js';
 import type { Intent } from '../../platform.js';
-import { tracesOf } from '../../traces.js';
+import { keepingOf } from '../../wire/kept.js';
 import { launchOf, type ShellLogin } from '../command-script.js';
 import { quote, quoteAll } from '../quote.js';
 
@@ -30,11 +30,8 @@ export async function keeping(
   intent: Intent,
   again: boolean,
 ): Promise<string[]> {
-  const owes = (intent.owe ?? []).map(({ key, step = '' }) => ({ key, step }));
-  return (await tracesOf(operation, owes)).flatMap((trace, index) => {
-    const copy = `${id}${'b'.repeat(index)}`;
+  return (await keepingOf(operation, id, intent)).flatMap(({ copy, wanted, trace }, index) => {
     const place = [paths.dirname(trace.path), paths.basename(trace.path) || '.'];
-    const wanted = ['same', 'directory'].includes(trace.type) ? 'attributes' : 'all';
     const call = quoteAll([copy, ...place, wanted, String(LIMITS.hostFileBytes), JSON.stringify(trace)]);
     const keep = `${again ? 'tssh_keep_again' : 'tssh_keep'} ${call}`;
     if (!intent.guard) return [keep];

@@ -1,5 +1,5 @@
 import type { Host } from '../../../platform/host.js';
-import { absolutePath } from '../../arguments.js';
+import { hostPath } from '../../arguments.js';
 import type { Preparation } from '../../state.js';
 import type { Verdict } from '../../verdict.js';
 import { backupArgument, fileAndBackup } from '../backup.js';
@@ -18,7 +18,7 @@ const GUARDS = [
   'onfail_all',
 ];
 
-export const editedFile = absolutePath.describe('The file. If it is a symlink, its target is edited.');
+export const editedFile = hostPath.describe('The file. If it is a symlink, its target is edited.');
 
 export const editArguments = {
   backup: backupArgument,
@@ -41,7 +41,7 @@ export const editStep = (editing: Editing, tree: Preparation, editFor: EditStep[
 
 /** The rest of such a function's definition. */
 export const editor = {
-  platforms: ['posix'],
+  platforms: ['posix', 'windows'],
   manages: (step: EditStep): string[] => fileAndBackup(step),
   check: async (step: EditStep, host: Host): Promise<Verdict> =>
     editFile(host, step, await step.editFor(host)),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Content } from '../../../platform/content.js';
 import type { Host } from '../../../platform/host.js';
 import { HostError } from '../../../platform/probe.js';
-import { absolutePath, plainText } from '../../arguments.js';
+import { hostPath, plainText } from '../../arguments.js';
 import { ArgumentError, type Preparation } from '../../state.js';
 import { download, isUrl, NotFound, shownUrl } from './download.js';
 import { contentOnHost } from './on-host.js';
@@ -100,7 +100,7 @@ async function candidateFor(
   };
   const expected = hash && !unverified ? expectationOf(hash, options.source_hash_name, tree) : undefined;
   const path = name.replace(/^file:\/\//, '');
-  const onHost = absolutePath.safeParse(path).success;
+  const onHost = hostPath.safeParse(path).success;
 
   if (!onHost && !isUrl(name)) {
     if (/^(?!salt:)\w+:\/\//.test(name))

@@ -4,7 +4,7 @@ import type { Host } from '../../../platform/host.js';
 import { HostError } from '../../../platform/probe.js';
 import { ArgumentError, type Preparation } from '../../state.js';
 import { refuseRoot, removablePath } from '../removal.js';
-import { parentsOf, pathFrom } from './item.js';
+import { parentsOf, pathFrom, pathSet, type PathSet } from './item.js';
 import { pathPatterns, selectorOf, withParents, type Selector } from './patterns.js';
 import type { Work } from './work.js';
 
@@ -62,7 +62,7 @@ export async function entriesIn(host: Host, { path: root, entry }: Located): Pro
 
 export interface Cleaned {
   /** All that a clean spares, with the directories above it. */
-  readonly spared: ReadonlySet<string>;
+  readonly spared: PathSet;
   /** By relative path. A directory stands for all that is in it. */
   readonly removals: ReadonlyMap<string, Work>;
 }
@@ -79,21 +79,24 @@ export async function clean(
     entriesIn(host, root),
     tree.managedByOthers(host, root.path).then((names) => managedBelow(host, root.path, names)),
   ]);
-  const matching = await excluded([...entries.keys()]);
+  const matching = await excluded([...entries.keys()], host.foldPath('A') !== 'A');
+  const isManaged = pathSet(host, managed);
+  const types = new Map([...wanted].map(([path, { type }]) => [host.foldPath(path), type]));
   const own = [...entries]
     .filter(
       ([path, entry]) =>
         matching.has(path) ||
         isMountPoint(entry, root.entry) ||
-        withParents(path).some((stop) => managed.has(stop)),
+        withParents(path).some((stop) => isManaged.has(stop)),
     )
     .map(([path]) => path);
-  const spared = new Set([...own, ...parentsOf([...own, ...managed])]);
+  const spared = pathSet(host, [...own, ...parentsOf([...own, ...managed])]);
   const removals = new Map<string, Work>();
   const covered = (parent: string): boolean =>
-    removals.has(parent) || (wanted.get(parent)?.type ?? 'directory') !== 'directory';
+    removals.has(parent) || (types.get(host.foldPath(parent)) ?? 'directory') !== 'directory';
   for (const [relative, { type }] of entries) {
-    if (spared.has(relative) || wanted.has(relative) || withParents(relative).some(covered)) continue;
+    if (spared.has(relative) || types.has(host.foldPath(relative)) || withParents(relative).some(covered))
+      continue;
     const path = host.paths.join(root.path, relative);
     removals.set(relative, {
       verb: 'remove',

@@ -22,6 +22,16 @@ export function pathFrom({ paths }: Host, root: string, path: string): string | 
   return names[0] === '..' || paths.isAbsolute(names.join(paths.sep)) ? undefined : names.join('/');
 }
 
+export interface PathSet {
+  has(path: string): boolean;
+}
+
+/** It knows its paths in every spelling that the host does. */
+export function pathSet({ foldPath }: Host, paths: Iterable<string>): PathSet {
+  const folded = new Set([...paths].map(foldPath));
+  return { has: (path) => folded.has(foldPath(path)) };
+}
+
 export const parentsOf = (paths: Iterable<string>): Set<string> =>
   new Set([...paths].flatMap((path) => withParents(path).slice(0, -1)));
 

@@ -1,26 +1,30 @@
 import { z } from 'zod';
 import { globMatcher } from '../../../source/glob.js';
-import { compilePattern } from '../../../source/python-regex/index.js';
+import { compilePattern, FLAGS } from '../../../source/python-regex/index.js';
 import { foundIn, translated } from '../edit/patterns.js';
 
 export const pathPatterns = z.union([z.string().min(1), z.array(z.string().min(1))]).optional();
 
 /** Of some relative paths, those that match, or lie below a directory that does. */
-export type Selector = (paths: readonly string[]) => Promise<Set<string>>;
+export type Selector = (paths: readonly string[], anyCase?: boolean) => Promise<Set<string>>;
 
 /** Each pattern is a glob whose `*` crosses `/`, or after `E@` a regular expression. */
 export function selectorOf(argument: string, patterns: z.output<typeof pathPatterns> = []): Selector {
   const tests = [patterns].flat().map((pattern) => {
     if (pattern.startsWith('E@')) {
       const compiled = translated(argument, () => compilePattern(pattern.slice(2)));
-      return (paths: readonly string[]) => foundIn(compiled, paths);
+      return (paths: readonly string[], anyCase: boolean) =>
+        foundIn(anyCase ? compilePattern(pattern.slice(2), FLAGS.IGNORECASE) : compiled, paths);
     }
-    const glob = pattern.replace(/^\.\/|\/$/g, '');
-    const matches = globMatcher(glob) ?? ((path: string) => path === glob);
-    return (paths: readonly string[]) => Promise.resolve(paths.map(matches));
+    return (paths: readonly string[], anyCase: boolean) => {
+      const fold = (text: string): string => (anyCase ? text.toLowerCase().replaceAll('\\', '/') : text);
+      const glob = fold(pattern).replace(/^\.\/|\/$/g, '');
+      const matches = globMatcher(glob) ?? ((path: string) => path === glob);
+      return Promise.resolve(paths.map(fold).map(matches));
+    };
   });
-  return async (paths) => {
-    const results = await Promise.all(tests.map((test) => test(paths)));
+  return async (paths, anyCase = false) => {
+    const results = await Promise.all(tests.map((test) => test(paths, anyCase)));
     const matching = new Set(paths.filter((_, index) => results.some((result) => result[index])));
     if (matching.size === 0) return matching;
     return new Set(paths.filter((path) => withParents(path).some((stop) => matching.has(stop))));

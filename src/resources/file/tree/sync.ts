@@ -8,7 +8,7 @@ import { attributeChanges, resolveAttributes, type Wanted } from '../attributes.
 import { parentOperations } from '../parents.js';
 import { contentChanges, writeOperation } from '../write.js';
 import { clean, type Cleaning } from './clean.js';
-import type { Item } from './item.js';
+import type { Item, PathSet } from './item.js';
 import { attributeWork, changesOf, verdictOn, type Work } from './work.js';
 
 const OWNER_BITS = 0o700;
@@ -28,7 +28,7 @@ export interface TreeWishes extends Wanted {
   /** With `false`, a file or link that exists keeps its content. */
   readonly replace?: boolean;
   /** The items that are only created, and then left to other steps. */
-  readonly ceded?: ReadonlySet<string>;
+  readonly ceded?: PathSet;
 }
 
 /** An item, and what the host has in its place. */

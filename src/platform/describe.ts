@@ -1,12 +1,24 @@
-import { formatMode } from '../files.js';
-import type { Attributes, Operation } from '../operation.js';
-import { quote, quoteAll } from './quote.js';
+import { formatMode } from './files.js';
+import type { Attributes, Operation } from './operation.js';
 
-export function describe(operation: Operation): string {
+interface Notation {
+  readonly quote: (word: string) => string;
+  /** Whether files have a mode and numbered owners. */
+  readonly hasAttributes: boolean;
+}
+
+/** Gives a platform's `describe`. */
+export const describerWith =
+  (notation: Notation) =>
+  (operation: Operation): string =>
+    describe(operation, notation);
+
+function describe(operation: Operation, { quote, hasAttributes }: Notation): string {
+  const attributes = (given: Attributes): string[] => (hasAttributes ? attributeWords(given) : []);
   if (operation.kind === 'run') {
     const { command, runAs, cwd } = operation;
     const setting = remarks([runAs && `as ${runAs}`, cwd && `in ${cwd}`]);
-    return `run${setting}: ${operation.label ?? (typeof command === 'string' ? command.trimEnd() : quoteAll(command))}`;
+    return `run${setting}: ${operation.label ?? (typeof command === 'string' ? command.trimEnd() : command.map(quote).join(' '))}`;
   }
   const path = quote(operation.path);
   switch (operation.kind) {
@@ -28,7 +40,7 @@ export function describe(operation: Operation): string {
   }
 }
 
-const attributes = ({ mode, uid, gid }: Attributes): string[] => [
+const attributeWords = ({ mode, uid, gid }: Attributes): string[] => [
   ...(mode === undefined ? [] : [`mode ${formatMode(mode)}`]),
   ...(uid === undefined ? [] : [`uid ${uid}`]),
   ...(gid === undefined ? [] : [`gid ${gid}`]),

@@ -1,0 +1,20 @@
+const ROOT = /^(?:[a-z]:[\\/]|[\\/]{2}[^\\/?.][^\\/]*[\\/]+[^\\/]+(?:[\\/]|$))/i;
+const DEVICE = /^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]) *(?:\.|$)/i;
+
+/** It begins with a drive, or with a server and its share. */
+export const isWindowsPath = (path: string): boolean => ROOT.test(path);
+
+/** What follows the drive or share. */
+export const belowRoot = (path: string): string => path.replace(ROOT, '');
+
+/** Why Windows would refuse a path, or take it for another. It completes "the path ...". */
+export function windowsNameFlaw(path: string): string | undefined {
+  for (const name of belowRoot(path).split(/[\\/]/)) {
+    const [forbidden] = /[<>:"|?*\p{Cc}]/u.exec(name) ?? [];
+    if (forbidden !== undefined) return `holds ${JSON.stringify(forbidden)}, which Windows allows in no name`;
+    if (/[. ]$/.test(name) && name !== '.' && name !== '..')
+      return `holds the name "${name}", whose last character Windows would drop`;
+    if (DEVICE.test(name)) return `holds the name "${name}", which is a device to Windows`;
+  }
+  return undefined;
+}

@@ -1,0 +1,51 @@
+# What a host lacks, or will not tell this login, is left empty.
+
+function Send-Fact([string]$name, [scriptblock]$finding) {
+  $found = try { & $finding } catch { '' }
+  foreach ($each in $found) { Send-Field "$name=$each" }
+}
+
+function Get-Setting([string]$key, [string]$name) {
+  [Microsoft.Win32.Registry]::GetValue("HKEY_LOCAL_MACHINE\$key", $name, $null)
+}
+
+function Test-Elevated {
+  if (-not $t.onWindows) { return $false }
+  $login = [Security.Principal.WindowsPrincipal]::new([Security.Principal.WindowsIdentity]::GetCurrent())
+  $login.IsInRole([Security.Principal.WindowsBuiltInRole]::Administrator)
+}
+
+function Get-Memory {
+  if ($PSVersionTable.PSVersion.Major -ge 7) { return [GC]::GetGCMemoryInfo().TotalAvailableMemoryBytes }
+  Add-Type -AssemblyName Microsoft.VisualBasic
+  [Microsoft.VisualBasic.Devices.ComputerInfo]::new().TotalPhysicalMemory
+}
+
+function Get-Addresses {
+  foreach ($device in [Net.NetworkInformation.NetworkInterface]::GetAllNetworkInterfaces()) {
+    foreach ($unicast in $device.GetIPProperties().UnicastAddresses) { "$($unicast.Address) $($device.Name)" }
+  }
+}
+
+function Send-Facts {
+  $version = 'SOFTWARE\Microsoft\Windows NT\CurrentVersion'
+  $memory = 'SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management'
+  $bios = 'HARDWARE\DESCRIPTION\System\BIOS'
+  Send-Fact host { [Net.Dns]::GetHostName() }
+  Send-Fact domain { [Net.NetworkInformation.IPGlobalProperties]::GetIPGlobalProperties().DomainName }
+  Send-Fact version { [Environment]::OSVersion.Version.ToString(3) }
+  Send-Fact product { Get-Setting $version ProductName }
+  Send-Fact release { Get-Setting $version DisplayVersion }
+  Send-Fact architecture { $env:PROCESSOR_ARCHITECTURE }
+  Send-Fact processors { [Environment]::ProcessorCount }
+  Send-Fact memory { Get-Memory }
+  Send-Fact swap { foreach ($file in Get-Setting $memory ExistingPageFiles) { [IO.FileInfo]::new($file.Substring(4)).Length } }
+  Send-Fact maker { foreach ($value in 'SystemManufacturer', 'SystemProductName') { Get-Setting $bios $value } }
+  Send-Fact address { Get-Addresses }
+  Send-Fact machine { Get-Setting 'SOFTWARE\Microsoft\Cryptography' MachineGuid }
+  Send-Fact boot { Get-Setting "$memory\PrefetchParameters" BootId }
+  Send-Fact user { [Environment]::UserName }
+  Send-Fact elevated { Test-Elevated }
+  Send-Fact home { $env:USERPROFILE }
+  Send-Fact system { $env:SystemRoot }
+}

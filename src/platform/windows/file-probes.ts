@@ -1,0 +1,53 @@
+import { win32 } from 'node:path';
+import { LIMITS } from '../../source/limits.js';
+import { PIECE_BYTES, type FileEntry } from '../files.js';
+import { call, callWith } from './calls.js';
+import { eachKey, probeOf } from './probing.js';
+
+/** Windows compares names a character at a time, whatever stands beside it. */
+export const foldPath = (path: string): string => win32.normalize(path).toLowerCase().replaceAll('ς', 'σ');
+
+/** Windows has no modes or numbered owners, so every entry has those of a new one. */
+function readEntry(field: Buffer): FileEntry | null {
+  const [kind = '', size, links, name = '', target = ''] = field.toString().split('|');
+  if (kind === '') return null;
+  const type = kind === 'file' || kind === 'symlink' ? kind : 'directory';
+  return {
+    type,
+    mode: type === 'file' ? 0o666 : 0o777,
+    uid: 0,
+    gid: 0,
+    size: Number(size),
+    links: Number(links),
+    identity: foldPath(name),
+    device: kind === 'mount' ? name : '',
+    ...(type === 'symlink' && { target: target.replace(/^\\[\\?]\?\\/, '').replace(/^UNC\\/, '\\\\') }),
+  };
+}
+
+export const entry = probeOf((paths) => callWith('Send-Entries', paths), readEntry);
+
+export const hash = probeOf(
+  (paths) => callWith('Send-Hashes', paths),
+  (field) => field.toString() || null,
+);
+
+export const bytes = probeOf(
+  eachKey((path) => call('Send-Bytes', path, 0, LIMITS.hostFileBytes + 1)),
+  (isFile, content): Uint8Array | null => (isFile.length > 0 ? content : null),
+  2,
+);
+
+export const piece = probeOf(
+  eachKey((key) => call('Send-Bytes', key.replace(/^\d+ /, ''), parseInt(key) * PIECE_BYTES, PIECE_BYTES)),
+  (_, content): Uint8Array => content,
+  2,
+);
+
+export const below = probeOf(
+  eachKey((path) => call('Send-Below', path, LIMITS.hostFileBytes)),
+  (field): readonly string[] | null => {
+    const names = field.toString().split('|');
+    return names.pop() === 'whole' ? names : null;
+  },
+);

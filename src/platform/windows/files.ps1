@@ -1,0 +1,46 @@
+# File operations. Each may be done twice.
+
+function New-Directory([string]$path) { $null = [IO.Directory]::CreateDirectory((Get-Native $path)) }
+
+function Remove-Path([string]$path) { Remove-Tree (Get-Native $path) }
+
+function Remove-Empty([string]$path) {
+  $folder = Get-Native $path
+  if ([IO.Directory]::Exists($folder)) { [IO.Directory]::Delete($folder) }
+}
+
+# The copy is closed to others, if it is to be, before it has any content.
+function Copy-File([string]$from, [string]$to) {
+  $source = Open-Patiently $from
+  try {
+    $copy = [IO.File]::Open($to, 'Create', 'Write', 'None')
+    try {
+      Copy-Protection $from $to
+      $source.CopyTo($copy)
+    } finally { $copy.Dispose() }
+  } finally { $source.Dispose() }
+}
+
+function Copy-Tree([string]$from, [string]$to) {
+  $attributes = Get-Attributes $from
+  if (Test-Attribute $attributes ReparsePoint) { throw "$from is a link, which tssh cannot copy on Windows." }
+  if (-not (Test-Attribute $attributes Directory)) { return Copy-File $from $to }
+  $null = [IO.Directory]::CreateDirectory($to)
+  Copy-Protection $from $to
+  foreach ($inner in [IO.Directory]::GetFileSystemEntries($from)) {
+    Copy-Tree $inner ([IO.Path]::Combine($to, [IO.Path]::GetFileName($inner)))
+  }
+}
+
+function Move-Path([string]$path, [string]$newPath, [string]$again) {
+  $from, $to = (Get-Native $path), (Get-Native $newPath)
+  $attributes = Get-Attributes $from
+  if ($again -and $attributes -eq -1) { return }
+  # A move cannot cross drives, and out of the state folder it would take that folder's permissions along.
+  if ($from.StartsWith($t.state, 'OrdinalIgnoreCase') -or [IO.Path]::GetPathRoot($from) -ne [IO.Path]::GetPathRoot($to)) {
+    Copy-Tree $from $to
+    return Remove-Tree $from
+  }
+  if ([IO.File]::Exists($to) -and -not (Test-Attribute $attributes Directory)) { Remove-Tree $to }
+  Invoke-Patiently $from { [IO.Directory]::Move($from, $to) }
+}

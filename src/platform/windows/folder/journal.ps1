@@ -1,0 +1,70 @@
+# Operations, and the journal that lets a new shell go on where a lost one stopped.
+
+function Start-Operation([int]$id) {
+  $null = [IO.Directory]::CreateDirectory($t.job)
+  try { [IO.File]::AppendAllText("$($t.job)/begun", "$id`n") } catch {}
+}
+
+# Hands a command to the worker, unless it has been started, and waits until the worker has taken it.
+function Start-Command([int]$id, [string]$about, [long]$limitMs, [string]$spared, [string]$call) {
+  $journal = "$($t.job)/$id"
+  if ([IO.File]::Exists("$journal.claim")) { return }
+  Write-Text "$journal.about" "$about`n"
+  if (-not $t.worker -or $t.worker.HasExited) { Start-Worker }
+  $task = "$journal.$($t.workerName).task"
+  Write-Text $task "$limitMs`n$spared`n$call"
+  while ([IO.File]::Exists($task) -and -not $t.worker.HasExited) { [Threading.Thread]::Sleep(10) }
+  Remove-Quietly $task
+  if (-not [IO.File]::Exists("$journal.claim")) { throw 'The command could not be started.' }
+}
+
+# Sends what a command has printed past $sent, and gives how far that is. $live is the most at once, or "all".
+function Send-Printed([int]$id, [string]$name, [long]$sent, [string]$live) {
+  $file = "$($t.job)/$id.$name"
+  if (-not $live -or -not [IO.File]::Exists($file)) { return $sent }
+  $stream = Open-Shared $file
+  try {
+    $size = $stream.Length
+    if ($live -ne 'all') { $sent = [Math]::Max($sent, $size - [long]$live) }
+    while ($sent -lt $size) {
+      $bytes = Read-Bytes $stream $sent ([Math]::Min([long]4MB, $size - $sent))
+      $sent += $bytes.Length
+      Send-Field $bytes
+      Send-Part "$name.$id.$sent"
+    }
+  } finally { $stream.Dispose() }
+  $sent
+}
+
+function Wait-Command([int]$id, [string]$spared, [string]$live, [long]$out, [long]$err) {
+  $journal = "$($t.job)/$id"
+  for ($look = 1; -not [IO.File]::Exists("$journal.status"); $look++) {
+    [Threading.Thread]::Sleep(10)
+    if ($look % 20 -ne 0) { continue }
+    if (-not (Get-Living "$($t.me)~job~$id")) { break }
+    if ($spared -and [IO.File]::Exists("$journal.late")) {
+      # That worker stays busy, so the next command gets another.
+      $t.worker = $null
+      break
+    }
+    $out, $err = (Send-Printed $id out $out $live), (Send-Printed $id err $err $live)
+  }
+  $null = (Send-Printed $id out $out $live), (Send-Printed $id err $err $live)
+}
+
+function Send-End([string]$file, [long]$most) {
+  try { $stream = Open-Shared $file } catch { return Send-Field '' }
+  try { Send-Field (Read-Bytes $stream ([Math]::Max([long]0, $stream.Length - $most)) $most) } finally { $stream.Dispose() }
+}
+
+# Four fields: the exit code, whether time ran out, and the ends of both outputs.
+function Send-Report([int]$id, [string]$good, [long]$most) {
+  $journal = "$($t.job)/$id"
+  $code = (Read-Text "$journal.status").Trim()
+  $late = [IO.File]::Exists("$journal.late")
+  Send-Field $code
+  Send-Field $(if ($late) { 'late' })
+  Send-End "$journal.out" $most
+  Send-End "$journal.err" $most
+  if ($late -or -not $code -or ($good -ne 'any' -and $code -notin $good.Split(' '))) { $t.word = '1' }
+}

@@ -1,0 +1,36 @@
+import type { Command, CommandOutput } from '../operation.js';
+import type { Identity } from '../platform.js';
+import type { Ask, Probe } from '../probe.js';
+import { call, callWith } from './calls.js';
+import { launchOf } from './launch.js';
+import { eachKey, probeOf } from './probing.js';
+
+/** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
+const PATIENCE_MS = 120_000;
+
+const outputProbe = (launch: (key: string) => string): Probe<CommandOutput> =>
+  probeOf(
+    eachKey((key) => call('Send-Output', launch(key), PATIENCE_MS)),
+    (stdout, stderr, code) => ({
+      stdout: String(stdout),
+      stderr: String(stderr),
+      exitCode: Number(String(code)),
+    }),
+    3,
+  );
+
+/** Keyed by a call. */
+const inspection = outputProbe((launch) => launch);
+
+export const query = outputProbe((key) => launchOf({ command: JSON.parse(key) as string[] }, { cwd: '.' }));
+
+export const inspect = (
+  ask: Ask,
+  command: Command,
+  { identity }: { identity: Identity },
+): Promise<CommandOutput> => ask({ probe: inspection, key: launchOf(command, identity) });
+
+export const program = probeOf(
+  (names) => callWith('Send-Programs', names),
+  (found) => found.length > 0,
+);

@@ -1,0 +1,103 @@
+# Starting a program. The caller puts into $t.run where its output goes and how long it may take.
+
+function Find-Program([string]$name, [string]$searched, [string]$start) {
+  if ($name -eq '<powershell>') { return $t.powershell }
+  if ($name -eq '<cmd>') { $name = "$env:SystemRoot\System32\cmd.exe" }
+  $folders = if ($name -match '[\\/]') { $start } else { $searched.Split([IO.Path]::PathSeparator) }
+  foreach ($folder in $folders) {
+    foreach ($ending in '.com', '.exe', '.bat', '.cmd', '') {
+      try {
+        $file = if ($name -match '^[a-z]:') { $name } else { [IO.Path]::Combine($folder.Trim('"'), $name) }
+        $file = Get-Native ($file + $ending)
+        if ($folder -and [IO.File]::Exists($file)) { return $file }
+      } catch {}
+    }
+  }
+}
+
+function Stop-Tree([Diagnostics.Process]$process) {
+  if ($PSVersionTable.PSVersion.Major -ge 7) { $process.Kill($true) }
+  else { $null = & "$env:SystemRoot\System32\taskkill.exe" /T /F /PID $process.Id }
+}
+
+function Wait-Program([Diagnostics.Process]$process, [byte[]]$stdin) {
+  $run = $t.run
+  $clock = [Diagnostics.Stopwatch]::StartNew()
+  $copies = [Threading.Tasks.Task[]]@(
+    $process.StandardOutput.BaseStream.CopyToAsync($run.out)
+    $process.StandardError.BaseStream.CopyToAsync($run.err)
+  )
+  $feeding = $process.StandardInput.BaseStream.WriteAsync($stdin, 0, $stdin.Length)
+  do {
+    if ($feeding -and $feeding.IsCompleted) {
+      try { $process.StandardInput.Close() } catch {}
+      $feeding = $null
+    }
+    if ($run.limitMs -gt 0 -and $clock.ElapsedMilliseconds -gt $run.limitMs -and -not $run.late) {
+      $run.late = $true
+      if ($run.lateFile) { [IO.File]::WriteAllText($run.lateFile, '') }
+      if (-not $run.spared) { try { Stop-Tree $process } catch {} }
+    }
+  } until ($process.WaitForExit(20))
+  # A child that it left in the background keeps the pipes open.
+  try { $null = [Threading.Tasks.Task]::WaitAll($copies, 1000) } catch {}
+  if ($run.late -and -not $run.spared) { 137 } else { $process.ExitCode }
+}
+
+# Gives the exit code. The further arguments are variables, as NAME=VALUE.
+function Invoke-Program(
+  [string]$program, [string]$line, [string]$cwd, [string]$prepended, [byte[]]$stdin,
+  [string]$scriptName, [byte[]]$scriptBytes, [string]$background
+) {
+  $start = [Diagnostics.ProcessStartInfo]::new()
+  $start.UseShellExecute = $false
+  $start.RedirectStandardInput = $true
+  $start.RedirectStandardOutput = $start.RedirectStandardError = -not $background
+  $start.WorkingDirectory = Get-Native $cwd
+  $start.Arguments = $line
+  $variables = $start.EnvironmentVariables
+  foreach ($variable in $args) {
+    $name, $value = $variable -split '=', 2
+    $variables[$name] = $value
+  }
+  if ($prepended) { $variables['PATH'] = $prepended + [IO.Path]::PathSeparator + $variables['PATH'] }
+
+  $private = [IO.Path]::Combine([IO.Path]::GetTempPath(), "tssh-$([Guid]::NewGuid().ToString('N'))")
+  try {
+    if ($scriptName) {
+      $script = [IO.Path]::Combine([IO.Directory]::CreateDirectory($private).FullName, $scriptName)
+      [IO.File]::WriteAllBytes($script, $scriptBytes)
+      $variables['TSSH_SCRIPT'] = $script
+    }
+    $file = if ($program -eq '<script>') { $script } else { Find-Program $program $variables['PATH'] $start.WorkingDirectory }
+    if (-not $file) {
+      Write-Complaint "The host has no program $($program.Trim('<', '>'))."
+      return 9009
+    }
+    if ($file -match '\.(bat|cmd)$' -and $line -match '[%!^&|<>()\r\n]|\\"') {
+      throw "$file is a batch file, and cmd.exe would read its arguments as commands. Run it with a shell."
+    }
+    $start.FileName = $file
+    $process = [Diagnostics.Process]::Start($start)
+    if (-not $background) { return Wait-Program $process $stdin }
+    $process.StandardInput.BaseStream.Write($stdin, 0, $stdin.Length)
+    $process.StandardInput.Close()
+    0
+  } finally {
+    if ($scriptName) { Remove-Quietly $private }
+  }
+}
+
+function Write-Complaint([string]$text) {
+  $bytes = $t.utf8.GetBytes("$text`n")
+  $t.run.err.Write($bytes, 0, $bytes.Length)
+}
+
+# Gives the exit code of a call, which is 1 if it throws.
+function Invoke-Run([string]$call, [hashtable]$run) {
+  $t.run = $run
+  try { [int](Invoke-Call $call) } catch {
+    Write-Complaint (Get-Reason $_)
+    1
+  }
+}

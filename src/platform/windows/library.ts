@@ -1,0 +1,40 @@
+import access from './access.ps1';
+import basics from './basics.ps1';
+import bootstrap from './bootstrap.ps1';
+import commands from './commands.ps1';
+import facts from './facts.ps1';
+import files from './files.ps1';
+import detach from './folder/detach.ps1';
+import errands from './folder/errands.ps1';
+import journal from './folder/journal.ps1';
+import keep from './folder/keep.ps1';
+import lock from './folder/lock.ps1';
+import presence from './folder/presence.ps1';
+import stateFolder from './folder/state-folder.ps1';
+import worker from './folder/worker.ps1';
+import launch from './launch.ps1';
+import probes from './probes.ps1';
+import registry from './registry.ps1';
+import serve from './serve.ps1';
+import services from './services.ps1';
+import times from './times.ps1';
+import userCommand from './user-command.ps1';
+import write from './write.ps1';
+
+/** Without what only a reader needs. */
+const joined = (...scripts: readonly string[]): string => scripts.join('\n').replace(/^\s*(?:#.*\n)?/gm, '');
+
+export const BOOTSTRAP = joined(bootstrap);
+
+/** What a session needs in order to read a host, and then the loop that serves it. */
+export const SERVING = joined(basics, facts, probes, launch, commands, services, registry, serve);
+
+/** What finds the state folder, reads it, and takes a place in it. */
+export const ENTERING = joined(access, presence, stateFolder, lock, errands);
+
+/** What changes a host. It goes with the first operation, so a host that is right never gets it. */
+export const WRITING = joined(files, write, keep, journal, detach);
+
+export const WORKER = joined(basics, presence, launch, services, registry, times, worker);
+
+export const USER_COMMAND = joined(userCommand).trim().replaceAll('\n', '; ');

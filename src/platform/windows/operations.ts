@@ -1,0 +1,113 @@
+import { LIMITS } from '../../source/limits.js';
+import type { Note } from '../ledger.js';
+import type { FileOperation, Operation, RunCommand, WriteFile } from '../operation.js';
+import type { Intent } from '../platform.js';
+import { windowsNameFlaw } from '../windows-names.js';
+import { keepingOf } from '../wire/kept.js';
+import { aboutOf, INLINE_BYTES, temporaryName, type OperationScript, type Sending } from '../wire/sending.js';
+import { AFTER_SUCCESS, call, END_PART } from './calls.js';
+import { launchOf } from './launch.js';
+
+interface Setting extends Sending {
+  readonly id: number;
+  /** A lost shell began this operation, and may have finished it. */
+  readonly again: boolean;
+}
+
+export const owing = (notes: readonly Note[]): string[] =>
+  notes.map(({ key, ...note }) => call('Add-Debt', key, JSON.stringify(note)));
+
+/** The script for a request's `index`th operation, with all that must be on the host before it. */
+export async function scriptOf(
+  operation: Operation,
+  index: number,
+  sending: Sending,
+): Promise<OperationScript> {
+  const { firstId, begun = 0 } = sending.attempt;
+  const { intent } = sending.request;
+  const id = firstId + index;
+  // A later operation was begun, so this one succeeded. A command's journal is read again.
+  if (id < begun && operation.kind !== 'run') return { text: END_PART };
+
+  const setting: Setting = { ...sending, id, again: id === begun };
+  const calls = [index > 0 ? AFTER_SUCCESS : '', call('Start-Operation', id)];
+  const refusal = refusalOf(operation, intent);
+  if (refusal !== undefined) return { text: [...calls, call('Stop-Call', refusal), END_PART].join('\n') };
+  if (index === 0) calls.push(...owing(intent?.owe ?? []));
+  if (intent && operation.kind !== 'run') calls.push(...(await keeping(operation, intent, setting)));
+  const { text, upload } = await callOf(operation, setting);
+  return { text: [...calls, text, END_PART].join('\n'), upload };
+}
+
+/** A state's own arguments are refused when it is compiled. These come from a tree, an archive or a plugin. */
+function refusalOf(operation: Operation, intent: Intent | undefined): string | undefined {
+  if (intent?.guard) return 'A Windows host cannot revert a change by itself.';
+  if (operation.kind === 'run') return undefined;
+  if (operation.kind === 'symlink')
+    return `${operation.path} would be a symlink, and tssh makes none on Windows.`;
+  if (operation.kind === 'set-attributes' && (operation.uid || operation.gid))
+    return 'tssh sets no owner on Windows.';
+  const path = operation.kind === 'rename' ? operation.to : operation.path;
+  const flaw = windowsNameFlaw(path);
+  return flaw && `The path ${path} ${flaw}.`;
+}
+
+async function keeping(operation: FileOperation, intent: Intent, { id, again }: Setting): Promise<string[]> {
+  return (await keepingOf(operation, id, intent)).map(({ copy, wanted, trace }) => {
+    const record = JSON.stringify({ ...trace, mode: undefined, uid: undefined, gid: undefined });
+    return call('Save-Old', copy, trace.path, wanted, record, again);
+  });
+}
+
+async function callOf(operation: Operation, setting: Setting): Promise<OperationScript> {
+  switch (operation.kind) {
+    case 'run':
+      return { text: runCalls(operation, setting) };
+    case 'write':
+      return writeCall(operation, setting);
+    case 'make-directory':
+      return { text: call('New-Directory', operation.path) };
+    case 'rename':
+      return { text: call('Move-Path', operation.path, operation.to, setting.again) };
+    case 'remove':
+      return { text: call(operation.onlyIfEmpty ? 'Remove-Empty' : 'Remove-Path', operation.path) };
+    default:
+      return { text: '' };
+  }
+}
+
+async function writeCall(write: WriteFile, { request, login, again }: Setting): Promise<OperationScript> {
+  const { path, content, checkCommand, basedOn } = write;
+  const streamed = content.hostPath === undefined && content.size > INLINE_BYTES;
+  const origin = content.hostPath === undefined ? (streamed ? 'stream' : 'request') : 'host';
+  const text = call(
+    'Write-File',
+    path,
+    temporaryName(),
+    content.size,
+    await content.sha256(),
+    write.inPlace,
+    basedOn === null ? 'none' : basedOn,
+    again,
+    checkCommand && launchOf({ command: `${checkCommand.trim()} "%TSSH_FILE%"` }, login.identity),
+    Math.ceil(request.limitMs ?? 0),
+    origin,
+    origin === 'request' ? await content.bytes() : content.hostPath,
+  );
+  return { text, ...(streamed && { upload: { path, content } }) };
+}
+
+function runCalls(run: RunCommand, { id, request, attempt, login }: Setting): string {
+  const { succeedsWith = [0], uninterruptible } = run;
+  const { limitMs = 0, onOutput, outputBytesAtOnce = 'all' } = request;
+  const about = JSON.stringify(aboutOf(run, request));
+  const sent = ['out', 'err'].map((stream) => attempt.sent.get(`${stream}.${id}`) ?? 0);
+  // .NET gives an exit code with a sign.
+  const good = succeedsWith === 'any' ? 'any' : succeedsWith.map((code) => code | 0).join(' ');
+  return [
+    call('Start-Command', id, about, Math.ceil(limitMs), uninterruptible, launchOf(run, login.identity)),
+    call('Wait-Command', id, uninterruptible, onOutput && !run.hidesOutput ? outputBytesAtOnce : '', ...sent),
+    // One byte more than is kept shows that there was more.
+    call('Send-Report', id, good, LIMITS.commandOutputBytes + 1),
+  ].join('\n');
+}

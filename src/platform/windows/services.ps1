@@ -1,0 +1,77 @@
+# The service control manager. The shell asks it, and the worker tells it what to do.
+
+# Nothing if there is no such service.
+function Find-Service([string]$name) {
+  if (-not $t.hasServices) { Add-Type -AssemblyName System.ServiceProcess }
+  $t.hasServices = $true
+  $service = [ServiceProcess.ServiceController]::new($name)
+  # PowerShell hides what a property throws, but not what its method does.
+  try { $null = $service.get_Status() } catch {
+    if ($_.Exception.GetBaseException().NativeErrorCode -eq 1060) { return }
+    throw
+  }
+  $service
+}
+
+function Send-Services {
+  foreach ($name in $args) {
+    $service = Find-Service $name
+    Send-Field $(if ($service) { "$($service.get_Status()) $($service.get_StartType())" })
+    if ($service) { $service.Dispose() }
+  }
+}
+
+# Waits until it is no longer on its way, for the step's time or two minutes.
+function Wait-Service($service) {
+  $patienceMs = if ($t.run.limitMs -gt 0) { $t.run.limitMs } else { 120000 }
+  $waited = [Diagnostics.Stopwatch]::StartNew()
+  while ($true) {
+    $service.Refresh()
+    if ("$($service.Status)" -notmatch 'Pending') { return }
+    if ($waited.ElapsedMilliseconds -gt $patienceMs) {
+      throw "$($service.ServiceName) is still in the state $($service.Status) after $($patienceMs / 1000) s."
+    }
+    [Threading.Thread]::Sleep(100)
+  }
+}
+
+function Start-One($service) {
+  Wait-Service $service
+  if ($service.Status -eq 'Running') { return }
+  # Windows starts no disabled service. On demand, it still does not start at boot.
+  if ($service.StartType -eq 'Disabled') { Set-Service -Name $service.ServiceName -StartupType Manual }
+  if ($service.Status -eq 'Paused') { $service.Continue() } else { $service.Start() }
+  Wait-Service $service
+}
+
+# Gives the services that depend on it and were stopped with it, in the order in which they were.
+function Stop-One($service) {
+  foreach ($each in @($service.DependentServices) + $service) {
+    if (-not $each) { continue }
+    Wait-Service $each
+    if ($each.Status -eq 'Stopped') { continue }
+    $each.Stop()
+    # A service may take a moment to say that it is stopping.
+    for ($look = 0; $look -lt 20 -and $each.Status -eq 'Running'; $look++) {
+      [Threading.Thread]::Sleep(100)
+      $each.Refresh()
+    }
+    Wait-Service $each
+    if ($each.ServiceName -ne $service.ServiceName) { $each }
+  }
+}
+
+function Invoke-ServiceAction([string]$action, [string]$name, [int]$settleMs) {
+  $service = Find-Service $name
+  if (-not $service) { throw "The host has no service $name." }
+  try {
+    if ($action -eq 'enable') { Set-Service -Name $service.ServiceName -StartupType Automatic }
+    if ($action -eq 'disable') { Set-Service -Name $service.ServiceName -StartupType Disabled }
+    $dependents = @(if ($action -in 'stop', 'restart') { Stop-One $service })
+    if ($action -in 'start', 'restart') {
+      [Array]::Reverse($dependents)
+      foreach ($each in @($service) + $dependents) { Start-One $each }
+      [Threading.Thread]::Sleep($settleMs)
+    }
+  } finally { $service.Dispose() }
+}

@@ -1,0 +1,56 @@
+import { ConnectionError } from '../../transport/transport.js';
+import type { Dial, Link } from '../lasting/link.js';
+import { openSession } from '../lasting/session.js';
+import type { Session, SessionOptions } from '../platform.js';
+import { sessionName } from '../wire/entering.js';
+import { ShellEnded, type Shell } from '../wire/shell.js';
+import { startShell, type Entrance } from '../wire/start-shell.js';
+import { powershell } from './calls.js';
+import { greet } from './greeting.js';
+import { BOOTSTRAP } from './library.js';
+import { WindowsLink } from './link.js';
+
+/** Every Windows has the first, but for those that are cut down. */
+const PROGRAMS = ['powershell.exe', 'pwsh.exe'];
+
+/** It has nothing that cmd.exe and PowerShell, as the login shell, would read differently. */
+const commandFor = (program: string): string =>
+  `${program} -NoLogo -NoProfile -NonInteractive -EncodedCommand ${Buffer.from(BOOTSTRAP, 'utf16le').toString('base64')}`;
+
+/** Logs in, and in one request loads the library, reads the facts and enters the state folder. */
+export function openWindowsSession(entrance: Entrance, options: SessionOptions): Promise<Session> {
+  const name = sessionName(options);
+  let programs = PROGRAMS;
+
+  const dial: Dial = async (entry, signal) => {
+    async function link(shell: Shell): Promise<Link> {
+      shell.failWith(options.abandon);
+      const greeting = await greet(shell, name, entry, options);
+      const greeted = new WindowsLink(shell, greeting, options);
+      if (!entrance.sudo || greeting.isElevated) return greeted;
+      await greeted.close({ chores: { settle: [], forget: [], sweep: [] } }, false);
+      const message =
+        'Windows has no sudo, and this login is no administrator. Log in as one, or set "sudo: false".';
+      throw new ConnectionError('sudo-refused', message);
+    }
+    const endings: string[] = [];
+    for (const program of programs) {
+      try {
+        const greeted = await startShell(
+          entrance,
+          { command: commandFor(program), dialect: powershell },
+          link,
+          signal,
+        );
+        programs = [program];
+        return greeted;
+      } catch (error) {
+        if (!(error instanceof ShellEnded)) throw error;
+        endings.push(`${program}: ${error.stderr || `exit ${String(error.exitCode)}`}`);
+      }
+    }
+    const advice = 'tssh needs PowerShell 5.1 or later on the path, in full language mode.';
+    throw new ConnectionError('shell-failed', ['PowerShell did not start.', ...endings, advice].join('\n'));
+  };
+  return openSession(dial, options);
+}

@@ -1,0 +1,14 @@
+# For the worker. A time is in seconds since 1970, or empty for now.
+
+function ConvertTo-Time([string]$seconds) {
+  if ($seconds) { [DateTimeOffset]::FromUnixTimeSeconds($seconds).UtcDateTime } else { [DateTime]::UtcNow }
+}
+
+function Set-Times([string]$path, [string]$accessed, [string]$written) {
+  $file = Get-Native $path
+  if ((Get-Attributes $file) -eq -1) { [IO.File]::Open($file, 'OpenOrCreate').Dispose() }
+  Invoke-Patiently $file {
+    [IO.Directory]::SetLastWriteTimeUtc($file, (ConvertTo-Time $written))
+    [IO.Directory]::SetLastAccessTimeUtc($file, (ConvertTo-Time $accessed))
+  }
+}

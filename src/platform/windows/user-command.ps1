@@ -1,0 +1,15 @@
+# The command line of a user's PowerShell command, so it has no double quote. As in sh, the last statement
+# decides the exit code: a program's own, or 1 for a cmdlet that failed.
+$ProgressPreference = 'SilentlyContinue'
+if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
+$OutputEncoding = [Text.UTF8Encoding]::new($false)
+$tsshText = $env:TSSH_COMMAND + [char]10 + [char]10 + '$tsshSucceeded = $?'
+$env:TSSH_COMMAND = $null
+$tsshSucceeded = $true
+$tsshCommand = $null
+try { $tsshCommand = [ScriptBlock]::Create($tsshText) } catch { [Console]::Error.WriteLine($_.Exception.GetBaseException().Message) }
+if (-not $tsshCommand) { exit 1 }
+. $tsshCommand | Out-Default
+if ($tsshSucceeded) { exit 0 }
+if ($LASTEXITCODE) { exit $LASTEXITCODE }
+exit 1

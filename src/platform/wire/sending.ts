@@ -1,0 +1,65 @@
+import { randomBytes } from 'node:crypto';
+import { ConnectionError } from '../../transport/transport.js';
+import type { Attempt } from '../lasting/link.js';
+import type { About } from '../ledger.js';
+import type { RunCommand } from '../operation.js';
+import type { Reply, Request, Session, SessionOptions } from '../platform.js';
+import { outputRelay } from './output-relay.js';
+import type { Part } from './reply-reader.js';
+import { resultOf } from './results.js';
+import type { Shell, Traffic, Upload } from './shell.js';
+
+/** Up to here content rides in the request. Above, waiting for the host to ask costs less than parsing it. */
+export const INLINE_BYTES = 96 * 1024;
+
+export interface OperationScript {
+  readonly text: string;
+  readonly upload?: Upload;
+}
+
+export interface Sending {
+  readonly request: Request;
+  readonly attempt: Attempt;
+  readonly login: Pick<Session, 'facts' | 'identity'>;
+}
+
+// Hidden, and with an ending that no `conf.d/*.conf` picks up.
+export const temporaryName = (): string => `.tssh-${randomBytes(8).toString('hex')}`;
+
+/** What a command's journal says of it. */
+export function aboutOf({ succeedsWith = [0] }: RunCommand, { operations, intent }: Request): About {
+  const key = operations.length === 1 ? intent?.pays : undefined;
+  const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
+  return { step: intent?.step ?? 'tssh run', pays };
+}
+
+export const trafficOf = (
+  scripts: readonly OperationScript[],
+  { request, attempt }: Omit<Sending, 'login'>,
+  { onActivity }: SessionOptions,
+): Traffic => ({
+  uploads: scripts.flatMap(({ upload }) => upload ?? []),
+  onActivity,
+  onOutput: outputRelay(request, attempt),
+});
+
+/** Reads a part for each operation and each batch. Any other reply ends the shell. */
+export function replyOf(
+  { operations, batches, limitMs }: Request,
+  parts: readonly Part[],
+  shell: Shell,
+): Reply {
+  if (parts.length !== operations.length + batches.length) {
+    const error = new ConnectionError('shell-failed', 'The reply of the host does not fit the request.');
+    shell.fail(error);
+    throw error;
+  }
+  const results = operations.flatMap((operation, index) => {
+    const part = parts[index];
+    return !part || part.word === 'skipped' ? [] : [resultOf(operation, part, limitMs)];
+  });
+  const printed = parts
+    .slice(operations.length)
+    .map(({ word, fields }) => ({ status: Number(word), fields }));
+  return { results, printed };
+}

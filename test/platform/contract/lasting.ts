@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { JOB } from './bench.js';
+
+export function lastingContract(bench) {
+  test('what a step replaces is kept, and what it owes is noted', async () => {
+    const { session, act, write, path, reader, open, stateDir } = bench;
+    const owe = ['paid', 'unpaid'].map((key) => ({ key, step: 'service.running é', job: JOB, boot: '' }));
+    await act([write('kept', 'old')]);
+    await act([write('kept', 'new'), write('made', 'new')], { intent: { step: 'a step', owe } });
+    session.settle('paid');
+    await session.exchange({ operations: [], batches: [] });
+
+    const [replaced, made] = await session.errand((errands) => errands.kept(JOB));
+    expect(replaced).toMatchObject({ before: { type: 'file' }, after: { path: path('kept') } });
+    expect(String(await reader.read(replaced.copy))).toBe('old');
+    expect(made).toMatchObject({ before: null, after: { path: path('made'), type: 'file' } });
+
+    const onlooker = await open({ peek: { stateDir } });
+    await onlooker.close();
+    expect(onlooker.ledger).toEqual({ owed: [owe[1]], leftovers: [], holder: { job: JOB, who: 'first' } });
+  });
+
+  test('a hold and the lock keep another run off, and a run whose lock is broken stops', async () => {
+    const { session, open, locking, stateDir } = bench;
+    const second = () => open(locking('20260101-000000-0003', 'second'));
+    const hold = { who: 'ops', reason: 'a restore', since: 'noon' };
+    await session.errand((errands) => errands.hold(hold, undefined));
+    await expect(second()).rejects.toMatchObject({
+      code: 'held',
+      message: expect.stringContaining('a restore'),
+    });
+    expect(await session.errand((errands) => errands.release())).toMatchObject(hold);
+    await expect(second()).rejects.toMatchObject({
+      code: 'locked',
+      message: expect.stringContaining(`${JOB} of first`),
+    });
+
+    const breaker = await open({ job: { id: '20260101-000000-0004', stateDir } });
+    expect(await breaker.errand((errands) => errands.unlock())).toEqual([{ job: JOB, who: 'first' }]);
+    await breaker.close();
+    await expect(session.test([])).rejects.toMatchObject({ code: 'locked' });
+  });
+}
