@@ -9,9 +9,7 @@ import type { Entrance } from './wire/start-shell.js';
  * A POSIX login begins with `exec`. In every language, cmd.exe and PowerShell name that as a command which they
  * lack: in quotes, or on a line that ends in a carriage return.
  */
-const LACKS_EXEC = /["'„“‘「]exec["'“”’」 ]|\bexec\b[^\n]*\r/;
-
-let windows: Promise<typeof import('./windows/session.js')> | undefined;
+const LACKS_EXEC = /["'\u2018-\u201e]exec["'\u2018-\u201e ]|\bexec\b[^\n]*\r/;
 
 /** Opens a session on a host of either kind. Without a `platform`, only a Windows host costs a second login. */
 export async function openAnySession(
@@ -19,16 +17,12 @@ export async function openAnySession(
   platform: PlatformName | undefined,
   options: SessionOptions,
 ): Promise<Session> {
-  // It loads while the first login waits for the network, since nothing may be loaded once a host is changed.
-  windows ??= import('./windows/session.js');
-  windows.catch(() => undefined);
-  if (platform === 'windows') return (await windows).openWindowsSession(entrance, options);
-  try {
-    const session = await openPosixSession((greet, signal) => openShell(entrance, greet, signal), options);
-    await windows.catch(() => undefined);
-    return session;
-  } catch (error) {
-    if (platform || !(error instanceof ConnectionError) || !LACKS_EXEC.test(error.message)) throw error;
-    return (await windows).openWindowsSession(entrance, options);
+  if (platform !== 'windows') {
+    try {
+      return await openPosixSession((greet, signal) => openShell(entrance, greet, signal), options);
+    } catch (error) {
+      if (platform || !(error instanceof ConnectionError) || !LACKS_EXEC.test(error.message)) throw error;
+    }
   }
+  return (await import('./windows/session.js')).openWindowsSession(entrance, options);
 }

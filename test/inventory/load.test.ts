@@ -129,7 +129,7 @@ test.each([
   ['w[1:999999999]:', 'limit of 50,000'],
   ['w[1:999][1:999]:', 'limit of 50,000'],
   ['- a', 'must be a map of names'],
-  ['a: { platform: windows }', 'not supported'],
+  ['a: { platform: dos }', 'windows'],
   ['a: { host: "x;reboot" }', 'must not hold ";"'],
   ['a: { user: "$(id)" }', 'must not hold "("'],
   ['a: { jump: -oProxyCommand=x }', 'must be "none", or hosts'],

@@ -40,7 +40,7 @@ export async function startWindows() {
 async function standIn() {
   const host = await startHost(kind);
   const inLab = (path: string) =>
-    `/srv/windows/${path.replaceAll('\\', '/')}`.replace(/Windows\/System32/, (folder) =>
+    `/srv/windows/${path.replaceAll('\\', '/')}`.replace(/Windows\/System32/i, (folder) =>
       kind === 'windows' ? folder.toLowerCase() : folder,
     );
   const asAdmin = (script: string, path: string, input?) =>
