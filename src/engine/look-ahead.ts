@@ -17,6 +17,7 @@ export class LookAhead {
   private earlyVersion = -1;
   private end = 0;
   private resets = 0;
+  private missed = false;
   private lastReset = 0;
   private allowance: number;
 
@@ -30,7 +31,8 @@ export class LookAhead {
   /** Call before the step at `index` reads anything. */
   async reach(index: number): Promise<void> {
     const { bench } = this;
-    if (bench.resets !== this.resets) {
+    if (bench.resets !== this.resets || this.missed) {
+      this.missed = false;
       this.resets = bench.resets;
       this.lastReset = this.end = index;
     }
@@ -49,7 +51,12 @@ export class LookAhead {
   async examine(step: Step): Promise<Examination> {
     const early = this.bench.version === this.earlyVersion ? this.early.get(step) : undefined;
     this.early.delete(step);
-    return early ?? examine(step, 'check', this.bench);
+    if (early) return early;
+    const { roundTrips } = this.bench.session;
+    const examination = await examine(step, 'check', this.bench);
+    // What a change took from this step, such as all below a new directory, the next ones mostly lack too.
+    this.missed ||= this.bench.session.roundTrips > roundTrips;
+    return examination;
   }
 
   private async examineEarly(step: Step): Promise<void> {

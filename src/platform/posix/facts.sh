@@ -1,12 +1,15 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 
-# Prints the fields that facts.ts reads, in its order. What a host lacks is left empty.
+# Prints the fields that facts.ts reads, in its order, empty where a host lacks one. Sets t_kernel and t_uid.
 tssh_facts() {
   t_uname=$(uname -snrm)
   t_kernel=${t_uname%% *}
   printf '%s' "$t_uname"
   tssh_field
-  id
+  t_ids=$(id)
+  t_uid=${t_ids#uid=}
+  t_uid=${t_uid%%[!0-9]*}
+  printf '%s' "$t_ids"
   tssh_field
   printf '%s' "$t_umask"
   tssh_field

@@ -7,7 +7,6 @@ tssh_each_place() {
     "$2" "$1"
     return
   fi
-  t_uid=$(id -u)
   if [ "$t_uid" = 0 ]; then
     "$2" /var/lib/tssh
   else

@@ -1,0 +1,17 @@
+import { readFileSync } from 'node:fs';
+
+/** For Node itself, the view, the job record and sources. */
+const RESERVED = 48;
+/** The three pipes of an ssh process, and a source on its way. */
+const FOR_A_HOST = 4;
+
+/** How many hosts fit under the open-file limit, which Node has already raised as far as it may. */
+export function mostHostsAtOnce(): number {
+  try {
+    const limit = /^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1];
+    return Math.max(1, Math.floor((Number(limit ?? Infinity) - RESERVED) / FOR_A_HOST));
+  } catch {
+    // Only Linux tells it without a process.
+    return Infinity;
+  }
+}
