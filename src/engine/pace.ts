@@ -1,4 +1,5 @@
 import { InputError } from '../source/problem.js';
+import { mostHostsAtOnce } from './open-files.js';
 
 const DEFAULT_PARALLEL = 50;
 
@@ -35,7 +36,7 @@ export function paceFor(hosts: number, options: PaceOptions): Pace {
   }
   const delaysMs = Array.from({ length: splayMs > 0 ? hosts : 0 }, () => Math.random() * splayMs);
   return {
-    parallel,
+    parallel: Math.min(parallel, mostHostsAtOnce()),
     batchSizes: batch === undefined ? undefined : batchSizes(String(batch), hosts),
     mostFailures: Math.floor(mostFailures),
     delaysMs: delaysMs.sort((a, b) => a - b),
