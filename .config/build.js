@@ -28,11 +28,12 @@ mkdirSync(flags.out, { recursive: true });
 const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 for (const { path, text } of bundles.flatMap(({ outputFiles }) => outputFiles))
   writeFileSync(path, text.replace(/[^\0-\x7f]/g, escaped));
-for (const name of ['load.cjs', 'tssh.js']) copyFileSync(join('.config/bundle', name), inDist(name));
-writeFileSync(
-  inDist('index.js'),
-  `import load from './load.cjs';\nexport const { ${names.join(', ')} } = load('core').library();\n`,
-);
+// As CommonJS, the CLI starts without Node's module loader.
+writeFileSync(inDist('package.json'), '{ "type": "commonjs" }\n');
+copyFileSync('.config/bundle/load.cjs', inDist('load.cjs'));
+copyFileSync('.config/bundle/tssh.cjs', inDist('tssh.js'));
+const exported = names.map((name) => `exports.${name} = library.${name};\n`).join('');
+writeFileSync(inDist('index.js'), `const library = require('./load.cjs')('core').library();\n${exported}`);
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(inDist('THIRD-PARTY-LICENCES.txt'), licenceNotices(inputs));
 
@@ -45,4 +46,5 @@ if (node(['.config/bundle/bytecode.js', resolve(flags.out)], { env }) !== 0) {
 if (!flags['no-types']) {
   const tsc = ['node_modules/typescript/bin/tsc', '--project', '.config/tsconfig.declarations.json'];
   process.exitCode = node([...tsc, '--outDir', inDist('types')]);
+  if (process.exitCode === 0) writeFileSync(inDist('types/package.json'), '{ "type": "module" }\n');
 }

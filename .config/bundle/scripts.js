@@ -33,6 +33,8 @@ const replacements = {
       contents: `export default (...args) => require('${path}').default(...args);`,
       resolveDir: pluginData,
     }));
+    // Unused, and they would load Node's HTTP and TLS.
+    bundler.onLoad({ filter: /ssh2.lib.http-agents\.js$/ }, () => ({ contents: '' }));
     // ssh2 does without its native parts where they were not built.
     bundler.onResolve({ filter: /sshcrypto\.node$/ }, ({ path }) => ({
       path: `ssh2/lib/protocol/crypto/build/Release/${basename(path)}`,
@@ -80,6 +82,7 @@ export const bundleThreads = (outdir) =>
       'view-thread': 'src/views/live/ink/thread.tsx',
     },
     format: 'esm',
+    outExtension: { '.js': '.mjs' },
     // For Ink's debugger, which is never loaded. Splitting keeps its imports out of the thread's file.
     external: ['react-devtools-core', 'ws'],
     splitting: true,

@@ -53,6 +53,7 @@ function stepOf({ draft, controls, checked }: Part, requisites: Step['requisites
   const { id, name, sls, at, definition } = draft;
   const { rank, ...kept } = controls;
   if (!definition) return [];
-  const label = { id, function: draft.function, name, sls };
-  return [{ ...label, at, definition, args: checked.prepared, requisites, ...kept }];
+  return [
+    { id, function: draft.function, name, sls, at, definition, args: checked.prepared, requisites, ...kept },
+  ];
 }

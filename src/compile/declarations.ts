@@ -115,10 +115,11 @@ export function readArguments(
       misshapen(item, `an argument of ${owner} is written as "key: value"`, pass);
       open = true;
     }
-    for (const [key, entry] of item.kind === 'map' ? item.entries : []) {
+    if (item.kind !== 'map') continue;
+    for (const [key, { keyAt, node }] of item.entries) {
       if (isUnknownText(key)) open = true;
-      else if (file.renderer.dialect) replaceArgument(args, key, { ...entry, file }, pass);
-      else setArgument(args, key, { ...entry, file });
+      else if (file.renderer.dialect) replaceArgument(args, key, { keyAt, node, file }, pass);
+      else setArgument(args, key, { keyAt, node, file });
     }
   }
   return { args, open };

@@ -49,8 +49,19 @@ export function draftSteps(declarations: readonly Declaration[], pass: Pass): Dr
           pass.incomplete = true;
           return [];
         }
-        const label = { id, function: name, name: nameOf(args, open) ?? id, sls: file.sls };
-        drafts.push({ ...label, module, at, idAt, file, definition, args, open });
+        drafts.push({
+          id,
+          function: name,
+          name: nameOf(args, open) ?? id,
+          sls: file.sls,
+          module,
+          at,
+          idAt,
+          file,
+          definition,
+          args,
+          open,
+        });
       }
     }
   }

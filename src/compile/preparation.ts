@@ -2,12 +2,19 @@ import { posix } from 'node:path';
 import { ArgumentError, type Preparation } from '../resources/state.js';
 import { didYouMean, nearest } from '../source/nearest.js';
 import { InputError } from '../source/problem.js';
+import type { Value, ValueMap } from '../source/value.js';
 import type { Draft } from './drafts.js';
 import { report, type Pass } from './pass.js';
 import { folderOfTree, surroundingsOf } from './step-surroundings.js';
 import { pathInTree } from './tree.js';
 
 const SALT_SCHEME = 'salt://';
+
+function withNames(names: ValueMap, extra: ValueMap): ValueMap {
+  const all = new Map<string, Value>();
+  for (const some of [names, extra]) for (const [name, value] of some) all.set(name, value);
+  return all;
+}
 
 /** With `partial`, some arguments were left out as unknown, and a template may be given more names. */
 export function preparationFor(
@@ -33,13 +40,13 @@ export function preparationFor(
     );
   };
 
-  return {
-    get facts() {
-      if (!pass.facts) scope.assumptions.noteUnknown();
-      return pass.facts;
-    },
+  const { shared, managedByOthers, variable } = surroundingsOf(draft, pass);
+  const preparation: Preparation = {
+    facts: pass.facts,
     written: [...draft.args.keys()],
-    ...surroundingsOf(draft, pass),
+    shared,
+    managedByOthers,
+    variable,
     findFolder: (reference, keepLinks) => folderOfTree(pathInside(reference), keepLinks, pass),
     findFile(reference) {
       const located = tree.find(pathInside(reference));
@@ -60,12 +67,13 @@ export function preparationFor(
         const hint = didYouMean(engine, renderers.keys()) || ` Use ${[...renderers.keys()].join(' or ')}.`;
         throw new ArgumentError('template', `the template engine "${engine}" is not supported.${hint}`);
       }
-      const names = extra?.size ? new Map([...scope.names, ...extra]) : scope.names;
+      const names = extra?.size ? withNames(scope.names, extra) : scope.names;
       const template = await tree.readSourceTemplate(file);
       const step = { name: draft.name, args: draft.written ?? draft.args };
       if (renderer.dialect) pass.filesRead.set(file.path, 'import');
       const { output, findings } = await renderer.renderText(template, {
-        ...scope,
+        assumptions: scope.assumptions,
+        surroundings: scope.surroundings,
         names,
         step,
         open: partial,
@@ -76,4 +84,8 @@ export function preparationFor(
     },
     showContent,
   };
+  // An object with a getter is slow to make, and only the absence of facts has to be noticed.
+  return pass.facts
+    ? preparation
+    : Object.defineProperty(preparation, 'facts', { get: () => void scope.assumptions.noteUnknown() });
 }

@@ -77,8 +77,8 @@ function once<Input, Result>(
   const results = new Map<unknown, { result: Result }>();
   return (input) => {
     const key = keyOf(input);
-    const known = results.get(key) ?? { result: compute(input) };
-    results.set(key, known);
+    let known = results.get(key);
+    if (!known) results.set(key, (known = { result: compute(input) }));
     return known.result;
   };
 }

@@ -20,7 +20,10 @@ export async function examine(
 ): Promise<Examination> {
   const reading = bench.reading();
   try {
-    const verdict = await step.definition[purpose]?.(step.args, { ...reading.host, lookingAhead });
+    const verdict = await step.definition[purpose]?.(
+      step.args,
+      lookingAhead ? { lookingAhead, ...reading.host } : reading.host,
+    );
     return { verdict: verdict ?? right('it has no reaction'), reading };
   } catch (error) {
     return { verdict: cannot(explain(step, error)), reading };

@@ -23,5 +23,6 @@ export const isUnknownNode = (node: Node): boolean =>
 export function holdsUnknown(node: Node): boolean {
   if (node.kind === 'scalar') return isUnknownText(node.scalar.text);
   if (node.kind === 'list') return node.items.some(holdsUnknown);
-  return [...node.entries].some(([key, entry]) => isUnknownText(key) || holdsUnknown(entry.node));
+  for (const [key, entry] of node.entries) if (isUnknownText(key) || holdsUnknown(entry.node)) return true;
+  return false;
 }

@@ -18,6 +18,11 @@ export interface HostSection {
 
 /** One section for all hosts that would read the same. The worst come last, next to the prompt. */
 export function groupedSections(sections: readonly HostSection[], dryRun = false): Line[] {
+  return paragraphs([...eachGroup(sections, dryRun)]);
+}
+
+/** The same sections, each made only when it is taken. */
+export function* eachGroup(sections: readonly HostSection[], dryRun = false): Generator<Line[]> {
   const groups = new Map<string, { section: HostSection; hosts: string[] }>();
   for (const section of sections) {
     const key = JSON.stringify([section.status, section.error, section.note, section.body]);
@@ -25,11 +30,10 @@ export function groupedSections(sections: readonly HostSection[], dryRun = false
     group.hosts.push(section.host);
     groups.set(key, group);
   }
-  return paragraphs(
-    [...groups.values()]
-      .sort((a, b) => STATUSES.indexOf(a.section.status) - STATUSES.indexOf(b.section.status))
-      .map(({ section, hosts }) => sectionLines(section, hosts, dryRun)),
+  const sorted = [...groups.values()].sort(
+    (a, b) => STATUSES.indexOf(a.section.status) - STATUSES.indexOf(b.section.status),
   );
+  for (const { section, hosts } of sorted) yield sectionLines(section, hosts, dryRun);
 }
 
 function sectionLines(section: HostSection, hosts: string[], dryRun: boolean): Line[] {

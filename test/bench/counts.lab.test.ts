@@ -11,7 +11,9 @@ beforeAll(async () => {
   host = await startHost('debian');
   relay = await startRelay(host);
   // The watcher starts a sleep every second, which would make the count depend on speed.
-  host.sh(`printf '#!/bin/sh\\nexec /bin/sleep 3600\\n' >/usr/local/bin/sleep; chmod 755 /usr/local/bin/sleep`);
+  host.sh(
+    `printf '#!/bin/sh\\nexec /bin/sleep 3600\\n' >/usr/local/bin/sleep; chmod 755 /usr/local/bin/sleep`,
+  );
 });
 
 /** A host has its own process ids, and gives them out in order. */

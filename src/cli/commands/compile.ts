@@ -21,10 +21,10 @@ export const compileCommand: CommandDefinition = {
   async run(context) {
     const { targets, flags, stop, show, stderr } = context;
     const { compile } = await import('../../engine/index.js');
-    const { compileLines } = await import('../../views/compile.js');
+    const { compileBlocks } = await import('../../views/compile.js');
     const { state: states, facts: factsFile, parallel } = flags;
     const compiled = await compile(await projectOf(context), { targets, states, factsFile, parallel, stop });
-    show(compileLines(compiled));
+    if (!flags.json) for (const block of compileBlocks(compiled)) show(block);
     stderr.print(warningLines(compiled.warnings));
     return fleetOutcome(compiled);
   },

@@ -15,7 +15,7 @@ let hooked = false;
 
 export async function loadFiles(root: string, names: readonly string[]): Promise<Plugins> {
   // Before Node 20.6 there are no hooks, and only a plugin that imports nothing of ours loads.
-  if (!hooked && 'register' in Module) Module.register(new URL('plugin-hooks.js', import.meta.url));
+  if (!hooked && 'register' in Module) Module.register(new URL('plugin-hooks.mjs', import.meta.url));
   hooked = true;
 
   const functions: StateDefinition[] = [];

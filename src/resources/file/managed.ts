@@ -82,7 +82,7 @@ export const fileManaged = defineState({
   example: '/etc/motd:\n  file.managed:\n    - contents: Welcome to {{host.name}}\n    - mode: 644\n',
   platforms: ['posix', 'windows'],
   schema,
-  prepare: async (args, tree) => ({ ...args, wanted: await wantedSource(args, tree) }),
+  prepare: async (args, tree) => ({ wanted: await wantedSource(args, tree), ...args }),
   manages: (args) => fileAndBackup(args),
   check: (args, host) => checkWholeFile(host, args, args.wanted),
 });

@@ -12,19 +12,33 @@ interface Filling {
 
 const ONLY_TOKEN = new RegExp(`^${TOKEN.source}$`);
 
+const withTokens = new WeakMap<Node, boolean>();
+
+function hasTokens(node: Node): boolean {
+  if (node.kind === 'scalar') return node.scalar.text.includes(TOKEN_START);
+  let has = withTokens.get(node);
+  if (has !== undefined) return has;
+  has =
+    node.kind === 'list'
+      ? node.items.some(hasTokens)
+      : [...node.entries].some(([key, entry]) => key.includes(TOKEN_START) || hasTokens(entry.node));
+  withTokens.set(node, has);
+  return has;
+}
+
 /** Puts the values into a parsed skeleton, which is shared between hosts and stays as it is. */
 export function fill(node: Node, filling: Filling): Node {
+  if (!hasTokens(node)) return node;
   if (node.kind === 'scalar') return fillScalar(node, filling);
   if (node.kind === 'map') return fillMap(node, filling);
-  return { ...node, items: node.items.map((item) => fill(item, filling)) };
+  return { kind: 'list', at: node.at, items: node.items.map((item) => fill(item, filling)) };
 }
 
 function fillScalar(node: ScalarNode, filling: Filling): Node {
   const { text } = node.scalar;
-  if (!text.includes(TOKEN_START)) return node;
   const whole = filling.slots[Number(ONLY_TOKEN.exec(text)?.[1])];
   if (whole?.prefix === '') return nodeOf(whole.value, node.at);
-  return { ...node, scalar: Scalar.of(fillText(text, filling)) };
+  return { kind: 'scalar', at: node.at, scalar: Scalar.of(fillText(text, filling)) };
 }
 
 function fillMap(node: MapNode, filling: Filling): MapNode {
@@ -41,7 +55,7 @@ function fillMap(node: MapNode, filling: Filling): MapNode {
       filling.findings.push({ message: `"${key}" is a duplicate: it is already there ${other}.`, at: keyAt });
     } else entries.set(key, { keyAt, node: fill(value, filling) });
   }
-  return { ...node, entries };
+  return { kind: 'map', at: node.at, entries };
 }
 
 function fillText(text: string, { slots, findings }: Filling): string {

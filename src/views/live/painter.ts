@@ -21,7 +21,7 @@ export function startPainter(colour: boolean): Painter {
   function start(): Worker {
     // None of our environment: with CI set Ink would draw nothing, and with DEV it would look for a debugger.
     const env = { FORCE_COLOR: colour ? '1' : '0' };
-    const worker = new Worker(new URL('view-thread.js', import.meta.url), { env });
+    const worker = new Worker(new URL('view-thread.mjs', import.meta.url), { env });
     return worker.on('error', (error) => (failure = error));
   }
 

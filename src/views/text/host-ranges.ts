@@ -1,12 +1,21 @@
 const NUMBERED = /^(.*?)(\d{1,15})(\D*)$/s;
 const SHORTEST_RANGE = 3;
-const natural = new Intl.Collator('en', { numeric: true });
+
+/** web9 comes before web10. An Intl.Collator would add a twentieth to a short run, just by being made. */
+function inNaturalOrder(names: readonly string[]): string[] {
+  const keyOf = (name: string): string =>
+    name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(16, '0'));
+  return names
+    .map((name) => ({ name, key: keyOf(name) }))
+    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
+    .map(({ name }) => name);
+}
 
 /** Names a set of hosts briefly, in the inventory's own notation: `db1, web[01:40]`. */
 export function hostRanges(names: readonly string[]): string {
   const left = new Set(names);
   const parts: string[] = [];
-  for (const name of names.toSorted(natural.compare)) {
+  for (const name of inNaturalOrder(names)) {
     if (!left.delete(name)) continue;
     const [, prefix = '', first, suffix = ''] = NUMBERED.exec(name) ?? [];
     if (first === undefined) {

@@ -17,7 +17,8 @@ export const bold = (text: string): Span => toned('bold', text);
 export const dim = (text: string): Span => toned('dim', text);
 
 export function indent(columns: number, lines: readonly Line[]): Line[] {
-  return lines.map((line) => [' '.repeat(columns), ...line]);
+  const margin = ' '.repeat(columns);
+  return lines.map((line) => [margin, ...line]);
 }
 
 /** Joins blocks of lines, with a blank line between those that hold any. */
@@ -38,10 +39,10 @@ const SGR: Readonly<Record<Tone, number>> = {
 };
 
 export function paint(line: Line, colour: boolean): string {
-  return line
-    .map(spanOf)
-    .map(({ text, tone }) =>
-      colour && tone ? `\x1b[${SGR[tone]}m${printable(text)}\x1b[0m` : printable(text),
-    )
-    .join('');
+  let painted = '';
+  for (const part of line) {
+    const { text, tone } = spanOf(part);
+    painted += colour && tone ? `\x1b[${SGR[tone]}m${printable(text)}\x1b[0m` : printable(text);
+  }
+  return painted;
 }

@@ -1,5 +1,7 @@
 // Everything but the tab that moves the cursor, starts an escape sequence, ends a line or reorders one.
 const ACTIVE = /(?!\t)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+/** Far quicker to rule out. */
+const UNUSUAL = /[^ -~│]/;
 const NAMED: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r' };
 
 const hex = (character: string, digits: number): string =>
@@ -7,6 +9,7 @@ const hex = (character: string, digits: number): string =>
 
 /** One line of text that can't act on a terminal: what would is spelled out, as in `\x1b`. */
 export function printable(text: string): string {
+  if (!UNUSUAL.test(text)) return text;
   return text.replace(
     ACTIVE,
     (found) => NAMED[found] ?? (found <= '\xff' ? `\\x${hex(found, 2)}` : `\\u${hex(found, 4)}`),

@@ -1,10 +1,12 @@
-import { startHost, startRelay } from '../../lab/index.js';
+import { startHost, startRelay, type LabHost } from '../../lab/index.js';
 import { race, timed, type Command, type Runs } from '../timing.js';
 import { ansibleOn } from '../tools/ansible.js';
 import { bareLogin } from '../tools/openssh.js';
 import { hasPyinfra, pyinfraOn } from '../tools/pyinfra.js';
 import { stateFiles, tsshOn } from '../tools/tssh.js';
 import { fingerprint, makeEmpty, makeRight, requireRight, workload } from '../w50.js';
+
+const loginsTo = (host: LabHost) => host.sh('grep -c ^Accepted /var/log/sshd.log || :');
 
 export async function againstPeers(title: string, { count, roundTripMs = 0, first = false }, runs: Runs) {
   const work = workload();
@@ -23,7 +25,10 @@ export async function againstPeers(title: string, { count, roundTripMs = 0, firs
     async run() {
       if (first) for (const host of hosts) makeEmpty(host, work);
       const before = hosts.map(fingerprint).join();
+      const earlier = hosts.map(loginsTo);
       const sample = await timed(command());
+      if (hosts.some((host, index) => loginsTo(host) === earlier[index]))
+        throw new Error(`${name} left a host out.`);
       for (const host of hosts) requireRight(host, work, [host.name], name);
       if (!first && hosts.map(fingerprint).join() !== before)
         throw new Error(`${name} changed a host that was right.`);

@@ -60,7 +60,7 @@ export async function prepareSource(
   const hasUrl = listed.some(([name]) => isUrl(name));
   for (const [name, own] of listed) {
     const hash = own ?? (hasUrl && !isUrl(name) ? undefined : options.source_hash);
-    const candidate = await candidateFor(name, { ...options, source_hash: hash }, tree);
+    const candidate = await candidateFor(name, hash, options, tree);
     if (candidate) candidates.push(candidate);
     if (candidate?.size !== undefined) break;
   }
@@ -91,16 +91,18 @@ export async function prepareSource(
 
 async function candidateFor(
   name: string,
+  hash: string | undefined,
   options: SourceOptions,
   tree: Preparation,
 ): Promise<Source | undefined> {
-  const { source_hash: hash, skip_verify: unverified, argument = 'source' } = options;
+  const { skip_verify: unverified, argument = 'source' } = options;
   const refuse = (why: string): never => {
     throw new ArgumentError(argument, why);
   };
   const expected = hash && !unverified ? expectationOf(hash, options.source_hash_name, tree) : undefined;
   const path = name.replace(/^file:\/\//, '');
-  const onHost = hostPath.safeParse(path).success;
+  // A refusal costs zod far more than this look.
+  const onHost = /^(?:[/\\]|\w:)/.test(path) && hostPath.safeParse(path).success;
 
   if (!onHost && !isUrl(name)) {
     if (/^(?!salt:)\w+:\/\//.test(name))
