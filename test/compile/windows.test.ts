@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readPage } from '../docs/markdown.js';
 import { makeProject } from '../support/index.js';
 
 const file = { name: 'C:\\a' };
@@ -94,4 +95,21 @@ test('an argument that asks for nothing is no mistake, nor is any spelling of a 
 test('doc gives the platforms of a function and of its arguments', async () => {
   const { stdout } = await makeProject().tssh(['doc', 'file.managed']);
   expect(stdout.replace(/\s+/g, ' ')).toMatch(/Platforms: posix, windows.* umask\. Not on Windows\./);
+});
+
+test("the manual's example compiles, and a host that is known to be Windows is judged without facts", async () => {
+  const project = makeProject({
+    'inventory/hosts.yaml': 'hosts: { one: { host: 127.0.0.1, platform: windows } }',
+    'facts.json': '{ "kernel": "Windows" }',
+    'states/top.yaml': "'*': [main]",
+    'states/main.yaml': /```yaml\n([^]*?)```/.exec(readPage('windows.md'))![1],
+  });
+  const { json } = await project.tssh(['compile', 'one', '--facts', 'facts.json', '--json']);
+  expect(json.hosts.one).toMatchObject({
+    error: null,
+    steps: [{ name: 'C:\\Program Files\\Shop\\shop.ini' }, {}, {}],
+  });
+
+  project.write('states/main.yaml', 'C:\\a:\n  file.managed:\n    - mode: 644\n');
+  expect((await project.tssh(['validate'])).stderr).toMatch(/main\.yaml:3: the argument "mode" .* windows/);
 });

@@ -82,8 +82,8 @@ function Write-Text([string]$file, [string]$text) {
   }
 }
 
-# -1 if nothing is there. It does not follow a link.
-function Get-Attributes([string]$file) { [int][IO.FileInfo]::new($file).Attributes }
+# -1 if nothing is there. It does not follow a link. PowerShell hides what a property throws, but not its method.
+function Get-Attributes([string]$file) { [int][IO.FileInfo]::new($file).get_Attributes() }
 
 function Test-Attribute([int]$attributes, [IO.FileAttributes]$flag) {
   $attributes -ne -1 -and ($attributes -band [int]$flag) -ne 0

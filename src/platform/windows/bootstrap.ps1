@@ -3,6 +3,6 @@ try {
   $requests = [IO.StreamReader]::new([Console]::OpenStandardInput(), [Text.Encoding]::ASCII, $false, 65536)
   . ([ScriptBlock]::Create([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($requests.ReadLine()))))
 } catch {
-  $_.Exception.Message
+  [Console]::Error.WriteLine($_.Exception.Message)
   exit 1
 }

@@ -87,7 +87,7 @@ const inCmd = (text: string): Start => ({ program: '<cmd>', line: `/d /s /c "${t
 const inPowerShell = (text: string, shell: WindowsShell): Start => ({
   program: shell === 'pwsh' ? shell : '<powershell>',
   line: `-NoLogo -NoProfile -NonInteractive -ExecutionPolicy Bypass -Command ${quoteArgument(USER_COMMAND)}`,
-  env: { TSSH_COMMAND: text, NO_COLOR: '1' },
+  env: { TSSH_COMMAND: text },
 });
 
 /** A script's ending says what runs it, and failing that the shell. */

@@ -14,6 +14,8 @@ interface Setting extends Sending {
   readonly again: boolean;
 }
 
+export const NO_REVERT = 'A Windows host cannot revert a change by itself.';
+
 export const owing = (notes: readonly Note[]): string[] =>
   notes.map(({ key, ...note }) => call('Add-Debt', key, JSON.stringify(note)));
 
@@ -41,7 +43,7 @@ export async function scriptOf(
 
 /** A state's own arguments are refused when it is compiled. These come from a tree, an archive or a plugin. */
 function refusalOf(operation: Operation, intent: Intent | undefined): string | undefined {
-  if (intent?.guard) return 'A Windows host cannot revert a change by itself.';
+  if (intent?.guard) return NO_REVERT;
   if (operation.kind === 'run') return undefined;
   if (operation.kind === 'symlink')
     return `${operation.path} would be a symlink, and tssh makes none on Windows.`;

@@ -3,7 +3,7 @@
 # Its type, size, whether it has other hard links, a name that all its names share, and a link's target.
 function Get-Entry([string]$file) {
   $info = [IO.FileInfo]::new($file)
-  $attributes = [int]$info.Attributes
+  $attributes = [int]$info.get_Attributes()
   if ($attributes -eq -1) { return '' }
   $isFolder = Test-Attribute $attributes Directory
   if ($isFolder) { $info = [IO.DirectoryInfo]::new($file) }

@@ -5,7 +5,6 @@ function Find-Service([string]$name) {
   if (-not $t.hasServices) { Add-Type -AssemblyName System.ServiceProcess }
   $t.hasServices = $true
   $service = [ServiceProcess.ServiceController]::new($name)
-  # PowerShell hides what a property throws, but not what its method does.
   try { $null = $service.get_Status() } catch {
     if ($_.Exception.GetBaseException().NativeErrorCode -eq 1060) { return }
     throw
@@ -35,11 +34,29 @@ function Wait-Service($service) {
   }
 }
 
+function Set-StartType($service, [string]$mode) {
+  if (-not $t.manager) {
+    $t.manager = Add-Type -Namespace Tssh -Name Manager -PassThru -MemberDefinition @'
+[DllImport("advapi32.dll", SetLastError = true)]
+static extern bool ChangeServiceConfigW(SafeHandle service, int type, int start, int errorControl, IntPtr program,
+  IntPtr group, IntPtr tag, IntPtr dependencies, IntPtr account, IntPtr password, IntPtr displayName);
+public static int SetStart(SafeHandle service, int start) {
+  IntPtr same = IntPtr.Zero;
+  return ChangeServiceConfigW(service, -1, start, -1, same, same, same, same, same, same, same)
+    ? 0 : Marshal.GetLastWin32Error();
+}
+'@
+  }
+  $handle = $service.get_ServiceHandle()
+  try { $refusal = $t.manager::SetStart($handle, [int][ServiceProcess.ServiceStartMode]$mode) } finally { $handle.Dispose() }
+  if ($refusal) { throw [ComponentModel.Win32Exception]::new($refusal) }
+}
+
 function Start-One($service) {
   Wait-Service $service
   if ($service.Status -eq 'Running') { return }
   # Windows starts no disabled service. On demand, it still does not start at boot.
-  if ($service.StartType -eq 'Disabled') { Set-Service -Name $service.ServiceName -StartupType Manual }
+  if ($service.StartType -eq 'Disabled') { Set-StartType $service Manual }
   if ($service.Status -eq 'Paused') { $service.Continue() } else { $service.Start() }
   Wait-Service $service
 }
@@ -65,8 +82,8 @@ function Invoke-ServiceAction([string]$action, [string]$name, [int]$settleMs) {
   $service = Find-Service $name
   if (-not $service) { throw "The host has no service $name." }
   try {
-    if ($action -eq 'enable') { Set-Service -Name $service.ServiceName -StartupType Automatic }
-    if ($action -eq 'disable') { Set-Service -Name $service.ServiceName -StartupType Disabled }
+    if ($action -eq 'enable') { Set-StartType $service Automatic }
+    if ($action -eq 'disable') { Set-StartType $service Disabled }
     $dependents = @(if ($action -in 'stop', 'restart') { Stop-One $service })
     if ($action -in 'start', 'restart') {
       [Array]::Reverse($dependents)

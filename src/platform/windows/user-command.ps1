@@ -1,6 +1,8 @@
 # The command line of a user's PowerShell command, so it has no double quote. As in sh, the last statement
 # decides the exit code: a program's own, or 1 for a cmdlet that failed.
 $ProgressPreference = 'SilentlyContinue'
+$env:__SuppressAnsiEscapeSequences = 1
+if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
 $OutputEncoding = [Text.UTF8Encoding]::new($false)
 $tsshText = $env:TSSH_COMMAND + [char]10 + [char]10 + '$tsshSucceeded = $?'
 $env:TSSH_COMMAND = $null

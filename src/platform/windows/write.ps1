@@ -67,6 +67,8 @@ function Install-Draft([string]$draft, [string]$file, [string]$inPlace) {
   $attributes = Get-Attributes $file
   if ($attributes -eq -1) { return Invoke-Patiently $file { [IO.File]::Move($draft, $file) } }
   if (Test-Attribute $attributes Directory) { throw "$file is a directory." }
+  # It would otherwise be renamed to the spelling of the state.
+  $file = [IO.Directory]::GetFiles([IO.Path]::GetDirectoryName($file), [IO.Path]::GetFileName($file))[0]
   if (Test-Attribute $attributes ReadOnly) { [IO.File]::SetAttributes($file, 'Normal') }
   try { if ($inPlace) { Write-InPlace $draft $file } else { Write-Instead $draft $file } } finally {
     # A backup program finds changed files by their Archive attribute.

@@ -40,4 +40,22 @@ export function lastingContract(bench) {
     await breaker.close();
     await expect(session.test([])).rejects.toMatchObject({ code: 'locked' });
   });
+
+  test('the lock of a controller that has fallen silent ends by itself, and its journal is reported', async () => {
+    const { open, locking, relay, command, commands } = bench;
+    const abandon = new AbortController();
+    const { job } = locking('20260101-000000-0005', 'silent');
+    const silent = await open({ job: { ...job, silenceMs: 3000 }, abandon: abandon.signal });
+    await silent.exchange({ operations: [command(commands.exit(8))], batches: [], intent: { step: 'last words' } });
+    relay.goSilent();
+    relay.resume();
+
+    const next = locking('20260101-000000-0006', 'next').job;
+    const heir = await open({ job: { ...next, lock: { ...next.lock, waitMs: 120_000 } } });
+    abandon.abort();
+    await Promise.all([heir.close(), silent.close()]);
+    expect(heir.ledger.leftovers.find(({ who }) => who === 'silent')).toMatchObject({
+      journals: [{ about: { step: 'last words' }, ending: '8' }],
+    });
+  });
 }

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { sceneOn } from '../../engine/scene.js';
-import { file, run } from '../../survival/stage.js';
+import { file, run, stageOn } from '../../survival/stage.js';
 import { startWindows } from './host.js';
 import { windowsStage } from './scene.js';
 
@@ -55,4 +55,17 @@ test('cmd.exe runs lines, batches, scripts and guards', async () => {
     'C:\\scratch\\bad.conf': { status: 'failed', comment: expect.stringContaining('check_cmd rejected') },
   });
   await expect.poll(() => host.list('C:\\scratch')).toEqual(['a [b]', 'good.conf', 'started', 'state']);
+});
+
+test('a command is outside the job object that ends with the login, and a guard is inside', async () => {
+  const { apply } = stageOn(host, { ...host.settings('psadmin'), platform: 'windows' });
+  const sleeper = (name: string) =>
+    `$start = [Diagnostics.ProcessStartInfo]::new('ping.exe', '-n 600 127.0.0.1'); $start.CreateNoWindow = $true
+    $start.UseShellExecute = $false; Set-Content C:\\scratch\\${name} ([Diagnostics.Process]::Start($start).Id)`;
+  const { statuses } = await apply({ step: run(sleeper('command'), { shell: 'powershell', onlyif: sleeper('guard') }) });
+  expect(statuses).toEqual({ step: 'changed' });
+  const endLiving = `foreach ($name in 'command', 'guard') {
+    Get-Process -Id (Get-Content C:\\scratch\\$name) -ErrorAction Ignore | Where-Object Name -eq ping |
+      ForEach-Object { $name; $_.Kill() } }; exit 0`;
+  expect(host.powershell(endLiving)).toBe('command');
 });

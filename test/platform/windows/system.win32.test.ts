@@ -29,12 +29,7 @@ test('all spellings of a path are one file, which keeps its attributes', async (
   expect(otherThan('changed', await stage.apply(states, '--dry-run'))).toEqual({});
   await stage.settle(states);
   expect(host.text('C:\\scratch\\Één.txt')).toBe('a\r\nb\r\n');
-  expect(
-    host
-      .list('C:\\scratch\\Site')
-      .map((name) => name.toLowerCase())
-      .sort(),
-  ).toEqual(['keep.log', 'other.txt', 'readme.txt']);
+  expect(host.list('C:\\scratch\\Site')).toEqual(['Keep.LOG', 'OTHER.txt', 'README.TXT']);
   expect(host.text('C:\\scratch\\locked.txt')).toBe('new\r\n');
   expect(host.powershell("[string][IO.File]::GetAttributes('C:\\scratch\\locked.txt')")).toBe(
     'ReadOnly, Hidden, Archive',
@@ -47,6 +42,7 @@ test('the registry and the hosts file', async () => {
   const hosts = 'C:\\Windows\\System32\\drivers\\etc\\hosts';
   host.write(hosts, '127.0.0.1 localhost\r\n192.0.2.6 old\r\n');
   host.powershell(`[Microsoft.Win32.Registry]::LocalMachine.DeleteSubKeyTree('SOFTWARE\\tssh test', $false)
+    [Microsoft.Win32.Registry]::LocalMachine.DeleteSubKeyTree('SOFTWARE\\WOW6432Node\\tssh test', $false)
     ${key}.SetValue('gone', 'x'); ${key}.SetValue('dword', '4294967295')`);
   const value = (vname: string, vtype: string, vdata) => [
     vname,
@@ -65,6 +61,7 @@ test('the registry and the hosts file', async () => {
     ]),
     default: { 'reg.present': { name, vdata: '1.10' } },
     [`${name}\\inner`]: 'reg.present',
+    narrow: { 'reg.present': { name, vname: 'narrow', vdata: 'x', use_32bit_registry: true } },
     gone: { 'reg.absent': { name, vname: 'gone' } },
     db: { 'host.present': { ip: '192.0.2.7' } },
     old: 'host.absent',

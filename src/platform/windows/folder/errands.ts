@@ -6,7 +6,7 @@ import { readLedger } from '../../wire/ledger.js';
 import type { Shell } from '../../wire/shell.js';
 import { call, callWith, END_PART } from '../calls.js';
 import { foldPath } from '../file-probes.js';
-import { owing } from '../operations.js';
+import { NO_REVERT, owing } from '../operations.js';
 
 export const choreCalls = ({ settle, forget, sweep }: Chores): string[] => [
   settle.length > 0 ? callWith('Remove-Debts', settle) : '',
@@ -24,7 +24,7 @@ export function errandsOf(shell: Shell, host: string, folder: string): Errands {
     async owe(notes, chores) {
       await run(...choreCalls(chores), ...owing(notes));
     },
-    decide: () => Promise.resolve({ reverted: true, trouble: '' }),
+    decide: () => Promise.reject(new HostError(NO_REVERT)),
     unlock: async () => (await run('Unlock-Host')).flatMap((field) => readLedger([field]).holder ?? []),
     async hold(hold, forMs = 0) {
       await run(call('Set-Hold', Math.ceil(forMs / 1000), JSON.stringify(hold)));
