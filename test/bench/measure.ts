@@ -37,11 +37,13 @@ console.log(`Node ${process.version}, ${said('ssh', '-V')}`);
 console.log(
   `${said('dpkg-query', '--show', '--showformat=${Package} ${Version}\n', 'ansible-core', 'ansible-mitogen')}, ${said('pyinfra', '--version')}`,
 );
-try {
-  for (const row of rows) {
+for (const row of rows) {
+  try {
     await measures[row](runs);
-    await cleanUpFile();
+    console.log(`  ${load()}`);
+  } catch (error) {
+    console.error(`\nThe row ${row} failed. ${error.message}`);
+    process.exitCode = 1;
   }
-} finally {
   await cleanUpFile();
 }

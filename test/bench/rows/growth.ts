@@ -74,7 +74,7 @@ export async function hosts(runs: Runs) {
 
 export async function parallel(runs: Runs) {
   const { tssh, entry } = await rightFleet(200, 50);
-  const contenders = ['50', '10', '25', '100', '200'].map((count) =>
+  const contenders = ['50', '10', '100', '200'].map((count) =>
     entry(`--parallel ${count}`, Math.ceil(runs.large / 3), tssh('apply', '*', '--parallel', count)),
   );
   await race('200 hosts, 50 ms round trip, already right', contenders);
