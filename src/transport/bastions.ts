@@ -11,6 +11,9 @@ const LASTING = new Set<ConnectionErrorCode>([
   'host-key-revoked',
 ]);
 
+/** A jump host that has let us in before may only be booting, so its refusal stands for this long, doubling. */
+const FIRST_REFUSAL_MS = 2000;
+
 /** Tells apart servers at one address that are reached by different ways. */
 export const routeKey = (login: Login): string =>
   JSON.stringify([
@@ -30,6 +33,8 @@ export interface BastionKind<Bastion> {
 /** One connection to each jump host, shared by all the hosts behind it and opened again if it has dropped. */
 export class Bastions<Bastion> {
   readonly #open = new Map<string, Promise<Bastion>>();
+  /** For each that has let us in, how often it has refused since. */
+  readonly #refusals = new Map<string, number>();
   readonly #closing = new AbortController();
 
   constructor(private readonly kind: BastionKind<Bastion>) {
@@ -53,8 +58,7 @@ export class Bastions<Bastion> {
 
   #logIn(key: string, login: Login): Promise<Bastion> {
     const opening = this.kind.logIn(login, this.#closing.signal).catch((error: unknown) => {
-      const isLasting = error instanceof ConnectionError && LASTING.has(error.code);
-      if (!isLasting) this.#open.delete(key);
+      this.#forgetInTime(key, error instanceof ConnectionError ? error.code : undefined);
       // A hop further out has already been named.
       if (!(error instanceof ConnectionError) || error.code === 'jump-failed') throw error;
       throw new ConnectionError(
@@ -63,7 +67,21 @@ export class Bastions<Bastion> {
       );
     });
     this.#open.set(key, opening);
+    opening.then(
+      () => this.#refusals.set(key, 0),
+      () => undefined,
+    );
     return opening;
+  }
+
+  #forgetInTime(key: string, code: ConnectionErrorCode | undefined): void {
+    const refusals = this.#refusals.get(key);
+    if (code === undefined || !LASTING.has(code)) {
+      this.#open.delete(key);
+    } else if (code === 'login-refused' && refusals !== undefined) {
+      this.#refusals.set(key, refusals + 1);
+      setTimeout(() => this.#open.delete(key), FIRST_REFUSAL_MS * 2 ** refusals).unref();
+    }
   }
 }
 
