@@ -23,8 +23,9 @@ export interface Undoing {
   readonly hosts: ReadonlyMap<InventoryHost, readonly StepResult[]>;
 }
 
-/** The functions whose every change is to a file, and those that change nothing. */
-const UNDONE = /^(?:file|ini|archive|host|ssh_auth)\./;
+/** The functions whose every change is to a file, those that also run commands, and those that change nothing. */
+const UNDONE = /^(?:file|ini|archive|host|alias|timezone|ssh_auth|ssh_known_hosts)\./;
+const PARTLY_UNDONE = /^(?:sysctl|mount|locale|pkgrepo)\./;
 const HARMLESS = /^(?:test|http)\./;
 const REACTIONS = new Set(['restarted', 'reloaded']);
 
@@ -53,10 +54,12 @@ export function undo(
       async work(host, session) {
         const notice = (message: string): void => emit({ type: 'host-notice', host: host.name, message });
         const steps = (hosts.get(host) ?? []).filter(hasChanged);
-        for (const { id, function: name, comment } of steps.filter(isBeyondUndoing))
-          notice(`Cannot undo ${id} (${name}): ${comment.split('\n', 1).join('')}`);
+        for (const { id, function: name, comment } of steps.filter(isBeyondUndoing)) {
+          const part = PARTLY_UNDONE.test(name) ? ', apart from its files' : '';
+          notice(`Cannot undo ${id} (${name})${part}: ${comment.split('\n', 1).join('')}`);
+        }
         const kept = await session.errand((errands) => errands.kept(undone));
-        if (!kept && steps.some((step) => UNDONE.test(step.function))) {
+        if (!kept && steps.some(hasSurelyKept)) {
           const message = `The host keeps no copies from job ${undone}. They have been pruned, or "state_dir" or the login has changed.`;
           return { status: 'failed', error: { code: 'nothing-kept', message } };
         }
@@ -79,10 +82,20 @@ export function undo(
   });
 }
 
-export const hasChanged = ({ status, changes }: StepResult): boolean =>
-  status === 'changed' || (status === 'failed' && Object.keys(changes).length > 0);
+/** Whether the step has changed its host, or may have. */
+export const hasChanged = ({ status, changes, comment }: StepResult): boolean =>
+  status === 'changed' ||
+  (status === 'failed' && (Object.keys(changes).length > 0 || comment.includes('outcome unknown')));
 
-function isBeyondUndoing({ function: name, changes }: StepResult): boolean {
+/** A file's times are not kept. */
+const isUndone = ({ function: name, changes }: StepResult): boolean =>
+  UNDONE.test(name) && !('touched' in changes);
+
+const hasSurelyKept = (step: StepResult): boolean =>
+  isUndone(step) && (step.status === 'changed' || Object.keys(step.changes).length > 0);
+
+function isBeyondUndoing(step: StepResult): boolean {
+  const { function: name, changes } = step;
   const onlyReacted = name.startsWith('service.') && Object.keys(changes).every((key) => REACTIONS.has(key));
-  return !UNDONE.test(name) && !HARMLESS.test(name) && !onlyReacted;
+  return !isUndone(step) && !HARMLESS.test(name) && !onlyReacted;
 }

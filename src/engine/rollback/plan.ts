@@ -21,7 +21,15 @@ const NO_REQUISITES: Step['requisites'] = {
 function restorations(kept: readonly Kept[], force: boolean): Restoration[] {
   const byPath = new Map<string, Kept[]>();
   for (const each of kept) byPath.set(each.after.path, [...(byPath.get(each.after.path) ?? []), each]);
-  return [...byPath].map(([path, history]) => ({ path, history, force })).reverse();
+  // A move is logged as its source, and then its destination.
+  const origins = new Map(
+    kept.flatMap(({ after }, index) =>
+      after.type === 'moved' ? [[after.path, kept[index - 1]] as const] : [],
+    ),
+  );
+  return [...byPath]
+    .map(([path, history]) => ({ path, history, origin: origins.get(path), force }))
+    .reverse();
 }
 
 const stepFor = (args: Restoration): Step => ({

@@ -12,11 +12,13 @@ export interface Restoration {
   readonly path: string;
   /** All that the job did to the path, in order. */
   readonly history: readonly Kept[];
+  /** What the job moved to the path, if anything. */
+  readonly origin: Kept | undefined;
   readonly force: boolean;
 }
 
 type Before = NonNullable<Kept['before']>;
-type Found = { readonly entry: FileEntry | null; readonly sha256: string | null };
+type Found = { readonly path: string; readonly entry: FileEntry | null; readonly sha256: string | null };
 
 /** Puts one path back as it was before a job. No state file can name it. */
 export const restore = defineState({
@@ -24,13 +26,14 @@ export const restore = defineState({
   summary: 'A path is as it was before a job changed it.',
   platforms: ['posix', 'windows'],
   schema: z.strictObject({ name: z.string() }),
-  async check({ path, history, force }: Restoration, host): Promise<Verdict> {
+  async check({ path, history, origin, force }: Restoration, host): Promise<Verdict> {
     const before = history[0]?.before ?? null;
     const replaced = history.find(({ after }) => after.type !== 'same' && after.type !== 'directory');
     const copy = before ? replaced?.copy : undefined;
-    const [now, old] = await Promise.all([
+    const [now, old, moved] = await Promise.all([
       look(host, path),
       copy === undefined ? undefined : look(host, copy),
+      origin?.copy === undefined ? undefined : look(host, origin.copy),
     ]);
     // A directory is moved back, so its copy is gone afterwards.
     const wasMovedBack =
@@ -42,7 +45,11 @@ export const restore = defineState({
         : !now.entry
     )
       return right('it is as it was before the job');
-    if (!force && !outcomesOf(history).some((outcome) => isLike(now, outcome)))
+    if (origin && !moved?.entry && now.entry && now.entry.type !== 'directory')
+      return cannot(
+        `It was moved here from ${origin.after.path}, and the host has no other copy. Move it back.`,
+      );
+    if (!force && !outcomesOf(history).some((outcome) => isLike(now, outcome, moved)))
       return cannot('It has changed since the job, and was left alone. --force puts it back all the same.');
 
     if (!before) return removal(path, now);
@@ -51,13 +58,13 @@ export const restore = defineState({
       return cannot(
         'The host has no copy of what was there: it was too large to keep, or the disk was full.',
       );
-    return replacement(path, now, { ...old, copy, before });
+    return replacement(path, now, { ...old, before });
   },
 });
 
 async function look(host: Host, path: string): Promise<Found> {
-  const { entry } = await host.locate(path, { follow: false });
-  return { entry, sha256: entry?.type === 'file' ? (await host.hash(path)).sha256 : null };
+  const { entry, path: real } = await host.locate(path, { follow: false });
+  return { path: real, entry, sha256: entry?.type === 'file' ? (await host.hash(path)).sha256 : null };
 }
 
 const isSameContent = (one: Found, other: Found): boolean =>
@@ -77,9 +84,11 @@ function outcomesOf(history: readonly Kept[]): Trace[] {
   return outcomes;
 }
 
-function isLike({ entry, sha256 }: Found, outcome: Trace): boolean {
+function isLike(now: Found, outcome: Trace, moved: Found | undefined): boolean {
+  const { entry, sha256 } = now;
   if (!entry || outcome.type === 'absent') return !entry && outcome.type === 'absent';
-  if (outcome.type === 'moved') return true;
+  // A directory is only ever removed if it is empty.
+  if (outcome.type === 'moved') return entry.type === 'directory' || (!!moved && isSameContent(now, moved));
   const isSame =
     entry.type === outcome.type && sha256 === (outcome.sha256 ?? null) && entry.target === outcome.target;
   return (outcome.type === 'same' || isSame) && hasAttributes(entry, outcome);
@@ -122,7 +131,7 @@ function attributeChange(path: string, entry: FileEntry, before: Before): Change
   return change({ todo: `put back its ${what}`, done: `put back its ${what}`, changes, operations });
 }
 
-function replacement(path: string, now: Found, old: Found & { copy: string; before: Before }): Change {
+function replacement(path: string, now: Found, old: Found & { before: Before }): Change {
   const { type, mode, uid, gid } = old.before;
   const inTheWay = now.entry && (now.entry.type !== type || type === 'directory');
   const operations: Operation[] = inTheWay
@@ -130,7 +139,7 @@ function replacement(path: string, now: Found, old: Found & { copy: string; befo
     : [];
   if (type === 'file') {
     const kept = inTheWay ? null : now.entry;
-    const content = onHost(old.copy, old.entry?.size ?? 0, old.sha256 ?? '');
+    const content = onHost(old.path, old.entry?.size ?? 0, old.sha256 ?? '');
     const basedOn = kept ? now.sha256 : null;
     operations.push({
       kind: 'write',
@@ -146,7 +155,7 @@ function replacement(path: string, now: Found, old: Found & { copy: string; befo
     operations.push({ kind: 'symlink', path, target: old.entry?.target ?? '', uid, gid });
   } else {
     operations.push(
-      { kind: 'rename', path: old.copy, to: path },
+      { kind: 'rename', path: old.path, to: path },
       { kind: 'set-attributes', path, mode, uid, gid },
     );
   }

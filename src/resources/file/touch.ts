@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { contentOf } from '../../platform/content.js';
 import { hostPath } from '../arguments.js';
 import { defineState } from '../state.js';
 import { change, failed, failureOf, succeeded, type Changes } from '../verdict.js';
@@ -23,11 +24,24 @@ export const fileTouch = defineState({
     const found = await host.locate(name, { follow: true });
     const changes: Changes = found.entry ? { touched: found.path } : { file: { old: null, new: found.path } };
     const done = found.entry ? 'touched the file' : 'created the file';
+    // Not left to a command, so that a rollback or a revert knows of the new file.
+    const mode = 0o666 & ~host.identity.umask;
+    const creation = {
+      kind: 'write',
+      path: found.path,
+      content: contentOf(''),
+      mode,
+      basedOn: null,
+    } as const;
     return change({
       todo: found.entry ? 'touch the file' : 'create the file',
       done,
       changes,
-      operations: [...parentOperations(found, allowed, {}), ...host.touching(found.path, { atime, mtime })],
+      operations: [
+        ...parentOperations(found, allowed, {}),
+        ...(found.entry ? [] : [creation]),
+        ...host.touching(found.path, { atime, mtime }),
+      ],
       after(_, results) {
         const trouble = failureOf(results);
         return Promise.resolve(
