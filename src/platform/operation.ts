@@ -91,7 +91,7 @@ export type OperationResult =
       readonly output?: CommandOutput;
       /** Its time ran out, and it is left to finish. */
       readonly running?: boolean;
-      /** The host rebooted, and nothing tells how far it came. */
+      /** The host rebooted or lost its journal, and nothing tells how far it came. */
       readonly unknown?: boolean;
     }
   /** The file is not the one that the write was based on. Nothing was written. */

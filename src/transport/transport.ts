@@ -113,6 +113,8 @@ export class ConnectionError extends Error {
   override readonly name = 'ConnectionError';
   /** What was open has ended, and a new login might go on. */
   readonly isLoss: boolean;
+  /** No wait mends it, or another try would do harm. */
+  readonly isFinal: boolean;
 
   constructor(
     readonly code: ConnectionErrorCode,
@@ -120,5 +122,6 @@ export class ConnectionError extends Error {
   ) {
     super(message);
     this.isLoss = code === 'connection-lost';
+    this.isFinal = code.startsWith('host-key');
   }
 }

@@ -33,6 +33,14 @@ test('of many runs that start together, one works at a time', async () => {
   expect(stage.count('many')).toBe(5);
 });
 
+test('a run does not lock itself out of a machine that it has under two names', async () => {
+  const { project } = stageOn(host);
+  project.writeInventory({ web1: host, web2: host });
+  const meet = `${counted('twin')}; until [ $(wc -l </srv/twin.count) = 2 ]; do sleep 0.1; done`;
+  project.write('states/main.yaml', JSON.stringify({ meet: run(meet, { timeout: '30s' }) }));
+  expect([(await project.tssh(['apply', '*'])).code, stage.count('twin')]).toEqual([0, 2]);
+});
+
 test('a daemon that a step starts does not keep the lock', async () => {
   await stage.apply({ daemon: run('tail -f /dev/null & echo $! >/srv/daemon') });
   expect((await other.apply({})).code).toBe(0);

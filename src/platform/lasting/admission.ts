@@ -35,7 +35,8 @@ export async function admit(link: Link, { job, stopOpening, onActivity }: Sessio
     const { hold, holder } = link.ledger;
     if (hold && !despiteHold)
       throw new LockedError('held', `The host is ${describeHold(hold)}\n"tssh release" ends the hold.`);
-    if (!holder) break;
+    // One machine may be in a run under several names.
+    if (!holder || holder.job === job.id) break;
     const name = describeHolder(holder);
     if (performance.now() >= deadline) {
       const advice =

@@ -98,7 +98,7 @@ export class Line {
       this.epoch++;
       readmit(link, this.options);
     } catch (error) {
-      if (!(error instanceof ConnectionError) || error.code.startsWith('host-key')) throw this.end(error);
+      if (!(error instanceof ConnectionError) || error.isFinal) throw this.end(error);
       const message = `${said}\nIt could not be restored in ${windowMs / 1000} s: ${error.message}`;
       throw this.end(new ConnectionError('connection-lost', message));
     } finally {

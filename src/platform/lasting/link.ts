@@ -16,6 +16,8 @@ export interface Chores {
 export interface Attempt {
   /** The first operation's id. The others count up from it. */
   readonly firstId: number;
+  /** Tells this session's ids from those of the job's other sessions on the host. Letters and digits. */
+  readonly tag: string;
   /** When a lost shell may have had the request: the last operation that any shell began, or 0. */
   readonly begun?: number;
   /** How many bytes of each command's streams `onOutput` has had, by `out.ID` and `err.ID`. */
@@ -64,6 +66,8 @@ export interface Link {
   readonly begun: number;
   /** On resuming: another run, or `tssh unlock`, has had the host since. */
   readonly ousted: boolean;
+  /** On resuming: the session's files are gone, so nothing tells what was begun. */
+  readonly wiped?: boolean;
   readonly errands: Errands;
   /** Tries for the lock again. */
   knock(): Promise<void>;

@@ -1,4 +1,5 @@
 import { ConnectionError } from '../../transport/transport.js';
+import { HostError } from '../probe.js';
 import type { Link } from './link.js';
 import { pause } from './pause.js';
 
@@ -33,10 +34,10 @@ export async function redial(
     } catch (error) {
       signal?.throwIfAborted();
       if (overdue?.aborted) throw last ?? new ConnectionError('connect-timeout', 'The host did not answer.');
-      // No wait mends a host key.
-      if (!(error instanceof ConnectionError) || error.code.startsWith('host-key') || left() <= 0)
-        throw error;
-      last = error;
+      // The host was usable before. Half-way through an upgrade or a boot, it may lack a tool or a mount.
+      const failure = error instanceof HostError ? new ConnectionError('shell-failed', error.message) : error;
+      if (!(failure instanceof ConnectionError) || failure.isFinal || left() <= 0) throw failure;
+      last = failure;
     }
     const ms = REFUSALS.has(last.code)
       ? Math.min(FIRST_PAUSE_AFTER_REFUSAL_MS * 2 ** refusals++, LONGEST_PAUSE_AFTER_REFUSAL_MS)

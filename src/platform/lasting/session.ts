@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Facts } from '../facts.js';
 import type { Ledger, Note } from '../ledger.js';
 import type { Command, OperationResult } from '../operation.js';
@@ -17,11 +18,13 @@ const GUARDED_BEAT_MS = 400;
 /** What a host may need, past a sentinel's time, to revert and let us in again. */
 const REVERTING_MS = 60_000;
 
-const REBOOTED: OperationResult = {
-  status: 'failed',
-  reason: 'outcome unknown: the host rebooted while this step ran',
-  unknown: true,
-};
+/** The result of operations that were sent on a lost link, if the new one cannot know how far they came. */
+function unknownOutcome(link: Link, sentOn: Link): OperationResult | undefined {
+  const rebooted = link.boot !== sentOn.boot;
+  if (!rebooted && (link === sentOn || !link.wiped)) return undefined;
+  const cause = rebooted ? 'the host rebooted' : 'the state folder was removed';
+  return { status: 'failed', reason: `outcome unknown: ${cause} while this step ran`, unknown: true };
+}
 
 /** Logs in, and takes the lock if the options ask for it. */
 export async function openSession(dial: Dial, options: SessionOptions): Promise<Session> {
@@ -40,6 +43,7 @@ class LastingSession implements Session {
   readonly ledger: Ledger;
   private readonly line: Line;
   private nextId = 1;
+  private readonly tag = randomBytes(4).toString('hex');
   private chores: { settle: string[]; forget: number[]; sweep: string[] } = {
     settle: [],
     forget: [],
@@ -83,10 +87,16 @@ class LastingSession implements Session {
     const changing = operations.length > 0;
     if (changing && !this.options.job) throw new Error('This session may only read.');
     if (intent?.guard) this.pace(intent.guard);
-    const attempt: Attempt = { firstId: this.nextId, sent: new Map(), chores: this.takeChores() };
+    const chores = this.takeChores(intent?.owe);
+    const attempt: Attempt = { firstId: this.nextId, tag: this.tag, sent: new Map(), chores };
     this.nextId += operations.length;
-    const send = (link: Link, sentOn: Link, sent: Request): Promise<Reply> =>
-      link.exchange(sent, link === sentOn ? attempt : { ...attempt, begun: link.begun });
+    let begun = 0;
+    const send = (link: Link, sentOn: Link, sent: Request): Promise<Reply> => {
+      if (link === sentOn) return link.exchange(sent, attempt);
+      // A shell that was lost as it read an earlier command's journal again has noted that one last.
+      begun = Math.max(begun, link.begun);
+      return link.exchange(sent, { ...attempt, begun });
+    };
     const onlyProbes: Request = { operations: [], batches };
 
     let reply: Reply;
@@ -96,13 +106,13 @@ class LastingSession implements Session {
       const result = await reboot(this.line, order, { ...this.options, limitMs: request.limitMs });
       reply = { ...(await this.persist((link) => send(link, link, onlyProbes))), results: [result] };
     } else {
-      reply = await this.persist(
-        async (link, sentOn) =>
-          changing && link.boot !== sentOn.boot
-            ? { ...(await send(link, link, onlyProbes)), results: [REBOOTED] }
-            : send(link, sentOn, request),
-        { changing },
-      );
+      let unknown: OperationResult | undefined;
+      const work = async (link: Link, sentOn: Link): Promise<Reply> => {
+        if (changing) unknown ??= unknownOutcome(link, sentOn);
+        if (!unknown) return send(link, sentOn, request);
+        return { ...(await send(link, link, onlyProbes)), results: [unknown] };
+      };
+      reply = await this.persist(work, { changing });
     }
     for (const [index, operation] of operations.entries()) {
       const result = reply.results[index];
@@ -187,8 +197,10 @@ class LastingSession implements Session {
     return this.line.persist(work, { ...persistence, patienceMs });
   }
 
-  private takeChores(): Chores {
-    const { chores } = this;
+  /** A note that is owed anew is not removed first: after a loss, only the removal might be repeated. */
+  private takeChores(owed: readonly Note[] = []): Chores {
+    const settle = this.chores.settle.filter((key) => !owed.some((note) => note.key === key));
+    const chores = { ...this.chores, settle };
     this.chores = { settle: [], forget: [], sweep: [] };
     return chores;
   }

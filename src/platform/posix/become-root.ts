@@ -67,20 +67,27 @@ function answerPrompt(
   });
 }
 
+/** A few more tries with it could lock the account. */
+class WrongPassword extends ConnectionError {
+  override readonly isFinal = true;
+}
+
 const wrongPassword = (wasSent: boolean): ConnectionError =>
-  new ConnectionError(
+  new WrongPassword(
     'sudo-refused',
     wasSent
       ? 'sudo did not accept the password, which was tried once. Check sudo_password.'
       : 'sudo cannot take a password with a line end in it. Check sudo_password.',
   );
 
+const INCORRECT = /incorrect password/;
+
 const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [
     /must have a tty/,
     'Its sudoers file has "requiretty". Turn that off for this user: Defaults:USER !requiretty',
   ],
-  [/incorrect password/, 'Check sudo_password.'],
+  [INCORRECT, 'Check sudo_password.'],
   [
     /password is required|interactive authentication/,
     'Set sudo_password in the inventory, or pass --ask-sudo-password.',
@@ -93,7 +100,8 @@ export function rootRefused(stderr: string, exitCode: number | null): Connection
   const remedy =
     REMEDIES.find(([words]) => words.test(stderr))?.[1] ??
     'Allow this user to run sh through sudo (without requiretty), or set "sudo: false".';
-  return new ConnectionError(
+  const Refusal = INCORRECT.test(stderr) ? WrongPassword : ConnectionError;
+  return new Refusal(
     'sudo-refused',
     `sudo gave no root shell: ${stderr || `exit ${String(exitCode)}`}\n${remedy}`,
   );

@@ -19,11 +19,18 @@ export interface Greeting {
   readonly ledger: Ledger;
   readonly begun: number;
   readonly ousted: boolean;
+  readonly wiped: boolean;
+}
+
+export interface Place {
+  readonly name: string;
+  /** Where the session's first shell found the state folder. A step may since have made another the default. */
+  readonly folder: string | undefined;
 }
 
 export async function greet(
   shell: Shell,
-  name: string,
+  { name, folder: known }: Place,
   entry: Entry,
   options: SessionOptions,
 ): Promise<Greeting> {
@@ -31,7 +38,7 @@ export async function greet(
   const lines = [`t_mark=${shell.mark}`, READING, 'tssh_mark 0', 'tssh_facts', 'tssh_mark 0'];
   const enters = job !== undefined && entry !== 'witness';
   if (job ?? peek) {
-    const stateDir = quote((job ?? peek)?.stateDir ?? '');
+    const stateDir = quote(known ?? (job ?? peek)?.stateDir ?? '');
     lines.push(
       FINDING,
       enters ? ENTERING : '',
@@ -50,14 +57,15 @@ export async function greet(
   if (found) requireDone(found);
   if (folder && recognised?.word !== '0') throw unknownFormat(folder, format);
   const arrived = enters ? requireDone(rest.shift()) : undefined;
-  const [ousted = '', begun = ''] = arrived?.fields.map(String) ?? [];
+  const [fate = '', begun = ''] = arrived?.fields.map(String) ?? [];
   const ledger = rest[0] ? ledgerOf(rest[0]) : { owed: [], leftovers: [] };
-  return { facts, identity, boot, folder, ledger, begun: Number(begun) || 0, ousted: ousted === 'ousted' };
+  const progress = { begun: Number(begun) || 0, ousted: fate === 'ousted', wiped: fate === 'wiped' };
+  return { facts, identity, boot, folder, ledger, ...progress };
 }
 
 function entering(job: NonNullable<SessionOptions['job']>, entry: Entry): string {
   const arrive = `tssh_arrive ${Math.ceil(silenceOf(job) / 1000)} 2>&1`;
-  const enter = entry === 'resume' ? `tssh_end_shells "$t_me"\n${arrive} && tssh_tell_progress` : arrive;
+  const enter = entry === 'resume' ? `tssh_take_over\n${arrive} && tssh_tell_progress` : arrive;
   return `if ${enter}; then\ntssh_mark 0\n${knocking(job, entry)}\nelse tssh_mark 1; fi`;
 }
 

@@ -26,6 +26,7 @@ export class PosixLink implements Link {
   readonly boot: string;
   readonly begun: number;
   readonly ousted: boolean;
+  readonly wiped: boolean;
   readonly errands: Errands;
   ledger: Ledger;
   /** Set when the shell has a place in the state folder. */
@@ -41,7 +42,7 @@ export class PosixLink implements Link {
     private readonly options: SessionOptions,
   ) {
     ({ facts: this.facts, identity: this.identity, boot: this.boot } = greeting);
-    ({ begun: this.begun, ousted: this.ousted, ledger: this.ledger } = greeting);
+    ({ begun: this.begun, ousted: this.ousted, wiped: this.wiped, ledger: this.ledger } = greeting);
     this.job = entry === 'witness' ? undefined : options.job;
     const request = (lines: readonly string[]): Promise<Part[]> => this.request(lines);
     this.errands = errandsOf({ host: options.name, folder: greeting.folder, load: this.load, request });

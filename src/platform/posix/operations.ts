@@ -18,7 +18,7 @@ export async function scriptOf(
   index: number,
   sending: Sending,
 ): Promise<OperationScript> {
-  const { firstId, begun = 0 } = sending.attempt;
+  const { firstId, tag, begun = 0 } = sending.attempt;
   const { intent } = sending.request;
   const id = firstId + index;
   // A later operation was begun, so this one succeeded. A command's journal is read again.
@@ -28,7 +28,7 @@ export async function scriptOf(
   const calls = intent && index === 0 ? [...owing(intent.owe ?? []), ...arming(intent)] : [];
   if (intent && operation.kind === 'run') calls.push(...rehearsing(operation, id, intent, sending.login));
   else if (intent && operation.kind !== 'run')
-    calls.push(...(await keeping(operation, id, intent, setting.again)));
+    calls.push(...(await keeping(operation, intent, { id, tag, again: setting.again })));
   const { text, upload } = await callOf(operation, setting);
   return { text: `tssh_op() {\n${[...calls, text].join(' &&\n')}\n}\ntssh_do ${id}`, upload };
 }

@@ -54,8 +54,12 @@ function refusalOf(operation: Operation, intent: Intent | undefined): string | u
   return flaw && `The path ${path} ${flaw}.`;
 }
 
-async function keeping(operation: FileOperation, intent: Intent, { id, again }: Setting): Promise<string[]> {
-  return (await keepingOf(operation, id, intent)).map(({ copy, wanted, trace }) => {
+async function keeping(
+  operation: FileOperation,
+  intent: Intent,
+  { id, attempt, again }: Setting,
+): Promise<string[]> {
+  return (await keepingOf(operation, { id, tag: attempt.tag }, intent)).map(({ copy, wanted, trace }) => {
     const record = JSON.stringify({ ...trace, mode: undefined, uid: undefined, gid: undefined });
     return call('Save-Old', copy, trace.path, wanted, record, again);
   });

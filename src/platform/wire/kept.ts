@@ -24,10 +24,15 @@ export interface Keeping {
 }
 
 /** What a host is to keep before it carries out the operation with this id. */
-export async function keepingOf(operation: FileOperation, id: number, intent: Intent): Promise<Keeping[]> {
+export async function keepingOf(
+  operation: FileOperation,
+  { id, tag }: { readonly id: number; readonly tag: string },
+  intent: Intent,
+): Promise<Keeping[]> {
   const owes = (intent.owe ?? []).map(({ key, step = '' }) => ({ key, step }));
   return (await tracesOf(operation, owes)).map((trace, index) => ({
-    copy: `${id}${'b'.repeat(index)}`,
+    // A step that is delegated to a host of the run has another session there, and the same folder.
+    copy: `${id}${'b'.repeat(index)}_${tag}`,
     wanted: ['same', 'directory'].includes(trace.type) ? 'attributes' : 'all',
     trace,
   }));

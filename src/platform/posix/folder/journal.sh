@@ -114,7 +114,9 @@ tssh_follow() {
 tssh_relay() {
   t_sent=$2
   [ -s "$t_journal.$1" ] || return 0
-  t_size=$(($(wc -c <"$t_journal.$1")))
+  # The command may be replacing wc.
+  t_size=$(wc -c <"$t_journal.$1") || return 0
+  t_size=$((t_size))
   if [ "$t_live" != all ] && [ "$((t_size - t_sent))" -gt "$t_live" ]; then t_sent=$((t_size - t_live)); fi
   while [ "$t_sent" -lt "$t_size" ]; do
     t_piece=$((t_size - t_sent > 4194304 ? 4194304 : t_size - t_sent))

@@ -107,9 +107,19 @@ tssh_leave() {
 
 tssh_is_ousted() { [ -e "$t_state/ousted/${t_me##*/}" ]; }
 
-# Two fields for a session that resumes: whether another has had the host, and the last operation begun.
+# For a session that resumes, before it arrives again.
+tssh_take_over() {
+  t_fate=wiped
+  [ ! -e "$t_me.beat" ] || t_fate=
+  tssh_end_shells "$t_me"
+}
+
+# Two fields: what has befallen the session, and the last operation begun. An upgrade may have taken tail away.
 tssh_tell_progress() {
-  if tssh_is_ousted; then printf ousted; fi
+  if tssh_is_ousted; then t_fate=ousted; fi
+  printf '%s' "$t_fate"
   tssh_field
-  [ ! -s "$t_job/begun" ] || tail -n 1 "$t_job/begun"
+  t_begun=
+  [ ! -s "$t_job/begun" ] || while read -r t_line; do t_begun=$t_line; done <"$t_job/begun"
+  printf '%s' "$t_begun"
 }

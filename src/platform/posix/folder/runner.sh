@@ -10,7 +10,7 @@ trap : HUP PIPE
 tssh_sign "job~$id" || exit
 # An exclusive create is what keeps a command from running twice.
 set -C
-true >"$id.claim" || exit 0
+true >"$id.claim" || { true >|"$id.$t_shell.script" && exit 0; } || exit
 set +C
 
 if [ "$limit" != 0 ]; then
@@ -39,9 +39,8 @@ status=$?
 if [ "$limit" != 0 ]; then
   if [ -e "$id.late" ]; then wait "$watchdog"; else kill "$watchdog" && kill -s TERM -- "-$watchdog"; fi
 fi
-# The command may have filled the disk, and its status matters more than its script.
-echo "$status" >"$id.status" || { rm -f "$id.$t_shell.script" && echo "$status" >"$id.status"; }
+# The command's text may hold a secret, and on a full disk its room is needed for the status.
+true >"$id.$t_shell.script"
+echo "$status" >"$id.status"
 echo over
-# If nobody is left to read the journal, the command's text must not stay.
-if ! tssh_born "$t_shell"; then rm -f "$id.$t_shell.script"; fi
 exit 0

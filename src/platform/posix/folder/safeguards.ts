@@ -26,11 +26,10 @@ export const arming = ({ guard, step }: Intent): string[] =>
 
 export async function keeping(
   operation: FileOperation,
-  id: number,
   intent: Intent,
-  again: boolean,
+  { id, tag, again }: { readonly id: number; readonly tag: string; readonly again: boolean },
 ): Promise<string[]> {
-  return (await keepingOf(operation, id, intent)).flatMap(({ copy, wanted, trace }, index) => {
+  return (await keepingOf(operation, { id, tag }, intent)).flatMap(({ copy, wanted, trace }, index) => {
     const place = [paths.dirname(trace.path), paths.basename(trace.path) || '.'];
     const call = quoteAll([copy, ...place, wanted, String(LIMITS.hostFileBytes), JSON.stringify(trace)]);
     const keep = `${again ? 'tssh_keep_again' : 'tssh_keep'} ${call}`;

@@ -51,7 +51,9 @@ revert() {
 }
 
 trap : HUP PIPE
-trap 'kill $! 2>/dev/null; revert' TERM
+# Not reverting in the trap itself, where a bare "exit" would give the signal's status.
+told=
+trap 'told=1; kill $! 2>/dev/null' TERM
 tssh_sign "job~$name" || exit
 [ -z "${2-}" ] || revert
 (set -C && true >"$name/claim") 2>/dev/null || exit 0
@@ -59,7 +61,7 @@ echo armed
 exec >/dev/null
 
 t_quiet=0 t_heard=''
-while [ "$t_quiet" -lt "$patience" ]; do
+while [ -z "$told" ] && [ "$t_quiet" -lt "$patience" ]; do
   sleep 1 &
   wait $! || continue
   if tssh_lives "$t_me~shell"; then
