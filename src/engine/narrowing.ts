@@ -3,8 +3,8 @@ import type { Plan, RequisiteKind, Step } from '../compile/plan.js';
 import type { InventoryHost } from '../inventory/index.js';
 import { didYouMean } from '../source/nearest.js';
 import { InputError } from '../source/problem.js';
-import { triggersOf } from './debts.js';
 import type { Failure } from './events.js';
+import { chainFrom } from './sentinels.js';
 
 /** Cuts plans down to the steps that `--only` names. An id need not be in every host's plan, but must be in one. */
 export class Narrowing {
@@ -70,7 +70,7 @@ function withRequisites(plan: Plan, isWanted: (step: Step) => boolean): Set<numb
     for (const target of Object.values(plan[index]?.requisites ?? {}).flat()) kept.add(target);
     // Left out, a reaction would be owed to a later run, where nothing would revert a lock-out.
     if (plan[index]?.revertMs === undefined) continue;
-    for (const [at, step] of plan.entries()) if (triggersOf(step).includes(index)) kept.add(at);
+    for (const at of chainFrom(plan, index).reactors) kept.add(at);
   }
   return kept;
 }

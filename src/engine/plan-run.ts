@@ -4,7 +4,7 @@ import { identityOf, triggersOf, type Debts } from './debts.js';
 import type { Emit, StepStatus } from './events.js';
 import { examine } from './examine.js';
 import { isFatal, type Fatal } from './interruption.js';
-import { neighboursOf, runTogether } from './joining.js';
+import { Joiner } from './joining.js';
 import { LookAhead } from './look-ahead.js';
 import { labelOf, PlanRecord } from './plan-record.js';
 import { isChangeComing } from './prereq.js';
@@ -54,9 +54,7 @@ class PlanRun {
   private readonly lookAhead: LookAhead;
   private readonly sentinels: Sentinels;
   private readonly here: StepSetting;
-  /** The conclusions of coming steps that have shared an earlier one's change. */
-  private joined = new Map<Step, Conclusion>();
-  private joinedUntil = 0;
+  private readonly joiner: Joiner;
   private fatal: Fatal | undefined;
   private halt: string | undefined;
 
@@ -69,6 +67,7 @@ class PlanRun {
     this.lookAhead = new LookAhead(plan, bench);
     this.sentinels = new Sentinels(plan);
     this.here = { bench, stop, check: (step) => this.lookAhead.examine(step) };
+    this.joiner = new Joiner(plan, this.record.results, this.here);
   }
 
   async run(): Promise<PlanEnd> {
@@ -109,9 +108,9 @@ class PlanRun {
         : stoppedByRequisites(step, results, owed);
     const run: Run = async (where, turn) => {
       await this.lookAhead.reach(index);
-      if (!(await isChangeComing(step, this.plan, results, this.setting.bench)))
+      if (!(await isChangeComing(step, this.plan, results, this.setting)))
         return { conclusion: conclude('ok', 'no "prereq" target is about to change'), held: true };
-      const shared = where === this.here ? await this.join(step, index, turn) : undefined;
+      const shared = where === this.here ? await this.joiner.join(step, index, turn) : undefined;
       return shared ?? runStep(step, (paysNow && reacts) || anyChanged(watch, results), where);
     };
     const { conclusion, held } = await this.take(
@@ -137,6 +136,7 @@ class PlanRun {
       const run: Run = (where) => runReaction(step, where);
       const label = { ...labelOf(step), id: `listener_${step.id}` };
       const { status } = (await this.take(step, label, pays ? this.paying(step, run) : run)).conclusion;
+      this.sentinels.listened(step, results.at(-1));
       if (status === 'failed' || status === 'skipped') return;
     }
     if (allWell) debts.settle(step);
@@ -160,13 +160,10 @@ class PlanRun {
 
   private async take(step: Step, label: StepLabel, run: Run, preempted?: Conclusion): Promise<StepEnd> {
     if (this.setting.stop?.aborted) this.halt ??= 'the run was interrupted';
-    const shared = this.joined.get(step);
-    this.joined.delete(step);
     const stopped = this.halt === undefined ? preempted : conclude('skipped', this.halt);
-    let end: StepEnd;
-    if (shared) end = { conclusion: shared };
-    else if (stopped) end = { conclusion: stopped, held: true };
-    else end = await this.attempt(step, label, run);
+    const end: StepEnd =
+      this.joiner.take(step) ??
+      (stopped ? { conclusion: stopped, held: true } : await this.attempt(step, label, run));
     if (end.conclusion.status === 'failed' && step.failhard)
       this.halt ??= `${step.id} (${step.function}) failed, with "failhard"`;
     this.record.finish(label, end.conclusion);
@@ -182,6 +179,7 @@ class PlanRun {
       bench,
       debts,
       guards: () => ({ guard: this.sentinels.post(index), reactsFor: this.sentinels.watching(step) }),
+      isLast: index >= this.plan.length,
       onOutput: liveOutput ? (stream, text) => this.record.output(stream, text) : undefined,
     });
     const at = (elsewhere?: Workbench): Promise<StepEnd> => {
@@ -205,29 +203,11 @@ class PlanRun {
     }
   }
 
-  private async join(step: Step, index: number, turn: Turn): Promise<StepEnd | undefined> {
-    if (!step.definition.join || this.setting.bench.mode.dryRun || index < this.joinedUntil) return undefined;
-    const { steps, end } = await neighboursOf(this.plan, index, this.record.results, this.here);
-    if (steps.length === 0) this.joinedUntil = end;
-    if (steps.length < 2 || steps[0] !== step) return undefined;
-    this.joinedUntil = end;
-    turn.actFor(steps);
-    this.joined = await runTogether(steps, this.here);
-    turn.actFor([step]);
-    for (const other of steps.slice(1)) await turn.end(this.joined.get(other) ?? conclude('ok', ''), other);
-    const conclusion = this.joined.get(step);
-    this.joined.delete(step);
-    return conclusion && { conclusion };
-  }
-
   private async judgeDue(index: number): Promise<void> {
     const { bench } = this.setting;
     for (const sentinel of this.sentinels.takeDue(index)) {
-      const setting = {
-        results: this.record.results.slice(0, this.plan.length),
-        cutShort: this.halt !== undefined,
-      };
-      const comment = await judge(sentinel, bench.session, setting).catch((error: unknown) => {
+      const doubt = this.sentinels.doubtAbout(sentinel, this.record.results);
+      const comment = await judge(sentinel, bench.session, doubt).catch((error: unknown) => {
         if (isFatal(error)) this.cutShort(error);
         return `The change could not be confirmed, so the host reverts it by itself: ${(error as Error).message}`;
       });

@@ -1,4 +1,5 @@
 import type { Plan, Step } from '../compile/plan.js';
+import type { Debts } from './debts.js';
 import { examine } from './examine.js';
 import { heldBack } from './guards.js';
 import { isFatal } from './interruption.js';
@@ -10,10 +11,12 @@ export async function isChangeComing(
   step: Step,
   plan: Plan,
   results: Results,
-  bench: Workbench,
+  setting: { readonly bench: Workbench; readonly debts: Debts },
 ): Promise<boolean> {
+  const { bench, debts } = setting;
   async function wouldChange(target: Step): Promise<boolean> {
-    if (stoppedByRequisites(target, results) || !(await isChangeComing(target, plan, results, bench)))
+    const owed = debts.inheritedBy(target) !== undefined;
+    if (stoppedByRequisites(target, results, owed) || !(await isChangeComing(target, plan, results, setting)))
       return false;
     // Its check belongs to another host.
     if (target.delegate !== undefined) return true;
@@ -26,8 +29,9 @@ export async function isChangeComing(
     }
     const { verdict } = await examine(target, 'check', bench);
     if (verdict.kind !== 'right') return verdict.kind === 'change';
+    const { watch } = target.requisites;
     return (
-      anyChanged(target.requisites.watch, results) &&
+      ((owed && watch.length > 0) || anyChanged(watch, results)) &&
       (await examine(target, 'react', bench)).verdict.kind === 'change'
     );
   }

@@ -14,6 +14,8 @@ export interface TurnSetting {
   readonly debts: Debts;
   /** Asked only when the step is about to change the host. */
   readonly guards: () => Pick<Intent, 'guard' | 'reactsFor'>;
+  /** A `listen` reaction comes after all that could react to it, and so causes no debt. */
+  readonly isLast: boolean;
   readonly onOutput?: (stream: 'stdout' | 'stderr', text: string) => void;
 }
 
@@ -63,7 +65,7 @@ export class Turn {
   private note(step: Step): Note[] {
     let notes = this.noted.get(step);
     if (!notes) {
-      notes = this.setting.debts.causedBy(step);
+      notes = this.setting.isLast ? [] : this.setting.debts.causedBy(step);
       this.noted.set(step, notes);
       this.setting.debts.incur(notes);
     }

@@ -95,3 +95,21 @@ test('a state folder as format 1 wrote it is read, a damaged note included', asy
   );
   expect([(await old.apply(watched('old'))).code, stage.count('old')]).toEqual([0, 1]);
 });
+
+test('a prereq runs before a reaction that is owed', async () => {
+  const states = { ...watched('pre'), drain: run(counted('drain'), { prereq: ['restart-pre'] }) };
+  await stage.apply(states, '--only', '/srv/pre');
+  stage.go('pre');
+  await stage.apply(states);
+  expect([stage.count('drain'), stage.count('pre')]).toEqual([1, 1]);
+});
+
+test("a listener's reaction leaves nothing owed by the steps that have had their turn", async () => {
+  const states = {
+    ...watched('late', 'listen'),
+    after: run(counted('after'), { onchanges: ['restart-late'] }),
+  };
+  stage.go('late');
+  await stage.apply(states);
+  expect([(await stage.apply(states)).report.status, stage.count('late')]).toEqual(['ok', 1]);
+});

@@ -82,6 +82,28 @@ test('a change whose restart was skipped is not left for an unguarded one', asyn
   expect([statuses[CONFIG], host.read(CONFIG).toString()]).toEqual(['failed', 'MaxAuthTries 5\n']);
 });
 
+test.each(['watch', 'listen'])('a change whose restart fails under %s is put back', async (kind) => {
+  const ssh = { 'cmd.wait': { name: 'sshd -t', [kind]: [CONFIG] } };
+  const { steps } = await stage.apply({ ...sshd('NoSuchOption 1', '60s'), ssh });
+  expect(steps[CONFIG].comment).toContain('reacts to it and failed');
+  expect(steps[CONFIG].comment).not.toContain('While reverting');
+  expect(host.read(CONFIG).toString()).toBe('MaxAuthTries 5\n');
+});
+
+test('a restart that comes through another step is guarded too, also under --only', async () => {
+  const { statuses } = await stage.apply(
+    {
+      ...sshd('DenyUsers root', '3s'),
+      valid: run('sshd -t', { onchanges: [CONFIG] }),
+      ssh: { 'service.running': { watch: ['valid'] } },
+    },
+    '--only',
+    CONFIG,
+  );
+  expect([statuses[CONFIG], host.read(CONFIG).toString()]).toEqual(['failed', 'MaxAuthTries 5\n']);
+  await expect.poll(canLogIn).toBe(true);
+});
+
 test('it is refused on a step that is no file', async () => {
   const { code, error } = await stage.apply({ a: run('true', { revert_unless_reachable: '60s' }) });
   expect([code, error.message]).toEqual([2, expect.stringContaining('changes a file')]);
