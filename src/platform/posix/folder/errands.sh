@@ -17,7 +17,7 @@ tssh_discard_temporaries() {
 tssh_sweep() {
   for t_other; do
     t_other=$t_state/sessions/$t_other
-    tssh_oust "$t_other" && ! tssh_lives "$t_other" || continue
+    if ! tssh_oust "$t_other" || tssh_lives "$t_other"; then continue; fi
     tssh_discard_temporaries "$t_other"
     rm -rf -- "$t_other".* "$t_other"~*
   done

@@ -84,7 +84,7 @@ tssh_lock() {
       t_other=${t_other%.want}
       [ "$t_other" != "$t_me" ] || t_ahead=
       # One machine may be in a run under several names.
-      [ "${t_other%.*}" != "${t_me%.*}" ] && tssh_lives "$t_other" || continue
+      if [ "${t_other%.*}" = "${t_me%.*}" ] || ! tssh_lives "$t_other"; then continue; fi
       t_rival=1
       if [ -e "$t_other.held" ] || [ -n "$t_ahead" ] || [ "$t_naps" -ge 50 ]; then
         tssh_tell holder "$t_other" "$t_other.want"
