@@ -39,9 +39,7 @@ writeFileSync(inDist('THIRD-PARTY-LICENCES.txt'), licenceNotices(inputs));
 
 // Without the builder's NODE_OPTIONS: bytecode fits only the V8 flags that it was made under.
 const env = { ...process.env, NODE_OPTIONS: '' };
-if (node(['.config/bundle/bytecode.js', resolve(flags.out)], { env }) !== 0) {
-  console.error('The build has no bytecode, so tssh will start more slowly.');
-}
+if (node(['.config/bundle/bytecode.js', resolve(flags.out)], { env }) !== 0) process.exit(1);
 
 if (!flags['no-types']) {
   const tsc = ['node_modules/typescript/bin/tsc', '--project', '.config/tsconfig.declarations.json'];

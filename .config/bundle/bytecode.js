@@ -13,9 +13,14 @@ for (const { cli, program } of [usage, core]) {
     .helpInformation();
 }
 core.restOfApply();
-const { openProject, compile, validate } = core.library();
-const example = await openProject({ plugins: false });
-await validate(example);
-await compile(example, { targets: ['*'], factsFile: '.config/bundle/facts.json' });
+const { openProject, compile, validate, InputError } = core.library();
+try {
+  const example = await openProject({ plugins: false });
+  await validate(example);
+  await compile(example, { targets: ['*'], factsFile: '.config/bundle/facts.json' });
+} catch (error) {
+  // A mistake in the example only makes the rehearsal shorter.
+  if (!(error instanceof InputError)) throw error;
+}
 
 for (const { cacheFile, script } of [usage, core]) writeFileSync(cacheFile, script.createCachedData());

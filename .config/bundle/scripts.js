@@ -59,7 +59,7 @@ const bundleScript = (outdir, name, plugins) =>
   build({
     ...shared,
     outdir,
-    entryPoints: [`.config/bundle/${name}.js`],
+    entryPoints: [`.config/bundle/${name}.cjs`],
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     supported: { 'dynamic-import': false },

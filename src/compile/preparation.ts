@@ -87,5 +87,5 @@ export function preparationFor(
   // An object with a getter is slow to make, and only the absence of facts has to be noticed.
   return pass.facts
     ? preparation
-    : Object.defineProperty(preparation, 'facts', { get: () => void scope.assumptions.noteUnknown() });
+    : Object.defineProperty(preparation, 'facts', { get: () => scope.assumptions.noteUnknown() });
 }
