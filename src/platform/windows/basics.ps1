@@ -6,8 +6,9 @@ $ProgressPreference = 'SilentlyContinue'
 $t = @{
   utf8 = [Text.UTF8Encoding]::new($false)
   onWindows = [Environment]::OSVersion.Platform -eq 'Win32NT'
-  powershell = [Diagnostics.Process]::GetCurrentProcess().MainModule.FileName
 }
+$t.powershell = [IO.Path]::Combine($PSHOME, $(if ($PSVersionTable.PSVersion.Major -lt 6) { 'powershell' } else { 'pwsh' }))
+if ($t.onWindows) { $t.powershell += '.exe' }
 
 # Each pipe that is being read takes a thread.
 $null = [Threading.ThreadPool]::SetMinThreads(32, 32)

@@ -46,7 +46,11 @@ export function lastingContract(bench) {
     const abandon = new AbortController();
     const { job } = locking('20260101-000000-0005', 'silent');
     const silent = await open({ job: { ...job, silenceMs: 3000 }, abandon: abandon.signal });
-    await silent.exchange({ operations: [command(commands.exit(8))], batches: [], intent: { step: 'last words' } });
+    await silent.exchange({
+      operations: [command(commands.exit(8))],
+      batches: [],
+      intent: { step: 'last words' },
+    });
     relay.goSilent();
     relay.resume();
 

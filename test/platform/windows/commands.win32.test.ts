@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { sceneOn } from '../../engine/scene.js';
 import { file, run, stageOn } from '../../survival/stage.js';
 import { startWindows } from './host.js';
-import { windowsStage } from './scene.js';
+import { otherThan, windowsStage } from './scene.js';
 
 let host, stage;
 beforeAll(async () => {
@@ -62,8 +62,10 @@ test('a command is outside the job object that ends with the login, and a guard 
   const sleeper = (name: string) =>
     `$start = [Diagnostics.ProcessStartInfo]::new('ping.exe', '-n 600 127.0.0.1'); $start.CreateNoWindow = $true
     $start.UseShellExecute = $false; Set-Content C:\\scratch\\${name} ([Diagnostics.Process]::Start($start).Id)`;
-  const { statuses } = await apply({ step: run(sleeper('command'), { shell: 'powershell', onlyif: sleeper('guard') }) });
-  expect(statuses).toEqual({ step: 'changed' });
+  const applied = await apply({
+    step: run(sleeper('command'), { shell: 'powershell', onlyif: sleeper('guard') }),
+  });
+  expect(otherThan('changed', applied)).toEqual({});
   const endLiving = `foreach ($name in 'command', 'guard') {
     Get-Process -Id (Get-Content C:\\scratch\\$name) -ErrorAction Ignore | Where-Object Name -eq ping |
       ForEach-Object { $name; $_.Kill() } }; exit 0`;

@@ -14,7 +14,12 @@ test('all spellings of a path are one file, which keeps its attributes', async (
   host.write('C:\\scratch\\Site\\Keep.LOG', 'log');
   host.write('C:\\scratch\\Site\\OTHER.txt', 'other');
   host.write('C:\\scratch\\locked.txt', 'old');
-  host.powershell("[IO.File]::SetAttributes('C:\\scratch\\locked.txt', 'ReadOnly, Hidden')");
+  // Wine stores no Hidden here.
+  const attributes = "[string][IO.File]::GetAttributes('C:\\scratch\\locked.txt')";
+  const before = host.powershell(
+    `[IO.File]::SetAttributes('C:\\scratch\\locked.txt', 'ReadOnly, Hidden, Archive'); ${attributes}`,
+  );
+  expect(before).toContain('ReadOnly');
   stage.project.write('states/site/readme.txt', 'new');
   const states = {
     'C:\\scratch\\Één.txt': { 'file.append': { text: 'a' } },
@@ -31,9 +36,7 @@ test('all spellings of a path are one file, which keeps its attributes', async (
   expect(host.text('C:\\scratch\\Één.txt')).toBe('a\r\nb\r\n');
   expect(host.list('C:\\scratch\\Site')).toEqual(['Keep.LOG', 'OTHER.txt', 'README.TXT']);
   expect(host.text('C:\\scratch\\locked.txt')).toBe('new\r\n');
-  expect(host.powershell("[string][IO.File]::GetAttributes('C:\\scratch\\locked.txt')")).toBe(
-    'ReadOnly, Hidden, Archive',
-  );
+  expect(host.powershell(attributes)).toBe(before);
 });
 
 test('the registry and the hosts file', async () => {
@@ -88,7 +91,7 @@ test('a service is stopped, disabled, started, enabled and restarted', async () 
   const name = 'Spooler';
   const standing = () =>
     host.powershell(
-      `$it = [ServiceProcess.ServiceController](Get-Service ${name}); "$($it.Status) $($it.StartType)"`,
+      `$it = [ServiceProcess.ServiceController](Get-Service ${name} -ErrorAction Ignore); "$($it.Status) $($it.StartType)"`,
     );
   host.powershell(`Set-Service ${name} -StartupType Automatic; Start-Service ${name}`);
   await stage.settle({ stop: { 'service.dead': { name } }, disable: { 'service.disabled': { name } } });
