@@ -3,6 +3,7 @@ import type { PlatformName } from './facts.js';
 import type { Session, SessionOptions } from './platform.js';
 import { openShell } from './posix/open-shell.js';
 import { openPosixSession } from './posix/session.js';
+import { ShellEnded } from './wire/shell.js';
 import type { Entrance } from './wire/start-shell.js';
 
 /**
@@ -10,6 +11,11 @@ import type { Entrance } from './wire/start-shell.js';
  * lack: in quotes, or on a line that ends in a carriage return.
  */
 const LACKS_EXEC = /["'\u2018-\u201e]exec["'\u2018-\u201e ]|\bexec\b[^\n]*\r/;
+
+/** PowerShell may print its errors as output. */
+const isFromWindows = (error: unknown): boolean =>
+  (error instanceof ConnectionError && LACKS_EXEC.test(error.message)) ||
+  (error instanceof ShellEnded && LACKS_EXEC.test(error.printed));
 
 /** Opens a session on a host of either kind. Without a `platform`, only a Windows host costs a second login. */
 export async function openAnySession(
@@ -21,7 +27,7 @@ export async function openAnySession(
     try {
       return await openPosixSession((greet, signal) => openShell(entrance, greet, signal), options);
     } catch (error) {
-      if (platform || !(error instanceof ConnectionError) || !LACKS_EXEC.test(error.message)) throw error;
+      if (platform || !isFromWindows(error)) throw error;
     }
   }
   return (await import('./windows/session.js')).openWindowsSession(entrance, options);

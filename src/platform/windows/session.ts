@@ -46,7 +46,9 @@ export function openWindowsSession(entrance: Entrance, options: SessionOptions):
         return greeted;
       } catch (error) {
         if (!(error instanceof ShellEnded)) throw error;
-        endings.push(`${program}: ${error.stderr || `exit ${String(error.exitCode)}`}`);
+        endings.push(
+          `${program}: ${error.stderr || error.printed.trim() || `exit ${String(error.exitCode)}`}`,
+        );
       }
     }
     const advice = 'tssh needs PowerShell 5.1 or later on the path, in full language mode.';

@@ -39,6 +39,8 @@ export class ShellEnded extends ConnectionError {
   constructor(
     readonly exitCode: number | null,
     readonly stderr: string,
+    /** The end of its output, if it never answered. */
+    readonly printed = '',
   ) {
     const how = exitCode === null ? 'was killed' : `ended with exit ${exitCode}`;
     super('shell-failed', `The shell on the host ${how}${stderr ? `: ${stderr}` : '.'}`);
@@ -55,6 +57,7 @@ export class Shell {
   private queue: Promise<unknown> = Promise.resolve();
   private received = 0;
   private stderr = '';
+  private beforeAnswer: Buffer | undefined = Buffer.of();
 
   constructor(
     private readonly channel: Channel,
@@ -69,7 +72,7 @@ export class Shell {
     // A failed write shows as the channel's end, which says more.
     channel.stdin.on('error', () => undefined);
     void channel.ended.then((end: ChannelEnd) => {
-      this.fail(end.error ?? new ShellEnded(end.exitCode, this.stderr.trim()));
+      this.fail(end.error ?? new ShellEnded(end.exitCode, this.stderr.trim(), this.beforeAnswer?.toString()));
     });
     if (dialect.opening) channel.stdin.write(dialect.opening(this.mark));
   }
@@ -136,7 +139,9 @@ export class Shell {
       this.fail(new ConnectionError('shell-failed', `The host sent more than ${most} MB in one reply.`));
       return;
     }
+    this.beforeAnswer &&= Buffer.concat([this.beforeAnswer, chunk]).subarray(-STDERR_KEPT);
     for (const sent of this.reader.push(chunk)) {
+      this.beforeAnswer = undefined;
       const part = this.dialect.decode(sent);
       const { pending } = this;
       if (!pending) return;
