@@ -38,7 +38,7 @@ export default defineConfig({
       suite('lab', 3 * minutes, { include: [labTests] }),
       suite('powershell', 8 * minutes, { include: [powershellTests] }),
       suite('win32', 8 * minutes, { include: [win32Tests] }),
-      suite('packaging', 8 * minutes, { include: [packagingTests] }),
+      suite('packaging', 12 * minutes, { include: [packagingTests] }),
     ],
   },
 });

@@ -59,18 +59,20 @@ async function test(scratch) {
   const wantsLab = labSuites.length > 0;
   const noLab = wantsLab && whyNoLab();
   const usesLab = wantsLab && !noLab;
-  if (usesLab) await prepareLab(labSuites.includes('powershell') ? ['powershell'] : []);
+  // The packaging tests need git.
+  if (usesLab) await installSystemPackages();
 
-  const rounds = [
-    usesLab ? [[...selected('unit'), ...labSuites], inside] : [selected('unit'), outside],
-    // These install from the npm registry, which the lab can't reach.
-    [selected('packaging'), outside],
-  ];
-  const results = [];
-  for (const [suites, launch] of rounds) {
-    if (suites.length > 0) results.push(await runSuites(suites, { args, scratch, launch }));
+  const round = (suites, launch) => (suites.length > 0 ? runSuites(suites, { args, scratch, launch }) : []);
+  async function withLab() {
+    await prepareLab(labSuites.includes('powershell') ? ['powershell'] : []);
+    return round([...selected('unit'), ...labSuites], inside);
   }
-  return report(results, noLab ? labSuites.flatMap(filesOf) : [], noLab);
+  const rounds = await Promise.all([
+    usesLab ? withLab() : round(selected('unit'), outside),
+    // These install from the npm registry, which the lab can't reach. They run while the lab waits for downloads.
+    round(selected('packaging'), outside),
+  ]);
+  return report(rounds.flat(), noLab ? labSuites.flatMap(filesOf) : [], noLab);
 }
 
 async function testWindows(suites, { scratch, env, outside, inside }) {
