@@ -64,7 +64,7 @@ async function test(scratch) {
 
   const round = (suites, launch) => (suites.length > 0 ? runSuites(suites, { args, scratch, launch }) : []);
   async function withLab() {
-    await prepareLab(labSuites.includes('powershell') ? ['powershell'] : []);
+    await buildLayers(labSuites.includes('powershell') ? ['powershell'] : []);
     return round([...selected('unit'), ...labSuites], inside);
   }
   const rounds = await Promise.all([
@@ -88,8 +88,7 @@ async function testWindows(suites, { scratch, env, outside, inside }) {
   return runSuites(suites, { args, scratch, launch: inside });
 }
 
-async function prepareLab(moreKinds) {
-  await installSystemPackages();
+async function buildLayers(moreKinds) {
   // A few chosen files have their layers built as they ask. A whole run needs all, and no test should wait.
   if (args.length === 0) await Promise.all([...(await testedKinds()), ...moreKinds].map(buildImage));
 }
