@@ -59,7 +59,7 @@ function lineOfOpenTag(lines: readonly string[], stumbled: number): number | und
 }
 
 function describeException(message: string): string {
-  const [, opened, closed] = /^(.*) doesn't match (.*) - \d+:\d+$/.exec(message) ?? [];
+  const [, opened, closed = ''] = /^(.*) doesn't match (.*) - \d+:\d+$/.exec(message) ?? [];
   if (opened) return `{{#${opened}}} is closed by {{/${closed}}}. Close it with {{/${opened}}}.`;
   return `${message.replace(/ - \d+:\d+$/, '')}.`;
 }
