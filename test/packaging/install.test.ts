@@ -7,7 +7,9 @@ import { checkout, makeFolder, makeProject, type Project, runProcess } from '../
 const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
 
 // npm keeps the tester's own settings, which say where the registry is.
-const env = { ...process.env, npm_config_audit: 'false', npm_config_prefer_offline: 'true' };
+const npmSettings = { npm_config_audit: 'false', npm_config_prefer_offline: 'true' };
+// tssh must install without a compiler, and ssh2's optional native parts would take minutes to build.
+const env = { ...process.env, ...npmSettings, CC: 'false', CXX: 'false' };
 
 async function succeed(cwd: string, command: string, ...args: string[]) {
   const { code, stdout, stderr } = await runProcess(command, args, { cwd, env });
