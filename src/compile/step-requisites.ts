@@ -1,7 +1,7 @@
 import type { RequisiteKind, Step } from './plan.js';
 import type { Link } from './requisites.js';
 
-const NO_REQUISITES: Step['requisites'] = {
+export const NO_REQUISITES: Step['requisites'] = {
   require: [],
   watch: [],
   onchanges: [],

@@ -91,6 +91,3 @@ export interface PackageManager extends VersionOrder {
   hold(names: readonly string[], terms: Terms): RunCommand;
   release(names: readonly string[], terms: Terms): RunCommand;
 }
-
-/** The exit code of an operation that gave up waiting for another process's lock. */
-export const LOCKED_OUT = 75;

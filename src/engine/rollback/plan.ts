@@ -1,21 +1,9 @@
 import type { Plan, Step } from '../../compile/plan.js';
+import { NO_REQUISITES } from '../../compile/step-requisites.js';
 import type { Kept } from '../../platform/ledger.js';
 import { triggersOf, type KeyOf } from '../debts.js';
 import type { HostWork } from '../host-run.js';
 import { restore, type Restoration } from './restore.js';
-
-const NO_REQUISITES: Step['requisites'] = {
-  require: [],
-  watch: [],
-  onchanges: [],
-  onfail: [],
-  listen: [],
-  prereq: [],
-  require_any: [],
-  watch_any: [],
-  onchanges_any: [],
-  onfail_all: [],
-};
 
 /** The latest first, so that a directory is emptied before it goes, and is back before its files are. */
 function restorations(kept: readonly Kept[], force: boolean): Restoration[] {
