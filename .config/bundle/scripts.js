@@ -1,4 +1,5 @@
 // The files of dist/ that esbuild makes.
+import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
@@ -32,6 +33,14 @@ const replacements = {
     bundler.onLoad({ filter: /./, namespace: 'deferred' }, ({ path, pluginData }) => ({
       contents: `export default (...args) => require('${path}').default(...args);`,
       resolveDir: pluginData,
+    }));
+    // What `import defer` does, which esbuild cannot bundle. The code is still in the script from the start.
+    bundler.onLoad({ filter: /src.resources.index\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replaceAll(
+        /^import \* as (\w+) from ('.*');$/gm,
+        'const $1 = new Proxy({}, { get: (_, name) => require($2)[name] });',
+      ),
+      loader: 'ts',
     }));
     // Unused, and they would load Node's HTTP and TLS.
     bundler.onLoad({ filter: /ssh2.lib.http-agents\.js$/ }, () => ({ contents: '' }));

@@ -99,10 +99,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     given: { inventory: paths, vars: options.vars ?? [] },
     stateRoots: given(options.states) ?? [join(root, 'states')],
     pillar: findPillar(root, options.pillar && resolve(start, options.pillar)),
-    registry: new Map([
-      ...builtinStates,
-      ...[...plugins.functions, ...(options.functions ?? [])].map((each) => [each.name, each] as const),
-    ]),
+    registry: builtinStates.with([...plugins.functions, ...(options.functions ?? [])]),
   };
 }
 

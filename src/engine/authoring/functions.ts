@@ -20,6 +20,6 @@ export async function knownFunctions(options: Pick<ProjectOptions, 'cwd' | 'dir'
   return {
     root,
     files,
-    registry: new Map([...builtinStates, ...functions.map((each) => [each.name, each] as const)]),
+    registry: builtinStates.with(functions),
   };
 }

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { builtinStates } from '../../src/resources/index.js';
+import { LazyRegistry } from '../../src/resources/lazy-registry.js';
+
+test('every built-in function stands under the module that its name begins with', () => {
+  const names = [...builtinStates.keys()];
+  expect(names).toContain('ssh_known_hosts.present');
+  expect(names.map((name) => builtinStates.get(name)?.name)).toEqual(names);
+});
+
+test('only the module that is asked for is loaded, and added functions replace built-in ones', () => {
+  const loads = [];
+  const moduleOf = (name: string) => () => {
+    loads.push(name);
+    return [{ name: `${name}.present` }];
+  };
+  const own = { name: 'two.present' };
+  const registry = new LazyRegistry({ one: moduleOf('one'), two: moduleOf('two') }).with([own]);
+  const found = ['one.present', 'one.absent', 'one', 'constructor.name'].map((name) => registry.has(name));
+  expect([found, loads]).toEqual([[true, false, false, false], ['one']]);
+  expect(registry.get('two.present')).toBe(own);
+  expect([...registry]).toEqual([
+    ['one.present', { name: 'one.present' }],
+    ['two.present', own],
+  ]);
+  expect(new Map(registry).get('two.present')).toBe(own);
+});
