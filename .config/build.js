@@ -37,8 +37,8 @@ writeFileSync(inDist('index.js'), `const library = require('./load.cjs')('core')
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(inDist('THIRD-PARTY-LICENCES.txt'), licenceNotices(inputs));
 
-// Without the builder's NODE_OPTIONS: bytecode fits only the V8 flags that it was made under.
-const env = { ...process.env, NODE_OPTIONS: '' };
+// Bytecode fits only the V8 flags that it was made under, and the rehearsal must not find the builder's SSH agent.
+const env = { PATH: process.env.PATH, TMPDIR: process.env.TMPDIR };
 if (node(['.config/bundle/bytecode.js', resolve(flags.out)], { env }) !== 0) process.exit(1);
 
 if (!flags['no-types']) {

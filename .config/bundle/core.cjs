@@ -2,8 +2,10 @@
 Object.assign(module.exports, require('./usage.cjs'));
 module.exports.library = () => require('../../src/index.ts');
 
-/** What else an apply loads, for bytecode.js. */
-module.exports.restOfApply = () => [
-  require('../../src/cli/converge.ts'),
-  require('../../src/transport/ssh2/index.ts'),
-];
+/** For bytecode.js. */
+module.exports.rehearsal = () => ({
+  ...require('../../src/cli/interrupts.ts'),
+  ...require('../../src/cli/invoke.ts'),
+  ...require('../../src/demo/index.ts'),
+  ...require('../../src/views/output.ts'),
+});
