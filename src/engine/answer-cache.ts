@@ -1,5 +1,6 @@
+import { ancestorsOf } from '../platform/ancestors.js';
 import type { FileEntry } from '../platform/files.js';
-import type { Operation } from '../platform/operation.js';
+import { pathsOf, type Operation } from '../platform/operation.js';
 import type { Platform } from '../platform/platform.js';
 import type { Probe, Question } from '../platform/probe.js';
 
@@ -19,6 +20,7 @@ export class AnswerCache {
   private readonly children = new Map<string, Set<string>>();
   /** The paths seen for one inode: hard links, and both sides of a bind mount. */
   private readonly names = new Map<string, Set<string>>();
+  private hasAliases = false;
 
   constructor(private readonly platform: Pick<Platform, 'files' | 'foldPath' | 'paths' | 'piece'>) {
     this.fileProbes = new Set<Probe>(Object.values(platform.files));
@@ -35,11 +37,23 @@ export class AnswerCache {
     const [table, key] = [this.tableOf(probe), this.keyOf(probe, asked)];
     table.set(key, (table.get(key) ?? new Map<Probe, unknown>()).set(probe, answer));
     if (table !== this.files) return;
-    for (const [parent, child] of this.stepsUpFrom(key)) {
+    let child = key;
+    for (const parent of ancestorsOf(key, this.platform.paths)) {
       if (!addTo(this.children, parent, child)) break;
+      child = parent;
     }
     const identity = this.entryAt(key)?.identity;
-    if (identity !== undefined) addTo(this.names, identity, key);
+    if (identity === undefined) return;
+    addTo(this.names, identity, key);
+    this.hasAliases ||= this.names.get(identity)?.size !== 1;
+  }
+
+  /** The questions about what lies below a path that have been answered. */
+  *askedBelow(path: string): Generator<Question> {
+    for (const key of this.children.get(this.platform.foldPath(path)) ?? []) {
+      for (const probe of this.files.get(key)?.keys() ?? []) yield { probe, key };
+      yield* this.askedBelow(key);
+    }
   }
 
   dropAll(): void {
@@ -55,12 +69,25 @@ export class AnswerCache {
     }
     this.version++;
     this.others.clear();
-    const paths = operation.kind === 'rename' ? [operation.path, operation.to] : [operation.path];
-    for (const path of paths.flatMap((each) => this.namesOf(this.platform.foldPath(each)))) {
+    for (const path of pathsOf(operation).flatMap((each) => this.namesOf(each))) {
       this.dropTree(path);
-      for (const [parent] of this.stepsUpFrom(path))
+      for (const parent of ancestorsOf(path, this.platform.paths))
         this.files.get(parent)?.delete(this.platform.files.below);
     }
+  }
+
+  /** The path itself, and the same place reached through another name of it or of a directory above it. */
+  namesOf(given: string): string[] {
+    const { paths, foldPath } = this.platform;
+    const path = foldPath(given);
+    if (!this.hasAliases) return [path];
+    const aliases = [path, ...ancestorsOf(path, paths)].flatMap((place) => {
+      const others = [...(this.names.get(this.entryAt(place)?.identity ?? '') ?? [])].filter(
+        (name) => name !== place,
+      );
+      return others.map((name) => paths.join(name, paths.relative(place, path)));
+    });
+    return [path, ...aliases];
   }
 
   private tableOf(probe: Probe): Map<string, Known> {
@@ -73,26 +100,6 @@ export class AnswerCache {
 
   private entryAt(path: string): FileEntry | null | undefined {
     return this.get({ probe: this.platform.files.entry, key: path })?.answer;
-  }
-
-  private *stepsUpFrom(path: string): Generator<[parent: string, child: string]> {
-    const { paths } = this.platform;
-    for (let child = path; paths.dirname(child) !== child; child = paths.dirname(child)) {
-      yield [paths.dirname(child), child];
-    }
-  }
-
-  /** The path itself, and the same place reached through another name of it or of a directory above it. */
-  private namesOf(path: string): string[] {
-    const { paths } = this.platform;
-    const places = [path, ...[...this.stepsUpFrom(path)].map(([parent]) => parent)];
-    const aliases = places.flatMap((place) => {
-      const others = [...(this.names.get(this.entryAt(place)?.identity ?? '') ?? [])].filter(
-        (name) => name !== place,
-      );
-      return others.map((name) => paths.join(name, paths.relative(place, path)));
-    });
-    return [path, ...aliases];
   }
 
   private dropTree(path: string): void {

@@ -44,9 +44,13 @@ export class Answers {
   ): Promise<readonly OperationResult[]> {
     // An answer that was on its way would be stored after the change, though it is from before.
     while (this.flushing) await this.flushing;
+    // Coming steps have looked below a directory that is about to be made, and are sure to look again.
+    const below = operations.flatMap((operation) =>
+      operation.kind === 'make-directory' ? [...this.cache.askedBelow(operation.path)] : [],
+    );
     for (const operation of operations) this.cache.dropFor(operation);
     const batches = batchesOf(
-      [...questions].filter((question) => !question.weight && !this.cache.get(question)),
+      [...questions, ...below].filter((question) => !question.weight && !this.cache.get(question)),
     );
     const { results, printed } = await this.session.exchange({ ...manner, operations, batches });
     this.dropIfReconnected();

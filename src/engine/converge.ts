@@ -88,8 +88,9 @@ export async function carryOut(work: Work, first: Change, firstReading: Reading)
   return failed(`${step.function} was still not done after ${MOST_ROUNDS} rounds of changes.`);
 }
 
-async function checkAgain(
-  { step, bench }: Work,
+/** Judges a change by what the step's check finds afterwards. */
+export async function checkAgain(
+  { step, bench }: Pick<Work, 'step' | 'bench'>,
   change: Change,
   results: readonly OperationResult[],
 ): Promise<Outcome> {

@@ -1,34 +1,44 @@
 import type { Plan, Step } from '../compile/plan.js';
 import { conclude, type Conclusion } from './conclusion.js';
 import { carryOut, conclusionOf } from './converge.js';
+import type { Examination } from './examine.js';
+import { FileConvoy } from './file-convoy.js';
 import { isFatal } from './interruption.js';
 import { fellShort, type Results } from './requisites.js';
 import type { StepEnd, StepSetting } from './step-run.js';
 import type { Turn } from './turn.js';
 
-/** Lets neighbouring steps of one function share a change, such as one call of the package manager. */
+/** A signal waits for the request that is under way. */
+const MOST_IN_CONVOY = 64;
+
+const NOT_RUN = conclude('ok', '');
+
+export interface JoinSetting extends StepSetting {
+  peek(step: Step, index: number): Promise<Examination>;
+  /** The step has a reaction to make up for. */
+  owes(step: Step): boolean;
+}
+
+/** Lets neighbouring steps share a change, such as one call of the package manager, or a request that writes files. */
 export class Joiner {
   /** The conclusions of coming steps that have shared an earlier one's change. */
   private joined = new Map<Step, Conclusion>();
   private joinedUntil = 0;
+  /** The coming steps whose change is under way. */
+  private underWay: readonly Step[] = [];
+  /** Shrinks after a failure, so that steps which all fail are not all sent again and again. */
+  private convoySize = MOST_IN_CONVOY;
 
   constructor(
     private readonly plan: Plan,
     private readonly results: Results,
-    private readonly setting: StepSetting,
+    private readonly setting: JoinSetting,
   ) {}
 
   /** Gives the step's end if it has made a change together with the steps after it. */
   async join(step: Step, index: number, turn: Turn): Promise<StepEnd | undefined> {
-    if (!step.definition.join || this.setting.bench.mode.dryRun || index < this.joinedUntil) return undefined;
-    const { steps, end } = await neighboursOf(this.plan, index, this.results, this.setting);
-    if (steps.length === 0) this.joinedUntil = end;
-    if (steps.length < 2 || steps[0] !== step) return undefined;
-    this.joinedUntil = end;
-    turn.actFor(steps);
-    this.joined = await runTogether(steps, this.setting);
-    turn.actFor([step]);
-    for (const other of steps.slice(1)) await turn.end(this.joined.get(other) ?? conclude('ok', ''), other);
+    if (this.setting.bench.mode.dryRun || index < this.joinedUntil) return undefined;
+    await (step.definition.join ? this.shareChange(step, index, turn) : this.shareRequest(step, index, turn));
     return this.take(step);
   }
 
@@ -37,6 +47,66 @@ export class Joiner {
     const conclusion = this.joined.get(step);
     this.joined.delete(step);
     return conclusion && { conclusion };
+  }
+
+  /** The host was lost during a step's change. All that shared it end the same way. */
+  lose(conclusion: Conclusion): void {
+    for (const step of this.underWay) this.joined.set(step, conclusion);
+    this.underWay = [];
+  }
+
+  private async shareChange(step: Step, index: number, turn: Turn): Promise<void> {
+    const { steps, end } = await neighboursOf(this.plan, index, this.results, this.setting);
+    if (steps.length === 0) this.joinedUntil = end;
+    if (steps.length < 2 || steps[0] !== step) return;
+    this.joinedUntil = end;
+    turn.actFor(steps);
+    this.underWay = steps.slice(1);
+    this.joined = await runTogether(steps, this.setting);
+    this.underWay = [];
+    turn.actFor([step]);
+    for (const other of steps.slice(1)) await turn.end(this.joined.get(other) ?? NOT_RUN, other);
+  }
+
+  private async shareRequest(step: Step, index: number, turn: Turn): Promise<void> {
+    const convoy = await this.convoyFrom(index);
+    if (!convoy) return;
+    const { members, changing } = convoy;
+    turn.actForEach(changing);
+    this.underWay = changing.slice(1).map((member) => member.step);
+    const ends = await convoy.carryOut();
+    this.underWay = [];
+    turn.actFor([step]);
+    for (const [at, { step: member }] of members.entries()) {
+      const { conclusion, touched } = ends[at] ?? {};
+      if (conclusion) this.joined.set(member, conclusion);
+      if (member !== step) await turn.end(conclusion ?? NOT_RUN, member, touched);
+    }
+    const reached = ends.filter(({ conclusion }) => conclusion).length;
+    this.convoySize = Math.min(MOST_IN_CONVOY, reached < ends.length ? reached + 1 : 2 * this.convoySize);
+  }
+
+  /** Nothing unless the step at `first` and at least one more have files to change. */
+  private async convoyFrom(first: number): Promise<FileConvoy | undefined> {
+    const { bench, stop } = this.setting;
+    const { version } = bench;
+    let convoy: FileConvoy | undefined;
+    for (let index = first; index < first + Math.max(2, this.convoySize); index++) {
+      const step = this.plan[index];
+      if (
+        !step?.function.startsWith('file.') ||
+        !isFree(step, first, this.results) ||
+        this.setting.owes(step)
+      )
+        break;
+      const examination = await this.setting.peek(step, index);
+      if (!convoy && examination.verdict.kind !== 'change') break;
+      convoy ??= new FileConvoy(bench);
+      if (!convoy.admit(step, examination)) break;
+    }
+    // After a reconnection, what the first ones found no longer counts.
+    const stands = bench.version === version && !stop?.aborted;
+    return stands && convoy && convoy.changing.length > 1 ? convoy : undefined;
   }
 }
 

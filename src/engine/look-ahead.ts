@@ -51,17 +51,34 @@ export class LookAhead {
   async examine(step: Step): Promise<Examination> {
     const early = this.bench.version === this.earlyVersion ? this.early.get(step) : undefined;
     this.early.delete(step);
-    if (early) return early;
+    return early ?? this.examineAnew(step, false);
+  }
+
+  /** What the check of the step at `index` would find if its turn came now. It is kept for that turn. */
+  async peek(step: Step, index: number): Promise<Examination> {
+    await this.reach(index);
+    if (this.bench.version !== this.earlyVersion) {
+      this.early = new Map();
+      this.earlyVersion = this.bench.version;
+    }
+    return this.early.get(step) ?? this.keep(step, await this.examineAnew(step, true));
+  }
+
+  private async examineAnew(step: Step, lookingAhead: boolean): Promise<Examination> {
     const { roundTrips } = this.bench.session;
-    const examination = await examine(step, 'check', this.bench);
+    const examination = await examine(step, 'check', this.bench, lookingAhead);
     // What a change took from this step, such as all below a new directory, the next ones mostly lack too.
     this.missed ||= this.bench.session.roundTrips > roundTrips;
     return examination;
   }
 
   private async examineEarly(step: Step): Promise<void> {
-    const examination = await examine(step, 'check', this.bench, true);
+    this.keep(step, await examine(step, 'check', this.bench, true));
+  }
+
+  private keep(step: Step, examination: Examination): Examination {
     // An error may come from another step's question in the same batch.
     if (examination.verdict.kind !== 'cannot') this.early.set(step, examination);
+    return examination;
   }
 }

@@ -62,12 +62,16 @@ class PlanRun {
     private readonly plan: Step[],
     private readonly setting: PlanSetting,
   ) {
-    const { host, emit, bench, stop } = setting;
+    const { host, emit, bench, debts, stop } = setting;
     this.record = new PlanRecord(host, emit);
     this.lookAhead = new LookAhead(plan, bench);
     this.sentinels = new Sentinels(plan);
     this.here = { bench, stop, check: (step) => this.lookAhead.examine(step) };
-    this.joiner = new Joiner(plan, this.record.results, this.here);
+    this.joiner = new Joiner(plan, this.record.results, {
+      ...this.here,
+      peek: (step, index) => this.lookAhead.peek(step, index),
+      owes: (step) => debts.owedBy(step) !== undefined,
+    });
   }
 
   async run(): Promise<PlanEnd> {
@@ -161,9 +165,10 @@ class PlanRun {
   private async take(step: Step, label: StepLabel, run: Run, preempted?: Conclusion): Promise<StepEnd> {
     if (this.setting.stop?.aborted) this.halt ??= 'the run was interrupted';
     const stopped = this.halt === undefined ? preempted : conclude('skipped', this.halt);
+    const shared = this.joiner.take(step);
+    if (shared) this.record.begin(label);
     const end: StepEnd =
-      this.joiner.take(step) ??
-      (stopped ? { conclusion: stopped, held: true } : await this.attempt(step, label, run));
+      shared ?? (stopped ? { conclusion: stopped, held: true } : await this.attempt(step, label, run));
     if (end.conclusion.status === 'failed' && step.failhard)
       this.halt ??= `${step.id} (${step.function}) failed, with "failhard"`;
     this.record.finish(label, end.conclusion);
@@ -195,11 +200,10 @@ class PlanRun {
     } catch (error) {
       const { message } = this.cutShort(error);
       const unknown = `outcome unknown: ${message}\nWhat had started goes on to its end on the host.`;
-      return (
-        end ?? {
-          conclusion: bench.acts > acts ? conclude('failed', unknown) : conclude('skipped', this.halt ?? ''),
-        }
-      );
+      const conclusion =
+        bench.acts > acts ? conclude('failed', unknown) : conclude('skipped', this.halt ?? '');
+      this.joiner.lose(conclusion);
+      return end ?? { conclusion };
     }
   }
 

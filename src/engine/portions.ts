@@ -5,7 +5,7 @@ const PORTION_BYTES = 4 * 2 ** 20;
 /** Roughly what an operation takes without content, and the most that content adds before it is streamed. */
 const [OPERATION_BYTES, RIDING_BYTES] = [1024, 128 * 1024];
 
-const weightOf = (operation: Operation): number =>
+export const weightOf = (operation: Operation): number =>
   OPERATION_BYTES + (operation.kind === 'write' ? Math.min(operation.content.size, RIDING_BYTES) : 0);
 
 /** Carries out operations in as few requests of bounded size as they fit in, up to the first that does not succeed. */

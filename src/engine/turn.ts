@@ -1,6 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Step } from '../compile/plan.js';
 import type { Note } from '../platform/ledger.js';
+import type { Operation } from '../platform/operation.js';
 import type { Intent, Request } from '../platform/platform.js';
 import type { Conclusion } from './conclusion.js';
 import type { Debts } from './debts.js';
@@ -47,15 +48,31 @@ export class Turn {
     };
   }
 
+  /** The coming request has the operations of several steps. Each one's notes go just before its own. */
+  actForEach(shares: readonly { readonly step: Step; readonly operations: readonly Operation[] }[]): void {
+    const { bench, debts } = this.setting;
+    const intents = new Map<Operation, Intent>();
+    for (const { step, operations } of shares) {
+      const intent = { step: debts.titleOf(step), owe: this.note(step) };
+      for (const operation of operations) intents.set(operation, intent);
+    }
+    const owe = shares.flatMap(({ step }) => this.note(step));
+    bench.manner = () => ({ intent: { step: debts.titleOf(this.step), owe }, intents });
+  }
+
   /** The step runs on another host's bench. Its debts stay with this host. */
   lend(elsewhere: Workbench): void {
     elsewhere.manner = () => ({ ...this.live, intent: { step: this.setting.debts.titleOf(this.step) } });
   }
 
-  async end({ status, changes }: Conclusion, step = this.step): Promise<void> {
+  async end(
+    { status, changes }: Conclusion,
+    step = this.step,
+    touched = this.setting.bench.imprints !== this.imprintsBefore,
+  ): Promise<void> {
     const { bench, debts } = this.setting;
     const notes = this.noted.get(step);
-    const untouched = bench.imprints === this.imprintsBefore && Object.keys(changes).length === 0;
+    const untouched = !touched && Object.keys(changes).length === 0;
     if (notes && (status === 'ok' || (status !== 'changed' && untouched))) debts.withdraw(notes);
     if (notes || status !== 'changed') return;
     const late = this.note(step);

@@ -26,7 +26,7 @@ export class Workbench {
   /** How many of those changed a file, or may have changed anything. */
   imprints = 0;
   /** Goes with the operations of the step whose turn it is. */
-  manner: () => Pick<Request, 'intent' | 'onOutput' | 'outputBytesAtOnce'> = () => ({});
+  manner: () => Pick<Request, 'intent' | 'intents' | 'onOutput' | 'outputBytesAtOnce'> = () => ({});
   private readonly answers: Answers;
   private readonly forecast: Forecast;
   private readonly milestones = new Set<string>();
@@ -72,7 +72,7 @@ export class Workbench {
   /** `reading` is the check that asked for the operations: its questions ride along, for the check afterwards. */
   async act(
     operations: readonly Operation[],
-    reading: Reading,
+    reading: Pick<Reading, 'questions'>,
     limitMs?: number,
   ): Promise<readonly OperationResult[]> {
     this.acts++;
@@ -110,12 +110,17 @@ export class Workbench {
     return this.forecast.plan([{ kind: 'run', command: [] }]);
   }
 
+  /** Every name that the host is known to have for this path, folded. */
+  namesOf(path: string): string[] {
+    return this.answers.cache.namesOf(path);
+  }
+
   forget(): void {
     this.answers.cache.dropAll();
   }
 }
 
-const leavesImprint = (operation: Operation | undefined, result: OperationResult): boolean =>
+export const leavesImprint = (operation: Operation | undefined, result: OperationResult): boolean =>
   result.status === 'failed'
     ? Boolean(result.unknown ?? result.running) || result.output?.exitCode === null
     : result.status === 'done' && operation?.kind !== 'run';

@@ -39,9 +39,12 @@ async function walkToLink(given: string, walk: Walk): Promise<Located | string> 
     .filter((name) => name !== '' && name !== '.');
   // `..` may be taken by the letter: the walk ends at the first link, before that could go wrong.
   const stops = [root];
-  for (const name of names) stops.push(paths.join(stops.at(-1) ?? root, name));
+  let end = root;
+  for (const name of names) {
+    end = name === '..' ? paths.join(end, name) : end + (end === root ? '' : paths.sep) + name;
+    stops.push(end);
+  }
   const entries = await Promise.all(stops.map((stop) => walk.entry(stop)));
-  const end = stops.at(-1) ?? root;
 
   for (const [index, stop] of stops.slice(0, -1).entries()) {
     const entry = entries[index];

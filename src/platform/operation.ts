@@ -29,6 +29,9 @@ export type FileOperation =
   /** With `onlyIfEmpty`, it is a directory, and fails if anything is in it. */
   | { readonly kind: 'remove'; readonly path: string; readonly onlyIfEmpty?: boolean };
 
+export const pathsOf = (operation: FileOperation): string[] =>
+  operation.kind === 'rename' ? [operation.path, operation.to] : [operation.path];
+
 /** Where, and as whom, a command runs. */
 export interface CommandContext {
   readonly cwd?: string;

@@ -32,6 +32,8 @@ export interface Platform {
   readonly piece: Probe<Uint8Array>;
   /** Keyed by name or number. */
   readonly accounts: { readonly user: Probe<User | null>; readonly group: Probe<Group | null> };
+  /** Whether a change to this path may give those probes other answers. */
+  bearsOnAccounts(path: string): boolean;
   accountManager(ask: Ask): AccountManager;
   /** Keyed by an argv as JSON. */
   readonly query: Probe<CommandOutput>;
@@ -79,6 +81,8 @@ export interface Intent {
 
 export interface Request {
   readonly intent?: Intent;
+  /** Where steps share the request: each operation's own intent. `intent` then has the notes of them all. */
+  readonly intents?: ReadonlyMap<Operation, Intent>;
   /** Carried out in order, up to the first that does not succeed. */
   readonly operations: readonly Operation[];
   /** Answered after the operations, however those went. */

@@ -44,6 +44,13 @@ const fileStep = fc.oneof(
     makedirs,
   }),
   step('file.absent', { name: place }),
+  step('file.append', { name: place, text: fc.constantFrom('one', 'three') }),
+  step('file.copy', { name: place, source: place, force: fc.boolean() }),
+  step('file.directory', { name: place, file_mode: fc.constant('640'), recurse: fc.constant(['mode']) }),
+);
+/** New files of one directory, which are written together. */
+const row = place.map((folder) =>
+  ['a', 'c', 'd'].map((name) => ({ 'file.managed': { name: `${folder}/${name}`, contents: name } })),
 );
 const commandStep = fc.oneof(
   step('cmd.run', { name: place.map((path) => `echo two > ${path}`), creates: place }),
@@ -88,7 +95,10 @@ test('batched runs, and dry runs, agree with checking and acting one step at a t
   }
 
   const mixed = fc.oneof({ arbitrary: fileStep, weight: 5 }, { arbitrary: commandStep, weight: 1 });
-  const plans = fc.oneof(...[fileStep, mixed].map((one) => fc.array(one, { minLength: 4, maxLength: 12 })));
+  const withRows = fc.oneof({ arbitrary: fileStep, weight: 3 }, { arbitrary: row, weight: 1 });
+  const plans = fc
+    .oneof(...[fileStep, mixed, withRows].map((one) => fc.array(one, { minLength: 4, maxLength: 12 })))
+    .map((steps) => steps.flat());
   try {
     await fc.assert(fc.asyncProperty(plans, agree), {
       seed: 20261225,

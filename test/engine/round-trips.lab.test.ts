@@ -28,11 +28,11 @@ test('a host that is already right takes the same round trips for 5 steps as for
   expect(roundTrips).toEqual([2, 2]);
 });
 
-test('a change and its check afterwards share one round trip', async () => {
+test('changes to separate files, and their checks afterwards, share one round trip', async () => {
   const { report } = await apply(stepsUnder('/srv', 20, [KINDS[0]]));
   expect(report.status).toBe('changed');
   // The greeting, the first check, and seeing the session closed.
-  expect(report.roundTrips).toBeLessThanOrEqual(3 + 20);
+  expect(report.roundTrips).toBe(3 + 1);
 });
 
 test('commands between file steps cost a bounded number each', async () => {

@@ -12,6 +12,8 @@ const LARGE = '0123456789abcde\n'.repeat(7000);
 const STATES = {
   '/srv/w/dir': { 'file.directory': { mode: '750' } },
   '/srv/w/dir/new': file('new', { user: 'plain' }),
+  '/srv/w/dir/second': file('second', { user: 'plain' }),
+  '/srv/w/dir/third': file('third', { user: 'plain' }),
   '/srv/w/large': { 'file.managed': { source: 'large' } },
   once: run(`${counted('once')}; sleep 0.1; touch /srv/w/once`, { creates: '/srv/w/once' }),
   '/srv/w/app.conf': { 'file.replace': { pattern: '^port=.*', repl: 'port=2' } },
@@ -21,6 +23,7 @@ const STATES = {
   '/srv/w/old': 'file.absent',
   always: run(counted('always')),
   app: { 'service.running': { watch: ['/srv/w/app.conf', 'line'] } },
+  reindex: run(counted('reindex'), { onchanges: ['/srv/w/dir/third'] }),
   migrate: run(counted('migrate'), { onchanges: ['tool'] }),
 };
 
@@ -29,7 +32,7 @@ const RESET = `
   echo port=1 >app.conf; echo old >large; systemctl restart app`;
 const SNAPSHOT = `
   cd /srv/w; find . -printf '%p %y %m %u %l\\n' | sort; find . -type f | sort | xargs sha256sum
-  dpkg-query -W -f '\${Status}\\n' tool; cat /run/app.loaded /srv/once.count /srv/tool.count /srv/migrate.count
+  dpkg-query -W -f '\${Status}\\n' tool; cat /run/app.loaded /srv/once.count /srv/tool.count /srv/migrate.count /srv/reindex.count
   ls /var/lib/tssh/owed`;
 const WHOLE = new Set(['old\n', LARGE, 'port=1\n', 'port=2\n', 'port=2\ndebug=no\n']);
 

@@ -43,3 +43,7 @@ export const group = accountProbe<Group>('group', ([name = '', , gid, members]) 
   gid: Number(gid),
   members: members ? members.split(',') : [],
 }));
+
+/** The tables themselves, wherever they are, systemd's records, and what chooses between them. */
+export const bearsOnAccounts = (path: string): boolean =>
+  /^\/etc$|[/.](?:passwd|user|group|userdb|extrausers)$|(?:nss|ldap)[^/]*$/.test(path);

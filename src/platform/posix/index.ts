@@ -2,7 +2,7 @@ import { posix as paths } from 'node:path';
 import { describerWith } from '../describe.js';
 import type { Platform } from '../platform.js';
 import { HostError } from '../probe.js';
-import { group, user } from './account-probes.js';
+import { bearsOnAccounts, group, user } from './account-probes.js';
 import { accountManager } from './accounts/index.js';
 import { below, bytes, entry, hash, piece } from './file-probes.js';
 import { inspect, program } from './inspection.js';
@@ -20,6 +20,7 @@ export const posix: Platform = {
   files: { entry, hash, bytes, below },
   piece,
   accounts: { user, group },
+  bearsOnAccounts,
   accountManager,
   query,
   program,

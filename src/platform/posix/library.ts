@@ -11,6 +11,7 @@ import presence from './folder/presence.sh';
 import runner from './folder/runner.sh';
 import sentinel from './folder/sentinel.sh';
 import stateFolder from './folder/state-folder.sh';
+import newFiles from './new-files.sh';
 import probes from './probes.sh';
 import { quote } from './quote.js';
 import write from './write.sh';
@@ -31,6 +32,8 @@ export const ENTERING = joined(lock);
 
 /** Those that change a host. They go with the first operation, so a host that is right never gets them. */
 export const WRITING = `${joined(files, write, journal, keep)}\nt_runner=${quote(joined(presence, runner))}`;
+
+export const NEW_FILES = joined(newFiles);
 
 export const GUARDING = `${joined(guard)}\nt_sentinel=${quote(joined(core, presence, files, sentinel))}`;
 

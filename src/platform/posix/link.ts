@@ -9,8 +9,8 @@ import { choreLines, errandsOf } from './folder/errands.js';
 import { undoFolder } from '../wire/kept.js';
 import { knocking, type Greeting } from './greeting.js';
 import { posix } from './index.js';
-import { ERRANDS, GUARDING, WRITING } from './library.js';
-import { scriptOf } from './operations.js';
+import { ERRANDS, GUARDING, NEW_FILES, WRITING } from './library.js';
+import { scriptsOf } from './new-files.js';
 import { quote, quoteAll } from './quote.js';
 import type { Part } from '../wire/reply-reader.js';
 import { ledgerOf } from '../wire/entering.js';
@@ -63,13 +63,12 @@ export class PosixLink implements Link {
 
   async exchange(request: Request, attempt: Attempt): Promise<Reply> {
     const { operations, batches, intent } = request;
-    const scripts = await Promise.all(
-      operations.map((operation, index) => scriptOf(operation, index, { request, attempt, login: this })),
-    );
+    const scripts = await scriptsOf({ request, attempt, login: this });
     const parts = await this.request(
       [
         ...choreLines(attempt.chores, this.load),
         ...(operations.length > 0 ? [this.load(WRITING, this.undoSettings()), 't_failed='] : []),
+        ...(scripts.length < operations.length ? [this.load(NEW_FILES)] : []),
         ...((intent?.guard ?? intent?.reactsFor?.length) ? [this.load(GUARDING)] : []),
         ...scripts.map(({ text }) => text),
         ...batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),

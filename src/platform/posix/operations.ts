@@ -1,7 +1,14 @@
 import { posix as paths } from 'node:path';
 import { LIMITS } from '../../source/limits.js';
 import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../operation.js';
-import { aboutOf, INLINE_BYTES, temporaryName, type OperationScript, type Sending } from '../wire/sending.js';
+import {
+  aboutOf,
+  INLINE_BYTES,
+  intentAt,
+  temporaryName,
+  type OperationScript,
+  type Sending,
+} from '../wire/sending.js';
 import { launchOf, seconds } from './command-script.js';
 import { aboutWord, arming, keeping, owing, rehearsing } from './folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
@@ -10,27 +17,46 @@ interface Setting extends Sending {
   readonly id: number;
   /** A lost shell began this operation, and may have finished it. */
   readonly again: boolean;
+  /** A function that prints a write's content, where the request already has one. */
+  readonly body?: string;
 }
 
-/** The script for a request's `index`th operation, with all that must be on the host before it. */
+function settingOf(operation: Operation, index: number, sending: Sending): Setting {
+  const { firstId, begun = 0 } = sending.attempt;
+  const id = firstId + index;
+  // A row of new files is begun as one, under its first id.
+  const again = id === begun || (operation.kind === 'write' && begun >= firstId);
+  return { ...sending, id, again };
+}
+
+/** The script for a request's `index`th operation. */
 export async function scriptOf(
   operation: Operation,
   index: number,
   sending: Sending,
+  body?: string,
 ): Promise<OperationScript> {
-  const { firstId, tag, begun = 0 } = sending.attempt;
-  const { intent } = sending.request;
-  const id = firstId + index;
+  const setting = { ...settingOf(operation, index, sending), body };
+  const { id, attempt } = setting;
   // A later operation was begun, so this one succeeded. A command's journal is read again.
-  if (id < begun && operation.kind !== 'run') return { text: 'tssh_mark 0' };
+  if (id < (attempt.begun ?? 0) && operation.kind !== 'run') return { text: 'tssh_mark 0' };
 
-  const setting: Setting = { ...sending, id, again: id === begun };
-  const calls = intent && index === 0 ? [...owing(intent.owe ?? []), ...arming(intent)] : [];
-  if (intent && operation.kind === 'run') calls.push(...rehearsing(operation, id, intent, sending.login));
-  else if (intent && operation.kind !== 'run')
-    calls.push(...(await keeping(operation, intent, { id, tag, again: setting.again })));
+  const calls = await safeguardsOf(operation, index, sending);
   const { text, upload } = await callOf(operation, setting);
   return { text: `tssh_op() {\n${[...calls, text].join(' &&\n')}\n}\ntssh_do ${id}`, upload };
+}
+
+/** The calls for all that must be on the host before a request's `index`th operation. */
+export async function safeguardsOf(operation: Operation, index: number, sending: Sending): Promise<string[]> {
+  const { intent, isFirst } = intentAt(sending.request, index);
+  if (!intent) return [];
+  const { id, again, attempt, login } = settingOf(operation, index, sending);
+  return [
+    ...(isFirst ? [...owing(intent.owe ?? []), ...arming(intent)] : []),
+    ...(operation.kind === 'run'
+      ? rehearsing(operation, id, intent, login)
+      : await keeping(operation, intent, { id, tag: attempt.tag, again })),
+  ];
 }
 
 async function callOf(operation: Operation, setting: Setting): Promise<OperationScript> {
@@ -59,12 +85,13 @@ function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
   }
 }
 
-async function writeCall(write: WriteFile, { request, login, again }: Setting): Promise<OperationScript> {
+async function writeCall(write: WriteFile, setting: Setting): Promise<OperationScript> {
+  const { request, login, again } = setting;
   const { path, content, checkCommand, basedOn } = write;
   const copy = content.hostPath === undefined ? undefined : `tssh_copy ${quote(content.hostPath)}`;
   const streamed = !copy && content.size > INLINE_BYTES;
   const receive = `tssh_beat receiving ${content.size}; tssh_receive ${content.size}`;
-  const body = streamed ? receive : (copy ?? printBytes(await content.bytes()));
+  const body = streamed ? receive : (copy ?? setting.body ?? printBytes(await content.bytes()));
   const [temporary, sha256] = [temporaryName(), await content.sha256()];
   const call = quoteAll([
     ...placeOf(path),
@@ -109,6 +136,7 @@ function runCall(run: RunCommand, { id, request, attempt, login }: Setting): str
 const placeOf = (path: string): string[] => [paths.dirname(path), paths.basename(path) || '.'];
 
 // With fewer than five digits, GNU chmod keeps a directory's setgid bit.
-const modeOf = ({ mode }: Attributes): string => mode?.toString(8).padStart(5, '0') ?? '';
+export const modeOf = ({ mode }: Attributes): string => mode?.toString(8).padStart(5, '0') ?? '';
 
-const ownerOf = ({ uid, gid }: Attributes): string => `${uid ?? ''}${gid === undefined ? '' : `:${gid}`}`;
+export const ownerOf = ({ uid, gid }: Attributes): string =>
+  `${uid ?? ''}${gid === undefined ? '' : `:${gid}`}`;

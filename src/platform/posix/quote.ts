@@ -8,22 +8,12 @@ export function quote(text: string): string {
 
 export const quoteAll = (words: readonly string[]): string => words.map(quote).join(' ');
 
-const [DASH, ZERO, BACKSLASH] = [0x2d, 0x30, 0x5c];
-const IS_LITERAL = Array.from({ length: 256 }, (_, byte) =>
-  /(?!['\\%])[\n\t -~]/.test(String.fromCharCode(byte)),
-);
+/** All but printable ASCII, what printf or the quotes would read, and a dash that would be taken for an option. */
+const NOT_LITERAL = /[^\n\t -$&(-[\]-~]|^-/g;
+const ESCAPES = Array.from({ length: 256 }, (_, byte) => `\\${byte.toString(8).padStart(3, '0')}`);
 
 /** A command, built into every shell and so free of forks and argument lists, that prints exactly these bytes. */
 export function printBytes(bytes: Uint8Array): string {
-  const format = Buffer.allocUnsafe(4 * bytes.length);
-  let length = 0;
-  for (const byte of bytes) {
-    if (IS_LITERAL[byte] && (length > 0 || byte !== DASH)) {
-      format[length++] = byte;
-      continue;
-    }
-    format[length++] = BACKSLASH;
-    for (let shift = 6; shift >= 0; shift -= 3) format[length++] = ZERO + ((byte >> shift) & 7);
-  }
-  return `printf '${format.toString('latin1', 0, length)}'`;
+  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+  return `printf '${text.replace(NOT_LITERAL, (character) => ESCAPES[character.charCodeAt(0)] ?? '')}'`;
 }

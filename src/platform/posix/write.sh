@@ -85,10 +85,9 @@ tssh_write() (
 
   if [ -z "$t_in_place" ]; then
     # ACLs, labels and other attributes that the state does not mention. Only GNU cp can carry them over.
-    if [ -f "./$2" ] && [ ! -L "./$2" ] && cp --attributes-only --preserve=all -- "./$2" "$t_pinned" 2>/dev/null; then
-      touch -- "$t_pinned"
-      sync -- "$t_pinned" 2>/dev/null
-    fi
+    if [ -f "./$2" ] && [ ! -L "./$2" ]; then
+      cp --attributes-only --preserve=all --no-preserve=timestamps -- "./$2" "$t_pinned" && sync -- "$t_pinned"
+    fi 2>/dev/null
     if t_refusal=$(tssh_own "$t_pinned" "$6" "$7" 2>&1); then
       tssh_expect "./$2" "$9"
       t_refusal=$(tssh_move "$t_temporary" "./$2" 2>&1) && exit

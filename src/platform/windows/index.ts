@@ -24,6 +24,7 @@ export const windowsIn = (systemRoot: string): Platform => ({
   files: { entry, hash, bytes, below },
   piece,
   accounts: { user: account, group: account },
+  bearsOnAccounts: () => false,
   accountManager: lacking('accounts'),
   query,
   program,

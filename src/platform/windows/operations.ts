@@ -4,7 +4,14 @@ import type { FileOperation, Operation, RunCommand, WriteFile } from '../operati
 import type { Intent } from '../platform.js';
 import { windowsNameFlaw } from '../windows-names.js';
 import { keepingOf } from '../wire/kept.js';
-import { aboutOf, INLINE_BYTES, temporaryName, type OperationScript, type Sending } from '../wire/sending.js';
+import {
+  aboutOf,
+  INLINE_BYTES,
+  intentAt,
+  temporaryName,
+  type OperationScript,
+  type Sending,
+} from '../wire/sending.js';
 import { AFTER_SUCCESS, call, END_PART } from './calls.js';
 import { launchOf } from './launch.js';
 
@@ -26,7 +33,7 @@ export async function scriptOf(
   sending: Sending,
 ): Promise<OperationScript> {
   const { firstId, begun = 0 } = sending.attempt;
-  const { intent } = sending.request;
+  const { intent, isFirst } = intentAt(sending.request, index);
   const id = firstId + index;
   // A later operation was begun, so this one succeeded. A command's journal is read again.
   if (id < begun && operation.kind !== 'run') return { text: END_PART };
@@ -35,7 +42,7 @@ export async function scriptOf(
   const calls = [index > 0 ? AFTER_SUCCESS : '', call('Start-Operation', id)];
   const refusal = refusalOf(operation, intent);
   if (refusal !== undefined) return { text: [...calls, call('Stop-Call', refusal), END_PART].join('\n') };
-  if (index === 0) calls.push(...owing(intent?.owe ?? []));
+  if (isFirst) calls.push(...owing(intent?.owe ?? []));
   if (intent && operation.kind !== 'run') calls.push(...(await keeping(operation, intent, setting)));
   const { text, upload } = await callOf(operation, setting);
   return { text: [...calls, text, END_PART].join('\n'), upload };

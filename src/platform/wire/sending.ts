@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { ConnectionError } from '../../transport/transport.js';
 import type { Attempt } from '../lasting/link.js';
 import type { About } from '../ledger.js';
 import type { RunCommand } from '../operation.js';
-import type { Reply, Request, Session, SessionOptions } from '../platform.js';
+import type { Intent, Reply, Request, Session, SessionOptions } from '../platform.js';
 import { outputRelay } from './output-relay.js';
 import type { Part } from './reply-reader.js';
 import { resultOf } from './results.js';
@@ -23,8 +23,20 @@ export interface Sending {
   readonly login: Pick<Session, 'facts' | 'identity'>;
 }
 
-// Hidden, and with an ending that no `conf.d/*.conf` picks up.
-export const temporaryName = (): string => `.tssh-${randomBytes(8).toString('hex')}`;
+// Hidden, and with an ending that no `conf.d/*.conf` picks up. UUIDs come from a pool, so they are the cheaper.
+export const temporaryName = (): string => `.tssh-${randomUUID().slice(0, 8)}${randomUUID().slice(0, 8)}`;
+
+/** The intent of a request's `index`th operation, and whether it is the first to have it. */
+export function intentAt(
+  { operations, intent, intents }: Request,
+  index: number,
+): { readonly intent: Intent | undefined; readonly isFirst: boolean } {
+  const [own, previous] = [index, index - 1].map((at) => {
+    const operation = operations[at];
+    return operation && (intents?.get(operation) ?? intent);
+  });
+  return { intent: own, isFirst: own !== previous };
+}
 
 /** What a command's journal says of it. */
 export function aboutOf({ succeedsWith = [0] }: RunCommand, { operations, intent }: Request): About {

@@ -6,10 +6,13 @@ tssh_oust() {
   mkdir -p -- "$t_state/ousted" && true >"$t_state/ousted/${1##*/}"
 }
 
-# session. Removes the file that each of its shells may have been writing.
+# session. Removes the file, or the folder of new files, that each of its shells may have been writing.
 tssh_discard_temporaries() {
   for t_file in "$1".d/temporary.*; do
-    [ ! -s "$t_file" ] || rm -f -- "$(cat "$t_file")"
+    [ -s "$t_file" ] || continue
+    t_file=$(cat "$t_file")
+    # On a full disk only the start of the path may have been noted.
+    case ${t_file##*/} in .tssh-????????????????) rm -rf -- "$t_file" ;; esac
   done
 }
 
