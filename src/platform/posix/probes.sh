@@ -19,17 +19,24 @@ tssh_entries() {
   else
     stat -f "E%Xp %z %u %g %d:%i %l %N$t_mark;" -- / "$@"
   fi
+  tssh_those -L tssh_targets "$@"
   for t_path; do
-    if [ -L "$t_path" ]; then
-      printf 'L%s\0' "$t_path"
-      readlink -n -- "$t_path"
-      tssh_field
-    elif [ -d "$t_path" ] && [ ! -x "$t_path" ]; then
+    if [ -d "$t_path" ] && [ ! -x "$t_path" ] && [ ! -L "$t_path" ]; then
       printf 'C%s' "$t_path"
       tssh_field
     fi
   done
 } 2>/dev/null
+
+# GNU find reads all the links with one process.
+tssh_targets() {
+  [ $# -gt 1 ] && find "$@" -prune -printf "L%p\\0%l$t_mark;" && return
+  for t_path; do
+    printf 'L%s\0' "$t_path"
+    readlink -n -- "$t_path"
+    tssh_field
+  done
+}
 
 tssh_sha256() {
   if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi
