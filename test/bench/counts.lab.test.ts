@@ -68,7 +68,7 @@ test('a first run costs a bounded amount for each step', async () => {
   makeEmpty(host, work);
   const cost = await costOf(stateFiles(work), 'apply', 'web1');
   requireRight(host, work, ['web1'], 'tssh');
-  expect(cost.roundTrips).toBeLessThanOrEqual(70);
-  expect(cost.processes).toBeLessThanOrEqual(450);
+  expect(cost.roundTrips).toBeLessThanOrEqual(25);
+  expect(cost.processes).toBeLessThanOrEqual(240);
   expect(cost.kilobytes).toBeLessThan(200);
 });

@@ -73,6 +73,8 @@ export async function largeTree(runs: Runs) {
   await race('file.recurse of 5000 files of 1 KB', [
     entry('already right', ':'),
     entry('one differs', 'echo other >/srv/tree/7/7.txt'),
+    entry('500 differ', 'for file in /srv/tree/[1-5]/*; do echo other >"$file"; done'),
+    entry('first copy', 'rm -r /srv/tree'),
   ]);
   for (const [name, counts] of traffic) console.log(`  ${name}: ${counts}`);
 }
