@@ -6,6 +6,7 @@ import { conclude, type Conclusion } from './conclusion.js';
 import { checkAgain, conclusionOf } from './converge.js';
 import { explain, type Examination } from './examine.js';
 import { Footprints } from './footprints.js';
+import { isFatal } from './interruption.js';
 import { weightOf } from './portions.js';
 import { leavesImprint, type Workbench } from './workbench.js';
 
@@ -63,12 +64,7 @@ export class FileConvoy {
 
   /** Gives each member's end. The host stops at the first operation that does not succeed. */
   async carryOut(): Promise<MemberEnd[]> {
-    const { changing } = this;
-    const questions = changing.flatMap(({ reading }) => reading.questions);
-    const results = await this.bench.act(
-      changing.flatMap(({ operations }) => operations),
-      { questions },
-    );
+    const results = await this.send();
     const lost = failureOf(results.filter((result) => result.status === 'failed' && result.unknown));
     let next = 0;
     return Promise.all(
@@ -85,6 +81,23 @@ export class FileConvoy {
         return { conclusion: conclusionOf(await this.judge(member.step, verdict, own)), touched };
       }),
     );
+  }
+
+  private async send(): Promise<readonly OperationResult[]> {
+    const { bench, changing } = this;
+    const { roundTrips } = bench.session;
+    try {
+      return await bench.act(
+        changing.flatMap(({ operations }) => operations),
+        { questions: changing.flatMap(({ reading }) => reading.questions) },
+      );
+    } catch (error) {
+      if (isFatal(error)) throw error;
+      // Nothing was sent, so the step at fault can meet the error again, alone.
+      if (bench.session.roundTrips === roundTrips) return [];
+      const said = error instanceof Error ? error.message : String(error);
+      return [{ status: 'failed', reason: `outcome unknown: ${said}`, unknown: true }];
+    }
   }
 
   private judge(step: Step, change: Change, results: readonly OperationResult[]): Promise<Outcome> {

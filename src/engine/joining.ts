@@ -15,7 +15,7 @@ const NOT_RUN = conclude('ok', '');
 
 export interface JoinSetting extends StepSetting {
   peek(step: Step, index: number): Promise<Examination>;
-  /** The step has a reaction to make up for. */
+  /** The step has a reaction to make up for, or runs only if it does. */
   owes(step: Step): boolean;
 }
 
@@ -47,6 +47,11 @@ export class Joiner {
     const conclusion = this.joined.get(step);
     this.joined.delete(step);
     return conclusion && { conclusion };
+  }
+
+  /** The step has shared a change, and its turn is still to come. */
+  holds(step: Step): boolean {
+    return this.joined.has(step);
   }
 
   /** The host was lost during a step's change. All that shared it end the same way. */
@@ -96,6 +101,7 @@ export class Joiner {
       if (
         !step?.function.startsWith('file.') ||
         !isFree(step, first, this.results) ||
+        this.holds(step) ||
         this.setting.owes(step)
       )
         break;

@@ -70,7 +70,7 @@ class PlanRun {
     this.joiner = new Joiner(plan, this.record.results, {
       ...this.here,
       peek: (step, index) => this.lookAhead.peek(step, index),
-      owes: (step) => debts.owedBy(step) !== undefined,
+      owes: (step) => setting.onlyIfOwed?.has(step) === true || debts.owedBy(step) !== undefined,
     });
   }
 
@@ -229,6 +229,8 @@ class PlanRun {
     const renewed = new Map((await this.setting.recompile())?.map((step) => [identityOf(step), step]));
     const rest = this.plan.slice(first);
     for (const [offset, step] of rest.entries()) {
+      // It has run. A second check would find its change in place, and nothing would react to it.
+      if (this.joiner.holds(step)) continue;
       const { args, guards } = renewed.get(identityOf(step)) ?? step;
       this.plan[first + offset] = { ...step, args, guards };
     }

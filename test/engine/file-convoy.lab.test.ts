@@ -6,6 +6,17 @@ import { counted, file, remains, run, stageOn } from '../survival/stage.js';
 const filesIn = (folder: string, names: string[], more = {}) =>
   Object.fromEntries(names.map((name) => [`${folder}/${name}`, file(`in ${name}`, more)]));
 const FOUR = ['a', 'b', 'c', 'd'];
+const PLUGIN = `
+  import { change, contentOf, defineState, right, z } from 'tssh';
+  const writing = (content) => async ({ name: path }, host) =>
+    (await host.exists(path))
+      ? right('it exists')
+      : change({ todo: 'write', done: 'wrote', operations: [{ kind: 'write', path, content, mode: 0o644 }] });
+  const define = (name, more) =>
+    defineState({ name, summary: 'A file.', platforms: ['posix'], schema: z.strictObject({ name: z.string() }), ...more });
+  const bytes = () => Promise.reject(new Error('no bytes'));
+  export const unreadable = define('file.unreadable', { check: writing({ ...contentOf('x'), bytes }) });
+  export const marked = define('file.marked', { check: async () => right('it waits'), react: writing(contentOf('x')) });`;
 
 describe.each(['debian', 'busybox'])('on %s', (image) => {
   let host;
@@ -89,6 +100,38 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
     expect([code, host.sh('stat -c %g /srv/crew/before /srv/crew/after')]).toEqual([0, '4001\n4002\n']);
   });
 
+  describe("with a plugin's file function", () => {
+    let own;
+    beforeAll(() => {
+      own = stageOn(host);
+      own.project.write('plugins/file.js', PLUGIN);
+    });
+
+    test('content that cannot be read fails its own step alone', async () => {
+      host.sh('mkdir /srv/unread');
+      const { report } = await own.apply({
+        ...filesIn('/srv/unread', ['a', 'b']),
+        '/srv/unread/c': 'file.unreadable',
+        ...filesIn('/srv/unread', ['d']),
+      });
+      expect(report.steps.map(({ status }) => status).join(' ')).toBe('changed changed failed changed');
+      expect(report.steps[2].comment).toContain('no bytes');
+      expect(host.sh('ls -A /srv/unread')).toBe('a\nb\nd\n');
+    });
+
+    test('a rollback runs no reaction that is not owed', async () => {
+      host.sh('mkdir /srv/calm; cd /srv/calm; touch a b; chmod 644 a b');
+      const { code } = await own.apply({
+        '/srv/calm/a': { 'file.managed': { mode: '600' } },
+        '/srv/calm/b': { 'file.managed': { mode: '600' } },
+        '/srv/calm/mark': { 'file.marked': { watch: ['/srv/calm/b'] } },
+      });
+      expect([code, host.sh('cd /srv/calm; ls; rm mark; chmod 644 b')]).toEqual([0, 'a\nb\nmark\n']);
+      expect((await own.json('rollback')).code).toBe(0);
+      expect(listing('/srv/calm')).toBe('./a 644 root root\n./b 644 root root\n');
+    });
+  });
+
   /** Applies four new files, and calls `fault` while the host is about to move them. */
   async function interrupted(name: string, fault: (relay) => unknown, ...flags: string[]) {
     const relay = await startRelay(host);
@@ -125,5 +168,16 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
     await stage.json('unlock', 'web1');
     expect((await stage.apply(states, '--lock-wait', '60s')).code).toBe(0);
     expect([host.sh('ls -A /srv/away'), stage.count('away-react')]).toEqual(['a\nb\nc\nd\n', 1]);
+  });
+
+  test('a reboot just after the move loses no reaction', async () => {
+    const { statuses, states } = await interrupted('boot', (relay) => {
+      host.sh('cd /srv/boot; mv .tssh-*/* .');
+      host.sh('mount -t tmpfs none /proc/sys/kernel/random; echo 0 >/proc/sys/kernel/random/boot_id');
+      relay.cut();
+    });
+    expect(Object.values(statuses).join(' ')).toBe('failed failed failed failed skipped');
+    expect((await stage.apply(states)).code).toBe(0);
+    expect([host.sh('ls -A /srv/boot'), stage.count('boot-react')]).toEqual(['a\nb\nc\nd\n', 1]);
   });
 });
