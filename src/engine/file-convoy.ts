@@ -34,8 +34,9 @@ const isQuick = (operation: Operation): operation is FileOperation =>
       operation.content.size <= INLINE_BYTES
     : operation.kind !== 'run';
 
-function quickOperations({ operations, after }: Change): readonly FileOperation[] | undefined {
-  return !after && operations.length > 0 && operations.every(isQuick) ? operations : undefined;
+function quickOperations(change: Change): readonly FileOperation[] | undefined {
+  const { operations } = change;
+  return !change.after && operations.length > 0 && operations.every(isQuick) ? operations : undefined;
 }
 
 /** Consecutive steps whose changes to files do not meet, so that one request can make them all, in order. */

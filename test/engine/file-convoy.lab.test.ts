@@ -1,7 +1,7 @@
 // Steps that share a request, and new files that share their forks, end as they would one at a time.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startHost, startRelay } from '../lab/index.js';
-import { counted, file, remains, run, stageOn } from '../survival/stage.js';
+import { counted, file, paused, remains, run, SHELLS, stageOn } from '../survival/stage.js';
 
 const filesIn = (folder: string, names: string[], more = {}) =>
   Object.fromEntries(names.map((name) => [`${folder}/${name}`, file(`in ${name}`, more)]));
@@ -130,6 +130,29 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
       expect((await own.json('rollback')).code).toBe(0);
       expect(listing('/srv/calm')).toBe('./a 644 root root\n./b 644 root root\n');
     });
+  });
+
+  test('a move that fails half-way is taken back, so each step still makes its own change', async () => {
+    const half = '#!/bin/sh\nrm "$0"; /bin/mv "$5" .; mkdir a; exit 1\n';
+    host.write('/usr/local/bin/mv', half);
+    host.sh('chmod 755 /usr/local/bin/mv; mkdir /srv/half');
+    const { statuses } = await stage.apply(filesIn('/srv/half', FOUR));
+    expect(Object.values(statuses).join(' ')).toBe('failed changed changed changed');
+    expect(host.sh('ls -A /srv/half')).toBe('a\nb\nc\nd\n');
+  });
+
+  test('a move that outlives its killed shell takes away nothing that the run has written since', async () => {
+    host.write('/usr/local/bin/mv', `#!/bin/sh\nrm "$0"; ${paused('late')}; exec /bin/mv "$@"\n`);
+    host.sh('chmod 755 /usr/local/bin/mv; mkdir /srv/late');
+    const relay = await startRelay(host);
+    const applying = stageOn(host, {}, relay).start(filesIn('/srv/late', FOUR));
+    await stage.appears('/srv/late.count');
+    host.sh(`kill -9 $(${SHELLS})`);
+    relay.cut();
+    expect((await applying.result()).code).toBe(0);
+    stage.go('late');
+    await expect.poll(() => remains(host)).toBe('');
+    expect(host.sh('ls -A /srv/late')).toBe('a\nb\nc\nd\n');
   });
 
   /** Applies four new files, and calls `fault` while the host is about to move them. */

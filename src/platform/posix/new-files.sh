@@ -39,6 +39,8 @@ tssh_stage() (
   eval "{ [ -z \"\$t_owner\" ] || chown -- \"\$t_owner\" $t_files; } && chmod -- \"\$t_mode\" $t_files" &&
     tssh_all_absent "$@" && tssh_before || exit 1
   eval "mv -f -- $t_files ." && exit
+  # If the shell or the folder is gone, the files of these names may be another shell's work.
+  tssh_born $$ && [ -d "$t_stage" ] || exit 1
   for t_name; do
     [ -e "$t_stage/$t_name" ] || rm -f -- "./$t_name"
   done
