@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ArgumentError, type StateDefinition } from '../resources/state.js';
-import { bind } from '../source/bind.js';
+import { bind, bindObject } from '../source/bind.js';
 import { didYouMean, nearest } from '../source/nearest.js';
 import { nodeOf, type Entry, type MapNode } from '../source/node.js';
 import { Scalar } from '../source/value.js';
@@ -10,30 +10,36 @@ import type { Draft } from './drafts.js';
 import { report, reportDefinite, reportThrown, type Pass } from './pass.js';
 import { checkPlatformFit } from './platform-fit.js';
 import { preparationFor } from './preparation.js';
-import { noteManaged } from './step-surroundings.js';
+
+/** The schema's output. */
+export type Bound = Record<string, unknown>;
 
 /** As far as a step's arguments got. */
 export interface Checked {
-  /** The schema's output. */
-  bound?: Record<string, unknown>;
+  readonly bound: Bound | undefined;
   /** What the function's `check` takes. */
-  prepared?: unknown;
-  content?: string;
+  prepared: unknown;
+  content: string | undefined;
+}
+
+/** Some arguments were left out, as unknown or misspelt. */
+export interface Doubt {
+  readonly hasSource: boolean;
 }
 
 /** Stands in for a name that is not known, so that the step's source can still be looked at. */
 const SOME_NAME = '/unknown';
 
-/** Validates a step's own arguments and prepares them. Those that are not known yet are left out. */
-export async function checkArguments(
+/** Validates a step's own arguments. Those that are not known yet are left out. */
+export function bindArguments(
   draft: Draft,
   definition: StateDefinition,
   pass: Pass,
-): Promise<Checked> {
+): { bound?: Bound; doubt?: Doubt } {
   const { node, skipped, misspelt } = sortArguments(draft, definition, pass);
-  const partial = draft.open || skipped.size > 0;
+  const partial = draft.open || skipped.length > 0;
   const subject = { what: definition.name, noun: 'argument' };
-  let bound = partial ? undefined : bind(node, definition.schema, subject);
+  let bound = partial ? undefined : bindObject(node, definition.schema, subject);
 
   if (!bound?.ok) {
     // Each argument on its own, without the rules that join them.
@@ -45,44 +51,70 @@ export async function checkArguments(
     }
     if (bound && !misspelt) report(pass, ...bound.problems);
     if (!partial || !alone.ok) return {};
-    if (skipped.has('name'))
+    if (skipped.includes('name'))
       node.entries.set('name', { keyAt: draft.at, node: nodeOf(Scalar.of(SOME_NAME), draft.at) });
     bound = bind(node, definition.schema, subject);
     if (!bound.ok) return {};
   }
 
-  if (skipped.has('name')) node.entries.delete('name');
+  if (skipped.includes('name')) node.entries.delete('name');
   checkPlatformFit(definition, node.entries, bound.value, pass);
-  const checked: Checked = { bound: bound.value, prepared: bound.value };
-  noteManaged(draft, checked, pass);
-  if (!definition.prepare) return checked;
-  const unsure = partial || misspelt;
-  const preparation = preparationFor(draft, unsure, (text) => (checked.content = text), pass);
+  const doubt = partial || misspelt ? { hasSource: node.entries.has('source') } : undefined;
+  return { bound: bound.value, doubt };
+}
+
+/** Completes `checked` for this host. It gives a promise only if the function does: most steps need not wait. */
+export function prepareArguments(
+  draft: Draft,
+  checked: Checked,
+  doubt: Doubt | undefined,
+  pass: Pass,
+): Promise<void> | undefined {
+  const { definition } = draft;
+  if (!checked.bound) return undefined;
+  pass.steps.push({ draft, checked });
+  if (!definition?.prepare) return undefined;
+  const keep = (prepared: unknown): void => {
+    checked.prepared = prepared;
+  };
+  const refuse = (error: unknown): void => {
+    reportRefusal(error, draft, doubt, pass);
+  };
   try {
-    checked.prepared = await definition.prepare(bound.value, preparation);
+    const preparation = preparationFor(draft, doubt !== undefined, (text) => (checked.content = text), pass);
+    const prepared = definition.prepare(checked.bound, preparation);
+    if (isThenable(prepared)) return Promise.resolve(prepared).then(keep, refuse);
+    keep(prepared);
   } catch (error) {
-    const source = draft.args.get('source')?.keyAt;
-    if (!(error instanceof ArgumentError)) reportThrown(pass, error, source ?? draft.at);
-    else if (!unsure || (error.argument === 'source' && node.entries.has('source'))) {
-      const at = draft.args.get(error.argument)?.keyAt ?? draft.at;
-      const isLiteralSource = at === source && !at.text.includes('{{');
-      report(pass, { message: error.message, at, kind: isLiteralSource ? 'definite' : undefined });
-    }
+    refuse(error);
   }
-  return checked;
+  return undefined;
+}
+
+const isThenable = (value: unknown): boolean =>
+  typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
+
+function reportRefusal(error: unknown, draft: Draft, doubt: Doubt | undefined, pass: Pass): void {
+  const source = draft.args.get('source')?.keyAt;
+  if (!(error instanceof ArgumentError)) reportThrown(pass, error, source ?? draft.at);
+  else if (!doubt || (error.argument === 'source' && doubt.hasSource)) {
+    const at = draft.args.get(error.argument)?.keyAt ?? draft.at;
+    const isLiteralSource = at === source && !at.text.includes('{{');
+    report(pass, { message: error.message, at, kind: isLiteralSource ? 'definite' : undefined });
+  }
 }
 
 interface Sorted {
   /** The arguments that the function has and whose values are known. */
   readonly node: MapNode & { readonly entries: Map<string, Entry> };
-  readonly skipped: ReadonlySet<string>;
+  readonly skipped: readonly string[];
   /** One was probably meant to be another, whose absence is then no second mistake. */
   readonly misspelt: boolean;
 }
 
 function sortArguments(draft: Draft, { name, schema }: StateDefinition, pass: Pass): Sorted {
   const entries = new Map<string, Entry>();
-  const skipped = new Set<string>();
+  const skipped: string[] = [];
   let misspelt = false;
   for (const [key, argument] of draft.args) {
     if (isControlOf(key, draft.definition)) continue;
@@ -91,10 +123,10 @@ function sortArguments(draft: Draft, { name, schema }: StateDefinition, pass: Pa
       misspelt ||= nearest(key, own) !== undefined;
       const hint = didYouMean(key, [...own, ...CONTROL_NAMES]) || ` It takes ${own.join(', ')}.`;
       reportDefinite(pass, argument.keyAt, `${name} has no argument "${key}".${hint}`);
-    } else if (holdsUnknown(argument.node)) skipped.add(key);
+    } else if (holdsUnknown(argument.node)) skipped.push(key);
     else entries.set(key, argument);
   }
-  if (isUnknownText(draft.name)) skipped.add('name');
+  if (isUnknownText(draft.name)) skipped.push('name');
   else if (!entries.has('name')) {
     entries.set('name', { keyAt: draft.idAt, node: nodeOf(Scalar.of(draft.id), draft.idAt) });
   }

@@ -1,13 +1,11 @@
-import { checkArguments, type Checked } from './arguments.js';
-import { readControls, type Controls } from './controls.js';
-import { draftSteps, type Draft } from './drafts.js';
+import { draftSteps } from './drafts.js';
 import { gather } from './gather.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
+import { partsOf, type Part } from './parts.js';
 import type { Pass } from './pass.js';
 import type { ListedStep, Plan, Step } from './plan.js';
 import { linkRequisites } from './requisites.js';
-import { withoutSaltsExtras } from './salt-arguments.js';
 import type { StateReference } from './state-files.js';
 import { requisitesOf } from './step-requisites.js';
 import { applyUse } from './use.js';
@@ -18,42 +16,36 @@ export interface Assembly {
   readonly list: () => ListedStep[];
 }
 
-interface Part {
-  readonly draft: Draft;
-  readonly controls: Controls;
-  readonly checked: Checked;
-}
-
 /** Takes states all the way to ordered steps, and goes on past mistakes so as to find the others. */
 export async function assemble(states: readonly StateReference[], pass: Pass): Promise<Assembly> {
   const gathered = await gather(states, pass);
   const drafts = applyUse(draftSteps(gathered.declarations, pass), gathered, pass);
-  const parts: Part[] = [];
-  for (const draft of drafts) {
-    const acted = draft.file.renderer.dialect ? await withoutSaltsExtras(draft, pass) : draft;
-    const checked = acted.definition ? await checkArguments(acted, acted.definition, pass) : {};
-    parts.push({ draft, checked, controls: readControls(acted, pass) });
-  }
-  const links = linkRequisites(drafts, gathered, pass);
+  const parts = await partsOf(drafts, pass);
+  const links = linkRequisites(parts, gathered, pass);
   const ranks = parts.map(({ controls }) => controls.rank);
   const order = orderSteps(drafts, ranks, links, pass);
 
-  const inOrder = <Item>(make: (part: Part, position: number) => Item[]): Item[] =>
-    order.flatMap((position) => (parts[position] ? make(parts[position], position) : []));
+  const inOrder = <Item>(make: (part: Part, position: number) => Item | undefined): Item[] => {
+    const items: Item[] = [];
+    for (const position of order) {
+      const item = parts[position] && make(parts[position], position);
+      if (item) items.push(item);
+    }
+    return items;
+  };
   return {
-    list: () => (pass.misrendered ? [] : inOrder(({ draft, checked }) => [listStep(draft, checked)])),
+    list: () => (pass.misrendered ? [] : inOrder(listStep)),
     plan() {
-      const places = new Map(order.map((position, place) => [position, place]));
+      const places = new Array<number>(order.length);
+      for (const [place, position] of order.entries()) places[position] = place;
       return inOrder((part, position) => stepOf(part, requisitesOf(position, links[position] ?? [], places)));
     },
   };
 }
 
-function stepOf({ draft, controls, checked }: Part, requisites: Step['requisites']): Step[] {
+function stepOf({ draft, controls, checked }: Part, requisites: Step['requisites']): Step | undefined {
   const { id, name, sls, at, definition } = draft;
-  const { rank, ...kept } = controls;
-  if (!definition) return [];
-  return [
-    { id, function: draft.function, name, sls, at, definition, args: checked.prepared, requisites, ...kept },
-  ];
+  if (!definition) return undefined;
+  const args = checked.prepared;
+  return { id, function: draft.function, name, sls, at, definition, args, requisites, ...controls.ofStep };
 }

@@ -32,6 +32,7 @@ export function newPass(
     findings: [],
     warnings,
     filesRead,
+    steps: [],
     // Without a host, there is no telling which other states the top file brings.
     incomplete: !subject.host,
     unrendered: false,

@@ -50,6 +50,22 @@ export interface Compiler {
   validate(): Promise<Validated>;
 }
 
+/** A listing needs no plan. As a getter of an object literal, it would keep its pass until a full collection. */
+class Accepted {
+  readonly ok = true;
+  #plan: Plan | undefined;
+
+  constructor(
+    readonly warnings: Problem[],
+    readonly list: Assembly['list'],
+    private readonly makePlan: Assembly['plan'],
+  ) {}
+
+  get plan(): Plan {
+    return (this.#plan ??= this.makePlan());
+  }
+}
+
 /** With facts at hand, only a mistake that is already reported leaves a condition unknown. */
 const SKIP_UNKNOWN: Assumptions = { decide: () => false, noteUnknown: () => undefined };
 
@@ -105,7 +121,7 @@ export function createCompiler({
       const warnings = distinct(pass.warnings);
       if (pass.findings.length > 0) return { ok: false, problems: distinct(pass.findings), warnings, list };
       if (pass.unrendered) throw new Error('A state file did not render, and gave no reason.');
-      return { ok: true, plan: plan(), warnings, list };
+      return new Accepted(warnings, list, plan);
     },
     async precheck(host) {
       const prechecked = await findCertainProblems(ofHost(host), proven);

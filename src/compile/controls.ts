@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { StateDefinition } from '../resources/state.js';
-import { bind } from '../source/bind.js';
+import { bindObject } from '../source/bind.js';
 import { duration } from '../source/duration.js';
 import { didYouMean } from '../source/nearest.js';
 import type { Entry } from '../source/node.js';
@@ -11,10 +11,11 @@ import type { Retry, Step } from './plan.js';
 import { REQUISITE_KEYS } from './requisite-keys.js';
 
 /** What every step takes, whatever its function. */
-export interface Controls extends Pick<
-  Step,
-  'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'runOnce' | 'delegate'
-> {
+export interface Controls {
+  readonly ofStep: Pick<
+    Step,
+    'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'runOnce' | 'delegate'
+  >;
   /** Steps are sorted by it before requisites move them. */
   readonly rank: number;
 }
@@ -62,6 +63,7 @@ export const CONTROL_NAMES: readonly string[] = [
   ...REQUISITE_KEYS.keys(),
 ];
 
+const OWN_KEYS = new Set(Object.keys(SCHEMA.shape));
 const CONTROLS = new Set(CONTROL_NAMES.filter((key) => key !== 'check_cmd'));
 
 /** True for an argument that never reaches a state function. */
@@ -72,27 +74,31 @@ export const isControlOf = (key: string, definition: StateDefinition | undefined
   isControl(key) || (key === 'check_cmd' && !Object.hasOwn(definition?.schema.shape ?? {}, key));
 
 const PLAIN: Controls = {
-  guards: { onlyif: [], unless: [], creates: [], check_cmd: [] },
-  failhard: false,
+  ofStep: { guards: { onlyif: [], unless: [], creates: [], check_cmd: [] }, failhard: false },
   rank: UNORDERED,
 };
 
 export function readControls(draft: Draft, pass: Pass): Controls {
-  const entries = new Map<string, Entry>();
+  let entries: Map<string, Entry> | undefined;
   for (const [key, argument] of draft.args) {
-    const isOwn = Object.hasOwn(SCHEMA.shape, key) && isControlOf(key, draft.definition);
-    if (isOwn && !holdsUnknown(argument.node)) entries.set(key, argument);
+    const isOwn = OWN_KEYS.has(key) && isControlOf(key, draft.definition);
+    if (isOwn && !holdsUnknown(argument.node)) (entries ??= new Map()).set(key, argument);
   }
-  if (entries.size === 0) return PLAIN;
+  if (!entries) return PLAIN;
 
   // A control whose variable is empty would otherwise vanish, and let the step run where it should not.
-  for (const key of [...Object.keys(PLAIN.guards), 'run_once', 'delegate', 'revert_unless_reachable']) {
+  for (const key of [
+    ...Object.keys(PLAIN.ofStep.guards),
+    'run_once',
+    'delegate',
+    'revert_unless_reachable',
+  ]) {
     const entry = entries.get(key);
     if (entry?.node.kind === 'scalar' && entry.node.scalar.isEmpty) {
       report(pass, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
     }
   }
-  const bound = bind({ kind: 'map', at: draft.at, entries }, SCHEMA, {
+  const bound = bindObject({ kind: 'map', at: draft.at, entries }, SCHEMA, {
     what: draft.function,
     noun: 'argument',
   });
@@ -124,12 +130,12 @@ export function readControls(draft: Draft, pass: Pass): Controls {
     timeout,
     order,
   } = bound.value;
-  return {
+  const ofStep = {
     guards: {
-      onlyif: [onlyif].flat(),
-      unless: [unless].flat(),
-      creates: [creates].flat(),
-      check_cmd: [checks].flat(),
+      onlyif: listOf(onlyif),
+      unless: listOf(unless),
+      creates: listOf(creates),
+      check_cmd: listOf(checks),
     },
     retry: retryOf(bound.value.retry),
     failhard,
@@ -137,9 +143,11 @@ export function readControls(draft: Draft, pass: Pass): Controls {
     revertMs,
     runOnce,
     delegate,
-    rank: rankOf(order),
   };
+  return { ofStep, rank: rankOf(order) };
 }
+
+const listOf = (given: string | string[]): string[] => (typeof given === 'string' ? [given] : given);
 
 function retryOf(written: boolean | z.output<typeof retry> | undefined): Retry | undefined {
   if (typeof written !== 'object') return written ? SALT_RETRY : undefined;

@@ -1,9 +1,12 @@
 import type { Entry, Node } from '../source/node.js';
 import type { Origin } from '../source/problem.js';
+import { isShared } from '../source/shared-nodes.js';
 import { isUnknownNode, isUnknownText } from '../template/unknown.js';
 import { readExclusions, type Exclusion } from './exclude.js';
 import { reportDefinite, type Pass } from './pass.js';
+import { expectAgain } from './readings.js';
 import { isRequisiteKey } from './requisite-keys.js';
+import { Results } from './results.js';
 import { entriesOf, isNull, itemsOf, misshapen, stateReferences } from './shapes.js';
 import type { StateFile, StateReference } from './state-files.js';
 
@@ -16,6 +19,8 @@ export type Arguments = ReadonlyMap<string, Argument>;
 
 /** One state function under an id. */
 export interface Call {
+  /** `module.function`, or the module alone. */
+  readonly name: string;
   readonly module: string;
   /** An `extend` may leave it out. */
   readonly function?: string;
@@ -57,21 +62,39 @@ export function readDocument(root: Node, file: StateFile, pass: Pass): StateDocu
   return { includes, declarations, extensions, exclusions };
 }
 
-function readDeclaration(id: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Declaration {
-  if (id === '') reportDefinite(pass, keyAt, 'this id is empty.');
-  const declared = (calls: readonly Call[]): Declaration => ({ id, at: keyAt, file, calls });
+const callsByBody = new Results<Node, { readonly inTree: string; readonly calls: readonly Call[] }>();
+
+function readDeclaration(id: string, entry: Entry, file: StateFile, pass: Pass): Declaration {
+  const { keyAt: at, node } = entry;
+  if (id === '') reportDefinite(pass, at, 'this id is empty.');
+  const known =
+    isShared(node) &&
+    callsByBody.of(node, pass, () => {
+      const calls = readCalls(id, entry, file, pass);
+      for (const { args } of calls) expectAgain(args);
+      return { inTree: file.inTree, calls };
+    });
+  // Where one states root lies in another, a file has two names.
+  const calls = known && known.inTree === file.inTree ? known.calls : readCalls(id, entry, file, pass);
+  return { id, at, file, calls };
+}
+
+function readCalls(id: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Call[] {
   if (node.kind === 'map' && node.entries.size > 0) {
-    return declared([...node.entries].map(([key, entry]) => readCall(key, entry, file, pass)));
+    const calls: Call[] = [];
+    for (const [key, entry] of node.entries) calls.push(readCall(key, entry, file, pass));
+    return calls;
   }
   if (node.kind === 'scalar' && /^\w+\.\w+$/.test(node.scalar.text)) {
-    return declared([{ ...splitName(node.scalar.text), at: node.at, args: new Map(), open: false }]);
+    const { text: name } = node.scalar;
+    return [{ name, ...splitName(name), at: node.at, args: new Map(), open: false }];
   }
   const meant = /^(?:includes?|extends?)$/i.test(id)
     ? ` (did you mean "${id.toLowerCase().replace(/s$/, '')}"?)`
     : '';
   const rule = `the id "${id}"${meant} must have a state function indented under it, such as "file.managed:"`;
   misshapen({ ...node, at: keyAt }, rule, pass);
-  return declared([]);
+  return [];
 }
 
 function splitName(name: string): Pick<Call, 'module' | 'function'> {
@@ -85,15 +108,12 @@ function readCall(key: string, { keyAt, node }: Entry, file: StateFile, pass: Pa
   // Salt's `pkg: [installed, ...]` has the function among the arguments.
   const word =
     named.function === undefined ? items.find((item) => item.kind === 'scalar' && !isNull(item)) : undefined;
-  const { args, open } = readArguments(
-    items.filter((item) => item !== word),
-    key,
-    file,
-    pass,
-  );
+  const { args, open } = readArguments(word ? items.filter((item) => item !== word) : items, key, file, pass);
+  const called = word?.kind === 'scalar' ? word.scalar.text : undefined;
   return {
+    name: called === undefined ? key : `${key}.${called}`,
     module: named.module,
-    function: word?.kind === 'scalar' ? word.scalar.text : named.function,
+    function: called ?? named.function,
     at: keyAt,
     args,
     open,

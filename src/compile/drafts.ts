@@ -16,6 +16,8 @@ import {
 } from './declarations.js';
 import { report, reportDefinite, type Pass } from './pass.js';
 import type { StepLabel } from './plan.js';
+import { expectAgain, isExpectedAgain } from './readings.js';
+import { Results } from './results.js';
 import { itemsOf, misshapen } from './shapes.js';
 import type { StateFile } from './state-files.js';
 
@@ -29,7 +31,7 @@ export interface Draft extends StepLabel {
   readonly definition?: StateDefinition;
   readonly args: Arguments;
   /** Where `args` leaves out some that only Salt takes: all of them. */
-  readonly written?: Arguments;
+  readonly written: Arguments | undefined;
   /** There may be more arguments, which are not known yet. */
   readonly open: boolean;
 }
@@ -39,10 +41,9 @@ export function draftSteps(declarations: readonly Declaration[], pass: Pass): Dr
   const drafts: Draft[] = [];
   for (const { id, at: idAt, file, calls } of declarations) {
     for (const call of calls) {
-      const { module, at } = call;
-      const name = call.function === undefined ? module : `${module}.${call.function}`;
+      const { module, name, at } = call;
       const definition = findDefinition(name, call, file, pass);
-      for (const { args, open } of expandNames(call, pass)) {
+      for (const { args, open } of namedIn(call, pass)) {
         if (drafts.length === LIMITS.steps) {
           const limit = formatCount(LIMITS.steps);
           reportDefinite(pass, at, `this host has more than ${limit} steps, which is the limit.`);
@@ -60,12 +61,19 @@ export function draftSteps(declarations: readonly Declaration[], pass: Pass): Dr
           file,
           definition,
           args,
+          written: undefined,
           open,
         });
       }
     }
   }
   return drafts;
+}
+
+/** The draft with only these of its written arguments. */
+export function actingOn(draft: Draft, args: Arguments): Draft {
+  const { id, name, sls, module, at, idAt, file, definition, args: written, open } = draft;
+  return { id, function: draft.function, name, sls, module, at, idAt, file, definition, args, written, open };
 }
 
 function nameOf(args: Arguments, open: boolean): string | undefined {
@@ -106,11 +114,24 @@ function whyNoFunction(name: string, call: Call, pass: Pass): string {
   return `there is no state function "${name}".${didYouMean(name, pass.registry.keys()) || offer}`;
 }
 
-/** A name given twice makes one step. An item `name: arguments` overrides those for that name. */
-function expandNames(call: Call, pass: Pass): Pick<Call, 'args' | 'open'>[] {
+type Named = Pick<Call, 'args' | 'open'>;
+
+const expansions = new Results<Call, Named[]>();
+
+function namedIn(call: Call, pass: Pass): readonly Named[] {
   const names = call.args.get('names');
   if (!names) return [call];
-  const expanded = new Map<string, Pick<Call, 'args' | 'open'>>();
+  if (!isExpectedAgain(call.args)) return expandNames(call, names, pass);
+  return expansions.of(call, pass, () => {
+    const expanded = expandNames(call, names, pass);
+    for (const { args } of expanded) expectAgain(args);
+    return expanded;
+  });
+}
+
+/** A name given twice makes one step. An item `name: arguments` overrides those for that name. */
+function expandNames(call: Call, names: Argument, pass: Pass): Named[] {
+  const expanded = new Map<string, Named>();
   const add = (name: Scalar, at: Origin, overrides: readonly Node[]): void => {
     const own = readArguments(overrides, `the name "${name.text}"`, names.file, pass);
     const args = new Map<string, Argument>(call.args);

@@ -48,7 +48,9 @@ export async function gather(states: readonly StateReference[], pass: Pass): Pro
 
 function indexById(documents: readonly StateDocument[], pass: Pass): Map<string, Declaration> {
   const byId = new Map<string, Declaration>();
-  for (const declaration of documents.flatMap(({ declarations }) => declarations)) {
+  for (const declaration of ([] as Declaration[]).concat(
+    ...documents.map(({ declarations }) => declarations),
+  )) {
     const { id, at } = declaration;
     const first = byId.get(id)?.at;
     if (first) {

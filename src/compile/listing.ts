@@ -1,27 +1,32 @@
 import { valueOf, type Node } from '../source/node.js';
 import { toJson, type Json } from '../source/value.js';
-import type { Checked } from './arguments.js';
-import type { Draft } from './drafts.js';
+import type { Part } from './parts.js';
 import type { ListedStep } from './plan.js';
 
-export function listStep(
-  { id, function: called, name, sls, args, file }: Draft,
-  { bound, content }: Checked,
-): ListedStep {
-  // An .sls file's arguments have the values that Salt gives them, and are without its private ones.
-  const shown = [...args].filter(([key]) => !file.renderer.dialect || !key.startsWith('__'));
-  const written = shown.map(([key, { node }]): [string, Json] => [
-    key,
-    file.renderer.dialect ? toJson(valueOf(node)) : asWritten(node, partOf(bound, key)),
-  ]);
-  return {
-    id,
-    function: called,
-    name,
-    sls,
-    args: Object.fromEntries(written),
-    ...(content === undefined ? {} : { content }),
-  };
+/** A fleet's listings are held until the end, so hosts share all that is equal. */
+export function listStep(part: Part): ListedStep {
+  const { draft, checked, reading } = part;
+  const { id, function: called, name, sls } = draft;
+  const { content } = checked;
+  const last = reading?.listed;
+  if (last?.id === id && last.name === name && last.content === content) return last;
+  const args = last?.args ?? listArguments(part);
+  const listed =
+    content === undefined
+      ? { id, function: called, name, sls, args }
+      : { id, function: called, name, sls, args, content };
+  if (reading) reading.listed = listed;
+  return listed;
+}
+
+function listArguments({ draft: { args, file }, checked: { bound } }: Part): ListedStep['args'] {
+  const written: [string, Json][] = [];
+  for (const [key, { node }] of args) {
+    if (!file.renderer.dialect) written.push([key, asWritten(node, partOf(bound, key))]);
+    // An .sls file's arguments have the values that Salt gives them, and are without its private ones.
+    else if (!key.startsWith('__')) written.push([key, toJson(valueOf(node))]);
+  }
+  return Object.fromEntries(written);
 }
 
 const partOf = (bound: unknown, key: string | number): unknown =>

@@ -26,36 +26,36 @@ export function orderSteps(
   pass: Pass,
 ): number[] {
   const byRank = (a: number, b: number): number => (ranks[a] ?? 0) - (ranks[b] ?? 0) || a - b;
-  const states = new Map<number, 'waiting' | 'placed'>();
+  const states = drafts.map((): 'new' | 'waiting' | 'placed' => 'new');
   const order: number[] = [];
   const stack: Visit[] = [];
   let cycles = 0;
 
   const begin = (position: number): void => {
-    states.set(position, 'waiting');
-    const waits = (links[position] ?? [])
-      .filter(ordersSteps)
-      .flatMap((link) =>
-        link.targets
-          .filter((target) => target !== position && states.get(target) !== 'placed')
-          .map((target) => ({ target, link })),
-      );
-    stack.push({ position, waits: waits.sort((a, b) => byRank(b.target, a.target)) });
+    states[position] = 'waiting';
+    const waits: Visit['waits'] = [];
+    for (const link of links[position] ?? []) {
+      if (!ordersSteps(link)) continue;
+      for (const target of link.targets)
+        if (target !== position && states[target] !== 'placed') waits.push({ target, link });
+    }
+    if (waits.length > 1) waits.sort((a, b) => byRank(b.target, a.target));
+    stack.push({ position, waits, via: undefined });
   };
 
-  for (const start of [...drafts.keys()].sort(byRank)) {
-    if (!states.has(start)) begin(start);
+  for (const start of drafts.map((_, position) => position).sort(byRank)) {
+    if (states[start] === 'new') begin(start);
     for (let visit = stack.at(-1); visit; visit = stack.at(-1)) {
       const next = visit.waits.pop();
       if (!next) {
-        states.set(visit.position, 'placed');
+        states[visit.position] = 'placed';
         order.push(visit.position);
         stack.pop();
         continue;
       }
       visit.via = next.link;
-      const state = states.get(next.target);
-      if (state === undefined) begin(next.target);
+      const state = states[next.target];
+      if (state === 'new') begin(next.target);
       else if (state === 'waiting' && cycles++ < CYCLES_SHOWN) {
         reportCycle(stack.slice(stack.findIndex(({ position }) => position === next.target)), drafts, pass);
       }

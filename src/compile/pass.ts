@@ -5,6 +5,8 @@ import type { StateRegistry } from '../resources/state.js';
 import { InputError, type Origin, type Problem } from '../source/problem.js';
 import type { Finding, Renderers, Scope } from '../template/renderer.js';
 import { isUnknownText } from '../template/unknown.js';
+import type { Checked } from './arguments.js';
+import type { Draft } from './drafts.js';
 import type { Tree } from './tree.js';
 
 /** What every host of a run shares. */
@@ -33,6 +35,8 @@ export interface Pass extends Project, Subject {
   readonly warnings: Problem[];
   /** By shown path. An import is whatever Jinja reads that is no state. */
   readonly filesRead: Map<string, 'state' | 'source' | 'import'>;
+  /** Those whose arguments are valid, so far. */
+  readonly steps: { readonly draft: Draft; readonly checked: Checked }[];
   /** Some steps may be missing, so a requisite without a target proves nothing. */
   incomplete: boolean;
   /** A state file did not render, so its mistakes were not seen. */

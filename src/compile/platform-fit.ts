@@ -1,21 +1,39 @@
-import { ruleOf } from '../resources/platform-rules.js';
+import { ruleOf, type PlatformRule } from '../resources/platform-rules.js';
 import type { StateDefinition } from '../resources/state.js';
 import type { MapNode } from '../source/node.js';
 import { report, type Pass } from './pass.js';
 
+/** zod's registry walks up a schema's ancestors at every look. */
+const rulesByDefinition = new WeakMap<StateDefinition, Map<string, PlatformRule | undefined>>();
+
+function ruleFor(definition: StateDefinition, key: string): PlatformRule | undefined {
+  let rules = rulesByDefinition.get(definition);
+  if (!rules) rulesByDefinition.set(definition, (rules = new Map<string, PlatformRule | undefined>()));
+  if (!rules.has(key)) rules.set(key, ruleOf(definition.schema.shape[key]));
+  return rules.get(key);
+}
+
+/** Why this host's platform can't honour the value of an argument. */
+export function flawOf(
+  definition: StateDefinition,
+  key: string,
+  value: unknown,
+  { platform }: Pass,
+): string | undefined {
+  if (value === undefined || !platform || !definition.platforms.includes(platform)) return undefined;
+  return ruleFor(definition, key)?.flawOn(platform, value as never);
+}
+
 /** Reports the written arguments that this host's platform can't honour. `bound` holds their values. */
 export function checkPlatformFit(
-  { name, schema, platforms }: StateDefinition,
+  definition: StateDefinition,
   written: MapNode['entries'],
   bound: Readonly<Record<string, unknown>>,
   pass: Pass,
 ): void {
-  const { platform } = pass;
-  if (!platform || !platforms.includes(platform)) return;
   for (const [key, { keyAt }] of written) {
-    const value = bound[key];
-    const flaw =
-      value === undefined ? undefined : ruleOf(schema.shape[key])?.flawOn(platform, value as never);
-    if (flaw !== undefined) report(pass, { message: `the argument "${key}" of ${name} ${flaw}.`, at: keyAt });
+    const flaw = flawOf(definition, key, bound[key], pass);
+    if (flaw !== undefined)
+      report(pass, { message: `the argument "${key}" of ${definition.name} ${flaw}.`, at: keyAt });
   }
 }

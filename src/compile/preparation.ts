@@ -1,18 +1,58 @@
 import { posix } from 'node:path';
-import { ArgumentError, type Preparation } from '../resources/state.js';
+import type { Facts } from '../platform/facts.js';
+import { ArgumentError, type Preparation, type TreeFile } from '../resources/state.js';
 import { didYouMean, nearest } from '../source/nearest.js';
 import { InputError } from '../source/problem.js';
 import type { Value, ValueMap } from '../source/value.js';
+import type { Assumptions, Renderers } from '../template/renderer.js';
 import type { Draft } from './drafts.js';
 import { report, type Pass } from './pass.js';
 import { folderOfTree, surroundingsOf } from './step-surroundings.js';
-import { pathInTree } from './tree.js';
+import { pathInTree, type Located } from './tree.js';
 
 const SALT_SCHEME = 'salt://';
 
+/** A tree names few sources, unless each host has its own. */
+const PATHS_KEPT = 10_000;
+const paths = new Map<string, string | undefined>();
+const engines = new WeakMap<TreeFile, string | undefined>();
+
+function pathOfSource(reference: string, { inTree }: Located): string | undefined {
+  if (reference.startsWith('./') || reference.startsWith('../'))
+    return pathInTree(posix.dirname(inTree), reference);
+  if (!paths.has(reference)) {
+    if (paths.size === PATHS_KEPT) paths.clear();
+    const path = reference.startsWith(SALT_SCHEME)
+      ? reference.slice(SALT_SCHEME.length).replace(/^\/+|\?saltenv=base$/g, '')
+      : reference;
+    paths.set(reference, pathInTree('.', path));
+  }
+  return paths.get(reference);
+}
+
+function engineOf(file: TreeFile, renderers: Renderers): string | undefined {
+  if (!engines.has(file)) {
+    const suffix = posix.extname(file.path);
+    engines.set(file, [...renderers].find(([, { sourceSuffixes }]) => sourceSuffixes.includes(suffix))?.[0]);
+  }
+  return engines.get(file);
+}
+
+const ASSUMPTIONS = Symbol('assumptions');
+
+/** Notices that the facts were asked for. A getter made for each step would be slow, and outlive its pass. */
+const NO_FACTS: PropertyDescriptor = {
+  enumerable: true,
+  get(this: { [ASSUMPTIONS]: Assumptions }): undefined {
+    this[ASSUMPTIONS].noteUnknown();
+  },
+};
+
 function withNames(names: ValueMap, extra: ValueMap): ValueMap {
   const all = new Map<string, Value>();
-  for (const some of [names, extra]) for (const [name, value] of some) all.set(name, value);
+  const add = (value: Value, name: string): unknown => all.set(name, value);
+  names.forEach(add);
+  extra.forEach(add);
   return all;
 }
 
@@ -24,12 +64,8 @@ export function preparationFor(
   pass: Pass,
 ): Preparation {
   const { tree, renderers, scope } = pass;
-  const folder = posix.dirname((draft.args.get('source')?.file ?? draft.file).inTree);
-  const isRelative = (reference: string): boolean => /^\.\.?\//.test(reference);
   const pathOf = (reference: string): string | undefined =>
-    reference.startsWith(SALT_SCHEME)
-      ? pathInTree('.', reference.slice(SALT_SCHEME.length).replace(/^\/+|\?saltenv=base$/g, ''))
-      : pathInTree(isRelative(reference) ? folder : '.', reference);
+    pathOfSource(reference, draft.args.get('source')?.file ?? draft.file);
   const pathInside = (reference: string): string => {
     const path = pathOf(reference);
     if (path !== undefined) return path;
@@ -41,8 +77,7 @@ export function preparationFor(
   };
 
   const { shared, managedByOthers, variable } = surroundingsOf(draft, pass);
-  const preparation: Preparation = {
-    facts: pass.facts,
+  const preparation: Omit<Preparation, 'facts'> & { facts?: Facts; [ASSUMPTIONS]: Assumptions } = {
     written: [...draft.args.keys()],
     shared,
     managedByOthers,
@@ -59,8 +94,7 @@ export function preparationFor(
       const files = tree.list();
       return files.find((file) => file === `${path}.hbs`) ?? nearest(path, files) ?? files.find(namesake);
     },
-    engineFor: ({ path }) =>
-      [...renderers].find(([, { sourceSuffixes }]) => sourceSuffixes.includes(posix.extname(path)))?.[0],
+    engineFor: (file) => engineOf(file, renderers),
     async render(file, engine, extra) {
       const renderer = renderers.get(engine);
       if (!renderer) {
@@ -83,9 +117,9 @@ export function preparationFor(
       return pass.platform === 'windows' ? output.replace(/\r?\n/g, '\r\n') : output;
     },
     showContent,
+    [ASSUMPTIONS]: scope.assumptions,
   };
-  // An object with a getter is slow to make, and only the absence of facts has to be noticed.
-  return pass.facts
-    ? preparation
-    : Object.defineProperty(preparation, 'facts', { get: () => scope.assumptions.noteUnknown() });
+  if (pass.facts) preparation.facts = pass.facts;
+  else Object.defineProperty(preparation, 'facts', NO_FACTS);
+  return preparation as Preparation;
 }

@@ -1,3 +1,4 @@
+import type { Entry, Node } from '../source/node.js';
 import type { RequisiteKind } from './plan.js';
 
 export interface RequisiteKey {
@@ -18,3 +19,21 @@ export const REQUISITE_KEYS: ReadonlyMap<string, RequisiteKey> = new Map<string,
 ]);
 
 export const isRequisiteKey = (key: string): boolean => REQUISITE_KEYS.has(key);
+
+/** An argument of a step that links it to others. */
+export interface Written {
+  readonly key: string;
+  readonly kind: RequisiteKind;
+  readonly reversed: boolean;
+  readonly node: Node;
+}
+
+export function requisitesIn(args: ReadonlyMap<string, Entry>): Written[] {
+  const written: Written[] = [];
+  args.forEach(({ node }, key) => {
+    const requisite = REQUISITE_KEYS.get(key);
+    if (requisite && requisite.kind !== 'use')
+      written.push({ key, kind: requisite.kind, reversed: requisite.reversed, node });
+  });
+  return written;
+}

@@ -4,10 +4,10 @@ import type { Origin } from '../source/problem.js';
 import { isUnknownText } from '../template/unknown.js';
 import type { Draft } from './drafts.js';
 import type { Gathered } from './gather.js';
+import type { Part } from './parts.js';
 import { report, reportDefinite, type Pass } from './pass.js';
 import type { RequisiteKind } from './plan.js';
 import { awaitTargetsNeeds } from './prereq.js';
-import { REQUISITE_KEYS } from './requisite-keys.js';
 import { itemsOf, misshapen } from './shapes.js';
 import { indexTargets, type Target, type TargetIndex } from './targets.js';
 
@@ -29,10 +29,12 @@ const WITHOUT_REACTION = new Map<Link['kind'], Link['kind']>([
 ]);
 
 /** Each draft's links, by its position. */
-export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pass: Pass): Link[][] {
+export function linkRequisites(parts: readonly Part[], gathered: Gathered, pass: Pass): Link[][] {
+  const drafts = parts.map(({ draft }) => draft);
   const links = drafts.map((): Link[] => []);
   let index: TargetIndex | undefined;
   let count = 0;
+  let anyPrereq = false;
 
   const add = (position: number, link: Link): void => {
     const draft = drafts[position];
@@ -42,15 +44,15 @@ export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pas
       report(pass, { message, at: link.at });
     }
     const kind = (cannotReact && WITHOUT_REACTION.get(link.kind)) || link.kind;
-    links[position]?.push({ ...link, kind });
+    links[position]?.push(kind === link.kind ? link : { ...link, kind });
     if (kind !== 'prereq') return;
     for (const target of link.targets) links[target]?.push({ ...link, kind: 'require', targets: [position] });
   };
 
-  for (const [position, draft] of drafts.entries()) {
-    for (const [key, { node }] of draft.args) {
-      const requisite = REQUISITE_KEYS.get(key);
-      if (!requisite || requisite.kind === 'use') continue;
+  let position = -1;
+  for (const { draft, requisites } of parts) {
+    position++;
+    for (const { key, kind, reversed, node } of requisites) {
       index ??= indexTargets(drafts, gathered);
       for (const target of targetsOf(node, key, pass)) {
         const { at } = target;
@@ -61,31 +63,34 @@ export function linkRequisites(drafts: readonly Draft[], gathered: Gathered, pas
           reportDefinite(pass, at, `requisites link more than ${limit} pairs of steps, which is the limit.`);
           return drafts.map(() => []);
         }
-        const { kind, reversed } = requisite;
+        anyPrereq ||= kind === 'prereq';
         if (!reversed) add(position, { kind, targets, at });
         else
           for (const other of targets) if (other !== position) add(other, { kind, targets: [position], at });
       }
     }
   }
-  awaitTargetsNeeds(links);
+  if (anyPrereq) awaitTargetsNeeds(links);
   return links;
 }
 
 export function targetsOf(node: Node, key: string, pass: Pass): Target[] {
-  const read = (item: Node, by: string): Target[] => {
+  const targets: Target[] = [];
+  const read = (item: Node, by: string): void => {
     if (item.kind === 'scalar' && item.scalar.text !== '')
-      return [{ by, text: item.scalar.text, at: item.at }];
-    misshapen(item, `a target of "${key}" must be an id, "module: name" or "sls: name"`, pass);
-    return [];
+      targets.push({ by, text: item.scalar.text, at: item.at });
+    else misshapen(item, `a target of "${key}" must be an id, "module: name" or "sls: name"`, pass);
   };
-  return itemsOf(node).flatMap((item) => {
-    if (item.kind !== 'map') return read(item, 'id');
-    return [...item.entries].flatMap(([written, { node: named }]) => {
-      const [module = written] = written.split('.');
-      return (named.kind === 'list' ? named.items : [named]).flatMap((one) => read(one, module));
-    });
-  });
+  for (const item of itemsOf(node)) {
+    if (item.kind !== 'map') read(item, 'id');
+    else
+      item.entries.forEach(({ node: named }, written) => {
+        const dot = written.indexOf('.');
+        const module = dot < 0 ? written : written.slice(0, dot);
+        for (const one of named.kind === 'list' ? named.items : [named]) read(one, module);
+      });
+  }
+  return targets;
 }
 
 export function resolveTarget(

@@ -1,13 +1,13 @@
 import { didYouMean } from '../source/nearest.js';
+import type { Dialect } from '../template/dialect.js';
 import { CONTROL_NAMES, isControlOf } from './controls.js';
-import type { Draft } from './drafts.js';
+import { actingOn, type Draft } from './drafts.js';
 import { report, type Pass } from './pass.js';
 
 /** A step of an .sls file, with only the arguments that tssh acts on. The others are refused or warned of. */
-export async function withoutSaltsExtras(draft: Draft, pass: Pass): Promise<Draft> {
-  const { definition, file, args: written } = draft;
-  const dialect = await file.renderer.dialect?.();
-  if (!dialect || !definition) return draft;
+export function withoutSaltsExtras(draft: Draft, dialect: Dialect, pass: Pass): Draft {
+  const { definition, args: written } = draft;
+  if (!definition) return draft;
   const { shape } = definition.schema;
   const isTaken = (key: string): boolean => Object.hasOwn(shape, key) || isControlOf(key, definition);
   const { args, ignored, lacking } = dialect.adaptArguments(draft, written, isTaken);
@@ -17,5 +17,5 @@ export async function withoutSaltsExtras(draft: Draft, pass: Pass): Promise<Draf
   }
   // The arguments of a call that is not supported cannot be judged.
   const isCallLacking = lacking.some(({ gap }) => gap.kind === 'module call');
-  return { ...draft, args, written, definition: isCallLacking ? undefined : definition };
+  return actingOn(isCallLacking ? { ...draft, definition: undefined } : draft, args);
 }

@@ -1,5 +1,5 @@
 import { describeNode } from '../source/bind.js';
-import type { Entry, Node } from '../source/node.js';
+import { isEmptyNode, type Entry, type Node } from '../source/node.js';
 import { isUnknownNode } from '../template/unknown.js';
 import { reportDefinite, type Pass } from './pass.js';
 import type { StateReference } from './state-files.js';
@@ -8,9 +8,11 @@ export const isNull = (node: Node): boolean => node.kind === 'scalar' && node.sc
 
 /** Where a list is expected, one item may stand alone. A list from a variable may stand among the items. */
 export function itemsOf(node: Node): readonly Node[] {
-  if (node.kind === 'list') return node.items.flatMap(itemsOf);
-  return node.kind === 'scalar' && node.scalar.isEmpty ? [] : [node];
+  if (node.kind === 'list') return node.items.every(standsAlone) ? node.items : node.items.flatMap(itemsOf);
+  return standsAlone(node) ? [node] : [];
 }
+
+const standsAlone = (node: Node): boolean => node.kind !== 'list' && !isEmptyNode(node);
 
 /** The entries of what must be a map or nothing. `rule` says so to the user. */
 export function entriesOf(node: Node, rule: string, pass: Pass): ReadonlyMap<string, Entry> {

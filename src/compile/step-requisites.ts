@@ -1,6 +1,8 @@
 import type { RequisiteKind, Step } from './plan.js';
 import type { Link } from './requisites.js';
 
+const NONE: readonly number[] = [];
+
 export const NO_REQUISITES: Step['requisites'] = {
   require: [],
   watch: [],
@@ -18,27 +20,33 @@ export const NO_REQUISITES: Step['requisites'] = {
 export function requisitesOf(
   own: number,
   links: readonly Link[],
-  places: ReadonlyMap<number, number>,
+  places: readonly number[],
 ): Step['requisites'] {
   if (links.length === 0) return NO_REQUISITES;
-  const of = (...kinds: Link['kind'][]): number[] => {
-    const targets = new Set(links.flatMap((link) => (kinds.includes(link.kind) ? link.targets : [])));
-    targets.delete(own);
-    return [...targets].flatMap((target) => places.get(target) ?? []).sort((a, b) => a - b);
+  const of = (kind: Link['kind'], other?: Link['kind']): readonly number[] => {
+    let found: Set<number> | undefined;
+    for (const link of links) {
+      if (link.kind !== kind && link.kind !== other) continue;
+      for (const target of link.targets) if (target !== own) (found ??= new Set()).add(places[target] ?? 0);
+    }
+    return found ? [...found].sort((a, b) => a - b) : NONE;
   };
   // A target that is named in both forms must succeed, though the `_any` list alone would excuse it.
-  const inBoth = (kind: RequisiteKind, any: RequisiteKind): number[] => {
+  const inBoth = (kind: RequisiteKind, any: RequisiteKind): readonly number[] => {
     const excused = new Set(of(any));
     return of(kind).filter((target) => excused.has(target));
   };
+  const hasAny = links.some(({ kind }) => kind === 'watch_any' || kind === 'onchanges_any');
   return {
-    require: [
-      ...new Set([
-        ...of('require'),
-        ...inBoth('watch', 'watch_any'),
-        ...inBoth('onchanges', 'onchanges_any'),
-      ]),
-    ],
+    require: hasAny
+      ? [
+          ...new Set([
+            ...of('require'),
+            ...inBoth('watch', 'watch_any'),
+            ...inBoth('onchanges', 'onchanges_any'),
+          ]),
+        ]
+      : of('require'),
     watch: of('watch', 'watch_any'),
     onchanges: of('onchanges', 'onchanges_any'),
     onfail: of('onfail'),

@@ -10,10 +10,7 @@ import { report, type Pass } from './pass.js';
 import { readFolder } from './source-folder.js';
 import type { Tree } from './tree.js';
 
-type Claim = (host: Host, folder?: string) => Promise<string[]>;
-
 const sharedByRun = new WeakMap<Tree, Map<() => unknown, unknown>>();
-const claimsByPass = new WeakMap<Pass, Map<Draft, Claim>>();
 const folders = (): Map<string, FolderItem[] | undefined> => new Map();
 
 function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
@@ -22,21 +19,17 @@ function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
   return made.get(make) as Shared;
 }
 
-function claimsOf(pass: Pass): Map<Draft, Claim> {
-  const claims = claimsByPass.get(pass) ?? new Map<Draft, Claim>();
-  claimsByPass.set(pass, claims);
-  return claims;
-}
-
-/** Makes what a step manages, or `creates`, known to the other steps of its plan. */
-export function noteManaged(draft: Draft, checked: { readonly prepared?: unknown }, pass: Pass): void {
-  claimsOf(pass).set(draft, async (host, folder) => {
-    const creates = draft.args.get('creates')?.node;
-    const made = (creates ? [valueOf(creates)].flat() : []).flatMap((path) =>
-      path instanceof Scalar && host.paths.isAbsolute(path.text) ? [path.text] : [],
-    );
-    return [...made, ...((await draft.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
-  });
+/** What a step manages, or `creates`. */
+async function claimOf(
+  { draft, checked }: Pass['steps'][number],
+  host: Host,
+  folder?: string,
+): Promise<string[]> {
+  const creates = draft.args.get('creates')?.node;
+  const made = (creates ? [valueOf(creates)].flat() : []).flatMap((path) =>
+    path instanceof Scalar && host.paths.isAbsolute(path.text) ? [path.text] : [],
+  );
+  return [...made, ...((await draft.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
 }
 
 export function folderOfTree(inTree: string, keepLinks: boolean, pass: Pass): FolderItem[] | undefined {
@@ -56,8 +49,8 @@ export function surroundingsOf(
   return {
     shared: (make) => sharedIn(pass.tree, make),
     async managedByOthers(host, folder) {
-      const others = [...claimsOf(pass)].filter(([other]) => other !== draft);
-      return (await Promise.all(others.map(([, claim]) => claim(host, folder)))).flat();
+      const others = pass.steps.filter((other) => other.draft !== draft);
+      return (await Promise.all(others.map((other) => claimOf(other, host, folder)))).flat();
     },
     variable(path, argument) {
       let value: Value = pass.scope.names.get('vars') ?? UNKNOWN;

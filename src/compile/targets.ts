@@ -23,32 +23,43 @@ export interface TargetIndex {
 
 type Positions = Map<string, number[]>;
 
-export function indexTargets(drafts: readonly Draft[], { declarations, includes }: Gathered): TargetIndex {
+function enter(table: Positions, key: string, position?: number): void {
+  const positions = table.get(key);
+  if (!positions) table.set(key, position === undefined ? [] : [position]);
+  else if (position !== undefined) positions.push(position);
+}
+
+function tableFor(by: string, drafts: readonly Draft[], { declarations, includes }: Gathered): Positions {
+  const table: Positions = new Map();
+  if (by === 'sls') for (const sls of includes.keys()) enter(table, sls);
+  for (const { id, calls } of declarations)
+    if (by === 'id' || calls.some(({ module }) => module === by)) enter(table, id);
+  drafts.forEach(({ id, name, module, sls }, position) => {
+    if (by === 'sls' || by === 'id') enter(table, by === 'id' ? id : sls, position);
+    if (module !== by) return;
+    enter(table, id, position);
+    if (name !== id) enter(table, name, position);
+  });
+  return table;
+}
+
+export function indexTargets(drafts: readonly Draft[], gathered: Gathered): TargetIndex {
+  const { includes } = gathered;
   const tables = new Map<string, Positions>();
-  const byName: Positions = new Map();
-  const enter = (table: Positions, key: string, position?: number): void => {
-    const positions = table.get(key) ?? [];
-    if (position !== undefined) positions.push(position);
-    table.set(key, positions);
-  };
+  let names: Positions | undefined;
+
+  /** Each is made when a requisite first looks into it. */
   const tableOf = (by: string): Positions => {
-    const table = tables.get(by) ?? new Map<string, number[]>();
-    tables.set(by, table);
+    let table = tables.get(by);
+    if (!table) tables.set(by, (table = tableFor(by, drafts, gathered)));
     return table;
   };
-
-  for (const sls of includes.keys()) enter(tableOf('sls'), sls);
-  for (const { id, calls } of declarations) {
-    enter(tableOf('id'), id);
-    for (const { module } of calls) enter(tableOf(module), id);
-  }
-  for (const [position, { id, name, module, sls }] of drafts.entries()) {
-    enter(tableOf('sls'), sls, position);
-    enter(tableOf('id'), id, position);
-    enter(tableOf(module), id, position);
-    if (name !== id) enter(tableOf(module), name, position);
-    enter(byName, name, position);
-  }
+  const byName = (): Positions => {
+    if (names) return names;
+    names = new Map();
+    for (const [position, { name }] of drafts.entries()) enter(names, name, position);
+    return names;
+  };
 
   /** A state that only includes others stands for them. */
   const stepsOfState = (sls: string): number[] => {
@@ -62,24 +73,26 @@ export function indexTargets(drafts: readonly Draft[], { declarations, includes 
 
   const search = ({ by, text }: Target): number[] | undefined => {
     const wanted = by === 'sls' ? text.replaceAll('/', '.').replace(/\.init$/, '') : text;
-    for (const table of by === 'id' ? [tableOf(by), byName] : [tableOf(by)]) {
+    const within = (table: Positions): number[] | undefined => {
       const keys = matchingKeys(table, wanted);
-      if (keys.length > 0)
-        return keys.flatMap((key) => (by === 'sls' ? stepsOfState(key) : (table.get(key) ?? [])));
-    }
-    return undefined;
+      if (keys.length === 0) return undefined;
+      return keys.flatMap((key) => (by === 'sls' ? stepsOfState(key) : (table.get(key) ?? [])));
+    };
+    return within(tableOf(by)) ?? (by === 'id' ? within(byName()) : undefined);
   };
 
   const found = new Map<string, number[] | undefined>();
-  const unknown = drafts.filter(({ id, name }) => isUnknownText(id) || isUnknownText(name));
+  let unknown: Draft[] | undefined;
   return {
     find(target) {
+      const exact = target.by === 'sls' ? undefined : tableOf(target.by).get(target.text);
+      if (exact) return exact;
       const key = `${target.by}:${target.text}`;
       if (!found.has(key)) found.set(key, search(target));
       return found.get(key);
     },
     mayExist: ({ by, text }) =>
-      unknown.some(
+      (unknown ??= drafts.filter(({ id, name }) => isUnknownText(id) || isUnknownText(name))).some(
         ({ id, name, module }) =>
           (by === 'id' || by === module) && [id, name].some((label) => mayBe(label, text)),
       ),
@@ -87,7 +100,7 @@ export function indexTargets(drafts: readonly Draft[], { declarations, includes 
       if (by === 'sls') return didYouMean(text, includes.keys()) || ' Add it to "include".';
       const other = drafts.find(({ id, name }) => id === text || name === text);
       if (other) return ` Did you mean "${other.module}: ${text}"?`;
-      const keys = [...tableOf(by).keys(), ...(by === 'id' ? byName.keys() : [])];
+      const keys = [...tableOf(by).keys(), ...(by === 'id' ? byName().keys() : [])];
       return (
         didYouMean(
           text,

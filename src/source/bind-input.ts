@@ -70,14 +70,26 @@ export function inputFor(node: Node, schema: Schema, strays: StrayKey[]): unknow
 const isNull = (node: Node): boolean =>
   node.kind === 'scalar' && !(node.scalar instanceof Secret) && node.scalar.value === null;
 
+/** Those that are the same for every node. */
+const definitions = new WeakMap<Schema, Definition>();
+
 /** Looks through wrappers. It stops at `nullable` only for a node that is null. */
 function definitionOf(schema: Schema, node: Node): Definition {
+  const known = definitions.get(schema);
+  if (known) return known;
   const { def } = (schema as z.core.$ZodTypes)._zod;
-  if (def.type === 'nullable' && isNull(node)) return def;
-  if ('innerType' in def) return definitionOf(def.innerType, node);
-  if (def.type === 'lazy') return definitionOf((schema as z.core.$ZodLazy)._zod.innerType, node);
-  if (def.type === 'pipe') return definitionOf(def.in._zod.def.type === 'transform' ? def.out : def.in, node);
-  return def;
+  if (def.type === 'nullable') return isNull(node) ? def : definitionOf(def.innerType, node);
+  const inner = innerOf(schema, def);
+  const found = inner ? definitionOf(inner, node) : def;
+  if (!inner || definitions.has(inner)) definitions.set(schema, found);
+  return found;
+}
+
+function innerOf(schema: Schema, def: Definition): Schema | undefined {
+  if ('innerType' in def) return def.innerType;
+  if (def.type === 'lazy') return (schema as z.core.$ZodLazy)._zod.innerType;
+  if (def.type === 'pipe') return def.in._zod.def.type === 'transform' ? def.out : def.in;
+  return undefined;
 }
 
 function wantsText(schema: Schema, node: Node): boolean {
@@ -112,7 +124,7 @@ function objectFor(map: MapNode, def: z.core.$ZodObjectDef, strays: StrayKey[]):
 }
 
 /** `key:` is absent. So is `key: null`, where null can be neither a value nor text. */
-const isAbsent = (node: Node, schema: Schema): boolean =>
+export const isAbsent = (node: Node, schema: Schema): boolean =>
   isEmptyNode(node) || (isNull(node) && fit(node, schema) === NONE);
 
 const [NONE, CONVERTED, LOOSE, EXACT] = [0, 1, 2, 3];

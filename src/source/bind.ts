@@ -1,7 +1,8 @@
 import type { z } from 'zod';
+import { bindFields } from './bind-fields.js';
 import { inputFor, type StrayKey } from './bind-input.js';
 import { DEFAULT_WORDING, problemsOf, strayKeyProblem, type Subject } from './bind-problems.js';
-import type { Node } from './node.js';
+import type { MapNode, Node } from './node.js';
 import type { Problem } from './problem.js';
 
 export { anyValue, valueMap } from './bind-input.js';
@@ -32,4 +33,14 @@ export function bind<Schema extends z.ZodType>(
     ...problemsOf(result.error?.issues ?? [], node, subject, strays),
   ];
   return { ok: false, problems };
+}
+
+/** The same as `bind`, and quicker where nothing is wrong. */
+export function bindObject<Schema extends z.ZodObject>(
+  node: MapNode,
+  schema: Schema,
+  subject: Subject,
+): Bound<z.output<Schema>> {
+  const value = bindFields(node.entries, schema);
+  return value ? { ok: true, value } : bind(node, schema, subject);
 }

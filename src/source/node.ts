@@ -30,7 +30,9 @@ export interface Entry {
 export function valueOf(node: Node): Value {
   if (node.kind === 'scalar') return node.scalar;
   if (node.kind === 'list') return node.items.map(valueOf);
-  return new Map([...node.entries].map(([key, entry]) => [key, valueOf(entry.node)]));
+  const map = new Map<string, Value>();
+  for (const [key, entry] of node.entries) map.set(key, valueOf(entry.node));
+  return map;
 }
 
 /** Gives every part of a value the same origin. */

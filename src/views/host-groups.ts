@@ -18,12 +18,30 @@ export interface HostSection {
 
 /** One section for all hosts that would read the same. The worst come last, next to the prompt. */
 export function groupedSections(sections: readonly HostSection[], dryRun = false): Line[] {
-  return paragraphs([...eachGroup(sections, dryRun)]);
+  return paragraphs(
+    groupsOf(sections, dryRun).map(({ section, names, heading, ending }) => [
+      heading,
+      ...indent(BODY_MARGIN, section.abridge?.(names) ?? section.body),
+      ...ending,
+    ]),
+  );
 }
 
-/** The same sections, each made only when it is taken. */
-export function* eachGroup(sections: readonly HostSection[], dryRun = false): Generator<Line[]> {
-  const groups = new Map<string, { section: HostSection; hosts: string[] }>();
+export const BODY_MARGIN = 2;
+
+/** A section for several hosts, all but its body. */
+interface Group<Section> {
+  readonly section: Section;
+  readonly names: string;
+  readonly heading: Line;
+  readonly ending: readonly Line[];
+}
+
+export function groupsOf<Section extends HostSection>(
+  sections: readonly Section[],
+  dryRun = false,
+): Group<Section>[] {
+  const groups = new Map<string, { section: Section; hosts: string[] }>();
   for (const section of sections) {
     const key = JSON.stringify([section.status, section.error, section.note, section.body]);
     const group = groups.get(key) ?? { section, hosts: [] };
@@ -33,18 +51,17 @@ export function* eachGroup(sections: readonly HostSection[], dryRun = false): Ge
   const sorted = [...groups.values()].sort(
     (a, b) => STATUSES.indexOf(a.section.status) - STATUSES.indexOf(b.section.status),
   );
-  for (const { section, hosts } of sorted) yield sectionLines(section, hosts, dryRun);
-}
-
-function sectionLines(section: HostSection, hosts: string[], dryRun: boolean): Line[] {
-  const { status, error, note, abridge } = section;
-  const names = hostRanges(hosts);
-  const body = abridge?.(names) ?? section.body;
-  const heading: Line = [statusMark(status), ' ', bold(names), '  ', statusWord(status, dryRun)];
-  return [
-    note.length > 0 ? [...heading, dim(' · '), ...note] : heading,
-    ...indent(2, [...body, ...quoted(error?.message ?? '')]),
-  ];
+  return sorted.map(({ section, hosts }) => {
+    const { status, error, note } = section;
+    const names = hostRanges(hosts);
+    const heading: Line = [statusMark(status), ' ', bold(names), '  ', statusWord(status, dryRun)];
+    return {
+      section,
+      names,
+      heading: note.length > 0 ? [...heading, dim(' · '), ...note] : heading,
+      ending: indent(BODY_MARGIN, quoted(error?.message ?? '')),
+    };
+  });
 }
 
 /** As in `3 hosts: 1 unreachable, 2 ok`. */

@@ -5,6 +5,16 @@ import { filled, parallelOption, stateOption } from '../flags.js';
 import { fleetOutcome } from '../outcome.js';
 import { projectOf } from '../project.js';
 
+const MANY_HOSTS = 50;
+
+/**
+ * What is made for the first host is kept for the others, and V8 concludes that theirs will last too. It then puts
+ * it where it is seldom freed, which doubles the memory.
+ */
+async function expectShortLives(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--no-allocation-site-pretenuring');
+}
+
 export const compileCommand: CommandDefinition = {
   name: 'compile',
   summary: "List each host's steps in the order in which they would run",
@@ -19,12 +29,18 @@ export const compileCommand: CommandDefinition = {
     ["tssh compile 'web*' --facts facts.json", 'without connecting'],
   ],
   async run(context) {
-    const { targets, flags, stop, show, stderr } = context;
+    const { targets, flags, stop, stdout, stderr } = context;
     const { compile } = await import('../../engine/index.js');
-    const { compileBlocks } = await import('../../views/compile.js');
+    const { compilePages } = await import('../../views/compile.js');
     const { state: states, facts: factsFile, parallel } = flags;
-    const compiled = await compile(await projectOf(context), { targets, states, factsFile, parallel, stop });
-    if (!flags.json) for (const block of compileBlocks(compiled)) show(block);
+    const project = await projectOf(context);
+    if (project.inventory.hosts.size >= MANY_HOSTS) await expectShortLives();
+    const compiled = await compile(project, { targets, states, factsFile, parallel, stop });
+    for (const page of flags.json ? [] : compilePages(compiled, stdout.colour)) {
+      stdout.printPassage(page);
+      // Otherwise all that is printed stays in memory until the end.
+      await stdout.flush();
+    }
     stderr.print(warningLines(compiled.warnings));
     return fleetOutcome(compiled);
   },

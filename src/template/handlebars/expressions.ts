@@ -12,7 +12,7 @@ import type { Call, Expression } from './syntax.js';
 export interface Evaluation {
   readonly scope: Scope;
   /** One for each place, however often a loop comes by. */
-  readonly findings: Map<object, Finding>;
+  findings: Map<object, Finding> | undefined;
   work: number;
 }
 
@@ -27,7 +27,8 @@ export function spend(evaluation: Evaluation, work: number, at: Origin): void {
 }
 
 /** Records a mistake. What depends on its result is unknown, and so brings no further messages. */
-export function fail({ findings }: Evaluation, place: object, describe: () => Finding): Value {
+export function fail(evaluation: Evaluation, place: object, describe: () => Finding): Value {
+  const findings = (evaluation.findings ??= new Map<object, Finding>());
   if (!findings.has(place)) findings.set(place, describe());
   return UNKNOWN;
 }

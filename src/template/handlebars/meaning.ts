@@ -55,6 +55,14 @@ export function areEqual(a: Value, b: Value): boolean {
   );
 }
 
+/** Nothing could tell them apart. A secret is only itself, and is not fetched. */
+export function areInterchangeable(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true;
+  return isOrdinary(a) && isOrdinary(b) && a.text === b.text && Object.is(a.value, b.value);
+}
+
+const isOrdinary = (value: Value | undefined): value is Scalar => value?.constructor === Scalar;
+
 export function numberOf(value: Value): number | undefined {
   if (!(value instanceof Scalar)) return undefined;
   const meaning = typeof value.value === 'string' ? Scalar.plain(value.value).value : value.value;

@@ -21,6 +21,31 @@ export interface Turn {
   readonly last: Scalar;
 }
 
+/** Few loops ask where they are, so it is worked out when one does. */
+export class KnownTurn implements Turn {
+  constructor(
+    private readonly at: string | number,
+    private readonly count: number,
+    private readonly size: number,
+  ) {}
+
+  get key(): Scalar {
+    return Scalar.of(this.at);
+  }
+
+  get index(): Scalar {
+    return Scalar.of(this.count);
+  }
+
+  get first(): Scalar {
+    return Scalar.of(this.count === 0);
+  }
+
+  get last(): Scalar {
+    return Scalar.of(this.count === this.size - 1);
+  }
+}
+
 /** Worded only if it turns out to matter: `#if` meets absent names all the time. */
 export type Absence = () => Finding;
 
@@ -30,10 +55,10 @@ export function resolvePath(path: Path, frame: Frame, scope: Scope): Value | Abs
   const start = path.from === 'data' ? startOfData(path, frame, scope) : startOfName(path, frame, scope);
   if (typeof start === 'function') return start;
   let value = start;
-  for (const [index, part] of path.parts.entries()) {
-    if (index === 0 && path.from !== 'this') continue;
+  const { parts } = path;
+  for (let index = path.from === 'this' ? 0 : 1; index < parts.length; index++) {
     if (value instanceof Unknown) scope.assumptions.noteUnknown();
-    const child = childOf(value, part);
+    const child = childOf(value, parts[index] ?? '');
     if (child === undefined) return absentChild(path, index, value, scope);
     value = child;
   }
@@ -65,16 +90,21 @@ function startOfName(path: Path, frame: Frame, scope: Scope): Value | Absence {
   if (!context) return () => ({ message: '"../" goes up past the outermost block.', at, kind: 'definite' });
   if (path.from === 'this') return context;
 
-  const [name = ''] = parts;
+  const name = parts[0] ?? '';
   const parameter = depth === 0 && frame.parameters?.get(name);
   if (parameter) return parameter;
   const own = childOf(context, name);
-  const topLevel = scope.names.get(name);
+  const topLevel = context === scope.names ? own : scope.names.get(name);
   // An item's own `host: db1` has no parts, so `host.name` beside it still means the host.
   const meansTopLevel = own instanceof Scalar && parts.length > 1 && topLevel !== undefined;
   const found = meansTopLevel ? topLevel : (own ?? topLevel ?? (scope.open ? UNKNOWN : undefined));
-  return found ?? (() => absentName(path, framesFrom(frame), scope));
+  return found ?? absenceOfName(path, frame, scope);
 }
+
+const absenceOfName =
+  (path: Path, frame: Frame, scope: Scope): Absence =>
+  () =>
+    absentName(path, framesFrom(frame), scope);
 
 function absentName({ parts: [name = ''], at }: Path, frames: readonly Frame[], scope: Scope): Finding {
   const inReach = frames[0]?.parameters?.keys() ?? [];

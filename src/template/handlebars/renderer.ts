@@ -1,17 +1,16 @@
-import { formatBytes, LIMITS } from '../../source/limits.js';
 import type { Node } from '../../source/node.js';
 import { InputError, type Origin } from '../../source/problem.js';
 import type { Secrets } from '../../source/secrets/index.js';
 import { linesOf, parseYaml } from '../../source/yaml.js';
 import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
-import { fill } from './fill.js';
+import { fillerOf, type Filler } from './fill.js';
 import type { Helper } from './functions.js';
-import { textOf } from './meaning.js';
 import { parseTemplate } from './parse.js';
 import { helpersWith, type TemplateHelper } from './plugged.js';
 import { refuseAt, runTemplate } from './run.js';
-import { skeletonWriter, TOKEN, TOKEN_START, type Skeleton } from './skeleton.js';
+import { skeletonOf, TOKEN, TOKEN_START, Tracer, type Trace } from './skeleton.js';
 import type { Statement } from './syntax.js';
+import { TextWriter } from './text-writer.js';
 import { translate } from './translate.js';
 
 interface Template {
@@ -19,11 +18,16 @@ interface Template {
   readonly locate: (line: number) => Origin;
   readonly secrets?: Secrets;
   /** Hosts that take the same branches share a parse, whatever their values. */
-  readonly parses: Map<string, Rendered<Node>>;
+  readonly shapes: Shape[];
+}
+
+interface Shape {
+  readonly trace: Trace;
+  readonly parsed: Rendered<Filler>;
 }
 
 /** For each file. A fleet has few shapes, and one whose every host differs must not fill the memory. */
-const PARSES_KEPT = 16;
+const SHAPES_KEPT = 16;
 
 export function createHandlebarsRenderer(
   secrets?: Secrets,
@@ -35,8 +39,9 @@ export function createHandlebarsRenderer(
   const using =
     <Output>(render: (template: Template, scope: Scope) => Rendered<Output>) =>
     (file: TemplateFile, scope: Scope): Promise<Rendered<Output>> => {
-      const compiled = templates.get(file) ?? attempt(() => compile(file, secrets, helpers), 'definite');
-      templates.set(file, compiled);
+      let compiled = templates.get(file);
+      if (!compiled)
+        templates.set(file, (compiled = attempt(() => compile(file, secrets, helpers), 'definite')));
       const { output: template, findings } = compiled;
       return Promise.resolve(template ? attempt(() => render(template, scope)) : { findings });
     };
@@ -73,41 +78,33 @@ function compile(
   const statements: Statement[] = text.includes('{{')
     ? translate(parseTemplate(text, locate), locate, helpers)
     : [{ kind: 'text', text, line: 1 }];
-  return { output: { statements, locate, secrets, parses: new Map() }, findings: [] };
+  return { output: { statements, locate, secrets, shapes: [] }, findings: [] };
 }
 
 function renderText({ statements, locate }: Template, scope: Scope): Rendered<string> {
-  const pieces: string[] = [];
-  let length = 0;
-  const write = (text: string, line: number): void => {
-    length += text.length;
-    if (length > LIMITS.templateOutputBytes) {
-      refuseAt(
-        locate(line),
-        `this template renders to more than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
-      );
-    }
-    pieces.push(text);
-  };
-  const findings = runTemplate(statements, scope, {
-    text: ({ text, line }) => {
-      write(text, line);
-    },
-    value: (value, { line }) => {
-      write(textOf(value), line);
-    },
-  });
-  return { output: pieces.join(''), findings };
+  const writer = new TextWriter(locate);
+  const findings = runTemplate(statements, scope, writer);
+  return { output: writer.output, findings };
 }
 
 function renderData(template: Template, scope: Scope): Rendered<Node> {
-  const writer = skeletonWriter(template.locate);
-  const findings = runTemplate(template.statements, scope, writer);
-  const skeleton = writer.finish();
-  const parsed = parseSkeleton(skeleton, template);
-  if (!parsed.output) return { findings: [...findings, ...parsed.findings] };
-  const { slots } = skeleton;
-  return { output: slots.length > 0 ? fill(parsed.output, { slots, findings }) : parsed.output, findings };
+  const tracer = new Tracer(template.locate);
+  const findings = runTemplate(template.statements, scope, tracer);
+  const { output: fill, findings: mistakes } = shapeOf(tracer.trace, template).parsed;
+  if (!fill) return { findings: [...findings, ...mistakes] };
+  return { output: fill({ values: tracer.values, findings }), findings };
+}
+
+function shapeOf(trace: Trace, template: Template): Shape {
+  const { shapes } = template;
+  const found = shapes.findIndex(
+    (shape) =>
+      shape.trace.length === trace.length && shape.trace.every((item, index) => item === trace[index]),
+  );
+  const [shape = { trace, parsed: attempt(() => parse(trace, template)) }] =
+    found < 0 ? [] : shapes.splice(found, 1);
+  if (shapes.unshift(shape) > SHAPES_KEPT) shapes.pop();
+  return shape;
 }
 
 /** A tag runs a command or reads a file on the controller, so no value may have a say in it. */
@@ -121,25 +118,12 @@ const asWritten = (secrets: Secrets): Pick<Secrets, 'refer'> => ({
       : secrets.refer(tag, text, at),
 });
 
-function parseSkeleton(
-  { text, sourceLines }: Skeleton,
-  { parses, locate, secrets }: Template,
-): Rendered<Node> {
-  const key = `${sourceLines.join()}\n${text}`;
-  const locateRendered = (line: number): Origin => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1);
-  const parsed =
-    parses.get(key) ??
-    attempt(() => ({
-      output: parseYaml(text, {
-        code: 'states',
-        locate: locateRendered,
-        secrets: secrets && asWritten(secrets),
-      }),
-      findings: [],
-    }));
-  parses.delete(key);
-  parses.set(key, parsed);
-  const [oldest] = parses.keys();
-  if (parses.size > PARSES_KEPT && oldest !== undefined) parses.delete(oldest);
-  return parsed;
+function parse(trace: Trace, { locate, secrets }: Template): Rendered<Filler> {
+  const { text, sourceLines, slots } = skeletonOf(trace);
+  const root = parseYaml(text, {
+    code: 'states',
+    locate: (line) => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1),
+    secrets: secrets && asWritten(secrets),
+  });
+  return { output: fillerOf(root, slots), findings: [] };
 }

@@ -1,16 +1,27 @@
+import { LIMITS } from '../../source/limits.js';
 import { InputError, type Origin } from '../../source/problem.js';
 import { isList, Scalar, type Value } from '../../source/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { evaluate, fail, probe, spend, type Evaluation } from './expressions.js';
+import { LoopMemory } from './loop-memory.js';
 import { isTrue, kindOf, ValueError } from './meaning.js';
-import type { Frame, Turn } from './paths.js';
+import { KnownTurn, type Frame, type Turn } from './paths.js';
 import type { Block, Output, Statement, Text } from './syntax.js';
 
 /** Takes what a template produces, with its own text apart from the values that it puts in. */
 export interface Writer {
   text(text: Text): void;
   value(value: Value, at: Origin): void;
+  /** Present if it makes no difference between the two. */
+  readonly repeater?: Repeater;
+}
+
+export interface Repeater {
+  /** Gives the text that `work` wrote. */
+  capture(work: () => void): string;
+  /** Writes such a text again. False if it would pass a limit. */
+  repeat(text: string): boolean;
 }
 
 interface Run extends Evaluation {
@@ -21,9 +32,13 @@ const UNKNOWN_TURN: Turn = { key: UNKNOWN, index: UNKNOWN, first: UNKNOWN, last:
 
 /** Returns the mistakes that it could go on from, and throws an InputError at a limit. */
 export function runTemplate(statements: readonly Statement[], scope: Scope, writer: Writer): Finding[] {
-  const run: Run = { scope, writer, findings: new Map(), work: 0 };
-  runStatements(statements, { context: scope.names }, run);
-  return [...run.findings.values()];
+  const run: Run = { scope, writer, findings: undefined, work: 0 };
+  runStatements(
+    statements,
+    { parent: undefined, context: scope.names, turn: undefined, parameters: undefined },
+    run,
+  );
+  return run.findings ? [...run.findings.values()] : [];
 }
 
 export function refuseAt(at: Origin, message: string): never {
@@ -35,8 +50,9 @@ function runStatements(statements: readonly Statement[], frame: Frame, run: Run)
   for (const statement of statements) {
     if (statement.kind === 'text') run.writer.text(statement);
     else if (statement.kind === 'output') runOutput(statement, frame, run);
-    else if (statement.name === 'each') runEach(statement, frame, run);
-    else runCondition(statement, frame, run);
+    else if (statement.name !== 'each') runCondition(statement, frame, run);
+    else if (frame.parent || !run.writer.repeater) runEach(statement, frame, run);
+    else runOrRepeat(statement, frame, run, run.writer.repeater);
   }
 }
 
@@ -62,6 +78,24 @@ function runCondition(block: Block, frame: Frame, run: Run): void {
   else runStatements(block.body, opensValue && value ? enter(block, frame, value) : frame, run);
 }
 
+const memories = new WeakMap<Block, LoopMemory>();
+
+function runOrRepeat(loop: Block, frame: Frame, run: Run, repeater: Repeater): void {
+  let memory = memories.get(loop);
+  if (!memory) memories.set(loop, (memory = new LoopMemory(loop)));
+  const inputs = run.scope.open ? undefined : memory.inputsIn(run.scope.names);
+  const known = inputs && memory.recall(inputs);
+  if (known && run.work + known.work <= LIMITS.templateWork && repeater.repeat(known.text)) {
+    run.work += known.work;
+    return;
+  }
+  const before = run.work;
+  const text = repeater.capture(() => {
+    runEach(loop, frame, run);
+  });
+  if (inputs && !run.findings) memory.keep(inputs, { text, work: run.work - before });
+}
+
 function runEach(block: Block, frame: Frame, run: Run): void {
   const collection = evaluate(block.subject, frame, run);
   if (collection instanceof Unknown && run.scope.assumptions.decide(block)) {
@@ -77,27 +111,17 @@ function runEach(block: Block, frame: Frame, run: Run): void {
     fail(run, block, () => ({ message, at: block.at }));
     return;
   }
-  const last = (isList(collection) ? collection.length : collection.size) - 1;
+  const size = isList(collection) ? collection.length : collection.size;
   let index = 0;
-  for (const [key, item] of collection.entries()) {
+  collection.forEach((item: Value, key: string | number) => {
     spend(run, 1, block.at);
-    const turn = {
-      key: Scalar.of(key),
-      index: Scalar.of(index),
-      first: Scalar.of(index === 0),
-      last: Scalar.of(index === last),
-    };
-    runStatements(block.body, enter(block, frame, item, turn), run);
-    index++;
-  }
+    runStatements(block.body, enter(block, frame, item, new KnownTurn(key, index++, size)), run);
+  });
 }
 
-function enter(
-  { parameters: [itemName, keyName] }: Block,
-  parent: Frame,
-  context: Value,
-  turn?: Turn,
-): Frame {
+function enter({ parameters: names }: Block, parent: Frame, context: Value, turn?: Turn): Frame {
+  const itemName = names[0];
+  const keyName = names[1];
   if (itemName === undefined) return { parent, context, turn, parameters: parent.parameters };
   const parameters = new Map(parent.parameters).set(itemName, context);
   if (keyName !== undefined && turn) parameters.set(keyName, turn.key);

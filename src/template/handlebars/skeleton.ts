@@ -4,10 +4,13 @@ import type { Origin } from '../../source/problem.js';
 import type { Value } from '../../source/value.js';
 import { weightOf } from './meaning.js';
 import { refuseAt, type Writer } from './run.js';
+import type { Text } from './syntax.js';
 
-/** A value that waits outside the YAML until that is parsed. */
+/** What a state file's blocks came to: its own texts, and the place of each value between them. */
+export type Trace = readonly (Text | Origin)[];
+
+/** The place of a value that waits outside the YAML until that is parsed. */
 export interface Slot {
-  readonly value: Value;
   readonly at: Origin;
   /** A backslash written just before it, which between double quotes would escape its token. */
   readonly prefix: string;
@@ -26,21 +29,52 @@ export const TOKEN_START = `_${randomBytes(5).toString('hex')}_`;
 /** Captures the index of the slot. */
 export const TOKEN = new RegExp(`${TOKEN_START}(\\d+)_`, 'g');
 
-export function skeletonWriter(locate: (line: number) => Origin): Writer & { finish(): Skeleton } {
+const tokenLength = (index: number): number => TOKEN_START.length + String(index).length + 1;
+
+/** Notes what a state file writes, without making its text: most hosts' is that of an earlier one. */
+export class Tracer implements Writer {
+  readonly trace: (Text | Origin)[] = [];
+  /** By slot. */
+  readonly values: Value[] = [];
+  private length = 0;
+  private weight = 0;
+
+  constructor(private readonly locate: (line: number) => Origin) {}
+
+  text(text: Text): void {
+    this.grow(text.text.length, text.line);
+    this.trace.push(text);
+  }
+
+  value(value: Value, at: Origin): void {
+    this.weight += weightOf(value);
+    if (this.weight > LIMITS.templateOutputBytes) {
+      refuseAt(
+        at,
+        `the values in this file come to more than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
+      );
+    }
+    this.grow(tokenLength(this.values.length), at.line);
+    this.trace.push(at);
+    this.values.push(value);
+  }
+
+  private grow(length: number, line: number): void {
+    this.length += length;
+    if (this.length <= LIMITS.fileBytes) return;
+    const limit = formatBytes(LIMITS.fileBytes);
+    refuseAt(this.locate(line), `this file renders to more than ${limit}, which is the limit. Split it.`);
+  }
+}
+
+export function skeletonOf(trace: Trace): Skeleton {
   const pieces: string[] = [];
   const sourceLines = [1];
   const slots: Slot[] = [];
   let lineIsBlank = true;
-  let length = 0;
-  let weight = 0;
 
   // A line belongs to whatever wrote its first visible character.
   const write = (text: string, line: number): void => {
-    length += text.length;
-    if (length > LIMITS.fileBytes) {
-      const limit = formatBytes(LIMITS.fileBytes);
-      refuseAt(locate(line), `this file renders to more than ${limit}, which is the limit. Split it.`);
-    }
     pieces.push(text);
     for (const [offset, part] of text.split('\n').entries()) {
       if (offset > 0) sourceLines.push(line + offset);
@@ -58,22 +92,13 @@ export function skeletonWriter(locate: (line: number) => Origin): Writer & { fin
     return '\\';
   };
 
-  return {
-    text: ({ text, line }) => {
-      write(text, line);
-    },
-    value: (value, at) => {
-      weight += weightOf(value);
-      if (weight > LIMITS.templateOutputBytes) {
-        refuseAt(
-          at,
-          `the values in this file come to more than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
-        );
-      }
+  for (const written of trace) {
+    if ('kind' in written) write(written.text, written.line);
+    else {
       const prefix = takeBackslash();
-      write(`${TOKEN_START}${slots.length}_`, at.line);
-      slots.push({ value, at, prefix });
-    },
-    finish: () => ({ text: pieces.join(''), sourceLines, slots }),
-  };
+      write(`${TOKEN_START}${slots.length}_`, written.line);
+      slots.push({ at: written, prefix });
+    }
+  }
+  return { text: pieces.join(''), sourceLines, slots };
 }

@@ -41,8 +41,9 @@ const SGR: Readonly<Record<Tone, number>> = {
 export function paint(line: Line, colour: boolean): string {
   let painted = '';
   for (const part of line) {
-    const { text, tone } = spanOf(part);
-    painted += colour && tone ? `\x1b[${SGR[tone]}m${printable(text)}\x1b[0m` : printable(text);
+    if (typeof part === 'string') painted += printable(part);
+    else if (colour && part.tone) painted += `\x1b[${SGR[part.tone]}m${printable(part.text)}\x1b[0m`;
+    else painted += printable(part.text);
   }
   return painted;
 }

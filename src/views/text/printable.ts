@@ -1,5 +1,6 @@
 // Everything but the tab that moves the cursor, starts an escape sequence, ends a line or reorders one.
 const ACTIVE = /(?!\t)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+const ACTIVE_IN_JSON = /[\x7f-\x9f\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 /** Far quicker to rule out. */
 const UNUSUAL = /[^ -~│]/;
 const NAMED: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r' };
@@ -18,7 +19,5 @@ export function printable(text: string): string {
 
 /** JSON that parses to the same value and is safe to show. `JSON.stringify` alone lets C1 and bidi through. */
 export function printableJson(value: unknown, indent = 2): string {
-  return JSON.stringify(value, null, indent).replace(ACTIVE, (found) =>
-    found === '\n' ? found : `\\u${hex(found, 4)}`,
-  );
+  return JSON.stringify(value, null, indent).replace(ACTIVE_IN_JSON, (found) => `\\u${hex(found, 4)}`);
 }

@@ -1,0 +1,69 @@
+// Hosts mostly write a step's arguments alike, even where its id differs. They are then checked once a run.
+import { builtinStates } from '../resources/index.js';
+import { bindField, hasIndependentFields } from '../source/bind-fields.js';
+import { nodeOf } from '../source/node.js';
+import type { Problem } from '../source/problem.js';
+import { Scalar } from '../source/value.js';
+import { holdsUnknown, isUnknownText } from '../template/unknown.js';
+import type { Bound } from './arguments.js';
+import type { Controls } from './controls.js';
+import type { Arguments } from './declarations.js';
+import type { Draft } from './drafts.js';
+import type { Pass } from './pass.js';
+import type { ListedStep } from './plan.js';
+import { flawOf } from './platform-fit.js';
+import type { Written } from './requisite-keys.js';
+
+/** What follows from sound arguments alone. It holds nothing that was prepared or rendered for a host. */
+export interface Reading {
+  /** As tssh acts on it, for the first host. */
+  readonly acted: Draft;
+  readonly platform: Pass['platform'];
+  readonly bound: Bound;
+  readonly controls: Controls;
+  readonly requisites: readonly Written[];
+  readonly warnings: readonly Problem[];
+  /** The last listing of the step, whose parts the next may share. */
+  listed?: ListedStep;
+}
+
+/** Each lives as long as its arguments, and so as long as a renderer keeps their node. */
+const readings = new WeakMap<Arguments, Reading | null>();
+
+/** Says that further hosts may come with these very arguments. */
+export function expectAgain(args: Arguments): void {
+  readings.set(args, null);
+}
+
+export const isExpectedAgain = (args: Arguments): boolean => readings.has(args);
+
+export function keepReading({ args, definition, open, name }: Draft, reading: Reading): Reading | undefined {
+  // A user's schema may give each host something else, and their function may change what it is given.
+  const isOurs = definition !== undefined && builtinStates.get(definition.name) === definition;
+  if (!readings.has(args) || !isOurs || open || isUnknownText(name)) return undefined;
+  for (const { node } of args.values()) if (holdsUnknown(node)) return undefined;
+  readings.set(args, reading);
+  return reading;
+}
+
+export function readingOf({ args, definition, open }: Draft, { platform }: Pass): Reading | undefined {
+  const reading = readings.get(args);
+  const fits = reading && !open && reading.acted.definition === definition && reading.platform === platform;
+  return fits ? reading : undefined;
+}
+
+/** The reading's arguments under this draft's name. Undefined where that name takes a closer look. */
+export function boundFor(draft: Draft, { acted, bound }: Reading, pass: Pass): Bound | undefined {
+  if (draft.name === acted.name) return bound;
+  const { definition, id, idAt } = draft;
+  const schema = definition?.schema.shape['name'];
+  // In Salt's `module.run`, the name says which arguments there are.
+  if (!schema || draft.args.has('name') || draft.module === 'module' || isUnknownText(id)) return undefined;
+  const name = hasIndependentFields(definition.schema)
+    ? bindField(nodeOf(Scalar.of(id), idAt), schema)
+    : undefined;
+  if (name === undefined || flawOf(definition, 'name', name, pass) !== undefined) return undefined;
+  const renamed = Object.assign({}, bound);
+  renamed['name'] = name;
+  return renamed;
+}

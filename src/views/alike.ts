@@ -1,0 +1,37 @@
+/**
+ * Numbers lists so that those with the same JSON have the same number. An item is looked at only while its list
+ * may yet equal another, and one that lists share is written out once.
+ */
+export function kindsOf(lists: readonly (readonly object[])[]): number[] {
+  const kinds = lists.map(() => 0);
+  let count = 0;
+  let groups = [[...lists.keys()]];
+  for (let at = 0; groups.length > 0; at++) {
+    const texts = new Map<object | undefined, string>([[undefined, '']]);
+    const textAt = (member: number): string => {
+      const item = lists[member]?.[at];
+      let text = texts.get(item);
+      if (text === undefined) texts.set(item, (text = JSON.stringify(item)));
+      return text;
+    };
+    const undecided: number[][] = [];
+    for (const group of groups) {
+      for (const [text, members] of sorted(group, textAt)) {
+        if (text !== '' && members.length > 1) undecided.push(members);
+        else for (const member of members) kinds[member] = count;
+        count++;
+      }
+    }
+    groups = undecided;
+  }
+  return kinds;
+}
+
+function sorted(members: readonly number[], textOf: (member: number) => string): Map<string, number[]> {
+  const byText = new Map<string, number[]>();
+  for (const member of members) {
+    const text = textOf(member);
+    if (!byText.get(text)?.push(member)) byText.set(text, [member]);
+  }
+  return byText;
+}

@@ -1,0 +1,123 @@
+import { paint, type Line } from './line.js';
+import { printable } from './printable.js';
+import { GUTTER } from './quoted.js';
+
+const [LINE_END, SPACE, TILDE] = [0x0a, 0x20, 0x7e];
+const FIRST_SIZE = 2 ** 16;
+/** In UTF-8, for each unit of a JavaScript string. */
+const MOST_BYTES = 3;
+
+/** Output so long that making strings of it would be most of its cost. All that enters is made printable. */
+export class Page {
+  #bytes = Buffer.allocUnsafe(FIRST_SIZE);
+  #size = 0;
+  readonly #gutter: Uint8Array;
+
+  constructor(private readonly colour: boolean) {
+    this.#gutter = Buffer.from(paint([GUTTER], colour));
+  }
+
+  get size(): number {
+    return this.#size;
+  }
+
+  /** All that it holds. The page begins anew. */
+  take(): Passage {
+    const taken = this.#bytes.subarray(0, this.#size) as Uint8Array as Passage;
+    this.#bytes = Buffer.allocUnsafe(FIRST_SIZE);
+    this.#size = 0;
+    return taken;
+  }
+
+  /** A copy of what was added since it had that size. */
+  since(size: number): Passage {
+    return Buffer.from(this.#bytes.subarray(size, this.#size)) as Uint8Array as Passage;
+  }
+
+  repeat(passage: Passage): void {
+    this.#reserve(passage.length);
+    this.#bytes.set(passage, this.#size);
+    this.#size += passage.length;
+  }
+
+  /** A line after so many spaces. */
+  add(margin: number, line: Line): void {
+    this.#indent(margin);
+    for (const part of line) {
+      if (typeof part === 'string') this.#addText(part);
+      else if (this.colour) this.#addSafe(paint([part], true));
+      else this.#addText(part.text);
+    }
+    this.#endLine();
+  }
+
+  /** The lines that `quoted` gives, each after so many spaces. */
+  quote(margin: number, foreign: string): void {
+    const text = foreign.trimEnd();
+    for (let at = 0; at < text.length; at++) {
+      this.#beginQuote(margin);
+      const [start, size] = [at, this.#size];
+      at = this.#addAscii(text, at);
+      if (at < text.length && text.charCodeAt(at) !== LINE_END) {
+        this.#size = size;
+        at = text.indexOf('\n', at);
+        const line = text.slice(start, at < 0 ? undefined : at);
+        this.#addSafe(printable(line.endsWith('\r') ? line.slice(0, -1) : line));
+        if (at < 0) at = text.length;
+      }
+      this.#endLine();
+    }
+  }
+
+  #beginQuote(margin: number): void {
+    this.#indent(margin);
+    const gutter = this.#gutter;
+    this.#reserve(gutter.length);
+    for (const byte of gutter) this.#bytes[this.#size++] = byte;
+  }
+
+  #addText(text: string): void {
+    const end = this.#addAscii(text, 0);
+    if (end < text.length) this.#addSafe(printable(text.slice(end)));
+  }
+
+  /** Copies up to the first character that is not printable ASCII, and says where that is. */
+  #addAscii(text: string, from: number): number {
+    this.#reserve(text.length - from);
+    const bytes = this.#bytes;
+    let size = this.#size;
+    let at = from;
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code < SPACE || code > TILDE) break;
+      bytes[size++] = code;
+    }
+    this.#size = size;
+    return at;
+  }
+
+  #addSafe(text: string): void {
+    this.#reserve(text.length * MOST_BYTES);
+    this.#size += this.#bytes.write(text, this.#size);
+  }
+
+  #indent(margin: number): void {
+    this.#reserve(margin);
+    for (let left = margin; left > 0; left--) this.#bytes[this.#size++] = SPACE;
+  }
+
+  #endLine(): void {
+    this.#reserve(1);
+    this.#bytes[this.#size++] = LINE_END;
+  }
+
+  #reserve(more: number): void {
+    if (this.#size + more <= this.#bytes.length) return;
+    const larger = Buffer.allocUnsafe(2 * (this.#size + more));
+    this.#bytes.copy(larger, 0, 0, this.#size);
+    this.#bytes = larger;
+  }
+}
+
+/** Whole lines of a page, as bytes. Only a page makes one. */
+export type Passage = Uint8Array & { readonly printable: unique symbol };
