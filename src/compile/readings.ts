@@ -1,4 +1,5 @@
 // Hosts mostly write a step's arguments alike, even where its id differs. They are then checked once a run.
+import type { z } from 'zod';
 import { builtinStates } from '../resources/index.js';
 import { bindField, hasIndependentFields } from '../source/bind-fields.js';
 import { nodeOf } from '../source/node.js';
@@ -27,12 +28,12 @@ export interface Reading {
   listed?: ListedStep;
 }
 
-/** Each lives as long as its arguments, and so as long as a renderer keeps their node. */
-const readings = new WeakMap<Arguments, Reading | null>();
+/** One for each platform. They live as long as a renderer keeps the node of their arguments. */
+const readings = new WeakMap<Arguments, Reading[]>();
 
 /** Says that further hosts may come with these very arguments. */
 export function expectAgain(args: Arguments): void {
-  readings.set(args, null);
+  readings.set(args, []);
 }
 
 export const isExpectedAgain = (args: Arguments): boolean => readings.has(args);
@@ -40,25 +41,28 @@ export const isExpectedAgain = (args: Arguments): boolean => readings.has(args);
 export function keepReading({ args, definition, open, name }: Draft, reading: Reading): Reading | undefined {
   // A user's schema may give each host something else, and their function may change what it is given.
   const isOurs = definition !== undefined && builtinStates.get(definition.name) === definition;
-  if (!readings.has(args) || !isOurs || open || isUnknownText(name)) return undefined;
+  const kept = readings.get(args);
+  if (!kept || !isOurs || open || isUnknownText(name)) return undefined;
   for (const { node } of args.values()) if (holdsUnknown(node)) return undefined;
-  readings.set(args, reading);
+  readings.set(args, [reading, ...kept.filter(({ platform }) => platform !== reading.platform)]);
   return reading;
 }
 
 export function readingOf({ args, definition, open }: Draft, { platform }: Pass): Reading | undefined {
-  const reading = readings.get(args);
-  const fits = reading && !open && reading.acted.definition === definition && reading.platform === platform;
-  return fits ? reading : undefined;
+  if (open) return undefined;
+  return readings
+    .get(args)
+    ?.find((kept) => kept.platform === platform && kept.acted.definition === definition);
 }
 
 /** The reading's arguments under this draft's name. Undefined where that name takes a closer look. */
 export function boundFor(draft: Draft, { acted, bound }: Reading, pass: Pass): Bound | undefined {
   if (draft.name === acted.name) return bound;
   const { definition, id, idAt } = draft;
-  const schema = definition?.schema.shape['name'];
+  const schema = definition?.schema.shape['name'] as z.ZodType | undefined;
   // In Salt's `module.run`, the name says which arguments there are.
-  if (!schema || draft.args.has('name') || draft.module === 'module' || isUnknownText(id)) return undefined;
+  if (!definition || !schema || draft.args.has('name') || draft.module === 'module' || isUnknownText(id))
+    return undefined;
   const name = hasIndependentFields(definition.schema)
     ? bindField(nodeOf(Scalar.of(id), idAt), schema)
     : undefined;

@@ -1,4 +1,3 @@
-import { sep } from 'node:path';
 import type { TemplateTree } from '../template/dialect.js';
 import { pathInTree, type Tree } from './tree.js';
 
@@ -13,10 +12,6 @@ export function templateTree(tree: Tree, noteRead: (shown: string) => void): Tem
       if (located) noteRead(located.shown);
       return located && tree.readState(located);
     },
-    pathOf({ path }) {
-      return tree.shownRoots
-        .map((root) => (root === '.' ? path : path.slice(root.length + 1)).replaceAll(sep, '/'))
-        .find((inTree) => tree.find(inTree)?.shown === path);
-    },
+    pathOf: ({ path }) => tree.inTreeOf(path),
   };
 }

@@ -23,6 +23,8 @@ export interface Tree {
   readonly shownRoots: readonly string[];
   /** Takes what `pathInTree` gave. */
   find(inTree: string): Located | undefined;
+  /** The `inTree` of the file that is shown so. */
+  inTreeOf(shown: string): string | undefined;
   /** Every file's `inTree`, hidden ones aside. */
   list(): readonly string[];
   readState(file: Located): TemplateFile;
@@ -46,7 +48,7 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
   };
   let listing: string[] | undefined;
 
-  return {
+  const tree: Tree = {
     roots,
     shownRoots: roots.map(show),
     find: once((inTree: string) => {
@@ -57,6 +59,11 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
       }
       return undefined;
     }),
+    inTreeOf: once((shown: string) =>
+      tree.shownRoots
+        .map((root) => (root === '.' ? shown : shown.slice(root.length + 1)).replaceAll(sep, '/'))
+        .find((inTree) => tree.find(inTree)?.shown === shown),
+    ),
     list: () => (listing ??= [...new Set(roots.flatMap((folder) => filesUnder(folder, '')))].sort()),
     readState: once(
       ({ absolute, shown }: Located) => ({ path: shown, text: readTextFile(absolute, shown, 'states') }),
@@ -65,6 +72,7 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
     readSource: once(readSource, pathOf),
     readSourceTemplate: once(readSourceTemplate),
   };
+  return tree;
 }
 
 /** Callers copy a Located to add to it, so its identity says nothing. */

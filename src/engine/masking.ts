@@ -8,18 +8,28 @@ const FRAME = new Set(['type', 'status', 'code', 'job', 'function', 'host', 'str
 /** Below these, keys are users' and hosts' text too. */
 const FREE = new Set(['changes', 'args', 'vars', 'facts']);
 
-/** A copy of an event or a document without secrets. */
+/** An event or a document without secrets. Only the parts that hold one are copied: a fleet's listing is large. */
 export function masked<Data>(secrets: Masker, data: Data): Data {
   const walk = (value: unknown, free: boolean): unknown => {
     if (typeof value === 'string') return secrets.mask(value);
-    if (Array.isArray(value)) return value.map((item) => walk(item, free));
     if (typeof value !== 'object' || value === null) return value;
-    const entries = Object.entries(value).map(([key, item]: [string, unknown]) => {
-      if (free) return [secrets.mask(key), walk(item, true)];
-      if (typeof item === 'string' ? FRAME.has(key) : key === 'hosts' && isNames(item)) return [key, item];
-      return [key, key === 'hosts' ? byHost(item) : walk(item, FREE.has(key))];
+    if (Array.isArray(value)) {
+      const items = value.map((item) => walk(item, free));
+      return items.every((item, index) => item === value[index]) ? value : items;
+    }
+    // Another kind of object may show more than its entries.
+    let isSame = Object.getPrototypeOf(value) === Object.prototype;
+    const entries = Object.keys(value).map((key) => {
+      const item = (value as Record<string, unknown>)[key];
+      const [shownKey, shown] = [free ? secrets.mask(key) : key, free ? walk(item, true) : field(key, item)];
+      isSame &&= shownKey === key && shown === item;
+      return [shownKey, shown];
     });
-    return Object.fromEntries(entries);
+    return isSame ? value : Object.fromEntries(entries);
+  };
+  const field = (key: string, item: unknown): unknown => {
+    if (typeof item === 'string' ? FRAME.has(key) : key === 'hosts' && isNames(item)) return item;
+    return key === 'hosts' ? byHost(item) : walk(item, FREE.has(key));
   };
   // A host may have any name, `vars` or `constructor` too.
   const byHost = (hosts: unknown): unknown => {

@@ -10,11 +10,10 @@ export const slsNames = (files: readonly string[]): string[] =>
 /** Where a template lies, as the variables that Salt gives it. */
 export function templatePlace(inTree: string): Map<string, string> {
   const folder = posix.dirname(inTree);
-  return new Map([
-    ['tplfile', inTree],
-    ['tpldir', folder],
-    ['tpldot', folder === '.' ? '' : folder.replaceAll('/', '.')],
-  ]);
+  return new Map<string, string>()
+    .set('tplfile', inTree)
+    .set('tpldir', folder)
+    .set('tpldot', folder === '.' ? '' : folder.replaceAll('/', '.'));
 }
 
 export function slsPlace(inTree: string, sls: string): Map<string, string> {

@@ -1,4 +1,5 @@
 import type { Node } from '../../source/node.js';
+import { readBody } from './bodies.js';
 import type { Pair } from './builder.js';
 import { BLANKS, type Cursor } from './cursor.js';
 import { flowNode, takeProperty, textNode, type Parser, type Properties } from './flow.js';
@@ -122,7 +123,14 @@ function simplePair(parser: Parser, indent: number): Pair {
   const key = flowNode(parser, 'block', Infinity);
   cursor.take(BLANKS);
   cursor.offset++;
-  return { key, node: blockNode(parser, indent, 'value'), line };
+  const { bodies, build } = parser;
+  if (!bodies || indent > 0 || !build.isAtTop) return { key, node: blockNode(parser, indent, 'value'), line };
+  const read = (): Node => {
+    const node = blockNode(parser, indent, 'value');
+    toNextLine(cursor);
+    return node;
+  };
+  return { key, node: readBody(parser, bodies, read), line };
 }
 
 /** `? key`, as a long key is dumped. */

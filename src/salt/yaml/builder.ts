@@ -6,6 +6,7 @@ import type { SecretTag } from '../../source/secrets/secret.js';
 import type { Scalar } from '../../source/value.js';
 import { TOO_DEEP } from '../../source/yaml-tree.js';
 import type { Cursor } from './cursor.js';
+import { arePlacesOf, type Locate, type Places } from './recurring.js';
 import { SaltScalar } from './scalars.js';
 
 /** An entry whose key is not text in Python, such as `80` or `yes`. */
@@ -22,6 +23,13 @@ export interface Pair {
   readonly line: number;
 }
 
+/** A node that another text may have too. */
+export interface Part {
+  readonly node: Node;
+  readonly places: Places;
+  readonly size: number;
+}
+
 /** Makes nodes, follows aliases and keeps both within the limits. */
 export class Builder {
   private readonly anchors = new Map<string, { node: Node; size: number; height: number }>();
@@ -29,12 +37,42 @@ export class Builder {
   private aliased = 0;
   private depth = 0;
   private deepest = 0;
+  private references = 0;
+  private noting: { readonly first: number; readonly places: Map<number, Origin> } | undefined;
 
   constructor(
     private readonly cursor: Cursor,
-    private readonly locate: (line: number) => Origin,
+    private readonly originOf: Locate,
     private readonly readSecret?: SecretReader,
   ) {}
+
+  get isAtTop(): boolean {
+    return this.depth === 1;
+  }
+
+  locate(line: number): Origin {
+    const at = this.originOf(line);
+    this.noting?.places.set(line - this.noting.first, at);
+    return at;
+  }
+
+  /** Reads a node that begins on this line. It is no part if it has an anchor or an alias in it. */
+  part(first: number, read: () => Node): { node: Node; part?: Part } {
+    const { written, references } = this;
+    const { places } = (this.noting = { first, places: new Map<number, Origin>() });
+    const node = read();
+    this.noting = undefined;
+    return references === this.references
+      ? { node, part: { node, places, size: this.written - written } }
+      : { node };
+  }
+
+  /** Counts a part as if it were read from this line on. False if that would not give the same. */
+  repeat({ size, places }: Part, first: number): boolean {
+    if (this.written + size > LIMITS.yamlTokens || !arePlacesOf(places, first, this.originOf)) return false;
+    this.written += size;
+    return true;
+  }
 
   secret(tag: SecretTag, text: string, line: number): Node {
     const at = this.locate(line);
@@ -55,12 +93,13 @@ export class Builder {
   map(read: () => Pair[]): Node {
     const at = this.locate(this.cursor.line);
     const own = new Map<string, TypedEntry>();
-    const merged = new Map<string, TypedEntry>();
+    let merged: Map<string, TypedEntry> | undefined;
     for (const { key, node, line } of this.nested(read)) {
       if (key.kind !== 'scalar')
         return this.cursor.fail('a key must be text, not a list or a map. Put it in quotes.', line);
       const { text } = key.scalar;
       if (text === '<<') {
+        merged ??= new Map();
         for (const source of node.kind === 'list' ? node.items : [node]) {
           if (source.kind !== 'map') return this.cursor.fail('"<<" merges a map or a list of maps.', line);
           for (const [name, entry] of source.entries) if (!merged.has(name)) merged.set(name, entry);
@@ -75,11 +114,13 @@ export class Builder {
       const python = key.scalar instanceof SaltScalar ? key.scalar.python : text;
       own.set(text, python === text ? { keyAt: key.at, node } : { keyAt: key.at, node, key: python });
     }
-    for (const name of merged.size > 0 ? own.keys() : []) merged.delete(name);
-    return { kind: 'map', at, entries: merged.size > 0 ? new Map([...merged, ...own]) : own };
+    if (!merged) return { kind: 'map', at, entries: own };
+    for (const name of own.keys()) merged.delete(name);
+    return { kind: 'map', at, entries: new Map([...merged, ...own]) };
   }
 
   anchored(name: string, read: () => Node): Node {
+    this.references++;
     const [size, deepest] = [this.written + this.aliased, this.deepest];
     this.deepest = this.depth;
     const node = read();
@@ -93,6 +134,7 @@ export class Builder {
   }
 
   alias(name: string): Node {
+    this.references++;
     const anchor =
       this.anchors.get(name) ??
       this.cursor.fail('no anchor comes before this alias. Put quotes around text that begins with *.');

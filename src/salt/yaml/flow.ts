@@ -1,5 +1,6 @@
 import type { Node } from '../../source/node.js';
 import { isSecretTag } from '../../source/secrets/secret.js';
+import type { Bodies } from './bodies.js';
 import type { Builder, Pair } from './builder.js';
 import type { Cursor } from './cursor.js';
 import { NOTHING, plainScalar, SaltScalar, taggedScalar } from './scalars.js';
@@ -8,6 +9,8 @@ import { plainText, quotedText, type Style } from './texts.js';
 export interface Parser {
   readonly cursor: Cursor;
   readonly build: Builder;
+  /** What earlier renderings of the file had under their keys. */
+  readonly bodies?: Bodies;
 }
 
 export interface Properties {

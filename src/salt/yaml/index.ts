@@ -3,11 +3,14 @@
 import type { Node } from '../../source/node.js';
 import type { Origin } from '../../source/problem.js';
 import { readDocument } from './block.js';
+import type { Bodies } from './bodies.js';
 import { Builder, type SecretReader } from './builder.js';
 import { Cursor } from './cursor.js';
 
 export type { SecretReader, TypedEntry } from './builder.js';
 export { YamlMistake } from './cursor.js';
+export type { Bodies } from './bodies.js';
+export { arePlacesOf, Recurring, type Places } from './recurring.js';
 export { plainScalar, SaltScalar } from './scalars.js';
 
 /** Throws a YamlMistake. `locate` maps a line of the text, from 1, to the line that the user wrote. */
@@ -15,7 +18,8 @@ export function parseSaltYaml(
   text: string,
   locate: (line: number) => Origin,
   readSecret?: SecretReader,
+  bodies?: Bodies,
 ): Node {
   const cursor = new Cursor(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
-  return readDocument({ cursor, build: new Builder(cursor, locate, readSecret) });
+  return readDocument({ cursor, build: new Builder(cursor, locate, readSecret), bodies });
 }

@@ -14,6 +14,12 @@ const SHORTEST_REST = 4;
 /** A message quotes only the beginning of a long value, and then an ellipsis. */
 const SHORTEST_QUOTE = 12;
 
+const [LF, CR] = [0x0a, 0x0d];
+const BITS_A_CHARACTER = 5;
+const HASHES = 2 ** (BITS_A_CHARACTER * KEY_LENGTH);
+/** Each character is shifted out again by the third after it. */
+const rolled = (hash: number, code: number): number => ((hash << BITS_A_CHARACTER) ^ code) & (HASHES - 1);
+
 /**
  * Finds many forms in one pass, whatever their number. Line ends are skipped on both sides, since
  * base64 is wrapped and terminals add carriage returns.
@@ -23,6 +29,10 @@ export class Finder {
   readonly #byStart = new Map<string, string[]>();
   /** The first one and two characters of every form. */
   readonly #beginnings = new Set<string>();
+
+  /** By the hash of each form's first three characters. */
+  readonly #starts = new Uint8Array(HASHES);
+  #anyShort = false;
 
   get isEmpty(): boolean {
     return this.#forms.size === 0;
@@ -35,6 +45,19 @@ export class Finder {
     const key = form.slice(0, KEY_LENGTH);
     this.#byStart.set(key, [...(this.#byStart.get(key) ?? []), form]);
     this.#beginnings.add(form.slice(0, 1)).add(form.slice(0, 2));
+    if (key.length < KEY_LENGTH) this.#anyShort = true;
+    else this.#starts[key.split('').reduce((hash, unit) => rolled(hash, unit.charCodeAt(0)), 0)] = 1;
+  }
+
+  /** False only where `find` would give no span. It is far quicker, and most texts hold no secret. */
+  mayFind(text: string): boolean {
+    if (this.#anyShort || text.length >= CUT_TEXT_LENGTH) return true;
+    const starts = this.#starts;
+    for (let at = 0, hash = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code !== LF && code !== CR && starts[(hash = rolled(hash, code))] === 1) return true;
+    }
+    return false;
   }
 
   find(text: string): Found {

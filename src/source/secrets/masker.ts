@@ -29,11 +29,15 @@ export class Masker {
   }
 
   holdsSecret(text: string): boolean {
-    return !this.isIdle && this.#finder.find(text).spans.length > 0;
+    return this.#mayHold(text) && this.#finder.find(text).spans.length > 0;
   }
 
   mask(text: string): string {
-    return this.isIdle ? text : masked(text, this.#finder.find(text).spans, 0, text.length);
+    return this.#mayHold(text) ? masked(text, this.#finder.find(text).spans, 0, text.length) : text;
+  }
+
+  #mayHold(text: string): boolean {
+    return !this.isIdle && this.#finder.mayFind(text);
   }
 
   stream(): MaskedStream {

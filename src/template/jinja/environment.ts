@@ -42,8 +42,8 @@ export function createEnvironment(options: EnvironmentOptions): Environment {
   const vocabulary = createVocabulary(options);
   const compiled = new WeakMap<TemplateFile, Template | JinjaError>();
   const compileOnce = (file: TemplateFile): Template | JinjaError => {
-    const template = compiled.get(file) ?? compile(file, options, vocabulary);
-    compiled.set(file, template);
+    let template = compiled.get(file);
+    if (!template) compiled.set(file, (template = compile(file, options, vocabulary)));
     return template;
   };
   const library: Library = {

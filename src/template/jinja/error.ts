@@ -31,10 +31,15 @@ function describeChain(chain: readonly Link[]): string {
   return lines.slice(0, LINKS_SHOWN).join('') + (lines.length > LINKS_SHOWN ? '\n  ...' : '');
 }
 
-const linesOfFile = new WeakMap<TemplateFile, readonly string[]>();
+const originsOfFile = new WeakMap<TemplateFile, readonly Origin[]>();
 
 export function originIn(file: TemplateFile, line: number): Origin {
-  const lines = linesOfFile.get(file) ?? file.text.split(/\r\n|\r|\n/);
-  linesOfFile.set(file, lines);
-  return { file: file.path, line, text: lines[line - 1] ?? '' };
+  let origins = originsOfFile.get(file);
+  if (!origins) {
+    origins = file.text
+      .split(/\r\n|\r|\n/)
+      .map((text, index) => ({ file: file.path, line: index + 1, text }));
+    originsOfFile.set(file, origins);
+  }
+  return origins[line - 1] ?? { file: file.path, line, text: '' };
 }

@@ -1,12 +1,20 @@
-import { parseSaltYaml, YamlMistake, type SecretReader } from '../../salt/yaml/index.js';
+import {
+  arePlacesOf,
+  parseSaltYaml,
+  Recurring,
+  YamlMistake,
+  type Bodies,
+  type Places,
+  type SecretReader,
+} from '../../salt/yaml/index.js';
 import type { Node } from '../../source/node.js';
-import { InputError } from '../../source/problem.js';
+import { InputError, type Origin } from '../../source/problem.js';
 import type { Secrets } from '../../source/secrets/index.js';
+import { shareEntries } from '../../source/shared-nodes.js';
+import { linesOf } from '../../source/yaml.js';
 import type { Rendering } from '../jinja/index.js';
 import type { TemplateFile } from '../renderer.js';
 
-/** For each file. A fleet has few shapes, and one whose every host differs must not fill the memory. */
-const PARSES_KEPT = 16;
 const LONGEST_LINE_SHOWN = 300;
 
 /** A tag runs a command or reads a file on the controller, so it counts only as the user wrote it. */
@@ -20,27 +28,63 @@ const secretReader =
     return isLiteral && text !== '' ? secrets.refer(tag, text, at) : undefined;
   };
 
-/** Parses what a file rendered to. Hosts whose text is equal share one parse. */
+interface Whole {
+  readonly node: Node;
+  readonly places: Places;
+}
+
+interface Parses {
+  readonly wholes: Recurring<Whole>;
+  readonly bodies: Bodies;
+}
+
+const newParses = (): Parses => ({ wholes: new Recurring(), bodies: new Recurring() });
+
+/** Parses what a file rendered to, or else the file itself. Hosts share the parse of all that is equal. */
 export function createDocuments(
   secrets: Secrets | undefined,
-): (file: TemplateFile, rendering: Rendering) => Node {
-  const byFile = new WeakMap<TemplateFile, Map<string, Node>>();
+): (file: TemplateFile, rendering?: Rendering) => Node {
+  const plain = new WeakMap<TemplateFile, Node>();
+  const byFile = new WeakMap<TemplateFile, Parses>();
+
+  function parsePlain(file: TemplateFile): Node {
+    const { path, text } = file;
+    let node = plain.get(file);
+    if (!node)
+      plain.set(file, (node = shareEntries(parse({ text, originOf: linesOf(path, text) }, secrets))));
+    return node;
+  }
+
   return (file, rendering) => {
+    if (!rendering) return parsePlain(file);
     const { text } = rendering;
-    const parses = byFile.get(file) ?? new Map<string, Node>();
-    const node = parses.get(text) ?? parse(rendering, secrets);
-    parses.delete(text);
-    byFile.set(file, parses.set(text, node));
-    const [oldest] = parses.keys();
-    if (parses.size > PARSES_KEPT && oldest !== undefined) parses.delete(oldest);
+    const originOf = (line: number): Origin => rendering.originOf(line);
+    const earlier = byFile.get(file);
+    const { wholes, bodies } = earlier ?? newParses();
+    if (!earlier) byFile.set(file, { wholes, bodies });
+    wholes.makeRoom(text.length);
+    const known = wholes.see(text);
+    if (known && arePlacesOf(known.places, 0, originOf)) return known.node;
+    bodies.makeRoom(text.length);
+    // The first is kept at once, since a host is compiled both before and after it is connected to.
+    if (earlier && known === undefined) return parse(rendering, secrets, bodies);
+
+    const places = new Map<number, Origin>();
+    const noting = (line: number): Origin => {
+      const at = originOf(line);
+      places.set(line, at);
+      return at;
+    };
+    const node = shareEntries(parse({ text, originOf: noting }, secrets, earlier?.bodies));
+    wholes.keep(text, { node, places });
     return node;
   };
 }
 
-function parse(rendering: Rendering, secrets: Secrets | undefined): Node {
+function parse(rendering: Rendering, secrets: Secrets | undefined, bodies?: Bodies): Node {
   const { text } = rendering;
   try {
-    return parseSaltYaml(text, (line) => rendering.originOf(line), secrets && secretReader(secrets));
+    return parseSaltYaml(text, (line) => rendering.originOf(line), secrets && secretReader(secrets), bodies);
   } catch (error) {
     if (!(error instanceof YamlMistake)) throw error;
     const at = rendering.originOf(error.line);

@@ -47,8 +47,8 @@ export function createEngines(): (file: TemplateFile) => Engine {
     };
   }
   return (file) => {
-    const engine = engines.get(file) ?? engineOf(file);
-    engines.set(file, engine);
+    let engine = engines.get(file);
+    if (!engine) engines.set(file, (engine = engineOf(file)));
     return engine;
   };
 }

@@ -11,7 +11,6 @@ import { InputError } from '../../source/problem.js';
 import { str } from '../../source/python/index.js';
 import type { Secrets } from '../../source/secrets/index.js';
 import { mergeMaps, type ValueMap } from '../../source/value.js';
-import { linesOf } from '../../source/yaml.js';
 import type { Dialect, TemplateTree } from '../dialect.js';
 import { JinjaError } from '../jinja/index.js';
 import type { Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
@@ -56,9 +55,7 @@ export function createSlsRenderer(
   ): Promise<Node> {
     const { usesJinja, refusal } = pipelineOf(file);
     if (refusal) throw new InputError('states', refusal);
-    if (!usesJinja || !/\{[{%#]/.test(file.text)) {
-      return parse(file, { text: file.text, originOf: linesOf(file.path, file.text) });
-    }
+    if (!usesJinja || !/\{[{%#]/.test(file.text)) return parse(file);
     const inTree = tree.pathOf(file) ?? '';
     const variables = new Map([
       ...settings.of(scope.surroundings).variables,
@@ -69,8 +66,8 @@ export function createSlsRenderer(
   }
 
   async function renderSource(file: TemplateFile, { surroundings, step, open }: Scope): Promise<string> {
-    if (open || [...(step?.args.values() ?? [])].some(({ node }) => holdsUnknown(node)))
-      throw new NeedsFacts();
+    if (open) throw new NeedsFacts();
+    for (const { node } of step?.args.values() ?? []) if (holdsUnknown(node)) throw new NeedsFacts();
     const { variables, salt } = settings.of(surroundings);
     const { states, facts } = surroundings;
     const inTree = states.pathOf(file);

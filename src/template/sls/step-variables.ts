@@ -11,23 +11,22 @@ export function stepVariables(
   inTree: string | undefined,
   salts: Variables,
 ): Variables {
-  const variables = new Map<string, PyValue>([
-    ['user', null],
-    ['group', null],
-    ['mode', null],
-  ]);
-  for (const [name, text] of inTree === undefined ? [] : templatePlace(inTree)) variables.set(name, text);
-  const given = new Map([...(step?.args ?? [])].map(([key, { node }]) => [key, pythonOfNode(node)]));
-  const context = new PyDict();
-  for (const key of ['defaults', 'context']) {
-    const names = given.get(key);
-    given.delete(key);
-    if (names instanceof PyDict) update(context, names);
+  const variables = new Map<string, PyValue>().set('user', null).set('group', null).set('mode', null);
+  const add = (value: PyValue, name: string): unknown => variables.set(name, value);
+  if (inTree !== undefined) templatePlace(inTree).forEach(add);
+  let defaults: PyValue = null;
+  let context: PyValue = null;
+  for (const [key, { node }] of step?.args ?? []) {
+    const value = pythonOfNode(node);
+    if (key === 'defaults') defaults = value;
+    else if (key === 'context') context = value;
+    else add(key === 'mode' && value !== null ? str(value).replace(/^0+/, '').padStart(4, '0') : value, key);
   }
-  const mode = given.get('mode') ?? null;
-  if (mode !== null) given.set('mode', str(mode).replace(/^0+/, '').padStart(4, '0'));
-  if (step) given.set('name', step.name);
-  if (inTree !== undefined) given.set('source', `salt://${inTree}`);
-  for (const [name, value] of [...given, ...salts, ...context]) variables.set(str(name), value);
+  if (step) add(step.name, 'name');
+  if (inTree !== undefined) add(`salt://${inTree}`, 'source');
+  salts.forEach(add);
+  const given = new PyDict();
+  for (const names of [defaults, context]) if (names instanceof PyDict) update(given, names);
+  for (const [name, value] of given) add(value, str(name));
   return variables;
 }

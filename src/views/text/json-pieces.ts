@@ -7,7 +7,8 @@ const [BEFORE, AFTER] = ['{\n  "hosts": {', '\n  }\n}'];
 /** A document's printable JSON and a line end, by hosts: all of a large fleet's may not fit in one string. */
 export function* jsonPieces(document: unknown): Generator<string> {
   const hosts: unknown = typeof document === 'object' && document !== null && Reflect.get(document, 'hosts');
-  const entries = hosts && typeof hosts === 'object' && !Array.isArray(hosts) ? Object.entries(hosts) : [];
+  const entries: [string, unknown][] =
+    hosts && typeof hosts === 'object' && !Array.isArray(hosts) ? Object.entries(hosts) : [];
   if (entries.length < 2) {
     yield `${printableJson(document)}\n`;
     return;

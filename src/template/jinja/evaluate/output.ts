@@ -8,6 +8,8 @@ export interface Site {
   readonly literal?: boolean;
 }
 
+const [SPACE, DELETE] = [0x20, 0x7f];
+
 /** Rendered text that remembers where each piece came from. Lines are only worked out when asked for. */
 export class Output {
   text = '';
@@ -30,8 +32,7 @@ export class Output {
   siteOf(line: number): Site | undefined {
     const lineStarts = this.findLines();
     const index = Math.max(0, Math.min(line, lineStarts.length) - 1);
-    const text = this.lineAt(index);
-    const piece = lastAtMost(this.starts, (lineStarts[index] ?? 0) + Math.max(0, text.search(/\S/)));
+    const piece = lastAtMost(this.starts, this.firstVisible(index));
     const site = this.sites[piece];
     if (!site) return undefined;
     const linesIn = index - lastAtMost(lineStarts, this.starts[piece] ?? 0);
@@ -39,7 +40,16 @@ export class Output {
     // A filter such as `indent` may have changed the source's text. It counts where the line is still the same.
     const source = this.sources?.get(piece);
     const original = source?.lineAt(linesIn).trim();
-    return original && text.trim().startsWith(original) ? source?.siteOf(linesIn + 1) : site;
+    return original && this.lineAt(index).trim().startsWith(original) ? source?.siteOf(linesIn + 1) : site;
+  }
+
+  private firstVisible(index: number): number {
+    const { text } = this;
+    const start = this.findLines()[index] ?? 0;
+    let at = start;
+    while (text.charCodeAt(at) === SPACE) at++;
+    const code = text.charCodeAt(at);
+    return code > SPACE && code < DELETE ? at : start + Math.max(0, this.lineAt(index).search(/\S/));
   }
 
   private lineAt(index: number): string {
@@ -48,7 +58,10 @@ export class Output {
   }
 
   private findLines(): number[] {
-    return (this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
+    if (this.lineStarts) return this.lineStarts;
+    const starts = [0];
+    for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) starts.push(at + 1);
+    return (this.lineStarts = starts);
   }
 }
 
