@@ -39,10 +39,14 @@ export interface Draft extends StepLabel {
 /** One draft for each function of each id, and for each of its `names`. */
 export function draftSteps(declarations: readonly Declaration[], pass: Pass): Draft[] {
   const drafts: Draft[] = [];
+  // Neighbours often call the same function.
+  let last: StateDefinition | undefined;
   for (const { id, at: idAt, file, calls } of declarations) {
     for (const call of calls) {
       const { module, name, at } = call;
-      const definition = findDefinition(name, call, file, pass);
+      const definition = last?.name === name ? last : pass.registry.get(name);
+      checkFunction(definition, call, file, pass);
+      last = definition;
       for (const { args, open } of namedIn(call, pass)) {
         if (drafts.length === LIMITS.steps) {
           const limit = formatCount(LIMITS.steps);
@@ -82,8 +86,8 @@ function nameOf(args: Arguments, open: boolean): string | undefined {
   return open ? UNKNOWN_TEXT : undefined;
 }
 
-function findDefinition(name: string, call: Call, file: StateFile, pass: Pass): StateDefinition | undefined {
-  const definition = pass.registry.get(name);
+function checkFunction(definition: StateDefinition | undefined, call: Call, file: StateFile, pass: Pass): void {
+  const { name } = call;
   if (!definition) {
     // It may be meant for another module, which a requisite then names.
     pass.incomplete ||= siblingsOf(call.module, pass).length === 0;
@@ -95,7 +99,6 @@ function findDefinition(name: string, call: Call, file: StateFile, pass: Pass): 
     const message = `${name} does not work on a ${pass.platform} host, only on ${definition.platforms.join(' and ')}.`;
     report(pass, { message, at: call.at });
   }
-  return definition;
 }
 
 const siblingsOf = (module: string, { registry }: Pass): string[] =>

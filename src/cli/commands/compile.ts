@@ -1,19 +1,10 @@
 import { Option } from 'commander';
+import { fitHeapTo } from '../../views/heap.js';
 import { warningLines } from '../../views/problems.js';
 import type { CommandDefinition } from '../command.js';
 import { filled, parallelOption, stateOption } from '../flags.js';
 import { fleetOutcome } from '../outcome.js';
 import { projectOf } from '../project.js';
-
-const MANY_HOSTS = 50;
-
-/**
- * What is made for the first host is kept for the others, and V8 concludes that theirs will last too. It then puts
- * it where it is seldom freed, which doubles the memory.
- */
-async function expectShortLives(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString('--no-allocation-site-pretenuring');
-}
 
 export const compileCommand: CommandDefinition = {
   name: 'compile',
@@ -34,7 +25,7 @@ export const compileCommand: CommandDefinition = {
     const { compilePages } = await import('../../views/compile.js');
     const { state: states, facts: factsFile, parallel } = flags;
     const project = await projectOf(context);
-    if (project.inventory.hosts.size >= MANY_HOSTS) await expectShortLives();
+    await fitHeapTo(project.inventory.hosts.size);
     const compiled = await compile(project, { targets, states, factsFile, parallel, stop });
     for (const page of flags.json ? [] : compilePages(compiled, stdout.colour)) {
       stdout.printPassage(page);

@@ -1,5 +1,5 @@
 export const FRAME_MS = 100;
-const LONGEST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 2000;
 /** The pause for each millisecond of drawing: while the run only waits for its hosts, and while it has work. */
 const PAUSE_PER_MS = { idle: 5, busy: 40 };
 /** A run that works for this share of the time counts as busy. */

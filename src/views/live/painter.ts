@@ -12,6 +12,9 @@ export interface Painter {
 /** Ink remembers every text that it has measured, so a long run gets a new thread now and then. */
 const FRAMES_A_THREAD = 5000;
 
+/** Left to itself, V8 lets a thread's garbage grow to twice what this takes. A frame needs a fraction of it. */
+const HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 256 };
+
 /** Ink loads and draws on a thread of its own, so that neither holds up a connection. */
 export function startPainter(colour: boolean): Painter {
   let failure: Error | undefined;
@@ -21,7 +24,7 @@ export function startPainter(colour: boolean): Painter {
   function start(): Worker {
     // None of our environment: with CI set Ink would draw nothing, and with DEV it would look for a debugger.
     const env = { FORCE_COLOR: colour ? '1' : '0' };
-    const worker = new Worker(new URL('view-thread.mjs', import.meta.url), { env });
+    const worker = new Worker(new URL('view-thread.mjs', import.meta.url), { env, resourceLimits: HEAP });
     return worker.on('error', (error) => (failure = error));
   }
 

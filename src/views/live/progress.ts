@@ -5,7 +5,7 @@ import { LIMITS } from '../../source/limits.js';
 import { append, discard, type Transcript } from './transcript.js';
 
 export interface StepProgress {
-  readonly label: StepLabel;
+  label: StepLabel;
   readonly startedAt: number;
   result?: StepResult;
   output?: Transcript;
@@ -81,7 +81,8 @@ export class Progress {
       case 'step-revised':
       case 'step-finished': {
         const step = this.stepOf(host, event.index, event.step);
-        step.result = event.step;
+        // The result names the step too, so a fleet's labels need not be kept beside them.
+        step.label = step.result = event.step;
         if (event.type === 'step-finished') host.done += 1;
         if (event.step.status === 'failed') host.firstFailure ??= event.step;
         if (step.output && event.type === 'step-finished') this.keep(step.output);
@@ -99,7 +100,7 @@ export class Progress {
   }
 
   private stepOf(host: HostProgress, index: number, label: StepLabel): StepProgress {
-    const step = host.steps.get(index) ?? { label, startedAt: this.now() };
+    const step = host.steps.get(index) ?? { label, startedAt: this.now(), result: undefined };
     host.steps.set(index, step);
     // A reaction is a step beyond the plan.
     host.total = Math.max(host.total ?? 0, host.steps.size);

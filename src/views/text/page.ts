@@ -2,7 +2,9 @@ import { paint, type Line } from './line.js';
 import { printable } from './printable.js';
 import { GUTTER } from './quoted.js';
 
-const [LINE_END, SPACE, TILDE] = [0x0a, 0x20, 0x7e];
+const LINE_END = 0x0a;
+const SPACE = 0x20;
+const TILDE = 0x7e;
 const FIRST_SIZE = 2 ** 16;
 /** In UTF-8, for each unit of a JavaScript string. */
 const MOST_BYTES = 3;
@@ -56,7 +58,8 @@ export class Page {
     const text = foreign.trimEnd();
     for (let at = 0; at < text.length; at++) {
       this.#beginQuote(margin);
-      const [start, size] = [at, this.#size];
+      const start = at;
+      const size = this.#size;
       at = this.#addAscii(text, at);
       if (at < text.length && text.charCodeAt(at) !== LINE_END) {
         this.#size = size;
@@ -73,7 +76,10 @@ export class Page {
     this.#indent(margin);
     const gutter = this.#gutter;
     this.#reserve(gutter.length);
-    for (const byte of gutter) this.#bytes[this.#size++] = byte;
+    const bytes = this.#bytes;
+    const size = this.#size;
+    for (let at = 0; at < gutter.length; at++) bytes[size + at] = gutter[at] ?? SPACE;
+    this.#size = size + gutter.length;
   }
 
   #addText(text: string): void {
@@ -103,7 +109,10 @@ export class Page {
 
   #indent(margin: number): void {
     this.#reserve(margin);
-    for (let left = margin; left > 0; left--) this.#bytes[this.#size++] = SPACE;
+    const bytes = this.#bytes;
+    const end = this.#size + margin;
+    for (let at = this.#size; at < end; at++) bytes[at] = SPACE;
+    this.#size = end;
   }
 
   #endLine(): void {
