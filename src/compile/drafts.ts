@@ -86,7 +86,12 @@ function nameOf(args: Arguments, open: boolean): string | undefined {
   return open ? UNKNOWN_TEXT : undefined;
 }
 
-function checkFunction(definition: StateDefinition | undefined, call: Call, file: StateFile, pass: Pass): void {
+function checkFunction(
+  definition: StateDefinition | undefined,
+  call: Call,
+  file: StateFile,
+  pass: Pass,
+): void {
   const { name } = call;
   if (!definition) {
     // It may be meant for another module, which a requisite then names.

@@ -18,16 +18,19 @@ const paths = new Map<string, string | undefined>();
 const engines = new WeakMap<TreeFile, string | undefined>();
 
 function pathOfSource(reference: string, { inTree }: Located): string | undefined {
+  const known = paths.get(reference);
+  if (known !== undefined) return known;
   if (reference.startsWith('./') || reference.startsWith('../'))
     return pathInTree(posix.dirname(inTree), reference);
-  if (!paths.has(reference)) {
-    if (paths.size === PATHS_KEPT) paths.clear();
-    const path = reference.startsWith(SALT_SCHEME)
+  const path = pathInTree(
+    '.',
+    reference.startsWith(SALT_SCHEME)
       ? reference.slice(SALT_SCHEME.length).replace(/^\/+|\?saltenv=base$/g, '')
-      : reference;
-    paths.set(reference, pathInTree('.', path));
-  }
-  return paths.get(reference);
+      : reference,
+  );
+  if (paths.size === PATHS_KEPT) paths.clear();
+  paths.set(reference, path);
+  return path;
 }
 
 function engineOf(file: TreeFile, renderers: Renderers): string | undefined {
@@ -78,7 +81,7 @@ export function preparationFor(
 
   const { shared, managedByOthers, variable } = surroundingsOf(draft, pass);
   const preparation: Omit<Preparation, 'facts'> & { facts?: Facts; [ASSUMPTIONS]: Assumptions } = {
-    written: [...draft.args.keys()],
+    written: Array.from(draft.args.keys()),
     shared,
     managedByOthers,
     variable,
