@@ -4,7 +4,8 @@ import { pathsOf, type Operation } from '../platform/operation.js';
 import type { Platform } from '../platform/platform.js';
 import type { Probe, Question } from '../platform/probe.js';
 
-type Known = Map<Probe, unknown>;
+/** `asked` is the key as it was spelt. A folded path is for comparing, and may name no file. */
+type Known = Map<Probe, { readonly asked: string; readonly answer: unknown }>;
 
 /** What a host has answered, kept until an operation may have made it untrue. */
 export class AnswerCache {
@@ -26,16 +27,17 @@ export class AnswerCache {
     this.fileProbes = new Set<Probe>(Object.values(platform.files));
   }
 
-  get<Answer>({ probe, key }: Question<Answer>): { answer: Answer } | undefined {
+  get<Answer>({ probe, key }: Question<Answer>): { readonly answer: Answer } | undefined {
     const known = this.tableOf(probe).get(this.keyOf(probe, key));
     // The pieces of a large file only pass through.
     if (probe === (this.platform.piece as Probe)) this.others.delete(key);
-    return known?.has(probe) ? { answer: known.get(probe) as Answer } : undefined;
+    return known?.get(probe) as { readonly answer: Answer } | undefined;
   }
 
   set({ probe, key: asked }: Question, answer: unknown): void {
     const [table, key] = [this.tableOf(probe), this.keyOf(probe, asked)];
-    table.set(key, (table.get(key) ?? new Map<Probe, unknown>()).set(probe, answer));
+    const known = table.get(key) ?? (new Map() as Known);
+    table.set(key, known.set(probe, { asked, answer }));
     if (table !== this.files) return;
     let child = key;
     for (const parent of ancestorsOf(key, this.platform.paths)) {
@@ -51,7 +53,7 @@ export class AnswerCache {
   /** The questions about what lies below a path that have been answered. */
   *askedBelow(path: string): Generator<Question> {
     for (const key of this.children.get(this.platform.foldPath(path)) ?? []) {
-      for (const probe of this.files.get(key)?.keys() ?? []) yield { probe, key };
+      for (const [probe, { asked }] of this.files.get(key) ?? []) yield { probe, key: asked };
       yield* this.askedBelow(key);
     }
   }
