@@ -16,6 +16,10 @@ const PLUGIN = `
     defineState({ name, summary: 'A file.', platforms: ['posix'], schema: z.strictObject({ name: z.string() }), ...more });
   const bytes = () => Promise.reject(new Error('no bytes'));
   export const unreadable = define('file.unreadable', { check: writing({ ...contentOf('x'), bytes }) });
+  const operations = (path) => [{ kind: 'write', path, content: { ...contentOf('x'), bytes }, mode: 0o644 }];
+  export const rash = define('file.rash', {
+    check: async ({ name }) => change({ todo: 'write', done: 'wrote', operations: operations(name) }),
+  });
   export const marked = define('file.marked', { check: async () => right('it waits'), react: writing(contentOf('x')) });`;
 
 describe.each(['debian', 'busybox'])('on %s', (image) => {
@@ -117,6 +121,14 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
       expect(report.steps.map(({ status }) => status).join(' ')).toBe('changed changed failed changed');
       expect(report.steps[2].comment).toContain('no bytes');
       expect(host.sh('ls -A /srv/unread')).toBe('a\nb\nd\n');
+    });
+
+    test('a request that cannot be built does not leave a paid reaction owed', async () => {
+      const paid = { '/srv/paid': file('x'), react: run(counted('paid'), { onchanges: ['/srv/paid'] }) };
+      const { report } = await own.apply({ ...paid, '/srv/rash': 'file.rash' });
+      expect(report.steps.map(({ status }) => status).join(' ')).toBe('changed changed failed');
+      const again = await own.apply(paid);
+      expect([again.report.status, again.report.warnings ?? [], own.count('paid')]).toEqual(['ok', [], 1]);
     });
 
     test('a rollback runs no reaction that is not owed', async () => {

@@ -83,11 +83,15 @@ class LastingSession implements Session {
   }
 
   async exchange(request: Request): Promise<Reply> {
-    const { operations, batches, intent } = request;
-    const changing = operations.length > 0;
-    if (changing && !this.options.job) throw new Error('This session may only read.');
+    const { operations, intent } = request;
+    if (operations.length > 0 && !this.options.job) throw new Error('This session may only read.');
     if (intent?.guard) this.pace(intent.guard);
-    const chores = this.takeChores(intent?.owe);
+    return this.withChores(intent?.owe, (chores) => this.deliver(request, chores));
+  }
+
+  private async deliver(request: Request, chores: Chores): Promise<Reply> {
+    const { operations, batches } = request;
+    const changing = operations.length > 0;
     const attempt: Attempt = { firstId: this.nextId, tag: this.tag, sent: new Map(), chores };
     this.nextId += operations.length;
     let begun = 0;
@@ -130,9 +134,8 @@ class LastingSession implements Session {
     return this.persist((link) => work(link.errands));
   }
 
-  async owe(notes: readonly Note[]): Promise<void> {
-    const chores = this.takeChores();
-    await this.persist((link) => link.errands.owe(notes, chores));
+  owe(notes: readonly Note[]): Promise<void> {
+    return this.withChores(notes, (chores) => this.persist((link) => link.errands.owe(notes, chores)));
   }
 
   settle(key: string): void {
@@ -195,6 +198,22 @@ class LastingSession implements Session {
     // A change that has cut us off is about to be reverted.
     const patienceMs = Math.max(...this.guards.values()) + REVERTING_MS;
     return this.line.persist(work, { ...persistence, patienceMs });
+  }
+
+  /** Work that fails may never have been sent, so its chores wait for the next request. */
+  private async withChores<Result>(
+    owed: readonly Note[] | undefined,
+    work: (chores: Chores) => Promise<Result>,
+  ): Promise<Result> {
+    const chores = this.takeChores(owed);
+    try {
+      return await work(chores);
+    } catch (error) {
+      this.chores.settle.push(...chores.settle);
+      this.chores.forget.push(...chores.forget);
+      this.chores.sweep.push(...chores.sweep);
+      throw error;
+    }
   }
 
   /** A note that is owed anew is not removed first: after a loss, only the removal might be repeated. */
