@@ -12,15 +12,17 @@ export interface Content {
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
-export const sha256Of = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+export const sha256Of = (data: string | Uint8Array): string =>
+  createHash('sha256').update(data).digest('hex');
 
+/** Text is encoded only when its bytes are wanted: most is only compared, or only listed. */
 export function contentOf(data: string | Uint8Array): Content {
-  const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+  const encoded = (): Uint8Array => (typeof data === 'string' ? (data = Buffer.from(data)) : data);
   let digest: string | undefined;
   return {
-    size: bytes.length,
-    sha256: () => Promise.resolve((digest ??= sha256Of(bytes))),
-    bytes: () => Promise.resolve(bytes),
-    chunks: () => [bytes],
+    size: Buffer.byteLength(data),
+    sha256: () => Promise.resolve((digest ??= sha256Of(data))),
+    bytes: () => Promise.resolve(encoded()),
+    chunks: () => [encoded()],
   };
 }
