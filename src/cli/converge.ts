@@ -7,6 +7,7 @@ import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';
 import { openEventLog } from './event-log.js';
 import { fleetOptionsOf } from './fleet-flags.js';
+import { fitHeapTo } from './heap.js';
 import { projectOf } from './project.js';
 import { makeWayForPrompts } from './prompts.js';
 import { recordOptions } from './recording.js';
@@ -44,6 +45,7 @@ export async function shownRun(
   makeWayForPrompts(view);
   const shown = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
   const onEvent: Emit = (event) => {
+    if (event.type === 'run-started') void fitHeapTo(event.hosts.length);
     log.add(event);
     view.onEvent(event);
   };

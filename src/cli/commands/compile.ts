@@ -1,8 +1,8 @@
 import { Option } from 'commander';
-import { fitHeapTo } from '../../views/heap.js';
 import { warningLines } from '../../views/problems.js';
 import type { CommandDefinition } from '../command.js';
 import { filled, parallelOption, stateOption } from '../flags.js';
+import { fitHeapTo } from '../heap.js';
 import { fleetOutcome } from '../outcome.js';
 import { projectOf } from '../project.js';
 

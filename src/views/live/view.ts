@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunEvent } from '../../engine/events.js';
-import { fitHeapTo } from '../heap.js';
 import type { Output } from '../output.js';
 import { plainView } from '../run/plain.js';
 import type { RunView } from '../run/view.js';
@@ -50,8 +49,6 @@ export class LiveView implements RunView {
     this.progress.fold(event);
     if (event.type === 'run-started' && this.phase === 'new') {
       this.phase = 'live';
-      // To make room for the drawing thread's heap.
-      void fitHeapTo(event.hosts.length);
       this.appear();
     } else if (event.type === 'run-stopping') this.redraw();
   };
