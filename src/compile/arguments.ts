@@ -99,7 +99,7 @@ function reportRefusal(error: unknown, draft: Draft, doubt: Doubt | undefined, p
   if (!(error instanceof ArgumentError)) reportThrown(pass, error, source ?? draft.at);
   else if (!doubt || (error.argument === 'source' && doubt.hasSource)) {
     const at = draft.args.get(error.argument)?.keyAt ?? draft.at;
-    const isLiteralSource = at === source && !at.text.includes('{{');
+    const isLiteralSource = error.argument === 'source' && source?.text.includes('{{') === false;
     report(pass, { message: error.message, at, kind: isLiteralSource ? 'definite' : undefined });
   }
 }
