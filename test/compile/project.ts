@@ -17,6 +17,7 @@ const define = (called, schema, more = {}) =>
   defineState({ name: called, summary: '', platforms: ['posix'], schema, check: never, ...more });
 
 async function prepareFile({ source, template, context, ...args }, tree) {
+  if (args.user === 'refused') throw new ArgumentError('user', 'this user is refused');
   if (source === undefined) return args;
   const file = tree.findFile(source);
   if (!file)

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { described, project } from './project.js';
+import { DEBIAN, described, project } from './project.js';
 
 const on = (os, then, otherwise = '') =>
   `{{#if (eq facts.os "${os}")}}\n${then}\n{{else}}\n${otherwise}\n{{/if}}\n`;
@@ -95,6 +95,20 @@ describe('validate', () => {
     const naming = async (name) => (await project(files, { states: [name] })).validate();
     expect(await naming('main')).toMatchObject({ problems: [], files: 1, needsFacts: false });
     expect(described(await naming('other'))).toContain('other.yaml:1:');
+  });
+
+  test('on one line of Jinja, a refused source is certain and its refused neighbour is not', async () => {
+    const inOneBranch = (args) => ({
+      'main.yaml': on('A', 'include: [salted]'),
+      'salted.sls': `{% set unused = 1 %}\na: { file.managed: [${args}] }\n`,
+      present: 'text',
+    });
+    expect(described(await validate(inOneBranch('source: absent')))).toContain('no source "absent"');
+
+    const files = inOneBranch('source: present, user: refused');
+    const { validate: validateAll, compile } = await project(files);
+    expect(described(await validateAll())).toBe('');
+    expect(described(await compile('web1', { ...DEBIAN, os: 'A' }))).toContain('this user is refused');
   });
 
   test('raises no false alarm', async () => {
