@@ -45,10 +45,9 @@ export function readFolder(tree: Tree, inTree: string, keepLinks: boolean): Fold
     }
   }
 
-  const folders = tree.roots
-    .map((root) => join(root, inTree))
-    .filter((folder) => statsOf(folder)?.isDirectory());
+  let folders: string[];
   try {
+    folders = tree.roots.map((root) => join(root, inTree)).filter((folder) => statsOf(folder)?.isDirectory());
     for (const folder of folders) visit(folder, '', [identityOf(statSync(folder))]);
   } catch (error) {
     throw new InputError('states', { message: `the folder ${inTree} cannot be read: ${reasonOf(error)}.` });

@@ -54,8 +54,8 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
     find: once((inTree: string) => {
       for (const [rootIndex, folder] of roots.entries()) {
         const absolute = join(folder, inTree);
-        const stats = statsOf(absolute);
-        if (stats?.isFile()) return { inTree, absolute, shown: show(absolute), size: stats.size, rootIndex };
+        const size = sizeOfFile(absolute);
+        if (size !== undefined) return { inTree, absolute, shown: show(absolute), size, rootIndex };
       }
       return undefined;
     }),
@@ -91,12 +91,26 @@ function once<Input, Result>(
   };
 }
 
-/** A name that is too long, loops or passes through a file is as absent as any other. */
+/** A name that is malformed, too long, loops or passes through a file is as absent as any other. */
+const ABSENT = new Set(['ERR_INVALID_ARG_VALUE', 'EINVAL', 'ENAMETOOLONG', 'ELOOP', 'ENOTDIR']);
+
+/** Throws where it cannot tell, as below a folder that may not be entered. */
 export function statsOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (ABSENT.has((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** A file that may exist counts, so that reading it says what is wrong and no later root's takes its place. */
+function sizeOfFile(path: string): number | undefined {
+  try {
+    const stats = statsOf(path);
+    return stats?.isFile() ? stats.size : undefined;
   } catch {
-    return undefined;
+    return 0;
   }
 }
 
