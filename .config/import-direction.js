@@ -1,7 +1,8 @@
-// An ESLint rule: a part of src/ imports only from itself and from the parts after it in this list.
+// An ESLint rule: a layer of src/ imports only from itself and from the layers after it in this list.
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+// A name with a slash is a folder with a layer of its own. The bare name then stands for the files beside it.
 const layers = [
   'cli',
   'demo',
@@ -9,27 +10,54 @@ const layers = [
   'views',
   'jobs',
   'engine',
+  'engine/commands',
+  'engine/cross-host',
+  'engine/host',
+  'engine/fleet',
+  'engine/batch',
+  'engine/step',
+  'engine/access',
+  'engine/events',
+  'project',
   'compile',
+  'compile/analyse',
+  'compile/link',
+  'compile/bind',
+  'compile/load',
+  'compile/model',
+  'compile/tree',
   'template',
   'salt',
   'inventory',
   'resources',
+  'resources/modules',
+  'resources/files',
+  'resources/api',
   'platform',
+  'platform/posix',
+  'platform/windows',
+  'platform/shell',
+  'platform/session',
+  'platform/api',
   'transport',
-  'source',
+  'python',
+  'secrets',
+  'input',
 ];
 
 const src = fileURLToPath(new URL('../src', import.meta.url));
-const layerOf = (path) =>
-  relative(src, path)
-    .split(sep)[0]
-    .replace(/\.[jt]s$/, '');
+
+function layerOf(path) {
+  const [top, folder, ...rest] = relative(src, path).split(sep);
+  const isDivided = layers.some((layer) => layer.startsWith(`${top}/`));
+  return isDivided && rest.length > 0 ? `${top}/${folder}` : top.replace(/\.[jt]s$/, '');
+}
 
 export const importDirection = {
   meta: {
     type: 'problem',
     messages: {
-      upward: `{{from}} may not import {{to}}. Imports run one way: ${layers.join(' > ')}.`,
+      upward: '{{from}} may not import {{to}}. Imports run one way: see .config/import-direction.js.',
       unknown: '{{from}} has no place in the order of layers. Add it to .config/import-direction.js.',
     },
   },

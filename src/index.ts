@@ -9,7 +9,7 @@ export {
   right,
   succeeded,
   z,
-} from './engine/plugins/api.js';
+} from './project/plugins/api.js';
 export {
   compile,
   gatherFacts,
@@ -22,7 +22,7 @@ export {
   validate,
 } from './engine/index.js';
 export { apply, findJob, history, mergeReports, rollback, run } from './jobs/index.js';
-export { InputError } from './source/problem.js';
+export { InputError } from './input/problem.js';
 
 export type {
   CompileOptions,
@@ -50,10 +50,10 @@ export type {
   MergedReport,
   RollbackOptions,
 } from './jobs/index.js';
-export type { Content } from './platform/content.js';
-export type { Facts } from './platform/facts.js';
-export type { Host } from './platform/host.js';
-export type { Operation, OperationResult } from './platform/operation.js';
-export type { StateDefinition } from './resources/state.js';
-export type { Verdict } from './resources/verdict.js';
-export type { Problem } from './source/problem.js';
+export type { Content } from './platform/api/content.js';
+export type { Facts } from './platform/api/facts.js';
+export type { Host } from './platform/api/host.js';
+export type { Operation, OperationResult } from './platform/api/operation.js';
+export type { StateDefinition } from './resources/api/state.js';
+export type { Verdict } from './resources/api/verdict.js';
+export type { Problem } from './input/problem.js';

@@ -87,7 +87,7 @@ export const bundleThreads = (outdir) =>
     ...shared,
     outdir,
     entryPoints: {
-      'plugin-hooks': 'src/engine/plugins/hooks.ts',
+      'plugin-hooks': 'src/project/plugins/hooks.ts',
       'view-thread': 'src/views/live/ink/thread.tsx',
     },
     format: 'esm',

@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { askToApply, hostsToChange } from '../views/confirm.js';
 import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';

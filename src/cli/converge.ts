@@ -1,6 +1,6 @@
-import type { Emit } from '../engine/events.js';
-import type { Project } from '../engine/project.js';
-import type { Report } from '../engine/report.js';
+import type { Emit } from '../engine/events/events.js';
+import type { Project } from '../project/open.js';
+import type { Report } from '../engine/events/report.js';
 import { apply, type ApplyOptions } from '../jobs/apply.js';
 import { progressView, silentView } from '../views/run/choose.js';
 import { summaryLines } from '../views/run/summary.js';

@@ -1,9 +1,9 @@
 import { openSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Emit } from '../engine/events.js';
-import type { Project } from '../engine/project.js';
+import type { Emit } from '../engine/events/events.js';
+import type { Project } from '../project/open.js';
 import { LineFile } from '../jobs/line-file.js';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { eventLine } from '../views/event-line.js';
 import { warningLines } from '../views/warnings.js';
 import type { Context } from './command.js';

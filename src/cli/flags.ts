@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { parseDuration } from '../source/parse-duration.js';
+import { parseDuration } from '../input/parse-duration.js';
 import type { FleetFlags } from './fleet-flags.js';
 import type { SurvivalFlags } from './survival-flags.js';
 

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { FleetOptions } from '../engine/fleet.js';
+import type { FleetOptions } from '../engine/fleet/visit-hosts.js';
 import type { Context } from './command.js';
 import { durationFrom, filled, parallelOption, positiveInteger, repeated } from './flags.js';
 import { survivalOptions } from './survival-flags.js';

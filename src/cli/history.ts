@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findRoot } from '../engine/project.js';
+import { findRoot } from '../project/open.js';
 import { parsePattern } from '../inventory/pattern.js';
 import { jobsFolder } from '../jobs/folder.js';
 import { findJob, history, latestJob, type HistoryEntry } from '../jobs/history.js';
 import { mergeReports } from '../jobs/merge.js';
 import type { JobSummary } from '../jobs/record.js';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { jobLines, jobListLines } from '../views/jobs.js';
 import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { Failure } from '../engine/events.js';
+import type { Failure } from '../engine/events/events.js';
 import { EXIT, unexpected } from './outcome.js';
 
 export interface Interruption {

@@ -1,4 +1,4 @@
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { problemLines } from '../views/problems.js';
 import { linesOf } from '../views/text/quoted.js';
 import type { Context, Streams } from './command.js';

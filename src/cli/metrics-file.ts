@@ -10,8 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Report } from '../engine/report.js';
-import { InputError } from '../source/problem.js';
+import type { Report } from '../engine/events/report.js';
+import { InputError } from '../input/problem.js';
 import { metricsText } from '../views/metrics.js';
 import type { Output } from '../views/output.js';
 import { warningLines } from '../views/warnings.js';

@@ -1,5 +1,5 @@
-import type { Failure, HostStatus } from '../engine/events.js';
-import { InputError, type Problem } from '../source/problem.js';
+import type { Failure, HostStatus } from '../engine/events/events.js';
+import { InputError, type Problem } from '../input/problem.js';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unreachable: 3, changed: 4, timeout: 124 } as const;
 

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import type { CommandDefinition, Request } from './command.js';
 import { buildProgram, COMMANDS } from './program.js';
 

@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import type { Prompter } from '../transport/operator.js';
 import type { RunView } from '../views/run/view.js';
 import type { Context } from './command.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import type { Project } from '../engine/project.js';
+import type { Project } from '../project/open.js';
 import type { Choice } from '../jobs/format.js';
 import { jobToRollBack, rollback } from '../jobs/rollback.js';
 import type { Context } from './command.js';

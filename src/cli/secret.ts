@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { findRoot } from '../engine/project.js';
-import { didYouMean } from '../source/nearest.js';
-import { InputError } from '../source/problem.js';
-import { ageKeyFile } from '../source/secrets/age-identities.js';
-import { decrypt, encrypt, makeKeyFile, ownRecipients, readRecipients } from '../source/secrets/age-keys.js';
+import { findRoot } from '../project/open.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import { InputError } from '../input/problem.js';
+import { ageKeyFile } from '../secrets/age-identities.js';
+import { decrypt, encrypt, makeKeyFile, ownRecipients, readRecipients } from '../secrets/age-keys.js';
 import { untilAborted } from '../transport/until-aborted.js';
 import { encryptedLines, newKeyLines, printPlain } from '../views/secret.js';
 import type { Context } from './command.js';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { HostRunOptions } from '../engine/host-run.js';
+import type { HostRunOptions } from '../engine/host/run-host.js';
 import { durationFrom } from './flags.js';
 
 /** Durations are in milliseconds. */

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { startDemo } from '../demo/index.js';
-import type { HostStatus } from '../engine/events.js';
-import type { Report } from '../engine/report.js';
+import type { HostStatus } from '../engine/events/events.js';
+import type { Report } from '../engine/events/report.js';
 import { quote, quoteAll } from '../platform/posix/quote.js';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { DEMO_ENDING, demoHeading, demoInvitation, demoOpening } from '../views/demo.js';
 import type { Context } from './command.js';
 import { converge } from './converge.js';

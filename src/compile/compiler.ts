@@ -1,25 +1,25 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { Inventory, InventoryHost } from '../inventory/host.js';
-import type { Facts, PlatformName } from '../platform/facts.js';
-import type { Host } from '../platform/host.js';
-import type { StateRegistry } from '../resources/state.js';
-import type { Problem } from '../source/problem.js';
+import type { Facts, PlatformName } from '../platform/api/facts.js';
+import type { Host } from '../platform/api/host.js';
+import type { StateRegistry } from '../resources/api/state.js';
+import type { Problem } from '../input/problem.js';
 import type { Assumptions, Renderers } from '../template/renderer.js';
 import { isUnknownText } from '../template/unknown.js';
-import { assemble, type Assembly } from './assemble.js';
-import { newPass, withPillar } from './begin.js';
-import { distinct, type Walk } from './branches.js';
-import { inventoryValue } from './names.js';
-import type { Pass, Project, Subject } from './pass.js';
-import type { ListedStep, Plan } from './plan.js';
-import { findCertainProblems, type Prechecked } from './precheck.js';
-import { preloadJinja } from './preload.js';
-import { findStates, type StateReference } from './state-files.js';
-import { statesFromTop } from './top.js';
-import { openTree } from './tree.js';
-import { withSaltsGaps, type Validated } from './validate-salt.js';
-import { validateTree } from './validate.js';
+import { assemble, type Assembly } from './link/assemble.js';
+import { newPass, withPillar } from './load/new-context.js';
+import { distinct, type Walk } from './analyse/branches.js';
+import { inventoryValue } from './load/template-variables.js';
+import type { Pass, Project, Subject } from './model/context.js';
+import type { ListedStep, Plan } from './model/plan.js';
+import { findCertainProblems, type Prechecked } from './analyse/precheck.js';
+import { preloadJinja } from './analyse/preload.js';
+import { findStates, type StateReference } from './load/state-files.js';
+import { statesFromTop } from './load/top.js';
+import { openTree } from './tree/tree.js';
+import { withSaltsGaps, type Validated } from './analyse/validate-salt.js';
+import { validateTree } from './analyse/validate.js';
 
 export interface CompilerOptions {
   /** The user's folder, from which paths are shown. */

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
-import { InputError, type Origin } from '../source/problem.js';
-import { isList, isMap, Scalar, type Value, type ValueMap } from '../source/value.js';
+import { InputError, type Origin } from '../input/problem.js';
+import { isList, isMap, Scalar, type Value, type ValueMap } from '../input/value.js';
 import { nameFlaw } from './names.js';
 
 /** Of two names for one setting, the later wins. */

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import { bind, describeNode } from '../source/bind.js';
-import { formatCount, LIMITS } from '../source/limits.js';
-import { didYouMean } from '../source/nearest.js';
-import type { Entry, Node } from '../source/node.js';
-import { InputError, type Origin, type Problem } from '../source/problem.js';
-import { Secret } from '../source/secrets/index.js';
+import { bind, describeNode } from '../input/schema/bind.js';
+import { formatCount, LIMITS } from '../input/limits.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import type { Entry, Node } from '../input/node.js';
+import { InputError, type Origin, type Problem } from '../input/problem.js';
+import { Secret } from '../secrets/index.js';
 import { nameFlaw } from './names.js';
 import { expandRanges, RANGE_FORMS } from './range.js';
 import { defaultsSchema, groupSchema, hostSchema, type Layer } from './settings.js';

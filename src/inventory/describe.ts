@@ -1,8 +1,8 @@
-import { didYouMean } from '../source/nearest.js';
-import type { Entry, Node } from '../source/node.js';
-import { InputError } from '../source/problem.js';
-import { MASK, Secret } from '../source/secrets/index.js';
-import { isList, isMap, toJson, type Json, type Value } from '../source/value.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import type { Entry, Node } from '../input/node.js';
+import { InputError } from '../input/problem.js';
+import { MASK, Secret } from '../secrets/index.js';
+import { isList, isMap, toJson, type Json, type Value } from '../input/value.js';
 import type { Choice } from '../transport/choice.js';
 import { textOf, type Login, type Password } from '../transport/transport.js';
 import { configuredSources } from './configured-sources.js';

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { duration } from '../source/duration.js';
-import { formatBytes, LIMITS } from '../source/limits.js';
-import { nodeOf, valueOf, type Node } from '../source/node.js';
-import { InputError } from '../source/problem.js';
-import { reasonOf } from '../source/text-file.js';
-import { isMap, type ValueMap } from '../source/value.js';
-import { parseYaml } from '../source/yaml.js';
+import { duration } from '../input/schema/duration.js';
+import { formatBytes, LIMITS } from '../input/limits.js';
+import { nodeOf, valueOf, type Node } from '../input/node.js';
+import { InputError } from '../input/problem.js';
+import { reasonOf } from '../input/text-file.js';
+import { isMap, type ValueMap } from '../input/value.js';
+import { parseYaml } from '../input/yaml/yaml.js';
 import { fromAnsible, isAnsibleList } from './ansible.js';
 
 const TIMEOUT_MS = 30_000;

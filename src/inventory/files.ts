@@ -1,10 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { Node } from '../source/node.js';
-import { InputError } from '../source/problem.js';
-import { MASK, type Secrets } from '../source/secrets/index.js';
-import { readTextFile, reasonOf } from '../source/text-file.js';
-import { linesOf, parseYaml } from '../source/yaml.js';
+import type { Node } from '../input/node.js';
+import { InputError } from '../input/problem.js';
+import { MASK, type Secrets } from '../secrets/index.js';
+import { readTextFile, reasonOf } from '../input/text-file.js';
+import { linesOf, parseYaml } from '../input/yaml/yaml.js';
 
 /** Editors' lock and swap files begin with a dot. */
 const INVENTORY_FILE = /^[^.].*\.(?:ya?ml|json)$/i;

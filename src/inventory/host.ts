@@ -1,5 +1,5 @@
-import type { ValueMap } from '../source/value.js';
-import type { PlatformName } from '../platform/facts.js';
+import type { ValueMap } from '../input/value.js';
+import type { PlatformName } from '../platform/api/facts.js';
 import type { Login, Password } from '../transport/transport.js';
 import type { Route } from './route.js';
 import type { Layer } from './settings.js';

@@ -1,9 +1,9 @@
-import { formatCount, LIMITS } from '../source/limits.js';
-import { localPath } from '../source/local-path.js';
-import type { Node } from '../source/node.js';
-import { InputError, type Problem } from '../source/problem.js';
-import { Secrets } from '../source/secrets/index.js';
-import { mergeMaps, type ValueMap } from '../source/value.js';
+import { formatCount, LIMITS } from '../input/limits.js';
+import { localPath } from '../input/local-path.js';
+import type { Node } from '../input/node.js';
+import { InputError, type Problem } from '../input/problem.js';
+import { Secrets } from '../secrets/index.js';
+import { mergeMaps, type ValueMap } from '../input/value.js';
 import type { Operator } from '../transport/operator.js';
 import { declare, MOST_PROBLEMS, type Declarations } from './declarations.js';
 import { listFiles, parseFile } from './files.js';

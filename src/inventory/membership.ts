@@ -1,4 +1,4 @@
-import { didYouMean } from '../source/nearest.js';
+import { didYouMean } from '../input/did-you-mean.js';
 import { countMemberships, MOST_PROBLEMS, type Declarations, type GroupDeclaration } from './declarations.js';
 import { indexNames, parsePattern, type Pattern } from './pattern.js';
 

@@ -1,4 +1,4 @@
-import { formatCount, LIMITS } from '../source/limits.js';
+import { formatCount, LIMITS } from '../input/limits.js';
 
 export type Expansion = { readonly names: readonly string[] } | { readonly flaw: string };
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { localPath } from '../source/local-path.js';
+import { localPath } from '../input/local-path.js';
 import { createSshConfig, type Configured } from '../transport/ssh-config/index.js';
 import { ConnectionError, type Login } from '../transport/transport.js';
 import type { InventoryHost } from './host.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { didYouMean } from '../source/nearest.js';
-import { InputError } from '../source/problem.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import { InputError } from '../input/problem.js';
 import type { Inventory, InventoryHost } from './host.js';
 import { indexNames } from './pattern.js';
 import { parseTarget, unknownGroup, type Term } from './target.js';

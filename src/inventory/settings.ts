@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { anyValue, valueMap } from '../source/bind.js';
-import { duration } from '../source/duration.js';
-import type { Node } from '../source/node.js';
-import { Secret } from '../source/secrets/index.js';
-import { Scalar, type ValueMap } from '../source/value.js';
+import { anyValue, valueMap } from '../input/schema/bind.js';
+import { duration } from '../input/schema/duration.js';
+import type { Node } from '../input/node.js';
+import { Secret } from '../secrets/index.js';
+import { Scalar, type ValueMap } from '../input/value.js';
 import type { Password } from '../transport/transport.js';
 import { parseHops } from './jump.js';
 import { addressFlaw, nameFlaw, userFlaw } from './names.js';

@@ -1,4 +1,4 @@
-import { didYouMean } from '../source/nearest.js';
+import { didYouMean } from '../input/did-you-mean.js';
 import type { Inventory, InventoryHost } from './host.js';
 import { parsePattern, type Pattern } from './pattern.js';
 

@@ -1,8 +1,8 @@
-import { LIMITS } from '../source/limits.js';
-import { valueOf } from '../source/node.js';
-import { InputError } from '../source/problem.js';
-import { mergeMaps, Scalar, type Value, type ValueMap } from '../source/value.js';
-import { linesOf, parseYaml } from '../source/yaml.js';
+import { LIMITS } from '../input/limits.js';
+import { valueOf } from '../input/node.js';
+import { InputError } from '../input/problem.js';
+import { mergeMaps, Scalar, type Value, type ValueMap } from '../input/value.js';
+import { linesOf, parseYaml } from '../input/yaml/yaml.js';
 
 const COLLECTION = /^(?:\[.*\]|\{.*\})$/s;
 const QUOTED = /^(?:'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.)*")$/;

@@ -1,7 +1,7 @@
-import { apply as converge, type ApplyOptions as EngineOptions } from '../engine/apply.js';
-import { hostsOf } from '../engine/fleet.js';
-import type { Project } from '../engine/project.js';
-import type { Report } from '../engine/report.js';
+import { apply as converge, type ApplyOptions as EngineOptions } from '../engine/commands/apply.js';
+import { hostsOf } from '../engine/fleet/visit-hosts.js';
+import type { Project } from '../project/open.js';
+import type { Report } from '../engine/events/report.js';
 import { recordedOn } from './project-job.js';
 import type { RecordOptions } from './recorder.js';
 import { hostsToRetry } from './retry.js';

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 
 const RECORD = /^(\d{8}-\d{6}-[0-9a-f]+)\.jsonl$/;
 

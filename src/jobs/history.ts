@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { jobIds, jobsFolder, recordPath } from './folder.js';
 import { readJob, readSummary, type Job, type JobSummary } from './record.js';
 

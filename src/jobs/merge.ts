@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { emptyReport, type HostReport, type Report } from '../engine/report.js';
-import { InputError } from '../source/problem.js';
+import { emptyReport, type HostReport, type Report } from '../engine/events/report.js';
+import { InputError } from '../input/problem.js';
 import { failureSchema, outcomeSchema, stepSchema } from './format.js';
 
 export interface MergedReport extends Report {

@@ -1,7 +1,7 @@
-import type { ApplyOptions } from '../engine/apply.js';
-import type { Emit } from '../engine/events.js';
-import { masked, maskEvents } from '../engine/masking.js';
-import type { Project } from '../engine/project.js';
+import type { ApplyOptions } from '../engine/commands/apply.js';
+import type { Emit } from '../engine/events/events.js';
+import { masked, maskEvents } from '../engine/events/masking.js';
+import type { Project } from '../project/open.js';
 import { recorded, type JobDescription, type RecordOptions } from './recorder.js';
 
 type Options = Pick<ApplyOptions, 'targets' | 'states' | 'only' | 'onEvent'> & RecordOptions;

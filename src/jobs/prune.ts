@@ -1,5 +1,5 @@
 import { rmSync, statSync } from 'node:fs';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { jobIds, recordPath } from './folder.js';
 import { readJob, readSummary, type JobSummary } from './record.js';
 

@@ -1,7 +1,7 @@
 import { hostname, uptime } from 'node:os';
-import type { Failure, HostStatus, RunEvent } from '../engine/events.js';
-import { emptyReport, foldReport, type Report } from '../engine/report.js';
-import { InputError } from '../source/problem.js';
+import type { Failure, HostStatus, RunEvent } from '../engine/events/events.js';
+import { emptyReport, foldReport, type Report } from '../engine/events/report.js';
+import { InputError } from '../input/problem.js';
 import { recordPath } from './folder.js';
 import { endSchema, EVENT_SCHEMAS, FORMAT, gitSchema, headerSchema } from './format.js';
 import type { GitState, JobEnd, JobHeader } from './format.js';

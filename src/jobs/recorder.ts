@@ -1,6 +1,6 @@
 import { existsSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
-import type { Emit, HostStatus, RunEvent } from '../engine/events.js';
+import type { Emit, HostStatus, RunEvent } from '../engine/events/events.js';
 import { makeJobsFolder, recordPath } from './folder.js';
 import { EVENT_SCHEMAS, FORMAT, type Choice, type JobEnd, type JobHeader } from './format.js';
 import { gitState } from './git-state.js';

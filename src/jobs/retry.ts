@@ -1,4 +1,4 @@
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { jobsFolder } from './folder.js';
 import { readableHistory } from './history.js';
 import { readJob, type JobSummary } from './record.js';

@@ -1,10 +1,10 @@
-import type { StepResult } from '../engine/events.js';
-import { hostsOf } from '../engine/fleet.js';
-import type { Project } from '../engine/project.js';
-import type { Report } from '../engine/report.js';
-import { hasChanged, undo, type UndoOptions } from '../engine/rollback/index.js';
+import type { StepResult } from '../engine/events/events.js';
+import { hostsOf } from '../engine/fleet/visit-hosts.js';
+import type { Project } from '../project/open.js';
+import type { Report } from '../engine/events/report.js';
+import { hasChanged, undo, type UndoOptions } from '../engine/commands/rollback/index.js';
 import type { InventoryHost } from '../inventory/index.js';
-import { InputError } from '../source/problem.js';
+import { InputError } from '../input/problem.js';
 import { findJob, readableHistory } from './history.js';
 import { recordedOn } from './project-job.js';
 import { readJob, type Job } from './record.js';

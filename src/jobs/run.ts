@@ -1,6 +1,6 @@
-import type { Project } from '../engine/project.js';
-import type { Report } from '../engine/report.js';
-import { runCommand, type RunOptions as EngineOptions } from '../engine/run-command.js';
+import type { Project } from '../project/open.js';
+import type { Report } from '../engine/events/report.js';
+import { runCommand, type RunOptions as EngineOptions } from '../engine/commands/run.js';
 import { recordedOn } from './project-job.js';
 import type { RecordOptions } from './recorder.js';
 

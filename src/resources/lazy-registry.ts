@@ -1,4 +1,4 @@
-import type { StateDefinition, StateRegistry } from './state.js';
+import type { StateDefinition, StateRegistry } from './api/state.js';
 
 /** The functions of each module, by the part of their names before the dot. */
 type Modules = Readonly<Record<string, () => readonly StateDefinition[]>>;

@@ -1,6 +1,6 @@
-import type { Gap } from '../source/gap.js';
-import type { Entry, Node } from '../source/node.js';
-import type { Origin, Problem } from '../source/problem.js';
+import type { Gap } from '../input/unsupported-feature.js';
+import type { Entry, Node } from '../input/node.js';
+import type { Origin, Problem } from '../input/problem.js';
 import { GUARD_FUNCTIONS, guardAsCommands } from './guards.js';
 import { parametersOf } from './parameters.js';
 

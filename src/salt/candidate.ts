@@ -1,6 +1,6 @@
 import type { Inventory, InventoryHost } from '../inventory/index.js';
-import { didYouMean } from '../source/nearest.js';
-import { PyError } from '../source/python/index.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import { PyError } from '../python/index.js';
 import type { Candidate } from './matchers.js';
 import type { Minion } from './minion.js';
 

@@ -1,6 +1,6 @@
-import { LIMITS } from '../source/limits.js';
-import { didYouMean } from '../source/nearest.js';
-import { PyError } from '../source/python/index.js';
+import { LIMITS } from '../input/limits.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import { PyError } from '../python/index.js';
 import { MATCHERS, type Candidate } from './matchers.js';
 
 type Condition = (candidate: Candidate) => Promise<boolean>;

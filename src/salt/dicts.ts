@@ -9,7 +9,7 @@ import {
   typeName,
   Undefined,
   type PyValue,
-} from '../source/python/index.js';
+} from '../python/index.js';
 import { plainScalar } from './yaml/index.js';
 
 export function asDict(value: PyValue, what: string): PyDict {

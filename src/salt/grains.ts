@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { InventoryHost } from '../inventory/index.js';
-import type { Facts } from '../platform/facts.js';
-import { didYouMean } from '../source/nearest.js';
+import type { Facts } from '../platform/api/facts.js';
+import { didYouMean } from '../input/did-you-mean.js';
 import {
   after,
   defineFunction,
@@ -13,8 +13,8 @@ import {
   Undefined,
   type Awaitable,
   type PyValue,
-} from '../source/python/index.js';
-import { isMap, type Json } from '../source/value.js';
+} from '../python/index.js';
+import { isMap, type Json } from '../input/value.js';
 import { traverse } from './dicts.js';
 import { readHostGrains } from './host-grains.js';
 import { NeedsFacts, type Target } from './minion.js';

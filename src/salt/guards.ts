@@ -1,6 +1,6 @@
 import { quoteAll } from '../platform/posix/quote.js';
-import type { Node } from '../source/node.js';
-import { Scalar } from '../source/value.js';
+import type { Node } from '../input/node.js';
+import { Scalar } from '../input/value.js';
 
 type Argv = (first: string, second: string) => readonly string[];
 

@@ -1,6 +1,6 @@
-import type { Host } from '../platform/host.js';
-import { HostError } from '../platform/probe.js';
-import { PyDict, PyError, Undefined, type PyValue } from '../source/python/index.js';
+import type { Host } from '../platform/api/host.js';
+import { HostError } from '../platform/api/probe.js';
+import { PyDict, PyError, Undefined, type PyValue } from '../python/index.js';
 import { pythonOfNode } from './python-values.js';
 import { parseSaltYaml, YamlMistake } from './yaml/index.js';
 

@@ -1,6 +1,6 @@
-import { globMatcher } from '../source/glob.js';
-import { compilePattern, PatternError } from '../source/python-regex/index.js';
-import { PyDict, PyError, str, type Awaitable, type PyValue } from '../source/python/index.js';
+import { globMatcher } from '../python/fnmatch.js';
+import { compilePattern, PatternError } from '../python/regex/index.js';
+import { PyDict, PyError, str, type Awaitable, type PyValue } from '../python/index.js';
 import { traverse } from './dicts.js';
 import { subnetMatcher } from './subnets.js';
 

@@ -1,6 +1,6 @@
-import type { Entry } from '../source/node.js';
-import type { Origin } from '../source/problem.js';
-import { linesOf } from '../source/yaml.js';
+import type { Entry } from '../input/node.js';
+import type { Origin } from '../input/problem.js';
+import { linesOf } from '../input/yaml/yaml.js';
 import { plainScalar } from './yaml/index.js';
 
 export interface Mention {

@@ -1,8 +1,8 @@
 import type { Inventory, InventoryHost } from '../inventory/index.js';
-import type { Facts } from '../platform/facts.js';
-import type { Host } from '../platform/host.js';
-import type { Problem } from '../source/problem.js';
-import { PyError, type PyDict, type PyValue } from '../source/python/index.js';
+import type { Facts } from '../platform/api/facts.js';
+import type { Host } from '../platform/api/host.js';
+import type { Problem } from '../input/problem.js';
+import { PyError, type PyDict, type PyValue } from '../python/index.js';
 import type { Grains } from './grains.js';
 
 /** Ends a rendering that is only a check ahead of connecting, where it comes to something that the host decides. */

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { globMatcher } from '../source/glob.js';
-import { didYouMean } from '../source/nearest.js';
-import type { Entry, MapNode, Node } from '../source/node.js';
-import type { Origin } from '../source/problem.js';
+import { globMatcher } from '../python/fnmatch.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import type { Entry, MapNode, Node } from '../input/node.js';
+import type { Origin } from '../input/problem.js';
 import type { Candidate } from './matchers.js';
 import { slsName, slsNames } from './sls-names.js';
 import { entriesOf, itemsOf, readTop, refuse, type TopItem } from './top.js';

@@ -1,6 +1,6 @@
-import type { Entry, Node } from '../source/node.js';
-import { PyDict, pyFromValue, type PyValue } from '../source/python/index.js';
-import { isList, Scalar, type Value } from '../source/value.js';
+import type { Entry, Node } from '../input/node.js';
+import { PyDict, pyFromValue, type PyValue } from '../python/index.js';
+import { isList, Scalar, type Value } from '../input/value.js';
 import { SaltScalar, type TypedEntry } from './yaml/index.js';
 
 /** Every list and dict is new, so a template may change them. */

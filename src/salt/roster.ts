@@ -1,7 +1,7 @@
-import { didYouMean } from '../source/nearest.js';
-import { nodeOf, type Entry, type MapNode, type Node } from '../source/node.js';
-import { InputError, type Origin, type Problem } from '../source/problem.js';
-import { Scalar } from '../source/value.js';
+import { didYouMean } from '../input/did-you-mean.js';
+import { nodeOf, type Entry, type MapNode, type Node } from '../input/node.js';
+import { InputError, type Origin, type Problem } from '../input/problem.js';
+import { Scalar } from '../input/value.js';
 
 /** A roster's keys, and the settings that they are. */
 const SETTINGS = new Map(

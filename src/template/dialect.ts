@@ -1,11 +1,11 @@
 import type { Inventory, InventoryHost } from '../inventory/host.js';
-import type { Facts } from '../platform/facts.js';
-import type { Host } from '../platform/host.js';
+import type { Facts } from '../platform/api/facts.js';
+import type { Host } from '../platform/api/host.js';
 import type { AdaptedArguments } from '../salt/arguments.js';
 import type { Mentions } from '../salt/mentions.js';
-import type { Entry, Node } from '../source/node.js';
-import type { Origin, Problem } from '../source/problem.js';
-import type { ValueMap } from '../source/value.js';
+import type { Entry, Node } from '../input/node.js';
+import type { Origin, Problem } from '../input/problem.js';
+import type { ValueMap } from '../input/value.js';
 import type { Finding, Rendered, Scope, TemplateFile } from './renderer.js';
 
 /** The files that a template can import. */

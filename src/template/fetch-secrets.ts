@@ -1,6 +1,6 @@
-import type { Node } from '../source/node.js';
-import { InputError } from '../source/problem.js';
-import type { Secrets } from '../source/secrets/index.js';
+import type { Node } from '../input/node.js';
+import { InputError } from '../input/problem.js';
+import type { Secrets } from '../secrets/index.js';
 import type { Renderer } from './renderer.js';
 
 /**

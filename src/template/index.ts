@@ -1,4 +1,4 @@
-import type { Secrets } from '../source/secrets/index.js';
+import type { Secrets } from '../secrets/index.js';
 import type { TemplateHelper } from './handlebars/plugged.js';
 import type { Dialect } from './dialect.js';
 import { fetchingSecrets } from './fetch-secrets.js';

@@ -1,7 +1,7 @@
-import type { Gap } from '../source/gap.js';
-import type { Node } from '../source/node.js';
-import type { Problem } from '../source/problem.js';
-import type { ValueMap } from '../source/value.js';
+import type { Gap } from '../input/unsupported-feature.js';
+import type { Node } from '../input/node.js';
+import type { Problem } from '../input/problem.js';
+import type { ValueMap } from '../input/value.js';
 import type { Dialect, RenderingStep, Surroundings } from './dialect.js';
 
 /** A renderer compiles each of these objects once, so hand it the same one for every host. */

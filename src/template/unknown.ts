@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Node } from '../source/node.js';
-import { Scalar } from '../source/value.js';
+import type { Node } from '../input/node.js';
+import { Scalar } from '../input/value.js';
 
 /** Marks the place of an unknown value in text. It is random, so no user's text holds it. */
 export const UNKNOWN_TEXT = `unknown${randomBytes(8).toString('hex')}`;

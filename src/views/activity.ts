@@ -1,4 +1,4 @@
-import type { Activity } from '../platform/activity.js';
+import type { Activity } from '../platform/session/activity.js';
 import { toned, type Line } from './text/line.js';
 import { size } from './text/units.js';
 

@@ -1,5 +1,5 @@
-import type { Emit } from '../engine/events.js';
-import type { HostReport, Report } from '../engine/report.js';
+import type { Emit } from '../engine/events/events.js';
+import type { HostReport, Report } from '../engine/events/report.js';
 import { groupedSections, hostTotals, ownError, type HostSection } from './host-groups.js';
 import type { Output } from './output.js';
 import { STOPPING_NOTICE } from './run/view.js';

@@ -1,6 +1,6 @@
-import type { ListedStep } from '../compile/plan.js';
-import type { Failure, HostOutcome } from '../engine/events.js';
-import type { Json } from '../source/value.js';
+import type { ListedStep } from '../compile/model/plan.js';
+import type { Failure, HostOutcome } from '../engine/events/events.js';
+import type { Json } from '../input/value.js';
 import { kindsOf } from './alike.js';
 import { BODY_MARGIN, groupsOf, ownError } from './host-groups.js';
 import { stepId } from './step-title.js';

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import type { Report } from '../engine/report.js';
+import type { Report } from '../engine/events/report.js';
 import type { Output } from './output.js';
 import { hostRanges } from './text/host-ranges.js';
 import { BLANK, bold, paint, toned, type Line } from './text/line.js';

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../engine/events.js';
+import type { RunEvent } from '../engine/events/events.js';
 import { printableJson } from './text/printable.js';
 
 /** One line of `--events`. */

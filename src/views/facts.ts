@@ -1,5 +1,5 @@
-import type { HostOutcome } from '../engine/events.js';
-import type { Facts } from '../platform/facts.js';
+import type { HostOutcome } from '../engine/events/events.js';
+import type { Facts } from '../platform/api/facts.js';
 import { groupedSections } from './host-groups.js';
 import type { Line } from './text/line.js';
 import { fields, inline } from './text/value.js';

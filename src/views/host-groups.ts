@@ -1,4 +1,4 @@
-import type { Failure, HostStatus } from '../engine/events.js';
+import type { Failure, HostStatus } from '../engine/events/events.js';
 import { STATUSES, statusMark, statusWord, tally, tallyLine } from './status.js';
 import { hostRanges } from './text/host-ranges.js';
 import { bold, dim, indent, paragraphs, type Line } from './text/line.js';

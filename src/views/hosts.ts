@@ -1,5 +1,5 @@
 import type { HostDescription, Source } from '../inventory/describe.js';
-import type { Json } from '../source/value.js';
+import type { Json } from '../input/value.js';
 import { pad, widest } from './text/columns.js';
 import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
 import { count } from './text/units.js';

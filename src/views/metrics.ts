@@ -1,4 +1,4 @@
-import type { HostReport, Report } from '../engine/report.js';
+import type { HostReport, Report } from '../engine/events/report.js';
 
 export interface MetricsSource {
   /** The `run` label, which keeps the series of several textfiles apart. */

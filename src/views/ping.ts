@@ -1,4 +1,4 @@
-import type { HostOutcome } from '../engine/events.js';
+import type { HostOutcome } from '../engine/events/events.js';
 import { hostTotals } from './host-groups.js';
 import { statusMark, statusWord } from './status.js';
 import { pad, widest } from './text/columns.js';

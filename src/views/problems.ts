@@ -1,4 +1,4 @@
-import { describeProblem, type Problem } from '../source/problem.js';
+import { describeProblem, type Problem } from '../input/problem.js';
 import { toned, type Line } from './text/line.js';
 import { linesOf } from './text/quoted.js';
 

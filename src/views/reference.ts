@@ -1,4 +1,4 @@
-import { moduleOf, type ArgumentReference, type FunctionReference } from '../engine/authoring/reference.js';
+import { moduleOf, type ArgumentReference, type FunctionReference } from '../project/authoring/reference.js';
 import { pad, widest } from './text/columns.js';
 import { bold, dim, indent, paragraphs, toned, type Line } from './text/line.js';
 import { linesOf } from './text/quoted.js';

@@ -1,4 +1,4 @@
-import type { HostStatus } from '../engine/events.js';
+import type { HostStatus } from '../engine/events/events.js';
 import { toned, type Line, type Span, type Tone } from './text/line.js';
 
 /** From best to worst. */

@@ -1,4 +1,4 @@
-import type { StepLabel } from '../compile/plan.js';
+import type { StepLabel } from '../compile/model/plan.js';
 import { clip, widthOf } from './text/columns.js';
 import { dim, toned, type Line } from './text/line.js';
 import { linesOf } from './text/quoted.js';

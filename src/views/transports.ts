@@ -1,4 +1,4 @@
-import type { HostOutcome } from '../engine/events.js';
+import type { HostOutcome } from '../engine/events/events.js';
 import { hostRanges } from './text/host-ranges.js';
 import { dim, type Line } from './text/line.js';
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { editorSchemas } from '../../src/engine/authoring/editor-schemas.js';
+import { editorSchemas } from '../../src/project/authoring/editor-schemas.js';
 import { builtinStates } from '../../src/resources/index.js';
 import { makeProject } from '../support/index.js';
 

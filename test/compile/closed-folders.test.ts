@@ -2,8 +2,8 @@ import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { readFolder } from '../../src/compile/source-folder.js';
-import { openTree } from '../../src/compile/tree.js';
+import { readFolder } from '../../src/compile/tree/source-folder.js';
+import { openTree } from '../../src/compile/tree/tree.js';
 
 const NOBODY = 65534;
 

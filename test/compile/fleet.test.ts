@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { compilerFor, openProject } from '../../src/engine/project.js';
-import { defineState } from '../../src/resources/state.js';
+import { compilerFor, openProject } from '../../src/project/open.js';
+import { defineState } from '../../src/resources/api/state.js';
 import { makeFolder } from '../support/folder.js';
 import { LANGUAGES, randomFleet, SECRETS } from './random-fleet.js';
 

@@ -5,9 +5,9 @@ import { onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { createCompiler } from '../../src/compile/index.js';
 import { loadInventory } from '../../src/inventory/index.js';
-import { ArgumentError, defineState } from '../../src/resources/state.js';
-import { valueMap } from '../../src/source/bind.js';
-import { describeProblem } from '../../src/source/problem.js';
+import { ArgumentError, defineState } from '../../src/resources/api/state.js';
+import { valueMap } from '../../src/input/schema/bind.js';
+import { describeProblem } from '../../src/input/problem.js';
 import { createRenderers } from '../../src/template/index.js';
 
 const never = () => Promise.reject(new Error('Compiling must not reach a host.'));

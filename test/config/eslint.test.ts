@@ -13,9 +13,13 @@ const eslint = new ESLint({
 
 test.each([
   ['src/engine/a.ts', "import '../compile/plan.js';", undefined],
-  ['src/engine/deep/a.ts', "import '../views/own-folder.js';", undefined],
+  ['src/views/deep/a.ts', "import '../cli/own-folder.js';", undefined],
+  ['src/engine/host/a.ts', "import '../step/check.js';", undefined],
+  ['src/engine/step/a.ts', "import '../host/run-plan.js';", 'engine/step may not import engine/host'],
+  ['src/platform/api/a.ts', "import '../posix/quote.js';", 'platform/api may not import platform/posix'],
+  ['src/compile/misc/a.ts', '', 'compile/misc has no place'],
   ['src/compile/a.ts', "import type { A } from '../engine/events.js';", 'compile may not import engine'],
-  ['src/source/deep/a.ts', "export * from '../../cli/main.js';", 'source may not import cli'],
+  ['src/input/deep/a.ts', "export * from '../../cli/main.js';", 'input may not import cli'],
   ['src/engine/a.ts', "await import('../views/output.js');", 'engine may not import views'],
   ['src/engine/a.ts', "type A = import('../index.js').A;", 'engine may not import index'],
   ['src/misc/a.ts', '', 'misc has no place'],

@@ -1,8 +1,8 @@
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { editorSchemas } from '../../src/engine/authoring/editor-schemas.js';
-import { describeFunctions } from '../../src/engine/authoring/reference.js';
+import { editorSchemas } from '../../src/project/authoring/editor-schemas.js';
+import { describeFunctions } from '../../src/project/authoring/reference.js';
 import { compile, openProject } from '../../src/index.js';
 import { builtinStates } from '../../src/resources/index.js';
 import { makeFolder } from '../support/index.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createConnector } from '../../src/engine/connector.js';
-import { runHost } from '../../src/engine/host-run.js';
-import { compilerFor, openProject } from '../../src/engine/project.js';
+import { createConnector } from '../../src/engine/fleet/connector.js';
+import { runHost } from '../../src/engine/host/run-host.js';
+import { compilerFor, openProject } from '../../src/project/open.js';
 import { startHost } from '../lab/index.js';
 import { sceneOn } from './scene.js';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { paceFor } from '../../src/engine/pace.js';
-import { rollOut } from '../../src/engine/roll-out.js';
-import { isInShard, parseShard } from '../../src/engine/shard.js';
+import { paceFor } from '../../src/engine/fleet/pace.js';
+import { rollOut } from '../../src/engine/fleet/roll-out.js';
+import { isInShard, parseShard } from '../../src/engine/fleet/shard.js';
 
 const manual = readFileSync(new URL('../../docs/fleets.md', import.meta.url), 'utf8');
 

@@ -9,8 +9,8 @@ import {
   selectHosts,
 } from '../../src/inventory/index.js';
 import { defaultsSchema } from '../../src/inventory/settings.js';
-import { toJson } from '../../src/source/value.js';
-import { scratchFolder } from '../source/scratch-folder.js';
+import { toJson } from '../../src/input/value.js';
+import { scratchFolder } from '../input/scratch-folder.js';
 import { loadText } from './load-text.js';
 
 const page = readFileSync(new URL('../../docs/inventory.md', import.meta.url), 'utf8');

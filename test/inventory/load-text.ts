@@ -1,5 +1,5 @@
 import { loadInventory, parseVarFlags } from '../../src/inventory/index.js';
-import { scratchFolder } from '../source/scratch-folder.js';
+import { scratchFolder } from '../input/scratch-folder.js';
 
 /** Loads one text as inventory/hosts.yaml, or several by name. */
 export function loadText(files: string | Record<string, string | Uint8Array>, flags: string[] = []) {

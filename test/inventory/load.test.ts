@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeHost, loadInventory } from '../../src/inventory/index.js';
-import { scratchFolder } from '../source/scratch-folder.js';
+import { scratchFolder } from '../input/scratch-folder.js';
 import { loadText } from './load-text.js';
 
 const LEVELS = `defaults: { user: deploy, port: 22, vars: { a: defaults, m: { x: 1, l: [1, 2] } } }

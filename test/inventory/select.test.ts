@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkTarget, matchesTarget, selectHosts, shellExpansionHint } from '../../src/inventory/index.js';
 import { indexNames, parsePattern } from '../../src/inventory/pattern.js';
-import { scratchFolder } from '../source/scratch-folder.js';
+import { scratchFolder } from '../input/scratch-folder.js';
 import { loadText } from './load-text.js';
 
 const FLEET = 'groups:\n  prod: { hosts: [web01, db1] }\n  spare:\nhosts:\n  web[01:03]:\n  db1:\n  db1.lan:';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseVarFlags } from '../../src/inventory/index.js';
-import { Scalar, toJson } from '../../src/source/value.js';
+import { Scalar, toJson } from '../../src/input/value.js';
 
 test.each([
   [['a=no', 'b=80', 'c='], { a: false, b: 80, c: null }],

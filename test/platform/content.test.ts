@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { contentOf } from '../../src/platform/content.js';
+import { contentOf } from '../../src/platform/api/content.js';
 
 test.each(['', 'plain\n', 'żółć 🙂', 'half \ud83d a pair'])(
   'the size and hash of %j are those of the bytes that are sent',

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { FACT_NAMES } from '../../src/platform/facts.js';
+import { FACT_NAMES } from '../../src/platform/api/facts.js';
 import { startHost } from '../lab/index.js';
 import { checkout, makeProject } from '../support/index.js';
 

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { pythonOfNode } from '../../src/salt/python-values.js';
 import { parseSaltYaml, YamlMistake } from '../../src/salt/yaml/index.js';
-import { pyToJson, repr } from '../../src/source/python/index.js';
-import { linesOf } from '../../src/source/yaml.js';
+import { pyToJson, repr } from '../../src/python/index.js';
+import { linesOf } from '../../src/input/yaml/yaml.js';
 
 const parse = (text) => parseSaltYaml(text, linesOf('x.sls', text));
 const read = (text) => repr(pythonOfNode(parse(text)));

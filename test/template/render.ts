@@ -1,7 +1,7 @@
-import { valueOf } from '../../src/source/node.js';
-import { describeProblem } from '../../src/source/problem.js';
-import { fromJson, toJson } from '../../src/source/value.js';
-import { linesOf, parseYaml } from '../../src/source/yaml.js';
+import { valueOf } from '../../src/input/node.js';
+import { describeProblem } from '../../src/input/problem.js';
+import { fromJson, toJson } from '../../src/input/value.js';
+import { linesOf, parseYaml } from '../../src/input/yaml/yaml.js';
 import { createRenderers } from '../../src/template/index.js';
 
 export const handlebars = createRenderers().get('handlebars');

@@ -1,5 +1,5 @@
-import type { HostStatus, RunEvent, StepResult } from '../../src/engine/events.js';
-import { emptyReport, foldReport } from '../../src/engine/report.js';
+import type { HostStatus, RunEvent, StepResult } from '../../src/engine/events/events.js';
+import { emptyReport, foldReport } from '../../src/engine/events/report.js';
 import { paint, type Line } from '../../src/views/text/line.js';
 
 export const step = (id: string, more: Partial<StepResult> = {}): StepResult => ({

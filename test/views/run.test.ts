@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { RunEvent } from '../../src/engine/events.js';
+import type { RunEvent } from '../../src/engine/events/events.js';
 import { plainView } from '../../src/views/run/plain.js';
 import { summaryLines, type SummaryOptions } from '../../src/views/run/summary.js';
 import type { Line } from '../../src/views/text/line.js';

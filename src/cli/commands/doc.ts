@@ -12,8 +12,8 @@ export const docCommand: CommandDefinition = {
     ['tssh doc file.managed', 'its arguments and an example'],
   ],
   async run({ targets: [topic], flags, show, stdout }) {
-    const { knownFunctions } = await import('../../engine/authoring/functions.js');
-    const { describeFunctions } = await import('../../engine/authoring/reference.js');
+    const { knownFunctions } = await import('../../project/authoring/functions.js');
+    const { describeFunctions } = await import('../../project/authoring/reference.js');
     const { functionLines, functionListLines, pageWidth } = await import('../../views/reference.js');
     const { registry, files } = await knownFunctions({ dir: flags.C });
     const functions = describeFunctions(registry, topic, files);

@@ -13,7 +13,7 @@ export const initCommand: CommandDefinition = {
     ['tssh init servers', 'in a new folder'],
   ],
   async run({ targets: [folder], flags, show }) {
-    const { initProject } = await import('../../engine/authoring/scaffold.js');
+    const { initProject } = await import('../../project/authoring/scaffold.js');
     const { builtinStates } = await import('../../resources/index.js');
     const { quote } = await import('../../platform/posix/quote.js');
     const { nextStepLines, writtenLines } = await import('../../views/scaffold.js');

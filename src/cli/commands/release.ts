@@ -11,7 +11,7 @@ export const releaseCommand: CommandDefinition = {
   options: [parallelOption],
   examples: [['tssh release web1', 'applies may run again']],
   async run(context) {
-    const { release } = await import('../../engine/custody.js');
+    const { release } = await import('../../engine/commands/locks.js');
     const { pingLines } = await import('../../views/ping.js');
     const document = await release(await projectOf(context), fleetOptionsOf(context));
     context.show(pingLines(document.hosts));

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { InputError } from '../../source/problem.js';
+import { InputError } from '../../input/problem.js';
 import type { CommandDefinition } from '../command.js';
 import { filled } from '../flags.js';
 import { fleetOptionsOf, jobOptions } from '../fleet-flags.js';

@@ -13,16 +13,16 @@ export const schemaCommand: CommandDefinition = {
     ['tssh schema --write', 'after an upgrade, or a change to a plugin'],
   ],
   async run({ targets: [kind], flags, show, stdout }) {
-    const { knownFunctions } = await import('../../engine/authoring/functions.js');
+    const { knownFunctions } = await import('../../project/authoring/functions.js');
     const { root, registry } = await knownFunctions({ dir: flags.C });
     if (flags.write) {
-      const { writeSchemas } = await import('../../engine/authoring/scaffold.js');
+      const { writeSchemas } = await import('../../project/authoring/scaffold.js');
       const { writtenLines } = await import('../../views/scaffold.js');
       const document = { version: 1 as const, error: null, dir: root, files: writeSchemas(root, registry) };
       show(writtenLines(document.files));
       return { document, exitCode: EXIT.ok };
     }
-    const { editorSchemas } = await import('../../engine/authoring/editor-schemas.js');
+    const { editorSchemas } = await import('../../project/authoring/editor-schemas.js');
     const wanted = Object.entries(editorSchemas(registry)).filter(([name]) => name === (kind ?? name));
     const document = { version: 1 as const, error: null, schemas: Object.fromEntries(wanted) };
     if (!flags.json) stdout.printJson(kind === undefined ? document.schemas : document.schemas[kind]);

@@ -11,7 +11,7 @@ export const unlockCommand: CommandDefinition = {
   options: [parallelOption],
   examples: [['tssh unlock web1', 'that run stops; a command that it has started finishes']],
   async run(context) {
-    const { unlock } = await import('../../engine/custody.js');
+    const { unlock } = await import('../../engine/commands/locks.js');
     const { pingLines } = await import('../../views/ping.js');
     const document = await unlock(await projectOf(context), fleetOptionsOf(context));
     context.show(pingLines(document.hosts));

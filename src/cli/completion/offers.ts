@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { Argument, Command, Option } from 'commander';
-import type { Names } from '../../engine/authoring/names.js';
+import type { Names } from '../../project/authoring/names.js';
 import { buildProgram } from '../program.js';
 
 export interface Offer {
@@ -99,7 +99,7 @@ async function valuesFor(wanted: Option | Argument, current: string, reading: Re
 
 async function namesOf(kind: string, { values }: Reading): Promise<readonly string[]> {
   const project = async (): Promise<Names> => {
-    const { namesIn } = await import('../../engine/authoring/names.js');
+    const { namesIn } = await import('../../project/authoring/names.js');
     return namesIn({
       dir: values.get('C')?.at(-1),
       inventory: values.get('inventory'),

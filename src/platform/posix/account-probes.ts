@@ -1,5 +1,5 @@
-import type { Group, User } from '../accounts.js';
-import { HostError, type Probe } from '../probe.js';
+import type { Group, User } from '../api/accounts.js';
+import { HostError, type Probe } from '../api/probe.js';
 import { callWith } from './file-probes.js';
 
 function accountProbe<Account>(

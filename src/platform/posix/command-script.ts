@@ -1,5 +1,5 @@
-import type { Command, Script } from '../operation.js';
-import type { Session } from '../platform.js';
+import type { Command, Script } from '../api/operation.js';
+import type { Session } from '../api/platform.js';
 import asUser from './as-user.sh';
 import { printBytes, quote, quoteAll } from './quote.js';
 

@@ -1,6 +1,6 @@
-import { LIMITS } from '../../source/limits.js';
-import { PIECE_BYTES, type FileEntry } from '../files.js';
-import { HostError, type Probe } from '../probe.js';
+import { LIMITS } from '../../input/limits.js';
+import { PIECE_BYTES, type FileEntry } from '../api/files.js';
+import { HostError, type Probe } from '../api/probe.js';
 import { quote } from './quote.js';
 
 /** Well under the smallest limit that a system puts on one program's arguments. */

@@ -1,13 +1,13 @@
-import type { Facts } from '../facts.js';
-import type { Entry } from '../lasting/link.js';
-import { silenceOf } from '../lasting/session.js';
-import type { Ledger } from '../ledger.js';
-import type { Identity, SessionOptions } from '../platform.js';
-import { ledgerOf, requireDone, unknownFormat } from '../wire/entering.js';
+import type { Facts } from '../api/facts.js';
+import type { Entry } from '../session/connection.js';
+import { silenceOf } from '../session/resumable-session.js';
+import type { Ledger } from '../session/state-folder.js';
+import type { Identity, SessionOptions } from '../api/platform.js';
+import { ledgerOf, requireDone, unknownFormat } from '../shell/register.js';
 import { readFacts } from './facts.js';
 import { ENTERING, FINDING, READING } from './library.js';
 import { quote } from './quote.js';
-import type { Shell } from '../wire/shell.js';
+import type { Shell } from '../shell/shell.js';
 
 /** What the first request to a shell brings back. */
 export interface Greeting {

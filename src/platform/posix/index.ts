@@ -1,7 +1,7 @@
 import { posix as paths } from 'node:path';
-import { describerWith } from '../describe.js';
-import type { Platform } from '../platform.js';
-import { HostError } from '../probe.js';
+import { describerWith } from '../shell/describe.js';
+import type { Platform } from '../api/platform.js';
+import { HostError } from '../api/probe.js';
 import { bearsOnAccounts, group, user } from './account-probes.js';
 import { accountManager } from './accounts/index.js';
 import { below, bytes, entry, hash, piece } from './file-probes.js';

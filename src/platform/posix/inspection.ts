@@ -1,5 +1,5 @@
-import type { Command, CommandOutput } from '../operation.js';
-import type { Ask, Probe } from '../probe.js';
+import type { Command, CommandOutput } from '../api/operation.js';
+import type { Ask, Probe } from '../api/probe.js';
 import { launchOf, seconds, type ShellLogin } from './command-script.js';
 import { queryOutput, queryScript } from './query.js';
 import { quote, quoteAll } from './quote.js';

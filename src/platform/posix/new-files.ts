@@ -1,6 +1,6 @@
 import { posix as paths } from 'node:path';
-import type { Operation, WriteFile } from '../operation.js';
-import { INLINE_BYTES, temporaryName, type OperationScript, type Sending } from '../wire/sending.js';
+import type { Operation, WriteFile } from '../api/operation.js';
+import { INLINE_BYTES, temporaryName, type OperationScript, type Sending } from '../shell/sending.js';
 import { modeOf, ownerOf, safeguardsOf, scriptOf } from './operations.js';
 import { printBytes, quoteAll } from './quote.js';
 

@@ -1,5 +1,5 @@
-import { ShellEnded, type Shell } from '../wire/shell.js';
-import { startShell, type Entrance } from '../wire/start-shell.js';
+import { ShellEnded, type Shell } from '../shell/shell.js';
+import { startShell, type Entrance } from '../shell/start-shell.js';
 import { ascentFor, rootRefused } from './become-root.js';
 import { sh } from './dialect.js';
 

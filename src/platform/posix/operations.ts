@@ -1,6 +1,6 @@
 import { posix as paths } from 'node:path';
-import { LIMITS } from '../../source/limits.js';
-import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../operation.js';
+import { LIMITS } from '../../input/limits.js';
+import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
 import {
   aboutOf,
   INLINE_BYTES,
@@ -8,9 +8,9 @@ import {
   temporaryName,
   type OperationScript,
   type Sending,
-} from '../wire/sending.js';
+} from '../shell/sending.js';
 import { launchOf, seconds } from './command-script.js';
-import { aboutWord, arming, keeping, owing, rehearsing } from './folder/safeguards.js';
+import { aboutWord, arming, keeping, owing, rehearsing } from './state-folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
 
 interface Setting extends Sending {

@@ -1,5 +1,5 @@
-import type { CommandOutput } from '../operation.js';
-import { HostError, type Printed, type Probe } from '../probe.js';
+import type { CommandOutput } from '../api/operation.js';
+import { HostError, type Printed, type Probe } from '../api/probe.js';
 import { quoteAll } from './quote.js';
 
 /** The script for one program that only reads. */

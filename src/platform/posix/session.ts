@@ -1,8 +1,8 @@
-import { openSession } from '../lasting/session.js';
-import type { Session, SessionOptions } from '../platform.js';
-import { sessionName } from '../wire/entering.js';
+import { openSession } from '../session/resumable-session.js';
+import type { Session, SessionOptions } from '../api/platform.js';
+import { sessionName } from '../shell/register.js';
 import { greet } from './greeting.js';
-import { PosixLink } from './link.js';
+import { PosixLink } from './connection.js';
 import type { OpenShell } from './open-shell.js';
 
 /** Logs in, and in one request loads the library, reads the facts and enters the state folder. */

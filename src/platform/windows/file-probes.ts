@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
-import { LIMITS } from '../../source/limits.js';
-import { PIECE_BYTES, type FileEntry } from '../files.js';
+import { LIMITS } from '../../input/limits.js';
+import { PIECE_BYTES, type FileEntry } from '../api/files.js';
 import { call, callWith } from './calls.js';
 import { eachKey, probeOf } from './probing.js';
 

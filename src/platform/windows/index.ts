@@ -1,7 +1,7 @@
 import { win32 as paths } from 'node:path';
-import { describerWith } from '../describe.js';
-import type { Platform } from '../platform.js';
-import { HostError, type Probe } from '../probe.js';
+import { describerWith } from '../shell/describe.js';
+import type { Platform } from '../api/platform.js';
+import { HostError, type Probe } from '../api/probe.js';
 import { below, bytes, entry, foldPath, hash, piece } from './file-probes.js';
 import { inspect, program, query } from './inspection.js';
 import { routine } from './launch.js';

@@ -1,6 +1,6 @@
-import type { Command, CommandOutput } from '../operation.js';
-import type { Identity } from '../platform.js';
-import type { Ask, Probe } from '../probe.js';
+import type { Command, CommandOutput } from '../api/operation.js';
+import type { Identity } from '../api/platform.js';
+import type { Ask, Probe } from '../api/probe.js';
 import { call, callWith } from './calls.js';
 import { launchOf } from './launch.js';
 import { eachKey, probeOf } from './probing.js';

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import type { Command, RunCommand, Script } from '../operation.js';
-import type { Identity } from '../platform.js';
-import { HostError } from '../probe.js';
-import { windowsShellOf, type WindowsShell } from '../windows-shells.js';
+import type { Command, RunCommand, Script } from '../api/operation.js';
+import type { Identity } from '../api/platform.js';
+import { HostError } from '../api/probe.js';
+import { windowsShellOf, type WindowsShell } from '../api/windows-shells.js';
 import { call, callWith } from './calls.js';
 import { USER_COMMAND } from './library.js';
 import { commandLine, quoteArgument, quoteForPowerShell } from './quote.js';

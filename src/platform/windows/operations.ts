@@ -1,9 +1,9 @@
-import { LIMITS } from '../../source/limits.js';
-import type { Note } from '../ledger.js';
-import type { FileOperation, Operation, RunCommand, WriteFile } from '../operation.js';
-import type { Intent } from '../platform.js';
-import { windowsNameFlaw } from '../windows-names.js';
-import { keepingOf } from '../wire/kept.js';
+import { LIMITS } from '../../input/limits.js';
+import type { Note } from '../session/state-folder.js';
+import type { FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
+import type { Intent } from '../api/platform.js';
+import { windowsNameFlaw } from '../api/windows-names.js';
+import { keepingOf } from '../shell/undo-log.js';
 import {
   aboutOf,
   INLINE_BYTES,
@@ -11,7 +11,7 @@ import {
   temporaryName,
   type OperationScript,
   type Sending,
-} from '../wire/sending.js';
+} from '../shell/sending.js';
 import { AFTER_SUCCESS, call, END_PART } from './calls.js';
 import { launchOf } from './launch.js';
 

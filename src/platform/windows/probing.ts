@@ -1,4 +1,4 @@
-import { HostError, type Printed, type Probe } from '../probe.js';
+import { HostError, type Printed, type Probe } from '../api/probe.js';
 
 /** A call that fails sends why as the part's last field. */
 export function fieldsOf({ status, fields }: Printed): readonly Buffer[] {

@@ -1,5 +1,5 @@
-import type { Ask } from '../probe.js';
-import type { Hive, Registry, RegistryEntry, RegistryPlace, RegistryValue } from '../registry.js';
+import type { Ask } from '../api/probe.js';
+import type { Hive, Registry, RegistryEntry, RegistryPlace, RegistryValue } from '../api/registry.js';
 import { callWith } from './calls.js';
 import { routine } from './launch.js';
 import { eachKey, probeOf } from './probing.js';

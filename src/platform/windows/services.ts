@@ -1,5 +1,5 @@
-import { HostError, type Ask } from '../probe.js';
-import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../services.js';
+import { HostError, type Ask } from '../api/probe.js';
+import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../api/services.js';
 import { callWith } from './calls.js';
 import { routine } from './launch.js';
 import { probeOf } from './probing.js';

@@ -1,14 +1,14 @@
 import { ConnectionError } from '../../transport/transport.js';
-import type { Dial, Link } from '../lasting/link.js';
-import { openSession } from '../lasting/session.js';
-import type { Session, SessionOptions } from '../platform.js';
-import { sessionName } from '../wire/entering.js';
-import { ShellEnded, type Shell } from '../wire/shell.js';
-import { startShell, type Entrance } from '../wire/start-shell.js';
+import type { Dial, Link } from '../session/connection.js';
+import { openSession } from '../session/resumable-session.js';
+import type { Session, SessionOptions } from '../api/platform.js';
+import { sessionName } from '../shell/register.js';
+import { ShellEnded, type Shell } from '../shell/shell.js';
+import { startShell, type Entrance } from '../shell/start-shell.js';
 import { powershell } from './calls.js';
 import { greet } from './greeting.js';
 import { BOOTSTRAP } from './library.js';
-import { WindowsLink } from './link.js';
+import { WindowsLink } from './connection.js';
 
 /** Every Windows has the first, but for those that are cut down. */
 const PROGRAMS = ['powershell.exe', 'pwsh.exe'];

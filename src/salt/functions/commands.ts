@@ -1,4 +1,4 @@
-import type { CommandOutput } from '../../platform/operation.js';
+import type { CommandOutput } from '../../platform/api/operation.js';
 import {
   checkTextLength,
   defineFunction,
@@ -9,7 +9,7 @@ import {
   str,
   type Keywords,
   type PyValue,
-} from '../../source/python/index.js';
+} from '../../python/index.js';
 import { asDict } from '../dicts.js';
 import { readerOf, type Minion } from '../minion.js';
 

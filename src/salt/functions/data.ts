@@ -9,7 +9,7 @@ import {
   str,
   type Awaitable,
   type PyValue,
-} from '../../source/python/index.js';
+} from '../../python/index.js';
 import { asDict, copyOf, merge, traverse, update, withNewItems } from '../dicts.js';
 import { matchesGlob } from '../matchers.js';
 import type { Minion } from '../minion.js';

@@ -1,8 +1,8 @@
 import { posix, win32 } from 'node:path';
-import { formatMode, type FileEntry } from '../../platform/files.js';
-import { locate } from '../../platform/locate.js';
-import { FLAGS } from '../../source/python-regex/index.js';
-import { defineFunction, PyError, PyFunction, str, type PyValue } from '../../source/python/index.js';
+import { formatMode, type FileEntry } from '../../platform/api/files.js';
+import { locate } from '../../platform/api/locate.js';
+import { FLAGS } from '../../python/regex/index.js';
+import { defineFunction, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
 import { regexOf } from '../matchers.js';
 import { readerOf, type Minion } from '../minion.js';
 

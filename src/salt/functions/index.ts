@@ -1,5 +1,5 @@
-import { HostError } from '../../platform/probe.js';
-import { didYouMean } from '../../source/nearest.js';
+import { HostError } from '../../platform/api/probe.js';
+import { didYouMean } from '../../input/did-you-mean.js';
 import {
   after,
   defineFunction,
@@ -11,7 +11,7 @@ import {
   Undefined,
   type Awaitable,
   type PyValue,
-} from '../../source/python/index.js';
+} from '../../python/index.js';
 import type { Minion } from '../minion.js';
 import { commandFunctions } from './commands.js';
 import {

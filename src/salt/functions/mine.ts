@@ -9,7 +9,7 @@ import {
   str,
   type PyFunction,
   type PyValue,
-} from '../../source/python/index.js';
+} from '../../python/index.js';
 import { candidateOf, groupTest } from '../candidate.js';
 import { matches } from '../compound.js';
 import { asDict, traverse } from '../dicts.js';
@@ -17,7 +17,7 @@ import { inventoryGrains } from '../grains.js';
 import { MATCHERS, type Candidate } from '../matchers.js';
 import type { Minion } from '../minion.js';
 import { pythonOfValue } from '../python-values.js';
-import { FACT_NAMES } from '../../platform/facts.js';
+import { FACT_NAMES } from '../../platform/api/facts.js';
 
 const targetOf = (written: PyValue): string =>
   Array.isArray(written) ? written.map(str).join() : str(written);

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { defineFunction, isTruthy, PyError, str, type PyFunction } from '../../source/python/index.js';
+import { defineFunction, isTruthy, PyError, str, type PyFunction } from '../../python/index.js';
 import type { Minion } from '../minion.js';
 import { subnetMatcher } from '../subnets.js';
 

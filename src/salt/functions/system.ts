@@ -1,9 +1,9 @@
 import { debianOrder } from '../../platform/posix/packages/debian-version.js';
 import { pacmanOrder } from '../../platform/posix/packages/pacman-version.js';
 import { rpmOrder } from '../../platform/posix/packages/rpm-version.js';
-import type { ServiceStatus } from '../../platform/services.js';
-import type { VersionOrder } from '../../platform/versions.js';
-import { defineFunction, PyDict, PyFunction, str, type PyValue } from '../../source/python/index.js';
+import type { ServiceStatus } from '../../platform/api/services.js';
+import type { VersionOrder } from '../../platform/api/versions.js';
+import { defineFunction, PyDict, PyFunction, str, type PyValue } from '../../python/index.js';
 import { NeedsFacts, readerOf, type Minion } from '../minion.js';
 
 const dictOf = (fields: Record<string, PyValue>): PyDict => new PyDict(Object.entries(fields));

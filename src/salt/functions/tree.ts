@@ -1,13 +1,6 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import {
-  defineFunction,
-  isTruthy,
-  PyError,
-  PyFunction,
-  str,
-  type PyValue,
-} from '../../source/python/index.js';
+import { defineFunction, isTruthy, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
 import type { Minion } from '../minion.js';
 import { slsNames } from '../sls-names.js';
 

@@ -1,4 +1,4 @@
-import type { Node } from '../../source/node.js';
+import type { Node } from '../../input/node.js';
 import { readBody } from './bodies.js';
 import type { Pair } from './builder.js';
 import { BLANKS, type Cursor } from './cursor.js';

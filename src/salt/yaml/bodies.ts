@@ -1,6 +1,6 @@
 // One line that names the host makes a whole file differ. What stands under most of its ids is still the same.
-import type { Node } from '../../source/node.js';
-import { share } from '../../source/shared-nodes.js';
+import type { Node } from '../../input/node.js';
+import { share } from '../../input/shared-nodes.js';
 import type { Part } from './builder.js';
 import type { Parser } from './flow.js';
 import type { Recurring } from './recurring.js';

@@ -1,10 +1,10 @@
-import { formatCount, LIMITS } from '../../source/limits.js';
-import type { Entry, Node } from '../../source/node.js';
-import type { Origin } from '../../source/problem.js';
-import type { PyValue } from '../../source/python/index.js';
-import type { SecretTag } from '../../source/secrets/secret.js';
-import type { Scalar } from '../../source/value.js';
-import { TOO_DEEP } from '../../source/yaml-tree.js';
+import { formatCount, LIMITS } from '../../input/limits.js';
+import type { Entry, Node } from '../../input/node.js';
+import type { Origin } from '../../input/problem.js';
+import type { PyValue } from '../../python/index.js';
+import type { SecretTag } from '../../input/secret.js';
+import type { Scalar } from '../../input/value.js';
+import { TOO_DEEP } from '../../input/yaml/yaml-tree.js';
 import type { Cursor } from './cursor.js';
 import { arePlacesOf, type Locate, type Places } from './recurring.js';
 import { SaltScalar } from './scalars.js';

@@ -1,5 +1,5 @@
-import type { Node } from '../../source/node.js';
-import { isSecretTag } from '../../source/secrets/secret.js';
+import type { Node } from '../../input/node.js';
+import { isSecretTag } from '../../input/secret.js';
 import type { Bodies } from './bodies.js';
 import type { Builder, Pair } from './builder.js';
 import type { Cursor } from './cursor.js';

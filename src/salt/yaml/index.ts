@@ -1,7 +1,7 @@
 // YAML as Salt reads it. Libraries hold to YAML 1.2, which refuses the unindented lines that filters put
 // inside brackets and quotes, and which reads scalars differently.
-import type { Node } from '../../source/node.js';
-import type { Origin } from '../../source/problem.js';
+import type { Node } from '../../input/node.js';
+import type { Origin } from '../../input/problem.js';
 import { readDocument } from './block.js';
 import type { Bodies } from './bodies.js';
 import { Builder, type SecretReader } from './builder.js';

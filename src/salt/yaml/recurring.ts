@@ -1,4 +1,4 @@
-import type { Origin } from '../../source/problem.js';
+import type { Origin } from '../../input/problem.js';
 
 export type Locate = (line: number) => Origin;
 

@@ -1,5 +1,5 @@
-import { PyFloat, str, toInt } from '../../source/python/index.js';
-import { Scalar, type Primitive } from '../../source/value.js';
+import { PyFloat, str, toInt } from '../../python/index.js';
+import { Scalar, type Primitive } from '../../input/value.js';
 
 type PyScalar = null | boolean | number | bigint | string | PyFloat;
 

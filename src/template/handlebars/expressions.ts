@@ -1,7 +1,7 @@
-import { formatCount, LIMITS } from '../../source/limits.js';
-import { didYouMean } from '../../source/nearest.js';
-import { InputError, type Origin } from '../../source/problem.js';
-import { Scalar, type Value } from '../../source/value.js';
+import { formatCount, LIMITS } from '../../input/limits.js';
+import { didYouMean } from '../../input/did-you-mean.js';
+import { InputError, type Origin } from '../../input/problem.js';
+import { Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { childOf, isTrue, keysOf, textOf, ValueError, weightOf } from './meaning.js';

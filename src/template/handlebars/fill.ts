@@ -1,7 +1,7 @@
-import { nodeOf, type Entry, type MapNode, type Node, type ScalarNode } from '../../source/node.js';
-import { Secret } from '../../source/secrets/secret.js';
-import { share } from '../../source/shared-nodes.js';
-import { Scalar, type Value } from '../../source/value.js';
+import { nodeOf, type Entry, type MapNode, type Node, type ScalarNode } from '../../input/node.js';
+import { Secret } from '../../input/secret.js';
+import { share } from '../../input/shared-nodes.js';
+import { Scalar, type Value } from '../../input/value.js';
 import type { Finding } from '../renderer.js';
 import { isUnknownText, UNKNOWN, UNKNOWN_TEXT } from '../unknown.js';
 import { areInterchangeable, textOf, ValueError } from './meaning.js';

@@ -1,5 +1,5 @@
 // A loop over the inventory gives every host the same text. It runs again only if a value that it may read differs.
-import type { Value, ValueMap } from '../../source/value.js';
+import type { Value, ValueMap } from '../../input/value.js';
 import { Unknown } from '../unknown.js';
 import { HELPERS } from './functions.js';
 import { areInterchangeable, childOf } from './meaning.js';

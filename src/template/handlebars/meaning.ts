@@ -1,5 +1,5 @@
-import { Secret } from '../../source/secrets/secret.js';
-import { isList, isMap, Scalar, type Value } from '../../source/value.js';
+import { Secret } from '../../input/secret.js';
+import { isList, isMap, Scalar, type Value } from '../../input/value.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 
 /** A value is of no use where it stands. The evaluator adds the place. */

@@ -1,6 +1,6 @@
 import Handlebars from 'handlebars';
-import { formatCount, LIMITS } from '../../source/limits.js';
-import { InputError, type Origin } from '../../source/problem.js';
+import { formatCount, LIMITS } from '../../input/limits.js';
+import { InputError, type Origin } from '../../input/problem.js';
 import { SEPARATOR, nestingOf, separateTags } from './tags.js';
 
 const TOO_DEEP = `blocks or helpers are nested more than ${LIMITS.nesting} deep, which is the limit.`;

@@ -1,5 +1,5 @@
-import { didYouMean } from '../../source/nearest.js';
-import { isMap, Scalar, type Value } from '../../source/value.js';
+import { didYouMean } from '../../input/did-you-mean.js';
+import { isMap, Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { childOf, keysOf, kindOf } from './meaning.js';

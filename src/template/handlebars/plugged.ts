@@ -1,4 +1,4 @@
-import { fromJson, isList, Scalar, type Json, type Value } from '../../source/value.js';
+import { fromJson, isList, Scalar, type Json, type Value } from '../../input/value.js';
 import { HELPERS, type Helper } from './functions.js';
 import { ValueError } from './meaning.js';
 

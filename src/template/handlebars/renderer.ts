@@ -1,7 +1,7 @@
-import type { Node } from '../../source/node.js';
-import { InputError, type Origin } from '../../source/problem.js';
-import type { Secrets } from '../../source/secrets/index.js';
-import { linesOf, parseYaml } from '../../source/yaml.js';
+import type { Node } from '../../input/node.js';
+import { InputError, type Origin } from '../../input/problem.js';
+import type { Secrets } from '../../secrets/index.js';
+import { linesOf, parseYaml } from '../../input/yaml/yaml.js';
 import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
 import { fillerOf, type Filler } from './fill.js';
 import type { Helper } from './functions.js';

@@ -1,6 +1,6 @@
-import { LIMITS } from '../../source/limits.js';
-import { InputError, type Origin } from '../../source/problem.js';
-import { isList, Scalar, type Value } from '../../source/value.js';
+import { LIMITS } from '../../input/limits.js';
+import { InputError, type Origin } from '../../input/problem.js';
+import { isList, Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { evaluate, fail, probe, spend, type Evaluation } from './expressions.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { formatBytes, LIMITS } from '../../source/limits.js';
-import type { Origin } from '../../source/problem.js';
-import type { Value } from '../../source/value.js';
+import { formatBytes, LIMITS } from '../../input/limits.js';
+import type { Origin } from '../../input/problem.js';
+import type { Value } from '../../input/value.js';
 import { weightOf } from './meaning.js';
 import { refuseAt, type Writer } from './run.js';
 import type { Text } from './syntax.js';

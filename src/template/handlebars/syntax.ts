@@ -1,5 +1,5 @@
-import type { Origin } from '../../source/problem.js';
-import type { Scalar } from '../../source/value.js';
+import type { Origin } from '../../input/problem.js';
+import type { Scalar } from '../../input/value.js';
 import type { Helper } from './functions.js';
 
 /** A template after parsing: only what tssh evaluates, with every helper and block already checked. */

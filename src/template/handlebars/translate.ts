@@ -1,6 +1,6 @@
-import { didYouMean } from '../../source/nearest.js';
-import { InputError, type Origin, type Problem } from '../../source/problem.js';
-import { Scalar } from '../../source/value.js';
+import { didYouMean } from '../../input/did-you-mean.js';
+import { InputError, type Origin, type Problem } from '../../input/problem.js';
+import { Scalar } from '../../input/value.js';
 import type { Helper } from './functions.js';
 import type { Parsed } from './parse.js';
 import { BLOCK_NAMES, type Expression, type Statement, type Text } from './syntax.js';

@@ -1,5 +1,5 @@
-import type { Origin } from '../../source/problem.js';
-import { PyError, type PyFunction, type PyValue } from '../../source/python/index.js';
+import type { Origin } from '../../input/problem.js';
+import { PyError, type PyFunction, type PyValue } from '../../python/index.js';
 import type { TemplateFile } from '../renderer.js';
 import { JinjaError, originIn, type Link } from './error.js';
 import { renderPage } from './evaluate/blocks.js';

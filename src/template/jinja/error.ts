@@ -1,4 +1,4 @@
-import type { Origin, Problem } from '../../source/problem.js';
+import type { Origin, Problem } from '../../input/problem.js';
 import type { TemplateFile } from '../renderer.js';
 
 export interface Link {

@@ -1,4 +1,4 @@
-import type { Awaitable, PyFunction, PyValue } from '../../source/python/index.js';
+import type { Awaitable, PyFunction, PyValue } from '../../python/index.js';
 import type { TemplateFile } from '../renderer.js';
 
 export interface SyntaxOptions {

@@ -7,11 +7,11 @@ import {
   type Places,
   type SecretReader,
 } from '../../salt/yaml/index.js';
-import type { Node } from '../../source/node.js';
-import { InputError, type Origin } from '../../source/problem.js';
-import type { Secrets } from '../../source/secrets/index.js';
-import { shareEntries } from '../../source/shared-nodes.js';
-import { linesOf } from '../../source/yaml.js';
+import type { Node } from '../../input/node.js';
+import { InputError, type Origin } from '../../input/problem.js';
+import type { Secrets } from '../../secrets/index.js';
+import { shareEntries } from '../../input/shared-nodes.js';
+import { linesOf } from '../../input/yaml/yaml.js';
 import type { Rendering } from '../jinja/index.js';
 import type { TemplateFile } from '../renderer.js';
 

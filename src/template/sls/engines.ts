@@ -1,7 +1,7 @@
-import { PyDict, PyError, isTruthy, str, type PyValue } from '../../source/python/index.js';
+import { PyDict, PyError, isTruthy, str, type PyValue } from '../../python/index.js';
 import { pythonOfNode } from '../../salt/python-values.js';
 import { parseSaltYaml, YamlMistake } from '../../salt/yaml/index.js';
-import { InputError } from '../../source/problem.js';
+import { InputError } from '../../input/problem.js';
 import { createEnvironment, type Environment, type SyntaxOptions } from '../jinja/index.js';
 import type { TemplateFile } from '../renderer.js';
 

@@ -3,7 +3,7 @@ import { SaltFunctions } from '../../salt/functions/index.js';
 import { Grains } from '../../salt/grains.js';
 import { NeedsFacts, type Minion } from '../../salt/minion.js';
 import { pythonOfValue } from '../../salt/python-values.js';
-import { PyDict, type PyValue } from '../../source/python/index.js';
+import { PyDict, type PyValue } from '../../python/index.js';
 import type { Surroundings } from '../dialect.js';
 import type { TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';

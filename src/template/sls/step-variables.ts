@@ -1,7 +1,7 @@
 import { update } from '../../salt/dicts.js';
 import { pythonOfNode } from '../../salt/python-values.js';
 import { templatePlace } from '../../salt/sls-names.js';
-import { PyDict, str, type PyValue } from '../../source/python/index.js';
+import { PyDict, str, type PyValue } from '../../python/index.js';
 import type { RenderingStep } from '../dialect.js';
 import type { Variables } from './templates.js';
 

@@ -1,6 +1,6 @@
 import { functionNames } from '../../salt/functions/index.js';
 import { findMentions } from '../../salt/mentions.js';
-import { InputError } from '../../source/problem.js';
+import { InputError } from '../../input/problem.js';
 import type { Dialect } from '../dialect.js';
 import type { JinjaError } from '../jinja/index.js';
 import type { Finding, TemplateFile } from '../renderer.js';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { localPath } from '../../source/local-path.js';
+import { localPath } from '../../input/local-path.js';
 import { wildcard } from '../wildcard.js';
 
 /** The `Host` or `Match` line above a directive. */

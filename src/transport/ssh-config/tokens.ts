@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { homedir, hostname } from 'node:os';
-import { localPath } from '../../source/local-path.js';
+import { localPath } from '../../input/local-path.js';
 import { accountName } from '../local-account.js';
 
 export interface Names {

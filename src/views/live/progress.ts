@@ -1,7 +1,7 @@
-import type { StepLabel } from '../../compile/plan.js';
-import type { HostOutcome, RunEvent, StepResult } from '../../engine/events.js';
-import type { Activity } from '../../platform/activity.js';
-import { LIMITS } from '../../source/limits.js';
+import type { StepLabel } from '../../compile/model/plan.js';
+import type { HostOutcome, RunEvent, StepResult } from '../../engine/events/events.js';
+import type { Activity } from '../../platform/session/activity.js';
+import { LIMITS } from '../../input/limits.js';
 import { append, discard, type Transcript } from './transcript.js';
 
 export interface StepProgress {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { LIMITS } from '../../source/limits.js';
+import { LIMITS } from '../../input/limits.js';
 
 /** The latest line is looked for in this much of the end. */
 const TAIL_CHARACTERS = 2000;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunEvent } from '../../engine/events.js';
+import type { RunEvent } from '../../engine/events/events.js';
 import type { Output } from '../output.js';
 import { plainView } from '../run/plain.js';
 import type { RunView } from '../run/view.js';

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../../engine/events.js';
+import type { RunEvent } from '../../engine/events/events.js';
 import { activityLine } from '../activity.js';
 import type { Output } from '../output.js';
 import { statusWord } from '../status.js';

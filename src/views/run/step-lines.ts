@@ -1,5 +1,5 @@
-import type { StepResult } from '../../engine/events.js';
-import type { Json } from '../../source/value.js';
+import type { StepResult } from '../../engine/events/events.js';
+import type { Json } from '../../input/value.js';
 import { statusMark, statusWord } from '../status.js';
 import { stepId, stepName } from '../step-title.js';
 import { dim, indent, toned, type Line, type Span } from '../text/line.js';

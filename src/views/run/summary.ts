@@ -1,4 +1,4 @@
-import type { HostReport, Report } from '../../engine/report.js';
+import type { HostReport, Report } from '../../engine/events/report.js';
 import { groupedSections, hostTotals, ownError, type HostSection } from '../host-groups.js';
 import { tally, tallyLine } from '../status.js';
 import { dim, indent, paragraphs, type Line } from '../text/line.js';

@@ -1,4 +1,4 @@
-import type { Emit } from '../../engine/events.js';
+import type { Emit } from '../../engine/events/events.js';
 
 /** Shows a run while it goes. The summary follows once the view is closed. */
 export interface RunView {

@@ -1,4 +1,4 @@
-import type { Json } from '../../source/value.js';
+import type { Json } from '../../input/value.js';
 import { pad, widest } from './columns.js';
 import { dim, type Line } from './line.js';
 

@@ -4,7 +4,7 @@ import {
   describeFunctions,
   moduleOf,
   type FunctionReference,
-} from '../../../src/engine/authoring/reference.js';
+} from '../../../src/project/authoring/reference.js';
 import { builtinStates } from '../../../src/resources/index.js';
 import { defaultInWords } from '../../../src/views/reference.js';
 import { expectPage, pagePath, table } from '../markdown.js';

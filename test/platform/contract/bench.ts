@@ -1,6 +1,6 @@
-import { openAnySession } from '../../../src/platform/detect.js';
-import { contentOf } from '../../../src/platform/content.js';
-import { createHost } from '../../../src/platform/host.js';
+import { openAnySession } from '../../../src/platform/open-session.js';
+import { contentOf } from '../../../src/platform/api/content.js';
+import { createHost } from '../../../src/platform/api/host.js';
 import { createTransports } from '../../../src/transport/index.js';
 import { startRelay } from '../../lab/index.js';
 import { loginOf } from '../../transport/session.js';

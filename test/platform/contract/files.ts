@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { contentOf, sha256Of } from '../../../src/platform/content.js';
-import { PIECE_BYTES } from '../../../src/platform/files.js';
+import { contentOf, sha256Of } from '../../../src/platform/api/content.js';
+import { PIECE_BYTES } from '../../../src/platform/api/files.js';
 import { statuses } from './bench.js';
 
 const EVERY_BYTE = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));

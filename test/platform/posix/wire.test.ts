@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printBytes, quoteAll } from '../../../src/platform/posix/quote.js';
-import { ReplyReader } from '../../../src/platform/wire/reply-reader.js';
+import { ReplyReader } from '../../../src/platform/shell/reply-reader.js';
 
 const SEED = { seed: 1 };
 const run = (script: string) => execFileSync('sh', { input: script });

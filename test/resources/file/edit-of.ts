@@ -1,4 +1,4 @@
-import { editBytes } from '../../../src/resources/file/edit/bytes.js';
+import { editBytes } from '../../../src/resources/files/edit/bytes.js';
 import { builtinStates } from '../../../src/resources/index.js';
 
 /** A state function's edit, as a function from bytes to bytes. */

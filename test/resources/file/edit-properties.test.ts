@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeFile } from '../../../src/resources/file/edit/encoding.js';
+import { decodeFile } from '../../../src/resources/files/edit/encoding.js';
 import { editOf } from './edit-of.js';
 
 const RUNS = { seed: 3, numRuns: 150 };

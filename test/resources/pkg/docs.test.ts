@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { debianOrder } from '../../../src/platform/posix/packages/debian-version.js';
 import { rpmOrder } from '../../../src/platform/posix/packages/rpm-version.js';
 import { builtinStates as registry } from '../../../src/resources/index.js';
-import { satisfies } from '../../../src/resources/pkg/version.js';
+import { satisfies } from '../../../src/resources/modules/pkg/version.js';
 import { project } from '../../compile/project.js';
 
 const page = readFileSync(new URL('../../../docs/packages.md', import.meta.url), 'utf8');

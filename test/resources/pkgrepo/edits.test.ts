@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { withoutSource, withSource } from '../../../src/resources/pkgrepo/apt-edits.js';
-import { lineEntries } from '../../../src/resources/pkgrepo/apt-entries.js';
-import { withoutSection, withSection } from '../../../src/resources/pkgrepo/sections.js';
+import { withoutSource, withSource } from '../../../src/resources/modules/pkgrepo/apt-edits.js';
+import { lineEntries } from '../../../src/resources/modules/pkgrepo/apt-entries.js';
+import { withoutSection, withSection } from '../../../src/resources/modules/pkgrepo/sections.js';
 
 const sourceOf = (line: string) => lineEntries(line)[0];
 const STANZA = 'Types: deb\nURIs: http://a/\nSuites: s\nComponents: main\nSigned-By: /k\n';

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { defineFunction, PyObject, str } from '../../../src/source/python/index.js';
+import { defineFunction, PyObject, str } from '../../../src/python/index.js';
 import { makeEnvironment, render, rendering } from './render.js';
 
 const fileOf = (text) => ({ path: 'main.sls', text });

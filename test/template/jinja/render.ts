@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { defineFunction, PyError, pyFromJson } from '../../../src/source/python/index.js';
+import { defineFunction, PyError, pyFromJson } from '../../../src/python/index.js';
 import { createEnvironment } from '../../../src/template/jinja/index.js';
 
 /** Gives its argument back after a turn of the event loop, as a host would. */

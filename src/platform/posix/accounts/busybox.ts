@@ -1,5 +1,5 @@
-import { AGING_FIELDS, type AccountEdit } from '../../accounts.js';
-import type { RunCommand } from '../../operation.js';
+import { AGING_FIELDS, type AccountEdit } from '../../api/accounts.js';
+import type { RunCommand } from '../../api/operation.js';
 import { quote } from '../quote.js';
 import functions from './busybox.sh';
 

@@ -1,5 +1,5 @@
-import { AGING_FIELDS, type AccountManager, type Credentials } from '../../accounts.js';
-import { HostError, type Ask, type Probe } from '../../probe.js';
+import { AGING_FIELDS, type AccountManager, type Credentials } from '../../api/accounts.js';
+import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { program } from '../inspection.js';
 import { quote } from '../quote.js';
 import { busyboxCommand } from './busybox.js';

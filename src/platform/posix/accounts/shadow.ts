@@ -1,5 +1,5 @@
-import { AGING_FIELDS, type AccountEdit, type UserSettings } from '../../accounts.js';
-import type { RunCommand } from '../../operation.js';
+import { AGING_FIELDS, type AccountEdit, type UserSettings } from '../../api/accounts.js';
+import type { RunCommand } from '../../api/operation.js';
 
 const CHAGE_FLAGS = {
   date: '-d',

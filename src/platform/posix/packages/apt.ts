@@ -1,7 +1,13 @@
-import type { Facts } from '../../facts.js';
-import type { RunCommand } from '../../operation.js';
-import type { PackageManager, PackageOffer, PackageRequest, Repositories, Terms } from '../../packages.js';
-import type { Ask, Probe } from '../../probe.js';
+import type { Facts } from '../../api/facts.js';
+import type { RunCommand } from '../../api/operation.js';
+import type {
+  PackageManager,
+  PackageOffer,
+  PackageRequest,
+  Repositories,
+  Terms,
+} from '../../api/packages.js';
+import type { Ask, Probe } from '../../api/probe.js';
 import { debianOrder } from './debian-version.js';
 import { database, dependencies, type Database } from './dpkg.js';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';

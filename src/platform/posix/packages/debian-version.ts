@@ -1,4 +1,4 @@
-import { versionOrder } from '../../versions.js';
+import { versionOrder } from '../../api/versions.js';
 
 export const debianOrder = versionOrder(compareParts, (left = '', right = '') => compareParts(left, right));
 

@@ -1,5 +1,5 @@
-import type { InstalledPackage } from '../../packages.js';
-import type { Probe } from '../../probe.js';
+import type { InstalledPackage } from '../../api/packages.js';
+import type { Probe } from '../../api/probe.js';
 import { queryScript, successfulOutput } from '../query.js';
 
 export interface Database {

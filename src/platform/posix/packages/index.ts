@@ -1,6 +1,6 @@
-import type { Facts } from '../../facts.js';
-import type { PackageManager } from '../../packages.js';
-import { HostError, type Ask } from '../../probe.js';
+import type { Facts } from '../../api/facts.js';
+import type { PackageManager } from '../../api/packages.js';
+import { HostError, type Ask } from '../../api/probe.js';
 import { apt } from './apt.js';
 import { dnf } from './dnf.js';
 import { pacman } from './pacman.js';

@@ -1,5 +1,5 @@
-import type { LastRefresh } from '../../packages.js';
-import type { Probe } from '../../probe.js';
+import type { LastRefresh } from '../../api/packages.js';
+import type { Probe } from '../../api/probe.js';
 import { quoteAll } from '../quote.js';
 
 export const REFRESHED = 'package lists refreshed';

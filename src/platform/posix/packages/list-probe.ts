@@ -1,6 +1,6 @@
-import type { CommandOutput } from '../../operation.js';
-import type { PackageFile, Repositories } from '../../packages.js';
-import { HostError, type Probe } from '../../probe.js';
+import type { CommandOutput } from '../../api/operation.js';
+import type { PackageFile, Repositories } from '../../api/packages.js';
+import { HostError, type Probe } from '../../api/probe.js';
 import { queryOutput, queryScript } from '../query.js';
 import type { Argv } from './transaction.js';
 

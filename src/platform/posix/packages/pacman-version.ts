@@ -1,4 +1,4 @@
-import { versionOrder } from '../../versions.js';
+import { versionOrder } from '../../api/versions.js';
 import { compareRuns } from './rpm-version.js';
 
 export const pacmanOrder = versionOrder(compareParts, (left, right) =>

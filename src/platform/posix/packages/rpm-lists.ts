@@ -1,7 +1,7 @@
-import type { Facts } from '../../facts.js';
-import type { LastRefresh, PackageFile, PackageManager, Repositories } from '../../packages.js';
-import type { Ask, Probe } from '../../probe.js';
-import { newestFirst } from '../../versions.js';
+import type { Facts } from '../../api/facts.js';
+import type { LastRefresh, PackageFile, PackageManager, Repositories } from '../../api/packages.js';
+import type { Ask, Probe } from '../../api/probe.js';
+import { newestFirst } from '../../api/versions.js';
 import { listKey } from './list-probe.js';
 import { rpmOrder } from './rpm-version.js';
 import { nativeOf, rpmName, withoutZeroEpoch } from './rpm.js';

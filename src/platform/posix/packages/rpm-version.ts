@@ -1,4 +1,4 @@
-import { versionOrder } from '../../versions.js';
+import { versionOrder } from '../../api/versions.js';
 
 export const rpmOrder = versionOrder(compareParts, (left, right) =>
   left === undefined || right === undefined

@@ -1,6 +1,6 @@
-import type { Facts } from '../../facts.js';
-import type { InstalledPackage, PackageManager } from '../../packages.js';
-import { HostError, type Ask, type Probe } from '../../probe.js';
+import type { Facts } from '../../api/facts.js';
+import type { InstalledPackage, PackageManager } from '../../api/packages.js';
+import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { queryOutput, queryScript, successfulOutput } from '../query.js';
 import { quoteAll } from '../quote.js';
 import { fileProbe, packageIn } from './list-probe.js';

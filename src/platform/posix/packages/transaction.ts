@@ -1,6 +1,6 @@
 import { posix as paths } from 'node:path';
-import type { RunCommand } from '../../operation.js';
-import type { Terms } from '../../packages.js';
+import type { RunCommand } from '../../api/operation.js';
+import type { Terms } from '../../api/packages.js';
 import { quote, quoteAll } from '../quote.js';
 import library from './transaction.sh';
 

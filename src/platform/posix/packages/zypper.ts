@@ -1,7 +1,7 @@
-import type { Facts } from '../../facts.js';
-import type { RunCommand } from '../../operation.js';
-import type { PackageManager, PackageRequest, Repositories, Terms } from '../../packages.js';
-import { HostError, type Ask, type Probe } from '../../probe.js';
+import type { Facts } from '../../api/facts.js';
+import type { RunCommand } from '../../api/operation.js';
+import type { PackageManager, PackageRequest, Repositories, Terms } from '../../api/packages.js';
+import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
 import { listProbe } from './list-probe.js';
 import { rpmLists, type Listed } from './rpm-lists.js';

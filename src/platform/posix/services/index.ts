@@ -1,6 +1,6 @@
-import type { Facts } from '../../facts.js';
-import type { Ask } from '../../probe.js';
-import type { ServiceManager } from '../../services.js';
+import type { Facts } from '../../api/facts.js';
+import type { Ask } from '../../api/probe.js';
+import type { ServiceManager } from '../../api/services.js';
 import { openrc } from './openrc.js';
 import { systemd } from './systemd.js';
 import { sysvinit } from './sysvinit.js';

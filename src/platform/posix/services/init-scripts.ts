@@ -1,12 +1,12 @@
-import type { RunCommand } from '../../operation.js';
-import { HostError, type Ask, type Probe } from '../../probe.js';
+import type { RunCommand } from '../../api/operation.js';
+import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import {
   bringsUp,
   type MaskAction,
   type ServiceAction,
   type ServiceManager,
   type ServiceStatus,
-} from '../../services.js';
+} from '../../api/services.js';
 import { quote, quoteAll } from '../quote.js';
 import functions from './init-scripts.sh';
 

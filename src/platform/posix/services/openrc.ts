@@ -1,5 +1,5 @@
-import type { RunCommand } from '../../operation.js';
-import type { ServiceStatus } from '../../services.js';
+import type { RunCommand } from '../../api/operation.js';
+import type { ServiceStatus } from '../../api/services.js';
 import { scriptManager } from './init-scripts.js';
 
 /** The exit codes of `rc-service NAME status`. 1 and 2 come from LSB scripts, for a stale pid or lock file. */

@@ -1,6 +1,6 @@
-import type { RunCommand } from '../../operation.js';
-import { HostError, type Ask, type Probe } from '../../probe.js';
-import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../../services.js';
+import type { RunCommand } from '../../api/operation.js';
+import { HostError, type Ask, type Probe } from '../../api/probe.js';
+import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../../api/services.js';
 import { query, queryScript, successfulOutput } from '../query.js';
 
 const PROPERTIES = [

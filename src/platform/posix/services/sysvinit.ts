@@ -1,5 +1,5 @@
-import type { RunCommand } from '../../operation.js';
-import { HostError, type Ask } from '../../probe.js';
+import type { RunCommand } from '../../api/operation.js';
+import { HostError, type Ask } from '../../api/probe.js';
 import { program } from '../inspection.js';
 import { scriptManager } from './init-scripts.js';
 

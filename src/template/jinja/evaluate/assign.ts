@@ -1,4 +1,4 @@
-import { iterate, PyError, type PyValue } from '../../../source/python/index.js';
+import { iterate, PyError, type PyValue } from '../../../python/index.js';
 import { Namespace } from '../python/globals.js';
 import type { Target } from '../syntax/tree.js';
 import type { Frame } from './frame.js';

@@ -7,7 +7,7 @@ import {
   Undefined,
   type Awaitable,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { SyntaxMistake } from '../syntax/mistake.js';
 import type { StatementOf } from '../syntax/tree.js';
 import { using } from './chaining.js';

@@ -11,7 +11,7 @@ import {
   type Awaitable,
   type Keywords,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import type { Application, Arguments, ExpressionOf } from '../syntax/tree.js';
 import { using, usingBoth } from './chaining.js';
 import type { Compiler, Vocabulary } from './compiler.js';

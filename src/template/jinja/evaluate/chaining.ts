@@ -1,5 +1,5 @@
 // Joins closures so that a promise is made only when one of them really waits.
-import { PyObject, type Awaitable, type PyValue } from '../../../source/python/index.js';
+import { PyObject, type Awaitable, type PyValue } from '../../../python/index.js';
 import type { Evaluate, Execute, Frame, Jump } from './frame.js';
 import type { Site } from './output.js';
 

@@ -1,5 +1,5 @@
-import { didYouMean } from '../../../source/nearest.js';
-import { PyError, PyFunction } from '../../../source/python/index.js';
+import { didYouMean } from '../../../input/did-you-mean.js';
+import { PyError, PyFunction } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
 import type { Application } from '../syntax/tree.js';
 import type { Execute } from './frame.js';

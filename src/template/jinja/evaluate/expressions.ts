@@ -1,4 +1,4 @@
-import { didYouMean } from '../../../source/nearest.js';
+import { didYouMean } from '../../../input/did-you-mean.js';
 import {
   after,
   isTruthy,
@@ -8,7 +8,7 @@ import {
   Undefined,
   type Awaitable,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { attributeOf, itemOf } from '../python/access.js';
 import { ARITHMETIC, signed } from '../python/arithmetic.js';
 import { COMPARISONS } from '../python/comparisons.js';

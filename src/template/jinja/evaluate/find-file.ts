@@ -1,11 +1,4 @@
-import {
-  after,
-  iterate,
-  PyError,
-  PyTuple,
-  type Awaitable,
-  type PyValue,
-} from '../../../source/python/index.js';
+import { after, iterate, PyError, PyTuple, type Awaitable, type PyValue } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
 import { asText } from '../python/arguments.js';
 import type { Run } from './run.js';

@@ -1,4 +1,4 @@
-import type { Awaitable, CallContext, PyValue } from '../../../source/python/index.js';
+import type { Awaitable, CallContext, PyValue } from '../../../python/index.js';
 import type { Block, Template } from './compiler.js';
 import type { Output, Site } from './output.js';
 import type { Run } from './run.js';

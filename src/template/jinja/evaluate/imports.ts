@@ -1,5 +1,5 @@
-import { didYouMean } from '../../../source/nearest.js';
-import { after, PyObject, Undefined, type Awaitable, type PyValue } from '../../../source/python/index.js';
+import { didYouMean } from '../../../input/did-you-mean.js';
+import { after, PyObject, Undefined, type Awaitable, type PyValue } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
 import { NO_ARGUMENTS } from '../syntax/operands.js';
 import type { StatementOf } from '../syntax/tree.js';

@@ -8,7 +8,7 @@ import {
   Undefined,
   type Awaitable,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import type { StatementOf } from '../syntax/tree.js';
 import { assign } from './assign.js';
 import { repeat, using } from './chaining.js';

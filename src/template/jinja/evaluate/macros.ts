@@ -1,4 +1,4 @@
-import { didYouMean } from '../../../source/nearest.js';
+import { didYouMean } from '../../../input/did-you-mean.js';
 import {
   after,
   mapInTurn,
@@ -10,7 +10,7 @@ import {
   type Awaitable,
   type Keywords,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import type { MacroDefinition } from '../syntax/tree.js';
 import type { Compiler } from './compiler.js';
 import { compileValue } from './expressions.js';

@@ -1,4 +1,4 @@
-import { checkTextLength } from '../../../source/python/index.js';
+import { checkTextLength } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
 
 export interface Site {

@@ -1,5 +1,5 @@
-import { formatCount, LIMITS } from '../../../source/limits.js';
-import { after, PyDict, PyError, type Awaitable, type PyValue } from '../../../source/python/index.js';
+import { formatCount, LIMITS } from '../../../input/limits.js';
+import { after, PyDict, PyError, type Awaitable, type PyValue } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
 import type { Link } from '../error.js';
 import type { RenderOptions, TemplateLoader } from '../options.js';

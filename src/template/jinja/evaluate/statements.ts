@@ -1,4 +1,4 @@
-import { after, str, type Awaitable, type PyValue } from '../../../source/python/index.js';
+import { after, str, type Awaitable, type PyValue } from '../../../python/index.js';
 import type { Application, Body, Statement, StatementOf } from '../syntax/tree.js';
 import { assign } from './assign.js';
 import { compileBlock, compileExtends } from './blocks.js';

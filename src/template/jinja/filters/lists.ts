@@ -9,7 +9,7 @@ import {
   str,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { onlyAttributeOf } from '../python/access.js';
 import { asDict, asFlag, asInt, asText, checkListLength } from '../python/arguments.js';
 import { add } from '../python/arithmetic.js';

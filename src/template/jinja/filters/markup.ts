@@ -6,7 +6,7 @@ import {
   str,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { asDict, asFlag, asInt, asOptionalText } from '../python/arguments.js';
 import { split } from '../python/text.js';
 import { isIterable } from './tests.js';

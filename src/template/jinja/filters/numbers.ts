@@ -5,8 +5,8 @@ import {
   PyFloat,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
-import { LIMITS } from '../../../source/limits.js';
+} from '../../../python/index.js';
+import { LIMITS } from '../../../input/limits.js';
 import { asFlag, asInt, asNumber, wrongType } from '../python/arguments.js';
 import { checkedInt, signed } from '../python/arithmetic.js';
 import { divideToEven, fixed, scaled } from '../python/decimals.js';

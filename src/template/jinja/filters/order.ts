@@ -10,7 +10,7 @@ import {
   PyTuple,
   type PyFunction,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { asDict, asFlag } from '../python/arguments.js';
 import { pairsOf } from '../python/collection-methods.js';
 import { sortByKeys } from '../python/comparisons.js';

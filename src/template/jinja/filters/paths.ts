@@ -1,11 +1,4 @@
-import {
-  after,
-  mapInTurn,
-  settled,
-  Undefined,
-  type Awaitable,
-  type PyValue,
-} from '../../../source/python/index.js';
+import { after, mapInTurn, settled, Undefined, type Awaitable, type PyValue } from '../../../python/index.js';
 import { itemOf } from '../python/access.js';
 
 /** Reads a filter's `attribute`, such as `'user.groups.0'`, from each item. Without one, gives the items. */

@@ -10,7 +10,7 @@ import {
   type CallContext,
   type Keywords,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { describeUnknown, type Vocabulary } from '../evaluate/compiler.js';
 import { asText } from '../python/arguments.js';
 import { Generator } from '../python/views.js';

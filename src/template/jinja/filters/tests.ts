@@ -10,7 +10,7 @@ import {
   Undefined,
   type PyFunction,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import type { Vocabulary } from '../evaluate/compiler.js';
 import { ARITHMETIC } from '../python/arithmetic.js';
 import { COMPARISONS } from '../python/comparisons.js';

@@ -7,7 +7,7 @@ import {
   PyTuple,
   str,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { prettyPrint } from '../formats/pretty.js';
 import { wrapLine } from '../formats/wrap.js';
 import { asFlag, asInt, asOptionalText, asText } from '../python/arguments.js';

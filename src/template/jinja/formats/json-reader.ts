@@ -1,5 +1,5 @@
 // Python's `json.loads`. JSON.parse would lose the order of keys like "443", large ints, and the point of 1.0.
-import { checkNesting, PyDict, PyError, PyFloat, toInt, type PyValue } from '../../../source/python/index.js';
+import { checkNesting, PyDict, PyError, PyFloat, toInt, type PyValue } from '../../../python/index.js';
 
 const TOKEN =
   /[ \t\r\n]*("[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|-?[A-Za-z]+|[^]|$)/y;

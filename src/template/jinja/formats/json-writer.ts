@@ -12,7 +12,7 @@ import {
   typeName,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { sortByKeys } from '../python/comparisons.js';
 
 export interface JsonOptions {

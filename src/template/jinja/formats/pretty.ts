@@ -9,7 +9,7 @@ import {
   PyTuple,
   repr,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { textLength } from '../python/sequences.js';
 import { splitLines } from '../python/white-space.js';
 

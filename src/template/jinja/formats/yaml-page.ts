@@ -1,4 +1,4 @@
-import { checkTextLength } from '../../../source/python/index.js';
+import { checkTextLength } from '../../../python/index.js';
 import { textLength } from '../python/sequences.js';
 import { escapeForYaml, LINE_BREAK } from './yaml-scalars.js';
 

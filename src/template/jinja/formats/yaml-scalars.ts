@@ -1,5 +1,5 @@
 // How PyYAML and libyaml spell a scalar.
-import { PyFloat, reprFloat } from '../../../source/python/index.js';
+import { PyFloat, reprFloat } from '../../../python/index.js';
 
 /** Text that YAML 1.1 would read as something else, if it had no quotes. */
 const NOT_TEXT = new RegExp(

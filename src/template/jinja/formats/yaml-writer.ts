@@ -9,7 +9,7 @@ import {
   settled,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { sortByKeys } from '../python/comparisons.js';
 import { YamlPage } from './yaml-page.js';
 import { LINE_BREAK, quoteFor, spellForYaml } from './yaml-scalars.js';

@@ -11,8 +11,8 @@ import {
   Undefined,
   type Awaitable,
   type PyValue,
-} from '../../../source/python/index.js';
-import { didYouMean } from '../../../source/nearest.js';
+} from '../../../python/index.js';
+import { didYouMean } from '../../../input/did-you-mean.js';
 import { DICT_METHODS, LIST_METHODS, TUPLE_METHODS } from './collection-methods.js';
 import { indexable } from './sequences.js';
 import { TEXT_METHODS } from './text-methods.js';

@@ -1,4 +1,4 @@
-import { formatCount, LIMITS } from '../../../source/limits.js';
+import { formatCount, LIMITS } from '../../../input/limits.js';
 import {
   isTruthy,
   numberOf,
@@ -10,7 +10,7 @@ import {
   Undefined,
   type PyFunction,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 
 export function wrongType(what: string, expected: string, value: PyValue): never {
   if (value instanceof Undefined) value.fail();

@@ -10,8 +10,8 @@ import {
   typeName,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
-import { formatCount, LIMITS } from '../../../source/limits.js';
+} from '../../../python/index.js';
+import { formatCount, LIMITS } from '../../../input/limits.js';
 import type { Arithmetic } from '../syntax/tree.js';
 import { asInt, checkListLength, wrongType } from './arguments.js';
 import { percentFormat } from './percent-format.js';

@@ -6,7 +6,7 @@ import {
   PyError,
   type Awaitable,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { attributeOf, itemOf } from './access.js';
 import { formatValue } from './format-spec.js';
 import { converted } from './percent-format.js';

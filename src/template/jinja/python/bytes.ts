@@ -1,4 +1,4 @@
-import { PyError, PyFunction, PyObject, defineFunction, type PyValue } from '../../../source/python/index.js';
+import { PyError, PyFunction, PyObject, defineFunction, type PyValue } from '../../../python/index.js';
 import { asText } from './arguments.js';
 
 const CODECS = new Map<string, { readonly name: BufferEncoding; readonly beyond?: RegExp }>([

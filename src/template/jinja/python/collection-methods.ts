@@ -10,7 +10,7 @@ import {
   settled,
   type Keywords,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { asDict, asFlag, asInt, byName, checkListLength } from './arguments.js';
 import { sortByKeys } from './comparisons.js';
 import { View } from './views.js';

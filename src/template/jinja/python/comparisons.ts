@@ -1,4 +1,4 @@
-import { compare, equals, iterate, PyDict, PyObject, type PyValue } from '../../../source/python/index.js';
+import { compare, equals, iterate, PyDict, PyObject, type PyValue } from '../../../python/index.js';
 import type { Comparison } from '../syntax/tree.js';
 import { asText } from './arguments.js';
 

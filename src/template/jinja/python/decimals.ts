@@ -1,5 +1,5 @@
 // Floats as decimal text. JavaScript's own methods round ties up, where Python rounds them to even.
-import { PyError } from '../../../source/python/index.js';
+import { PyError } from '../../../python/index.js';
 
 /** No float has a digit beyond this many places. */
 const MOST_PLACES = 1100;

@@ -8,7 +8,7 @@ import {
   settled,
   str,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { wrongType } from './arguments.js';
 import { fixed, general, scientific } from './decimals.js';
 import { sliceText, textLength } from './sequences.js';

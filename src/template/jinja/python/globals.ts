@@ -8,7 +8,7 @@ import {
   repr,
   str,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { asInt, byName, checkListLength } from './arguments.js';
 import { updateDict } from './collection-methods.js';
 import { View } from './views.js';

@@ -10,7 +10,7 @@ import {
   str,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { asDict, asInt, asNumber, wrongType } from './arguments.js';
 import { characterOf, formatFloat, formatInt, formatText, type Spec } from './format-spec.js';
 import { textLength } from './sequences.js';

@@ -6,7 +6,7 @@ import {
   PyTuple,
   Undefined,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { asInt, wrongType } from './arguments.js';
 import { Generator, View } from './views.js';
 

@@ -6,7 +6,7 @@ import {
   PyFunction,
   PyTuple,
   type PyValue,
-} from '../../../source/python/index.js';
+} from '../../../python/index.js';
 import { asDict, asFlag, asInt, asOptionalText, asText, byName } from './arguments.js';
 import { repeatText } from './arithmetic.js';
 import { braceFormat } from './brace-format.js';

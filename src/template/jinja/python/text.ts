@@ -1,5 +1,5 @@
 // What Python's `str` does, for both its methods and the filters of the same names.
-import { joinChecked, PyError } from '../../../source/python/index.js';
+import { joinChecked, PyError } from '../../../python/index.js';
 import { checkListLength } from './arguments.js';
 import { repeatText } from './arithmetic.js';
 import { textLength } from './sequences.js';

@@ -1,5 +1,5 @@
 // Sequences that are not lists.
-import { equals, PyError, PyObject, repr, type PyValue } from '../../../source/python/index.js';
+import { equals, PyError, PyObject, repr, type PyValue } from '../../../python/index.js';
 
 /** A range, or a dict's keys, values or items. */
 export class View extends PyObject {

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../../source/limits.js';
+import { LIMITS } from '../../../input/limits.js';
 import type { Token } from './lexer.js';
 import { SyntaxMistake } from './mistake.js';
 

@@ -1,4 +1,4 @@
-import { PyFloat, toInt, type PyValue } from '../../../source/python/index.js';
+import { PyFloat, toInt, type PyValue } from '../../../python/index.js';
 import type { Token } from './lexer.js';
 import { SyntaxMistake } from './mistake.js';
 

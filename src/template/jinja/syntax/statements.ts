@@ -1,4 +1,4 @@
-import { didYouMean } from '../../../source/nearest.js';
+import { didYouMean } from '../../../input/did-you-mean.js';
 import type { SyntaxOptions } from '../options.js';
 import { Cursor } from './cursor.js';
 import { tokenize } from './lexer.js';

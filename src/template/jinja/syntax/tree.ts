@@ -1,4 +1,4 @@
-import type { PyValue } from '../../../source/python/index.js';
+import type { PyValue } from '../../../python/index.js';
 
 export type Arithmetic = '+' | '-' | '*' | '/' | '//' | '%' | '**' | '~';
 export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'not in';

@@ -1,4 +1,4 @@
-import type { StepResult } from '../../../engine/events.js';
+import type { StepResult } from '../../../engine/events/events.js';
 import { operationLines, stepWord, STREAMS, valueLines } from '../../run/step-lines.js';
 import { bold, dim, paragraphs, toned, type Line } from '../../text/line.js';
 import { GUTTER, linesOf, quotedDiff } from '../../text/quoted.js';

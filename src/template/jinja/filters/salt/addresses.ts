@@ -7,7 +7,7 @@ import {
   toInt,
   type PyFunction,
   type PyValue,
-} from '../../../../source/python/index.js';
+} from '../../../../python/index.js';
 import {
   bitsOf,
   isWithin,

@@ -13,7 +13,7 @@ import {
   settled,
   Undefined,
   type PyValue,
-} from '../../../../source/python/index.js';
+} from '../../../../python/index.js';
 import { onlyAttributeOf } from '../../python/access.js';
 import {
   asDict,

@@ -1,4 +1,4 @@
-import { defineFunction, PyError, type PyValue } from '../../../../source/python/index.js';
+import { defineFunction, PyError, type PyValue } from '../../../../python/index.js';
 import { asText } from '../../python/arguments.js';
 import { readFloat } from '../numbers.js';
 

@@ -1,5 +1,5 @@
 import { createHash, createHmac, randomInt } from 'node:crypto';
-import { defineFunction, PyError, type PyValue } from '../../../../source/python/index.js';
+import { defineFunction, PyError, type PyValue } from '../../../../python/index.js';
 import { asInt, asText } from '../../python/arguments.js';
 import { asBuffer, Bytes } from '../../python/bytes.js';
 

@@ -7,7 +7,7 @@ import {
   type Awaitable,
   type PyFunction,
   type PyValue,
-} from '../../../../source/python/index.js';
+} from '../../../../python/index.js';
 import {
   compilePattern,
   escapePattern,
@@ -19,7 +19,7 @@ import {
   substitute,
   type Match,
   type Pattern,
-} from '../../../../source/python-regex/index.js';
+} from '../../../../python/regex/index.js';
 import { asFlag, asText } from '../../python/arguments.js';
 import { Recent } from './recent.js';
 

@@ -10,7 +10,7 @@ import {
   Undefined,
   type PyFunction,
   type PyValue,
-} from '../../../../source/python/index.js';
+} from '../../../../python/index.js';
 import { readJson } from '../../formats/json-reader.js';
 import { escapeUnit, writeJson } from '../../formats/json-writer.js';
 import { prettyPrint } from '../../formats/pretty.js';

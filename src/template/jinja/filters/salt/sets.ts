@@ -6,8 +6,8 @@ import {
   PyFunction,
   PyTuple,
   type PyValue,
-} from '../../../../source/python/index.js';
-import { LIMITS } from '../../../../source/limits.js';
+} from '../../../../python/index.js';
+import { LIMITS } from '../../../../input/limits.js';
 import { asInt, checkListLength } from '../../python/arguments.js';
 import { isIn } from '../../python/comparisons.js';
 import { Generator } from '../../python/views.js';

@@ -6,7 +6,7 @@ import {
   PyFunction,
   toInt,
   type PyValue,
-} from '../../../../source/python/index.js';
+} from '../../../../python/index.js';
 import { asFlag, asText } from '../../python/arguments.js';
 import { asBuffer, Bytes, encode } from '../../python/bytes.js';
 import { capitalize } from '../../python/text.js';

@@ -1,0 +1,102 @@
+import type { Problem } from '../../input/problem.js';
+import type { Assumptions, Finding } from '../../template/renderer.js';
+import type { Pass } from '../model/context.js';
+
+/** The answers to the first unknown conditions that are met, and then one answer to all others. */
+interface Route {
+  readonly answers: readonly boolean[];
+  readonly rest: boolean;
+  /** The block whose other branch it was made to enter. */
+  readonly turn?: { readonly site: object; readonly answer: boolean };
+}
+
+export interface Explored {
+  readonly pass: Pass;
+  /** The tree read something that is not known. */
+  readonly readUnknown: boolean;
+  /** Every branch that was met has now been entered, on this route or an earlier one. */
+  readonly covered: boolean;
+}
+
+export type Walk = (assumptions: Assumptions) => Promise<Pass>;
+
+/** Once every branch has been entered, this many more routes try them in other combinations. */
+const FURTHER_ROUTES = 16;
+const MOST_ROUTES = 200;
+/** A loop may meet one block thousands of times. */
+const TURNS_A_SITE = 4;
+
+/** Walks the tree with every unknown condition true, then false, and then with single ones turned. */
+export async function* explore(walk: Walk): AsyncGenerator<Explored> {
+  const entered = new Map<object, Set<boolean>>();
+  const isNew = ({ turn }: Route): boolean => !turn || !entered.get(turn.site)?.has(turn.answer);
+  let waiting: Route[] = [{ answers: [], rest: true }];
+  let further = 0;
+
+  for (let walked = 0; walked < MOST_ROUTES; walked++) {
+    const route = waiting.find(isNew) ?? (further++ < FURTHER_ROUTES ? waiting[0] : undefined);
+    if (!route) return;
+    waiting = waiting.filter((other) => other !== route);
+
+    const answers: boolean[] = [];
+    const visits = new Map<object, number>();
+    let readUnknown = false;
+    const pass = await walk({
+      noteUnknown: () => (readUnknown = true),
+      decide(site) {
+        const answer = route.answers[answers.length] ?? route.rest;
+        entered.set(site, (entered.get(site) ?? new Set<boolean>()).add(answer));
+        const visit = (visits.get(site) ?? 0) + 1;
+        visits.set(site, visit);
+        if (walked === 0 && answers.length === 0) waiting.push({ answers: [false], rest: false });
+        else if (answers.length >= route.answers.length && visit <= TURNS_A_SITE) {
+          waiting.push({ answers: [...answers, !answer], rest: route.rest, turn: { site, answer: !answer } });
+        }
+        answers.push(answer);
+        return answer;
+      },
+    });
+    yield { pass, readUnknown, covered: !waiting.some(isNew) };
+  }
+}
+
+export const keyOf = ({ message, at }: Problem): string =>
+  `${at?.file ?? ''}:${at?.line ?? 0}:${withoutHint(message)}`;
+
+/** The nearest name depends on which steps a route brings in. */
+const withoutHint = (message: string): string =>
+  message.replace(/ (?:Did you mean|Is the state|Add it to).*$/, '');
+
+/** Each problem once, a file's own together and by line. */
+export function distinct(findings: readonly Finding[]): Problem[] {
+  const unique = [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
+  const files = new Map([...new Set(unique.map(({ at }) => at?.file))].map((file, index) => [file, index]));
+  const fileRank = ({ at }: Problem): number => files.get(at?.file) ?? 0;
+  return unique
+    .sort((a, b) => fileRank(a) - fileRank(b) || (a.at?.line ?? 0) - (b.at?.line ?? 0))
+    .map(({ message, at }) => (at ? { message, at } : { message }));
+}
+
+/** Keeps the findings that every route brings out. */
+export class CommonFindings {
+  #ofRendered: readonly Finding[] | undefined;
+  #ofAll: readonly Finding[] | undefined;
+
+  add({ findings, unrendered }: Pass): void {
+    const keys = new Set(findings.map(keyOf));
+    const narrow = (kept: readonly Finding[] = findings): Finding[] =>
+      kept.filter((finding) => keys.has(keyOf(finding)));
+    this.#ofAll = narrow(this.#ofAll);
+    // A route on which a file does not even parse fails anyway, and cannot speak for that file's steps.
+    if (!unrendered) this.#ofRendered = narrow(this.#ofRendered);
+  }
+
+  get findings(): readonly Finding[] {
+    return this.#ofRendered ?? this.#ofAll ?? [];
+  }
+
+  /** No further route can add to them. */
+  get isNarrowing(): boolean {
+    return this.#ofRendered !== undefined;
+  }
+}

@@ -1,0 +1,20 @@
+import { posix } from 'node:path';
+import { InputError } from '../../input/problem.js';
+import { saltDialect } from '../load/new-context.js';
+import type { Project } from '../model/context.js';
+import { stateFileAt } from '../load/state-files.js';
+
+/** Loads Jinja if some host's facts could lead to it, so that no code is loaded once hosts are being changed. */
+export async function preloadJinja(project: Project): Promise<void> {
+  const mentionsJinja = (path: string): boolean => {
+    if (['.sls', '.jinja', '.j2'].includes(posix.extname(path))) return true;
+    const file = stateFileAt(path, project);
+    try {
+      return file !== undefined && project.tree.readState(file).text.includes('jinja');
+    } catch (error) {
+      if (error instanceof InputError) return false;
+      throw error;
+    }
+  };
+  if (project.tree.list().some(mentionsJinja)) await saltDialect(project);
+}

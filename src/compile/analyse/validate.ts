@@ -1,0 +1,141 @@
+import type { InventoryHost } from '../../inventory/host.js';
+import { nearest } from '../../input/did-you-mean.js';
+import { InputError, type Problem } from '../../input/problem.js';
+import type { Finding } from '../../template/renderer.js';
+import { CommonFindings, explore, keyOf, type Walk } from './branches.js';
+import type { Project } from '../model/context.js';
+import { stateFileAt, type StateFile } from '../load/state-files.js';
+
+export interface Checked {
+  readonly findings: readonly Finding[];
+  readonly warnings: readonly Problem[];
+  readonly filesRead: ReadonlySet<string>;
+  /** Those of them that are Jinja. */
+  readonly jinjaRead: ReadonlySet<string>;
+  readonly needsFacts: boolean;
+}
+
+export interface Walks {
+  ofHost(host: InventoryHost): Walk;
+  /** False where states were named: the files that they do not reach are then left alone. */
+  readonly wholeTree: boolean;
+  /** Only the top file, for no host in particular. */
+  readonly ofTop: Walk;
+  /** One state, for no host in particular. */
+  ofState(name: string): Walk;
+}
+
+interface Survey {
+  /** What every route brings out, and what is wrong on whichever route comes to it. */
+  readonly certain: readonly Finding[];
+  /** The vars that some route lacks, by `keyOf`. */
+  readonly lacking: ReadonlyMap<string, Finding>;
+  readonly filesRead: ReadonlySet<string>;
+  readonly sourcesRead: ReadonlySet<string>;
+  readonly jinjaRead: ReadonlySet<string>;
+  readonly warnings: readonly Problem[];
+  readonly readUnknown: boolean;
+}
+
+/** Checks every branch for every host, and then the state files that none of them reaches. */
+export async function validateTree(project: Project, walks: Walks): Promise<Checked> {
+  const findings = new Map<string, Finding>();
+  const readers = new Map<string, number>();
+  const lackers = new Map<string, { finding: Finding; hosts: number }>();
+  const warnings = new Map<string, Problem>();
+  const jinjaRead = new Set<string>();
+  const take = ({ certain, filesRead, ...more }: Survey): void => {
+    for (const warning of more.warnings) warnings.set(keyOf(warning), warning);
+    for (const file of more.jinjaRead) jinjaRead.add(file);
+    for (const finding of certain) findings.set(keyOf(finding), finding);
+    for (const file of filesRead) readers.set(file, (readers.get(file) ?? 0) + 1);
+  };
+
+  let needsFacts = false;
+  for (const host of project.inventory.hosts.values()) {
+    const surveyed = await survey(walks.ofHost(host));
+    take(surveyed);
+    needsFacts ||= surveyed.readUnknown;
+    for (const [key, finding] of surveyed.lacking)
+      lackers.set(key, { finding, hosts: (lackers.get(key)?.hosts ?? 0) + 1 });
+  }
+  // A branch for some hosts may use a var that only they have. If none has it, it is a mistake.
+  for (const [key, { finding, hosts }] of lackers) {
+    if (hosts === readers.get(finding.at?.file ?? '')) findings.set(key, finding);
+  }
+  take(await survey(walks.ofTop));
+
+  const strays = new Map<StateFile, Survey>();
+  for (const path of walks.wholeTree ? project.tree.list() : []) {
+    const file = stateFileAt(path, project);
+    if (!file || readers.has(file.shown) || !looksLikeState(file, project)) continue;
+    strays.set(file, await survey(walks.ofState(file.sls)));
+  }
+  const sources = new Set([...strays.values()].flatMap(({ sourcesRead }) => [...sourcesRead]));
+  for (const [file, surveyed] of strays) if (!sources.has(file.shown)) take(surveyed);
+
+  return {
+    findings: [...findings.values()],
+    warnings: [...warnings.values()],
+    filesRead: new Set(readers.keys()),
+    jinjaRead,
+    needsFacts,
+  };
+}
+
+async function survey(walk: Walk): Promise<Survey> {
+  const common = new CommonFindings();
+  const definite: Finding[] = [];
+  const lacking = new Map<string, Finding>();
+  const filesRead = new Set<string>();
+  const sourcesRead = new Set<string>();
+  const jinjaRead = new Set<string>();
+  const warnings: Problem[] = [];
+  let readUnknown = false;
+  let isSettled = false;
+  for await (const explored of explore(walk)) {
+    const { pass } = explored;
+    common.add(pass);
+    warnings.push(...pass.warnings);
+    readUnknown ||= explored.readUnknown;
+    isSettled = explored.covered;
+    for (const [file, role] of pass.filesRead) {
+      filesRead.add(file);
+      if (role !== 'state') sourcesRead.add(file);
+      if (role === 'import' || file.endsWith('.sls')) jinjaRead.add(file);
+    }
+    for (const finding of pass.findings) {
+      if (finding.kind === 'definite') definite.push(finding);
+      if (finding.kind === 'variable') lacking.set(keyOf(finding), finding);
+    }
+    if (isSettled && common.findings.every(({ kind }) => kind === 'definite')) break;
+  }
+  return {
+    certain: [...(isSettled ? common.findings : []), ...definite],
+    lacking,
+    filesRead,
+    sourcesRead,
+    jinjaRead,
+    warnings,
+    readUnknown,
+  };
+}
+
+const DIRECTIVE = /^(?:include|extend):/m;
+const DOTTED_NAME = /(?<![\w./-])[a-z][a-z_]*\.[a-z][a-z_]*(?=["']?[ \t]*(?::|$))/gm;
+
+/** A YAML or JSON file that nothing reaches may be data, which is not ours to judge. */
+function looksLikeState(file: StateFile, { tree, registry }: Project): boolean {
+  // Salt's files are surveyed without rendering.
+  if (file.renderer.dialect || file.sls === 'top' || file.inTree.split('.').length > 2) return false;
+  let text: string;
+  try {
+    text = tree.readState(file).text;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+  const isFunction = (name: string): boolean =>
+    registry.has(name) || nearest(name, registry.keys()) !== undefined;
+  return DIRECTIVE.test(text) || [...new Set(text.match(DOTTED_NAME))].some(isFunction);
+}

@@ -1,0 +1,73 @@
+// Hosts mostly write a step's arguments alike, even where its id differs. They are then checked once a run.
+import type { z } from 'zod';
+import { builtinStates } from '../../resources/index.js';
+import { bindField, hasIndependentFields } from '../../input/schema/bind-fields.js';
+import { nodeOf } from '../../input/node.js';
+import type { Problem } from '../../input/problem.js';
+import { Scalar } from '../../input/value.js';
+import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
+import type { Bound } from './arguments.js';
+import type { Controls } from './controls.js';
+import type { Arguments } from '../load/declarations.js';
+import type { Draft } from './expand-calls.js';
+import type { Pass } from '../model/context.js';
+import type { ListedStep } from '../model/plan.js';
+import { flawOf } from './platform-fit.js';
+import type { Written } from '../load/requisite-keys.js';
+
+/** What follows from sound arguments alone. It holds nothing that was prepared or rendered for a host. */
+export interface Reading {
+  /** As tssh acts on it, for the first host. */
+  readonly acted: Draft;
+  readonly platform: Pass['platform'];
+  readonly bound: Bound;
+  readonly controls: Controls;
+  readonly requisites: readonly Written[];
+  readonly warnings: readonly Problem[];
+  /** The last listing of the step, whose parts the next may share. */
+  listed?: ListedStep;
+}
+
+/** One for each platform. They live as long as a renderer keeps the node of their arguments. */
+const readings = new WeakMap<Arguments, Reading[]>();
+
+/** Says that further hosts may come with these very arguments. */
+export function expectAgain(args: Arguments): void {
+  readings.set(args, []);
+}
+
+export const isExpectedAgain = (args: Arguments): boolean => readings.has(args);
+
+export function keepReading({ args, definition, open, name }: Draft, reading: Reading): Reading | undefined {
+  // A user's schema may give each host something else, and their function may change what it is given.
+  const isOurs = definition !== undefined && builtinStates.get(definition.name) === definition;
+  const kept = readings.get(args);
+  if (!kept || !isOurs || open || isUnknownText(name)) return undefined;
+  for (const { node } of args.values()) if (holdsUnknown(node)) return undefined;
+  readings.set(args, [reading, ...kept.filter(({ platform }) => platform !== reading.platform)]);
+  return reading;
+}
+
+export function readingOf({ args, definition, open }: Draft, { platform }: Pass): Reading | undefined {
+  if (open) return undefined;
+  return readings
+    .get(args)
+    ?.find((kept) => kept.platform === platform && kept.acted.definition === definition);
+}
+
+/** The reading's arguments under this draft's name. Undefined where that name takes a closer look. */
+export function boundFor(draft: Draft, { acted, bound }: Reading, pass: Pass): Bound | undefined {
+  if (draft.name === acted.name) return bound;
+  const { definition, id, idAt } = draft;
+  const schema = definition?.schema.shape['name'] as z.ZodType | undefined;
+  // In Salt's `module.run`, the name says which arguments there are.
+  if (!definition || !schema || draft.args.has('name') || draft.module === 'module' || isUnknownText(id))
+    return undefined;
+  const name = hasIndependentFields(definition.schema)
+    ? bindField(nodeOf(Scalar.of(id), idAt), schema)
+    : undefined;
+  if (name === undefined || flawOf(definition, 'name', name, pass) !== undefined) return undefined;
+  const renamed = Object.assign({}, bound);
+  renamed['name'] = name;
+  return renamed;
+}

@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { ArgumentError, type StateDefinition } from '../../resources/api/state.js';
+import { bind, bindObject } from '../../input/schema/bind.js';
+import { didYouMean, nearest } from '../../input/did-you-mean.js';
+import { nodeOf, type Entry, type MapNode } from '../../input/node.js';
+import { Scalar } from '../../input/value.js';
+import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
+import { CONTROL_NAMES, isControlOf } from './controls.js';
+import type { Draft } from './expand-calls.js';
+import { report, reportDefinite, reportThrown, type Pass } from '../model/context.js';
+import { checkPlatformFit } from './platform-fit.js';
+import { preparationFor } from './preparation.js';
+
+/** The schema's output. */
+export type Bound = Record<string, unknown>;
+
+/** As far as a step's arguments got. */
+export interface Checked {
+  readonly bound: Bound | undefined;
+  /** What the function's `check` takes. */
+  prepared: unknown;
+  content: string | undefined;
+}
+
+/** Some arguments were left out, as unknown or misspelt. */
+export interface Doubt {
+  readonly hasSource: boolean;
+}
+
+/** Stands in for a name that is not known, so that the step's source can still be looked at. */
+const SOME_NAME = '/unknown';
+
+/** Validates a step's own arguments. Those that are not known yet are left out. */
+export function bindArguments(
+  draft: Draft,
+  definition: StateDefinition,
+  pass: Pass,
+): { bound?: Bound; doubt?: Doubt } {
+  const { node, skipped, misspelt } = sortArguments(draft, definition, pass);
+  const partial = draft.open || skipped.length > 0;
+  const subject = { what: definition.name, noun: 'argument' };
+  let bound = partial ? undefined : bindObject(node, definition.schema, subject);
+
+  if (!bound?.ok) {
+    // Each argument on its own, without the rules that join them.
+    const alone = bind(node, eachAlone(definition), subject);
+    if (!alone.ok) {
+      for (const problem of alone.problems) {
+        report(pass, { ...problem, kind: problem.at?.text.includes('{{') ? undefined : 'definite' });
+      }
+    }
+    if (bound && !misspelt) report(pass, ...bound.problems);
+    if (!partial || !alone.ok) return {};
+    if (skipped.includes('name'))
+      node.entries.set('name', { keyAt: draft.at, node: nodeOf(Scalar.of(SOME_NAME), draft.at) });
+    bound = bind(node, definition.schema, subject);
+    if (!bound.ok) return {};
+  }
+
+  if (skipped.includes('name')) node.entries.delete('name');
+  checkPlatformFit(definition, node.entries, bound.value, pass);
+  const doubt = partial || misspelt ? { hasSource: node.entries.has('source') } : undefined;
+  return { bound: bound.value, doubt };
+}
+
+/** Completes `checked` for this host. It gives a promise only if the function does: most steps need not wait. */
+export function prepareArguments(
+  draft: Draft,
+  checked: Checked,
+  doubt: Doubt | undefined,
+  pass: Pass,
+): Promise<void> | undefined {
+  const { definition } = draft;
+  if (!checked.bound) return undefined;
+  pass.steps.push({ draft, checked });
+  if (!definition?.prepare) return undefined;
+  const keep = (prepared: unknown): void => {
+    checked.prepared = prepared;
+  };
+  const refuse = (error: unknown): void => {
+    reportRefusal(error, draft, doubt, pass);
+  };
+  try {
+    const preparation = preparationFor(draft, doubt !== undefined, (text) => (checked.content = text), pass);
+    const prepared = definition.prepare(checked.bound, preparation);
+    if (isThenable(prepared)) return Promise.resolve(prepared).then(keep, refuse);
+    keep(prepared);
+  } catch (error) {
+    refuse(error);
+  }
+  return undefined;
+}
+
+const isThenable = (value: unknown): boolean =>
+  typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
+
+function reportRefusal(error: unknown, draft: Draft, doubt: Doubt | undefined, pass: Pass): void {
+  const source = draft.args.get('source')?.keyAt;
+  if (!(error instanceof ArgumentError)) reportThrown(pass, error, source ?? draft.at);
+  else if (!doubt || (error.argument === 'source' && doubt.hasSource)) {
+    const at = draft.args.get(error.argument)?.keyAt ?? draft.at;
+    const isLiteralSource = error.argument === 'source' && source?.text.includes('{{') === false;
+    report(pass, { message: error.message, at, kind: isLiteralSource ? 'definite' : undefined });
+  }
+}
+
+interface Sorted {
+  /** The arguments that the function has and whose values are known. */
+  readonly node: MapNode & { readonly entries: Map<string, Entry> };
+  readonly skipped: readonly string[];
+  /** One was probably meant to be another, whose absence is then no second mistake. */
+  readonly misspelt: boolean;
+}
+
+function sortArguments(draft: Draft, { name, schema }: StateDefinition, pass: Pass): Sorted {
+  const entries = new Map<string, Entry>();
+  const skipped: string[] = [];
+  let misspelt = false;
+  for (const [key, argument] of draft.args) {
+    if (isControlOf(key, draft.definition)) continue;
+    if (!Object.hasOwn(schema.shape, key)) {
+      const own = Object.keys(schema.shape);
+      misspelt ||= nearest(key, own) !== undefined;
+      const hint = didYouMean(key, [...own, ...CONTROL_NAMES]) || ` It takes ${own.join(', ')}.`;
+      reportDefinite(pass, argument.keyAt, `${name} has no argument "${key}".${hint}`);
+    } else if (holdsUnknown(argument.node)) skipped.push(key);
+    else entries.set(key, argument);
+  }
+  if (isUnknownText(draft.name)) skipped.push('name');
+  else if (!entries.has('name')) {
+    entries.set('name', { keyAt: draft.idAt, node: nodeOf(Scalar.of(draft.id), draft.idAt) });
+  }
+  return { node: { kind: 'map', at: draft.at, entries }, skipped, misspelt };
+}
+
+const relaxed = new WeakMap<StateDefinition, z.ZodObject>();
+
+function eachAlone(definition: StateDefinition): z.ZodObject {
+  const schema = relaxed.get(definition) ?? z.strictObject(definition.schema.shape).partial();
+  relaxed.set(definition, schema);
+  return schema;
+}

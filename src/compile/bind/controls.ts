@@ -1,0 +1,164 @@
+import { z } from 'zod';
+import type { StateDefinition } from '../../resources/api/state.js';
+import { bindObject } from '../../input/schema/bind.js';
+import { duration } from '../../input/schema/duration.js';
+import { didYouMean } from '../../input/did-you-mean.js';
+import type { Entry } from '../../input/node.js';
+import { holdsUnknown } from '../../template/unknown.js';
+import type { Draft } from './expand-calls.js';
+import { report, type Pass } from '../model/context.js';
+import type { Retry, Step } from '../model/plan.js';
+import { REQUISITE_KEYS } from '../load/requisite-keys.js';
+
+/** What every step takes, whatever its function. */
+export interface Controls {
+  readonly ofStep: Pick<
+    Step,
+    'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'runOnce' | 'delegate'
+  >;
+  /** Steps are sorted by it before requisites move them. */
+  readonly rank: number;
+}
+
+/** Salt's numbering: an `order` below this runs before the steps that have none. */
+const UNORDERED = 10_000;
+const LARGEST_ORDER = 1_000_000_000;
+const SALT_RETRY: Retry = { attempts: 2, intervalMs: 30_000, splayMs: 0, until: true };
+
+/** The functions that work by file operations alone, which a host can undo by itself. */
+const REVERTIBLE = /^(?:file|ini|host|ssh_auth)\./;
+
+const text = z
+  .string()
+  .refine((written) => written.trim() !== '', 'must not be empty')
+  .refine((written) => !written.includes('\0'), 'must not hold a NUL character');
+const texts = z.union([text, z.array(text)]).optional();
+
+const retry = z.strictObject({
+  attempts: z.int().min(1).default(SALT_RETRY.attempts),
+  interval: duration.default(SALT_RETRY.intervalMs),
+  splay: duration.default(SALT_RETRY.splayMs),
+  until: z.boolean().default(SALT_RETRY.until),
+});
+
+const SCHEMA = z.strictObject({
+  onlyif: texts,
+  unless: texts,
+  creates: texts,
+  check_cmd: texts,
+  retry: z.union([z.boolean(), retry]).optional(),
+  order: z.union([z.int().min(-LARGEST_ORDER).max(LARGEST_ORDER), z.enum(['first', 'last'])]).optional(),
+  failhard: z.boolean().optional(),
+  run_once: z.boolean().optional(),
+  delegate: text.optional(),
+  timeout: duration.refine((ms) => ms > 0, 'must be longer than 0').optional(),
+  revert_unless_reachable: duration.refine((ms) => ms >= 2000, 'must be 2s or longer').optional(),
+});
+
+export { SCHEMA as CONTROLS_SCHEMA };
+
+export const CONTROL_NAMES: readonly string[] = [
+  'names',
+  ...Object.keys(SCHEMA.shape),
+  ...REQUISITE_KEYS.keys(),
+];
+
+const OWN_KEYS = new Set(Object.keys(SCHEMA.shape));
+const CONTROLS = new Set(CONTROL_NAMES.filter((key) => key !== 'check_cmd'));
+
+/** True for an argument that never reaches a state function. */
+export const isControl = (key: string): boolean => CONTROLS.has(key);
+
+/** A function may also have a `check_cmd` of its own, as file.managed does. */
+export const isControlOf = (key: string, definition: StateDefinition | undefined): boolean =>
+  isControl(key) || (key === 'check_cmd' && !Object.hasOwn(definition?.schema.shape ?? {}, key));
+
+const PLAIN: Controls = {
+  ofStep: { guards: { onlyif: [], unless: [], creates: [], check_cmd: [] }, failhard: false },
+  rank: UNORDERED,
+};
+
+export function readControls(draft: Draft, pass: Pass): Controls {
+  let entries: Map<string, Entry> | undefined;
+  for (const [key, argument] of draft.args) {
+    const isOwn = OWN_KEYS.has(key) && isControlOf(key, draft.definition);
+    if (isOwn && !holdsUnknown(argument.node)) (entries ??= new Map()).set(key, argument);
+  }
+  if (!entries) return PLAIN;
+
+  // A control whose variable is empty would otherwise vanish, and let the step run where it should not.
+  for (const key of [
+    ...Object.keys(PLAIN.ofStep.guards),
+    'run_once',
+    'delegate',
+    'revert_unless_reachable',
+  ]) {
+    const entry = entries.get(key);
+    if (entry?.node.kind === 'scalar' && entry.node.scalar.isEmpty) {
+      report(pass, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
+    }
+  }
+  const bound = bindObject({ kind: 'map', at: draft.at, entries }, SCHEMA, {
+    what: draft.function,
+    noun: 'argument',
+  });
+  if (!bound.ok) {
+    report(pass, ...bound.problems);
+    return PLAIN;
+  }
+  const { run_once: runOnce, delegate } = bound.value;
+  if (delegate !== undefined && !pass.inventory.hosts.has(delegate)) {
+    const hint = didYouMean(delegate, pass.inventory.hosts.keys());
+    const message = `"delegate" names "${delegate}", which is no host of the inventory.${hint}`;
+    report(pass, { message, at: entries.get('delegate')?.keyAt });
+  }
+  const revertMs = bound.value.revert_unless_reachable;
+  if (revertMs !== undefined && (!REVERTIBLE.test(draft.function) || delegate !== undefined)) {
+    const message =
+      '"revert_unless_reachable" goes on a step that changes a file of its own host. Move it to that step.';
+    report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
+  } else if (revertMs !== undefined && pass.platform === 'windows') {
+    const message = '"revert_unless_reachable" does not work on a windows host, only on posix.';
+    report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
+  }
+  const {
+    onlyif = [],
+    unless = [],
+    creates = [],
+    check_cmd: checks = [],
+    failhard = false,
+    timeout,
+    order,
+  } = bound.value;
+  const ofStep = {
+    guards: {
+      onlyif: listOf(onlyif),
+      unless: listOf(unless),
+      creates: listOf(creates),
+      check_cmd: listOf(checks),
+    },
+    retry: retryOf(bound.value.retry),
+    failhard,
+    timeoutMs: timeout,
+    revertMs,
+    runOnce,
+    delegate,
+  };
+  return { ofStep, rank: rankOf(order) };
+}
+
+const listOf = (given: string | string[]): string[] => (typeof given === 'string' ? [given] : given);
+
+function retryOf(written: boolean | z.output<typeof retry> | undefined): Retry | undefined {
+  if (typeof written !== 'object') return written ? SALT_RETRY : undefined;
+  const { attempts, interval, splay, until } = written;
+  return { attempts, intervalMs: interval, splayMs: splay, until };
+}
+
+/** A negative number counts back from `last`. */
+function rankOf(order: number | 'first' | 'last' = UNORDERED): number {
+  const last = 3 * LARGEST_ORDER;
+  if (order === 'first') return -1;
+  if (order === 'last') return last;
+  return order < 0 ? last + order : order;
+}

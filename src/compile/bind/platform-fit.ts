@@ -1,0 +1,39 @@
+import { ruleOf, type PlatformRule } from '../../resources/api/platform-rules.js';
+import type { StateDefinition } from '../../resources/api/state.js';
+import type { MapNode } from '../../input/node.js';
+import { report, type Pass } from '../model/context.js';
+
+/** zod's registry walks up a schema's ancestors at every look. */
+const rulesByDefinition = new WeakMap<StateDefinition, Map<string, PlatformRule | undefined>>();
+
+function ruleFor(definition: StateDefinition, key: string): PlatformRule | undefined {
+  let rules = rulesByDefinition.get(definition);
+  if (!rules) rulesByDefinition.set(definition, (rules = new Map<string, PlatformRule | undefined>()));
+  if (!rules.has(key)) rules.set(key, ruleOf(definition.schema.shape[key]));
+  return rules.get(key);
+}
+
+/** Why this host's platform can't honour the value of an argument. */
+export function flawOf(
+  definition: StateDefinition,
+  key: string,
+  value: unknown,
+  { platform }: Pass,
+): string | undefined {
+  if (value === undefined || !platform || !definition.platforms.includes(platform)) return undefined;
+  return ruleFor(definition, key)?.flawOn(platform, value as never);
+}
+
+/** Reports the written arguments that this host's platform can't honour. `bound` holds their values. */
+export function checkPlatformFit(
+  definition: StateDefinition,
+  written: MapNode['entries'],
+  bound: Readonly<Record<string, unknown>>,
+  pass: Pass,
+): void {
+  for (const [key, { keyAt }] of written) {
+    const flaw = flawOf(definition, key, bound[key], pass);
+    if (flaw !== undefined)
+      report(pass, { message: `the argument "${key}" of ${definition.name} ${flaw}.`, at: keyAt });
+  }
+}

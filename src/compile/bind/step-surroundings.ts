@@ -1,0 +1,75 @@
+import type { Host } from '../../platform/api/host.js';
+import type { FolderItem, Preparation } from '../../resources/api/state.js';
+import { didYouMean } from '../../input/did-you-mean.js';
+import { valueOf } from '../../input/node.js';
+import { InputError } from '../../input/problem.js';
+import { isList, isMap, Scalar, type Value } from '../../input/value.js';
+import { Unknown, UNKNOWN } from '../../template/unknown.js';
+import type { Draft } from './expand-calls.js';
+import { report, type Pass } from '../model/context.js';
+import { readFolder } from '../tree/source-folder.js';
+import type { Tree } from '../tree/tree.js';
+
+const sharedByRun = new WeakMap<Tree, Map<() => unknown, unknown>>();
+const folders = (): Map<string, FolderItem[] | undefined> => new Map();
+
+function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
+  const made = sharedByRun.get(tree) ?? new Map<() => unknown, unknown>();
+  if (!made.has(make)) sharedByRun.set(tree, made.set(make, make()));
+  return made.get(make) as Shared;
+}
+
+/** What a step manages, or `creates`. */
+async function claimOf(
+  { draft, checked }: Pass['steps'][number],
+  host: Host,
+  folder?: string,
+): Promise<string[]> {
+  const creates = draft.args.get('creates')?.node;
+  const made = (creates ? [valueOf(creates)].flat() : []).flatMap((path) =>
+    path instanceof Scalar && host.paths.isAbsolute(path.text) ? [path.text] : [],
+  );
+  return [...made, ...((await draft.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
+}
+
+export function folderOfTree(inTree: string, keepLinks: boolean, pass: Pass): FolderItem[] | undefined {
+  const known = sharedIn(pass.tree, folders);
+  const key = `${String(keepLinks)} ${inTree}`;
+  const items = known.get(key) ?? readFolder(pass.tree, inTree, keepLinks);
+  known.set(key, items);
+  for (const item of items ?? []) if (item.type === 'file') pass.filesRead.set(item.shown, 'source');
+  return items;
+}
+
+/** What a step may learn of its run, its plan and its host's vars. */
+export function surroundingsOf(
+  draft: Draft,
+  pass: Pass,
+): Pick<Preparation, 'shared' | 'managedByOthers' | 'variable'> {
+  return {
+    shared: (make) => sharedIn(pass.tree, make),
+    async managedByOthers(host, folder) {
+      const others = pass.steps.filter((other) => other.draft !== draft);
+      return (await Promise.all(others.map((other) => claimOf(other, host, folder)))).flat();
+    },
+    variable(path, argument) {
+      let value: Value = pass.scope.names.get('vars') ?? UNKNOWN;
+      for (const key of path.split(':')) {
+        if (value instanceof Unknown) break;
+        const inner: Value | undefined = isMap(value)
+          ? value.get(key)
+          : isList(value)
+            ? value[Number(key)]
+            : undefined;
+        if (inner === undefined) {
+          const message = `the host has no var "${path}".${isMap(value) ? didYouMean(key, value.keys()) : ''}`;
+          report(pass, { message, at: draft.args.get(argument)?.keyAt ?? draft.at, kind: 'variable' });
+          throw new InputError('states', []);
+        }
+        value = inner;
+      }
+      if (value instanceof Unknown) pass.scope.assumptions.noteUnknown();
+      return value;
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import type { Origin } from '../../input/problem.js';
+import type { Draft } from '../bind/expand-calls.js';
+import { report, type Pass } from '../model/context.js';
+import { ordersSteps } from './prereq.js';
+import type { Link } from './link-requisites.js';
+
+interface Visit {
+  readonly position: number;
+  /** What it still waits for, the earliest last. */
+  readonly waits: { readonly target: number; readonly link: Link }[];
+  /** The requisite that is being followed. */
+  via?: Link;
+}
+
+const CYCLES_SHOWN = 3;
+const CYCLE_STEPS_SHOWN = 40;
+
+/**
+ * The drafts' positions in running order: by rank and then as written, except that a step pulls what it
+ * waits for ahead of itself. The stack is explicit because a chain may be thousands long.
+ */
+export function orderSteps(
+  drafts: readonly Draft[],
+  ranks: readonly number[],
+  links: readonly (readonly Link[])[],
+  pass: Pass,
+): number[] {
+  const byRank = (a: number, b: number): number => (ranks[a] ?? 0) - (ranks[b] ?? 0) || a - b;
+  const states = drafts.map((): 'new' | 'waiting' | 'placed' => 'new');
+  const order: number[] = [];
+  const stack: Visit[] = [];
+  let cycles = 0;
+
+  const begin = (position: number): void => {
+    states[position] = 'waiting';
+    const waits: Visit['waits'] = [];
+    for (const link of links[position] ?? []) {
+      if (!ordersSteps(link)) continue;
+      for (const target of link.targets)
+        if (target !== position && states[target] !== 'placed') waits.push({ target, link });
+    }
+    if (waits.length > 1) waits.sort((a, b) => byRank(b.target, a.target));
+    stack.push({ position, waits, via: undefined });
+  };
+
+  for (const start of drafts.map((_, position) => position).sort(byRank)) {
+    if (states[start] === 'new') begin(start);
+    for (let visit = stack.at(-1); visit; visit = stack.at(-1)) {
+      const next = visit.waits.pop();
+      if (!next) {
+        states[visit.position] = 'placed';
+        order.push(visit.position);
+        stack.pop();
+        continue;
+      }
+      visit.via = next.link;
+      const state = states[next.target];
+      if (state === 'new') begin(next.target);
+      else if (state === 'waiting' && cycles++ < CYCLES_SHOWN) {
+        reportCycle(stack.slice(stack.findIndex(({ position }) => position === next.target)), drafts, pass);
+      }
+    }
+  }
+  return order;
+}
+
+function reportCycle(cycle: readonly Visit[], drafts: readonly Draft[], pass: Pass): void {
+  const place = (at?: Origin): string => (at ? `${at.file}:${at.line}` : '');
+  const lines = cycle.slice(0, CYCLE_STEPS_SHOWN).map(({ position, via }, index) => {
+    const draft = drafts[position];
+    const next = drafts[cycle[(index + 1) % cycle.length]?.position ?? position];
+    if (!draft || !next) return '';
+    return `  "${draft.id}" (${draft.function}, ${place(draft.at)}) waits for "${next.id}" (${place(via?.at)})`;
+  });
+  if (cycle.length > lines.length) lines.push(`  ... and ${cycle.length - lines.length} more`);
+  const message = `requisite cycle: none of these steps can run first. Remove one requisite.\n${lines.join('\n')}`;
+  report(pass, { message, at: cycle[0]?.via?.at });
+}

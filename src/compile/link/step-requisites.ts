@@ -1,0 +1,60 @@
+import type { RequisiteKind, Step } from '../model/plan.js';
+import type { Link } from './link-requisites.js';
+
+const NONE: readonly number[] = [];
+
+export const NO_REQUISITES: Step['requisites'] = {
+  require: [],
+  watch: [],
+  onchanges: [],
+  onfail: [],
+  listen: [],
+  require_any: [],
+  watch_any: [],
+  onchanges_any: [],
+  onfail_all: [],
+  prereq: [],
+};
+
+/** A draft's links as indexes into the plan. `places` has each draft's index. */
+export function requisitesOf(
+  own: number,
+  links: readonly Link[],
+  places: readonly number[],
+): Step['requisites'] {
+  if (links.length === 0) return NO_REQUISITES;
+  const of = (kind: Link['kind'], other?: Link['kind']): readonly number[] => {
+    let found: Set<number> | undefined;
+    for (const link of links) {
+      if (link.kind !== kind && link.kind !== other) continue;
+      for (const target of link.targets) if (target !== own) (found ??= new Set()).add(places[target] ?? 0);
+    }
+    return found ? [...found].sort((a, b) => a - b) : NONE;
+  };
+  // A target that is named in both forms must succeed, though the `_any` list alone would excuse it.
+  const inBoth = (kind: RequisiteKind, any: RequisiteKind): readonly number[] => {
+    const excused = new Set(of(any));
+    return of(kind).filter((target) => excused.has(target));
+  };
+  const hasAny = links.some(({ kind }) => kind === 'watch_any' || kind === 'onchanges_any');
+  return {
+    require: hasAny
+      ? [
+          ...new Set([
+            ...of('require'),
+            ...inBoth('watch', 'watch_any'),
+            ...inBoth('onchanges', 'onchanges_any'),
+          ]),
+        ]
+      : of('require'),
+    watch: of('watch', 'watch_any'),
+    onchanges: of('onchanges', 'onchanges_any'),
+    onfail: of('onfail'),
+    listen: of('listen'),
+    require_any: of('require_any'),
+    watch_any: of('watch_any'),
+    onchanges_any: of('onchanges_any'),
+    onfail_all: of('onfail_all'),
+    prereq: of('prereq'),
+  };
+}

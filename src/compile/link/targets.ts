@@ -1,0 +1,127 @@
+import { didYouMean } from '../../input/did-you-mean.js';
+import type { Origin } from '../../input/problem.js';
+import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
+import type { Draft } from '../bind/expand-calls.js';
+import type { Gathered } from '../load/includes.js';
+import { globMatcher } from '../../python/fnmatch.js';
+
+/** What a requisite points at. */
+export interface Target {
+  /** `id` (a bare id too), `sls` or a module. */
+  readonly by: string;
+  readonly text: string;
+  readonly at: Origin;
+}
+
+export interface TargetIndex {
+  /** The positions of its steps. Empty for an id or state that has none, undefined if there is no such thing. */
+  find(target: Target): readonly number[] | undefined;
+  /** True if a step whose id or name is not known yet could turn out to be the target. */
+  mayExist(target: Target): boolean;
+  hint(target: Target): string;
+}
+
+type Positions = Map<string, number[]>;
+
+function enter(table: Positions, key: string, position?: number): void {
+  const positions = table.get(key);
+  if (!positions) table.set(key, position === undefined ? [] : [position]);
+  else if (position !== undefined) positions.push(position);
+}
+
+function tableFor(by: string, drafts: readonly Draft[], { declarations, includes }: Gathered): Positions {
+  const table: Positions = new Map();
+  if (by === 'sls') for (const sls of includes.keys()) enter(table, sls);
+  for (const { id, calls } of declarations)
+    if (by === 'id' || calls.some(({ module }) => module === by)) enter(table, id);
+  drafts.forEach(({ id, name, module, sls }, position) => {
+    if (by === 'sls' || by === 'id') enter(table, by === 'id' ? id : sls, position);
+    if (module !== by) return;
+    enter(table, id, position);
+    if (name !== id) enter(table, name, position);
+  });
+  return table;
+}
+
+export function indexTargets(drafts: readonly Draft[], gathered: Gathered): TargetIndex {
+  const { includes } = gathered;
+  const tables = new Map<string, Positions>();
+  let names: Positions | undefined;
+
+  /** Each is made when a requisite first looks into it. */
+  const tableOf = (by: string): Positions => {
+    let table = tables.get(by);
+    if (!table) tables.set(by, (table = tableFor(by, drafts, gathered)));
+    return table;
+  };
+  const byName = (): Positions => {
+    if (names) return names;
+    names = new Map();
+    for (const [position, { name }] of drafts.entries()) enter(names, name, position);
+    return names;
+  };
+
+  /** A state that only includes others stands for them. */
+  const stepsOfState = (sls: string): number[] => {
+    const states = new Set([sls]);
+    for (const state of states) {
+      if (tableOf('sls').get(state)?.length === 0)
+        for (const included of includes.get(state) ?? []) states.add(included);
+    }
+    return [...states].flatMap((state) => tableOf('sls').get(state) ?? []);
+  };
+
+  const search = ({ by, text }: Target): number[] | undefined => {
+    const wanted = by === 'sls' ? text.replaceAll('/', '.').replace(/\.init$/, '') : text;
+    const within = (table: Positions): number[] | undefined => {
+      const keys = matchingKeys(table, wanted);
+      if (keys.length === 0) return undefined;
+      return keys.flatMap((key) => (by === 'sls' ? stepsOfState(key) : (table.get(key) ?? [])));
+    };
+    return within(tableOf(by)) ?? (by === 'id' ? within(byName()) : undefined);
+  };
+
+  const found = new Map<string, number[] | undefined>();
+  let unknown: Draft[] | undefined;
+  return {
+    find(target) {
+      const exact = target.by === 'sls' ? undefined : tableOf(target.by).get(target.text);
+      if (exact) return exact;
+      const key = `${target.by}:${target.text}`;
+      if (!found.has(key)) found.set(key, search(target));
+      return found.get(key);
+    },
+    mayExist: ({ by, text }) =>
+      (unknown ??= drafts.filter(({ id, name }) => isUnknownText(id) || isUnknownText(name))).some(
+        ({ id, name, module }) =>
+          (by === 'id' || by === module) && [id, name].some((label) => mayBe(label, text)),
+      ),
+    hint({ by, text }) {
+      if (by === 'sls') return didYouMean(text, includes.keys()) || ' Add it to "include".';
+      const other = drafts.find(({ id, name }) => id === text || name === text);
+      if (other) return ` Did you mean "${other.module}: ${text}"?`;
+      const keys = [...tableOf(by).keys(), ...(by === 'id' ? byName().keys() : [])];
+      return (
+        didYouMean(
+          text,
+          keys.filter((key) => !isUnknownText(key)),
+        ) || ' Is the state that declares it included?'
+      );
+    },
+  };
+}
+
+/** A name that is there exactly as written is not read as a glob. */
+function matchingKeys(table: Positions, text: string): string[] {
+  if (table.has(text)) return [text];
+  const matches = globMatcher(text);
+  return matches ? [...table.keys()].filter(matches) : [];
+}
+
+function mayBe(label: string, text: string): boolean {
+  if (!isUnknownText(label)) return false;
+  const known = label.split(UNKNOWN_TEXT);
+  return (
+    globMatcher(text) !== undefined || (text.startsWith(known[0] ?? '') && text.endsWith(known.at(-1) ?? ''))
+  );
+}

@@ -1,0 +1,164 @@
+import type { Entry, Node } from '../../input/node.js';
+import type { Origin } from '../../input/problem.js';
+import { isShared } from '../../input/shared-nodes.js';
+import { isUnknownNode, isUnknownText } from '../../template/unknown.js';
+import { readExclusions, type Exclusion } from './exclude.js';
+import { reportDefinite, type Pass } from '../model/context.js';
+import { expectAgain } from '../bind/argument-cache.js';
+import { isRequisiteKey } from './requisite-keys.js';
+import { Results } from './memo.js';
+import { entriesOf, isNull, itemsOf, misshapen, stateReferences } from './expect-node.js';
+import type { StateFile, StateReference } from './state-files.js';
+
+export interface Argument extends Entry {
+  /** Where it was written, which for an `extend` is not the step's own file. */
+  readonly file: StateFile;
+}
+
+export type Arguments = ReadonlyMap<string, Argument>;
+
+/** One state function under an id. */
+export interface Call {
+  /** `module.function`, or the module alone. */
+  readonly name: string;
+  readonly module: string;
+  /** An `extend` may leave it out. */
+  readonly function?: string;
+  readonly at: Origin;
+  readonly args: Arguments;
+  /** There may be more arguments, which are not known yet. */
+  readonly open: boolean;
+}
+
+export interface Declaration {
+  readonly id: string;
+  readonly at: Origin;
+  readonly file: StateFile;
+  readonly calls: readonly Call[];
+}
+
+/** What a state file says, whichever renderer read it. */
+export interface StateDocument {
+  readonly includes: readonly StateReference[];
+  readonly declarations: readonly Declaration[];
+  readonly extensions: readonly Declaration[];
+  readonly exclusions: readonly Exclusion[];
+}
+
+export function readDocument(root: Node, file: StateFile, pass: Pass): StateDocument {
+  let includes: StateReference[] = [];
+  let extensions: Declaration[] = [];
+  let exclusions: Exclusion[] = [];
+  const declarations: Declaration[] = [];
+  for (const [key, entry] of entriesOf(root, 'a state file must be a map of ids to state functions', pass)) {
+    if (key === 'include')
+      includes = stateReferences(entry.node, '"include" must list the names of states', pass);
+    else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, pass);
+    else if (key === 'extend') {
+      const extended = entriesOf(entry.node, '"extend" must be a map of ids', pass);
+      extensions = [...extended].map(([id, body]) => readDeclaration(id, body, file, pass));
+    } else declarations.push(readDeclaration(key, entry, file, pass));
+  }
+  return { includes, declarations, extensions, exclusions };
+}
+
+const callsByBody = new Results<Node, { readonly inTree: string; readonly calls: readonly Call[] }>();
+
+function readDeclaration(id: string, entry: Entry, file: StateFile, pass: Pass): Declaration {
+  const { keyAt: at, node } = entry;
+  if (id === '') reportDefinite(pass, at, 'this id is empty.');
+  const known =
+    isShared(node) &&
+    callsByBody.of(node, pass, () => {
+      const calls = readCalls(id, entry, file, pass);
+      for (const { args } of calls) expectAgain(args);
+      return { inTree: file.inTree, calls };
+    });
+  // Where one states root lies in another, a file has two names.
+  const calls = known && known.inTree === file.inTree ? known.calls : readCalls(id, entry, file, pass);
+  return { id, at, file, calls };
+}
+
+function readCalls(id: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Call[] {
+  if (node.kind === 'map' && node.entries.size > 0) {
+    const calls: Call[] = [];
+    for (const [key, entry] of node.entries) calls.push(readCall(key, entry, file, pass));
+    return calls;
+  }
+  if (node.kind === 'scalar' && /^\w+\.\w+$/.test(node.scalar.text)) {
+    const { text: name } = node.scalar;
+    return [{ name, ...splitName(name), at: node.at, args: new Map(), open: false }];
+  }
+  const meant = /^(?:includes?|extends?)$/i.test(id)
+    ? ` (did you mean "${id.toLowerCase().replace(/s$/, '')}"?)`
+    : '';
+  const rule = `the id "${id}"${meant} must have a state function indented under it, such as "file.managed:"`;
+  misshapen({ ...node, at: keyAt }, rule, pass);
+  return [];
+}
+
+function splitName(name: string): Pick<Call, 'module' | 'function'> {
+  const dot = name.indexOf('.');
+  return dot < 0 ? { module: name } : { module: name.slice(0, dot), function: name.slice(dot + 1) };
+}
+
+function readCall(key: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Call {
+  const named = splitName(key);
+  const items = node.kind === 'list' ? node.items : [node];
+  // Salt's `pkg: [installed, ...]` has the function among the arguments.
+  const word =
+    named.function === undefined ? items.find((item) => item.kind === 'scalar' && !isNull(item)) : undefined;
+  const { args, open } = readArguments(word ? items.filter((item) => item !== word) : items, key, file, pass);
+  const called = word?.kind === 'scalar' ? word.scalar.text : undefined;
+  return {
+    name: called === undefined ? key : `${key}.${called}`,
+    module: named.module,
+    function: called ?? named.function,
+    at: keyAt,
+    args,
+    open,
+  };
+}
+
+/** Each item is a map of arguments. One that is given twice keeps its last value, as in Salt. */
+export function readArguments(
+  items: readonly Node[],
+  owner: string,
+  file: StateFile,
+  pass: Pass,
+): Pick<Call, 'args' | 'open'> {
+  const args = new Map<string, Argument>();
+  let open = false;
+  for (const item of items) {
+    open ||= isUnknownNode(item);
+    if (item.kind !== 'map' && !isNull(item) && !isUnknownNode(item)) {
+      misshapen(item, `an argument of ${owner} is written as "key: value"`, pass);
+      open = true;
+    }
+    if (item.kind !== 'map') continue;
+    for (const [key, { keyAt, node }] of item.entries) {
+      if (isUnknownText(key)) open = true;
+      else if (file.renderer.dialect) replaceArgument(args, key, { keyAt, node, file }, pass);
+      else setArgument(args, key, { keyAt, node, file });
+    }
+  }
+  return { args, open };
+}
+
+/** Salt keeps only the last, even of a requisite, which is rarely what was meant. */
+function replaceArgument(args: Map<string, Argument>, key: string, argument: Argument, pass: Pass): void {
+  const at = isRequisiteKey(key) ? args.get(key)?.keyAt : undefined;
+  if (at)
+    pass.warnings.push({
+      message: `"${key}" is given again further down, so this one is ignored, as in Salt. Join the two.`,
+      at,
+    });
+  args.set(key, argument);
+}
+
+/** A requisite is appended to what is there, and any other argument replaces it. */
+export function setArgument(args: Map<string, Argument>, key: string, argument: Argument): void {
+  const earlier = isRequisiteKey(key) ? args.get(key)?.node : undefined;
+  const items = earlier && [...itemsOf(earlier), ...itemsOf(argument.node)];
+  args.set(key, items ? { ...argument, node: { kind: 'list', at: argument.node.at, items } } : argument);
+}

@@ -1,0 +1,35 @@
+import type { Node } from '../../input/node.js';
+import { holdsUnknown } from '../../template/unknown.js';
+import type { Declaration } from './declarations.js';
+import { globMatcher } from '../../python/fnmatch.js';
+import type { Pass } from '../model/context.js';
+import { itemsOf, misshapen } from './expect-node.js';
+
+export interface Exclusion {
+  readonly by: 'id' | 'sls';
+  readonly text: string;
+}
+
+/** A bare name is a state's. */
+export function readExclusions(node: Node, pass: Pass): Exclusion[] {
+  pass.incomplete ||= holdsUnknown(node);
+  return itemsOf(node).flatMap((item): Exclusion[] => {
+    if (item.kind === 'scalar') return [{ by: 'sls', text: item.scalar.text }];
+    const [[by, entry] = []] = item.kind === 'map' && item.entries.size === 1 ? item.entries : [];
+    if ((by === 'id' || by === 'sls') && entry?.node.kind === 'scalar')
+      return [{ by, text: entry.node.scalar.text }];
+    misshapen(item, 'an item of "exclude" must be "id: name" or "sls: name"', pass);
+    return [];
+  });
+}
+
+/** What an excluded state includes stays. */
+export function withoutExcluded(
+  declarations: readonly Declaration[],
+  exclusions: readonly Exclusion[],
+): readonly Declaration[] {
+  return exclusions.reduce((kept, { by, text }) => {
+    const isState = globMatcher(text) ?? ((sls: string): boolean => sls === text);
+    return kept.filter(({ id, file }) => (by === 'id' ? id !== text : !isState(file.sls)));
+  }, declarations);
+}

@@ -1,0 +1,35 @@
+import { describeNode } from '../../input/schema/bind.js';
+import { isEmptyNode, type Entry, type Node } from '../../input/node.js';
+import { isUnknownNode } from '../../template/unknown.js';
+import { reportDefinite, type Pass } from '../model/context.js';
+import type { StateReference } from './state-files.js';
+
+export const isNull = (node: Node): boolean => node.kind === 'scalar' && node.scalar.value === null;
+
+/** Where a list is expected, one item may stand alone. A list from a variable may stand among the items. */
+export function itemsOf(node: Node): readonly Node[] {
+  if (node.kind === 'list') return node.items.every(standsAlone) ? node.items : node.items.flatMap(itemsOf);
+  return standsAlone(node) ? [node] : [];
+}
+
+const standsAlone = (node: Node): boolean => node.kind !== 'list' && !isEmptyNode(node);
+
+/** The entries of what must be a map or nothing. `rule` says so to the user. */
+export function entriesOf(node: Node, rule: string, pass: Pass): ReadonlyMap<string, Entry> {
+  if (node.kind === 'map') return node.entries;
+  if (!isNull(node)) misshapen(node, rule, pass);
+  return new Map();
+}
+
+export function misshapen(node: Node, rule: string, pass: Pass): void {
+  pass.incomplete = true;
+  if (!isUnknownNode(node)) reportDefinite(pass, node.at, `${rule}, not ${describeNode(node)}.`);
+}
+
+export function stateReferences(node: Node, rule: string, pass: Pass): StateReference[] {
+  return itemsOf(node).flatMap((item) => {
+    if (item.kind === 'scalar') return [{ name: item.scalar.text, at: item.at }];
+    misshapen(item, rule, pass);
+    return [];
+  });
+}

@@ -1,0 +1,39 @@
+import type { Entry, Node } from '../../input/node.js';
+import type { RequisiteKind } from '../model/plan.js';
+
+export interface RequisiteKey {
+  /** `use` only copies arguments, and leaves nothing in the plan. */
+  readonly kind: RequisiteKind | 'use';
+  /** An `_in` form is its kind, written on the other step. */
+  readonly reversed: boolean;
+}
+
+const REVERSIBLE = ['require', 'watch', 'onchanges', 'onfail', 'listen', 'prereq', 'use'] as const;
+const ONE_WAY = ['require_any', 'watch_any', 'onchanges_any', 'onfail_all'] as const;
+
+/** The arguments that are requisites. */
+export const REQUISITE_KEYS: ReadonlyMap<string, RequisiteKey> = new Map<string, RequisiteKey>([
+  ...[...REVERSIBLE, ...ONE_WAY].map((kind) => [kind, { kind, reversed: false }] as const),
+  ...REVERSIBLE.map((kind) => [`${kind}_in`, { kind, reversed: true }] as const),
+  ['onfail_any', { kind: 'onfail', reversed: false }],
+]);
+
+export const isRequisiteKey = (key: string): boolean => REQUISITE_KEYS.has(key);
+
+/** An argument of a step that links it to others. */
+export interface Written {
+  readonly key: string;
+  readonly kind: RequisiteKind;
+  readonly reversed: boolean;
+  readonly node: Node;
+}
+
+export function requisitesIn(args: ReadonlyMap<string, Entry>): Written[] {
+  const written: Written[] = [];
+  args.forEach(({ node }, key) => {
+    const requisite = REQUISITE_KEYS.get(key);
+    if (requisite && requisite.kind !== 'use')
+      written.push({ key, kind: requisite.kind, reversed: requisite.reversed, node });
+  });
+  return written;
+}

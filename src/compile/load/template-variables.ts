@@ -1,0 +1,34 @@
+import type { Inventory, InventoryHost } from '../../inventory/host.js';
+import { FACT_NAMES } from '../../platform/api/facts.js';
+import { fromJson, Scalar, type Value, type ValueMap } from '../../input/value.js';
+import { Unknown, UNKNOWN } from '../../template/unknown.js';
+import type { Subject } from '../model/context.js';
+
+const ANY_FACTS = new Unknown(FACT_NAMES);
+const ANY_HOST = new Unknown(['name', 'address', 'groups']);
+
+/** The top-level names of a template. */
+export function templateNames({ host, facts }: Subject, inventory: Value): ValueMap {
+  return new Map([
+    ['host', host ? new Map(identityOf(host)) : ANY_HOST],
+    ['vars', host?.vars ?? UNKNOWN],
+    ['facts', facts ? fromJson(facts) : ANY_FACTS],
+    ['inventory', inventory],
+  ]);
+}
+
+export function inventoryValue({ hosts, groups }: Inventory): Value {
+  const described = (host: InventoryHost): ValueMap => new Map([...identityOf(host), ['vars', host.vars]]);
+  return new Map<string, Value>([
+    ['hosts', new Map([...hosts].map(([name, host]) => [name, described(host)]))],
+    ['groups', new Map([...groups].map(([name, members]) => [name, fromJson(members)]))],
+  ]);
+}
+
+function identityOf({ name, login, groups }: InventoryHost): [string, Value][] {
+  return [
+    ['name', Scalar.of(name)],
+    ['address', Scalar.of(login.host)],
+    ['groups', fromJson(groups)],
+  ];
+}

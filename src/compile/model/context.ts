@@ -1,0 +1,62 @@
+import type { Inventory, InventoryHost } from '../../inventory/host.js';
+import type { Facts, PlatformName } from '../../platform/api/facts.js';
+import type { Host } from '../../platform/api/host.js';
+import type { StateRegistry } from '../../resources/api/state.js';
+import { InputError, type Origin, type Problem } from '../../input/problem.js';
+import type { Finding, Renderers, Scope } from '../../template/renderer.js';
+import { isUnknownText } from '../../template/unknown.js';
+import type { Checked } from '../bind/arguments.js';
+import type { Draft } from '../bind/expand-calls.js';
+import type { Tree } from '../tree/tree.js';
+
+/** What every host of a run shares. */
+export interface Project {
+  readonly tree: Tree;
+  /** `only` is a file of it that every host gets, without a top file. */
+  readonly pillar?: { readonly tree: Tree; readonly only?: string };
+  readonly inventory: Inventory;
+  readonly registry: StateRegistry;
+  readonly renderers: Renderers;
+}
+
+/** Whom a tree is compiled for. What is absent here is not known. */
+export interface Subject {
+  readonly host?: InventoryHost;
+  readonly facts?: Facts;
+  readonly platform?: PlatformName;
+  /** For the templates that ask the host. */
+  readonly reader?: () => Host;
+}
+
+/** One way through the tree: for one host, and with one answer to each unknown condition. */
+export interface Pass extends Project, Subject {
+  readonly scope: Scope;
+  readonly findings: Finding[];
+  readonly warnings: Problem[];
+  /** By shown path. An import is whatever Jinja reads that is no state. */
+  readonly filesRead: Map<string, 'state' | 'source' | 'import'>;
+  /** Those whose arguments are valid, so far. */
+  readonly steps: { readonly draft: Draft; readonly checked: Checked }[];
+  /** Some steps may be missing, so a requisite without a target proves nothing. */
+  incomplete: boolean;
+  /** A state file did not render, so its mistakes were not seen. */
+  unrendered: boolean;
+  /** A state file rendered with a mistake, so its steps are not what was meant. */
+  misrendered: boolean;
+}
+
+/** A complaint about an unknown value says nothing of the real one, and is dropped. */
+export function report(pass: Pass, ...findings: readonly Finding[]): void {
+  for (const finding of findings) if (!isUnknownText(finding.message)) pass.findings.push(finding);
+}
+
+/** Reports a mistake that no host's vars or facts could mend. */
+export function reportDefinite(pass: Pass, at: Origin | undefined, message: string): void {
+  report(pass, { message, at, kind: 'definite' });
+}
+
+/** Reports an InputError's problems, those without a place at `at`. Any other error is a bug, and goes on. */
+export function reportThrown(pass: Pass, error: unknown, at: Origin | undefined): void {
+  if (!(error instanceof InputError)) throw error;
+  for (const problem of error.problems) reportDefinite(pass, problem.at ?? at, problem.message);
+}

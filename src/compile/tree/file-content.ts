@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { contentOf, type Content } from '../../platform/api/content.js';
+
+/** Up to this size a file is read once and kept for every host. */
+const HELD_BYTES = 256 * 1024;
+
+/** A file of the controller. A large one is hashed once and streamed whenever it is sent. */
+export function fileContent(path: string, size: number): Content {
+  if (size <= HELD_BYTES) return contentOf(readFileSync(path));
+  const chunks = (): AsyncIterable<Uint8Array> => createReadStream(path, { highWaterMark: HELD_BYTES });
+  let digest: Promise<string> | undefined;
+  return { size, chunks, bytes: () => readFile(path), sha256: () => (digest ??= hashOf(chunks())) };
+}
+
+async function hashOf(chunks: AsyncIterable<Uint8Array>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
+}

@@ -1,0 +1,150 @@
+import { accessSync, constants, readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import type { TreeFile } from '../../resources/api/state.js';
+import { formatBytes, LIMITS } from '../../input/limits.js';
+import { InputError } from '../../input/problem.js';
+import { decodeText, readTextFile, reasonOf } from '../../input/text-file.js';
+import type { TemplateFile } from '../../template/renderer.js';
+import { fileContent } from './file-content.js';
+
+/** A regular file under one of the states roots. */
+export interface Located {
+  /** From its root, with `/` between the parts. */
+  readonly inTree: string;
+  readonly absolute: string;
+  readonly shown: string;
+  readonly size: number;
+  readonly rootIndex: number;
+}
+
+/** The states roots as one tree, in which the first root that has a file wins. Each is read once. */
+export interface Tree {
+  readonly roots: readonly string[];
+  readonly shownRoots: readonly string[];
+  /** Takes what `pathInTree` gave. */
+  find(inTree: string): Located | undefined;
+  /** The `inTree` of the file that is shown so. */
+  inTreeOf(shown: string): string | undefined;
+  /** Every file's `inTree`, hidden ones aside. */
+  list(): readonly string[];
+  readState(file: Located): TemplateFile;
+  readSource(file: Located): TreeFile;
+  /** Unlike a state file, it keeps its line ends. */
+  readSourceTemplate(file: TreeFile): Promise<TemplateFile>;
+}
+
+/** Undefined for a path that leaves the roots. */
+export function pathInTree(folder: string, path: string): string | undefined {
+  const joined = posix.join(folder, path);
+  const leaves = posix.isAbsolute(path) || joined.split(/[/\\]/).includes('..');
+  return leaves ? undefined : joined;
+}
+
+export function openTree(root: string, stateRoots: readonly string[]): Tree {
+  const roots = stateRoots.map((folder) => resolve(root, folder));
+  const show = (absolute: string): string => {
+    const path = relative(root, absolute);
+    return path.split(sep)[0] === '..' || isAbsolute(path) ? absolute : path || '.';
+  };
+  let listing: string[] | undefined;
+
+  const tree: Tree = {
+    roots,
+    shownRoots: roots.map(show),
+    find: once((inTree: string) => {
+      for (const [rootIndex, folder] of roots.entries()) {
+        const absolute = join(folder, inTree);
+        const size = sizeOfFile(absolute);
+        if (size !== undefined) return { inTree, absolute, shown: show(absolute), size, rootIndex };
+      }
+      return undefined;
+    }),
+    inTreeOf: once((shown: string) =>
+      tree.shownRoots
+        .map((root) => (root === '.' ? shown : shown.slice(root.length + 1)).replaceAll(sep, '/'))
+        .find((inTree) => tree.find(inTree)?.shown === shown),
+    ),
+    list: () => (listing ??= [...new Set(roots.flatMap((folder) => filesUnder(folder, '')))].sort()),
+    readState: once(
+      ({ absolute, shown }: Located) => ({ path: shown, text: readTextFile(absolute, shown, 'states') }),
+      pathOf,
+    ),
+    readSource: once(readSource, pathOf),
+    readSourceTemplate: once(readSourceTemplate),
+  };
+  return tree;
+}
+
+/** Callers copy a Located to add to it, so its identity says nothing. */
+const pathOf = ({ absolute }: Located): string => absolute;
+
+function once<Input, Result>(
+  compute: (input: Input) => Result,
+  keyOf: (input: Input) => unknown = (input) => input,
+): (input: Input) => Result {
+  const results = new Map<unknown, { result: Result }>();
+  return (input) => {
+    const key = keyOf(input);
+    let known = results.get(key);
+    if (!known) results.set(key, (known = { result: compute(input) }));
+    return known.result;
+  };
+}
+
+/** A name that is malformed, too long, loops or passes through a file is as absent as any other. */
+const ABSENT = new Set(['ERR_INVALID_ARG_VALUE', 'EINVAL', 'ENAMETOOLONG', 'ELOOP', 'ENOTDIR']);
+
+/** Throws where it cannot tell, as below a folder that may not be entered. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (ABSENT.has((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** A file that may exist counts, so that reading it says what is wrong and no later root's takes its place. */
+function sizeOfFile(path: string): number | undefined {
+  try {
+    const stats = statsOf(path);
+    return stats?.isFile() ? stats.size : undefined;
+  } catch {
+    return 0;
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** Links to folders are not followed, since they may loop. */
+function filesUnder(root: string, folder: string): string[] {
+  return entriesOf(join(root, folder))
+    .filter(({ name }) => !name.startsWith('.'))
+    .flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      return entry.isDirectory() ? filesUnder(root, path) : [path];
+    });
+}
+
+function readSource({ absolute, shown, size }: Located): TreeFile {
+  try {
+    accessSync(absolute, constants.R_OK);
+    return { path: shown, content: fileContent(absolute, size) };
+  } catch (error) {
+    throw new InputError('states', { message: `${shown} cannot be read: ${reasonOf(error)}.` });
+  }
+}
+
+async function readSourceTemplate({ path, content }: TreeFile): Promise<TemplateFile> {
+  if (content.size > LIMITS.fileBytes) {
+    const message = `${path} is larger than ${formatBytes(LIMITS.fileBytes)}, the limit for a template.`;
+    throw new InputError('states', { message });
+  }
+  return { path, text: decodeText(await content.bytes(), path, 'states') };
+}

@@ -1,0 +1,82 @@
+import type { Plan } from '../../compile/model/plan.js';
+import { describeProblem, type Problem } from '../../input/problem.js';
+import { prepareLogins } from '../fleet/connector.js';
+import { Delegates } from '../cross-host/delegates.js';
+import { hostsOf } from '../fleet/visit-hosts.js';
+import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from '../host/run-host.js';
+import { runJob, type JobOptions } from '../fleet/job.js';
+import { concealing } from '../events/masking.js';
+import { Narrowing } from './only.js';
+import type { Route } from '../host/run-plan.js';
+import { compilerFor, type Project } from '../../project/open.js';
+import { CompileTally, precheck } from './compile-errors.js';
+import type { Report } from '../events/report.js';
+import { OnceBoard } from '../cross-host/run-once.js';
+import { parseShard } from '../fleet/shard.js';
+import { readerFor, Warnings } from './template-support.js';
+
+export interface ApplyOptions extends JobOptions, HostRunOptions {
+  /** Given to every host, instead of what the top file says. */
+  readonly states?: readonly string[];
+  /** With false, the tree's warnings are left out. Otherwise each is a notice of the first host that it concerns. */
+  readonly warnings?: boolean;
+  /** Ids of steps. Only these run, with what they require. */
+  readonly only?: readonly string[];
+  /** Of the selected hosts, only those with these names. */
+  readonly among?: ReadonlySet<string>;
+}
+
+/** Brings hosts to their state. Rejects with an InputError, before it connects, for all that is wrong without facts. */
+export async function apply(project: Project, options: ApplyOptions): Promise<Report> {
+  const { targets, only, among } = options;
+  const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
+  prepareLogins(hosts);
+  const compiler = compilerFor(project, options.states);
+  await concealing(project.secrets, () => precheck(compiler, hosts));
+  const narrowing = only?.length ? new Narrowing(only, hostsOf(project, { targets })) : undefined;
+  await concealing(project.secrets, async () => narrowing?.precheck(compiler));
+
+  return runJob(project, hosts, options, (job, emit) => {
+    const setting: HostRunSetting = { ...options, job, emit, mask: (text) => project.secrets.mask(text) };
+    const tally = new CompileTally();
+    const warnings = new Warnings();
+    const board = new OnceBoard(hosts, options.stop);
+    const delegates = new Delegates(project.inventory, setting);
+    return {
+      sessionFor: (host) => sessionForRun(host, setting),
+      async work(host, session, open) {
+        const compiled = await compiler.compile(host, session.facts, readerFor(session));
+        for (const warning of options.warnings === false ? [] : warnings.add(compiled.warnings))
+          emit({ type: 'host-notice', host: host.name, message: describeProblem(warning) });
+        if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
+        const whole = compiled.plan;
+        const plan = narrowing?.narrow(whole) ?? whole;
+        const problems = shardProblems(plan, options);
+        if (problems.length > 0) return { status: 'failed', error: tally.refused(problems) };
+        tally.compiled();
+
+        const seat = board.seat(host.name, plan, emit);
+        const delegate = delegates.routeFor(host.name, open);
+        const route: Route = (step, run, own) => seat.route(step, () => delegate(step, run, own), own);
+        const recompile = async (): Promise<Plan | undefined> => {
+          const again = await compiler.compile(host, session.facts);
+          return again.ok ? again.plan : undefined;
+        };
+        const work = { plan, whole, isComplete: options.states === undefined, recompile };
+        return runHost(host, session, work, { ...setting, emit: seat.emit, route });
+      },
+      hostEnded: ({ name }) => board.leave(name),
+      ended: () => delegates.close(),
+      failure: () => tally.failure ?? narrowing?.failure() ?? null,
+    };
+  });
+}
+
+/** Shards know nothing of one another, so none can tell whether another has run a step, or wait for it. */
+function shardProblems(plan: Plan, { shard, dryRun }: ApplyOptions): Problem[] {
+  if (shard === undefined || dryRun || parseShard(shard).count === 1) return [];
+  const message =
+    '"run_once" does not go with --shard: every shard would run the step. ' +
+    'Put it in a state of its own, and apply that first without --shard.';
+  return plan.filter(({ runOnce }) => runOnce).map(({ at }) => ({ message, at }));
+}

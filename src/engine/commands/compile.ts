@@ -1,0 +1,86 @@
+import type { ListedStep } from '../../compile/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import type { Facts } from '../../platform/api/facts.js';
+import type { Host } from '../../platform/api/host.js';
+import { InputError, type Problem } from '../../input/problem.js';
+import type { Failure, HostOutcome } from '../events/events.js';
+import { readFactsFile } from '../../project/facts-file.js';
+import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type Standing } from '../fleet/visit-hosts.js';
+import { newJobId } from '../fleet/job-id.js';
+import { concealing } from '../events/masking.js';
+import { compilerFor, type Project } from '../../project/open.js';
+import { CompileTally, failureFor, precheck } from './compile-errors.js';
+import type { Survey } from './facts.js';
+import { readerFor, Warnings } from './template-support.js';
+
+export interface CompileOptions extends FleetOptions {
+  readonly states?: readonly string[];
+  /** A JSON map to take as every host's facts. Nothing is connected to then. */
+  readonly factsFile?: string;
+}
+
+export type HostListing = HostOutcome & { readonly steps: readonly ListedStep[] };
+
+export interface Listing extends Survey<HostListing> {
+  readonly job: string;
+  readonly dryRun: true;
+  readonly warnings: readonly Problem[];
+}
+
+/** Each host's steps, in order. They are listed even where the tree is refused, as far as it rendered. */
+export const compile = (project: Project, options: CompileOptions): Promise<Listing> =>
+  concealing(project.secrets, () => listSteps(project, options));
+
+async function listSteps(project: Project, options: CompileOptions): Promise<Listing> {
+  const hosts = hostsOf(project, options);
+  const compiler = compilerFor(project, options.states);
+  const given = options.factsFile === undefined ? undefined : readFactsFile(options.factsFile, project.cwd);
+  const steps = new Map<string, readonly ListedStep[]>();
+  const found = new Map<string, HostListing>();
+  const tally = new CompileTally();
+  const warnings = new Warnings();
+
+  const finished = ({ name }: InventoryHost, outcome: HostOutcome): void => {
+    found.set(name, { ...outcome, steps: steps.get(name) ?? [] });
+  };
+  async function list(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<Standing> {
+    const compiled = await compiler.compile(host, facts, reader);
+    warnings.add(compiled.warnings);
+    steps.set(host.name, compiled.list());
+    if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
+    tally.compiled();
+    return { status: 'ok', error: null };
+  }
+  const certainFailure = (): Promise<Failure | null> =>
+    precheck(compiler, hosts).then(
+      () => null,
+      (error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        return failureFor(error.problems);
+      },
+    );
+
+  if (given) {
+    for (const host of hosts) {
+      const started = performance.now();
+      const standing = await list(host, { id: host.name, ...given });
+      finished(host, { ...standing, ms: Math.round(performance.now() - started), roundTrips: 0 });
+    }
+  } else {
+    await visitHosts(hosts, options, {
+      work: (host, session) => list(host, session.facts, readerFor(session)),
+      finished,
+    });
+  }
+  const anyMissed = [...found.values()].some(({ status }) => status !== 'ok');
+  // With given facts, no host can be to blame.
+  const error = given ? tally.anyFailure : (tally.failure ?? (anyMissed ? await certainFailure() : null));
+  return {
+    version: 1,
+    job: newJobId(),
+    dryRun: true,
+    error,
+    warnings: warnings.all,
+    hosts: inOrderOf(hosts, found),
+  };
+}

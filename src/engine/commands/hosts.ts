@@ -1,0 +1,34 @@
+import { describeHost, routeOf, type HostDescription, type InventoryHost } from '../../inventory/index.js';
+import { InputError } from '../../input/problem.js';
+import { createTransports } from '../../transport/index.js';
+import { ConnectionError } from '../../transport/transport.js';
+import { hostsOf, inOrderOf, type FleetOptions } from '../fleet/visit-hosts.js';
+import { concealing } from '../events/masking.js';
+import type { Project } from '../../project/open.js';
+import type { Survey } from './facts.js';
+
+/** The selection with its settings and vars, and where each came from. Connects to nothing. */
+export function listHosts(
+  project: Project,
+  options: Pick<FleetOptions, 'targets' | 'shard'>,
+): Promise<Survey<HostDescription>> {
+  const { inventory, secrets } = project;
+  const { choose } = createTransports();
+  async function describe(host: InventoryHost): Promise<[string, HostDescription]> {
+    const route = await routeOf(host).catch((error: unknown) => {
+      throw error instanceof ConnectionError
+        ? new InputError('inventory', { message: `${host.name}: ${error.message}` })
+        : error;
+    });
+    const choice = await choose(route.login);
+    return [host.name, describeHost(inventory, host.name, { route, choice, showSecrets: secrets.shown })];
+  }
+  return concealing(secrets, async () => {
+    const hosts = hostsOf(project, options);
+    return {
+      version: 1,
+      error: null,
+      hosts: inOrderOf(hosts, new Map(await Promise.all(hosts.map(describe)))),
+    };
+  });
+}

@@ -1,0 +1,26 @@
+import type { Host } from '../../platform/api/host.js';
+import type { Session } from '../../platform/api/platform.js';
+import { describeProblem, type Problem } from '../../input/problem.js';
+import { Workbench } from '../access/host-access.js';
+
+/** The host for templates that ask it something. Its answers are kept only while the plan is compiled. */
+export function readerFor(session: Session): () => Host {
+  let host: Host | undefined;
+  return () => (host ??= new Workbench(session, { dryRun: false, diff: false }).reading().host);
+}
+
+/** A fleet's hosts mostly repeat the same warnings. */
+export class Warnings {
+  private readonly known = new Map<string, Problem>();
+
+  get all(): Problem[] {
+    return [...this.known.values()];
+  }
+
+  /** Gives those that are new. */
+  add(warnings: readonly Problem[]): Problem[] {
+    const fresh = warnings.filter((warning) => !this.known.has(describeProblem(warning)));
+    for (const warning of fresh) this.known.set(describeProblem(warning), warning);
+    return fresh;
+  }
+}

@@ -1,0 +1,118 @@
+import { InputError } from '../../input/problem.js';
+import type { MaskedStream, Masker } from '../../secrets/index.js';
+import { NO_DIFF } from '../../secrets/masker.js';
+import type { Emit, RunEvent, StepResult } from './events.js';
+
+/** Programs go by these, and they hold tssh's own words or a host's name. A secret "ok" must not mask a status. */
+const FRAME = new Set(['type', 'status', 'code', 'job', 'function', 'host', 'stream', 'kind']);
+/** Below these, keys are users' and hosts' text too. */
+const FREE = new Set(['changes', 'args', 'vars', 'facts']);
+
+/** An event or a document without secrets. Only the parts that hold one are copied: a fleet's listing is large. */
+export function masked<Data>(secrets: Masker, data: Data): Data {
+  const walk = (value: unknown, free: boolean): unknown => {
+    if (typeof value === 'string') return secrets.mask(value);
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) {
+      const items = value.map((item) => walk(item, free));
+      return items.every((item, index) => item === value[index]) ? value : items;
+    }
+    // Another kind of object may show more than its entries.
+    let isSame = Object.getPrototypeOf(value) === Object.prototype;
+    const entries = Object.keys(value).map((key) => {
+      const item = (value as Record<string, unknown>)[key];
+      const [shownKey, shown] = [free ? secrets.mask(key) : key, free ? walk(item, true) : field(key, item)];
+      isSame &&= shownKey === key && shown === item;
+      return [shownKey, shown];
+    });
+    return isSame ? value : Object.fromEntries(entries);
+  };
+  const field = (key: string, item: unknown): unknown => {
+    if (typeof item === 'string' ? FRAME.has(key) : key === 'hosts' && isNames(item)) return item;
+    return key === 'hosts' ? byHost(item) : walk(item, FREE.has(key));
+  };
+  // A host may have any name, `vars` or `constructor` too.
+  const byHost = (hosts: unknown): unknown => {
+    if (typeof hosts !== 'object' || hosts === null || Array.isArray(hosts)) return walk(hosts, false);
+    const entries = Object.entries(hosts).map(([name, host]) => [name, walk(host, false)]);
+    return Object.setPrototypeOf(Object.fromEntries(entries), null);
+  };
+  return secrets.isIdle ? data : (walk(data, false) as Data);
+}
+
+const isNames = (value: unknown): boolean =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string');
+
+/** The outcome of `work` without secrets, whether it is a document or an error. */
+export async function concealing<Document>(
+  secrets: Masker,
+  work: () => Promise<Document>,
+): Promise<Document> {
+  try {
+    return masked(secrets, await work());
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(error.code, masked(secrets, error.problems));
+    if (error instanceof Error && secrets.holdsSecret(error.stack ?? error.message)) {
+      error.stack &&= secrets.mask(error.stack);
+      error.message = secrets.mask(error.message);
+    }
+    throw error;
+  }
+}
+
+type Output = Extract<RunEvent, { type: 'step-output' }>;
+
+/** One stream of one running step. */
+class MaskedOutput {
+  private unfinished = '';
+
+  constructor(
+    private readonly first: Output,
+    private readonly stream: MaskedStream,
+    private readonly emit: Emit,
+  ) {}
+
+  push(text: string): void {
+    const ready = this.unfinished + this.stream.push(text);
+    // What came as whole lines goes on as whole lines.
+    const end = text.endsWith('\n') ? ready.lastIndexOf('\n') + 1 : ready.length;
+    this.unfinished = ready.slice(end);
+    this.show(ready.slice(0, end));
+  }
+
+  end(): void {
+    this.show(this.unfinished + this.stream.end());
+  }
+
+  private show(text: string): void {
+    if (text !== '') this.emit({ ...this.first, text });
+  }
+}
+
+/** Passes events on without secrets. Output that may begin one waits for the next, or for its step's end. */
+export function maskEvents(secrets: Masker, emit: Emit): Emit {
+  const running = new Map<string, Map<Output['stream'], MaskedOutput>>();
+  return (event) => {
+    if (event.type === 'step-output') {
+      const outputs = running.get(event.host) ?? new Map<Output['stream'], MaskedOutput>();
+      const output = outputs.get(event.stream) ?? new MaskedOutput(event, secrets.stream(), emit);
+      running.set(event.host, outputs.set(event.stream, output));
+      output.push(event.text);
+      return;
+    }
+    if (event.type === 'step-finished' || event.type === 'host-finished') {
+      for (const output of running.get(event.host)?.values() ?? []) output.end();
+      running.delete(event.host);
+    }
+    const safe =
+      event.type === 'step-finished' ? { ...event, step: withoutDiff(secrets, event.step) } : event;
+    emit(masked(secrets, safe));
+  };
+}
+
+/** For a diff that a state function has made in a way of its own. */
+function withoutDiff(secrets: Masker, step: StepResult): StepResult {
+  const { diff } = step.changes;
+  if (typeof diff !== 'string' || !secrets.holdsSecret(diff)) return step;
+  return { ...step, changes: { ...step.changes, diff: NO_DIFF } };
+}

@@ -1,0 +1,64 @@
+import { routeOf, type InventoryHost } from '../../inventory/index.js';
+import { openAnySession } from '../../platform/open-session.js';
+import type { Session, SessionOptions } from '../../platform/api/platform.js';
+import { createTransports } from '../../transport/index.js';
+import { textOf, type Login } from '../../transport/transport.js';
+import { untilAborted } from '../../transport/until-aborted.js';
+import type { HostOutcome } from '../events/events.js';
+
+/** About as many as will start at once. */
+const ROUTED_AHEAD = 50;
+
+/** The way in to every host of one run. */
+export interface Connector {
+  open(host: InventoryHost, options: Omit<SessionOptions, 'name'>): Promise<Session>;
+  /** Says why a host was given another transport than the usual one, if it was. */
+  remarkOn(host: InventoryHost): Pick<HostOutcome, 'transport'>;
+  /** Ends the connections to jump hosts. */
+  close(): Promise<void>;
+}
+
+/**
+ * Throws an InputError for a password that can't be had. The SSH configuration is read meanwhile, so call it
+ * before other work. Calling it again costs nothing.
+ */
+export function prepareLogins(hosts: readonly InventoryHost[]): void {
+  // A failure belongs to its host, which meets it again when it is opened.
+  for (const host of hosts.slice(0, ROUTED_AHEAD)) routeOf(host).catch(() => undefined);
+  for (const { login, sudo, sudoPassword } of hosts) {
+    fetchPasswords(login);
+    if (sudo) textOf(sudoPassword);
+  }
+}
+
+function fetchPasswords({ transport, password, via }: Login): void {
+  if (transport !== 'local') textOf(password);
+  if (via) fetchPasswords(via);
+}
+
+export function createConnector(): Connector {
+  const transport = createTransports();
+  const reasons = new Map<string, string>();
+
+  async function loginTo(host: InventoryHost): Promise<Login> {
+    const { login } = await routeOf(host);
+    fetchPasswords(login);
+    const { name, because } = await transport.choose(login);
+    if (because !== undefined) reasons.set(host.name, because);
+    return { ...login, transport: name };
+  }
+
+  return {
+    async open(host, options) {
+      const { name, sudo } = host;
+      const login = await untilAborted(loginTo(host), options.stopOpening ?? new AbortController().signal);
+      const entrance = { transport, login, sudo, sudoPassword: sudo ? textOf(host.sudoPassword) : undefined };
+      return openAnySession(entrance, host.platform, { ...options, name });
+    },
+    remarkOn({ name }) {
+      const because = reasons.get(name);
+      return because === undefined ? {} : { transport: { name: 'openssh', because } };
+    },
+    close: () => transport.close(),
+  };
+}

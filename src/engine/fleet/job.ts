@@ -1,0 +1,73 @@
+import type { InventoryHost } from '../../inventory/index.js';
+import { prepareLogins } from './connector.js';
+import type { Emit, Failure } from '../events/events.js';
+import { visitHosts, type FleetOptions, type Visit } from './visit-hosts.js';
+import { newJobId } from './job-id.js';
+import { maskEvents } from '../events/masking.js';
+import { paceFor } from './pace.js';
+import type { Project } from '../../project/open.js';
+import { emptyReport, foldReport, type Report } from '../events/report.js';
+
+export interface JobOptions extends FleetOptions {
+  readonly dryRun?: boolean;
+  readonly onEvent?: Emit;
+}
+
+export interface JobWork extends Pick<Visit, 'sessionFor' | 'work' | 'ended'> {
+  /** Told of every host's end, started or not. */
+  hostEnded?(host: InventoryHost): void;
+  /** Asked at the end: what is wrong with the job as a whole. */
+  failure?(): Failure | null;
+}
+
+/** Does a command's work on hosts as one job: with an id, a stream of events, and the report that they add up to. */
+export async function runJob(
+  { secrets }: Project,
+  hosts: readonly InventoryHost[],
+  options: JobOptions,
+  workFor: (job: string, emit: Emit) => JobWork,
+): Promise<Report> {
+  const { dryRun = false, stop } = options;
+  // Bad options are refused before there is a job.
+  paceFor(0, options);
+  prepareLogins(hosts);
+  const started = performance.now();
+  const report = emptyReport();
+  const emit = maskEvents(secrets, (event) => {
+    foldReport(report, event);
+    options.onEvent?.(event);
+  });
+  const announceStop = (): void => {
+    if (!options.abandon?.aborted) emit({ type: 'run-stopping' });
+  };
+  const job = newJobId();
+  const work = workFor(job, emit);
+  emit({ type: 'run-started', job, dryRun, hosts: namesOf(hosts) });
+  stop?.addEventListener('abort', announceStop, { once: true });
+
+  await visitHosts(hosts, options, {
+    ...work,
+    batchStarted: (some, batch, batches) =>
+      emit({ type: 'batch-started', batch, batches, hosts: namesOf(some) }),
+    started: ({ name }) => emit({ type: 'host-started', host: name }),
+    finished(host, outcome) {
+      emit({ type: 'host-finished', host: host.name, outcome });
+      work.hostEnded?.(host);
+    },
+  });
+
+  stop?.removeEventListener('abort', announceStop);
+  const error = work.failure?.() ?? stopFailure(stop) ?? stopFailure(options.abandon);
+  emit({ type: 'run-finished', ms: Math.round(performance.now() - started), error });
+  return report;
+}
+
+const namesOf = (hosts: readonly InventoryHost[]): string[] => hosts.map(({ name }) => name);
+
+/** A signal may say why it was aborted, with a reason that has a `code` and a `message`. */
+function stopFailure(signal: AbortSignal | undefined): Failure | null {
+  if (!signal?.aborted) return null;
+  const { code, message } = Object(signal.reason) as Partial<Record<keyof Failure, unknown>>;
+  if (typeof code === 'string' && typeof message === 'string') return { code, message };
+  return { code: 'interrupted', message: 'The run was interrupted.' };
+}

@@ -1,0 +1,118 @@
+import { selectHosts, type InventoryHost } from '../../inventory/index.js';
+import { LockedError } from '../../platform/session/lock.js';
+import type { Session, SessionOptions } from '../../platform/api/platform.js';
+import { HostError } from '../../platform/api/probe.js';
+import { InputError } from '../../input/problem.js';
+import { ConnectionError } from '../../transport/transport.js';
+import { createConnector, prepareLogins } from './connector.js';
+import type { Failure, HostOutcome } from '../events/events.js';
+import { Abandoned, abandonedWith } from '../../platform/session/errors.js';
+import { paceFor, type PaceOptions } from './pace.js';
+import type { Project } from '../../project/open.js';
+import { rollOut } from './roll-out.js';
+import { isInShard, parseShard } from './shard.js';
+
+export interface FleetOptions extends PaceOptions {
+  readonly targets: readonly string[];
+  /** `I/N`: only the hosts that a hash of their names puts in the Ith of N parts. */
+  readonly shard?: string;
+  /** Nothing new starts; running steps are waited for. */
+  readonly stop?: AbortSignal;
+  /** Connections are dropped; running commands finish on their hosts. */
+  readonly abandon?: AbortSignal;
+}
+
+export type Standing = Pick<HostOutcome, 'status' | 'error'>;
+
+export type Open = (host: InventoryHost, options?: Omit<SessionOptions, 'name'>) => Promise<Session>;
+
+export interface Visit {
+  /** Without it, the session only reads. */
+  sessionFor?(host: InventoryHost): Omit<SessionOptions, 'name'>;
+  batchStarted?(hosts: readonly InventoryHost[], batch: number, batches: number): void;
+  started?(host: InventoryHost): void;
+  /** `open` gives a further session, on any host. It must be closed by the time `ended` is done. */
+  work(host: InventoryHost, session: Session, open: Open): Promise<Standing>;
+  /** Called for every host, started or not. */
+  finished(host: InventoryHost, outcome: HostOutcome): void;
+  ended?(): Promise<void>;
+}
+
+export function hostsOf(
+  project: Project,
+  { targets, shard }: Pick<FleetOptions, 'targets' | 'shard'>,
+): InventoryHost[] {
+  const part = shard === undefined ? undefined : parseShard(shard);
+  const hosts = selectHosts(project.inventory, targets, project.cwd);
+  return part ? hosts.filter(({ name }) => isInShard(name, part)) : hosts;
+}
+
+/**
+ * Works on each host over one connection, a bounded number at once. Hosts start in the order given. What befalls
+ * one host stays with it, until too many have failed.
+ */
+export async function visitHosts(
+  hosts: readonly InventoryHost[],
+  options: FleetOptions,
+  visit: Visit,
+): Promise<void> {
+  prepareLogins(hosts);
+  const connector = createConnector();
+  const abandon = abandonedWith(options.abandon);
+  // Until it has a shell, a host has nothing running that a stop should wait for.
+  const stopOpening = abandonedWith(options.abandon, options.stop);
+  const open: Open = (host, asked) => connector.open(host, { ...asked, stopOpening, abandon });
+
+  await rollOut(hosts, paceFor(hosts.length, options), stopOpening, {
+    batchStarted: (...batch) => visit.batchStarted?.(...batch),
+    leftOut: (host, error) => visit.finished(host, { status: 'skipped', error, ms: 0, roundTrips: 0 }),
+    async work(host) {
+      const started = performance.now();
+      let session: Session | undefined;
+      let standing: Standing;
+      try {
+        visit.started?.(host);
+        session = await open(host, visit.sessionFor?.(host));
+        standing = await visit.work(host, session, open);
+      } catch (error) {
+        standing = standingAfter(error);
+      }
+      await session?.close();
+      const ms = Math.round(performance.now() - started);
+      visit.finished(host, {
+        ...standing,
+        ...connector.remarkOn(host),
+        ms,
+        roundTrips: session?.roundTrips ?? 0,
+      });
+      return standing.status;
+    },
+  });
+  await visit.ended?.();
+  await connector.close();
+}
+
+export function standingAfter(error: unknown): Standing {
+  const failure = (code: string): Failure => ({
+    code,
+    message: error instanceof Error ? error.message : String(error),
+  });
+  if (error instanceof ConnectionError) return { status: 'unreachable', error: failure(error.code) };
+  if (error instanceof LockedError) return { status: 'locked', error: failure(error.code) };
+  if (error instanceof InputError) return { status: 'failed', error: failure(error.code) };
+  if (error instanceof Abandoned) return { status: 'skipped', error: failure('interrupted') };
+  return { status: 'failed', error: failure(error instanceof HostError ? 'host-unusable' : 'internal') };
+}
+
+/** Results by host name, in the order of the selection. Without a prototype: a host may be called `constructor`. */
+export function inOrderOf<Result>(
+  hosts: readonly InventoryHost[],
+  results: ReadonlyMap<string, Result>,
+): Record<string, Result> {
+  const ordered = Object.create(null) as Record<string, Result>;
+  for (const { name } of hosts) {
+    const result = results.get(name);
+    if (result !== undefined) ordered[name] = result;
+  }
+  return ordered;
+}

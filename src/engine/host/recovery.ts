@@ -1,0 +1,56 @@
+import { describeHold, describeHolder } from '../../platform/session/lock.js';
+import type { Leftover } from '../../platform/session/state-folder.js';
+import type { Session } from '../../platform/api/platform.js';
+import type { Debts } from '../step/pending-reactions.js';
+
+export interface InheritanceSetting {
+  readonly job: string;
+  readonly dryRun: boolean;
+  /** The plan is all that the top file gives this host, so a step that it lacks is gone. */
+  readonly isComplete: boolean;
+}
+
+/** Takes on what earlier runs left in a host's state folder. Gives what the operator should be told of it. */
+export function takeInheritance(
+  session: Session,
+  debts: Debts,
+  { job, dryRun, isComplete }: InheritanceSetting,
+): string[] {
+  const { owed, leftovers, hold, holder } = session.ledger;
+  const paid = new Set(leftovers.flatMap(notesPaidBy));
+  // This job's own notes are those of another name of this machine.
+  const earlier = owed.filter((note) => note.job !== job);
+  for (const { key } of earlier) if (paid.has(key)) session.settle(key);
+  for (const leftover of leftovers) session.sweep(leftover.session);
+
+  const strays = debts.inherit(earlier.filter(({ key }) => !paid.has(key)));
+  const gone = isComplete ? strays : [];
+  for (const { key } of gone) session.settle(key);
+  return [
+    ...(dryRun && hold ? [`An apply would be refused: the host is ${describeHold(hold)}`] : []),
+    ...(dryRun && holder ? [`The host is being changed by ${describeHolder(holder)}.`] : []),
+    ...leftovers.flatMap(endingsOf),
+    ...gone.map(
+      ({ step = 'a step whose note is damaged', job: cause }) =>
+        `A reaction of ${step} was owed${cause ? ` since job ${cause}` : ''}, but the states no longer have that ` +
+        `step. The debt ${dryRun ? 'would expire' : 'has expired'}: restart it by hand if it still matters.`,
+    ),
+  ];
+}
+
+const notesPaidBy = ({ journals }: Leftover): string[] =>
+  journals.flatMap(({ about, ending }) =>
+    ending !== '' && about?.pays?.good.includes(Number(ending)) ? [about.pays.key] : [],
+  );
+
+function endingsOf(leftover: Leftover): string[] {
+  return leftover.journals.flatMap(({ about, ending }) => {
+    const step = about?.step ?? 'a step whose record is damaged';
+    const start = `An earlier run, ${describeHolder(leftover)}, did not see the end of ${step}.`;
+    if (!about?.guard) {
+      return `${start} ${/^\d+$/.test(ending) ? `Its command ended with exit ${ending}.` : 'Its outcome is unknown.'}`;
+    }
+    if (ending === 'confirmed') return [];
+    return `${start} ${ending === 'reverted' ? 'The host reverted its change.' : 'Its change was neither confirmed nor reverted.'}`;
+  });
+}

@@ -1,0 +1,51 @@
+import type { Step } from '../../compile/model/plan.js';
+import { requireContext } from '../../platform/api/command-context.js';
+import { HostError } from '../../platform/api/probe.js';
+import type { Workbench } from '../access/host-access.js';
+
+const KILLED = 137;
+
+/** Whether the step has `creates`, and all those paths exist. A relative one is from where its command starts. */
+export async function createsExist({ guards, definition, args }: Step, bench: Workbench): Promise<boolean> {
+  if (guards.creates.length === 0) return false;
+  const { host } = bench.reading();
+  const base = definition.guardContext?.(args).cwd ?? host.identity.cwd;
+  const paths = guards.creates.map((path) =>
+    host.paths.isAbsolute(path) ? path : base + host.paths.sep + path,
+  );
+  return (await Promise.all(paths.map((path) => host.exists(path)))).every(Boolean);
+}
+
+/** Why a guard holds the step back, if one does. Commands are taken to only read, so the cache stays. */
+export async function heldBack(
+  step: Step,
+  bench: Workbench,
+  limitMs: number | undefined,
+): Promise<string | undefined> {
+  const { creates, onlyif, unless } = step.guards;
+  if (await createsExist(step, bench))
+    return `${creates.join(' and ')} ${creates.length > 1 ? 'exist' : 'exists'}`;
+  if (onlyif.length + unless.length === 0) return undefined;
+
+  const context = step.definition.guardContext?.(step.args);
+  // A guard that can't even start must not pass for one that said no.
+  if (context) await requireContext(bench.reading().host, context);
+  const started = performance.now();
+  const [onlyifCodes = [], unlessCodes = []] = await bench.session.test(
+    [onlyif, unless].map((commands) => commands.map((command) => ({ ...context, command }))),
+    limitMs,
+  );
+  if (
+    limitMs !== undefined &&
+    performance.now() - started >= limitMs &&
+    [...onlyifCodes, ...unlessCodes].includes(KILLED)
+  ) {
+    throw new HostError('A guard timed out, and was ended.');
+  }
+  const refusal = onlyifCodes.findIndex((code) => code !== 0);
+  if (refusal >= 0)
+    return `onlyif "${onlyif[refusal]?.trim() ?? ''}" gave exit ${String(onlyifCodes[refusal])}`;
+  const satisfied =
+    unless.length > 0 && unlessCodes.length === unless.length && unlessCodes.every((code) => code === 0);
+  return satisfied ? 'its "unless" succeeded' : undefined;
+}

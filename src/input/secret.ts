@@ -1,0 +1,28 @@
+import { Scalar } from './value.js';
+
+export const SECRET_TAGS = ['!env', '!file', '!command', '!age'] as const;
+export type SecretTag = (typeof SECRET_TAGS)[number];
+
+export const isSecretTag = (tag: string | undefined): tag is SecretTag =>
+  SECRET_TAGS.some((known) => known === tag);
+
+/** Why a secret can't be had, as the end of a sentence. */
+export class Unavailable extends Error {
+  override readonly name = 'Unavailable';
+}
+
+/**
+ * Text that is fetched when `text` or `value` is first read, which throws an InputError if that fails.
+ * So code that only carries values about must not read them.
+ */
+export class Secret extends Scalar {
+  constructor(fetch: () => string) {
+    super('', '');
+    const lazy = { get: fetch, enumerable: false };
+    Object.defineProperties(this, { text: lazy, value: lazy });
+  }
+
+  override get isEmpty(): boolean {
+    return false;
+  }
+}

@@ -1,0 +1,110 @@
+import { Composer, Lexer, LineCounter, Parser, type CST, type Document } from 'yaml';
+import { formatCount, LIMITS } from '../limits.js';
+import type { Node } from '../node.js';
+import { InputError, type InputErrorCode, type Origin } from '../problem.js';
+import type { Secrets } from '../../secrets/index.js';
+import { explainSyntaxError } from './yaml-mistakes.js';
+import { TOO_DEEP, treeOf, type YamlSource } from './yaml-tree.js';
+
+export interface YamlOptions {
+  readonly code: InputErrorCode;
+  /** Maps a line of the text, from 1, to the line that the user wrote. */
+  readonly locate: (line: number) => Origin;
+  /** Without it, a secret's tag is refused. */
+  readonly secrets?: Pick<Secrets, 'refer'>;
+}
+
+/** The `locate` of a text that is the user's file itself. */
+export function linesOf(file: string, text: string): (line: number) => Origin {
+  const lines = text.split('\n');
+  let last: Origin | undefined;
+  return (line) => (last?.line === line ? last : (last = { file, line, text: lines[line - 1] ?? '' }));
+}
+
+/** Parses one YAML or JSON document. An empty one is an empty scalar. */
+export function parseYaml(text: string, { code, locate, secrets }: YamlOptions): Node {
+  const counter = new LineCounter();
+  counter.addNewLine(0);
+  const lastOffset = text.trimEnd().length - 1;
+  const source: YamlSource = {
+    text,
+    locate,
+    secrets,
+    lineAt: (offset) => counter.linePos(Math.max(0, Math.min(offset, lastOffset))).line,
+    refuse({ line, message }) {
+      throw new InputError(code, { message, at: locate(line) });
+    },
+  };
+
+  const documents = compose(source, counter);
+  for (const document of documents) {
+    const [first] = document.errors.sort((a, b) => a.pos[0] - b.pos[0]);
+    if (first) source.refuse(explainSyntaxError(first, document, source));
+  }
+  const [document, second] = documents.filter(({ contents }) => contents?.range[0] !== contents?.range[1]);
+  if (second) {
+    source.refuse({
+      line: source.lineAt(second.range[0]),
+      message: 'a second YAML document starts here, and a file holds only one. Remove the "---" or "...".',
+    });
+  }
+  return treeOf(document?.contents ?? null, source);
+}
+
+function compose(source: YamlSource, counter: LineCounter): Document.Parsed[] {
+  // Scalars stay text for Scalar to read. The library's own check for repeated keys takes quadratic time.
+  const composer = new Composer({ schema: 'failsafe', merge: false, uniqueKeys: false });
+  // A file that is not YAML at all can yield an Error for each token, and their stacks would fill the heap.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return [...composer.compose(tokensWithinLimits(source, counter), true)];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** Marks that make the library spend more memory than a plain token does, as measured with a small heap. */
+const HEAVY_MARKS = new Map([
+  ['[', 7],
+  ['{', 7],
+  ['-', 4],
+  ['?', 6],
+  [':', 3],
+  [',', 3],
+  ['---', 100],
+  ['...', 100],
+]);
+
+function weightOf(lexeme: string, previous: string): number {
+  // A colon with no key makes an empty one, as `?` does.
+  if (lexeme === ':' && /^[\s,]*$/.test(previous)) return weightOf('?', previous);
+  if (lexeme.length <= 3) return HEAVY_MARKS.get(lexeme) ?? 1;
+  // Double-quoted text is built a character at a time, and other text a line at a time.
+  let weight = lexeme.startsWith('"') ? Math.ceil(lexeme.length / 4) : 1;
+  for (let at = lexeme.indexOf('\n'); at >= 0; at = lexeme.indexOf('\n', at + 1)) weight++;
+  return weight;
+}
+
+/** Stops at a limit while parsing, before the library has spent the heap or the stack. */
+function* tokensWithinLimits(source: YamlSource, counter: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(counter.addNewLine);
+  const refuse = (message: string): never => source.refuse({ line: source.lineAt(parser.offset), message });
+  let tokens = 0;
+  let previous = '';
+  for (const lexeme of new Lexer().lex(source.text)) {
+    tokens += weightOf(lexeme, previous);
+    previous = lexeme;
+    if (tokens > LIMITS.yamlTokens) {
+      refuse(`the file passes the limit of ${formatCount(LIMITS.yamlTokens)} YAML tokens here. Split it up.`);
+    }
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      // Only the first error is reported.
+      if (token.type === 'error') return;
+    }
+    // Besides collections, the stack holds the document and a scalar.
+    if (parser.stack.length > LIMITS.nesting + 2) refuse(TOO_DEEP);
+  }
+  yield* parser.end();
+}

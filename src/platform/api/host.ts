@@ -1,0 +1,168 @@
+import type { PlatformPath } from 'node:path';
+import { LIMITS } from '../../input/limits.js';
+import type { AccountManager, Group, User } from './accounts.js';
+import type { Content } from './content.js';
+import type { Facts } from './facts.js';
+import { PIECE_BYTES, type FileEntry, type FileTimes, type Located, type Newline } from './files.js';
+import { entriesBelow } from './listing.js';
+import { locate } from './locate.js';
+import type { Command, CommandOutput, RunCommand } from './operation.js';
+import type { PackageManager } from './packages.js';
+import type { Identity, Session } from './platform.js';
+import { HostError, type Ask } from './probe.js';
+import type { Registry } from './registry.js';
+import type { ServiceManager } from './services.js';
+
+/**
+ * A host as a state function sees it: it can only be read. Questions asked in the same tick share one
+ * request, so ask with `Promise.all` whatever does not depend on an earlier answer.
+ */
+export interface Host {
+  readonly facts: Facts;
+  readonly identity: Identity;
+  readonly paths: PlatformPath;
+  /** Equal for all the spellings of one path. */
+  readonly foldPath: (path: string) => string;
+  /** The line end of new text files. */
+  readonly newline: Newline;
+  /** The step's turn has not come. A check that would be costly may throw: it is called again at its turn. */
+  readonly lookingAhead?: boolean;
+  /** Whether the operator wants to see diffs, which may be worth reading a file for. */
+  readonly wantsDiff: boolean;
+  /** No part of such a text is for the operator's eyes. */
+  holdsSecret(text: string): boolean;
+  /** Resolves the links on the way, and with `follow` one at the end. Root follows only root's links. */
+  locate(path: string, options: { readonly follow: boolean }): Promise<Located>;
+  /** Locates a file, following links, and hashes it in the same request. */
+  hash(path: string): Promise<Located & { readonly sha256: string | null }>;
+  /** The bytes of a regular file, or null if nothing is there. */
+  read(path: string): Promise<Uint8Array | null>;
+  /** A file of any size, a piece at a time. */
+  chunks(path: string): AsyncIterable<Uint8Array>;
+  /** For many paths below a located directory. The caller must see to it that no link is on their way. */
+  entryAt(path: string): Promise<FileEntry | null>;
+  sha256At(path: string): Promise<string | null>;
+  /** All below a located directory, by path, parents first. It crosses no link and no mount. */
+  below(path: string): Promise<ReadonlyMap<string, FileEntry>>;
+  /** Follows anyone's links, since it only looks. */
+  exists(path: string): Promise<boolean>;
+  user(nameOrUid: string): Promise<User | null>;
+  group(nameOrGid: string): Promise<Group | null>;
+  /** Runs a program that only reads. It may run early, more than once, and in a dry run. */
+  query(argv: readonly string[]): Promise<CommandOutput>;
+  /** The same for a command with a context: a user, a directory, variables, input. */
+  inspect(command: Command): Promise<CommandOutput>;
+  hasProgram(name: string): Promise<boolean>;
+  hostsFile(): string;
+  accounts(): AccountManager;
+  packages(): PackageManager;
+  services(): ServiceManager;
+  registry(): Registry;
+  /** Builds the operations that set a file's times, without running them. */
+  touching(path: string, times: FileTimes): readonly RunCommand[];
+  hasRun(milestone: string): boolean;
+}
+
+export interface HostSources {
+  readonly session: Pick<Session, 'platform' | 'facts' | 'identity'>;
+  readonly ask: Ask;
+  readonly wantsDiff: boolean;
+  readonly holdsSecret?: (text: string) => boolean;
+  readonly hasRun: (milestone: string) => boolean;
+  /** Content with this hash that the controller already has. */
+  readonly known: (sha256: string) => Content | undefined;
+}
+
+export function createHost({
+  session,
+  ask,
+  wantsDiff,
+  holdsSecret = () => false,
+  hasRun,
+  known,
+}: HostSources): Host {
+  const { platform, facts, identity } = session;
+  const { paths, files, accounts } = platform;
+  const entry = (key: string): Promise<FileEntry | null> => ask({ probe: files.entry, key });
+
+  function admit(path: string, link: FileEntry): void {
+    if (identity.uid !== 0 || link.uid === 0) return;
+    throw new HostError(
+      `${path} is a symlink that belongs to uid ${link.uid}, and root does not follow another user's link. ` +
+        `Name the real path, or give the link to root (chown -h).`,
+    );
+  }
+
+  const host: Host = {
+    facts,
+    identity,
+    paths,
+    foldPath: platform.foldPath,
+    newline: platform.newline,
+    wantsDiff,
+    holdsSecret,
+    hasRun,
+    entryAt: entry,
+    sha256At: (key) => ask({ probe: files.hash, key }),
+    below: async (key) => entriesBelow(key, await ask({ probe: files.below, key }), paths, entry),
+    locate: (path, { follow }) => locate(path, { paths, entry, follow, admit }),
+    async hash(path) {
+      // Most paths hold no link, and then this early question is the right one.
+      const [located] = await Promise.all([
+        host.locate(path, { follow: true }),
+        ask({ probe: files.hash, key: paths.normalize(path) }),
+      ]);
+      if (located.entry?.type !== 'file') return { ...located, sha256: null };
+      const sha256 = await ask({ probe: files.hash, key: located.path });
+      if (sha256 === null) throw unreadable(path);
+      return { ...located, sha256 };
+    },
+    async read(path) {
+      const found = await host.hash(path);
+      if (!found.entry) return null;
+      if (found.sha256 === null) throw new HostError(`${path} is not a regular file.`);
+      const { size } = found.entry;
+      if (size > LIMITS.hostFileBytes) throw tooLarge(path);
+      const held = known(found.sha256);
+      const bytes = await (held && held.hostPath === undefined
+        ? held.bytes()
+        : ask({ probe: files.bytes, key: found.path, weight: size }));
+      if (bytes === null) throw unreadable(path);
+      if (bytes.length > LIMITS.hostFileBytes) throw tooLarge(path);
+      return bytes;
+    },
+    async *chunks(path) {
+      const found = await host.locate(path, { follow: true });
+      const size = found.entry?.size ?? 0;
+      if (size <= LIMITS.hostFileBytes) {
+        yield (await host.read(path)) ?? Buffer.of();
+        return;
+      }
+      for (let index = 0; index * PIECE_BYTES < size; index++) {
+        yield await ask({ probe: platform.piece, key: `${index} ${found.path}`, weight: PIECE_BYTES });
+      }
+    },
+    exists: async (path) =>
+      (await locate(path, { paths, entry, follow: true, admit: () => undefined })).entry !== null,
+    user: (key) => ask({ probe: accounts.user, key }),
+    group: (key) => ask({ probe: accounts.group, key }),
+    query: (argv) => ask({ probe: platform.query, key: JSON.stringify(argv) }),
+    inspect: (command) => platform.inspect(ask, command, session),
+    hasProgram: (key) => ask({ probe: platform.program, key }),
+    accounts: () => platform.accountManager(ask),
+    hostsFile: () => platform.hostsFile(facts),
+    packages: () => platform.packages(ask, facts),
+    services: () => platform.services(ask, facts),
+    registry: () => platform.registry(ask),
+    touching: (path, times) => platform.touch(path, times),
+  };
+  return host;
+}
+
+const unreadable = (path: string): HostError =>
+  new HostError(`Cannot read ${path}. Check its permissions, or set "sudo: true" for this host.`);
+
+const tooLarge = (path: string): HostError =>
+  new HostError(
+    `${path} is larger than the ${LIMITS.hostFileBytes / 2 ** 20} MB that tssh reads from a host.`,
+  );

@@ -1,0 +1,34 @@
+import { ConnectionError } from '../transport/transport.js';
+import type { PlatformName } from './api/facts.js';
+import type { Session, SessionOptions } from './api/platform.js';
+import { openShell } from './posix/open-shell.js';
+import { openPosixSession } from './posix/session.js';
+import { ShellEnded } from './shell/shell.js';
+import type { Entrance } from './shell/start-shell.js';
+
+/**
+ * A POSIX login begins with `exec`. In every language, cmd.exe and PowerShell name that as a command which they
+ * lack: in quotes, or on a line that ends in a carriage return.
+ */
+const LACKS_EXEC = /["'\u2018-\u201e]exec["'\u2018-\u201e ]|\bexec\b[^\n]*\r/;
+
+/** PowerShell may print its errors as output. */
+const isFromWindows = (error: unknown): boolean =>
+  (error instanceof ConnectionError && LACKS_EXEC.test(error.message)) ||
+  (error instanceof ShellEnded && LACKS_EXEC.test(error.printed));
+
+/** Opens a session on a host of either kind. Without a `platform`, only a Windows host costs a second login. */
+export async function openAnySession(
+  entrance: Entrance,
+  platform: PlatformName | undefined,
+  options: SessionOptions,
+): Promise<Session> {
+  if (platform !== 'windows') {
+    try {
+      return await openPosixSession((greet, signal) => openShell(entrance, greet, signal), options);
+    } catch (error) {
+      if (platform || !isFromWindows(error)) throw error;
+    }
+  }
+  return (await import('./windows/session.js')).openWindowsSession(entrance, options);
+}

@@ -1,0 +1,113 @@
+import { ConnectionError } from '../../transport/transport.js';
+import type { Activity } from './activity.js';
+import type { SessionOptions } from '../api/platform.js';
+import { readmit } from './lock.js';
+import type { Dial, Link } from './connection.js';
+import { redial } from './connect-with-retry.js';
+
+export const DEFAULT_RECONNECT_MS = 120_000;
+
+/** For a host that this run has not changed: nothing is at stake, and the run is not to blame. */
+const UNTOUCHED_RECONNECT_MS = 5000;
+
+/** A request that ends every shell it reaches is not sent for ever. */
+const MOST_QUICK_LOSSES = 8;
+const QUICK_MS = 10_000;
+
+export interface Persistence {
+  /** The work changes the host, so it is seen to its end even after a first signal. */
+  readonly changing?: boolean;
+  /** At least this long is spent on getting the host back. */
+  readonly patienceMs?: number;
+  /** What the loss is shown as. */
+  readonly shownAs?: Activity['kind'];
+}
+
+const isLoss = (error: unknown): error is ConnectionError => error instanceof ConnectionError && error.isLoss;
+
+/** The link to one host, replaced whenever it is lost. Work on it takes turns. */
+export class Line {
+  /** How often the link has been replaced. */
+  epoch = 0;
+  private touched = false;
+  private earlierTrips = 0;
+  private turn: Promise<unknown> = Promise.resolve();
+  private ended: { readonly error: unknown } | undefined;
+
+  constructor(
+    public link: Link,
+    private readonly dial: Dial,
+    private readonly options: SessionOptions,
+  ) {}
+
+  get roundTrips(): number {
+    return this.earlierTrips + this.link.roundTrips;
+  }
+
+  get hasEnded(): boolean {
+    return this.ended !== undefined;
+  }
+
+  /** Calls `work` again on a new link for as long as it is cut off. `sentOn` is the first link that it had. */
+  persist<Result>(
+    work: (link: Link, sentOn: Link) => Promise<Result>,
+    persistence: Persistence = {},
+  ): Promise<Result> {
+    const result = this.turn.then(() => this.carry(work, persistence));
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  private async carry<Result>(
+    work: (link: Link, sentOn: Link) => Promise<Result>,
+    persistence: Persistence,
+  ): Promise<Result> {
+    if (this.ended) throw this.ended.error;
+    if (this.link.isLost) await this.replace(undefined, persistence);
+    const sentOn = this.link;
+    this.touched ||= persistence.changing === true;
+    for (let quickLosses = 0; ;) {
+      const started = performance.now();
+      try {
+        return await work(this.link, sentOn);
+      } catch (error) {
+        if (!isLoss(error) && !this.link.isLost) throw error;
+        quickLosses = performance.now() - started < QUICK_MS ? quickLosses + 1 : 0;
+        if (!isLoss(error) || quickLosses > MOST_QUICK_LOSSES) throw this.end(error);
+        await this.replace(error, persistence);
+      }
+    }
+  }
+
+  private async replace(loss: ConnectionError | undefined, persistence: Persistence): Promise<void> {
+    const { changing, patienceMs = 0, shownAs = 'reconnecting' } = persistence;
+    const { reconnectMs = DEFAULT_RECONNECT_MS, abandon, stopOpening, onActivity } = this.options;
+    const said = loss?.message ?? 'The connection was lost.';
+    const windowMs = Math.max(
+      patienceMs,
+      this.touched ? reconnectMs : Math.min(reconnectMs, UNTOUCHED_RECONNECT_MS),
+    );
+    if (windowMs === 0) throw this.end(loss ?? new ConnectionError('connection-lost', said));
+    const deadline = performance.now() + windowMs;
+    onActivity?.({ kind: shownAs, detail: `for up to ${Math.round(windowMs / 1000)} s` });
+    try {
+      const signal = changing ? abandon : stopOpening;
+      const link = await redial((each) => this.dial('resume', each), { deadline, signal });
+      this.earlierTrips += this.link.roundTrips;
+      this.link = link;
+      this.epoch++;
+      readmit(link, this.options);
+    } catch (error) {
+      if (!(error instanceof ConnectionError) || error.isFinal) throw this.end(error);
+      const message = `${said}\nIt could not be restored in ${windowMs / 1000} s: ${error.message}`;
+      throw this.end(new ConnectionError('connection-lost', message));
+    } finally {
+      onActivity?.(null);
+    }
+  }
+
+  private end(error: unknown): unknown {
+    this.ended = { error };
+    return error;
+  }
+}

@@ -1,0 +1,21 @@
+import type { Trace } from '../session/state-folder.js';
+import type { FileOperation } from '../api/operation.js';
+
+/** The paths that an operation changes, each with what it would leave there. */
+export async function tracesOf(operation: FileOperation, owes: Trace['owes']): Promise<Trace[]> {
+  const { path } = operation;
+  if (operation.kind === 'remove') return [{ path, type: 'absent', owes }];
+  if (operation.kind === 'rename') {
+    return [
+      { path, type: 'absent', owes },
+      { path: operation.to, type: 'moved', owes },
+    ];
+  }
+  const { uid, gid } = operation;
+  if (operation.kind === 'symlink')
+    return [{ path, type: 'symlink', target: operation.target, uid, gid, owes }];
+  const attributes = { path, mode: operation.mode, uid, gid, owes };
+  if (operation.kind === 'write')
+    return [{ ...attributes, type: 'file', sha256: await operation.content.sha256() }];
+  return [{ ...attributes, type: operation.kind === 'make-directory' ? 'directory' : 'same' }];
+}

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { ConnectionError } from '../../transport/transport.js';
+import type { Attempt } from '../session/connection.js';
+import type { About } from '../session/state-folder.js';
+import type { RunCommand } from '../api/operation.js';
+import type { Intent, Reply, Request, Session, SessionOptions } from '../api/platform.js';
+import { outputRelay } from './output-relay.js';
+import type { Part } from './reply-reader.js';
+import { resultOf } from './results.js';
+import type { Shell, Traffic, Upload } from './shell.js';
+
+/** Up to here content rides in the request. Above, waiting for the host to ask costs less than parsing it. */
+export const INLINE_BYTES = 96 * 1024;
+
+export interface OperationScript {
+  readonly text: string;
+  readonly upload?: Upload;
+}
+
+export interface Sending {
+  readonly request: Request;
+  readonly attempt: Attempt;
+  readonly login: Pick<Session, 'facts' | 'identity'>;
+}
+
+// Hidden, and with an ending that no `conf.d/*.conf` picks up. UUIDs come from a pool, so they are the cheaper.
+export const temporaryName = (): string => `.tssh-${randomUUID().slice(0, 8)}${randomUUID().slice(0, 8)}`;
+
+/** The intent of a request's `index`th operation, and whether it is the first to have it. */
+export function intentAt(
+  { operations, intent, intents }: Request,
+  index: number,
+): { readonly intent: Intent | undefined; readonly isFirst: boolean } {
+  const [own, previous] = [index, index - 1].map((at) => {
+    const operation = operations[at];
+    return operation && (intents?.get(operation) ?? intent);
+  });
+  return { intent: own, isFirst: own !== previous };
+}
+
+/** What a command's journal says of it. */
+export function aboutOf({ succeedsWith = [0] }: RunCommand, { operations, intent }: Request): About {
+  const key = operations.length === 1 ? intent?.pays : undefined;
+  const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
+  return { step: intent?.step ?? 'tssh run', pays };
+}
+
+export const trafficOf = (
+  scripts: readonly OperationScript[],
+  { request, attempt }: Omit<Sending, 'login'>,
+  { onActivity }: SessionOptions,
+): Traffic => ({
+  uploads: scripts.flatMap(({ upload }) => upload ?? []),
+  onActivity,
+  onOutput: outputRelay(request, attempt),
+});
+
+/** Reads a part for each operation and each batch. Any other reply ends the shell. */
+export function replyOf(
+  { operations, batches, limitMs }: Request,
+  parts: readonly Part[],
+  shell: Shell,
+): Reply {
+  if (parts.length !== operations.length + batches.length) {
+    const error = new ConnectionError('shell-failed', 'The reply of the host does not fit the request.');
+    shell.fail(error);
+    throw error;
+  }
+  const results = operations.flatMap((operation, index) => {
+    const part = parts[index];
+    return !part || part.word === 'skipped' ? [] : [resultOf(operation, part, limitMs)];
+  });
+  const printed = parts
+    .slice(operations.length)
+    .map(({ word, fields }) => ({ status: Number(word), fields }));
+  return { results, printed };
+}

@@ -1,0 +1,105 @@
+import { LIMITS } from '../../input/limits.js';
+import type { Facts } from '../api/facts.js';
+import type { Attempt, Errands, Farewell, Link } from '../session/connection.js';
+import type { Ledger } from '../session/state-folder.js';
+import type { Command } from '../api/operation.js';
+import type { Identity, Platform, Reply, Request, SessionOptions } from '../api/platform.js';
+import { ledgerOf } from '../shell/register.js';
+import { undoFolder } from '../shell/undo-log.js';
+import { replyOf, trafficOf } from '../shell/sending.js';
+import type { Shell } from '../shell/shell.js';
+import { AFTER_SUCCESS, call, define, END_PART } from './calls.js';
+import { choreCalls, errandsOf } from './state-folder/errands.js';
+import { knocking, type Greeting } from './greeting.js';
+import { windowsIn } from './index.js';
+import { launchOf } from './launch.js';
+import { WORKER, WRITING } from './library.js';
+import { scriptOf } from './operations.js';
+
+const CLOSING_PATIENCE_MS = 3000;
+
+export class WindowsLink implements Link {
+  readonly platform: Platform;
+  readonly facts: Facts;
+  readonly identity: Identity;
+  readonly boot: string;
+  readonly begun: number;
+  readonly ousted: boolean;
+  readonly errands: Errands;
+  ledger: Ledger;
+  private canWrite = false;
+  private left = false;
+
+  constructor(
+    private readonly shell: Shell,
+    greeting: Greeting,
+    private readonly options: SessionOptions,
+  ) {
+    ({ facts: this.facts, identity: this.identity, boot: this.boot } = greeting);
+    ({ begun: this.begun, ousted: this.ousted, ledger: this.ledger } = greeting);
+    this.platform = windowsIn(greeting.systemRoot);
+    this.errands = errandsOf(shell, options.name, greeting.folder);
+  }
+
+  get roundTrips(): number {
+    return this.shell.roundTrips;
+  }
+
+  get isLost(): boolean {
+    return this.shell.hasEnded;
+  }
+
+  async knock(): Promise<void> {
+    const [part] = await this.shell.request(`${knocking(this.options.job, 'first')}\n${END_PART}`);
+    this.ledger = ledgerOf(part);
+  }
+
+  async exchange(request: Request, attempt: Attempt): Promise<Reply> {
+    const sending = { request, attempt, login: this };
+    const scripts = await Promise.all(
+      request.operations.map((each, index) => scriptOf(each, index, sending)),
+    );
+    const lines = [
+      ...choreCalls(attempt.chores),
+      ...(scripts.length > 0 ? this.writingLibrary() : []),
+      ...scripts.map(({ text }) => text),
+      ...request.batches.flatMap(({ probe, keys }) => [probe.script(keys), END_PART]),
+    ];
+    const parts = await this.shell.request(lines.join('\n'), trafficOf(scripts, sending, this.options));
+    return replyOf(request, parts, this.shell);
+  }
+
+  async test(groups: readonly (readonly Command[])[], limitMs = 0): Promise<number[][]> {
+    const lines = groups.flatMap((group, index) => [
+      index > 0 ? AFTER_SUCCESS : '',
+      ...group.map((command) => call('Send-Verdict', launchOf(command, this.identity), Math.ceil(limitMs))),
+      END_PART,
+    ]);
+    const parts = await this.shell.request(lines.join('\n'));
+    return groups.map((_, index) => parts[index]?.fields.map((field) => Number(field.toString())) ?? []);
+  }
+
+  beat(): void {
+    if (!this.left) this.shell.whisper('');
+  }
+
+  async close({ chores }: Farewell, surely: boolean): Promise<void> {
+    if (!this.options.job || this.left) return this.shell.finish('', 0);
+    const pruning = this.canWrite ? call('Limit-Kept', LIMITS.keptJobs, LIMITS.keptDays) : '';
+    const script = [...choreCalls(chores), pruning, 'Exit-Session', END_PART].join('\n');
+    if (!surely) return this.shell.finish(script, CLOSING_PATIENCE_MS);
+    await this.shell.request(script);
+    this.left = true;
+  }
+
+  private writingLibrary(): string[] {
+    if (this.canWrite) return [];
+    this.canWrite = true;
+    const undo = undoFolder(this.options.job?.id ?? '', this.options.name);
+    return [
+      define(WRITING),
+      call('Set-Undo', undo, LIMITS.keptBytes, LIMITS.hostFileBytes),
+      call('Set-WorkerScript', WORKER),
+    ];
+  }
+}

@@ -1,0 +1,134 @@
+import { CONTROL_NAMES, CONTROLS_SCHEMA } from '../../compile/bind/controls.js';
+import { defaultsSchema, groupSchema, hostSchema } from '../../inventory/settings.js';
+import type { StateDefinition, StateRegistry } from '../../resources/api/state.js';
+import { choicesOf, inputOf, optionsOf, type JsonSchema } from './json-schema.js';
+import { moduleOf } from './reference.js';
+
+export type SchemaKind = 'inventory' | 'top' | 'state';
+
+const NOTHING: JsonSchema = { type: 'null' };
+const SCALAR: JsonSchema = { type: ['string', 'number', 'boolean'] };
+const refer = (name: string): JsonSchema => ({ $ref: `#/definitions/${name}` });
+const listOf = (items: JsonSchema): JsonSchema => ({ type: 'array', items });
+const mapOf = (values: JsonSchema): JsonSchema => ({
+  type: ['object', 'null'],
+  additionalProperties: values,
+});
+const closed = (properties: JsonSchema['properties']): JsonSchema => ({
+  type: ['object', 'null'],
+  properties,
+  additionalProperties: false,
+});
+
+/** To YAML, an unquoted `{{x}}` is a map whose key is a map. */
+const TEMPLATE: JsonSchema = {
+  anyOf: [
+    NOTHING,
+    { type: 'string', pattern: '\\{\\{' },
+    { type: 'object', minProperties: 1, propertyNames: { pattern: '^[{[]' } },
+  ],
+};
+
+/** JSON Schemas for editors. They know every name and type, and leave the rules that join arguments to tssh. */
+export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonSchema> {
+  const titled = (title: string, schema: JsonSchema, definitions: object = {}): JsonSchema => ({
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title,
+    ...schema,
+    definitions: { template: TEMPLATE, ...definitions },
+  });
+  const [defaults, group, host] = [defaultsSchema, groupSchema, hostSchema].map((schema) =>
+    closed(argumentsOf(inputOf(schema))),
+  );
+  const states: JsonSchema = { anyOf: [SCALAR, { type: 'array' }, refer('template')] };
+  const functions = [...registry.values()];
+  return {
+    inventory: titled(
+      'A tssh inventory',
+      closed({ defaults: defaults ?? {}, groups: mapOf(group ?? {}), hosts: mapOf(host ?? {}) }),
+    ),
+    top: titled(
+      'A tssh top file: targets, and the states that they get',
+      mapOf({ anyOf: [states, mapOf(states)] }),
+    ),
+    state: titled(
+      'A tssh state file',
+      {
+        ...mapOf(refer('steps')),
+        properties: { include: states, exclude: { type: 'array' }, extend: mapOf(refer('steps')) },
+      },
+      {
+        steps: stepsOf(functions),
+        ...controls(),
+        ...Object.fromEntries(functions.map((each) => [each.name, callOf(each)])),
+      },
+    ),
+  };
+}
+
+/** What stands under an id: `module.function` alone, with arguments, or as `module: [function, arguments]`. */
+function stepsOf(functions: readonly StateDefinition[]): JsonSchema {
+  const calls = functions.map(({ name, summary }): [string, JsonSchema] => [
+    name,
+    { description: summary, anyOf: [refer(name), listOf(refer(name))] },
+  ]);
+  const modules = functions.map(({ name }): [string, JsonSchema] => [
+    moduleOf(name),
+    { type: ['array', 'object', 'string'] },
+  ]);
+  return {
+    anyOf: [{ enum: functions.map(({ name }) => name) }, closed(Object.fromEntries([...calls, ...modules]))],
+  };
+}
+
+const callOf = ({ schema }: StateDefinition): JsonSchema =>
+  closed({
+    ...argumentsOf(inputOf(schema)),
+    ...Object.fromEntries(CONTROL_NAMES.map((name) => [name, refer(name)])),
+  });
+
+function controls(): Record<string, JsonSchema> {
+  const typed = argumentsOf(inputOf(CONTROLS_SCHEMA));
+  return Object.fromEntries(CONTROL_NAMES.map((name) => [name, typed[name] ?? {}]));
+}
+
+const argumentsOf = ({ properties = {} }: JsonSchema): Record<string, JsonSchema> =>
+  Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, asWritten(schema)]));
+
+/** What may be typed for a value of this schema: `644` for text, `yes` for true, and a template for anything. */
+function asWritten(schema: JsonSchema): JsonSchema {
+  const { description, default: fallback } = schema;
+  return {
+    description,
+    default: fallback,
+    anyOf: [...optionsOf(schema).flatMap(formsOf), refer('template')],
+  };
+}
+
+function formsOf(option: JsonSchema): JsonSchema[] {
+  const choices = choicesOf(option);
+  if (choices) return [{ enum: choices }];
+  switch (option.type) {
+    case 'string':
+      return [SCALAR];
+    case 'boolean':
+      return [
+        { type: 'boolean' },
+        { type: 'string', pattern: '^([Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[Tt]rue|[Ff]alse)$' },
+      ];
+    case 'number':
+    case 'integer':
+      return [{ type: 'number' }, { type: 'string', pattern: '^[-+]?[0-9.]+$' }];
+    case 'array': {
+      // Many lists may be written as their one item, which their schema converts first.
+      const item = asWritten(Array.isArray(option.items) ? {} : (option.items ?? {}));
+      return [listOf(item), SCALAR];
+    }
+    case 'object':
+      return [
+        option.additionalProperties === false ? closed(argumentsOf(option)) : { type: ['object', 'array'] },
+      ];
+    default:
+      return [option.type === 'null' ? NOTHING : {}];
+  }
+}

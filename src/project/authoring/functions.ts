@@ -1,0 +1,25 @@
+import { builtinStates } from '../../resources/index.js';
+import type { StateRegistry } from '../../resources/api/state.js';
+import { InputError } from '../../input/problem.js';
+import { loadPlugins } from '../plugins/index.js';
+import { locateProject, type ProjectOptions } from '../open.js';
+
+export interface KnownFunctions {
+  readonly root: string;
+  readonly registry: StateRegistry;
+  /** The plugin of each function that is not built in. */
+  readonly files: ReadonlyMap<string, string>;
+}
+
+/** The built-in state functions, with the plugins' if this is a user's folder. It needs no inventory. */
+export async function knownFunctions(options: Pick<ProjectOptions, 'cwd' | 'dir'>): Promise<KnownFunctions> {
+  const { root, isProject } = locateProject(options);
+  if (!isProject) return { root, registry: builtinStates, files: new Map() };
+  const { functions, files, problems } = await loadPlugins(root);
+  if (problems.length > 0) throw new InputError('states', problems);
+  return {
+    root,
+    files,
+    registry: builtinStates.with(functions),
+  };
+}

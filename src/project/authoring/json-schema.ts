@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { valueMap } from '../../input/schema/bind.js';
+
+/** As much of JSON Schema as is read here. */
+export interface JsonSchema {
+  readonly [keyword: string]: unknown;
+  readonly type?: string | readonly string[];
+  readonly description?: string;
+  readonly default?: unknown;
+  readonly enum?: readonly unknown[];
+  readonly anyOf?: readonly JsonSchema[];
+  readonly oneOf?: readonly JsonSchema[];
+  readonly items?: JsonSchema;
+  readonly properties?: Readonly<Record<string, JsonSchema>>;
+  readonly additionalProperties?: JsonSchema | boolean;
+  readonly required?: readonly string[];
+}
+
+/** What a schema takes in, before it converts anything. */
+export function inputOf(schema: z.ZodType): JsonSchema {
+  return z.toJSONSchema(schema, {
+    io: 'input',
+    target: 'draft-7',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }) {
+      if (Reflect.get(zodSchema._zod.def, 'fn') === valueMap._zod.def.fn) jsonSchema.type = 'object';
+    },
+  }) as JsonSchema;
+}
+
+export const optionsOf = (schema: JsonSchema): readonly JsonSchema[] =>
+  (schema.anyOf ?? schema.oneOf)?.flatMap(optionsOf) ??
+  (typeof schema.type === 'object' ? schema.type.map((type) => ({ ...schema, type })) : [schema]);
+
+export const choicesOf = (schema: JsonSchema): readonly unknown[] | undefined =>
+  'const' in schema ? [schema['const']] : schema.enum;

@@ -1,0 +1,75 @@
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { StateRegistry } from '../../resources/api/state.js';
+import { InputError } from '../../input/problem.js';
+import { reasonOf } from '../../input/text-file.js';
+import { editorSchemas } from './editor-schemas.js';
+
+const SCHEMAS = '.schemas';
+const wiredTo = (kind: string): string => `# yaml-language-server: $schema=../${SCHEMAS}/${kind}.json\n`;
+
+const STARTER: Readonly<Record<string, string>> = {
+  'inventory/hosts.yaml': `${wiredTo('inventory')}
+defaults:
+  vars:
+    greeting: Hello
+
+hosts:
+  # This machine, without SSH. Remove it before you give '*' states that are meant for servers.
+  localhost: { transport: local }
+
+  # What a host leaves out comes from your SSH configuration.
+  # web[1:3]: { user: deploy, sudo: true }
+  # db1: { host: 192.0.2.7, groups: [prod] }
+`,
+  'states/top.yaml': `${wiredTo('top')}
+# Which hosts get which states.
+'*': [hello]
+`,
+  'states/hello.yaml': `${wiredTo('state')}
+# "tssh doc" lists the state functions, and "tssh doc file.managed" describes this one.
+greeting:
+  file.managed:
+    name: /tmp/tssh-hello.txt
+    contents: '{{vars.greeting}} from {{host.name}}, which runs {{facts.os}}.'
+    mode: 644
+`,
+};
+
+/** Makes a user's folder, and gives the files that it wrote. It touches no folder that has one already. */
+export function initProject(root: string, registry: StateRegistry): string[] {
+  const there = attempt(root, () =>
+    ['inventory', 'states'].find((name) => lstatSync(join(root, name), { throwIfNoEntry: false })),
+  );
+  if (there !== undefined) {
+    const message = `${join(root, there)} exists already, so nothing was written. Name another folder, or add only the editor's schemas with "tssh schema --write".`;
+    throw new InputError('project', { message });
+  }
+  return [...writeAll(root, STARTER), ...writeSchemas(root, registry)];
+}
+
+export function writeSchemas(root: string, registry: StateRegistry): string[] {
+  const files = Object.entries(editorSchemas(registry)).map(
+    ([kind, schema]) => [`${SCHEMAS}/${kind}.json`, `${JSON.stringify(schema, null, 2)}\n`] as const,
+  );
+  return writeAll(root, Object.fromEntries(files));
+}
+
+function writeAll(root: string, files: Readonly<Record<string, string>>): string[] {
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(root, name);
+    attempt(path, () => {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text);
+    });
+  }
+  return Object.keys(files);
+}
+
+function attempt<Result>(path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw new InputError('project', { message: `${path} cannot be written: ${reasonOf(error)}.` });
+  }
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { isControl } from '../../compile/bind/controls.js';
+import { defineState, type StateDefinition } from '../../resources/api/state.js';
+import type { TemplateHelper } from '../../template/index.js';
+import * as api from './api.js';
+
+export interface Offer {
+  readonly functions: Set<StateDefinition>;
+  readonly helpers: Map<string, TemplateHelper>;
+}
+
+const aFunction = z.custom((value) => typeof value === 'function', 'must be a function');
+
+/** A plugin is JavaScript, so no type checker has seen it. */
+const DEFINITION = z.looseObject({
+  summary: z.string('must be a sentence'),
+  example: z.string('must be the text of a state file').optional(),
+  platforms: z.array(z.enum(['posix', 'windows']), "must be a list, as in ['posix']").min(1),
+  check: aFunction,
+  react: aFunction.optional(),
+  prepare: aFunction.optional(),
+});
+
+/** What a plugin's exports hold: state functions wherever they stand, and helpers under `helpers`. */
+export async function offerOf(exported: Readonly<Record<string, unknown>>): Promise<Offer> {
+  const offer: Offer = { functions: new Set(), helpers: new Map() };
+  gather(exported, offer, 3);
+  if (typeof exported['default'] === 'function') {
+    const define: typeof defineState = (definition) => {
+      gather(definition, offer, 0);
+      return definition;
+    };
+    const setUp = exported['default'] as (given: typeof api) => unknown;
+    gather(await setUp({ ...api, defineState: define }), offer, 2);
+  }
+  if (offer.functions.size + offer.helpers.size > 0) return offer;
+  throw new Error(
+    'it exports no state function and no "helpers". If it is shared code, begin its name with _.',
+  );
+}
+
+function gather(value: unknown, offer: Offer, depth: number): void {
+  if (typeof value !== 'object' || value === null) return;
+  if ('name' in value && ('schema' in value || 'check' in value)) offer.functions.add(checked(value));
+  else if (depth > 0) {
+    for (const [key, member] of Object.entries(value)) {
+      if (key === 'helpers') gatherHelpers(member, offer);
+      else gather(member, offer, depth - 1);
+    }
+  }
+}
+
+function checked(value: object): StateDefinition {
+  const definition = defineState(value as StateDefinition);
+  const [issue] = DEFINITION.safeParse(value).error?.issues ?? [];
+  if (issue) throw new Error(`"${String(issue.path[0])}" of ${definition.name}: ${issue.message}.`);
+  const taken = Object.keys(definition.schema.shape).find(isControl);
+  if (taken === undefined) return definition;
+  throw new Error(
+    `${definition.name} cannot have an argument "${taken}": every step takes that one. Rename it.`,
+  );
+}
+
+function gatherHelpers(helpers: unknown, offer: Offer): void {
+  for (const [name, helper] of Object.entries(helpers ?? {})) {
+    if (typeof helper !== 'function' || !/^[a-z_][\w-]*$/i.test(name)) {
+      throw new Error(`"helpers" must map plain names to functions, and "${name}" does not.`);
+    }
+    offer.helpers.set(name, helper as TemplateHelper);
+  }
+}

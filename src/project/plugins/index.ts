@@ -1,0 +1,33 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { StateDefinition } from '../../resources/api/state.js';
+import type { Problem } from '../../input/problem.js';
+import { reasonOf } from '../../input/text-file.js';
+import type { TemplateHelper } from '../../template/index.js';
+
+export interface Plugins {
+  readonly functions: readonly StateDefinition[];
+  readonly helpers: ReadonlyMap<string, TemplateHelper>;
+  /** The file that declares each function and helper. */
+  readonly files: ReadonlyMap<string, string>;
+  /** They stop only what needs the states, so that a broken plugin does not keep anyone from a host. */
+  readonly problems: readonly Problem[];
+}
+
+/** Names with a leading `_` are for code that plugins share. */
+const PLUGIN_FILE = /^[^._].*\.[cm]?js$/;
+export const NO_PLUGINS: Plugins = { functions: [], helpers: new Map(), files: new Map(), problems: [] };
+
+/** Runs the files of `plugins/`, in name order. A folder without any loads no code. */
+export async function loadPlugins(root: string): Promise<Plugins> {
+  let names: string[];
+  try {
+    names = readdirSync(join(root, 'plugins')).filter((name) => PLUGIN_FILE.test(name));
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return NO_PLUGINS;
+    return { ...NO_PLUGINS, problems: [{ message: `plugins/ cannot be read: ${reasonOf(error)}.` }] };
+  }
+  if (names.length === 0) return NO_PLUGINS;
+  const { loadFiles } = await import('./load.js');
+  return loadFiles(root, names.sort());
+}

@@ -1,0 +1,47 @@
+import { realpathSync } from 'node:fs';
+import Module from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { StateDefinition } from '../../resources/api/state.js';
+import type { Problem } from '../../input/problem.js';
+import type { TemplateHelper } from '../../template/index.js';
+import { loadProblem, type PluginFile } from './blame.js';
+import { offerOf } from './exports.js';
+import { guardHelper, guardState } from './wrap.js';
+import { importFile } from './import-file.js';
+import type { Plugins } from './index.js';
+
+let hooked = false;
+
+export async function loadFiles(root: string, names: readonly string[]): Promise<Plugins> {
+  // Before Node 20.6 there are no hooks, and only a plugin that imports nothing of ours loads.
+  if (!hooked && 'register' in Module) Module.register(new URL('plugin-hooks.mjs', import.meta.url));
+  hooked = true;
+
+  const functions: StateDefinition[] = [];
+  const helpers = new Map<string, TemplateHelper>();
+  const files = new Map<string, string>();
+  const problems: Problem[] = [];
+  for (const name of names) {
+    const file: PluginFile = { path: join(root, 'plugins', name), shown: `plugins/${name}` };
+    const claim = (declared: string): string => {
+      const earlier = files.get(declared);
+      if (earlier !== undefined)
+        throw new Error(`"${declared}" is already declared in ${earlier}. Rename one.`);
+      files.set(declared, file.shown);
+      return declared;
+    };
+    try {
+      const url = `${pathToFileURL(realpathSync(file.path)).href}?tssh-plugin`;
+      const offer = await offerOf((await importFile(url)) as Record<string, unknown>);
+      for (const definition of offer.functions) {
+        claim(definition.name);
+        functions.push(guardState(definition, file));
+      }
+      for (const [key, helper] of offer.helpers) helpers.set(claim(key), guardHelper(helper, file));
+    } catch (error) {
+      problems.push(loadProblem(error, file));
+    }
+  }
+  return { functions, helpers, files, problems };
+}

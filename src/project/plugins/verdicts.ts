@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { Change, Outcome, Verdict } from '../../resources/api/verdict.js';
+
+const text = z.string().refine((given) => !given.includes('\0'), 'must not hold a NUL character');
+const id = z.int().min(0).optional();
+const mode = z.int().min(0).max(0o7777);
+const owned = { path: text.min(1), uid: id, gid: id };
+const content = z.custom(
+  (given) => typeof given === 'object' && given !== null && 'sha256' in given,
+  'must come from contentOf()',
+);
+
+/** The operations that docs/plugins.md promises. */
+const OPERATION = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('write'),
+    ...owned,
+    content,
+    mode,
+    basedOn: text.nullish(),
+    checkCommand: text.optional(),
+  }),
+  z.strictObject({ kind: z.enum(['make-directory', 'set-attributes']), ...owned, mode: mode.optional() }),
+  z.strictObject({ kind: z.literal('symlink'), ...owned, target: text.min(1) }),
+  z.strictObject({ kind: z.literal('rename'), path: owned.path, to: owned.path }),
+  z.strictObject({ kind: z.literal('remove'), path: owned.path }),
+  z.strictObject({
+    kind: z.literal('run'),
+    command: z.union([text.min(1), z.array(text).min(1)]),
+    stdin: z.union([z.string(), z.instanceof(Uint8Array)]).optional(),
+    cwd: text.optional(),
+    env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), text).optional(),
+    runAs: text.optional(),
+    succeedsWith: z.union([z.array(z.int()), z.literal('any')]).optional(),
+  }),
+]);
+
+const changes = z.record(z.string(), z.json()).default({});
+const CHANGE = z.looseObject({
+  kind: z.literal('change'),
+  todo: z.string(),
+  done: z.string(),
+  changes,
+  operations: z.array(OPERATION),
+});
+const SETTLED = z.object({ kind: z.enum(['right', 'cannot']), because: z.string() });
+const OUTCOME = z.object({
+  kind: z.literal('outcome'),
+  succeeded: z.boolean(),
+  comment: z.string(),
+  changes,
+});
+
+export const asVerdict = (answer: unknown): Verdict =>
+  read(z.discriminatedUnion('kind', [SETTLED, CHANGE]), answer, 'right(), cannot() or change()') as Verdict;
+
+export const asOutcome = (answer: unknown): Outcome | Change =>
+  read(z.discriminatedUnion('kind', [OUTCOME, CHANGE]), answer, 'succeeded(), failed() or change()') as
+    Outcome | Change;
+
+/** Nothing that the engine would stumble over, or take for a success, gets past this. */
+function read(schema: z.ZodType, answer: unknown, wanted: string): unknown {
+  const { data, error } = schema.safeParse(answer);
+  const [issue] = error?.issues ?? [];
+  if (!issue) return data;
+  const where = issue.path.map(String).join('.');
+  throw new Error(
+    ['', 'kind'].includes(where) ? `it must return ${wanted}` : `"${where}" of its answer: ${issue.message}`,
+  );
+}

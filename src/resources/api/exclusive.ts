@@ -1,0 +1,11 @@
+import { ArgumentError } from './state.js';
+
+/** Which of some arguments that exclude each other is given. `false` counts as absent. */
+export function atMostOne<Key extends string>(
+  args: Partial<Record<Key, unknown>>,
+  keys: readonly Key[],
+): Key | undefined {
+  const [first, second] = keys.filter((key) => args[key] !== undefined && args[key] !== false);
+  if (first === undefined || second === undefined) return first;
+  throw new ArgumentError(second, `This step takes "${first}" or "${second}", not both. Remove one.`);
+}

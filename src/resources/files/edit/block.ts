@@ -1,0 +1,45 @@
+import { HostError } from '../../../platform/api/probe.js';
+import { indexesOf, linesOf, spliced } from './lines.js';
+
+export interface Block {
+  readonly start: string;
+  readonly end: string;
+  readonly content: readonly string[];
+  /** Before which line a new block goes, if there may be one. */
+  readonly place?: (text: string) => number | Promise<number>;
+}
+
+const LONGEST_QUOTE = 120;
+
+const linesThatAre = (marker: string, lines: readonly string[]): number[] =>
+  indexesOf(lines, (line) => line.trim() === marker.trim());
+
+function nearMiss(marker: string, lines: readonly string[], from = 0): string {
+  const index = lines.findIndex((line, at) => at >= from && line.includes(marker.trim()));
+  if (index < 0) return '';
+  return ` It is only a part of line ${index + 1}, and a marker must be a whole line: ${lines[index]?.trim().slice(0, LONGEST_QUOTE) ?? ''}`;
+}
+
+/** Markers are whole lines, outer white space aside. Blocks may share an end marker. */
+export async function withBlock(text: string, { start, end, content, place }: Block): Promise<string> {
+  if ([start, end].some((marker) => linesThatAre(marker, content).length > 0))
+    throw new HostError("the block's content holds one of its markers. Choose other markers.");
+  const lines = linesOf(text);
+  const [first, ...later] = linesThatAre(start, lines);
+  if (first === undefined) {
+    if (place) return spliced(text, [{ at: await place(text), insert: [start, ...content, end] }]);
+    const advice = nearMiss(start, lines) || ' To add the block, set "append_if_not_found: true".';
+    throw new HostError(`the marker "${start}" is not found.${advice}`);
+  }
+  const last = linesThatAre(end, lines).find((index) => index > first);
+  const second = later.find((index) => index !== last);
+  if (second !== undefined)
+    throw new HostError(
+      `the block starts twice, at line ${first + 1} and at line ${second + 1}. Remove one by hand.`,
+    );
+  if (last === undefined)
+    throw new HostError(
+      `the block that starts at line ${first + 1} has no end marker "${end}".${nearMiss(end, lines, first + 1)}`,
+    );
+  return spliced(text, [{ at: first + 1, remove: last - first - 1, insert: content }]);
+}

@@ -1,0 +1,48 @@
+import type { Host } from '../../../platform/api/host.js';
+import { hostPath } from '../../api/arguments.js';
+import type { Preparation } from '../../api/state.js';
+import type { Verdict } from '../../api/verdict.js';
+import { backupArgument, fileAndBackup } from '../write/backup.js';
+import { showChanges } from '../write/write.js';
+import { editFile, type Edit, type Editing } from './index.js';
+import { newlineArgument } from './line-ends.js';
+
+const GUARDS = [
+  'unless',
+  'onlyif',
+  'creates',
+  'onchanges',
+  'onchanges_any',
+  'onfail',
+  'onfail_any',
+  'onfail_all',
+];
+
+export const editedFile = hostPath.describe('The file. If it is a symlink, its target is edited.');
+
+export const editArguments = {
+  backup: backupArgument,
+  show_changes: showChanges,
+  newline: newlineArgument.describe(
+    "`lf` or `crlf`, for a file that has no line end yet. By default the platform's.",
+  ),
+};
+
+/** What `prepare` gives in a state function that edits a file. */
+export interface EditStep extends Editing {
+  editFor(host: Host): Edit | Promise<Edit>;
+}
+
+export const editStep = (editing: Editing, tree: Preparation, editFor: EditStep['editFor']): EditStep => ({
+  ...editing,
+  guarded: tree.written.some((key) => GUARDS.includes(key)),
+  editFor,
+});
+
+/** The rest of such a function's definition. */
+export const editor = {
+  platforms: ['posix', 'windows'],
+  manages: (step: EditStep): string[] => fileAndBackup(step),
+  check: async (step: EditStep, host: Host): Promise<Verdict> =>
+    editFile(host, step, await step.editFor(host)),
+} as const;

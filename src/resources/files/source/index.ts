@@ -1,0 +1,154 @@
+import { z } from 'zod';
+import type { Content } from '../../../platform/api/content.js';
+import type { Host } from '../../../platform/api/host.js';
+import { HostError } from '../../../platform/api/probe.js';
+import { hostPath, plainText } from '../../api/arguments.js';
+import { ArgumentError, type Preparation } from '../../api/state.js';
+import { download, isUrl, NotFound, shownUrl } from './download.js';
+import { contentOnHost } from './on-host.js';
+import { expectationOf } from './source-hash.js';
+import { contentOfFile, type Rendering } from './template.js';
+
+const reference = plainText.min(1);
+
+export const sourceArguments = {
+  source: z
+    .union([reference, z.array(z.union([reference, z.record(z.string(), z.string())])).min(1)])
+    .optional()
+    .describe(
+      'A file of the state tree, a URL, or an absolute path on the host. Of a list, the first that exists.',
+    ),
+  source_hash: z
+    .string()
+    .optional()
+    .describe('`sha256=HEX` or another hash of it, or a file or URL that lists one.'),
+  source_hash_name: z.string().optional().describe('Its name in that list, if not that in `source`.'),
+  skip_verify: z.boolean().default(false).describe('Take a URL with no `source_hash`, and check none.'),
+};
+
+/** A list may give a URL its own hash, as `- URL: HASH`. */
+export type References = string | readonly (string | Readonly<Record<string, string>>)[];
+
+export interface SourceOptions extends Rendering {
+  readonly source_hash?: string;
+  readonly source_hash_name?: string;
+  readonly skip_verify?: boolean;
+  /** The argument at whose line a mistake is reported, if not `source`. */
+  readonly argument?: string;
+}
+
+/** Content that may take a download, or a look at the host, to get. */
+export interface Source {
+  /** Where it is known beforehand. A host that has this content needs no download. */
+  readonly sha256?: string;
+  readonly size?: number;
+  /** Verified. Rejects with a HostError. */
+  open(host: Host): Promise<Content>;
+}
+
+/** For `prepare`. It downloads nothing: `open` does, on the controller and once a run. */
+export async function prepareSource(
+  references: References,
+  options: SourceOptions,
+  tree: Preparation,
+): Promise<Source> {
+  const listed = [references]
+    .flat()
+    .flatMap((item): [string, string?][] => (typeof item === 'string' ? [[item]] : Object.entries(item)));
+  const candidates: Source[] = [];
+  // In a list that has a URL, the step's hash is meant for that.
+  const hasUrl = listed.some(([name]) => isUrl(name));
+  for (const [name, own] of listed) {
+    const hash = own ?? (hasUrl && !isUrl(name) ? undefined : options.source_hash);
+    const candidate = await candidateFor(name, hash, options, tree);
+    if (candidate) candidates.push(candidate);
+    if (candidate?.size !== undefined) break;
+  }
+  const [first] = candidates;
+  if (!first)
+    throw noSource(
+      listed.map(([name]) => name),
+      options,
+      tree,
+    );
+  if (candidates.length === 1) return first;
+  return {
+    sha256: first.sha256,
+    async open(host) {
+      const misses: string[] = [];
+      for (const candidate of candidates) {
+        try {
+          return await candidate.open(host);
+        } catch (error) {
+          if (!(error instanceof NotFound)) throw error;
+          misses.push(error.message);
+        }
+      }
+      throw new HostError(misses.join('\n'));
+    },
+  };
+}
+
+async function candidateFor(
+  name: string,
+  hash: string | undefined,
+  options: SourceOptions,
+  tree: Preparation,
+): Promise<Source | undefined> {
+  const { skip_verify: unverified, argument = 'source' } = options;
+  const refuse = (why: string): never => {
+    throw new ArgumentError(argument, why);
+  };
+  const expected = hash && !unverified ? expectationOf(hash, options.source_hash_name, tree) : undefined;
+  const path = name.replace(/^file:\/\//, '');
+  // A refusal costs zod far more than this look.
+  const onHost = /^(?:[/\\]|\w:)/.test(path) && hostPath.safeParse(path).success;
+
+  if (!onHost && !isUrl(name)) {
+    if (/^(?!salt:)\w+:\/\//.test(name))
+      refuse('a source is a file of the tree, an http(s) URL or a path on the host.');
+    const file = tree.findFile(name);
+    if (!file) return undefined;
+    const content = await contentOfFile(file, options, tree);
+    const open = async (): Promise<Content> => {
+      await expected?.verify(file.content, file.path);
+      return content;
+    };
+    return { size: content.size, open };
+  }
+
+  if (options.template !== undefined)
+    refuse('only a file of the state tree can be a template. Put the source there.');
+  if (!onHost && !URL.canParse(name)) refuse(`"${name}" is not a valid URL.`);
+  if (!onHost && !expected && !unverified)
+    throw new ArgumentError(
+      'source_hash',
+      `${shownUrl(name)} needs a "source_hash". To take whatever the server sends, set "skip_verify: true".`,
+    );
+  return {
+    sha256: expected?.stated?.algorithm === 'sha256' ? expected.stated.hex : undefined,
+    async open(host) {
+      // The step's guards, or the steps before it, may yet make the download needless.
+      if (!onHost && host.lookingAhead) throw new HostError('A download waits for its step.');
+      const content = await (onHost ? contentOnHost(host, path) : download(name, tree));
+      if (!content) throw new NotFound(`The source ${path} does not exist on the host.`);
+      await expected?.verify(content, onHost ? path : shownUrl(name));
+      return content;
+    },
+  };
+}
+
+function noSource(
+  names: readonly string[],
+  { argument = 'source' }: SourceOptions,
+  tree: Preparation,
+): ArgumentError {
+  const near = names.map((name) => tree.nearestFile(name)).findLast(Boolean);
+  const advice = near
+    ? `Did you mean "${near}"?`
+    : 'It is looked for from the states folder; "./x" is beside this file.';
+  return new ArgumentError(
+    argument,
+    `There is no source file ${names.map((name) => `"${name}"`).join(' or ')}. ${advice}`,
+  );
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { contentOf, type Content } from '../../../platform/api/content.js';
+import { valueMap } from '../../../input/schema/bind.js';
+import { mergeMaps, type ValueMap } from '../../../input/value.js';
+import type { Preparation, TreeFile } from '../../api/state.js';
+
+export const templateArguments = {
+  template: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('`handlebars` or `jinja`: render the source, whatever its name. A `.hbs` source always is.'),
+  context: valueMap.optional().describe('Further names for the template.'),
+  defaults: valueMap.optional().describe('Names for the template that `context` may override.'),
+};
+
+export interface Rendering {
+  readonly template?: string;
+  readonly context?: ValueMap;
+  readonly defaults?: ValueMap;
+}
+
+export const render = (
+  file: TreeFile,
+  engine: string,
+  { defaults, context }: Rendering,
+  tree: Preparation,
+): Promise<string> => tree.render(file, engine, mergeMaps(defaults ?? new Map(), context ?? new Map()));
+
+/** The content of a file of the state tree, rendered for this host if it is a template. */
+export async function contentOfFile(
+  file: TreeFile,
+  rendering: Rendering,
+  tree: Preparation,
+): Promise<Content> {
+  const engine = rendering.template ?? tree.engineFor(file);
+  if (engine === undefined) return file.content;
+  const text = await render(file, engine, rendering, tree);
+  tree.showContent(text);
+  return contentOf(text);
+}
+
+const inlineTemplates = (): Map<string, TreeFile> => new Map();
+
+/** Text that an argument holds is a template only if `template` says so. */
+export async function renderInline(text: string, rendering: Rendering, tree: Preparation): Promise<string> {
+  if (rendering.template === undefined) return text;
+  const known = tree.shared(inlineTemplates);
+  const file = known.get(text) ?? { path: 'the text of this step', content: contentOf(text) };
+  known.set(text, file);
+  const rendered = await render(file, rendering.template, rendering, tree);
+  tree.showContent(rendered);
+  return rendered;
+}

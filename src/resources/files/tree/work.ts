@@ -1,0 +1,70 @@
+import type { FileEntry } from '../../../platform/api/files.js';
+import type { Host } from '../../../platform/api/host.js';
+import type { Attributes, FileOperation } from '../../../platform/api/operation.js';
+import { formatCount } from '../../../input/limits.js';
+import { change, right, type Changes, type Verdict } from '../../api/verdict.js';
+import { attributeChanges, differing, type Wanted } from '../write/attributes.js';
+
+const VERBS = ['create', 'update', 'remove'] as const;
+
+/** What one entry of a tree needs. */
+export interface Work {
+  readonly verb: (typeof VERBS)[number];
+  readonly operations: readonly FileOperation[];
+  /** Done after all entries' `operations`, innermost first. */
+  readonly finally?: readonly FileOperation[];
+  readonly changes: Changes;
+  readonly diff?: string;
+}
+
+/** `mode` becomes `mode of PATH`. */
+export const changesOf = (path: string, changes: Changes): Changes =>
+  Object.fromEntries(Object.entries(changes).map(([what, move]) => [`${what} of ${path}`, move]));
+
+/** Nothing if the entry has the mode and owner that it should. */
+export async function attributeWork(
+  host: Host,
+  path: string,
+  entry: FileEntry,
+  wanted: Wanted,
+  given: Attributes,
+): Promise<Work | undefined> {
+  const attributes = entry.type === 'symlink' ? { ...given, mode: undefined } : given;
+  const changes = await attributeChanges(host, entry, wanted, attributes);
+  if (Object.keys(changes).length === 0) return undefined;
+  return {
+    verb: 'update',
+    operations: [{ kind: 'set-attributes', path, ...differing(entry, attributes) }],
+    changes: changesOf(path, changes),
+  };
+}
+
+/** One verdict for a whole tree. */
+export function verdictOn(candidates: readonly (Work | undefined)[], because: string): Verdict {
+  const work = candidates.filter((each) => each !== undefined);
+  if (work.length === 0) return right(because);
+  const counts = VERBS.map((verb) => ({
+    verb,
+    count: work.filter((each) => each.verb === verb).length,
+  })).filter(({ count }) => count > 0);
+  const phrase = (ending: string): string =>
+    counts
+      .map(
+        ({ verb, count }, index) =>
+          `${verb}${ending} ${formatCount(count)}${index > 0 ? '' : count === 1 ? ' entry' : ' entries'}`,
+      )
+      .join(', ');
+  const diff = work.map((each) => each.diff ?? '').join('');
+  return change({
+    todo: phrase(''),
+    done: phrase('d'),
+    changes: {
+      ...Object.fromEntries(work.flatMap(({ changes }) => Object.entries(changes))),
+      ...(diff && { diff }),
+    },
+    operations: [
+      ...work.flatMap(({ operations }) => operations),
+      ...work.flatMap((each) => each.finally ?? []).reverse(),
+    ],
+  });
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
+import type { FileOperation } from '../../../platform/api/operation.js';
+import { HostError } from '../../../platform/api/probe.js';
+import { parentOperations } from './parents.js';
+import { contentOnHost } from '../source/on-host.js';
+
+/** Salt's word for a copy that is kept away from the file. */
+const APART = 'minion';
+
+export const backupArgument = z
+  .union([z.boolean(), z.string().regex(/^[^/\\\0]*$/, 'must be an ending such as .bak, with no slash')])
+  .transform((backup) => (backup === true ? '.bak' : backup || undefined))
+  .optional()
+  .describe('Keep the old content beside the file, with this ending. `minion` keeps dated copies elsewhere.');
+
+/** The paths of a step that writes one file. */
+export const fileAndBackup = ({ name, backup }: { name: string; backup?: string }): string[] =>
+  backup === undefined || backup === APART ? [name] : [name, name + backup];
+
+function datedPath({ paths, identity, facts }: Host, name: string): string {
+  const isPosix = paths.sep === '/';
+  const home = isPosix && typeof facts.home === 'string' ? facts.home : identity.cwd;
+  const folder = isPosix && identity.uid === 0 ? '/var/backups/tssh' : paths.join(home, '.tssh-backups');
+  const date = new Date().toISOString().replace(/[-:]/g, '');
+  return paths.join(folder, `${name.slice(paths.parse(name).root.length)}.${date}`);
+}
+
+/** Copies the file as it is now, on the host. */
+export async function backupOperations(host: Host, name: string, backup: string): Promise<FileOperation[]> {
+  const [old, content, place] = await Promise.all([
+    host.locate(name, { follow: true }),
+    contentOnHost(host, name),
+    host.locate(backup === APART ? datedPath(host, name) : name + backup, { follow: false }),
+  ]);
+  if (!old.entry || !content) return [];
+  if (place.entry?.type === 'directory') throw new HostError(`The backup ${place.path} is a directory.`);
+  const { mode, uid, gid } = old.entry;
+  return [
+    ...parentOperations(place, true, { mode: 0o700 }),
+    // An old setuid program must not stay runnable as its owner.
+    {
+      kind: 'write',
+      path: place.path,
+      content,
+      mode: mode & 0o777,
+      ...(host.identity.uid === 0 && { uid, gid }),
+    },
+  ];
+}

@@ -1,0 +1,56 @@
+import type { Located } from '../../../platform/api/files.js';
+import type { Host } from '../../../platform/api/host.js';
+import type { FileOperation } from '../../../platform/api/operation.js';
+import { HostError } from '../../../platform/api/probe.js';
+import { plainText } from '../../api/arguments.js';
+import type { Changes } from '../../api/verdict.js';
+import { parentOperations } from './parents.js';
+
+export const backupname = plainText
+  .min(1)
+  .optional()
+  .describe('Move what is in the way here instead: a path, or a name beside it.');
+
+interface Permissions {
+  readonly name: string;
+  readonly force: boolean;
+  readonly makedirs: boolean;
+  readonly backupname?: string;
+}
+
+export const nameAndBackup = ({ paths }: Host, { name, backupname: backup }: Permissions): string[] =>
+  backup === undefined ? [name] : [name, paths.resolve(paths.dirname(name), backup)];
+
+/** Moves or removes whatever has the name that a directory or link is to get. Throws if it may do neither. */
+export async function clearWay(
+  host: Host,
+  { path, entry }: Located,
+  wanted: 'directory' | 'symlink',
+  permissions: Permissions,
+): Promise<{ operations: FileOperation[]; changes: Changes }> {
+  if (!entry) return { operations: [], changes: {} };
+  const [, backupPath] = nameAndBackup(host, permissions);
+  if (backupPath === undefined) {
+    if (!permissions.force) {
+      throw new HostError(
+        `${path} exists and is not a ${wanted}. Set "backupname" to move it, or "force: true" to remove it.`,
+      );
+    }
+    // A link takes the place of a file in one rename.
+    const replaced = wanted === 'symlink' && entry.type !== 'directory';
+    return {
+      operations: replaced ? [] : [{ kind: 'remove', path }],
+      changes: { [entry.type]: { old: path, new: null } },
+    };
+  }
+  const backup = await host.locate(backupPath, { follow: false });
+  if (backup.entry)
+    throw new HostError(`${backup.path} already exists. Remove it, or choose another "backupname".`);
+  return {
+    operations: [
+      ...parentOperations(backup, permissions.makedirs, {}),
+      { kind: 'rename', path, to: backup.path },
+    ],
+    changes: { [entry.type]: { old: path, new: backup.path } },
+  };
+}

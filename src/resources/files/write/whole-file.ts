@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { contentOf } from '../../../platform/api/content.js';
+import type { Host } from '../../../platform/api/host.js';
+import { hostPath, octalMode, plainText } from '../../api/arguments.js';
+import { right, type Verdict } from '../../api/verdict.js';
+import { ownerArguments, resolveAttributes } from './attributes.js';
+import { backupArgument } from './backup.js';
+import { makedirs } from './parents.js';
+import type { Source } from '../source/index.js';
+import { keepContent, refuseOtherType, rewrite, showChanges, type FileWishes } from './write.js';
+
+/** Above this, hashing on the host costs more than the round trip that may show it to be needless. */
+const LARGE_BYTES = 32 * 2 ** 20;
+
+export const wholeFileArguments = {
+  name: hostPath.describe('The file. If it is a symlink, its target is managed.'),
+  mode: octalMode.optional().describe('Its permissions. Without it, those it has, or those of the umask.'),
+  ...ownerArguments,
+  makedirs,
+  dir_mode: octalMode.optional().describe('The permissions of those directories.'),
+  create: z.boolean().default(true).describe('With `false`, a missing file stays missing.'),
+  check_cmd: plainText
+    .min(1)
+    .optional()
+    .describe('Is given the path of the new file, and must accept it first.'),
+  backup: backupArgument,
+  show_changes: showChanges,
+};
+
+export interface WholeFile extends FileWishes {
+  readonly replace?: boolean;
+  readonly create?: boolean;
+}
+
+/** The whole `check` of a step that gives a file the content of a source. Without one, it only has to exist. */
+export async function checkWholeFile(host: Host, wishes: WholeFile, source?: Source): Promise<Verdict> {
+  const { name, replace = true, create = true } = wishes;
+  const compared = replace && source !== undefined;
+  const large = (source?.size ?? 0) > LARGE_BYTES;
+  const [found, attributes] = await Promise.all([
+    compared && !large ? host.hash(name) : host.locate(name, { follow: true }),
+    resolveAttributes(host, wishes),
+  ]);
+  const { entry } = found;
+  refuseOtherType(found);
+  if (!entry && !create) return right('it does not exist, and "create" is false');
+  if (entry && !compared) return keepContent(host, found, wishes, attributes, 'it exists');
+
+  const keep = (): Promise<Verdict> => keepContent(host, found, wishes, attributes, 'it has this content');
+  if (entry && source?.sha256 && (await host.hash(name)).sha256 === source.sha256) return keep();
+  const content = (await source?.open(host)) ?? contentOf('');
+  if (entry?.size === content.size) {
+    const [{ sha256 }, wanted] = await Promise.all([host.hash(name), content.sha256()]);
+    if (sha256 === wanted) return keep();
+  }
+  return rewrite(host, found, content, wishes, attributes, {
+    // A file that only has to exist must not replace one that has just appeared.
+    basedOn: compared ? undefined : null,
+    judgedAlone: large && entry?.size !== content.size,
+  });
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { listOf, oneLine } from '../../api/arguments.js';
+import { editLines } from '../../files/edit/line-edit.js';
+import { defineState } from '../../api/state.js';
+import { right } from '../../api/verdict.js';
+
+const FILE = '/etc/aliases';
+
+const name = z
+  .string()
+  .regex(/^[^\s:#]+$/, 'must be one word')
+  .describe('The address that is redirected.');
+
+/** An entry goes on over the indented lines below it. */
+function find(
+  lines: readonly string[],
+  alias: string,
+): { start: number; count: number; target: string } | undefined {
+  const start = lines.findIndex((line) => line.includes(':') && line.split(':')[0]?.trimEnd() === alias);
+  if (start < 0) return undefined;
+  const next = lines.findIndex((line, index) => index > start && !/^[ \t]+\S/.test(line));
+  const own = lines.slice(start, next < 0 ? undefined : next);
+  return {
+    start,
+    count: own.length,
+    target: own
+      .join(' ')
+      .replace(/^[^:]*:/, '')
+      .trim(),
+  };
+}
+
+const evenlySpaced = (target: string): string => target.replace(/\s*,\s*/g, ', ');
+
+export const aliasPresent = defineState({
+  name: 'alias.present',
+  summary:
+    'Mail for a name goes to this target, by /etc/aliases. Have a command that watches it run `newaliases`.',
+  example: 'root:\n  alias.present:\n    - target: ops@example.org\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name,
+    target: z.union([oneLine.min(1), z.array(oneLine.min(1)).min(1)]).describe('An address, or a list.'),
+  }),
+  check: (args, host) =>
+    editLines(host, { name: FILE, ifMissing: 'create' }, (lines) => {
+      const [old, target] = [find(lines, args.name), listOf(args.target).join(', ')];
+      if (old && evenlySpaced(old.target) === evenlySpaced(target)) return right(`it goes to ${target}`);
+      return {
+        lines: lines.toSpliced(old?.start ?? lines.length, old?.count ?? 0, `${args.name}: ${target}`),
+        todo: `send it to ${target}`,
+        done: `sent it to ${target}`,
+        changes: { [args.name]: { old: old?.target ?? null, new: target } },
+      };
+    }),
+});
+
+export const aliasAbsent = defineState({
+  name: 'alias.absent',
+  summary: '/etc/aliases has no entry for a name.',
+  example: 'postmaster: alias.absent\n',
+  platforms: ['posix'],
+  schema: z.strictObject({ name }),
+  check: (args, host) =>
+    editLines(host, { name: FILE, ifMissing: 'ignore' }, (before) => {
+      const first = find(before, args.name);
+      if (!first) return right('there is no such entry');
+      let lines = before;
+      for (let old = find(lines, args.name); old; old = find(lines, args.name))
+        lines = lines.toSpliced(old.start, old.count);
+      const changes = { [args.name]: { old: first.target, new: null } };
+      return { lines, todo: 'remove the entry', done: 'removed the entry', changes };
+    }),
+});

@@ -1,0 +1,137 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { oneLine } from '../../api/arguments.js';
+import { ArgumentError, defineState } from '../../api/state.js';
+import { right } from '../../api/verdict.js';
+import { editCrontab, user } from './crontab.js';
+import { entriesOf, holdsMark, jobLine, markLine, withoutEntries } from './entries.js';
+
+/** With the numbers that `random` picks from. Every month has a 28th. */
+const FIELDS = [
+  ['minute', 0, 59],
+  ['hour', 0, 23],
+  ['daymonth', 1, 28],
+  ['month', 1, 12],
+  ['dayweek', 0, 6],
+] as const;
+
+const ITEM = String.raw`(?:\*|(?:\d+|[A-Za-z]{3,})(?:[-~](?:\d+|[A-Za-z]{3,}))?)(?:/\d+)?`;
+const field = (what: string): z.ZodOptional<z.ZodString> =>
+  z
+    .string()
+    .regex(new RegExp(`^${ITEM}(?:,${ITEM})*$`), 'must be a field of a crontab, such as 5, */10 or 1-5')
+    .optional()
+    .describe(`${what}, as cron writes it, or \`random\`. \`*\` without it.`);
+
+const name = oneLine.min(1).describe('The command. cron ends it at a `%`, so write `\\%` for one.');
+const identifier = oneLine.min(1).optional().describe('What the entry is known by. Without it, its command.');
+const special = z
+  .enum(['@reboot', '@yearly', '@annually', '@monthly', '@weekly', '@daily', '@midnight', '@hourly'])
+  .optional();
+
+const schema = z.strictObject({
+  name,
+  user,
+  identifier,
+  minute: field('The minute'),
+  hour: field('The hour'),
+  daymonth: field('The day of the month'),
+  month: field('The month'),
+  dayweek: field('The day of the week'),
+  special: special.describe('A word such as `@daily`, in place of the five fields.'),
+  comment: oneLine
+    .optional()
+    .describe('Text for the line above it. Without it, the one that is there stays.'),
+  commented: z.boolean().default(false).describe('Keep it in the crontab, but switched off.'),
+});
+
+/** `random` keeps the number that is there. A new one differs from host to host, but not from run to run. */
+function scheduleOf(args: z.output<typeof schema>, present: readonly string[], seed: string): string[] {
+  if (args.special) return [args.special];
+  return FIELDS.map(([key, least, most], index) => {
+    const written = args[key] ?? '*';
+    if (written !== 'random') return written;
+    const picked =
+      least + (createHash('sha256').update(`${seed} ${key}`).digest().readUInt32BE() % (most - least + 1));
+    return /^\d+$/.exec(present[index] ?? '')?.[0] ?? String(picked);
+  });
+}
+
+export const cronPresent = defineState({
+  name: 'cron.present',
+  summary:
+    "A user's crontab has this job. A comment line above it marks it, and all other lines are left alone.",
+  example:
+    'nightly backup:\n  cron.present:\n    - name: /usr/local/bin/backup\n    - identifier: backup\n    - hour: 3\n    - minute: random\n',
+  platforms: ['posix'],
+  schema,
+  prepare(args) {
+    const timed = FIELDS.find(([key]) => (args[key] ?? '*') !== '*');
+    if (args.special && timed)
+      throw new ArgumentError('special', `cron.present takes "special" or "${timed[0]}", not both.`);
+    if (holdsMark(args.comment ?? ''))
+      throw new ArgumentError('comment', 'this would be read as the mark. Use "identifier".');
+    if (!/^(?:[\d*]|random$)/.test(args.minute ?? '*'))
+      throw new ArgumentError('minute', 'a minute has no name. Write its number.');
+    return { ...args, identifier: args.identifier ?? args.name };
+  },
+  check: (args, host) =>
+    editCrontab(host, args, (lines) => {
+      const entries = entriesOf(lines, args.identifier, args.name);
+      const [old] = entries;
+      const schedule = scheduleOf(
+        args,
+        old?.job?.schedule ?? [],
+        JSON.stringify([host.facts.id, args.identifier]),
+      );
+      const [was, job] = [
+        old?.job ? jobLine(old.job) : null,
+        jobLine({ schedule, command: args.name, disabled: args.commented }),
+      ];
+      const comment = args.comment ?? old?.comment ?? '';
+      const recommented = old !== undefined && comment !== (old.comment ?? '');
+      if (entries.length === 1 && old?.marked && was === job && !recommented)
+        return right('the job is there');
+      return {
+        lines: withoutEntries(lines, entries).toSpliced(
+          old?.at ?? lines.length,
+          0,
+          markLine(args.identifier, comment),
+          job,
+        ),
+        todo: old ? 'update the job' : 'add the job',
+        done: old ? 'updated the job' : 'added the job',
+        changes: {
+          job: { old: was, new: job },
+          ...(recommented && { comment: { old: old.comment ?? null, new: comment } }),
+        },
+      };
+    }),
+});
+
+export const cronAbsent = defineState({
+  name: 'cron.absent',
+  summary: "A user's crontab has no job with this identifier. A job that nothing marks is left alone.",
+  example: 'old backup:\n  cron.absent:\n    - identifier: backup\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name,
+    user,
+    identifier,
+    special: special.describe('Remove it only if this is its schedule.'),
+  }),
+  check: (args, host) =>
+    editCrontab(host, { user: args.user, removes: true }, (lines) => {
+      const entries = entriesOf(lines, args.identifier ?? args.name, args.name).filter(
+        ({ job }) => !args.special || job?.schedule[0] === args.special,
+      );
+      const [old] = entries;
+      if (!old) return right('the crontab has no such job');
+      return {
+        lines: withoutEntries(lines, entries),
+        todo: 'remove the job',
+        done: 'removed the job',
+        changes: { job: { old: old.job ? jobLine(old.job) : '', new: null } },
+      };
+    }),
+});

@@ -1,0 +1,39 @@
+import type { StateDefinition } from '../../api/state.js';
+import { fileAbsent } from './absent.js';
+import { fileAppend, filePrepend } from './append.js';
+import { fileBlockreplace } from './blockreplace.js';
+import { fileComment, fileUncomment } from './comment.js';
+import { fileCopy } from './copy.js';
+import { fileDirectory } from './directory.js';
+import { fileKeyvalue } from './keyvalue.js';
+import { fileLine } from './line.js';
+import { fileManaged } from './managed.js';
+import { fileExists, fileMissing } from './presence.js';
+import { fileRecurse } from './recurse.js';
+import { fileRename } from './rename.js';
+import { fileReplace } from './replace.js';
+import { fileSerialize } from './serialize.js';
+import { fileSymlink } from './symlink.js';
+import { fileTouch } from './touch.js';
+
+export const fileStates: readonly StateDefinition[] = [
+  fileAbsent,
+  fileAppend,
+  fileBlockreplace,
+  fileComment,
+  fileCopy,
+  fileDirectory,
+  fileExists,
+  fileKeyvalue,
+  fileLine,
+  fileManaged,
+  fileMissing,
+  filePrepend,
+  fileRecurse,
+  fileRename,
+  fileReplace,
+  fileSerialize,
+  fileSymlink,
+  fileTouch,
+  fileUncomment,
+];

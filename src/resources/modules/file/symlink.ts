@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { plainText } from '../../api/arguments.js';
+import { defineState } from '../../api/state.js';
+import { change, right } from '../../api/verdict.js';
+import { attributeChanges, listed, ownerArguments, resolveAttributes } from '../../files/write/attributes.js';
+import { backupname, clearWay, nameAndBackup } from '../../files/write/obstacle.js';
+import { makedirs, parentOperations } from '../../files/write/parents.js';
+import { refuseRoot, removablePath } from '../../files/write/removal.js';
+
+export const fileSymlink = defineState({
+  name: 'file.symlink',
+  summary: 'A symlink points at this target. A link that points elsewhere is switched in one step.',
+  example: '/srv/app/current:\n  file.symlink:\n    - target: releases/42\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name: removablePath.describe('The link.'),
+    target: plainText.min(1).describe('Where it points. That need not exist.'),
+    force: z.boolean().default(false).describe('Remove a file or directory that is in the way.'),
+    backupname,
+    ...ownerArguments,
+    makedirs,
+  }),
+  manages: (args, host) => nameAndBackup(host, args),
+  async check(args, host) {
+    const { target } = args;
+    const [found, attributes] = await Promise.all([
+      host.locate(args.name, { follow: false }),
+      resolveAttributes(host, args),
+    ]);
+    const { entry, path } = found;
+    refuseRoot(host, path);
+    const ofOwner = await attributeChanges(host, entry?.type === 'symlink' ? entry : null, args, attributes);
+    if (entry?.target === target) {
+      if (listed(ofOwner) === '') return right(`it points at ${target}`);
+      const operations = [{ kind: 'set-attributes', path, ...attributes } as const];
+      return change({
+        todo: `set ${listed(ofOwner)}`,
+        done: `set ${listed(ofOwner)}`,
+        changes: ofOwner,
+        operations,
+      });
+    }
+
+    const parents = parentOperations(found, args.makedirs, attributes);
+    const way = entry?.type === 'symlink' ? undefined : await clearWay(host, found, 'symlink', args);
+    return change({
+      todo: `point it at ${target}`,
+      done: `pointed it at ${target}`,
+      changes: {
+        target: { old: entry?.target ?? null, new: target },
+        ...way?.changes,
+        ...ofOwner,
+      },
+      operations: [
+        ...parents,
+        ...(way?.operations ?? []),
+        { kind: 'symlink', path, target, uid: attributes.uid, gid: attributes.gid },
+      ],
+    });
+  },
+});

@@ -1,0 +1,71 @@
+import type { Host } from '../../../platform/api/host.js';
+import type { Operation, RunCommand } from '../../../platform/api/operation.js';
+import { parentOperations } from '../../files/write/parents.js';
+import type { GitArguments } from './arguments.js';
+import { call, withoutCredentials, type Revision } from './work-tree.js';
+
+const remoteBranchOf = ({ ref }: Revision): string | undefined => /^refs\/heads\/(.*)$/.exec(ref ?? '')?.[1];
+
+export const localBranchOf = (args: GitArguments, revision: Revision): string | undefined =>
+  args.branch ?? remoteBranchOf(revision);
+
+/** What to fetch, and the name by which the revision is known afterwards. */
+function fetching(args: GitArguments, revision: Revision): { refspecs: string[]; fetched: string } {
+  const { ref, commit } = revision;
+  const branch = remoteBranchOf(revision);
+  const tracking = `refs/remotes/${args.remote}`;
+  if (branch !== undefined) {
+    // A shallow history can't show that the new commit follows the old.
+    const force = args.force_fetch || args.force_reset || args.depth ? '+' : '';
+    return {
+      refspecs: [`${force}refs/heads/${branch}:${tracking}/${branch}`],
+      fetched: `${tracking}/${branch}`,
+    };
+  }
+  if (ref === undefined)
+    return { refspecs: [args.depth ? commit : `+refs/heads/*:${tracking}/*`], fetched: commit };
+  const fetched = ref.startsWith('refs/tags/') ? ref : 'refs/tssh/fetched';
+  return { refspecs: [`+${ref}:${fetched}`], fetched };
+}
+
+export function updateCommand(args: GitArguments, revision: Revision, discard: boolean): RunCommand {
+  const { depth, force_clone, force_reset } = args;
+  const { refspecs, fetched } = fetching(args, revision);
+  const allTags = args.fetch_tags && !depth;
+  const settings = {
+    fetched,
+    depth,
+    force_clone,
+    force_reset,
+    branch: localBranchOf(args, revision),
+    upstream: remoteBranchOf(revision) && revision.ref,
+    discard,
+    no_tags: !allTags,
+  };
+  return {
+    kind: 'run',
+    label: `git fetch ${withoutCredentials(args.name)}, and check out ${args.rev} in ${args.target}`,
+    ...call(args, ['update', ...refspecs, ...(allTags ? ['+refs/tags/*:refs/tags/*'] : [])], settings),
+  };
+}
+
+/** Root makes a missing target for its user, who may not be allowed to. In the user's own folders, the user does. */
+export async function targetOperations({ target, user }: GitArguments, host: Host): Promise<Operation[]> {
+  if (user === undefined || host.identity.uid !== 0) return [];
+  const [owner, { exitCode }] = await Promise.all([
+    host.user(user),
+    host.inspect({
+      command: 'until [ -e "$path" ]; do path=$(dirname -- "$path"); done; [ -w "$path" ]',
+      env: { path: target },
+      runAs: user,
+    }),
+  ]);
+  if (!owner || exitCode === 0) return [];
+  const found = await host.locate(target, { follow: true });
+  // It exists where the user can't see it, and git will say so.
+  if (found.entry) return [];
+  return [
+    ...parentOperations(found, true, {}),
+    { kind: 'make-directory', path: found.path, uid: owner.uid, gid: owner.gid },
+  ];
+}

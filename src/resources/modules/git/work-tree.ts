@@ -1,0 +1,86 @@
+import type { Host } from '../../../platform/api/host.js';
+import type { Command } from '../../../platform/api/operation.js';
+import { quoteAll } from '../../../platform/posix/quote.js';
+import { HostError } from '../../../platform/api/probe.js';
+import { listOf } from '../../api/arguments.js';
+import type { GitArguments } from './arguments.js';
+import functions from './work-tree.sh';
+
+export interface WorkTree {
+  readonly kind: 'absent' | 'empty' | 'foreign' | 'repository';
+  readonly commit?: string;
+  readonly branch?: string;
+  readonly url?: string;
+  readonly edited: boolean;
+  readonly submodulesBehind: boolean;
+}
+
+/** What `rev` stands for on the remote. */
+export interface Revision {
+  /** Whole, or as abbreviated in `rev`. */
+  readonly commit: string;
+  /** Absent for a bare commit. */
+  readonly ref?: string;
+}
+
+export const withoutCredentials = (text: string): string => text.replace(/(?<=https?:\/\/)[^\s/]*@/gi, '');
+
+/** Calls a function of work-tree.sh. */
+export function call(
+  args: GitArguments,
+  words: readonly string[],
+  settings: Readonly<Record<string, string | number | boolean | undefined>> = {},
+): Command {
+  const { name: url, target, remote, submodules, https_user, https_pass } = args;
+  const keys = listOf(args.identity).flatMap((path) => ['-i', path]);
+  const variables = Object.entries({ url, target, remote, submodules, https_user, https_pass, ...settings });
+  const ssh = ['ssh', '-o', 'BatchMode=yes', '-o', 'IdentitiesOnly=yes', ...keys];
+  return {
+    command: `${functions}\n${quoteAll(words)}`,
+    runAs: args.user,
+    env: {
+      ...Object.fromEntries(variables.map(([name, value]) => [name, value ? String(value) : ''])),
+      ...(keys.length > 0 && { GIT_SSH_COMMAND: quoteAll(ssh) }),
+      GIT_TERMINAL_PROMPT: '0',
+      LC_ALL: 'C',
+    },
+  };
+}
+
+async function outputOf(host: Host, command: Command, failure: string): Promise<string[]> {
+  const { exitCode, stdout, stderr } = await host.inspect(command);
+  if (exitCode === 0) return stdout.split('\n');
+  const said = stderr.trim().split('\n').slice(-12).join('\n') || `exit ${String(exitCode)}`;
+  throw new HostError(withoutCredentials(`${failure}: ${said}`));
+}
+
+export async function workTreeOf(args: GitArguments, host: Host): Promise<WorkTree> {
+  const lines = await outputOf(host, call(args, ['look']), `Cannot read ${args.target}`);
+  const [kind, commit, head, url, edited, behind] = lines.map((line) => line || undefined);
+  return {
+    kind: (['absent', 'empty', 'repository'] as const).find((each) => each === kind) ?? 'foreign',
+    commit,
+    branch: head?.replace(/^refs\/heads\//, ''),
+    url,
+    edited: edited !== undefined,
+    submodulesBehind: behind !== undefined,
+  };
+}
+
+export async function revisionOf(args: GitArguments, host: Host): Promise<Revision> {
+  const { rev } = args;
+  if (/^[\da-f]{40}$/i.test(rev)) return { commit: rev.toLowerCase() };
+  if (host.lookingAhead) throw new HostError('The remote is asked only at its step.');
+  const refs = rev === 'HEAD' || rev.startsWith('refs/') ? [rev] : [`refs/heads/${rev}`, `refs/tags/${rev}`];
+  const patterns = refs.flatMap((ref) => [ref, `${ref}^{}`]);
+  const lines = await outputOf(host, call(args, ['offered', ...patterns]), `Cannot reach ${args.name}`);
+  const find = (name: string, pattern: RegExp): string | undefined =>
+    lines.map((line) => pattern.exec(line)).find((match) => match?.[2] === name)?.[1];
+  for (const ref of refs) {
+    // An annotated tag is an object of its own, and `^{}` is its commit.
+    const commit = find(`${ref}^{}`, /^([\da-f]+)\t(.*)$/) ?? find(ref, /^([\da-f]+)\t(.*)$/);
+    if (commit) return { commit, ref: find(ref, /^ref: (refs\/heads\/\S+)\t(.*)$/) ?? ref };
+  }
+  if (/^[\da-f]{7,}$/i.test(rev)) return { commit: rev.toLowerCase() };
+  throw new HostError(`${withoutCredentials(args.name)} has no branch or tag "${rev}".`);
+}

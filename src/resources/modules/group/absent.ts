@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { defineState } from '../../api/state.js';
+import { newName } from '../user/arguments.js';
+import { change, right } from '../../api/verdict.js';
+
+export const groupAbsent = defineState({
+  name: 'group.absent',
+  summary: "The host has no such group. A user's primary group can't be removed.",
+  example: 'contractors:\n  group.absent: []\n',
+  platforms: ['posix'],
+  schema: z.strictObject({ name: newName.describe('The group.') }),
+  async check({ name }, host) {
+    if (!(await host.group(name))) return right('the host has no such group');
+    return change({
+      todo: 'remove the group',
+      done: 'removed the group',
+      changes: { group: { old: name, new: null } },
+      operations: await host.accounts().operations([{ kind: 'remove-group', name }]),
+    });
+  },
+});

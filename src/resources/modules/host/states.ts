@@ -1,0 +1,68 @@
+import { isIP } from 'node:net';
+import { z } from 'zod';
+import { listOf, oneLine } from '../../api/arguments.js';
+import { editLines, textOf } from '../../files/edit/line-edit.js';
+import { defineState } from '../../api/state.js';
+import { right, type Changes } from '../../api/verdict.js';
+import { addressesOf, canonical, withName, withoutName } from './table.js';
+
+const name = z
+  .string()
+  .regex(/^\w[\w.-]*$/, 'must be one host name')
+  .describe('The host name.');
+const address = z.string().refine((text) => isIP(text) !== 0, 'must be an IP address');
+const addresses = z.union([address, z.array(address).min(1)]);
+
+const moves = (host: string, before: readonly string[], after: readonly string[]): Changes => ({
+  [host]: { old: addressesOf(before, host), new: addressesOf(after, host) },
+});
+
+export const hostPresent = defineState({
+  name: 'host.present',
+  summary: 'The hosts file gives a name these addresses.',
+  example: 'db.internal:\n  host.present:\n    - ip: 192.0.2.7\n    - clean: true\n',
+  platforms: ['posix', 'windows'],
+  schema: z.strictObject({
+    name,
+    ip: addresses.describe('An address, or a list.'),
+    comment: oneLine.optional().describe("The comment on each address's line."),
+    clean: z.boolean().default(false).describe('Take the name from every other address.'),
+  }),
+  check({ name, ip, comment, clean }, host) {
+    const wanted = listOf(ip).map(canonical);
+    return editLines(host, { name: host.hostsFile(), ifMissing: 'create' }, (before) => {
+      const kept: readonly string[] = withoutName(before, name, (each) => clean && !wanted.includes(each));
+      const lines = wanted.reduce((sofar, each) => withName(sofar, name, each, comment), kept);
+      const others = addressesOf(lines, name).filter((each) => !wanted.includes(each));
+      const remark =
+        others.length > 0 ? ` (it also has ${others.join(', ')}, which "clean: true" would remove)` : '';
+      const what = `it ${wanted.join(', ')}${remark}`;
+      if (textOf(lines) === textOf(before)) return right(`the hosts file gives ${what}`);
+      return { lines, todo: `give ${what}`, done: `gave ${what}`, changes: moves(name, before, lines) };
+    });
+  },
+});
+
+export const hostAbsent = defineState({
+  name: 'host.absent',
+  summary: 'The hosts file does not give a name these addresses. Other names on their lines stay.',
+  example: 'old-db.internal:\n  host.absent:\n    - ip: 192.0.2.6\n',
+  platforms: ['posix', 'windows'],
+  schema: z.strictObject({
+    name,
+    ip: addresses.optional().describe('An address, or a list. Without it, any.'),
+  }),
+  check({ name, ip }, host) {
+    const unwanted = listOf(ip).map(canonical);
+    return editLines(host, { name: host.hostsFile(), ifMissing: 'ignore' }, (before) => {
+      const lines = withoutName(before, name, (each) => ip === undefined || unwanted.includes(each));
+      if (textOf(lines) === textOf(before)) return right('the hosts file has no such entry');
+      return {
+        lines,
+        todo: 'remove the entry',
+        done: 'removed the entry',
+        changes: moves(name, before, lines),
+      };
+    });
+  },
+});

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { editLines, withOnly } from '../../files/edit/line-edit.js';
+import { defineState } from '../../api/state.js';
+import { cannot, right } from '../../api/verdict.js';
+import { comparable, isAvailable } from './available.js';
+
+const LANG = /^\s*(?:export\s+)?LANG=["']?([^"'\s]*)/;
+
+export const localeSystem = defineState({
+  name: 'locale.system',
+  summary: "The host's default locale, `LANG`, is this one. It must be available.",
+  example: 'C.UTF-8:\n  locale.system: []\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name: z
+      .string()
+      .regex(/^[A-Za-z][\w.@-]*$/, 'must be a locale, such as de_DE.UTF-8')
+      .describe('The locale.'),
+  }),
+  async check({ name }, host) {
+    const file = host.facts.os_family === 'Debian' ? '/etc/default/locale' : '/etc/locale.conf';
+    const [available, verdict] = await Promise.all([
+      isAvailable(host, name),
+      editLines(host, { name: file, ifMissing: 'create' }, (lines) => {
+        const old = lines.map((line) => LANG.exec(line)?.[1]).findLast((value) => value !== undefined);
+        if (comparable(old ?? '') === comparable(name)) return right(`LANG is ${name}`);
+        return {
+          lines: withOnly(lines, (line) => LANG.test(line), `LANG=${name}`),
+          todo: `set LANG in ${file}`,
+          done: `set LANG in ${file}`,
+          changes: { LANG: { old: old ?? null, new: name } },
+        };
+      }),
+    ]);
+    return available ? verdict : cannot(`The host has no locale ${name}. Add it first, with locale.present.`);
+  },
+});

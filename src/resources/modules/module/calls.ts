@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
+import type { OperationResult, RunCommand } from '../../../platform/api/operation.js';
+import type { ServiceAction } from '../../../platform/api/services.js';
+import { plainText } from '../../api/arguments.js';
+import { commandArguments, runVerdict } from '../cmd/command.js';
+import { serviceName } from '../service/arguments.js';
+import { bootVerdict } from '../service/boot.js';
+import { knownStatus, noSuchService, serviceChange } from '../service/change.js';
+import { maskVerdict, unmaskVerdict } from '../service/mask.js';
+import {
+  cannot,
+  change,
+  failed,
+  failureOf,
+  right,
+  succeeded,
+  type Outcome,
+  type Verdict,
+} from '../../api/verdict.js';
+
+const { cwd, env, runas, shell, stdin, umask } = commandArguments;
+
+export const serviceParameters = z.strictObject({ name: serviceName.optional() });
+export const commandParameters = z.strictObject({
+  cmd: plainText.min(1).optional().describe('The command of a `cmd` call.'),
+  python_shell: z
+    .literal(true)
+    .optional()
+    .describe('A shell always reads the command, so this can only be true.'),
+  ...{ cwd, env, runas, shell, stdin, umask },
+});
+
+export type CallParameters = z.output<typeof serviceParameters> & z.output<typeof commandParameters>;
+
+/** One of Salt's execution functions. */
+export interface Call {
+  readonly parameters: z.ZodObject;
+  /** The parameter that it needs, and that a bare value stands for. */
+  readonly subject?: 'name' | 'cmd';
+  verdict(subject: string, parameters: CallParameters, host: Host): Promise<Verdict>;
+}
+
+const onService = (verdict: (host: Host, name: string) => Promise<Verdict>): Call => ({
+  parameters: serviceParameters,
+  subject: 'name',
+  verdict: (name, _, host) => verdict(host, name),
+});
+
+const action = (wanted: ServiceAction, instead?: ServiceAction): Call =>
+  onService(async (host, name) => {
+    const { state, canReload } = await knownStatus(host, name);
+    if (state === 'missing') return cannot(noSuchService(name));
+    if (wanted === 'start' && state === 'running') return right(`${name} is running`);
+    if (wanted === 'stop' && state === 'stopped') return right(`${name} is stopped`);
+    return serviceChange(host, name, [instead && !(canReload && state === 'running') ? instead : wanted]);
+  });
+
+const DEFAULTS = z.object(commandArguments).parse({});
+const command: Call = {
+  parameters: commandParameters,
+  subject: 'cmd',
+  verdict: (cmd, parameters, host) => runVerdict({ command: cmd }, { ...DEFAULTS, ...parameters }, host),
+};
+
+const bare = (todo: string, done: string, commands: (host: Host) => readonly RunCommand[]): Call => ({
+  parameters: z.strictObject({}),
+  verdict(_subject, _parameters, host) {
+    const operations = commands(host);
+    if (operations.length === 0) return Promise.resolve(right(`there is no need to ${todo}`));
+    const after = (_: Host, results: readonly OperationResult[]): Promise<Outcome> => {
+      const trouble = failureOf(results);
+      return Promise.resolve(
+        trouble === undefined ? succeeded(done, { done: true }) : failed(`Could not ${todo}: ${trouble}`),
+      );
+    };
+    return Promise.resolve(change({ todo, done, changes: {}, operations, after }));
+  },
+});
+
+export const CALLS: ReadonlyMap<string, Call> = new Map([
+  ['service.start', action('start')],
+  ['service.stop', action('stop')],
+  ['service.restart', action('restart')],
+  ['service.reload', action('reload')],
+  ['service.force_reload', action('reload', 'restart')],
+  ['service.enable', onService((host, name) => bootVerdict(host, name, true))],
+  ['service.disable', onService((host, name) => bootVerdict(host, name, false))],
+  ['service.mask', onService((host, name) => maskVerdict(host, name, false))],
+  ['service.unmask', onService((host, name) => unmaskVerdict(host, name, false))],
+  [
+    'service.systemctl_reload',
+    bare('read the units again', 'read the units again', (host) => host.services().rereadDefinitions()),
+  ],
+  ['cmd.run', command],
+  ['cmd.run_all', command],
+  ['cmd.run_stdout', command],
+  ['cmd.shell', command],
+  [
+    'pkg.refresh_db',
+    bare('refresh the package lists', 'refreshed the package lists', (host) => [host.packages().refresh()]),
+  ],
+]);

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
+import type { RunCommand } from '../../../platform/api/operation.js';
+import { absolutePath, listOf, oneLine } from '../../api/arguments.js';
+import { parentOperations } from '../../files/write/parents.js';
+import { inTurn } from '../../files/edit/line-edit.js';
+import { defineState } from '../../api/state.js';
+import { cannot, change, type Verdict } from '../../api/verdict.js';
+import { forgotten, saved, savedOptions, withoutEndSlash } from './fstab.js';
+import { isBind, isOfDevice, isSameFile, mountAt, unmetOptions } from './live.js';
+
+const name = oneLine.regex(/^\//, 'must be an absolute path, beginning with /').describe('The mount point.');
+const config = absolutePath.default('/etc/fstab').describe('The table of mounts to make at boot.');
+const option = oneLine.min(1);
+
+const schema = z.strictObject({
+  name,
+  device: oneLine
+    .regex(/^[^-]/, 'must be a device')
+    .describe('A device, `UUID=...`, `LABEL=...`, a share or, to bind, a path.'),
+  fstype: z
+    .string()
+    .regex(/^\w[\w.,-]*$/, 'must be the type of a file system')
+    .describe("The file system's type. `none` for a bind mount."),
+  opts: z
+    .union([option, z.array(option).min(1)])
+    .default('defaults')
+    .describe('Mount options, as a list or with commas.'),
+  dump: z.int().min(0).default(0).describe('The fifth field of its fstab line.'),
+  pass_num: z.int().min(0).default(0).describe('The sixth: when fsck checks it.'),
+  mkmnt: z.boolean().default(false).describe('Create the mount point if it is missing.'),
+  persist: z.boolean().default(true).describe('Keep it in `config`.'),
+  mount: z.boolean().default(true).describe('With `false`, it is only kept in `config`.'),
+  config,
+});
+type Arguments = Omit<z.output<typeof schema>, 'opts'> & { readonly opts: string };
+
+const run = (...command: readonly string[]): RunCommand => ({ kind: 'run', command });
+
+async function mounted(args: Arguments, host: Host): Promise<Verdict | undefined> {
+  const { device, fstype, opts } = args;
+  const options = opts.split(',');
+  const [found, oldOptions] = await Promise.all([
+    host.locate(args.name, { follow: true }),
+    args.persist ? savedOptions(host, args.config, args.name) : undefined,
+  ]);
+  const { path, entry } = found;
+  const mount = await mountAt(host, path);
+  if (!mount) {
+    if (!entry && !args.mkmnt)
+      return cannot(`${path} does not exist. Create it first, or set "mkmnt: true".`);
+    const folders = entry
+      ? []
+      : [...parentOperations(found, true, {}), { kind: 'make-directory', path } as const];
+    return change({
+      todo: `mount ${device}`,
+      done: `mounted ${device}`,
+      changes: { mount: { old: null, new: device } },
+      operations: [...folders, run('mount', '-t', fstype, '-o', opts, '--', device, path)],
+    });
+  }
+  // A file system in memory has no device, and its name means nothing.
+  const same = isBind(options)
+    ? await isSameFile(host, device, path)
+    : (fstype === 'tmpfs' && mount.type === fstype) || (await isOfDevice(host, mount, device));
+  if (!same)
+    return cannot(
+      `${path} has ${mount.device} (${mount.type}) mounted, not ${device}. Unmount it first, with mount.unmounted.`,
+    );
+  if (unmetOptions(mount, options).length === 0 && (oldOptions ?? opts) === opts) return undefined;
+  return change({
+    todo: 'remount it',
+    done: 'remounted it',
+    changes: { options: { old: mount.options.join(','), new: opts } },
+    operations: [run('mount', '-o', `remount,${opts}`, '--', device, path)],
+  });
+}
+
+export const mountMounted = defineState({
+  name: 'mount.mounted',
+  summary: 'A file system is mounted with these options, now and after a reboot.',
+  example:
+    '/srv/data:\n  mount.mounted:\n    - device: LABEL=data\n    - fstype: ext4\n    - opts: noatime\n    - mkmnt: true\n',
+  platforms: ['posix'],
+  schema,
+  prepare: (args): Arguments => ({
+    ...args,
+    name: withoutEndSlash(args.name),
+    opts: listOf(args.opts).join(','),
+  }),
+  manages: ({ name }) => [name],
+  async check(args, host) {
+    const fields = [args.device, args.name, args.fstype, args.opts, args.dump, args.pass_num].map(String);
+    // The mount goes first: a line that does not work could stop the next boot.
+    const parts = await Promise.all([
+      args.mount ? mounted(args, host) : undefined,
+      args.persist ? saved(host, args.config, fields) : undefined,
+    ]);
+    return inTurn(args.mount ? `${args.device} is mounted` : `it is in ${args.config}`, ...parts);
+  },
+});
+
+export const mountUnmounted = defineState({
+  name: 'mount.unmounted',
+  summary: 'Nothing is mounted at a path.',
+  example: '/mnt/old:\n  mount.unmounted:\n    - persist: true\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name,
+    persist: z.boolean().default(false).describe('Remove its line from `config` as well.'),
+    config,
+  }),
+  async check(args, host) {
+    const { path } = await host.locate(args.name, { follow: true });
+    const [mount, forgetting] = await Promise.all([
+      mountAt(host, path),
+      args.persist ? forgotten(host, args.config, withoutEndSlash(args.name)) : undefined,
+    ]);
+    const unmounting =
+      mount &&
+      change({
+        todo: 'unmount it',
+        done: 'unmounted it',
+        changes: { mount: { old: mount.device, new: null } },
+        operations: [run('umount', '--', path)],
+      });
+    return inTurn('nothing is mounted there', unmounting, forgetting);
+  },
+});

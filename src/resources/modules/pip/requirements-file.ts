@@ -1,0 +1,42 @@
+import type { Host } from '../../../platform/api/host.js';
+import type { RunCommand } from '../../../platform/api/operation.js';
+import { prepareSource, type Source } from '../../files/source/index.js';
+import type { Preparation } from '../../api/state.js';
+import { requirementsIn, type Requirement } from './requirement.js';
+
+export interface RequirementsFile {
+  readonly reference: string;
+  readonly source: Source;
+}
+
+export const prepareFile = async (
+  reference: string | undefined,
+  tree: Preparation,
+): Promise<RequirementsFile | undefined> =>
+  reference === undefined
+    ? undefined
+    : {
+        reference,
+        source: await prepareSource(reference, { argument: 'requirements', skip_verify: true }, tree),
+      };
+
+export interface Listed extends Pick<RunCommand, 'stdin'> {
+  readonly requirements: readonly Requirement[];
+  /** What tells pip to read it. */
+  readonly options: readonly string[];
+}
+
+/** pip reads a file of the host where it is, so that it can include others, and any other on standard input. */
+export async function readFile(file: RequirementsFile | undefined, host: Host): Promise<Listed> {
+  if (!file) return { requirements: [], options: [] };
+  const isOnHost = host.paths.isAbsolute(file.reference);
+  const content = await file.source.open(host);
+  const text = Buffer.from(
+    (isOnHost ? await host.read(file.reference) : await content.bytes()) ?? [],
+  ).toString();
+  return {
+    requirements: requirementsIn(text),
+    options: ['--requirement', isOnHost ? file.reference : '/dev/stdin'],
+    ...(!isOnHost && { stdin: text }),
+  };
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { ArgumentError, defineState } from '../../api/state.js';
+import { listArguments, mannerOf } from './arguments.js';
+import { checkGoal, type Goal } from './installation.js';
+import { joinGoals } from './joining.js';
+import { checkSources, prepareSources } from './sources.js';
+import { packageList, versionWish, wishesOf, type Wish } from './wishes.js';
+
+const holdArguments = {
+  hold: z.boolean().optional().describe('Hold the packages afterwards, or with `false` release them.'),
+  update_holds: z.boolean().optional().describe('Move a package though it is held, and hold it again.'),
+  skip_suggestions: z.boolean().optional().describe('For Salt trees. tssh offers no other names either way.'),
+};
+
+const fileMap = z.record(z.string(), z.string().min(1));
+
+export const pkgInstalled = defineState({
+  name: 'pkg.installed',
+  summary: "Packages are installed, in a version that fits by the package manager's own rules.",
+  example: 'web packages:\n  pkg.installed:\n    - pkgs:\n        - curl\n        - nginx: 1.22*\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name: z.string().describe('The package, or `name=version`. With rpm, also `name-version`.'),
+    version: versionWish.describe(
+      'A version, a glob, a comparison or `latest`. An epoch or a release counts only if it is written.',
+    ),
+    pkgs: packageList.optional().describe('Several packages instead, each a name or `name: version`.'),
+    sources: z
+      .array(fileMap)
+      .optional()
+      .describe('Package files instead, each `name: file`: of the state tree, a URL, or a path on the host.'),
+    source_hash: z
+      .string()
+      .optional()
+      .describe('`sha256=HEX` of that file, or a file or URL that lists hashes.'),
+    allow_updates: z.boolean().optional().describe('A version newer than the one named fits too.'),
+    ignore_epoch: z.boolean().optional().describe('An epoch does not count even where it is written.'),
+    ...holdArguments,
+    ...listArguments,
+  }),
+  async prepare(args, tree) {
+    const { sources, pkgs, version, source_hash: hash } = args;
+    if (sources && (pkgs ?? version ?? args.allow_updates))
+      throw new ArgumentError(
+        'sources',
+        '"sources" says which packages and versions. Leave out "pkgs", "version" and "allow_updates".',
+      );
+    if (hash !== undefined && !sources)
+      throw new ArgumentError('source_hash', '"source_hash" is for "sources".');
+    const wishes = sources ? [] : wishesOf(args).map((wish) => loosened(wish, args));
+    const goal: Goal = { wishes, manner: mannerOf(args), hold: args.hold, updateHolds: args.update_holds };
+    return { goal, sources: sources && (await prepareSources(sources, hash, tree)) };
+  },
+  check: ({ goal, sources }, host) => (sources ? checkSources(sources, goal, host) : checkGoal(goal, host)),
+  join: (steps, host) =>
+    joinGoals(
+      steps.map(({ goal }) => goal),
+      host,
+    ),
+});
+
+function loosened(wish: Wish, args: { allow_updates?: boolean; ignore_epoch?: boolean }): Wish {
+  const written = args.ignore_epoch ? wish.version?.replace(/\d+:/g, '') : wish.version;
+  const isExact = written !== undefined && /^\w[^*?,]*$/.test(written);
+  return args.allow_updates && isExact
+    ? { ...wish, version: `>=${written}`, first: written }
+    : { ...wish, version: written };
+}
+
+export const pkgLatest = defineState({
+  name: 'pkg.latest',
+  summary: 'Packages are installed in the newest version that the package manager would take.',
+  example: 'tzdata:\n  pkg.latest:\n    - cache_valid_time: 6h\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name: z.string().describe('The package.'),
+    pkgs: packageList.optional().describe('Several packages instead.'),
+    only_upgrade: z.boolean().optional().describe('Leave out those that are not installed.'),
+    ...holdArguments,
+    ...listArguments,
+  }),
+  prepare(args): Goal {
+    const wishes = wishesOf(args).map((wish) => ({ ...wish, latest: true }));
+    if (wishes.some(({ version }) => version !== undefined))
+      throw new ArgumentError(args.pkgs ? 'pkgs' : 'name', 'pkg.latest takes no version. Use pkg.installed.');
+    const { hold, update_holds: updateHolds, only_upgrade: onlyUpgrade } = args;
+    return { wishes, manner: mannerOf(args), hold, updateHolds, onlyUpgrade };
+  },
+  check: checkGoal,
+});

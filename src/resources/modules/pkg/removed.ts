@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
+import type { Terms } from '../../../platform/api/packages.js';
+import { defineState, type StateDefinition } from '../../api/state.js';
+import { cannot, change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
+import { lockTimeout, requireAble } from './arguments.js';
+import { isHeld } from './holds.js';
+import { meaningsOf, movedPackages, versionsOf, type Database } from './standing.js';
+import { satisfies } from './version.js';
+import { describeWish, packageList, versionWish, wishesWithoutLatest, type Wish } from './wishes.js';
+
+interface Removal {
+  readonly wishes: readonly Wish[];
+  readonly terms: Terms & { readonly purge: boolean };
+}
+
+const removal = (name: string, summary: string, purge: boolean): StateDefinition =>
+  defineState({
+    name,
+    summary,
+    example: `old mailers:\n  ${name}:\n    - pkgs: [exim4, sendmail]\n`,
+    platforms: ['posix'],
+    schema: z.strictObject({
+      name: z.string().describe('The package.'),
+      version: versionWish.describe('Remove it only if its version fits this.'),
+      pkgs: packageList.optional().describe('Several packages instead, each a name or `name: version`.'),
+      lock_timeout: lockTimeout,
+    }),
+    prepare: (args): Removal => ({
+      wishes: wishesWithoutLatest(args),
+      terms: { purge, lockWaitMs: args.lock_timeout },
+    }),
+    check,
+  });
+
+export const pkgRemoved = removal(
+  'pkg.removed',
+  'Packages are not installed. Their configuration may stay.',
+  false,
+);
+export const pkgPurged = removal(
+  'pkg.purged',
+  'Packages are not installed, and their configuration is gone.',
+  true,
+);
+
+/** With what a purge must also take away. */
+async function present({ terms }: Removal, host: Host): Promise<Database> {
+  const manager = host.packages();
+  const [installed, leftovers] = await Promise.all([manager.installed(), manager.leftovers()]);
+  if (!terms.purge) return installed;
+  const remains = [...leftovers].map(
+    ([name, version]) => [name, { version: `${version} (configuration)`, provides: [] }] as const,
+  );
+  return new Map([...installed, ...remains]);
+}
+
+/** Each has a version only if it is one of several that are installed. */
+function unwanted({ wishes }: Removal, database: Database, host: Host): Wish[] {
+  const manager = host.packages();
+  return wishes.flatMap((wish) => {
+    const { name, version } = meaningsOf(wish, manager).find((each) => database.has(each.name)) ?? wish;
+    const found = database.get(name);
+    const all = found ? versionsOf(found) : [];
+    const fitting = all.filter((each) => satisfies(each.replace(/ .*/, ''), version, manager));
+    if (fitting.length < all.length) return fitting.map((each) => ({ name, version: each }));
+    return found ? [{ name }] : [];
+  });
+}
+
+async function check(removal: Removal, host: Host): Promise<Verdict> {
+  const { wishes, terms } = removal;
+  const manager = host.packages();
+  const before = await present(removal, host);
+  const going = unwanted(removal, before, host);
+  if (going.length === 0)
+    return right(
+      wishes.map((wish) => `${describeWish(wish)} is not installed`).join(', ') || 'no packages are named',
+    );
+  requireAble(host);
+  const holds = await manager.holds();
+  const held = going.find(({ name }) => isHeld(name, holds));
+  if (held) return cannot(`${held.name} is held. Release it first, with pkg.unheld.`);
+  const names = going.map(describeWish).join(', ');
+  const [todo, done] = terms.purge
+    ? [`purge ${names}`, `purged ${names}`]
+    : [`remove ${names}`, `removed ${names}`];
+  return change({
+    todo,
+    done,
+    changes: Object.fromEntries(
+      going.map(({ name, version = before.get(name)?.version }) => [
+        name,
+        { old: version ?? null, new: null },
+      ]),
+    ),
+    operations: [manager.remove(going, terms)],
+    async after(now, results) {
+      const after = await present(removal, now);
+      const changes = movedPackages(before, after);
+      const problems = unwanted(removal, after, now).map((wish) => `${describeWish(wish)} is still there.`);
+      const trouble = failureOf(results);
+      if (trouble !== undefined) problems.push(`${manager.name} failed: ${trouble}`);
+      return problems.length > 0 ? failed(problems.join('\n'), changes) : succeeded(done, changes);
+    },
+  });
+}

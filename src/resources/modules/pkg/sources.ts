@@ -1,0 +1,132 @@
+import { sha256Of } from '../../../platform/api/content.js';
+import type { Host } from '../../../platform/api/host.js';
+import type { Operation } from '../../../platform/api/operation.js';
+import { HostError } from '../../../platform/api/probe.js';
+import { parentOperations } from '../../files/write/parents.js';
+import { prepareSource, type Source } from '../../files/source/index.js';
+import { ArgumentError, type Preparation } from '../../api/state.js';
+import { cannot, change, failed, failureOf, type Verdict } from '../../api/verdict.js';
+import { requireAble } from './arguments.js';
+import { checkGoal, type Goal } from './installation.js';
+import { goOnWith } from './sequence.js';
+import { meaningsOf, plannedChanges, standingOf } from './standing.js';
+import { isPackageName, type Wish } from './wishes.js';
+
+/** The host keeps the last file of each package, since only its own tools can tell the version of one. */
+const KEPT = '/var/cache/tssh/packages';
+
+export interface PackageSource {
+  readonly name: string;
+  readonly source: Source;
+  /** Set for a file that is on the host already. */
+  readonly path?: string;
+  /** Stands for a URL and its hash, so that a host which has the file needs no download. */
+  readonly key: string;
+}
+
+export function prepareSources(
+  sources: readonly Readonly<Record<string, string>>[],
+  hash: string | undefined,
+  tree: Preparation,
+): Promise<PackageSource[]> {
+  const prepare = async ([name, reference]: [string, string]): Promise<PackageSource> => {
+    if (!isPackageName(name)) throw new ArgumentError('sources', `"${name}" is not the name of a package.`);
+    const options = { argument: 'sources', source_hash: hash, skip_verify: hash === undefined };
+    const source = await prepareSource(reference, options, tree);
+    const path = /^(?:file:\/\/)?(\/.*)$/s.exec(reference)?.[1];
+    return { name, source, path, key: sha256Of(Buffer.from(`${reference} ${hash ?? ''}`)) };
+  };
+  return Promise.all(sources.flatMap((map) => Object.entries(map)).map(prepare));
+}
+
+/** Brings the files to the host, and then asks for the versions that they hold. */
+export async function checkSources(
+  sources: readonly PackageSource[],
+  goal: Goal,
+  host: Host,
+): Promise<Verdict> {
+  const manager = host.packages();
+  const [found, database] = await Promise.all([
+    Promise.all(sources.map((source) => wishIn(source, host))),
+    manager.installed(),
+  ]);
+  const lacking = sources.filter((_, index) => found[index] instanceof HostError);
+  const unusable = found.find(
+    (each, index) => each instanceof HostError && sources[index]?.path !== undefined,
+  );
+  if (unusable instanceof HostError) throw unusable;
+  if (lacking.length === 0) return judge(found, goal, host);
+  requireAble(host, goal.manner);
+  const absent = lacking.filter((source) => !standingOf(source, database, manager).met);
+  return change({
+    todo: `install ${lacking.map(({ name }) => name).join(', ')} from a file${absent.length > 0 ? '' : ', if that has another version'}`,
+    done: 'copied the package files',
+    changes: plannedChanges(absent, database),
+    uncertain: absent.length === 0,
+    operations: await copying(lacking, host),
+    later: [
+      manager.install(
+        await Promise.all(
+          lacking.map(async (each) => ({ name: each.name, file: await placeOf(each, host) })),
+        ),
+        goal.manner,
+      ),
+    ],
+    async after(now, results) {
+      const trouble = failureOf(results);
+      if (trouble !== undefined) return failed(`Could not copy the package files: ${trouble}`);
+      return goOnWith(
+        await judge(await Promise.all(sources.map((source) => wishIn(source, now))), goal, now),
+      );
+    },
+  });
+}
+
+async function judge(found: readonly (Wish | HostError)[], goal: Goal, host: Host): Promise<Verdict> {
+  const errors = found.filter((each) => each instanceof HostError);
+  if (errors.length > 0) return cannot(errors.map(({ message }) => message).join('\n'));
+  return checkGoal({ ...goal, wishes: found }, host);
+}
+
+async function placeOf({ name, source, path, key }: PackageSource, host: Host): Promise<string> {
+  if (path !== undefined) return path;
+  const digest = source.size === undefined ? key : await (await source.open(host)).sha256();
+  return `${KEPT}/${name}/${digest.slice(0, 32)}${host.packages().extension}`;
+}
+
+async function wishIn(source: PackageSource, host: Host): Promise<Wish | HostError> {
+  const { name, path } = source;
+  const manager = host.packages();
+  const file = await placeOf(source, host);
+  try {
+    if (!(await host.exists(file))) {
+      // An installer is often deleted once it has served.
+      if (path !== undefined && standingOf({ name }, await manager.installed(), manager).met) return { name };
+      return new HostError(`${file} does not exist on the host.`);
+    }
+    const inside = await manager.inspect(file);
+    const isNamed = meaningsOf({ name }, manager).some((meaning) => meaning.name === inside.name);
+    if (!isNamed && !name.startsWith(`${inside.name}:`) && !name.startsWith(`${inside.name}.`))
+      return new HostError(`The file given for ${name} holds the package "${inside.name}". Use that name.`);
+    if (path !== undefined) await source.source.open(host);
+    return { name, version: inside.version, file };
+  } catch (error) {
+    if (error instanceof HostError) return error;
+    throw error;
+  }
+}
+
+async function copying(sources: readonly PackageSource[], host: Host): Promise<Operation[]> {
+  const kept = await host.locate(`${KEPT}/any`, { follow: false });
+  const copies = sources.map(async (source): Promise<Operation[]> => {
+    const folder = host.paths.join(host.paths.dirname(kept.path), source.name);
+    const path = host.paths.join(folder, host.paths.basename(await placeOf(source, host)));
+    return [
+      { kind: 'remove', path: folder },
+      // apt reads a file as a user of its own.
+      { kind: 'make-directory', path: folder, mode: 0o755 },
+      { kind: 'write', path, content: await source.source.open(host), mode: 0o644 },
+    ];
+  });
+  return [...parentOperations(kept, true, { mode: 0o755 }), ...(await Promise.all(copies)).flat()];
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
+import { ArgumentError, defineState } from '../../api/state.js';
+import { change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
+import { listArguments, mannerOf, requireAble, type Manner } from './arguments.js';
+import { checkGoal } from './installation.js';
+import { withLists } from './lists.js';
+import { movedPackages, plannedChanges } from './standing.js';
+import { wishesOf } from './wishes.js';
+
+export const pkgUptodate = defineState({
+  name: 'pkg.uptodate',
+  summary: 'The package manager has no upgrade left to make. Held packages stay as they are.',
+  example: 'all upgrades:\n  pkg.uptodate:\n    - refresh: true\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name: z.string().describe('Only a label.'),
+    pkgs: z.array(z.string()).optional().describe('Upgrade only these, where they are installed.'),
+    dist_upgrade: z
+      .boolean()
+      .optional()
+      .describe('Let apt remove packages that stand in the way of an upgrade.'),
+    ...listArguments,
+  }),
+  prepare(args) {
+    const wishes = args.pkgs && wishesOf(args).map((wish) => ({ ...wish, latest: true }));
+    if (wishes?.some(({ version }) => version !== undefined))
+      throw new ArgumentError('pkgs', 'pkg.uptodate takes no version. Use pkg.installed.');
+    return { wishes, manner: { ...mannerOf(args), mayRemove: args.dist_upgrade } };
+  },
+  check: ({ wishes, manner }, host) =>
+    wishes
+      ? checkGoal({ wishes, manner, onlyUpgrade: true, leaveHeld: true }, host)
+      : withLists(host, manner, (now) => plan(manner, now), {
+          todo: 'refresh the package lists, and upgrade whatever they have a newer version of',
+          changes: {},
+        }),
+});
+
+const counted = (count: number): string => `${count} package${count === 1 ? '' : 's'}`;
+
+async function plan(manner: Manner, host: Host): Promise<Verdict> {
+  const manager = host.packages();
+  const [before, upgrades] = await Promise.all([manager.installed(), manager.upgrades(manner)]);
+  if (upgrades.size === 0) return right('the package lists have no upgrades');
+  requireAble(host, manner);
+  return change({
+    todo: `upgrade ${counted(upgrades.size)}`,
+    done: 'upgraded',
+    changes: plannedChanges(
+      [...upgrades].map(([name, version]) => ({ name, version })),
+      before,
+    ),
+    operations: [manager.upgradeAll(manner)],
+    async after(now, results) {
+      const changes = movedPackages(before, await now.packages().installed());
+      const trouble = failureOf(results);
+      if (trouble !== undefined) return failed(`${manager.name} failed: ${trouble}`, changes);
+      // An upgrade may bring a repository, and with it upgrades that were not on offer before.
+      const left = [...(await now.packages().upgrades(manner))].filter(
+        ([name, to]) => upgrades.get(name) === to,
+      );
+      if (left.length === 0) return succeeded(`upgraded ${counted(Object.keys(changes).length)}`, changes);
+      return failed(`${manager.name} did not upgrade ${left.map(([name]) => name).join(', ')}.`, changes);
+    },
+  });
+}

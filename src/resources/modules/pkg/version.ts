@@ -1,0 +1,42 @@
+import { parseVersion, type Version, type VersionOrder } from '../../../platform/api/versions.js';
+
+const OPERATOR = /^(<=|>=|<<|>>|!=|==|[<>=])?\s*(.*)$/s;
+const TERM = String.raw`(?:(?:<=|>=|<<|>>|[<>])\s*\w[\w.+~^:-]*|(?:(?:!=|==|=)\s*)?[\w*?][\w.+~^:*?-]*)`;
+
+/** A version, a glob or a comparison; several, with commas between them, must all hold. */
+export const VERSION_WISH = new RegExp(String.raw`^${TERM}(?:\s*,\s*${TERM})*$`);
+
+export const satisfies = (version: string, wish: string | undefined, order: VersionOrder): boolean =>
+  wish?.split(',').every((term) => satisfiesTerm(version, term.trim(), order)) ?? true;
+
+function satisfiesTerm(version: string, term: string, order: VersionOrder): boolean {
+  const [, operator = '=', written = ''] = OPERATOR.exec(term) ?? [];
+  const actual = parseVersion(version);
+  const sign = compareToWritten(actual, parseVersion(written), order);
+  if (operator.startsWith('<')) return sign < 0 || (operator === '<=' && sign === 0);
+  if (operator.startsWith('>')) return sign > 0 || (operator === '>=' && sign === 0);
+  const epoch = written.includes(':') ? `${actual.epoch ?? 0}:` : '';
+  // An upstream version may hold a dash itself, so `1.0-rc1` can also be all upstream.
+  const spellings = [actual.upstream, version.replace(/^\d+:/, '')];
+  const equal =
+    (sign === 0 && !/[*?]/.test(written)) || spellings.some((text) => matchesGlob(epoch + text, written));
+  return equal !== (operator === '!=');
+}
+
+/** An epoch or a release counts only where it was written. */
+function compareToWritten(actual: Version, written: Version, { compareParts }: VersionOrder): number {
+  return (
+    (written.epoch === undefined ? 0 : Math.sign((actual.epoch ?? 0) - written.epoch)) ||
+    compareParts(actual.upstream, written.upstream) ||
+    (written.release === undefined ? 0 : compareParts(actual.release ?? '', written.release))
+  );
+}
+
+/** Only `*` and `?` are special: `+`, `^` and brackets are ordinary in versions and names. */
+export function matchesGlob(text: string, glob: string): boolean {
+  const pattern = glob
+    .replace(/[^\w*?]/g, '\\$&')
+    .replace(/\*+/g, '.*')
+    .replaceAll('?', '.');
+  return new RegExp(`^${pattern}$`).test(text);
+}

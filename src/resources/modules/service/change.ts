@@ -1,0 +1,122 @@
+import type { Host } from '../../../platform/api/host.js';
+import { HostError } from '../../../platform/api/probe.js';
+import { isMasked, type ServiceAction, type ServiceStatus } from '../../../platform/api/services.js';
+import {
+  change,
+  failed,
+  failureOf,
+  succeeded,
+  unchanged,
+  type Change,
+  type Changes,
+  type Outcome,
+} from '../../api/verdict.js';
+
+type Standing = Pick<ServiceStatus, 'state' | 'boot'>;
+
+/** What each action is called once it is done, and how it leaves a service. */
+const EFFECTS: Readonly<Record<ServiceAction, readonly [past: string, leaves: Partial<Standing>]>> = {
+  start: ['started', { state: 'running' }],
+  stop: ['stopped', { state: 'stopped' }],
+  restart: ['restarted', { state: 'running' }],
+  reload: ['reloaded', { state: 'running' }],
+  enable: ['enabled', { boot: 'enabled' }],
+  disable: ['disabled', { boot: 'disabled' }],
+  mask: ['masked', { boot: 'masked' }],
+  'mask until reboot': ['masked', { boot: 'masked until reboot' }],
+  unmask: ['unmasked', {}],
+  'unmask until reboot': ['unmasked', {}],
+};
+
+const pastOf = (actions: readonly ServiceAction[]): string =>
+  `${actions.map((action) => EFFECTS[action][0]).join(' and ')} it`;
+
+export const noSuchService = (name: string): string =>
+  `The host has no service "${name}". Install it in an earlier step.`;
+
+/** The status of a service whose manager can say whether it runs. */
+export async function knownStatus(host: Host, name: string): Promise<ServiceStatus> {
+  const status = await host.services().status(name);
+  if (status.state !== 'unknown') return status;
+  throw new HostError(
+    `The init script of ${name} does not say whether it runs (${status.detail}). Give it a "status" action.`,
+  );
+}
+
+/** What it takes for a service to start at boot, or not to. */
+export function bootActions({ boot }: ServiceStatus, enable: boolean | undefined): ServiceAction[] {
+  if (enable === true && boot !== 'enabled' && boot !== 'fixed') return ['enable'];
+  return enable === false && boot === 'enabled' ? ['disable'] : [];
+}
+
+/** To add to a comment, where `enable` was asked of a service to which it does not apply. */
+export const bootRemark = ({ boot, detail }: ServiceStatus, enable: boolean | undefined): string =>
+  enable !== undefined && boot === 'fixed' ? ` (${detail}: it can be neither enabled nor disabled)` : '';
+
+/** Carries out actions, and is judged by what the manager says afterwards. */
+export async function serviceChange(
+  host: Host,
+  name: string,
+  actions: readonly ServiceAction[],
+  { remark = '', settleSeconds }: { readonly remark?: string; readonly settleSeconds?: number } = {},
+): Promise<Change> {
+  const [before, operations] = await Promise.all([
+    host.services().status(name),
+    host.services().operations(actions, name, settleSeconds),
+  ]);
+  const wanted = actions.reduce<Partial<Standing>>((all, action) => ({ ...all, ...EFFECTS[action][1] }), {});
+  const unmasks = actions.some((action) => action.startsWith('unmask'));
+  const reaction = actions.find((action) => action === 'restart' || action === 'reload');
+  const events = reaction && { [EFFECTS[reaction][0]]: true };
+  const done = `${pastOf(actions)}${remark}`;
+
+  function faultOf(after: ServiceStatus): string | undefined {
+    if (unmasks && isMasked(after)) return `${name} is still masked.`;
+    if (wanted.state && after.state !== wanted.state)
+      return `${name} is not ${wanted.state} (${after.detail}).`;
+    // Starting it on purpose sets the count back.
+    if (wanted.state === 'running' && after.revivals > (reaction === 'reload' ? before.revivals : 0))
+      return `${name} keeps dying, and is restarted by its manager.`;
+    if (wanted.boot && after.boot !== wanted.boot && after.boot !== 'fixed')
+      return `${name} is not ${wanted.boot} (${after.detail}).`;
+    return undefined;
+  }
+
+  function outcomeFor(after: ServiceStatus): Outcome {
+    if (!wanted.boot || after.boot !== 'fixed')
+      return succeeded(done, { ...differences(before, after), ...events });
+    // Only now has it turned out that enabling does not apply.
+    const others = actions.filter((action) => !EFFECTS[action][1].boot);
+    if (others.length === 0) return unchanged(`nothing to do${bootRemark(after, true)}`);
+    const changes = differences(before, unmasks ? after : { ...after, boot: before.boot });
+    return succeeded(pastOf(others) + bootRemark(after, true), changes);
+  }
+
+  return change({
+    todo: `${actions.map((action) => action.replace(' until reboot', '')).join(' and ')} it`,
+    done,
+    changes: {
+      ...(unmasks && { boot: { old: before.boot, new: 'unmasked' } }),
+      ...differences(before, { ...before, ...wanted }),
+      ...events,
+    },
+    operations,
+    async after(now, results) {
+      const after = await now.services().status(name);
+      const problems = [faultOf(after), failureOf(results)].filter(Boolean);
+      if (problems.length === 0) return outcomeFor(after);
+      const log = wanted.state && (await now.services().log(name));
+      return failed([...problems, log].filter(Boolean).join('\n'), differences(before, after));
+    },
+  });
+}
+
+function differences(before: Standing, after: Standing): Changes {
+  // A service that never came up has not changed, whatever its manager now calls it.
+  const moved = before.state !== after.state && [before.state, after.state].includes('running');
+  const calmed = before.state === 'unsettled' && after.state === 'stopped';
+  return {
+    ...((moved || calmed) && { state: { old: before.state, new: after.state } }),
+    ...(before.boot !== after.boot && { boot: { old: before.boot, new: after.boot } }),
+  };
+}

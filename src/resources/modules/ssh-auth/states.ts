@@ -1,0 +1,80 @@
+import { HostError } from '../../../platform/api/probe.js';
+import { editLines, withOnly, type LineEdit } from '../../files/edit/line-edit.js';
+import { defineState } from '../../api/state.js';
+import { cannot, right, type Changes, type Right } from '../../api/verdict.js';
+import { keyFileName, keyFileOf } from './key-file.js';
+import { fingerprintOf, lineOf, outlineOf, readKey, type Key } from './key-line.js';
+import { keySchema, prepareKeys } from './wanted.js';
+
+const EXAMPLE_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA';
+
+const counted = (changes: Changes): string =>
+  Object.keys(changes).length === 1 ? 'the key' : `${Object.keys(changes).length} keys`;
+
+function withKeys(before: readonly string[], keys: readonly Key[]): LineEdit | Right {
+  let lines = before;
+  const changes: Record<string, Changes> = {};
+  for (const key of keys) {
+    const holdsKey = (line: string): boolean => line.includes(key.blob) && readKey(line)?.blob === key.blob;
+    const found = lines.filter(holdsKey).map(readKey);
+    const [old] = found;
+    const wanted = { ...key, comment: key.comment ?? old?.comment };
+    if (old && found.length === 1 && lineOf(old) === lineOf(wanted)) continue;
+    lines = withOnly(lines, holdsKey, lineOf(wanted));
+    changes[fingerprintOf(key)] = { old: old ? outlineOf(old) : null, new: outlineOf(wanted) };
+  }
+  if (lines === before) return right(keys.length === 1 ? 'the key is there' : 'the keys are there');
+  return { lines, changes, todo: `authorize ${counted(changes)}`, done: `authorized ${counted(changes)}` };
+}
+
+function withoutKeys(before: readonly string[], keys: readonly Key[]): LineEdit | Right {
+  const changes: Record<string, Changes> = {};
+  const lines = before.filter((line) => {
+    const key = readKey(line);
+    if (!key || !keys.some(({ blob }) => blob === key.blob)) return true;
+    changes[fingerprintOf(key)] = { old: outlineOf(key), new: null };
+    return false;
+  });
+  if (lines.length === before.length) return right('no such key is there');
+  return { lines, changes, todo: `remove ${counted(changes)}`, done: `removed ${counted(changes)}` };
+}
+
+export const sshAuthPresent = defineState({
+  name: 'ssh_auth.present',
+  summary:
+    "A public key, or each in `source`, is in a user's authorized_keys with these options. Other lines stay.",
+  example: `backup key:\n  ssh_auth.present:\n    - name: ${EXAMPLE_KEY}\n    - user: backup\n    - options: [restrict]\n`,
+  platforms: ['posix'],
+  schema: keySchema,
+  prepare: prepareKeys,
+  async manages({ user, config }, host) {
+    const account = await host.user(user);
+    return account ? [keyFileName(account, config, host)] : [];
+  },
+  async check(wanted, host) {
+    const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
+    if (!user) return cannot(`The host has no user "${wanted.user}". Create it in an earlier step.`);
+    const file = await keyFileOf(user, wanted.config, host);
+    if (file.makedirs === false)
+      throw new HostError(
+        `${user.home}, the home of ${user.name}, does not exist. Create it in an earlier step.`,
+      );
+    return editLines(host, { ...file, ifMissing: 'create' }, (lines) => withKeys(lines, keys));
+  },
+});
+
+export const sshAuthAbsent = defineState({
+  name: 'ssh_auth.absent',
+  summary:
+    "A public key, or each in `source`, is not in a user's authorized_keys, with any options or comment.",
+  example: `lost laptop:\n  ssh_auth.absent:\n    - name: ${EXAMPLE_KEY}\n    - user: deploy\n`,
+  platforms: ['posix'],
+  schema: keySchema,
+  prepare: prepareKeys,
+  async check(wanted, host) {
+    const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
+    if (!user) return right('the host has no such user');
+    const file = await keyFileOf(user, wanted.config, host);
+    return editLines(host, { ...file, ifMissing: 'ignore' }, (lines) => withoutKeys(lines, keys));
+  },
+});

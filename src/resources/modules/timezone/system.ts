@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
+import { editLines, inTurn } from '../../files/edit/line-edit.js';
+import { defineState } from '../../api/state.js';
+import { cannot, change, right, type Verdict } from '../../api/verdict.js';
+
+const ZONES = '/usr/share/zoneinfo';
+
+async function linked(host: Host, name: string): Promise<Verdict> {
+  const target = `${ZONES}/${name}`;
+  const [zone, { path, entry }, present] = await Promise.all([
+    host.hash(target),
+    host.locate('/etc/localtime', { follow: false }),
+    host.hash('/etc/localtime'),
+  ]);
+  if (zone.sha256 === null)
+    return cannot(
+      `The host has no time zone "${name}" in ${ZONES}. Check the name, or install tzdata in an earlier step.`,
+    );
+  const old = entry?.target?.replace(/^.*zoneinfo\//, '');
+  // A copy has no name, so its content decides.
+  if (old === undefined ? present.sha256 === zone.sha256 : old === name) return right('it is linked');
+  return change({
+    todo: `set the time zone to ${name}`,
+    done: `set the time zone to ${name}`,
+    changes: { timezone: { old: old ?? null, new: name } },
+    operations: [{ kind: 'symlink', path, target }],
+  });
+}
+
+/** Debian keeps the name in a file as well, and an upgrade of tzdata may go back to it. */
+const named = (host: Host, name: string): Promise<Verdict> =>
+  editLines(host, { name: '/etc/timezone', ifMissing: 'ignore' }, ([old = null]) =>
+    old?.trim() === name
+      ? right('it is named')
+      : {
+          lines: [name],
+          todo: 'note it in /etc/timezone',
+          done: 'noted it in /etc/timezone',
+          changes: { '/etc/timezone': { old, new: name } },
+        },
+  );
+
+const clocked = (host: Host, mode: string): Promise<Verdict> =>
+  editLines(
+    host,
+    { name: '/etc/adjtime', ifMissing: 'create' },
+    ([drift = '0.0 0 0', last = '0', old = 'UTC']) =>
+      old === mode
+        ? right('the clock is read that way')
+        : {
+            lines: [drift, last, mode],
+            todo: `have the hardware clock read as ${mode}`,
+            done: `had the hardware clock read as ${mode}`,
+            changes: { hwclock: { old, new: mode } },
+          },
+  );
+
+export const timezoneSystem = defineState({
+  name: 'timezone.system',
+  summary: "The host's time zone is this one.",
+  example: 'Europe/Lisbon:\n  timezone.system: []\n',
+  platforms: ['posix'],
+  schema: z.strictObject({
+    name: z
+      .string()
+      .regex(/^\w[\w+-]*(?:\/[\w+-]+)*$/, 'must be the name of a time zone, such as Europe/Lisbon')
+      .describe('The zone.'),
+    utc: z
+      .boolean()
+      .optional()
+      .describe('Whether the hardware clock is taken to run in UTC. Without it, that is left.'),
+  }),
+  async check({ name, utc }, host) {
+    const clock = utc === undefined ? undefined : clocked(host, utc ? 'UTC' : 'LOCAL');
+    return inTurn(
+      `the time zone is ${name}`,
+      ...(await Promise.all([linked(host, name), named(host, name), clock])),
+    );
+  },
+});

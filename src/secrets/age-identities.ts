@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { reasonOf } from '../input/text-file.js';
+import { Unavailable } from '../input/secret.js';
+
+export interface AgeIdentities {
+  /** The file or the variable that they came from. */
+  readonly place: string;
+  readonly keys: readonly string[];
+}
+
+export function ageKeyFile(): string {
+  const { TSSH_AGE_KEY_FILE: named, XDG_CONFIG_HOME: config } = process.env;
+  return resolve(named || join(config || join(homedir(), '.config'), 'tssh', 'age.key'));
+}
+
+/** The private keys in TSSH_AGE_KEY, or else in the key file. Throws Unavailable. */
+export function readAgeIdentities(): AgeIdentities {
+  const given = process.env['TSSH_AGE_KEY'];
+  const place = given ? 'TSSH_AGE_KEY' : ageKeyFile();
+  const keys = (given || readKeyFile(place)).match(/^[ \t]*AGE-SECRET-KEY-\S+/gm)?.map((key) => key.trim());
+  if (!keys) throw new Unavailable(`${place} holds no line that begins with AGE-SECRET-KEY-`);
+  return { place, keys };
+}
+
+function readKeyFile(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new Unavailable(
+      `the age key ${path} cannot be read: ${reasonOf(error)}. Put your key there, or set TSSH_AGE_KEY_FILE or TSSH_AGE_KEY`,
+    );
+  }
+}

@@ -1,0 +1,72 @@
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
+import type { AgeIdentities } from './age-identities.js';
+import { Unavailable } from '../input/secret.js';
+
+const PATIENCE_MS = 60_000;
+
+// The library only decrypts asynchronously, so it runs in a thread that this one can wait for.
+const WORKER = `
+import('node:worker_threads').then(({ workerData: { library, port, done } }) => {
+  port.on('message', async ({ file, keys }) => {
+    let stage = 'library';
+    try {
+      const decrypter = new (await import(library)).Decrypter();
+      stage = 'key';
+      for (const key of keys) decrypter.addIdentity(key);
+      stage = 'file';
+      port.postMessage({ bytes: await decrypter.decrypt(file) });
+    } catch (error) {
+      port.postMessage({ stage, reason: error.message });
+    }
+    Atomics.store(done, 0, 1);
+    Atomics.notify(done, 0);
+  });
+});`;
+
+type Answer = { readonly bytes: Uint8Array } | { readonly stage: string; readonly reason: string };
+
+let thread: { readonly port: MessagePort; readonly done: Int32Array } | undefined;
+
+/** Takes armored text, however YAML has folded or indented it, or an age file's own bytes. Throws Unavailable. */
+export function decryptNow(encrypted: string | Buffer, { place, keys }: AgeIdentities): Uint8Array {
+  const file = unarmored(Buffer.from(encrypted));
+  const { port, done } = (thread ??= startThread());
+  Atomics.store(done, 0, 0);
+  port.postMessage({ file, keys });
+  Atomics.wait(done, 0, 0, PATIENCE_MS);
+  const answer = receiveMessageOnPort(port)?.message as Answer | undefined;
+  if (!answer) {
+    // Its late answer must not be taken for the next one's.
+    thread = undefined;
+    throw new Unavailable(`decrypting took more than ${PATIENCE_MS / 1000} s`);
+  }
+  if ('bytes' in answer) return answer.bytes;
+  // The library's words about a bad key would quote it.
+  if (answer.stage === 'key') throw new Unavailable(`a key in ${place} is damaged`);
+  throw new Unavailable(
+    answer.reason.includes('no identity matched')
+      ? `it was not encrypted for the key in ${place}. Have it encrypted again, with your public key among the recipients`
+      : `it cannot be decrypted (${answer.reason})`,
+  );
+}
+
+function unarmored(bytes: Buffer): Uint8Array {
+  const text = bytes.toString('latin1');
+  if (text.startsWith('age-encryption.org/')) return new Uint8Array(bytes);
+  const body = /-----BEGIN AGE ENCRYPTED FILE-----([^-]*)-----END AGE ENCRYPTED FILE-----/.exec(text)?.[1];
+  if (body === undefined)
+    throw new Unavailable('it is not the text that "tssh secret encrypt" or "age -a" prints');
+  return new Uint8Array(Buffer.from(body, 'base64'));
+}
+
+function startThread(): NonNullable<typeof thread> {
+  const library = pathToFileURL(createRequire(import.meta.url).resolve('age-encryption')).href;
+  const { port1, port2: port } = new MessageChannel();
+  const done = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { library, port, done };
+  // Node 20 warns that its X25519 is experimental.
+  new Worker(WORKER, { eval: true, execArgv: ['--no-warnings'], workerData, transferList: [port] }).unref();
+  return { port: port1, done };
+}

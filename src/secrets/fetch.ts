@@ -1,0 +1,79 @@
+import { isUtf8 } from 'node:buffer';
+import { spawnSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import { LIMITS } from '../input/limits.js';
+import { localPath } from '../input/local-path.js';
+import { reasonOf } from '../input/text-file.js';
+import { readAgeIdentities } from './age-identities.js';
+import { decryptNow } from './age-worker.js';
+import { Unavailable, type SecretTag } from '../input/secret.js';
+
+/** Long enough to type a password manager's passphrase. */
+const COMMAND_TIMEOUT_MS = 120_000;
+const STDERR_SHOWN = 1000;
+
+/** Blocks, because a template reads a value without waiting. Throws Unavailable. */
+export function fetchSecret(tag: SecretTag, argument: string, root: string): string {
+  const text = tag === '!env' ? variable(argument) : textOf(FETCHERS[tag](argument, root));
+  // A CI system gives a secret that it lacks as empty text, which must not become someone's password.
+  if (text === '') throw new Unavailable('it is empty');
+  return text;
+}
+
+const SMALL_FILE_BYTES = 64 * 1024;
+
+/** Fetching it runs nothing, asks nobody and takes no time. */
+export function isAtHand(tag: SecretTag, argument: string, root: string): boolean {
+  if (tag !== '!file') return tag === '!env';
+  try {
+    const stats = statSync(localPath(argument, root));
+    return stats.isFile() && stats.size <= SMALL_FILE_BYTES;
+  } catch {
+    return false;
+  }
+}
+
+function variable(name: string): string {
+  const text = process.env[name];
+  if (text === undefined) throw new Unavailable(`the environment variable ${name} is not set`);
+  return text;
+}
+
+function textOf(bytes: Uint8Array): string {
+  if (!isUtf8(bytes)) throw new Unavailable('it is not UTF-8 text. Store it as base64');
+  return Buffer.from(bytes)
+    .toString()
+    .replace(/\r?\n$/, '');
+}
+
+const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: string) => Uint8Array> = {
+  '!file'(path, root) {
+    try {
+      return readFileSync(localPath(path, root));
+    } catch (error) {
+      throw new Unavailable(`${localPath(path, root)} cannot be read: ${reasonOf(error)}`);
+    }
+  },
+
+  '!command'(command, root) {
+    const { status, signal, stdout, stderr, error } = spawnSync(command, {
+      shell: true,
+      cwd: root,
+      // gpg finds the terminal for its prompt through standard input.
+      stdio: [isatty(0) ? 'inherit' : 'ignore', 'pipe', 'pipe'],
+      timeout: COMMAND_TIMEOUT_MS,
+      maxBuffer: LIMITS.fileBytes,
+    });
+    if (error && 'code' in error && error.code === 'ETIMEDOUT')
+      throw new Unavailable(`its command did not end in ${COMMAND_TIMEOUT_MS / 1000} s`);
+    if (error) throw new Unavailable(`its command failed: ${reasonOf(error)}`);
+    if (status === 0) return stdout;
+    const said = stderr.toString().trim().slice(-STDERR_SHOWN).replace(/\.$/, '');
+    throw new Unavailable(
+      `its command ended with ${signal ?? `exit ${String(status)}`}${said && `: ${said}`}`,
+    );
+  },
+
+  '!age': (armored) => decryptNow(armored, readAgeIdentities()),
+};

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { openSession } from '../../../src/platform/session/resumable-session.js';
+import { HostError } from '../../../src/platform/api/probe.js';
+import { ConnectionError } from '../../../src/transport/transport.js';
+
+// Losses at moments that no relay can aim for. Each entry is a dial: an error, or what its shell says was begun.
+async function sessionOver(...dials) {
+  const attempts = [];
+  const dial = async () => {
+    const begun = dials.shift();
+    if (begun instanceof Error) throw begun;
+    const exchange = async (_, attempt) => {
+      attempts.push(attempt);
+      if (dials.length > 0) throw new ConnectionError('connection-lost', 'Cut.');
+      return { results: [], printed: [] };
+    };
+    return { boot: 'b', begun, ledger: {}, roundTrips: 0, exchange, beat() {} };
+  };
+  return { attempts, session: await openSession(dial, { name: 'web1', job: { id: 'job' } }) };
+}
+
+const request = { operations: [{ kind: 'remove', path: '/a' }], batches: [] };
+
+test('a second loss does not set back how far a request has come', async () => {
+  const { session, attempts } = await sessionOver(0, 3, 1);
+  await session.exchange(request);
+  expect(attempts.map(({ begun }) => begun)).toEqual([undefined, 3, 3]);
+});
+
+test('a state folder that cannot be used for a moment is waited for', async () => {
+  const { session, attempts } = await sessionOver(0, new HostError('mkdir: not found'), 1);
+  await session.exchange(request);
+  expect(attempts).toHaveLength(2);
+});
+
+test('a request that may be repeated does not remove a note that it owes', async () => {
+  const { session, attempts } = await sessionOver(0);
+  session.settle('again');
+  session.settle('paid');
+  await session.exchange({ ...request, intent: { step: 's', owe: [{ key: 'again' }] } });
+  expect(attempts[0].chores.settle).toEqual(['paid']);
+});
