@@ -11,7 +11,7 @@ import { assemble, type Assembly } from './link/assemble.js';
 import { newPass, withPillar } from './load/new-context.js';
 import { distinct, type Walk } from './analyse/branches.js';
 import { inventoryValue } from './load/template-variables.js';
-import type { Pass, Project, Subject } from './model/context.js';
+import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
 import type { ListedStep, Plan } from './model/plan.js';
 import { findCertainProblems, type Prechecked } from './analyse/precheck.js';
 import { preloadJinja } from './analyse/preload.js';
@@ -79,7 +79,7 @@ export function createCompiler({
   renderers,
   states,
 }: CompilerOptions): Compiler {
-  const project: Project = {
+  const project: CompileInputs = {
     tree: openTree(root, stateRoots),
     pillar: openPillar(root, pillar),
     inventory,
@@ -90,12 +90,12 @@ export function createCompiler({
   const proven = new Set<string>();
   let preloading: Promise<void> | undefined;
 
-  const begin = (subject: Subject, assumptions: Assumptions): Promise<Pass> =>
+  const begin = (subject: CompileTarget, assumptions: Assumptions): Promise<CompileContext> =>
     withPillar(newPass(project, subject, assumptions, inventoryNames));
-  const statesOf = async (pass: Pass): Promise<StateReference[]> =>
+  const statesOf = async (pass: CompileContext): Promise<StateReference[]> =>
     states?.map((name) => ({ name })) ?? (await statesFromTop(pass));
   const walk =
-    (subject: Subject, work: (pass: Pass) => Promise<unknown>): Walk =>
+    (subject: CompileTarget, work: (pass: CompileContext) => Promise<unknown>): Walk =>
     async (assumptions) => {
       const pass = await begin(subject, assumptions);
       await work(pass);
@@ -107,7 +107,7 @@ export function createCompiler({
     host: InventoryHost,
     facts: Facts,
     reader?: () => Host,
-  ): Promise<Assembly & { pass: Pass }> {
+  ): Promise<Assembly & { pass: CompileContext }> {
     const pass = await begin(
       { host, facts, reader, platform: host.platform ?? platformOf(facts) },
       SKIP_UNKNOWN,
@@ -155,7 +155,7 @@ export function createCompiler({
   };
 }
 
-function openPillar(root: string, path: string | undefined): Project['pillar'] {
+function openPillar(root: string, path: string | undefined): CompileInputs['pillar'] {
   if (path === undefined) return undefined;
   if (statSync(resolve(root, path)).isDirectory()) return { tree: openTree(root, [path]) };
   return { tree: openTree(root, [dirname(path)]), only: basename(path) };

@@ -1,4 +1,4 @@
-import type { Gap } from '../input/unsupported-feature.js';
+import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Entry, Node } from '../input/node.js';
 import type { Origin, Problem } from '../input/problem.js';
 import { GUARD_FUNCTIONS, guardAsCommands } from './guards.js';
@@ -9,7 +9,7 @@ export interface AdaptedArguments<Argument> {
   readonly args: Map<string, Argument>;
   /** Those that would make no difference under Salt either. */
   readonly ignored: (Problem & { readonly key: string })[];
-  readonly lacking: (Problem & { readonly gap: Gap })[];
+  readonly lacking: (Problem & { readonly gap: UnsupportedFeature })[];
 }
 
 /** They steer the minion, its cache or its output, or mean nothing to a host's files and service manager. */

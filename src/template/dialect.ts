@@ -19,7 +19,7 @@ export interface TemplateTree {
 }
 
 /** What a template can reach besides its names. One object serves one way through the tree. */
-export interface Surroundings {
+export interface TemplateContext {
   readonly host?: InventoryHost;
   readonly facts?: Facts;
   /** Absent where nothing is connected to. */

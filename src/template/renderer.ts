@@ -1,8 +1,8 @@
-import type { Gap } from '../input/unsupported-feature.js';
+import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Node } from '../input/node.js';
 import type { Problem } from '../input/problem.js';
 import type { ValueMap } from '../input/value.js';
-import type { Dialect, RenderingStep, Surroundings } from './dialect.js';
+import type { Dialect, RenderingStep, TemplateContext } from './dialect.js';
 
 /** A renderer compiles each of these objects once, so hand it the same one for every host. */
 export interface TemplateFile {
@@ -25,7 +25,7 @@ export interface Scope {
   /** There may be further top-level names, which are not known yet. */
   readonly open?: boolean;
   readonly assumptions: Assumptions;
-  readonly surroundings: Surroundings;
+  readonly surroundings: TemplateContext;
   readonly step?: RenderingStep;
 }
 
@@ -37,7 +37,7 @@ export interface Finding extends Problem {
    */
   readonly kind?: 'definite' | 'variable';
   /** Set where it is no mistake under Salt. */
-  readonly gap?: Gap;
+  readonly gap?: UnsupportedFeature;
 }
 
 /** Rendering goes on past a mistake where it can, with an unknown value in its place. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inPortions } from '../../src/engine/access/split-request.js';
+import { splitRequest } from '../../src/engine/access/split-request.js';
 
 const writes = Array.from({ length: 100 }, (_, index) => ({
   kind: 'write',
@@ -9,7 +9,7 @@ const writes = Array.from({ length: 100 }, (_, index) => ({
 
 async function send(failing?: string) {
   const requests = [];
-  const results = await inPortions(writes, async (portion, isLast) => {
+  const results = await splitRequest(writes, async (portion, isLast) => {
     requests.push({ portion, isLast });
     const started = portion.slice(0, portion.findIndex(({ path }) => path === failing) + 1 || undefined);
     return started.map(({ path }) => ({ status: path === failing ? 'failed' : 'done' }));

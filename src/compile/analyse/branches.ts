@@ -1,6 +1,6 @@
 import type { Problem } from '../../input/problem.js';
 import type { Assumptions, Finding } from '../../template/renderer.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 
 /** The answers to the first unknown conditions that are met, and then one answer to all others. */
 interface Route {
@@ -11,14 +11,14 @@ interface Route {
 }
 
 export interface Explored {
-  readonly pass: Pass;
+  readonly pass: CompileContext;
   /** The tree read something that is not known. */
   readonly readUnknown: boolean;
   /** Every branch that was met has now been entered, on this route or an earlier one. */
   readonly covered: boolean;
 }
 
-export type Walk = (assumptions: Assumptions) => Promise<Pass>;
+export type Walk = (assumptions: Assumptions) => Promise<CompileContext>;
 
 /** Once every branch has been entered, this many more routes try them in other combinations. */
 const FURTHER_ROUTES = 16;
@@ -82,7 +82,7 @@ export class CommonFindings {
   #ofRendered: readonly Finding[] | undefined;
   #ofAll: readonly Finding[] | undefined;
 
-  add({ findings, unrendered }: Pass): void {
+  add({ findings, unrendered }: CompileContext): void {
     const keys = new Set(findings.map(keyOf));
     const narrow = (kept: readonly Finding[] = findings): Finding[] =>
       kept.filter((finding) => keys.has(keyOf(finding)));

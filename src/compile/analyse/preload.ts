@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { InputError } from '../../input/problem.js';
 import { saltDialect } from '../load/new-context.js';
-import type { Project } from '../model/context.js';
+import type { CompileInputs } from '../model/context.js';
 import { stateFileAt } from '../load/state-files.js';
 
 /** Loads Jinja if some host's facts could lead to it, so that no code is loaded once hosts are being changed. */
-export async function preloadJinja(project: Project): Promise<void> {
+export async function preloadJinja(project: CompileInputs): Promise<void> {
   const mentionsJinja = (path: string): boolean => {
     if (['.sls', '.jinja', '.j2'].includes(posix.extname(path))) return true;
     const file = stateFileAt(path, project);

@@ -1,13 +1,13 @@
-import type { Gap } from '../../input/unsupported-feature.js';
+import type { UnsupportedFeature } from '../../input/unsupported-feature.js';
 import { InputError } from '../../input/problem.js';
 import type { Dialect } from '../../template/dialect.js';
 import type { Finding, TemplateFile } from '../../template/renderer.js';
 import { CONTROL_NAMES } from '../bind/controls.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 import type { Located, Tree } from '../tree/tree.js';
 
 /** Something of Salt's that a tree uses and tssh lacks, with every line that uses it. */
-export interface Unsupported extends Gap {
+export interface Unsupported extends UnsupportedFeature {
   readonly count: number;
   readonly places: readonly { readonly file: string; readonly line: number }[];
 }
@@ -24,7 +24,7 @@ const PILLAR_FOLDER = /(?:^|\/)pillars?\//;
  */
 export function surveySaltFiles(
   dialect: Dialect,
-  pass: Pass,
+  pass: CompileContext,
   rendered: ReadonlySet<string>,
   wholeTree: boolean,
 ): Finding[] {
@@ -58,7 +58,7 @@ function textOf(located: Located, tree: Tree): TemplateFile | undefined {
 
 type Call = ReturnType<Dialect['survey']>['calls'][number];
 
-function judgeCall({ id, name, at, args }: Call, dialect: Dialect, pass: Pass): Finding[] {
+function judgeCall({ id, name, at, args }: Call, dialect: Dialect, pass: CompileContext): Finding[] {
   const shape = pass.registry.get(name)?.schema.shape;
   if (!shape)
     return [{ message: `there is no state function "${name}".`, at, gap: { kind: 'state function', name } }];
@@ -75,7 +75,10 @@ function judgeCall({ id, name, at, args }: Call, dialect: Dialect, pass: Pass): 
 
 /** The most used first. */
 export function tallyGaps(findings: readonly Finding[]): Unsupported[] {
-  const byName = new Map<string, { gap: Gap; places: Map<string, Unsupported['places'][number]> }>();
+  const byName = new Map<
+    string,
+    { gap: UnsupportedFeature; places: Map<string, Unsupported['places'][number]> }
+  >();
   for (const { gap, at } of findings) {
     if (!gap || !at) continue;
     const key = `${gap.kind} ${gap.name}`;

@@ -3,7 +3,7 @@ import type { Facts } from '../../platform/api/facts.js';
 import type { Problem } from '../../input/problem.js';
 import { saltDialect } from '../load/new-context.js';
 import { distinct } from './branches.js';
-import type { Pass, Project } from '../model/context.js';
+import type { CompileContext, CompileInputs } from '../model/context.js';
 import { surveySaltFiles, tallyGaps, type Unsupported } from './unsupported.js';
 import type { Checked } from './validate.js';
 
@@ -20,8 +20,8 @@ export interface Validated {
 export interface Trials {
   readonly wholeTree: boolean;
   /** A pass that has read nothing. */
-  readonly blank: Pass;
-  readonly compile: (host: InventoryHost, facts: Facts) => Promise<Pass>;
+  readonly blank: CompileContext;
+  readonly compile: (host: InventoryHost, facts: Facts) => Promise<CompileContext>;
 }
 
 /** Rendering with these brings out the names that a template computes. Nothing else that it finds counts. */
@@ -52,7 +52,7 @@ const SAMPLE_FACTS: Facts = {
 /** A large fleet has few kinds of host. */
 const MOST_TRIALS = 200;
 
-const usesSalt = ({ tree, pillar }: Project): boolean =>
+const usesSalt = ({ tree, pillar }: CompileInputs): boolean =>
   pillar !== undefined || tree.list().some((path) => path.endsWith('.sls'));
 
 /** Adds to what the walks found all that Salt's files need and tssh lacks, in the branches that were not taken too. */

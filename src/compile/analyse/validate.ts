@@ -3,7 +3,7 @@ import { nearest } from '../../input/did-you-mean.js';
 import { InputError, type Problem } from '../../input/problem.js';
 import type { Finding } from '../../template/renderer.js';
 import { CommonFindings, explore, keyOf, type Walk } from './branches.js';
-import type { Project } from '../model/context.js';
+import type { CompileInputs } from '../model/context.js';
 import { stateFileAt, type StateFile } from '../load/state-files.js';
 
 export interface Checked {
@@ -38,7 +38,7 @@ interface Survey {
 }
 
 /** Checks every branch for every host, and then the state files that none of them reaches. */
-export async function validateTree(project: Project, walks: Walks): Promise<Checked> {
+export async function validateTree(project: CompileInputs, walks: Walks): Promise<Checked> {
   const findings = new Map<string, Finding>();
   const readers = new Map<string, number>();
   const lackers = new Map<string, { finding: Finding; hosts: number }>();
@@ -125,7 +125,7 @@ const DIRECTIVE = /^(?:include|extend):/m;
 const DOTTED_NAME = /(?<![\w./-])[a-z][a-z_]*\.[a-z][a-z_]*(?=["']?[ \t]*(?::|$))/gm;
 
 /** A YAML or JSON file that nothing reaches may be data, which is not ours to judge. */
-function looksLikeState(file: StateFile, { tree, registry }: Project): boolean {
+function looksLikeState(file: StateFile, { tree, registry }: CompileInputs): boolean {
   // Salt's files are surveyed without rendering.
   if (file.renderer.dialect || file.sls === 'top' || file.inTree.split('.').length > 2) return false;
   let text: string;

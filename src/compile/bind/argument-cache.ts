@@ -10,7 +10,7 @@ import type { Bound } from './arguments.js';
 import type { Controls } from './controls.js';
 import type { Arguments } from '../load/declarations.js';
 import type { Draft } from './expand-calls.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 import type { ListedStep } from '../model/plan.js';
 import { flawOf } from './platform-fit.js';
 import type { Written } from '../load/requisite-keys.js';
@@ -19,7 +19,7 @@ import type { Written } from '../load/requisite-keys.js';
 export interface Reading {
   /** As tssh acts on it, for the first host. */
   readonly acted: Draft;
-  readonly platform: Pass['platform'];
+  readonly platform: CompileContext['platform'];
   readonly bound: Bound;
   readonly controls: Controls;
   readonly requisites: readonly Written[];
@@ -48,7 +48,10 @@ export function keepReading({ args, definition, open, name }: Draft, reading: Re
   return reading;
 }
 
-export function readingOf({ args, definition, open }: Draft, { platform }: Pass): Reading | undefined {
+export function readingOf(
+  { args, definition, open }: Draft,
+  { platform }: CompileContext,
+): Reading | undefined {
   if (open) return undefined;
   return readings
     .get(args)
@@ -56,7 +59,7 @@ export function readingOf({ args, definition, open }: Draft, { platform }: Pass)
 }
 
 /** The reading's arguments under this draft's name. Undefined where that name takes a closer look. */
-export function boundFor(draft: Draft, { acted, bound }: Reading, pass: Pass): Bound | undefined {
+export function boundFor(draft: Draft, { acted, bound }: Reading, pass: CompileContext): Bound | undefined {
   if (draft.name === acted.name) return bound;
   const { definition, id, idAt } = draft;
   const schema = definition?.schema.shape['name'] as z.ZodType | undefined;

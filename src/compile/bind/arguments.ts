@@ -7,7 +7,7 @@ import { Scalar } from '../../input/value.js';
 import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
 import { CONTROL_NAMES, isControlOf } from './controls.js';
 import type { Draft } from './expand-calls.js';
-import { report, reportDefinite, reportThrown, type Pass } from '../model/context.js';
+import { report, reportDefinite, reportThrown, type CompileContext } from '../model/context.js';
 import { checkPlatformFit } from './platform-fit.js';
 import { preparationFor } from './preparation.js';
 
@@ -34,7 +34,7 @@ const SOME_NAME = '/unknown';
 export function bindArguments(
   draft: Draft,
   definition: StateDefinition,
-  pass: Pass,
+  pass: CompileContext,
 ): { bound?: Bound; doubt?: Doubt } {
   const { node, skipped, misspelt } = sortArguments(draft, definition, pass);
   const partial = draft.open || skipped.length > 0;
@@ -68,7 +68,7 @@ export function prepareArguments(
   draft: Draft,
   checked: Checked,
   doubt: Doubt | undefined,
-  pass: Pass,
+  pass: CompileContext,
 ): Promise<void> | undefined {
   const { definition } = draft;
   if (!checked.bound) return undefined;
@@ -94,7 +94,7 @@ export function prepareArguments(
 const isThenable = (value: unknown): boolean =>
   typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
 
-function reportRefusal(error: unknown, draft: Draft, doubt: Doubt | undefined, pass: Pass): void {
+function reportRefusal(error: unknown, draft: Draft, doubt: Doubt | undefined, pass: CompileContext): void {
   const source = draft.args.get('source')?.keyAt;
   if (!(error instanceof ArgumentError)) reportThrown(pass, error, source ?? draft.at);
   else if (!doubt || (error.argument === 'source' && doubt.hasSource)) {
@@ -112,7 +112,7 @@ interface Sorted {
   readonly misspelt: boolean;
 }
 
-function sortArguments(draft: Draft, { name, schema }: StateDefinition, pass: Pass): Sorted {
+function sortArguments(draft: Draft, { name, schema }: StateDefinition, pass: CompileContext): Sorted {
   const entries = new Map<string, Entry>();
   const skipped: string[] = [];
   let misspelt = false;

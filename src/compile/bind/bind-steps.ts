@@ -2,7 +2,7 @@ import type { Dialect } from '../../template/dialect.js';
 import { bindArguments, prepareArguments, type Checked } from './arguments.js';
 import { readControls, type Controls } from './controls.js';
 import { actingOn, type Draft } from './expand-calls.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 import { boundFor, keepReading, readingOf, type Reading } from './argument-cache.js';
 import { requisitesIn, type Written } from '../load/requisite-keys.js';
 import { withoutSaltsExtras } from './salt-arguments.js';
@@ -16,7 +16,7 @@ export interface Part {
   readonly reading: Reading | undefined;
 }
 
-export async function partsOf(drafts: readonly Draft[], pass: Pass): Promise<Part[]> {
+export async function partsOf(drafts: readonly Draft[], pass: CompileContext): Promise<Part[]> {
   const parts: Part[] = [];
   let salts: Dialect | undefined;
   for (const draft of drafts) {
@@ -38,7 +38,7 @@ export async function partsOf(drafts: readonly Draft[], pass: Pass): Promise<Par
   return parts;
 }
 
-async function readAnew(draft: Draft, dialect: Dialect | undefined, pass: Pass): Promise<Part> {
+async function readAnew(draft: Draft, dialect: Dialect | undefined, pass: CompileContext): Promise<Part> {
   const [findingsBefore, warningsBefore] = [pass.findings.length, pass.warnings.length];
   const acted = dialect ? withoutSaltsExtras(draft, dialect, pass) : draft;
   const warnings = pass.warnings.slice(warningsBefore);

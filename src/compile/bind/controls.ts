@@ -6,7 +6,7 @@ import { didYouMean } from '../../input/did-you-mean.js';
 import type { Entry } from '../../input/node.js';
 import { holdsUnknown } from '../../template/unknown.js';
 import type { Draft } from './expand-calls.js';
-import { report, type Pass } from '../model/context.js';
+import { report, type CompileContext } from '../model/context.js';
 import type { Retry, Step } from '../model/plan.js';
 import { REQUISITE_KEYS } from '../load/requisite-keys.js';
 
@@ -78,7 +78,7 @@ const PLAIN: Controls = {
   rank: UNORDERED,
 };
 
-export function readControls(draft: Draft, pass: Pass): Controls {
+export function readControls(draft: Draft, pass: CompileContext): Controls {
   let entries: Map<string, Entry> | undefined;
   for (const [key, argument] of draft.args) {
     const isOwn = OWN_KEYS.has(key) && isControlOf(key, draft.definition);

@@ -14,7 +14,7 @@ import {
   type Call,
   type Declaration,
 } from '../load/declarations.js';
-import { report, reportDefinite, type Pass } from '../model/context.js';
+import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { StepLabel } from '../model/plan.js';
 import { expectAgain, isExpectedAgain } from './argument-cache.js';
 import { Results } from '../load/memo.js';
@@ -37,7 +37,7 @@ export interface Draft extends StepLabel {
 }
 
 /** One draft for each function of each id, and for each of its `names`. */
-export function draftSteps(declarations: readonly Declaration[], pass: Pass): Draft[] {
+export function draftSteps(declarations: readonly Declaration[], pass: CompileContext): Draft[] {
   const drafts: Draft[] = [];
   // Neighbours often call the same function.
   let last: StateDefinition | undefined;
@@ -90,7 +90,7 @@ function checkFunction(
   definition: StateDefinition | undefined,
   call: Call,
   file: StateFile,
-  pass: Pass,
+  pass: CompileContext,
 ): void {
   const { name } = call;
   if (!definition) {
@@ -106,10 +106,10 @@ function checkFunction(
   }
 }
 
-const siblingsOf = (module: string, { registry }: Pass): string[] =>
+const siblingsOf = (module: string, { registry }: CompileContext): string[] =>
   [...registry.keys()].filter((name) => name.startsWith(`${module}.`));
 
-function whyNoFunction(name: string, call: Call, pass: Pass): string {
+function whyNoFunction(name: string, call: Call, pass: CompileContext): string {
   const siblings = siblingsOf(call.module, pass);
   const offer = siblings.length > 0 ? ` The module has ${siblings.join(', ')}.` : '';
   if (siblings.length > 0 && call.function === undefined) return `"${name}" names no function.${offer}`;
@@ -126,7 +126,7 @@ type Named = Pick<Call, 'args' | 'open'>;
 
 const expansions = new Results<Call, Named[]>();
 
-function namedIn(call: Call, pass: Pass): readonly Named[] {
+function namedIn(call: Call, pass: CompileContext): readonly Named[] {
   const names = call.args.get('names');
   if (!names) return [call];
   if (!isExpectedAgain(call.args)) return expandNames(call, names, pass);
@@ -138,7 +138,7 @@ function namedIn(call: Call, pass: Pass): readonly Named[] {
 }
 
 /** A name given twice makes one step. An item `name: arguments` overrides those for that name. */
-function expandNames(call: Call, names: Argument, pass: Pass): Named[] {
+function expandNames(call: Call, names: Argument, pass: CompileContext): Named[] {
   const expanded = new Map<string, Named>();
   const add = (name: Scalar, at: Origin, overrides: readonly Node[]): void => {
     const own = readArguments(overrides, `the name "${name.text}"`, names.file, pass);

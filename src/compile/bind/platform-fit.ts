@@ -1,7 +1,7 @@
 import { ruleOf, type PlatformRule } from '../../resources/api/platform-rules.js';
 import type { StateDefinition } from '../../resources/api/state.js';
 import type { MapNode } from '../../input/node.js';
-import { report, type Pass } from '../model/context.js';
+import { report, type CompileContext } from '../model/context.js';
 
 /** zod's registry walks up a schema's ancestors at every look. */
 const rulesByDefinition = new WeakMap<StateDefinition, Map<string, PlatformRule | undefined>>();
@@ -18,7 +18,7 @@ export function flawOf(
   definition: StateDefinition,
   key: string,
   value: unknown,
-  { platform }: Pass,
+  { platform }: CompileContext,
 ): string | undefined {
   if (value === undefined || !platform || !definition.platforms.includes(platform)) return undefined;
   return ruleFor(definition, key)?.flawOn(platform, value as never);
@@ -29,7 +29,7 @@ export function checkPlatformFit(
   definition: StateDefinition,
   written: MapNode['entries'],
   bound: Readonly<Record<string, unknown>>,
-  pass: Pass,
+  pass: CompileContext,
 ): void {
   for (const [key, { keyAt }] of written) {
     const flaw = flawOf(definition, key, bound[key], pass);

@@ -6,7 +6,7 @@ import { InputError } from '../../input/problem.js';
 import type { Value, ValueMap } from '../../input/value.js';
 import type { Assumptions, Renderers } from '../../template/renderer.js';
 import type { Draft } from './expand-calls.js';
-import { report, type Pass } from '../model/context.js';
+import { report, type CompileContext } from '../model/context.js';
 import { folderOfTree, surroundingsOf } from './step-surroundings.js';
 import { pathInTree, type Located } from '../tree/tree.js';
 
@@ -64,7 +64,7 @@ export function preparationFor(
   draft: Draft,
   partial: boolean,
   showContent: (text: string) => void,
-  pass: Pass,
+  pass: CompileContext,
 ): Preparation {
   const { tree, renderers, scope } = pass;
   const pathOf = (reference: string): string | undefined =>

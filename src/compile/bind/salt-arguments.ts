@@ -2,10 +2,10 @@ import { didYouMean } from '../../input/did-you-mean.js';
 import type { Dialect } from '../../template/dialect.js';
 import { CONTROL_NAMES, isControlOf } from './controls.js';
 import { actingOn, type Draft } from './expand-calls.js';
-import { report, type Pass } from '../model/context.js';
+import { report, type CompileContext } from '../model/context.js';
 
 /** A step of an .sls file, with only the arguments that tssh acts on. The others are refused or warned of. */
-export function withoutSaltsExtras(draft: Draft, dialect: Dialect, pass: Pass): Draft {
+export function withoutSaltsExtras(draft: Draft, dialect: Dialect, pass: CompileContext): Draft {
   const { definition, args: written } = draft;
   if (!definition) return draft;
   const { shape } = definition.schema;

@@ -6,7 +6,7 @@ import { InputError } from '../../input/problem.js';
 import { isList, isMap, Scalar, type Value } from '../../input/value.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
 import type { Draft } from './expand-calls.js';
-import { report, type Pass } from '../model/context.js';
+import { report, type CompileContext } from '../model/context.js';
 import { readFolder } from '../tree/source-folder.js';
 import type { Tree } from '../tree/tree.js';
 
@@ -21,7 +21,7 @@ function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
 
 /** What a step manages, or `creates`. */
 async function claimOf(
-  { draft, checked }: Pass['steps'][number],
+  { draft, checked }: CompileContext['steps'][number],
   host: Host,
   folder?: string,
 ): Promise<string[]> {
@@ -32,7 +32,11 @@ async function claimOf(
   return [...made, ...((await draft.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
 }
 
-export function folderOfTree(inTree: string, keepLinks: boolean, pass: Pass): FolderItem[] | undefined {
+export function folderOfTree(
+  inTree: string,
+  keepLinks: boolean,
+  pass: CompileContext,
+): FolderItem[] | undefined {
   const known = sharedIn(pass.tree, folders);
   const key = `${String(keepLinks)} ${inTree}`;
   const items = known.get(key) ?? readFolder(pass.tree, inTree, keepLinks);
@@ -44,7 +48,7 @@ export function folderOfTree(inTree: string, keepLinks: boolean, pass: Pass): Fo
 /** What a step may learn of its run, its plan and its host's vars. */
 export function surroundingsOf(
   draft: Draft,
-  pass: Pass,
+  pass: CompileContext,
 ): Pick<Preparation, 'shared' | 'managedByOthers' | 'variable'> {
   return {
     shared: (make) => sharedIn(pass.tree, make),

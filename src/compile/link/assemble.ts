@@ -3,7 +3,7 @@ import { gather } from '../load/includes.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
 import { partsOf, type Part } from '../bind/bind-steps.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 import type { ListedStep, Plan, Step } from '../model/plan.js';
 import { linkRequisites } from './link-requisites.js';
 import type { StateReference } from '../load/state-files.js';
@@ -17,7 +17,7 @@ export interface Assembly {
 }
 
 /** Takes states all the way to ordered steps, and goes on past mistakes so as to find the others. */
-export async function assemble(states: readonly StateReference[], pass: Pass): Promise<Assembly> {
+export async function assemble(states: readonly StateReference[], pass: CompileContext): Promise<Assembly> {
   const gathered = await gather(states, pass);
   const drafts = applyUse(draftSteps(gathered.declarations, pass), gathered, pass);
   const parts = await partsOf(drafts, pass);

@@ -5,7 +5,7 @@ import { isUnknownText } from '../../template/unknown.js';
 import type { Draft } from '../bind/expand-calls.js';
 import type { Gathered } from '../load/includes.js';
 import type { Part } from '../bind/bind-steps.js';
-import { report, reportDefinite, type Pass } from '../model/context.js';
+import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { RequisiteKind } from '../model/plan.js';
 import { awaitTargetsNeeds } from './prereq.js';
 import { itemsOf, misshapen } from '../load/expect-node.js';
@@ -29,7 +29,7 @@ const WITHOUT_REACTION = new Map<Link['kind'], Link['kind']>([
 ]);
 
 /** Each draft's links, by its position. */
-export function linkRequisites(parts: readonly Part[], gathered: Gathered, pass: Pass): Link[][] {
+export function linkRequisites(parts: readonly Part[], gathered: Gathered, pass: CompileContext): Link[][] {
   const drafts = parts.map(({ draft }) => draft);
   const links = drafts.map((): Link[] => []);
   let index: TargetIndex | undefined;
@@ -74,7 +74,7 @@ export function linkRequisites(parts: readonly Part[], gathered: Gathered, pass:
   return links;
 }
 
-export function targetsOf(node: Node, key: string, pass: Pass): Target[] {
+export function targetsOf(node: Node, key: string, pass: CompileContext): Target[] {
   const targets: Target[] = [];
   const read = (item: Node, by: string): void => {
     if (item.kind === 'scalar' && item.scalar.text !== '')
@@ -98,7 +98,7 @@ export function resolveTarget(
   key: string,
   { position: own, draft }: { readonly position: number; readonly draft: Draft },
   index: TargetIndex,
-  pass: Pass,
+  pass: CompileContext,
 ): readonly number[] {
   const { by, text, at } = target;
   if (isUnknownText(text) || isUnknownText(by)) return [];

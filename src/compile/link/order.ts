@@ -1,6 +1,6 @@
 import type { Origin } from '../../input/problem.js';
 import type { Draft } from '../bind/expand-calls.js';
-import { report, type Pass } from '../model/context.js';
+import { report, type CompileContext } from '../model/context.js';
 import { ordersSteps } from './prereq.js';
 import type { Link } from './link-requisites.js';
 
@@ -23,7 +23,7 @@ export function orderSteps(
   drafts: readonly Draft[],
   ranks: readonly number[],
   links: readonly (readonly Link[])[],
-  pass: Pass,
+  pass: CompileContext,
 ): number[] {
   const byRank = (a: number, b: number): number => (ranks[a] ?? 0) - (ranks[b] ?? 0) || a - b;
   const states = drafts.map((): 'new' | 'waiting' | 'placed' => 'new');
@@ -64,7 +64,7 @@ export function orderSteps(
   return order;
 }
 
-function reportCycle(cycle: readonly Visit[], drafts: readonly Draft[], pass: Pass): void {
+function reportCycle(cycle: readonly Visit[], drafts: readonly Draft[], pass: CompileContext): void {
   const place = (at?: Origin): string => (at ? `${at.file}:${at.line}` : '');
   const lines = cycle.slice(0, CYCLE_STEPS_SHOWN).map(({ position, via }, index) => {
     const draft = drafts[position];

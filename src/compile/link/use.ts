@@ -1,6 +1,6 @@
 import type { Draft } from '../bind/expand-calls.js';
 import type { Gathered } from '../load/includes.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 import { isRequisiteKey } from '../load/requisite-keys.js';
 import { resolveTarget, targetsOf } from './link-requisites.js';
 import { indexTargets } from './targets.js';
@@ -8,7 +8,11 @@ import { indexTargets } from './targets.js';
 const NOT_LENT = new Set(['name', 'names', 'order']);
 
 /** Gives a step the arguments that it lacks from the steps that it names in `use`. They are not passed on. */
-export function applyUse(drafts: readonly Draft[], gathered: Gathered, pass: Pass): readonly Draft[] {
+export function applyUse(
+  drafts: readonly Draft[],
+  gathered: Gathered,
+  pass: CompileContext,
+): readonly Draft[] {
   if (!drafts.some(({ args }) => args.has('use') || args.has('use_in'))) return drafts;
   const index = indexTargets(drafts, gathered);
   const used = [...drafts];

@@ -3,7 +3,7 @@ import type { Origin } from '../../input/problem.js';
 import { isShared } from '../../input/shared-nodes.js';
 import { isUnknownNode, isUnknownText } from '../../template/unknown.js';
 import { readExclusions, type Exclusion } from './exclude.js';
-import { reportDefinite, type Pass } from '../model/context.js';
+import { reportDefinite, type CompileContext } from '../model/context.js';
 import { expectAgain } from '../bind/argument-cache.js';
 import { isRequisiteKey } from './requisite-keys.js';
 import { Results } from './memo.js';
@@ -45,7 +45,7 @@ export interface StateDocument {
   readonly exclusions: readonly Exclusion[];
 }
 
-export function readDocument(root: Node, file: StateFile, pass: Pass): StateDocument {
+export function readDocument(root: Node, file: StateFile, pass: CompileContext): StateDocument {
   let includes: StateReference[] = [];
   let extensions: Declaration[] = [];
   let exclusions: Exclusion[] = [];
@@ -64,7 +64,7 @@ export function readDocument(root: Node, file: StateFile, pass: Pass): StateDocu
 
 const callsByBody = new Results<Node, { readonly inTree: string; readonly calls: readonly Call[] }>();
 
-function readDeclaration(id: string, entry: Entry, file: StateFile, pass: Pass): Declaration {
+function readDeclaration(id: string, entry: Entry, file: StateFile, pass: CompileContext): Declaration {
   const { keyAt: at, node } = entry;
   if (id === '') reportDefinite(pass, at, 'this id is empty.');
   const known =
@@ -79,7 +79,7 @@ function readDeclaration(id: string, entry: Entry, file: StateFile, pass: Pass):
   return { id, at, file, calls };
 }
 
-function readCalls(id: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Call[] {
+function readCalls(id: string, { keyAt, node }: Entry, file: StateFile, pass: CompileContext): Call[] {
   if (node.kind === 'map' && node.entries.size > 0) {
     const calls: Call[] = [];
     for (const [key, entry] of node.entries) calls.push(readCall(key, entry, file, pass));
@@ -102,7 +102,7 @@ function splitName(name: string): Pick<Call, 'module' | 'function'> {
   return dot < 0 ? { module: name } : { module: name.slice(0, dot), function: name.slice(dot + 1) };
 }
 
-function readCall(key: string, { keyAt, node }: Entry, file: StateFile, pass: Pass): Call {
+function readCall(key: string, { keyAt, node }: Entry, file: StateFile, pass: CompileContext): Call {
   const named = splitName(key);
   const items = node.kind === 'list' ? node.items : [node];
   // Salt's `pkg: [installed, ...]` has the function among the arguments.
@@ -125,7 +125,7 @@ export function readArguments(
   items: readonly Node[],
   owner: string,
   file: StateFile,
-  pass: Pass,
+  pass: CompileContext,
 ): Pick<Call, 'args' | 'open'> {
   const args = new Map<string, Argument>();
   let open = false;
@@ -146,7 +146,12 @@ export function readArguments(
 }
 
 /** Salt keeps only the last, even of a requisite, which is rarely what was meant. */
-function replaceArgument(args: Map<string, Argument>, key: string, argument: Argument, pass: Pass): void {
+function replaceArgument(
+  args: Map<string, Argument>,
+  key: string,
+  argument: Argument,
+  pass: CompileContext,
+): void {
   const at = isRequisiteKey(key) ? args.get(key)?.keyAt : undefined;
   if (at)
     pass.warnings.push({

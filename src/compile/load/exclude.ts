@@ -2,7 +2,7 @@ import type { Node } from '../../input/node.js';
 import { holdsUnknown } from '../../template/unknown.js';
 import type { Declaration } from './declarations.js';
 import { globMatcher } from '../../python/fnmatch.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 import { itemsOf, misshapen } from './expect-node.js';
 
 export interface Exclusion {
@@ -11,7 +11,7 @@ export interface Exclusion {
 }
 
 /** A bare name is a state's. */
-export function readExclusions(node: Node, pass: Pass): Exclusion[] {
+export function readExclusions(node: Node, pass: CompileContext): Exclusion[] {
   pass.incomplete ||= holdsUnknown(node);
   return itemsOf(node).flatMap((item): Exclusion[] => {
     if (item.kind === 'scalar') return [{ by: 'sls', text: item.scalar.text }];

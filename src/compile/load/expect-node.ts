@@ -1,7 +1,7 @@
 import { describeNode } from '../../input/schema/bind.js';
 import { isEmptyNode, type Entry, type Node } from '../../input/node.js';
 import { isUnknownNode } from '../../template/unknown.js';
-import { reportDefinite, type Pass } from '../model/context.js';
+import { reportDefinite, type CompileContext } from '../model/context.js';
 import type { StateReference } from './state-files.js';
 
 export const isNull = (node: Node): boolean => node.kind === 'scalar' && node.scalar.value === null;
@@ -15,18 +15,18 @@ export function itemsOf(node: Node): readonly Node[] {
 const standsAlone = (node: Node): boolean => node.kind !== 'list' && !isEmptyNode(node);
 
 /** The entries of what must be a map or nothing. `rule` says so to the user. */
-export function entriesOf(node: Node, rule: string, pass: Pass): ReadonlyMap<string, Entry> {
+export function entriesOf(node: Node, rule: string, pass: CompileContext): ReadonlyMap<string, Entry> {
   if (node.kind === 'map') return node.entries;
   if (!isNull(node)) misshapen(node, rule, pass);
   return new Map();
 }
 
-export function misshapen(node: Node, rule: string, pass: Pass): void {
+export function misshapen(node: Node, rule: string, pass: CompileContext): void {
   pass.incomplete = true;
   if (!isUnknownNode(node)) reportDefinite(pass, node.at, `${rule}, not ${describeNode(node)}.`);
 }
 
-export function stateReferences(node: Node, rule: string, pass: Pass): StateReference[] {
+export function stateReferences(node: Node, rule: string, pass: CompileContext): StateReference[] {
   return itemsOf(node).flatMap((item) => {
     if (item.kind === 'scalar') return [{ name: item.scalar.text, at: item.at }];
     misshapen(item, rule, pass);

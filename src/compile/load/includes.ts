@@ -8,7 +8,7 @@ import {
   type StateDocument,
 } from './declarations.js';
 import { withoutExcluded } from './exclude.js';
-import { report, type Pass } from '../model/context.js';
+import { report, type CompileContext } from '../model/context.js';
 import { findStates, renderState, type StateFile, type StateReference } from './state-files.js';
 
 export interface Gathered {
@@ -19,7 +19,7 @@ export interface Gathered {
 }
 
 /** Reads the states and all that they include: depth first, and each once, so a loop does no harm. */
-export async function gather(states: readonly StateReference[], pass: Pass): Promise<Gathered> {
+export async function gather(states: readonly StateReference[], pass: CompileContext): Promise<Gathered> {
   const seen = new Set<string>();
   const includes = new Map<string, string[]>();
   const documents: StateDocument[] = [];
@@ -46,7 +46,7 @@ export async function gather(states: readonly StateReference[], pass: Pass): Pro
   return { declarations: withoutExcluded([...byId.values()], exclusions), includes };
 }
 
-function indexById(documents: readonly StateDocument[], pass: Pass): Map<string, Declaration> {
+function indexById(documents: readonly StateDocument[], pass: CompileContext): Map<string, Declaration> {
   const byId = new Map<string, Declaration>();
   for (const declaration of ([] as Declaration[]).concat(
     ...documents.map(({ declarations }) => declarations),
@@ -63,7 +63,7 @@ function indexById(documents: readonly StateDocument[], pass: Pass): Map<string,
   return byId;
 }
 
-function extend(byId: Map<string, Declaration>, extension: Declaration, pass: Pass): void {
+function extend(byId: Map<string, Declaration>, extension: Declaration, pass: CompileContext): void {
   const { id, at } = extension;
   const base = byId.get(id) ?? namedBy(extension, byId);
   if (!base) {

@@ -1,12 +1,12 @@
 import type { Problem } from '../../input/problem.js';
-import type { Pass } from '../model/context.js';
+import type { CompileContext } from '../model/context.js';
 
 /** What was worked out from shared parts of a file, and from nothing else. It lasts as long as they do. */
 export class Results<Key extends object, Result> {
   readonly #known = new WeakMap<Key, { readonly result: Result; readonly warnings: readonly Problem[] }>();
 
   /** Work that finds a mistake, or may have met something unknown, is done anew for each host. */
-  of(key: Key, pass: Pass, work: () => Result): Result {
+  of(key: Key, pass: CompileContext, work: () => Result): Result {
     const known = this.#known.get(key);
     if (known) {
       for (const warning of known.warnings) pass.warnings.push(warning);

@@ -1,25 +1,25 @@
 import type { Value, ValueMap } from '../../input/value.js';
 import type { Problem } from '../../input/problem.js';
-import type { Dialect, Surroundings } from '../../template/dialect.js';
+import type { Dialect, TemplateContext } from '../../template/dialect.js';
 import type { Assumptions } from '../../template/renderer.js';
 import { UNKNOWN } from '../../template/unknown.js';
 import { templateNames } from './template-variables.js';
-import { report, type Pass, type Project, type Subject } from '../model/context.js';
+import { report, type CompileContext, type CompileInputs, type CompileTarget } from '../model/context.js';
 import { templateTree } from '../tree/template-tree.js';
 
-export const saltDialect = ({ renderers }: Project): Promise<Dialect> | undefined =>
+export const saltDialect = ({ renderers }: CompileInputs): Promise<Dialect> | undefined =>
   renderers.get('jinja')?.dialect?.();
 
 /** A pass that has read nothing yet. `inventory` is what templates see of it. */
 export function newPass(
-  project: Project,
-  subject: Subject,
+  project: CompileInputs,
+  subject: CompileTarget,
   assumptions: Assumptions,
   inventory: Value,
-): Pass {
-  const filesRead: Pass['filesRead'] = new Map();
+): CompileContext {
+  const filesRead: CompileContext['filesRead'] = new Map();
   const warnings: Problem[] = [];
-  const surroundings: Surroundings = {
+  const surroundings: TemplateContext = {
     ...subject,
     inventory: project.inventory,
     states: templateTree(project.tree, (shown) => filesRead.set(shown, 'import')),
@@ -41,7 +41,7 @@ export function newPass(
 }
 
 /** The pass with its host's pillar merged into vars. Where that cannot be rendered, no var is known. */
-export async function withPillar(pass: Pass): Promise<Pass> {
+export async function withPillar(pass: CompileContext): Promise<CompileContext> {
   const { pillar, scope } = pass;
   const dialect = pillar && pass.host && (await saltDialect(pass));
   if (!dialect) return pass;

@@ -5,7 +5,13 @@ import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import type { Renderer } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
-import { report, reportDefinite, reportThrown, type Pass, type Project } from '../model/context.js';
+import {
+  report,
+  reportDefinite,
+  reportThrown,
+  type CompileContext,
+  type CompileInputs,
+} from '../model/context.js';
 import { pathInTree, type Located } from '../tree/tree.js';
 
 /** A state as the top file, an `include` or `--state` names it. */
@@ -20,7 +26,7 @@ export interface StateFile extends Located {
   readonly renderer: Renderer;
 }
 
-const suffixesOf = ({ renderers }: Project): string[] =>
+const suffixesOf = ({ renderers }: CompileInputs): string[] =>
   [...renderers.values()].flatMap(({ stateSuffixes }) => stateSuffixes);
 
 const slsOf = (inTree: string): string =>
@@ -30,7 +36,7 @@ const slsOf = (inTree: string): string =>
     .replaceAll('/', '.');
 
 /** The file, if a renderer reads files of its kind as states. */
-export function stateFileAt(inTree: string, { tree, renderers }: Project): StateFile | undefined {
+export function stateFileAt(inTree: string, { tree, renderers }: CompileInputs): StateFile | undefined {
   const suffix = posix.extname(inTree);
   const renderer = [...renderers.values()].find(({ stateSuffixes }) => stateSuffixes.includes(suffix));
   const located = renderer && tree.find(inTree);
@@ -38,7 +44,7 @@ export function stateFileAt(inTree: string, { tree, renderers }: Project): State
 }
 
 /** An earlier root goes first. In one, Salt's files go before the YAML data beside them, and `x` before `x/init`. */
-export function locateState(stem: string, project: Project): StateFile | undefined {
+export function locateState(stem: string, project: CompileInputs): StateFile | undefined {
   const found = [...project.renderers.values()]
     .flatMap(({ stateSuffixes }) =>
       [stem, `${stem}/init`].flatMap((base) => stateSuffixes.map((suffix) => base + suffix)),
@@ -48,7 +54,11 @@ export function locateState(stem: string, project: Project): StateFile | undefin
 }
 
 /** As `findState`, except that a glob stands for the .sls states that it matches, in name order. */
-export function findStates(reference: StateReference, from: Located | undefined, pass: Pass): StateFile[] {
+export function findStates(
+  reference: StateReference,
+  from: Located | undefined,
+  pass: CompileContext,
+): StateFile[] {
   const stem = isUnknownText(reference.name) ? undefined : stemOf(reference.name, from);
   const isWanted = globMatcher(stem?.replaceAll('/', '.') ?? '');
   const paths = isWanted
@@ -72,7 +82,7 @@ function stemOf(name: string, from: Located | undefined): string | undefined {
 function findState(
   { name, at }: StateReference,
   from: Located | undefined,
-  pass: Pass,
+  pass: CompileContext,
 ): StateFile | undefined {
   const stem = stemOf(name, from);
   const file = stem === undefined || isUnknownText(name) ? undefined : locateState(stem, pass);
@@ -84,7 +94,7 @@ function findState(
   return undefined;
 }
 
-function whyAbsent(name: string, stem: string, project: Project): string {
+function whyAbsent(name: string, stem: string, project: CompileInputs): string {
   const suffixes = suffixesOf(project);
   const states = project.tree
     .list()
@@ -104,7 +114,7 @@ function whyAbsent(name: string, stem: string, project: Project): string {
 export async function renderState(
   file: StateFile,
   at: Origin | undefined,
-  pass: Pass,
+  pass: CompileContext,
 ): Promise<Node | undefined> {
   pass.filesRead.set(file.shown, 'state');
   let node: Node | undefined;

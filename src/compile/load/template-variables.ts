@@ -2,13 +2,13 @@ import type { Inventory, InventoryHost } from '../../inventory/host.js';
 import { FACT_NAMES } from '../../platform/api/facts.js';
 import { fromJson, Scalar, type Value, type ValueMap } from '../../input/value.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
-import type { Subject } from '../model/context.js';
+import type { CompileTarget } from '../model/context.js';
 
 const ANY_FACTS = new Unknown(FACT_NAMES);
 const ANY_HOST = new Unknown(['name', 'address', 'groups']);
 
 /** The top-level names of a template. */
-export function templateNames({ host, facts }: Subject, inventory: Value): ValueMap {
+export function templateNames({ host, facts }: CompileTarget, inventory: Value): ValueMap {
   return new Map([
     ['host', host ? new Map(identityOf(host)) : ANY_HOST],
     ['vars', host?.vars ?? UNKNOWN],

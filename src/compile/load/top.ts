@@ -1,11 +1,11 @@
 import { checkTarget, matchesTarget } from '../../inventory/index.js';
 import { isUnknownText } from '../../template/unknown.js';
-import { report, reportDefinite, type Pass } from '../model/context.js';
+import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import { entriesOf, stateReferences } from './expect-node.js';
 import { locateState, renderState, type StateReference } from './state-files.js';
 
 /** The states that the top file gives the host, in written order. Without a host, those of every entry. */
-export async function statesFromTop(pass: Pass): Promise<StateReference[]> {
+export async function statesFromTop(pass: CompileContext): Promise<StateReference[]> {
   const file = locateState('top', pass);
   if (!file) {
     const absent =

@@ -10,7 +10,7 @@ import type { Draft } from '../bind/expand-calls.js';
 import type { Tree } from '../tree/tree.js';
 
 /** What every host of a run shares. */
-export interface Project {
+export interface CompileInputs {
   readonly tree: Tree;
   /** `only` is a file of it that every host gets, without a top file. */
   readonly pillar?: { readonly tree: Tree; readonly only?: string };
@@ -20,7 +20,7 @@ export interface Project {
 }
 
 /** Whom a tree is compiled for. What is absent here is not known. */
-export interface Subject {
+export interface CompileTarget {
   readonly host?: InventoryHost;
   readonly facts?: Facts;
   readonly platform?: PlatformName;
@@ -29,7 +29,7 @@ export interface Subject {
 }
 
 /** One way through the tree: for one host, and with one answer to each unknown condition. */
-export interface Pass extends Project, Subject {
+export interface CompileContext extends CompileInputs, CompileTarget {
   readonly scope: Scope;
   readonly findings: Finding[];
   readonly warnings: Problem[];
@@ -46,17 +46,17 @@ export interface Pass extends Project, Subject {
 }
 
 /** A complaint about an unknown value says nothing of the real one, and is dropped. */
-export function report(pass: Pass, ...findings: readonly Finding[]): void {
+export function report(pass: CompileContext, ...findings: readonly Finding[]): void {
   for (const finding of findings) if (!isUnknownText(finding.message)) pass.findings.push(finding);
 }
 
 /** Reports a mistake that no host's vars or facts could mend. */
-export function reportDefinite(pass: Pass, at: Origin | undefined, message: string): void {
+export function reportDefinite(pass: CompileContext, at: Origin | undefined, message: string): void {
   report(pass, { message, at, kind: 'definite' });
 }
 
 /** Reports an InputError's problems, those without a place at `at`. Any other error is a bug, and goes on. */
-export function reportThrown(pass: Pass, error: unknown, at: Origin | undefined): void {
+export function reportThrown(pass: CompileContext, error: unknown, at: Origin | undefined): void {
   if (!(error instanceof InputError)) throw error;
   for (const problem of error.problems) reportDefinite(pass, problem.at ?? at, problem.message);
 }

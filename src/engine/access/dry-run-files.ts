@@ -2,7 +2,7 @@ import type { Content } from '../../platform/api/content.js';
 import type { FileEntry } from '../../platform/api/files.js';
 import type { Attributes, FileOperation, Operation } from '../../platform/api/operation.js';
 import type { Session } from '../../platform/api/platform.js';
-import type { Ask, Question } from '../../platform/api/probe.js';
+import type { Ask, ProbeQuery } from '../../platform/api/probe.js';
 
 /** What a path would hold. */
 interface Planned {
@@ -15,7 +15,7 @@ interface Planned {
 }
 
 /** In a dry run, lays the files that earlier steps would write over those that the host has. */
-export class Forecast {
+export class DryRunOverlay {
   /** Goes up with every planned operation. */
   version = 0;
   /** A command is planned, and nothing can be known of what it would do. */
@@ -29,7 +29,7 @@ export class Forecast {
     private readonly askHost: Ask,
   ) {}
 
-  async ask<Answer>(question: Question<Answer>): Promise<Answer> {
+  async ask<Answer>(question: ProbeQuery<Answer>): Promise<Answer> {
     const { entry, hash, bytes, below } = this.session.platform.files;
     const probe: unknown = question.probe;
     if (this.version > 0 && probe === below) return (await this.namesBelow(question.key)) as Answer;

@@ -2,15 +2,15 @@ import type { Content } from '../../platform/api/content.js';
 import { createHost, type Host } from '../../platform/api/host.js';
 import type { Operation, OperationResult } from '../../platform/api/operation.js';
 import type { Request, Session } from '../../platform/api/platform.js';
-import type { Ask, Probe, Question } from '../../platform/api/probe.js';
-import { Answers } from './probe-loader.js';
-import { Forecast } from './dry-run-files.js';
-import { inPortions } from './split-request.js';
+import type { Ask, Probe, ProbeQuery } from '../../platform/api/probe.js';
+import { ProbeLoader } from './probe-loader.js';
+import { DryRunOverlay } from './dry-run-files.js';
+import { splitRequest } from './split-request.js';
 
 /** A view of the host that remembers what it was asked. */
-export interface Reading {
+export interface TrackedHost {
   readonly host: Host;
-  readonly questions: readonly Question[];
+  readonly queries: readonly ProbeQuery[];
 }
 
 export interface RunMode {
@@ -20,15 +20,15 @@ export interface RunMode {
 }
 
 /** One host while its plan runs: the only way in which steps read it and change it. */
-export class Workbench {
+export class HostAccess {
   /** How many requests have carried operations. */
   acts = 0;
   /** How many of those changed a file, or may have changed anything. */
   imprints = 0;
   /** Goes with the operations of the step whose turn it is. */
   manner: () => Pick<Request, 'intent' | 'intents' | 'onOutput' | 'outputBytesAtOnce'> = () => ({});
-  private readonly answers: Answers;
-  private readonly forecast: Forecast;
+  private readonly loader: ProbeLoader;
+  private readonly overlay: DryRunOverlay;
   private readonly milestones = new Set<string>();
   /** What the last operations wrote, by hash, so that checking it again does not fetch it back. */
   private written = new Map<string, Content>();
@@ -37,26 +37,26 @@ export class Workbench {
     readonly session: Session,
     readonly mode: RunMode,
   ) {
-    this.answers = new Answers(session);
-    this.forecast = new Forecast(session, (question) => this.answers.ask(question));
+    this.loader = new ProbeLoader(session);
+    this.overlay = new DryRunOverlay(session, (question) => this.loader.ask(question));
   }
 
   /** Equal for as long as a check would find what it found before. */
   get version(): number {
-    this.answers.dropIfReconnected();
-    return this.answers.cache.version + this.forecast.version;
+    this.loader.dropIfReconnected();
+    return this.loader.cache.version + this.overlay.version;
   }
 
   /** How often all that was known has been dropped. */
   get resets(): number {
-    return this.answers.cache.resets;
+    return this.loader.cache.resets;
   }
 
-  reading(): Reading {
-    const questions: Question[] = [];
+  track(): TrackedHost {
+    const queries: ProbeQuery[] = [];
     const ask: Ask = (question) => {
-      questions.push(question);
-      return this.mode.dryRun ? this.forecast.ask(question) : this.answers.ask(question);
+      queries.push(question);
+      return this.mode.dryRun ? this.overlay.ask(question) : this.loader.ask(question);
     };
     const host = createHost({
       session: this.session,
@@ -66,19 +66,19 @@ export class Workbench {
       hasRun: (milestone) => this.milestones.has(milestone),
       known: (sha256) => this.written.get(sha256),
     });
-    return { host, questions };
+    return { host, queries };
   }
 
   /** `reading` is the check that asked for the operations: its questions ride along, for the check afterwards. */
   async act(
     operations: readonly Operation[],
-    reading: Pick<Reading, 'questions'>,
+    track: Pick<TrackedHost, 'queries'>,
     limitMs?: number,
   ): Promise<readonly OperationResult[]> {
     this.acts++;
     this.imprints++;
-    const results = await inPortions(operations, (portion, isLast) =>
-      this.answers.act(portion, isLast ? reading.questions : [], { ...this.manner(), limitMs }),
+    const results = await splitRequest(operations, (portion, isLast) =>
+      this.loader.act(portion, isLast ? track.queries : [], { ...this.manner(), limitMs }),
     );
     if (!results.some((result, index) => leavesImprint(operations[index], result))) this.imprints--;
     this.written = new Map();
@@ -91,32 +91,32 @@ export class Workbench {
   }
 
   /** In a dry run: later checks see the host as these operations would leave it. */
-  pretend(operations: readonly Operation[]): Promise<void> {
-    return this.forecast.plan(operations);
+  simulate(operations: readonly Operation[]): Promise<void> {
+    return this.overlay.plan(operations);
   }
 
   /** In a dry run: whether the operations planned so far might have given this reading other answers. */
-  mayBeOutdated({ questions }: Reading): boolean {
+  mayBeOutdated({ queries }: TrackedHost): boolean {
     const { files, accounts } = this.session.platform;
     const foreseen: readonly Probe[] = [...Object.values(files), ...Object.values(accounts)];
     return (
-      this.forecast.hasCommands ||
-      (this.forecast.version > 0 && questions.some(({ probe }) => !foreseen.includes(probe)))
+      this.overlay.hasCommands ||
+      (this.overlay.version > 0 && queries.some(({ probe }) => !foreseen.includes(probe)))
     );
   }
 
   /** In a dry run: a step that can't be judged might do anything. */
-  pretendUnknown(): Promise<void> {
-    return this.forecast.plan([{ kind: 'run', command: [] }]);
+  simulateUnknown(): Promise<void> {
+    return this.overlay.plan([{ kind: 'run', command: [] }]);
   }
 
   /** Every name that the host is known to have for this path, folded. */
   namesOf(path: string): string[] {
-    return this.answers.cache.namesOf(path);
+    return this.loader.cache.namesOf(path);
   }
 
-  forget(): void {
-    this.answers.cache.dropAll();
+  dropCache(): void {
+    this.loader.cache.dropAll();
   }
 }
 

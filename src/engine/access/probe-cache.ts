@@ -2,13 +2,13 @@ import { ancestorsOf } from '../../platform/api/ancestors.js';
 import type { FileEntry } from '../../platform/api/files.js';
 import { pathsOf, type Operation } from '../../platform/api/operation.js';
 import type { Platform } from '../../platform/api/platform.js';
-import type { Probe, Question } from '../../platform/api/probe.js';
+import type { Probe, ProbeQuery } from '../../platform/api/probe.js';
 
 /** `asked` is the key as it was spelt. A folded path is for comparing, and may name no file. */
 type Known = Map<Probe, { readonly asked: string; readonly answer: unknown }>;
 
 /** What a host has answered, kept until an operation may have made it untrue. */
-export class AnswerCache {
+export class ProbeCache {
   /** Goes up whenever anything is dropped. */
   version = 0;
   /** Goes up whenever everything is. */
@@ -27,14 +27,14 @@ export class AnswerCache {
     this.fileProbes = new Set<Probe>(Object.values(platform.files));
   }
 
-  get<Answer>({ probe, key }: Question<Answer>): { readonly answer: Answer } | undefined {
+  get<Answer>({ probe, key }: ProbeQuery<Answer>): { readonly answer: Answer } | undefined {
     const known = this.tableOf(probe).get(this.keyOf(probe, key));
     // The pieces of a large file only pass through.
     if (probe === (this.platform.piece as Probe)) this.others.delete(key);
     return known?.get(probe) as { readonly answer: Answer } | undefined;
   }
 
-  set({ probe, key: asked }: Question, answer: unknown): void {
+  set({ probe, key: asked }: ProbeQuery, answer: unknown): void {
     const [table, key] = [this.tableOf(probe), this.keyOf(probe, asked)];
     const known = table.get(key) ?? (new Map() as Known);
     table.set(key, known.set(probe, { asked, answer }));
@@ -51,7 +51,7 @@ export class AnswerCache {
   }
 
   /** The questions about what lies below a path that have been answered. */
-  *askedBelow(path: string): Generator<Question> {
+  *askedBelow(path: string): Generator<ProbeQuery> {
     for (const key of this.children.get(this.platform.foldPath(path)) ?? []) {
       for (const [probe, { asked }] of this.files.get(key) ?? []) yield { probe, key: asked };
       yield* this.askedBelow(key);

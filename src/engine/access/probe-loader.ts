@@ -1,10 +1,10 @@
 import type { Operation, OperationResult } from '../../platform/api/operation.js';
 import type { ProbeBatch, Request, Session } from '../../platform/api/platform.js';
-import { HostError, type Printed, type Probe, type Question } from '../../platform/api/probe.js';
+import { HostError, type ProbeOutput, type Probe, type ProbeQuery } from '../../platform/api/probe.js';
 import { LIMITS } from '../../input/limits.js';
-import { AnswerCache } from './probe-cache.js';
+import { ProbeCache } from './probe-cache.js';
 
-interface Waiting extends Question {
+interface Waiting extends ProbeQuery {
   readonly answer: Promise<unknown>;
   resolve(answer: unknown): void;
   reject(error: unknown): void;
@@ -14,17 +14,17 @@ interface Waiting extends Question {
 const WEIGHT_PER_REQUEST = LIMITS.hostReplyBytes / 2;
 
 /** Answers questions about one host: from the cache, or with one request for all that were asked in a tick. */
-export class Answers {
-  readonly cache: AnswerCache;
+export class ProbeLoader {
+  readonly cache: ProbeCache;
   private waiting = new Map<Probe, Map<string, Waiting>>();
   private flushing: Promise<void> | undefined;
   private epoch = 0;
 
   constructor(private readonly session: Session) {
-    this.cache = new AnswerCache(session.platform);
+    this.cache = new ProbeCache(session.platform);
   }
 
-  ask<Answer>(question: Question<Answer>): Promise<Answer> {
+  ask<Answer>(question: ProbeQuery<Answer>): Promise<Answer> {
     this.dropIfReconnected();
     const cached = this.cache.get(question);
     if (cached) return Promise.resolve(cached.answer);
@@ -39,7 +39,7 @@ export class Answers {
   /** Carries out operations, and in the same request asks again those `questions` that they may have outdated. */
   async act(
     operations: readonly Operation[],
-    questions: Iterable<Question>,
+    questions: Iterable<ProbeQuery>,
     manner: Omit<Request, 'operations' | 'batches'>,
   ): Promise<readonly OperationResult[]> {
     // An answer that was on its way would be stored after the change, though it is from before.
@@ -100,7 +100,7 @@ export class Answers {
   }
 
   /** Gives the error, if there is one. Errors are not kept, so that a step which meets one asks again alone. */
-  private store({ probe, keys }: ProbeBatch, printed: Printed | undefined): unknown {
+  private store({ probe, keys }: ProbeBatch, printed: ProbeOutput | undefined): unknown {
     try {
       const answers = printed ? probe.parse(printed, keys) : [];
       for (const [index, answer] of answers.entries())
@@ -112,13 +112,13 @@ export class Answers {
   }
 }
 
-function waitFor(question: Question): Waiting {
+function waitFor(question: ProbeQuery): Waiting {
   let settle!: Pick<Waiting, 'resolve' | 'reject'>;
   const answer = new Promise((resolve, reject) => (settle = { resolve, reject }));
   return { ...question, answer, ...settle };
 }
 
-function batchesOf(questions: readonly Question[]): ProbeBatch[] {
+function batchesOf(questions: readonly ProbeQuery[]): ProbeBatch[] {
   const keysByProbe = new Map<Probe, Set<string>>();
   for (const { probe, key } of questions)
     keysByProbe.set(probe, (keysByProbe.get(probe) ?? new Set()).add(key));

@@ -1,10 +1,10 @@
 import type { Plan, Step } from '../../compile/model/plan.js';
 import { conclude, type Conclusion } from '../step/result.js';
 import { carryOut, conclusionOf } from '../step/converge.js';
-import type { Examination } from '../step/check.js';
+import type { CheckResult } from '../step/check.js';
 import { FileConvoy } from './file-batch.js';
 import { isFatal } from '../../platform/session/errors.js';
-import { fellShort, type Results } from '../step/requisites.js';
+import { didNotSucceed, type Results } from '../step/requisites.js';
 import type { StepEnd, StepSetting } from '../step/run-step.js';
 import type { Turn } from '../step/step-context.js';
 
@@ -14,7 +14,7 @@ const MOST_IN_CONVOY = 64;
 const NOT_RUN = conclude('ok', '');
 
 export interface JoinSetting extends StepSetting {
-  peek(step: Step, index: number): Promise<Examination>;
+  peek(step: Step, index: number): Promise<CheckResult>;
   /** The step has a reaction to make up for, or runs only if it does. */
   owes(step: Step): boolean;
 }
@@ -124,7 +124,7 @@ function isFree(step: Step, first: number, results: Results): boolean {
     [...Object.values<readonly string[]>({ ...guards }), ...Object.values(others)].every(
       ({ length }) => length === 0,
     ) &&
-    require.every((index) => index < first && !fellShort(results[index])) &&
+    require.every((index) => index < first && !didNotSucceed(results[index])) &&
     ![retry, timeoutMs, revertMs, runOnce, delegate, failhard].some(Boolean)
   );
 }
@@ -155,7 +155,7 @@ async function neighboursOf(
 async function runTogether(steps: readonly Step[], { bench }: StepSetting): Promise<Map<Step, Conclusion>> {
   const conclusions = new Map<Step, Conclusion>();
   const [step] = steps;
-  const reading = bench.reading();
+  const reading = bench.track();
   const allArgs = steps.map(({ args }) => args);
   const change = await step?.definition.join?.(allArgs, reading.host).catch((error: unknown) => {
     // Each step meets the error again, alone, and reports it.

@@ -4,16 +4,16 @@ import { INLINE_BYTES } from '../../platform/shell/sending.js';
 import { failed, failureOf, type Change, type Outcome } from '../../resources/api/verdict.js';
 import { conclude, type Conclusion } from '../step/result.js';
 import { checkAgain, conclusionOf } from '../step/converge.js';
-import { explain, type Examination } from '../step/check.js';
-import { Footprints } from './path-conflicts.js';
+import { explain, type CheckResult } from '../step/check.js';
+import { PathConflicts } from './path-conflicts.js';
 import { isFatal } from '../../platform/session/errors.js';
-import { weightOf } from '../access/split-request.js';
-import { leavesImprint, type Workbench } from '../access/host-access.js';
+import { estimatedBytes } from '../access/split-request.js';
+import { leavesImprint, type HostAccess } from '../access/host-access.js';
 
 /** A signal waits for the request that is under way, so it has to be short. */
 const MOST_BYTES = 2 ** 20;
 
-export interface Member extends Examination {
+export interface Member extends CheckResult {
   readonly step: Step;
   /** None for a step that is right. */
   readonly operations: readonly FileOperation[];
@@ -42,11 +42,11 @@ function quickOperations(change: Change): readonly FileOperation[] | undefined {
 /** Consecutive steps whose changes to files do not meet, so that one request can make them all, in order. */
 export class FileConvoy {
   readonly members: Member[] = [];
-  private readonly footprints: Footprints;
+  private readonly footprints: PathConflicts;
   private bytes = 0;
 
-  constructor(private readonly bench: Workbench) {
-    this.footprints = new Footprints(bench);
+  constructor(private readonly bench: HostAccess) {
+    this.footprints = new PathConflicts(bench);
   }
 
   get changing(): Member[] {
@@ -54,11 +54,11 @@ export class FileConvoy {
   }
 
   /** Takes the next step along, if it would do the same after the others as it would now. */
-  admit(step: Step, { verdict, reading }: Examination): boolean {
+  admit(step: Step, { verdict, reading }: CheckResult): boolean {
     const operations = verdict.kind === 'change' ? quickOperations(verdict) : [];
     if (!operations || verdict.kind === 'cannot') return false;
-    this.bytes += operations.reduce((sum, operation) => sum + weightOf(operation), 0);
-    if (this.bytes > MOST_BYTES || !this.footprints.admit(reading.questions, operations)) return false;
+    this.bytes += operations.reduce((sum, operation) => sum + estimatedBytes(operation), 0);
+    if (this.bytes > MOST_BYTES || !this.footprints.admit(reading.queries, operations)) return false;
     this.members.push({ step, verdict, reading, operations });
     return true;
   }
@@ -90,7 +90,7 @@ export class FileConvoy {
     try {
       return await bench.act(
         changing.flatMap(({ operations }) => operations),
-        { questions: changing.flatMap(({ reading }) => reading.questions) },
+        { queries: changing.flatMap(({ reading }) => reading.queries) },
       );
     } catch (error) {
       if (isFatal(error)) throw error;

@@ -1,10 +1,10 @@
 import { ancestorsOf } from '../../platform/api/ancestors.js';
 import { pathsOf, type FileOperation } from '../../platform/api/operation.js';
-import type { Probe, Question } from '../../platform/api/probe.js';
-import type { Workbench } from '../access/host-access.js';
+import type { Probe, ProbeQuery } from '../../platform/api/probe.js';
+import type { HostAccess } from '../access/host-access.js';
 
 /** What some steps read and change, to tell whether a further one is independent of them all. */
-export class Footprints {
+export class PathConflicts {
   private readonly changed = new Set<string>();
   private readonly aboveChanged = new Set<string>();
   /** With all the directories above. */
@@ -13,14 +13,14 @@ export class Footprints {
   private readonly fileProbes: readonly Probe[];
   private readonly accountProbes: readonly Probe[];
 
-  constructor(private readonly bench: Workbench) {
+  constructor(private readonly bench: HostAccess) {
     const { files, accounts } = bench.session.platform;
     this.fileProbes = Object.values(files);
     this.accountProbes = Object.values(accounts);
   }
 
   /** Adds a step, unless it reads what the others change, or changes what they read. */
-  admit(questions: readonly Question[], operations: readonly FileOperation[]): boolean {
+  admit(questions: readonly ProbeQuery[], operations: readonly FileOperation[]): boolean {
     const { platform } = this.bench.session;
     const aboutFiles = questions.filter(({ probe }) => !this.accountProbes.includes(probe));
     // A file may hold the answer to any other question.

@@ -1,7 +1,7 @@
 import type { Plan, Step } from '../../compile/model/plan.js';
 import { createsExist } from '../step/guards.js';
-import { examine, type Examination } from '../step/check.js';
-import type { Workbench } from '../access/host-access.js';
+import { runCheck, type CheckResult } from '../step/check.js';
+import type { HostAccess } from '../access/host-access.js';
 
 const SMALLEST_WINDOW = 16;
 
@@ -13,7 +13,7 @@ const ALLOWANCE = 4;
  * used while nothing has changed; otherwise they have just filled the cache.
  */
 export class LookAhead {
-  private early = new Map<Step, Examination>();
+  private early = new Map<Step, CheckResult>();
   private earlyVersion = -1;
   private end = 0;
   private resets = 0;
@@ -23,7 +23,7 @@ export class LookAhead {
 
   constructor(
     private readonly plan: Plan,
-    private readonly bench: Workbench,
+    private readonly bench: HostAccess,
   ) {
     this.allowance = ALLOWANCE * plan.length;
   }
@@ -48,14 +48,14 @@ export class LookAhead {
   }
 
   /** The step's check, as of now. */
-  async examine(step: Step): Promise<Examination> {
+  async examine(step: Step): Promise<CheckResult> {
     const early = this.bench.version === this.earlyVersion ? this.early.get(step) : undefined;
     this.early.delete(step);
     return early ?? this.examineAnew(step, false);
   }
 
   /** What the check of the step at `index` would find if its turn came now. It is kept for that turn. */
-  async peek(step: Step, index: number): Promise<Examination> {
+  async peek(step: Step, index: number): Promise<CheckResult> {
     await this.reach(index);
     if (this.bench.version !== this.earlyVersion) {
       this.early = new Map();
@@ -64,19 +64,19 @@ export class LookAhead {
     return this.early.get(step) ?? this.keep(step, await this.examineAnew(step, true));
   }
 
-  private async examineAnew(step: Step, lookingAhead: boolean): Promise<Examination> {
+  private async examineAnew(step: Step, lookingAhead: boolean): Promise<CheckResult> {
     const { roundTrips } = this.bench.session;
-    const examination = await examine(step, 'check', this.bench, lookingAhead);
+    const examination = await runCheck(step, 'check', this.bench, lookingAhead);
     // What a change took from this step, such as all below a new directory, the next ones mostly lack too.
     this.missed ||= this.bench.session.roundTrips > roundTrips;
     return examination;
   }
 
   private async examineEarly(step: Step): Promise<void> {
-    this.keep(step, await examine(step, 'check', this.bench, true));
+    this.keep(step, await runCheck(step, 'check', this.bench, true));
   }
 
-  private keep(step: Step, examination: Examination): Examination {
+  private keep(step: Step, examination: CheckResult): CheckResult {
     // An error may come from another step's question in the same batch.
     if (examination.verdict.kind !== 'cannot') this.early.set(step, examination);
     return examination;

@@ -6,7 +6,7 @@ import { hostsOf } from '../fleet/visit-hosts.js';
 import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from '../host/run-host.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
 import { concealing } from '../events/masking.js';
-import { Narrowing } from './only.js';
+import { StepFilter } from './only.js';
 import type { Route } from '../host/run-plan.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, precheck } from './compile-errors.js';
@@ -33,7 +33,7 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
   prepareLogins(hosts);
   const compiler = compilerFor(project, options.states);
   await concealing(project.secrets, () => precheck(compiler, hosts));
-  const narrowing = only?.length ? new Narrowing(only, hostsOf(project, { targets })) : undefined;
+  const narrowing = only?.length ? new StepFilter(only, hostsOf(project, { targets })) : undefined;
   await concealing(project.secrets, async () => narrowing?.precheck(compiler));
 
   return runJob(project, hosts, options, (job, emit) => {

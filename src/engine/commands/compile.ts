@@ -5,7 +5,7 @@ import type { Host } from '../../platform/api/host.js';
 import { InputError, type Problem } from '../../input/problem.js';
 import type { Failure, HostOutcome } from '../events/events.js';
 import { readFactsFile } from '../../project/facts-file.js';
-import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type Standing } from '../fleet/visit-hosts.js';
+import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type HostVerdict } from '../fleet/visit-hosts.js';
 import { newJobId } from '../fleet/job-id.js';
 import { concealing } from '../events/masking.js';
 import { compilerFor, type Project } from '../../project/open.js';
@@ -43,7 +43,7 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
   const finished = ({ name }: InventoryHost, outcome: HostOutcome): void => {
     found.set(name, { ...outcome, steps: steps.get(name) ?? [] });
   };
-  async function list(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<Standing> {
+  async function list(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<HostVerdict> {
     const compiled = await compiler.compile(host, facts, reader);
     warnings.add(compiled.warnings);
     steps.set(host.name, compiled.list());

@@ -1,16 +1,16 @@
-import { describeHold, describeHolder } from '../../platform/session/lock.js';
+import { describeHold, describeLockOwner } from '../../platform/session/lock.js';
 import type { Session } from '../../platform/api/platform.js';
 import { InputError } from '../../input/problem.js';
 import type { HostOutcome } from '../events/events.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions } from '../fleet/visit-hosts.js';
 import { newJobId } from '../fleet/job-id.js';
 import { masked } from '../events/masking.js';
-import { operator } from '../fleet/current-user.js';
+import { currentUser } from '../fleet/current-user.js';
 import type { Project } from '../../project/open.js';
 import type { Survey } from './facts.js';
 
 /** `comment` says what was found and done. It is empty for a host that was not reached. */
-export type Custody = HostOutcome & { readonly comment: string };
+export type LockResult = HostOutcome & { readonly comment: string };
 
 export interface HoldOptions extends FleetOptions {
   readonly reason: string;
@@ -21,11 +21,11 @@ export interface HoldOptions extends FleetOptions {
 const LONGEST_REASON = 1000;
 
 /** Breaks the lock of the run that has each host. A command that it has started is left to finish. */
-export const unlock = (project: Project, options: FleetOptions): Promise<Survey<Custody>> =>
+export const unlock = (project: Project, options: FleetOptions): Promise<Survey<LockResult>> =>
   onEachHost(project, options, async (session) => {
     const holders = await session.errand((errands) => errands.unlock());
     if (holders.length > 0)
-      return ['changed', `broke the lock of ${holders.map(describeHolder).join(' and ')}`];
+      return ['changed', `broke the lock of ${holders.map(describeLockOwner).join(' and ')}`];
     const { hold: held } = session.ledger;
     return [
       'ok',
@@ -34,27 +34,27 @@ export const unlock = (project: Project, options: FleetOptions): Promise<Survey<
   });
 
 /** Keeps every apply off each host until it is released. */
-export async function hold(project: Project, options: HoldOptions): Promise<Survey<Custody>> {
+export async function hold(project: Project, options: HoldOptions): Promise<Survey<LockResult>> {
   const { reason, forMs } = options;
   if (reason.trim() === '' || reason.length > LONGEST_REASON)
     throw new InputError('usage', {
       message: `A hold needs a reason, of at most ${LONGEST_REASON} characters.`,
     });
   const since = new Date().toISOString().replace(/\.\d+/, '');
-  const note = { who: operator(), reason: project.secrets.mask(reason), since };
+  const note = { who: currentUser(), reason: project.secrets.mask(reason), since };
   return onEachHost(project, options, async (session) => {
     await session.errand((errands) => errands.hold(note, forMs));
-    const { hold: earlier, holder } = session.ledger;
+    const { hold: earlier, lockOwner } = session.ledger;
     const lines = [
       describeHold({ ...note, until: forMs && Date.now() + forMs }),
       ...(earlier ? [`Before, it was ${describeHold(earlier)}`] : []),
-      ...(holder ? [`A run that is under way will finish: ${describeHolder(holder)}.`] : []),
+      ...(lockOwner ? [`A run that is under way will finish: ${describeLockOwner(lockOwner)}.`] : []),
     ];
     return ['changed', lines.join('\n')];
   });
 }
 
-export const release = (project: Project, options: FleetOptions): Promise<Survey<Custody>> =>
+export const release = (project: Project, options: FleetOptions): Promise<Survey<LockResult>> =>
   onEachHost(project, options, async (session) => {
     const ended = await session.errand((errands) => errands.release());
     return ended ? ['changed', `released: it was ${describeHold(ended)}`] : ['ok', 'it was not held'];
@@ -64,11 +64,11 @@ async function onEachHost(
   project: Project,
   options: FleetOptions,
   work: (session: Session) => Promise<readonly [status: 'ok' | 'changed', comment: string]>,
-): Promise<Survey<Custody>> {
+): Promise<Survey<LockResult>> {
   const hosts = hostsOf(project, options);
   const id = newJobId();
   const comments = new Map<string, string>();
-  const found = new Map<string, Custody>();
+  const found = new Map<string, LockResult>();
   await visitHosts(hosts, options, {
     sessionFor: ({ stateDir }) => ({ job: { id, stateDir } }),
     async work({ name }, session) {

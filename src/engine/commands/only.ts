@@ -7,7 +7,7 @@ import type { Failure } from '../events/events.js';
 import { chainFrom } from '../host/revert-timers.js';
 
 /** Cuts plans down to the steps that `--only` names. An id need not be in every host's plan, but must be in one. */
-export class Narrowing {
+export class StepFilter {
   private readonly seen = new Set<string>();
   private plansSeen = 0;
 

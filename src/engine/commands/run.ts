@@ -4,7 +4,7 @@ import type { Request, Session } from '../../platform/api/platform.js';
 import { InputError } from '../../input/problem.js';
 import { conclude, type Conclusion } from '../step/result.js';
 import type { Emit } from '../events/events.js';
-import { hostsOf, standingAfter, type Standing } from '../fleet/visit-hosts.js';
+import { hostsOf, verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
 import { OutputLines } from './output-lines.js';
@@ -31,7 +31,7 @@ export async function runCommand(project: Project, options: RunOptions): Promise
   }));
 }
 
-async function runOn(host: string, session: Session, options: RunOptions, emit: Emit): Promise<Standing> {
+async function runOn(host: string, session: Session, options: RunOptions, emit: Emit): Promise<HostVerdict> {
   const { command, shell, liveOutput, stop } = options;
   if (stop?.aborted) return { status: 'skipped', error: null };
   const started = performance.now();
@@ -62,7 +62,7 @@ async function runOn(host: string, session: Session, options: RunOptions, emit: 
     finish(
       conclude('failed', `outcome unknown: ${error.message} The command goes on to its end on the host.`),
     );
-    return standingAfter(error);
+    return verdictAfter(error);
   }
 }
 

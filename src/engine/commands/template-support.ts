@@ -1,12 +1,12 @@
 import type { Host } from '../../platform/api/host.js';
 import type { Session } from '../../platform/api/platform.js';
 import { describeProblem, type Problem } from '../../input/problem.js';
-import { Workbench } from '../access/host-access.js';
+import { HostAccess } from '../access/host-access.js';
 
 /** The host for templates that ask it something. Its answers are kept only while the plan is compiled. */
 export function readerFor(session: Session): () => Host {
   let host: Host | undefined;
-  return () => (host ??= new Workbench(session, { dryRun: false, diff: false }).reading().host);
+  return () => (host ??= new HostAccess(session, { dryRun: false, diff: false }).track().host);
 }
 
 /** A fleet's hosts mostly repeat the same warnings. */

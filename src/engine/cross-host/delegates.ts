@@ -10,7 +10,7 @@ import type { Open } from '../fleet/visit-hosts.js';
 import type { HostRunSetting } from '../host/run-host.js';
 import type { Route } from '../host/run-plan.js';
 import type { StepEnd } from '../step/run-step.js';
-import { Workbench } from '../access/host-access.js';
+import { HostAccess } from '../access/host-access.js';
 
 interface Delegate {
   readonly host: InventoryHost;
@@ -33,7 +33,7 @@ export class Delegates {
 
   routeFor(origin: string, open: Open): Route {
     // In a dry run, a bench holds what this host's earlier steps would have done there.
-    const benches = new Map<Session, Workbench>();
+    const benches = new Map<Session, HostAccess>();
     return async (step, run, own) => {
       const host = step.delegate === undefined ? undefined : this.inventory.hosts.get(step.delegate);
       if (!host || host.name === origin) return run();
@@ -44,10 +44,10 @@ export class Delegates {
           if (!step.definition.platforms.includes(session.platform.name)) {
             return failure(`${step.function} does not run on ${session.platform.name}.`);
           }
-          const bench = benches.get(session) ?? new Workbench(session, own.mode);
+          const bench = benches.get(session) ?? new HostAccess(session, own.mode);
           benches.set(session, bench);
           // Other hosts' steps have run there since.
-          bench.forget();
+          bench.dropCache();
           return run(bench);
         }),
       );

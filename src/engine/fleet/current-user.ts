@@ -12,4 +12,4 @@ function account(): string {
 let known: string | undefined;
 
 /** Who is running tssh, as `user@machine`. */
-export const operator = (): string => (known ??= `${account()}@${hostname()}`);
+export const currentUser = (): string => (known ??= `${account()}@${hostname()}`);

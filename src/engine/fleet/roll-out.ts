@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { Failure, HostStatus } from '../events/events.js';
 import type { Pace } from './pace.js';
 
-export interface Turns<Host> {
+export interface RollOutHooks<Host> {
   /** `batch` counts from 1. */
   batchStarted(hosts: readonly Host[], batch: number, batches: number): void;
   work(host: Host): Promise<HostStatus>;
@@ -18,7 +18,7 @@ export async function rollOut<Host>(
   hosts: readonly Host[],
   { parallel, batchSizes, mostFailures, delaysMs }: Pace,
   stop: AbortSignal,
-  turns: Turns<Host>,
+  turns: RollOutHooks<Host>,
 ): Promise<void> {
   const began = performance.now();
   const limit = pLimit(parallel);

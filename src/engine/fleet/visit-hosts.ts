@@ -22,7 +22,7 @@ export interface FleetOptions extends PaceOptions {
   readonly abandon?: AbortSignal;
 }
 
-export type Standing = Pick<HostOutcome, 'status' | 'error'>;
+export type HostVerdict = Pick<HostOutcome, 'status' | 'error'>;
 
 export type Open = (host: InventoryHost, options?: Omit<SessionOptions, 'name'>) => Promise<Session>;
 
@@ -32,7 +32,7 @@ export interface Visit {
   batchStarted?(hosts: readonly InventoryHost[], batch: number, batches: number): void;
   started?(host: InventoryHost): void;
   /** `open` gives a further session, on any host. It must be closed by the time `ended` is done. */
-  work(host: InventoryHost, session: Session, open: Open): Promise<Standing>;
+  work(host: InventoryHost, session: Session, open: Open): Promise<HostVerdict>;
   /** Called for every host, started or not. */
   finished(host: InventoryHost, outcome: HostOutcome): void;
   ended?(): Promise<void>;
@@ -69,13 +69,13 @@ export async function visitHosts(
     async work(host) {
       const started = performance.now();
       let session: Session | undefined;
-      let standing: Standing;
+      let standing: HostVerdict;
       try {
         visit.started?.(host);
         session = await open(host, visit.sessionFor?.(host));
         standing = await visit.work(host, session, open);
       } catch (error) {
-        standing = standingAfter(error);
+        standing = verdictAfter(error);
       }
       await session?.close();
       const ms = Math.round(performance.now() - started);
@@ -92,7 +92,7 @@ export async function visitHosts(
   await connector.close();
 }
 
-export function standingAfter(error: unknown): Standing {
+export function verdictAfter(error: unknown): HostVerdict {
   const failure = (code: string): Failure => ({
     code,
     message: error instanceof Error ? error.message : String(error),

@@ -1,17 +1,17 @@
 import type { Plan, Step } from '../../compile/model/plan.js';
 import type { Debts } from '../step/pending-reactions.js';
-import { examine } from '../step/check.js';
+import { runCheck } from '../step/check.js';
 import { heldBack } from '../step/guards.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { anyChanged, stoppedByRequisites, type Results } from '../step/requisites.js';
-import type { Workbench } from '../access/host-access.js';
+import type { HostAccess } from '../access/host-access.js';
 
 /** Whether a step's `prereq` lets it run: one of those later steps is about to change the host. */
 export async function isChangeComing(
   step: Step,
   plan: Plan,
   results: Results,
-  setting: { readonly bench: Workbench; readonly debts: Debts },
+  setting: { readonly bench: HostAccess; readonly debts: Debts },
 ): Promise<boolean> {
   const { bench, debts } = setting;
   async function wouldChange(target: Step): Promise<boolean> {
@@ -27,12 +27,12 @@ export async function isChangeComing(
       if (isFatal(error)) throw error;
       return false;
     }
-    const { verdict } = await examine(target, 'check', bench);
+    const { verdict } = await runCheck(target, 'check', bench);
     if (verdict.kind !== 'right') return verdict.kind === 'change';
     const { watch } = target.requisites;
     return (
       ((owed && watch.length > 0) || anyChanged(watch, results)) &&
-      (await examine(target, 'react', bench)).verdict.kind === 'change'
+      (await runCheck(target, 'react', bench)).verdict.kind === 'change'
     );
   }
 

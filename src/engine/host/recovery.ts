@@ -1,5 +1,5 @@
-import { describeHold, describeHolder } from '../../platform/session/lock.js';
-import type { Leftover } from '../../platform/session/state-folder.js';
+import { describeHold, describeLockOwner } from '../../platform/session/lock.js';
+import type { StaleSession } from '../../platform/session/state-folder.js';
 import type { Session } from '../../platform/api/platform.js';
 import type { Debts } from '../step/pending-reactions.js';
 
@@ -16,20 +16,20 @@ export function takeInheritance(
   debts: Debts,
   { job, dryRun, isComplete }: InheritanceSetting,
 ): string[] {
-  const { owed, leftovers, hold, holder } = session.ledger;
-  const paid = new Set(leftovers.flatMap(notesPaidBy));
+  const { pendingReactions, staleSessions, hold, lockOwner } = session.ledger;
+  const paid = new Set(staleSessions.flatMap(notesPaidBy));
   // This job's own notes are those of another name of this machine.
-  const earlier = owed.filter((note) => note.job !== job);
+  const earlier = pendingReactions.filter((note) => note.job !== job);
   for (const { key } of earlier) if (paid.has(key)) session.settle(key);
-  for (const leftover of leftovers) session.sweep(leftover.session);
+  for (const leftover of staleSessions) session.sweep(leftover.session);
 
   const strays = debts.inherit(earlier.filter(({ key }) => !paid.has(key)));
   const gone = isComplete ? strays : [];
   for (const { key } of gone) session.settle(key);
   return [
     ...(dryRun && hold ? [`An apply would be refused: the host is ${describeHold(hold)}`] : []),
-    ...(dryRun && holder ? [`The host is being changed by ${describeHolder(holder)}.`] : []),
-    ...leftovers.flatMap(endingsOf),
+    ...(dryRun && lockOwner ? [`The host is being changed by ${describeLockOwner(lockOwner)}.`] : []),
+    ...staleSessions.flatMap(endingsOf),
     ...gone.map(
       ({ step = 'a step whose note is damaged', job: cause }) =>
         `A reaction of ${step} was owed${cause ? ` since job ${cause}` : ''}, but the states no longer have that ` +
@@ -38,16 +38,16 @@ export function takeInheritance(
   ];
 }
 
-const notesPaidBy = ({ journals }: Leftover): string[] =>
-  journals.flatMap(({ about, ending }) =>
-    ending !== '' && about?.pays?.good.includes(Number(ending)) ? [about.pays.key] : [],
+const notesPaidBy = ({ journals }: StaleSession): string[] =>
+  journals.flatMap(({ header, ending }) =>
+    ending !== '' && header?.pays?.good.includes(Number(ending)) ? [header.pays.key] : [],
   );
 
-function endingsOf(leftover: Leftover): string[] {
-  return leftover.journals.flatMap(({ about, ending }) => {
-    const step = about?.step ?? 'a step whose record is damaged';
-    const start = `An earlier run, ${describeHolder(leftover)}, did not see the end of ${step}.`;
-    if (!about?.guard) {
+function endingsOf(leftover: StaleSession): string[] {
+  return leftover.journals.flatMap(({ header, ending }) => {
+    const step = header?.step ?? 'a step whose record is damaged';
+    const start = `An earlier run, ${describeLockOwner(leftover)}, did not see the end of ${step}.`;
+    if (!header?.guard) {
       return `${start} ${/^\d+$/.test(ending) ? `Its command ended with exit ${ending}.` : 'Its outcome is unknown.'}`;
     }
     if (ending === 'confirmed') return [];

@@ -1,11 +1,11 @@
 import type { Plan, Step } from '../../compile/model/plan.js';
-import type { Guard, Session } from '../../platform/api/platform.js';
+import type { RevertTimer, Session } from '../../platform/api/platform.js';
 import { identityOf, triggersOf } from '../step/pending-reactions.js';
 import type { StepResult } from '../events/events.js';
-import { fellShort, type Results } from '../step/requisites.js';
+import { didNotSucceed, type Results } from '../step/requisites.js';
 
 /** A guarded change that is neither confirmed nor reverted yet. */
-export interface Sentinel extends Guard {
+export interface Sentinel extends RevertTimer {
   readonly index: number;
   /** The steps that name it in `watch`, `listen` or `onchanges`, and those that react to them in turn. */
   readonly reactors: readonly number[];
@@ -33,21 +33,21 @@ export class Sentinels {
   constructor(private readonly plan: Plan) {}
 
   /** The guard for a step that is about to change the host, if it asks for one. */
-  post(index: number): Guard | undefined {
-    const patienceMs = this.plan[index]?.revertMs;
-    if (patienceMs === undefined) return undefined;
+  post(index: number): RevertTimer | undefined {
+    const timeoutMs = this.plan[index]?.revertMs;
+    if (timeoutMs === undefined) return undefined;
     const posted = this.standing.find((sentinel) => sentinel.index === index);
     if (posted) return posted;
     const { triggers, reactors } = chainFrom(this.plan, index);
     const listens = this.plan.some(({ requisites }) => requisites.listen.some((at) => triggers.has(at)));
     const due = listens ? this.plan.length : Math.max(index, ...reactors);
-    const sentinel = { name: `g${index}`, patienceMs, index, reactors, triggers, due };
+    const sentinel = { name: `g${index}`, timeoutMs, index, reactors, triggers, due };
     this.standing.push(sentinel);
     return sentinel;
   }
 
   /** Those that would have to repeat what this step does. */
-  watching(step: Step): Guard[] {
+  watching(step: Step): RevertTimer[] {
     return this.standing.filter(({ triggers }) => triggersOf(step).some((at) => triggers.has(at)));
   }
 
@@ -58,11 +58,12 @@ export class Sentinels {
 
   /** Why a login would prove nothing: a reaction stays owed, and a later run would pay it with no sentinel. */
   doubtAbout({ index, reactors }: Sentinel, results: Results): string | undefined {
-    if (reactors.length > 0 && fellShort(results[index])) return 'the step failed and nothing reacted to it';
+    if (reactors.length > 0 && didNotSucceed(results[index]))
+      return 'the step failed and nothing reacted to it';
     const listeners = reactors
       .flatMap((at) => this.plan[at] ?? [])
       .map((step) => this.reactions.get(identityOf(step)));
-    const short = [...reactors.map((at) => results[at]), ...listeners].find(fellShort);
+    const short = [...reactors.map((at) => results[at]), ...listeners].find(didNotSucceed);
     const fate = short?.status === 'failed' ? 'failed' : 'was skipped';
     return short && `${short.id} (${short.function}) reacts to it and ${fate}`;
   }
@@ -85,7 +86,7 @@ export async function judge(
     ? await session.revert(sentinel)
     : await session.confirm(sentinel);
   if (!ruling.reverted) return undefined;
-  const seconds = `${sentinel.patienceMs / 1000} s`;
+  const seconds = `${sentinel.timeoutMs / 1000} s`;
   let why = `the host heard nothing from tssh for ${seconds}, or was shut down.`;
   if (doubt) why = `${doubt}, so no login could prove it safe.`;
   else if (ruling.because !== undefined)

@@ -3,11 +3,11 @@ import type { InventoryHost } from '../../inventory/index.js';
 import type { Session, SessionOptions } from '../../platform/api/platform.js';
 import { Debts } from '../step/pending-reactions.js';
 import type { Emit } from '../events/events.js';
-import { standingAfter, type Standing } from '../fleet/visit-hosts.js';
+import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
 import { takeInheritance } from './recovery.js';
-import { operator } from '../fleet/current-user.js';
+import { currentUser } from '../fleet/current-user.js';
 import { runPlan, type Route } from './run-plan.js';
-import { Workbench } from '../access/host-access.js';
+import { HostAccess } from '../access/host-access.js';
 
 /** What a caller may say of how each host is run. */
 export interface HostRunOptions {
@@ -53,7 +53,7 @@ export function sessionForRun(
   const onActivity: SessionOptions['onActivity'] = (activity) =>
     emit({ type: 'host-activity', host: name, activity });
   if (dryRun) return { peek: { stateDir }, reconnectMs, onActivity };
-  const lock = { who: `${operator()} (pid ${process.pid})`, waitMs: lockWaitMs, despiteHold };
+  const lock = { who: `${currentUser()} (pid ${process.pid})`, waitMs: lockWaitMs, despiteHold };
   return { job: { id: job, stateDir, lock, silenceMs: 2 * login.silenceTimeoutMs }, reconnectMs, onActivity };
 }
 
@@ -63,15 +63,15 @@ export async function runHost(
   session: Session,
   { plan, whole, isComplete, recompile, tie }: HostWork,
   { job, dryRun = false, diff = false, liveOutput, emit, mask, stop, route }: HostRunSetting,
-): Promise<Standing> {
+): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
   const debts = new Debts(whole, { job, session, mask });
   for (const message of takeInheritance(session, debts, { job, dryRun, isComplete }))
     emit({ type: 'host-notice', host, message });
-  const bench = new Workbench(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
+  const bench = new HostAccess(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
   const setting = { host, bench, debts, emit, stop, route, liveOutput, recompile, onlyIfOwed: tie?.(debts) };
   const { status, changed, failed, fatal } = await runPlan(plan, setting);
   if (changed > 0 || (failed > 0 && bench.acts > 0))
-    session.log(`job ${job} by ${operator()}: ${changed} changed, ${failed} failed`);
-  return fatal ? standingAfter(fatal) : { status, error: null };
+    session.log(`job ${job} by ${currentUser()}: ${changed} changed, ${failed} failed`);
+  return fatal ? verdictAfter(fatal) : { status, error: null };
 }

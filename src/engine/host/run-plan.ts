@@ -2,28 +2,28 @@ import type { Plan, Step, StepLabel } from '../../compile/model/plan.js';
 import { conclude, type Conclusion } from '../step/result.js';
 import { identityOf, triggersOf, type Debts } from '../step/pending-reactions.js';
 import type { Emit, StepStatus } from '../events/events.js';
-import { examine } from '../step/check.js';
+import { runCheck } from '../step/check.js';
 import { isFatal, type Fatal } from '../../platform/session/errors.js';
 import { Joiner } from '../batch/batch.js';
 import { LookAhead } from '../batch/prefetch.js';
 import { labelOf, PlanRecord } from './results.js';
 import { isChangeComing } from './prereq.js';
-import { anyChanged, fellShort, stoppedByRequisites } from '../step/requisites.js';
+import { anyChanged, didNotSucceed, stoppedByRequisites } from '../step/requisites.js';
 import { judge, Sentinels } from './revert-timers.js';
 import { runReaction, runStep, type StepEnd, type StepSetting } from '../step/run-step.js';
 import { Turn } from '../step/step-context.js';
-import type { Workbench } from '../access/host-access.js';
+import type { HostAccess } from '../access/host-access.js';
 
 /** Decides where a step runs, and whether: `run` takes it to its end on this host, or on another's bench. */
 export type Route = (
   step: Step,
-  run: (elsewhere?: Workbench) => Promise<StepEnd>,
-  own: Workbench,
+  run: (elsewhere?: HostAccess) => Promise<StepEnd>,
+  own: HostAccess,
 ) => Promise<StepEnd>;
 
 export interface PlanSetting {
   readonly host: string;
-  readonly bench: Workbench;
+  readonly bench: HostAccess;
   readonly debts: Debts;
   readonly emit: Emit;
   readonly stop: AbortSignal | undefined;
@@ -125,7 +125,8 @@ class PlanRun {
     );
     const succeeded = conclusion.status === 'ok' || conclusion.status === 'changed';
     // A target that failed may have changed something, and then its note has to stay.
-    const unmet = preempted !== undefined && triggersOf(step).some((target) => fellShort(results[target]));
+    const unmet =
+      preempted !== undefined && triggersOf(step).some((target) => didNotSucceed(results[target]));
     if (succeeded && !unmet && (listen.length === 0 || held)) debts.settle(step);
     return succeeded && !held && listen.length > 0;
   }
@@ -134,7 +135,7 @@ class PlanRun {
     const { debts } = this.setting;
     const { results } = this.record;
     const { watch, onchanges, listen } = step.requisites;
-    const allWell = !listen.some((target) => fellShort(results[target]));
+    const allWell = !listen.some((target) => didNotSucceed(results[target]));
     const pays = allWell && watch.length + onchanges.length === 0 && debts.inheritedBy(step) !== undefined;
     if (pays || anyChanged(listen, results)) {
       const run: Run = (where) => runReaction(step, where);
@@ -183,14 +184,14 @@ class PlanRun {
     const turn = new Turn(step, {
       bench,
       debts,
-      guards: () => ({ guard: this.sentinels.post(index), reactsFor: this.sentinels.watching(step) }),
+      guards: () => ({ revertTimer: this.sentinels.post(index), replayFor: this.sentinels.watching(step) }),
       isLast: index >= this.plan.length,
       onOutput: liveOutput ? (stream, text) => this.record.output(stream, text) : undefined,
     });
-    const at = (elsewhere?: Workbench): Promise<StepEnd> => {
+    const at = (elsewhere?: HostAccess): Promise<StepEnd> => {
       if (!elsewhere) return run(this.here, turn);
       turn.lend(elsewhere);
-      return run({ bench: elsewhere, stop, check: (each) => examine(each, 'check', elsewhere) }, turn);
+      return run({ bench: elsewhere, stop, check: (each) => runCheck(each, 'check', elsewhere) }, turn);
     };
     let end: StepEnd | undefined;
     try {
@@ -216,7 +217,7 @@ class PlanRun {
         return `The change could not be confirmed, so the host reverts it by itself: ${(error as Error).message}`;
       });
       if (comment === undefined) continue;
-      bench.forget();
+      bench.dropCache();
       this.record.fail(sentinel.index, comment);
       const step = this.plan[sentinel.index];
       if (step?.failhard) this.halt ??= `${step.id} (${step.function}) failed, with "failhard"`;

@@ -1,12 +1,12 @@
 import type { Step } from '../../compile/model/plan.js';
 import type { Conclusion } from './result.js';
-import type { Workbench } from '../access/host-access.js';
+import type { HostAccess } from '../access/host-access.js';
 
 /** With `check_cmd`, those commands say whether the step succeeded, whatever it said itself. */
 export async function judgedByCommands(
   { guards, definition, args }: Step,
   own: Conclusion,
-  bench: Workbench,
+  bench: HostAccess,
   limitMs: number | undefined,
 ): Promise<Conclusion> {
   const commands = guards.check_cmd;

@@ -2,23 +2,23 @@ import type { Step } from '../../compile/model/plan.js';
 import { HostError } from '../../platform/api/probe.js';
 import { cannot, right, type Verdict } from '../../resources/api/verdict.js';
 import { isFatal } from '../../platform/session/errors.js';
-import type { Reading, Workbench } from '../access/host-access.js';
+import type { TrackedHost, HostAccess } from '../access/host-access.js';
 
-export interface Examination {
+export interface CheckResult {
   readonly verdict: Verdict;
-  readonly reading: Reading;
+  readonly reading: TrackedHost;
 }
 
 export type Purpose = 'check' | 'react';
 
 /** Calls a step's state function. Whatever goes wrong in it fails that step alone. */
-export async function examine(
+export async function runCheck(
   step: Step,
   purpose: Purpose,
-  bench: Workbench,
+  bench: HostAccess,
   lookingAhead = false,
-): Promise<Examination> {
-  const reading = bench.reading();
+): Promise<CheckResult> {
+  const reading = bench.track();
   try {
     const verdict = await step.definition[purpose]?.(
       step.args,

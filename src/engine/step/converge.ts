@@ -9,8 +9,8 @@ import {
   type Outcome,
 } from '../../resources/api/verdict.js';
 import { conclude, type Conclusion } from './result.js';
-import { examine, explain, type Examination, type Purpose } from './check.js';
-import type { Reading, Workbench } from '../access/host-access.js';
+import { runCheck, explain, type CheckResult, type Purpose } from './check.js';
+import type { TrackedHost, HostAccess } from '../access/host-access.js';
 
 /** How often a step starts over because its file changed between the read and the write. */
 const MOST_RESTARTS = 5;
@@ -21,13 +21,13 @@ const MOST_ROUNDS = 10;
 export interface Work {
   readonly step: Step;
   readonly purpose: Purpose;
-  readonly bench: Workbench;
+  readonly bench: HostAccess;
   /** What is left of the step's `timeout`. */
   timeLeft(): number | undefined;
 }
 
 /** Takes a step from its check to its conclusion: acts, and checks again. A dry run only says what it would do. */
-export async function converge(work: Work, examination: Examination, restarts = 0): Promise<Conclusion> {
+export async function converge(work: Work, examination: CheckResult, restarts = 0): Promise<Conclusion> {
   const { step, purpose, bench } = work;
   const { verdict, reading } = examination;
   if (verdict.kind === 'right') return conclude('ok', verdict.because);
@@ -38,26 +38,26 @@ export async function converge(work: Work, examination: Examination, restarts = 
   if (outcome !== 'stale') return conclusionOf(outcome);
   if (restarts === MOST_RESTARTS)
     return conclude('failed', 'Something else keeps changing the file. It was left alone.');
-  return converge(work, await examine(step, purpose, bench), restarts + 1);
+  return converge(work, await runCheck(step, purpose, bench), restarts + 1);
 }
 
 export const conclusionOf = ({ unchanged, succeeded, comment, changes }: Outcome): Conclusion =>
   unchanged ? conclude('ok', comment) : conclude(succeeded ? 'changed' : 'failed', comment, changes);
 
 /** In a dry run, an obstacle that earlier steps might remove is no failure. */
-export async function refusal(because: string, reading: Reading, bench: Workbench): Promise<Conclusion> {
+export async function refusal(because: string, reading: TrackedHost, bench: HostAccess): Promise<Conclusion> {
   if (!bench.mode.dryRun || !bench.mayBeOutdated(reading)) return conclude('failed', because);
-  await bench.pretendUnknown();
+  await bench.simulateUnknown();
   return {
     ...conclude('changed', `depends on earlier steps. As the host is now: ${because}`),
     uncertain: true,
   };
 }
 
-async function foretell(change: Change, bench: Workbench): Promise<Conclusion> {
+async function foretell(change: Change, bench: HostAccess): Promise<Conclusion> {
   if (change.onlyLooks) return conclude('ok', `would ${change.todo}`);
   const operations = [...change.operations, ...(change.later ?? [])];
-  await bench.pretend(operations);
+  await bench.simulate(operations);
   return {
     ...conclude('changed', `would ${change.todo}`, change.changes),
     operations: operations.map((operation) => bench.session.platform.describe(operation)),
@@ -65,7 +65,11 @@ async function foretell(change: Change, bench: Workbench): Promise<Conclusion> {
   };
 }
 
-export async function carryOut(work: Work, first: Change, firstReading: Reading): Promise<Outcome | 'stale'> {
+export async function carryOut(
+  work: Work,
+  first: Change,
+  firstReading: TrackedHost,
+): Promise<Outcome | 'stale'> {
   const { step, bench } = work;
   let [change, reading] = [first, firstReading];
   for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -77,10 +81,10 @@ export async function carryOut(work: Work, first: Change, firstReading: Reading)
       const lost = results.filter((result) => result.status === 'failed' && result.unknown);
       if (lost.length > 0) return failed(failureOf(lost) ?? '');
       if (!change.after) return await checkAgain(work, change, results);
-      const next = bench.reading();
+      const next = bench.track();
       const judged = await change.after(next.host, results);
       if (judged.kind === 'outcome') return judged;
-      [change, reading] = [judged, { host: next.host, questions: [...reading.questions, ...next.questions] }];
+      [change, reading] = [judged, { host: next.host, queries: [...reading.queries, ...next.queries] }];
     } catch (error) {
       return failed(explain(step, error));
     }
@@ -94,7 +98,7 @@ export async function checkAgain(
   change: Change,
   results: readonly OperationResult[],
 ): Promise<Outcome> {
-  const { verdict } = await examine(step, 'check', bench);
+  const { verdict } = await runCheck(step, 'check', bench);
   const trouble = failureOf(results);
   if (trouble === undefined && verdict.kind === 'right') return succeeded(change.done, change.changes);
   if (verdict.kind !== 'change') {

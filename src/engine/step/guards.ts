@@ -1,14 +1,14 @@
 import type { Step } from '../../compile/model/plan.js';
 import { requireContext } from '../../platform/api/command-context.js';
 import { HostError } from '../../platform/api/probe.js';
-import type { Workbench } from '../access/host-access.js';
+import type { HostAccess } from '../access/host-access.js';
 
 const KILLED = 137;
 
 /** Whether the step has `creates`, and all those paths exist. A relative one is from where its command starts. */
-export async function createsExist({ guards, definition, args }: Step, bench: Workbench): Promise<boolean> {
+export async function createsExist({ guards, definition, args }: Step, bench: HostAccess): Promise<boolean> {
   if (guards.creates.length === 0) return false;
-  const { host } = bench.reading();
+  const { host } = bench.track();
   const base = definition.guardContext?.(args).cwd ?? host.identity.cwd;
   const paths = guards.creates.map((path) =>
     host.paths.isAbsolute(path) ? path : base + host.paths.sep + path,
@@ -19,7 +19,7 @@ export async function createsExist({ guards, definition, args }: Step, bench: Wo
 /** Why a guard holds the step back, if one does. Commands are taken to only read, so the cache stays. */
 export async function heldBack(
   step: Step,
-  bench: Workbench,
+  bench: HostAccess,
   limitMs: number | undefined,
 ): Promise<string | undefined> {
   const { creates, onlyif, unless } = step.guards;
@@ -29,7 +29,7 @@ export async function heldBack(
 
   const context = step.definition.guardContext?.(step.args);
   // A guard that can't even start must not pass for one that said no.
-  if (context) await requireContext(bench.reading().host, context);
+  if (context) await requireContext(bench.track().host, context);
   const started = performance.now();
   const [onlyifCodes = [], unlessCodes = []] = await bench.session.test(
     [onlyif, unless].map((commands) => commands.map((command) => ({ ...context, command }))),

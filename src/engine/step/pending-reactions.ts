@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Plan, Step, StepLabel } from '../../compile/model/plan.js';
-import type { Note } from '../../platform/session/state-folder.js';
+import type { PendingReaction } from '../../platform/session/state-folder.js';
 import type { Session } from '../../platform/api/platform.js';
 
 const LONGEST_TITLE = 200;
@@ -38,12 +38,12 @@ export interface DebtSetting {
 
 /** The reactions that are owed on one host: those that earlier runs left, and those that this run's changes cause. */
 export class Debts {
-  private readonly inherited = new Map<string, Note>();
+  private readonly inherited = new Map<string, PendingReaction>();
   /** For each note of this run, how many steps may have made a change that calls for it. */
   private readonly causes = new Map<string, number>();
   private reactors: Map<string, Step[]> | undefined;
   private readonly keyOf: KeyOf;
-  private readonly assigned = new Map<string, readonly Note[]>();
+  private readonly assigned = new Map<string, readonly PendingReaction[]>();
 
   constructor(
     private readonly whole: Plan,
@@ -53,7 +53,7 @@ export class Debts {
   }
 
   /** Takes on earlier runs' notes. Gives those whose step is not in the plan. */
-  inherit(notes: readonly Note[]): Note[] {
+  inherit(notes: readonly PendingReaction[]): PendingReaction[] {
     if (notes.length === 0) return [];
     const { session } = this.setting;
     const steps = new Map(this.whole.map((step) => [this.keyOf(step), step]));
@@ -68,7 +68,7 @@ export class Debts {
   }
 
   /** The note that an earlier run left for this step. */
-  inheritedBy(step: Step): Note | undefined {
+  inheritedBy(step: Step): PendingReaction | undefined {
     return this.inherited.size === 0 ? undefined : this.inherited.get(this.keyOf(step));
   }
 
@@ -80,12 +80,12 @@ export class Debts {
   }
 
   /** For a step from outside the plan: a change by it calls for these. */
-  assign(step: Step, notes: readonly Note[]): void {
+  assign(step: Step, notes: readonly PendingReaction[]): void {
     this.assigned.set(identityOf(step), notes);
   }
 
   /** The notes that a change by this step calls for. */
-  causedBy(step: Step): Note[] {
+  causedBy(step: Step): PendingReaction[] {
     const { job, session } = this.setting;
     const notes =
       this.assigned.get(identityOf(step)) ??
@@ -93,12 +93,12 @@ export class Debts {
     return notes.map((note) => ({ ...note, job, boot: session.boot }));
   }
 
-  incur(notes: readonly Note[]): void {
+  incur(notes: readonly PendingReaction[]): void {
     for (const { key } of notes) this.causes.set(key, (this.causes.get(key) ?? 0) + 1);
   }
 
   /** The step that incurred these has provably changed nothing. */
-  withdraw(notes: readonly Note[]): void {
+  withdraw(notes: readonly PendingReaction[]): void {
     for (const { key } of notes) {
       const left = (this.causes.get(key) ?? 0) - 1;
       if (left > 0) this.causes.set(key, left);

@@ -6,7 +6,7 @@ import type { StepResult } from '../events/events.js';
 export type Results = readonly (StepResult | undefined)[];
 
 // A skipped step has not succeeded either, so failure travels down a chain.
-export const fellShort = (result: StepResult | undefined): result is StepResult =>
+export const didNotSucceed = (result: StepResult | undefined): result is StepResult =>
   result?.status === 'failed' || result?.status === 'skipped';
 
 export const anyChanged = (targets: readonly number[], results: Results): boolean =>
@@ -21,7 +21,7 @@ export function stoppedByRequisites(
   owed = false,
 ): Conclusion | undefined {
   const { require, watch, onchanges, onfail, onfail_all: onfailAll } = requisites;
-  const isShort = (index: number): boolean => fellShort(results[index]);
+  const isShort = (index: number): boolean => didNotSucceed(results[index]);
   const except = (targets: readonly number[], excused: readonly number[]): readonly number[] =>
     excused.length === 0 ? targets : targets.filter((index) => !excused.includes(index));
 
@@ -31,7 +31,7 @@ export function stoppedByRequisites(
     ...except(onchanges, requisites.onchanges_any),
   ]
     .map((index) => results[index])
-    .find(fellShort);
+    .find(didNotSucceed);
   if (broken) {
     const fate = broken.status === 'failed' ? 'failed' : 'was skipped';
     return conclude('skipped', `it needs ${broken.id} (${broken.function}), which ${fate}`);

@@ -3,15 +3,15 @@ import type { Step } from '../../compile/model/plan.js';
 import { judgedByCommands } from './check-cmd.js';
 import { conclude, followedBy, type Conclusion } from './result.js';
 import { converge, refusal, type Work } from './converge.js';
-import { examine, explain, type Examination, type Purpose } from './check.js';
+import { runCheck, explain, type CheckResult, type Purpose } from './check.js';
 import { heldBack } from './guards.js';
-import type { Workbench } from '../access/host-access.js';
+import type { HostAccess } from '../access/host-access.js';
 
 export interface StepSetting {
-  readonly bench: Workbench;
+  readonly bench: HostAccess;
   readonly stop: AbortSignal | undefined;
   /** The step's check, which may have been started early. */
-  check(step: Step): Promise<Examination>;
+  check(step: Step): Promise<CheckResult>;
 }
 
 export interface StepEnd {
@@ -29,7 +29,7 @@ export function runStep(step: Step, triggered: boolean, setting: StepSetting): P
       const reason = await heldBack(step, bench, work.timeLeft());
       if (reason !== undefined) return { conclusion: conclude('ok', reason), held: true };
     } catch (error) {
-      return { conclusion: await refusal(explain(step, error), bench.reading(), bench) };
+      return { conclusion: await refusal(explain(step, error), bench.track(), bench) };
     }
     const examination = await setting.check(step);
     const own = await judgedByCommands(step, await converge(work, examination), bench, work.timeLeft());
@@ -37,7 +37,7 @@ export function runStep(step: Step, triggered: boolean, setting: StepSetting): P
     const settled = verdict.kind === 'cannot' || (verdict.kind === 'change' && verdict.coversReaction);
     if (!triggered || !step.definition.react || settled || own.status === 'failed')
       return { conclusion: own };
-    const reaction = await converge({ ...work, purpose: 'react' }, await examine(step, 'react', bench));
+    const reaction = await converge({ ...work, purpose: 'react' }, await runCheck(step, 'react', bench));
     return { conclusion: followedBy(own, reaction) };
   });
 }
@@ -46,11 +46,11 @@ export function runStep(step: Step, triggered: boolean, setting: StepSetting): P
 export function runReaction(step: Step, setting: StepSetting): Promise<StepEnd> {
   const { bench } = setting;
   return withRetries(step, setting, async () => ({
-    conclusion: await converge(workOn(step, 'react', bench), await examine(step, 'react', bench)),
+    conclusion: await converge(workOn(step, 'react', bench), await runCheck(step, 'react', bench)),
   }));
 }
 
-function workOn(step: Step, purpose: Purpose, bench: Workbench): Work {
+function workOn(step: Step, purpose: Purpose, bench: HostAccess): Work {
   const { timeoutMs } = step;
   const started = performance.now();
   const timeLeft = (): number | undefined =>
@@ -73,7 +73,7 @@ async function withRetries(
     );
     if (stop?.aborted) break;
     // The wait is for something on the host to change by itself.
-    bench.forget();
+    bench.dropCache();
     end = await attempt();
     tries++;
     changes = { ...changes, ...end.conclusion.changes };

@@ -1,20 +1,20 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Step } from '../../compile/model/plan.js';
-import type { Note } from '../../platform/session/state-folder.js';
+import type { PendingReaction } from '../../platform/session/state-folder.js';
 import type { Operation } from '../../platform/api/operation.js';
-import type { Intent, Request } from '../../platform/api/platform.js';
+import type { OperationContext, Request } from '../../platform/api/platform.js';
 import type { Conclusion } from './result.js';
 import type { Debts } from './pending-reactions.js';
-import type { Workbench } from '../access/host-access.js';
+import type { HostAccess } from '../access/host-access.js';
 
 /** A view shows only the last lines, so a command that floods need not fill the connection. */
 const OUTPUT_BYTES_AT_ONCE = 32 * 1024;
 
 export interface TurnSetting {
-  readonly bench: Workbench;
+  readonly bench: HostAccess;
   readonly debts: Debts;
   /** Asked only when the step is about to change the host. */
-  readonly guards: () => Pick<Intent, 'guard' | 'reactsFor'>;
+  readonly guards: () => Pick<OperationContext, 'revertTimer' | 'replayFor'>;
   /** A `listen` reaction comes after all that could react to it, and so causes no debt. */
   readonly isLast: boolean;
   readonly onOutput?: (stream: 'stdout' | 'stderr', text: string) => void;
@@ -22,7 +22,7 @@ export interface TurnSetting {
 
 /** What goes with one step's operations: the debts that it may cause, noted first, and its live output. */
 export class Turn {
-  private readonly noted = new Map<Step, Note[]>();
+  private readonly noted = new Map<Step, PendingReaction[]>();
   private readonly imprintsBefore: number;
   private readonly live: Pick<Request, 'onOutput' | 'outputBytesAtOnce'>;
 
@@ -41,27 +41,27 @@ export class Turn {
     const { bench, debts, guards } = this.setting;
     const { step } = this;
     bench.manner = () => {
-      const owe = steps.flatMap((each) => this.note(each));
+      const pendingReactions = steps.flatMap((each) => this.note(each));
       // Only a bare command is judged by its exit status alone.
-      const pays = step.function.startsWith('cmd.') ? debts.owedBy(step) : undefined;
-      return { ...this.live, intent: { step: debts.titleOf(step), owe, pays, ...guards() } };
+      const clears = step.function.startsWith('cmd.') ? debts.owedBy(step) : undefined;
+      return { ...this.live, intent: { step: debts.titleOf(step), pendingReactions, clears, ...guards() } };
     };
   }
 
   /** The coming request has the operations of several steps. Each one's notes go just before its own. */
   actForEach(shares: readonly { readonly step: Step; readonly operations: readonly Operation[] }[]): void {
     const { bench, debts } = this.setting;
-    const intents = new Map<Operation, Intent>();
+    const intents = new Map<Operation, OperationContext>();
     for (const { step, operations } of shares) {
-      const intent = { step: debts.titleOf(step), owe: this.note(step) };
+      const intent = { step: debts.titleOf(step), pendingReactions: this.note(step) };
       for (const operation of operations) intents.set(operation, intent);
     }
-    const owe = shares.flatMap(({ step }) => this.note(step));
-    bench.manner = () => ({ intent: { step: debts.titleOf(this.step), owe }, intents });
+    const pendingReactions = shares.flatMap(({ step }) => this.note(step));
+    bench.manner = () => ({ intent: { step: debts.titleOf(this.step), pendingReactions }, intents });
   }
 
   /** The step runs on another host's bench. Its debts stay with this host. */
-  lend(elsewhere: Workbench): void {
+  lend(elsewhere: HostAccess): void {
     elsewhere.manner = () => ({ ...this.live, intent: { step: this.setting.debts.titleOf(this.step) } });
   }
 
@@ -79,7 +79,7 @@ export class Turn {
     if (late.length > 0 && !bench.mode.dryRun) await bench.session.owe(late);
   }
 
-  private note(step: Step): Note[] {
+  private note(step: Step): PendingReaction[] {
     let notes = this.noted.get(step);
     if (!notes) {
       notes = this.setting.isLast ? [] : this.setting.debts.causedBy(step);

@@ -3,11 +3,11 @@ import type { AccountManager, Group, User } from './accounts.js';
 import type { Activity } from '../session/activity.js';
 import type { Facts, PlatformName } from './facts.js';
 import type { FileEntry, FileTimes, Newline } from './files.js';
-import type { Errands, Ruling } from '../session/connection.js';
-import type { Ledger, Note } from '../session/state-folder.js';
+import type { StateFolderCalls, RevertResult } from '../session/connection.js';
+import type { StateFolderSnapshot, PendingReaction } from '../session/state-folder.js';
 import type { Command, CommandOutput, Operation, OperationResult, RunCommand } from './operation.js';
 import type { PackageManager } from './packages.js';
-import type { Ask, Printed, Probe } from './probe.js';
+import type { Ask, ProbeOutput, Probe } from './probe.js';
 import type { Registry } from './registry.js';
 import type { ServiceManager } from './services.js';
 
@@ -59,30 +59,30 @@ export interface ProbeBatch {
 }
 
 /** A sentinel on the host, which reverts one step's change unless that is confirmed. */
-export interface Guard {
+export interface RevertTimer {
   /** One word, unique in the session. */
   readonly name: string;
-  readonly patienceMs: number;
+  readonly timeoutMs: number;
 }
 
 /** Whose operations they are. With it, the host keeps what file operations replace. */
-export interface Intent {
+export interface OperationContext {
   /** Names the step to a later run. */
   readonly step: string;
   /** Noted on the host before the first operation. */
-  readonly owe?: readonly Note[];
+  readonly pendingReactions?: readonly PendingReaction[];
   /** The note that is paid if the request's only operation, a command, succeeds. */
-  readonly pays?: string;
+  readonly clears?: string;
   /** Set up before the first operation, and taught to undo each. */
-  readonly guard?: Guard;
+  readonly revertTimer?: RevertTimer;
   /** These are taught to repeat each command. */
-  readonly reactsFor?: readonly Guard[];
+  readonly replayFor?: readonly RevertTimer[];
 }
 
 export interface Request {
-  readonly intent?: Intent;
+  readonly intent?: OperationContext;
   /** Where steps share the request: each operation's own intent. `intent` then has the notes of them all. */
-  readonly intents?: ReadonlyMap<Operation, Intent>;
+  readonly intents?: ReadonlyMap<Operation, OperationContext>;
   /** Carried out in order, up to the first that does not succeed. */
   readonly operations: readonly Operation[];
   /** Answered after the operations, however those went. */
@@ -98,7 +98,7 @@ export interface Request {
 export interface Reply {
   /** One for each operation that was started. */
   readonly results: readonly OperationResult[];
-  readonly printed: readonly Printed[];
+  readonly printed: readonly ProbeOutput[];
 }
 
 /** Who the shell runs as. */
@@ -127,12 +127,14 @@ export interface Session {
   /** Goes up with each new connection, after which nothing that was read can be relied on. */
   readonly epoch: number;
   /** What the state folder held when the session opened. */
-  readonly ledger: Ledger;
+  readonly ledger: StateFolderSnapshot;
   exchange(request: Request): Promise<Reply>;
   /** Runs each group's commands until one fails, and the next group only if none did. Gives each exit code. */
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]>;
-  errand<Result>(work: (errands: Omit<Errands, 'owe' | 'decide'>) => Promise<Result>): Promise<Result>;
-  owe(notes: readonly Note[]): Promise<void>;
+  errand<Result>(
+    work: (errands: Omit<StateFolderCalls, 'owe' | 'decide'>) => Promise<Result>,
+  ): Promise<Result>;
+  owe(notes: readonly PendingReaction[]): Promise<void>;
   /** Removes a note, with the next request. */
   settle(key: string): void;
   /** Removes what a dead session left, with the next request. */
@@ -140,8 +142,8 @@ export interface Session {
   /** Leaves this line in the host's own log, on closing. */
   log(line: string): void;
   /** Keeps a guarded change if a fresh login succeeds in time. If none does, `because` says why. */
-  confirm(guard: Guard): Promise<Ruling & { readonly because?: string }>;
-  revert(guard: Guard): Promise<Ruling>;
+  confirm(revertTimer: RevertTimer): Promise<RevertResult & { readonly because?: string }>;
+  revert(revertTimer: RevertTimer): Promise<RevertResult>;
   close(): Promise<void>;
 }
 

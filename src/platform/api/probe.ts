@@ -1,5 +1,5 @@
 /** What one part of a request printed, and how it ended. */
-export interface Printed {
+export interface ProbeOutput {
   readonly status: number;
   /** The output, split where the script printed the field separator. */
   readonly fields: readonly Buffer[];
@@ -9,17 +9,17 @@ export interface Printed {
 export interface Probe<Answer = unknown> {
   script(keys: readonly string[]): string;
   /** One answer for each key, in order. Throws a HostError if the output holds none. */
-  parse(printed: Printed, keys: readonly string[]): readonly Answer[];
+  parse(printed: ProbeOutput, keys: readonly string[]): readonly Answer[];
 }
 
-export interface Question<Answer = unknown> {
+export interface ProbeQuery<Answer = unknown> {
   readonly probe: Probe<Answer>;
   readonly key: string;
   /** Roughly how many bytes the answer takes, where that is much. */
   readonly weight?: number;
 }
 
-export type Ask = <Answer>(question: Question<Answer>) => Promise<Answer>;
+export type Ask = <Answer>(question: ProbeQuery<Answer>) => Promise<Answer>;
 
 /** The host is there, but can't give what a step needs. That step fails with this message. */
 export class HostError extends Error {

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../input/limits.js';
 import type { Facts } from '../api/facts.js';
-import type { Attempt, Entry, Errands, Farewell, Link } from '../session/connection.js';
-import type { Ledger } from '../session/state-folder.js';
+import type { Attempt, Entry, StateFolderCalls, CloseRequest, Connection } from '../session/connection.js';
+import type { StateFolderSnapshot } from '../session/state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity, Reply, Request, SessionOptions } from '../api/platform.js';
 import { launchOf, seconds } from './command-script.js';
@@ -19,16 +19,16 @@ import type { Shell, Traffic } from '../shell/shell.js';
 
 const CLOSING_PATIENCE_MS = 3000;
 
-export class PosixLink implements Link {
+export class PosixLink implements Connection {
   readonly platform = posix;
   readonly facts: Facts;
   readonly identity: Identity;
   readonly boot: string;
   readonly begun: number;
-  readonly ousted: boolean;
-  readonly wiped: boolean;
-  readonly errands: Errands;
-  ledger: Ledger;
+  readonly lockLost: boolean;
+  readonly journalLost: boolean;
+  readonly errands: StateFolderCalls;
+  ledger: StateFolderSnapshot;
   /** Set when the shell has a place in the state folder. */
   private readonly job: SessionOptions['job'];
   private readonly loaded = new Set<string>();
@@ -42,11 +42,11 @@ export class PosixLink implements Link {
     private readonly options: SessionOptions,
   ) {
     ({ facts: this.facts, identity: this.identity, boot: this.boot } = greeting);
-    ({ begun: this.begun, ousted: this.ousted, wiped: this.wiped, ledger: this.ledger } = greeting);
+    ({ begun: this.begun, ousted: this.lockLost, wiped: this.journalLost, ledger: this.ledger } = greeting);
     this.job = entry === 'witness' ? undefined : options.job;
     const request = (lines: readonly string[]): Promise<Part[]> => this.request(lines);
     this.errands = errandsOf({ host: options.name, folder: greeting.folder, load: this.load, request });
-    this.beat();
+    this.heartbeat();
   }
 
   get roundTrips(): number {
@@ -57,7 +57,7 @@ export class PosixLink implements Link {
     return this.shell.hasEnded;
   }
 
-  async knock(): Promise<void> {
+  async tryLock(): Promise<void> {
     if (this.job) this.ledger = ledgerOf((await this.request([knocking(this.job, 'first')]))[0]);
   }
 
@@ -69,7 +69,7 @@ export class PosixLink implements Link {
         ...choreLines(attempt.chores, this.load),
         ...(operations.length > 0 ? [this.load(WRITING, this.undoSettings()), 't_failed='] : []),
         ...(scripts.length < operations.length ? [this.load(NEW_FILES)] : []),
-        ...((intent?.guard ?? intent?.reactsFor?.length) ? [this.load(GUARDING)] : []),
+        ...((intent?.revertTimer ?? intent?.replayFor?.length) ? [this.load(GUARDING)] : []),
         ...scripts.map(({ text }) => text),
         ...batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),
       ],
@@ -90,11 +90,11 @@ export class PosixLink implements Link {
     return groups.map((_, index) => (part?.fields[index]?.toString().match(/\d+/g) ?? []).map(Number));
   }
 
-  beat(): void {
+  heartbeat(): void {
     if (this.job && !this.left) this.shell.whisper(`tssh_beat ${++this.beats}`);
   }
 
-  async close({ chores, log }: Farewell, surely: boolean): Promise<void> {
+  async close({ chores, log }: CloseRequest, surely: boolean): Promise<void> {
     if (!this.job || this.left) return this.shell.finish(':', 0);
     const lines = [
       ...choreLines(chores, this.load),

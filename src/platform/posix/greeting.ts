@@ -1,7 +1,7 @@
 import type { Facts } from '../api/facts.js';
 import type { Entry } from '../session/connection.js';
 import { silenceOf } from '../session/resumable-session.js';
-import type { Ledger } from '../session/state-folder.js';
+import type { StateFolderSnapshot } from '../session/state-folder.js';
 import type { Identity, SessionOptions } from '../api/platform.js';
 import { ledgerOf, requireDone, unknownFormat } from '../shell/register.js';
 import { readFacts } from './facts.js';
@@ -16,7 +16,7 @@ export interface Greeting {
   readonly boot: string;
   /** The state folder, or nothing for a session that only reads and has found none. */
   readonly folder: string;
-  readonly ledger: Ledger;
+  readonly ledger: StateFolderSnapshot;
   readonly begun: number;
   readonly ousted: boolean;
   readonly wiped: boolean;
@@ -58,7 +58,7 @@ export async function greet(
   if (folder && recognised?.word !== '0') throw unknownFormat(folder, format);
   const arrived = enters ? requireDone(rest.shift()) : undefined;
   const [fate = '', begun = ''] = arrived?.fields.map(String) ?? [];
-  const ledger = rest[0] ? ledgerOf(rest[0]) : { owed: [], leftovers: [] };
+  const ledger = rest[0] ? ledgerOf(rest[0]) : { pendingReactions: [], staleSessions: [] };
   const progress = { begun: Number(begun) || 0, ousted: fate === 'ousted', wiped: fate === 'wiped' };
   return { facts, identity, boot, folder, ledger, ...progress };
 }

@@ -34,7 +34,7 @@ export function scriptsOf(sending: Sending): Promise<OperationScript[]> {
   const { operations, intent } = sending.request;
   const { firstId, begun = 0 } = sending.attempt;
   // A sentinel has to learn of each file in turn, and a lost shell may have made any of them.
-  const mayJoin = !intent?.guard && begun < firstId;
+  const mayJoin = !intent?.revertTimer && begun < firstId;
   const scripts: Promise<OperationScript>[] = [];
   let next = 0;
   for (const [index, operation] of operations.entries()) {

@@ -52,7 +52,7 @@ export async function safeguardsOf(operation: Operation, index: number, sending:
   if (!intent) return [];
   const { id, again, attempt, login } = settingOf(operation, index, sending);
   return [
-    ...(isFirst ? [...owing(intent.owe ?? []), ...arming(intent)] : []),
+    ...(isFirst ? [...owing(intent.pendingReactions ?? []), ...arming(intent)] : []),
     ...(operation.kind === 'run'
       ? rehearsing(operation, id, intent, login)
       : await keeping(operation, intent, { id, tag: attempt.tag, again })),

@@ -1,18 +1,18 @@
 import type { CommandOutput } from '../api/operation.js';
-import { HostError, type Printed, type Probe } from '../api/probe.js';
+import { HostError, type ProbeOutput, type Probe } from '../api/probe.js';
 import { quoteAll } from './quote.js';
 
 /** The script for one program that only reads. */
 export const queryScript = (argv: readonly string[]): string => `tssh_query ${quoteAll(argv)}`;
 
 /** What the `index`th such program of a script printed. */
-export function queryOutput({ fields }: Printed, index = 0): CommandOutput {
+export function queryOutput({ fields }: ProbeOutput, index = 0): CommandOutput {
   const [stdout = '', stderr = '', status] = fields.slice(3 * index, 3 * index + 3).map(String);
   return { exitCode: status ? Number(status) : null, stdout, stderr };
 }
 
 /** The output of a script's only program, which must have succeeded. */
-export function successfulOutput(program: string, printed: Printed): string {
+export function successfulOutput(program: string, printed: ProbeOutput): string {
   const { exitCode, stdout, stderr } = queryOutput(printed);
   if (exitCode === 0) return stdout;
   throw new HostError(`${program} failed (exit ${String(exitCode)}): ${stderr.trim().slice(-1000)}`);

@@ -1,6 +1,6 @@
 import { ConnectionError } from '../../transport/transport.js';
 import { HostError } from '../api/probe.js';
-import type { Link } from './connection.js';
+import type { Connection } from './connection.js';
 import { pause } from './pause.js';
 
 const FIRST_PAUSE_MS = 100;
@@ -21,9 +21,9 @@ export interface Redialling {
 
 /** Dials with backoff until a link stands. Past the deadline it rejects with the last ConnectionError. */
 export async function redial(
-  dial: (signal: AbortSignal | undefined) => Promise<Link>,
+  dial: (signal: AbortSignal | undefined) => Promise<Connection>,
   { deadline, strict, signal }: Redialling,
-): Promise<Link> {
+): Promise<Connection> {
   const left = (): number => deadline - performance.now();
   let refusals = 0;
   let last: ConnectionError | undefined;

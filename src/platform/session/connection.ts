@@ -1,10 +1,10 @@
 import type { Facts } from '../api/facts.js';
-import type { Holder, Hold, Kept, Ledger, Note } from './state-folder.js';
+import type { LockOwner, Hold, UndoEntry, StateFolderSnapshot, PendingReaction } from './state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity, Platform, Reply, Request } from '../api/platform.js';
 
 /** What waits to be done in the state folder. It goes ahead of a request, and may be done twice. */
-export interface Chores {
+export interface DeferredCleanup {
   /** The keys of notes to remove. */
   readonly settle: readonly string[];
   /** Journals that have been read. */
@@ -22,37 +22,37 @@ export interface Attempt {
   readonly begun?: number;
   /** How many bytes of each command's streams `onOutput` has had, by `out.ID` and `err.ID`. */
   readonly sent: Map<string, number>;
-  readonly chores: Chores;
+  readonly chores: DeferredCleanup;
 }
 
 /** A sentinel's last word. `trouble` is what failed as it reverted. */
-export interface Ruling {
+export interface RevertResult {
   readonly reverted: boolean;
   readonly trouble: string;
 }
 
 /** What can be asked of a state folder. Each is one round trip, and may be done twice. */
-export interface Errands {
-  owe(notes: readonly Note[], chores: Chores): Promise<void>;
+export interface StateFolderCalls {
+  owe(notes: readonly PendingReaction[], chores: DeferredCleanup): Promise<void>;
   /** The first verdict stands, the sentinel's own included. Returns once the sentinel has ended. */
-  decide(guard: string, verdict: 'confirmed' | 'reverted'): Promise<Ruling>;
+  decide(guard: string, verdict: 'confirmed' | 'reverted'): Promise<RevertResult>;
   /** Gives those whose lock was broken. */
-  unlock(): Promise<Holder[]>;
+  unlock(): Promise<LockOwner[]>;
   hold(hold: Omit<Hold, 'until'>, forMs: number | undefined): Promise<void>;
   /** Gives the hold that was in force. */
   release(): Promise<Hold | undefined>;
   /** What a job changed here under this host's name, in order. Null if nothing is kept of it. */
-  kept(job: string): Promise<Kept[] | null>;
+  kept(job: string): Promise<UndoEntry[] | null>;
 }
 
-export interface Farewell {
-  readonly chores: Chores;
+export interface CloseRequest {
+  readonly chores: DeferredCleanup;
   /** A line for the host's own log. */
   readonly log?: string;
 }
 
 /** One shell on one connection: all that a platform must supply for its sessions to outlast connections. */
-export interface Link {
+export interface Connection {
   readonly platform: Platform;
   readonly facts: Facts;
   readonly identity: Identity;
@@ -61,22 +61,22 @@ export interface Link {
   readonly roundTrips: number;
   readonly isLost: boolean;
   /** As found on entering, or at the last `knock`. */
-  readonly ledger: Ledger;
+  readonly ledger: StateFolderSnapshot;
   /** On resuming: the last operation that was begun, or 0. */
   readonly begun: number;
   /** On resuming: another run, or `tssh unlock`, has had the host since. */
-  readonly ousted: boolean;
+  readonly lockLost: boolean;
   /** On resuming: the session's files are gone, so nothing tells what was begun. */
-  readonly wiped?: boolean;
-  readonly errands: Errands;
+  readonly journalLost?: boolean;
+  readonly errands: StateFolderCalls;
   /** Tries for the lock again. */
-  knock(): Promise<void>;
+  tryLock(): Promise<void>;
   exchange(request: Request, attempt: Attempt): Promise<Reply>;
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]>;
   /** Tells an idle shell that its controller is still here. Waits for no answer. */
-  beat(): void;
+  heartbeat(): void;
   /** Does the last chores and leaves the state folder. With `surely`, it rejects unless that was seen to happen. */
-  close(farewell: Farewell, surely: boolean): Promise<void>;
+  close(farewell: CloseRequest, surely: boolean): Promise<void>;
 }
 
 /**
@@ -85,4 +85,4 @@ export interface Link {
  */
 export type Entry = 'first' | 'resume' | 'witness';
 
-export type Dial = (entry: Entry, signal: AbortSignal | undefined) => Promise<Link>;
+export type Connect = (entry: Entry, signal: AbortSignal | undefined) => Promise<Connection>;

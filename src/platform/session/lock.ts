@@ -1,6 +1,6 @@
-import type { Hold, Holder } from './state-folder.js';
+import type { Hold, LockOwner } from './state-folder.js';
 import type { SessionOptions } from '../api/platform.js';
-import type { Link } from './connection.js';
+import type { Connection } from './connection.js';
 import { pause } from './pause.js';
 
 const KNOCK_EVERY_MS = 500;
@@ -17,7 +17,7 @@ export class LockedError extends Error {
   }
 }
 
-export const describeHolder = ({ job, who }: Holder): string => `job ${job}${who && ` of ${who}`}`;
+export const describeLockOwner = ({ job, who }: LockOwner): string => `job ${job}${who && ` of ${who}`}`;
 
 export function describeHold({ who, reason, since, until }: Hold): string {
   if (who === undefined) return 'held, by a note that is damaged';
@@ -26,18 +26,21 @@ export function describeHold({ who, reason, since, until }: Hold): string {
 }
 
 /** Returns once a new link has the lock that its session asks for. */
-export async function admit(link: Link, { job, stopOpening, onActivity }: SessionOptions): Promise<void> {
+export async function acquireLock(
+  link: Connection,
+  { job, stopOpening, onActivity }: SessionOptions,
+): Promise<void> {
   if (!job?.lock) return;
   const { waitMs = 0, despiteHold = false } = job.lock;
   const deadline = performance.now() + waitMs;
   let shown = '';
   for (;;) {
-    const { hold, holder } = link.ledger;
+    const { hold, lockOwner } = link.ledger;
     if (hold && !despiteHold)
       throw new LockedError('held', `The host is ${describeHold(hold)}\n"tssh release" ends the hold.`);
     // One machine may be in a run under several names.
-    if (!holder || holder.job === job.id) break;
-    const name = describeHolder(holder);
+    if (!lockOwner || lockOwner.job === job.id) break;
+    const name = describeLockOwner(lockOwner);
     if (performance.now() >= deadline) {
       const advice =
         waitMs > 0 ? `Waited ${waitMs / 1000} s for it. Wait longer` : 'Wait for it with --lock-wait';
@@ -48,19 +51,22 @@ export async function admit(link: Link, { job, stopOpening, onActivity }: Sessio
     }
     if (name !== shown) onActivity?.({ kind: 'waiting', detail: `for the lock of ${(shown = name)}` });
     await pause(Math.min(KNOCK_EVERY_MS, deadline - performance.now()), stopOpening);
-    await link.knock();
+    await link.tryLock();
   }
   if (shown) onActivity?.(null);
 }
 
 /** Throws unless a link that resumes a session has the host back, as the session left it. */
-export function readmit({ ousted, ledger: { holder } }: Link, { job }: SessionOptions): void {
-  if (holder && job?.lock)
+export function assertLockKept(
+  { lockLost, ledger: { lockOwner } }: Connection,
+  { job }: SessionOptions,
+): void {
+  if (lockOwner && job?.lock)
     throw new LockedError(
       'locked',
-      `The connection was lost, and ${describeHolder(holder)} has the host now.`,
+      `The connection was lost, and ${describeLockOwner(lockOwner)} has the host now.`,
     );
-  if (ousted)
+  if (lockLost)
     throw new LockedError(
       'locked',
       'This run lost the host: "tssh unlock" broke its lock, or another run came between.',

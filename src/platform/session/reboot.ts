@@ -1,7 +1,7 @@
 import type { OperationResult } from '../api/operation.js';
 import type { SessionOptions } from '../api/platform.js';
-import type { Line } from './reconnector.js';
-import type { Link } from './connection.js';
+import type { Reconnector } from './reconnector.js';
+import type { Connection } from './connection.js';
 import { pause } from './pause.js';
 
 const DEFAULT_PATIENCE_MS = 600_000;
@@ -12,14 +12,20 @@ const SIGNALLED = 128;
 
 /** Has `order` tell the host to reboot, and waits until it is back with a new boot id. */
 export async function reboot(
-  line: Line,
-  order: (link: Link, sentOn: Link) => Promise<OperationResult | undefined>,
+  line: Reconnector,
+  order: (link: Connection, sentOn: Connection) => Promise<OperationResult | undefined>,
   { limitMs = DEFAULT_PATIENCE_MS, abandon, onActivity }: SessionOptions & { readonly limitMs?: number },
 ): Promise<OperationResult> {
   const { boot } = line.link;
   const deadline = performance.now() + limitMs;
-  const persist = <Result>(work: (link: Link, sentOn: Link) => Promise<Result>): Promise<Result> =>
-    line.persist(work, { changing: true, patienceMs: deadline - performance.now(), shownAs: 'rebooting' });
+  const persist = <Result>(
+    work: (link: Connection, sentOn: Connection) => Promise<Result>,
+  ): Promise<Result> =>
+    line.withReconnect(work, {
+      changing: true,
+      patienceMs: deadline - performance.now(),
+      shownAs: 'rebooting',
+    });
 
   const result = await persist(async (link, sentOn) =>
     link.boot === boot ? order(link, sentOn) : undefined,

@@ -1,8 +1,8 @@
 import { ConnectionError } from '../../transport/transport.js';
 import type { Activity } from './activity.js';
 import type { SessionOptions } from '../api/platform.js';
-import { readmit } from './lock.js';
-import type { Dial, Link } from './connection.js';
+import { assertLockKept } from './lock.js';
+import type { Connect, Connection } from './connection.js';
 import { redial } from './connect-with-retry.js';
 
 export const DEFAULT_RECONNECT_MS = 120_000;
@@ -26,7 +26,7 @@ export interface Persistence {
 const isLoss = (error: unknown): error is ConnectionError => error instanceof ConnectionError && error.isLoss;
 
 /** The link to one host, replaced whenever it is lost. Work on it takes turns. */
-export class Line {
+export class Reconnector {
   /** How often the link has been replaced. */
   epoch = 0;
   private touched = false;
@@ -35,8 +35,8 @@ export class Line {
   private ended: { readonly error: unknown } | undefined;
 
   constructor(
-    public link: Link,
-    private readonly dial: Dial,
+    public link: Connection,
+    private readonly dial: Connect,
     private readonly options: SessionOptions,
   ) {}
 
@@ -49,8 +49,8 @@ export class Line {
   }
 
   /** Calls `work` again on a new link for as long as it is cut off. `sentOn` is the first link that it had. */
-  persist<Result>(
-    work: (link: Link, sentOn: Link) => Promise<Result>,
+  withReconnect<Result>(
+    work: (link: Connection, sentOn: Connection) => Promise<Result>,
     persistence: Persistence = {},
   ): Promise<Result> {
     const result = this.turn.then(() => this.carry(work, persistence));
@@ -59,7 +59,7 @@ export class Line {
   }
 
   private async carry<Result>(
-    work: (link: Link, sentOn: Link) => Promise<Result>,
+    work: (link: Connection, sentOn: Connection) => Promise<Result>,
     persistence: Persistence,
   ): Promise<Result> {
     if (this.ended) throw this.ended.error;
@@ -96,7 +96,7 @@ export class Line {
       this.earlierTrips += this.link.roundTrips;
       this.link = link;
       this.epoch++;
-      readmit(link, this.options);
+      assertLockKept(link, this.options);
     } catch (error) {
       if (!(error instanceof ConnectionError) || error.isFinal) throw this.end(error);
       const message = `${said}\nIt could not be restored in ${windowMs / 1000} s: ${error.message}`;

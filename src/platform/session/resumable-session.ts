@@ -1,16 +1,31 @@
 import { randomBytes } from 'node:crypto';
 import type { Facts } from '../api/facts.js';
-import type { Ledger, Note } from './state-folder.js';
+import type { StateFolderSnapshot, PendingReaction } from './state-folder.js';
 import type { Command, OperationResult } from '../api/operation.js';
-import type { Guard, Identity, Platform, Reply, Request, Session, SessionOptions } from '../api/platform.js';
-import { admit } from './lock.js';
-import { Line, type Persistence } from './reconnector.js';
-import type { Attempt, Chores, Dial, Errands, Link, Ruling } from './connection.js';
+import type {
+  RevertTimer,
+  Identity,
+  Platform,
+  Reply,
+  Request,
+  Session,
+  SessionOptions,
+} from '../api/platform.js';
+import { acquireLock } from './lock.js';
+import { Reconnector, type Persistence } from './reconnector.js';
+import type {
+  Attempt,
+  DeferredCleanup,
+  Connect,
+  StateFolderCalls,
+  Connection,
+  RevertResult,
+} from './connection.js';
 import { pause } from './pause.js';
 import { reboot } from './reboot.js';
 import { redial } from './connect-with-retry.js';
 
-const NO_CHORES: Chores = { settle: [], forget: [], sweep: [] };
+const NO_CHORES: DeferredCleanup = { settle: [], forget: [], sweep: [] };
 
 /** A daemon that was told to reload may take a moment to, and a login before that would prove nothing. */
 const SETTLING_MS = 500;
@@ -19,29 +34,29 @@ const GUARDED_BEAT_MS = 400;
 const REVERTING_MS = 60_000;
 
 /** The result of operations that were sent on a lost link, if the new one cannot know how far they came. */
-function unknownOutcome(link: Link, sentOn: Link): OperationResult | undefined {
+function unknownOutcome(link: Connection, sentOn: Connection): OperationResult | undefined {
   const rebooted = link.boot !== sentOn.boot;
-  if (!rebooted && (link === sentOn || !link.wiped)) return undefined;
+  if (!rebooted && (link === sentOn || !link.journalLost)) return undefined;
   const cause = rebooted ? 'the host rebooted' : 'the state folder was removed';
   return { status: 'failed', reason: `outcome unknown: ${cause} while this step ran`, unknown: true };
 }
 
 /** Logs in, and takes the lock if the options ask for it. */
-export async function openSession(dial: Dial, options: SessionOptions): Promise<Session> {
+export async function openSession(dial: Connect, options: SessionOptions): Promise<Session> {
   const link = await dial('first', options.stopOpening);
   try {
-    await admit(link, options);
+    await acquireLock(link, options);
   } catch (error) {
     await link.close({ chores: NO_CHORES }, false);
     throw error;
   }
-  return new LastingSession(link, dial, options);
+  return new ResumableSession(link, dial, options);
 }
 
 /** Goes on over a new connection when one is lost, without doing anything twice. */
-class LastingSession implements Session {
-  readonly ledger: Ledger;
-  private readonly line: Line;
+class ResumableSession implements Session {
+  readonly ledger: StateFolderSnapshot;
+  private readonly line: Reconnector;
   private nextId = 1;
   private readonly tag = randomBytes(4).toString('hex');
   private chores: { settle: string[]; forget: number[]; sweep: string[] } = {
@@ -54,12 +69,12 @@ class LastingSession implements Session {
   private readonly guards = new Map<string, number>();
 
   constructor(
-    link: Link,
-    private readonly dial: Dial,
+    link: Connection,
+    private readonly dial: Connect,
     private readonly options: SessionOptions,
   ) {
     this.ledger = link.ledger;
-    this.line = new Line(link, dial, options);
+    this.line = new Reconnector(link, dial, options);
     this.pace();
   }
 
@@ -85,17 +100,17 @@ class LastingSession implements Session {
   async exchange(request: Request): Promise<Reply> {
     const { operations, intent } = request;
     if (operations.length > 0 && !this.options.job) throw new Error('This session may only read.');
-    if (intent?.guard) this.pace(intent.guard);
-    return this.withChores(intent?.owe, (chores) => this.deliver(request, chores));
+    if (intent?.revertTimer) this.pace(intent.revertTimer);
+    return this.withChores(intent?.pendingReactions, (chores) => this.deliver(request, chores));
   }
 
-  private async deliver(request: Request, chores: Chores): Promise<Reply> {
+  private async deliver(request: Request, chores: DeferredCleanup): Promise<Reply> {
     const { operations, batches } = request;
     const changing = operations.length > 0;
     const attempt: Attempt = { firstId: this.nextId, tag: this.tag, sent: new Map(), chores };
     this.nextId += operations.length;
     let begun = 0;
-    const send = (link: Link, sentOn: Link, sent: Request): Promise<Reply> => {
+    const send = (link: Connection, sentOn: Connection, sent: Request): Promise<Reply> => {
       if (link === sentOn) return link.exchange(sent, attempt);
       // A shell that was lost as it read an earlier command's journal again has noted that one last.
       begun = Math.max(begun, link.begun);
@@ -105,13 +120,13 @@ class LastingSession implements Session {
 
     let reply: Reply;
     if (operations.some((operation) => operation.kind === 'run' && operation.reboots)) {
-      const order = async (link: Link, sentOn: Link): Promise<OperationResult | undefined> =>
+      const order = async (link: Connection, sentOn: Connection): Promise<OperationResult | undefined> =>
         (await send(link, sentOn, { ...request, batches: [], limitMs: undefined })).results.at(-1);
       const result = await reboot(this.line, order, { ...this.options, limitMs: request.limitMs });
       reply = { ...(await this.persist((link) => send(link, link, onlyProbes))), results: [result] };
     } else {
       let unknown: OperationResult | undefined;
-      const work = async (link: Link, sentOn: Link): Promise<Reply> => {
+      const work = async (link: Connection, sentOn: Connection): Promise<Reply> => {
         if (changing) unknown ??= unknownOutcome(link, sentOn);
         if (!unknown) return send(link, sentOn, request);
         return { ...(await send(link, link, onlyProbes)), results: [unknown] };
@@ -130,11 +145,13 @@ class LastingSession implements Session {
     return this.persist((link) => link.test(groups, limitMs));
   }
 
-  errand<Result>(work: (errands: Omit<Errands, 'owe' | 'decide'>) => Promise<Result>): Promise<Result> {
+  errand<Result>(
+    work: (errands: Omit<StateFolderCalls, 'owe' | 'decide'>) => Promise<Result>,
+  ): Promise<Result> {
     return this.persist((link) => work(link.errands));
   }
 
-  owe(notes: readonly Note[]): Promise<void> {
+  owe(notes: readonly PendingReaction[]): Promise<void> {
     return this.withChores(notes, (chores) => this.persist((link) => link.errands.owe(notes, chores)));
   }
 
@@ -150,15 +167,15 @@ class LastingSession implements Session {
     this.logLine = line;
   }
 
-  async confirm(guard: Guard): Promise<Ruling & { readonly because?: string }> {
-    const { name, patienceMs } = guard;
+  async confirm(guard: RevertTimer): Promise<RevertResult & { readonly because?: string }> {
+    const { name, timeoutMs } = guard;
     const { abandon: signal, onActivity } = this.options;
-    let ruling: Ruling | undefined;
+    let ruling: RevertResult | undefined;
     let because: string | undefined;
     onActivity?.({ kind: 'waiting', detail: 'for a fresh login to confirm the change' });
     try {
       await pause(SETTLING_MS, signal);
-      const deadline = performance.now() + patienceMs;
+      const deadline = performance.now() + timeoutMs;
       const witness = await redial((each) => this.dial('witness', each), { deadline, signal, strict: true });
       ruling = await witness.errands
         .decide(name, 'confirmed')
@@ -173,7 +190,7 @@ class LastingSession implements Session {
     return ruling;
   }
 
-  async revert({ name }: Guard): Promise<Ruling> {
+  async revert({ name }: RevertTimer): Promise<RevertResult> {
     const ruling = await this.persist((link) => link.errands.decide(name, 'reverted'), { changing: true });
     this.standDown(name);
     return ruling;
@@ -191,19 +208,19 @@ class LastingSession implements Session {
   }
 
   private persist<Result>(
-    work: (link: Link, sentOn: Link) => Promise<Result>,
+    work: (link: Connection, sentOn: Connection) => Promise<Result>,
     persistence?: Persistence,
   ): Promise<Result> {
-    if (this.guards.size === 0) return this.line.persist(work, persistence);
+    if (this.guards.size === 0) return this.line.withReconnect(work, persistence);
     // A change that has cut us off is about to be reverted.
     const patienceMs = Math.max(...this.guards.values()) + REVERTING_MS;
-    return this.line.persist(work, { ...persistence, patienceMs });
+    return this.line.withReconnect(work, { ...persistence, patienceMs });
   }
 
   /** Work that fails may never have been sent, so its chores wait for the next request. */
   private async withChores<Result>(
-    owed: readonly Note[] | undefined,
-    work: (chores: Chores) => Promise<Result>,
+    owed: readonly PendingReaction[] | undefined,
+    work: (chores: DeferredCleanup) => Promise<Result>,
   ): Promise<Result> {
     const chores = this.takeChores(owed);
     try {
@@ -217,7 +234,7 @@ class LastingSession implements Session {
   }
 
   /** A note that is owed anew is not removed first: after a loss, only the removal might be repeated. */
-  private takeChores(owed: readonly Note[] = []): Chores {
+  private takeChores(owed: readonly PendingReaction[] = []): DeferredCleanup {
     const settle = this.chores.settle.filter((key) => !owed.some((note) => note.key === key));
     const chores = { ...this.chores, settle };
     this.chores = { settle: [], forget: [], sweep: [] };
@@ -230,13 +247,13 @@ class LastingSession implements Session {
   }
 
   /** Beats often enough for the shell's own watch, and for every sentinel. */
-  private pace(guard?: Guard): void {
+  private pace(guard?: RevertTimer): void {
     const { job } = this.options;
     if (!job) return;
-    if (guard) this.guards.set(guard.name, guard.patienceMs);
+    if (guard) this.guards.set(guard.name, guard.timeoutMs);
     clearInterval(this.heart);
     const beat = (): void => {
-      this.line.link.beat();
+      this.line.link.heartbeat();
     };
     this.heart = setInterval(beat, this.guards.size > 0 ? GUARDED_BEAT_MS : silenceOf(job) / 4).unref();
   }

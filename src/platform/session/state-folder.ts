@@ -8,46 +8,46 @@ export const STATE_FORMAT = 1;
 const words = z.string().max(1000);
 
 /** A reaction that is owed. `key` names the step: all else is for messages, and may have been lost. */
-export const noteSchema = z.object({ step: words, job: words, boot: words });
-export type Note = Partial<z.output<typeof noteSchema>> & { readonly key: string };
+export const pendingReactionSchema = z.object({ step: words, job: words, boot: words });
+export type PendingReaction = Partial<z.output<typeof pendingReactionSchema>> & { readonly key: string };
 
 /** Says, to whoever finds a journal, what it is of. */
-export const aboutSchema = z.object({
+export const journalHeaderSchema = z.object({
   step: words,
   /** It is a sentinel's, not a command's. */
   guard: z.boolean().optional(),
   /** The note that is paid if the command ends with one of the `good` codes. */
   pays: z.object({ key: z.string().regex(/^\w+$/), good: z.array(z.number()) }).optional(),
 });
-export type About = z.output<typeof aboutSchema>;
+export type JournalHeader = z.output<typeof journalHeaderSchema>;
 
 export const holdSchema = z.object({ who: words, reason: words, since: words });
 /** `until` is in milliseconds, by the host's clock. */
 export type Hold = Partial<z.output<typeof holdSchema>> & { readonly until?: number };
 
 /** The run that has the lock. */
-export interface Holder {
+export interface LockOwner {
   readonly job: string;
   readonly who: string;
 }
 
 /** A session that never closed, and has nothing running any more. */
-export interface Leftover extends Holder {
+export interface StaleSession extends LockOwner {
   readonly session: string;
   /** `ending` is an exit status, a sentinel's verdict, or empty if there is none. */
-  readonly journals: { readonly about: About | undefined; readonly ending: string }[];
+  readonly journals: { readonly header: JournalHeader | undefined; readonly ending: string }[];
 }
 
-export interface Ledger {
-  readonly owed: Note[];
-  readonly leftovers: Leftover[];
+export interface StateFolderSnapshot {
+  readonly pendingReactions: PendingReaction[];
+  readonly staleSessions: StaleSession[];
   hold?: Hold;
   /** Set when another run has the lock. */
-  holder?: Holder;
+  lockOwner?: LockOwner;
 }
 
 /** What a file operation would leave at a path. */
-export const tracesSchema = z.object({
+export const expectedStateSchema = z.object({
   path: z.string(),
   /** `same`: only its attributes change. `moved`: whatever stood at another path. */
   type: z.enum(['file', 'directory', 'symlink', 'absent', 'same', 'moved']),
@@ -59,11 +59,11 @@ export const tracesSchema = z.object({
   /** The notes that the change made owing. */
   owes: z.array(z.object({ key: z.string().regex(/^\w+$/), step: words })).default([]),
 });
-export type Trace = z.output<typeof tracesSchema>;
+export type ExpectedState = z.output<typeof expectedStateSchema>;
 
 /** One change that a job made, and what stood there before. */
-export interface Kept {
-  readonly after: Trace;
+export interface UndoEntry {
+  readonly after: ExpectedState;
   /** Null if nothing stood there. */
   readonly before: Pick<FileEntry, 'type' | 'mode' | 'uid' | 'gid'> | null;
   /** Where the host keeps the old content. Absent if only attributes changed, or it was too large. */

@@ -1,8 +1,11 @@
-import type { Trace } from '../session/state-folder.js';
+import type { ExpectedState } from '../session/state-folder.js';
 import type { FileOperation } from '../api/operation.js';
 
 /** The paths that an operation changes, each with what it would leave there. */
-export async function tracesOf(operation: FileOperation, owes: Trace['owes']): Promise<Trace[]> {
+export async function tracesOf(
+  operation: FileOperation,
+  owes: ExpectedState['owes'],
+): Promise<ExpectedState[]> {
   const { path } = operation;
   if (operation.kind === 'remove') return [{ path, type: 'absent', owes }];
   if (operation.kind === 'rename') {

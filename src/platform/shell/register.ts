@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { STATE_FORMAT, type Ledger } from '../session/state-folder.js';
+import { STATE_FORMAT, type StateFolderSnapshot } from '../session/state-folder.js';
 import type { SessionOptions } from '../api/platform.js';
 import { HostError } from '../api/probe.js';
 import { readLedger } from './read-snapshot.js';
@@ -11,7 +11,7 @@ const LOCKED = '75';
 export const sessionName = ({ job }: SessionOptions): string =>
   `${job?.id ?? 'look'}.${randomBytes(4).toString('hex')}`;
 
-export const ledgerOf = (part: Part | undefined): Ledger =>
+export const ledgerOf = (part: Part | undefined): StateFolderSnapshot =>
   readLedger((part?.word === LOCKED ? part : requireDone(part)).fields);
 
 export function requireDone(part: Part | undefined): Part {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { ConnectionError } from '../../transport/transport.js';
 import type { Attempt } from '../session/connection.js';
-import type { About } from '../session/state-folder.js';
+import type { JournalHeader } from '../session/state-folder.js';
 import type { RunCommand } from '../api/operation.js';
-import type { Intent, Reply, Request, Session, SessionOptions } from '../api/platform.js';
+import type { OperationContext, Reply, Request, Session, SessionOptions } from '../api/platform.js';
 import { outputRelay } from './output-relay.js';
 import type { Part } from './reply-reader.js';
 import { resultOf } from './results.js';
@@ -30,7 +30,7 @@ export const temporaryName = (): string => `.tssh-${randomUUID().slice(0, 8)}${r
 export function intentAt(
   { operations, intent, intents }: Request,
   index: number,
-): { readonly intent: Intent | undefined; readonly isFirst: boolean } {
+): { readonly intent: OperationContext | undefined; readonly isFirst: boolean } {
   const [own, previous] = [index, index - 1].map((at) => {
     const operation = operations[at];
     return operation && (intents?.get(operation) ?? intent);
@@ -39,8 +39,8 @@ export function intentAt(
 }
 
 /** What a command's journal says of it. */
-export function aboutOf({ succeedsWith = [0] }: RunCommand, { operations, intent }: Request): About {
-  const key = operations.length === 1 ? intent?.pays : undefined;
+export function aboutOf({ succeedsWith = [0] }: RunCommand, { operations, intent }: Request): JournalHeader {
+  const key = operations.length === 1 ? intent?.clears : undefined;
   const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
   return { step: intent?.step ?? 'tssh run', pays };
 }

@@ -1,8 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { FileEntry } from '../api/files.js';
-import { readRecord, tracesSchema, type Kept, type Trace } from '../session/state-folder.js';
+import {
+  readRecord,
+  expectedStateSchema,
+  type UndoEntry,
+  type ExpectedState,
+} from '../session/state-folder.js';
 import type { FileOperation } from '../api/operation.js';
-import type { Intent } from '../api/platform.js';
+import type { OperationContext } from '../api/platform.js';
 import { HostError } from '../api/probe.js';
 import { tracesOf } from './expected-state.js';
 
@@ -20,16 +25,16 @@ export interface Keeping {
   /** The copy's name in the job's folder. */
   readonly copy: string;
   readonly wanted: 'attributes' | 'all';
-  readonly trace: Trace;
+  readonly trace: ExpectedState;
 }
 
 /** What a host is to keep before it carries out the operation with this id. */
 export async function keepingOf(
   operation: FileOperation,
   { id, tag }: { readonly id: number; readonly tag: string },
-  intent: Intent,
+  intent: OperationContext,
 ): Promise<Keeping[]> {
-  const owes = (intent.owe ?? []).map(({ key, step = '' }) => ({ key, step }));
+  const owes = (intent.pendingReactions ?? []).map(({ key, step = '' }) => ({ key, step }));
   return (await tracesOf(operation, owes)).map((trace, index) => ({
     // A step that is delegated to a host of the run has another session there, and the same folder.
     copy: `${id}${'b'.repeat(index)}_${tag}`,
@@ -39,7 +44,7 @@ export async function keepingOf(
 }
 
 /** Reads the log in `folder`, which has a line for each path that an operation was to change. */
-export function readKept(log: string, folder: string): Kept[] {
+export function readKept(log: string, folder: string): UndoEntry[] {
   // What follows the last line end is empty, or was cut off before its operation began.
   return log
     .split('\n')
@@ -47,7 +52,7 @@ export function readKept(log: string, folder: string): Kept[] {
     .map((line, index) => {
       const [, id = '', raw = '', uid, gid, how, record] =
         /^(\w+) ([\da-fA-F]+) (\d+) (\d+) (absent|kept|attributes|lost) (.*)$/s.exec(line) ?? [];
-      const after = readRecord(tracesSchema, record);
+      const after = readRecord(expectedStateSchema, record);
       if (!after)
         throw new HostError(`${folder}/log is damaged at line ${index + 1}. The copies are beside it.`);
       const mode = parseInt(raw, 16);

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../input/limits.js';
 import type { Facts } from '../api/facts.js';
-import type { Attempt, Errands, Farewell, Link } from '../session/connection.js';
-import type { Ledger } from '../session/state-folder.js';
+import type { Attempt, StateFolderCalls, CloseRequest, Connection } from '../session/connection.js';
+import type { StateFolderSnapshot } from '../session/state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity, Platform, Reply, Request, SessionOptions } from '../api/platform.js';
 import { ledgerOf } from '../shell/register.js';
@@ -18,15 +18,15 @@ import { scriptOf } from './operations.js';
 
 const CLOSING_PATIENCE_MS = 3000;
 
-export class WindowsLink implements Link {
+export class WindowsLink implements Connection {
   readonly platform: Platform;
   readonly facts: Facts;
   readonly identity: Identity;
   readonly boot: string;
   readonly begun: number;
-  readonly ousted: boolean;
-  readonly errands: Errands;
-  ledger: Ledger;
+  readonly lockLost: boolean;
+  readonly errands: StateFolderCalls;
+  ledger: StateFolderSnapshot;
   private canWrite = false;
   private left = false;
 
@@ -36,7 +36,7 @@ export class WindowsLink implements Link {
     private readonly options: SessionOptions,
   ) {
     ({ facts: this.facts, identity: this.identity, boot: this.boot } = greeting);
-    ({ begun: this.begun, ousted: this.ousted, ledger: this.ledger } = greeting);
+    ({ begun: this.begun, ousted: this.lockLost, ledger: this.ledger } = greeting);
     this.platform = windowsIn(greeting.systemRoot);
     this.errands = errandsOf(shell, options.name, greeting.folder);
   }
@@ -49,7 +49,7 @@ export class WindowsLink implements Link {
     return this.shell.hasEnded;
   }
 
-  async knock(): Promise<void> {
+  async tryLock(): Promise<void> {
     const [part] = await this.shell.request(`${knocking(this.options.job, 'first')}\n${END_PART}`);
     this.ledger = ledgerOf(part);
   }
@@ -79,11 +79,11 @@ export class WindowsLink implements Link {
     return groups.map((_, index) => parts[index]?.fields.map((field) => Number(field.toString())) ?? []);
   }
 
-  beat(): void {
+  heartbeat(): void {
     if (!this.left) this.shell.whisper('');
   }
 
-  async close({ chores }: Farewell, surely: boolean): Promise<void> {
+  async close({ chores }: CloseRequest, surely: boolean): Promise<void> {
     if (!this.options.job || this.left) return this.shell.finish('', 0);
     const pruning = this.canWrite ? call('Limit-Kept', LIMITS.keptJobs, LIMITS.keptDays) : '';
     const script = [...choreCalls(chores), pruning, 'Exit-Session', END_PART].join('\n');

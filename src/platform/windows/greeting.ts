@@ -1,7 +1,7 @@
 import { ConnectionError } from '../../transport/transport.js';
 import type { Entry } from '../session/connection.js';
 import { silenceOf } from '../session/resumable-session.js';
-import type { Ledger } from '../session/state-folder.js';
+import type { StateFolderSnapshot } from '../session/state-folder.js';
 import type { SessionOptions } from '../api/platform.js';
 import { HostError } from '../api/probe.js';
 import { isWindowsPath } from '../api/windows-names.js';
@@ -15,7 +15,7 @@ import { ENTERING } from './library.js';
 export interface Greeting extends Description {
   /** The state folder, or nothing for a session that only reads and has found none. */
   readonly folder: string;
-  readonly ledger: Ledger;
+  readonly ledger: StateFolderSnapshot;
   readonly begun: number;
   readonly ousted: boolean;
 }
@@ -52,7 +52,7 @@ export async function greet(
   if (found?.word === OTHER_FORMAT) throw unknownFormat(folder, format);
   if (found) requireDone(found);
   const [ousted, begun] = enters ? requireDone(rest.shift()).fields.map(String) : [];
-  const ledger = rest[0] ? ledgerOf(rest[0]) : { owed: [], leftovers: [] };
+  const ledger = rest[0] ? ledgerOf(rest[0]) : { pendingReactions: [], staleSessions: [] };
   return { ...description, folder, ledger, begun: Number(begun) || 0, ousted: ousted === 'ousted' };
 }
 

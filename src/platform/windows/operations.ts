@@ -1,7 +1,7 @@
 import { LIMITS } from '../../input/limits.js';
-import type { Note } from '../session/state-folder.js';
+import type { PendingReaction } from '../session/state-folder.js';
 import type { FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
-import type { Intent } from '../api/platform.js';
+import type { OperationContext } from '../api/platform.js';
 import { windowsNameFlaw } from '../api/windows-names.js';
 import { keepingOf } from '../shell/undo-log.js';
 import {
@@ -23,7 +23,7 @@ interface Setting extends Sending {
 
 export const NO_REVERT = 'A Windows host cannot revert a change by itself.';
 
-export const owing = (notes: readonly Note[]): string[] =>
+export const owing = (notes: readonly PendingReaction[]): string[] =>
   notes.map(({ key, ...note }) => call('Add-Debt', key, JSON.stringify(note)));
 
 /** The script for a request's `index`th operation, with all that must be on the host before it. */
@@ -42,15 +42,15 @@ export async function scriptOf(
   const calls = [index > 0 ? AFTER_SUCCESS : '', call('Start-Operation', id)];
   const refusal = refusalOf(operation, intent);
   if (refusal !== undefined) return { text: [...calls, call('Stop-Call', refusal), END_PART].join('\n') };
-  if (isFirst) calls.push(...owing(intent?.owe ?? []));
+  if (isFirst) calls.push(...owing(intent?.pendingReactions ?? []));
   if (intent && operation.kind !== 'run') calls.push(...(await keeping(operation, intent, setting)));
   const { text, upload } = await callOf(operation, setting);
   return { text: [...calls, text, END_PART].join('\n'), upload };
 }
 
 /** A state's own arguments are refused when it is compiled. These come from a tree, an archive or a plugin. */
-function refusalOf(operation: Operation, intent: Intent | undefined): string | undefined {
-  if (intent?.guard) return NO_REVERT;
+function refusalOf(operation: Operation, intent: OperationContext | undefined): string | undefined {
+  if (intent?.revertTimer) return NO_REVERT;
   if (operation.kind === 'run') return undefined;
   if (operation.kind === 'symlink')
     return `${operation.path} would be a symlink, and tssh makes none on Windows.`;
@@ -63,7 +63,7 @@ function refusalOf(operation: Operation, intent: Intent | undefined): string | u
 
 async function keeping(
   operation: FileOperation,
-  intent: Intent,
+  intent: OperationContext,
   { id, attempt, again }: Setting,
 ): Promise<string[]> {
   return (await keepingOf(operation, { id, tag: attempt.tag }, intent)).map(({ copy, wanted, trace }) => {

@@ -1,7 +1,7 @@
-import { HostError, type Printed, type Probe } from '../api/probe.js';
+import { HostError, type ProbeOutput, type Probe } from '../api/probe.js';
 
 /** A call that fails sends why as the part's last field. */
-export function fieldsOf({ status, fields }: Printed): readonly Buffer[] {
+export function fieldsOf({ status, fields }: ProbeOutput): readonly Buffer[] {
   if (status === 0) return fields;
   throw new HostError(fields.at(-1)?.toString().slice(0, 1000) ?? 'PowerShell gave no answer.');
 }

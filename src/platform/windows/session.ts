@@ -1,5 +1,5 @@
 import { ConnectionError } from '../../transport/transport.js';
-import type { Dial, Link } from '../session/connection.js';
+import type { Connect, Connection } from '../session/connection.js';
 import { openSession } from '../session/resumable-session.js';
 import type { Session, SessionOptions } from '../api/platform.js';
 import { sessionName } from '../shell/register.js';
@@ -22,8 +22,8 @@ export function openWindowsSession(entrance: Entrance, options: SessionOptions):
   const name = sessionName(options);
   let programs = PROGRAMS;
 
-  const dial: Dial = async (entry, signal) => {
-    async function link(shell: Shell): Promise<Link> {
+  const dial: Connect = async (entry, signal) => {
+    async function link(shell: Shell): Promise<Connection> {
       shell.failWith(options.abandon);
       const greeting = await greet(shell, name, entry, options);
       const greeted = new WindowsLink(shell, greeting, options);

@@ -4,7 +4,7 @@ import { Grains } from '../../salt/grains.js';
 import { NeedsFacts, type Minion } from '../../salt/minion.js';
 import { pythonOfValue } from '../../salt/python-values.js';
 import { PyDict, type PyValue } from '../../python/index.js';
-import type { Surroundings } from '../dialect.js';
+import type { TemplateContext } from '../dialect.js';
 import type { TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
 import type { Variables } from './templates.js';
@@ -18,13 +18,13 @@ export interface Setting {
 
 /** Keeps what the templates of one way through the tree share. */
 export class Settings {
-  private readonly known = new WeakMap<Surroundings, Setting | 'unknown'>();
+  private readonly known = new WeakMap<TemplateContext, Setting | 'unknown'>();
   private readonly expressions = new Map<string, TemplateFile>();
 
   constructor(private readonly engineOf: (file: TemplateFile) => Engine) {}
 
   /** Throws NeedsFacts where the host or its pillar is not known. */
-  of(surroundings: Surroundings): Setting {
+  of(surroundings: TemplateContext): Setting {
     const { host } = surroundings;
     const known = this.known.get(surroundings);
     if (!host || known === 'unknown') throw new NeedsFacts();
@@ -49,12 +49,12 @@ export class Settings {
   }
 
   /** Without a pillar, it turned out to depend on what is not known. */
-  setPillar(surroundings: Surroundings, pillar: PyDict | undefined): void {
+  setPillar(surroundings: TemplateContext, pillar: PyDict | undefined): void {
     if (pillar) this.settle(surroundings, { ...this.of(surroundings).minion, pillar });
     else this.known.set(surroundings, 'unknown');
   }
 
-  private settle(surroundings: Surroundings, minion: Minion): Setting {
+  private settle(surroundings: TemplateContext, minion: Minion): Setting {
     const { grains, pillar, opts } = minion;
     const salt = new SaltFunctions(minion);
     const variables = new Map(Object.entries<PyValue>({ salt, grains, pillar, opts, saltenv: 'base' }));

@@ -37,6 +37,6 @@ test('a request that may be repeated does not remove a note that it owes', async
   const { session, attempts } = await sessionOver(0);
   session.settle('again');
   session.settle('paid');
-  await session.exchange({ ...request, intent: { step: 's', owe: [{ key: 'again' }] } });
+  await session.exchange({ ...request, intent: { step: 's', pendingReactions: [{ key: 'again' }] } });
   expect(attempts[0].chores.settle).toEqual(['paid']);
 });

@@ -1,13 +1,13 @@
 import type { Plan, Step } from '../../../compile/model/plan.js';
 import { NO_REQUISITES } from '../../../compile/link/step-requisites.js';
-import type { Kept } from '../../../platform/session/state-folder.js';
+import type { UndoEntry } from '../../../platform/session/state-folder.js';
 import { triggersOf, type KeyOf } from '../../step/pending-reactions.js';
 import type { HostWork } from '../../host/run-host.js';
 import { restore, type Restoration } from './restore.js';
 
 /** The latest first, so that a directory is emptied before it goes, and is back before its files are. */
-function restorations(kept: readonly Kept[], force: boolean): Restoration[] {
-  const byPath = new Map<string, Kept[]>();
+function restorations(kept: readonly UndoEntry[], force: boolean): Restoration[] {
+  const byPath = new Map<string, UndoEntry[]>();
   for (const each of kept) byPath.set(each.after.path, [...(byPath.get(each.after.path) ?? []), each]);
   // A move is logged as its source, and then its destination.
   const origins = new Map(
@@ -47,8 +47,13 @@ function reactionOf(step: Step): Step[] {
 }
 
 /** The steps that undo a job on one host. `states` is the host's plan as it is today, which says how to react. */
-export function rollbackWork(kept: readonly Kept[], states: Plan, force: boolean, keyOf: KeyOf): HostWork {
-  const owes = ({ history }: Restoration): Kept['after']['owes'] => [
+export function rollbackWork(
+  kept: readonly UndoEntry[],
+  states: Plan,
+  force: boolean,
+  keyOf: KeyOf,
+): HostWork {
+  const owes = ({ history }: Restoration): UndoEntry['after']['owes'] => [
     ...new Map(history.flatMap(({ after }) => after.owes).map((note) => [note.key, note])).values(),
   ];
   const undoing = restorations(kept, force).map((args) => ({ step: stepFor(args), notes: owes(args) }));

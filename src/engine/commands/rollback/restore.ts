@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Content } from '../../../platform/api/content.js';
 import { formatMode, type FileEntry } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
-import type { Kept, Trace } from '../../../platform/session/state-folder.js';
+import type { UndoEntry, ExpectedState } from '../../../platform/session/state-folder.js';
 import type { Operation } from '../../../platform/api/operation.js';
 import { defineState } from '../../../resources/api/state.js';
 import {
@@ -19,13 +19,13 @@ import type { Change, Changes, Verdict } from '../../../resources/api/verdict.js
 export interface Restoration {
   readonly path: string;
   /** All that the job did to the path, in order. */
-  readonly history: readonly Kept[];
+  readonly history: readonly UndoEntry[];
   /** What the job moved to the path, if anything. */
-  readonly origin: Kept | undefined;
+  readonly origin: UndoEntry | undefined;
   readonly force: boolean;
 }
 
-type Before = NonNullable<Kept['before']>;
+type Before = NonNullable<UndoEntry['before']>;
 type Found = { readonly path: string; readonly entry: FileEntry | null; readonly sha256: string | null };
 
 /** Puts one path back as it was before a job. No state file can name it. */
@@ -82,8 +82,8 @@ const hasAttributes = (entry: FileEntry, wanted: Partial<Pick<FileEntry, 'mode' 
   (['mode', 'uid', 'gid'] as const).every((key) => (wanted[key] ?? entry[key]) === entry[key]);
 
 /** What stood at the path after each of the job's operations: the last of them may have failed. */
-function outcomesOf(history: readonly Kept[]): Trace[] {
-  const outcomes: Trace[] = [];
+function outcomesOf(history: readonly UndoEntry[]): ExpectedState[] {
+  const outcomes: ExpectedState[] = [];
   for (const { after } of history) {
     const earlier = outcomes.at(-1);
     const { mode = earlier?.mode, uid = earlier?.uid, gid = earlier?.gid } = after;
@@ -92,7 +92,7 @@ function outcomesOf(history: readonly Kept[]): Trace[] {
   return outcomes;
 }
 
-function isLike(now: Found, outcome: Trace, moved: Found | undefined): boolean {
+function isLike(now: Found, outcome: ExpectedState, moved: Found | undefined): boolean {
   const { entry, sha256 } = now;
   if (!entry || outcome.type === 'absent') return !entry && outcome.type === 'absent';
   // A directory is only ever removed if it is empty.

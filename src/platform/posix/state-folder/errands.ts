@@ -1,4 +1,4 @@
-import type { Chores, Errands } from '../../session/connection.js';
+import type { DeferredCleanup, StateFolderCalls } from '../../session/connection.js';
 import { HostError } from '../../api/probe.js';
 import { ERRANDS, GUARDING, WRITING } from '../library.js';
 import { quote, quoteAll } from '../quote.js';
@@ -15,7 +15,10 @@ export interface ErrandSetting {
   readonly request: (lines: readonly string[]) => Promise<Part[]>;
 }
 
-export function choreLines({ settle, forget, sweep }: Chores, load: ErrandSetting['load']): string[] {
+export function choreLines(
+  { settle, forget, sweep }: DeferredCleanup,
+  load: ErrandSetting['load'],
+): string[] {
   const notes = settle.map((key) => `"$t_state"/owed/${quote(key)}`).join(' ');
   return [
     ...(settle.length > 0 ? [`rm -f -- ${notes}`] : []),
@@ -24,7 +27,7 @@ export function choreLines({ settle, forget, sweep }: Chores, load: ErrandSettin
   ];
 }
 
-export function errandsOf({ host, folder, load, request }: ErrandSetting): Errands {
+export function errandsOf({ host, folder, load, request }: ErrandSetting): StateFolderCalls {
   async function run(before: readonly string[], script: string): Promise<readonly Buffer[]> {
     const [part] = await request([...before, `{\n${script}\n} 2>&1 </dev/null`, 'tssh_mark $?']);
     if (part?.word === '0') return part.fields;
@@ -40,7 +43,7 @@ export function errandsOf({ host, folder, load, request }: ErrandSetting): Erran
       return { reverted: ruling !== 'confirmed', trouble: trouble.join('\n') };
     },
     unlock: async () =>
-      (await run([load(ERRANDS)], 'tssh_unlock')).flatMap((field) => readLedger([field]).holder ?? []),
+      (await run([load(ERRANDS)], 'tssh_unlock')).flatMap((field) => readLedger([field]).lockOwner ?? []),
     async hold(hold, forMs = 0) {
       await run([load(ERRANDS)], `tssh_hold ${Math.ceil(forMs / 1000)} ${quote(JSON.stringify(hold))}`);
     },
