@@ -1,3 +1,4 @@
+import type { Origin } from './problem.js';
 import { Scalar } from './value.js';
 
 export const SECRET_TAGS = ['!env', '!file', '!command', '!age'] as const;
@@ -25,4 +26,9 @@ export class Secret extends Scalar {
   override get isEmpty(): boolean {
     return false;
   }
+}
+
+/** What a reader of YAML needs to turn a tag such as `!env NAME` into a secret. */
+export interface SecretResolver {
+  refer(tag: SecretTag, argument: string, at: Origin): Secret;
 }

@@ -1,6 +1,6 @@
 import { ConnectionError } from '../transport/transport.js';
 import type { PlatformName } from './api/facts.js';
-import type { Session, SessionOptions } from './api/platform.js';
+import type { Session, SessionOptions } from './session/session.js';
 import { openShell } from './posix/open-shell.js';
 import { openPosixSession } from './posix/session.js';
 import { ShellEnded } from './shell/shell.js';

@@ -1,7 +1,7 @@
 import type { Content } from '../../platform/api/content.js';
 import type { FileEntry } from '../../platform/api/files.js';
 import type { Attributes, FileOperation, Operation } from '../../platform/api/operation.js';
-import type { Session } from '../../platform/api/platform.js';
+import type { Session } from '../../platform/session/session.js';
 import type { Ask, ProbeQuery } from '../../platform/api/probe.js';
 
 /** What a path would hold. */

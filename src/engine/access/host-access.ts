@@ -1,7 +1,8 @@
 import type { Content } from '../../platform/api/content.js';
 import { createHost, type Host } from '../../platform/api/host.js';
 import type { Operation, OperationResult } from '../../platform/api/operation.js';
-import type { Request, Session } from '../../platform/api/platform.js';
+import type { OperationContext, Request } from '../../platform/session/request.js';
+import type { Session } from '../../platform/session/session.js';
 import type { Ask, Probe, ProbeQuery } from '../../platform/api/probe.js';
 import { ProbeLoader } from './probe-loader.js';
 import { DryRunOverlay } from './dry-run-files.js';
@@ -26,7 +27,8 @@ export class HostAccess {
   /** How many of those changed a file, or may have changed anything. */
   imprints = 0;
   /** Goes with the operations of the step whose turn it is. */
-  manner: () => Pick<Request, 'intent' | 'intents' | 'onOutput' | 'outputBytesAtOnce'> = () => ({});
+  manner: () => Pick<Request, 'contexts' | 'onOutput' | 'outputBytesAtOnce'> & { intent?: OperationContext } =
+    () => ({});
   private readonly loader: ProbeLoader;
   private readonly overlay: DryRunOverlay;
   private readonly milestones = new Set<string>();
@@ -77,8 +79,10 @@ export class HostAccess {
   ): Promise<readonly OperationResult[]> {
     this.acts++;
     this.imprints++;
+    const { intent, ...manner } = this.manner();
+    const contexts = intent && new Map(operations.map((operation) => [operation, intent]));
     const results = await splitRequest(operations, (portion, isLast) =>
-      this.loader.act(portion, isLast ? track.queries : [], { ...this.manner(), limitMs }),
+      this.loader.act(portion, isLast ? track.queries : [], { contexts, ...manner, limitMs }),
     );
     if (!results.some((result, index) => leavesImprint(operations[index], result))) this.imprints--;
     this.written = new Map();

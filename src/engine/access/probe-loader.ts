@@ -1,5 +1,6 @@
 import type { Operation, OperationResult } from '../../platform/api/operation.js';
-import type { ProbeBatch, Request, Session } from '../../platform/api/platform.js';
+import type { ProbeBatch, Request } from '../../platform/session/request.js';
+import type { Session } from '../../platform/session/session.js';
 import { HostError, type ProbeOutput, type Probe, type ProbeQuery } from '../../platform/api/probe.js';
 import { LIMITS } from '../../input/limits.js';
 import { ProbeCache } from './probe-cache.js';

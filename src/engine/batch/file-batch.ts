@@ -1,6 +1,6 @@
 import type { Step } from '../../compile/model/plan.js';
 import type { FileOperation, Operation, OperationResult } from '../../platform/api/operation.js';
-import { INLINE_BYTES } from '../../platform/shell/sending.js';
+import { isInline } from '../../platform/api/operation.js';
 import { failed, failureOf, type Change, type Outcome } from '../../resources/api/verdict.js';
 import { conclude, type Conclusion } from '../step/result.js';
 import { checkAgain, conclusionOf } from '../step/converge.js';
@@ -28,11 +28,7 @@ export interface MemberEnd {
 
 /** A user's check command may look at anything, and content that does not ride in the request takes its time. */
 const isQuick = (operation: Operation): operation is FileOperation =>
-  operation.kind === 'write'
-    ? operation.checkCommand === undefined &&
-      operation.content.hostPath === undefined &&
-      operation.content.size <= INLINE_BYTES
-    : operation.kind !== 'run';
+  operation.kind === 'write' ? isInline(operation) : operation.kind !== 'run';
 
 function quickOperations(change: Change): readonly FileOperation[] | undefined {
   const { operations } = change;

@@ -1,5 +1,5 @@
 import { describeHold, describeLockOwner } from '../../platform/session/lock.js';
-import type { Session } from '../../platform/api/platform.js';
+import type { Session } from '../../platform/session/session.js';
 import { InputError } from '../../input/problem.js';
 import type { HostOutcome } from '../events/events.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions } from '../fleet/visit-hosts.js';
@@ -23,10 +23,10 @@ const LONGEST_REASON = 1000;
 /** Breaks the lock of the run that has each host. A command that it has started is left to finish. */
 export const unlock = (project: Project, options: FleetOptions): Promise<Survey<LockResult>> =>
   onEachHost(project, options, async (session) => {
-    const holders = await session.errand((errands) => errands.unlock());
+    const holders = await session.stateFolder.unlock();
     if (holders.length > 0)
       return ['changed', `broke the lock of ${holders.map(describeLockOwner).join(' and ')}`];
-    const { hold: held } = session.ledger;
+    const { hold: held } = session.stateFolder.snapshot;
     return [
       'ok',
       `it was not locked${held ? `. "tssh release" ends a hold: it is ${describeHold(held)}` : ''}`,
@@ -43,8 +43,8 @@ export async function hold(project: Project, options: HoldOptions): Promise<Surv
   const since = new Date().toISOString().replace(/\.\d+/, '');
   const note = { who: currentUser(), reason: project.secrets.mask(reason), since };
   return onEachHost(project, options, async (session) => {
-    await session.errand((errands) => errands.hold(note, forMs));
-    const { hold: earlier, lockOwner } = session.ledger;
+    await session.stateFolder.hold(note, forMs);
+    const { hold: earlier, lockOwner } = session.stateFolder.snapshot;
     const lines = [
       describeHold({ ...note, until: forMs && Date.now() + forMs }),
       ...(earlier ? [`Before, it was ${describeHold(earlier)}`] : []),
@@ -56,7 +56,7 @@ export async function hold(project: Project, options: HoldOptions): Promise<Surv
 
 export const release = (project: Project, options: FleetOptions): Promise<Survey<LockResult>> =>
   onEachHost(project, options, async (session) => {
-    const ended = await session.errand((errands) => errands.release());
+    const ended = await session.stateFolder.release();
     return ended ? ['changed', `released: it was ${describeHold(ended)}`] : ['ok', 'it was not held'];
   });
 

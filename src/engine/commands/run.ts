@@ -1,6 +1,7 @@
 import type { StepLabel } from '../../compile/model/plan.js';
 import type { CommandOutput, OperationResult } from '../../platform/api/operation.js';
-import type { Request, Session } from '../../platform/api/platform.js';
+import type { Request } from '../../platform/session/request.js';
+import type { Session } from '../../platform/session/session.js';
 import { InputError } from '../../input/problem.js';
 import { conclude, type Conclusion } from '../step/result.js';
 import type { Emit } from '../events/events.js';

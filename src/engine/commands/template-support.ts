@@ -1,5 +1,5 @@
 import type { Host } from '../../platform/api/host.js';
-import type { Session } from '../../platform/api/platform.js';
+import type { Session } from '../../platform/session/session.js';
 import { describeProblem, type Problem } from '../../input/problem.js';
 import { HostAccess } from '../access/host-access.js';
 

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Inventory, InventoryHost } from '../../inventory/index.js';
 import { LockedError } from '../../platform/session/lock.js';
-import type { Session } from '../../platform/api/platform.js';
+import type { Session } from '../../platform/session/session.js';
 import { HostError } from '../../platform/api/probe.js';
 import { ConnectionError } from '../../transport/transport.js';
 import { conclude } from '../step/result.js';

@@ -1,6 +1,6 @@
 import { routeOf, type InventoryHost } from '../../inventory/index.js';
 import { openAnySession } from '../../platform/open-session.js';
-import type { Session, SessionOptions } from '../../platform/api/platform.js';
+import type { Session, SessionOptions } from '../../platform/session/session.js';
 import { createTransports } from '../../transport/index.js';
 import { textOf, type Login } from '../../transport/transport.js';
 import { untilAborted } from '../../transport/until-aborted.js';

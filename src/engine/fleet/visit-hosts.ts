@@ -1,6 +1,6 @@
 import { selectHosts, type InventoryHost } from '../../inventory/index.js';
 import { LockedError } from '../../platform/session/lock.js';
-import type { Session, SessionOptions } from '../../platform/api/platform.js';
+import type { Session, SessionOptions } from '../../platform/session/session.js';
 import { HostError } from '../../platform/api/probe.js';
 import { InputError } from '../../input/problem.js';
 import { ConnectionError } from '../../transport/transport.js';

@@ -1,6 +1,6 @@
 import { describeHold, describeLockOwner } from '../../platform/session/lock.js';
 import type { StaleSession } from '../../platform/session/state-folder.js';
-import type { Session } from '../../platform/api/platform.js';
+import type { Session } from '../../platform/session/session.js';
 import type { Debts } from '../step/pending-reactions.js';
 
 export interface InheritanceSetting {
@@ -16,16 +16,16 @@ export function takeInheritance(
   debts: Debts,
   { job, dryRun, isComplete }: InheritanceSetting,
 ): string[] {
-  const { pendingReactions, staleSessions, hold, lockOwner } = session.ledger;
+  const { pendingReactions, staleSessions, hold, lockOwner } = session.stateFolder.snapshot;
   const paid = new Set(staleSessions.flatMap(notesPaidBy));
   // This job's own notes are those of another name of this machine.
   const earlier = pendingReactions.filter((note) => note.job !== job);
-  for (const { key } of earlier) if (paid.has(key)) session.settle(key);
-  for (const leftover of staleSessions) session.sweep(leftover.session);
+  for (const { key } of earlier) if (paid.has(key)) session.stateFolder.clearPendingReaction(key);
+  for (const leftover of staleSessions) session.stateFolder.removeStaleSession(leftover.session);
 
   const strays = debts.inherit(earlier.filter(({ key }) => !paid.has(key)));
   const gone = isComplete ? strays : [];
-  for (const { key } of gone) session.settle(key);
+  for (const { key } of gone) session.stateFolder.clearPendingReaction(key);
   return [
     ...(dryRun && hold ? [`An apply would be refused: the host is ${describeHold(hold)}`] : []),
     ...(dryRun && lockOwner ? [`The host is being changed by ${describeLockOwner(lockOwner)}.`] : []),

@@ -1,5 +1,6 @@
 import type { Plan, Step } from '../../compile/model/plan.js';
-import type { RevertTimer, Session } from '../../platform/api/platform.js';
+import type { RevertTimer } from '../../platform/session/request.js';
+import type { Session } from '../../platform/session/session.js';
 import { identityOf, triggersOf } from '../step/pending-reactions.js';
 import type { StepResult } from '../events/events.js';
 import { didNotSucceed, type Results } from '../step/requisites.js';
@@ -82,9 +83,9 @@ export async function judge(
   session: Session,
   doubt: string | undefined,
 ): Promise<string | undefined> {
-  const ruling: Awaited<ReturnType<Session['confirm']>> = doubt
-    ? await session.revert(sentinel)
-    : await session.confirm(sentinel);
+  const ruling: Awaited<ReturnType<Session['revertTimers']['confirm']>> = doubt
+    ? await session.revertTimers.revert(sentinel)
+    : await session.revertTimers.confirm(sentinel);
   if (!ruling.reverted) return undefined;
   const seconds = `${sentinel.timeoutMs / 1000} s`;
   let why = `the host heard nothing from tssh for ${seconds}, or was shut down.`;

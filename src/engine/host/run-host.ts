@@ -1,6 +1,6 @@
 import type { Plan, Step } from '../../compile/model/plan.js';
 import type { InventoryHost } from '../../inventory/index.js';
-import type { Session, SessionOptions } from '../../platform/api/platform.js';
+import type { Session, SessionOptions } from '../../platform/session/session.js';
 import { Debts } from '../step/pending-reactions.js';
 import type { Emit } from '../events/events.js';
 import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';

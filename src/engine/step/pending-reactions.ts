@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Plan, Step, StepLabel } from '../../compile/model/plan.js';
 import type { PendingReaction } from '../../platform/session/state-folder.js';
-import type { Session } from '../../platform/api/platform.js';
+import type { Session } from '../../platform/session/session.js';
 
 const LONGEST_TITLE = 200;
 
@@ -31,7 +31,7 @@ export function keysFor(plan: Plan): KeyOf {
 
 export interface DebtSetting {
   readonly job: string;
-  readonly session: Pick<Session, 'boot' | 'settle'>;
+  readonly session: Pick<Session, 'boot' | 'stateFolder'>;
   /** Keeps secrets out of what is written on the host. */
   readonly mask: (text: string) => string;
 }
@@ -61,7 +61,7 @@ export class Debts {
       const step = steps.get(note.key);
       // Whatever brought it about, the host has rebooted since.
       if (step?.function === 'system.reboot' && note.boot && note.boot !== session.boot)
-        session.settle(note.key);
+        session.stateFolder.clearPendingReaction(note.key);
       else if (step) this.inherited.set(note.key, note);
     }
     return notes.filter(({ key }) => !steps.has(key));
@@ -102,7 +102,8 @@ export class Debts {
     for (const { key } of notes) {
       const left = (this.causes.get(key) ?? 0) - 1;
       if (left > 0) this.causes.set(key, left);
-      else if (this.causes.delete(key) && !this.inherited.has(key)) this.setting.session.settle(key);
+      else if (this.causes.delete(key) && !this.inherited.has(key))
+        this.setting.session.stateFolder.clearPendingReaction(key);
     }
   }
 
@@ -111,7 +112,7 @@ export class Debts {
     if (key === undefined) return;
     this.inherited.delete(key);
     this.causes.delete(key);
-    this.setting.session.settle(key);
+    this.setting.session.stateFolder.clearPendingReaction(key);
   }
 
   titleOf(step: StepLabel): string {

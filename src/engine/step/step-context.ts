@@ -2,7 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Step } from '../../compile/model/plan.js';
 import type { PendingReaction } from '../../platform/session/state-folder.js';
 import type { Operation } from '../../platform/api/operation.js';
-import type { OperationContext, Request } from '../../platform/api/platform.js';
+import type { OperationContext, Request } from '../../platform/session/request.js';
 import type { Conclusion } from './result.js';
 import type { Debts } from './pending-reactions.js';
 import type { HostAccess } from '../access/host-access.js';
@@ -57,7 +57,10 @@ export class Turn {
       for (const operation of operations) intents.set(operation, intent);
     }
     const pendingReactions = shares.flatMap(({ step }) => this.note(step));
-    bench.manner = () => ({ intent: { step: debts.titleOf(this.step), pendingReactions }, intents });
+    bench.manner = () => ({
+      intent: { step: debts.titleOf(this.step), pendingReactions },
+      contexts: intents,
+    });
   }
 
   /** The step runs on another host's bench. Its debts stay with this host. */
@@ -76,7 +79,7 @@ export class Turn {
     if (notes && (status === 'ok' || (status !== 'changed' && untouched))) debts.withdraw(notes);
     if (notes || status !== 'changed') return;
     const late = this.note(step);
-    if (late.length > 0 && !bench.mode.dryRun) await bench.session.owe(late);
+    if (late.length > 0 && !bench.mode.dryRun) await bench.session.stateFolder.addPendingReactions(late);
   }
 
   private note(step: Step): PendingReaction[] {

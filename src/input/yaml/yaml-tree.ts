@@ -3,13 +3,13 @@ import { formatCount, LIMITS } from '../limits.js';
 import { didYouMean } from '../did-you-mean.js';
 import type { Entry, Node } from '../node.js';
 import type { Origin } from '../problem.js';
-import type { Secrets } from '../../secrets/index.js';
+import type { SecretResolver } from '../secret.js';
 import { isSecretTag } from '../secret.js';
 import { Scalar } from '../value.js';
 import { findSwallowedLine, starHint, type Mistake, type YamlText } from './yaml-mistakes.js';
 
 export interface YamlSource extends YamlText {
-  readonly secrets?: Pick<Secrets, 'refer'>;
+  readonly secrets?: SecretResolver;
   refuse(mistake: Mistake): never;
 }
 

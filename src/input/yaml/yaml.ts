@@ -2,7 +2,7 @@ import { Composer, Lexer, LineCounter, Parser, type CST, type Document } from 'y
 import { formatCount, LIMITS } from '../limits.js';
 import type { Node } from '../node.js';
 import { InputError, type InputErrorCode, type Origin } from '../problem.js';
-import type { Secrets } from '../../secrets/index.js';
+import type { SecretResolver } from '../secret.js';
 import { explainSyntaxError } from './yaml-mistakes.js';
 import { TOO_DEEP, treeOf, type YamlSource } from './yaml-tree.js';
 
@@ -11,7 +11,7 @@ export interface YamlOptions {
   /** Maps a line of the text, from 1, to the line that the user wrote. */
   readonly locate: (line: number) => Origin;
   /** Without it, a secret's tag is refused. */
-  readonly secrets?: Pick<Secrets, 'refer'>;
+  readonly secrets?: SecretResolver;
 }
 
 /** The `locate` of a text that is the user's file itself. */

@@ -8,7 +8,7 @@ import { entriesBelow } from './listing.js';
 import { locate } from './locate.js';
 import type { Command, CommandOutput, RunCommand } from './operation.js';
 import type { PackageManager } from './packages.js';
-import type { Identity, Session } from './platform.js';
+import type { Identity, HostInfo } from './platform.js';
 import { HostError, type Ask } from './probe.js';
 import type { Registry } from './registry.js';
 import type { ServiceManager } from './services.js';
@@ -64,7 +64,7 @@ export interface Host {
 }
 
 export interface HostSources {
-  readonly session: Pick<Session, 'platform' | 'facts' | 'identity'>;
+  readonly session: HostInfo;
   readonly ask: Ask;
   readonly wantsDiff: boolean;
   readonly holdsSecret?: (text: string) => boolean;

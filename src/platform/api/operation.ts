@@ -77,6 +77,13 @@ export interface RunCommand extends Command {
   readonly milestone?: string;
 }
 
+/** The most content that travels inside a request. For more, waiting for the host to ask costs less than parsing. */
+export const INLINE_BYTES = 96 * 1024;
+
+/** Whether a write is quick: its content travels inside the request, and no command of the user's checks it. */
+export const isInline = ({ content, checkCommand }: WriteFile): boolean =>
+  checkCommand === undefined && content.hostPath === undefined && content.size <= INLINE_BYTES;
+
 export type Operation = FileOperation | RunCommand;
 
 export interface CommandOutput {
@@ -92,6 +99,7 @@ export type OperationResult =
       readonly status: 'failed';
       readonly reason: string;
       readonly output?: CommandOutput;
+      readonly timedOut?: boolean;
       /** Its time ran out, and it is left to finish. */
       readonly running?: boolean;
       /** The host rebooted or lost its journal, and nothing tells how far it came. */

@@ -1,9 +1,9 @@
 import type { Command, Script } from '../api/operation.js';
-import type { Session } from '../api/platform.js';
+import type { HostInfo } from '../api/platform.js';
 import asUser from './as-user.sh';
 import { printBytes, quote, quoteAll } from './quote.js';
 
-export type ShellLogin = Pick<Session, 'facts' | 'identity'>;
+export type ShellLogin = Pick<HostInfo, 'facts' | 'identity'>;
 
 export interface Launch {
   /** The argv of a shell that reads its script on standard input. */

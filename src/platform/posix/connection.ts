@@ -3,7 +3,10 @@ import type { Facts } from '../api/facts.js';
 import type { Attempt, Entry, StateFolderCalls, CloseRequest, Connection } from '../session/connection.js';
 import type { StateFolderSnapshot } from '../session/state-folder.js';
 import type { Command } from '../api/operation.js';
-import type { Identity, Reply, Request, SessionOptions } from '../api/platform.js';
+import type { Identity } from '../api/platform.js';
+import type { Reply, Request } from '../session/request.js';
+import type { SessionOptions } from '../session/session.js';
+import { contextsOf } from '../session/request.js';
 import { launchOf, seconds } from './command-script.js';
 import { choreLines, errandsOf } from './state-folder/errands.js';
 import { undoFolder } from '../shell/undo-log.js';
@@ -62,14 +65,17 @@ export class PosixLink implements Connection {
   }
 
   async exchange(request: Request, attempt: Attempt): Promise<Reply> {
-    const { operations, batches, intent } = request;
+    const { operations, batches } = request;
+    const usesTimers = contextsOf(request).some(
+      ({ revertTimer, replayFor }) => revertTimer ?? replayFor?.length,
+    );
     const scripts = await scriptsOf({ request, attempt, login: this });
     const parts = await this.request(
       [
         ...choreLines(attempt.chores, this.load),
         ...(operations.length > 0 ? [this.load(WRITING, this.undoSettings()), 't_failed='] : []),
         ...(scripts.length < operations.length ? [this.load(NEW_FILES)] : []),
-        ...((intent?.revertTimer ?? intent?.replayFor?.length) ? [this.load(GUARDING)] : []),
+        ...(usesTimers ? [this.load(GUARDING)] : []),
         ...scripts.map(({ text }) => text),
         ...batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),
       ],

@@ -1,6 +1,7 @@
 import { posix as paths } from 'node:path';
-import type { Operation, WriteFile } from '../api/operation.js';
-import { INLINE_BYTES, temporaryName, type OperationScript, type Sending } from '../shell/sending.js';
+import { isInline, type Operation, type WriteFile } from '../api/operation.js';
+import { temporaryName, type OperationScript, type Sending } from '../shell/sending.js';
+import { contextsOf } from '../session/request.js';
 import { modeOf, ownerOf, safeguardsOf, scriptOf } from './operations.js';
 import { printBytes, quoteAll } from './quote.js';
 
@@ -8,12 +9,7 @@ import { printBytes, quoteAll } from './quote.js';
 const [FEWEST, MOST] = [3, 200];
 
 const isPlainWrite = (operation: Operation | undefined): operation is WriteFile =>
-  operation?.kind === 'write' &&
-  !operation.inPlace &&
-  !operation.basedOn &&
-  operation.checkCommand === undefined &&
-  operation.content.hostPath === undefined &&
-  operation.content.size <= INLINE_BYTES;
+  operation?.kind === 'write' && !operation.inPlace && !operation.basedOn && isInline(operation);
 
 const kindOf = (write: WriteFile): string[] => [paths.dirname(write.path), modeOf(write), ownerOf(write)];
 
@@ -31,10 +27,10 @@ function rowAt(operations: readonly Operation[], first: number): WriteFile[] {
 
 /** The scripts for all of a request's operations. Rows of new files are tried together: see new-files.sh. */
 export function scriptsOf(sending: Sending): Promise<OperationScript[]> {
-  const { operations, intent } = sending.request;
+  const { operations } = sending.request;
   const { firstId, begun = 0 } = sending.attempt;
   // A sentinel has to learn of each file in turn, and a lost shell may have made any of them.
-  const mayJoin = !intent?.revertTimer && begun < firstId;
+  const mayJoin = !contextsOf(sending.request).some(({ revertTimer }) => revertTimer) && begun < firstId;
   const scripts: Promise<OperationScript>[] = [];
   let next = 0;
   for (const [index, operation] of operations.entries()) {

@@ -1,5 +1,5 @@
 import { openSession } from '../session/resumable-session.js';
-import type { Session, SessionOptions } from '../api/platform.js';
+import type { Session, SessionOptions } from '../session/session.js';
 import { sessionName } from '../shell/register.js';
 import { greet } from './greeting.js';
 import { PosixLink } from './connection.js';

@@ -1,7 +1,8 @@
 import type { Facts } from '../api/facts.js';
 import type { LockOwner, Hold, UndoEntry, StateFolderSnapshot, PendingReaction } from './state-folder.js';
 import type { Command } from '../api/operation.js';
-import type { Identity, Platform, Reply, Request } from '../api/platform.js';
+import type { Identity, Platform } from '../api/platform.js';
+import type { Reply, Request } from './request.js';
 
 /** What waits to be done in the state folder. It goes ahead of a request, and may be done twice. */
 export interface DeferredCleanup {

@@ -1,5 +1,5 @@
 import type { Hold, LockOwner } from './state-folder.js';
-import type { SessionOptions } from '../api/platform.js';
+import type { SessionOptions } from './session.js';
 import type { Connection } from './connection.js';
 import { pause } from './pause.js';
 

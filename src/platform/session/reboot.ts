@@ -1,5 +1,5 @@
 import type { OperationResult } from '../api/operation.js';
-import type { SessionOptions } from '../api/platform.js';
+import type { SessionOptions } from './session.js';
 import type { Reconnector } from './reconnector.js';
 import type { Connection } from './connection.js';
 import { pause } from './pause.js';

@@ -1,6 +1,6 @@
 import { ConnectionError } from '../../transport/transport.js';
 import type { Activity } from './activity.js';
-import type { SessionOptions } from '../api/platform.js';
+import type { SessionOptions } from './session.js';
 import { assertLockKept } from './lock.js';
 import type { Connect, Connection } from './connection.js';
 import { redial } from './connect-with-retry.js';

@@ -1,16 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { Facts } from '../api/facts.js';
-import type { StateFolderSnapshot, PendingReaction } from './state-folder.js';
+import type { PendingReaction } from './state-folder.js';
 import type { Command, OperationResult } from '../api/operation.js';
-import type {
-  RevertTimer,
-  Identity,
-  Platform,
-  Reply,
-  Request,
-  Session,
-  SessionOptions,
-} from '../api/platform.js';
+import type { RevertTimer, Reply, Request } from './request.js';
+import type { Identity, Platform } from '../api/platform.js';
+import { contextsOf } from './request.js';
+import type { RevertTimers, Session, SessionOptions, StateFolder } from './session.js';
 import { acquireLock } from './lock.js';
 import { Reconnector, type Persistence } from './reconnector.js';
 import type {
@@ -55,7 +50,11 @@ export async function openSession(dial: Connect, options: SessionOptions): Promi
 
 /** Goes on over a new connection when one is lost, without doing anything twice. */
 class ResumableSession implements Session {
-  readonly ledger: StateFolderSnapshot;
+  readonly stateFolder: StateFolder;
+  readonly revertTimers: RevertTimers = {
+    confirm: (timer) => this.confirm(timer),
+    revert: (timer) => this.revert(timer),
+  };
   private readonly line: Reconnector;
   private nextId = 1;
   private readonly tag = randomBytes(4).toString('hex');
@@ -73,7 +72,17 @@ class ResumableSession implements Session {
     private readonly dial: Connect,
     private readonly options: SessionOptions,
   ) {
-    this.ledger = link.ledger;
+    this.stateFolder = {
+      snapshot: link.ledger,
+      addPendingReactions: (notes) =>
+        this.withChores(notes, (chores) => this.persist(({ errands }) => errands.owe(notes, chores))),
+      clearPendingReaction: (key) => void (options.job && this.chores.settle.push(key)),
+      removeStaleSession: (session) => void (options.job && this.chores.sweep.push(session)),
+      unlock: () => this.persist(({ errands }) => errands.unlock()),
+      hold: (hold, forMs) => this.persist(({ errands }) => errands.hold(hold, forMs)),
+      release: () => this.persist(({ errands }) => errands.release()),
+      undoLog: (job) => this.persist(({ errands }) => errands.kept(job)),
+    };
     this.line = new Reconnector(link, dial, options);
     this.pace();
   }
@@ -98,10 +107,12 @@ class ResumableSession implements Session {
   }
 
   async exchange(request: Request): Promise<Reply> {
-    const { operations, intent } = request;
+    const { operations } = request;
+    const contexts = contextsOf(request);
     if (operations.length > 0 && !this.options.job) throw new Error('This session may only read.');
-    if (intent?.revertTimer) this.pace(intent.revertTimer);
-    return this.withChores(intent?.pendingReactions, (chores) => this.deliver(request, chores));
+    for (const { revertTimer } of contexts) if (revertTimer) this.pace(revertTimer);
+    const added = contexts.flatMap(({ pendingReactions = [] }) => pendingReactions);
+    return this.withChores(added, (chores) => this.deliver(request, chores));
   }
 
   private async deliver(request: Request, chores: DeferredCleanup): Promise<Reply> {
@@ -145,29 +156,11 @@ class ResumableSession implements Session {
     return this.persist((link) => link.test(groups, limitMs));
   }
 
-  errand<Result>(
-    work: (errands: Omit<StateFolderCalls, 'owe' | 'decide'>) => Promise<Result>,
-  ): Promise<Result> {
-    return this.persist((link) => work(link.errands));
-  }
-
-  owe(notes: readonly PendingReaction[]): Promise<void> {
-    return this.withChores(notes, (chores) => this.persist((link) => link.errands.owe(notes, chores)));
-  }
-
-  settle(key: string): void {
-    if (this.options.job) this.chores.settle.push(key);
-  }
-
-  sweep(session: string): void {
-    if (this.options.job) this.chores.sweep.push(session);
-  }
-
   log(line: string): void {
     this.logLine = line;
   }
 
-  async confirm(guard: RevertTimer): Promise<RevertResult & { readonly because?: string }> {
+  private async confirm(guard: RevertTimer): Promise<RevertResult & { readonly because?: string }> {
     const { name, timeoutMs } = guard;
     const { abandon: signal, onActivity } = this.options;
     let ruling: RevertResult | undefined;
@@ -190,7 +183,7 @@ class ResumableSession implements Session {
     return ruling;
   }
 
-  async revert({ name }: RevertTimer): Promise<RevertResult> {
+  private async revert({ name }: RevertTimer): Promise<RevertResult> {
     const ruling = await this.persist((link) => link.errands.decide(name, 'reverted'), { changing: true });
     this.standDown(name);
     return ruling;

@@ -1,5 +1,5 @@
 import type { Attempt } from '../session/connection.js';
-import type { Request } from '../api/platform.js';
+import type { Request } from '../session/request.js';
 import type { Part } from './reply-reader.js';
 
 const NEWLINE = 0x0a;

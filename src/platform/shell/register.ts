@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { STATE_FORMAT, type StateFolderSnapshot } from '../session/state-folder.js';
-import type { SessionOptions } from '../api/platform.js';
+import type { SessionOptions } from '../session/session.js';
 import { HostError } from '../api/probe.js';
 import { readLedger } from './read-snapshot.js';
 import type { Part } from './reply-reader.js';

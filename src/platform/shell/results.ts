@@ -17,9 +17,9 @@ export function resultOf(operation: Operation, { word, fields }: Part, limitMs?:
   const exitCode = /^-?\d+$/.test(status.toString()) ? Number(status.toString()) : null;
   const output: CommandOutput = { exitCode, stdout: endOf(stdout), stderr: endOf(stderr) };
   if (word === '0') return { status: 'done', output };
-  const reason = whyFailed(exitCode, late.length > 0, limitMs);
-  if (exitCode !== null) return { status: 'failed', reason, output };
-  return { status: 'failed', reason, output, ...(late.length > 0 && { running: true }) };
+  const timedOut = late.length > 0;
+  const failure = { status: 'failed', reason: whyFailed(exitCode, timedOut, limitMs), output } as const;
+  return timedOut ? { ...failure, timedOut, ...(exitCode === null && { running: true }) } : failure;
 }
 
 function whyFailed(exitCode: number | null, late: boolean, limitMs: number | undefined): string {

@@ -3,14 +3,13 @@ import { ConnectionError } from '../../transport/transport.js';
 import type { Attempt } from '../session/connection.js';
 import type { JournalHeader } from '../session/state-folder.js';
 import type { RunCommand } from '../api/operation.js';
-import type { OperationContext, Reply, Request, Session, SessionOptions } from '../api/platform.js';
+import type { OperationContext, Reply, Request } from '../session/request.js';
+import type { HostInfo } from '../api/platform.js';
+import type { SessionOptions } from '../session/session.js';
 import { outputRelay } from './output-relay.js';
 import type { Part } from './reply-reader.js';
 import { resultOf } from './results.js';
 import type { Shell, Traffic, Upload } from './shell.js';
-
-/** Up to here content rides in the request. Above, waiting for the host to ask costs less than parsing it. */
-export const INLINE_BYTES = 96 * 1024;
 
 export interface OperationScript {
   readonly text: string;
@@ -20,7 +19,7 @@ export interface OperationScript {
 export interface Sending {
   readonly request: Request;
   readonly attempt: Attempt;
-  readonly login: Pick<Session, 'facts' | 'identity'>;
+  readonly login: Pick<HostInfo, 'facts' | 'identity'>;
 }
 
 // Hidden, and with an ending that no `conf.d/*.conf` picks up. UUIDs come from a pool, so they are the cheaper.
@@ -28,18 +27,20 @@ export const temporaryName = (): string => `.tssh-${randomUUID().slice(0, 8)}${r
 
 /** The intent of a request's `index`th operation, and whether it is the first to have it. */
 export function intentAt(
-  { operations, intent, intents }: Request,
+  { operations, contexts }: Request,
   index: number,
 ): { readonly intent: OperationContext | undefined; readonly isFirst: boolean } {
   const [own, previous] = [index, index - 1].map((at) => {
     const operation = operations[at];
-    return operation && (intents?.get(operation) ?? intent);
+    return operation && contexts?.get(operation);
   });
   return { intent: own, isFirst: own !== previous };
 }
 
 /** What a command's journal says of it. */
-export function aboutOf({ succeedsWith = [0] }: RunCommand, { operations, intent }: Request): JournalHeader {
+export function aboutOf(run: RunCommand, { operations, contexts }: Request): JournalHeader {
+  const { succeedsWith = [0] } = run;
+  const intent = contexts?.get(run);
   const key = operations.length === 1 ? intent?.clears : undefined;
   const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
   return { step: intent?.step ?? 'tssh run', pays };

@@ -7,7 +7,7 @@ import {
   type ExpectedState,
 } from '../session/state-folder.js';
 import type { FileOperation } from '../api/operation.js';
-import type { OperationContext } from '../api/platform.js';
+import type { OperationContext } from '../session/request.js';
 import { HostError } from '../api/probe.js';
 import { tracesOf } from './expected-state.js';
 

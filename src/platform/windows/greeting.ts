@@ -2,7 +2,7 @@ import { ConnectionError } from '../../transport/transport.js';
 import type { Entry } from '../session/connection.js';
 import { silenceOf } from '../session/resumable-session.js';
 import type { StateFolderSnapshot } from '../session/state-folder.js';
-import type { SessionOptions } from '../api/platform.js';
+import type { SessionOptions } from '../session/session.js';
 import { HostError } from '../api/probe.js';
 import { isWindowsPath } from '../api/windows-names.js';
 import { ledgerOf, requireDone, unknownFormat } from '../shell/register.js';

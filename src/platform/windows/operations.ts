@@ -1,17 +1,11 @@
 import { LIMITS } from '../../input/limits.js';
 import type { PendingReaction } from '../session/state-folder.js';
 import type { FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
-import type { OperationContext } from '../api/platform.js';
+import type { OperationContext } from '../session/request.js';
 import { windowsNameFlaw } from '../api/windows-names.js';
 import { keepingOf } from '../shell/undo-log.js';
-import {
-  aboutOf,
-  INLINE_BYTES,
-  intentAt,
-  temporaryName,
-  type OperationScript,
-  type Sending,
-} from '../shell/sending.js';
+import { INLINE_BYTES } from '../api/operation.js';
+import { aboutOf, intentAt, temporaryName, type OperationScript, type Sending } from '../shell/sending.js';
 import { AFTER_SUCCESS, call, END_PART } from './calls.js';
 import { launchOf } from './launch.js';
 

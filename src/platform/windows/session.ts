@@ -1,7 +1,7 @@
 import { ConnectionError } from '../../transport/transport.js';
 import type { Connect, Connection } from '../session/connection.js';
 import { openSession } from '../session/resumable-session.js';
-import type { Session, SessionOptions } from '../api/platform.js';
+import type { Session, SessionOptions } from '../session/session.js';
 import { sessionName } from '../shell/register.js';
 import { ShellEnded, type Shell } from '../shell/shell.js';
 import { startShell, type Entrance } from '../shell/start-shell.js';

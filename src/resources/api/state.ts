@@ -58,6 +58,12 @@ export class ArgumentError extends Error {
   }
 }
 
+/**
+ * What a function's operations can be. `files` means file operations alone, which a host can undo by itself.
+ * `none` may run commands, but only ones that read.
+ */
+export type Effects = 'none' | 'files' | 'files-and-commands' | 'commands';
+
 export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args = unknown> {
   /** `module.function` */
   readonly name: string;
@@ -66,6 +72,12 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   /** A whole state file that uses the function, for the reference. */
   readonly example?: string;
   readonly platforms: readonly PlatformName[];
+  /** With `files`, steps can share a request and take `revert_unless_reachable`. The default is `commands`. */
+  readonly effects?: Effects;
+  /** The exit status of its command alone says whether the step succeeded, so a later run can tell from the journal. */
+  readonly judgedByExitStatus?: boolean;
+  /** Its change is a reboot, so any reboot of the host clears its pending reaction. */
+  readonly reboots?: boolean;
   /**
    * A strict object with a `name`. A string gets a scalar's text and a number or boolean its value, so
    * that `1.10` stays `1.10` and `no` is false. Requisites and guards never reach it.

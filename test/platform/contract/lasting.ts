@@ -6,37 +6,43 @@ export function lastingContract(bench) {
     const { session, act, write, path, reader, open, stateDir } = bench;
     const owe = ['paid', 'unpaid'].map((key) => ({ key, step: 'service.running é', job: JOB, boot: '' }));
     await act([write('kept', 'old')]);
-    await act([write('kept', 'new'), write('made', 'new')], { intent: { step: 'a step', owe } });
-    session.settle('paid');
+    const writes = [write('kept', 'new'), write('made', 'new')];
+    const context = { step: 'a step', pendingReactions: owe };
+    await act(writes, { contexts: new Map(writes.map((each) => [each, context])) });
+    session.stateFolder.clearPendingReaction('paid');
     await session.exchange({ operations: [], batches: [] });
 
-    const [replaced, made] = await session.errand((errands) => errands.kept(JOB));
+    const [replaced, made] = await session.stateFolder.undoLog(JOB);
     expect(replaced).toMatchObject({ before: { type: 'file' }, after: { path: path('kept') } });
     expect(String(await reader.read(replaced.copy))).toBe('old');
     expect(made).toMatchObject({ before: null, after: { path: path('made'), type: 'file' } });
 
     const onlooker = await open({ peek: { stateDir } });
     await onlooker.close();
-    expect(onlooker.ledger).toEqual({ owed: [owe[1]], leftovers: [], holder: { job: JOB, who: 'first' } });
+    expect(onlooker.stateFolder.snapshot).toEqual({
+      pendingReactions: [owe[1]],
+      staleSessions: [],
+      lockOwner: { job: JOB, who: 'first' },
+    });
   });
 
   test('a hold and the lock keep another run off, and a run whose lock is broken stops', async () => {
     const { session, open, locking, stateDir } = bench;
     const second = () => open(locking('20260101-000000-0003', 'second'));
     const hold = { who: 'ops', reason: 'a restore', since: 'noon' };
-    await session.errand((errands) => errands.hold(hold, undefined));
+    await session.stateFolder.hold(hold, undefined);
     await expect(second()).rejects.toMatchObject({
       code: 'held',
       message: expect.stringContaining('a restore'),
     });
-    expect(await session.errand((errands) => errands.release())).toMatchObject(hold);
+    expect(await session.stateFolder.release()).toMatchObject(hold);
     await expect(second()).rejects.toMatchObject({
       code: 'locked',
       message: expect.stringContaining(`${JOB} of first`),
     });
 
     const breaker = await open({ job: { id: '20260101-000000-0004', stateDir } });
-    expect(await breaker.errand((errands) => errands.unlock())).toEqual([{ job: JOB, who: 'first' }]);
+    expect(await breaker.stateFolder.unlock()).toEqual([{ job: JOB, who: 'first' }]);
     await breaker.close();
     await expect(session.test([])).rejects.toMatchObject({ code: 'locked' });
   });
@@ -46,10 +52,11 @@ export function lastingContract(bench) {
     const abandon = new AbortController();
     const { job } = locking('20260101-000000-0005', 'silent');
     const silent = await open({ job: { ...job, silenceMs: 3000 }, abandon: abandon.signal });
+    const last = command(commands.exit(8));
     await silent.exchange({
-      operations: [command(commands.exit(8))],
+      operations: [last],
       batches: [],
-      intent: { step: 'last words' },
+      contexts: new Map([[last, { step: 'last words' }]]),
     });
     relay.goSilent();
     relay.resume();
@@ -58,8 +65,8 @@ export function lastingContract(bench) {
     const heir = await open({ job: { ...next, lock: { ...next.lock, waitMs: 120_000 } } });
     abandon.abort();
     await Promise.all([heir.close(), silent.close()]);
-    expect(heir.ledger.leftovers.find(({ who }) => who === 'silent')).toMatchObject({
-      journals: [{ about: { step: 'last words' }, ending: '8' }],
+    expect(heir.stateFolder.snapshot.staleSessions.find(({ who }) => who === 'silent')).toMatchObject({
+      journals: [{ header: { step: 'last words' }, ending: '8' }],
     });
   });
 }

@@ -14,7 +14,7 @@ async function sessionOver(...dials) {
       if (dials.length > 0) throw new ConnectionError('connection-lost', 'Cut.');
       return { results: [], printed: [] };
     };
-    return { boot: 'b', begun, ledger: {}, roundTrips: 0, exchange, beat() {} };
+    return { boot: 'b', begun, ledger: {}, roundTrips: 0, exchange, heartbeat() {} };
   };
   return { attempts, session: await openSession(dial, { name: 'web1', job: { id: 'job' } }) };
 }
@@ -35,8 +35,11 @@ test('a state folder that cannot be used for a moment is waited for', async () =
 
 test('a request that may be repeated does not remove a note that it owes', async () => {
   const { session, attempts } = await sessionOver(0);
-  session.settle('again');
-  session.settle('paid');
-  await session.exchange({ ...request, intent: { step: 's', pendingReactions: [{ key: 'again' }] } });
+  session.stateFolder.clearPendingReaction('again');
+  session.stateFolder.clearPendingReaction('paid');
+  await session.exchange({
+    ...request,
+    contexts: new Map([[request.operations[0], { step: 's', pendingReactions: [{ key: 'again' }] }]]),
+  });
   expect(attempts[0].chores.settle).toEqual(['paid']);
 });

@@ -1,6 +1,6 @@
 import type { InventoryHost } from '../../../inventory/index.js';
 import type { Plan } from '../../../compile/model/plan.js';
-import type { Session } from '../../../platform/api/platform.js';
+import type { Session } from '../../../platform/session/session.js';
 import { InputError } from '../../../input/problem.js';
 import { keysFor } from '../../step/pending-reactions.js';
 import type { StepResult } from '../../events/events.js';
@@ -58,7 +58,7 @@ export function undo(
           const part = PARTLY_UNDONE.test(name) ? ', apart from its files' : '';
           notice(`Cannot undo ${id} (${name})${part}: ${comment.split('\n', 1).join('')}`);
         }
-        const kept = await session.errand((errands) => errands.kept(undone));
+        const kept = await session.stateFolder.undoLog(undone);
         if (!kept && steps.some(hasSurelyKept)) {
           const message = `The host keeps no copies from job ${undone}. They have been pruned, or "state_dir" or the login has changed.`;
           return { status: 'failed', error: { code: 'nothing-kept', message } };

@@ -2,7 +2,7 @@ import { posix as paths } from 'node:path';
 import { LIMITS } from '../../../input/limits.js';
 import type { JournalHeader, PendingReaction } from '../../session/state-folder.js';
 import type { FileOperation, RunCommand } from '../../api/operation.js';
-import type { OperationContext } from '../../api/platform.js';
+import type { OperationContext } from '../../session/request.js';
 import { keepingOf } from '../../shell/undo-log.js';
 import { launchOf, type ShellLogin } from '../command-script.js';
 import { quote, quoteAll } from '../quote.js';

@@ -29,7 +29,8 @@ export function outcomeOf(result: OperationResult | undefined, args: Judging, do
   const excused =
     result.status === 'failed' &&
     // Only an exit code is excused, and not a timeout.
-    result.reason === `exit ${String(output.exitCode)}` &&
+    output.exitCode !== null &&
+    !result.timedOut &&
     (holdsOne(output.stdout, args.success_stdout) || holdsOne(output.stderr, args.success_stderr));
   const failure = excused ? undefined : failureOf([{ ...result, output: shown }]);
   if (failure !== undefined) return failed(failure, changes);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { InstalledPackage } from '../../../platform/api/packages.js';
 import type { Host } from '../../../platform/api/host.js';
 import type { Terms } from '../../../platform/api/packages.js';
 import { defineState, type StateDefinition } from '../../api/state.js';
@@ -52,7 +53,7 @@ async function present({ terms }: Removal, host: Host): Promise<Database> {
   const remains = [...leftovers].map(
     ([name, version]) => [name, { version: `${version} (configuration)`, provides: [] }] as const,
   );
-  return new Map([...installed, ...remains]);
+  return new Map<string, InstalledPackage>([...installed, ...remains]);
 }
 
 /** Each has a version only if it is one of several that are installed. */

@@ -1,0 +1,57 @@
+import type { Operation, OperationResult } from '../api/operation.js';
+import type { Probe, ProbeOutput } from '../api/probe.js';
+import type { PendingReaction } from './state-folder.js';
+
+export interface ProbeBatch {
+  readonly probe: Probe;
+  readonly keys: readonly string[];
+}
+
+/** A process on the host that reverts one step's change unless a new login confirms it in time. */
+export interface RevertTimer {
+  /** One word, unique in the session. */
+  readonly name: string;
+  readonly timeoutMs: number;
+}
+
+/** The step that an operation belongs to, and what the host must record before it starts the operation. */
+export interface OperationContext {
+  /** Names the step in the journal, for a later run's messages. */
+  readonly step: string;
+  /** Written to the state folder before the step's first operation. */
+  readonly pendingReactions?: readonly PendingReaction[];
+  /** The key of the pending reaction that is done if the request's only operation, a command, succeeds. */
+  readonly clears?: string;
+  /** Armed before the step's first operation. It reverts each of the step's file operations. */
+  readonly revertTimer?: RevertTimer;
+  /** Armed timers that must run the step's commands again after they revert, as a restart must be. */
+  readonly replayFor?: readonly RevertTimer[];
+}
+
+/** What one round trip asks of a host. */
+export interface Request {
+  /** Carried out in order, up to the first that does not succeed. */
+  readonly operations: readonly Operation[];
+  /** The operations of one step share one context. Without one, the host keeps no backup of what is replaced. */
+  readonly contexts?: ReadonlyMap<Operation, OperationContext>;
+  /** Answered after the operations, however those went. */
+  readonly batches: readonly ProbeBatch[];
+  /** The time that each command may take. */
+  readonly limitMs?: number;
+  /** Given all that the commands print, in order, while they run. */
+  readonly onOutput?: (stream: 'stdout' | 'stderr', bytes: Buffer) => void;
+  /** If a command prints more than this between two polls, `onOutput` gets only the end. */
+  readonly outputBytesAtOnce?: number;
+}
+
+export interface Reply {
+  /** One for each operation that was started. */
+  readonly results: readonly OperationResult[];
+  /** One for each probe batch. */
+  readonly printed: readonly ProbeOutput[];
+}
+
+/** The distinct contexts of a request's operations. */
+export const contextsOf = ({ operations, contexts }: Request): OperationContext[] => [
+  ...new Set(operations.flatMap((operation) => contexts?.get(operation) ?? [])),
+];
