@@ -1,4 +1,4 @@
-// The library. Each name here is a promise to users, and has its line in docs/library.md.
+// The library. Each name here is a promise to users, and has its line in docs/reference/library.md.
 export {
   ArgumentError,
   cannot,

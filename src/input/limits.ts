@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Every stated limit. Each has a row in docs/limits.md. */
+/** Every stated limit. Each has a row in docs/reference/limits.md. */
 export const LIMITS = {
   /** One state or inventory file. */
   fileBytes: 8 * MIB,

@@ -1,4 +1,4 @@
-// `npm run bench`: gets the machine ready, and runs measure.ts in a lab. docs/performance.md has the flags.
+// `npm run bench`: gets the machine ready, and runs measure.ts in a lab. docs/internals/performance.md has the flags.
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildImage } from '../lab/images/build.js';

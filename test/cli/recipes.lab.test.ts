@@ -6,7 +6,7 @@ import { fleetOn } from '../engine/aliases.js';
 import { startHost } from '../lab/index.js';
 import { checkout, cliPath, runProcess } from '../support/index.js';
 
-const manual = readFileSync(join(checkout, 'docs/cron.md'), 'utf8');
+const manual = readFileSync(join(checkout, 'docs/guides/cron.md'), 'utf8');
 const recipe = (start: string) => manual.slice(manual.indexOf(start) + start.length).split('```')[0];
 const PATIENCE = { timeout: 90_000, interval: 200 };
 

@@ -5,13 +5,13 @@ import { HELPERS } from '../../src/template/handlebars/functions.js';
 import { project } from './project.js';
 
 const pageOf = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
-const templates = pageOf('templates.md');
+const templates = pageOf('reference/templates.md');
 const inventory = /```yaml\n# inventory\n(.*?)```/s.exec(templates)[1];
 
 /** A state file, and after it perhaps the ids of its steps. */
 const EXAMPLE = /```yaml\n# states\/(\S+)\n([^`]*)```(?:\n\n```text\n(.*)\n```)?/g;
 
-test.each(['states.md', 'templates.md', 'reliability.md'])('the state files of %s compile', async (name) => {
+test.each(['reference/states.md', 'reference/templates.md', 'reliability.md'])('the state files of %s compile', async (name) => {
   const page = pageOf(name);
   const examples = [...page.matchAll(EXAMPLE)];
   expect(examples).toHaveLength(page.match(/```yaml\n(?!# inventory)/g).length);

@@ -102,7 +102,7 @@ test("the manual's example compiles, and a host that is known to be Windows is j
     'inventory/hosts.yaml': 'hosts: { one: { host: 127.0.0.1, platform: windows } }',
     'facts.json': '{ "kernel": "Windows" }',
     'states/top.yaml': "'*': [main]",
-    'states/main.yaml': /```yaml\n([^]*?)```/.exec(readPage('windows.md'))![1],
+    'states/main.yaml': /```yaml\n([^]*?)```/.exec(readPage('reference/windows.md'))![1],
   });
   const { json } = await project.tssh(['compile', 'one', '--facts', 'facts.json', '--json']);
   expect(json.hosts.one).toMatchObject({

@@ -75,7 +75,7 @@ case $1 in
 esac`;
 
 test("the manual's rolling deploy stops at a sick canary, and then goes through", async () => {
-  const manual = readFileSync(new URL('../../docs/fleets.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/guides/fleets.md', import.meta.url), 'utf8');
   const project = projectWith(/# states\/deploy.yaml\n([^`]*)/.exec(manual)[1].replace('60s', '2s'));
   const command = /^tssh (apply .*--state deploy.*)$/m.exec(manual)[1].replaceAll("'", '');
   const deploy = (release: string) => project.tssh([...command.replace('2.0', release).split(' '), '--json']);

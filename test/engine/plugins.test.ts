@@ -15,7 +15,7 @@ const declare = (name: string, rest: string) =>
 const IMPORT = "import { defineState, z, right, change, contentOf } from 'tssh';\n";
 
 test("the manual's plugins plan, change and then leave alone, in a folder with nothing installed", async () => {
-  const project = projectWith(filesOn('plugins.md'));
+  const project = projectWith(filesOn('guides/plugins.md'));
   const home = makeFolder();
   const step = async (command: string) => {
     const result = await project.tssh([
@@ -152,7 +152,7 @@ test('a schema that throws names its plugin', async () => {
 
 test("the manual's program drives a run through the library, and ends by itself", async () => {
   const project = projectWith({
-    ...filesOn('library.md'),
+    ...filesOn('reference/library.md'),
     'states/top.yaml': "'*': [app]",
     'states/app.yaml':
       "'{{vars.root}}/release': { file.managed: { contents: '{{vars.release}}', makedirs: true } }",
@@ -171,7 +171,7 @@ test("the manual's program drives a run through the library, and ends by itself"
 });
 
 test('the library exports what its page lists, and no more', () => {
-  const rows = /## Exports[^]*?## Events/.exec(readPage('library.md'))?.[0].match(/^\| `.*?\|/gm) ?? [];
+  const rows = /## Exports[^]*?## Events/.exec(readPage('reference/library.md'))?.[0].match(/^\| `.*?\|/gm) ?? [];
   const listed = rows.flatMap((cell) => [...cell.matchAll(/`(\w+)/g)].map(([, name]) => name));
   expect(Object.keys(library).sort()).toEqual(listed.sort());
 });

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { formatBytes, formatCount, LIMITS } from '../../src/input/limits.js';
 
-test('docs/limits.md states every limit, and no other', () => {
-  const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
+test('docs/reference/limits.md states every limit, and no other', () => {
+  const page = readFileSync(new URL('../../docs/reference/limits.md', import.meta.url), 'utf8');
   const stated = [...page.matchAll(/^\| `(\w+)` +\| (.+?) +\|/gm)].map(([, name, amount]) => [name, amount]);
   const actual = Object.entries(LIMITS).map(([name, limit]) => [
     name,

@@ -13,7 +13,7 @@ import { toJson } from '../../src/input/value.js';
 import { scratchFolder } from '../input/scratch-folder.js';
 import { loadText } from './load-text.js';
 
-const page = readFileSync(new URL('../../docs/inventory.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../docs/reference/inventory.md', import.meta.url), 'utf8');
 const section = (title) => page.split(/^## /m).find((text) => text.startsWith(`${title}\n`));
 const block = (text, language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(text)[1];
 const example = block(page, 'yaml');
@@ -46,7 +46,7 @@ const exampleOf = (name) =>
 
 test('the jump hosts of connections.md', async () => {
   const inventory = await loadText({
-    'a.yaml': exampleOf('connections.md'),
+    'a.yaml': exampleOf('reference/connections.md'),
     'b.yaml': 'defaults: { ssh_config: none }',
   });
   const jumpOf = async (name) =>
@@ -60,7 +60,7 @@ test('the jump hosts of connections.md', async () => {
 });
 
 test('the secrets of secrets.md', async () => {
-  const inventory = await loadText(`${exampleOf('secrets.md')}hosts: { web1: }`);
+  const inventory = await loadText(`${exampleOf('reference/secrets.md')}hosts: { web1: }`);
   const hidden = '********';
   expect(describeHost(inventory, 'web1')).toMatchObject({
     sudo_password: hidden,

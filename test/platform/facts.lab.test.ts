@@ -6,7 +6,7 @@ import { startHost } from '../lab/index.js';
 import { checkout, makeProject } from '../support/index.js';
 
 const KINDS = ['debian', 'systemd', 'busybox'];
-const manual = readFileSync(join(checkout, 'docs/facts.md'), 'utf8');
+const manual = readFileSync(join(checkout, 'docs/reference/facts.md'), 'utf8');
 const rows = [...manual.matchAll(/^\| `(\w+)` +\|.*\| (?:`(.*)`)? *\|$/gm)];
 
 const hosts = {};

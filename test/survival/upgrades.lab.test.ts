@@ -62,7 +62,7 @@ describe('under systemd', () => {
     });
     addDebs(host, [agent('3001.8-1'), agent('3002.2-1'), agent('3003.1-1')]);
     host.sh('apt-get -qq update && apt-get -qq install agent=3001.8-1 >/dev/null 2>&1');
-    const page = readFileSync(new URL('../../docs/upgrading-an-agent.md', import.meta.url), 'utf8');
+    const page = readFileSync(new URL('../../docs/guides/upgrading-an-agent.md', import.meta.url), 'utf8');
     stage.project.write('states/main.yaml', /```yaml\n(.*?)```/s.exec(page)[1]);
     expect((await stage.json('apply', 'web1')).code).toBe(0);
     expect(host.sh('cat /run/agent')).toBe('3002.2-1 log_level: info\n');

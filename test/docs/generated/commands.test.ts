@@ -21,7 +21,7 @@ function reference(command: Command) {
 
 test("commands.md has every command's flags and examples", async () => {
   const rows = COMMANDS.map(({ name, summary }) => [`[\`${name}\`](#${name})`, summary]);
-  let page = withPart(readPage('commands.md'), 'commands', [table(['Command', 'Does'], rows)]);
+  let page = withPart(readPage('reference/commands.md'), 'commands', [table(['Command', 'Does'], rows)]);
   for (const { name, summary } of COMMANDS) {
     const start = `<!-- generated: ${name} -->`;
     if (!page.includes(start))
@@ -32,10 +32,10 @@ test("commands.md has every command's flags and examples", async () => {
   }
   for (const command of [program, ...program.commands])
     page = withPart(page, command.name(), reference(command));
-  await expectPage('commands.md', page);
+  await expectPage('reference/commands.md', page);
 });
 
 test('view.md has the keys that the view lists', async () => {
   const rows = KEYS.map(([keys, effect]) => [keys.replace(/\S+/g, '`$&`'), effect]);
-  await expectPage('view.md', withPart(readPage('view.md'), 'keys', [table(['Keys', 'Do'], rows)]));
+  await expectPage('reference/view.md', withPart(readPage('reference/view.md'), 'keys', [table(['Keys', 'Do'], rows)]));
 });

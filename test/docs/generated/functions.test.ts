@@ -49,16 +49,16 @@ test('there is a current page for each module, an index, and no other', async ()
       ...(own.length > 2 ? [overview(own, () => '')] : []),
       ...own.flatMap(section),
     ];
-    await expectPage(`functions/${module}.md`, blocks.join('\n\n'));
+    await expectPage(`reference/functions/${module}.md`, blocks.join('\n\n'));
   }
   const index = [
     '# State functions',
     NOTICE,
-    '`tssh doc FUNCTION` prints the same. Every function also takes the requisites and guards of [States](../states.md), and [Plugins](../plugins.md) add functions of your own.',
+    '`tssh doc FUNCTION` prints the same. Every function also takes the requisites and guards of [States](../states.md), and [Plugins](../../guides/plugins.md) add functions of your own.',
     overview(functions, (name) => `${moduleOf(name)}.md`),
   ];
-  await expectPage('functions/README.md', index.join('\n\n'));
-  const strays = readdirSync(pagePath('functions')).filter(
+  await expectPage('reference/functions/README.md', index.join('\n\n'));
+  const strays = readdirSync(pagePath('reference/functions')).filter(
     (name) => !['README', ...modules].includes(name.replace(/\.md$/, '')),
   );
   expect(strays).toEqual([]);

@@ -6,7 +6,7 @@ import { builtinStates as registry } from '../../../src/resources/index.js';
 import { satisfies } from '../../../src/resources/modules/pkg/version.js';
 import { project } from '../../compile/project.js';
 
-const page = readFileSync(new URL('../../../docs/packages.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../../docs/reference/packages.md', import.meta.url), 'utf8');
 const found = (pattern: RegExp) => [...page.matchAll(pattern)].map((match) => match.slice(1));
 
 test.each(found(/```yaml\n# (.*)\n([^`]*)```/g))('%s compiles', async (_, text) => {

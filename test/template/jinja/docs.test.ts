@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeEnvironment, render } from './render.js';
 
-const page = readFileSync(new URL('../../../docs/jinja.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../../docs/reference/jinja.md', import.meta.url), 'utf8');
 
 test('the example renders as shown', async () => {
   const [, source, output] = /```jinja\n(.*?)```.*?```yaml\n(.*?)\n```/s.exec(page);
