@@ -11,19 +11,22 @@ const inventory = /```yaml\n# inventory\n(.*?)```/s.exec(templates)[1];
 /** A state file, and after it perhaps the ids of its steps. */
 const EXAMPLE = /```yaml\n# states\/(\S+)\n([^`]*)```(?:\n\n```text\n(.*)\n```)?/g;
 
-test.each(['reference/states.md', 'reference/templates.md', 'reliability.md'])('the state files of %s compile', async (name) => {
-  const page = pageOf(name);
-  const examples = [...page.matchAll(EXAMPLE)];
-  expect(examples).toHaveLength(page.match(/```yaml\n(?!# inventory)/g).length);
-  const files = Object.fromEntries(examples.map(([, path, text]) => [path, text]));
-  for (const [, path, , ids] of examples) {
-    const states = path === 'top.yaml' ? undefined : [path.replace(/(?:\/init)?\.yaml$/, '')];
-    const plan = await (await project(files, { inventory, registry, states })).plan();
-    expect(plan.map(({ id }) => id)).toEqual(
-      ids?.split(', ') ?? expect.arrayContaining([expect.any(String)]),
-    );
-  }
-});
+test.each(['reference/states.md', 'reference/templates.md', 'reliability.md'])(
+  'the state files of %s compile',
+  async (name) => {
+    const page = pageOf(name);
+    const examples = [...page.matchAll(EXAMPLE)];
+    expect(examples).toHaveLength(page.match(/```yaml\n(?!# inventory)/g).length);
+    const files = Object.fromEntries(examples.map(([, path, text]) => [path, text]));
+    for (const [, path, , ids] of examples) {
+      const states = path === 'top.yaml' ? undefined : [path.replace(/(?:\/init)?\.yaml$/, '')];
+      const plan = await (await project(files, { inventory, registry, states })).plan();
+      expect(plan.map(({ id }) => id)).toEqual(
+        ids?.split(', ') ?? expect.arrayContaining([expect.any(String)]),
+      );
+    }
+  },
+);
 
 test.each([...templates.matchAll(/\| `([^`]*\{\{[^`]*)` +\| `([^`]*)` +\|$/gm)].map((row) => row.slice(1)))(
   '%s gives %s',

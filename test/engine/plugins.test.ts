@@ -171,7 +171,8 @@ test("the manual's program drives a run through the library, and ends by itself"
 });
 
 test('the library exports what its page lists, and no more', () => {
-  const rows = /## Exports[^]*?## Events/.exec(readPage('reference/library.md'))?.[0].match(/^\| `.*?\|/gm) ?? [];
+  const rows =
+    /## Exports[^]*?## Events/.exec(readPage('reference/library.md'))?.[0].match(/^\| `.*?\|/gm) ?? [];
   const listed = rows.flatMap((cell) => [...cell.matchAll(/`(\w+)/g)].map(([, name]) => name));
   expect(Object.keys(library).sort()).toEqual(listed.sort());
 });

@@ -37,5 +37,8 @@ test("commands.md has every command's flags and examples", async () => {
 
 test('view.md has the keys that the view lists', async () => {
   const rows = KEYS.map(([keys, effect]) => [keys.replace(/\S+/g, '`$&`'), effect]);
-  await expectPage('reference/view.md', withPart(readPage('reference/view.md'), 'keys', [table(['Keys', 'Do'], rows)]));
+  await expectPage(
+    'reference/view.md',
+    withPart(readPage('reference/view.md'), 'keys', [table(['Keys', 'Do'], rows)]),
+  );
 });
