@@ -42,6 +42,7 @@ export const editStep = (editing: Editing, tree: Preparation, editFor: EditStep[
 /** The rest of such a function's definition. */
 export const editor = {
   platforms: ['posix', 'windows'],
+  effects: 'files',
   manages: (step: EditStep): string[] => fileAndBackup(step),
   check: async (step: EditStep, host: Host): Promise<Verdict> =>
     editFile(host, step, await step.editFor(host)),

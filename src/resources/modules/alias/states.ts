@@ -38,6 +38,7 @@ export const aliasPresent = defineState({
     'Mail for a name goes to this target, by /etc/aliases. Have a command that watches it run `newaliases`.',
   example: 'root:\n  alias.present:\n    - target: ops@example.org\n',
   platforms: ['posix'],
+  effects: 'files',
   schema: z.strictObject({
     name,
     target: z.union([oneLine.min(1), z.array(oneLine.min(1)).min(1)]).describe('An address, or a list.'),
@@ -60,6 +61,7 @@ export const aliasAbsent = defineState({
   summary: '/etc/aliases has no entry for a name.',
   example: 'postmaster: alias.absent\n',
   platforms: ['posix'],
+  effects: 'files',
   schema: z.strictObject({ name }),
   check: (args, host) =>
     editLines(host, { name: FILE, ifMissing: 'ignore' }, (before) => {

@@ -56,6 +56,7 @@ const install = defineState({
   example:
     'java:\n  alternatives.install:\n    - link: /usr/bin/java\n    - path: /opt/jdk/bin/java\n    - priority: 100\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name,
     link: absolutePath.describe('The link that leads to the chosen one.'),
@@ -76,6 +77,7 @@ const remove = defineState({
   summary: 'A program is not among the choices of a link group.',
   example: 'java:\n  alternatives.remove:\n    - path: /opt/old-jdk/bin/java\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({ name, path }),
   async check({ name, path }, host) {
     if (!(await groupOf(host, name)).choices.includes(path)) return right(`${path} is no choice`);
@@ -88,6 +90,7 @@ const set = defineState({
   summary: 'A link group leads to this one of its choices.',
   example: 'editor:\n  alternatives.set:\n    - path: /usr/bin/vim.basic\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({ name, path }),
   async check({ name, path }, host) {
     const { choices, current } = await groupOf(host, name);
@@ -103,6 +106,7 @@ const auto = defineState({
   summary: 'A link group follows its priorities.',
   example: 'editor: alternatives.auto\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({ name }),
   async check({ name }, host) {
     const { choices, isAutomatic } = await groupOf(host, name);

@@ -95,6 +95,7 @@ export const archiveExtracted = defineState({
   example:
     '/opt:\n  archive.extracted:\n    - source: https://example.org/app-1.2.tar.gz\n    - source_hash: https://example.org/SHA256SUMS\n    - if_missing: /opt/app-1.2\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema,
   prepare: async (args, tree) => ({
     ...args,

@@ -25,6 +25,8 @@ export const cmdRun = defineState({
   example:
     'build the cache:\n  cmd.run:\n    - name: ./bin/warm --host {{quote host.name}}\n    - cwd: /srv/app\n    - creates: /srv/app/cache\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
+  judgedByExitStatus: true,
   schema,
   check: run,
   react: run,
@@ -37,6 +39,8 @@ export const cmdWait = defineState({
   example:
     '/etc/aliases:\n  file.managed:\n    - contents: "root: ops"\n\nnewaliases:\n  cmd.wait:\n    - watch: [{ file: /etc/aliases }]\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
+  judgedByExitStatus: true,
   schema,
   check: () => Promise.resolve(right('nothing that it watches has changed')),
   react: run,

@@ -66,6 +66,8 @@ export const cmdScript = defineState({
   example:
     'migrate:\n  cmd.script:\n    - source: /opt/app/migrate.sh\n    - args: [--to, "42"]\n    - runas: app\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
+  judgedByExitStatus: true,
   schema,
   prepare,
   check: run,
@@ -79,6 +81,8 @@ export const cmdWaitScript = defineState({
   example:
     '/etc/app.conf:\n  file.managed:\n    - contents: workers=4\n\n/opt/app/rebuild.sh:\n  cmd.wait_script:\n    - watch: [{ file: /etc/app.conf }]\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
+  judgedByExitStatus: true,
   schema,
   prepare,
   check: () => Promise.resolve(right('nothing that it watches has changed')),

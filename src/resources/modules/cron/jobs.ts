@@ -64,6 +64,7 @@ export const cronPresent = defineState({
   example:
     'nightly backup:\n  cron.present:\n    - name: /usr/local/bin/backup\n    - identifier: backup\n    - hour: 3\n    - minute: random\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema,
   prepare(args) {
     const timed = FIELDS.find(([key]) => (args[key] ?? '*') !== '*');
@@ -114,6 +115,7 @@ export const cronAbsent = defineState({
   summary: "A user's crontab has no job with this identifier. A job that nothing marks is left alone.",
   example: 'old backup:\n  cron.absent:\n    - identifier: backup\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name,
     user,

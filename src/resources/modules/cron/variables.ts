@@ -27,6 +27,7 @@ export const cronEnvPresent = defineState({
     "A user's crontab sets a variable. A new one goes above the marked jobs, so that it holds for them.",
   example: 'MAILTO:\n  cron.env_present:\n    - value: ops@example.org\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({ name, value: oneLine.default('').describe('Its value.'), user }),
   check: (args, host) =>
     editCrontab(host, args, (lines) => {
@@ -52,6 +53,7 @@ export const cronEnvAbsent = defineState({
   summary: "A user's crontab does not set a variable.",
   example: 'MAILTO:\n  cron.env_absent: []\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({ name, user }),
   check: (args, host) =>
     editCrontab(host, { user: args.user, removes: true }, (lines) => {

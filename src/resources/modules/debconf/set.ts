@@ -51,6 +51,7 @@ export const debconfSet = defineState({
   example:
     'postfix:\n  debconf.set:\n    - data:\n        postfix/mailname: { type: string, value: example.org }\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: word.describe('The package that asks.'),
     data: z.record(word, answer).describe('By question, its `type` and `value`.'),

@@ -9,6 +9,7 @@ export const fileAbsent = defineState({
     'Nothing has this name. A directory goes with all that is in it; of a symlink, only the link goes.',
   example: '/etc/nginx/sites-enabled/default: file.absent\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema: z.strictObject({ name: removablePath.describe('The path. It is a name, never a pattern.') }),
   async check({ name }, host) {
     const { entry, path } = await host.locate(name, { follow: false });

@@ -58,6 +58,7 @@ export const fileCopy = defineState({
   summary: 'A file or directory of the host has a copy there. Its content does not leave the host.',
   example: '/etc/app/app.conf:\n  file.copy:\n    - source: /usr/share/app/app.conf.example\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema,
   manages: (args, host) => [destinationOf(args, host)],
   async check(args, host) {

@@ -107,6 +107,7 @@ export const fileDirectory = defineState({
   example:
     '/srv/app/releases:\n  file.directory:\n    - user: deploy\n    - mode: 750\n    - makedirs: true\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema,
   prepare(args, tree): Args {
     const given = { ...args, mode: args.dir_mode ?? args.mode };

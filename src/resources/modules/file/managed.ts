@@ -81,6 +81,7 @@ export const fileManaged = defineState({
     'A file has this content, mode and owner. With neither `source` nor `contents`, it only has to exist.',
   example: '/etc/motd:\n  file.managed:\n    - contents: Welcome to {{host.name}}\n    - mode: 644\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema,
   prepare: async (args, tree) => ({ wanted: await wantedSource(args, tree), ...args }),
   manages: (args) => fileAndBackup(args),

@@ -10,6 +10,7 @@ export const fileExists = defineState({
   summary: 'Fails unless something has this name. It changes nothing.',
   example: '/etc/app/licence.key: file.exists\n',
   platforms: ['posix', 'windows'],
+  effects: 'none',
   schema,
   manages: ({ name }) => [name],
   check: async ({ name }, host) =>
@@ -21,6 +22,7 @@ export const fileMissing = defineState({
   summary: 'Fails if something has this name. It changes nothing.',
   example: '/etc/nologin: file.missing\n',
   platforms: ['posix', 'windows'],
+  effects: 'none',
   schema,
   check: async ({ name }, host) =>
     (await host.exists(name)) ? cannot(`${name} exists.`) : right('it does not exist'),

@@ -140,6 +140,7 @@ export const fileRecurse = defineState({
   summary: 'A directory holds the files of a folder of the state tree. Only those that differ travel.',
   example: '/srv/www:\n  file.recurse:\n    - source: shop/site/\n    - clean: true\n    - file_mode: 644\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema,
   async prepare(args, tree) {
     const cleaning = prepareCleaning(args, tree);

@@ -10,6 +10,7 @@ export const fileRename = defineState({
   summary: 'What has one name on the host, if anything does, gets another.',
   example: '/etc/app/app.conf.orig:\n  file.rename:\n    - source: /etc/app/app.conf.dist\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema: z.strictObject({
     name: hostPath.describe('The new name.'),
     source: hostPath.describe('The old name. A symlink is moved, not its target.'),

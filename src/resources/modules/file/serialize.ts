@@ -66,6 +66,7 @@ export const fileSerialize = defineState({
   example:
     '/etc/docker/daemon.json:\n  file.serialize:\n    - serializer: json\n    - dataset: { log-driver: journald }\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema: z.strictObject({
     name,
     dataset: anyValue.optional().describe('The data. Keys keep their written order.'),

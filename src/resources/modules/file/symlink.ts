@@ -12,6 +12,7 @@ export const fileSymlink = defineState({
   summary: 'A symlink points at this target. A link that points elsewhere is switched in one step.',
   example: '/srv/app/current:\n  file.symlink:\n    - target: releases/42\n',
   platforms: ['posix'],
+  effects: 'files',
   schema: z.strictObject({
     name: removablePath.describe('The link.'),
     target: plainText.min(1).describe('Where it points. That need not exist.'),

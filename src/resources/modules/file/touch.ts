@@ -13,6 +13,7 @@ export const fileTouch = defineState({
     'Sets the times of a file, which it creates if need be. It is a change on every run unless a guard holds it back.',
   example: '/var/lib/app/ready:\n  file.touch:\n    - creates: /var/lib/app/ready\n',
   platforms: ['posix', 'windows'],
+  effects: 'files-and-commands',
   schema: z.strictObject({
     name: hostPath.describe('The file.'),
     atime: seconds.describe('Its time of access, in seconds since 1970. Without it, now.'),

@@ -54,6 +54,7 @@ export const gitConfigSet = defineState({
   summary: "A key of git's configuration has this value, or these values.",
   example: 'user.email:\n  git.config_set:\n    - value: deploy@example.org\n    - global: true\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: place
     .extend({
       value: plainText.optional().describe('Its value.'),
@@ -72,6 +73,7 @@ export const gitConfigUnset = defineState({
   summary: "A key of git's configuration has no value.",
   example: 'http.proxy:\n  git.config_unset:\n    - global: true\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: place.extend({
     all: z.literal(true).optional().describe('Every value is removed, so this can only be true.'),
   }),

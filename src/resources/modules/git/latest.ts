@@ -29,6 +29,7 @@ export const gitLatest = defineState({
   example:
     'https://git.example.org/shop.git:\n  git.latest:\n    - target: /srv/shop\n    - rev: main\n    - user: deploy\n    - depth: 1\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: gitSchema,
   prepare(args) {
     if (args.https_pass !== undefined && !args.https_user)

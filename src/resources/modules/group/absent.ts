@@ -8,6 +8,7 @@ export const groupAbsent = defineState({
   summary: "The host has no such group. A user's primary group can't be removed.",
   example: 'contractors:\n  group.absent: []\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({ name: newName.describe('The group.') }),
   async check({ name }, host) {
     if (!(await host.group(name))) return right('the host has no such group');

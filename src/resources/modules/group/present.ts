@@ -61,6 +61,7 @@ export const groupPresent = defineState({
   summary: 'A group exists, with this number and these members.',
   example: 'operators:\n  group.present:\n    - gid: 2000\n    - addusers: [deploy]\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema,
   prepare(args) {
     if (args.members && args.addusers.length + args.delusers.length > 0)

@@ -22,6 +22,7 @@ export const hostPresent = defineState({
   summary: 'The hosts file gives a name these addresses.',
   example: 'db.internal:\n  host.present:\n    - ip: 192.0.2.7\n    - clean: true\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema: z.strictObject({
     name,
     ip: addresses.describe('An address, or a list.'),
@@ -48,6 +49,7 @@ export const hostAbsent = defineState({
   summary: 'The hosts file does not give a name these addresses. Other names on their lines stay.',
   example: 'old-db.internal:\n  host.absent:\n    - ip: 192.0.2.6\n',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema: z.strictObject({
     name,
     ip: addresses.optional().describe('An address, or a list. Without it, any.'),

@@ -115,6 +115,7 @@ export const httpQuery = defineState({
   summary: 'The host asks a URL once, with curl or wget, and the step fails unless the answer is as wanted.',
   example: 'http://localhost/health:\n  http.query:\n    - status: 200\n',
   platforms: ['posix'],
+  effects: 'none',
   schema: z.strictObject(requestArguments),
   check: (args, host) => pollVerdict(args, host, 0, 0),
 });
@@ -126,6 +127,7 @@ export const httpWait = defineState({
   example:
     'http://localhost:8080/health:\n  http.wait_for_successful_query:\n    - status: 200\n    - wait_for: 60\n',
   platforms: ['posix'],
+  effects: 'none',
   schema: z.strictObject({
     ...requestArguments,
     wait_for: duration.default(300_000).describe('How long to keep asking.'),

@@ -32,6 +32,7 @@ export const localePresent = defineState({
   summary: 'A locale is available, generated if need be.',
   example: 'de_DE.UTF-8:\n  locale.present: []\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: z.strictObject({
     name: z
       .string()

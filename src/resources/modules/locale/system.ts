@@ -11,6 +11,7 @@ export const localeSystem = defineState({
   summary: "The host's default locale, `LANG`, is this one. It must be available.",
   example: 'C.UTF-8:\n  locale.system: []\n',
   platforms: ['posix'],
+  effects: 'files',
   schema: z.strictObject({
     name: z
       .string()

@@ -54,6 +54,7 @@ export const moduleRun = defineState({
   summary: "Makes one of Salt's `service` or `cmd` calls, or `pkg.refresh_db`, in its old syntax or its new.",
   example: 'restart the proxy:\n  module.run:\n    - service.restart:\n        - name: nginx\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: moduleSchema,
   prepare: callsOf,
   check: run,
@@ -66,6 +67,7 @@ export const moduleWait = defineState({
   example:
     '/etc/systemd/system/app.service:\n  file.managed:\n    - contents: "[Service]"\n\nservice.systemctl_reload:\n  module.wait:\n    - watch: [{ file: /etc/systemd/system/app.service }]\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: moduleSchema,
   prepare: callsOf,
   check: () => Promise.resolve(right('nothing that it watches has changed')),

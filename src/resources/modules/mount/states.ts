@@ -82,6 +82,7 @@ export const mountMounted = defineState({
   example:
     '/srv/data:\n  mount.mounted:\n    - device: LABEL=data\n    - fstype: ext4\n    - opts: noatime\n    - mkmnt: true\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema,
   prepare: (args): Arguments => ({
     ...args,
@@ -105,6 +106,7 @@ export const mountUnmounted = defineState({
   summary: 'Nothing is mounted at a path.',
   example: '/mnt/old:\n  mount.unmounted:\n    - persist: true\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: z.strictObject({
     name,
     persist: z.boolean().default(false).describe('Remove its line from `config` as well.'),

@@ -39,6 +39,7 @@ export const pipInstalled = defineState({
   summary: 'Python packages are installed, in versions that meet their requirements.',
   example: 'gunicorn >= 21:\n  pip.installed:\n    - bin_env: /srv/shop/venv\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: plainText.describe('A requirement such as `flask>=3`, a URL, or a path on the host.'),
     pkgs: z.array(plainText).optional().describe('Several instead.'),

@@ -10,6 +10,7 @@ export const pipRemoved = defineState({
   summary: 'Python packages are not installed. What they depend on stays.',
   example: 'nose:\n  pip.removed:\n    - bin_env: /srv/shop/venv\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: plainText.describe(
       'The package. With versions, as in `flask<3`, it goes only if it has one of them.',

@@ -23,6 +23,7 @@ export const pkgHeld = defineState({
   summary: 'Packages are held: the package manager leaves them as they are.',
   example: 'postgresql-15: pkg.held\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),
     version: versionWish.describe('Fail unless the installed version fits this.'),
@@ -50,6 +51,7 @@ export const pkgUnheld = defineState({
   summary: 'Packages are not held.',
   example: 'postgresql-15: pkg.unheld\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),
     version: versionWish.describe('Release it only if the installed version fits this.'),

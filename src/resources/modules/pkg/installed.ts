@@ -19,6 +19,7 @@ export const pkgInstalled = defineState({
   summary: "Packages are installed, in a version that fits by the package manager's own rules.",
   example: 'web packages:\n  pkg.installed:\n    - pkgs:\n        - curl\n        - nginx: 1.22*\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: z.strictObject({
     name: z.string().describe('The package, or `name=version`. With rpm, also `name-version`.'),
     version: versionWish.describe(
@@ -72,6 +73,7 @@ export const pkgLatest = defineState({
   summary: 'Packages are installed in the newest version that the package manager would take.',
   example: 'tzdata:\n  pkg.latest:\n    - cache_valid_time: 6h\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),
     pkgs: packageList.optional().describe('Several packages instead.'),

@@ -21,6 +21,7 @@ const removal = (name: string, summary: string, purge: boolean): StateDefinition
     summary,
     example: `old mailers:\n  ${name}:\n    - pkgs: [exim4, sendmail]\n`,
     platforms: ['posix'],
+    effects: 'commands',
     schema: z.strictObject({
       name: z.string().describe('The package.'),
       version: versionWish.describe('Remove it only if its version fits this.'),

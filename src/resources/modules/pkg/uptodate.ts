@@ -13,6 +13,7 @@ export const pkgUptodate = defineState({
   summary: 'The package manager has no upgrade left to make. Held packages stay as they are.',
   example: 'all upgrades:\n  pkg.uptodate:\n    - refresh: true\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('Only a label.'),
     pkgs: z.array(z.string()).optional().describe('Upgrade only these, where they are installed.'),

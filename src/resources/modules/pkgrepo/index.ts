@@ -34,6 +34,7 @@ const pkgrepoManaged = defineState({
     - key_url: https://packages.example.org/key.asc
 `,
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: managedSchema,
   async prepare(args, tree): Promise<Repository> {
     const { enabled, disabled, gpgkey, humanname, comments } = args;
@@ -95,6 +96,7 @@ const pkgrepoAbsent = defineState({
   summary: 'The package manager does not know a repository. A key file that tssh named for it goes too.',
   example: 'deb https://packages.example.org/debian oldstable main: pkgrepo.absent\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: z.strictObject({
     ...namingArguments,
     keyid: keyId.optional().describe('For apt: a key to stop trusting.'),

@@ -18,6 +18,7 @@ export const regPresent = defineState({
   example:
     'HKLM\\SOFTWARE\\Shop:\n  reg.present:\n    - vname: Workers\n    - vdata: 4\n    - vtype: REG_DWORD\n',
   platforms: ['windows'],
+  effects: 'commands',
   schema: z.strictObject({ ...placeArguments, ...valueArguments }),
   prepare: (args) => ({
     place: placeOf(args),
@@ -49,6 +50,7 @@ export const regAbsent = defineState({
   summary: 'A key of the registry does not have this value. The key itself stays.',
   example: 'HKLM\\SOFTWARE\\Shop:\n  reg.absent:\n    - vname: Debug\n',
   platforms: ['windows'],
+  effects: 'commands',
   schema: z.strictObject(placeArguments),
   prepare: placeOf,
   async check(place, host) {

@@ -23,6 +23,7 @@ export const serviceEnabled = defineState({
   summary: 'A service starts at boot. Whether it runs now is left as it is.',
   example: 'cron:\n  service.enabled: []\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
   schema: z.strictObject({ name: anyServiceName }),
   check: ({ name }, host) => bootVerdict(host, name, true),
 });
@@ -32,6 +33,7 @@ export const serviceDisabled = defineState({
   summary: 'A service does not start at boot. Whether it runs now is left as it is.',
   example: 'bluetooth:\n  service.disabled: []\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
   schema: z.strictObject({ name: anyServiceName }),
   check: ({ name }, host) => bootVerdict(host, name, false),
 });

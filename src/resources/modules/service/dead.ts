@@ -22,6 +22,7 @@ export const serviceDead = defineState({
   summary: 'Its manager says that a service is stopped, or the host has no such service.',
   example: 'apache2:\n  service.dead:\n    - enable: false\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
   schema,
   check,
   react: check,

@@ -24,6 +24,7 @@ export const serviceMasked = defineState({
   summary: 'Nothing can start a systemd unit. One that is running is not stopped.',
   example: 'avahi-daemon:\n  service.masked: []\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: serviceName,
     runtime: z.boolean().default(false).describe('Mask it only until the next boot.'),
@@ -36,6 +37,7 @@ export const serviceUnmasked = defineState({
   summary: 'A service is not masked.',
   example: 'avahi-daemon:\n  service.unmasked: []\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: serviceName,
     runtime: z.boolean().default(false).describe('Remove only a mask that lasts until the next boot.'),

@@ -16,6 +16,7 @@ export const serviceRunning = defineState({
     'Its manager says that a service is running. Under `watch` or `listen` it is restarted or reloaded.',
   example: 'nginx:\n  service.running:\n    - enable: true\n    - reload: true\n',
   platforms: ['posix', 'windows'],
+  effects: 'commands',
   schema: z.strictObject({
     name: anyServiceName,
     enable,

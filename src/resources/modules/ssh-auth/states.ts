@@ -45,6 +45,7 @@ export const sshAuthPresent = defineState({
     "A public key, or each in `source`, is in a user's authorized_keys with these options. Other lines stay.",
   example: `backup key:\n  ssh_auth.present:\n    - name: ${EXAMPLE_KEY}\n    - user: backup\n    - options: [restrict]\n`,
   platforms: ['posix'],
+  effects: 'files',
   schema: keySchema,
   prepare: prepareKeys,
   async manages({ user, config }, host) {
@@ -69,6 +70,7 @@ export const sshAuthAbsent = defineState({
     "A public key, or each in `source`, is not in a user's authorized_keys, with any options or comment.",
   example: `lost laptop:\n  ssh_auth.absent:\n    - name: ${EXAMPLE_KEY}\n    - user: deploy\n`,
   platforms: ['posix'],
+  effects: 'files',
   schema: keySchema,
   prepare: prepareKeys,
   async check(wanted, host) {

@@ -90,6 +90,7 @@ export const knownHostPresent = defineState({
   example:
     'git.internal:\n  ssh_known_hosts.present:\n    - user: deploy\n    - fingerprint: SHA256:47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU\n',
   platforms: ['posix'],
+  effects: 'files',
   schema,
   async check(args, host) {
     const name = writtenName(args);
@@ -123,6 +124,7 @@ export const knownHostAbsent = defineState({
   summary: 'A known_hosts file has no key for another host. Patterns, authorities and revocations stay.',
   example: 'old-git.internal:\n  ssh_known_hosts.absent:\n    - user: deploy\n',
   platforms: ['posix'],
+  effects: 'files',
   schema: place,
   async check(args, host) {
     const name = writtenName(args);

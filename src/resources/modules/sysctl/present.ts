@@ -46,6 +46,7 @@ export const sysctlPresent = defineState({
   summary: 'A parameter of the Linux kernel has this value, now and after a reboot.',
   example: 'vm.swappiness:\n  sysctl.present:\n    - value: 10\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: z.strictObject({
     name: z
       .string()

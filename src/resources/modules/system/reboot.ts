@@ -32,6 +32,8 @@ export const systemReboot = defineState({
   example:
     'use the new kernel:\n  system.reboot:\n    - onlyif: test -e /run/reboot-required\n    - timeout: 15m\n',
   platforms: ['posix'],
+  effects: 'commands',
+  reboots: true,
   schema: z.strictObject({ name: plainText.describe('Only a label.') }),
   check: reboot,
   react: reboot,

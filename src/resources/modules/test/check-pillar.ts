@@ -21,6 +21,7 @@ export const testCheckPillar = defineState({
     'The host has these vars, of these kinds. If not, its plan does not compile and it is not changed.',
   example: 'settings:\n  test.check_pillar:\n    - present: []\n',
   platforms: ['posix', 'windows'],
+  effects: 'none',
   schema: z.strictObject({
     name: z.string().describe('Any text.'),
     present: paths.describe('A var that must exist, such as `db:port`, or a list.'),

@@ -34,6 +34,7 @@ const fixed = (
     summary,
     example: `try it:\n  test.${verb}: []\n`,
     platforms: ['posix', 'windows'],
+    effects: 'none',
     schema: plain,
     check: (args) => Promise.resolve(pretend(succeeds, hasChanges, args.comment)),
     react,
@@ -44,6 +45,7 @@ const configurable = defineState({
   summary: 'Ends as its arguments say, and touches nothing.',
   example: 'try it:\n  test.configurable_test_state:\n    - changes: false\n    - comment: All is well\n',
   platforms: ['posix', 'windows'],
+  effects: 'none',
   schema: z.strictObject({
     name,
     result: z.boolean().default(true).describe('Whether it succeeds.'),
@@ -66,6 +68,7 @@ const notification = defineState({
   summary: "Puts a text into the report, as the step's comment.",
   example: 'notice:\n  test.show_notification:\n    - text: The old API ends in March.\n',
   platforms: ['posix', 'windows'],
+  effects: 'none',
   schema: z.strictObject({ name, text: z.string().min(1).describe('What to show.') }),
   check: ({ text }) => Promise.resolve(right(text)),
   react,

@@ -61,6 +61,7 @@ export const timezoneSystem = defineState({
   summary: "The host's time zone is this one.",
   example: 'Europe/Lisbon:\n  timezone.system: []\n',
   platforms: ['posix'],
+  effects: 'files',
   schema: z.strictObject({
     name: z
       .string()

@@ -8,6 +8,7 @@ export const userAbsent = defineState({
   summary: 'The host has no such user.',
   example: 'intern:\n  user.absent:\n    - purge: true\n',
   platforms: ['posix'],
+  effects: 'commands',
   schema: z.strictObject({
     name: newName.describe('The login name.'),
     purge: z.boolean().default(false).describe('Remove its home as well.'),

@@ -12,6 +12,7 @@ export const userPresent = defineState({
   example:
     'deploy:\n  user.present:\n    - shell: /bin/bash\n    - groups: [www-data]\n    - remove_groups: false\n',
   platforms: ['posix'],
+  effects: 'files-and-commands',
   schema: userSchema,
   prepare(args) {
     const { password, fullname, roomnumber, workphone, homephone, other } = args;
