@@ -10,7 +10,7 @@ const content = z.custom(
   'must come from contentOf()',
 );
 
-/** The operations that docs/guides/plugins.md promises. */
+/** The operations that docs/reference/plugins.md promises. */
 const OPERATION = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('write'),
