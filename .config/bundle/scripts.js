@@ -18,6 +18,27 @@ const shared = {
   legalComments: 'none',
 };
 
+/**
+ * Rewrites the registry's imports so that each module of state functions is evaluated on its first use. This is
+ * what `import defer` does, which esbuild cannot bundle. An import that the rewrite missed would silently slow
+ * every start, so it fails the build.
+ */
+export function deferModuleImports(source) {
+  const moduleImport = /^import \* as (\w+) from ('\.\/modules\/[\w-]+\/index\.js');$/gm;
+  const rest = source.replaceAll(moduleImport, '');
+  const missed = /^.*['"`]\.[^'"`]*\/modules\/.*$/m.exec(rest)?.[0];
+  if (rest === source || missed !== undefined) {
+    throw new Error(
+      `src/resources/index.ts must import each module as: import * as NAME from './modules/NAME/index.js';\n` +
+        (missed === undefined ? 'It has no such line.' : `This line does not: ${missed}`),
+    );
+  }
+  return source.replaceAll(
+    moduleImport,
+    'const $1 = new Proxy({}, { get: (_, name) => require($2)[name] });',
+  );
+}
+
 const replacements = {
   name: 'replacements',
   setup(bundler) {
@@ -34,12 +55,8 @@ const replacements = {
       contents: `export default (...args) => require('${path}').default(...args);`,
       resolveDir: pluginData,
     }));
-    // What `import defer` does, which esbuild cannot bundle. The code is still in the script from the start.
     bundler.onLoad({ filter: /src.resources.index\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replaceAll(
-        /^import \* as (\w+) from ('.*');$/gm,
-        'const $1 = new Proxy({}, { get: (_, name) => require($2)[name] });',
-      ),
+      contents: deferModuleImports(readFileSync(path, 'utf8')),
       loader: 'ts',
     }));
     // Unused, and they would load Node's HTTP and TLS.

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { deferModuleImports } from '../../.config/bundle/scripts.js';
 import { builtinStates } from '../../src/resources/index.js';
 import { LazyRegistry } from '../../src/resources/lazy-registry.js';
 
@@ -24,4 +25,16 @@ test('only the module that is asked for is loaded, and added functions replace b
     ['two.present', own],
   ]);
   expect(new Map(registry).get('two.present')).toBe(own);
+});
+
+test('the build defers every import of a module, or fails', () => {
+  const good = "import * as cron from './modules/cron/index.js';\n";
+  expect(deferModuleImports(good)).toMatch(/^const cron = .*require\('.\/modules\/cron\/index.js'\)/);
+  expect(() => deferModuleImports('export const builtinStates = {};')).toThrow('no such line');
+  for (const line of [
+    "import { states } from './modules/git/index.js';",
+    "import * as git from './modules/git/latest.js';",
+    "export * from './modules/git/index.js';",
+  ])
+    expect(() => deferModuleImports(good + line)).toThrow(line);
 });

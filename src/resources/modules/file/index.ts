@@ -16,7 +16,7 @@ import { fileSerialize } from './serialize.js';
 import { fileSymlink } from './symlink.js';
 import { fileTouch } from './touch.js';
 
-export const fileStates: readonly StateDefinition[] = [
+export const states: readonly StateDefinition[] = [
   fileAbsent,
   fileAppend,
   fileBlockreplace,

@@ -4,7 +4,7 @@ import { pkgInstalled, pkgLatest } from './installed.js';
 import { pkgPurged, pkgRemoved } from './removed.js';
 import { pkgUptodate } from './uptodate.js';
 
-export const pkgStates: readonly StateDefinition[] = [
+export const states: readonly StateDefinition[] = [
   pkgHeld,
   pkgInstalled,
   pkgLatest,

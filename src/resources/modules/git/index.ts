@@ -1,0 +1,5 @@
+import type { StateDefinition } from '../../api/state.js';
+import { gitConfigSet, gitConfigUnset } from './config.js';
+import { gitLatest } from './latest.js';
+
+export const states: readonly StateDefinition[] = [gitConfigSet, gitConfigUnset, gitLatest];

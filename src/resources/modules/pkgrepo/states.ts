@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { HostError } from '../../../platform/api/probe.js';
+import { ArgumentError, defineState } from '../../api/state.js';
+import { aptAbsent, aptManaged } from './apt.js';
+import {
+  managedSchema,
+  namingArguments,
+  ppaOf,
+  refuseForeign,
+  settingsIn,
+  type Repository,
+} from './arguments.js';
+import { keyId, prepareKey } from './key.js';
+import { pacmanAbsent, pacmanManaged } from './pacman.js';
+import { allParts } from './parts.js';
+import { rpmAbsent, rpmManaged } from './rpm.js';
+
+const MANAGED = {
+  apt: aptManaged,
+  dnf: rpmManaged,
+  yum: rpmManaged,
+  zypper: rpmManaged,
+  pacman: pacmanManaged,
+};
+const ABSENT = { dnf: rpmAbsent, yum: rpmAbsent, zypper: rpmAbsent, pacman: pacmanAbsent };
+
+export const pkgrepoManaged = defineState({
+  name: 'pkgrepo.managed',
+  summary: 'The package manager knows a repository, and trusts its signing key.',
+  example: `shop repository:
+  pkgrepo.managed:
+    - name: deb [signed-by=/etc/apt/keyrings/shop.gpg] https://packages.example.org/debian stable main
+    - file: /etc/apt/sources.list.d/shop.list
+    - key_url: https://packages.example.org/key.asc
+`,
+  platforms: ['posix'],
+  effects: 'files-and-commands',
+  schema: managedSchema,
+  async prepare(args, tree): Promise<Repository> {
+    const { enabled, disabled, gpgkey, humanname, comments } = args;
+    if (enabled !== undefined && enabled === disabled)
+      throw new ArgumentError('disabled', '"enabled" and "disabled" contradict each other. Leave one out.');
+    if (args.clean_file && args.file === undefined)
+      throw new ArgumentError('clean_file', '"clean_file" needs a "file".');
+    const ppa = ppaOf(args);
+    const family = tree.facts?.os_family;
+    // Only dnf fetches a gpgkey by itself. One with a variable in it is zypper's to expand.
+    const isKeyUrl =
+      family !== undefined &&
+      family !== 'RedHat' &&
+      gpgkey !== undefined &&
+      !(family === 'Suse' && /[ $]/.test(gpgkey));
+    return {
+      ...args,
+      ppa,
+      enabled: enabled ?? !disabled,
+      comment: family === 'RedHat' || family === 'Suse' ? comments : (comments ?? humanname),
+      gpgkey: isKeyUrl ? undefined : gpgkey,
+      key: await prepareKey({ ...args, key_url: args.key_url ?? (isKeyUrl ? gpgkey : undefined) }, ppa, tree),
+      settings: settingsIn(args),
+    };
+  },
+  async manages(repository, host, cleaned) {
+    const named = repository.file === undefined ? [] : [repository.file];
+    // Finding its other files may take a download of the key.
+    if (cleaned === undefined || !/^\/(?:etc|usr\/share)\b/.test(cleaned)) return named;
+    const parts = await MANAGED[host.packages().name](repository, host);
+    return [...named, ...parts.map(([place]) => place).filter((place) => host.paths.isAbsolute(place))];
+  },
+  check(repository, host) {
+    const manager = host.packages();
+    refuseForeign(repository, manager.name);
+    const { refresh = repository.refresh_db ?? true, gpgautoimport, lock_timeout: lockWaitMs } = repository;
+    if (gpgautoimport && !refresh)
+      throw new HostError('"gpgautoimport" takes the key during a refresh. Leave out "refresh: false".');
+    const told = {
+      because: 'the repository is as described',
+      todo: 'set up the repository',
+      done: 'set up the repository',
+    };
+    const refreshing = manager.refresh({
+      lockWaitMs,
+      trustKeyOf: gpgautoimport ? repository.name : undefined,
+    });
+    return allParts(
+      host,
+      (now) => MANAGED[manager.name](repository, now),
+      told,
+      refresh ? refreshing : undefined,
+    );
+  },
+});
+
+export const pkgrepoAbsent = defineState({
+  name: 'pkgrepo.absent',
+  summary: 'The package manager does not know a repository. A key file that tssh named for it goes too.',
+  example: 'deb https://packages.example.org/debian oldstable main: pkgrepo.absent\n',
+  platforms: ['posix'],
+  effects: 'files-and-commands',
+  schema: z.strictObject({
+    ...namingArguments,
+    keyid: keyId.optional().describe('For apt: a key to stop trusting.'),
+    refresh: z.boolean().default(false).describe('Refresh the package lists after a change.'),
+  }),
+  prepare: (args) => ({ ...args, ppa: ppaOf(args) }),
+  check(args, host) {
+    const manager = host.packages();
+    const { name } = manager;
+    refuseForeign(args, name);
+    if (name !== 'apt' && args.keyid !== undefined)
+      throw new HostError(`"keyid" is for apt, and this host uses ${name}.`);
+    const told = {
+      because: 'the repository is not there',
+      todo: 'remove the repository',
+      done: 'removed the repository',
+    };
+    const refresh = args.refresh ? manager.refresh({ lockWaitMs: args.lock_timeout }) : undefined;
+    return allParts(
+      host,
+      (now) => (name === 'apt' ? aptAbsent(args, now) : ABSENT[name](args.name, now)),
+      told,
+      refresh,
+    );
+  },
+});
