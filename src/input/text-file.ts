@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { getSystemErrorMap } from 'node:util';
 import { formatBytes, LIMITS } from './limits.js';
 import { InputError, type InputErrorCode } from './problem.js';
+import { systemReason } from './system-error.js';
 
 /** Reads one of the user's files as text with LF line ends. */
 export function readTextFile(path: string, shownAs: string, code: InputErrorCode): string {
@@ -29,13 +29,6 @@ export function decodeText(bytes: Uint8Array, shownAs: string, code: InputErrorC
   return text;
 }
 
-/** The system's words for a failed file operation, without the call and the absolute path. */
-export function reasonOf(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  const errno = 'errno' in error ? Number(error.errno) : 0;
-  return getSystemErrorMap().get(errno)?.[1] ?? error.message;
-}
-
 function encodingOf([first, second]: Uint8Array): string {
   if (first === 0xff && second === 0xfe) return 'utf-16le';
   if (first === 0xfe && second === 0xff) return 'utf-16be';
@@ -55,7 +48,7 @@ function readBytes(path: string, shownAs: string, code: InputErrorCode): Uint8Ar
     else
       reason = `it is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it into several files`;
   } catch (error) {
-    reason = reasonOf(error);
+    reason = systemReason(error);
   }
   throw new InputError(code, { message: `${shownAs}: cannot be read: ${reason}.` });
 }

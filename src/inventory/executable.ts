@@ -3,7 +3,7 @@ import { duration } from '../input/schema/duration.js';
 import { formatBytes, LIMITS } from '../input/limits.js';
 import { nodeOf, valueOf, type Node } from '../input/node.js';
 import { InputError } from '../input/problem.js';
-import { reasonOf } from '../input/text-file.js';
+import { systemReason } from '../input/system-error.js';
 import { isMap, type ValueMap } from '../input/value.js';
 import { parseYaml } from '../input/yaml/yaml.js';
 import { fromAnsible, isAnsibleList } from './ansible.js';
@@ -99,7 +99,7 @@ function run(program: Executable, args: readonly string[]): Promise<{ stdout: st
       if (stdout.length > LIMITS.fileBytes)
         giveUp(`printed more than the limit of ${formatBytes(LIMITS.fileBytes)}`);
     });
-    child.once('error', (error) => settle(`cannot be run: ${reasonOf(error)}. Check its #! line`));
+    child.once('error', (error) => settle(`cannot be run: ${systemReason(error)}. Check its #! line`));
     child.once('close', (code, signal) =>
       settle(code === 0 ? undefined : `ended with ${signal ?? `exit ${String(code)}`}`),
     );

@@ -3,7 +3,8 @@ import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Node } from '../input/node.js';
 import { InputError } from '../input/problem.js';
 import { MASK, type Secrets } from '../secrets/index.js';
-import { readTextFile, reasonOf } from '../input/text-file.js';
+import { systemReason } from '../input/system-error.js';
+import { readTextFile } from '../input/text-file.js';
 import { linesOf, parseYaml } from '../input/yaml/yaml.js';
 
 /** Editors' lock and swap files begin with a dot. */
@@ -24,7 +25,7 @@ export function listFiles(path: string, root: string): string[] {
     );
     return names.sort().map((name) => join(absolute, name));
   } catch (error) {
-    const message = `the inventory ${shownPath(absolute, root)} cannot be read: ${reasonOf(error)}.`;
+    const message = `the inventory ${shownPath(absolute, root)} cannot be read: ${systemReason(error)}.`;
     throw new InputError('inventory', { message });
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { reasonOf } from '../input/text-file.js';
+import { systemReason } from '../input/system-error.js';
 import { Unavailable } from '../input/secret.js';
 
 export interface AgeIdentities {
@@ -29,7 +29,7 @@ function readKeyFile(path: string): string {
     return readFileSync(path, 'utf8');
   } catch (error) {
     throw new Unavailable(
-      `the age key ${path} cannot be read: ${reasonOf(error)}. Put your key there, or set TSSH_AGE_KEY_FILE or TSSH_AGE_KEY`,
+      `the age key ${path} cannot be read: ${systemReason(error)}. Put your key there, or set TSSH_AGE_KEY_FILE or TSSH_AGE_KEY`,
     );
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { armor, Encrypter, generateIdentity, identityToRecipient } from 'age-encryption';
 import { InputError } from '../input/problem.js';
-import { reasonOf } from '../input/text-file.js';
+import { systemReason } from '../input/system-error.js';
 import { readAgeIdentities } from './age-identities.js';
 import { decryptNow } from './age-worker.js';
 import { Unavailable } from '../input/secret.js';
@@ -22,7 +22,7 @@ export async function makeKeyFile(path: string): Promise<string> {
     const text = `# created: ${new Date().toISOString()}\n# public key: ${recipient}\n${identity}\n`;
     writeFileSync(path, text, { flag: 'wx', mode: 0o600 });
   } catch (error) {
-    throw refusal(`${path} cannot be written: ${reasonOf(error)}.`);
+    throw refusal(`${path} cannot be written: ${systemReason(error)}.`);
   }
   return recipient;
 }
@@ -33,7 +33,7 @@ export function readRecipients(path: string): string[] {
   try {
     lines = readFileSync(path, 'utf8').split('\n');
   } catch (error) {
-    throw refusal(`${path} cannot be read: ${reasonOf(error)}.`);
+    throw refusal(`${path} cannot be read: ${systemReason(error)}.`);
   }
   const recipients = lines.map((line) => line.replace(/#.*/, '').trim()).filter(Boolean);
   if (recipients.length === 0) throw refusal(`${path} lists no recipient.`);

@@ -4,7 +4,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { LIMITS } from '../input/limits.js';
 import { localPath } from '../input/local-path.js';
-import { reasonOf } from '../input/text-file.js';
+import { systemReason } from '../input/system-error.js';
 import { readAgeIdentities } from './age-identities.js';
 import { decryptNow } from './age-worker.js';
 import { Unavailable, type SecretTag } from '../input/secret.js';
@@ -52,7 +52,7 @@ const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: stri
     try {
       return readFileSync(localPath(path, root));
     } catch (error) {
-      throw new Unavailable(`${localPath(path, root)} cannot be read: ${reasonOf(error)}`);
+      throw new Unavailable(`${localPath(path, root)} cannot be read: ${systemReason(error)}`);
     }
   },
 
@@ -67,7 +67,7 @@ const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: stri
     });
     if (error && 'code' in error && error.code === 'ETIMEDOUT')
       throw new Unavailable(`its command did not end in ${COMMAND_TIMEOUT_MS / 1000} s`);
-    if (error) throw new Unavailable(`its command failed: ${reasonOf(error)}`);
+    if (error) throw new Unavailable(`its command failed: ${systemReason(error)}`);
     if (status === 0) return stdout;
     const said = stderr.toString().trim().slice(-STDERR_SHOWN).replace(/\.$/, '');
     throw new Unavailable(

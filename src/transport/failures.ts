@@ -1,5 +1,5 @@
 import { describeEndpoint, type Endpoint } from './endpoint.js';
-import { systemCode, systemReason } from './system-error.js';
+import { systemCode, systemReason } from '../input/system-error.js';
 import { ConnectionError, type Login } from './transport.js';
 
 const MAX_PEER_TEXT = 200;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { channelOf } from './process-channel.js';
-import { systemReason } from './system-error.js';
+import { systemReason } from '../input/system-error.js';
 import { ConnectionError, type Transport } from './transport.js';
 
 /** Runs on the controller, as the user who started tssh. */

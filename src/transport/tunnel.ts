@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { Duplex, type Readable, type Writable } from 'node:stream';
 import type { Endpoint } from './endpoint.js';
 import { peerText } from './failures.js';
-import { systemReason } from './system-error.js';
+import { systemReason } from '../input/system-error.js';
 import type { ConnectionError } from './transport.js';
 
 const STDERR_KEPT = 200;

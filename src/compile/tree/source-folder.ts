@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import type { FolderItem } from '../../resources/api/state.js';
 import { formatCount, LIMITS } from '../../input/limits.js';
 import { InputError } from '../../input/problem.js';
-import { reasonOf } from '../../input/text-file.js';
+import { systemReason } from '../../input/system-error.js';
 import { statsOf, type Tree } from './tree.js';
 
 const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
@@ -50,7 +50,9 @@ export function readFolder(tree: Tree, inTree: string, keepLinks: boolean): Fold
     folders = tree.roots.map((root) => join(root, inTree)).filter((folder) => statsOf(folder)?.isDirectory());
     for (const folder of folders) visit(folder, '', [identityOf(statSync(folder))]);
   } catch (error) {
-    throw new InputError('states', { message: `the folder ${inTree} cannot be read: ${reasonOf(error)}.` });
+    throw new InputError('states', {
+      message: `the folder ${inTree} cannot be read: ${systemReason(error)}.`,
+    });
   }
   return folders.length === 0
     ? undefined

@@ -3,7 +3,8 @@ import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import type { TreeFile } from '../../resources/api/state.js';
 import { formatBytes, LIMITS } from '../../input/limits.js';
 import { InputError } from '../../input/problem.js';
-import { decodeText, readTextFile, reasonOf } from '../../input/text-file.js';
+import { systemReason } from '../../input/system-error.js';
+import { decodeText, readTextFile } from '../../input/text-file.js';
 import type { TemplateFile } from '../../template/renderer.js';
 import { fileContent } from './file-content.js';
 
@@ -137,7 +138,7 @@ function readSource({ absolute, shown, size }: Located): TreeFile {
     accessSync(absolute, constants.R_OK);
     return { path: shown, content: fileContent(absolute, size) };
   } catch (error) {
-    throw new InputError('states', { message: `${shown} cannot be read: ${reasonOf(error)}.` });
+    throw new InputError('states', { message: `${shown} cannot be read: ${systemReason(error)}.` });
   }
 }
 

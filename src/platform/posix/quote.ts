@@ -1,10 +1,6 @@
-const PLAIN_WORD = /^[\w@%+:,./-]+$/;
+import { quote } from '../../transport/shell-quote.js';
 
-/** Makes one word of any text for a POSIX shell. All shell quoting goes through this file. */
-export function quote(text: string): string {
-  if (text.includes('\0')) throw new RangeError('A NUL character cannot be part of a command or a path.');
-  return PLAIN_WORD.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
+export { quote };
 
 export const quoteAll = (words: readonly string[]): string => words.map(quote).join(' ');
 

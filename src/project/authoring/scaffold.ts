@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { StateRegistry } from '../../resources/api/state.js';
 import { InputError } from '../../input/problem.js';
-import { reasonOf } from '../../input/text-file.js';
+import { systemReason } from '../../input/system-error.js';
 import { editorSchemas } from './editor-schemas.js';
 
 const SCHEMAS = '.schemas';
@@ -70,6 +70,6 @@ function attempt<Result>(path: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw new InputError('project', { message: `${path} cannot be written: ${reasonOf(error)}.` });
+    throw new InputError('project', { message: `${path} cannot be written: ${systemReason(error)}.` });
   }
 }

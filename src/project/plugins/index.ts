@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StateDefinition } from '../../resources/api/state.js';
 import type { Problem } from '../../input/problem.js';
-import { reasonOf } from '../../input/text-file.js';
+import { systemReason } from '../../input/system-error.js';
 import type { TemplateHelper } from '../../template/index.js';
 
 export interface Plugins {
@@ -25,7 +25,7 @@ export async function loadPlugins(root: string): Promise<Plugins> {
     names = readdirSync(join(root, 'plugins')).filter((name) => PLUGIN_FILE.test(name));
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return NO_PLUGINS;
-    return { ...NO_PLUGINS, problems: [{ message: `plugins/ cannot be read: ${reasonOf(error)}.` }] };
+    return { ...NO_PLUGINS, problems: [{ message: `plugins/ cannot be read: ${systemReason(error)}.` }] };
   }
   if (names.length === 0) return NO_PLUGINS;
   const { loadFiles } = await import('./load.js');

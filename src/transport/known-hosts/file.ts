@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { isMissingFile, systemReason } from '../system-error.js';
+import { isMissingFile, systemReason } from '../../input/system-error.js';
 import { ConnectionError } from '../transport.js';
 import { EntryIndex } from './entry-index.js';
 import { parseEntries } from './entry.js';

@@ -1,5 +1,5 @@
 import { describeEndpoint, type Endpoint } from '../endpoint.js';
-import { quotedWord } from '../quoted-word.js';
+import { quote } from '../shell-quote.js';
 import { ConnectionError } from '../transport.js';
 import { fingerprint, type HostKey } from './host-key.js';
 import { listedName, type Verdict } from './verdict.js';
@@ -34,7 +34,7 @@ export function refusal(
         `${subject} has changed: it is ${shown}, but ${old.file}:${old.line} has ` +
           `${old.key.type} ${fingerprint(old.key)}. Someone may be intercepting the connection. ` +
           `If the host was really given a new key, remove the old one: ` +
-          `ssh-keygen -R ${quotedWord(listedName(listedAs))} -f ${quotedWord(old.file)}`,
+          `ssh-keygen -R ${quote(listedName(listedAs))} -f ${quote(old.file)}`,
       );
     }
   }

@@ -4,7 +4,7 @@ import { Bastions, forwardingFailure } from '../bastions.js';
 import { endpointOf, type Endpoint } from '../endpoint.js';
 import { createTurns, despiteDrops, type Handshake } from '../handshake-queue.js';
 import { channelOf } from '../process-channel.js';
-import { quotedWord } from '../quoted-word.js';
+import { quote } from '../shell-quote.js';
 import type { Login, Transport } from '../transport.js';
 import { programLink, type Dial } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
@@ -52,7 +52,7 @@ export function createOpensshTransport(): OpensshTransport {
     const { login } = request;
     const socket = login.via && (await untilAborted(bastions.get(login.via), signal));
     const proxyCommand = socket
-      ? forwarder(socket, endpointOf(login)).map(quotedWord).join(' ')
+      ? forwarder(socket, endpointOf(login)).map(quote).join(' ')
       : login.proxyCommand;
     const shakeHands = (): Promise<Handshake<Launched>> => {
       const deadline = performance.now() + login.connectTimeoutMs;

@@ -1,7 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import type { Handshake } from '../handshake-queue.js';
-import { systemReason } from '../system-error.js';
+import { systemReason } from '../../input/system-error.js';
 import { ConnectionError, type Login } from '../transport.js';
 import { argumentsFor, mayBeAsked } from './arguments.js';
 import { startAskpass } from './askpass.js';

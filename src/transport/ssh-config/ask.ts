@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { isMissingFile, systemReason } from '../system-error.js';
+import { isMissingFile, systemReason } from '../../input/system-error.js';
 import { ConnectionError } from '../transport.js';
 
 /** What `ssh -G` prints: the values of each keyword, which is in lower case. */

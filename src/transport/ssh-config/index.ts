@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { accountHome, hasKerberosTicket } from '../local-account.js';
 import { oncePerKey } from '../once-per-key.js';
-import { systemReason } from '../system-error.js';
+import { systemReason } from '../../input/system-error.js';
 import { askSsh, unusableConfig, type Answer } from './ask.js';
 import { readDirectives, type Condition, type Directive } from './files.js';
 import { KEYWORDS_READ, settingsFrom, type Configured } from './settings.js';

@@ -1,7 +1,7 @@
 import { connect, type Socket } from 'node:net';
 import ssh2, { type Client, type ClientErrorExtensions, type ConnectConfig } from 'ssh2';
 import { describeEndpoint, type Endpoint } from '../endpoint.js';
-import { systemCode } from '../system-error.js';
+import { systemCode } from '../../input/system-error.js';
 import { ConnectionError } from '../transport.js';
 import { Tunnel, type Dial } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';

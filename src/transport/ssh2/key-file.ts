@@ -4,7 +4,7 @@ import ssh2, { type ParsedKey } from 'ssh2';
 import { MOST_TYPED } from '../answers.js';
 import { envelopeOf } from '../key-envelope.js';
 import type { Operator } from '../operator.js';
-import { isMissingFile, systemReason } from '../system-error.js';
+import { isMissingFile, systemReason } from '../../input/system-error.js';
 
 export type KeyFile =
   | { readonly kind: 'usable'; readonly path: string; readonly key: ParsedKey }
