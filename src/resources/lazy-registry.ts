@@ -1,4 +1,5 @@
 import type { StateDefinition, StateRegistry } from './api/state.js';
+import { withModuleDefaults } from './module-defaults.js';
 
 /** The functions of each module, by the part of their names before the dot. */
 type Modules = Readonly<Record<string, () => readonly StateDefinition[]>>;
@@ -23,7 +24,7 @@ export class LazyRegistry implements StateRegistry {
 
   /** With further functions, which replace those of the same name. */
   with(definitions: readonly StateDefinition[]): StateRegistry {
-    return new LazyRegistry(this.modules, [...this.added.values(), ...definitions]);
+    return new LazyRegistry(this.modules, [...this.added.values(), ...definitions.map(withModuleDefaults)]);
   }
 
   get(name: string): StateDefinition | undefined {

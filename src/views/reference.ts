@@ -7,6 +7,13 @@ import { wrapWords } from './text/wrap.js';
 const WIDEST_PAGE = 110;
 const NARROWEST_PROSE = 30;
 
+export const EFFECTS_IN_WORDS: Readonly<Record<FunctionReference['effects'], string>> = {
+  none: 'changes nothing',
+  files: 'changes only files',
+  'files-and-commands': 'changes files and runs commands',
+  commands: 'runs commands',
+};
+
 export const pageWidth = (columns: number | undefined): number =>
   Math.min(WIDEST_PAGE, (columns ?? 0) || 80) - 1;
 
@@ -29,11 +36,12 @@ export function functionListLines(functions: readonly FunctionReference[], colum
 }
 
 export function functionLines(reference: FunctionReference, columns: number): Line[] {
-  const { name, summary, platforms, reacts, example, file } = reference;
+  const { name, summary, platforms, effects, reacts, example, file } = reference;
   return paragraphs([
     [[bold(name)], ...indent(2, prose(summary, columns - 2))],
     [
       [bold('Platforms: '), platforms.join(', ')],
+      [bold('Effects: '), EFFECTS_IN_WORDS[effects]],
       ...(reacts ? [[bold('Reacts to: '), 'watch, listen']] : []),
       ...(file === null ? [] : [[bold('Plugin: '), file]]),
     ],

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as library from '../../src/index.js';
@@ -40,7 +40,7 @@ test("the manual's plugins plan, change and then leave alone, in a folder with n
   expect(readFileSync(join(home, '.gitconfig'), 'utf8')).toContain('name = deploy-robot');
   expect((await step('apply')).status).toBe('ok');
   expect((await project.tssh(['doc', 'gitconfig.set'])).stdout).toMatch(
-    /Plugin: plugins\/git.js[^]*value +text · required/,
+    /Effects: runs commands\nPlugin: plugins\/git.js[^]*value +text · required/,
   );
   expect((await project.tssh(['schema', 'state'])).json.definitions).toHaveProperty(['gitconfig.set']);
 });
@@ -74,6 +74,9 @@ test('plugins load in every form, whatever package.json says, and their logs sta
 test('a function that throws or answers nonsense fails its own step, and names its file', async () => {
   const doing = (operation: string, more = '') =>
     `check: () => change({ todo: 'a', done: 'b', operations: [${operation}], ${more} })`;
+  const folder = makeFolder();
+  const write = `{ kind: 'write', path: '${folder}/written', content: contentOf(''), mode: 0o600 }`;
+  const run = `{ kind: 'run', command: 'touch ${folder}/ran' }`;
   const cases = [
     ["check() { throw new Error('boom'); }", /boom \(plugins\/bad.js:2\)/],
     ['async check() {}', /must return right\(\), cannot\(\) or change\(\) \(plugins\/bad.js\)/],
@@ -81,6 +84,15 @@ test('a function that throws or answers nonsense fails its own step, and names i
     [doing("{ kind: 'run', command: 'true', user: 'root' }"), /"user".*bad.js/],
     [doing("{ kind: 'remove', path: 'relative' }"), /absolute path.*bad.js/],
     [doing('', "after() { throw 'late'; }"), /late.*bad.js/],
+    [
+      `effects: 'files', ${doing(`${write}, ${run}`)}`,
+      /bad.f6 declares effects: 'files', but returned a command.*bad.js/,
+    ],
+    [
+      `effects: 'files', ${doing('', `after: () => change({ todo: 'c', done: 'd', operations: [${run}] })`)}`,
+      /returned a command.*bad.js/,
+    ],
+    [`effects: 'none', ${doing(write)}`, /returned a "write" operation.*bad.js/],
   ] as const;
   const project = projectWith({
     'plugins/bad.js':
@@ -93,6 +105,31 @@ test('a function that throws or answers nonsense fails its own step, and names i
     ...cases.map(([, comment]) => ({ status: 'failed', comment: expect.stringMatching(comment) })),
     { status: 'changed' },
   ]);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a mistake in manages, guardContext or join names the plugin, and removes nothing', async () => {
+  const folder = makeFolder({ precious: 'x' });
+  const fine = "check: () => right('fine')";
+  const touch = `check: async ({ name }, host) => (await host.exists(name)) ? right('there') :
+    change({ todo: 'a', done: 'b', operations: [{ kind: 'run', command: ['touch', name] }] })`;
+  const other = makeFolder();
+  const project = projectWith({
+    'plugins/bad.js': `${IMPORT}export const a = ${declare('bad.manages', `${fine}, manages: ({ name }) => name`)};
+      export const b = ${declare('bad.context', `${fine}, guardContext() { throw new Error('lost'); }`)};
+      export const c = ${declare('bad.join', `${touch}, join: () => ({ kind: 'change' })`)};`,
+    'states/all.yaml': `${folder}/precious: bad.manages\n${folder}: { file.directory: { clean: true } }
+guarded: { bad.context: { onlyif: 'true' } }\n${other}/a: bad.join\n${other}/b: bad.join`,
+  });
+  const { json } = await project.tssh(['apply', 'web1', ...inventory, '--state', 'all', '--json']);
+  expect(json.hosts.web1.steps).toMatchObject([
+    { status: 'ok' },
+    { status: 'failed', comment: expect.stringMatching(/list of paths from "manages".*bad.js/) },
+    { status: 'failed', comment: expect.stringMatching(/lost \(plugins\/bad.js:3\)/) },
+    { status: 'changed' },
+    { status: 'changed' },
+  ]);
+  expect(readdirSync(folder)).toEqual(['precious']);
 });
 
 test('every plugin that does not load is named, and stops only what needs the states', async () => {
@@ -109,6 +146,10 @@ test('every plugin that does not load is named, and stops only what needs the st
     [
       'export const helpers = { twice() {} }; export default () => ({ helpers });',
       /6.js: .*already declared in plugins\/00.js/,
+    ],
+    [
+      `${IMPORT}export default ${declare('a.d', "check() {}, effects: 'file'")};`,
+      /7.js: .*"effects" of a.d: must be one of none, files,/,
     ],
   ] as const;
   const project = projectWith({

@@ -38,3 +38,10 @@ test('the build defers every import of a module, or fails', () => {
   ])
     expect(() => deferModuleImports(good + line)).toThrow(line);
 });
+
+test("a user's function that declares no effects gets those of the built-in module that it is named after", () => {
+  const added = [{ name: 'file.motd' }, { name: 'file.own', effects: 'commands' }, { name: 'motd.set' }];
+  const registry = builtinStates.with([...added, { name: 'cmd.mine' }]);
+  expect(added.map(({ name }) => registry.get(name).effects)).toEqual(['files', 'commands', undefined]);
+  expect(registry.get('cmd.mine').judgedByExitStatus).toBe(true);
+});

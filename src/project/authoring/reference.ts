@@ -1,6 +1,6 @@
 import type { PlatformName } from '../../platform/api/facts.js';
 import { ruleOf } from '../../resources/api/platform-rules.js';
-import type { StateDefinition, StateRegistry } from '../../resources/api/state.js';
+import type { Effects, StateDefinition, StateRegistry } from '../../resources/api/state.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError } from '../../input/problem.js';
 import { choicesOf, inputOf, optionsOf, type JsonSchema } from './json-schema.js';
@@ -18,6 +18,7 @@ export interface FunctionReference {
   readonly name: string;
   readonly summary: string;
   readonly platforms: readonly PlatformName[];
+  readonly effects: Effects;
   /** Whether `watch` and `listen` make it do anything. */
   readonly reacts: boolean;
   readonly arguments: readonly ArgumentReference[];
@@ -51,7 +52,7 @@ export function describeFunctions(
 }
 
 function describe(definition: StateDefinition): Omit<FunctionReference, 'file'> {
-  const { name, summary, platforms, example = null } = definition;
+  const { name, summary, platforms, effects = 'commands', example = null } = definition;
   const { properties = {}, required = [] } = inputOf(definition.schema);
   const remarkOn = (key: string): string | undefined =>
     platforms.length > 1 ? ruleOf(definition.schema.shape[key])?.remark : undefined;
@@ -63,7 +64,7 @@ function describe(definition: StateDefinition): Omit<FunctionReference, 'file'> 
     default: schema.default,
     description: [schema.description, remarkOn(key)].filter(Boolean).join(' '),
   }));
-  return { name, summary, platforms, reacts: 'react' in definition, arguments: described, example };
+  return { name, summary, platforms, effects, reacts: 'react' in definition, arguments: described, example };
 }
 
 const WORDS: Readonly<Record<string, string>> = { string: 'text', integer: 'number', object: 'map' };

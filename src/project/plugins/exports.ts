@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isControl } from '../../compile/bind/controls.js';
-import { defineState, type StateDefinition } from '../../resources/api/state.js';
+import { defineUserState, EFFECTS, type StateDefinition } from '../../resources/api/state.js';
 import type { TemplateHelper } from '../../template/index.js';
 import * as api from './api.js';
 
@@ -16,9 +16,13 @@ const DEFINITION = z.looseObject({
   summary: z.string('must be a sentence'),
   example: z.string('must be the text of a state file').optional(),
   platforms: z.array(z.enum(['posix', 'windows']), "must be a list, as in ['posix']").min(1),
+  effects: z.enum(EFFECTS, `must be one of ${EFFECTS.join(', ')}`).optional(),
   check: aFunction,
   react: aFunction.optional(),
   prepare: aFunction.optional(),
+  manages: aFunction.optional(),
+  join: aFunction.optional(),
+  guardContext: aFunction.optional(),
 });
 
 /** What a plugin's exports hold: state functions wherever they stand, and helpers under `helpers`. */
@@ -26,7 +30,7 @@ export async function offerOf(exported: Readonly<Record<string, unknown>>): Prom
   const offer: Offer = { functions: new Set(), helpers: new Map() };
   gather(exported, offer, 3);
   if (typeof exported['default'] === 'function') {
-    const define: typeof defineState = (definition) => {
+    const define: typeof defineUserState = (definition) => {
       gather(definition, offer, 0);
       return definition;
     };
@@ -51,7 +55,7 @@ function gather(value: unknown, offer: Offer, depth: number): void {
 }
 
 function checked(value: object): StateDefinition {
-  const definition = defineState(value as StateDefinition);
+  const definition = defineUserState(value as StateDefinition);
   const [issue] = DEFINITION.safeParse(value).error?.issues ?? [];
   if (issue) throw new Error(`"${String(issue.path[0])}" of ${definition.name}: ${issue.message}.`);
   const taken = Object.keys(definition.schema.shape).find(isControl);

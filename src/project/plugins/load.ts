@@ -7,7 +7,7 @@ import type { Problem } from '../../input/problem.js';
 import type { TemplateHelper } from '../../template/index.js';
 import { loadProblem, type PluginFile } from './blame.js';
 import { offerOf } from './exports.js';
-import { guardHelper, guardState } from './wrap.js';
+import { wrapHelper, wrapState } from './wrap.js';
 import { importFile } from './import-file.js';
 import type { Plugins } from './index.js';
 
@@ -36,9 +36,9 @@ export async function loadFiles(root: string, names: readonly string[]): Promise
       const offer = await offerOf((await importFile(url)) as Record<string, unknown>);
       for (const definition of offer.functions) {
         claim(definition.name);
-        functions.push(guardState(definition, file));
+        functions.push(wrapState(definition, file));
       }
-      for (const [key, helper] of offer.helpers) helpers.set(claim(key), guardHelper(helper, file));
+      for (const [key, helper] of offer.helpers) helpers.set(claim(key), wrapHelper(helper, file));
     } catch (error) {
       problems.push(loadProblem(error, file));
     }

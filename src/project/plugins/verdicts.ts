@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { CommandContext } from '../../platform/api/operation.js';
 import type { Change, Outcome, Verdict } from '../../resources/api/verdict.js';
 
 const text = z.string().refine((given) => !given.includes('\0'), 'must not hold a NUL character');
@@ -9,6 +10,12 @@ const content = z.custom(
   (given) => typeof given === 'object' && given !== null && 'sha256' in given,
   'must come from contentOf()',
 );
+
+const commandContext = {
+  cwd: text.optional(),
+  env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), text).optional(),
+  runAs: text.optional(),
+};
 
 /** The operations that docs/reference/plugins.md promises. */
 const OPERATION = z.discriminatedUnion('kind', [
@@ -28,9 +35,7 @@ const OPERATION = z.discriminatedUnion('kind', [
     kind: z.literal('run'),
     command: z.union([text.min(1), z.array(text).min(1)]),
     stdin: z.union([z.string(), z.instanceof(Uint8Array)]).optional(),
-    cwd: text.optional(),
-    env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), text).optional(),
-    runAs: text.optional(),
+    ...commandContext,
     succeedsWith: z.union([z.array(z.int()), z.literal('any')]).optional(),
   }),
 ]);
@@ -43,22 +48,37 @@ const CHANGE = z.looseObject({
   changes,
   operations: z.array(OPERATION),
 });
-const SETTLED = z.object({ kind: z.enum(['right', 'cannot']), because: z.string() });
-const OUTCOME = z.object({
+const RIGHT_OR_CANNOT = z.object({ kind: z.enum(['right', 'cannot']), because: z.string() });
+const STEP_OUTCOME = z.object({
   kind: z.literal('outcome'),
   succeeded: z.boolean(),
   comment: z.string(),
   changes,
 });
+const OUTCOME = STEP_OUTCOME.extend({
+  each: z.array(STEP_OUTCOME.extend({ unchanged: z.boolean().optional() }).optional()).optional(),
+});
 
 export const asVerdict = (answer: unknown): Verdict =>
-  read(z.discriminatedUnion('kind', [SETTLED, CHANGE]), answer, 'right(), cannot() or change()') as Verdict;
+  read(
+    z.discriminatedUnion('kind', [RIGHT_OR_CANNOT, CHANGE]),
+    answer,
+    'right(), cannot() or change()',
+  ) as Verdict;
 
 export const asOutcome = (answer: unknown): Outcome | Change =>
   read(z.discriminatedUnion('kind', [OUTCOME, CHANGE]), answer, 'succeeded(), failed() or change()') as
     Outcome | Change;
 
-/** Nothing that the engine would stumble over, or take for a success, gets past this. */
+export const asChange = (answer: unknown): Change => read(CHANGE, answer, 'change() or nothing') as Change;
+
+export const asPaths = (answer: unknown): string[] =>
+  read(z.array(text), answer, 'a list of paths from "manages"') as string[];
+
+export const asCommandContext = (answer: unknown): CommandContext =>
+  read(z.looseObject(commandContext).default({}), answer, 'an object from "guardContext"') as CommandContext;
+
+/** Validates what a plugin returned, since the engine could crash on a malformed value or take it for a success. */
 function read(schema: z.ZodType, answer: unknown, wanted: string): unknown {
   const { data, error } = schema.safeParse(answer);
   const [issue] = error?.issues ?? [];

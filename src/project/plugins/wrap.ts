@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Host } from '../../platform/api/host.js';
+import { pathsOf, type Operation } from '../../platform/api/operation.js';
 import { HostError } from '../../platform/api/probe.js';
 import { ArgumentError, type StateDefinition } from '../../resources/api/state.js';
 import type { Change, Outcome, Verdict } from '../../resources/api/verdict.js';
@@ -7,43 +8,66 @@ import { InputError } from '../../input/problem.js';
 import type { TemplateHelper } from '../../template/index.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { blame, type PluginFile } from './blame.js';
-import { asOutcome, asVerdict } from './verdicts.js';
+import { asChange, asCommandContext, asOutcome, asPaths, asVerdict } from './verdicts.js';
 
-/** The same function, whose every mistake fails its step, or refuses the tree, with the name of its file. */
-export function guardState(definition: StateDefinition, file: PluginFile): StateDefinition {
-  async function guarded<Answer extends Verdict | Outcome>(
-    call: () => unknown,
-    read: (answer: unknown) => Answer,
-    host: Host,
-  ): Promise<Answer> {
+/**
+ * Wraps each method of a plugin's state function so that its result is validated, and so that an error names the
+ * plugin's file and line. A plugin's mistake then fails one step, or the compilation, and never the whole run.
+ */
+export function wrapState(definition: StateDefinition, file: PluginFile): StateDefinition {
+  const blamed = (error: unknown): unknown =>
+    isFatal(error) || error instanceof HostError ? error : new Error(blame(error, file));
+
+  async function validated<Result>(call: () => unknown, read: (result: unknown) => Result): Promise<Result> {
     try {
-      const answer = read(await call());
-      return answer.kind === 'change' ? { ...answer, ...guardChange(answer, host) } : answer;
+      return read(await call());
     } catch (error) {
-      throw isFatal(error) || error instanceof HostError ? error : new Error(blame(error, file));
+      throw blamed(error);
     }
   }
 
-  function guardChange(change: Change, host: Host): Pick<Change, 'after'> {
-    for (const operation of change.operations) {
-      const paths = ['path', 'to'].flatMap(
-        (key) => (Reflect.get(operation, key) as string | undefined) ?? [],
+  /** Checks the operations of a change, and wraps its `after`, which may return a further change. */
+  function wrapChange<Result extends Verdict | Outcome>(result: Result, host: Host): Result {
+    if (result.kind !== 'change') return result;
+    for (const operation of result.operations) refuseInvalid(operation, definition, host);
+    if (!result.after) return result;
+    const after: Change['after'] = (now, results) =>
+      validated(
+        () => result.after?.(now, results),
+        (next) => wrapChange(asOutcome(next), now),
       );
-      const relative = paths.find((path) => !host.paths.isAbsolute(path));
-      if (relative !== undefined) throw new Error(`an operation needs an absolute path, not "${relative}"`);
-    }
-    if (!change.after) return {};
-    return { after: (later, results) => guarded(() => change.after?.(later, results), asOutcome, later) };
+    return { ...result, after };
   }
 
-  const guardedState: StateDefinition = {
+  const verdictOf = (call: () => unknown, host: Host): Promise<Verdict> =>
+    validated(call, (result) => wrapChange(asVerdict(result), host));
+
+  const wrapped: StateDefinition = {
     ...definition,
-    check: (args, host) => guarded(() => definition.check(args, host), asVerdict, host),
+    check: (args, host) => verdictOf(() => definition.check(args, host), host),
   };
-  if (definition.react)
-    guardedState.react = (args, host) => guarded(() => definition.react?.(args, host), asVerdict, host);
+  if (definition.react) wrapped.react = (args, host) => verdictOf(() => definition.react?.(args, host), host);
+  if (definition.manages)
+    wrapped.manages = (args, host, cleaned) =>
+      validated(() => definition.manages?.(args, host, cleaned), asPaths);
+  if (definition.join) {
+    wrapped.join = (steps, host) =>
+      validated(
+        () => definition.join?.(steps, host),
+        (result) => (result === undefined ? undefined : wrapChange(asChange(result), host)),
+      );
+  }
+  if (definition.guardContext) {
+    wrapped.guardContext = (args) => {
+      try {
+        return asCommandContext(definition.guardContext?.(args));
+      } catch (error) {
+        throw blamed(error);
+      }
+    };
+  }
   if (definition.prepare) {
-    guardedState.prepare = async (args, tree) => {
+    wrapped.prepare = async (args, tree) => {
       try {
         return await definition.prepare?.(args, tree);
       } catch (error) {
@@ -52,12 +76,27 @@ export function guardState(definition: StateDefinition, file: PluginFile): State
       }
     };
   }
-  return guardedState;
+  return wrapped;
+}
+
+/** Batching, revert timers and rollback rely on `effects`, so an operation that contradicts it is never sent. */
+function refuseInvalid(operation: Operation, { name, effects }: StateDefinition, host: Host): void {
+  const contradiction = (what: string): Error =>
+    new Error(
+      `${name} declares effects: '${effects ?? ''}', but returned ${what}. Leave that out, or declare 'files-and-commands'`,
+    );
+  if (operation.kind === 'run') {
+    if (effects === 'files') throw contradiction('a command');
+    return;
+  }
+  if (effects === 'none') throw contradiction(`a "${operation.kind}" operation`);
+  const relative = pathsOf(operation).find((path) => !host.paths.isAbsolute(path));
+  if (relative !== undefined) throw new Error(`an operation needs an absolute path, not "${relative}"`);
 }
 
 const JSON_VALUE = z.json();
 
-export function guardHelper(helper: TemplateHelper, file: PluginFile): TemplateHelper {
+export function wrapHelper(helper: TemplateHelper, file: PluginFile): TemplateHelper {
   return (...args) => {
     try {
       const result: unknown = helper(...args);

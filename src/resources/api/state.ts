@@ -62,7 +62,8 @@ export class ArgumentError extends Error {
  * What a function's operations can be. `files` means file operations alone, which a host can undo by itself.
  * `none` may run commands, but only ones that read.
  */
-export type Effects = 'none' | 'files' | 'files-and-commands' | 'commands';
+export type Effects = (typeof EFFECTS)[number];
+export const EFFECTS = ['none', 'files', 'files-and-commands', 'commands'] as const;
 
 export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args = unknown> {
   /** `module.function` */
@@ -105,8 +106,8 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
 
 export type StateRegistry = ReadonlyMap<string, StateDefinition>;
 
-/** Declares a state function. The built-in ones are declared this way too. */
-export function defineState<Schema extends z.ZodObject, Args = z.output<Schema>>(
+/** Declares a user's state function, which may leave out `effects`. Plugins and the library get it as `defineState`. */
+export function defineUserState<Schema extends z.ZodObject, Args = z.output<Schema>>(
   definition: StateDefinition<Schema, Args>,
 ): StateDefinition<Schema, Args> {
   if (!/^[a-z][a-z\d_]*\.[a-z][a-z\d_]*$/.test(definition.name)) {
@@ -117,3 +118,8 @@ export function defineState<Schema extends z.ZodObject, Args = z.output<Schema>>
   }
   return definition;
 }
+
+/** Declares a built-in state function. It differs from a user's only in that `effects` is required. */
+export const defineState: <Schema extends z.ZodObject, Args = z.output<Schema>>(
+  definition: StateDefinition<Schema, Args> & { readonly effects: Effects },
+) => StateDefinition<Schema, Args> = defineUserState;

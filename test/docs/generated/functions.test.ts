@@ -6,7 +6,7 @@ import {
   type FunctionReference,
 } from '../../../src/project/authoring/reference.js';
 import { builtinStates } from '../../../src/resources/index.js';
-import { defaultInWords } from '../../../src/views/reference.js';
+import { defaultInWords, EFFECTS_IN_WORDS } from '../../../src/views/reference.js';
 import { expectPage, pagePath, table } from '../markdown.js';
 
 const functions = describeFunctions(builtinStates);
@@ -26,7 +26,7 @@ const overview = (listed: FunctionReference[], page: (name: string) => string) =
 const section = (reference: FunctionReference) => [
   `## ${reference.name}`,
   reference.summary,
-  `Platforms: ${reference.platforms.join(', ')}.${reference.reacts ? ' It reacts to `watch` and `listen`.' : ''}`,
+  `Platforms: ${reference.platforms.join(', ')}. Effects: ${EFFECTS_IN_WORDS[reference.effects]}.${reference.reacts ? ' It reacts to `watch` and `listen`.' : ''}`,
   // An example is a template, which a formatter would take for YAML.
   `<!-- prettier-ignore -->\n\`\`\`yaml\n${reference.example?.trim()}\n\`\`\``,
   table(
@@ -55,6 +55,7 @@ test('there is a current page for each module, an index, and no other', async ()
     '# State functions',
     NOTICE,
     '`tssh doc FUNCTION` prints the same. Every function also takes the requisites and guards of [States](../states.md), and [Plugins](../../guides/plugins.md) add functions of your own.',
+    'Each function lists its [effects](../plugins.md#effects), which decide whether its steps can be batched, reverted and rolled back.',
     overview(functions, (name) => `${moduleOf(name)}.md`),
   ];
   await expectPage('reference/functions/README.md', index.join('\n\n'));

@@ -12,9 +12,10 @@ test("a clean spares the files of other modules' steps", async () => {
   await stage.converge({
     'deb file:/srv/other stable main': ['pkgrepo.managed', { refresh: false }],
     [KEY]: ['ssh_auth.present', { user: 'plain', config: '.ssh/more_keys' }],
+    git: ['ssh_known_hosts.present', { user: 'plain', enc: 'ssh-ed25519', key: KEY.split(' ')[1] }],
     '/etc/apt/sources.list.d': ['file.directory', { clean: true }],
     '/home/plain/.ssh': ['file.directory', { clean: true }],
   });
   expect(stage.tree('/etc/apt/sources.list.d')).toEqual(['srv-other.list']);
-  expect(stage.tree('/home/plain/.ssh')).toEqual(['more_keys']);
+  expect(stage.tree('/home/plain/.ssh')).toEqual(['known_hosts', 'more_keys']);
 });

@@ -33,6 +33,7 @@ export const restore = defineState({
   name: 'file.restored',
   summary: 'A path is as it was before a job changed it.',
   platforms: ['posix', 'windows'],
+  effects: 'files',
   schema: z.strictObject({ name: z.string() }),
   async check({ path, history, origin, force }: Restoration, host): Promise<Verdict> {
     const before = history[0]?.before ?? null;

@@ -43,6 +43,7 @@ export const aliasPresent = defineState({
     name,
     target: z.union([oneLine.min(1), z.array(oneLine.min(1)).min(1)]).describe('An address, or a list.'),
   }),
+  manages: () => [FILE],
   check: (args, host) =>
     editLines(host, { name: FILE, ifMissing: 'create' }, (lines) => {
       const [old, target] = [find(lines, args.name), listOf(args.target).join(', ')];
@@ -63,6 +64,7 @@ export const aliasAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: z.strictObject({ name }),
+  manages: () => [FILE],
   check: (args, host) =>
     editLines(host, { name: FILE, ifMissing: 'ignore' }, (before) => {
       const first = find(before, args.name);

@@ -63,6 +63,7 @@ const install = defineState({
     path,
     priority: z.int().describe('In automatic mode, the highest is chosen.'),
   }),
+  manages: ({ name, link }) => [link, `/etc/alternatives/${name}`],
   async check({ name, link, path, priority }, host) {
     const [{ choices }, exists] = await Promise.all([groupOf(host, name), host.exists(path)]);
     if (choices.includes(path)) return right(`${path} is a choice`);

@@ -49,6 +49,15 @@ async function settle(args: Place, wanted: readonly string[], host: Host): Promi
   });
 }
 
+/** git writes the configuration itself. A repository is spared whole, as its configuration is useless alone. */
+async function managedPaths({ repo, user }: Place, host: Host): Promise<string[]> {
+  if (repo !== undefined) return [host.paths.join(repo, '.git')];
+  const account = await host.user(user ?? String(host.identity.uid));
+  return account
+    ? ['.gitconfig', '.config/git/config'].map((file) => host.paths.join(account.home, file))
+    : [];
+}
+
 export const gitConfigSet = defineState({
   name: 'git.config_set',
   summary: "A key of git's configuration has this value, or these values.",
@@ -65,6 +74,7 @@ export const gitConfigSet = defineState({
       'takes "value" or "multivar"',
     ),
   prepare: placed,
+  manages: (args, host) => managedPaths(args, host),
   check: (args, host) => settle(args, listOf(args.value ?? args.multivar), host),
 });
 
@@ -78,5 +88,6 @@ export const gitConfigUnset = defineState({
     all: z.literal(true).optional().describe('Every value is removed, so this can only be true.'),
   }),
   prepare: placed,
+  manages: (args, host) => managedPaths(args, host),
   check: (args, host) => settle(args, [], host),
 });

@@ -29,6 +29,7 @@ export const hostPresent = defineState({
     comment: oneLine.optional().describe("The comment on each address's line."),
     clean: z.boolean().default(false).describe('Take the name from every other address.'),
   }),
+  manages: (_, host) => [host.hostsFile()],
   check({ name, ip, comment, clean }, host) {
     const wanted = listOf(ip).map(canonical);
     return editLines(host, { name: host.hostsFile(), ifMissing: 'create' }, (before) => {
@@ -54,6 +55,7 @@ export const hostAbsent = defineState({
     name,
     ip: addresses.optional().describe('An address, or a list. Without it, any.'),
   }),
+  manages: (_, host) => [host.hostsFile()],
   check({ name, ip }, host) {
     const unwanted = listOf(ip).map(canonical);
     return editLines(host, { name: host.hostsFile(), ifMissing: 'ignore' }, (before) => {

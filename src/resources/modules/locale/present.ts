@@ -6,6 +6,7 @@ import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 import { comparable, isAvailable } from './available.js';
 
 const SOURCES = '/usr/share/i18n';
+const LOCALE_GEN = '/etc/locale.gen';
 
 /** The name and character set that glibc's own list gives a locale. */
 async function supported(host: Host, name: string): Promise<string[] | undefined> {
@@ -16,7 +17,7 @@ async function supported(host: Host, name: string): Promise<string[] | undefined
 
 /** An upgrade of the C library keeps only the locales that this file lists. */
 const listed = (host: Host, entry: string): Promise<Verdict> =>
-  editLines(host, { name: '/etc/locale.gen', ifMissing: 'ignore' }, (lines) =>
+  editLines(host, { name: LOCALE_GEN, ifMissing: 'ignore' }, (lines) =>
     lines.some((line) => line.trim() === entry)
       ? right('it is listed')
       : {
@@ -39,6 +40,7 @@ export const localePresent = defineState({
       .regex(/^[A-Za-z][\w.@-]*(?: \w[\w.-]*)?$/, 'must be a locale, such as de_DE.UTF-8')
       .describe('The locale, with or without a space and its character set.'),
   }),
+  manages: () => [LOCALE_GEN],
   async check(args, host) {
     const [given = '', givenCharset] = args.name.split(' ');
     if (await isAvailable(host, given)) return right('it is available');

@@ -1,10 +1,14 @@
 import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
 import { editLines, withOnly } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { cannot, right } from '../../api/verdict.js';
 import { comparable, isAvailable } from './available.js';
 
 const LANG = /^\s*(?:export\s+)?LANG=["']?([^"'\s]*)/;
+
+const fileOn = ({ facts }: Host): string =>
+  facts.os_family === 'Debian' ? '/etc/default/locale' : '/etc/locale.conf';
 
 export const localeSystem = defineState({
   name: 'locale.system',
@@ -18,8 +22,9 @@ export const localeSystem = defineState({
       .regex(/^[A-Za-z][\w.@-]*$/, 'must be a locale, such as de_DE.UTF-8')
       .describe('The locale.'),
   }),
+  manages: (_, host) => [fileOn(host)],
   async check({ name }, host) {
-    const file = host.facts.os_family === 'Debian' ? '/etc/default/locale' : '/etc/locale.conf';
+    const file = fileOn(host);
     const [available, verdict] = await Promise.all([
       isAvailable(host, name),
       editLines(host, { name: file, ifMissing: 'create' }, (lines) => {

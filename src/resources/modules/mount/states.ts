@@ -89,7 +89,7 @@ export const mountMounted = defineState({
     name: withoutEndSlash(args.name),
     opts: listOf(args.opts).join(','),
   }),
-  manages: ({ name }) => [name],
+  manages: ({ name, persist, config }) => (persist ? [name, config] : [name]),
   async check(args, host) {
     const fields = [args.device, args.name, args.fstype, args.opts, args.dump, args.pass_num].map(String);
     // The mount goes first: a line that does not work could stop the next boot.
@@ -112,6 +112,7 @@ export const mountUnmounted = defineState({
     persist: z.boolean().default(false).describe('Remove its line from `config` as well.'),
     config,
   }),
+  manages: ({ persist, config }) => (persist ? [config] : []),
   async check(args, host) {
     const { path } = await host.locate(args.name, { follow: true });
     const [mount, forgetting] = await Promise.all([

@@ -3,7 +3,7 @@ import { ArgumentError, defineState } from '../../api/state.js';
 import { listArguments, mannerOf } from './arguments.js';
 import { checkGoal, type Goal } from './installation.js';
 import { joinGoals } from './joining.js';
-import { checkSources, prepareSources } from './sources.js';
+import { cacheFoldersOf, checkSources, prepareSources } from './sources.js';
 import { packageList, versionWish, wishesOf, type Wish } from './wishes.js';
 
 const holdArguments = {
@@ -52,6 +52,7 @@ export const pkgInstalled = defineState({
     const goal: Goal = { wishes, manner: mannerOf(args), hold: args.hold, updateHolds: args.update_holds };
     return { goal, sources: sources && (await prepareSources(sources, hash, tree)) };
   },
+  manages: ({ sources }) => cacheFoldersOf(sources),
   check: ({ goal, sources }, host) => (sources ? checkSources(sources, goal, host) : checkGoal(goal, host)),
   join: (steps, host) =>
     joinGoals(

@@ -15,6 +15,9 @@ import { isPackageName, type Wish } from './wishes.js';
 /** The host keeps the last file of each package, since only its own tools can tell the version of one. */
 const KEPT = '/var/cache/tssh/packages';
 
+export const cacheFoldersOf = (sources: readonly PackageSource[] = []): string[] =>
+  sources.filter(({ path }) => path === undefined).map(({ name }) => `${KEPT}/${name}`);
+
 export interface PackageSource {
   readonly name: string;
   readonly source: Source;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { aptAbsent, aptManaged } from './apt.js';
@@ -12,7 +13,7 @@ import {
 } from './arguments.js';
 import { keyId, prepareKey } from './key.js';
 import { pacmanAbsent, pacmanManaged } from './pacman.js';
-import { allParts } from './parts.js';
+import { allParts, type Parts } from './parts.js';
 import { rpmAbsent, rpmManaged } from './rpm.js';
 
 const MANAGED = {
@@ -23,6 +24,20 @@ const MANAGED = {
   pacman: pacmanManaged,
 };
 const ABSENT = { dnf: rpmAbsent, yum: rpmAbsent, zypper: rpmAbsent, pacman: pacmanAbsent };
+
+function absentParts(args: Parameters<typeof aptAbsent>[0], host: Host): Promise<Parts> {
+  const { name } = host.packages();
+  return name === 'apt' ? aptAbsent(args, host) : ABSENT[name](args.name, host);
+}
+
+/**
+ * The files among a repository's parts, for `manages`. Finding them may download the signing key, so it is only
+ * done when the `cleaned` directory is one where package managers have their files.
+ */
+async function pathsOf(read: () => Promise<Parts>, host: Host, cleaned?: string): Promise<string[]> {
+  if (cleaned === undefined || !/^\/(?:etc|usr\/share)\b/.test(cleaned)) return [];
+  return (await read()).map(([place]) => place).filter((place) => host.paths.isAbsolute(place));
+}
 
 export const pkgrepoManaged = defineState({
   name: 'pkgrepo.managed',
@@ -62,10 +77,10 @@ export const pkgrepoManaged = defineState({
   },
   async manages(repository, host, cleaned) {
     const named = repository.file === undefined ? [] : [repository.file];
-    // Finding its other files may take a download of the key.
-    if (cleaned === undefined || !/^\/(?:etc|usr\/share)\b/.test(cleaned)) return named;
-    const parts = await MANAGED[host.packages().name](repository, host);
-    return [...named, ...parts.map(([place]) => place).filter((place) => host.paths.isAbsolute(place))];
+    return [
+      ...named,
+      ...(await pathsOf(() => MANAGED[host.packages().name](repository, host), host, cleaned)),
+    ];
   },
   check(repository, host) {
     const manager = host.packages();
@@ -103,6 +118,12 @@ export const pkgrepoAbsent = defineState({
     refresh: z.boolean().default(false).describe('Refresh the package lists after a change.'),
   }),
   prepare: (args) => ({ ...args, ppa: ppaOf(args) }),
+  manages: (args, host, cleaned) =>
+    pathsOf(() => absentParts(args, host), host, cleaned).catch((error: unknown) => {
+      // The step reports this error itself. It has nothing to protect, so the error need not stop a `clean` too.
+      if (error instanceof HostError) return [];
+      throw error;
+    }),
   check(args, host) {
     const manager = host.packages();
     const { name } = manager;
@@ -115,11 +136,6 @@ export const pkgrepoAbsent = defineState({
       done: 'removed the repository',
     };
     const refresh = args.refresh ? manager.refresh({ lockWaitMs: args.lock_timeout }) : undefined;
-    return allParts(
-      host,
-      (now) => (name === 'apt' ? aptAbsent(args, now) : ABSENT[name](args.name, now)),
-      told,
-      refresh,
-    );
+    return allParts(host, (now) => absentParts(args, now), told, refresh);
   },
 });

@@ -1,10 +1,11 @@
+import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { editLines, withOnly, type LineEdit } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { cannot, right, type Changes, type Right } from '../../api/verdict.js';
 import { keyFileName, keyFileOf } from './key-file.js';
 import { fingerprintOf, lineOf, outlineOf, readKey, type Key } from './key-line.js';
-import { keySchema, prepareKeys } from './wanted.js';
+import { keySchema, prepareKeys, type WantedKeys } from './wanted.js';
 
 const EXAMPLE_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA';
 
@@ -39,6 +40,11 @@ function withoutKeys(before: readonly string[], keys: readonly Key[]): LineEdit 
   return { lines, changes, todo: `remove ${counted(changes)}`, done: `removed ${counted(changes)}` };
 }
 
+async function manages({ user, config }: WantedKeys, host: Host): Promise<string[]> {
+  const account = await host.user(user);
+  return account ? [keyFileName(account, config, host)] : [];
+}
+
 export const sshAuthPresent = defineState({
   name: 'ssh_auth.present',
   summary:
@@ -48,10 +54,7 @@ export const sshAuthPresent = defineState({
   effects: 'files',
   schema: keySchema,
   prepare: prepareKeys,
-  async manages({ user, config }, host) {
-    const account = await host.user(user);
-    return account ? [keyFileName(account, config, host)] : [];
-  },
+  manages,
   async check(wanted, host) {
     const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
     if (!user) return cannot(`The host has no user "${wanted.user}". Create it in an earlier step.`);
@@ -73,6 +76,7 @@ export const sshAuthAbsent = defineState({
   effects: 'files',
   schema: keySchema,
   prepare: prepareKeys,
+  manages,
   async check(wanted, host) {
     const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
     if (!user) return right('the host has no such user');

@@ -4,10 +4,13 @@ import { HostError } from '../../../platform/api/probe.js';
 import { accountName, plainText } from '../../api/arguments.js';
 import { linesOf, type Editing } from '../../files/edit/index.js';
 import { editLines } from '../../files/edit/line-edit.js';
-import { keyFileOf } from '../ssh-auth/key-file.js';
+import { keyFileName, keyFileOf } from '../ssh-auth/key-file.js';
 import { defineState } from '../../api/state.js';
 import { cannot, right } from '../../api/verdict.js';
 import { hasFingerprint, keyIn, lineFor, withoutName, type HostKey } from './entries.js';
+
+const SYSTEM_FILE = '/etc/ssh/ssh_known_hosts';
+const USER_FILE = '.ssh/known_hosts';
 
 const place = z.strictObject({
   name: z
@@ -29,10 +32,16 @@ async function fileOf({ user, config }: Place, host: Host): Promise<Editing | un
   if (user === undefined) {
     if (config?.startsWith('/') === false)
       throw new HostError('Without "user", "config" must be an absolute path.');
-    return { name: config ?? '/etc/ssh/ssh_known_hosts' };
+    return { name: config ?? SYSTEM_FILE };
   }
   const account = await host.user(user);
-  return account ? keyFileOf(account, config ?? '.ssh/known_hosts', host) : undefined;
+  return account ? keyFileOf(account, config ?? USER_FILE, host) : undefined;
+}
+
+async function managedPaths({ user, config }: Place, host: Host): Promise<string[]> {
+  if (user === undefined) return config?.startsWith('/') === false ? [] : [config ?? SYSTEM_FILE];
+  const account = await host.user(user);
+  return account ? [keyFileName(account, config ?? USER_FILE, host)] : [];
 }
 
 const schema = place
@@ -92,6 +101,7 @@ export const knownHostPresent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema,
+  manages: (args, host) => managedPaths(args, host),
   async check(args, host) {
     const name = writtenName(args);
     const file = await fileOf(args, host);
@@ -126,6 +136,7 @@ export const knownHostAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: place,
+  manages: (args, host) => managedPaths(args, host),
   async check(args, host) {
     const name = writtenName(args);
     const file = await fileOf(args, host);

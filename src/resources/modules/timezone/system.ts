@@ -5,13 +5,16 @@ import { defineState } from '../../api/state.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 
 const ZONES = '/usr/share/zoneinfo';
+const LINK = '/etc/localtime';
+const NAME_FILE = '/etc/timezone';
+const CLOCK_FILE = '/etc/adjtime';
 
 async function linked(host: Host, name: string): Promise<Verdict> {
   const target = `${ZONES}/${name}`;
   const [zone, { path, entry }, present] = await Promise.all([
     host.hash(target),
-    host.locate('/etc/localtime', { follow: false }),
-    host.hash('/etc/localtime'),
+    host.locate(LINK, { follow: false }),
+    host.hash(LINK),
   ]);
   if (zone.sha256 === null)
     return cannot(
@@ -30,7 +33,7 @@ async function linked(host: Host, name: string): Promise<Verdict> {
 
 /** Debian keeps the name in a file as well, and an upgrade of tzdata may go back to it. */
 const named = (host: Host, name: string): Promise<Verdict> =>
-  editLines(host, { name: '/etc/timezone', ifMissing: 'ignore' }, ([old = null]) =>
+  editLines(host, { name: NAME_FILE, ifMissing: 'ignore' }, ([old = null]) =>
     old?.trim() === name
       ? right('it is named')
       : {
@@ -44,7 +47,7 @@ const named = (host: Host, name: string): Promise<Verdict> =>
 const clocked = (host: Host, mode: string): Promise<Verdict> =>
   editLines(
     host,
-    { name: '/etc/adjtime', ifMissing: 'create' },
+    { name: CLOCK_FILE, ifMissing: 'create' },
     ([drift = '0.0 0 0', last = '0', old = 'UTC']) =>
       old === mode
         ? right('the clock is read that way')
@@ -72,6 +75,7 @@ export const timezoneSystem = defineState({
       .optional()
       .describe('Whether the hardware clock is taken to run in UTC. Without it, that is left.'),
   }),
+  manages: ({ utc }) => [LINK, NAME_FILE, ...(utc === undefined ? [] : [CLOCK_FILE])],
   async check({ name, utc }, host) {
     const clock = utc === undefined ? undefined : clocked(host, utc ? 'UTC' : 'LOCAL');
     return inTurn(
