@@ -61,6 +61,10 @@ const replacements = {
     }));
     // Unused, and they would load Node's HTTP and TLS.
     bundler.onLoad({ filter: /ssh2.lib.http-agents\.js$/ }, () => ({ contents: '' }));
+    // With DEBUG set, the proxy agents would log the proxy's URL, password included.
+    bundler.onLoad({ filter: /node_modules.debug.src.index\.js$/ }, () => ({
+      contents: 'export default () => () => {};',
+    }));
     // ssh2 does without its native parts where they were not built.
     bundler.onResolve({ filter: /sshcrypto\.node$/ }, ({ path }) => ({
       path: `ssh2/lib/protocol/crypto/build/Release/${basename(path)}`,
@@ -92,7 +96,7 @@ const bundleScript = (outdir, name, plugins) =>
     define: { ...shared.define, 'import.meta.url': 'coreUrl' },
     // Only its parser is used.
     alias: { handlebars: 'handlebars/dist/cjs/handlebars/compiler/base.js' },
-    external: ['cpu-features'],
+    external: ['cpu-features', 'kerberos'],
     plugins,
     banner: { js: "(function (module, require, __dirname, coreUrl, nativeImport) { 'use strict';" },
     footer: { js: '})' },

@@ -98,7 +98,7 @@ test('a bad archive writes nothing', async () => {
     loose: [await tarOf(first, { name: 'second' }), 'enforce_toplevel'],
     page: ['<html>'.repeat(200), 'Cannot extract'],
     'cut.tgz': [undefined, 'unexpected end'],
-    'damaged.zip': [undefined, 'damaged'],
+    'damaged.zip': [undefined, '"app/é.conf" is damaged'],
   };
   for (const [name, [bytes]] of Object.entries(archives))
     if (bytes) stage.project.write(`states/${name}`, bytes);

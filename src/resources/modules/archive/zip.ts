@@ -12,15 +12,14 @@ const MADE_ON_UNIX = 3;
 const [TYPE_BITS, SYMLINK] = [0o170000, 0o120000];
 const LONGEST_TARGET = 4096;
 
-/** yauzl leaves this check to its caller. Node has the function from 20.15 on. */
+/** Passes a member's content on, and throws at its end if the CRC-32 is wrong. yauzl does not check that. */
 async function* checked(chunks: Readable, entry: Entry, name: string): AsyncGenerator<Uint8Array> {
-  const sum = crc32 as typeof crc32 | undefined;
   let found = 0;
   for await (const chunk of chunks as AsyncIterable<Buffer>) {
-    found = sum?.(chunk, found) ?? 0;
+    found = crc32(chunk, found);
     yield chunk;
   }
-  if (sum && found !== entry.crc32) throw new Error(`"${name}" is damaged`);
+  if (found !== entry.crc32) throw new Error(`"${name}" is damaged`);
 }
 
 /** Many tools write UTF-8 without saying so, and some write backslashes. */
