@@ -8,8 +8,8 @@ export const isSecretTag = (tag: string | undefined): tag is SecretTag =>
   SECRET_TAGS.some((known) => known === tag);
 
 /** Why a secret can't be had, as the end of a sentence. */
-export class Unavailable extends Error {
-  override readonly name = 'Unavailable';
+export class SecretUnavailable extends Error {
+  override readonly name = 'SecretUnavailable';
 }
 
 /**

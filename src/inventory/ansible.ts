@@ -25,7 +25,7 @@ const SETTINGS = new Map(
 );
 
 const GROUP_KEYS = ['hosts', 'vars', 'children'];
-const ASKED_AT_ONCE = 8;
+const PARALLEL_LOOKUPS = 8;
 
 interface Group {
   readonly hosts: readonly string[];
@@ -69,10 +69,13 @@ export async function fromAnsible(
   // A name that is refused later must not reach the program as an option first.
   const varsOf = async (host: string): Promise<Value | undefined> =>
     isMap(known) || nameFlaw(host) ? (known as ValueMap | undefined)?.get(host) : askAbout(host);
-  const hosts = await pLimit(ASKED_AT_ONCE).map(groupsOf, async ([host, names]): Promise<[string, Value]> => {
-    const own = [...names].filter(isNamed).map((name) => Scalar.of(name));
-    return [host, settingsOf(await varsOf(host)).set('groups', own)];
-  });
+  const hosts = await pLimit(PARALLEL_LOOKUPS).map(
+    groupsOf,
+    async ([host, names]): Promise<[string, Value]> => {
+      const own = [...names].filter(isNamed).map((name) => Scalar.of(name));
+      return [host, settingsOf(await varsOf(host)).set('groups', own)];
+    },
+  );
   // As in Ansible, a child's vars go over its parent's, and otherwise the later name wins.
   const ordered = [...depths]
     .filter(([name]) => isNamed(name))

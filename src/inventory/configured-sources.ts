@@ -1,9 +1,12 @@
-import type { Source } from './describe.js';
-import type { Route } from './route.js';
+import type { SettingSource } from './describe.js';
+import type { HostRoute } from './route.js';
 import type { Settings } from './settings.js';
 
 /** The settings that the SSH configuration gave a host, each with its line. */
-export function configuredSources({ login, configured }: Route, stated: Settings): [string, Source][] {
+export function configuredSources(
+  { login, configured }: HostRoute,
+  stated: Settings,
+): [string, SettingSource][] {
   if (!configured) return [];
   const { ssh } = configured;
   const keywords = {
@@ -18,7 +21,7 @@ export function configuredSources({ login, configured }: Route, stated: Settings
     jump: !stated.jump && login.via && 'proxyjump',
     proxy_command: login.proxyCommand && 'proxycommand',
   };
-  return Object.entries(keywords).flatMap(([setting, keyword]): [string, Source][] => {
+  return Object.entries(keywords).flatMap(([setting, keyword]): [string, SettingSource][] => {
     const place = keyword ? configured.placeOf(keyword) : undefined;
     if (place) return [[setting, { level: 'ssh_config', file: place.file, line: place.line }]];
     // ssh names known_hosts files whether or not a line does.

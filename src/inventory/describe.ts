@@ -3,15 +3,15 @@ import type { Entry, Node } from '../input/node.js';
 import { InputError } from '../input/problem.js';
 import { MASK, Secret } from '../secrets/index.js';
 import { isList, isMap, toJson, type Json, type Value } from '../input/value.js';
-import type { Choice } from '../transport/choice.js';
+import type { TransportChoice } from '../transport/choice.js';
 import { textOf, type Login, type Password } from '../transport/transport.js';
 import { configuredSources } from './configured-sources.js';
 import type { Inventory } from './host.js';
-import type { Route } from './route.js';
+import type { HostRoute } from './route.js';
 import { settingsOf, statedIn, type Layer } from './settings.js';
 
 /** Where a value came from. */
-export type Source = {
+export type SettingSource = {
   readonly level: Layer['level'] | 'built-in' | 'ssh_config' | 'chosen';
   /** Why it was chosen. */
   readonly because?: string;
@@ -43,20 +43,20 @@ export type HostDescription = {
   readonly groups: readonly string[];
   readonly vars: Json;
   /** By setting (`port`) and by var, down to the values inside maps (`vars.nginx.port`). */
-  readonly sources: Readonly<Record<string, Source>>;
+  readonly sources: Readonly<Record<string, SettingSource>>;
 };
 
 /** What is known of a host beyond the inventory. */
-export interface Findings {
-  readonly route?: Route;
-  readonly choice?: Choice;
+export interface DescribeOptions {
+  readonly route?: HostRoute;
+  readonly choice?: TransportChoice;
   readonly showSecrets?: boolean;
 }
 
 export function describeHost(
   inventory: Inventory,
   name: string,
-  { route, choice, showSecrets }: Findings = {},
+  { route, choice, showSecrets }: DescribeOptions = {},
 ): HostDescription {
   const host = inventory.hosts.get(name);
   if (!host) {
@@ -68,14 +68,16 @@ export function describeHost(
   const shown = (password: Password | undefined): string | null =>
     password === undefined ? null : (showSecrets && textOf(password)) || MASK;
   const settings = settingsOf(layers);
-  const settingSources = Object.keys({ host: login.host, ...settings }).map((key): [string, Source] => [
-    key,
-    sourceOf(
-      layers.findLast((layer) => key in layer.settings),
-      [key],
-    ),
-  ]);
-  const varSources = leafPaths(host.vars).map((path): [string, Source] => [
+  const settingSources = Object.keys({ host: login.host, ...settings }).map(
+    (key): [string, SettingSource] => [
+      key,
+      sourceOf(
+        layers.findLast((layer) => key in layer.settings),
+        [key],
+      ),
+    ],
+  );
+  const varSources = leafPaths(host.vars).map((path): [string, SettingSource] => [
     ['vars', ...path].join('.'),
     sourceOf(
       layers.findLast((layer) => valueAt(layer.vars, path)),
@@ -140,7 +142,7 @@ function entryAt(node: Node | undefined, [key = '', ...rest]: readonly string[])
   return rest.length === 0 ? entry : entryAt(entry?.node, rest);
 }
 
-function sourceOf(layer: Layer | undefined, path: readonly string[]): Source {
+function sourceOf(layer: Layer | undefined, path: readonly string[]): SettingSource {
   if (!layer) return { level: 'built-in' };
   const at = entryAt(layer.node, path)?.keyAt;
   return {

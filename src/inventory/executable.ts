@@ -51,7 +51,7 @@ function isJson(text: string): boolean {
 }
 
 function run(program: Executable, args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
-  const timeoutMs = patience();
+  const timeoutMs = configuredTimeoutMs();
   return new Promise((resolve, reject) => {
     // A process group of its own, so that giving up ends all that it has started.
     const child = spawn(program.path, args, {
@@ -106,7 +106,7 @@ function run(program: Executable, args: readonly string[]): Promise<{ stdout: st
   });
 }
 
-function patience(): number {
+function configuredTimeoutMs(): number {
   const given = process.env['TSSH_INVENTORY_TIMEOUT'];
   if (!given) return TIMEOUT_MS;
   const { data } = duration.safeParse(given);

@@ -1,7 +1,7 @@
 import type { ValueMap } from '../input/value.js';
 import type { PlatformName } from '../platform/api/facts.js';
 import type { Login, Password } from '../transport/transport.js';
-import type { Route } from './route.js';
+import type { HostRoute } from './route.js';
 import type { Layer } from './settings.js';
 
 /** One host with all three levels of settings, and `--var`, applied. */
@@ -9,7 +9,7 @@ export interface InventoryHost {
   readonly name: string;
   /** What the inventory says. `routeOf` adds the SSH configuration and the jump hosts. */
   readonly login: Login;
-  readonly route?: () => Promise<Route>;
+  readonly route?: () => Promise<HostRoute>;
   readonly sudo: boolean;
   readonly sudoPassword?: Password;
   readonly platform?: PlatformName;
@@ -22,7 +22,7 @@ export interface InventoryHost {
 }
 
 /** Worked out once. A host made in code has only its `login`. Rejects with a ConnectionError. */
-export const routeOf = ({ route, login }: InventoryHost): Promise<Route> =>
+export const routeOf = ({ route, login }: InventoryHost): Promise<HostRoute> =>
   route?.() ?? Promise.resolve({ login });
 
 export interface Inventory {

@@ -1,4 +1,4 @@
-export { describeHost, type HostDescription, type Source } from './describe.js';
+export { describeHost, type HostDescription, type SettingSource } from './describe.js';
 export { routeOf, type Inventory, type InventoryHost } from './host.js';
 export { loadInventory, type InventoryOptions } from './load.js';
 export { selectHosts, shellExpansionHint } from './select.js';

@@ -35,7 +35,7 @@ export function hopsBefore(name: string, list: string): Hop[] | undefined {
 }
 
 /** The names on a circle of jumps that starts at `name`, if there is one. */
-export function jumpCircle(name: string, jumpOf: (name: string) => string | undefined): string[] | undefined {
+export function jumpCycle(name: string, jumpOf: (name: string) => string | undefined): string[] | undefined {
   const passed = [name];
   for (let at = name; ;) {
     const next = hopsBefore(at, jumpOf(at) ?? 'none')?.[0]?.host;

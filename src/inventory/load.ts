@@ -4,14 +4,14 @@ import type { Node } from '../input/node.js';
 import { InputError, type Problem } from '../input/problem.js';
 import { Secrets } from '../secrets/index.js';
 import { mergeMaps, type ValueMap } from '../input/value.js';
-import type { Operator } from '../transport/operator.js';
+import type { OperatorPrompts } from '../transport/operator.js';
 import { declare, MOST_PROBLEMS, type Declarations } from './declarations.js';
 import { listFiles, parseFile } from './files.js';
 import type { Inventory, InventoryHost } from './host.js';
-import { jumpCircle } from './jump.js';
+import { jumpCycle } from './jump.js';
 import { resolveMembership } from './membership.js';
 import { addressFlaw } from './names.js';
-import { createRouter, type Route, type Router } from './route.js';
+import { createRouter, type HostRoute, type Router } from './route.js';
 import { settingsOf, type Layer } from './settings.js';
 
 export interface InventoryOptions {
@@ -26,7 +26,7 @@ export interface InventoryOptions {
   readonly stop?: AbortSignal;
   /** Turns a file of another format into ours. */
   readonly translate?: (node: Node, path: string) => Promise<Node>;
-  readonly operator?: Operator;
+  readonly operator?: OperatorPrompts;
   /** For the hosts that have no `sudo_password`. */
   readonly sudoPassword?: string;
 }
@@ -106,7 +106,7 @@ function jumpProblems(hosts: ReadonlyMap<string, InventoryHost>, declared: Decla
   const jumpOf = (name: string): string | undefined =>
     hosts.get(name)?.layers?.findLast(({ settings }) => settings.jump)?.settings.jump;
   for (const [name, { at }] of declared.hosts) {
-    const circle = jumpCircle(name, jumpOf)?.join(' via ');
+    const circle = jumpCycle(name, jumpOf)?.join(' via ');
     if (circle)
       return [{ message: `the jump hosts go in a circle: ${circle}. Give the outermost "jump: none".`, at }];
   }
@@ -128,7 +128,7 @@ function hostOf(
 ): InventoryHost {
   const settings = settingsOf(layers);
   let vars: ValueMap | undefined;
-  let route: Promise<Route> | undefined;
+  let route: Promise<HostRoute> | undefined;
   const host: InventoryHost = {
     name,
     login: {

@@ -1,25 +1,25 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { localPath } from '../input/local-path.js';
-import { createSshConfig, type Configured } from '../transport/ssh-config/index.js';
+import { createSshConfig, type HostConfig } from '../transport/ssh-config/index.js';
 import { ConnectionError, type Login } from '../transport/transport.js';
 import type { InventoryHost } from './host.js';
 import { hopsBefore, parseHops, type Hop } from './jump.js';
 import { statedIn, type Settings } from './settings.js';
 
 /** How a host is reached, with the SSH configuration filled in under the inventory. */
-export interface Route {
+export interface HostRoute {
   readonly login: Login;
   /** Absent for a local host. */
-  readonly configured?: Configured;
+  readonly configured?: HostConfig;
 }
 
-interface Start {
+interface RouteStart {
   readonly login: Login;
   /** Without the built-in defaults, which the SSH configuration goes before. */
   readonly stated: Settings;
   /** The host behind a jump host that is not in the inventory. */
-  readonly lender?: Login;
+  readonly destination?: Login;
   /** The hop before it in a list, which replaces any jump of its own. */
   readonly via?: Login;
 }
@@ -27,24 +27,27 @@ interface Start {
 const MOST_HOPS = 10;
 
 /** Rejects with a ConnectionError. */
-export type Router = (host: InventoryHost) => Promise<Route>;
+export type Router = (host: InventoryHost) => Promise<HostRoute>;
 
 export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: string): Router {
   const configOf = createSshConfig();
-  const startOf = ({ login, layers = [] }: InventoryHost): Start => ({ login, stated: statedIn(layers) });
+  const startOf = ({ login, layers = [] }: InventoryHost): RouteStart => ({
+    login,
+    stated: statedIn(layers),
+  });
 
-  async function follow(start: Start, passed: readonly string[]): Promise<Route> {
+  async function follow(start: RouteStart, passed: readonly string[]): Promise<HostRoute> {
     const { stated } = start;
     const { name, host, user, port, transport } = start.login;
     if (transport === 'local') {
       if (passed.length === 0) return { login: start.login };
       throw new ConnectionError('jump-failed', `${name} has transport: local, and cannot be a jump host.`);
     }
-    if (passed.length > MOST_HOPS) throw circle([...passed, name]);
+    if (passed.length > MOST_HOPS) throw cycleError([...passed, name]);
     const file =
       stated.ssh_config === 'none' ? 'none' : stated.ssh_config && localPath(stated.ssh_config, root);
     const configured = await configOf({ name, host, user, port, file });
-    const login = withLoans(merged(start, configured), start.lender, configured);
+    const login = withDestinationKeys(merged(start, configured), start.destination, configured);
     if (start.via) return { login: { ...login, via: start.via }, configured };
 
     const listed = stated.jump === undefined ? undefined : hopsBefore(name, stated.jump);
@@ -52,7 +55,7 @@ export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: st
     for (const hop of listed ?? configuredHops(configured)) {
       // The configuration's names are ssh's, which knows nothing of the inventory.
       const known = listed && hosts.get(hop.host);
-      const next = known ? overridden(startOf(known), hop) : outsider(hop, start);
+      const next = known ? overridden(startOf(known), hop) : hopOutsideInventory(hop, start);
       via = (await follow({ ...next, via }, [...passed, name])).login;
     }
     return {
@@ -64,7 +67,7 @@ export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: st
   return (host) => follow(startOf(host), []);
 }
 
-function merged({ login, stated }: Start, configured: Configured): Login {
+function merged({ login, stated }: RouteStart, configured: HostConfig): Login {
   const { host, port, user, ssh } = configured;
   return {
     ...login,
@@ -76,42 +79,42 @@ function merged({ login, stated }: Start, configured: Configured): Login {
 }
 
 /** The inventory has no place for such a jump host's key and known_hosts, so it may use those of the host behind it. */
-function withLoans(login: Login, lender: Login | undefined, { ssh }: Configured): Login {
-  if (!lender) return login;
+function withDestinationKeys(login: Login, destination: Login | undefined, { ssh }: HostConfig): Login {
+  if (!destination) return login;
   const own = ssh.knownHostsFiles ?? [join(homedir(), '.ssh', 'known_hosts')];
   return {
     ...login,
-    identityFile: ssh.identityFiles ? undefined : lender.identityFile,
+    identityFile: ssh.identityFiles ? undefined : destination.identityFile,
     ssh:
-      lender.knownHosts === undefined
+      destination.knownHosts === undefined
         ? ssh
-        : { ...ssh, knownHostsFiles: [lender.knownHosts, ...own], hashKnownHosts: false },
+        : { ...ssh, knownHostsFiles: [destination.knownHosts, ...own], hashKnownHosts: false },
   };
 }
 
-const overridden = ({ login, stated }: Start, { user, port }: Hop): Start => ({
+const overridden = ({ login, stated }: RouteStart, { user, port }: Hop): RouteStart => ({
   stated,
   login: { ...login, user: user ?? login.user, port: port ?? login.port },
 });
 
-function outsider({ text, host, user, port }: Hop, behind: Start): Start {
+function hopOutsideInventory({ text, host, user, port }: Hop, behind: RouteStart): RouteStart {
   const { hostKeyCheck, connectTimeoutMs, silenceTimeoutMs, operator } = behind.login;
   const { ssh_config, connect_timeout } = behind.stated;
   return {
     login: { name: text, host, user, port, hostKeyCheck, connectTimeoutMs, silenceTimeoutMs, operator },
     stated: { ssh_config, connect_timeout },
-    lender: behind.lender ?? behind.login,
+    destination: behind.destination ?? behind.login,
   };
 }
 
-function configuredHops({ proxyJump = 'none' }: Configured): Hop[] {
+function configuredHops({ proxyJump = 'none' }: HostConfig): Hop[] {
   const hops = parseHops(proxyJump);
   if (hops) return hops;
   const message = `ProxyJump ${JSON.stringify(proxyJump)} in the SSH configuration is not a list of [user@]host[:port].`;
   throw new ConnectionError('ssh-config-unusable', message);
 }
 
-function circle(names: readonly string[]): ConnectionError {
+function cycleError(names: readonly string[]): ConnectionError {
   const again = names.findIndex((name, index) => names.indexOf(name) < index);
   const shown = again < 0 ? names : names.slice(0, again + 1);
   return new ConnectionError(

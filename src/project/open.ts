@@ -7,7 +7,7 @@ import type { StateDefinition, StateRegistry } from '../resources/api/state.js';
 import { InputError } from '../input/problem.js';
 import { Secrets } from '../secrets/index.js';
 import { createRenderers } from '../template/index.js';
-import { Operator, type Prompter } from '../transport/operator.js';
+import { OperatorPrompts, type Prompter } from '../transport/operator.js';
 import { rosterReader } from './roster.js';
 import { loadPlugins, NO_PLUGINS, type Plugins } from './plugins/index.js';
 
@@ -79,7 +79,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   const secrets = new Secrets(root, options.showSecrets);
   const access = {
     secrets,
-    operator: options.prompter && new Operator(options.prompter),
+    operator: options.prompter && new OperatorPrompts(options.prompter),
     sudoPassword: options.sudoPassword,
     stop: options.stop,
   };

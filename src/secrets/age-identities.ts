@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { systemReason } from '../input/system-error.js';
-import { Unavailable } from '../input/secret.js';
+import { SecretUnavailable } from '../input/secret.js';
 
 export interface AgeIdentities {
   /** The file or the variable that they came from. */
@@ -20,7 +20,7 @@ export function readAgeIdentities(): AgeIdentities {
   const given = process.env['TSSH_AGE_KEY'];
   const place = given ? 'TSSH_AGE_KEY' : ageKeyFile();
   const keys = (given || readKeyFile(place)).match(/^[ \t]*AGE-SECRET-KEY-\S+/gm)?.map((key) => key.trim());
-  if (!keys) throw new Unavailable(`${place} holds no line that begins with AGE-SECRET-KEY-`);
+  if (!keys) throw new SecretUnavailable(`${place} holds no line that begins with AGE-SECRET-KEY-`);
   return { place, keys };
 }
 
@@ -28,7 +28,7 @@ function readKeyFile(path: string): string {
   try {
     return readFileSync(path, 'utf8');
   } catch (error) {
-    throw new Unavailable(
+    throw new SecretUnavailable(
       `the age key ${path} cannot be read: ${systemReason(error)}. Put your key there, or set TSSH_AGE_KEY_FILE or TSSH_AGE_KEY`,
     );
   }

@@ -5,7 +5,7 @@ import { InputError } from '../input/problem.js';
 import { systemReason } from '../input/system-error.js';
 import { readAgeIdentities } from './age-identities.js';
 import { decryptNow } from './age-worker.js';
-import { Unavailable } from '../input/secret.js';
+import { SecretUnavailable } from '../input/secret.js';
 
 const refusal = (message: string): InputError => new InputError('secret', { message });
 
@@ -41,7 +41,7 @@ export function readRecipients(path: string): string[] {
 }
 
 export async function ownRecipients(): Promise<string[]> {
-  const { place, keys } = explaining('There is no recipient, and ', readAgeIdentities);
+  const { place, keys } = withMessagePrefix('There is no recipient, and ', readAgeIdentities);
   return Promise.all(keys.map(async (key) => identityToRecipient(key))).catch(() => {
     throw refusal(`A key in ${place} is damaged.`);
   });
@@ -62,12 +62,12 @@ export async function encrypt(plain: Uint8Array, recipients: readonly string[]):
 }
 
 export const decrypt = (encrypted: Buffer): Uint8Array =>
-  explaining('Cannot decrypt: ', () => decryptNow(encrypted, readAgeIdentities()));
+  withMessagePrefix('Cannot decrypt: ', () => decryptNow(encrypted, readAgeIdentities()));
 
-function explaining<Result>(start: string, work: () => Result): Result {
+function withMessagePrefix<Result>(start: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw error instanceof Unavailable ? refusal(`${start}${error.message}.`) : error;
+    throw error instanceof SecretUnavailable ? refusal(`${start}${error.message}.`) : error;
   }
 }

@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
 import type { AgeIdentities } from './age-identities.js';
-import { Unavailable } from '../input/secret.js';
+import { SecretUnavailable } from '../input/secret.js';
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 // The library only decrypts asynchronously, so it runs in a thread that this one can wait for.
 const WORKER = `
@@ -25,7 +25,7 @@ import('node:worker_threads').then(({ workerData: { library, port, done } }) => 
   });
 });`;
 
-type Answer = { readonly bytes: Uint8Array } | { readonly stage: string; readonly reason: string };
+type WorkerReply = { readonly bytes: Uint8Array } | { readonly stage: string; readonly reason: string };
 
 let thread: { readonly port: MessagePort; readonly done: Int32Array } | undefined;
 
@@ -35,20 +35,20 @@ export function decryptNow(encrypted: string | Buffer, { place, keys }: AgeIdent
   const { port, done } = (thread ??= startThread());
   Atomics.store(done, 0, 0);
   port.postMessage({ file, keys });
-  Atomics.wait(done, 0, 0, PATIENCE_MS);
-  const answer = receiveMessageOnPort(port)?.message as Answer | undefined;
-  if (!answer) {
+  Atomics.wait(done, 0, 0, TIMEOUT_MS);
+  const reply = receiveMessageOnPort(port)?.message as WorkerReply | undefined;
+  if (!reply) {
     // Its late answer must not be taken for the next one's.
     thread = undefined;
-    throw new Unavailable(`decrypting took more than ${PATIENCE_MS / 1000} s`);
+    throw new SecretUnavailable(`decrypting took more than ${TIMEOUT_MS / 1000} s`);
   }
-  if ('bytes' in answer) return answer.bytes;
+  if ('bytes' in reply) return reply.bytes;
   // The library's words about a bad key would quote it.
-  if (answer.stage === 'key') throw new Unavailable(`a key in ${place} is damaged`);
-  throw new Unavailable(
-    answer.reason.includes('no identity matched')
+  if (reply.stage === 'key') throw new SecretUnavailable(`a key in ${place} is damaged`);
+  throw new SecretUnavailable(
+    reply.reason.includes('no identity matched')
       ? `it was not encrypted for the key in ${place}. Have it encrypted again, with your public key among the recipients`
-      : `it cannot be decrypted (${answer.reason})`,
+      : `it cannot be decrypted (${reply.reason})`,
   );
 }
 
@@ -57,7 +57,7 @@ function unarmored(bytes: Buffer): Uint8Array {
   if (text.startsWith('age-encryption.org/')) return new Uint8Array(bytes);
   const body = /-----BEGIN AGE ENCRYPTED FILE-----([^-]*)-----END AGE ENCRYPTED FILE-----/.exec(text)?.[1];
   if (body === undefined)
-    throw new Unavailable('it is not the text that "tssh secret encrypt" or "age -a" prints');
+    throw new SecretUnavailable('it is not the text that "tssh secret encrypt" or "age -a" prints');
   return new Uint8Array(Buffer.from(body, 'base64'));
 }
 

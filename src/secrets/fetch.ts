@@ -7,7 +7,7 @@ import { localPath } from '../input/local-path.js';
 import { systemReason } from '../input/system-error.js';
 import { readAgeIdentities } from './age-identities.js';
 import { decryptNow } from './age-worker.js';
-import { Unavailable, type SecretTag } from '../input/secret.js';
+import { SecretUnavailable, type SecretTag } from '../input/secret.js';
 
 /** Long enough to type a password manager's passphrase. */
 const COMMAND_TIMEOUT_MS = 120_000;
@@ -17,14 +17,14 @@ const STDERR_SHOWN = 1000;
 export function fetchSecret(tag: SecretTag, argument: string, root: string): string {
   const text = tag === '!env' ? variable(argument) : textOf(FETCHERS[tag](argument, root));
   // A CI system gives a secret that it lacks as empty text, which must not become someone's password.
-  if (text === '') throw new Unavailable('it is empty');
+  if (text === '') throw new SecretUnavailable('it is empty');
   return text;
 }
 
 const SMALL_FILE_BYTES = 64 * 1024;
 
 /** Fetching it runs nothing, asks nobody and takes no time. */
-export function isAtHand(tag: SecretTag, argument: string, root: string): boolean {
+export function isCheapToFetch(tag: SecretTag, argument: string, root: string): boolean {
   if (tag !== '!file') return tag === '!env';
   try {
     const stats = statSync(localPath(argument, root));
@@ -36,12 +36,12 @@ export function isAtHand(tag: SecretTag, argument: string, root: string): boolea
 
 function variable(name: string): string {
   const text = process.env[name];
-  if (text === undefined) throw new Unavailable(`the environment variable ${name} is not set`);
+  if (text === undefined) throw new SecretUnavailable(`the environment variable ${name} is not set`);
   return text;
 }
 
 function textOf(bytes: Uint8Array): string {
-  if (!isUtf8(bytes)) throw new Unavailable('it is not UTF-8 text. Store it as base64');
+  if (!isUtf8(bytes)) throw new SecretUnavailable('it is not UTF-8 text. Store it as base64');
   return Buffer.from(bytes)
     .toString()
     .replace(/\r?\n$/, '');
@@ -52,7 +52,7 @@ const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: stri
     try {
       return readFileSync(localPath(path, root));
     } catch (error) {
-      throw new Unavailable(`${localPath(path, root)} cannot be read: ${systemReason(error)}`);
+      throw new SecretUnavailable(`${localPath(path, root)} cannot be read: ${systemReason(error)}`);
     }
   },
 
@@ -66,11 +66,11 @@ const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: stri
       maxBuffer: LIMITS.fileBytes,
     });
     if (error && 'code' in error && error.code === 'ETIMEDOUT')
-      throw new Unavailable(`its command did not end in ${COMMAND_TIMEOUT_MS / 1000} s`);
-    if (error) throw new Unavailable(`its command failed: ${systemReason(error)}`);
+      throw new SecretUnavailable(`its command did not end in ${COMMAND_TIMEOUT_MS / 1000} s`);
+    if (error) throw new SecretUnavailable(`its command failed: ${systemReason(error)}`);
     if (status === 0) return stdout;
     const said = stderr.toString().trim().slice(-STDERR_SHOWN).replace(/\.$/, '');
-    throw new Unavailable(
+    throw new SecretUnavailable(
       `its command ended with ${signal ?? `exit ${String(status)}`}${said && `: ${said}`}`,
     );
   },

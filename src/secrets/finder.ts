@@ -1,6 +1,6 @@
 export type Span = [start: number, end: number];
 
-export interface Found {
+export interface Matches {
   /** In order, and apart from one another. */
   readonly spans: Span[];
   /** Where the text ends in what may be the beginning of a form. Its length, if it does not. */
@@ -24,7 +24,7 @@ const rolled = (hash: number, code: number): number => ((hash << BITS_A_CHARACTE
  * Finds many forms in one pass, whatever their number. Line ends are skipped on both sides, since
  * base64 is wrapped and terminals add carriage returns.
  */
-export class Finder {
+export class SecretFinder {
   readonly #forms = new Set<string>();
   readonly #byStart = new Map<string, string[]>();
   /** The first one and two characters of every form. */
@@ -60,7 +60,7 @@ export class Finder {
     return false;
   }
 
-  find(text: string): Found {
+  find(text: string): Matches {
     const flat = withoutLineEnds(text);
     const rest = text.length >= CUT_TEXT_LENGTH ? this.#restAtStart(flat) : 0;
     const spans: Span[] = rest > 0 ? [[0, rest]] : [];

@@ -1,4 +1,4 @@
-import { Finder, type Span } from './finder.js';
+import { SecretFinder, type Span } from './finder.js';
 import { formsOf } from './forms.js';
 
 export const MASK = '********';
@@ -17,7 +17,7 @@ export interface MaskedStream {
 }
 
 export class Masker {
-  readonly #finder = new Finder();
+  readonly #finder = new SecretFinder();
 
   /** True until it has learned a secret. Until then there is nothing to look for. */
   get isIdle(): boolean {

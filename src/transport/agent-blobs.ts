@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { wireStrings } from './key-envelope.js';
 
-const PATIENCE_MS = 2000;
+const TIMEOUT_MS = 2000;
 const REQUEST_IDENTITIES = Buffer.from([0, 0, 0, 1, 11]);
 /** The answer's length, its type and the count of keys. */
 const HEADER_BYTES = 9;
@@ -11,7 +11,7 @@ export function listAgentBlobs(socketPath: string): Promise<Buffer[]> {
   if (socketPath === '') return Promise.resolve([]);
   return new Promise((resolve) => {
     let answer = Buffer.alloc(0);
-    const socket = connect(socketPath).setTimeout(PATIENCE_MS, () => socket.destroy());
+    const socket = connect(socketPath).setTimeout(TIMEOUT_MS, () => socket.destroy());
     socket.on('data', (chunk) => {
       answer = Buffer.concat([answer, chunk]);
       if (answer.length >= 4 && answer.length >= 4 + answer.readUInt32BE(0)) socket.destroy();

@@ -9,13 +9,13 @@ import { agentSocketOf, hasKerberosTicket } from './local-account.js';
 import { oncePerKey } from './once-per-key.js';
 import type { Login, TransportName } from './transport.js';
 
-export interface Choice {
+export interface TransportChoice {
   readonly name: TransportName;
   /** Why it is openssh though the inventory does not say so. */
   readonly because?: string;
 }
 
-export type Chooser = (login: Login) => Promise<Choice>;
+export type Chooser = (login: Login) => Promise<TransportChoice>;
 
 const isCertificate = (blob: Buffer): boolean => hostKeyOf(blob).type.includes('-cert-');
 const isFido = (blob: Buffer | undefined): boolean =>
@@ -27,7 +27,7 @@ export function createChooser(knownHosts: KnownHosts): Chooser {
   const publicKeyIn = oncePerKey(readPublicKey);
   const agentAt = oncePerKey(listAgentBlobs);
 
-  async function needOf(login: Login): Promise<string | undefined> {
+  async function reasonForOpenssh(login: Login): Promise<string | undefined> {
     const { ssh } = login;
     if (ssh?.beyondSsh2) return `the SSH configuration sets ${ssh.beyondSsh2}`;
     // Who names a key or a password means to log in with that, whatever else lies about.
@@ -41,11 +41,12 @@ export function createChooser(knownHosts: KnownHosts): Chooser {
     const fido = files.find((file) => isFido(publicKeyIn(file)));
     if (fido) return `${fido} is a FIDO key`;
 
-    const held = await agentAt(agentSocketOf(login));
+    const agentKeys = await agentAt(agentSocketOf(login));
     const counts = (blob: Buffer): boolean =>
       !(isNamed || ssh?.identitiesOnly) || files.some((file) => certifies(blob, publicKeyIn(file)));
-    if (held.some((blob) => isCertificate(blob) && counts(blob))) return 'the SSH agent holds a certificate';
-    if (held.some((blob) => isFido(blob) && counts(blob))) return 'the SSH agent holds a FIDO key';
+    if (agentKeys.some((blob) => isCertificate(blob) && counts(blob)))
+      return 'the SSH agent holds a certificate';
+    if (agentKeys.some((blob) => isFido(blob) && counts(blob))) return 'the SSH agent holds a FIDO key';
     if (!isNamed && ssh?.gssapi && hasKerberosTicket()) return 'GSSAPI is on and there is a Kerberos ticket';
 
     // A file that can't be read is the transport's to report.
@@ -59,7 +60,7 @@ export function createChooser(knownHosts: KnownHosts): Chooser {
 
   return async (login) => {
     if (login.transport) return { name: login.transport };
-    const because = await needOf(login);
+    const because = await reasonForOpenssh(login);
     return because === undefined ? { name: 'ssh2' } : { name: 'openssh', because };
   };
 }

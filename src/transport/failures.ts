@@ -26,7 +26,7 @@ export function loginRemedy({ password, operator }: Login, offered: readonly str
 }
 
 /** Why no TCP connection came about. */
-export function dialFailure(endpoint: Endpoint, error: unknown): ConnectionError {
+export function connectFailure(endpoint: Endpoint, error: unknown): ConnectionError {
   const where = describeEndpoint(endpoint);
   // A name with several addresses fails once for each, and an answer says more than a missing route.
   const causes: unknown[] = error instanceof AggregateError ? error.errors : [error];
@@ -49,11 +49,11 @@ export function dialFailure(endpoint: Endpoint, error: unknown): ConnectionError
   );
 }
 
-export type Stage = 'dial' | 'greeting' | 'key-exchange' | 'login' | 'command';
+export type Stage = 'connect' | 'banner' | 'key-exchange' | 'login' | 'command';
 
 const WAITING_FOR: Record<Stage, string> = {
-  dial: 'a connection. Check the address, that the host is up, and any firewall on the way',
-  greeting: 'an SSH greeting. Check that this is the port of an SSH server',
+  connect: 'a connection. Check the address, that the host is up, and any firewall on the way',
+  banner: 'an SSH greeting. Check that this is the port of an SSH server',
   'key-exchange': 'the key exchange. Check the load of the host, and the network on the way',
   login: 'the login. Check the log of its SSH server, and whether your SSH agent awaits a confirmation',
   command: 'a command to start. Check the log of its SSH server',
@@ -67,13 +67,13 @@ export function timedOut(endpoint: Endpoint, stage: Stage, timeoutMs: number): C
 }
 
 /** Why a connection ended, going by how far it had come. */
-export function brokenAt(endpoint: Endpoint, stage: Stage, error: Error): ConnectionError {
+export function failureAtStage(endpoint: Endpoint, stage: Stage, error: Error): ConnectionError {
   const where = describeEndpoint(endpoint);
   const reason = peerText(systemReason(error));
   switch (stage) {
-    case 'dial':
-      return dialFailure(endpoint, error);
-    case 'greeting':
+    case 'connect':
+      return connectFailure(endpoint, error);
+    case 'banner':
       return new ConnectionError(
         'handshake-failed',
         `${where} hung up without an SSH greeting. Check that this is the port of an SSH server, ` +

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { routeKey } from './bastions.js';
+import { routeKey } from './jump-hosts.js';
 import { oncePerKey } from './once-per-key.js';
 import type { Login } from './transport.js';
 import { untilAborted } from './until-aborted.js';
@@ -23,7 +23,7 @@ export type Handshake<Result> = { readonly kind: 'logged-in'; readonly result: R
 
 export type HandshakeQueue = <Result>(
   timeoutMs: number,
-  shakeHands: () => Promise<Handshake<Result>>,
+  performHandshake: () => Promise<Handshake<Result>>,
 ) => Promise<Handshake<Result>>;
 
 /** Takes turns at one endpoint. When it proves dead, those waiting are told so instead of each finding out. */
@@ -32,12 +32,12 @@ export function createHandshakeQueue(): HandshakeQueue {
   let outage: { readonly outcome: FailedHandshake; readonly timeoutMs: number } | undefined;
   let answers = 0;
 
-  return (timeoutMs, shakeHands) => {
+  return (timeoutMs, performHandshake) => {
     const earlierOutage = outage;
     return limit(async () => {
       if (outage && outage !== earlierOutage && outage.timeoutMs >= timeoutMs) return outage.outcome;
       const answersBefore = answers;
-      const outcome = await shakeHands();
+      const outcome = await performHandshake();
       if (outcome.kind !== 'unanswered') {
         answers += 1;
         outage = undefined;
@@ -50,18 +50,18 @@ export function createHandshakeQueue(): HandshakeQueue {
 }
 
 /** Does a login's handshake when it is its turn, and gives the result or throws the failure. */
-export type Turns = <Result>(
+export type HandshakeScheduler = <Result>(
   login: Login,
-  shakeHands: () => Promise<Handshake<Result>>,
+  performHandshake: () => Promise<Handshake<Result>>,
   signal: AbortSignal,
 ) => Promise<Result>;
 
-export function createTurns(): Turns {
+export function createHandshakeScheduler(): HandshakeScheduler {
   const queueAt = oncePerKey(createHandshakeQueue);
   // A proxy command mostly logs in to one bastion, for every host anew.
-  const proxyTurn = pLimit(HANDSHAKES_AT_ONCE);
-  return async (login, shakeHands, signal) => {
-    const work = login.proxyCommand === undefined ? shakeHands : () => proxyTurn(shakeHands);
+  const proxyLimit = pLimit(HANDSHAKES_AT_ONCE);
+  return async (login, performHandshake, signal) => {
+    const work = login.proxyCommand === undefined ? performHandshake : () => proxyLimit(performHandshake);
     const handshake = await untilAborted(queueAt(routeKey(login))(login.connectTimeoutMs, work), signal);
     if (handshake.kind !== 'logged-in') throw handshake.error;
     return handshake.result;
@@ -69,11 +69,11 @@ export function createTurns(): Turns {
 }
 
 /** Repeats an attempt that the server dropped, while there is time. Nothing of the login was sent in it. */
-export async function despiteDrops<Outcome extends Handshake<unknown>>(
-  attempt: () => Promise<Outcome>,
+export async function retryIfDropped<Attempt extends Handshake<unknown>>(
+  attempt: () => Promise<Attempt>,
   timeLeftMs: () => number,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<Attempt> {
   let outcome = await attempt();
   for (const delay of RETRY_DELAYS_MS) {
     if (outcome.kind === 'logged-in' || !outcome.dropped || 3 * delay > timeLeftMs()) break;

@@ -25,9 +25,9 @@ export function createTransports(): Transports {
       (loaded.ssh2 ??= import('./ssh2/index.js').then(({ createSsh2Transport }) =>
         createSsh2Transport({
           knownHosts,
-          async otherWayThrough(bastion) {
-            return (await choose(bastion)).name === 'openssh'
-              ? (await openssh()).through(bastion)
+          async tunnelThrough(jumpHost) {
+            return (await choose(jumpHost)).name === 'openssh'
+              ? (await openssh()).through(jumpHost)
               : undefined;
           },
         }),

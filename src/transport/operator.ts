@@ -8,8 +8,8 @@ export interface Prompter {
 }
 
 /** The person at the terminal, for one run: what they have answered is not asked again. */
-export class Operator {
-  readonly #turn = pLimit(1);
+export class OperatorPrompts {
+  readonly #oneAtATime = pLimit(1);
   readonly #answers = new Map<string, string | undefined>();
   readonly #decisions = new Map<string, Promise<boolean>>();
   #lastPassword: string | undefined;
@@ -37,11 +37,11 @@ export class Operator {
 
   /** For an answer that is good only once, such as a one-time code. */
   ask(question: string): Promise<string | undefined> {
-    return this.#turn(() => this.prompter.hidden(question));
+    return this.#oneAtATime(() => this.prompter.hidden(question));
   }
 
   confirm(question: string): Promise<boolean> {
-    const decision = this.#decisions.get(question) ?? this.#turn(() => this.prompter.confirm(question));
+    const decision = this.#decisions.get(question) ?? this.#oneAtATime(() => this.prompter.confirm(question));
     this.#decisions.set(question, decision);
     return decision;
   }
@@ -55,7 +55,7 @@ export class Operator {
       this.#answers.has(key) && (rejected === undefined || this.#answers.get(key) !== rejected);
     // A login that has its answer must not wait behind another's question.
     if (isKnown()) return Promise.resolve(this.#answers.get(key));
-    return this.#turn(async () => {
+    return this.#oneAtATime(async () => {
       if (!isKnown()) this.#answers.set(key, (await ask()) || undefined);
       return this.#answers.get(key);
     });

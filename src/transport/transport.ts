@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import type { Operator } from './operator.js';
+import type { OperatorPrompts } from './operator.js';
 
 export type TransportName = 'ssh2' | 'openssh' | 'local';
 
@@ -59,7 +59,7 @@ export interface Login {
   readonly proxyCommand?: string;
   readonly ssh?: SshOptions;
   /** Absent where nobody can be asked. */
-  readonly operator?: Operator;
+  readonly operator?: OperatorPrompts;
 }
 
 export interface ChannelEnd {

@@ -8,7 +8,7 @@ import type { ConnectionError } from './transport.js';
 const STDERR_KEPT = 200;
 
 /** A way to an SSH server that is not a socket of our own. */
-export interface Link {
+export interface TunnelStreams {
   readonly input: Writable;
   readonly output: Readable;
   /** Settles after the last output, with an error unless it was the server that hung up. */
@@ -16,59 +16,59 @@ export interface Link {
   close(): void;
 }
 
-export type Dial = (endpoint: Endpoint) => Promise<Link>;
+export type OpenTunnel = (endpoint: Endpoint) => Promise<TunnelStreams>;
 
 /** A link that behaves as a socket does: it is there at once, connects later, and always closes when destroyed. */
 export class Tunnel extends Duplex {
   connecting = true;
   bytesRead = 0;
-  #link: Link | undefined;
+  #streams: TunnelStreams | undefined;
 
-  constructor(opening: Promise<Link>) {
+  constructor(opening: Promise<TunnelStreams>) {
     super({ allowHalfOpen: false });
     opening.then(
-      (link) => this.#attach(link),
+      (streams) => this.#attach(streams),
       (error: unknown) => this.destroy(error as Error),
     );
   }
 
-  #attach(link: Link): void {
+  #attach(streams: TunnelStreams): void {
     if (this.destroyed) {
-      link.close();
+      streams.close();
       return;
     }
-    this.#link = link;
+    this.#streams = streams;
     this.connecting = false;
-    link.input.on('error', () => undefined);
-    link.output.on('data', (chunk: Buffer) => {
+    streams.input.on('error', () => undefined);
+    streams.output.on('data', (chunk: Buffer) => {
       this.bytesRead += chunk.length;
-      if (!this.destroyed && !this.push(chunk)) link.output.pause();
+      if (!this.destroyed && !this.push(chunk)) streams.output.pause();
     });
-    void link.ended.then((error) => (error ? this.destroy(error) : this.push(null)));
+    void streams.ended.then((error) => (error ? this.destroy(error) : this.push(null)));
     this.emit('connect');
   }
 
   override _read(): void {
-    this.#link?.output.resume();
+    this.#streams?.output.resume();
   }
 
   override _write(chunk: Buffer, _encoding: BufferEncoding, done: () => void): void {
     // A write that fails shows as the link's end, which says more.
-    if (this.#link?.input.writable) this.#link.input.write(chunk, () => done());
+    if (this.#streams?.input.writable) this.#streams.input.write(chunk, () => done());
     else done();
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    this.#link?.close();
+    this.#streams?.close();
     done(error);
   }
 }
 
 /** A program that carries the connection on its standard input and output. `failure` gets the end of its errors. */
-export function programLink(
+export function programStreams(
   argv: readonly [string, ...string[]],
   failure: (said: string) => ConnectionError,
-): Link {
+): TunnelStreams {
   const [program, ...args] = argv;
   // In a session of its own, or the first Ctrl-C would cut the steps that the run then waits for.
   const child = spawn(program, args, { detached: true });

@@ -1,4 +1,4 @@
-import type { HostDescription, Source } from '../inventory/describe.js';
+import type { HostDescription, SettingSource } from '../inventory/describe.js';
 import type { Json } from '../input/value.js';
 import { pad, widest } from './text/columns.js';
 import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
@@ -33,7 +33,7 @@ function leaves(path: string, value: Json): [string, Json][] {
   return entries.flatMap(([key, inner]) => leaves(`${path}.${key}`, inner));
 }
 
-function sourceText(source: Source | undefined): string {
+function sourceText(source: SettingSource | undefined): string {
   if (!source) return '';
   if (source.because !== undefined) return `  chosen because ${source.because}`;
   const level = source.group === undefined ? source.level : `@${source.group}`;

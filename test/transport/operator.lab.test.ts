@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createTransports } from '../../src/transport/index.js';
-import { Operator } from '../../src/transport/operator.js';
+import { OperatorPrompts } from '../../src/transport/operator.js';
 import { type LabHost, startHost, startRelay } from '../lab/index.js';
 import { makeFolder } from '../support/index.js';
 import { makeKey, startSshd } from './servers.js';
@@ -44,7 +44,7 @@ function attended(transport: string, ...answers: unknown[]) {
     const answer = answers.shift();
     return typeof answer === 'function' ? answer() : answer;
   };
-  const operator = new Operator({ hidden: next, confirm: next });
+  const operator = new OperatorPrompts({ hidden: next, confirm: next });
   const transports = createTransports();
   onTestFinished(() => transports.close());
   const attempt = async (more = {}) =>

@@ -1,6 +1,6 @@
 // zod runs every field of an object, and a step gives three of its thirty. This runs only those that can matter.
 import type { z } from 'zod';
-import { inputFor, isAbsent, type StrayKey } from './bind-input.js';
+import { inputFor, isAbsent, type UnknownKey } from './bind-input.js';
 import type { MapNode, Node } from '../node.js';
 
 interface Field {
@@ -36,9 +36,9 @@ function parsed(schema: z.core.$ZodType, value: unknown): unknown {
 
 /** What one field makes of a node that is not empty. Undefined leaves the verdict to `bind`. */
 export function bindField(node: Node, schema: z.core.$ZodType): unknown {
-  const strays: StrayKey[] = [];
-  const value = parsed(schema, inputFor(node, schema, strays));
-  return strays.length > 0 ? undefined : value;
+  const unknownKeys: UnknownKey[] = [];
+  const value = parsed(schema, inputFor(node, schema, unknownKeys));
+  return unknownKeys.length > 0 ? undefined : value;
 }
 
 /** The value that `bind` would give, where all is plainly right. Otherwise undefined. */

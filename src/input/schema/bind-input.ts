@@ -6,7 +6,7 @@ import { Scalar, toJson, type Primitive, type Value, type ValueMap } from '../va
 type Schema = z.core.$ZodType;
 type Definition = z.core.$ZodTypes['_zod']['def'];
 
-export interface StrayKey {
+export interface UnknownKey {
   readonly map: MapNode;
   readonly key: string;
   readonly known: readonly string[];
@@ -22,25 +22,25 @@ export const anyValue = z.custom<Value>(isValue);
 export const valueMap = z.custom<ValueMap>(isValueMap, 'must be a map of names to values');
 
 /** What to give zod for this node. A node of the wrong kind stays of that kind, for zod to refuse. */
-export function inputFor(node: Node, schema: Schema, strays: StrayKey[]): unknown {
+export function inputFor(node: Node, schema: Schema, unknownKeys: UnknownKey[]): unknown {
   const def = definitionOf(schema, node);
   switch (def.type) {
     case 'nullable':
       return null;
     case 'union':
-      return inputFor(node, chooseOption(node, def.options), strays);
+      return inputFor(node, chooseOption(node, def.options), unknownKeys);
     case 'custom':
       if (def.fn === isValueMap && isNull(node)) return new Map();
       if (def.fn === isValue || def.fn === isValueMap) return valueOf(node);
       break;
     case 'object':
-      if (node.kind === 'map') return objectFor(node, def, strays);
+      if (node.kind === 'map') return objectFor(node, def, unknownKeys);
       if (isNull(node)) return {};
       break;
     case 'record':
       if (node.kind === 'map') {
         return Object.fromEntries(
-          [...node.entries].map(([key, entry]) => [key, inputFor(entry.node, def.valueType, strays)]),
+          [...node.entries].map(([key, entry]) => [key, inputFor(entry.node, def.valueType, unknownKeys)]),
         );
       }
       if (isNull(node)) return {};
@@ -48,7 +48,7 @@ export function inputFor(node: Node, schema: Schema, strays: StrayKey[]): unknow
     case 'array':
       if (node.kind === 'list') {
         return node.items.map((item) =>
-          isEmptyNode(item) && wantsText(def.element, item) ? null : inputFor(item, def.element, strays),
+          isEmptyNode(item) && wantsText(def.element, item) ? null : inputFor(item, def.element, unknownKeys),
         );
       }
       if (isNull(node)) return [];
@@ -58,7 +58,7 @@ export function inputFor(node: Node, schema: Schema, strays: StrayKey[]): unknow
     case 'tuple':
       if (node.kind !== 'list') break;
       return node.items.map((item, index) =>
-        inputFor(item, def.items[index] ?? def.rest ?? anyValue, strays),
+        inputFor(item, def.items[index] ?? def.rest ?? anyValue, unknownKeys),
       );
     default:
       if (node.kind === 'scalar') return primitiveFor(node.scalar, def);
@@ -111,14 +111,18 @@ function choicesOf(def: z.core.$ZodEnumDef | z.core.$ZodLiteralDef<z.core.util.L
   return def.type === 'enum' ? Object.values(def.entries) : def.values;
 }
 
-function objectFor(map: MapNode, def: z.core.$ZodObjectDef, strays: StrayKey[]): Record<string, unknown> {
+function objectFor(
+  map: MapNode,
+  def: z.core.$ZodObjectDef,
+  unknownKeys: UnknownKey[],
+): Record<string, unknown> {
   const { shape, catchall } = def;
   const others = catchall?._zod.def.type === 'never' ? undefined : catchall;
   const input: [string, unknown][] = [];
   for (const [key, { node }] of map.entries) {
     const schema = Object.hasOwn(shape, key) ? shape[key] : others;
-    if (!schema) strays.push({ map, key, known: Object.keys(shape) });
-    else if (!isAbsent(node, schema)) input.push([key, inputFor(node, schema, strays)]);
+    if (!schema) unknownKeys.push({ map, key, known: Object.keys(shape) });
+    else if (!isAbsent(node, schema)) input.push([key, inputFor(node, schema, unknownKeys)]);
   }
   return Object.fromEntries(input);
 }
@@ -139,8 +143,8 @@ function chooseOption(node: Node, options: readonly Schema[]): Schema {
 }
 
 function accepts(node: Node, schema: Schema): boolean {
-  const strays: StrayKey[] = [];
-  return z.safeParse(schema, inputFor(node, schema, strays)).success && strays.length === 0;
+  const unknownKeys: UnknownKey[] = [];
+  return z.safeParse(schema, inputFor(node, schema, unknownKeys)).success && unknownKeys.length === 0;
 }
 
 /** How well a node suits one option of a union, judged by its top level alone. */

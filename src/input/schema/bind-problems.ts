@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { StrayKey } from './bind-input.js';
+import type { UnknownKey } from './bind-input.js';
 import { didYouMean, nearest } from '../did-you-mean.js';
 import { isEmptyNode, type Node } from '../node.js';
 import type { Origin, Problem } from '../problem.js';
@@ -8,7 +8,7 @@ type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
 
 /** The words for messages such as `file.managed has no argument "onwer"`. */
-export interface Subject {
+export interface MessageSubject {
   readonly what: string;
   readonly noun: string;
 }
@@ -37,7 +37,11 @@ export function describeNode(node: Node): string {
     : JSON.stringify(text.length > TEXT_SHOWN ? `${text.slice(0, TEXT_SHOWN)}...` : text);
 }
 
-export function strayKeyProblem({ map, key, known }: StrayKey, root: Node, { what, noun }: Subject): Problem {
+export function unknownKeyProblem(
+  { map, key, known }: UnknownKey,
+  root: Node,
+  { what, noun }: MessageSubject,
+): Problem {
   const hint = didYouMean(key, known) || (known.length > 0 ? ` It takes ${known.join(', ')}.` : '');
   const stem = map === root ? `${what} has no ${noun}` : `this part of ${what} has no key`;
   return { message: `${stem} ${JSON.stringify(key)}.${hint}`, at: map.entries.get(key)?.keyAt };
@@ -46,8 +50,8 @@ export function strayKeyProblem({ map, key, known }: StrayKey, root: Node, { wha
 export function problemsOf(
   issues: readonly Issue[],
   root: Node,
-  subject: Subject,
-  strays: readonly StrayKey[],
+  subject: MessageSubject,
+  unknownKeys: readonly UnknownKey[],
 ): Problem[] {
   return issues.flatMap(withinUnion).flatMap((issue): Problem[] => {
     const { node, at } = follow(root, issue.path);
@@ -55,7 +59,7 @@ export function problemsOf(
     const isMissing = typeof key === 'string' && (!node || isEmptyNode(node)) && !isOwnCheck(issue);
     if (!isMissing) return [{ message: sentence(issue, node, nameOf(issue.path, subject)), at }];
     // A misspelt key has been reported, and is not missing as well.
-    if (strays.some((stray) => nearest(stray.key, stray.known) === key)) return [];
+    if (unknownKeys.some((each) => nearest(each.key, each.known) === key)) return [];
     const owner = nameOf(issue.path.slice(0, -1), subject);
     return [
       {
@@ -99,7 +103,7 @@ function follow(root: Node, path: Path): { node?: Node; at: Origin } {
   return { node, at };
 }
 
-function nameOf(path: Path, { what, noun }: Subject): string {
+function nameOf(path: Path, { what, noun }: MessageSubject): string {
   return path.reduce<string>((owner, step, depth) => {
     if (typeof step === 'number') return `item ${step + 1} of ${owner}`;
     return `${depth === 0 ? `the ${noun} ` : ''}${JSON.stringify(String(step))} of ${owner}`;

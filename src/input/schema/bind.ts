@@ -1,18 +1,18 @@
 import type { z } from 'zod';
 import { bindFields } from './bind-fields.js';
-import { inputFor, type StrayKey } from './bind-input.js';
-import { DEFAULT_WORDING, problemsOf, strayKeyProblem, type Subject } from './bind-problems.js';
+import { inputFor, type UnknownKey } from './bind-input.js';
+import { DEFAULT_WORDING, problemsOf, unknownKeyProblem, type MessageSubject } from './bind-problems.js';
 import type { MapNode, Node } from '../node.js';
 import type { Problem } from '../problem.js';
 
 export { anyValue, valueMap } from './bind-input.js';
-export { describeNode, type Subject } from './bind-problems.js';
+export { describeNode, type MessageSubject } from './bind-problems.js';
 
 export type Bound<T> =
   { readonly ok: true; readonly value: T } | { readonly ok: false; readonly problems: Problem[] };
 
 /** Finding the nearest name takes time, and nobody reads further than this. */
-const MOST_STRAYS = 100;
+const MOST_UNKNOWN_KEYS = 100;
 const PARSE_OPTIONS = { error: (): string => DEFAULT_WORDING };
 
 /**
@@ -22,15 +22,15 @@ const PARSE_OPTIONS = { error: (): string => DEFAULT_WORDING };
 export function bind<Schema extends z.ZodType>(
   node: Node,
   schema: Schema,
-  subject: Subject,
+  subject: MessageSubject,
 ): Bound<z.output<Schema>> {
-  const strays: StrayKey[] = [];
-  const result = schema.safeParse(inputFor(node, schema, strays), PARSE_OPTIONS);
-  if (result.success && strays.length === 0) return { ok: true, value: result.data };
-  strays.splice(MOST_STRAYS);
+  const unknownKeys: UnknownKey[] = [];
+  const result = schema.safeParse(inputFor(node, schema, unknownKeys), PARSE_OPTIONS);
+  if (result.success && unknownKeys.length === 0) return { ok: true, value: result.data };
+  unknownKeys.splice(MOST_UNKNOWN_KEYS);
   const problems = [
-    ...strays.map((stray) => strayKeyProblem(stray, node, subject)),
-    ...problemsOf(result.error?.issues ?? [], node, subject, strays),
+    ...unknownKeys.map((each) => unknownKeyProblem(each, node, subject)),
+    ...problemsOf(result.error?.issues ?? [], node, subject, unknownKeys),
   ];
   return { ok: false, problems };
 }
@@ -39,7 +39,7 @@ export function bind<Schema extends z.ZodType>(
 export function bindObject<Schema extends z.ZodObject>(
   node: MapNode,
   schema: Schema,
-  subject: Subject,
+  subject: MessageSubject,
 ): Bound<z.output<Schema>> {
   const value = bindFields(node.entries, schema);
   return value ? { ok: true, value } : bind(node, schema, subject);

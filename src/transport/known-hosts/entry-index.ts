@@ -1,4 +1,4 @@
-import { type Entry, listsHost } from './entry.js';
+import { type KnownHostsEntry, listsHost } from './entry.js';
 import type { HostKey } from './host-key.js';
 
 /**
@@ -6,17 +6,17 @@ import type { HostKey } from './host-key.js';
  * so the usual question (is this key listed for this host?) starts from the key.
  */
 export class EntryIndex {
-  readonly #byKey = new Map<string, Entry[]>();
-  readonly #byName = new Map<string, Entry[]>();
-  readonly #patterns: Entry[] = [];
-  readonly #hashed: Entry[] = [];
-  readonly #authorities: Entry[] = [];
+  readonly #byKey = new Map<string, KnownHostsEntry[]>();
+  readonly #byName = new Map<string, KnownHostsEntry[]>();
+  readonly #patterns: KnownHostsEntry[] = [];
+  readonly #hashed: KnownHostsEntry[] = [];
+  readonly #authorities: KnownHostsEntry[] = [];
 
-  constructor(entries: readonly Entry[]) {
+  constructor(entries: readonly KnownHostsEntry[]) {
     for (const entry of entries) this.add(entry);
   }
 
-  add(entry: Entry): void {
+  add(entry: KnownHostsEntry): void {
     if (entry.authority) {
       this.#authorities.push(entry);
       return;
@@ -29,30 +29,30 @@ export class EntryIndex {
     (entry.hosts.kind === 'hashed' ? this.#hashed : this.#patterns).push(entry);
   }
 
-  withKey(name: string, key: HostKey): Entry[] {
+  withKey(name: string, key: HostKey): KnownHostsEntry[] {
     const named = (this.#byName.get(name) ?? []).filter((entry) => entry.key.base64 === key.base64);
     return [...named, ...listing(this.#byKey.get(key.base64) ?? [], name)];
   }
 
-  authorities(name: string): Entry[] {
+  authorities(name: string): KnownHostsEntry[] {
     return listing(this.#authorities, name);
   }
 
-  unhashed(name: string): Entry[] {
+  unhashed(name: string): KnownHostsEntry[] {
     return [...(this.#byName.get(name) ?? []), ...listing(this.#patterns, name)];
   }
 
   /** Costs one HMAC for each hashed line. */
-  all(name: string): Entry[] {
+  all(name: string): KnownHostsEntry[] {
     return [...this.unhashed(name), ...listing(this.#hashed, name)];
   }
 }
 
-function listing(entries: readonly Entry[], name: string): Entry[] {
+function listing(entries: readonly KnownHostsEntry[], name: string): KnownHostsEntry[] {
   return entries.filter((entry) => listsHost(entry.hosts, name));
 }
 
-function append(groups: Map<string, Entry[]>, key: string, entry: Entry): void {
+function append(groups: Map<string, KnownHostsEntry[]>, key: string, entry: KnownHostsEntry): void {
   const group = groups.get(key);
   if (group) group.push(entry);
   else groups.set(key, [entry]);

@@ -8,7 +8,7 @@ export type HostList =
   | { readonly kind: 'patterns'; readonly include: readonly RegExp[]; readonly exclude: readonly RegExp[] }
   | { readonly kind: 'hashed'; readonly salt: Buffer; readonly hash: string };
 
-export interface Entry {
+export interface KnownHostsEntry {
   readonly hosts: HostList;
   readonly key: HostKey;
   readonly revoked: boolean;
@@ -19,7 +19,7 @@ export interface Entry {
 }
 
 /** Like OpenSSH, skips lines that it can't read. */
-export function parseEntries(text: string, file: string): Entry[] {
+export function parseEntries(text: string, file: string): KnownHostsEntry[] {
   return text.split('\n').flatMap((content, index) => {
     const fields = content.trim().split(/[ \t]+/);
     const revoked = fields[0] === '@revoked';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DEFAULT_PORT, describeEndpoint, type Endpoint } from '../endpoint.js';
 import { oncePerKey } from '../once-per-key.js';
 import { ConnectionError, type Login } from '../transport.js';
-import type { Entry } from './entry.js';
+import type { KnownHostsEntry } from './entry.js';
 import { readKnownHostsFile } from './file.js';
 import { fingerprint, type HostKey } from './host-key.js';
 import { refusal } from './refusal.js';
@@ -22,7 +22,7 @@ export class UnknownHostKey extends ConnectionError {
   }
 }
 
-export interface Distrust {
+export interface KeyRejection {
   readonly error: ConnectionError;
   /** The types of all the keys on record. The host may have one of them besides the key that it showed. */
   readonly knownTypes: readonly string[];
@@ -32,9 +32,9 @@ export interface HostKeyPolicy {
   /** The key types on record, leaving out hashed lines, which are too slow to search for every host. */
   readonly likelyTypes: readonly string[];
   /** Undefined when the key is trusted. Records a new key under `accept-new`, and throws if it can't. */
-  check(key: HostKey): Distrust | undefined;
+  check(key: HostKey): KeyRejection | undefined;
   /** A `@cert-authority` line for the host, if it has no key of its own on record. */
-  onlyAuthority(): Entry | undefined;
+  onlyAuthority(): KnownHostsEntry | undefined;
 }
 
 export type KnownHosts = (login: Login, endpoint: Endpoint) => Promise<HostKeyPolicy>;
@@ -63,7 +63,7 @@ export function createKnownHosts(): KnownHosts {
           .flatMap((index) => index.unhashed(name))
           .flatMap((entry) => (entry.revoked ? [] : [entry.key.type]));
       },
-      check(key): Distrust | undefined {
+      check(key): KeyRejection | undefined {
         const verdict = judge(indexes, listedAs, key);
         if (verdict.kind === 'trusted') return undefined;
         if (verdict.kind === 'unknown' && login.hostKeyCheck === 'accept-new') {

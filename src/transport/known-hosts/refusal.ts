@@ -2,11 +2,11 @@ import { describeEndpoint, type Endpoint } from '../endpoint.js';
 import { quote } from '../shell-quote.js';
 import { ConnectionError } from '../transport.js';
 import { fingerprint, type HostKey } from './host-key.js';
-import { listedName, type Verdict } from './verdict.js';
+import { listedName, type KeyVerdict } from './verdict.js';
 
 /** Says why a key is refused, and what to do. `file` is where a new key would go, and `listedAs` how it would stand there. */
 export function refusal(
-  verdict: Exclude<Verdict, { kind: 'trusted' }>,
+  verdict: Exclude<KeyVerdict, { kind: 'trusted' }>,
   endpoint: Endpoint,
   key: HostKey,
   file: string,

@@ -1,13 +1,13 @@
 import { DEFAULT_PORT, type Endpoint } from '../endpoint.js';
 import type { EntryIndex } from './entry-index.js';
-import type { Entry } from './entry.js';
+import type { KnownHostsEntry } from './entry.js';
 import type { HostKey } from './host-key.js';
 
-export type Verdict =
+export type KeyVerdict =
   | { readonly kind: 'trusted' }
   | { readonly kind: 'unknown' }
-  | { readonly kind: 'revoked'; readonly entry: Entry }
-  | { readonly kind: 'changed'; readonly known: readonly [Entry, ...Entry[]] };
+  | { readonly kind: 'revoked'; readonly entry: KnownHostsEntry }
+  | { readonly kind: 'changed'; readonly known: readonly [KnownHostsEntry, ...KnownHostsEntry[]] };
 
 /** The name under which known_hosts lists an endpoint. */
 export function listedName({ host, port }: Endpoint): string {
@@ -15,7 +15,7 @@ export function listedName({ host, port }: Endpoint): string {
 }
 
 /** Decides as OpenSSH does. */
-export function judge(indexes: readonly EntryIndex[], endpoint: Endpoint, key: HostKey): Verdict {
+export function judge(indexes: readonly EntryIndex[], endpoint: Endpoint, key: HostKey): KeyVerdict {
   const name = listedName(endpoint);
   const listed = judgeListed(indexes, name, key);
   if (listed) return listed;
@@ -27,7 +27,7 @@ export function judge(indexes: readonly EntryIndex[], endpoint: Endpoint, key: H
   return judgeListed(indexes, listedName({ ...endpoint, port: DEFAULT_PORT }), key) ?? { kind: 'unknown' };
 }
 
-function judgeListed(indexes: readonly EntryIndex[], name: string, key: HostKey): Verdict | undefined {
+function judgeListed(indexes: readonly EntryIndex[], name: string, key: HostKey): KeyVerdict | undefined {
   const entries = indexes.flatMap((index) => index.withKey(name, key));
   const revocation = entries.find((entry) => entry.revoked);
   if (revocation) return { kind: 'revoked', entry: revocation };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { MOST_TYPED, operatorOf } from '../answers.js';
+import { MAX_PROMPTS, promptsFor } from '../answers.js';
 import { identityFilesOf } from '../identity-files.js';
 import { accountHome } from '../local-account.js';
 import type { Login } from '../transport.js';
@@ -23,7 +23,7 @@ const path = (text: string): string => `"${literal(text).replace(/["\\]/g, '\\$&
 const wholeSeconds = (ms: number): number => Math.max(1, Math.ceil(ms / 1000));
 
 export const mayBeAsked = (login: Login): boolean =>
-  login.password !== undefined || operatorOf(login) !== undefined;
+  login.password !== undefined || promptsFor(login) !== undefined;
 
 /**
  * What tssh has settled about a login, as options that win over the configuration, up to the host's name.
@@ -35,7 +35,7 @@ export function argumentsFor(
   more: readonly string[],
 ): string[] {
   const { ssh, user, port, identityFile } = login;
-  const asks = operatorOf(login) !== undefined;
+  const asks = promptsFor(login) !== undefined;
   // ssh would look in the account's home instead.
   const isAway = homedir() !== accountHome();
   const keys = [
@@ -60,7 +60,7 @@ export function argumentsFor(
     `StrictHostKeyChecking=${check}`,
     `ForwardAgent=${login.forwardAgent ? 'yes' : 'no'}`,
     `BatchMode=${mayBeAsked(login) ? 'no' : 'yes'}`,
-    `NumberOfPasswordPrompts=${asks ? MOST_TYPED : 1}`,
+    `NumberOfPasswordPrompts=${asks ? MAX_PROMPTS : 1}`,
     `ConnectTimeout=${wholeSeconds(login.connectTimeoutMs)}`,
     `ServerAliveInterval=${wholeSeconds(login.silenceTimeoutMs / (PINGS_BEFORE_GIVING_UP + 1))}`,
     `ServerAliveCountMax=${PINGS_BEFORE_GIVING_UP}`,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { Answers, operatorOf } from '../answers.js';
+import { LoginAnswers, promptsFor } from '../answers.js';
 import { peerText } from '../failures.js';
 import { userOf } from '../local-account.js';
 import type { Login } from '../transport.js';
@@ -10,7 +10,7 @@ import type { Scratch } from './scratch.js';
 export interface Askpass {
   /** For the ssh that is to ask through it. */
   readonly env: NodeJS.ProcessEnv;
-  readonly answers: Answers;
+  readonly answers: LoginAnswers;
   close(): void;
 }
 
@@ -19,8 +19,8 @@ export interface Askpass {
  * ssh takes no answer for an empty password and sends that, so `giveUp` must end it instead.
  */
 export async function startAskpass(login: Login, scratch: Scratch, giveUp: () => void): Promise<Askpass> {
-  const operator = operatorOf(login);
-  const answers = new Answers(login, `${userOf(login)}@${login.name}`);
+  const operator = promptsFor(login);
+  const answers = new LoginAnswers(login, `${userOf(login)}@${login.name}`);
   const passphrases = new Map<string, string | undefined>();
 
   async function answerTo(question: string): Promise<string | undefined> {

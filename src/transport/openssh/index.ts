@@ -1,14 +1,14 @@
 import { execFile } from 'node:child_process';
 import { connect, Socket } from 'node:net';
-import { Bastions, forwardingFailure } from '../bastions.js';
+import { JumpHosts, forwardingFailure } from '../jump-hosts.js';
 import { endpointOf, type Endpoint } from '../endpoint.js';
-import { createTurns, despiteDrops, type Handshake } from '../handshake-queue.js';
+import { createHandshakeScheduler, retryIfDropped, type Handshake } from '../handshake-queue.js';
 import { channelOf } from '../process-channel.js';
 import { quote } from '../shell-quote.js';
 import type { Login, Transport } from '../transport.js';
-import { programLink, type Dial } from '../tunnel.js';
+import { programStreams, type OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
-import { launch, type Launch, type Launched } from './launch.js';
+import { launch, type LaunchOptions, type SshProcess } from './launch.js';
 import { commandEnd } from './log.js';
 import { Scratch } from './scratch.js';
 
@@ -17,15 +17,15 @@ const IDLE_SECONDS = 60;
 
 export interface OpensshTransport extends Transport {
   /** Logs in to a jump host, for another transport to go through. */
-  through(bastion: Login): Promise<Dial>;
+  through(jumpHost: Login): Promise<OpenTunnel>;
 }
 
 /** Runs the system's ssh for each login. Only the connections to jump hosts are shared. */
 export function createOpensshTransport(): OpensshTransport {
   const scratch = new Scratch();
-  const inTurn = createTurns();
+  const schedule = createHandshakeScheduler();
   // Each is the control socket of an ssh that has gone into the background.
-  const bastions = new Bastions<string>({
+  const jumpHosts = new JumpHosts<string>({
     async logIn(login, signal) {
       const socket = scratch.newPath();
       const options = ['ControlMaster=yes', `ControlPath=${socket}`, `ControlPersist=${IDLE_SECONDS}`];
@@ -44,25 +44,25 @@ export function createOpensshTransport(): OpensshTransport {
       }),
     close: (socket) =>
       new Promise((resolve) =>
-        execFile('ssh', [...sharing(socket), '-O', 'exit', 'bastion'], () => resolve()),
+        execFile('ssh', [...controlSocketArguments(socket), '-O', 'exit', 'bastion'], () => resolve()),
       ),
   });
 
-  async function logIn(request: Launch, signal: AbortSignal): Promise<Launched> {
+  async function logIn(request: LaunchOptions, signal: AbortSignal): Promise<SshProcess> {
     const { login } = request;
-    const socket = login.via && (await untilAborted(bastions.get(login.via), signal));
+    const socket = login.via && (await untilAborted(jumpHosts.get(login.via), signal));
     const proxyCommand = socket
       ? forwarder(socket, endpointOf(login)).map(quote).join(' ')
       : login.proxyCommand;
-    const shakeHands = (): Promise<Handshake<Launched>> => {
+    const performHandshake = (): Promise<Handshake<SshProcess>> => {
       const deadline = performance.now() + login.connectTimeoutMs;
-      return despiteDrops(
+      return retryIfDropped(
         () => launch({ ...request, proxyCommand }, scratch, signal),
         () => deadline - performance.now(),
         signal,
       );
     };
-    return inTurn(login, shakeHands, signal);
+    return schedule(login, performHandshake, signal);
   }
 
   return {
@@ -75,26 +75,33 @@ export function createOpensshTransport(): OpensshTransport {
       void channel.ended.then(dropLog);
       return channel;
     },
-    async through(bastion) {
-      await bastions.get(bastion);
+    async through(jumpHost) {
+      await jumpHosts.get(jumpHost);
       return async (endpoint) =>
-        programLink(forwarder(await bastions.get(bastion), endpoint), (said) =>
-          forwardingFailure(bastion, endpoint, said),
+        programStreams(forwarder(await jumpHosts.get(jumpHost), endpoint), (said) =>
+          forwardingFailure(jumpHost, endpoint, said),
         );
     },
     async close() {
-      await bastions.close();
+      await jumpHosts.close();
       scratch.remove();
     },
   };
 }
 
 /** Without a proxy that fails, ssh would dial the name "bastion" when the socket is gone. */
-const sharing = (socket: string): string[] => ['-F', '/dev/null', '-S', socket, '-o', 'ProxyCommand=false'];
+const controlSocketArguments = (socket: string): string[] => [
+  '-F',
+  '/dev/null',
+  '-S',
+  socket,
+  '-o',
+  'ProxyCommand=false',
+];
 
 const forwarder = (socket: string, { host, port }: Endpoint): [string, ...string[]] => [
   'ssh',
-  ...sharing(socket),
+  ...controlSocketArguments(socket),
   '-W',
   `[${host}]:${port}`,
   'bastion',

@@ -11,7 +11,7 @@ import type { Scratch } from './scratch.js';
 const LOGGED_IN = 'tssh-logged-in\n';
 const STDERR_KEPT = 200;
 
-export interface Launch {
+export interface LaunchOptions {
   readonly login: Login;
   readonly proxyCommand?: string;
   /** Before all others, as `Name=value`. */
@@ -20,7 +20,7 @@ export interface Launch {
   readonly command?: string;
 }
 
-export interface Launched {
+export interface SshProcess {
   readonly child: ChildProcessWithoutNullStreams;
   readonly log: () => string;
   readonly dropLog: () => void;
@@ -28,10 +28,10 @@ export interface Launched {
 
 /** Starts ssh, and waits until it has logged in or ended. */
 export async function launch(
-  { login, proxyCommand, options, command }: Launch,
+  { login, proxyCommand, options, command }: LaunchOptions,
   scratch: Scratch,
   signal: AbortSignal,
-): Promise<Handshake<Launched>> {
+): Promise<Handshake<SshProcess>> {
   const refusal = new AbortController();
   const askpass = mayBeAsked(login) ? await startAskpass(login, scratch, () => refusal.abort()) : undefined;
   const logFile = scratch.newPath();

@@ -1,5 +1,5 @@
 // ssh exits with 255 whatever went wrong, so its log is all there is to go by. It is never translated.
-import { forwardingFailure } from '../bastions.js';
+import { forwardingFailure } from '../jump-hosts.js';
 import { describeEndpoint, endpointOf } from '../endpoint.js';
 import { loginRemedy, peerText, seconds } from '../failures.js';
 import type { FailedHandshake } from '../handshake-queue.js';
@@ -82,8 +82,8 @@ export function loginFailure(
     const key = code.startsWith('host-key') && shownKey ? ` It showed ${peerText(shownKey)}.` : '';
     if (said) return failed(code, `ssh to ${where}: ${peerText(said).replace(/\.$/, '')}.${key} ${remedy}`);
   }
-  const ungreeted = !log.includes('Remote protocol version');
-  if (ungreeted && stderr.trim() !== '') {
+  const hasNoBanner = !log.includes('Remote protocol version');
+  if (hasNoBanner && stderr.trim() !== '') {
     if (login.via)
       return { kind: 'unanswered', error: forwardingFailure(login.via, endpoint, peerText(stderr)) };
     if (login.proxyCommand)
@@ -97,7 +97,7 @@ export function loginFailure(
       .slice(-2)
       .join(' '),
   );
-  const dropped = ungreeted && complaints.includes('_exchange_identification');
+  const dropped = hasNoBanner && complaints.includes('_exchange_identification');
   return failed(
     'handshake-failed',
     `The SSH handshake with ${where} failed (${said}). Check the port, and the log of its SSH server.`,

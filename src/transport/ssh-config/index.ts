@@ -5,14 +5,14 @@ import pLimit from 'p-limit';
 import { accountHome, hasKerberosTicket } from '../local-account.js';
 import { oncePerKey } from '../once-per-key.js';
 import { systemReason } from '../../input/system-error.js';
-import { askSsh, unusableConfig, type Answer } from './ask.js';
+import { readEffectiveConfig, unusableConfig, type EffectiveConfig } from './effective-config.js';
 import { readDirectives, type Condition, type Directive } from './files.js';
-import { KEYWORDS_READ, settingsFrom, type Configured } from './settings.js';
+import { KEYWORDS_READ, settingsFrom, type HostConfig } from './settings.js';
 
-export type { Configured } from './settings.js';
+export type { HostConfig } from './settings.js';
 
 /** A host as the inventory gives it. */
-export interface Question {
+export interface HostQuery {
   readonly name: string;
   readonly host: string;
   readonly user?: string;
@@ -28,7 +28,7 @@ interface Config {
 }
 
 const SYSTEM_FILE = '/etc/ssh/ssh_config';
-const ASKED_AT_ONCE = 4;
+const PARALLEL_LOOKUPS = 4;
 /** ssh leaves the tokens of these to be filled in later. */
 const EXPANDED_LATER = new Set(['identityfile', 'certificatefile', 'proxycommand', 'proxyjump']);
 
@@ -36,35 +36,36 @@ const EXPANDED_LATER = new Set(['identityfile', 'certificatefile', 'proxycommand
  * Reads SSH configuration as ssh does, by asking it. It is not asked about a host to which nothing of interest
  * applies, and only once for all hosts to which the same lines apply.
  */
-export function createSshConfig(): (question: Question) => Promise<Configured> {
+export function createSshConfig(): (query: HostQuery) => Promise<HostConfig> {
   const configAt = oncePerKey(readConfig);
-  const answers = new Map<string, Promise<Answer>>();
-  const limit = pLimit(ASKED_AT_ONCE);
+  const cache = new Map<string, Promise<EffectiveConfig>>();
+  const limit = pLimit(PARALLEL_LOOKUPS);
 
-  return async (question) => {
-    const { host, name, user, port } = question;
-    const { options, directives } = configAt(question.file ?? '');
+  return async (query) => {
+    const { host, name, user, port } = query;
+    const { options, directives } = configAt(query.file ?? '');
     // `Host web1` is about the inventory's web1 too, unless its address has a block of its own.
     const alias =
-      name !== host && !isSingledOut(host, directives) && isSingledOut(name, directives) ? name : host;
-    const applying = directives.filter(({ conditions }) => conditions.every((each) => mayHold(each, alias)));
-    const telling = applying.filter(matters);
+      name !== host && !hasOwnBlock(host, directives) && hasOwnBlock(name, directives) ? name : host;
+    const applying = directives.filter(({ conditions }) => conditions.every((each) => mayApply(each, alias)));
+    const relevant = applying.filter(needsSsh);
     const found = { alias, options, applying };
-    if (telling.length === 0) return settingsFrom(question, { ...found, answer: new Map() });
+    if (relevant.length === 0) return settingsFrom(query, { ...found, effective: new Map() });
 
     const own = [
       ...(alias === host ? [] : ['-o', `HostName=${host.replaceAll('%', '%%')}`]),
       ...(user === undefined ? [] : ['-l', user]),
       ...(port === undefined ? [] : ['-p', String(port)]),
     ];
-    const isOwn = telling.some(dependsOnHost);
+    const isOwn = relevant.some(dependsOnHost);
     const key = JSON.stringify([
       options,
-      isOwn ? [alias, own] : telling.map(({ file, line }) => [file, line]),
+      isOwn ? [alias, own] : relevant.map(({ file, line }) => [file, line]),
     ]);
-    const answer = answers.get(key) ?? limit(() => askSsh([...options, ...(isOwn ? own : [])], alias));
-    answers.set(key, answer);
-    return settingsFrom(question, { ...found, answer: await answer });
+    const effective =
+      cache.get(key) ?? limit(() => readEffectiveConfig([...options, ...(isOwn ? own : [])], alias));
+    cache.set(key, effective);
+    return settingsFrom(query, { ...found, effective: await effective });
   };
 }
 
@@ -100,17 +101,17 @@ const matching = (directives: readonly Directive[]): Directive[] =>
   directives.filter(({ keyword }) => KEYWORDS_READ.has(keyword));
 
 /** Debian's stock file turns on the last two, which must not cost every run a process. */
-function matters({ keyword }: Directive): boolean {
+function needsSsh({ keyword }: Directive): boolean {
   return keyword === 'gssapiauthentication' ? hasKerberosTicket() : keyword !== 'hashknownhosts';
 }
 
-function mayHold(condition: Condition, alias: string): boolean {
+function mayApply(condition: Condition, alias: string): boolean {
   if (condition.kind === 'match') return true;
   const matches = (pattern: RegExp): boolean => pattern.test(alias);
   return condition.include.some(matches) && !condition.exclude.some(matches);
 }
 
-const isSingledOut = (alias: string, directives: readonly Directive[]): boolean =>
+const hasOwnBlock = (alias: string, directives: readonly Directive[]): boolean =>
   directives.some(({ conditions }) =>
     conditions.some((each) => each.kind === 'host' && each.specific.some((pattern) => pattern.test(alias))),
   );

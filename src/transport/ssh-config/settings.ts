@@ -2,9 +2,9 @@ import { homedir } from 'node:os';
 import { DEFAULT_PORT } from '../endpoint.js';
 import { accountHome, accountName } from '../local-account.js';
 import type { Login, SshOptions } from '../transport.js';
-import type { Answer } from './ask.js';
+import type { EffectiveConfig } from './effective-config.js';
 import type { Directive } from './files.js';
-import type { Question } from './index.js';
+import type { HostQuery } from './index.js';
 import { expandPath, expandTokens } from './tokens.js';
 
 /** What only the ssh program can act on. */
@@ -35,7 +35,7 @@ export const KEYWORDS_READ = new Set(
 );
 
 /** The SSH configuration of one host. Its address, user and port already have the inventory's over them. */
-export interface Configured extends Partial<
+export interface HostConfig extends Partial<
   Pick<Login, 'hostKeyCheck' | 'connectTimeoutMs' | 'forwardAgent'>
 > {
   readonly host: string;
@@ -48,12 +48,12 @@ export interface Configured extends Partial<
   placeOf(keyword: string): Pick<Directive, 'file' | 'line'> | undefined;
 }
 
-interface Found {
+interface ConfigLookup {
   readonly alias: string;
   readonly options: readonly string[];
   readonly applying: readonly Directive[];
   /** Empty if ssh was not asked. */
-  readonly answer: Answer;
+  readonly effective: EffectiveConfig;
 }
 
 const CHECKS = new Map<string | undefined, Login['hostKeyCheck']>([
@@ -62,12 +62,15 @@ const CHECKS = new Map<string | undefined, Login['hostKeyCheck']>([
   ['false', 'accept-new'],
 ]);
 
-export function settingsFrom(question: Question, { alias, options, applying, answer }: Found): Configured {
+export function settingsFrom(
+  query: HostQuery,
+  { alias, options, applying, effective }: ConfigLookup,
+): HostConfig {
   const linesOf = (keyword: string): Directive[] => applying.filter((each) => each.keyword === keyword);
   const isCertain = ({ conditions }: Directive): boolean => conditions.every(({ kind }) => kind === 'host');
   /** Undefined for what ssh says of a keyword that nothing sets. */
   const read = (keyword: string, ...unset: (string | undefined)[]): string | undefined => {
-    const [value] = answer.get(keyword) ?? [];
+    const [value] = effective.get(keyword) ?? [];
     return value === 'none' || (unset.includes(value) && !linesOf(keyword).some(isCertain))
       ? undefined
       : value;
@@ -79,26 +82,26 @@ export function settingsFrom(question: Question, { alias, options, applying, ans
       ? homedir() + path.slice(accountHome().length)
       : path;
   const filesOf = (keyword: string): string[] | undefined =>
-    answer.has(keyword)
+    effective.has(keyword)
       ? (read(keyword)?.split(/ (?=\/)/) ?? []).map((path) => rehomed(keyword, path))
       : undefined;
 
   // An answer that is shared names the host that was asked about.
   const renamed =
-    alias === question.host ? read('hostname', answer.get('host')?.[0]?.toLowerCase()) : undefined;
-  const host = renamed ?? question.host;
-  const port = question.port ?? numberOf(read('port', String(DEFAULT_PORT)));
-  const user = question.user ?? read('user', accountName());
+    alias === query.host ? read('hostname', effective.get('host')?.[0]?.toLowerCase()) : undefined;
+  const host = renamed ?? query.host;
+  const port = query.port ?? numberOf(read('port', String(DEFAULT_PORT)));
+  const user = query.user ?? read('user', accountName());
   const hostKeyAlias = read('hostkeyalias');
   const names = { alias, host, port: port ?? DEFAULT_PORT, user: user ?? accountName() ?? '', hostKeyAlias };
   const pathsOf = (keyword: string): string[] =>
-    (answer.get(keyword) ?? []).filter((path) => path !== 'none').map((path) => expandPath(path, names));
+    (effective.get(keyword) ?? []).filter((path) => path !== 'none').map((path) => expandPath(path, names));
   const withTokens = (text: string | undefined): string | undefined => text && expandTokens(text, names);
-  const [agent] = answer.get('identityagent') ?? [];
+  const [agent] = effective.get('identityagent') ?? [];
   const forwarded = read('forwardagent') ?? '';
   const timeout = numberOf(read('connecttimeout'));
   const hasOwnKeys =
-    answer.get('identityfile')?.includes('~/.ssh/id_ed25519_sk') === false ||
+    effective.get('identityfile')?.includes('~/.ssh/id_ed25519_sk') === false ||
     linesOf('identityfile').some(isCertain);
 
   return {
@@ -131,7 +134,9 @@ export function settingsFrom(question: Question, { alias, options, applying, ans
     },
     placeOf(keyword) {
       const lines = linesOf(keyword);
-      return lines.find((each) => isCertain(each) || answer.get(keyword)?.includes(each.value)) ?? lines[0];
+      return (
+        lines.find((each) => isCertain(each) || effective.get(keyword)?.includes(each.value)) ?? lines[0]
+      );
     },
   };
 }

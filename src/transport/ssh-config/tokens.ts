@@ -3,7 +3,7 @@ import { homedir, hostname } from 'node:os';
 import { localPath } from '../../input/local-path.js';
 import { accountName } from '../local-account.js';
 
-export interface Names {
+export interface TokenValues {
   /** What ssh was asked about. */
   readonly alias: string;
   readonly host: string;
@@ -13,7 +13,7 @@ export interface Names {
 }
 
 /** Fills in the TOKENS of ssh_config(5). */
-export function expandTokens(text: string, { alias, host, port, user, hostKeyAlias }: Names): string {
+export function expandTokens(text: string, { alias, host, port, user, hostKeyAlias }: TokenValues): string {
   if (!text.includes('%')) return text;
   const tokens: Record<string, string | undefined> = {
     '%': '%',
@@ -32,7 +32,7 @@ export function expandTokens(text: string, { alias, host, port, user, hostKeyAli
   return text.replace(/%(.)/g, (token, letter: string) => tokens[letter] ?? token);
 }
 
-export function expandPath(path: string, names: Names): string {
+export function expandPath(path: string, names: TokenValues): string {
   const filled = expandTokens(path, names).replace(
     /\$\{(\w+)\}/g,
     (written, name: string) => process.env[name] ?? written,

@@ -1,5 +1,5 @@
 import type { AnyAuthMethod, AuthenticationType, KeyboardInteractiveAuthMethod } from 'ssh2';
-import { Answers } from '../answers.js';
+import { LoginAnswers } from '../answers.js';
 import { describeEndpoint, endpointOf } from '../endpoint.js';
 import { loginRemedy, peerText } from '../failures.js';
 import { userOf } from '../local-account.js';
@@ -7,7 +7,7 @@ import { ConnectionError, type Login } from '../transport.js';
 import { LockedKeyAgent } from './agent.js';
 import type { Credential, Credentials } from './credentials.js';
 
-export interface Attending {
+export interface AuthenticationHooks {
   giveUp(error: ConnectionError): void;
   /** Waits for what a person may have to type, which takes none of the connect timeout. */
   waitFor<Answer>(answer: Promise<Answer>): Promise<Answer>;
@@ -16,7 +16,7 @@ export interface Attending {
 /** One login's way through its credentials. Each is tried once at most. */
 export class Authentication {
   readonly #username: string;
-  readonly #answers: Answers;
+  readonly #answers: LoginAnswers;
   #untried: Credential[];
   readonly #tried: string[] = [];
   /** The methods that the server has last asked for. */
@@ -26,10 +26,10 @@ export class Authentication {
   constructor(
     private readonly login: Login,
     private readonly credentials: Credentials,
-    private readonly attending: Attending,
+    private readonly hooks: AuthenticationHooks,
   ) {
     this.#username = userOf(login);
-    this.#answers = new Answers(login, `${this.#username}@${login.name}`);
+    this.#answers = new LoginAnswers(login, `${this.#username}@${login.name}`);
     this.#untried = [...credentials.usable];
   }
 
@@ -56,7 +56,7 @@ export class Authentication {
 
   async #choose(): Promise<AnyAuthMethod | undefined> {
     const username = this.#username;
-    const credential = this.#untried.find((each) => this.#isWelcome(each));
+    const credential = this.#untried.find((each) => this.#isAccepted(each));
     // Asking what the server accepts costs a round trip, so a key is simply tried. A password is not.
     if (!this.#offered && !(credential && 'label' in credential) && this.#lastMethod !== 'none') {
       return { type: 'none', username };
@@ -70,25 +70,25 @@ export class Authentication {
       return agent ? { type: 'agent', username, agent } : { type: 'publickey', username, key };
     }
     if (credential.kind === 'locked') {
-      const agent = new LockedKeyAgent(credential.key, () => this.attending.waitFor(credential.unlock()));
+      const agent = new LockedKeyAgent(credential.key, () => this.hooks.waitFor(credential.unlock()));
       return { type: 'agent', username, agent };
     }
     // One way only, so that a wrong password counts once toward locking the account.
     if (!this.#offered?.includes('password'))
-      return { type: 'keyboard-interactive', username, prompt: this.#converse };
-    const password = await this.attending.waitFor(this.#answers.password());
+      return { type: 'keyboard-interactive', username, prompt: this.#answerPrompts };
+    const password = await this.hooks.waitFor(this.#answers.password());
     if (password !== undefined) return { type: 'password', username, password };
     this.#untried = this.#untried.filter(({ kind }) => kind !== 'password');
     return this.#choose();
   }
 
-  #isWelcome({ kind }: Credential): boolean {
+  #isAccepted({ kind }: Credential): boolean {
     const methods: AuthenticationType[] =
       kind === 'password' ? ['password', 'keyboard-interactive'] : ['publickey'];
     return methods.some((method) => this.#offered?.includes(method) ?? true);
   }
 
-  readonly #converse: KeyboardInteractiveAuthMethod['prompt'] = (
+  readonly #answerPrompts: KeyboardInteractiveAuthMethod['prompt'] = (
     _name,
     _instructions,
     _language,
@@ -104,8 +104,6 @@ export class Authentication {
       }
       finish(answers);
     };
-    this.attending
-      .waitFor(answerAll())
-      .catch((error: unknown) => this.attending.giveUp(error as ConnectionError));
+    this.hooks.waitFor(answerAll()).catch((error: unknown) => this.hooks.giveUp(error as ConnectionError));
   };
 }

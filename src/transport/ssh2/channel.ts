@@ -3,12 +3,12 @@ import { finished } from 'node:stream/promises';
 import type { ClientChannel, ExecOptions } from 'ssh2';
 import { describeEndpoint } from '../endpoint.js';
 import { type Channel, type ChannelEnd, ConnectionError } from '../transport.js';
-import type { Connection } from './connection.js';
+import type { Ssh2Connection } from './connection.js';
 import { peerText } from '../failures.js';
 
 /** The connection ends with the command, or with the failure to start it. */
 export async function startCommand(
-  connection: Connection,
+  connection: Ssh2Connection,
   command: string,
   forwardAgent: boolean,
 ): Promise<Channel> {
@@ -35,7 +35,7 @@ export async function startCommand(
   }
 }
 
-function adapt(connection: Connection, stream: ClientChannel): Channel {
+function adapt(connection: Ssh2Connection, stream: ClientChannel): Channel {
   const stdout = stream.pipe(new PassThrough());
   const stderr = stream.stderr.pipe(new PassThrough());
   // A reader that leaves early must not stall the other stream.
@@ -58,7 +58,7 @@ function adapt(connection: Connection, stream: ClientChannel): Channel {
   };
 }
 
-function watchOutcome(connection: Connection, stream: ClientChannel): Promise<ChannelEnd> {
+function watchOutcome(connection: Ssh2Connection, stream: ClientChannel): Promise<ChannelEnd> {
   return new Promise((resolve) => {
     let exitCode: number | null = null;
     stream.once('exit', (code: number | null) => (exitCode = code));

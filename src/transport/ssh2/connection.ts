@@ -3,29 +3,29 @@ import ssh2, { type Client, type ClientErrorExtensions, type ConnectConfig } fro
 import { describeEndpoint, type Endpoint } from '../endpoint.js';
 import { systemCode } from '../../input/system-error.js';
 import { ConnectionError } from '../transport.js';
-import { Tunnel, type Dial } from '../tunnel.js';
+import { Tunnel, type OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
-import { brokenAt, seconds, type Stage } from '../failures.js';
+import { failureAtStage, seconds, type Stage } from '../failures.js';
 
 /** Node's own 250 ms for each of a name's addresses is too little for a distant host. */
 const ADDRESS_TIMEOUT_MS = 2000;
 const PINGS_BEFORE_GIVING_UP = 4;
 
 /** An ssh2 client on a socket of our own, because ssh2 can't close on a silent peer. */
-export class Connection {
+export class Ssh2Connection {
   readonly client: Client = new ssh2.Client();
   readonly closed: Promise<void>;
   readonly #socket: Socket | Tunnel;
   readonly #ending = new AbortController();
-  #stage: Stage = 'dial';
+  #stage: Stage = 'connect';
 
   constructor(
     readonly endpoint: Endpoint,
-    dial?: Dial,
+    openTunnel?: OpenTunnel,
     family?: 4 | 6,
   ) {
-    this.#socket = dial
-      ? new Tunnel(dial(endpoint))
+    this.#socket = openTunnel
+      ? new Tunnel(openTunnel(endpoint))
       : connect({
           ...endpoint,
           family,
@@ -33,7 +33,7 @@ export class Connection {
           autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
         });
     this.closed = new Promise((resolve) => this.#socket.once('close', () => resolve()));
-    this.#socket.once('connect', () => (this.#stage = 'greeting'));
+    this.#socket.once('connect', () => (this.#stage = 'banner'));
     this.client
       .once('handshake', () => (this.#stage = 'login'))
       .once('ready', () => (this.#stage = 'command'))
@@ -64,7 +64,7 @@ export class Connection {
       keepaliveInterval: silenceTimeoutMs / PINGS_BEFORE_GIVING_UP,
       keepaliveCountMax: Infinity,
     });
-    this.#awaitGreeting();
+    this.#awaitBanner();
     return this.whileOpen(ready);
   }
 
@@ -82,11 +82,11 @@ export class Connection {
 
   #broke(error: Error): void {
     // A busy server's reset can overtake the news that it had accepted the connection.
-    if (this.#stage === 'dial' && systemCode(error) === 'ECONNRESET') this.#stage = 'greeting';
-    this.end(error instanceof ConnectionError ? error : brokenAt(this.endpoint, this.#stage, error));
+    if (this.#stage === 'connect' && systemCode(error) === 'ECONNRESET') this.#stage = 'banner';
+    this.end(error instanceof ConnectionError ? error : failureAtStage(this.endpoint, this.#stage, error));
   }
 
-  #awaitGreeting(): void {
+  #awaitBanner(): void {
     const listen = (chunk: Buffer): void => {
       if (!chunk.includes('SSH-')) return;
       this.#socket.off('data', listen);

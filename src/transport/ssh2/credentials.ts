@@ -1,10 +1,10 @@
 import type { BaseAgent, ParsedKey } from 'ssh2';
-import { MOST_TYPED, operatorOf } from '../answers.js';
+import { MAX_PROMPTS, promptsFor } from '../answers.js';
 import { identityFilesOf } from '../identity-files.js';
 import { fingerprint, hostKeyOf } from '../known-hosts/host-key.js';
 import { agentSocketOf } from '../local-account.js';
 import { oncePerKey } from '../once-per-key.js';
-import type { Operator } from '../operator.js';
+import type { OperatorPrompts } from '../operator.js';
 import { ConnectionError, type Login } from '../transport.js';
 import { type AgentKey, listAgentKeys } from './agent.js';
 import { type KeyFile, readKeyFile } from './key-file.js';
@@ -45,7 +45,7 @@ export function createKeyring(): (login: Login) => Promise<Credentials> {
       Promise.all(paths.usual.map(readKey)),
       listAgent(agentSocketOf(login)),
     ]);
-    const operator = operatorOf(login);
+    const operator = promptsFor(login);
     const keysIn = (file: KeyFile): KeyCredential[] => keysOf(file, agent.keys, operator);
     const named = chosen.find(({ path }) => path === login.identityFile);
     if (named && keysIn(named).length === 0) requireInAgent(named, agent.keys);
@@ -65,7 +65,7 @@ export function createKeyring(): (login: Login) => Promise<Credentials> {
         ...keys.slice(0, KEYS_BEFORE_PASSWORD),
         ...given,
         ...keys.slice(KEYS_BEFORE_PASSWORD),
-        ...passwords(operator ? MOST_TYPED : 0),
+        ...passwords(operator ? MAX_PROMPTS : 0),
       ],
       problems: [...new Set(problems), ...(agent.problem === undefined ? [] : [agent.problem])],
     };
@@ -84,7 +84,7 @@ function requireInAgent(file: KeyFile, agentKeys: readonly AgentKey[]): void {
 function keysOf(
   file: KeyFile,
   agentKeys: readonly AgentKey[],
-  operator: Operator | undefined,
+  operator: OperatorPrompts | undefined,
 ): KeyCredential[] {
   const label = `key ${file.path}`;
   if (file.kind === 'usable') return [{ kind: 'key', label, key: file.key }];

@@ -1,21 +1,25 @@
 import type { ClientChannel } from 'ssh2';
-import { forwardingFailure } from '../bastions.js';
+import { forwardingFailure } from '../jump-hosts.js';
 import type { Endpoint } from '../endpoint.js';
 import { peerText } from '../failures.js';
 import { ConnectionError, type Login } from '../transport.js';
-import { programLink, type Link } from '../tunnel.js';
-import type { Connection } from './connection.js';
+import { programStreams, type TunnelStreams } from '../tunnel.js';
+import type { Ssh2Connection } from './connection.js';
 
 /** A way to `endpoint` inside the connection to a jump host. */
-export async function forward(connection: Connection, bastion: Login, endpoint: Endpoint): Promise<Link> {
+export async function forward(
+  connection: Ssh2Connection,
+  jumpHost: Login,
+  endpoint: Endpoint,
+): Promise<TunnelStreams> {
   const lost = (): ConnectionError | undefined =>
     connection.failure instanceof Error
       ? new ConnectionError(
           'connection-lost',
-          `At the jump host ${bastion.name}: ${connection.failure.message}`,
+          `At the jump host ${jumpHost.name}: ${connection.failure.message}`,
         )
       : undefined;
-  const linkOf = (channel: ClientChannel): Link => ({
+  const streamsOf = (channel: ClientChannel): TunnelStreams => ({
     input: channel,
     output: channel,
     ended: new Promise((resolve) =>
@@ -24,19 +28,19 @@ export async function forward(connection: Connection, bastion: Login, endpoint: 
     close: () => channel.resume().close(),
   });
   try {
-    return await new Promise<Link>((resolve, reject) => {
+    return await new Promise<TunnelStreams>((resolve, reject) => {
       connection.client.forwardOut('127.0.0.1', 0, endpoint.host, endpoint.port, (error, channel) =>
-        error ? reject(error) : resolve(linkOf(channel)),
+        error ? reject(error) : resolve(streamsOf(channel)),
       );
     });
   } catch (error) {
     const reason = peerText((error as Error).message.replace(/^.*?failure: /, ''));
-    throw lost() ?? forwardingFailure(bastion, endpoint, reason);
+    throw lost() ?? forwardingFailure(jumpHost, endpoint, reason);
   }
 }
 
-export const proxyLink = (command: string): Link =>
-  programLink(
+export const proxyCommandStreams = (command: string): TunnelStreams =>
+  programStreams(
     ['/bin/sh', '-c', `exec ${command}`],
     (said) =>
       new ConnectionError(

@@ -1,17 +1,17 @@
 import type { ClientErrorExtensions } from 'ssh2';
-import { operatorOf } from '../answers.js';
+import { promptsFor } from '../answers.js';
 import { endpointOf } from '../endpoint.js';
 import { peerText, timedOut } from '../failures.js';
-import { despiteDrops, type Handshake } from '../handshake-queue.js';
+import { retryIfDropped, type Handshake } from '../handshake-queue.js';
 import { UnknownHostKey, type HostKeyPolicy } from '../known-hosts/index.js';
 import { forwardedSocketOf, userOf } from '../local-account.js';
 import { ConnectionError, type Login } from '../transport.js';
-import type { Dial } from '../tunnel.js';
+import type { OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
 import { Agent } from './agent.js';
 import { algorithmsPreferring } from './algorithms.js';
 import { Authentication } from './authentication.js';
-import { Connection } from './connection.js';
+import { Ssh2Connection } from './connection.js';
 import type { Credentials } from './credentials.js';
 import { Deadline } from './deadline.js';
 import { checkHostKey } from './host-key-check.js';
@@ -21,26 +21,26 @@ export interface Destination {
   readonly credentials: Credentials;
   readonly hostKeys: HostKeyPolicy;
   /** Absent for a host that is reached directly. */
-  readonly dial?: Dial;
+  readonly openTunnel?: OpenTunnel;
 }
 
 export interface LoggedIn {
-  readonly connection: Connection;
+  readonly connection: Ssh2Connection;
   /** Until this is called, the connect timeout and the signal still end the connection. */
-  readonly keep: () => void;
+  readonly cancelDeadline: () => void;
 }
 
 type Attempt = Handshake<LoggedIn> & { readonly overlookedTypes?: readonly string[] };
 
 /** Connects and logs in within the connect timeout. A login that was refused is never repeated. */
-export async function shakeHands(
+export async function performHandshake(
   destination: Destination,
   signal: AbortSignal,
 ): Promise<Handshake<LoggedIn>> {
   const { login, hostKeys } = destination;
   const deadline = new Deadline(login.connectTimeoutMs);
   const attemptWith = (keyTypes: readonly string[]): Promise<Attempt> =>
-    despiteDrops(
+    retryIfDropped(
       () => attempt(destination, keyTypes, deadline, signal),
       () => deadline.leftMs,
       signal,
@@ -51,14 +51,14 @@ export async function shakeHands(
   if (outcome.kind === 'logged-in') return outcome;
   // The connection is not kept open for this question: servers hang up on a slow reader.
   const { error } = outcome;
-  const operator = login.hostKeyCheck === 'strict' ? operatorOf(login) : undefined;
+  const operator = login.hostKeyCheck === 'strict' ? promptsFor(login) : undefined;
   if (
     error instanceof UnknownHostKey &&
     operator &&
     (await untilAborted(operator.confirm(error.question), signal))
   ) {
     error.trust();
-    return shakeHands(destination, signal);
+    return performHandshake(destination, signal);
   }
   if (!deadline.waiting) return outcome;
   // The server has lost patience while a person was asked. The answer is remembered.
@@ -72,15 +72,15 @@ export async function shakeHands(
 }
 
 async function attempt(
-  { login, credentials, hostKeys, dial }: Destination,
+  { login, credentials, hostKeys, openTunnel }: Destination,
   keyTypes: readonly string[],
   deadline: Deadline,
   signal: AbortSignal,
 ): Promise<Attempt> {
   signal.throwIfAborted();
   const username = userOf(login);
-  const connection = new Connection(endpointOf(login), dial, login.ssh?.family);
-  const keep = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
+  const connection = new Ssh2Connection(endpointOf(login), openTunnel, login.ssh?.family);
+  const cancelDeadline = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
   const authentication = authenticate(connection, login, credentials, deadline);
   const hostKey = checkHostKey(connection, hostKeys, keyTypes);
   const forwarded = forwardedSocketOf(login);
@@ -101,16 +101,16 @@ async function attempt(
       },
       login.silenceTimeoutMs,
     );
-    return { kind: 'logged-in', result: { connection, keep } };
+    return { kind: 'logged-in', result: { connection, cancelDeadline } };
   } catch (error) {
-    keep();
+    cancelDeadline();
     connection.end(error);
     signal.throwIfAborted();
     return {
       kind: hostKey.shown ? 'failed' : 'unanswered',
       error,
       dropped:
-        connection.stage === 'greeting' &&
+        connection.stage === 'banner' &&
         error instanceof ConnectionError &&
         error.code === 'handshake-failed',
       overlookedTypes: hostKey.overlookedTypes,
@@ -119,7 +119,7 @@ async function attempt(
 }
 
 function authenticate(
-  connection: Connection,
+  connection: Ssh2Connection,
   login: Login,
   credentials: Credentials,
   deadline: Deadline,
@@ -139,7 +139,7 @@ function authenticate(
 
 /** Returns the function that calls this off. */
 function endWhenOverdue(
-  connection: Connection,
+  connection: Ssh2Connection,
   timeoutMs: number,
   deadline: Deadline,
   signal: AbortSignal,

@@ -1,6 +1,6 @@
 import { hostKeyOf } from '../known-hosts/host-key.js';
 import type { HostKeyPolicy } from '../known-hosts/index.js';
-import type { Connection } from './connection.js';
+import type { Ssh2Connection } from './connection.js';
 
 export interface HostKeyCheck {
   /** This must stay synchronous: ssh2 takes a promise for a yes. */
@@ -12,7 +12,7 @@ export interface HostKeyCheck {
 
 /** Ends the connection, with the reason, unless the server's key is trusted. */
 export function checkHostKey(
-  connection: Connection,
+  connection: Ssh2Connection,
   policy: HostKeyPolicy,
   preferredTypes: readonly string[],
 ): HostKeyCheck {
@@ -22,9 +22,9 @@ export function checkHostKey(
       check.shown = true;
       try {
         const key = hostKeyOf(blob);
-        const distrust = policy.check(key);
-        if (!distrust) return true;
-        const { knownTypes, error } = distrust;
+        const rejection = policy.check(key);
+        if (!rejection) return true;
+        const { knownTypes, error } = rejection;
         if (!knownTypes.includes(key.type) && knownTypes.some((type) => !preferredTypes.includes(type))) {
           check.overlookedTypes = knownTypes;
         }

@@ -1,34 +1,34 @@
-import { Bastions } from '../bastions.js';
+import { JumpHosts } from '../jump-hosts.js';
 import { endpointOf } from '../endpoint.js';
-import { createTurns } from '../handshake-queue.js';
+import { createHandshakeScheduler } from '../handshake-queue.js';
 import { createKnownHosts, type KnownHosts } from '../known-hosts/index.js';
 import { forwardedSocketOf } from '../local-account.js';
 import { type Channel, ConnectionError, type Login, type Transport } from '../transport.js';
-import type { Dial } from '../tunnel.js';
+import type { OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
 import { startCommand } from './channel.js';
-import type { Connection } from './connection.js';
+import type { Ssh2Connection } from './connection.js';
 import { createKeyring } from './credentials.js';
-import { forward, proxyLink } from './forwarding.js';
-import { shakeHands, type LoggedIn } from './handshake.js';
+import { forward, proxyCommandStreams } from './forwarding.js';
+import { performHandshake, type LoggedIn } from './handshake.js';
 
 export interface Ssh2Options {
   readonly knownHosts?: KnownHosts;
   /** For a jump host that ssh2 can't log in to. */
-  readonly otherWayThrough?: (bastion: Login) => Promise<Dial | undefined>;
+  readonly tunnelThrough?: (jumpHost: Login) => Promise<OpenTunnel | undefined>;
 }
 
 /** SSH within this process. The signal bounds only the opening: a running command is ended by `close`. */
 export function createSsh2Transport({
   knownHosts = createKnownHosts(),
-  otherWayThrough,
+  tunnelThrough,
 }: Ssh2Options = {}): Transport {
   const credentialsFor = createKeyring();
-  const inTurn = createTurns();
-  const bastions = new Bastions<Connection>({
+  const schedule = createHandshakeScheduler();
+  const jumpHosts = new JumpHosts<Ssh2Connection>({
     async logIn(login, signal) {
-      const { connection, keep } = await logIn(login, signal);
-      keep();
+      const { connection, cancelDeadline } = await logIn(login, signal);
+      cancelDeadline();
       return connection;
     },
     isAlive: (connection) => connection.failure === undefined,
@@ -39,33 +39,43 @@ export function createSsh2Transport({
   });
 
   /** Logs in to the jump host first, which takes none of the next host's time. */
-  async function dialFor({ via, proxyCommand }: Login): Promise<Dial | undefined> {
-    if (!via) return proxyCommand === undefined ? undefined : () => Promise.resolve(proxyLink(proxyCommand));
-    const other = await otherWayThrough?.(via);
+  async function tunnelOpenerFor({ via, proxyCommand }: Login): Promise<OpenTunnel | undefined> {
+    if (!via)
+      return proxyCommand === undefined
+        ? undefined
+        : () => Promise.resolve(proxyCommandStreams(proxyCommand));
+    const other = await tunnelThrough?.(via);
     if (other) return other;
-    await bastions.get(via);
-    return async (endpoint) => forward(await bastions.get(via), via, endpoint);
+    await jumpHosts.get(via);
+    return async (endpoint) => forward(await jumpHosts.get(via), via, endpoint);
   }
 
   async function logIn(login: Login, signal: AbortSignal): Promise<LoggedIn> {
     signal.throwIfAborted();
-    const [credentials, hostKeys, dial] = await untilAborted(
-      Promise.all([credentialsFor(login), knownHosts(login, endpointOf(login)), dialFor(login)]),
+    const [credentials, hostKeys, openTunnel] = await untilAborted(
+      Promise.all([credentialsFor(login), knownHosts(login, endpointOf(login)), tunnelOpenerFor(login)]),
       signal,
     );
-    return inTurn(login, () => shakeHands({ login, credentials, hostKeys, dial }, signal), signal);
+    return schedule(
+      login,
+      () => performHandshake({ login, credentials, hostKeys, openTunnel }, signal),
+      signal,
+    );
   }
 
   return {
     async open(login, command, runSignal): Promise<Channel> {
       // A signal of its own, since Node warns when more than ten listen to one.
-      const { connection, keep } = await logIn(login, AbortSignal.any(runSignal ? [runSignal] : []));
+      const { connection, cancelDeadline } = await logIn(
+        login,
+        AbortSignal.any(runSignal ? [runSignal] : []),
+      );
       try {
         return await startCommand(connection, command, forwardedSocketOf(login) !== '');
       } finally {
-        keep();
+        cancelDeadline();
       }
     },
-    close: () => bastions.close(),
+    close: () => jumpHosts.close(),
   };
 }

@@ -1,9 +1,9 @@
 import { createPrivateKey } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import ssh2, { type ParsedKey } from 'ssh2';
-import { MOST_TYPED } from '../answers.js';
+import { MAX_PROMPTS } from '../answers.js';
 import { envelopeOf } from '../key-envelope.js';
-import type { Operator } from '../operator.js';
+import type { OperatorPrompts } from '../operator.js';
 import { isMissingFile, systemReason } from '../../input/system-error.js';
 
 export type KeyFile =
@@ -16,7 +16,7 @@ export type KeyFile =
       /** Set if it can be told without the private half. */
       readonly publicHalf?: ParsedKey;
       /** Set for an encrypted key. It asks and decrypts only on the first call. */
-      readonly unlock?: (operator: Operator) => Promise<ParsedKey | undefined>;
+      readonly unlock?: (operator: OperatorPrompts) => Promise<ParsedKey | undefined>;
     };
 
 export async function readKeyFile(path: string): Promise<KeyFile> {
@@ -53,9 +53,9 @@ export async function readKeyFile(path: string): Promise<KeyFile> {
   };
 }
 
-async function unlock(path: string, text: string, operator: Operator): Promise<ParsedKey | undefined> {
+async function unlock(path: string, text: string, operator: OperatorPrompts): Promise<ParsedKey | undefined> {
   let passphrase: string | undefined;
-  for (let typed = 0; typed < MOST_TYPED; typed++) {
+  for (let typed = 0; typed < MAX_PROMPTS; typed++) {
     passphrase = await operator.passphrase(path, passphrase);
     if (passphrase === undefined) break;
     const key = parseFile(text, passphrase);

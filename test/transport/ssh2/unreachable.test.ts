@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { dialFailure } from '../../../src/transport/failures.js';
+import { connectFailure } from '../../../src/transport/failures.js';
 import { createHandshakeQueue } from '../../../src/transport/handshake-queue.js';
 import { createSsh2Transport } from '../../../src/transport/ssh2/index.js';
 import { listen } from '../servers.js';
@@ -26,8 +26,8 @@ test.each([
   [{ code: 'ETIMEDOUT', syscall: 'connect' }, 'connect-timeout'],
 ])('%o is %s', (fields, code) => {
   const error = Object.assign(new Error('failed'), fields);
-  expect(dialFailure({ host: 'web1', port: 22 }, error).code).toBe(code);
-  expect(dialFailure({ host: 'web1', port: 22 }, new AggregateError([error])).code).toBe(code);
+  expect(connectFailure({ host: 'web1', port: 22 }, error).code).toBe(code);
+  expect(connectFailure({ host: 'web1', port: 22 }, new AggregateError([error])).code).toBe(code);
 });
 
 test('a mute endpoint is waited for once, however many names it has', async () => {

@@ -4,13 +4,13 @@ import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { cannot, right, type Right, type Verdict } from '../../api/verdict.js';
 import { resolveAttributes } from '../write/attributes.js';
-import { keepContent, refuseOtherType, rewrite, type FileWishes } from '../write/write.js';
+import { keepContent, refuseOtherType, rewrite, type DesiredFile } from '../write/write.js';
 import { editBytes, type Edit } from './bytes.js';
 
 export type { Edit } from './bytes.js';
 export { linesOf, spliced } from './lines.js';
 
-export interface Editing extends FileWishes {
+export interface EditOptions extends DesiredFile {
   /** What a missing file means. One that is created is edited from empty text. A failure by default. */
   readonly ifMissing?: 'fail' | 'ignore' | 'create';
   /** For a file that has no line end yet. The platform's by default. */
@@ -23,9 +23,9 @@ export interface Editing extends FileWishes {
  * The whole `check` of a step that edits a text file. The write names the bytes that it was made from, so the
  * step starts over if someone else changes the file meanwhile.
  */
-export async function editFile(host: Host, editing: Editing, edit: Edit): Promise<Verdict> {
-  const { name, ifMissing = 'fail', newline = host.newline } = editing;
-  const [found, attributes] = await Promise.all([host.hash(name), resolveAttributes(host, editing)]);
+export async function editFile(host: Host, options: EditOptions, edit: Edit): Promise<Verdict> {
+  const { name, ifMissing = 'fail', newline = host.newline } = options;
+  const [found, attributes] = await Promise.all([host.hash(name), resolveAttributes(host, options)]);
   refuseOtherType(found);
   if (!found.entry && ifMissing === 'ignore') return right('the file does not exist');
   if (!found.entry && ifMissing === 'fail')
@@ -41,20 +41,20 @@ export async function editFile(host: Host, editing: Editing, edit: Edit): Promis
     return keepContent(
       host,
       found,
-      editing,
+      options,
       attributes,
       'kind' in after ? after.because : 'it is already so',
     );
   }
-  const again = editing.guarded ? after : await apply(after);
+  const again = options.guarded ? after : await apply(after);
   if (!('kind' in again) && Buffer.compare(again, after) !== 0) {
     return cannot(
       `This edit would change ${name} again on the next run, so it was not made. ` +
         'Make it leave its own result alone, or guard the step with "unless" or "onlyif".',
     );
   }
-  return rewrite(host, found, contentOf(after), editing, attributes, {
+  return rewrite(host, found, contentOf(after), options, attributes, {
     basedOn: before && sha256Of(before),
-    judgedAlone: editing.guarded,
+    skipSecondCheck: options.guarded,
   });
 }

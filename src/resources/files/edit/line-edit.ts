@@ -1,5 +1,5 @@
 import type { Host } from '../../../platform/api/host.js';
-import { editFile, linesOf, type Editing } from './index.js';
+import { editFile, linesOf, type EditOptions } from './index.js';
 import type { Change, Right, Verdict } from '../../api/verdict.js';
 
 /** New lines for a table such as /etc/hosts, with what that means in the table's own terms. */
@@ -12,11 +12,11 @@ export const textOf = (lines: readonly string[]): string => lines.map((line) => 
 /** The whole `check` of a step that edits a table. */
 export async function editLines(
   host: Host,
-  editing: Editing,
+  options: EditOptions,
   edit: (lines: readonly string[]) => LineEdit | Right,
 ): Promise<Verdict> {
   const made: LineEdit[] = [];
-  const verdict = await editFile(host, editing, (text) => {
+  const verdict = await editFile(host, options, (text) => {
     const edited = edit(linesOf(text));
     if ('kind' in edited) return edited;
     made.push(edited);
@@ -36,10 +36,10 @@ export function withOnly(lines: readonly string[], isOld: (line: string) => bool
 }
 
 /** One verdict for the parts of a step, which are carried out in this order. */
-export function inTurn(because: string, ...verdicts: readonly (Verdict | undefined)[]): Verdict {
-  const obstacle = verdicts.find((verdict) => verdict?.kind === 'cannot');
+export function combineVerdicts(because: string, ...verdicts: readonly (Verdict | undefined)[]): Verdict {
+  const refusal = verdicts.find((verdict) => verdict?.kind === 'cannot');
   const parts = verdicts.filter((verdict) => verdict?.kind === 'change');
-  if (obstacle || parts.length === 0) return obstacle ?? { kind: 'right', because };
+  if (refusal || parts.length === 0) return refusal ?? { kind: 'right', because };
   return {
     kind: 'change',
     todo: parts.map(({ todo }) => todo).join(' and '),

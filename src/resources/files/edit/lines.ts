@@ -25,12 +25,12 @@ export const indexesOf = <Item>(
   test: (item: Item, index: number) => unknown,
 ): number[] => items.flatMap((item, index) => (test(item, index) ? [index] : []));
 
-export const standsAt = (lines: readonly string[], wanted: readonly string[], at: number): boolean =>
+export const linesMatchAt = (lines: readonly string[], wanted: readonly string[], at: number): boolean =>
   wanted.every((line, offset) => lines[at + offset] === line);
 
 /** Whether `wanted` stands anywhere, as whole lines in a row. */
-export const holds = (lines: readonly string[], wanted: readonly string[]): boolean =>
-  wanted.length === 0 || lines.some((_, at) => standsAt(lines, wanted, at));
+export const containsLines = (lines: readonly string[], wanted: readonly string[]): boolean =>
+  wanted.length === 0 || lines.some((_, at) => linesMatchAt(lines, wanted, at));
 
 /** Splices must not overlap. A last line without a newline stays so, unless something comes after it. */
 export function spliced(text: string, splices: readonly Splice[]): string {

@@ -4,7 +4,7 @@ import type { Preparation } from '../../api/state.js';
 import type { Verdict } from '../../api/verdict.js';
 import { backupArgument, fileAndBackup } from '../write/backup.js';
 import { showChanges } from '../write/write.js';
-import { editFile, type Edit, type Editing } from './index.js';
+import { editFile, type Edit, type EditOptions } from './index.js';
 import { newlineArgument } from './line-ends.js';
 
 const GUARDS = [
@@ -29,12 +29,16 @@ export const editArguments = {
 };
 
 /** What `prepare` gives in a state function that edits a file. */
-export interface EditStep extends Editing {
+export interface EditStep extends EditOptions {
   editFor(host: Host): Edit | Promise<Edit>;
 }
 
-export const editStep = (editing: Editing, tree: Preparation, editFor: EditStep['editFor']): EditStep => ({
-  ...editing,
+export const editStep = (
+  options: EditOptions,
+  tree: Preparation,
+  editFor: EditStep['editFor'],
+): EditStep => ({
+  ...options,
   guarded: tree.written.some((key) => GUARDS.includes(key)),
   editFor,
 });

@@ -6,8 +6,8 @@ import { hostPath, plainText } from '../../api/arguments.js';
 import { ArgumentError, type Preparation } from '../../api/state.js';
 import { download, isUrl, NotFound, shownUrl } from './download.js';
 import { contentOnHost } from './on-host.js';
-import { expectationOf } from './source-hash.js';
-import { contentOfFile, type Rendering } from './template.js';
+import { expectedHashOf } from './source-hash.js';
+import { contentOfFile, type TemplateOptions } from './template.js';
 
 const reference = plainText.min(1);
 
@@ -29,7 +29,7 @@ export const sourceArguments = {
 /** A list may give a URL its own hash, as `- URL: HASH`. */
 export type References = string | readonly (string | Readonly<Record<string, string>>)[];
 
-export interface SourceOptions extends Rendering {
+export interface SourceOptions extends TemplateOptions {
   readonly source_hash?: string;
   readonly source_hash_name?: string;
   readonly skip_verify?: boolean;
@@ -99,7 +99,7 @@ async function candidateFor(
   const refuse = (why: string): never => {
     throw new ArgumentError(argument, why);
   };
-  const expected = hash && !unverified ? expectationOf(hash, options.source_hash_name, tree) : undefined;
+  const expected = hash && !unverified ? expectedHashOf(hash, options.source_hash_name, tree) : undefined;
   const path = name.replace(/^file:\/\//, '');
   // A refusal costs zod far more than this look.
   const onHost = /^(?:[/\\]|\w:)/.test(path) && hostPath.safeParse(path).success;

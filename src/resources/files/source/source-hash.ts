@@ -11,7 +11,7 @@ export interface Digest {
   readonly hex: string;
 }
 
-export interface Expectation {
+export interface ExpectedHash {
   /** The digest, if the argument is one. */
   readonly stated?: Digest;
   /** Throws a HostError if the content has another. */
@@ -64,7 +64,7 @@ function hexOf(content: Content, algorithm: string): Promise<string> {
 }
 
 /** Reads a `source_hash`: a digest, or the URL or tree file of a list of them. */
-export function expectationOf(given: string, listedAs: string | undefined, tree: Preparation): Expectation {
+export function expectedHashOf(given: string, listedAs: string | undefined, tree: Preparation): ExpectedHash {
   const stated = digestIn(given);
   const inTree = stated || isUrl(given) || /^\/|=/.test(given) ? undefined : tree.findFile(given);
   if (!stated && !inTree && !(isUrl(given) && URL.canParse(given))) {

@@ -14,7 +14,7 @@ export const templateArguments = {
   defaults: valueMap.optional().describe('Names for the template that `context` may override.'),
 };
 
-export interface Rendering {
+export interface TemplateOptions {
   readonly template?: string;
   readonly context?: ValueMap;
   readonly defaults?: ValueMap;
@@ -23,19 +23,19 @@ export interface Rendering {
 export const render = (
   file: TreeFile,
   engine: string,
-  { defaults, context }: Rendering,
+  { defaults, context }: TemplateOptions,
   tree: Preparation,
 ): Promise<string> => tree.render(file, engine, mergeMaps(defaults ?? new Map(), context ?? new Map()));
 
 /** The content of a file of the state tree, rendered for this host if it is a template. */
 export async function contentOfFile(
   file: TreeFile,
-  rendering: Rendering,
+  options: TemplateOptions,
   tree: Preparation,
 ): Promise<Content> {
-  const engine = rendering.template ?? tree.engineFor(file);
+  const engine = options.template ?? tree.engineFor(file);
   if (engine === undefined) return file.content;
-  const text = await render(file, engine, rendering, tree);
+  const text = await render(file, engine, options, tree);
   tree.showContent(text);
   return contentOf(text);
 }
@@ -43,12 +43,16 @@ export async function contentOfFile(
 const inlineTemplates = (): Map<string, TreeFile> => new Map();
 
 /** Text that an argument holds is a template only if `template` says so. */
-export async function renderInline(text: string, rendering: Rendering, tree: Preparation): Promise<string> {
-  if (rendering.template === undefined) return text;
+export async function renderInline(
+  text: string,
+  options: TemplateOptions,
+  tree: Preparation,
+): Promise<string> {
+  if (options.template === undefined) return text;
   const known = tree.shared(inlineTemplates);
   const file = known.get(text) ?? { path: 'the text of this step', content: contentOf(text) };
   known.set(text, file);
-  const rendered = await render(file, rendering.template, rendering, tree);
+  const rendered = await render(file, options.template, options, tree);
   tree.showContent(rendered);
   return rendered;
 }

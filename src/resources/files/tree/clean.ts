@@ -6,7 +6,7 @@ import { ArgumentError, type Preparation } from '../../api/state.js';
 import { refuseRoot, removablePath } from '../write/removal.js';
 import { parentsOf, pathFrom, pathSet, type PathSet } from './item.js';
 import { pathPatterns, selectorOf, withParents, type Selector } from './patterns.js';
-import type { Work } from './work.js';
+import type { EntryChange } from './entry-change.js';
 
 export const cleanArguments = {
   clean: z.boolean().default(false).describe('Remove all else below it, but not what other steps manage.'),
@@ -15,7 +15,7 @@ export const cleanArguments = {
   ),
 };
 
-export interface Cleaning {
+export interface CleanOptions {
   readonly excluded: Selector;
   readonly tree: Pick<Preparation, 'managedByOthers'>;
 }
@@ -24,7 +24,7 @@ export interface Cleaning {
 export function prepareCleaning(
   args: z.output<z.ZodObject<typeof cleanArguments>> & { name: string },
   tree: Preparation,
-): Cleaning | undefined {
+): CleanOptions | undefined {
   const excluded = selectorOf('exclude_pat', args.exclude_pat);
   if (args.clean && !removablePath.safeParse(args.name).success)
     throw new ArgumentError(
@@ -60,11 +60,11 @@ export async function entriesIn(host: Host, { path: root, entry }: Located): Pro
   return new Map([...below].map(([path, found]) => [pathFrom(host, root, path) ?? '', found]));
 }
 
-export interface Cleaned {
+export interface CleanResult {
   /** All that a clean spares, with the directories above it. */
   readonly spared: PathSet;
   /** By relative path. A directory stands for all that is in it. */
-  readonly removals: ReadonlyMap<string, Work>;
+  readonly removals: ReadonlyMap<string, EntryChange>;
 }
 
 /** `wanted` are the step's own paths. Below one that is not to be a directory, nothing is looked at. */
@@ -72,8 +72,8 @@ export async function clean(
   host: Host,
   root: Located,
   wanted: ReadonlyMap<string, { readonly type: string }>,
-  { excluded, tree }: Cleaning,
-): Promise<Cleaned> {
+  { excluded, tree }: CleanOptions,
+): Promise<CleanResult> {
   refuseRoot(host, root.path);
   const [entries, managed] = await Promise.all([
     entriesIn(host, root),
@@ -91,7 +91,7 @@ export async function clean(
     )
     .map(([path]) => path);
   const spared = pathSet(host, [...own, ...parentsOf([...own, ...managed])]);
-  const removals = new Map<string, Work>();
+  const removals = new Map<string, EntryChange>();
   const covered = (parent: string): boolean =>
     removals.has(parent) || (types.get(host.foldPath(parent)) ?? 'directory') !== 'directory';
   for (const [relative, { type }] of entries) {

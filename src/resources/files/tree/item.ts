@@ -3,7 +3,7 @@ import type { Host } from '../../../platform/api/host.js';
 import { withParents } from './patterns.js';
 
 /** Something that a tree is to hold. Its `path` is relative, with `/` between the parts. */
-export type Item = {
+export type TreeItem = {
   readonly path: string;
   readonly mode?: number;
   /** For when it is created, if `mode` is absent. */
@@ -40,7 +40,7 @@ export async function pathsOfTree(
   host: Host,
   name: string,
   folder: string | undefined,
-  items: () => readonly Item[] | Promise<readonly Item[]>,
+  items: () => readonly TreeItem[] | Promise<readonly TreeItem[]>,
 ): Promise<string[]> {
   if (folder === undefined) return [name];
   const { path: root } = await host.locate(name, { follow: true });

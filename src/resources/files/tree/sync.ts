@@ -4,23 +4,23 @@ import type { Attributes, FileOperation } from '../../../platform/api/operation.
 import { HostError } from '../../../platform/api/probe.js';
 import { formatCount } from '../../../input/limits.js';
 import type { Verdict } from '../../api/verdict.js';
-import { attributeChanges, resolveAttributes, type Wanted } from '../write/attributes.js';
+import { attributeChanges, resolveAttributes, type DesiredAttributes } from '../write/attributes.js';
 import { parentOperations } from '../write/parents.js';
 import { contentChanges, writeOperation } from '../write/write.js';
-import { clean, type Cleaning } from './clean.js';
-import type { Item, PathSet } from './item.js';
-import { attributeWork, changesOf, verdictOn, type Work } from './work.js';
+import { clean, type CleanOptions } from './clean.js';
+import type { TreeItem, PathSet } from './item.js';
+import { attributeEntryChange, changesOf, treeVerdict, type EntryChange } from './entry-change.js';
 
 const OWNER_BITS = 0o700;
 
 /** `mode` is that of the directory itself. */
-export interface TreeWishes extends Wanted {
+export interface DesiredTree extends DesiredAttributes {
   readonly name: string;
   /** Parents first, and with every directory that is on the way to one. */
-  readonly items: readonly Item[];
+  readonly items: readonly TreeItem[];
   readonly makedirs: boolean;
   readonly show_changes: boolean;
-  readonly cleaning?: Cleaning;
+  readonly cleaning?: CleanOptions;
   /** Replace what is of another type. */
   readonly force: boolean;
   /** The directory itself gets its mode and owner only when it is created. */
@@ -28,48 +28,48 @@ export interface TreeWishes extends Wanted {
   /** With `false`, a file or link that exists keeps its content. */
   readonly replace?: boolean;
   /** The items that are only created, and then left to other steps. */
-  readonly ceded?: PathSet;
+  readonly managedElsewhere?: PathSet;
 }
 
 /** An item, and what the host has in its place. */
-interface Spot {
-  readonly item: Item;
+interface ItemOnHost {
+  readonly item: TreeItem;
   readonly path: string;
   readonly entry: FileEntry | null;
   readonly sha256?: string | null;
 }
 
 /** The whole `check` of a step that makes a directory hold some items. It crosses no link below the directory. */
-export async function checkTree(host: Host, wishes: TreeWishes): Promise<Verdict> {
-  const { items, cleaning } = wishes;
+export async function checkTree(host: Host, desired: DesiredTree): Promise<Verdict> {
+  const { items, cleaning } = desired;
   const [root, { mode, ...owner }] = await Promise.all([
-    host.locate(wishes.name, { follow: true }),
-    resolveAttributes(host, wishes),
+    host.locate(desired.name, { follow: true }),
+    resolveAttributes(host, desired),
   ]);
   if (root.entry && root.entry.type !== 'directory')
     throw new HostError(`${root.path} exists and is not a directory. Remove it first, with file.absent.`);
-  const parents = parentOperations(root, wishes.makedirs, { ...owner, mode });
-  const [spots, cleaned] = await Promise.all([
-    Promise.all(items.map((item) => look(host, item, host.paths.join(root.path, item.path)))),
+  const parents = parentOperations(root, desired.makedirs, { ...owner, mode });
+  const [onHost, cleaned] = await Promise.all([
+    Promise.all(items.map((item) => readItem(host, item, host.paths.join(root.path, item.path)))),
     cleaning && clean(host, root, new Map(items.map((item) => [item.path, item])), cleaning),
   ]);
 
-  const top: Spot = { ...root, item: { type: 'directory', path: '', mode } };
+  const top: ItemOnHost = { ...root, item: { type: 'directory', path: '', mode } };
   const real = new Set(root.entry ? [root.path] : []);
-  const work = spots.map((spot) => {
+  const itemChanges = onHost.map((current) => {
     // What was seen through a link, which is to be replaced, is not there.
-    const entry = real.has(host.paths.dirname(spot.path)) ? spot.entry : null;
-    if (entry?.type === 'directory') real.add(spot.path);
-    const mayReplace = wishes.force || (cleaned !== undefined && !cleaned.spared.has(spot.item.path));
-    const own = spot.item.owner;
-    const named = own ? { ...wishes, user: String(own.uid), group: String(own.gid) } : wishes;
-    return workOn(host, { ...spot, entry }, named, own ?? owner, mayReplace);
+    const entry = real.has(host.paths.dirname(current.path)) ? current.entry : null;
+    if (entry?.type === 'directory') real.add(current.path);
+    const mayReplace = desired.force || (cleaned !== undefined && !cleaned.spared.has(current.item.path));
+    const own = current.item.owner;
+    const named = own ? { ...desired, user: String(own.uid), group: String(own.gid) } : desired;
+    return changeFor(host, { ...current, entry }, named, own ?? owner, mayReplace);
   });
   const [first, ...rest] = await Promise.all([
-    root.entry && wishes.sharesRoot ? undefined : workOn(host, top, wishes, owner, false),
-    ...work,
+    root.entry && desired.sharesRoot ? undefined : changeFor(host, top, desired, owner, false),
+    ...itemChanges,
   ]);
-  return verdictOn(
+  return treeVerdict(
     [
       first && { ...first, operations: [...parents, ...first.operations] },
       ...rest,
@@ -79,7 +79,7 @@ export async function checkTree(host: Host, wishes: TreeWishes): Promise<Verdict
   );
 }
 
-async function look(host: Host, item: Item, path: string): Promise<Spot> {
+async function readItem(host: Host, item: TreeItem, path: string): Promise<ItemOnHost> {
   const [entry, sha256] = await Promise.all([
     host.entryAt(path),
     item.type === 'file' ? host.sha256At(path) : null,
@@ -87,20 +87,24 @@ async function look(host: Host, item: Item, path: string): Promise<Spot> {
   return { item, path, entry, sha256 };
 }
 
-async function workOn(
+async function changeFor(
   host: Host,
-  spot: Spot,
-  wishes: TreeWishes,
+  current: ItemOnHost,
+  desired: DesiredTree,
   owner: Attributes,
   mayReplace: boolean,
-): Promise<Work | undefined> {
-  const { item, path, entry, sha256 } = spot;
-  const kept = entry !== null && item.type !== 'directory' && wishes.replace === false;
-  if (entry && wishes.ceded?.has(item.path) && (item.type !== 'directory' || entry.type === 'directory'))
+): Promise<EntryChange | undefined> {
+  const { item, path, entry, sha256 } = current;
+  const kept = entry !== null && item.type !== 'directory' && desired.replace === false;
+  if (
+    entry &&
+    desired.managedElsewhere?.has(item.path) &&
+    (item.type !== 'directory' || entry.type === 'directory')
+  )
     return undefined;
   if (entry?.type !== item.type) {
     if (kept) return undefined;
-    if (!entry || mayReplace) return creation(host, spot, wishes, owner);
+    if (!entry || mayReplace) return creation(host, current, desired, owner);
     throw new HostError(
       `${path} is a ${entry.type === 'special' ? 'device, pipe or socket' : entry.type}, not a ${item.type}. Remove it, or set "force: true".`,
     );
@@ -115,14 +119,14 @@ async function workOn(
     };
   }
   if (item.type !== 'file' || kept || sha256 === (await item.content.sha256()))
-    return attributeWork(host, path, entry, wishes, attributes);
+    return attributeEntryChange(host, path, entry, desired, attributes);
   if (!sha256)
     throw new HostError(`Cannot read ${path}. Check its permissions, or set "sudo: true" for this host.`);
   const [{ diff, ...ofContent }, ofAttributes] = await Promise.all([
-    contentChanges(host, spot, item.content, wishes.show_changes),
-    attributeChanges(host, entry, wishes, attributes),
+    contentChanges(host, current, item.content, desired.show_changes),
+    attributeChanges(host, entry, desired, attributes),
   ]);
-  const operations = [writeOperation(host, spot, item.content, attributes)];
+  const operations = [writeOperation(host, current, item.content, attributes)];
   return {
     verb: 'update',
     operations,
@@ -133,31 +137,31 @@ async function workOn(
 
 async function creation(
   host: Host,
-  { item, path, entry }: Spot,
-  wishes: TreeWishes,
+  { item, path, entry }: ItemOnHost,
+  desired: DesiredTree,
   owner: Attributes,
-): Promise<Work> {
+): Promise<EntryChange> {
   const mode = item.mode ?? item.firstMode;
   const away: FileOperation[] = entry ? [{ kind: 'remove', path }] : [];
-  const work = (operation: FileOperation): Work => ({
+  const creating = (operation: FileOperation): EntryChange => ({
     verb: 'create',
     operations: [...away, operation],
     changes: { [path]: { old: entry?.type ?? null, new: item.type } },
   });
-  if (item.type === 'symlink') return work({ kind: 'symlink', path, target: item.target, ...owner });
+  if (item.type === 'symlink') return creating({ kind: 'symlink', path, target: item.target, ...owner });
   if (item.type === 'file') {
     const place = { path, entry: null };
-    const { diff } = await contentChanges(host, place, item.content, wishes.show_changes);
+    const { diff } = await contentChanges(host, place, item.content, desired.show_changes);
     return {
-      ...work(writeOperation(host, place, item.content, { ...owner, mode })),
+      ...creating(writeOperation(host, place, item.content, { ...owner, mode })),
       diff: labelled(path, diff),
     };
   }
   if (mode === undefined || (mode & OWNER_BITS) === OWNER_BITS)
-    return work({ kind: 'make-directory', path, ...owner, mode });
+    return creating({ kind: 'make-directory', path, ...owner, mode });
   // It is filled before it becomes read-only.
   return {
-    ...work({ kind: 'make-directory', path, ...owner, mode: mode | OWNER_BITS }),
+    ...creating({ kind: 'make-directory', path, ...owner, mode: mode | OWNER_BITS }),
     finally: [{ kind: 'set-attributes', path, mode }],
   };
 }

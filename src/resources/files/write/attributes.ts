@@ -11,7 +11,7 @@ export const ownerArguments = {
 };
 
 /** As the state names them. */
-export interface Wanted {
+export interface DesiredAttributes {
   readonly user?: string;
   readonly group?: string;
   readonly mode?: number;
@@ -20,7 +20,10 @@ export interface Wanted {
 const isNumber = (name: string): boolean => /^\d+$/.test(name);
 
 /** Looks the names up on the host. A number needs no account. */
-export async function resolveAttributes(host: Host, { user, group, mode }: Wanted): Promise<Attributes> {
+export async function resolveAttributes(
+  host: Host,
+  { user, group, mode }: DesiredAttributes,
+): Promise<Attributes> {
   const idOf = async (kind: 'user' | 'group', name: string | undefined): Promise<number | undefined> => {
     if (name === undefined) return undefined;
     if (isNumber(name)) return Number(name);
@@ -37,7 +40,7 @@ export async function resolveAttributes(host: Host, { user, group, mode }: Wante
 export async function attributeChanges(
   host: Host,
   entry: FileEntry | null,
-  wanted: Wanted,
+  desired: DesiredAttributes,
   { mode, uid, gid }: Attributes,
 ): Promise<Changes> {
   const newOwner = uid !== undefined && uid !== entry?.uid;
@@ -50,10 +53,10 @@ export async function attributeChanges(
     ...(mode !== undefined &&
       mode !== entry?.mode && { mode: { old: entry && formatMode(entry.mode), new: formatMode(mode) } }),
     ...(newOwner && {
-      user: { old: entry && (oldUser?.name ?? String(entry.uid)), new: wanted.user ?? null },
+      user: { old: entry && (oldUser?.name ?? String(entry.uid)), new: desired.user ?? null },
     }),
     ...(newGroup && {
-      group: { old: entry && (oldGroup?.name ?? String(entry.gid)), new: wanted.group ?? null },
+      group: { old: entry && (oldGroup?.name ?? String(entry.gid)), new: desired.group ?? null },
     }),
   };
 }
@@ -68,7 +71,7 @@ export function differing(entry: FileEntry, { mode, uid, gid }: Attributes): Att
 }
 
 /** "mode", "mode and user", "contents, mode and user". */
-export const listed = (changes: Changes): string =>
+export const changedNames = (changes: Changes): string =>
   Object.keys(changes)
     .filter((key) => key !== 'diff')
     .join(', ')

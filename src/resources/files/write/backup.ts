@@ -6,7 +6,7 @@ import { parentOperations } from './parents.js';
 import { contentOnHost } from '../source/on-host.js';
 
 /** Salt's word for a copy that is kept away from the file. */
-const APART = 'minion';
+const DATED_COPIES = 'minion';
 
 export const backupArgument = z
   .union([z.boolean(), z.string().regex(/^[^/\\\0]*$/, 'must be an ending such as .bak, with no slash')])
@@ -16,7 +16,7 @@ export const backupArgument = z
 
 /** The paths of a step that writes one file. */
 export const fileAndBackup = ({ name, backup }: { name: string; backup?: string }): string[] =>
-  backup === undefined || backup === APART ? [name] : [name, name + backup];
+  backup === undefined || backup === DATED_COPIES ? [name] : [name, name + backup];
 
 function datedPath({ paths, identity, facts }: Host, name: string): string {
   const isPosix = paths.sep === '/';
@@ -31,7 +31,7 @@ export async function backupOperations(host: Host, name: string, backup: string)
   const [old, content, place] = await Promise.all([
     host.locate(name, { follow: true }),
     contentOnHost(host, name),
-    host.locate(backup === APART ? datedPath(host, name) : name + backup, { follow: false }),
+    host.locate(backup === DATED_COPIES ? datedPath(host, name) : name + backup, { follow: false }),
   ]);
   if (!old.entry || !content) return [];
   if (place.entry?.type === 'directory') throw new HostError(`The backup ${place.path} is a directory.`);

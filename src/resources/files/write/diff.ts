@@ -4,7 +4,7 @@ import type { Located } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
 import { LIMITS } from '../../../input/limits.js';
 import { NO_DIFF } from '../../../secrets/masker.js';
-import { decodeFile, STRAY_BYTE } from '../edit/encoding.js';
+import { decodeFile, ESCAPED_BYTE } from '../edit/encoding.js';
 
 /** Bounds the time that a diff takes, which grows with the square of this. */
 const MOST_EDITED_LINES = 2000;
@@ -41,6 +41,6 @@ export async function diffAgainstHost(
 /** A stray byte, as of Latin-1, is shown by its number. Beside control characters it means a binary file. */
 function textOf(bytes: Uint8Array): string | undefined {
   const text = decodeFile(bytes)?.text;
-  const shown = text?.replace(STRAY_BYTE, (stray) => `\\x${stray.charCodeAt(0).toString(16).slice(2)}`);
+  const shown = text?.replace(ESCAPED_BYTE, (stray) => `\\x${stray.charCodeAt(0).toString(16).slice(2)}`);
   return shown !== text && /[^\P{Cc}\s]/u.test(text ?? '') ? undefined : shown;
 }

@@ -7,7 +7,7 @@ import { ownerArguments, resolveAttributes } from './attributes.js';
 import { backupArgument } from './backup.js';
 import { makedirs } from './parents.js';
 import type { Source } from '../source/index.js';
-import { keepContent, refuseOtherType, rewrite, showChanges, type FileWishes } from './write.js';
+import { keepContent, refuseOtherType, rewrite, showChanges, type DesiredFile } from './write.js';
 
 /** Above this, hashing on the host costs more than the round trip that may show it to be needless. */
 const LARGE_BYTES = 32 * 2 ** 20;
@@ -27,35 +27,39 @@ export const wholeFileArguments = {
   show_changes: showChanges,
 };
 
-export interface WholeFile extends FileWishes {
+export interface DesiredWholeFile extends DesiredFile {
   readonly replace?: boolean;
   readonly create?: boolean;
 }
 
 /** The whole `check` of a step that gives a file the content of a source. Without one, it only has to exist. */
-export async function checkWholeFile(host: Host, wishes: WholeFile, source?: Source): Promise<Verdict> {
-  const { name, replace = true, create = true } = wishes;
+export async function checkWholeFile(
+  host: Host,
+  desired: DesiredWholeFile,
+  source?: Source,
+): Promise<Verdict> {
+  const { name, replace = true, create = true } = desired;
   const compared = replace && source !== undefined;
   const large = (source?.size ?? 0) > LARGE_BYTES;
   const [found, attributes] = await Promise.all([
     compared && !large ? host.hash(name) : host.locate(name, { follow: true }),
-    resolveAttributes(host, wishes),
+    resolveAttributes(host, desired),
   ]);
   const { entry } = found;
   refuseOtherType(found);
   if (!entry && !create) return right('it does not exist, and "create" is false');
-  if (entry && !compared) return keepContent(host, found, wishes, attributes, 'it exists');
+  if (entry && !compared) return keepContent(host, found, desired, attributes, 'it exists');
 
-  const keep = (): Promise<Verdict> => keepContent(host, found, wishes, attributes, 'it has this content');
+  const keep = (): Promise<Verdict> => keepContent(host, found, desired, attributes, 'it has this content');
   if (entry && source?.sha256 && (await host.hash(name)).sha256 === source.sha256) return keep();
   const content = (await source?.open(host)) ?? contentOf('');
   if (entry?.size === content.size) {
     const [{ sha256 }, wanted] = await Promise.all([host.hash(name), content.sha256()]);
     if (sha256 === wanted) return keep();
   }
-  return rewrite(host, found, content, wishes, attributes, {
+  return rewrite(host, found, content, desired, attributes, {
     // A file that only has to exist must not replace one that has just appeared.
     basedOn: compared ? undefined : null,
-    judgedAlone: large && entry?.size !== content.size,
+    skipSecondCheck: large && entry?.size !== content.size,
   });
 }

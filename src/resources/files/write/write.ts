@@ -14,7 +14,7 @@ import {
   type Changes,
   type Verdict,
 } from '../../api/verdict.js';
-import { attributeChanges, differing, listed, type Wanted } from './attributes.js';
+import { attributeChanges, differing, changedNames, type DesiredAttributes } from './attributes.js';
 import { backupOperations } from './backup.js';
 import { diffAgainstHost } from './diff.js';
 import { parentOperations } from './parents.js';
@@ -24,7 +24,7 @@ const SET_ID_BITS = 0o6000;
 export const showChanges = z.boolean().default(true).describe('With `false`, no diff is ever shown.');
 
 /** What any step that writes one file may ask for, under Salt's names. */
-export interface FileWishes extends Wanted {
+export interface DesiredFile extends DesiredAttributes {
   readonly name: string;
   readonly makedirs?: boolean;
   readonly dir_mode?: number;
@@ -33,10 +33,10 @@ export interface FileWishes extends Wanted {
   readonly show_changes?: boolean;
 }
 
-interface Manner {
+interface WriteOptions {
   readonly basedOn?: string | null;
   /** The host verifies the content as it writes. That, and a look at the file, stand in for a second check. */
-  readonly judgedAlone?: boolean;
+  readonly skipSecondCheck?: boolean;
 }
 
 export function refuseOtherType({ path, entry }: Located): void {
@@ -49,14 +49,19 @@ export function refuseOtherType({ path, entry }: Located): void {
 export async function keepContent(
   host: Host,
   { path, entry }: Located,
-  wanted: Wanted,
+  desired: DesiredAttributes,
   attributes: Attributes,
   because: string,
 ): Promise<Verdict> {
-  const changes = entry ? await attributeChanges(host, entry, wanted, attributes) : {};
-  if (!entry || listed(changes) === '') return right(because);
+  const changes = entry ? await attributeChanges(host, entry, desired, attributes) : {};
+  if (!entry || changedNames(changes) === '') return right(because);
   const operations = [{ kind: 'set-attributes', path, ...differing(entry, attributes) } as const];
-  return change({ todo: `set ${listed(changes)}`, done: `set ${listed(changes)}`, changes, operations });
+  return change({
+    todo: `set ${changedNames(changes)}`,
+    done: `set ${changedNames(changes)}`,
+    changes,
+    operations,
+  });
 }
 
 /** Whoever may read a file may enter the directories made for it. */
@@ -68,40 +73,40 @@ export async function rewrite(
   host: Host,
   found: Located,
   content: Content,
-  wishes: FileWishes,
+  desired: DesiredFile,
   attributes: Attributes,
-  { basedOn, judgedAlone }: Manner = {},
+  { basedOn, skipSecondCheck }: WriteOptions = {},
 ): Promise<Change> {
   const { entry } = found;
-  const mode = wishes.dir_mode ?? directoryModeFor(wishes.mode);
-  const parents = parentOperations(found, wishes.makedirs ?? false, { ...attributes, mode });
+  const mode = desired.dir_mode ?? directoryModeFor(desired.mode);
+  const parents = parentOperations(found, desired.makedirs ?? false, { ...attributes, mode });
   const [ofContent, ofAttributes, backup] = await Promise.all([
-    contentChanges(host, found, content, wishes.show_changes ?? true),
-    attributeChanges(host, entry, wishes, attributes),
-    entry && wishes.backup ? backupOperations(host, wishes.name, wishes.backup) : [],
+    contentChanges(host, found, content, desired.show_changes ?? true),
+    attributeChanges(host, entry, desired, attributes),
+    entry && desired.backup ? backupOperations(host, desired.name, desired.backup) : [],
   ]);
   const changes = { ...ofContent, ...ofAttributes };
   const write = {
     ...writeOperation(host, found, content, attributes),
-    checkCommand: wishes.check_cmd,
+    checkCommand: desired.check_cmd,
     basedOn,
   };
   const plain = change({
-    todo: entry ? `update ${listed(changes)}` : 'create the file',
-    done: entry ? `updated ${listed(changes)}` : 'created the file',
+    todo: entry ? `update ${changedNames(changes)}` : 'create the file',
+    done: entry ? `updated ${changedNames(changes)}` : 'created the file',
     changes,
     operations: [...parents, ...backup, write],
   });
-  if (!judgedAlone) return plain;
+  if (!skipSecondCheck) return plain;
   return {
     ...plain,
     async after(now, results) {
-      const trouble = failureOf(results);
-      if (trouble !== undefined) return failed(`Could not ${plain.todo}: ${trouble}`);
+      const failure = failureOf(results);
+      if (failure !== undefined) return failed(`Could not ${plain.todo}: ${failure}`);
       const written = (await now.locate(found.path, { follow: true })).entry;
       const wrong =
         written?.size === content.size
-          ? listed(await attributeChanges(now, written, wishes, attributes))
+          ? changedNames(await attributeChanges(now, written, desired, attributes))
           : 'size';
       return wrong
         ? failed(`${plain.done}, but it has the wrong ${wrong}`, ofContent)
@@ -115,14 +120,14 @@ export function writeOperation(
   host: Host,
   { path, entry }: Pick<Located, 'path' | 'entry'>,
   content: Content,
-  wanted: Attributes,
+  desired: Attributes,
 ): WriteFile {
   if (!entry)
-    return { kind: 'write', path, content, ...wanted, mode: wanted.mode ?? 0o666 & ~host.identity.umask };
-  const { uid = entry.uid, gid = entry.gid } = wanted;
+    return { kind: 'write', path, content, ...desired, mode: desired.mode ?? 0o666 & ~host.identity.umask };
+  const { uid = entry.uid, gid = entry.gid } = desired;
   // As chown would: a program must not come to run as its new owner unasked.
   const keptMode = uid === entry.uid && gid === entry.gid ? entry.mode : entry.mode & ~SET_ID_BITS;
-  return { kind: 'write', path, content, uid, gid, mode: wanted.mode ?? keptMode, inPlace: entry.links > 1 };
+  return { kind: 'write', path, content, uid, gid, mode: desired.mode ?? keptMode, inPlace: entry.links > 1 };
 }
 
 /** Sizes and not hashes, from which a short secret could be guessed. */

@@ -6,7 +6,7 @@ import { ownerArguments } from '../../files/write/attributes.js';
 import { onController } from '../../files/source/on-host.js';
 import { prepareSource, sourceArguments, type Source } from '../../files/source/index.js';
 import { cleanArguments, managedBelow, prepareCleaning } from '../../files/tree/clean.js';
-import { pathSet, pathsOfTree, type Item } from '../../files/tree/item.js';
+import { pathSet, pathsOfTree, type TreeItem } from '../../files/tree/item.js';
 import { checkTree } from '../../files/tree/sync.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
 import { right } from '../../api/verdict.js';
@@ -65,12 +65,12 @@ function stripOf(options = ''): number {
 
 const unpacked = (): Map<string, Promise<Member[]>> => new Map();
 
-async function itemsOf(args: Args, host: Host): Promise<Item[]> {
+async function itemsOf(args: Args, host: Host): Promise<TreeItem[]> {
   const archive = await args.archive.open(host);
   const [known, key] = [args.tree.shared(unpacked), `${await archive.sha256()} ${args.archive_format ?? ''}`];
-  const held = await onController(archive, args.tree);
+  const localCopy = await onController(archive, args.tree);
   const members =
-    known.get(key) ?? import('./unpack.js').then(({ unpack }) => unpack(held, args.archive_format));
+    known.get(key) ?? import('./unpack.js').then(({ unpack }) => unpack(localCopy, args.archive_format));
   known.set(key, members);
   try {
     const items = layOut(await members, { strip: args.strip, windows: host.paths.sep === '\\' });
@@ -106,14 +106,14 @@ export const archiveExtracted = defineState({
   }),
   manages: (args, host, folder) => pathsOfTree(host, args.name, folder, () => itemsOf(args, host)),
   async check(args, host) {
-    const { if_missing: sign } = args;
-    if (sign !== undefined && (await host.exists(sign))) return right(`${sign} exists`);
+    const { if_missing: marker } = args;
+    if (marker !== undefined && (await host.exists(marker))) return right(`${marker} exists`);
     const [items, root] = await Promise.all([itemsOf(args, host), host.locate(args.name, { follow: true })]);
     const managed = await managedBelow(host, root.path, await args.tree.managedByOthers(host));
     return checkTree(host, {
       ...args,
       // Another step has the last word on a file that it manages, once the file is there.
-      ceded: pathSet(host, managed),
+      managedElsewhere: pathSet(host, managed),
       items,
       replace: args.overwrite || args.source_hash_update,
       makedirs: true,

@@ -1,4 +1,4 @@
-import type { Item } from '../../files/tree/item.js';
+import type { TreeItem } from '../../files/tree/item.js';
 import { withParents } from '../../files/tree/patterns.js';
 import type { Member } from './member.js';
 
@@ -25,8 +25,8 @@ function pathOf(name: string, { strip, windows }: Layout): string {
 }
 
 /** Where the members go. Throws for one that would land outside, by its name or through a link. */
-export function layOut(members: readonly Member[], layout: Layout): Item[] {
-  const items = new Map<string, Item>();
+export function layOut(members: readonly Member[], layout: Layout): TreeItem[] {
+  const items = new Map<string, TreeItem>();
   for (const member of members) {
     const path = pathOf(member.name, layout);
     const mode = member.mode === undefined || layout.windows ? undefined : member.mode & KEPT_BITS;

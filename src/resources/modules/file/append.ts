@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { plainText } from '../../api/arguments.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
 import { addedTextArguments, prepareAddedText } from '../../files/edit/added-text.js';
-import { holds, linesOf, spliced, standsAt } from '../../files/edit/lines.js';
+import { containsLines, linesOf, spliced, linesMatchAt } from '../../files/edit/lines.js';
 import { editArguments, editedFile, editor, editStep, type EditStep } from '../../files/edit/step.js';
 import { atMostOne } from '../../api/exclusive.js';
 import { makedirs } from '../../files/write/parents.js';
@@ -28,26 +28,26 @@ type Pieces = readonly (readonly string[])[];
 const wordsOf = (lines: readonly string[]): string[] =>
   lines.map((line) => line.trim().replace(/\s+/g, ' ')).filter(Boolean);
 
-/** The lines of the pieces that `text` lacks. An empty piece is a gap, which comes only with the next piece. */
-function lacking(text: string, pieces: Pieces, { ignore_whitespace: loose }: Args): string[] {
+/** The lines of the pieces that `text` lacks. An empty piece is a blanks, which comes only with the next piece. */
+function missingLines(text: string, pieces: Pieces, { ignore_whitespace: loose }: Args): string[] {
   const compared = (lines: readonly string[]): string[] => (loose ? wordsOf(lines) : [...lines]);
   let present = compared(linesOf(text));
-  let [added, gap]: [string[], string[]] = [[], []];
+  let [added, blanks]: [string[], string[]] = [[], []];
   for (const piece of pieces) {
     if (wordsOf(piece).length === 0) {
-      gap.push('');
+      blanks.push('');
       continue;
     }
-    if (!holds(present, compared(piece))) {
-      added = added.concat(gap, piece);
-      present = present.concat(compared([...gap, ...piece]));
+    if (!containsLines(present, compared(piece))) {
+      added = added.concat(blanks, piece);
+      present = present.concat(compared([...blanks, ...piece]));
     }
-    gap = [];
+    blanks = [];
   }
   return added;
 }
 
-async function adding(
+async function addTextStep(
   args: Args,
   tree: Preparation,
   add: (text: string, pieces: Pieces) => string,
@@ -71,8 +71,8 @@ export const fileAppend = defineState({
   example: '/etc/profile:\n  file.append:\n    - text: export EDITOR=vi\n',
   schema: z.strictObject(shape),
   prepare: (args, tree) =>
-    adding(args, tree, (text, pieces) =>
-      spliced(text, [{ at: linesOf(text).length, insert: lacking(text, pieces, args) }]),
+    addTextStep(args, tree, (text, pieces) =>
+      spliced(text, [{ at: linesOf(text).length, insert: missingLines(text, pieces, args) }]),
     ),
   ...editor,
 });
@@ -89,10 +89,10 @@ export const filePrepend = defineState({
       .describe('All of it must stand at the very start, whatever is further down.'),
   }),
   prepare: (args, tree) =>
-    adding(args, tree, (text, pieces) => {
-      if (!args.header) return spliced(text, [{ at: 0, insert: lacking(text, pieces, args) }]);
+    addTextStep(args, tree, (text, pieces) => {
+      if (!args.header) return spliced(text, [{ at: 0, insert: missingLines(text, pieces, args) }]);
       const insert = pieces.flatMap((piece) => (piece.length > 0 ? piece : ['']));
-      return standsAt(linesOf(text), insert, 0) ? text : spliced(text, [{ at: 0, insert }]);
+      return linesMatchAt(linesOf(text), insert, 0) ? text : spliced(text, [{ at: 0, insert }]);
     }),
   ...editor,
 });

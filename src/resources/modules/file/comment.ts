@@ -22,7 +22,7 @@ const schema = z.strictObject({
   ...editArguments,
 });
 
-function commenting(args: z.output<typeof schema>, wanted: 'comment' | 'uncomment'): Edit {
+function commentEdit(args: z.output<typeof schema>, wanted: 'comment' | 'uncomment'): Edit {
   const { char } = args;
   const pattern = translated('regex', () => compilePattern(args.regex));
   const isComment = (line: string): boolean => line.trimStart().startsWith(char.trim());
@@ -67,7 +67,7 @@ export const fileComment = defineState({
   example: "/etc/fstab:\n  file.comment:\n    - regex: '^.*\\sswap\\s'\n",
   schema,
   prepare(args, tree) {
-    const edit = commenting(args, 'comment');
+    const edit = commentEdit(args, 'comment');
     return editStep(args, tree, () => edit);
   },
   ...editor,
@@ -79,7 +79,7 @@ export const fileUncomment = defineState({
   example: '/etc/locale.gen:\n  file.uncomment:\n    - regex: en_US.UTF-8\n',
   schema,
   prepare(args, tree) {
-    const edit = commenting(args, 'uncomment');
+    const edit = commentEdit(args, 'uncomment');
     return editStep(args, tree, () => edit);
   },
   ...editor,

@@ -10,7 +10,7 @@ import { ownerArguments } from '../../files/write/attributes.js';
 import { makedirs } from '../../files/write/parents.js';
 import { contentOnHost, hostContent } from '../../files/source/on-host.js';
 import { entriesIn, isMountPoint } from '../../files/tree/clean.js';
-import { pathFrom, type Item } from '../../files/tree/item.js';
+import { pathFrom, type TreeItem } from '../../files/tree/item.js';
 import { checkTree } from '../../files/tree/sync.js';
 import { checkWholeFile } from '../../files/write/whole-file.js';
 import { showChanges } from '../../files/write/write.js';
@@ -36,10 +36,10 @@ const PERMISSIONS = 0o777;
 const destinationOf = ({ name, source, subdir }: z.output<typeof schema>, { paths }: Host): string =>
   subdir ? paths.join(name, paths.basename(source)) : name;
 
-async function itemsIn(host: Host, source: Located, ownedAlike: boolean): Promise<Item[]> {
+async function itemsIn(host: Host, source: Located, ownedAlike: boolean): Promise<TreeItem[]> {
   const entries = await entriesIn(host, source);
   return Promise.all(
-    [...entries].map(async ([path, entry]): Promise<Item> => {
+    [...entries].map(async ([path, entry]): Promise<TreeItem> => {
       const [from, mode] = [host.paths.join(source.path, path), entry.mode & PERMISSIONS];
       if (isMountPoint(entry, source.entry))
         throw new HostError(`${from} is a mount point. Copy it in a step of its own.`);
@@ -72,7 +72,7 @@ export const fileCopy = defineState({
     if (pathFrom(host, source.path, copy.path) !== undefined)
       return cannot(`${name} is the source, or lies inside it.`);
     const { uid, gid, mode, type } = source.entry;
-    const wishes = {
+    const desired = {
       ...(args.preserve && { user: String(uid), group: String(gid) }),
       mode: mode & PERMISSIONS,
       ...args,
@@ -84,12 +84,12 @@ export const fileCopy = defineState({
         source,
         args.preserve && args.user === undefined && args.group === undefined,
       );
-      return checkTree(host, { ...wishes, items, force: true });
+      return checkTree(host, { ...desired, items, force: true });
     }
     const content = await contentOnHost(host, args.source);
     return checkWholeFile(
       host,
-      wishes,
+      desired,
       content && { size: content.size, open: () => Promise.resolve(content) },
     );
   },

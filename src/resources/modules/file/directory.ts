@@ -7,7 +7,7 @@ import { posixOnly } from '../../api/platform-rules.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { change } from '../../api/verdict.js';
 import { attributeChanges, ownerArguments, resolveAttributes } from '../../files/write/attributes.js';
-import { backupname, clearWay, nameAndBackup } from '../../files/write/obstacle.js';
+import { backupname, moveOrRemove, nameAndBackup } from '../../files/write/move-or-remove.js';
 import { makedirs, parentOperations } from '../../files/write/parents.js';
 import {
   clean,
@@ -15,10 +15,10 @@ import {
   entriesIn,
   isMountPoint,
   prepareCleaning,
-  type Cleaning,
+  type CleanOptions,
 } from '../../files/tree/clean.js';
 import { withParents } from '../../files/tree/patterns.js';
-import { attributeWork, verdictOn, type Work } from '../../files/tree/work.js';
+import { attributeEntryChange, treeVerdict, type EntryChange } from '../../files/tree/entry-change.js';
 import { keepContent } from '../../files/write/write.js';
 
 const schema = z.strictObject({
@@ -50,7 +50,7 @@ const schema = z.strictObject({
     .describe('With `false`, a symlink of this name is in the way too.'),
 });
 
-type Args = z.output<typeof schema> & { readonly cleaning?: Cleaning };
+type Args = z.output<typeof schema> & { readonly cleaning?: CleanOptions };
 
 function attributesBelow(
   { type }: FileEntry,
@@ -65,12 +65,12 @@ function attributesBelow(
   };
 }
 
-async function workBelow(
+async function changesBelow(
   host: Host,
   found: Located,
   args: Args,
   attributes: Attributes,
-): Promise<(Work | undefined)[]> {
+): Promise<(EntryChange | undefined)[]> {
   const [entries, cleaned] = await Promise.all([
     args.recurse.length > 0 ? entriesIn(host, found) : [],
     args.cleaning && clean(host, found, new Map(), args.cleaning),
@@ -83,9 +83,9 @@ async function workBelow(
       !stops.some((stop) => cleaned?.removals.has(stop))
     );
   });
-  const work = await Promise.all(
+  const entryChanges = await Promise.all(
     reached.map(([path, entry]) =>
-      attributeWork(
+      attributeEntryChange(
         host,
         host.paths.join(found.path, path),
         entry,
@@ -96,7 +96,9 @@ async function workBelow(
   );
   const quiet = { recursion: { old: 'differing', new: 'right' } };
   return [
-    ...work.map((each) => (each && args.recurse.includes('silent') ? { ...each, changes: quiet } : each)),
+    ...entryChanges.map((each) =>
+      each && args.recurse.includes('silent') ? { ...each, changes: quiet } : each,
+    ),
     ...(cleaned?.removals.values() ?? []),
   ];
 }
@@ -128,7 +130,7 @@ export const fileDirectory = defineState({
     if (entry?.type !== 'directory') {
       const parents = parentOperations(found, args.makedirs, attributes);
       const [way, changes] = await Promise.all([
-        clearWay(host, found, 'directory', args),
+        moveOrRemove(host, found, 'directory', args),
         attributeChanges(host, null, args, attributes),
       ]);
       return change({
@@ -139,8 +141,11 @@ export const fileDirectory = defineState({
       });
     }
     const own = args.children_only ? {} : attributes;
-    const below = await workBelow(host, found, args, attributes);
+    const below = await changesBelow(host, found, args, attributes);
     if (!below.some(Boolean)) return keepContent(host, found, args, own, 'the directory exists');
-    return verdictOn([await attributeWork(host, path, entry, args, own), ...below], 'the directory exists');
+    return treeVerdict(
+      [await attributeEntryChange(host, path, entry, args, own), ...below],
+      'the directory exists',
+    );
   },
 });

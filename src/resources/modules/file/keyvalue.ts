@@ -82,7 +82,7 @@ function splicesFor(lines: readonly string[], key: string, value: string, args: 
   return at < 0 ? undefined : [setAt(at)];
 }
 
-function settingKeys(pairs: readonly (readonly [string, string])[], args: Args): Edit {
+function keyValueEdit(pairs: readonly (readonly [string, string])[], args: Args): Edit {
   const place =
     placeIfNotFound(args) ?? (args.create_if_missing ? (text: string) => linesOf(text).length : undefined);
   return (original) => {
@@ -112,7 +112,7 @@ export const fileKeyvalue = defineState({
     atMostOne(args, ['value', 'key_values']);
     if (!atMostOne(args, ['key', 'key_values']) || (!several && value === undefined && args.count !== 0))
       throw new ArgumentError('key', 'file.keyvalue needs "key" and "value", or "key_values".');
-    const edit = settingKeys(several ? Object.entries(several) : [[key ?? '', value ?? '']], args);
+    const edit = keyValueEdit(several ? Object.entries(several) : [[key ?? '', value ?? '']], args);
     const ifMissing = args.create_if_missing ? 'create' : args.ignore_if_missing ? 'ignore' : 'fail';
     return editStep({ ...args, ifMissing }, tree, () => edit);
   },

@@ -8,7 +8,7 @@ import { ownerArguments } from '../../files/write/attributes.js';
 import { decodeFile } from '../../files/edit/encoding.js';
 import { render, templateArguments } from '../../files/source/template.js';
 import { cleanArguments, prepareCleaning } from '../../files/tree/clean.js';
-import { parentsOf, pathsOfTree, type Item } from '../../files/tree/item.js';
+import { parentsOf, pathsOfTree, type TreeItem } from '../../files/tree/item.js';
 import { pathPatterns, selectorOf } from '../../files/tree/patterns.js';
 import { checkTree } from '../../files/tree/sync.js';
 import { showChanges } from '../../files/write/write.js';
@@ -92,7 +92,7 @@ async function chosen(all: readonly FolderItem[], args: Args): Promise<FolderIte
   return all.filter(({ path }) => taken.has(path) || parents.has(path));
 }
 
-async function itemOf(found: FolderItem, args: Args, tree: Preparation): Promise<Item> {
+async function itemOf(found: FolderItem, args: Args, tree: Preparation): Promise<TreeItem> {
   if (found.type === 'symlink') return found;
   if (found.type === 'directory') return { ...found, mode: args.dir_mode };
   const file = found.read();
@@ -112,12 +112,12 @@ async function itemOf(found: FolderItem, args: Args, tree: Preparation): Promise
   };
 }
 
-const withoutTemplates = (): WeakMap<object, Map<string, readonly Item[]>> => new WeakMap();
+const withoutTemplates = (): WeakMap<object, Map<string, readonly TreeItem[]>> => new WeakMap();
 
 /** Hosts share the items of a folder that has no template. */
-async function itemsFor(args: Args, tree: Preparation): Promise<readonly Item[]> {
+async function itemsFor(args: Args, tree: Preparation): Promise<readonly TreeItem[]> {
   const all = sourceFolder(args, tree);
-  const known = tree.shared(withoutTemplates).get(all) ?? new Map<string, readonly Item[]>();
+  const known = tree.shared(withoutTemplates).get(all) ?? new Map<string, readonly TreeItem[]>();
   const key = JSON.stringify({ ...args, name: '' });
   const shared = known.get(key);
   if (shared) return shared;
@@ -148,5 +148,5 @@ export const fileRecurse = defineState({
     return { ...args, items, cleaning, mode: args.dir_mode, force: args.force || args.force_symlinks };
   },
   manages: ({ name, items }, host, folder) => pathsOfTree(host, name, folder, () => items),
-  check: (wishes, host) => checkTree(host, wishes),
+  check: (desired, host) => checkTree(host, desired),
 });

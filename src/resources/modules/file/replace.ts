@@ -13,7 +13,7 @@ import { defineState } from '../../api/state.js';
 import { right } from '../../api/verdict.js';
 import type { Edit } from '../../files/edit/index.js';
 import { restoreLineEnds, withLf } from '../../files/edit/line-ends.js';
-import { holds, linesIn, linesOf, spliced } from '../../files/edit/lines.js';
+import { containsLines, linesIn, linesOf, spliced } from '../../files/edit/lines.js';
 import { notFoundArguments, placeIfNotFound } from '../../files/edit/not-found.js';
 import { search, translated } from '../../files/edit/patterns.js';
 import { editArguments, editedFile, editor, editStep } from '../../files/edit/step.js';
@@ -42,7 +42,7 @@ const schema = z.strictObject({
   ...editArguments,
 });
 
-function replacing(args: z.output<typeof schema>): Edit {
+function replaceEdit(args: z.output<typeof schema>): Edit {
   const flags =
     translated('flags', () => parseFlags(args.flags)) | (args.bufsize === 'file' ? FLAGS.MULTILINE : 0);
   const pattern = translated('pattern', () => compilePattern(args.pattern, flags));
@@ -68,7 +68,7 @@ function replacing(args: z.output<typeof schema>): Edit {
         'the pattern is not found, and "repl" needs its groups. Say what to add with "not_found_content".',
       );
     const [plain, insert] = [seesLineEnds ? withLf(text) : text, linesIn(added)];
-    if (holds(linesOf(plain), insert)) return text;
+    if (containsLines(linesOf(plain), insert)) return text;
     const longer = spliced(plain, [{ at: place(plain), insert }]);
     return seesLineEnds ? restoreLineEnds(longer, text, '\n') : longer;
   };
@@ -82,7 +82,7 @@ export const fileReplace = defineState({
     "/etc/ssh/sshd_config:\n  file.replace:\n    - pattern: '^#?PermitRootLogin .*'\n    - repl: PermitRootLogin no\n    - append_if_not_found: true\n",
   schema,
   prepare(args, tree) {
-    const edit = replacing(args);
+    const edit = replaceEdit(args);
     return editStep({ ...args, ifMissing: args.ignore_if_missing ? 'ignore' : 'fail' }, tree, () => edit);
   },
   ...editor,

@@ -2,8 +2,13 @@ import { z } from 'zod';
 import { plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
 import { change, right } from '../../api/verdict.js';
-import { attributeChanges, listed, ownerArguments, resolveAttributes } from '../../files/write/attributes.js';
-import { backupname, clearWay, nameAndBackup } from '../../files/write/obstacle.js';
+import {
+  attributeChanges,
+  changedNames,
+  ownerArguments,
+  resolveAttributes,
+} from '../../files/write/attributes.js';
+import { backupname, moveOrRemove, nameAndBackup } from '../../files/write/move-or-remove.js';
 import { makedirs, parentOperations } from '../../files/write/parents.js';
 import { refuseRoot, removablePath } from '../../files/write/removal.js';
 
@@ -32,18 +37,18 @@ export const fileSymlink = defineState({
     refuseRoot(host, path);
     const ofOwner = await attributeChanges(host, entry?.type === 'symlink' ? entry : null, args, attributes);
     if (entry?.target === target) {
-      if (listed(ofOwner) === '') return right(`it points at ${target}`);
+      if (changedNames(ofOwner) === '') return right(`it points at ${target}`);
       const operations = [{ kind: 'set-attributes', path, ...attributes } as const];
       return change({
-        todo: `set ${listed(ofOwner)}`,
-        done: `set ${listed(ofOwner)}`,
+        todo: `set ${changedNames(ofOwner)}`,
+        done: `set ${changedNames(ofOwner)}`,
         changes: ofOwner,
         operations,
       });
     }
 
     const parents = parentOperations(found, args.makedirs, attributes);
-    const way = entry?.type === 'symlink' ? undefined : await clearWay(host, found, 'symlink', args);
+    const way = entry?.type === 'symlink' ? undefined : await moveOrRemove(host, found, 'symlink', args);
     return change({
       todo: `point it at ${target}`,
       done: `pointed it at ${target}`,

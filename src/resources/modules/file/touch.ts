@@ -44,9 +44,9 @@ export const fileTouch = defineState({
         ...host.touching(found.path, { atime, mtime }),
       ],
       after(_, results) {
-        const trouble = failureOf(results);
+        const failure = failureOf(results);
         return Promise.resolve(
-          trouble === undefined ? succeeded(done, changes) : failed(`Could not touch it: ${trouble}`),
+          failure === undefined ? succeeded(done, changes) : failed(`Could not touch it: ${failure}`),
         );
       },
     });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
-import { editLines, inTurn, withOnly } from '../../files/edit/line-edit.js';
+import { editLines, combineVerdicts, withOnly } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 import { comparable, isAvailable } from './available.js';
@@ -67,6 +67,6 @@ export const localePresent = defineState({
         { kind: 'run', command: ['localedef', '-c', '-i', input, '-f', charset, name], succeedsWith: [0, 1] },
       ],
     });
-    return inTurn('it is available', generating, await listed(host, `${name} ${charset}`));
+    return combineVerdicts('it is available', generating, await listed(host, `${name} ${charset}`));
   },
 });

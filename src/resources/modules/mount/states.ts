@@ -3,7 +3,7 @@ import type { Host } from '../../../platform/api/host.js';
 import type { RunCommand } from '../../../platform/api/operation.js';
 import { absolutePath, listOf, oneLine } from '../../api/arguments.js';
 import { parentOperations } from '../../files/write/parents.js';
-import { inTurn } from '../../files/edit/line-edit.js';
+import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { cannot, change, type Verdict } from '../../api/verdict.js';
 import { forgotten, saved, savedOptions, withoutEndSlash } from './fstab.js';
@@ -97,7 +97,7 @@ export const mountMounted = defineState({
       args.mount ? mounted(args, host) : undefined,
       args.persist ? saved(host, args.config, fields) : undefined,
     ]);
-    return inTurn(args.mount ? `${args.device} is mounted` : `it is in ${args.config}`, ...parts);
+    return combineVerdicts(args.mount ? `${args.device} is mounted` : `it is in ${args.config}`, ...parts);
   },
 });
 
@@ -127,6 +127,6 @@ export const mountUnmounted = defineState({
         changes: { mount: { old: mount.device, new: null } },
         operations: [run('umount', '--', path)],
       });
-    return inTurn('nothing is mounted there', unmounting, forgetting);
+    return combineVerdicts('nothing is mounted there', unmounting, forgetting);
   },
 });

@@ -1,7 +1,7 @@
 import type { User } from '../../../platform/api/accounts.js';
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
-import type { Editing } from '../../files/edit/index.js';
+import type { EditOptions } from '../../files/edit/index.js';
 
 export function keyFileName(user: User, config: string, { paths }: Host): string {
   const tokens: Readonly<Record<string, string>> = {
@@ -14,7 +14,7 @@ export function keyFileName(user: User, config: string, { paths }: Host): string
 }
 
 /** Where a user's keys are, and how that file is made if it is missing. One that exists keeps its mode and owner. */
-export async function keyFileOf(user: User, config: string, host: Host): Promise<Editing> {
+export async function keyFileOf(user: User, config: string, host: Host): Promise<EditOptions> {
   const { paths } = host;
   const name = keyFileName(user, config, host);
   const { entry, path } = await host.hash(name);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { accountName, plainText } from '../../api/arguments.js';
-import { linesOf, type Editing } from '../../files/edit/index.js';
+import { linesOf, type EditOptions } from '../../files/edit/index.js';
 import { editLines } from '../../files/edit/line-edit.js';
 import { keyFileName, keyFileOf } from '../ssh-auth/key-file.js';
 import { defineState } from '../../api/state.js';
@@ -28,7 +28,7 @@ const writtenName = ({ name, port }: Place): string =>
   (port === 22 ? name : `[${name}]:${port}`).toLowerCase();
 
 /** Undefined if the host lacks the user. */
-async function fileOf({ user, config }: Place, host: Host): Promise<Editing | undefined> {
+async function fileOf({ user, config }: Place, host: Host): Promise<EditOptions | undefined> {
   if (user === undefined) {
     if (config?.startsWith('/') === false)
       throw new HostError('Without "user", "config" must be an absolute path.');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { absolutePath, oneLine } from '../../api/arguments.js';
-import { editLines, inTurn, withOnly } from '../../files/edit/line-edit.js';
+import { editLines, combineVerdicts, withOnly } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 
@@ -87,6 +87,6 @@ export const sysctlPresent = defineState({
       ],
     });
     // The kernel goes first, so that a value which it refuses is never saved.
-    return inTurn(`it is ${value}`, old === value ? undefined : setting, saving);
+    return combineVerdicts(`it is ${value}`, old === value ? undefined : setting, saving);
   },
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
-import { editLines, inTurn } from '../../files/edit/line-edit.js';
+import { editLines, combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 
@@ -78,7 +78,7 @@ export const timezoneSystem = defineState({
   manages: ({ utc }) => [LINK, NAME_FILE, ...(utc === undefined ? [] : [CLOCK_FILE])],
   async check({ name, utc }, host) {
     const clock = utc === undefined ? undefined : clocked(host, utc ? 'UTC' : 'LOCAL');
-    return inTurn(
+    return combineVerdicts(
       `the time zone is ${name}`,
       ...(await Promise.all([linked(host, name), named(host, name), clock])),
     );

@@ -3,21 +3,21 @@ import { isMissingFile, systemReason } from '../../input/system-error.js';
 import { ConnectionError } from '../transport.js';
 
 /** What `ssh -G` prints: the values of each keyword, which is in lower case. */
-export type Answer = ReadonlyMap<string, readonly string[]>;
+export type EffectiveConfig = ReadonlyMap<string, readonly string[]>;
 
 /** A `Match exec` runs the user's own commands. */
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
-export function askSsh(options: readonly string[], alias: string): Promise<Answer> {
+export function readEffectiveConfig(options: readonly string[], alias: string): Promise<EffectiveConfig> {
   return new Promise((resolve, reject) => {
     execFile(
       'ssh',
       ['-G', '-T', ...options, '--', alias],
-      { timeout: PATIENCE_MS },
+      { timeout: TIMEOUT_MS },
       (error, stdout, stderr) => {
-        if (!error) resolve(answerOf(stdout));
+        if (!error) resolve(parseEffectiveConfig(stdout));
         else if (isMissingFile(error)) reject(unusableConfig('there is no ssh program to read it'));
-        else if (error.killed) reject(unusableConfig(`ssh -G did not end in ${PATIENCE_MS / 1000} s`));
+        else if (error.killed) reject(unusableConfig(`ssh -G did not end in ${TIMEOUT_MS / 1000} s`));
         else reject(unusableConfig(stderr.trim().replace(/\r/g, '') || systemReason(error)));
       },
     ).stdin?.end();
@@ -30,10 +30,10 @@ export const unusableConfig = (reason: string): ConnectionError =>
     `The SSH configuration cannot be used: ${reason}. Mend that, or set ssh_config to another file or to none.`,
   );
 
-function answerOf(output: string): Answer {
-  const answer = new Map<string, string[]>();
+function parseEffectiveConfig(output: string): EffectiveConfig {
+  const config = new Map<string, string[]>();
   for (const [, keyword = '', value = ''] of output.matchAll(/^(\w+) (.*)$/gm)) {
-    answer.set(keyword, [...(answer.get(keyword) ?? []), value]);
+    config.set(keyword, [...(config.get(keyword) ?? []), value]);
   }
-  return answer;
+  return config;
 }

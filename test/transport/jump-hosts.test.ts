@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Bastions } from '../../src/transport/bastions.js';
+import { JumpHosts } from '../../src/transport/jump-hosts.js';
 import { ConnectionError } from '../../src/transport/transport.js';
 
 const login = { name: 'gate', host: '127.0.0.1', port: 22 };
@@ -11,7 +11,7 @@ test.each([
   vi.useFakeTimers({ now: 0 });
   onTestFinished(() => void vi.useRealTimers());
   const asked = [];
-  const bastions = new Bastions({
+  const bastions = new JumpHosts({
     async logIn() {
       if (answers[asked.push(Date.now() / 1000) - 1] !== 'in')
         throw new ConnectionError('login-refused', 'No.');

@@ -11,27 +11,27 @@ export const backupname = plainText
   .optional()
   .describe('Move what is in the way here instead: a path, or a name beside it.');
 
-interface Permissions {
+interface ReplaceOptions {
   readonly name: string;
   readonly force: boolean;
   readonly makedirs: boolean;
   readonly backupname?: string;
 }
 
-export const nameAndBackup = ({ paths }: Host, { name, backupname: backup }: Permissions): string[] =>
+export const nameAndBackup = ({ paths }: Host, { name, backupname: backup }: ReplaceOptions): string[] =>
   backup === undefined ? [name] : [name, paths.resolve(paths.dirname(name), backup)];
 
 /** Moves or removes whatever has the name that a directory or link is to get. Throws if it may do neither. */
-export async function clearWay(
+export async function moveOrRemove(
   host: Host,
   { path, entry }: Located,
   wanted: 'directory' | 'symlink',
-  permissions: Permissions,
+  options: ReplaceOptions,
 ): Promise<{ operations: FileOperation[]; changes: Changes }> {
   if (!entry) return { operations: [], changes: {} };
-  const [, backupPath] = nameAndBackup(host, permissions);
+  const [, backupPath] = nameAndBackup(host, options);
   if (backupPath === undefined) {
-    if (!permissions.force) {
+    if (!options.force) {
       throw new HostError(
         `${path} exists and is not a ${wanted}. Set "backupname" to move it, or "force: true" to remove it.`,
       );
@@ -48,7 +48,7 @@ export async function clearWay(
     throw new HostError(`${backup.path} already exists. Remove it, or choose another "backupname".`);
   return {
     operations: [
-      ...parentOperations(backup, permissions.makedirs, {}),
+      ...parentOperations(backup, options.makedirs, {}),
       { kind: 'rename', path, to: backup.path },
     ],
     changes: { [entry.type]: { old: path, new: backup.path } },

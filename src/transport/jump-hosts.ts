@@ -3,7 +3,7 @@ import { describeEndpoint, endpointOf, type Endpoint } from './endpoint.js';
 import { ConnectionError, type ConnectionErrorCode, type Login } from './transport.js';
 
 /** Trying again would fail again, and might get the controller's address blocked. */
-const LASTING = new Set<ConnectionErrorCode>([
+const PERMANENT_FAILURES = new Set<ConnectionErrorCode>([
   'login-refused',
   'identity-unusable',
   'host-key-unknown',
@@ -24,39 +24,41 @@ export const routeKey = (login: Login): string =>
 
 const accountKey = (login: Login): string => `${login.user ?? ''}@${routeKey(login)}`;
 
-export interface BastionKind<Bastion> {
-  logIn(login: Login, signal: AbortSignal): Promise<Bastion>;
-  isAlive(bastion: Bastion): boolean | Promise<boolean>;
-  close(bastion: Bastion): Promise<void>;
+export interface JumpHostDriver<JumpHost> {
+  logIn(login: Login, signal: AbortSignal): Promise<JumpHost>;
+  isAlive(jumpHost: JumpHost): boolean | Promise<boolean>;
+  close(jumpHost: JumpHost): Promise<void>;
 }
 
 /** One connection to each jump host, shared by all the hosts behind it and opened again if it has dropped. */
-export class Bastions<Bastion> {
-  readonly #open = new Map<string, Promise<Bastion>>();
+export class JumpHosts<JumpHost> {
+  readonly #open = new Map<string, Promise<JumpHost>>();
   /** For each that has let us in, how often it has refused since. */
   readonly #refusals = new Map<string, number>();
   readonly #closing = new AbortController();
 
-  constructor(private readonly kind: BastionKind<Bastion>) {
+  constructor(private readonly kind: JumpHostDriver<JumpHost>) {
     setMaxListeners(0, this.#closing.signal);
   }
 
-  async get(login: Login): Promise<Bastion> {
+  async get(login: Login): Promise<JumpHost> {
     const key = accountKey(login);
     const known = this.#open.get(key);
     if (!known) return this.#logIn(key, login);
-    const bastion = await known;
-    if (await this.kind.isAlive(bastion)) return bastion;
+    const jumpHost = await known;
+    if (await this.kind.isAlive(jumpHost)) return jumpHost;
     // Of those who find it gone together, the first opens it for all.
     return this.#open.get(key) === known ? this.#logIn(key, login) : this.get(login);
   }
 
   async close(): Promise<void> {
     this.#closing.abort(new ConnectionError('connection-lost', 'The run is over.'));
-    await Promise.allSettled([...this.#open.values()].map(async (bastion) => this.kind.close(await bastion)));
+    await Promise.allSettled(
+      [...this.#open.values()].map(async (jumpHost) => this.kind.close(await jumpHost)),
+    );
   }
 
-  #logIn(key: string, login: Login): Promise<Bastion> {
+  #logIn(key: string, login: Login): Promise<JumpHost> {
     const opening = this.kind.logIn(login, this.#closing.signal).catch((error: unknown) => {
       this.#forgetInTime(key, error instanceof ConnectionError ? error.code : undefined);
       // A hop further out has already been named.
@@ -76,7 +78,7 @@ export class Bastions<Bastion> {
 
   #forgetInTime(key: string, code: ConnectionErrorCode | undefined): void {
     const refusals = this.#refusals.get(key);
-    if (code === undefined || !LASTING.has(code)) {
+    if (code === undefined || !PERMANENT_FAILURES.has(code)) {
       this.#open.delete(key);
     } else if (code === 'login-refused' && refusals !== undefined) {
       this.#refusals.set(key, refusals + 1);
@@ -86,8 +88,8 @@ export class Bastions<Bastion> {
 }
 
 /** Why a jump host did not open a way to the next. `reason` is what its SSH server said. */
-export function forwardingFailure(bastion: Login, endpoint: Endpoint, reason: string): ConnectionError {
-  const failed = `The jump host ${bastion.name} did not reach ${describeEndpoint(endpoint)} (${reason}).`;
+export function forwardingFailure(jumpHost: Login, endpoint: Endpoint, reason: string): ConnectionError {
+  const failed = `The jump host ${jumpHost.name} did not reach ${describeEndpoint(endpoint)} (${reason}).`;
   const [code, remedy] = FORWARDING_FAILURES.find(([, , words]) => words.test(reason)) ?? [
     'jump-failed',
     'Check that it can reach the host, and AllowTcpForwarding and PermitOpen in its sshd_config.',

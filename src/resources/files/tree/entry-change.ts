@@ -3,12 +3,12 @@ import type { Host } from '../../../platform/api/host.js';
 import type { Attributes, FileOperation } from '../../../platform/api/operation.js';
 import { formatCount } from '../../../input/limits.js';
 import { change, right, type Changes, type Verdict } from '../../api/verdict.js';
-import { attributeChanges, differing, type Wanted } from '../write/attributes.js';
+import { attributeChanges, differing, type DesiredAttributes } from '../write/attributes.js';
 
 const VERBS = ['create', 'update', 'remove'] as const;
 
 /** What one entry of a tree needs. */
-export interface Work {
+export interface EntryChange {
   readonly verb: (typeof VERBS)[number];
   readonly operations: readonly FileOperation[];
   /** Done after all entries' `operations`, innermost first. */
@@ -22,13 +22,13 @@ export const changesOf = (path: string, changes: Changes): Changes =>
   Object.fromEntries(Object.entries(changes).map(([what, move]) => [`${what} of ${path}`, move]));
 
 /** Nothing if the entry has the mode and owner that it should. */
-export async function attributeWork(
+export async function attributeEntryChange(
   host: Host,
   path: string,
   entry: FileEntry,
-  wanted: Wanted,
+  wanted: DesiredAttributes,
   given: Attributes,
-): Promise<Work | undefined> {
+): Promise<EntryChange | undefined> {
   const attributes = entry.type === 'symlink' ? { ...given, mode: undefined } : given;
   const changes = await attributeChanges(host, entry, wanted, attributes);
   if (Object.keys(changes).length === 0) return undefined;
@@ -40,12 +40,12 @@ export async function attributeWork(
 }
 
 /** One verdict for a whole tree. */
-export function verdictOn(candidates: readonly (Work | undefined)[], because: string): Verdict {
-  const work = candidates.filter((each) => each !== undefined);
-  if (work.length === 0) return right(because);
+export function treeVerdict(candidates: readonly (EntryChange | undefined)[], because: string): Verdict {
+  const needed = candidates.filter((each) => each !== undefined);
+  if (needed.length === 0) return right(because);
   const counts = VERBS.map((verb) => ({
     verb,
-    count: work.filter((each) => each.verb === verb).length,
+    count: needed.filter((each) => each.verb === verb).length,
   })).filter(({ count }) => count > 0);
   const phrase = (ending: string): string =>
     counts
@@ -54,17 +54,17 @@ export function verdictOn(candidates: readonly (Work | undefined)[], because: st
           `${verb}${ending} ${formatCount(count)}${index > 0 ? '' : count === 1 ? ' entry' : ' entries'}`,
       )
       .join(', ');
-  const diff = work.map((each) => each.diff ?? '').join('');
+  const diff = needed.map((each) => each.diff ?? '').join('');
   return change({
     todo: phrase(''),
     done: phrase('d'),
     changes: {
-      ...Object.fromEntries(work.flatMap(({ changes }) => Object.entries(changes))),
+      ...Object.fromEntries(needed.flatMap(({ changes }) => Object.entries(changes))),
       ...(diff && { diff }),
     },
     operations: [
-      ...work.flatMap(({ operations }) => operations),
-      ...work.flatMap((each) => each.finally ?? []).reverse(),
+      ...needed.flatMap(({ operations }) => operations),
+      ...needed.flatMap((each) => each.finally ?? []).reverse(),
     ],
   });
 }
