@@ -1,25 +1,26 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import type { Problem } from '../input/problem.js';
 import type { Inventory, InventoryHost } from '../inventory/host.js';
 import type { Facts, PlatformName } from '../platform/api/facts.js';
 import type { Host } from '../platform/api/host.js';
 import type { StateRegistry } from '../resources/api/state.js';
-import type { Problem } from '../input/problem.js';
 import type { Assumptions, Renderers } from '../template/renderer.js';
 import { isUnknownText } from '../template/unknown.js';
-import { assemble, type Assembly } from './link/assemble.js';
-import { newPass, withPillar } from './load/new-context.js';
 import { distinct, type Walk } from './analyse/branches.js';
-import { inventoryValue } from './load/template-variables.js';
-import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
-import type { ListedStep, Plan } from './model/plan.js';
 import { findCertainProblems, type Prechecked } from './analyse/precheck.js';
 import { preloadJinja } from './analyse/preload.js';
-import { findStates, type StateReference } from './load/state-files.js';
-import { statesFromTop } from './load/top.js';
-import { openTree } from './tree/tree.js';
 import { withSaltsGaps, type Validated } from './analyse/validate-salt.js';
 import { validateTree } from './analyse/validate.js';
+import { assemble, type Assembly } from './link/assemble.js';
+import { newPass, withPillar } from './load/new-context.js';
+import { findStates } from './load/state-files.js';
+import { inventoryValue } from './load/template-variables.js';
+import { statesFromTop } from './load/top.js';
+import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
+import type { StateReference } from './model/declarations.js';
+import type { ListedStep, Plan } from './model/plan.js';
+import { openTree } from './tree/tree.js';
 
 export interface CompilerOptions {
   /** The user's folder, from which paths are shown. */

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { InputError } from '../../input/problem.js';
 import { saltDialect } from '../load/new-context.js';
-import type { CompileInputs } from '../model/context.js';
 import { stateFileAt } from '../load/state-files.js';
+import type { CompileInputs } from '../model/context.js';
 
 /** Loads Jinja if some host's facts could lead to it, so that no code is loaded once hosts are being changed. */
 export async function preloadJinja(project: CompileInputs): Promise<void> {

@@ -1,5 +1,5 @@
-import type { UnsupportedFeature } from '../../input/unsupported-feature.js';
 import { InputError } from '../../input/problem.js';
+import type { UnsupportedFeature } from '../../input/unsupported-feature.js';
 import type { Dialect } from '../../template/dialect.js';
 import type { Finding, TemplateFile } from '../../template/renderer.js';
 import { CONTROL_NAMES } from '../bind/controls.js';
@@ -56,9 +56,9 @@ function textOf(located: Located, tree: Tree): TemplateFile | undefined {
   }
 }
 
-type Call = ReturnType<Dialect['survey']>['calls'][number];
+type MentionedCall = ReturnType<Dialect['survey']>['calls'][number];
 
-function judgeCall({ id, name, at, args }: Call, dialect: Dialect, pass: CompileContext): Finding[] {
+function judgeCall({ id, name, at, args }: MentionedCall, dialect: Dialect, pass: CompileContext): Finding[] {
   const shape = pass.registry.get(name)?.schema.shape;
   if (!shape)
     return [{ message: `there is no state function "${name}".`, at, gap: { kind: 'state function', name } }];

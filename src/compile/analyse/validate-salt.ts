@@ -1,11 +1,11 @@
+import type { Problem } from '../../input/problem.js';
 import type { InventoryHost } from '../../inventory/host.js';
 import type { Facts } from '../../platform/api/facts.js';
-import type { Problem } from '../../input/problem.js';
 import { saltDialect } from '../load/new-context.js';
-import { distinct } from './branches.js';
 import type { CompileContext, CompileInputs } from '../model/context.js';
+import { distinct } from './branches.js';
 import { surveySaltFiles, tallyGaps, type Unsupported } from './unsupported.js';
-import type { Checked } from './validate.js';
+import type { TreeReport } from './validate.js';
 
 export interface Validated {
   /** Mistakes. What is merely not supported is not among them. */
@@ -57,7 +57,7 @@ const usesSalt = ({ tree, pillar }: CompileInputs): boolean =>
 
 /** Adds to what the walks found all that Salt's files need and tssh lacks, in the branches that were not taken too. */
 export async function withSaltsGaps(
-  checked: Checked,
+  checked: TreeReport,
   { wholeTree, blank, compile }: Trials,
 ): Promise<Validated> {
   const findings = [...checked.findings];

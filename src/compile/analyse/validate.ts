@@ -1,12 +1,13 @@
-import type { InventoryHost } from '../../inventory/host.js';
 import { nearest } from '../../input/did-you-mean.js';
 import { InputError, type Problem } from '../../input/problem.js';
+import type { InventoryHost } from '../../inventory/host.js';
 import type { Finding } from '../../template/renderer.js';
-import { CommonFindings, explore, keyOf, type Walk } from './branches.js';
+import { stateFileAt } from '../load/state-files.js';
 import type { CompileInputs } from '../model/context.js';
-import { stateFileAt, type StateFile } from '../load/state-files.js';
+import type { StateFile } from '../model/declarations.js';
+import { CommonFindings, explore, keyOf, type Walk } from './branches.js';
 
-export interface Checked {
+export interface TreeReport {
   readonly findings: readonly Finding[];
   readonly warnings: readonly Problem[];
   readonly filesRead: ReadonlySet<string>;
@@ -38,7 +39,7 @@ interface Survey {
 }
 
 /** Checks every branch for every host, and then the state files that none of them reaches. */
-export async function validateTree(project: CompileInputs, walks: Walks): Promise<Checked> {
+export async function validateTree(project: CompileInputs, walks: Walks): Promise<TreeReport> {
   const findings = new Map<string, Finding>();
   const readers = new Map<string, number>();
   const lackers = new Map<string, { finding: Finding; hosts: number }>();

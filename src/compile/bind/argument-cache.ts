@@ -1,19 +1,19 @@
 // Hosts mostly write a step's arguments alike, even where its id differs. They are then checked once a run.
 import type { z } from 'zod';
-import { builtinStates } from '../../resources/index.js';
-import { bindField, hasIndependentFields } from '../../input/schema/bind-fields.js';
 import { nodeOf } from '../../input/node.js';
 import type { Problem } from '../../input/problem.js';
+import { bindField, hasIndependentFields } from '../../input/schema/bind-fields.js';
+import { isShared } from '../../input/shared-nodes.js';
 import { Scalar } from '../../input/value.js';
+import { builtinStates } from '../../resources/index.js';
 import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
-import type { Bound } from './arguments.js';
-import type { Controls } from './controls.js';
-import type { Arguments } from '../load/declarations.js';
-import type { Draft } from './expand-calls.js';
-import type { CompileContext } from '../model/context.js';
-import type { ListedStep } from '../model/plan.js';
-import { flawOf } from './platform-fit.js';
 import type { Written } from '../load/requisite-keys.js';
+import type { CompileContext } from '../model/context.js';
+import type { Arguments } from '../model/declarations.js';
+import type { ListedStep } from '../model/plan.js';
+import type { Bound, Draft } from '../model/steps.js';
+import type { Controls } from './controls.js';
+import { flawOf } from './platform-fit.js';
 
 /** What follows from sound arguments alone. It holds nothing that was prepared or rendered for a host. */
 export interface Reading {
@@ -31,18 +31,11 @@ export interface Reading {
 /** One for each platform. They live as long as a renderer keeps the node of their arguments. */
 const readings = new WeakMap<Arguments, Reading[]>();
 
-/** Says that further hosts may come with these very arguments. */
-export function expectAgain(args: Arguments): void {
-  readings.set(args, []);
-}
-
-export const isExpectedAgain = (args: Arguments): boolean => readings.has(args);
-
 export function keepReading({ args, definition, open, name }: Draft, reading: Reading): Reading | undefined {
   // A user's schema may give each host something else, and their function may change what it is given.
   const isOurs = definition !== undefined && builtinStates.get(definition.name) === definition;
-  const kept = readings.get(args);
-  if (!kept || !isOurs || open || isUnknownText(name)) return undefined;
+  const kept = readings.get(args) ?? [];
+  if (!isShared(args) || !isOurs || open || isUnknownText(name)) return undefined;
   for (const { node } of args.values()) if (holdsUnknown(node)) return undefined;
   readings.set(args, [reading, ...kept.filter(({ platform }) => platform !== reading.platform)]);
   return reading;

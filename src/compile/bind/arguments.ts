@@ -1,26 +1,15 @@
 import { z } from 'zod';
-import { ArgumentError, type StateDefinition } from '../../resources/api/state.js';
-import { bind, bindObject } from '../../input/schema/bind.js';
 import { didYouMean, nearest } from '../../input/did-you-mean.js';
 import { nodeOf, type Entry, type MapNode } from '../../input/node.js';
+import { bind, bindObject } from '../../input/schema/bind.js';
 import { Scalar } from '../../input/value.js';
+import { ArgumentError, type StateDefinition } from '../../resources/api/state.js';
 import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
-import { CONTROL_NAMES, isControlOf } from './controls.js';
-import type { Draft } from './expand-calls.js';
 import { report, reportDefinite, reportThrown, type CompileContext } from '../model/context.js';
+import type { Checked, Draft, Bound } from '../model/steps.js';
+import { CONTROL_NAMES, isControlOf } from './controls.js';
 import { checkPlatformFit } from './platform-fit.js';
 import { preparationFor } from './preparation.js';
-
-/** The schema's output. */
-export type Bound = Record<string, unknown>;
-
-/** As far as a step's arguments got. */
-export interface Checked {
-  readonly bound: Bound | undefined;
-  /** What the function's `check` takes. */
-  prepared: unknown;
-  content: string | undefined;
-}
 
 /** Some arguments were left out, as unknown or misspelt. */
 export interface Doubt {

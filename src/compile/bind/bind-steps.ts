@@ -1,10 +1,11 @@
 import type { Dialect } from '../../template/dialect.js';
-import { bindArguments, prepareArguments, type Checked } from './arguments.js';
-import { readControls, type Controls } from './controls.js';
-import { actingOn, type Draft } from './expand-calls.js';
-import type { CompileContext } from '../model/context.js';
-import { boundFor, keepReading, readingOf, type Reading } from './argument-cache.js';
 import { requisitesIn, type Written } from '../load/requisite-keys.js';
+import type { CompileContext } from '../model/context.js';
+import type { Checked, Draft } from '../model/steps.js';
+import { boundFor, keepReading, readingOf, type Reading } from './argument-cache.js';
+import { bindArguments, prepareArguments } from './arguments.js';
+import { readControls, type Controls } from './controls.js';
+import { actingOn } from './expand-calls.js';
 import { withoutSaltsExtras } from './salt-arguments.js';
 
 /** A step with its arguments checked and prepared, before it has its place in the plan. */

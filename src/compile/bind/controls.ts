@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import type { StateDefinition } from '../../resources/api/state.js';
-import { bindObject } from '../../input/schema/bind.js';
-import { duration } from '../../input/schema/duration.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import type { Entry } from '../../input/node.js';
+import { bindObject } from '../../input/schema/bind.js';
+import { duration } from '../../input/schema/duration.js';
+import type { StateDefinition } from '../../resources/api/state.js';
 import { holdsUnknown } from '../../template/unknown.js';
-import type { Draft } from './expand-calls.js';
+import { REQUISITE_KEYS } from '../load/requisite-keys.js';
 import { report, type CompileContext } from '../model/context.js';
 import type { Retry, Step } from '../model/plan.js';
-import { REQUISITE_KEYS } from '../load/requisite-keys.js';
+import type { Draft } from '../model/steps.js';
 
 /** What every step takes, whatever its function. */
 export interface Controls {

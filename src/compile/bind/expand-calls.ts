@@ -1,40 +1,18 @@
-import type { StateDefinition } from '../../resources/api/state.js';
-import { formatCount, LIMITS } from '../../input/limits.js';
 import { didYouMean } from '../../input/did-you-mean.js';
+import { formatCount, LIMITS } from '../../input/limits.js';
 import { nodeOf, type Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
+import { isShared, share } from '../../input/shared-nodes.js';
 import { Scalar } from '../../input/value.js';
+import type { StateDefinition } from '../../resources/api/state.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
-import { isControl } from './controls.js';
-import {
-  readArguments,
-  setArgument,
-  type Argument,
-  type Arguments,
-  type Call,
-  type Declaration,
-} from '../load/declarations.js';
-import { report, reportDefinite, type CompileContext } from '../model/context.js';
-import type { StepLabel } from '../model/plan.js';
-import { expectAgain, isExpectedAgain } from './argument-cache.js';
-import { Results } from '../load/memo.js';
+import { readArguments, setArgument } from '../load/declarations.js';
 import { itemsOf, misshapen } from '../load/expect-node.js';
-import type { StateFile } from '../load/state-files.js';
-
-/** A step as written, before its arguments are checked. */
-export interface Draft extends StepLabel {
-  readonly module: string;
-  readonly at: Origin;
-  readonly idAt: Origin;
-  readonly file: StateFile;
-  /** Absent when the function is not known. */
-  readonly definition?: StateDefinition;
-  readonly args: Arguments;
-  /** Where `args` leaves out some that only Salt takes: all of them. */
-  readonly written: Arguments | undefined;
-  /** There may be more arguments, which are not known yet. */
-  readonly open: boolean;
-}
+import { Results } from '../load/memo.js';
+import { report, reportDefinite, type CompileContext } from '../model/context.js';
+import type { Argument, Arguments, Call, Declaration, StateFile } from '../model/declarations.js';
+import type { Draft } from '../model/steps.js';
+import { isControl } from './controls.js';
 
 /** One draft for each function of each id, and for each of its `names`. */
 export function draftSteps(declarations: readonly Declaration[], pass: CompileContext): Draft[] {
@@ -129,10 +107,10 @@ const expansions = new Results<Call, Named[]>();
 function namedIn(call: Call, pass: CompileContext): readonly Named[] {
   const names = call.args.get('names');
   if (!names) return [call];
-  if (!isExpectedAgain(call.args)) return expandNames(call, names, pass);
+  if (!isShared(call.args)) return expandNames(call, names, pass);
   return expansions.of(call, pass, () => {
     const expanded = expandNames(call, names, pass);
-    for (const { args } of expanded) expectAgain(args);
+    for (const { args } of expanded) share(args);
     return expanded;
   });
 }

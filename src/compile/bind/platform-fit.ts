@@ -1,6 +1,6 @@
+import type { MapNode } from '../../input/node.js';
 import { ruleOf, type PlatformRule } from '../../resources/api/platform-rules.js';
 import type { StateDefinition } from '../../resources/api/state.js';
-import type { MapNode } from '../../input/node.js';
 import { report, type CompileContext } from '../model/context.js';
 
 /** zod's registry walks up a schema's ancestors at every look. */

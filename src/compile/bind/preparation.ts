@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import type { Facts } from '../../platform/api/facts.js';
-import { ArgumentError, type Preparation, type TreeFile } from '../../resources/api/state.js';
 import { didYouMean, nearest } from '../../input/did-you-mean.js';
 import { InputError } from '../../input/problem.js';
 import type { Value, ValueMap } from '../../input/value.js';
+import type { Facts } from '../../platform/api/facts.js';
+import { ArgumentError, type Preparation, type TreeFile } from '../../resources/api/state.js';
 import type { Assumptions, Renderers } from '../../template/renderer.js';
-import type { Draft } from './expand-calls.js';
 import { report, type CompileContext } from '../model/context.js';
-import { folderOfTree, surroundingsOf } from './step-surroundings.js';
+import type { Draft } from '../model/steps.js';
 import { pathInTree, type Located } from '../tree/tree.js';
+import { folderOfTree, surroundingsOf } from './step-surroundings.js';
 
 const SALT_SCHEME = 'salt://';
 

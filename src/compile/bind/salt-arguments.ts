@@ -1,8 +1,9 @@
 import { didYouMean } from '../../input/did-you-mean.js';
 import type { Dialect } from '../../template/dialect.js';
-import { CONTROL_NAMES, isControlOf } from './controls.js';
-import { actingOn, type Draft } from './expand-calls.js';
 import { report, type CompileContext } from '../model/context.js';
+import type { Draft } from '../model/steps.js';
+import { CONTROL_NAMES, isControlOf } from './controls.js';
+import { actingOn } from './expand-calls.js';
 
 /** A step of an .sls file, with only the arguments that tssh acts on. The others are refused or warned of. */
 export function withoutSaltsExtras(draft: Draft, dialect: Dialect, pass: CompileContext): Draft {

@@ -1,12 +1,12 @@
-import type { Host } from '../../platform/api/host.js';
-import type { FolderItem, Preparation } from '../../resources/api/state.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { valueOf } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
 import { isList, isMap, Scalar, type Value } from '../../input/value.js';
+import type { Host } from '../../platform/api/host.js';
+import type { FolderItem, Preparation } from '../../resources/api/state.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
-import type { Draft } from './expand-calls.js';
 import { report, type CompileContext } from '../model/context.js';
+import type { Draft } from '../model/steps.js';
 import { readFolder } from '../tree/source-folder.js';
 import type { Tree } from '../tree/tree.js';
 

@@ -1,12 +1,12 @@
+import { partsOf, type Part } from '../bind/bind-steps.js';
 import { draftSteps } from '../bind/expand-calls.js';
 import { gather } from '../load/includes.js';
-import { listStep } from './listing.js';
-import { orderSteps } from './order.js';
-import { partsOf, type Part } from '../bind/bind-steps.js';
 import type { CompileContext } from '../model/context.js';
+import type { StateReference } from '../model/declarations.js';
 import type { ListedStep, Plan, Step } from '../model/plan.js';
 import { linkRequisites } from './link-requisites.js';
-import type { StateReference } from '../load/state-files.js';
+import { listStep } from './listing.js';
+import { orderSteps } from './order.js';
 import { requisitesOf } from './step-requisites.js';
 import { applyUse } from './use.js';
 

@@ -2,13 +2,13 @@ import { formatCount, LIMITS } from '../../input/limits.js';
 import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { isUnknownText } from '../../template/unknown.js';
-import type { Draft } from '../bind/expand-calls.js';
-import type { Gathered } from '../load/includes.js';
 import type { Part } from '../bind/bind-steps.js';
+import { itemsOf, misshapen } from '../load/expect-node.js';
+import type { Gathered } from '../load/includes.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { RequisiteKind } from '../model/plan.js';
+import type { Draft } from '../model/steps.js';
 import { awaitTargetsNeeds } from './prereq.js';
-import { itemsOf, misshapen } from '../load/expect-node.js';
 import { indexTargets, type Target, type TargetIndex } from './targets.js';
 
 /** One requisite of a step, with `_in` forms turned round. */

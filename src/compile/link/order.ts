@@ -1,8 +1,8 @@
 import type { Origin } from '../../input/problem.js';
-import type { Draft } from '../bind/expand-calls.js';
 import { report, type CompileContext } from '../model/context.js';
-import { ordersSteps } from './prereq.js';
+import type { Draft } from '../model/steps.js';
 import type { Link } from './link-requisites.js';
+import { ordersSteps } from './prereq.js';
 
 interface Visit {
   readonly position: number;

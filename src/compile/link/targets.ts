@@ -1,9 +1,9 @@
 import { didYouMean } from '../../input/did-you-mean.js';
 import type { Origin } from '../../input/problem.js';
-import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
-import type { Draft } from '../bind/expand-calls.js';
-import type { Gathered } from '../load/includes.js';
 import { globMatcher } from '../../python/fnmatch.js';
+import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
+import type { Gathered } from '../load/includes.js';
+import type { Draft } from '../model/steps.js';
 
 /** What a requisite points at. */
 export interface Target {

@@ -1,7 +1,7 @@
-import type { Draft } from '../bind/expand-calls.js';
 import type { Gathered } from '../load/includes.js';
-import type { CompileContext } from '../model/context.js';
 import { isRequisiteKey } from '../load/requisite-keys.js';
+import type { CompileContext } from '../model/context.js';
+import type { Draft } from '../model/steps.js';
 import { resolveTarget, targetsOf } from './link-requisites.js';
 import { indexTargets } from './targets.js';
 

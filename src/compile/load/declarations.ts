@@ -1,41 +1,12 @@
 import type { Entry, Node } from '../../input/node.js';
-import type { Origin } from '../../input/problem.js';
-import { isShared } from '../../input/shared-nodes.js';
+import { isShared, share } from '../../input/shared-nodes.js';
 import { isUnknownNode, isUnknownText } from '../../template/unknown.js';
-import { readExclusions, type Exclusion } from './exclude.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
-import { expectAgain } from '../bind/argument-cache.js';
-import { isRequisiteKey } from './requisite-keys.js';
-import { Results } from './memo.js';
+import type { StateFile, StateReference, Argument, Call, Declaration } from '../model/declarations.js';
+import { readExclusions, type Exclusion } from './exclude.js';
 import { entriesOf, isNull, itemsOf, misshapen, stateReferences } from './expect-node.js';
-import type { StateFile, StateReference } from './state-files.js';
-
-export interface Argument extends Entry {
-  /** Where it was written, which for an `extend` is not the step's own file. */
-  readonly file: StateFile;
-}
-
-export type Arguments = ReadonlyMap<string, Argument>;
-
-/** One state function under an id. */
-export interface Call {
-  /** `module.function`, or the module alone. */
-  readonly name: string;
-  readonly module: string;
-  /** An `extend` may leave it out. */
-  readonly function?: string;
-  readonly at: Origin;
-  readonly args: Arguments;
-  /** There may be more arguments, which are not known yet. */
-  readonly open: boolean;
-}
-
-export interface Declaration {
-  readonly id: string;
-  readonly at: Origin;
-  readonly file: StateFile;
-  readonly calls: readonly Call[];
-}
+import { Results } from './memo.js';
+import { isRequisiteKey } from './requisite-keys.js';
 
 /** What a state file says, whichever renderer read it. */
 export interface StateDocument {
@@ -71,7 +42,7 @@ function readDeclaration(id: string, entry: Entry, file: StateFile, pass: Compil
     isShared(node) &&
     callsByBody.of(node, pass, () => {
       const calls = readCalls(id, entry, file, pass);
-      for (const { args } of calls) expectAgain(args);
+      for (const { args } of calls) share(args);
       return { inTree: file.inTree, calls };
     });
   // Where one states root lies in another, a file has two names.

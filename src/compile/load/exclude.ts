@@ -1,8 +1,8 @@
 import type { Node } from '../../input/node.js';
-import { holdsUnknown } from '../../template/unknown.js';
-import type { Declaration } from './declarations.js';
 import { globMatcher } from '../../python/fnmatch.js';
+import { holdsUnknown } from '../../template/unknown.js';
 import type { CompileContext } from '../model/context.js';
+import type { Declaration } from '../model/declarations.js';
 import { itemsOf, misshapen } from './expect-node.js';
 
 export interface Exclusion {

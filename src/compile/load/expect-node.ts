@@ -1,8 +1,8 @@
-import { describeNode } from '../../input/schema/bind.js';
 import { isEmptyNode, type Entry, type Node } from '../../input/node.js';
+import { describeNode } from '../../input/schema/bind.js';
 import { isUnknownNode } from '../../template/unknown.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
-import type { StateReference } from './state-files.js';
+import type { StateReference } from '../model/declarations.js';
 
 export const isNull = (node: Node): boolean => node.kind === 'scalar' && node.scalar.value === null;
 

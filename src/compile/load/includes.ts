@@ -1,15 +1,10 @@
 import { didYouMean } from '../../input/did-you-mean.js';
 import { isUnknownText } from '../../template/unknown.js';
-import {
-  readDocument,
-  setArgument,
-  type Call,
-  type Declaration,
-  type StateDocument,
-} from './declarations.js';
-import { withoutExcluded } from './exclude.js';
 import { report, type CompileContext } from '../model/context.js';
-import { findStates, renderState, type StateFile, type StateReference } from './state-files.js';
+import type { Call, Declaration, StateFile, StateReference } from '../model/declarations.js';
+import { readDocument, setArgument, type StateDocument } from './declarations.js';
+import { withoutExcluded } from './exclude.js';
+import { findStates, renderState } from './state-files.js';
 
 export interface Gathered {
   /** In written order, includes first, with every `extend` and `exclude` applied. */

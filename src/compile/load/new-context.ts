@@ -1,11 +1,11 @@
-import type { Value, ValueMap } from '../../input/value.js';
 import type { Problem } from '../../input/problem.js';
+import type { Value, ValueMap } from '../../input/value.js';
 import type { Dialect, TemplateContext } from '../../template/dialect.js';
 import type { Assumptions } from '../../template/renderer.js';
 import { UNKNOWN } from '../../template/unknown.js';
-import { templateNames } from './template-variables.js';
 import { report, type CompileContext, type CompileInputs, type CompileTarget } from '../model/context.js';
 import { templateTree } from '../tree/template-tree.js';
+import { templateNames } from './template-variables.js';
 
 export const saltDialect = ({ renderers }: CompileInputs): Promise<Dialect> | undefined =>
   renderers.get('jinja')?.dialect?.();

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import { globMatcher } from '../../python/fnmatch.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
-import type { Renderer } from '../../template/renderer.js';
+import { globMatcher } from '../../python/fnmatch.js';
 import { isUnknownText } from '../../template/unknown.js';
 import {
   report,
@@ -12,19 +11,8 @@ import {
   type CompileContext,
   type CompileInputs,
 } from '../model/context.js';
+import type { StateReference, StateFile } from '../model/declarations.js';
 import { pathInTree, type Located } from '../tree/tree.js';
-
-/** A state as the top file, an `include` or `--state` names it. */
-export interface StateReference {
-  readonly name: string;
-  readonly at?: Origin;
-}
-
-export interface StateFile extends Located {
-  /** The state's dotted name. */
-  readonly sls: string;
-  readonly renderer: Renderer;
-}
 
 const suffixesOf = ({ renderers }: CompileInputs): string[] =>
   [...renderers.values()].flatMap(({ stateSuffixes }) => stateSuffixes);

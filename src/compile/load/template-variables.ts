@@ -1,6 +1,6 @@
+import { fromJson, Scalar, type Value, type ValueMap } from '../../input/value.js';
 import type { Inventory, InventoryHost } from '../../inventory/host.js';
 import { FACT_NAMES } from '../../platform/api/facts.js';
-import { fromJson, Scalar, type Value, type ValueMap } from '../../input/value.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
 import type { CompileTarget } from '../model/context.js';
 

@@ -1,8 +1,9 @@
 import { checkTarget, matchesTarget } from '../../inventory/index.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
+import type { StateReference } from '../model/declarations.js';
 import { entriesOf, stateReferences } from './expect-node.js';
-import { locateState, renderState, type StateReference } from './state-files.js';
+import { locateState, renderState } from './state-files.js';
 
 /** The states that the top file gives the host, in written order. Without a host, those of every entry. */
 export async function statesFromTop(pass: CompileContext): Promise<StateReference[]> {

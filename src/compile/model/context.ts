@@ -1,13 +1,12 @@
+import { InputError, type Origin, type Problem } from '../../input/problem.js';
 import type { Inventory, InventoryHost } from '../../inventory/host.js';
 import type { Facts, PlatformName } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
 import type { StateRegistry } from '../../resources/api/state.js';
-import { InputError, type Origin, type Problem } from '../../input/problem.js';
 import type { Finding, Renderers, Scope } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
-import type { Checked } from '../bind/arguments.js';
-import type { Draft } from '../bind/expand-calls.js';
 import type { Tree } from '../tree/tree.js';
+import type { Checked, Draft } from './steps.js';
 
 /** What every host of a run shares. */
 export interface CompileInputs {

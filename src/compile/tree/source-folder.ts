@@ -1,9 +1,9 @@
 import { readdirSync, readlinkSync, statSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { FolderItem } from '../../resources/api/state.js';
 import { formatCount, LIMITS } from '../../input/limits.js';
 import { InputError } from '../../input/problem.js';
 import { systemReason } from '../../input/system-error.js';
+import type { FolderItem } from '../../resources/api/state.js';
 import { statsOf, type Tree } from './tree.js';
 
 const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;

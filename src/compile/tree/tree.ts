@@ -1,10 +1,10 @@
 import { accessSync, constants, readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
-import type { TreeFile } from '../../resources/api/state.js';
 import { formatBytes, LIMITS } from '../../input/limits.js';
 import { InputError } from '../../input/problem.js';
 import { systemReason } from '../../input/system-error.js';
 import { decodeText, readTextFile } from '../../input/text-file.js';
+import type { TreeFile } from '../../resources/api/state.js';
 import type { TemplateFile } from '../../template/renderer.js';
 import { fileContent } from './file-content.js';
 
@@ -81,11 +81,11 @@ const pathOf = ({ absolute }: Located): string => absolute;
 
 function once<Input, Result>(
   compute: (input: Input) => Result,
-  keyOf: (input: Input) => unknown = (input) => input,
+  cacheKey: (input: Input) => unknown = (input) => input,
 ): (input: Input) => Result {
   const results = new Map<unknown, { result: Result }>();
   return (input) => {
-    const key = keyOf(input);
+    const key = cacheKey(input);
     let known = results.get(key);
     if (!known) results.set(key, (known = { result: compute(input) }));
     return known.result;
