@@ -7,13 +7,13 @@ import type { Host } from '../platform/api/host.js';
 import type { StateRegistry } from '../resources/api/state.js';
 import type { Assumptions, Renderers } from '../template/renderer.js';
 import { isUnknownText } from '../template/unknown.js';
-import { distinct, type Walk } from './analyse/branches.js';
+import { distinctProblems, type Trial } from './analyse/branches.js';
 import { findCertainProblems, type Prechecked } from './analyse/precheck.js';
 import { preloadJinja } from './analyse/preload.js';
 import { withSaltsGaps, type Validated } from './analyse/validate-salt.js';
 import { validateTree } from './analyse/validate.js';
 import { assemble, type Assembly } from './link/assemble.js';
-import { newPass, withPillar } from './load/new-context.js';
+import { newContext, withPillar } from './load/new-context.js';
 import { findStates } from './load/state-files.js';
 import { inventoryValue } from './load/template-variables.js';
 import { statesFromTop } from './load/top.js';
@@ -80,7 +80,7 @@ export function createCompiler({
   renderers,
   states,
 }: CompilerOptions): Compiler {
-  const project: CompileInputs = {
+  const inputs: CompileInputs = {
     tree: openTree(root, stateRoots),
     pillar: openPillar(root, pillar),
     inventory,
@@ -91,66 +91,67 @@ export function createCompiler({
   const proven = new Set<string>();
   let preloading: Promise<void> | undefined;
 
-  const begin = (subject: CompileTarget, assumptions: Assumptions): Promise<CompileContext> =>
-    withPillar(newPass(project, subject, assumptions, inventoryNames));
-  const statesOf = async (pass: CompileContext): Promise<StateReference[]> =>
-    states?.map((name) => ({ name })) ?? (await statesFromTop(pass));
-  const walk =
-    (subject: CompileTarget, work: (pass: CompileContext) => Promise<unknown>): Walk =>
+  const begin = (target: CompileTarget, assumptions: Assumptions): Promise<CompileContext> =>
+    withPillar(newContext(inputs, target, assumptions, inventoryNames));
+  const statesOf = async (context: CompileContext): Promise<StateReference[]> =>
+    states?.map((name) => ({ name })) ?? (await statesFromTop(context));
+  const trial =
+    (target: CompileTarget, work: (context: CompileContext) => Promise<unknown>): Trial =>
     async (assumptions) => {
-      const pass = await begin(subject, assumptions);
-      await work(pass);
-      return pass;
+      const context = await begin(target, assumptions);
+      await work(context);
+      return context;
     };
-  const ofHost = (host: InventoryHost): Walk =>
-    walk({ host, platform: host.platform }, async (pass) => assemble(await statesOf(pass), pass));
+  const ofHost = (host: InventoryHost): Trial =>
+    trial({ host, platform: host.platform }, async (context) => assemble(await statesOf(context), context));
   async function withFacts(
     host: InventoryHost,
     facts: Facts,
     reader?: () => Host,
-  ): Promise<Assembly & { pass: CompileContext }> {
-    const pass = await begin(
+  ): Promise<Assembly & { context: CompileContext }> {
+    const context = await begin(
       { host, facts, reader, platform: host.platform ?? platformOf(facts) },
       SKIP_UNKNOWN,
     );
-    return { ...(await assemble(await statesOf(pass), pass)), pass };
+    return { ...(await assemble(await statesOf(context), context)), context };
   }
 
   return {
     async compile(host, facts, reader) {
-      const { pass, plan, list } = await withFacts(host, facts, reader);
-      const warnings = distinct(pass.warnings);
-      if (pass.findings.length > 0) return { ok: false, problems: distinct(pass.findings), warnings, list };
-      if (pass.unrendered) throw new Error('A state file did not render, and gave no reason.');
+      const { context, plan, list } = await withFacts(host, facts, reader);
+      const warnings = distinctProblems(context.warnings);
+      if (context.findings.length > 0)
+        return { ok: false, problems: distinctProblems(context.findings), warnings, list };
+      if (context.unrendered) throw new Error('A state file did not render, and gave no reason.');
       return new Accepted(warnings, list, plan);
     },
     async precheck(host) {
       const prechecked = await findCertainProblems(ofHost(host), proven);
-      if (prechecked.needsFacts) await (preloading ??= preloadJinja(project));
+      if (prechecked.needsFacts) await (preloading ??= preloadJinja(inputs));
       return prechecked;
     },
     async stepIds(host) {
       const undecided = new Set<object>();
       const assumptions = { ...SKIP_UNKNOWN, decide: (site: object) => Boolean(undecided.add(site)) };
-      const pass = await begin({ host, platform: host.platform }, assumptions);
-      const ids = (await assemble(await statesOf(pass), pass)).list().map(({ id }) => id);
-      const isOpen = undecided.size > 0 || pass.incomplete || pass.unrendered || pass.misrendered;
+      const context = await begin({ host, platform: host.platform }, assumptions);
+      const ids = (await assemble(await statesOf(context), context)).list().map(({ id }) => id);
+      const isOpen = undecided.size > 0 || context.incomplete || context.unrendered || context.misrendered;
       return isOpen || ids.some(isUnknownText) ? undefined : ids;
     },
     async validate() {
       const wholeTree = states === undefined;
-      const checked = await validateTree(project, {
+      const checked = await validateTree(inputs, {
         ofHost,
         wholeTree,
-        ofTop: walk({}, async (pass) =>
-          (await statesOf(pass)).flatMap((state) => findStates(state, undefined, pass)),
+        ofTop: trial({}, async (context) =>
+          (await statesOf(context)).flatMap((state) => findStates(state, undefined, context)),
         ),
-        ofState: (name) => walk({}, (pass) => assemble([{ name }], pass)),
+        ofState: (name) => trial({}, (context) => assemble([{ name }], context)),
       });
       return withSaltsGaps(checked, {
         wholeTree,
-        blank: newPass(project, {}, SKIP_UNKNOWN, inventoryNames),
-        compile: async (host, facts) => (await withFacts(host, facts)).pass,
+        blank: newContext(inputs, {}, SKIP_UNKNOWN, inventoryNames),
+        compile: async (host, facts) => (await withFacts(host, facts)).context,
       });
     },
   };

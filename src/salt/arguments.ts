@@ -9,7 +9,7 @@ export interface AdaptedArguments<Argument> {
   readonly args: Map<string, Argument>;
   /** Those that would make no difference under Salt either. */
   readonly ignored: (Problem & { readonly key: string })[];
-  readonly lacking: (Problem & { readonly gap: UnsupportedFeature })[];
+  readonly lacking: (Problem & { readonly unsupported: UnsupportedFeature })[];
 }
 
 /** They steer the minion, its cache or its output, or mean nothing to a host's files and service manager. */
@@ -79,7 +79,10 @@ export function adaptArguments<Argument extends Entry>(
   const call = called.startsWith('module.') ? lackingCall(subject, written, isTaken) : undefined;
   if (call !== undefined) {
     const message = `${called} cannot call "${call}". Use a state function, or cmd.run.`;
-    return { ...adapted, lacking: [{ message, at: stepAt, gap: { kind: 'module call', name: call } }] };
+    return {
+      ...adapted,
+      lacking: [{ message, at: stepAt, unsupported: { kind: 'module call', name: call } }],
+    };
   }
   const parameters = parametersOf(called);
   const template = written.get('template')?.node;
@@ -88,7 +91,7 @@ export function adaptArguments<Argument extends Entry>(
   for (const [key, argument] of written) {
     const { keyAt: at, node } = argument;
     const lack = (name: string, message: string): void => {
-      adapted.lacking.push({ message, at, gap: { kind: 'argument', name } });
+      adapted.lacking.push({ message, at, unsupported: { kind: 'argument', name } });
     };
     if (ABSENT_IF_EMPTY.has(key) && isSetTo(node, '')) continue;
     const standard = parameters?.get(key);
@@ -105,7 +108,7 @@ export function adaptArguments<Argument extends Entry>(
       adapted.lacking.push({
         message: `the template engine "${name}" is not supported. Use jinja.`,
         at,
-        gap: { kind: 'renderer', name },
+        unsupported: { kind: 'renderer', name },
       });
     } else if (isTaken(key)) {
       adapted.args.set(key, argument);

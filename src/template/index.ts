@@ -1,6 +1,6 @@
 import type { Secrets } from '../secrets/index.js';
 import type { TemplateHelper } from './handlebars/plugged.js';
-import type { Dialect } from './dialect.js';
+import type { SaltFrontEnd } from './front-end.js';
 import { fetchingSecrets } from './fetch-secrets.js';
 import { createHandlebarsRenderer } from './handlebars/renderer.js';
 import type { Renderer, Renderers } from './renderer.js';
@@ -18,7 +18,7 @@ export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string,
 
 /** A tree without Jinja loads none of its code. */
 function jinjaOnDemand(secrets: Secrets | undefined): Renderer {
-  let loading: Promise<Dialect & Pick<Renderer, 'renderText' | 'renderData'>> | undefined;
+  let loading: Promise<SaltFrontEnd & Pick<Renderer, 'renderText' | 'renderData'>> | undefined;
   const load = (): NonNullable<typeof loading> =>
     (loading ??= import('./sls/renderer.js').then(({ createSlsRenderer }) => createSlsRenderer(secrets)));
   return {

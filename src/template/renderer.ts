@@ -2,7 +2,7 @@ import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Node } from '../input/node.js';
 import type { Problem } from '../input/problem.js';
 import type { ValueMap } from '../input/value.js';
-import type { Dialect, RenderingStep, TemplateContext } from './dialect.js';
+import type { SaltFrontEnd, RenderingStep, TemplateContext } from './front-end.js';
 
 /** A renderer compiles each of these objects once, so hand it the same one for every host. */
 export interface TemplateFile {
@@ -25,7 +25,7 @@ export interface Scope {
   /** There may be further top-level names, which are not known yet. */
   readonly open?: boolean;
   readonly assumptions: Assumptions;
-  readonly surroundings: TemplateContext;
+  readonly templateContext: TemplateContext;
   readonly step?: RenderingStep;
 }
 
@@ -37,7 +37,7 @@ export interface Finding extends Problem {
    */
   readonly kind?: 'definite' | 'variable';
   /** Set where it is no mistake under Salt. */
-  readonly gap?: UnsupportedFeature;
+  readonly unsupported?: UnsupportedFeature;
 }
 
 /** Rendering goes on past a mistake where it can, with an unknown value in its place. */
@@ -54,7 +54,7 @@ export interface Renderer {
   renderText(file: TemplateFile, scope: Scope): Promise<Rendered<string>>;
   renderData(file: TemplateFile, scope: Scope): Promise<Rendered<Node>>;
   /** Present if its state files are Salt's. The first call loads the code. */
-  dialect?(): Promise<Dialect>;
+  dialect?(): Promise<SaltFrontEnd>;
 }
 
 /** By the name that a `template` argument gives. */

@@ -1,20 +1,20 @@
 import { posix } from 'node:path';
 import { InputError } from '../../input/problem.js';
-import { saltDialect } from '../load/new-context.js';
+import { loadSalt } from '../load/new-context.js';
 import { stateFileAt } from '../load/state-files.js';
 import type { CompileInputs } from '../model/context.js';
 
 /** Loads Jinja if some host's facts could lead to it, so that no code is loaded once hosts are being changed. */
-export async function preloadJinja(project: CompileInputs): Promise<void> {
+export async function preloadJinja(inputs: CompileInputs): Promise<void> {
   const mentionsJinja = (path: string): boolean => {
     if (['.sls', '.jinja', '.j2'].includes(posix.extname(path))) return true;
-    const file = stateFileAt(path, project);
+    const file = stateFileAt(path, inputs);
     try {
-      return file !== undefined && project.tree.readState(file).text.includes('jinja');
+      return file !== undefined && inputs.tree.readState(file).text.includes('jinja');
     } catch (error) {
       if (error instanceof InputError) return false;
       throw error;
     }
   };
-  if (project.tree.list().some(mentionsJinja)) await saltDialect(project);
+  if (inputs.tree.list().some(mentionsJinja)) await loadSalt(inputs);
 }

@@ -1,10 +1,10 @@
 import { InputError } from '../../input/problem.js';
 import type { UnsupportedFeature } from '../../input/unsupported-feature.js';
-import type { Dialect } from '../../template/dialect.js';
+import type { SaltFrontEnd } from '../../template/front-end.js';
 import type { Finding, TemplateFile } from '../../template/renderer.js';
 import { CONTROL_NAMES } from '../bind/controls.js';
 import type { CompileContext } from '../model/context.js';
-import type { Located, Tree } from '../tree/tree.js';
+import type { LocatedFile, Tree } from '../tree/tree.js';
 
 /** Something of Salt's that a tree uses and tssh lacks, with every line that uses it. */
 export interface Unsupported extends UnsupportedFeature {
@@ -23,8 +23,8 @@ const PILLAR_FOLDER = /(?:^|\/)pillars?\//;
  * was seen to read, and with `wholeTree` all others are looked at too.
  */
 export function surveySaltFiles(
-  dialect: Dialect,
-  pass: CompileContext,
+  dialect: SaltFrontEnd,
+  context: CompileContext,
   rendered: ReadonlySet<string>,
   wholeTree: boolean,
 ): Finding[] {
@@ -39,15 +39,15 @@ export function surveySaltFiles(
       const { calls, findings } = dialect.survey(file);
       const isState = holdsStates && path !== 'top.sls' && (isReached || !PILLAR_FOLDER.test(path));
       return [
-        ...findings.filter(({ gap }) => isCertain || gap),
-        ...(isState ? calls.flatMap((call) => judgeCall(call, dialect, pass)) : []),
+        ...findings.filter(({ unsupported }) => isCertain || unsupported),
+        ...(isState ? calls.flatMap((call) => judgeCall(call, dialect, context)) : []),
       ];
     });
-  const { tree, pillar } = pass;
+  const { tree, pillar } = context;
   return [...survey(tree, true), ...(pillar && pillar.only === undefined ? survey(pillar.tree, false) : [])];
 }
 
-function textOf(located: Located, tree: Tree): TemplateFile | undefined {
+function textOf(located: LocatedFile, tree: Tree): TemplateFile | undefined {
   try {
     return tree.readState(located);
   } catch (error) {
@@ -56,12 +56,18 @@ function textOf(located: Located, tree: Tree): TemplateFile | undefined {
   }
 }
 
-type MentionedCall = ReturnType<Dialect['survey']>['calls'][number];
+type MentionedCall = ReturnType<SaltFrontEnd['survey']>['calls'][number];
 
-function judgeCall({ id, name, at, args }: MentionedCall, dialect: Dialect, pass: CompileContext): Finding[] {
-  const shape = pass.registry.get(name)?.schema.shape;
+function judgeCall(
+  { id, name, at, args }: MentionedCall,
+  dialect: SaltFrontEnd,
+  context: CompileContext,
+): Finding[] {
+  const shape = context.registry.get(name)?.schema.shape;
   if (!shape)
-    return [{ message: `there is no state function "${name}".`, at, gap: { kind: 'state function', name } }];
+    return [
+      { message: `there is no state function "${name}".`, at, unsupported: { kind: 'state function', name } },
+    ];
   const given = args.get('name')?.node;
   const step = { function: name, name: given?.kind === 'scalar' ? given.scalar.text : id, at };
   const { lacking, ignored } = dialect.adaptArguments(
@@ -69,7 +75,7 @@ function judgeCall({ id, name, at, args }: MentionedCall, dialect: Dialect, pass
     args,
     (key) => Object.hasOwn(shape, key) || CONTROL_NAMES.includes(key),
   );
-  pass.warnings.push(...ignored);
+  context.warnings.push(...ignored);
   return lacking;
 }
 
@@ -77,16 +83,19 @@ function judgeCall({ id, name, at, args }: MentionedCall, dialect: Dialect, pass
 export function tallyGaps(findings: readonly Finding[]): Unsupported[] {
   const byName = new Map<
     string,
-    { gap: UnsupportedFeature; places: Map<string, Unsupported['places'][number]> }
+    { unsupported: UnsupportedFeature; places: Map<string, Unsupported['places'][number]> }
   >();
-  for (const { gap, at } of findings) {
-    if (!gap || !at) continue;
-    const key = `${gap.kind} ${gap.name}`;
-    const tally = byName.get(key) ?? { gap, places: new Map<string, Unsupported['places'][number]>() };
+  for (const { unsupported, at } of findings) {
+    if (!unsupported || !at) continue;
+    const key = `${unsupported.kind} ${unsupported.name}`;
+    const tally = byName.get(key) ?? {
+      unsupported,
+      places: new Map<string, Unsupported['places'][number]>(),
+    };
     byName.set(key, tally);
     tally.places.set(`${at.file}:${at.line}`, { file: at.file, line: at.line });
   }
   return [...byName.values()]
-    .map(({ gap, places }) => ({ ...gap, count: places.size, places: [...places.values()] }))
+    .map(({ unsupported, places }) => ({ ...unsupported, count: places.size, places: [...places.values()] }))
     .sort((a, b) => b.count - a.count || a.name.localeCompare(b.name));
 }

@@ -1,9 +1,9 @@
 import type { Problem } from '../../input/problem.js';
 import type { InventoryHost } from '../../inventory/host.js';
 import type { Facts } from '../../platform/api/facts.js';
-import { saltDialect } from '../load/new-context.js';
+import { loadSalt } from '../load/new-context.js';
 import type { CompileContext, CompileInputs } from '../model/context.js';
-import { distinct } from './branches.js';
+import { distinctProblems } from './branches.js';
 import { surveySaltFiles, tallyGaps, type Unsupported } from './unsupported.js';
 import type { TreeReport } from './validate.js';
 
@@ -17,7 +17,7 @@ export interface Validated {
   readonly needsFacts: boolean;
 }
 
-export interface Trials {
+export interface SaltTrials {
   readonly wholeTree: boolean;
   /** A pass that has read nothing. */
   readonly blank: CompileContext;
@@ -58,17 +58,17 @@ const usesSalt = ({ tree, pillar }: CompileInputs): boolean =>
 /** Adds to what the walks found all that Salt's files need and tssh lacks, in the branches that were not taken too. */
 export async function withSaltsGaps(
   checked: TreeReport,
-  { wholeTree, blank, compile }: Trials,
+  { wholeTree, blank, compile }: SaltTrials,
 ): Promise<Validated> {
   const findings = [...checked.findings];
   const warnings = [...checked.warnings];
   const files = new Set(checked.filesRead);
-  const dialect = usesSalt(blank) ? await saltDialect(blank) : undefined;
+  const dialect = usesSalt(blank) ? await loadSalt(blank) : undefined;
   if (dialect) {
     const rendered = new Set(checked.jinjaRead);
     for (const host of [...blank.inventory.hosts.values()].slice(0, MOST_TRIALS)) {
       const trial = await compile(host, { id: host.name, ...SAMPLE_FACTS });
-      findings.push(...trial.findings.filter(({ gap }) => gap));
+      findings.push(...trial.findings.filter(({ unsupported }) => unsupported));
       warnings.push(...trial.warnings);
       for (const [file, role] of trial.filesRead) {
         files.add(file);
@@ -79,7 +79,7 @@ export async function withSaltsGaps(
   }
   // A walk and the survey word the same thing differently.
   const placeOf = ({ at }: Problem): string => `${at?.file ?? ''}:${at?.line ?? 0}`;
-  const gaps = new Set(findings.filter(({ gap }) => gap).map(placeOf));
+  const gaps = new Set(findings.filter(({ unsupported }) => unsupported).map(placeOf));
   const onePerLine = new Map(
     [...blank.warnings, ...warnings].map((warning) => [
       warning.at ? placeOf(warning) : warning.message,
@@ -87,9 +87,9 @@ export async function withSaltsGaps(
     ]),
   );
   return {
-    problems: distinct(findings.filter((finding) => !gaps.has(placeOf(finding)))),
+    problems: distinctProblems(findings.filter((finding) => !gaps.has(placeOf(finding)))),
     unsupported: tallyGaps(findings),
-    warnings: distinct([...onePerLine.values()]),
+    warnings: distinctProblems([...onePerLine.values()]),
     files: files.size,
     needsFacts: checked.needsFacts,
   };

@@ -5,7 +5,7 @@ import type { Finding } from '../../template/renderer.js';
 import { stateFileAt } from '../load/state-files.js';
 import type { CompileInputs } from '../model/context.js';
 import type { StateFile } from '../model/declarations.js';
-import { CommonFindings, explore, keyOf, type Walk } from './branches.js';
+import { CommonFindings, explore, problemKey, type Trial } from './branches.js';
 
 export interface TreeReport {
   readonly findings: readonly Finding[];
@@ -16,14 +16,14 @@ export interface TreeReport {
   readonly needsFacts: boolean;
 }
 
-export interface Walks {
-  ofHost(host: InventoryHost): Walk;
+export interface Trials {
+  ofHost(host: InventoryHost): Trial;
   /** False where states were named: the files that they do not reach are then left alone. */
   readonly wholeTree: boolean;
   /** Only the top file, for no host in particular. */
-  readonly ofTop: Walk;
+  readonly ofTop: Trial;
   /** One state, for no host in particular. */
-  ofState(name: string): Walk;
+  ofState(name: string): Trial;
 }
 
 interface Survey {
@@ -39,41 +39,41 @@ interface Survey {
 }
 
 /** Checks every branch for every host, and then the state files that none of them reaches. */
-export async function validateTree(project: CompileInputs, walks: Walks): Promise<TreeReport> {
+export async function validateTree(inputs: CompileInputs, trials: Trials): Promise<TreeReport> {
   const findings = new Map<string, Finding>();
   const readers = new Map<string, number>();
-  const lackers = new Map<string, { finding: Finding; hosts: number }>();
+  const missingVars = new Map<string, { finding: Finding; hosts: number }>();
   const warnings = new Map<string, Problem>();
   const jinjaRead = new Set<string>();
   const take = ({ certain, filesRead, ...more }: Survey): void => {
-    for (const warning of more.warnings) warnings.set(keyOf(warning), warning);
+    for (const warning of more.warnings) warnings.set(problemKey(warning), warning);
     for (const file of more.jinjaRead) jinjaRead.add(file);
-    for (const finding of certain) findings.set(keyOf(finding), finding);
+    for (const finding of certain) findings.set(problemKey(finding), finding);
     for (const file of filesRead) readers.set(file, (readers.get(file) ?? 0) + 1);
   };
 
   let needsFacts = false;
-  for (const host of project.inventory.hosts.values()) {
-    const surveyed = await survey(walks.ofHost(host));
+  for (const host of inputs.inventory.hosts.values()) {
+    const surveyed = await survey(trials.ofHost(host));
     take(surveyed);
     needsFacts ||= surveyed.readUnknown;
     for (const [key, finding] of surveyed.lacking)
-      lackers.set(key, { finding, hosts: (lackers.get(key)?.hosts ?? 0) + 1 });
+      missingVars.set(key, { finding, hosts: (missingVars.get(key)?.hosts ?? 0) + 1 });
   }
   // A branch for some hosts may use a var that only they have. If none has it, it is a mistake.
-  for (const [key, { finding, hosts }] of lackers) {
+  for (const [key, { finding, hosts }] of missingVars) {
     if (hosts === readers.get(finding.at?.file ?? '')) findings.set(key, finding);
   }
-  take(await survey(walks.ofTop));
+  take(await survey(trials.ofTop));
 
-  const strays = new Map<StateFile, Survey>();
-  for (const path of walks.wholeTree ? project.tree.list() : []) {
-    const file = stateFileAt(path, project);
-    if (!file || readers.has(file.shown) || !looksLikeState(file, project)) continue;
-    strays.set(file, await survey(walks.ofState(file.sls)));
+  const unused = new Map<StateFile, Survey>();
+  for (const path of trials.wholeTree ? inputs.tree.list() : []) {
+    const file = stateFileAt(path, inputs);
+    if (!file || readers.has(file.shown) || !looksLikeState(file, inputs)) continue;
+    unused.set(file, await survey(trials.ofState(file.sls)));
   }
-  const sources = new Set([...strays.values()].flatMap(({ sourcesRead }) => [...sourcesRead]));
-  for (const [file, surveyed] of strays) if (!sources.has(file.shown)) take(surveyed);
+  const sources = new Set([...unused.values()].flatMap(({ sourcesRead }) => [...sourcesRead]));
+  for (const [file, surveyed] of unused) if (!sources.has(file.shown)) take(surveyed);
 
   return {
     findings: [...findings.values()],
@@ -84,7 +84,7 @@ export async function validateTree(project: CompileInputs, walks: Walks): Promis
   };
 }
 
-async function survey(walk: Walk): Promise<Survey> {
+async function survey(trial: Trial): Promise<Survey> {
   const common = new CommonFindings();
   const definite: Finding[] = [];
   const lacking = new Map<string, Finding>();
@@ -93,26 +93,26 @@ async function survey(walk: Walk): Promise<Survey> {
   const jinjaRead = new Set<string>();
   const warnings: Problem[] = [];
   let readUnknown = false;
-  let isSettled = false;
-  for await (const explored of explore(walk)) {
-    const { pass } = explored;
-    common.add(pass);
-    warnings.push(...pass.warnings);
-    readUnknown ||= explored.readUnknown;
-    isSettled = explored.covered;
-    for (const [file, role] of pass.filesRead) {
+  let isCovered = false;
+  for await (const result of explore(trial)) {
+    const { context } = result;
+    common.add(context);
+    warnings.push(...context.warnings);
+    readUnknown ||= result.readUnknown;
+    isCovered = result.covered;
+    for (const [file, role] of context.filesRead) {
       filesRead.add(file);
       if (role !== 'state') sourcesRead.add(file);
       if (role === 'import' || file.endsWith('.sls')) jinjaRead.add(file);
     }
-    for (const finding of pass.findings) {
+    for (const finding of context.findings) {
       if (finding.kind === 'definite') definite.push(finding);
-      if (finding.kind === 'variable') lacking.set(keyOf(finding), finding);
+      if (finding.kind === 'variable') lacking.set(problemKey(finding), finding);
     }
-    if (isSettled && common.findings.every(({ kind }) => kind === 'definite')) break;
+    if (isCovered && common.findings.every(({ kind }) => kind === 'definite')) break;
   }
   return {
-    certain: [...(isSettled ? common.findings : []), ...definite],
+    certain: [...(isCovered ? common.findings : []), ...definite],
     lacking,
     filesRead,
     sourcesRead,

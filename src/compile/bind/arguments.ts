@@ -6,7 +6,7 @@ import { Scalar } from '../../input/value.js';
 import { ArgumentError, type StateDefinition } from '../../resources/api/state.js';
 import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
 import { report, reportDefinite, reportThrown, type CompileContext } from '../model/context.js';
-import type { Checked, Draft, Bound } from '../model/steps.js';
+import type { Checked, RawStep, BoundArguments } from '../model/steps.js';
 import { CONTROL_NAMES, isControlOf } from './controls.js';
 import { checkPlatformFit } from './platform-fit.js';
 import { preparationFor } from './preparation.js';
@@ -21,56 +21,56 @@ const SOME_NAME = '/unknown';
 
 /** Validates a step's own arguments. Those that are not known yet are left out. */
 export function bindArguments(
-  draft: Draft,
+  raw: RawStep,
   definition: StateDefinition,
-  pass: CompileContext,
-): { bound?: Bound; doubt?: Doubt } {
-  const { node, skipped, misspelt } = sortArguments(draft, definition, pass);
-  const partial = draft.open || skipped.length > 0;
+  context: CompileContext,
+): { bound?: BoundArguments; doubt?: Doubt } {
+  const { node, skipped, misspelt } = sortArguments(raw, definition, context);
+  const partial = raw.mayHaveMore || skipped.length > 0;
   const subject = { what: definition.name, noun: 'argument' };
   let bound = partial ? undefined : bindObject(node, definition.schema, subject);
 
   if (!bound?.ok) {
     // Each argument on its own, without the rules that join them.
-    const alone = bind(node, eachAlone(definition), subject);
+    const alone = bind(node, withoutCrossChecks(definition), subject);
     if (!alone.ok) {
       for (const problem of alone.problems) {
-        report(pass, { ...problem, kind: problem.at?.text.includes('{{') ? undefined : 'definite' });
+        report(context, { ...problem, kind: problem.at?.text.includes('{{') ? undefined : 'definite' });
       }
     }
-    if (bound && !misspelt) report(pass, ...bound.problems);
+    if (bound && !misspelt) report(context, ...bound.problems);
     if (!partial || !alone.ok) return {};
     if (skipped.includes('name'))
-      node.entries.set('name', { keyAt: draft.at, node: nodeOf(Scalar.of(SOME_NAME), draft.at) });
+      node.entries.set('name', { keyAt: raw.at, node: nodeOf(Scalar.of(SOME_NAME), raw.at) });
     bound = bind(node, definition.schema, subject);
     if (!bound.ok) return {};
   }
 
   if (skipped.includes('name')) node.entries.delete('name');
-  checkPlatformFit(definition, node.entries, bound.value, pass);
+  checkPlatformFit(definition, node.entries, bound.value, context);
   const doubt = partial || misspelt ? { hasSource: node.entries.has('source') } : undefined;
   return { bound: bound.value, doubt };
 }
 
 /** Completes `checked` for this host. It gives a promise only if the function does: most steps need not wait. */
 export function prepareArguments(
-  draft: Draft,
+  raw: RawStep,
   checked: Checked,
   doubt: Doubt | undefined,
-  pass: CompileContext,
+  context: CompileContext,
 ): Promise<void> | undefined {
-  const { definition } = draft;
+  const { definition } = raw;
   if (!checked.bound) return undefined;
-  pass.steps.push({ draft, checked });
+  context.steps.push({ raw, checked });
   if (!definition?.prepare) return undefined;
   const keep = (prepared: unknown): void => {
     checked.prepared = prepared;
   };
   const refuse = (error: unknown): void => {
-    reportRefusal(error, draft, doubt, pass);
+    reportRefusal(error, raw, doubt, context);
   };
   try {
-    const preparation = preparationFor(draft, doubt !== undefined, (text) => (checked.content = text), pass);
+    const preparation = preparationFor(raw, doubt !== undefined, (text) => (checked.content = text), context);
     const prepared = definition.prepare(checked.bound, preparation);
     if (isThenable(prepared)) return Promise.resolve(prepared).then(keep, refuse);
     keep(prepared);
@@ -83,13 +83,18 @@ export function prepareArguments(
 const isThenable = (value: unknown): boolean =>
   typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
 
-function reportRefusal(error: unknown, draft: Draft, doubt: Doubt | undefined, pass: CompileContext): void {
-  const source = draft.args.get('source')?.keyAt;
-  if (!(error instanceof ArgumentError)) reportThrown(pass, error, source ?? draft.at);
+function reportRefusal(
+  error: unknown,
+  raw: RawStep,
+  doubt: Doubt | undefined,
+  context: CompileContext,
+): void {
+  const source = raw.args.get('source')?.keyAt;
+  if (!(error instanceof ArgumentError)) reportThrown(context, error, source ?? raw.at);
   else if (!doubt || (error.argument === 'source' && doubt.hasSource)) {
-    const at = draft.args.get(error.argument)?.keyAt ?? draft.at;
+    const at = raw.args.get(error.argument)?.keyAt ?? raw.at;
     const isLiteralSource = error.argument === 'source' && source?.text.includes('{{') === false;
-    report(pass, { message: error.message, at, kind: isLiteralSource ? 'definite' : undefined });
+    report(context, { message: error.message, at, kind: isLiteralSource ? 'definite' : undefined });
   }
 }
 
@@ -101,31 +106,31 @@ interface Sorted {
   readonly misspelt: boolean;
 }
 
-function sortArguments(draft: Draft, { name, schema }: StateDefinition, pass: CompileContext): Sorted {
+function sortArguments(raw: RawStep, { name, schema }: StateDefinition, context: CompileContext): Sorted {
   const entries = new Map<string, Entry>();
   const skipped: string[] = [];
   let misspelt = false;
-  for (const [key, argument] of draft.args) {
-    if (isControlOf(key, draft.definition)) continue;
+  for (const [key, argument] of raw.args) {
+    if (isControlOf(key, raw.definition)) continue;
     if (!Object.hasOwn(schema.shape, key)) {
       const own = Object.keys(schema.shape);
       misspelt ||= nearest(key, own) !== undefined;
       const hint = didYouMean(key, [...own, ...CONTROL_NAMES]) || ` It takes ${own.join(', ')}.`;
-      reportDefinite(pass, argument.keyAt, `${name} has no argument "${key}".${hint}`);
+      reportDefinite(context, argument.keyAt, `${name} has no argument "${key}".${hint}`);
     } else if (holdsUnknown(argument.node)) skipped.push(key);
     else entries.set(key, argument);
   }
-  if (isUnknownText(draft.name)) skipped.push('name');
+  if (isUnknownText(raw.name)) skipped.push('name');
   else if (!entries.has('name')) {
-    entries.set('name', { keyAt: draft.idAt, node: nodeOf(Scalar.of(draft.id), draft.idAt) });
+    entries.set('name', { keyAt: raw.idAt, node: nodeOf(Scalar.of(raw.id), raw.idAt) });
   }
-  return { node: { kind: 'map', at: draft.at, entries }, skipped, misspelt };
+  return { node: { kind: 'map', at: raw.at, entries }, skipped, misspelt };
 }
 
-const relaxed = new WeakMap<StateDefinition, z.ZodObject>();
+const uncheckedSchemas = new WeakMap<StateDefinition, z.ZodObject>();
 
-function eachAlone(definition: StateDefinition): z.ZodObject {
-  const schema = relaxed.get(definition) ?? z.strictObject(definition.schema.shape).partial();
-  relaxed.set(definition, schema);
+function withoutCrossChecks(definition: StateDefinition): z.ZodObject {
+  const schema = uncheckedSchemas.get(definition) ?? z.strictObject(definition.schema.shape).partial();
+  uncheckedSchemas.set(definition, schema);
   return schema;
 }

@@ -8,7 +8,7 @@ import { holdsUnknown } from '../../template/unknown.js';
 import { REQUISITE_KEYS } from '../load/requisite-keys.js';
 import { report, type CompileContext } from '../model/context.js';
 import type { Retry, Step } from '../model/plan.js';
-import type { Draft } from '../model/steps.js';
+import type { RawStep } from '../model/steps.js';
 
 /** What every step takes, whatever its function. */
 export interface Controls {
@@ -73,53 +73,53 @@ export const isControl = (key: string): boolean => CONTROLS.has(key);
 export const isControlOf = (key: string, definition: StateDefinition | undefined): boolean =>
   isControl(key) || (key === 'check_cmd' && !Object.hasOwn(definition?.schema.shape ?? {}, key));
 
-const PLAIN: Controls = {
+const NO_CONTROLS: Controls = {
   ofStep: { guards: { onlyif: [], unless: [], creates: [], check_cmd: [] }, failhard: false },
   rank: UNORDERED,
 };
 
-export function readControls(draft: Draft, pass: CompileContext): Controls {
+export function readControls(raw: RawStep, context: CompileContext): Controls {
   let entries: Map<string, Entry> | undefined;
-  for (const [key, argument] of draft.args) {
-    const isOwn = OWN_KEYS.has(key) && isControlOf(key, draft.definition);
+  for (const [key, argument] of raw.args) {
+    const isOwn = OWN_KEYS.has(key) && isControlOf(key, raw.definition);
     if (isOwn && !holdsUnknown(argument.node)) (entries ??= new Map()).set(key, argument);
   }
-  if (!entries) return PLAIN;
+  if (!entries) return NO_CONTROLS;
 
   // A control whose variable is empty would otherwise vanish, and let the step run where it should not.
   for (const key of [
-    ...Object.keys(PLAIN.ofStep.guards),
+    ...Object.keys(NO_CONTROLS.ofStep.guards),
     'run_once',
     'delegate',
     'revert_unless_reachable',
   ]) {
     const entry = entries.get(key);
     if (entry?.node.kind === 'scalar' && entry.node.scalar.isEmpty) {
-      report(pass, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
+      report(context, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
     }
   }
-  const bound = bindObject({ kind: 'map', at: draft.at, entries }, SCHEMA, {
-    what: draft.function,
+  const bound = bindObject({ kind: 'map', at: raw.at, entries }, SCHEMA, {
+    what: raw.function,
     noun: 'argument',
   });
   if (!bound.ok) {
-    report(pass, ...bound.problems);
-    return PLAIN;
+    report(context, ...bound.problems);
+    return NO_CONTROLS;
   }
   const { run_once: runOnce, delegate } = bound.value;
-  if (delegate !== undefined && !pass.inventory.hosts.has(delegate)) {
-    const hint = didYouMean(delegate, pass.inventory.hosts.keys());
+  if (delegate !== undefined && !context.inventory.hosts.has(delegate)) {
+    const hint = didYouMean(delegate, context.inventory.hosts.keys());
     const message = `"delegate" names "${delegate}", which is no host of the inventory.${hint}`;
-    report(pass, { message, at: entries.get('delegate')?.keyAt });
+    report(context, { message, at: entries.get('delegate')?.keyAt });
   }
   const revertMs = bound.value.revert_unless_reachable;
-  if (revertMs !== undefined && (!REVERTIBLE.test(draft.function) || delegate !== undefined)) {
+  if (revertMs !== undefined && (!REVERTIBLE.test(raw.function) || delegate !== undefined)) {
     const message =
       '"revert_unless_reachable" goes on a step that changes a file of its own host. Move it to that step.';
-    report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
-  } else if (revertMs !== undefined && pass.platform === 'windows') {
+    report(context, { message, at: entries.get('revert_unless_reachable')?.keyAt });
+  } else if (revertMs !== undefined && context.platform === 'windows') {
     const message = '"revert_unless_reachable" does not work on a windows host, only on posix.';
-    report(pass, { message, at: entries.get('revert_unless_reachable')?.keyAt });
+    report(context, { message, at: entries.get('revert_unless_reachable')?.keyAt });
   }
   const {
     onlyif = [],

@@ -14,7 +14,7 @@ function ruleFor(definition: StateDefinition, key: string): PlatformRule | undef
 }
 
 /** Why this host's platform can't honour the value of an argument. */
-export function flawOf(
+export function platformProblem(
   definition: StateDefinition,
   key: string,
   value: unknown,
@@ -29,11 +29,11 @@ export function checkPlatformFit(
   definition: StateDefinition,
   written: MapNode['entries'],
   bound: Readonly<Record<string, unknown>>,
-  pass: CompileContext,
+  context: CompileContext,
 ): void {
   for (const [key, { keyAt }] of written) {
-    const flaw = flawOf(definition, key, bound[key], pass);
-    if (flaw !== undefined)
-      report(pass, { message: `the argument "${key}" of ${definition.name} ${flaw}.`, at: keyAt });
+    const problem = platformProblem(definition, key, bound[key], context);
+    if (problem !== undefined)
+      report(context, { message: `the argument "${key}" of ${definition.name} ${problem}.`, at: keyAt });
   }
 }

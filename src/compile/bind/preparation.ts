@@ -6,18 +6,18 @@ import type { Facts } from '../../platform/api/facts.js';
 import { ArgumentError, type Preparation, type TreeFile } from '../../resources/api/state.js';
 import type { Assumptions, Renderers } from '../../template/renderer.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { Draft } from '../model/steps.js';
-import { pathInTree, type Located } from '../tree/tree.js';
-import { folderOfTree, surroundingsOf } from './step-surroundings.js';
+import type { RawStep } from '../model/steps.js';
+import { pathInTree, type LocatedFile } from '../tree/tree.js';
+import { folderOfTree, lookupsFor } from './step-lookups.js';
 
 const SALT_SCHEME = 'salt://';
 
 /** A tree names few sources, unless each host has its own. */
-const PATHS_KEPT = 10_000;
+const MAX_CACHED_PATHS = 10_000;
 const paths = new Map<string, string | undefined>();
 const engines = new WeakMap<TreeFile, string | undefined>();
 
-function pathOfSource(reference: string, { inTree }: Located): string | undefined {
+function pathOfSource(reference: string, { inTree }: LocatedFile): string | undefined {
   const known = paths.get(reference);
   if (known !== undefined) return known;
   if (reference.startsWith('./') || reference.startsWith('../'))
@@ -28,7 +28,7 @@ function pathOfSource(reference: string, { inTree }: Located): string | undefine
       ? reference.slice(SALT_SCHEME.length).replace(/^\/+|\?saltenv=base$/g, '')
       : reference,
   );
-  if (paths.size === PATHS_KEPT) paths.clear();
+  if (paths.size === MAX_CACHED_PATHS) paths.clear();
   paths.set(reference, path);
   return path;
 }
@@ -61,14 +61,14 @@ function withNames(names: ValueMap, extra: ValueMap): ValueMap {
 
 /** With `partial`, some arguments were left out as unknown, and a template may be given more names. */
 export function preparationFor(
-  draft: Draft,
+  raw: RawStep,
   partial: boolean,
   showContent: (text: string) => void,
-  pass: CompileContext,
+  context: CompileContext,
 ): Preparation {
-  const { tree, renderers, scope } = pass;
+  const { tree, renderers, scope } = context;
   const pathOf = (reference: string): string | undefined =>
-    pathOfSource(reference, draft.args.get('source')?.file ?? draft.file);
+    pathOfSource(reference, raw.args.get('source')?.file ?? raw.file);
   const pathInside = (reference: string): string => {
     const path = pathOf(reference);
     if (path !== undefined) return path;
@@ -79,16 +79,16 @@ export function preparationFor(
     );
   };
 
-  const { shared, managedByOthers, variable } = surroundingsOf(draft, pass);
+  const { shared, managedByOthers, variable } = lookupsFor(raw, context);
   const preparation: Omit<Preparation, 'facts'> & { facts?: Facts; [ASSUMPTIONS]: Assumptions } = {
-    written: Array.from(draft.args.keys()),
+    written: Array.from(raw.args.keys()),
     shared,
     managedByOthers,
     variable,
-    findFolder: (reference, keepLinks) => folderOfTree(pathInside(reference), keepLinks, pass),
+    findFolder: (reference, keepLinks) => folderOfTree(pathInside(reference), keepLinks, context),
     findFile(reference) {
       const located = tree.find(pathInside(reference));
-      if (located) pass.filesRead.set(located.shown, 'source');
+      if (located) context.filesRead.set(located.shown, 'source');
       return located && tree.readSource(located);
     },
     nearestFile(reference) {
@@ -106,23 +106,23 @@ export function preparationFor(
       }
       const names = extra?.size ? withNames(scope.names, extra) : scope.names;
       const template = await tree.readSourceTemplate(file);
-      const step = { name: draft.name, args: draft.written ?? draft.args };
-      if (renderer.dialect) pass.filesRead.set(file.path, 'import');
+      const step = { name: raw.name, args: raw.written ?? raw.args };
+      if (renderer.dialect) context.filesRead.set(file.path, 'import');
       const { output, findings } = await renderer.renderText(template, {
         assumptions: scope.assumptions,
-        surroundings: scope.surroundings,
+        templateContext: scope.templateContext,
         names,
         step,
         open: partial,
       });
-      for (const finding of findings) report(pass, { ...finding, at: finding.at ?? draft.at });
+      for (const finding of findings) report(context, { ...finding, at: finding.at ?? raw.at });
       if (output === undefined || findings.length > 0) throw new InputError('states', []);
-      return pass.platform === 'windows' ? output.replace(/\r?\n/g, '\r\n') : output;
+      return context.platform === 'windows' ? output.replace(/\r?\n/g, '\r\n') : output;
     },
     showContent,
     [ASSUMPTIONS]: scope.assumptions,
   };
-  if (pass.facts) preparation.facts = pass.facts;
+  if (context.facts) preparation.facts = context.facts;
   else Object.defineProperty(preparation, 'facts', NO_FACTS);
   return preparation as Preparation;
 }

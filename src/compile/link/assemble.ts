@@ -1,6 +1,6 @@
-import { partsOf, type Part } from '../bind/bind-steps.js';
-import { draftSteps } from '../bind/expand-calls.js';
-import { gather } from '../load/includes.js';
+import { bindSteps, type BoundStep } from '../bind/bind-steps.js';
+import { expandCalls } from '../bind/expand-calls.js';
+import { loadStates } from '../load/includes.js';
 import type { CompileContext } from '../model/context.js';
 import type { StateReference } from '../model/declarations.js';
 import type { ListedStep, Plan, Step } from '../model/plan.js';
@@ -17,35 +17,38 @@ export interface Assembly {
 }
 
 /** Takes states all the way to ordered steps, and goes on past mistakes so as to find the others. */
-export async function assemble(states: readonly StateReference[], pass: CompileContext): Promise<Assembly> {
-  const gathered = await gather(states, pass);
-  const drafts = applyUse(draftSteps(gathered.declarations, pass), gathered, pass);
-  const parts = await partsOf(drafts, pass);
-  const links = linkRequisites(parts, gathered, pass);
-  const ranks = parts.map(({ controls }) => controls.rank);
-  const order = orderSteps(drafts, ranks, links, pass);
+export async function assemble(
+  states: readonly StateReference[],
+  context: CompileContext,
+): Promise<Assembly> {
+  const loaded = await loadStates(states, context);
+  const rawSteps = applyUse(expandCalls(loaded.declarations, context), loaded, context);
+  const boundSteps = await bindSteps(rawSteps, context);
+  const edges = linkRequisites(boundSteps, loaded, context);
+  const ranks = boundSteps.map(({ controls }) => controls.rank);
+  const order = orderSteps(rawSteps, ranks, edges, context);
 
-  const inOrder = <Item>(make: (part: Part, position: number) => Item | undefined): Item[] => {
+  const inOrder = <Item>(make: (part: BoundStep, position: number) => Item | undefined): Item[] => {
     const items: Item[] = [];
     for (const position of order) {
-      const item = parts[position] && make(parts[position], position);
+      const item = boundSteps[position] && make(boundSteps[position], position);
       if (item) items.push(item);
     }
     return items;
   };
   return {
-    list: () => (pass.misrendered ? [] : inOrder(listStep)),
+    list: () => (context.misrendered ? [] : inOrder(listStep)),
     plan() {
       const places = new Array<number>(order.length);
       for (const [place, position] of order.entries()) places[position] = place;
-      return inOrder((part, position) => stepOf(part, requisitesOf(position, links[position] ?? [], places)));
+      return inOrder((part, position) => stepOf(part, requisitesOf(position, edges[position] ?? [], places)));
     },
   };
 }
 
-function stepOf({ draft, controls, checked }: Part, requisites: Step['requisites']): Step | undefined {
-  const { id, name, sls, at, definition } = draft;
+function stepOf({ raw, controls, checked }: BoundStep, requisites: Step['requisites']): Step | undefined {
+  const { id, name, sls, at, definition } = raw;
   if (!definition) return undefined;
   const args = checked.prepared;
-  return { id, function: draft.function, name, sls, at, definition, args, requisites, ...controls.ofStep };
+  return { id, function: raw.function, name, sls, at, definition, args, requisites, ...controls.ofStep };
 }

@@ -1,12 +1,12 @@
 import { valueOf, type Node } from '../../input/node.js';
 import { toJson, type Json } from '../../input/value.js';
-import type { Part } from '../bind/bind-steps.js';
+import type { BoundStep } from '../bind/bind-steps.js';
 import type { ListedStep } from '../model/plan.js';
 
 /** A fleet's listings are held until the end, so hosts share all that is equal. */
-export function listStep(part: Part): ListedStep {
-  const { draft, checked, reading } = part;
-  const { id, function: called, name, sls } = draft;
+export function listStep(part: BoundStep): ListedStep {
+  const { raw, checked, reading } = part;
+  const { id, function: called, name, sls } = raw;
   const { content } = checked;
   const last = reading?.listed;
   if (last?.id === id && last.name === name && last.content === content) return last;
@@ -19,7 +19,7 @@ export function listStep(part: Part): ListedStep {
   return listed;
 }
 
-function listArguments({ draft: { args, file }, checked: { bound } }: Part): ListedStep['args'] {
+function listArguments({ raw: { args, file }, checked: { bound } }: BoundStep): ListedStep['args'] {
   const written: [string, Json][] = [];
   for (const [key, { node }] of args) {
     if (!file.renderer.dialect) written.push([key, asWritten(node, partOf(bound, key))]);

@@ -1,15 +1,15 @@
 import type { Origin } from '../../input/problem.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { Draft } from '../model/steps.js';
-import type { Link } from './link-requisites.js';
+import type { RawStep } from '../model/steps.js';
+import type { Edge } from './link-requisites.js';
 import { ordersSteps } from './prereq.js';
 
-interface Visit {
+interface Frame {
   readonly position: number;
   /** What it still waits for, the earliest last. */
-  readonly waits: { readonly target: number; readonly link: Link }[];
+  readonly waits: { readonly target: number; readonly edge: Edge }[];
   /** The requisite that is being followed. */
-  via?: Link;
+  via?: Edge;
 }
 
 const CYCLES_SHOWN = 3;
@@ -20,30 +20,30 @@ const CYCLE_STEPS_SHOWN = 40;
  * waits for ahead of itself. The stack is explicit because a chain may be thousands long.
  */
 export function orderSteps(
-  drafts: readonly Draft[],
+  rawSteps: readonly RawStep[],
   ranks: readonly number[],
-  links: readonly (readonly Link[])[],
-  pass: CompileContext,
+  edges: readonly (readonly Edge[])[],
+  context: CompileContext,
 ): number[] {
   const byRank = (a: number, b: number): number => (ranks[a] ?? 0) - (ranks[b] ?? 0) || a - b;
-  const states = drafts.map((): 'new' | 'waiting' | 'placed' => 'new');
+  const states = rawSteps.map((): 'new' | 'waiting' | 'placed' => 'new');
   const order: number[] = [];
-  const stack: Visit[] = [];
+  const stack: Frame[] = [];
   let cycles = 0;
 
   const begin = (position: number): void => {
     states[position] = 'waiting';
-    const waits: Visit['waits'] = [];
-    for (const link of links[position] ?? []) {
-      if (!ordersSteps(link)) continue;
-      for (const target of link.targets)
-        if (target !== position && states[target] !== 'placed') waits.push({ target, link });
+    const waits: Frame['waits'] = [];
+    for (const edge of edges[position] ?? []) {
+      if (!ordersSteps(edge)) continue;
+      for (const target of edge.targets)
+        if (target !== position && states[target] !== 'placed') waits.push({ target, edge });
     }
     if (waits.length > 1) waits.sort((a, b) => byRank(b.target, a.target));
     stack.push({ position, waits, via: undefined });
   };
 
-  for (const start of drafts.map((_, position) => position).sort(byRank)) {
+  for (const start of rawSteps.map((_, position) => position).sort(byRank)) {
     if (states[start] === 'new') begin(start);
     for (let visit = stack.at(-1); visit; visit = stack.at(-1)) {
       const next = visit.waits.pop();
@@ -53,26 +53,30 @@ export function orderSteps(
         stack.pop();
         continue;
       }
-      visit.via = next.link;
+      visit.via = next.edge;
       const state = states[next.target];
       if (state === 'new') begin(next.target);
       else if (state === 'waiting' && cycles++ < CYCLES_SHOWN) {
-        reportCycle(stack.slice(stack.findIndex(({ position }) => position === next.target)), drafts, pass);
+        reportCycle(
+          stack.slice(stack.findIndex(({ position }) => position === next.target)),
+          rawSteps,
+          context,
+        );
       }
     }
   }
   return order;
 }
 
-function reportCycle(cycle: readonly Visit[], drafts: readonly Draft[], pass: CompileContext): void {
+function reportCycle(cycle: readonly Frame[], rawSteps: readonly RawStep[], context: CompileContext): void {
   const place = (at?: Origin): string => (at ? `${at.file}:${at.line}` : '');
   const lines = cycle.slice(0, CYCLE_STEPS_SHOWN).map(({ position, via }, index) => {
-    const draft = drafts[position];
-    const next = drafts[cycle[(index + 1) % cycle.length]?.position ?? position];
-    if (!draft || !next) return '';
-    return `  "${draft.id}" (${draft.function}, ${place(draft.at)}) waits for "${next.id}" (${place(via?.at)})`;
+    const raw = rawSteps[position];
+    const next = rawSteps[cycle[(index + 1) % cycle.length]?.position ?? position];
+    if (!raw || !next) return '';
+    return `  "${raw.id}" (${raw.function}, ${place(raw.at)}) waits for "${next.id}" (${place(via?.at)})`;
   });
   if (cycle.length > lines.length) lines.push(`  ... and ${cycle.length - lines.length} more`);
   const message = `requisite cycle: none of these steps can run first. Remove one requisite.\n${lines.join('\n')}`;
-  report(pass, { message, at: cycle[0]?.via?.at });
+  report(context, { message, at: cycle[0]?.via?.at });
 }

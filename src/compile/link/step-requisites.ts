@@ -1,5 +1,5 @@
 import type { RequisiteKind, Step } from '../model/plan.js';
-import type { Link } from './link-requisites.js';
+import type { Edge } from './link-requisites.js';
 
 const NONE: readonly number[] = [];
 
@@ -19,11 +19,11 @@ export const NO_REQUISITES: Step['requisites'] = {
 /** A draft's links as indexes into the plan. `places` has each draft's index. */
 export function requisitesOf(
   own: number,
-  links: readonly Link[],
+  links: readonly Edge[],
   places: readonly number[],
 ): Step['requisites'] {
   if (links.length === 0) return NO_REQUISITES;
-  const of = (kind: Link['kind'], other?: Link['kind']): readonly number[] => {
+  const of = (kind: Edge['kind'], other?: Edge['kind']): readonly number[] => {
     let found: Set<number> | undefined;
     for (const link of links) {
       if (link.kind !== kind && link.kind !== other) continue;

@@ -2,11 +2,11 @@ import { didYouMean } from '../../input/did-you-mean.js';
 import type { Origin } from '../../input/problem.js';
 import { globMatcher } from '../../python/fnmatch.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
-import type { Gathered } from '../load/includes.js';
-import type { Draft } from '../model/steps.js';
+import type { LoadedStates } from '../load/includes.js';
+import type { RawStep } from '../model/steps.js';
 
 /** What a requisite points at. */
-export interface Target {
+export interface RequisiteTarget {
   /** `id` (a bare id too), `sls` or a module. */
   readonly by: string;
   readonly text: string;
@@ -15,10 +15,10 @@ export interface Target {
 
 export interface TargetIndex {
   /** The positions of its steps. Empty for an id or state that has none, undefined if there is no such thing. */
-  find(target: Target): readonly number[] | undefined;
+  find(target: RequisiteTarget): readonly number[] | undefined;
   /** True if a step whose id or name is not known yet could turn out to be the target. */
-  mayExist(target: Target): boolean;
-  hint(target: Target): string;
+  mayExist(target: RequisiteTarget): boolean;
+  hint(target: RequisiteTarget): string;
 }
 
 type Positions = Map<string, number[]>;
@@ -29,12 +29,16 @@ function enter(table: Positions, key: string, position?: number): void {
   else if (position !== undefined) positions.push(position);
 }
 
-function tableFor(by: string, drafts: readonly Draft[], { declarations, includes }: Gathered): Positions {
+function tableFor(
+  by: string,
+  rawSteps: readonly RawStep[],
+  { declarations, includes }: LoadedStates,
+): Positions {
   const table: Positions = new Map();
   if (by === 'sls') for (const sls of includes.keys()) enter(table, sls);
   for (const { id, calls } of declarations)
     if (by === 'id' || calls.some(({ module }) => module === by)) enter(table, id);
-  drafts.forEach(({ id, name, module, sls }, position) => {
+  rawSteps.forEach(({ id, name, module, sls }, position) => {
     if (by === 'sls' || by === 'id') enter(table, by === 'id' ? id : sls, position);
     if (module !== by) return;
     enter(table, id, position);
@@ -43,21 +47,21 @@ function tableFor(by: string, drafts: readonly Draft[], { declarations, includes
   return table;
 }
 
-export function indexTargets(drafts: readonly Draft[], gathered: Gathered): TargetIndex {
-  const { includes } = gathered;
+export function indexTargets(rawSteps: readonly RawStep[], loaded: LoadedStates): TargetIndex {
+  const { includes } = loaded;
   const tables = new Map<string, Positions>();
   let names: Positions | undefined;
 
   /** Each is made when a requisite first looks into it. */
   const tableOf = (by: string): Positions => {
     let table = tables.get(by);
-    if (!table) tables.set(by, (table = tableFor(by, drafts, gathered)));
+    if (!table) tables.set(by, (table = tableFor(by, rawSteps, loaded)));
     return table;
   };
   const byName = (): Positions => {
     if (names) return names;
     names = new Map();
-    for (const [position, { name }] of drafts.entries()) enter(names, name, position);
+    for (const [position, { name }] of rawSteps.entries()) enter(names, name, position);
     return names;
   };
 
@@ -71,7 +75,7 @@ export function indexTargets(drafts: readonly Draft[], gathered: Gathered): Targ
     return [...states].flatMap((state) => tableOf('sls').get(state) ?? []);
   };
 
-  const search = ({ by, text }: Target): number[] | undefined => {
+  const search = ({ by, text }: RequisiteTarget): number[] | undefined => {
     const wanted = by === 'sls' ? text.replaceAll('/', '.').replace(/\.init$/, '') : text;
     const within = (table: Positions): number[] | undefined => {
       const keys = matchingKeys(table, wanted);
@@ -82,7 +86,7 @@ export function indexTargets(drafts: readonly Draft[], gathered: Gathered): Targ
   };
 
   const found = new Map<string, number[] | undefined>();
-  let unknown: Draft[] | undefined;
+  let unknown: RawStep[] | undefined;
   return {
     find(target) {
       const exact = target.by === 'sls' ? undefined : tableOf(target.by).get(target.text);
@@ -92,13 +96,13 @@ export function indexTargets(drafts: readonly Draft[], gathered: Gathered): Targ
       return found.get(key);
     },
     mayExist: ({ by, text }) =>
-      (unknown ??= drafts.filter(({ id, name }) => isUnknownText(id) || isUnknownText(name))).some(
+      (unknown ??= rawSteps.filter(({ id, name }) => isUnknownText(id) || isUnknownText(name))).some(
         ({ id, name, module }) =>
           (by === 'id' || by === module) && [id, name].some((label) => mayBe(label, text)),
       ),
     hint({ by, text }) {
       if (by === 'sls') return didYouMean(text, includes.keys()) || ' Add it to "include".';
-      const other = drafts.find(({ id, name }) => id === text || name === text);
+      const other = rawSteps.find(({ id, name }) => id === text || name === text);
       if (other) return ` Did you mean "${other.module}: ${text}"?`;
       const keys = [...tableOf(by).keys(), ...(by === 'id' ? byName().keys() : [])];
       return (

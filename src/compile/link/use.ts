@@ -1,43 +1,43 @@
-import type { Gathered } from '../load/includes.js';
+import type { LoadedStates } from '../load/includes.js';
 import { isRequisiteKey } from '../load/requisite-keys.js';
 import type { CompileContext } from '../model/context.js';
-import type { Draft } from '../model/steps.js';
+import type { RawStep } from '../model/steps.js';
 import { resolveTarget, targetsOf } from './link-requisites.js';
 import { indexTargets } from './targets.js';
 
-const NOT_LENT = new Set(['name', 'names', 'order']);
+const NOT_COPIED = new Set(['name', 'names', 'order']);
 
 /** Gives a step the arguments that it lacks from the steps that it names in `use`. They are not passed on. */
 export function applyUse(
-  drafts: readonly Draft[],
-  gathered: Gathered,
-  pass: CompileContext,
-): readonly Draft[] {
-  if (!drafts.some(({ args }) => args.has('use') || args.has('use_in'))) return drafts;
-  const index = indexTargets(drafts, gathered);
-  const used = [...drafts];
+  rawSteps: readonly RawStep[],
+  loaded: LoadedStates,
+  context: CompileContext,
+): readonly RawStep[] {
+  if (!rawSteps.some(({ args }) => args.has('use') || args.has('use_in'))) return rawSteps;
+  const index = indexTargets(rawSteps, loaded);
+  const used = [...rawSteps];
 
-  const lend = (from: number, to: number): void => {
-    const [lender, written, sofar] = [drafts[from], drafts[to], used[to]];
-    if (!lender || !written || !sofar) return;
-    const args = new Map(sofar.args);
-    for (const [key, argument] of lender.args) {
-      if (!written.args.has(key) && !NOT_LENT.has(key) && !isRequisiteKey(key)) args.set(key, argument);
+  const copy = (from: number, to: number): void => {
+    const [source, written, current] = [rawSteps[from], rawSteps[to], used[to]];
+    if (!source || !written || !current) return;
+    const args = new Map(current.args);
+    for (const [key, argument] of source.args) {
+      if (!written.args.has(key) && !NOT_COPIED.has(key) && !isRequisiteKey(key)) args.set(key, argument);
     }
-    used[to] = { ...sofar, args, open: sofar.open || lender.open };
+    used[to] = { ...current, args, mayHaveMore: current.mayHaveMore || source.mayHaveMore };
   };
 
-  for (const [position, draft] of drafts.entries()) {
+  for (const [position, raw] of rawSteps.entries()) {
     for (const key of ['use', 'use_in']) {
-      const node = draft.args.get(key)?.node;
-      for (const target of node ? targetsOf(node, key, pass) : []) {
-        const others = resolveTarget(target, key, { position, draft }, index, pass);
+      const node = raw.args.get(key)?.node;
+      for (const target of node ? targetsOf(node, key, context) : []) {
+        const others = resolveTarget(target, key, { position, raw }, index, context);
         // What it would have got is not known, so none of its arguments counts as missing.
-        if (others.length === 0 && (!pass.facts || pass.findings.length > 0))
-          used[position] = { ...(used[position] ?? draft), open: true };
+        if (others.length === 0 && (!context.facts || context.findings.length > 0))
+          used[position] = { ...(used[position] ?? raw), mayHaveMore: true };
         for (const other of others) {
-          if (key === 'use') lend(other, position);
-          else lend(position, other);
+          if (key === 'use') copy(other, position);
+          else copy(position, other);
         }
       }
     }

@@ -4,8 +4,8 @@ import { isUnknownNode, isUnknownText } from '../../template/unknown.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
 import type { StateFile, StateReference, Argument, Call, Declaration } from '../model/declarations.js';
 import { readExclusions, type Exclusion } from './exclude.js';
-import { entriesOf, isNull, itemsOf, misshapen, stateReferences } from './expect-node.js';
-import { Results } from './memo.js';
+import { entriesOf, isNull, itemsOf, reportWrongShape, stateReferences } from './expect-node.js';
+import { Memo } from './memo.js';
 import { isRequisiteKey } from './requisite-keys.js';
 
 /** What a state file says, whichever renderer read it. */
@@ -16,55 +16,59 @@ export interface StateDocument {
   readonly exclusions: readonly Exclusion[];
 }
 
-export function readDocument(root: Node, file: StateFile, pass: CompileContext): StateDocument {
+export function readDocument(root: Node, file: StateFile, context: CompileContext): StateDocument {
   let includes: StateReference[] = [];
   let extensions: Declaration[] = [];
   let exclusions: Exclusion[] = [];
   const declarations: Declaration[] = [];
-  for (const [key, entry] of entriesOf(root, 'a state file must be a map of ids to state functions', pass)) {
+  for (const [key, entry] of entriesOf(
+    root,
+    'a state file must be a map of ids to state functions',
+    context,
+  )) {
     if (key === 'include')
-      includes = stateReferences(entry.node, '"include" must list the names of states', pass);
-    else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, pass);
+      includes = stateReferences(entry.node, '"include" must list the names of states', context);
+    else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, context);
     else if (key === 'extend') {
-      const extended = entriesOf(entry.node, '"extend" must be a map of ids', pass);
-      extensions = [...extended].map(([id, body]) => readDeclaration(id, body, file, pass));
-    } else declarations.push(readDeclaration(key, entry, file, pass));
+      const extended = entriesOf(entry.node, '"extend" must be a map of ids', context);
+      extensions = [...extended].map(([id, body]) => readDeclaration(id, body, file, context));
+    } else declarations.push(readDeclaration(key, entry, file, context));
   }
   return { includes, declarations, extensions, exclusions };
 }
 
-const callsByBody = new Results<Node, { readonly inTree: string; readonly calls: readonly Call[] }>();
+const callsByBody = new Memo<Node, { readonly inTree: string; readonly calls: readonly Call[] }>();
 
-function readDeclaration(id: string, entry: Entry, file: StateFile, pass: CompileContext): Declaration {
+function readDeclaration(id: string, entry: Entry, file: StateFile, context: CompileContext): Declaration {
   const { keyAt: at, node } = entry;
-  if (id === '') reportDefinite(pass, at, 'this id is empty.');
+  if (id === '') reportDefinite(context, at, 'this id is empty.');
   const known =
     isShared(node) &&
-    callsByBody.of(node, pass, () => {
-      const calls = readCalls(id, entry, file, pass);
+    callsByBody.of(node, context, () => {
+      const calls = readCalls(id, entry, file, context);
       for (const { args } of calls) share(args);
       return { inTree: file.inTree, calls };
     });
   // Where one states root lies in another, a file has two names.
-  const calls = known && known.inTree === file.inTree ? known.calls : readCalls(id, entry, file, pass);
+  const calls = known && known.inTree === file.inTree ? known.calls : readCalls(id, entry, file, context);
   return { id, at, file, calls };
 }
 
-function readCalls(id: string, { keyAt, node }: Entry, file: StateFile, pass: CompileContext): Call[] {
+function readCalls(id: string, { keyAt, node }: Entry, file: StateFile, context: CompileContext): Call[] {
   if (node.kind === 'map' && node.entries.size > 0) {
     const calls: Call[] = [];
-    for (const [key, entry] of node.entries) calls.push(readCall(key, entry, file, pass));
+    for (const [key, entry] of node.entries) calls.push(readCall(key, entry, file, context));
     return calls;
   }
   if (node.kind === 'scalar' && /^\w+\.\w+$/.test(node.scalar.text)) {
     const { text: name } = node.scalar;
-    return [{ name, ...splitName(name), at: node.at, args: new Map(), open: false }];
+    return [{ name, ...splitName(name), at: node.at, args: new Map(), mayHaveMore: false }];
   }
   const meant = /^(?:includes?|extends?)$/i.test(id)
     ? ` (did you mean "${id.toLowerCase().replace(/s$/, '')}"?)`
     : '';
   const rule = `the id "${id}"${meant} must have a state function indented under it, such as "file.managed:"`;
-  misshapen({ ...node, at: keyAt }, rule, pass);
+  reportWrongShape({ ...node, at: keyAt }, rule, context);
   return [];
 }
 
@@ -73,13 +77,18 @@ function splitName(name: string): Pick<Call, 'module' | 'function'> {
   return dot < 0 ? { module: name } : { module: name.slice(0, dot), function: name.slice(dot + 1) };
 }
 
-function readCall(key: string, { keyAt, node }: Entry, file: StateFile, pass: CompileContext): Call {
+function readCall(key: string, { keyAt, node }: Entry, file: StateFile, context: CompileContext): Call {
   const named = splitName(key);
   const items = node.kind === 'list' ? node.items : [node];
   // Salt's `pkg: [installed, ...]` has the function among the arguments.
   const word =
     named.function === undefined ? items.find((item) => item.kind === 'scalar' && !isNull(item)) : undefined;
-  const { args, open } = readArguments(word ? items.filter((item) => item !== word) : items, key, file, pass);
+  const { args, mayHaveMore } = readArguments(
+    word ? items.filter((item) => item !== word) : items,
+    key,
+    file,
+    context,
+  );
   const called = word?.kind === 'scalar' ? word.scalar.text : undefined;
   return {
     name: called === undefined ? key : `${key}.${called}`,
@@ -87,7 +96,7 @@ function readCall(key: string, { keyAt, node }: Entry, file: StateFile, pass: Co
     function: called ?? named.function,
     at: keyAt,
     args,
-    open,
+    mayHaveMore,
   };
 }
 
@@ -96,24 +105,24 @@ export function readArguments(
   items: readonly Node[],
   owner: string,
   file: StateFile,
-  pass: CompileContext,
-): Pick<Call, 'args' | 'open'> {
+  context: CompileContext,
+): Pick<Call, 'args' | 'mayHaveMore'> {
   const args = new Map<string, Argument>();
-  let open = false;
+  let mayHaveMore = false;
   for (const item of items) {
-    open ||= isUnknownNode(item);
+    mayHaveMore ||= isUnknownNode(item);
     if (item.kind !== 'map' && !isNull(item) && !isUnknownNode(item)) {
-      misshapen(item, `an argument of ${owner} is written as "key: value"`, pass);
-      open = true;
+      reportWrongShape(item, `an argument of ${owner} is written as "key: value"`, context);
+      mayHaveMore = true;
     }
     if (item.kind !== 'map') continue;
     for (const [key, { keyAt, node }] of item.entries) {
-      if (isUnknownText(key)) open = true;
-      else if (file.renderer.dialect) replaceArgument(args, key, { keyAt, node, file }, pass);
+      if (isUnknownText(key)) mayHaveMore = true;
+      else if (file.renderer.dialect) replaceArgument(args, key, { keyAt, node, file }, context);
       else setArgument(args, key, { keyAt, node, file });
     }
   }
-  return { args, open };
+  return { args, mayHaveMore };
 }
 
 /** Salt keeps only the last, even of a requisite, which is rarely what was meant. */
@@ -121,11 +130,11 @@ function replaceArgument(
   args: Map<string, Argument>,
   key: string,
   argument: Argument,
-  pass: CompileContext,
+  context: CompileContext,
 ): void {
   const at = isRequisiteKey(key) ? args.get(key)?.keyAt : undefined;
   if (at)
-    pass.warnings.push({
+    context.warnings.push({
       message: `"${key}" is given again further down, so this one is ignored, as in Salt. Join the two.`,
       at,
     });

@@ -3,7 +3,7 @@ import { globMatcher } from '../../python/fnmatch.js';
 import { holdsUnknown } from '../../template/unknown.js';
 import type { CompileContext } from '../model/context.js';
 import type { Declaration } from '../model/declarations.js';
-import { itemsOf, misshapen } from './expect-node.js';
+import { itemsOf, reportWrongShape } from './expect-node.js';
 
 export interface Exclusion {
   readonly by: 'id' | 'sls';
@@ -11,14 +11,14 @@ export interface Exclusion {
 }
 
 /** A bare name is a state's. */
-export function readExclusions(node: Node, pass: CompileContext): Exclusion[] {
-  pass.incomplete ||= holdsUnknown(node);
+export function readExclusions(node: Node, context: CompileContext): Exclusion[] {
+  context.incomplete ||= holdsUnknown(node);
   return itemsOf(node).flatMap((item): Exclusion[] => {
     if (item.kind === 'scalar') return [{ by: 'sls', text: item.scalar.text }];
     const [[by, entry] = []] = item.kind === 'map' && item.entries.size === 1 ? item.entries : [];
     if ((by === 'id' || by === 'sls') && entry?.node.kind === 'scalar')
       return [{ by, text: entry.node.scalar.text }];
-    misshapen(item, 'an item of "exclude" must be "id: name" or "sls: name"', pass);
+    reportWrongShape(item, 'an item of "exclude" must be "id: name" or "sls: name"', context);
     return [];
   });
 }

@@ -15,21 +15,21 @@ export function itemsOf(node: Node): readonly Node[] {
 const standsAlone = (node: Node): boolean => node.kind !== 'list' && !isEmptyNode(node);
 
 /** The entries of what must be a map or nothing. `rule` says so to the user. */
-export function entriesOf(node: Node, rule: string, pass: CompileContext): ReadonlyMap<string, Entry> {
+export function entriesOf(node: Node, rule: string, context: CompileContext): ReadonlyMap<string, Entry> {
   if (node.kind === 'map') return node.entries;
-  if (!isNull(node)) misshapen(node, rule, pass);
+  if (!isNull(node)) reportWrongShape(node, rule, context);
   return new Map();
 }
 
-export function misshapen(node: Node, rule: string, pass: CompileContext): void {
-  pass.incomplete = true;
-  if (!isUnknownNode(node)) reportDefinite(pass, node.at, `${rule}, not ${describeNode(node)}.`);
+export function reportWrongShape(node: Node, rule: string, context: CompileContext): void {
+  context.incomplete = true;
+  if (!isUnknownNode(node)) reportDefinite(context, node.at, `${rule}, not ${describeNode(node)}.`);
 }
 
-export function stateReferences(node: Node, rule: string, pass: CompileContext): StateReference[] {
+export function stateReferences(node: Node, rule: string, context: CompileContext): StateReference[] {
   return itemsOf(node).flatMap((item) => {
     if (item.kind === 'scalar') return [{ name: item.scalar.text, at: item.at }];
-    misshapen(item, rule, pass);
+    reportWrongShape(item, rule, context);
     return [];
   });
 }

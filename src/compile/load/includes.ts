@@ -6,7 +6,7 @@ import { readDocument, setArgument, type StateDocument } from './declarations.js
 import { withoutExcluded } from './exclude.js';
 import { findStates, renderState } from './state-files.js';
 
-export interface Gathered {
+export interface LoadedStates {
   /** In written order, includes first, with every `extend` and `exclude` applied. */
   readonly declarations: readonly Declaration[];
   /** Each state that was read, with those that it includes. */
@@ -14,34 +14,37 @@ export interface Gathered {
 }
 
 /** Reads the states and all that they include: depth first, and each once, so a loop does no harm. */
-export async function gather(states: readonly StateReference[], pass: CompileContext): Promise<Gathered> {
+export async function loadStates(
+  states: readonly StateReference[],
+  context: CompileContext,
+): Promise<LoadedStates> {
   const seen = new Set<string>();
   const includes = new Map<string, string[]>();
   const documents: StateDocument[] = [];
 
   async function visit(reference: StateReference, from?: StateFile): Promise<void> {
-    for (const file of findStates(reference, from, pass)) await read(file, reference, from);
+    for (const file of findStates(reference, from, context)) await read(file, reference, from);
   }
   async function read(file: StateFile, reference: StateReference, from?: StateFile): Promise<void> {
     if (from) includes.get(from.sls)?.push(file.sls);
     if (seen.has(file.absolute)) return;
     seen.add(file.absolute);
     includes.set(file.sls, []);
-    const node = await renderState(file, reference.at, pass);
+    const node = await renderState(file, reference.at, context);
     if (!node) return;
-    const document = readDocument(node, file, pass);
+    const document = readDocument(node, file, context);
     for (const included of document.includes) await visit(included, file);
     documents.push(document);
   }
   for (const state of states) await visit(state);
 
-  const byId = indexById(documents, pass);
-  for (const extension of documents.flatMap(({ extensions }) => extensions)) extend(byId, extension, pass);
+  const byId = indexById(documents, context);
+  for (const extension of documents.flatMap(({ extensions }) => extensions)) extend(byId, extension, context);
   const exclusions = documents.flatMap((document) => document.exclusions);
   return { declarations: withoutExcluded([...byId.values()], exclusions), includes };
 }
 
-function indexById(documents: readonly StateDocument[], pass: CompileContext): Map<string, Declaration> {
+function indexById(documents: readonly StateDocument[], context: CompileContext): Map<string, Declaration> {
   const byId = new Map<string, Declaration>();
   for (const declaration of ([] as Declaration[]).concat(
     ...documents.map(({ declarations }) => declarations),
@@ -50,7 +53,7 @@ function indexById(documents: readonly StateDocument[], pass: CompileContext): M
     const first = byId.get(id)?.at;
     if (first) {
       const message = `the id "${id}" is a duplicate: it is already declared at ${first.file}:${first.line}. Rename one, or change the first with "extend".`;
-      report(pass, { message, at });
+      report(context, { message, at });
     }
     // A duplicate is still checked and listed, under a key that no id can have.
     byId.set(first ? `\0${byId.size}` : id, declaration);
@@ -58,16 +61,16 @@ function indexById(documents: readonly StateDocument[], pass: CompileContext): M
   return byId;
 }
 
-function extend(byId: Map<string, Declaration>, extension: Declaration, pass: CompileContext): void {
+function extend(byId: Map<string, Declaration>, extension: Declaration, context: CompileContext): void {
   const { id, at } = extension;
   const base = byId.get(id) ?? namedBy(extension, byId);
   if (!base) {
-    if (pass.incomplete || isUnknownText(id) || [...byId.keys()].some(isUnknownText)) {
-      pass.incomplete = true;
+    if (context.incomplete || isUnknownText(id) || [...byId.keys()].some(isUnknownText)) {
+      context.incomplete = true;
       return;
     }
     const hint = didYouMean(id, byId.keys()) || ' Include the state that declares it.';
-    report(pass, { message: `there is no id "${id}" to extend.${hint}`, at });
+    report(context, { message: `there is no id "${id}" to extend.${hint}`, at });
     return;
   }
   const calls = [...base.calls];
@@ -94,5 +97,5 @@ function extendCall(call: Call, change: Call): Call {
   if (change.args.has('name')) args.delete('names');
   for (const [key, argument] of change.args) setArgument(args, key, argument);
   const renamed = change.function !== undefined && change.function !== call.function;
-  return { ...(renamed ? change : call), args, open: call.open || change.open };
+  return { ...(renamed ? change : call), args, mayHaveMore: call.mayHaveMore || change.mayHaveMore };
 }

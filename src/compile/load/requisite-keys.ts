@@ -21,15 +21,15 @@ export const REQUISITE_KEYS: ReadonlyMap<string, RequisiteKey> = new Map<string,
 export const isRequisiteKey = (key: string): boolean => REQUISITE_KEYS.has(key);
 
 /** An argument of a step that links it to others. */
-export interface Written {
+export interface WrittenRequisite {
   readonly key: string;
   readonly kind: RequisiteKind;
   readonly reversed: boolean;
   readonly node: Node;
 }
 
-export function requisitesIn(args: ReadonlyMap<string, Entry>): Written[] {
-  const written: Written[] = [];
+export function requisitesIn(args: ReadonlyMap<string, Entry>): WrittenRequisite[] {
+  const written: WrittenRequisite[] = [];
   args.forEach(({ node }, key) => {
     const requisite = REQUISITE_KEYS.get(key);
     if (requisite && requisite.kind !== 'use')

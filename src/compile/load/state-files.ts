@@ -12,7 +12,7 @@ import {
   type CompileInputs,
 } from '../model/context.js';
 import type { StateReference, StateFile } from '../model/declarations.js';
-import { pathInTree, type Located } from '../tree/tree.js';
+import { pathInTree, type LocatedFile } from '../tree/tree.js';
 
 const suffixesOf = ({ renderers }: CompileInputs): string[] =>
   [...renderers.values()].flatMap(({ stateSuffixes }) => stateSuffixes);
@@ -32,33 +32,33 @@ export function stateFileAt(inTree: string, { tree, renderers }: CompileInputs):
 }
 
 /** An earlier root goes first. In one, Salt's files go before the YAML data beside them, and `x` before `x/init`. */
-export function locateState(stem: string, project: CompileInputs): StateFile | undefined {
-  const found = [...project.renderers.values()]
+export function locateState(stem: string, inputs: CompileInputs): StateFile | undefined {
+  const found = [...inputs.renderers.values()]
     .flatMap(({ stateSuffixes }) =>
       [stem, `${stem}/init`].flatMap((base) => stateSuffixes.map((suffix) => base + suffix)),
     )
-    .flatMap((path) => stateFileAt(path, project) ?? []);
+    .flatMap((path) => stateFileAt(path, inputs) ?? []);
   return found.sort((a, b) => a.rootIndex - b.rootIndex)[0];
 }
 
 /** As `findState`, except that a glob stands for the .sls states that it matches, in name order. */
 export function findStates(
   reference: StateReference,
-  from: Located | undefined,
-  pass: CompileContext,
+  from: LocatedFile | undefined,
+  context: CompileContext,
 ): StateFile[] {
   const stem = isUnknownText(reference.name) ? undefined : stemOf(reference.name, from);
   const isWanted = globMatcher(stem?.replaceAll('/', '.') ?? '');
   const paths = isWanted
-    ? pass.tree.list().filter((path) => path.endsWith('.sls') && isWanted(slsOf(path)))
+    ? context.tree.list().filter((path) => path.endsWith('.sls') && isWanted(slsOf(path)))
     : [];
   const names = [...new Set(paths.map(slsOf))].filter((name) => name !== 'top').sort();
   const references = names.length > 0 ? names.map((name) => ({ ...reference, name })) : [reference];
-  return references.flatMap((one) => findState(one, from, pass) ?? []);
+  return references.flatMap((one) => findState(one, from, context) ?? []);
 }
 
 /** A leading dot is the folder of `from`, and each further one goes up. */
-function stemOf(name: string, from: Located | undefined): string | undefined {
+function stemOf(name: string, from: LocatedFile | undefined): string | undefined {
   const [, dots = '', rest = ''] = /^(\.*)(.*)$/s.exec(name) ?? [];
   const folder = from && dots ? posix.dirname(from.inTree) + '/..'.repeat(dots.length - 1) : '.';
   const isName = /^[^./\\]+(?:[./][^./\\]+)*$/.test(rest);
@@ -69,22 +69,22 @@ function stemOf(name: string, from: Located | undefined): string | undefined {
 /** Finds a state, or says why not. */
 function findState(
   { name, at }: StateReference,
-  from: Located | undefined,
-  pass: CompileContext,
+  from: LocatedFile | undefined,
+  context: CompileContext,
 ): StateFile | undefined {
   const stem = stemOf(name, from);
-  const file = stem === undefined || isUnknownText(name) ? undefined : locateState(stem, pass);
+  const file = stem === undefined || isUnknownText(name) ? undefined : locateState(stem, context);
   if (file) return file;
 
-  pass.incomplete = true;
+  context.incomplete = true;
   const malformed = `"${name}" does not name a state inside the states folder. Write it as in nginx.tls.`;
-  reportDefinite(pass, at, stem === undefined ? malformed : whyAbsent(name, stem, pass));
+  reportDefinite(context, at, stem === undefined ? malformed : whyAbsent(name, stem, context));
   return undefined;
 }
 
-function whyAbsent(name: string, stem: string, project: CompileInputs): string {
-  const suffixes = suffixesOf(project);
-  const states = project.tree
+function whyAbsent(name: string, stem: string, inputs: CompileInputs): string {
+  const suffixes = suffixesOf(inputs);
+  const states = inputs.tree
     .list()
     .filter((path) => suffixes.includes(posix.extname(path)))
     .map(slsOf);
@@ -93,8 +93,8 @@ function whyAbsent(name: string, stem: string, project: CompileInputs): string {
     suffixes.includes(posix.extname(name)) && states.includes(bare)
       ? ` Did you mean "${bare}"?`
       : didYouMean(stem.replaceAll('/', '.'), states);
-  const suffix = project.tree.list().some((path) => path.endsWith('.sls')) ? '.sls' : '.yaml';
-  const where = `${stem}${suffix} nor ${stem}/init${suffix} is in ${project.tree.shownRoots.join(' or ')}`;
+  const suffix = inputs.tree.list().some((path) => path.endsWith('.sls')) ? '.sls' : '.yaml';
+  const where = `${stem}${suffix} nor ${stem}/init${suffix} is in ${inputs.tree.shownRoots.join(' or ')}`;
   return `there is no state "${name}": neither ${where}.${hint}`;
 }
 
@@ -102,19 +102,19 @@ function whyAbsent(name: string, stem: string, project: CompileInputs): string {
 export async function renderState(
   file: StateFile,
   at: Origin | undefined,
-  pass: CompileContext,
+  context: CompileContext,
 ): Promise<Node | undefined> {
-  pass.filesRead.set(file.shown, 'state');
+  context.filesRead.set(file.shown, 'state');
   let node: Node | undefined;
   try {
-    const { output, findings } = await file.renderer.renderData(pass.tree.readState(file), pass.scope);
-    for (const finding of findings) report(pass, finding);
-    pass.incomplete ||= findings.length > 0;
-    pass.misrendered ||= findings.length > 0;
+    const { output, findings } = await file.renderer.renderData(context.tree.readState(file), context.scope);
+    for (const finding of findings) report(context, finding);
+    context.incomplete ||= findings.length > 0;
+    context.misrendered ||= findings.length > 0;
     node = output;
   } catch (error) {
-    reportThrown(pass, error, at);
+    reportThrown(context, error, at);
   }
-  if (!node) pass.incomplete = pass.unrendered = true;
+  if (!node) context.incomplete = context.unrendered = true;
   return node;
 }

@@ -8,7 +8,7 @@ const ANY_FACTS = new Unknown(FACT_NAMES);
 const ANY_HOST = new Unknown(['name', 'address', 'groups']);
 
 /** The top-level names of a template. */
-export function templateNames({ host, facts }: CompileTarget, inventory: Value): ValueMap {
+export function templateVariables({ host, facts }: CompileTarget, inventory: Value): ValueMap {
   return new Map([
     ['host', host ? new Map(identityOf(host)) : ANY_HOST],
     ['vars', host?.vars ?? UNKNOWN],

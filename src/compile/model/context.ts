@@ -6,7 +6,7 @@ import type { StateRegistry } from '../../resources/api/state.js';
 import type { Finding, Renderers, Scope } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import type { Tree } from '../tree/tree.js';
-import type { Checked, Draft } from './steps.js';
+import type { Checked, RawStep } from './steps.js';
 
 /** What every host of a run shares. */
 export interface CompileInputs {
@@ -35,7 +35,7 @@ export interface CompileContext extends CompileInputs, CompileTarget {
   /** By shown path. An import is whatever Jinja reads that is no state. */
   readonly filesRead: Map<string, 'state' | 'source' | 'import'>;
   /** Those whose arguments are valid, so far. */
-  readonly steps: { readonly draft: Draft; readonly checked: Checked }[];
+  readonly steps: { readonly raw: RawStep; readonly checked: Checked }[];
   /** Some steps may be missing, so a requisite without a target proves nothing. */
   incomplete: boolean;
   /** A state file did not render, so its mistakes were not seen. */
@@ -45,17 +45,17 @@ export interface CompileContext extends CompileInputs, CompileTarget {
 }
 
 /** A complaint about an unknown value says nothing of the real one, and is dropped. */
-export function report(pass: CompileContext, ...findings: readonly Finding[]): void {
-  for (const finding of findings) if (!isUnknownText(finding.message)) pass.findings.push(finding);
+export function report(context: CompileContext, ...findings: readonly Finding[]): void {
+  for (const finding of findings) if (!isUnknownText(finding.message)) context.findings.push(finding);
 }
 
 /** Reports a mistake that no host's vars or facts could mend. */
-export function reportDefinite(pass: CompileContext, at: Origin | undefined, message: string): void {
-  report(pass, { message, at, kind: 'definite' });
+export function reportDefinite(context: CompileContext, at: Origin | undefined, message: string): void {
+  report(context, { message, at, kind: 'definite' });
 }
 
 /** Reports an InputError's problems, those without a place at `at`. Any other error is a bug, and goes on. */
-export function reportThrown(pass: CompileContext, error: unknown, at: Origin | undefined): void {
+export function reportThrown(context: CompileContext, error: unknown, at: Origin | undefined): void {
   if (!(error instanceof InputError)) throw error;
-  for (const problem of error.problems) reportDefinite(pass, problem.at ?? at, problem.message);
+  for (const problem of error.problems) reportDefinite(context, problem.at ?? at, problem.message);
 }

@@ -1,7 +1,7 @@
 import type { Entry } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import type { Renderer } from '../../template/renderer.js';
-import type { Located } from '../tree/tree.js';
+import type { LocatedFile } from '../tree/tree.js';
 
 /** A state as the top file, an `include` or `--state` names it. */
 export interface StateReference {
@@ -9,7 +9,7 @@ export interface StateReference {
   readonly at?: Origin;
 }
 
-export interface StateFile extends Located {
+export interface StateFile extends LocatedFile {
   /** The state's dotted name. */
   readonly sls: string;
   readonly renderer: Renderer;
@@ -32,7 +32,7 @@ export interface Call {
   readonly at: Origin;
   readonly args: Arguments;
   /** There may be more arguments, which are not known yet. */
-  readonly open: boolean;
+  readonly mayHaveMore: boolean;
 }
 
 export interface Declaration {

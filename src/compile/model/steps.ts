@@ -4,7 +4,7 @@ import type { Arguments, StateFile } from './declarations.js';
 import type { StepLabel } from './plan.js';
 
 /** A step as written, before its arguments are checked. */
-export interface Draft extends StepLabel {
+export interface RawStep extends StepLabel {
   readonly module: string;
   readonly at: Origin;
   readonly idAt: Origin;
@@ -15,15 +15,15 @@ export interface Draft extends StepLabel {
   /** Where `args` leaves out some that only Salt takes: all of them. */
   readonly written: Arguments | undefined;
   /** There may be more arguments, which are not known yet. */
-  readonly open: boolean;
+  readonly mayHaveMore: boolean;
 }
 
 /** The schema's output. */
-export type Bound = Record<string, unknown>;
+export type BoundArguments = Record<string, unknown>;
 
 /** As far as a step's arguments got. */
 export interface Checked {
-  readonly bound: Bound | undefined;
+  readonly bound: BoundArguments | undefined;
   /** What the function's `check` takes. */
   prepared: unknown;
   content: string | undefined;

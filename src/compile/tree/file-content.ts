@@ -4,12 +4,12 @@ import { readFile } from 'node:fs/promises';
 import { contentOf, type Content } from '../../platform/api/content.js';
 
 /** Up to this size a file is read once and kept for every host. */
-const HELD_BYTES = 256 * 1024;
+const CACHED_BYTES = 256 * 1024;
 
 /** A file of the controller. A large one is hashed once and streamed whenever it is sent. */
 export function fileContent(path: string, size: number): Content {
-  if (size <= HELD_BYTES) return contentOf(readFileSync(path));
-  const chunks = (): AsyncIterable<Uint8Array> => createReadStream(path, { highWaterMark: HELD_BYTES });
+  if (size <= CACHED_BYTES) return contentOf(readFileSync(path));
+  const chunks = (): AsyncIterable<Uint8Array> => createReadStream(path, { highWaterMark: CACHED_BYTES });
   let digest: Promise<string> | undefined;
   return { size, chunks, bytes: () => readFile(path), sha256: () => (digest ??= hashOf(chunks())) };
 }

@@ -1,4 +1,4 @@
-import type { TemplateTree } from '../../template/dialect.js';
+import type { TemplateTree } from '../../template/front-end.js';
 import { pathInTree, type Tree } from './tree.js';
 
 /** A tree as templates see it. `noteRead` is told of each file that they open. */

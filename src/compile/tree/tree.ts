@@ -9,7 +9,7 @@ import type { TemplateFile } from '../../template/renderer.js';
 import { fileContent } from './file-content.js';
 
 /** A regular file under one of the states roots. */
-export interface Located {
+export interface LocatedFile {
   /** From its root, with `/` between the parts. */
   readonly inTree: string;
   readonly absolute: string;
@@ -23,13 +23,13 @@ export interface Tree {
   readonly roots: readonly string[];
   readonly shownRoots: readonly string[];
   /** Takes what `pathInTree` gave. */
-  find(inTree: string): Located | undefined;
+  find(inTree: string): LocatedFile | undefined;
   /** The `inTree` of the file that is shown so. */
   inTreeOf(shown: string): string | undefined;
   /** Every file's `inTree`, hidden ones aside. */
   list(): readonly string[];
-  readState(file: Located): TemplateFile;
-  readSource(file: Located): TreeFile;
+  readState(file: LocatedFile): TemplateFile;
+  readSource(file: LocatedFile): TreeFile;
   /** Unlike a state file, it keeps its line ends. */
   readSourceTemplate(file: TreeFile): Promise<TemplateFile>;
 }
@@ -52,7 +52,7 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
   const tree: Tree = {
     roots,
     shownRoots: roots.map(show),
-    find: once((inTree: string) => {
+    find: memoise((inTree: string) => {
       for (const [rootIndex, folder] of roots.entries()) {
         const absolute = join(folder, inTree);
         const size = sizeOfFile(absolute);
@@ -60,26 +60,26 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
       }
       return undefined;
     }),
-    inTreeOf: once((shown: string) =>
+    inTreeOf: memoise((shown: string) =>
       tree.shownRoots
         .map((root) => (root === '.' ? shown : shown.slice(root.length + 1)).replaceAll(sep, '/'))
         .find((inTree) => tree.find(inTree)?.shown === shown),
     ),
     list: () => (listing ??= [...new Set(roots.flatMap((folder) => filesUnder(folder, '')))].sort()),
-    readState: once(
-      ({ absolute, shown }: Located) => ({ path: shown, text: readTextFile(absolute, shown, 'states') }),
+    readState: memoise(
+      ({ absolute, shown }: LocatedFile) => ({ path: shown, text: readTextFile(absolute, shown, 'states') }),
       pathOf,
     ),
-    readSource: once(readSource, pathOf),
-    readSourceTemplate: once(readSourceTemplate),
+    readSource: memoise(readSource, pathOf),
+    readSourceTemplate: memoise(readSourceTemplate),
   };
   return tree;
 }
 
 /** Callers copy a Located to add to it, so its identity says nothing. */
-const pathOf = ({ absolute }: Located): string => absolute;
+const pathOf = ({ absolute }: LocatedFile): string => absolute;
 
-function once<Input, Result>(
+function memoise<Input, Result>(
   compute: (input: Input) => Result,
   cacheKey: (input: Input) => unknown = (input) => input,
 ): (input: Input) => Result {
@@ -133,7 +133,7 @@ function filesUnder(root: string, folder: string): string[] {
     });
 }
 
-function readSource({ absolute, shown, size }: Located): TreeFile {
+function readSource({ absolute, shown, size }: LocatedFile): TreeFile {
   try {
     accessSync(absolute, constants.R_OK);
     return { path: shown, content: fileContent(absolute, size) };

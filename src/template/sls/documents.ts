@@ -28,24 +28,24 @@ const secretReader =
     return isLiteral && text !== '' ? secrets.refer(tag, text, at) : undefined;
   };
 
-interface Whole {
+interface ParsedFile {
   readonly node: Node;
   readonly places: Places;
 }
 
-interface Parses {
-  readonly wholes: Recurring<Whole>;
+interface ParseCache {
+  readonly files: Recurring<ParsedFile>;
   readonly bodies: Bodies;
 }
 
-const newParses = (): Parses => ({ wholes: new Recurring(), bodies: new Recurring() });
+const newParseCache = (): ParseCache => ({ files: new Recurring(), bodies: new Recurring() });
 
 /** Parses what a file rendered to, or else the file itself. Hosts share the parse of all that is equal. */
 export function createDocuments(
   secrets: Secrets | undefined,
 ): (file: TemplateFile, rendering?: Rendering) => Node {
   const plain = new WeakMap<TemplateFile, Node>();
-  const byFile = new WeakMap<TemplateFile, Parses>();
+  const byFile = new WeakMap<TemplateFile, ParseCache>();
 
   function parsePlain(file: TemplateFile): Node {
     const { path, text } = file;
@@ -60,10 +60,10 @@ export function createDocuments(
     const { text } = rendering;
     const originOf = (line: number): Origin => rendering.originOf(line);
     const earlier = byFile.get(file);
-    const { wholes, bodies } = earlier ?? newParses();
-    if (!earlier) byFile.set(file, { wholes, bodies });
-    wholes.makeRoom(text.length);
-    const known = wholes.see(text);
+    const { files, bodies } = earlier ?? newParseCache();
+    if (!earlier) byFile.set(file, { files, bodies });
+    files.makeRoom(text.length);
+    const known = files.see(text);
     if (known && arePlacesOf(known.places, 0, originOf)) return known.node;
     bodies.makeRoom(text.length);
     // The first is kept at once, since a host is compiled both before and after it is connected to.
@@ -76,7 +76,7 @@ export function createDocuments(
       return at;
     };
     const node = shareEntries(parse({ text, originOf: noting }, secrets, earlier?.bodies));
-    wholes.keep(text, { node, places });
+    files.keep(text, { node, places });
     return node;
   };
 }
@@ -90,9 +90,9 @@ function parse(rendering: Rendering, secrets: Secrets | undefined, bodies?: Bodi
     const at = rendering.originOf(error.line);
     const rendered = text.split('\n')[error.line - 1]?.trim() ?? '';
     // A part of a line could be a part of a secret, which would not be masked.
-    const isNews = rendered !== at.text.trim() && rendered.length <= LONGEST_LINE_SHOWN;
+    const addsDetail = rendered !== at.text.trim() && rendered.length <= LONGEST_LINE_SHOWN;
     throw new InputError('states', {
-      message: error.message + (isNews ? `\n  It renders to: ${rendered}` : ''),
+      message: error.message + (addsDetail ? `\n  It renders to: ${rendered}` : ''),
       at,
     });
   }

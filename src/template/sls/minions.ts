@@ -4,33 +4,33 @@ import { Grains } from '../../salt/grains.js';
 import { NeedsFacts, type Minion } from '../../salt/minion.js';
 import { pythonOfValue } from '../../salt/python-values.js';
 import { PyDict, type PyValue } from '../../python/index.js';
-import type { TemplateContext } from '../dialect.js';
+import type { TemplateContext } from '../front-end.js';
 import type { TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
 import type { Variables } from './templates.js';
 
 /** A minion, with the names that each of its templates sees. */
-export interface Setting {
+export interface MinionScope {
   readonly minion: Minion;
   readonly salt: SaltFunctions;
   readonly variables: Variables;
 }
 
 /** Keeps what the templates of one way through the tree share. */
-export class Settings {
-  private readonly known = new WeakMap<TemplateContext, Setting | 'unknown'>();
+export class Minions {
+  private readonly known = new WeakMap<TemplateContext, MinionScope | 'unknown'>();
   private readonly expressions = new Map<string, TemplateFile>();
 
   constructor(private readonly engineOf: (file: TemplateFile) => Engine) {}
 
   /** Throws NeedsFacts where the host or its pillar is not known. */
-  of(surroundings: TemplateContext): Setting {
-    const { host } = surroundings;
-    const known = this.known.get(surroundings);
+  of(templateContext: TemplateContext): MinionScope {
+    const { host } = templateContext;
+    const known = this.known.get(templateContext);
     if (!host || known === 'unknown') throw new NeedsFacts();
     if (known) return known;
-    const { facts, reader, inventory, states: files } = surroundings;
-    return this.settle(surroundings, {
+    const { facts, reader, inventory, states: files } = templateContext;
+    return this.remember(templateContext, {
       host,
       facts,
       reader,
@@ -43,24 +43,24 @@ export class Settings {
       ),
       evaluate: (expression, variables) => this.evaluate(expression, variables),
       warn: (problem) => {
-        surroundings.warn(problem);
+        templateContext.warn(problem);
       },
     });
   }
 
   /** Without a pillar, it turned out to depend on what is not known. */
-  setPillar(surroundings: TemplateContext, pillar: PyDict | undefined): void {
-    if (pillar) this.settle(surroundings, { ...this.of(surroundings).minion, pillar });
-    else this.known.set(surroundings, 'unknown');
+  setPillar(templateContext: TemplateContext, pillar: PyDict | undefined): void {
+    if (pillar) this.remember(templateContext, { ...this.of(templateContext).minion, pillar });
+    else this.known.set(templateContext, 'unknown');
   }
 
-  private settle(surroundings: TemplateContext, minion: Minion): Setting {
+  private remember(templateContext: TemplateContext, minion: Minion): MinionScope {
     const { grains, pillar, opts } = minion;
     const salt = new SaltFunctions(minion);
     const variables = new Map(Object.entries<PyValue>({ salt, grains, pillar, opts, saltenv: 'base' }));
-    const setting = { minion, salt, variables };
-    this.known.set(surroundings, setting);
-    return setting;
+    const scope = { minion, salt, variables };
+    this.known.set(templateContext, scope);
+    return scope;
   }
 
   private async evaluate(expression: string, variables: Readonly<Record<string, PyValue>>): Promise<PyValue> {

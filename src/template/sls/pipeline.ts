@@ -22,5 +22,8 @@ export function pipelineOf({ path, text }: TemplateFile): Pipeline {
       : 'Write the file in Jinja and YAML.';
   const message = `the renderer "${name}" is not supported. ${advice}`;
   const at = { file: path, line: 1, text: line };
-  return { usesJinja: false, refusal: { message, at, kind: 'definite', gap: { kind: 'renderer', name } } };
+  return {
+    usesJinja: false,
+    refusal: { message, at, kind: 'definite', unsupported: { kind: 'renderer', name } },
+  };
 }

@@ -11,13 +11,13 @@ import { InputError } from '../../input/problem.js';
 import { str } from '../../python/index.js';
 import type { Secrets } from '../../secrets/index.js';
 import { mergeMaps, type ValueMap } from '../../input/value.js';
-import type { Dialect, TemplateTree } from '../dialect.js';
+import type { SaltFrontEnd, TemplateTree } from '../front-end.js';
 import { JinjaError } from '../jinja/index.js';
 import type { Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
 import { holdsUnknown } from '../unknown.js';
 import { createDocuments } from './documents.js';
 import { createEngines } from './engines.js';
-import { Settings } from './minions.js';
+import { Minions } from './minions.js';
 import { pipelineOf } from './pipeline.js';
 import { stepVariables } from './step-variables.js';
 import { surveyFile } from './survey.js';
@@ -42,9 +42,9 @@ async function attempt<Output>(
 /** Joins Jinja, Salt's YAML and Salt's functions. One a run. */
 export function createSlsRenderer(
   secrets: Secrets | undefined,
-): Dialect & Pick<Renderer, 'renderText' | 'renderData'> {
+): SaltFrontEnd & Pick<Renderer, 'renderText' | 'renderData'> {
   const engineOf = createEngines();
-  const settings = new Settings(engineOf);
+  const minions = new Minions(engineOf);
   const parse = createDocuments(secrets);
 
   async function renderSls(
@@ -58,18 +58,18 @@ export function createSlsRenderer(
     if (!usesJinja || !/\{[{%#]/.test(file.text)) return parse(file);
     const inTree = tree.pathOf(file) ?? '';
     const variables = new Map([
-      ...settings.of(scope.surroundings).variables,
+      ...minions.of(scope.templateContext).variables,
       ...slsPlace(inTree, slsName(inTree)),
     ]);
     for (const [name, value] of more ? dictOfEntries(more) : []) variables.set(str(name), value);
     return parse(file, await renderJinja(engineOf(file), variables, tree));
   }
 
-  async function renderSource(file: TemplateFile, { surroundings, step, open }: Scope): Promise<string> {
+  async function renderSource(file: TemplateFile, { templateContext, step, open }: Scope): Promise<string> {
     if (open) throw new NeedsFacts();
     for (const { node } of step?.args.values() ?? []) if (holdsUnknown(node)) throw new NeedsFacts();
-    const { variables, salt } = settings.of(surroundings);
-    const { states, facts } = surroundings;
+    const { variables, salt } = minions.of(templateContext);
+    const { states, facts } = templateContext;
     const inTree = states.pathOf(file);
     if (inTree === undefined && salt.hostSentTags)
       refuse(
@@ -81,7 +81,7 @@ export function createSlsRenderer(
   }
 
   async function pillarVars(files: TemplateTree, only: string | undefined, scope: Scope): Promise<ValueMap> {
-    const { minion } = settings.of(scope.surroundings);
+    const { minion } = minions.of(scope.templateContext);
     const render = (inTree: string, more?: MapNode['entries']): Promise<Node> => {
       const file =
         files.find(inTree) ??
@@ -96,22 +96,22 @@ export function createSlsRenderer(
     const { vars, layers } = minion.host;
     const flags: ValueMap = layers?.find(({ level }) => level === '--var')?.vars ?? new Map();
     const pillar = update(asDict(pythonOfValue(vars), 'vars'), dictOfEntries(entries));
-    settings.setPillar(scope.surroundings, update(pillar, asDict(pythonOfValue(flags), '--var')));
+    minions.setPillar(scope.templateContext, update(pillar, asDict(pythonOfValue(flags), '--var')));
     const own = new Map([...entries].map(([key, { node }]) => [key, valueOf(node)]));
     return mergeMaps(mergeMaps(vars, own), flags);
   }
 
   return {
-    renderData: (file, scope) => attempt(scope, () => renderSls(file, scope.surroundings.states, scope)),
+    renderData: (file, scope) => attempt(scope, () => renderSls(file, scope.templateContext.states, scope)),
     renderText: (file, scope) => attempt(scope, () => renderSource(file, scope)),
     readTop: (top, scope) =>
       attempt(scope, () => {
-        const { surroundings } = scope;
-        return readTop(top, surroundings.host && candidateOf(settings.of(surroundings).minion));
+        const { templateContext } = scope;
+        return readTop(top, templateContext.host && candidateOf(minions.of(templateContext).minion));
       }),
     async readPillar(files, only, scope) {
       const rendered = await attempt(scope, () => pillarVars(files, only, scope));
-      if (!rendered.output) settings.setPillar(scope.surroundings, undefined);
+      if (!rendered.output) minions.setPillar(scope.templateContext, undefined);
       return rendered;
     },
     adaptArguments,

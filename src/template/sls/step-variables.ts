@@ -2,14 +2,14 @@ import { update } from '../../salt/dicts.js';
 import { pythonOfNode } from '../../salt/python-values.js';
 import { templatePlace } from '../../salt/sls-names.js';
 import { PyDict, str, type PyValue } from '../../python/index.js';
-import type { RenderingStep } from '../dialect.js';
+import type { RenderingStep } from '../front-end.js';
 import type { Variables } from './templates.js';
 
 /** What a file's template sees: its step's arguments, then Salt's own names, then `defaults` and `context`. */
 export function stepVariables(
   step: RenderingStep | undefined,
   inTree: string | undefined,
-  salts: Variables,
+  saltVariables: Variables,
 ): Variables {
   const variables = new Map<string, PyValue>().set('user', null).set('group', null).set('mode', null);
   const add = (value: PyValue, name: string): unknown => variables.set(name, value);
@@ -24,7 +24,7 @@ export function stepVariables(
   }
   if (step) add(step.name, 'name');
   if (inTree !== undefined) add(`salt://${inTree}`, 'source');
-  salts.forEach(add);
+  saltVariables.forEach(add);
   const given = new PyDict();
   for (const names of [defaults, context]) if (names instanceof PyDict) update(given, names);
   for (const [name, value] of given) add(value, str(name));

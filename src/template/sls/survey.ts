@@ -1,7 +1,7 @@
 import { functionNames } from '../../salt/functions/index.js';
 import { findMentions } from '../../salt/mentions.js';
 import { InputError } from '../../input/problem.js';
-import type { Dialect } from '../dialect.js';
+import type { SaltFrontEnd } from '../front-end.js';
 import type { JinjaError } from '../jinja/index.js';
 import type { Finding, TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
@@ -11,14 +11,14 @@ const UNKNOWN_NAME = /^There is no (?:filter|test) "([^"]+)"/;
 
 function findingOf({ problem, reason }: JinjaError): Finding {
   const name = UNKNOWN_NAME.exec(reason)?.[1];
-  return name === undefined ? problem : { ...problem, gap: { kind: 'filter', name } };
+  return name === undefined ? problem : { ...problem, unsupported: { kind: 'filter', name } };
 }
 
 /** Reads a file without rendering it. */
 export function surveyFile(
   file: TemplateFile,
   engineOf: (file: TemplateFile) => Engine,
-): ReturnType<Dialect['survey']> {
+): ReturnType<SaltFrontEnd['survey']> {
   const { usesJinja = true, refusal } = file.path.endsWith('.sls') ? pipelineOf(file) : {};
   if (refusal) return { calls: [], findings: [refusal] };
   const { calls, functions } = findMentions(file.path, file.text);
@@ -28,7 +28,7 @@ export function surveyFile(
     .map(({ name, at }): Finding => ({
       message: `salt['${name}'] is not supported.`,
       at,
-      gap: { kind: 'template function', name },
+      unsupported: { kind: 'template function', name },
     }));
   try {
     const engine = engineOf(file);

@@ -6,7 +6,7 @@ import type { Host } from '../../platform/api/host.js';
 import type { FolderItem, Preparation } from '../../resources/api/state.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { Draft } from '../model/steps.js';
+import type { RawStep } from '../model/steps.js';
 import { readFolder } from '../tree/source-folder.js';
 import type { Tree } from '../tree/tree.js';
 
@@ -20,44 +20,44 @@ function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
 }
 
 /** What a step manages, or `creates`. */
-async function claimOf(
-  { draft, checked }: CompileContext['steps'][number],
+async function managedPaths(
+  { raw, checked }: CompileContext['steps'][number],
   host: Host,
   folder?: string,
 ): Promise<string[]> {
-  const creates = draft.args.get('creates')?.node;
+  const creates = raw.args.get('creates')?.node;
   const made = (creates ? [valueOf(creates)].flat() : []).flatMap((path) =>
     path instanceof Scalar && host.paths.isAbsolute(path.text) ? [path.text] : [],
   );
-  return [...made, ...((await draft.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
+  return [...made, ...((await raw.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
 }
 
 export function folderOfTree(
   inTree: string,
   keepLinks: boolean,
-  pass: CompileContext,
+  context: CompileContext,
 ): FolderItem[] | undefined {
-  const known = sharedIn(pass.tree, folders);
+  const known = sharedIn(context.tree, folders);
   const key = `${String(keepLinks)} ${inTree}`;
-  const items = known.get(key) ?? readFolder(pass.tree, inTree, keepLinks);
+  const items = known.get(key) ?? readFolder(context.tree, inTree, keepLinks);
   known.set(key, items);
-  for (const item of items ?? []) if (item.type === 'file') pass.filesRead.set(item.shown, 'source');
+  for (const item of items ?? []) if (item.type === 'file') context.filesRead.set(item.shown, 'source');
   return items;
 }
 
 /** What a step may learn of its run, its plan and its host's vars. */
-export function surroundingsOf(
-  draft: Draft,
-  pass: CompileContext,
+export function lookupsFor(
+  raw: RawStep,
+  context: CompileContext,
 ): Pick<Preparation, 'shared' | 'managedByOthers' | 'variable'> {
   return {
-    shared: (make) => sharedIn(pass.tree, make),
+    shared: (make) => sharedIn(context.tree, make),
     async managedByOthers(host, folder) {
-      const others = pass.steps.filter((other) => other.draft !== draft);
-      return (await Promise.all(others.map((other) => claimOf(other, host, folder)))).flat();
+      const others = context.steps.filter((other) => other.raw !== raw);
+      return (await Promise.all(others.map((other) => managedPaths(other, host, folder)))).flat();
     },
     variable(path, argument) {
-      let value: Value = pass.scope.names.get('vars') ?? UNKNOWN;
+      let value: Value = context.scope.names.get('vars') ?? UNKNOWN;
       for (const key of path.split(':')) {
         if (value instanceof Unknown) break;
         const inner: Value | undefined = isMap(value)
@@ -67,12 +67,12 @@ export function surroundingsOf(
             : undefined;
         if (inner === undefined) {
           const message = `the host has no var "${path}".${isMap(value) ? didYouMean(key, value.keys()) : ''}`;
-          report(pass, { message, at: draft.args.get(argument)?.keyAt ?? draft.at, kind: 'variable' });
+          report(context, { message, at: raw.args.get(argument)?.keyAt ?? raw.at, kind: 'variable' });
           throw new InputError('states', []);
         }
         value = inner;
       }
-      if (value instanceof Unknown) pass.scope.assumptions.noteUnknown();
+      if (value instanceof Unknown) context.scope.assumptions.noteUnknown();
       return value;
     },
   };

@@ -37,7 +37,7 @@ export interface RenderingStep {
 }
 
 /** What the compiler asks of Salt's dialect besides rendering. */
-export interface Dialect {
+export interface SaltFrontEnd {
   readTop(top: Node, scope: Scope): Promise<Rendered<{ readonly name: string; readonly at: Origin }[]>>;
   /** Gives the host's vars with its pillar in them. `only` is a file that stands in for the top file. */
   readPillar(files: TemplateTree, only: string | undefined, scope: Scope): Promise<Rendered<ValueMap>>;
