@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fleetOn } from '../engine/aliases.js';
+import { makeController } from '../lab/controller.js';
 import { startHost } from '../lab/index.js';
 import { checkout, cliPath, runProcess } from '../support/index.js';
 
@@ -10,26 +10,12 @@ const manual = readFileSync(join(checkout, 'docs/guides/cron.md'), 'utf8');
 const recipe = (start: string) => manual.slice(manual.indexOf(start) + start.length).split('```')[0];
 const PATIENCE = { timeout: 90_000, interval: 200 };
 
-// The host is its own controller, and has the built package with the only dependency that is not bundled.
 const host = await startHost('scheduler');
-const tar = (folder: string, ...paths: string[]) =>
-  execFileSync('tar', ['-chC', folder, ...paths], { maxBuffer: 2 ** 30 });
-const unpack = (input: Buffer) => host.sh('mkdir -p /opt/tssh && tar -xC /opt/tssh', { input });
-const SSH2 = ['ssh2', 'asn1', 'safer-buffer', 'bcrypt-pbkdf', 'tweetnacl'];
-unpack(tar(dirname(dirname(cliPath)), 'package.json', 'dist'));
-unpack(tar(checkout, ...SSH2.map((name) => `node_modules/${name}`)));
-host.write('/usr/local/bin/node', readFileSync(process.execPath));
-
-const { identity_file: key, known_hosts: knownHosts } = host.settings();
-host.write('/root/.ssh/id_ed25519', readFileSync(key));
-host.write('/root/.ssh/known_hosts', readFileSync(knownHosts));
+makeController(host, 'root');
 host.write('/srv/fleet/inventory/hosts.yaml', `hosts: { web1: { host: ${host.address} } }`);
 host.write('/srv/fleet/states/top.yaml', "'*': [main]");
 host.write('/srv/fleet/states/main.yaml', '/etc/managed: { file.managed: { contents: right } }');
-host.sh(`
-  chmod 755 /usr/local/bin/node; chmod 600 /root/.ssh/id_ed25519
-  ln -s /opt/tssh/dist/tssh.js /usr/local/bin/tssh
-  mkdir -p /var/lib/prometheus/node-exporter`);
+host.sh('mkdir -p /var/lib/prometheus/node-exporter');
 
 test('a real cron daemon runs the crontab, and mails only what changed', async () => {
   const crontab = recipe('```crontab\n');

@@ -5,7 +5,7 @@ import { paceFor } from '../../src/engine/fleet/pace.js';
 import { rollOut } from '../../src/engine/fleet/roll-out.js';
 import { isInShard, parseShard } from '../../src/engine/fleet/shard.js';
 
-const manual = readFileSync(new URL('../../docs/guides/fleets.md', import.meta.url), 'utf8');
+const manual = readFileSync(new URL('../../docs/reference/fleets.md', import.meta.url), 'utf8');
 
 test.each([...manual.matchAll(/^\| `([\d%,]+)` +\| ([\d, ]+?) +\|$/gm)].map((row) => row.slice(1)))(
   '--batch %s cuts 25 hosts into %s',

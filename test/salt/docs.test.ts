@@ -4,7 +4,7 @@ import { functionNames } from '../../src/salt/functions/index.js';
 import { GUARD_FUNCTIONS } from '../../src/salt/guards.js';
 import { FACTS, stepsOf } from './tree.js';
 
-const page = readFileSync(new URL('../../docs/guides/salt.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../docs/reference/salt.md', import.meta.url), 'utf8');
 
 test('the examples are one tree, which gives what the page shows', async () => {
   const examples = [...page.matchAll(/```yaml\n# (?:states\/)?(\S+)\n([^`]*)```/g)];
