@@ -8,7 +8,10 @@ const host = await startHost('scheduler', { name: 'web1' });
 makeController(host, 'plain');
 
 const page = readPage('tutorial.md').replaceAll('192.0.2.10', host.address);
-const blocks = [...page.matchAll(/^```(\w+)\n([^]*?)^```/gm)].map(([, language, text]) => ({ language, text }));
+const blocks = [...page.matchAll(/^```(\w+)\n([^]*?)^```/gm)].map(([, language, text]) => ({
+  language,
+  text,
+}));
 
 /** Hides what differs from run to run: job ids, durations, Debian's version of nginx, and the times and pids of log lines. */
 const stable = (text: string) =>
@@ -17,15 +20,20 @@ const stable = (text: string) =>
     .replace(/\b\d+(\.\d+)? ?m?s\b/g, 'TIME')
     .replace(/\d{4}[-/]\d\d[-/]\d\d[ T][\d:]+/g, 'DATE')
     .replace(/\b\d+#\d+\b/g, 'PID')
-    .replace(/(installed nginx) \S+/, '$1')
+    .replace(/(· installed nginx) \S+/, '$1')
     .replace(/ +/g, ' ')
     .trim();
 
 /** The reader's shell, which remembers its folder and the last exit code between commands. */
 const shell = { folder: '/home/plain', code: 0 };
 function type(command: string, input = '') {
-  host.write('/tmp/typed', `cd ${shell.folder}; trap 'pwd >~/.folder' EXIT; exec 2>&1\n(exit ${shell.code})\n${command}`);
-  const { code, stdout } = host.trySh('chmod a+r /tmp/typed; su - plain -c "LANG=C.UTF-8 sh /tmp/typed"', { input });
+  host.write(
+    '/tmp/typed',
+    `cd ${shell.folder}; trap 'pwd >~/.folder' EXIT; exec 2>&1\n(exit ${shell.code})\n${command}`,
+  );
+  const { code, stdout } = host.trySh('chmod a+r /tmp/typed; su - plain -c "LANG=C.UTF-8 sh /tmp/typed"', {
+    input,
+  });
   Object.assign(shell, { code, folder: host.sh('cat ~plain/.folder').trim() });
   return stdout;
 }
@@ -39,7 +47,8 @@ function patternOf(shown: string) {
 }
 
 /** The page shows what stays on a terminal. Into a pipe, tssh also prints progress lines before that. */
-const withoutProgress = (output: string) => output.replace(/^(Applying to|Dry run on|Rolling back) [^]*?\n\n/, '');
+const withoutProgress = (output: string) =>
+  output.replace(/^(Applying to|Dry run on|Rolling back) [^]*?\n\n/, '');
 
 function runConsole(text: string) {
   const entries = text.split(/^\$ /m).slice(1);
@@ -68,5 +77,7 @@ test("the tutorial's files and commands, in order, give the output that it shows
     else if (language === 'crontab') runCrontab(text);
     else type(`cat >${/^# (\S+)\n/.exec(text)[1]}`, text);
   }
-  expect(host.sh('systemctl is-active nginx; cat /etc/nginx/conf.d/site.conf')).toMatch(/^active\n[^]*size 16m;/);
+  expect(host.sh('systemctl is-active nginx; cat /etc/nginx/conf.d/site.conf')).toMatch(
+    /^active\n[^]*size 16m;/,
+  );
 }, 240_000);
