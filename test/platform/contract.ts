@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { commandContract } from './contract/commands.js';
 import { fileContract } from './contract/files.js';
-import { lastingContract } from './contract/lasting.js';
+import { lastingContract } from './contract/reconnecting.js';
 import { benchOn, type Subject } from './contract/bench.js';
 
 export function platformContract(start: () => Promise<Subject>) {

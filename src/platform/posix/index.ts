@@ -2,15 +2,15 @@ import { posix as paths } from 'node:path';
 import { describerWith } from '../shell/describe.js';
 import type { Platform } from '../api/platform.js';
 import { HostError } from '../api/probe.js';
-import { bearsOnAccounts, group, user } from './account-probes.js';
+import { bearsOnAccounts, group, user } from './accounts/account-probes.js';
 import { accountManager } from './accounts/index.js';
-import { below, bytes, entry, hash, piece } from './file-probes.js';
-import { inspect, program } from './inspection.js';
+import { below, bytes, entry, hash, piece } from './files/file-probes.js';
+import { inspect, program } from './commands/inspection.js';
 import { packageManager } from './packages/index.js';
-import { query } from './query.js';
+import { query } from './commands/query.js';
 import { quote } from './quote.js';
 import { services } from './services/index.js';
-import { touch } from './touch.js';
+import { touch } from './files/touch.js';
 
 export const posix: Platform = {
   name: 'posix',

@@ -1,20 +1,20 @@
-import commands from './commands.sh';
+import commands from './commands/commands.sh';
 import core from './core.sh';
-import facts from './facts.sh';
-import files from './files.sh';
-import errands from './state-folder/errands.sh';
-import guard from './state-folder/guard.sh';
+import facts from './facts/facts.sh';
+import files from './files/files.sh';
+import errands from './state-folder/maintenance.sh';
+import guard from './state-folder/revert-timer-control.sh';
 import journal from './state-folder/journal.sh';
-import keep from './state-folder/keep.sh';
+import keep from './state-folder/backup.sh';
 import lock from './state-folder/lock.sh';
-import presence from './state-folder/presence.sh';
+import presence from './state-folder/liveness.sh';
 import runner from './state-folder/runner.sh';
-import sentinel from './state-folder/sentinel.sh';
+import sentinel from './state-folder/revert-timer.sh';
 import stateFolder from './state-folder/state-folder.sh';
-import newFiles from './new-files.sh';
+import newFiles from './files/new-files.sh';
 import probes from './probes.sh';
 import { quote } from './quote.js';
-import write from './write.sh';
+import write from './files/write.sh';
 
 // bash reads a pipe one byte at a time, so what only a reader needs is not sent.
 const compact = (script: string): string => script.replace(/^\s*(?:#.*\n)?/gm, '');

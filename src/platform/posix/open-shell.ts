@@ -1,7 +1,7 @@
 import { ShellEnded, type Shell } from '../shell/shell.js';
 import { startShell, type Entrance } from '../shell/start-shell.js';
 import { ascentFor, rootRefused } from './become-root.js';
-import { sh } from './dialect.js';
+import { sh } from './framing.js';
 
 // It passes through the user's login shell, and means the same to csh and fish.
 const PLAIN_SHELL = { command: 'exec sh' };

@@ -2,8 +2,8 @@ import { posix as paths } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
 import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
 import { INLINE_BYTES } from '../api/operation.js';
-import { aboutOf, intentAt, temporaryName, type OperationScript, type Sending } from '../shell/sending.js';
-import { launchOf, seconds } from './command-script.js';
+import { aboutOf, intentAt, temporaryName, type OperationScript, type Sending } from '../shell/exchange.js';
+import { launchOf, seconds } from './commands/command-script.js';
 import { aboutWord, arming, keeping, owing, rehearsing } from './state-folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
 

@@ -1,7 +1,7 @@
 import { openSession } from '../session/resumable-session.js';
 import type { Session, SessionOptions } from '../session/session.js';
-import { sessionName } from '../shell/register.js';
-import { greet } from './greeting.js';
+import { sessionName } from '../shell/handshake.js';
+import { greet } from './handshake.js';
 import { PosixLink } from './connection.js';
 import type { OpenShell } from './open-shell.js';
 

@@ -4,7 +4,7 @@ import { LIMITS } from '../../input/limits.js';
 import { ConnectionError, type Channel, type ChannelEnd } from '../../transport/transport.js';
 import type { Activity } from '../session/activity.js';
 import type { Content } from '../api/content.js';
-import type { Dialect } from './dialect.js';
+import type { Dialect } from './framing.js';
 import { ReplyReader, type Part } from './reply-reader.js';
 
 const STDERR_KEPT = 2000;

@@ -1,6 +1,6 @@
 import { ConnectionError, type Channel, type Login, type Transport } from '../../transport/transport.js';
 import { untilAborted } from '../../transport/until-aborted.js';
-import type { Dialect } from './dialect.js';
+import type { Dialect } from './framing.js';
 import { Shell } from './shell.js';
 
 export interface Entrance {

@@ -1,4 +1,4 @@
-import type { Dialect } from '../shell/dialect.js';
+import type { Dialect } from '../shell/framing.js';
 import { SERVING } from './library.js';
 
 // Nothing of a user's is ever put into PowerShell's text: it travels as the arguments of the library's functions.

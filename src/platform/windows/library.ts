@@ -1,25 +1,25 @@
-import access from './access.ps1';
+import access from './files/access.ps1';
 import basics from './basics.ps1';
 import bootstrap from './bootstrap.ps1';
-import commands from './commands.ps1';
-import facts from './facts.ps1';
-import files from './files.ps1';
+import commands from './commands/commands.ps1';
+import facts from './facts/facts.ps1';
+import files from './files/files.ps1';
 import detach from './state-folder/detach.ps1';
-import errands from './state-folder/errands.ps1';
+import errands from './state-folder/maintenance.ps1';
 import journal from './state-folder/journal.ps1';
-import keep from './state-folder/keep.ps1';
+import keep from './state-folder/backup.ps1';
 import lock from './state-folder/lock.ps1';
-import presence from './state-folder/presence.ps1';
+import presence from './state-folder/liveness.ps1';
 import stateFolder from './state-folder/state-folder.ps1';
 import worker from './state-folder/worker.ps1';
-import launch from './launch.ps1';
-import probes from './probes.ps1';
+import launch from './commands/launch.ps1';
+import probes from './files/probes.ps1';
 import registry from './registry.ps1';
 import serve from './serve.ps1';
 import services from './services.ps1';
-import times from './times.ps1';
-import userCommand from './user-command.ps1';
-import write from './write.ps1';
+import times from './files/times.ps1';
+import userCommand from './commands/user-command.ps1';
+import write from './files/write.ps1';
 
 /** Without what only a reader needs. */
 const joined = (...scripts: readonly string[]): string => scripts.join('\n').replace(/^\s*(?:#.*\n)?/gm, '');

@@ -5,9 +5,9 @@ import type { OperationContext } from '../session/request.js';
 import { windowsNameFlaw } from '../api/windows-names.js';
 import { keepingOf } from '../shell/undo-log.js';
 import { INLINE_BYTES } from '../api/operation.js';
-import { aboutOf, intentAt, temporaryName, type OperationScript, type Sending } from '../shell/sending.js';
+import { aboutOf, intentAt, temporaryName, type OperationScript, type Sending } from '../shell/exchange.js';
 import { AFTER_SUCCESS, call, END_PART } from './calls.js';
-import { launchOf } from './launch.js';
+import { launchOf } from './commands/launch.js';
 
 interface Setting extends Sending {
   readonly id: number;

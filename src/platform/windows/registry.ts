@@ -1,7 +1,7 @@
 import type { Ask } from '../api/probe.js';
 import type { Hive, Registry, RegistryEntry, RegistryPlace, RegistryValue } from '../api/registry.js';
 import { callWith } from './calls.js';
-import { routine } from './launch.js';
+import { routine } from './commands/launch.js';
 import { eachKey, probeOf } from './probing.js';
 
 // .NET's names.

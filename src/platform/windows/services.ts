@@ -1,7 +1,7 @@
 import { HostError, type Ask } from '../api/probe.js';
 import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../api/services.js';
 import { callWith } from './calls.js';
-import { routine } from './launch.js';
+import { routine } from './commands/launch.js';
 import { probeOf } from './probing.js';
 
 const ACTIONS: readonly ServiceAction[] = ['start', 'stop', 'restart', 'enable', 'disable'];

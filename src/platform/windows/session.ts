@@ -2,11 +2,11 @@ import { ConnectionError } from '../../transport/transport.js';
 import type { Connect, Connection } from '../session/connection.js';
 import { openSession } from '../session/resumable-session.js';
 import type { Session, SessionOptions } from '../session/session.js';
-import { sessionName } from '../shell/register.js';
+import { sessionName } from '../shell/handshake.js';
 import { ShellEnded, type Shell } from '../shell/shell.js';
 import { startShell, type Entrance } from '../shell/start-shell.js';
 import { powershell } from './calls.js';
-import { greet } from './greeting.js';
+import { greet } from './handshake.js';
 import { BOOTSTRAP } from './library.js';
 import { WindowsLink } from './connection.js';
 

@@ -1,6 +1,6 @@
 import { AGING_FIELDS, type AccountManager, type Credentials } from '../../api/accounts.js';
 import { HostError, type Ask, type Probe } from '../../api/probe.js';
-import { program } from '../inspection.js';
+import { program } from '../commands/inspection.js';
 import { quote } from '../quote.js';
 import { busyboxCommand } from './busybox.js';
 import { shadowCommand } from './shadow.js';

@@ -1,6 +1,6 @@
 import type { InstalledPackage } from '../../api/packages.js';
 import type { Probe } from '../../api/probe.js';
-import { queryScript, successfulOutput } from '../query.js';
+import { queryScript, successfulOutput } from '../commands/query.js';
 
 export interface Database {
   readonly installed: Map<string, InstalledPackage>;

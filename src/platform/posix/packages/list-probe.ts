@@ -1,7 +1,7 @@
 import type { CommandOutput } from '../../api/operation.js';
 import type { PackageFile, Repositories } from '../../api/packages.js';
 import { HostError, type Probe } from '../../api/probe.js';
-import { queryOutput, queryScript } from '../query.js';
+import { queryOutput, queryScript } from '../commands/query.js';
 import type { Argv } from './transaction.js';
 
 /** One program that answers for many names at once. */

@@ -1,7 +1,7 @@
 import type { RunCommand } from '../../api/operation.js';
 import type { InstalledPackage, PackageManager, PackageRequest, Terms } from '../../api/packages.js';
 import { HostError, type Ask, type Probe } from '../../api/probe.js';
-import { queryScript, successfulOutput } from '../query.js';
+import { queryScript, successfulOutput } from '../commands/query.js';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
 import { fileProbe, listKey, listProbe, packageIn } from './list-probe.js';
 import { pacmanOrder } from './pacman-version.js';

@@ -1,7 +1,7 @@
 import type { Facts } from '../../api/facts.js';
 import type { InstalledPackage, PackageManager } from '../../api/packages.js';
 import { HostError, type Ask, type Probe } from '../../api/probe.js';
-import { queryOutput, queryScript, successfulOutput } from '../query.js';
+import { queryOutput, queryScript, successfulOutput } from '../commands/query.js';
 import { quoteAll } from '../quote.js';
 import { fileProbe, packageIn } from './list-probe.js';
 import { rpmOrder } from './rpm-version.js';

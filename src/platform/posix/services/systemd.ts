@@ -1,7 +1,7 @@
 import type { RunCommand } from '../../api/operation.js';
 import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../../api/services.js';
-import { query, queryScript, successfulOutput } from '../query.js';
+import { query, queryScript, successfulOutput } from '../commands/query.js';
 
 const PROPERTIES = [
   'Id',

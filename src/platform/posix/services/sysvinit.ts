@@ -1,6 +1,6 @@
 import type { RunCommand } from '../../api/operation.js';
 import { HostError, type Ask } from '../../api/probe.js';
-import { program } from '../inspection.js';
+import { program } from '../commands/inspection.js';
 import { scriptManager } from './init-scripts.js';
 
 /** A daemon gets the environment that it would at boot, and not the login's. */

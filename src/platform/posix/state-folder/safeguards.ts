@@ -4,7 +4,7 @@ import type { JournalHeader, PendingReaction } from '../../session/state-folder.
 import type { FileOperation, RunCommand } from '../../api/operation.js';
 import type { OperationContext } from '../../session/request.js';
 import { keepingOf } from '../../shell/undo-log.js';
-import { launchOf, type ShellLogin } from '../command-script.js';
+import { launchOf, type ShellLogin } from '../commands/command-script.js';
 import { quote, quoteAll } from '../quote.js';
 
 // What must be on the host before an operation: each is a call that has to succeed, and may be made twice.

@@ -1,7 +1,7 @@
-import { factsOfAddresses } from '../shell/address-facts.js';
-import type { Facts } from '../api/facts.js';
-import { plainWord, plainWords } from '../shell/plain-text.js';
-import type { Identity } from '../api/platform.js';
+import { factsOfAddresses } from '../../shell/address-facts.js';
+import type { Facts } from '../../api/facts.js';
+import { plainWord, plainWords } from '../../shell/plain-text.js';
+import type { Identity } from '../../api/platform.js';
 
 export interface Description {
   readonly facts: Facts;

@@ -1,5 +1,5 @@
-import { factsOfAddresses, type Address } from '../shell/address-facts.js';
-import type { Facts } from '../api/facts.js';
+import { factsOfAddresses, type Address } from '../../shell/address-facts.js';
+import type { Facts } from '../../api/facts.js';
 
 /** From `ip -o addr`, `ifconfig -a` or /proc/net/fib_trie, whichever the host has. */
 export const addressFacts = (text: string): Facts => factsOfAddresses(readAddresses(text));

@@ -1,5 +1,5 @@
-import type { Facts } from '../api/facts.js';
-import { plainWord, plainWords } from '../shell/plain-text.js';
+import type { Facts } from '../../api/facts.js';
+import { plainWord, plainWords } from '../../shell/plain-text.js';
 
 /** Salt's `os` and `os_family` for each `ID` of /etc/os-release. */
 const SYSTEMS = new Map<string, readonly [os: string, family: string]>([

@@ -1,6 +1,6 @@
-import type { CommandOutput } from '../api/operation.js';
-import { HostError, type ProbeOutput, type Probe } from '../api/probe.js';
-import { quoteAll } from './quote.js';
+import type { CommandOutput } from '../../api/operation.js';
+import { HostError, type ProbeOutput, type Probe } from '../../api/probe.js';
+import { quoteAll } from '../quote.js';
 
 /** The script for one program that only reads. */
 export const queryScript = (argv: readonly string[]): string => `tssh_query ${quoteAll(argv)}`;

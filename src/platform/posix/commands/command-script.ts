@@ -1,7 +1,7 @@
-import type { Command, Script } from '../api/operation.js';
-import type { HostInfo } from '../api/platform.js';
+import type { Command, Script } from '../../api/operation.js';
+import type { HostInfo } from '../../api/platform.js';
 import asUser from './as-user.sh';
-import { printBytes, quote, quoteAll } from './quote.js';
+import { printBytes, quote, quoteAll } from '../quote.js';
 
 export type ShellLogin = Pick<HostInfo, 'facts' | 'identity'>;
 

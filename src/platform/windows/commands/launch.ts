@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import type { Command, RunCommand, Script } from '../api/operation.js';
-import type { Identity } from '../api/platform.js';
-import { HostError } from '../api/probe.js';
-import { windowsShellOf, type WindowsShell } from '../api/windows-shells.js';
-import { call, callWith } from './calls.js';
-import { USER_COMMAND } from './library.js';
-import { commandLine, quoteArgument, quoteForPowerShell } from './quote.js';
+import type { Command, RunCommand, Script } from '../../api/operation.js';
+import type { Identity } from '../../api/platform.js';
+import { HostError } from '../../api/probe.js';
+import { windowsShellOf, type WindowsShell } from '../../api/windows-shells.js';
+import { call, callWith } from '../calls.js';
+import { USER_COMMAND } from '../library.js';
+import { commandLine, quoteArgument, quoteForPowerShell } from '../quote.js';
 
 /** In the place of a shell: the command is a function of the library with its arguments. */
 const ROUTINE = '<routine>';

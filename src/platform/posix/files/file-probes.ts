@@ -1,7 +1,7 @@
-import { LIMITS } from '../../input/limits.js';
-import { PIECE_BYTES, type FileEntry } from '../api/files.js';
-import { HostError, type Probe } from '../api/probe.js';
-import { quote } from './quote.js';
+import { LIMITS } from '../../../input/limits.js';
+import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
+import { HostError, type Probe } from '../../api/probe.js';
+import { quote } from '../quote.js';
 
 /** Well under the smallest limit that a system puts on one program's arguments. */
 const ARGUMENT_BYTES = 60_000;

@@ -1,6 +1,6 @@
-import type { Group, User } from '../api/accounts.js';
-import { HostError, type Probe } from '../api/probe.js';
-import { callWith } from './file-probes.js';
+import type { Group, User } from '../../api/accounts.js';
+import { HostError, type Probe } from '../../api/probe.js';
+import { callWith } from '../files/file-probes.js';
 
 function accountProbe<Account>(
   table: string,

@@ -1,8 +1,8 @@
-import type { Command, CommandOutput } from '../api/operation.js';
-import type { Ask, Probe } from '../api/probe.js';
+import type { Command, CommandOutput } from '../../api/operation.js';
+import type { Ask, Probe } from '../../api/probe.js';
 import { launchOf, seconds, type ShellLogin } from './command-script.js';
 import { queryOutput, queryScript } from './query.js';
-import { quote, quoteAll } from './quote.js';
+import { quote, quoteAll } from '../quote.js';
 
 /** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
 const PATIENCE_MS = 120_000;

@@ -1,9 +1,9 @@
-import { ConnectionError } from '../../transport/transport.js';
-import type { Facts } from '../api/facts.js';
-import type { Identity } from '../api/platform.js';
+import { ConnectionError } from '../../../transport/transport.js';
+import type { Facts } from '../../api/facts.js';
+import type { Identity } from '../../api/platform.js';
 import { addressFacts } from './address-facts.js';
 import { releaseFacts } from './release-facts.js';
-import { plainWord } from '../shell/plain-text.js';
+import { plainWord } from '../../shell/plain-text.js';
 
 const ID = /uid=(\d+)(?:\((.*?)\))? gid=(\d+)(?:\((.*?)\))?/;
 const LONGEST_FIELD = 2 ** 20;

@@ -5,7 +5,7 @@ import { readKept, undoFolder } from '../../shell/undo-log.js';
 import { readLedger } from '../../shell/read-snapshot.js';
 import type { Shell } from '../../shell/shell.js';
 import { call, callWith, END_PART } from '../calls.js';
-import { foldPath } from '../file-probes.js';
+import { foldPath } from '../files/file-probes.js';
 import { NO_REVERT, owing } from '../operations.js';
 
 export const choreCalls = ({ settle, forget, sweep }: DeferredCleanup): string[] => [

@@ -1,9 +1,9 @@
-import type { Command, CommandOutput } from '../api/operation.js';
-import type { Identity } from '../api/platform.js';
-import type { Ask, Probe } from '../api/probe.js';
-import { call, callWith } from './calls.js';
+import type { Command, CommandOutput } from '../../api/operation.js';
+import type { Identity } from '../../api/platform.js';
+import type { Ask, Probe } from '../../api/probe.js';
+import { call, callWith } from '../calls.js';
 import { launchOf } from './launch.js';
-import { eachKey, probeOf } from './probing.js';
+import { eachKey, probeOf } from '../probing.js';
 
 /** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
 const PATIENCE_MS = 120_000;

@@ -1,4 +1,4 @@
-import type { Dialect } from '../shell/dialect.js';
+import type { Dialect } from '../shell/framing.js';
 
 /** A shell reads a whole group before it runs any of it. */
 export const sh: Dialect = {

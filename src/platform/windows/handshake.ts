@@ -5,10 +5,10 @@ import type { StateFolderSnapshot } from '../session/state-folder.js';
 import type { SessionOptions } from '../session/session.js';
 import { HostError } from '../api/probe.js';
 import { isWindowsPath } from '../api/windows-names.js';
-import { ledgerOf, requireDone, unknownFormat } from '../shell/register.js';
+import { ledgerOf, requireDone, unknownFormat } from '../shell/handshake.js';
 import type { Shell } from '../shell/shell.js';
 import { AFTER_SUCCESS, call, define, END_PART } from './calls.js';
-import { readFacts, type Description } from './facts.js';
+import { readFacts, type Description } from './facts/facts.js';
 import { ENTERING } from './library.js';
 
 /** What the first request to a shell brings back. */

@@ -1,5 +1,5 @@
-import type { FileTimes } from '../api/files.js';
-import type { RunCommand } from '../api/operation.js';
+import type { FileTimes } from '../../api/files.js';
+import type { RunCommand } from '../../api/operation.js';
 
 const given = (flag: string, time: number | undefined): string[][] =>
   time === undefined ? [] : [[flag, '-d', new Date(time * 1000).toISOString().replace('.000', '')]];

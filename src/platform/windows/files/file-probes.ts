@@ -1,8 +1,8 @@
 import { win32 } from 'node:path';
-import { LIMITS } from '../../input/limits.js';
-import { PIECE_BYTES, type FileEntry } from '../api/files.js';
-import { call, callWith } from './calls.js';
-import { eachKey, probeOf } from './probing.js';
+import { LIMITS } from '../../../input/limits.js';
+import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
+import { call, callWith } from '../calls.js';
+import { eachKey, probeOf } from '../probing.js';
 
 /** Windows compares names a character at a time, whatever stands beside it. */
 export const foldPath = (path: string): string => win32.normalize(path).toLowerCase().replaceAll('ς', 'σ');

@@ -1,9 +1,9 @@
 import { posix as paths } from 'node:path';
-import { isInline, type Operation, type WriteFile } from '../api/operation.js';
-import { temporaryName, type OperationScript, type Sending } from '../shell/sending.js';
-import { contextsOf } from '../session/request.js';
-import { modeOf, ownerOf, safeguardsOf, scriptOf } from './operations.js';
-import { printBytes, quoteAll } from './quote.js';
+import { isInline, type Operation, type WriteFile } from '../../api/operation.js';
+import { temporaryName, type OperationScript, type Sending } from '../../shell/exchange.js';
+import { contextsOf } from '../../session/request.js';
+import { modeOf, ownerOf, safeguardsOf, scriptOf } from '../operations.js';
+import { printBytes, quoteAll } from '../quote.js';
 
 /** Fewer files take fewer forks one by one, and more might not fit a program's arguments. */
 const [FEWEST, MOST] = [3, 200];
