@@ -4,7 +4,7 @@ import type { Session, SessionOptions } from './session/session.js';
 import { openShell } from './posix/open-shell.js';
 import { openPosixSession } from './posix/session.js';
 import { ShellEnded } from './shell/shell.js';
-import type { Entrance } from './shell/start-shell.js';
+import type { LoginOptions } from './shell/start-shell.js';
 
 /**
  * A POSIX login begins with `exec`. In every language, cmd.exe and PowerShell name that as a command which they
@@ -19,16 +19,19 @@ const isFromWindows = (error: unknown): boolean =>
 
 /** Opens a session on a host of either kind. Without a `platform`, only a Windows host costs a second login. */
 export async function openAnySession(
-  entrance: Entrance,
+  loginOptions: LoginOptions,
   platform: PlatformName | undefined,
   options: SessionOptions,
 ): Promise<Session> {
   if (platform !== 'windows') {
     try {
-      return await openPosixSession((greet, signal) => openShell(entrance, greet, signal), options);
+      return await openPosixSession(
+        (performHandshake, signal) => openShell(loginOptions, performHandshake, signal),
+        options,
+      );
     } catch (error) {
       if (platform || !isFromWindows(error)) throw error;
     }
   }
-  return (await import('./windows/session.js')).openWindowsSession(entrance, options);
+  return (await import('./windows/session.js')).openWindowsSession(loginOptions, options);
 }

@@ -3,6 +3,7 @@ import { Duplex, type Readable, type Writable } from 'node:stream';
 import type { Endpoint } from './endpoint.js';
 import { peerText } from './failures.js';
 import { systemReason } from '../input/system-error.js';
+import { textTail } from './text-tail.js';
 import type { ConnectionError } from './transport.js';
 
 const STDERR_KEPT = 200;
@@ -72,15 +73,17 @@ export function programStreams(
   const [program, ...args] = argv;
   // In a session of its own, or the first Ctrl-C would cut the steps that the run then waits for.
   const child = spawn(program, args, { detached: true });
-  let said = '';
-  child.stderr.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-STDERR_KEPT)));
+  const stderr = textTail(STDERR_KEPT);
+  child.stderr.on('data', stderr.append);
   return {
     input: child.stdin,
     output: child.stdout,
     ended: new Promise((resolve) => {
       child.on('error', (error) => resolve(failure(systemReason(error))));
       child.once('close', (code, signal) =>
-        resolve(code === 0 ? undefined : failure(peerText(said) || (signal ?? `exit ${String(code)}`))),
+        resolve(
+          code === 0 ? undefined : failure(peerText(stderr.text) || (signal ?? `exit ${String(code)}`)),
+        ),
       );
     }),
     close() {

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { commandContract } from './contract/commands.js';
 import { fileContract } from './contract/files.js';
-import { lastingContract } from './contract/reconnecting.js';
+import { reconnectingContract } from './contract/reconnecting.js';
 import { benchOn, type Subject } from './contract/bench.js';
 
 export function platformContract(start: () => Promise<Subject>) {
@@ -14,5 +14,5 @@ export function platformContract(start: () => Promise<Subject>) {
 
   describe('files', () => fileContract(bench));
   describe('commands', () => commandContract(bench));
-  describe('the state folder', () => lastingContract(bench));
+  describe('the state folder', () => reconnectingContract(bench));
 }

@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto';
+import { textTail } from '../../transport/text-tail.js';
 import { ConnectionError, type Channel } from '../../transport/transport.js';
 
 const STDERR_KEPT = 2000;
 
+/** A chunk is searched this many bytes at a time, so that no marker drops out of the tail before it is seen. */
+const SEARCH_BYTES = STDERR_KEPT / 2;
+
 /** How to turn a login into a root shell. */
-export interface Ascent {
+export interface RootShellStart {
   readonly command: string;
   /** Resolves when the channel's input is the shell's. Until then, nothing else may be sent. */
   finish(channel: Channel): Promise<void>;
@@ -14,7 +18,7 @@ export interface Ascent {
  * The command passes through the user's login shell, so it has no `!`, no newline and no single quote inside,
  * which csh or fish would read differently.
  */
-export function ascentFor(password: string | undefined, keepsAgent: boolean): Ascent {
+export function rootShellStart(password: string | undefined, keepsAgent: boolean): RootShellStart {
   const nonce = randomBytes(8).toString('hex');
   // Both marks are put together on the host: sudo quotes the command when it refuses it.
   const steps = [
@@ -45,25 +49,30 @@ function answerPrompt(
   nonce: string,
 ): Promise<void> {
   const [prompt, ready] = [`asks-${nonce}`, `ready-${nonce}`];
-  let said = '';
+  let printed = textTail(STDERR_KEPT);
   let isSent = false;
   return new Promise((resolve, reject) => {
     const listen = (chunk: Buffer): void => {
-      said = said.slice(-STDERR_KEPT) + chunk.toString();
-      if (said.includes(ready)) {
+      let [isReady, isPrompted] = [false, false];
+      for (let at = 0; at < chunk.length; at += SEARCH_BYTES) {
+        printed.append(chunk.subarray(at, at + SEARCH_BYTES));
+        isReady ||= printed.text.includes(ready);
+        isPrompted ||= printed.text.includes(prompt);
+      }
+      if (isReady) {
         stderr.off('data', listen);
         resolve();
-      } else if (said.includes(prompt) && (isSent || /[\r\n]/.test(password))) {
+      } else if (isPrompted && (isSent || /[\r\n]/.test(password))) {
         reject(wrongPassword(isSent));
-      } else if (said.includes(prompt)) {
-        [said, isSent] = ['', true];
+      } else if (isPrompted) {
+        [printed, isSent] = [textTail(STDERR_KEPT), true];
         stdin.write(`${password}\n`);
       }
     };
     stderr.on('data', listen);
     // What a login prints before the first request means nothing.
     stdout.resume();
-    void ended.then(({ exitCode, error }) => reject(error ?? rootRefused(said.trim(), exitCode)));
+    void ended.then(({ exitCode, error }) => reject(error ?? rootRefused(printed.text.trim(), exitCode)));
   });
 }
 

@@ -1,6 +1,12 @@
 import { LIMITS } from '../../input/limits.js';
 import type { Facts } from '../api/facts.js';
-import type { Attempt, Entry, StateFolderCalls, CloseRequest, Connection } from '../session/connection.js';
+import type {
+  Attempt,
+  ConnectionRole,
+  StateFolderCalls,
+  CloseRequest,
+  Connection,
+} from '../session/connection.js';
 import type { StateFolderSnapshot } from '../session/state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity } from '../api/platform.js';
@@ -8,21 +14,21 @@ import type { Reply, Request } from '../session/request.js';
 import type { SessionOptions } from '../session/session.js';
 import { contextsOf } from '../session/request.js';
 import { launchOf, seconds } from './commands/command-script.js';
-import { choreLines, errandsOf } from './state-folder/calls.js';
+import { cleanupLines, stateFolderCalls } from './state-folder/calls.js';
 import { undoFolder } from '../shell/undo-log.js';
-import { knocking, type Greeting } from './handshake.js';
+import { tryLockScript, type Handshake } from './handshake.js';
 import { posix } from './index.js';
-import { ERRANDS, GUARDING, NEW_FILES, WRITING } from './library.js';
+import { MAINTENANCE, REVERT_TIMERS, NEW_FILES, WRITING } from './library.js';
 import { scriptsOf } from './files/new-files.js';
 import { quote, quoteAll } from './quote.js';
-import type { Part } from '../shell/reply-reader.js';
-import { ledgerOf } from '../shell/handshake.js';
-import { replyOf, trafficOf } from '../shell/exchange.js';
-import type { Shell, Traffic } from '../shell/shell.js';
+import type { ReplyPart } from '../shell/reply-reader.js';
+import { snapshotOf } from '../shell/handshake.js';
+import { replyOf, streamsOf } from '../shell/exchange.js';
+import type { Shell, RequestStreams } from '../shell/shell.js';
 
-const CLOSING_PATIENCE_MS = 3000;
+const CLOSE_TIMEOUT_MS = 3000;
 
-export class PosixLink implements Connection {
+export class PosixConnection implements Connection {
   readonly platform = posix;
   readonly facts: Facts;
   readonly identity: Identity;
@@ -30,25 +36,35 @@ export class PosixLink implements Connection {
   readonly begun: number;
   readonly lockLost: boolean;
   readonly journalLost: boolean;
-  readonly errands: StateFolderCalls;
-  ledger: StateFolderSnapshot;
+  readonly stateFolder: StateFolderCalls;
+  snapshot: StateFolderSnapshot;
   /** Set when the shell has a place in the state folder. */
   private readonly job: SessionOptions['job'];
   private readonly loaded = new Set<string>();
-  private beats = 0;
-  private left = false;
+  private heartbeats = 0;
+  private isClosed = false;
 
   constructor(
     private readonly shell: Shell,
-    greeting: Greeting,
-    private readonly entry: Entry,
+    handshake: Handshake,
+    private readonly role: ConnectionRole,
     private readonly options: SessionOptions,
   ) {
-    ({ facts: this.facts, identity: this.identity, boot: this.boot } = greeting);
-    ({ begun: this.begun, ousted: this.lockLost, wiped: this.journalLost, ledger: this.ledger } = greeting);
-    this.job = entry === 'witness' ? undefined : options.job;
-    const request = (lines: readonly string[]): Promise<Part[]> => this.request(lines);
-    this.errands = errandsOf({ host: options.name, folder: greeting.folder, load: this.load, request });
+    ({ facts: this.facts, identity: this.identity, boot: this.boot } = handshake);
+    ({
+      begun: this.begun,
+      lockLost: this.lockLost,
+      journalLost: this.journalLost,
+      snapshot: this.snapshot,
+    } = handshake);
+    this.job = role === 'verification' ? undefined : options.job;
+    const request = (lines: readonly string[]): Promise<ReplyPart[]> => this.request(lines);
+    this.stateFolder = stateFolderCalls({
+      host: options.name,
+      folder: handshake.folder,
+      load: this.load,
+      request,
+    });
     this.heartbeat();
   }
 
@@ -61,7 +77,7 @@ export class PosixLink implements Connection {
   }
 
   async tryLock(): Promise<void> {
-    if (this.job) this.ledger = ledgerOf((await this.request([knocking(this.job, 'first')]))[0]);
+    if (this.job) this.snapshot = snapshotOf((await this.request([tryLockScript(this.job, 'first')]))[0]);
   }
 
   async exchange(request: Request, attempt: Attempt): Promise<Reply> {
@@ -72,14 +88,14 @@ export class PosixLink implements Connection {
     const scripts = await scriptsOf({ request, attempt, login: this });
     const parts = await this.request(
       [
-        ...choreLines(attempt.chores, this.load),
-        ...(operations.length > 0 ? [this.load(WRITING, this.undoSettings()), 't_failed='] : []),
+        ...cleanupLines(attempt.cleanup, this.load),
+        ...(operations.length > 0 ? [this.load(WRITING, this.undoVariables()), 't_failed='] : []),
         ...(scripts.length < operations.length ? [this.load(NEW_FILES)] : []),
-        ...(usesTimers ? [this.load(GUARDING)] : []),
+        ...(usesTimers ? [this.load(REVERT_TIMERS)] : []),
         ...scripts.map(({ text }) => text),
         ...batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),
       ],
-      trafficOf(scripts, { request, attempt }, this.options),
+      streamsOf(scripts, { request, attempt }, this.options),
     );
     return replyOf(request, parts, this.shell);
   }
@@ -97,34 +113,36 @@ export class PosixLink implements Connection {
   }
 
   heartbeat(): void {
-    if (this.job && !this.left) this.shell.whisper(`tssh_beat ${++this.beats}`);
+    if (this.job && !this.isClosed) this.shell.sendNoReply(`tssh_heartbeat ${++this.heartbeats}`);
   }
 
-  async close({ chores, log }: CloseRequest, surely: boolean): Promise<void> {
-    if (!this.job || this.left) return this.shell.finish(':', 0);
+  async close({ cleanup, log }: CloseRequest, awaitReply: boolean): Promise<void> {
+    if (!this.job || this.isClosed) return this.shell.finish(':', 0);
     const lines = [
-      ...choreLines(chores, this.load),
-      ...(log === undefined ? [] : [this.load(ERRANDS), `tssh_syslog ${quote(log)}`]),
-      ...(this.entry === 'resume' ? [this.load(ERRANDS), 'tssh_discard_temporaries "$t_me"'] : []),
-      ...(this.loaded.has(WRITING) ? [`tssh_prune_kept ${LIMITS.keptJobs} ${LIMITS.keptDays}`] : []),
-      'tssh_leave',
+      ...cleanupLines(cleanup, this.load),
+      ...(log === undefined ? [] : [this.load(MAINTENANCE), `tssh_syslog ${quote(log)}`]),
+      ...(this.role === 'resume' ? [this.load(MAINTENANCE), 'tssh_discard_temporaries "$t_session"'] : []),
+      ...(this.loaded.has(WRITING) ? [`tssh_prune_undo_logs ${LIMITS.keptJobs} ${LIMITS.keptDays}`] : []),
+      'tssh_deregister',
     ].join('\n');
-    if (!surely) return this.shell.finish(lines, CLOSING_PATIENCE_MS);
+    if (!awaitReply) return this.shell.finish(lines, CLOSE_TIMEOUT_MS);
     await this.shell.request(lines);
-    this.left = true;
+    this.isClosed = true;
   }
 
-  private undoSettings(): string {
+  private undoVariables(): string {
     const folder = undoFolder(this.job?.id ?? '', this.options.name);
-    return `t_undo=$t_state/${quote(folder)} t_room=${LIMITS.keptBytes / 1024}`;
+    return `t_undo=$t_state/${quote(folder)} t_backup_room=${LIMITS.keptBytes / 1024}`;
   }
 
   private readonly load = (...libraries: string[]): string =>
     libraries.filter((library) => this.loaded.size < this.loaded.add(library).size).join('\n');
 
   /** While the shell works, its controller's silence says nothing. */
-  private request(lines: readonly string[], traffic?: Traffic): Promise<Part[]> {
-    const all = this.job ? ['tssh_beat working', ...lines, `tssh_beat ${++this.beats}`] : lines;
-    return this.shell.request(all.join('\n'), traffic);
+  private request(lines: readonly string[], streams?: RequestStreams): Promise<ReplyPart[]> {
+    const all = this.job
+      ? ['tssh_heartbeat working', ...lines, `tssh_heartbeat ${++this.heartbeats}`]
+      : lines;
+    return this.shell.request(all.join('\n'), streams);
   }
 }

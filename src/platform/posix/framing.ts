@@ -1,10 +1,10 @@
-import type { Dialect } from '../shell/framing.js';
+import type { Framing } from '../shell/framing.js';
 
 /** A shell reads a whole group before it runs any of it. */
-export const sh: Dialect = {
+export const sh: Framing = {
   request: (script) => `{\n${script}\ntssh_mark end\n}\n`,
-  aside: (script) => `{ ${script}; }\n`,
-  farewell: (script) => `{\n${script}\nexit\n}\n`,
+  noReply: (script) => `{ ${script}; }\n`,
+  last: (script) => `{\n${script}\nexit\n}\n`,
   chunk: (bytes) => bytes,
   decode: (part) => part,
 };

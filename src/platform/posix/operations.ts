@@ -2,63 +2,79 @@ import { posix as paths } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
 import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
 import { INLINE_BYTES } from '../api/operation.js';
-import { aboutOf, intentAt, temporaryName, type OperationScript, type Sending } from '../shell/exchange.js';
+import {
+  journalHeaderOf,
+  contextAt,
+  temporaryName,
+  type OperationScript,
+  type Exchange,
+} from '../shell/exchange.js';
 import { launchOf, seconds } from './commands/command-script.js';
-import { aboutWord, arming, keeping, owing, rehearsing } from './state-folder/safeguards.js';
+import {
+  headerWord,
+  armCalls,
+  backupCalls,
+  pendingReactionCalls,
+  replayCalls,
+} from './state-folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
 
-interface Setting extends Sending {
+interface OperationOptions extends Exchange {
   readonly id: number;
   /** A lost shell began this operation, and may have finished it. */
-  readonly again: boolean;
+  readonly mayHaveRun: boolean;
   /** A function that prints a write's content, where the request already has one. */
   readonly body?: string;
 }
 
-function settingOf(operation: Operation, index: number, sending: Sending): Setting {
-  const { firstId, begun = 0 } = sending.attempt;
+function optionsOf(operation: Operation, index: number, exchange: Exchange): OperationOptions {
+  const { firstId, begun = 0 } = exchange.attempt;
   const id = firstId + index;
   // A row of new files is begun as one, under its first id.
-  const again = id === begun || (operation.kind === 'write' && begun >= firstId);
-  return { ...sending, id, again };
+  const mayHaveRun = id === begun || (operation.kind === 'write' && begun >= firstId);
+  return { ...exchange, id, mayHaveRun };
 }
 
 /** The script for a request's `index`th operation. */
 export async function scriptOf(
   operation: Operation,
   index: number,
-  sending: Sending,
+  exchange: Exchange,
   body?: string,
 ): Promise<OperationScript> {
-  const setting = { ...settingOf(operation, index, sending), body };
-  const { id, attempt } = setting;
+  const options = { ...optionsOf(operation, index, exchange), body };
+  const { id, attempt } = options;
   // A later operation was begun, so this one succeeded. A command's journal is read again.
   if (id < (attempt.begun ?? 0) && operation.kind !== 'run') return { text: 'tssh_mark 0' };
 
-  const calls = await safeguardsOf(operation, index, sending);
-  const { text, upload } = await callOf(operation, setting);
+  const calls = await safeguardsOf(operation, index, exchange);
+  const { text, upload } = await callOf(operation, options);
   return { text: `tssh_op() {\n${[...calls, text].join(' &&\n')}\n}\ntssh_do ${id}`, upload };
 }
 
 /** The calls for all that must be on the host before a request's `index`th operation. */
-export async function safeguardsOf(operation: Operation, index: number, sending: Sending): Promise<string[]> {
-  const { intent, isFirst } = intentAt(sending.request, index);
-  if (!intent) return [];
-  const { id, again, attempt, login } = settingOf(operation, index, sending);
+export async function safeguardsOf(
+  operation: Operation,
+  index: number,
+  exchange: Exchange,
+): Promise<string[]> {
+  const { context, isFirst } = contextAt(exchange.request, index);
+  if (!context) return [];
+  const { id, mayHaveRun, attempt, login } = optionsOf(operation, index, exchange);
   return [
-    ...(isFirst ? [...owing(intent.pendingReactions ?? []), ...arming(intent)] : []),
+    ...(isFirst ? [...pendingReactionCalls(context.pendingReactions ?? []), ...armCalls(context)] : []),
     ...(operation.kind === 'run'
-      ? rehearsing(operation, id, intent, login)
-      : await keeping(operation, intent, { id, tag: attempt.tag, again })),
+      ? replayCalls(operation, id, context, login)
+      : await backupCalls(operation, context, { id, tag: attempt.tag, mayHaveRun })),
   ];
 }
 
-async function callOf(operation: Operation, setting: Setting): Promise<OperationScript> {
-  if (operation.kind === 'run') return { text: runCall(operation, setting) };
-  if (operation.kind === 'write') return writeCall(operation, setting);
+async function callOf(operation: Operation, options: OperationOptions): Promise<OperationScript> {
+  if (operation.kind === 'run') return { text: runCall(operation, options) };
+  if (operation.kind === 'write') return writeCall(operation, options);
   const call = quoteAll(fileCall(operation));
   // All the others can simply be done again.
-  if (operation.kind !== 'rename' || !setting.again) return { text: call };
+  if (operation.kind !== 'rename' || !options.mayHaveRun) return { text: call };
   const path = quote(operation.path);
   return { text: `if [ -e ${path} ] || [ -L ${path} ]; then ${call}; fi` };
 }
@@ -79,13 +95,13 @@ function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
   }
 }
 
-async function writeCall(write: WriteFile, setting: Setting): Promise<OperationScript> {
-  const { request, login, again } = setting;
+async function writeCall(write: WriteFile, options: OperationOptions): Promise<OperationScript> {
+  const { request, login, mayHaveRun } = options;
   const { path, content, checkCommand, basedOn } = write;
   const copy = content.hostPath === undefined ? undefined : `tssh_copy ${quote(content.hostPath)}`;
   const streamed = !copy && content.size > INLINE_BYTES;
-  const receive = `tssh_beat receiving ${content.size}; tssh_receive ${content.size}`;
-  const body = streamed ? receive : (copy ?? setting.body ?? printBytes(await content.bytes()));
+  const receive = `tssh_heartbeat receiving ${content.size}; tssh_receive ${content.size}`;
+  const body = streamed ? receive : (copy ?? options.body ?? printBytes(await content.bytes()));
   const [temporary, sha256] = [temporaryName(), await content.sha256()];
   const call = quoteAll([
     ...placeOf(path),
@@ -97,7 +113,10 @@ async function writeCall(write: WriteFile, setting: Setting): Promise<OperationS
     write.inPlace ? '1' : '',
   ]);
   const expected = basedOn === null ? 'none' : (basedOn ?? '');
-  const basis = again && expected ? `"$(tssh_basis ${quoteAll([path, sha256, expected])})"` : quote(expected);
+  const basis =
+    mayHaveRun && expected
+      ? `"$(tssh_expected_hash ${quoteAll([path, sha256, expected])})"`
+      : quote(expected);
   const check =
     checkCommand === undefined
       ? quote('')
@@ -106,22 +125,22 @@ async function writeCall(write: WriteFile, setting: Setting): Promise<OperationS
     `tssh_temporary ${quote(paths.join(paths.dirname(path), temporary))}`,
     `tssh_body() { ${body}; }`,
     `tssh_write ${call} ${basis} ${check} ${seconds(request.limitMs)}`,
-    ...(streamed ? ['tssh_beat working'] : []),
+    ...(streamed ? ['tssh_heartbeat working'] : []),
   ];
   return { text: calls.join(' &&\n'), ...(streamed && { upload: { path, content } }) };
 }
 
-function runCall(run: RunCommand, { id, request, attempt, login }: Setting): string {
+function runCall(run: RunCommand, { id, request, attempt, login }: OperationOptions): string {
   const { launcher, script } = launchOf(run, login);
   const { succeedsWith = [0] } = run;
   const { limitMs, onOutput, outputBytesAtOnce = 'all' } = request;
-  const about = aboutWord(aboutOf(run, request));
+  const header = headerWord(journalHeaderOf(run, request));
   const sent = (stream: string): number => attempt.sent.get(`${stream}.${id}`) ?? 0;
   const live = onOutput && !run.hidesOutput ? outputBytesAtOnce : '';
-  const setting = quoteAll([seconds(limitMs), run.uninterruptible ? '' : '1', quoteAll(launcher)]);
+  const words = quoteAll([seconds(limitMs), run.uninterruptible ? '' : '1', quoteAll(launcher)]);
   return [
     `t_live=${live} t_out=${sent('out')} t_err=${sent('err')}`,
-    `tssh_run ${id} ${about} ${setting} ${script}`,
+    `tssh_run ${id} ${header} ${words} ${script}`,
     // One byte more than is kept shows that there was more.
     `tssh_report ${quote(succeedsWith === 'any' ? 'any' : succeedsWith.join(' '))} ${LIMITS.commandOutputBytes + 1}`,
   ].join(' &&\n');

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154,SC2016
 
 # Calls $2 with those of the further arguments that pass the test $1, if any do. No forks, and linear.
-tssh_those() {
+tssh_filter() {
   t_test=$1 t_call=$2 t_index=0 t_kept=
   shift 2
   for t_path; do
@@ -19,7 +19,7 @@ tssh_entries() {
   else
     stat -f "E%Xp %z %u %g %d:%i %l %N$t_mark;" -- / "$@"
   fi
-  tssh_those -L tssh_targets "$@"
+  tssh_filter -L tssh_targets "$@"
   for t_path; do
     if [ -d "$t_path" ] && [ ! -x "$t_path" ] && [ ! -L "$t_path" ]; then
       printf 'C%s' "$t_path"
@@ -43,7 +43,7 @@ tssh_sha256() {
 }
 
 # Only regular files: a pipe or a device might never end.
-tssh_hashes() { tssh_those -f tssh_sha256 "$@" 2>/dev/null; }
+tssh_hashes() { tssh_filter -f tssh_sha256 "$@" 2>/dev/null; }
 
 # For a name that sha256sum might escape or break across lines.
 tssh_hash_alone() {

@@ -11,7 +11,7 @@ const FIRST_PAUSE_AFTER_REFUSAL_MS = 1500;
 const LONGEST_PAUSE_AFTER_REFUSAL_MS = 30_000;
 const REFUSALS: ReadonlySet<string> = new Set(['login-refused', 'sudo-refused']);
 
-export interface Redialling {
+export interface RetryOptions {
   /** By `performance.now()`. One try is made however late it is. */
   readonly deadline: number;
   /** Cuts short a try that is still going at the deadline. */
@@ -20,9 +20,9 @@ export interface Redialling {
 }
 
 /** Dials with backoff until a link stands. Past the deadline it rejects with the last ConnectionError. */
-export async function redial(
-  dial: (signal: AbortSignal | undefined) => Promise<Connection>,
-  { deadline, strict, signal }: Redialling,
+export async function connectWithRetry(
+  connect: (signal: AbortSignal | undefined) => Promise<Connection>,
+  { deadline, strict, signal }: RetryOptions,
 ): Promise<Connection> {
   const left = (): number => deadline - performance.now();
   let refusals = 0;
@@ -30,7 +30,7 @@ export async function redial(
   for (let count = 1; ; count++) {
     const overdue = strict ? AbortSignal.timeout(Math.max(1, Math.ceil(left()))) : undefined;
     try {
-      return await dial(overdue ? AbortSignal.any(signal ? [overdue, signal] : [overdue]) : signal);
+      return await connect(overdue ? AbortSignal.any(signal ? [overdue, signal] : [overdue]) : signal);
     } catch (error) {
       signal?.throwIfAborted();
       if (overdue?.aborted) throw last ?? new ConnectionError('connect-timeout', 'The host did not answer.');

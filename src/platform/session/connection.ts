@@ -7,11 +7,11 @@ import type { Reply, Request } from './request.js';
 /** What waits to be done in the state folder. It goes ahead of a request, and may be done twice. */
 export interface DeferredCleanup {
   /** The keys of notes to remove. */
-  readonly settle: readonly string[];
+  readonly pendingReactions: readonly string[];
   /** Journals that have been read. */
-  readonly forget: readonly number[];
+  readonly journals: readonly number[];
   /** Dead sessions that have been reported. */
-  readonly sweep: readonly string[];
+  readonly staleSessions: readonly string[];
 }
 
 export interface Attempt {
@@ -23,7 +23,7 @@ export interface Attempt {
   readonly begun?: number;
   /** How many bytes of each command's streams `onOutput` has had, by `out.ID` and `err.ID`. */
   readonly sent: Map<string, number>;
-  readonly chores: DeferredCleanup;
+  readonly cleanup: DeferredCleanup;
 }
 
 /** A sentinel's last word. `trouble` is what failed as it reverted. */
@@ -34,20 +34,20 @@ export interface RevertResult {
 
 /** What can be asked of a state folder. Each is one round trip, and may be done twice. */
 export interface StateFolderCalls {
-  owe(notes: readonly PendingReaction[], chores: DeferredCleanup): Promise<void>;
+  addPendingReactions(reactions: readonly PendingReaction[], cleanup: DeferredCleanup): Promise<void>;
   /** The first verdict stands, the sentinel's own included. Returns once the sentinel has ended. */
-  decide(guard: string, verdict: 'confirmed' | 'reverted'): Promise<RevertResult>;
+  endRevertTimer(name: string, verdict: 'confirmed' | 'reverted'): Promise<RevertResult>;
   /** Gives those whose lock was broken. */
   unlock(): Promise<LockOwner[]>;
   hold(hold: Omit<Hold, 'until'>, forMs: number | undefined): Promise<void>;
   /** Gives the hold that was in force. */
   release(): Promise<Hold | undefined>;
   /** What a job changed here under this host's name, in order. Null if nothing is kept of it. */
-  kept(job: string): Promise<UndoEntry[] | null>;
+  undoLog(job: string): Promise<UndoEntry[] | null>;
 }
 
 export interface CloseRequest {
-  readonly chores: DeferredCleanup;
+  readonly cleanup: DeferredCleanup;
   /** A line for the host's own log. */
   readonly log?: string;
 }
@@ -62,14 +62,14 @@ export interface Connection {
   readonly roundTrips: number;
   readonly isLost: boolean;
   /** As found on entering, or at the last `knock`. */
-  readonly ledger: StateFolderSnapshot;
+  readonly snapshot: StateFolderSnapshot;
   /** On resuming: the last operation that was begun, or 0. */
   readonly begun: number;
   /** On resuming: another run, or `tssh unlock`, has had the host since. */
   readonly lockLost: boolean;
   /** On resuming: the session's files are gone, so nothing tells what was begun. */
   readonly journalLost?: boolean;
-  readonly errands: StateFolderCalls;
+  readonly stateFolder: StateFolderCalls;
   /** Tries for the lock again. */
   tryLock(): Promise<void>;
   exchange(request: Request, attempt: Attempt): Promise<Reply>;
@@ -77,13 +77,13 @@ export interface Connection {
   /** Tells an idle shell that its controller is still here. Waits for no answer. */
   heartbeat(): void;
   /** Does the last chores and leaves the state folder. With `surely`, it rejects unless that was seen to happen. */
-  close(farewell: CloseRequest, surely: boolean): Promise<void>;
+  close(request: CloseRequest, awaitReply: boolean): Promise<void>;
 }
 
 /**
  * `first` and `resume` enter as the session's options say; `resume` also ends the session's earlier shells.
  * `witness` is a fresh login beside the session, which takes no part in it.
  */
-export type Entry = 'first' | 'resume' | 'witness';
+export type ConnectionRole = 'first' | 'resume' | 'verification';
 
-export type Connect = (entry: Entry, signal: AbortSignal | undefined) => Promise<Connection>;
+export type Connect = (role: ConnectionRole, signal: AbortSignal | undefined) => Promise<Connection>;

@@ -3,7 +3,7 @@ import type { SessionOptions } from './session.js';
 import type { Connection } from './connection.js';
 import { pause } from './pause.js';
 
-const KNOCK_EVERY_MS = 500;
+const RETRY_EVERY_MS = 500;
 
 /** Another run or an operator has the host. */
 export class LockedError extends Error {
@@ -20,14 +20,14 @@ export class LockedError extends Error {
 export const describeLockOwner = ({ job, who }: LockOwner): string => `job ${job}${who && ` of ${who}`}`;
 
 export function describeHold({ who, reason, since, until }: Hold): string {
-  if (who === undefined) return 'held, by a note that is damaged';
+  if (who === undefined) return 'held, by a record that is damaged';
   const end = until === undefined ? '' : ` until ${new Date(until).toISOString().replace(/\.\d+/, '')}`;
   return `held by ${who} since ${since ?? ''}${end}: ${reason ?? ''}`;
 }
 
 /** Returns once a new link has the lock that its session asks for. */
 export async function acquireLock(
-  link: Connection,
+  connection: Connection,
   { job, stopOpening, onActivity }: SessionOptions,
 ): Promise<void> {
   if (!job?.lock) return;
@@ -35,7 +35,7 @@ export async function acquireLock(
   const deadline = performance.now() + waitMs;
   let shown = '';
   for (;;) {
-    const { hold, lockOwner } = link.ledger;
+    const { hold, lockOwner } = connection.snapshot;
     if (hold && !despiteHold)
       throw new LockedError('held', `The host is ${describeHold(hold)}\n"tssh release" ends the hold.`);
     // One machine may be in a run under several names.
@@ -50,15 +50,15 @@ export async function acquireLock(
       );
     }
     if (name !== shown) onActivity?.({ kind: 'waiting', detail: `for the lock of ${(shown = name)}` });
-    await pause(Math.min(KNOCK_EVERY_MS, deadline - performance.now()), stopOpening);
-    await link.tryLock();
+    await pause(Math.min(RETRY_EVERY_MS, deadline - performance.now()), stopOpening);
+    await connection.tryLock();
   }
   if (shown) onActivity?.(null);
 }
 
 /** Throws unless a link that resumes a session has the host back, as the session left it. */
 export function assertLockKept(
-  { lockLost, ledger: { lockOwner } }: Connection,
+  { lockLost, snapshot: { lockOwner } }: Connection,
   { job }: SessionOptions,
 ): void {
   if (lockOwner && job?.lock)

@@ -4,7 +4,7 @@ import type { Reconnector } from './reconnector.js';
 import type { Connection } from './connection.js';
 import { pause } from './pause.js';
 
-const DEFAULT_PATIENCE_MS = 600_000;
+const DEFAULT_TIMEOUT_MS = 600_000;
 const LOOK_EVERY_MS = 500;
 
 /** An exit status from here on is a signal's, as the shutdown sends them. */
@@ -12,33 +12,34 @@ const SIGNALLED = 128;
 
 /** Has `order` tell the host to reboot, and waits until it is back with a new boot id. */
 export async function reboot(
-  line: Reconnector,
-  order: (link: Connection, sentOn: Connection) => Promise<OperationResult | undefined>,
-  { limitMs = DEFAULT_PATIENCE_MS, abandon, onActivity }: SessionOptions & { readonly limitMs?: number },
+  reconnector: Reconnector,
+  sendReboot: (connection: Connection, sentOn: Connection) => Promise<OperationResult | undefined>,
+  { limitMs = DEFAULT_TIMEOUT_MS, abandon, onActivity }: SessionOptions & { readonly limitMs?: number },
 ): Promise<OperationResult> {
-  const { boot } = line.link;
+  const { boot } = reconnector.connection;
   const deadline = performance.now() + limitMs;
-  const persist = <Result>(
-    work: (link: Connection, sentOn: Connection) => Promise<Result>,
+  const withReconnect = <Result>(
+    work: (connection: Connection, sentOn: Connection) => Promise<Result>,
   ): Promise<Result> =>
-    line.withReconnect(work, {
+    reconnector.withReconnect(work, {
       changing: true,
-      patienceMs: deadline - performance.now(),
+      timeoutMs: deadline - performance.now(),
       shownAs: 'rebooting',
     });
 
-  const result = await persist(async (link, sentOn) =>
-    link.boot === boot ? order(link, sentOn) : undefined,
+  const result = await withReconnect(async (connection, sentOn) =>
+    connection.boot === boot ? sendReboot(connection, sentOn) : undefined,
   );
   if (result?.status === 'failed' && (result.output ? (result.output.exitCode ?? SIGNALLED) : 1) < SIGNALLED)
     return result;
-  if (line.link.boot === boot) onActivity?.({ kind: 'rebooting', detail: 'waiting for it to go down' });
-  while (line.link.boot === boot && performance.now() < deadline) {
+  if (reconnector.connection.boot === boot)
+    onActivity?.({ kind: 'rebooting', detail: 'waiting for it to go down' });
+  while (reconnector.connection.boot === boot && performance.now() < deadline) {
     await pause(LOOK_EVERY_MS, abandon);
-    await persist((link) => link.test([]));
+    await withReconnect((connection) => connection.test([]));
   }
   onActivity?.(null);
-  if (line.link.boot !== boot) return { status: 'done' };
+  if (reconnector.connection.boot !== boot) return { status: 'done' };
   return {
     status: 'failed',
     reason: `it was told to reboot, but had not after ${Math.round(limitMs / 1000)} s`,

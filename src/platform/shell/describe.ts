@@ -17,8 +17,8 @@ function describe(operation: Operation, { quote, hasAttributes }: Notation): str
   const attributes = (given: Attributes): string[] => (hasAttributes ? attributeWords(given) : []);
   if (operation.kind === 'run') {
     const { command, runAs, cwd } = operation;
-    const setting = remarks([runAs && `as ${runAs}`, cwd && `in ${cwd}`]);
-    return `run${setting}: ${operation.label ?? (typeof command === 'string' ? command.trimEnd() : command.map(quote).join(' '))}`;
+    const where = remarks([runAs && `as ${runAs}`, cwd && `in ${cwd}`]);
+    return `run${where}: ${operation.label ?? (typeof command === 'string' ? command.trimEnd() : command.map(quote).join(' '))}`;
   }
   const path = quote(operation.path);
   switch (operation.kind) {

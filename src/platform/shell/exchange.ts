@@ -7,16 +7,16 @@ import type { OperationContext, Reply, Request } from '../session/request.js';
 import type { HostInfo } from '../api/platform.js';
 import type { SessionOptions } from '../session/session.js';
 import { outputRelay } from './output-relay.js';
-import type { Part } from './reply-reader.js';
+import type { ReplyPart } from './reply-reader.js';
 import { resultOf } from './results.js';
-import type { Shell, Traffic, Upload } from './shell.js';
+import type { Shell, RequestStreams, Upload } from './shell.js';
 
 export interface OperationScript {
   readonly text: string;
   readonly upload?: Upload;
 }
 
-export interface Sending {
+export interface Exchange {
   readonly request: Request;
   readonly attempt: Attempt;
   readonly login: Pick<HostInfo, 'facts' | 'identity'>;
@@ -26,31 +26,31 @@ export interface Sending {
 export const temporaryName = (): string => `.tssh-${randomUUID().slice(0, 8)}${randomUUID().slice(0, 8)}`;
 
 /** The intent of a request's `index`th operation, and whether it is the first to have it. */
-export function intentAt(
+export function contextAt(
   { operations, contexts }: Request,
   index: number,
-): { readonly intent: OperationContext | undefined; readonly isFirst: boolean } {
+): { readonly context: OperationContext | undefined; readonly isFirst: boolean } {
   const [own, previous] = [index, index - 1].map((at) => {
     const operation = operations[at];
     return operation && contexts?.get(operation);
   });
-  return { intent: own, isFirst: own !== previous };
+  return { context: own, isFirst: own !== previous };
 }
 
 /** What a command's journal says of it. */
-export function aboutOf(run: RunCommand, { operations, contexts }: Request): JournalHeader {
+export function journalHeaderOf(run: RunCommand, { operations, contexts }: Request): JournalHeader {
   const { succeedsWith = [0] } = run;
-  const intent = contexts?.get(run);
-  const key = operations.length === 1 ? intent?.clears : undefined;
+  const context = contexts?.get(run);
+  const key = operations.length === 1 ? context?.clears : undefined;
   const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
-  return { step: intent?.step ?? 'tssh run', pays };
+  return { step: context?.step ?? 'tssh run', pays };
 }
 
-export const trafficOf = (
+export const streamsOf = (
   scripts: readonly OperationScript[],
-  { request, attempt }: Omit<Sending, 'login'>,
+  { request, attempt }: Omit<Exchange, 'login'>,
   { onActivity }: SessionOptions,
-): Traffic => ({
+): RequestStreams => ({
   uploads: scripts.flatMap(({ upload }) => upload ?? []),
   onActivity,
   onOutput: outputRelay(request, attempt),
@@ -59,7 +59,7 @@ export const trafficOf = (
 /** Reads a part for each operation and each batch. Any other reply ends the shell. */
 export function replyOf(
   { operations, batches, limitMs }: Request,
-  parts: readonly Part[],
+  parts: readonly ReplyPart[],
   shell: Shell,
 ): Reply {
   if (parts.length !== operations.length + batches.length) {

@@ -2,7 +2,7 @@ import type { ExpectedState } from '../session/state-folder.js';
 import type { FileOperation } from '../api/operation.js';
 
 /** The paths that an operation changes, each with what it would leave there. */
-export async function tracesOf(
+export async function expectedStatesOf(
   operation: FileOperation,
   owes: ExpectedState['owes'],
 ): Promise<ExpectedState[]> {

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { STATE_FORMAT, type StateFolderSnapshot } from '../session/state-folder.js';
 import type { SessionOptions } from '../session/session.js';
 import { HostError } from '../api/probe.js';
-import { readLedger } from './read-snapshot.js';
-import type { Part } from './reply-reader.js';
+import { readSnapshot } from './read-snapshot.js';
+import type { ReplyPart } from './reply-reader.js';
 
 const LOCKED = '75';
 
@@ -11,14 +11,14 @@ const LOCKED = '75';
 export const sessionName = ({ job }: SessionOptions): string =>
   `${job?.id ?? 'look'}.${randomBytes(4).toString('hex')}`;
 
-export const ledgerOf = (part: Part | undefined): StateFolderSnapshot =>
-  readLedger((part?.word === LOCKED ? part : requireDone(part)).fields);
+export const snapshotOf = (part: ReplyPart | undefined): StateFolderSnapshot =>
+  readSnapshot((part?.word === LOCKED ? part : requireDone(part)).fields);
 
-export function requireDone(part: Part | undefined): Part {
+export function requireDone(part: ReplyPart | undefined): ReplyPart {
   if (part?.word === '0') return part;
   throw new HostError(
     `Cannot use the state folder: ${part?.fields.join('').trim() ?? ''}\n` +
-      'Mend that, or name another folder with "state_dir".',
+      'Fix that, or name another folder with "state_dir".',
   );
 }
 
@@ -26,6 +26,6 @@ export const unknownFormat = (folder: string, format: string): HostError =>
   new HostError(
     /^[1-9]\d{0,5}$/.test(format)
       ? `The state folder ${folder} has format ${format}, and this tssh knows only ${STATE_FORMAT}. Upgrade tssh.`
-      : `${folder}/format is damaged: it should hold a number such as ${STATE_FORMAT}. Mend it, or move the ` +
-          'folder away, which gives up the restarts that are owed and the copies for rollback.',
+      : `${folder}/format is damaged: it should hold a number such as ${STATE_FORMAT}. Fix it, or move the ` +
+          'folder away, which gives up the pending reactions and the backups for rollback.',
   );

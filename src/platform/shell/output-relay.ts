@@ -1,13 +1,13 @@
 import type { Attempt } from '../session/connection.js';
 import type { Request } from '../session/request.js';
-import type { Part } from './reply-reader.js';
+import type { ReplyPart } from './reply-reader.js';
 
 const NEWLINE = 0x0a;
 
 /** Hands on what a shell relays of a running command, and counts it so that a new shell sends none of it again. */
 export const outputRelay =
   ({ onOutput }: Request, { sent }: Attempt) =>
-  ({ word, fields }: Part): void => {
+  ({ word, fields }: ReplyPart): void => {
     const [stream, id, end] = word.split('.');
     const key = `${stream ?? ''}.${id ?? ''}`;
     let bytes = Buffer.concat(fields);

@@ -2,7 +2,7 @@ const NEWLINE = 0x0a;
 const LONGEST_WORD = 32;
 
 /** What a script printed before it marked the end of a part with a word. */
-export interface Part {
+export interface ReplyPart {
   readonly word: string;
   readonly fields: readonly Buffer[];
 }
@@ -20,8 +20,8 @@ export class ReplyReader {
     this.fieldEnd = Buffer.from(`${mark};`);
   }
 
-  push(chunk: Buffer): Part[] {
-    const parts: Part[] = [];
+  push(chunk: Buffer): ReplyPart[] {
+    const parts: ReplyPart[] = [];
     let rest = Buffer.concat([this.tail, chunk]);
     for (;;) {
       const start = rest.indexOf(this.partEnd);

@@ -1,10 +1,14 @@
 import { LIMITS } from '../../input/limits.js';
 import type { CommandOutput, Operation, OperationResult } from '../api/operation.js';
-import type { Part } from './reply-reader.js';
+import type { ReplyPart } from './reply-reader.js';
 
 const STALE = '75';
 
-export function resultOf(operation: Operation, { word, fields }: Part, limitMs?: number): OperationResult {
+export function resultOf(
+  operation: Operation,
+  { word, fields }: ReplyPart,
+  limitMs?: number,
+): OperationResult {
   const [status, late, stdout, stderr] = fields;
   if (operation.kind !== 'run' || !status || !late || !stdout || !stderr) {
     if (word === '0') return { status: 'done' };
@@ -24,8 +28,8 @@ export function resultOf(operation: Operation, { word, fields }: Part, limitMs?:
 
 function whyFailed(exitCode: number | null, late: boolean, limitMs: number | undefined): string {
   if (late) {
-    const fate = exitCode === null ? 'is left to finish on the host' : 'was ended';
-    return `timed out after ${Math.round((limitMs ?? 0) / 100) / 10} s, and ${fate}`;
+    const resumeState = exitCode === null ? 'is left to finish on the host' : 'was ended';
+    return `timed out after ${Math.round((limitMs ?? 0) / 100) / 10} s, and ${resumeState}`;
   }
   return exitCode === null ? 'was killed on the host, outcome unknown' : `exit ${exitCode}`;
 }

@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import pLimit from 'p-limit';
 import { LIMITS } from '../../input/limits.js';
+import { textTail } from '../../transport/text-tail.js';
 import { ConnectionError, type Channel, type ChannelEnd } from '../../transport/transport.js';
 import type { Activity } from '../session/activity.js';
 import type { Content } from '../api/content.js';
-import type { Dialect } from './framing.js';
-import { ReplyReader, type Part } from './reply-reader.js';
+import type { Framing } from './framing.js';
+import { ReplyReader, type ReplyPart } from './reply-reader.js';
 
 const STDERR_KEPT = 2000;
 const PROGRESS_EVERY_MS = 200;
@@ -17,18 +19,18 @@ export interface Upload {
 }
 
 /** What passes between a request and its reply. */
-export interface Traffic {
+export interface RequestStreams {
   /** Sent in order, each when the script asks for it. */
   readonly uploads?: readonly Upload[];
   readonly onActivity?: (activity: Activity | null) => void;
   /** Given the parts that hold a running command's output. */
-  readonly onOutput?: (part: Part) => void;
+  readonly onOutput?: (part: ReplyPart) => void;
 }
 
-interface Pending extends Traffic {
-  readonly parts: Part[];
+interface Pending extends RequestStreams {
+  readonly parts: ReplyPart[];
   readonly uploads: Upload[];
-  resolve(parts: Part[]): void;
+  resolve(parts: ReplyPart[]): void;
   reject(error: unknown): void;
 }
 
@@ -54,27 +56,27 @@ export class Shell {
   private readonly reader = new ReplyReader(this.mark);
   private readonly gone = new AbortController();
   private pending: Pending | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
   private received = 0;
-  private stderr = '';
+  private readonly stderr = textTail(STDERR_KEPT);
   private beforeAnswer: Buffer | undefined = Buffer.of();
 
   constructor(
     private readonly channel: Channel,
-    private readonly dialect: Dialect,
+    private readonly framing: Framing,
   ) {
     channel.stdout.on('data', (chunk: Buffer) => {
       this.receive(chunk);
     });
-    channel.stderr.on('data', (chunk: Buffer) => {
-      this.stderr = (this.stderr + chunk.toString()).slice(-STDERR_KEPT);
-    });
+    channel.stderr.on('data', this.stderr.append);
     // A failed write shows as the channel's end, which says more.
     channel.stdin.on('error', () => undefined);
     void channel.ended.then((end: ChannelEnd) => {
-      this.fail(end.error ?? new ShellEnded(end.exitCode, this.stderr.trim(), this.beforeAnswer?.toString()));
+      this.fail(
+        end.error ?? new ShellEnded(end.exitCode, this.stderr.text.trim(), this.beforeAnswer?.toString()),
+      );
     });
-    if (dialect.opening) channel.stdin.write(dialect.opening(this.mark));
+    if (framing.opening) channel.stdin.write(framing.opening(this.mark));
   }
 
   get hasEnded(): boolean {
@@ -82,31 +84,29 @@ export class Shell {
   }
 
   /** Sends an idle shell a script that prints nothing. */
-  whisper(script: string): void {
+  sendNoReply(script: string): void {
     const { stdin } = this.channel;
-    if (!this.pending && !this.hasEnded && !stdin.writableEnded) stdin.write(this.dialect.aside(script));
+    if (!this.pending && !this.hasEnded && !stdin.writableEnded) stdin.write(this.framing.noReply(script));
   }
 
-  request(script: string, traffic: Traffic = {}): Promise<Part[]> {
-    const reply = this.queue.then(
+  request(script: string, streams: RequestStreams = {}): Promise<ReplyPart[]> {
+    return this.oneAtATime(
       () =>
-        new Promise<Part[]>((resolve, reject) => {
+        new Promise<ReplyPart[]>((resolve, reject) => {
           this.gone.signal.throwIfAborted();
-          this.pending = { ...traffic, parts: [], uploads: [...(traffic.uploads ?? [])], resolve, reject };
+          this.pending = { ...streams, parts: [], uploads: [...(streams.uploads ?? [])], resolve, reject };
           this.received = 0;
           this.roundTrips++;
-          this.channel.stdin.write(this.dialect.request(script));
+          this.channel.stdin.write(this.framing.request(script));
         }),
     );
-    this.queue = reply.catch(() => undefined);
-    return reply;
   }
 
   /** Ends the shell after a last script, and waits until it has gone, but not for long. */
-  async finish(script: string, patienceMs: number): Promise<void> {
+  async finish(script: string, timeoutMs: number): Promise<void> {
     if (!this.gone.signal.aborted) {
-      this.channel.stdin.end(this.dialect.farewell(script));
-      await once(this.gone.signal, 'abort', { signal: AbortSignal.timeout(patienceMs) }).catch(
+      this.channel.stdin.end(this.framing.last(script));
+      await once(this.gone.signal, 'abort', { signal: AbortSignal.timeout(timeoutMs) }).catch(
         () => undefined,
       );
     }
@@ -142,7 +142,7 @@ export class Shell {
     this.beforeAnswer &&= Buffer.concat([this.beforeAnswer, chunk]).subarray(-STDERR_KEPT);
     for (const sent of this.reader.push(chunk)) {
       this.beforeAnswer = undefined;
-      const part = this.dialect.decode(sent);
+      const part = this.framing.decode(sent);
       const { pending } = this;
       if (!pending) return;
       if (part.word === 'send') {
@@ -161,7 +161,7 @@ export class Shell {
     }
   }
 
-  private async upload(upload: Upload | undefined, { onActivity }: Traffic): Promise<void> {
+  private async upload(upload: Upload | undefined, { onActivity }: RequestStreams): Promise<void> {
     if (!upload) throw new ConnectionError('shell-failed', 'The host asked for a file that was not offered.');
     this.roundTrips++;
     const { path, content } = upload;
@@ -173,7 +173,7 @@ export class Shell {
     try {
       show();
       for await (const chunk of exactly(content)) {
-        if (!this.channel.stdin.write(this.dialect.chunk(chunk)))
+        if (!this.channel.stdin.write(this.framing.chunk(chunk)))
           await once(this.channel.stdin, 'drain', { signal: this.gone.signal });
         done += chunk.length;
       }

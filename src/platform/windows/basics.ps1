@@ -46,7 +46,7 @@ function Test-Busy($failure) {
 }
 
 # Virus scanners and indexers hold files for a moment.
-function Invoke-Patiently([string]$heldPath, [scriptblock]$attempt) {
+function Invoke-WithRetry([string]$heldPath, [scriptblock]$attempt) {
   $waited = [Diagnostics.Stopwatch]::StartNew()
   while ($true) {
     try { return & $attempt } catch {
@@ -59,7 +59,7 @@ function Invoke-Patiently([string]$heldPath, [scriptblock]$attempt) {
 
 function Open-Shared([string]$file) { [IO.File]::Open($file, 'Open', 'Read', 'ReadWrite, Delete') }
 
-function Open-Patiently([string]$file) { Invoke-Patiently $file { Open-Shared $file } }
+function Open-WithRetry([string]$file) { Invoke-WithRetry $file { Open-Shared $file } }
 
 function Read-Bytes([IO.Stream]$stream, [long]$from, [long]$most) {
   $stream.Position = $from
@@ -75,11 +75,11 @@ function Read-Text([string]$file) {
 
 # Whoever sees the file sees all of it.
 function Write-Text([string]$file, [string]$text) {
-  $draft = "$file.$PID.draft"
-  [IO.File]::WriteAllText($draft, $text)
-  Invoke-Patiently $file {
+  $temporary = "$file.$PID.draft"
+  [IO.File]::WriteAllText($temporary, $text)
+  Invoke-WithRetry $file {
     [IO.File]::Delete($file)
-    [IO.File]::Move($draft, $file)
+    [IO.File]::Move($temporary, $file)
   }
 }
 
@@ -100,7 +100,7 @@ function Remove-Tree([string]$file) {
   if ($isFolder -and -not $isLink) {
     foreach ($inner in [IO.Directory]::GetFileSystemEntries($file)) { Remove-Tree $inner }
   }
-  Invoke-Patiently $file { if ($isFolder) { [IO.Directory]::Delete($file) } else { [IO.File]::Delete($file) } }
+  Invoke-WithRetry $file { if ($isFolder) { [IO.Directory]::Delete($file) } else { [IO.File]::Delete($file) } }
 }
 
 function Remove-Quietly { foreach ($file in $args) { try { Remove-Tree $file } catch {} } }

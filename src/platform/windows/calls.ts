@@ -1,4 +1,4 @@
-import type { Dialect } from '../shell/framing.js';
+import type { Framing } from '../shell/framing.js';
 import { SERVING } from './library.js';
 
 // Nothing of a user's is ever put into PowerShell's text: it travels as the arguments of the library's functions.
@@ -30,11 +30,11 @@ export const AFTER_SUCCESS = 'Assert-Previous';
 
 const line = (script: string): string => `${script.replaceAll('\n', ';')}!\n`;
 
-export const powershell: Dialect = {
+export const powershell: Framing = {
   opening: (mark) => `${base64(SERVING)}\n${mark}\n`,
   request: (script) => line(`${script}\n${call('Send-Part', 'end')}`),
-  aside: line,
-  farewell: (script) => line(`${script}\n${END_PART}\nExit-Shell`),
+  noReply: line,
+  last: (script) => line(`${script}\n${END_PART}\nExit-Shell`),
   chunk: (bytes) => (bytes.length === 0 ? '' : line(base64(bytes))),
   // Every field is ended, so what follows the last is none.
   decode: ({ word, fields }) => ({

@@ -6,41 +6,41 @@ import type { Command } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
 import type { Reply, Request } from '../session/request.js';
 import type { SessionOptions } from '../session/session.js';
-import { ledgerOf } from '../shell/handshake.js';
+import { snapshotOf } from '../shell/handshake.js';
 import { undoFolder } from '../shell/undo-log.js';
-import { replyOf, trafficOf } from '../shell/exchange.js';
+import { replyOf, streamsOf } from '../shell/exchange.js';
 import type { Shell } from '../shell/shell.js';
 import { AFTER_SUCCESS, call, define, END_PART } from './calls.js';
-import { choreCalls, errandsOf } from './state-folder/calls.js';
-import { knocking, type Greeting } from './handshake.js';
+import { cleanupCalls, stateFolderCalls } from './state-folder/calls.js';
+import { tryLockScript, type Handshake } from './handshake.js';
 import { windowsIn } from './index.js';
 import { launchOf } from './commands/launch.js';
 import { WORKER, WRITING } from './library.js';
 import { scriptOf } from './operations.js';
 
-const CLOSING_PATIENCE_MS = 3000;
+const CLOSE_TIMEOUT_MS = 3000;
 
-export class WindowsLink implements Connection {
+export class WindowsConnection implements Connection {
   readonly platform: Platform;
   readonly facts: Facts;
   readonly identity: Identity;
   readonly boot: string;
   readonly begun: number;
   readonly lockLost: boolean;
-  readonly errands: StateFolderCalls;
-  ledger: StateFolderSnapshot;
+  readonly stateFolder: StateFolderCalls;
+  snapshot: StateFolderSnapshot;
   private canWrite = false;
-  private left = false;
+  private isClosed = false;
 
   constructor(
     private readonly shell: Shell,
-    greeting: Greeting,
+    handshake: Handshake,
     private readonly options: SessionOptions,
   ) {
-    ({ facts: this.facts, identity: this.identity, boot: this.boot } = greeting);
-    ({ begun: this.begun, ousted: this.lockLost, ledger: this.ledger } = greeting);
-    this.platform = windowsIn(greeting.systemRoot);
-    this.errands = errandsOf(shell, options.name, greeting.folder);
+    ({ facts: this.facts, identity: this.identity, boot: this.boot } = handshake);
+    ({ begun: this.begun, lockLost: this.lockLost, snapshot: this.snapshot } = handshake);
+    this.platform = windowsIn(handshake.systemRoot);
+    this.stateFolder = stateFolderCalls(shell, options.name, handshake.folder);
   }
 
   get roundTrips(): number {
@@ -52,29 +52,29 @@ export class WindowsLink implements Connection {
   }
 
   async tryLock(): Promise<void> {
-    const [part] = await this.shell.request(`${knocking(this.options.job, 'first')}\n${END_PART}`);
-    this.ledger = ledgerOf(part);
+    const [part] = await this.shell.request(`${tryLockScript(this.options.job, 'first')}\n${END_PART}`);
+    this.snapshot = snapshotOf(part);
   }
 
   async exchange(request: Request, attempt: Attempt): Promise<Reply> {
-    const sending = { request, attempt, login: this };
+    const exchange = { request, attempt, login: this };
     const scripts = await Promise.all(
-      request.operations.map((each, index) => scriptOf(each, index, sending)),
+      request.operations.map((each, index) => scriptOf(each, index, exchange)),
     );
     const lines = [
-      ...choreCalls(attempt.chores),
+      ...cleanupCalls(attempt.cleanup),
       ...(scripts.length > 0 ? this.writingLibrary() : []),
       ...scripts.map(({ text }) => text),
       ...request.batches.flatMap(({ probe, keys }) => [probe.script(keys), END_PART]),
     ];
-    const parts = await this.shell.request(lines.join('\n'), trafficOf(scripts, sending, this.options));
+    const parts = await this.shell.request(lines.join('\n'), streamsOf(scripts, exchange, this.options));
     return replyOf(request, parts, this.shell);
   }
 
   async test(groups: readonly (readonly Command[])[], limitMs = 0): Promise<number[][]> {
     const lines = groups.flatMap((group, index) => [
       index > 0 ? AFTER_SUCCESS : '',
-      ...group.map((command) => call('Send-Verdict', launchOf(command, this.identity), Math.ceil(limitMs))),
+      ...group.map((command) => call('Send-ExitCode', launchOf(command, this.identity), Math.ceil(limitMs))),
       END_PART,
     ]);
     const parts = await this.shell.request(lines.join('\n'));
@@ -82,16 +82,16 @@ export class WindowsLink implements Connection {
   }
 
   heartbeat(): void {
-    if (!this.left) this.shell.whisper('');
+    if (!this.isClosed) this.shell.sendNoReply('');
   }
 
-  async close({ chores }: CloseRequest, surely: boolean): Promise<void> {
-    if (!this.options.job || this.left) return this.shell.finish('', 0);
-    const pruning = this.canWrite ? call('Limit-Kept', LIMITS.keptJobs, LIMITS.keptDays) : '';
-    const script = [...choreCalls(chores), pruning, 'Exit-Session', END_PART].join('\n');
-    if (!surely) return this.shell.finish(script, CLOSING_PATIENCE_MS);
+  async close({ cleanup }: CloseRequest, awaitReply: boolean): Promise<void> {
+    if (!this.options.job || this.isClosed) return this.shell.finish('', 0);
+    const pruning = this.canWrite ? call('Limit-UndoLogs', LIMITS.keptJobs, LIMITS.keptDays) : '';
+    const script = [...cleanupCalls(cleanup), pruning, 'Unregister-Session', END_PART].join('\n');
+    if (!awaitReply) return this.shell.finish(script, CLOSE_TIMEOUT_MS);
     await this.shell.request(script);
-    this.left = true;
+    this.isClosed = true;
   }
 
   private writingLibrary(): string[] {

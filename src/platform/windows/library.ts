@@ -1,3 +1,4 @@
+import { stripComments } from '../shell/strip-comments.js';
 import access from './files/access.ps1';
 import basics from './basics.ps1';
 import bootstrap from './bootstrap.ps1';
@@ -5,11 +6,11 @@ import commands from './commands/commands.ps1';
 import facts from './facts/facts.ps1';
 import files from './files/files.ps1';
 import detach from './state-folder/detach.ps1';
-import errands from './state-folder/maintenance.ps1';
+import maintenance from './state-folder/maintenance.ps1';
 import journal from './state-folder/journal.ps1';
-import keep from './state-folder/backup.ps1';
+import backup from './state-folder/backup.ps1';
 import lock from './state-folder/lock.ps1';
-import presence from './state-folder/liveness.ps1';
+import liveness from './state-folder/liveness.ps1';
 import stateFolder from './state-folder/state-folder.ps1';
 import worker from './state-folder/worker.ps1';
 import launch from './commands/launch.ps1';
@@ -21,8 +22,7 @@ import times from './files/times.ps1';
 import userCommand from './commands/user-command.ps1';
 import write from './files/write.ps1';
 
-/** Without what only a reader needs. */
-const joined = (...scripts: readonly string[]): string => scripts.join('\n').replace(/^\s*(?:#.*\n)?/gm, '');
+const joined = (...scripts: readonly string[]): string => stripComments(scripts.join('\n'));
 
 export const BOOTSTRAP = joined(bootstrap);
 
@@ -30,11 +30,11 @@ export const BOOTSTRAP = joined(bootstrap);
 export const SERVING = joined(basics, facts, probes, launch, commands, services, registry, serve);
 
 /** What finds the state folder, reads it, and takes a place in it. */
-export const ENTERING = joined(access, presence, stateFolder, lock, errands);
+export const REGISTERING = joined(access, liveness, stateFolder, lock, maintenance);
 
 /** What changes a host. It goes with the first operation, so a host that is right never gets it. */
-export const WRITING = joined(files, write, keep, journal, detach);
+export const WRITING = joined(files, write, backup, journal, detach);
 
-export const WORKER = joined(basics, presence, launch, services, registry, times, worker);
+export const WORKER = joined(basics, liveness, launch, services, registry, times, worker);
 
 export const USER_COMMAND = joined(userCommand).trim().replaceAll('\n', '; ');

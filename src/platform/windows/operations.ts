@@ -3,48 +3,54 @@ import type { PendingReaction } from '../session/state-folder.js';
 import type { FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
 import type { OperationContext } from '../session/request.js';
 import { windowsNameFlaw } from '../api/windows-names.js';
-import { keepingOf } from '../shell/undo-log.js';
+import { backupsOf } from '../shell/undo-log.js';
 import { INLINE_BYTES } from '../api/operation.js';
-import { aboutOf, intentAt, temporaryName, type OperationScript, type Sending } from '../shell/exchange.js';
+import {
+  journalHeaderOf,
+  contextAt,
+  temporaryName,
+  type OperationScript,
+  type Exchange,
+} from '../shell/exchange.js';
 import { AFTER_SUCCESS, call, END_PART } from './calls.js';
 import { launchOf } from './commands/launch.js';
 
-interface Setting extends Sending {
+interface OperationOptions extends Exchange {
   readonly id: number;
   /** A lost shell began this operation, and may have finished it. */
-  readonly again: boolean;
+  readonly mayHaveRun: boolean;
 }
 
 export const NO_REVERT = 'A Windows host cannot revert a change by itself.';
 
-export const owing = (notes: readonly PendingReaction[]): string[] =>
-  notes.map(({ key, ...note }) => call('Add-Debt', key, JSON.stringify(note)));
+export const pendingReactionCalls = (reactions: readonly PendingReaction[]): string[] =>
+  reactions.map(({ key, ...reaction }) => call('Add-PendingReaction', key, JSON.stringify(reaction)));
 
 /** The script for a request's `index`th operation, with all that must be on the host before it. */
 export async function scriptOf(
   operation: Operation,
   index: number,
-  sending: Sending,
+  exchange: Exchange,
 ): Promise<OperationScript> {
-  const { firstId, begun = 0 } = sending.attempt;
-  const { intent, isFirst } = intentAt(sending.request, index);
+  const { firstId, begun = 0 } = exchange.attempt;
+  const { context, isFirst } = contextAt(exchange.request, index);
   const id = firstId + index;
   // A later operation was begun, so this one succeeded. A command's journal is read again.
   if (id < begun && operation.kind !== 'run') return { text: END_PART };
 
-  const setting: Setting = { ...sending, id, again: id === begun };
+  const options: OperationOptions = { ...exchange, id, mayHaveRun: id === begun };
   const calls = [index > 0 ? AFTER_SUCCESS : '', call('Start-Operation', id)];
-  const refusal = refusalOf(operation, intent);
+  const refusal = refusalOf(operation, context);
   if (refusal !== undefined) return { text: [...calls, call('Stop-Call', refusal), END_PART].join('\n') };
-  if (isFirst) calls.push(...owing(intent?.pendingReactions ?? []));
-  if (intent && operation.kind !== 'run') calls.push(...(await keeping(operation, intent, setting)));
-  const { text, upload } = await callOf(operation, setting);
+  if (isFirst) calls.push(...pendingReactionCalls(context?.pendingReactions ?? []));
+  if (context && operation.kind !== 'run') calls.push(...(await backupCalls(operation, context, options)));
+  const { text, upload } = await callOf(operation, options);
   return { text: [...calls, text, END_PART].join('\n'), upload };
 }
 
 /** A state's own arguments are refused when it is compiled. These come from a tree, an archive or a plugin. */
-function refusalOf(operation: Operation, intent: OperationContext | undefined): string | undefined {
-  if (intent?.revertTimer) return NO_REVERT;
+function refusalOf(operation: Operation, context: OperationContext | undefined): string | undefined {
+  if (context?.revertTimer) return NO_REVERT;
   if (operation.kind === 'run') return undefined;
   if (operation.kind === 'symlink')
     return `${operation.path} would be a symlink, and tssh makes none on Windows.`;
@@ -55,27 +61,27 @@ function refusalOf(operation: Operation, intent: OperationContext | undefined): 
   return flaw && `The path ${path} ${flaw}.`;
 }
 
-async function keeping(
+async function backupCalls(
   operation: FileOperation,
-  intent: OperationContext,
-  { id, attempt, again }: Setting,
+  context: OperationContext,
+  { id, attempt, mayHaveRun }: OperationOptions,
 ): Promise<string[]> {
-  return (await keepingOf(operation, { id, tag: attempt.tag }, intent)).map(({ copy, wanted, trace }) => {
-    const record = JSON.stringify({ ...trace, mode: undefined, uid: undefined, gid: undefined });
-    return call('Save-Old', copy, trace.path, wanted, record, again);
+  return (await backupsOf(operation, { id, tag: attempt.tag }, context)).map(({ copy, wanted, expected }) => {
+    const record = JSON.stringify({ ...expected, mode: undefined, uid: undefined, gid: undefined });
+    return call('Save-Backup', copy, expected.path, wanted, record, mayHaveRun);
   });
 }
 
-async function callOf(operation: Operation, setting: Setting): Promise<OperationScript> {
+async function callOf(operation: Operation, options: OperationOptions): Promise<OperationScript> {
   switch (operation.kind) {
     case 'run':
-      return { text: runCalls(operation, setting) };
+      return { text: runCalls(operation, options) };
     case 'write':
-      return writeCall(operation, setting);
+      return writeCall(operation, options);
     case 'make-directory':
       return { text: call('New-Directory', operation.path) };
     case 'rename':
-      return { text: call('Move-Path', operation.path, operation.to, setting.again) };
+      return { text: call('Move-Path', operation.path, operation.to, options.mayHaveRun) };
     case 'remove':
       return { text: call(operation.onlyIfEmpty ? 'Remove-Empty' : 'Remove-Path', operation.path) };
     default:
@@ -83,7 +89,10 @@ async function callOf(operation: Operation, setting: Setting): Promise<Operation
   }
 }
 
-async function writeCall(write: WriteFile, { request, login, again }: Setting): Promise<OperationScript> {
+async function writeCall(
+  write: WriteFile,
+  { request, login, mayHaveRun }: OperationOptions,
+): Promise<OperationScript> {
   const { path, content, checkCommand, basedOn } = write;
   const streamed = content.hostPath === undefined && content.size > INLINE_BYTES;
   const origin = content.hostPath === undefined ? (streamed ? 'stream' : 'request') : 'host';
@@ -95,7 +104,7 @@ async function writeCall(write: WriteFile, { request, login, again }: Setting): 
     await content.sha256(),
     write.inPlace,
     basedOn === null ? 'none' : basedOn,
-    again,
+    mayHaveRun,
     checkCommand && launchOf({ command: `${checkCommand.trim()} "%TSSH_FILE%"` }, login.identity),
     Math.ceil(request.limitMs ?? 0),
     origin,
@@ -104,15 +113,15 @@ async function writeCall(write: WriteFile, { request, login, again }: Setting): 
   return { text, ...(streamed && { upload: { path, content } }) };
 }
 
-function runCalls(run: RunCommand, { id, request, attempt, login }: Setting): string {
+function runCalls(run: RunCommand, { id, request, attempt, login }: OperationOptions): string {
   const { succeedsWith = [0], uninterruptible } = run;
   const { limitMs = 0, onOutput, outputBytesAtOnce = 'all' } = request;
-  const about = JSON.stringify(aboutOf(run, request));
+  const header = JSON.stringify(journalHeaderOf(run, request));
   const sent = ['out', 'err'].map((stream) => attempt.sent.get(`${stream}.${id}`) ?? 0);
   // .NET gives an exit code with a sign.
   const good = succeedsWith === 'any' ? 'any' : succeedsWith.map((code) => code | 0).join(' ');
   return [
-    call('Start-Command', id, about, Math.ceil(limitMs), uninterruptible, launchOf(run, login.identity)),
+    call('Start-Command', id, header, Math.ceil(limitMs), uninterruptible, launchOf(run, login.identity)),
     call('Wait-Command', id, uninterruptible, onOutput && !run.hidesOutput ? outputBytesAtOnce : '', ...sent),
     // One byte more than is kept shows that there was more.
     call('Send-Report', id, good, LIMITS.commandOutputBytes + 1),

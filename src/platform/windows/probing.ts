@@ -16,8 +16,7 @@ export function probeOf<Answer>(
     script,
     parse(printed, keys) {
       const fields = fieldsOf(printed);
-      if (fields.length !== count * keys.length)
-        throw new HostError('PowerShell left a question unanswered.');
+      if (fields.length !== count * keys.length) throw new HostError('PowerShell left a query unanswered.');
       return keys.map((_, index) => read(...fields.slice(count * index, count * (index + 1))));
     },
   };

@@ -22,13 +22,13 @@ function Send-Services {
 
 # Waits until it is no longer on its way, for the step's time or two minutes.
 function Wait-Service($service) {
-  $patienceMs = if ($t.run.limitMs -gt 0) { $t.run.limitMs } else { 120000 }
+  $timeoutMs = if ($t.run.limitMs -gt 0) { $t.run.limitMs } else { 120000 }
   $waited = [Diagnostics.Stopwatch]::StartNew()
   while ($true) {
     $service.Refresh()
     if ("$($service.Status)" -notmatch 'Pending') { return }
-    if ($waited.ElapsedMilliseconds -gt $patienceMs) {
-      throw "$($service.ServiceName) is still in the state $($service.Status) after $($patienceMs / 1000) s."
+    if ($waited.ElapsedMilliseconds -gt $timeoutMs) {
+      throw "$($service.ServiceName) is still in the state $($service.Status) after $($timeoutMs / 1000) s."
     }
     [Threading.Thread]::Sleep(100)
   }

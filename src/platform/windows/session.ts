@@ -1,14 +1,15 @@
 import { ConnectionError } from '../../transport/transport.js';
 import type { Connect, Connection } from '../session/connection.js';
+import { NO_CLEANUP } from '../session/deferred-cleanup.js';
 import { openSession } from '../session/resumable-session.js';
 import type { Session, SessionOptions } from '../session/session.js';
 import { sessionName } from '../shell/handshake.js';
 import { ShellEnded, type Shell } from '../shell/shell.js';
-import { startShell, type Entrance } from '../shell/start-shell.js';
+import { startShell, type LoginOptions } from '../shell/start-shell.js';
 import { powershell } from './calls.js';
-import { greet } from './handshake.js';
+import { performHandshake } from './handshake.js';
 import { BOOTSTRAP } from './library.js';
-import { WindowsLink } from './connection.js';
+import { WindowsConnection } from './connection.js';
 
 /** Every Windows has the first, but for those that are cut down. */
 const PROGRAMS = ['powershell.exe', 'pwsh.exe'];
@@ -18,17 +19,17 @@ const commandFor = (program: string): string =>
   `${program} -NoLogo -NoProfile -NonInteractive -EncodedCommand ${Buffer.from(BOOTSTRAP, 'utf16le').toString('base64')}`;
 
 /** Logs in, and in one request loads the library, reads the facts and enters the state folder. */
-export function openWindowsSession(entrance: Entrance, options: SessionOptions): Promise<Session> {
+export function openWindowsSession(loginOptions: LoginOptions, options: SessionOptions): Promise<Session> {
   const name = sessionName(options);
   let programs = PROGRAMS;
 
-  const dial: Connect = async (entry, signal) => {
-    async function link(shell: Shell): Promise<Connection> {
+  const connect: Connect = async (role, signal) => {
+    async function connectionOver(shell: Shell): Promise<Connection> {
       shell.failWith(options.abandon);
-      const greeting = await greet(shell, name, entry, options);
-      const greeted = new WindowsLink(shell, greeting, options);
-      if (!entrance.sudo || greeting.isElevated) return greeted;
-      await greeted.close({ chores: { settle: [], forget: [], sweep: [] } }, false);
+      const handshake = await performHandshake(shell, name, role, options);
+      const opened = new WindowsConnection(shell, handshake, options);
+      if (!loginOptions.sudo || handshake.isElevated) return opened;
+      await opened.close({ cleanup: NO_CLEANUP }, false);
       const message =
         'Windows has no sudo, and this login is no administrator. Log in as one, or set "sudo: false".';
       throw new ConnectionError('sudo-refused', message);
@@ -36,14 +37,14 @@ export function openWindowsSession(entrance: Entrance, options: SessionOptions):
     const endings: string[] = [];
     for (const program of programs) {
       try {
-        const greeted = await startShell(
-          entrance,
-          { command: commandFor(program), dialect: powershell },
-          link,
+        const opened = await startShell(
+          loginOptions,
+          { command: commandFor(program), framing: powershell },
+          connectionOver,
           signal,
         );
         programs = [program];
-        return greeted;
+        return opened;
       } catch (error) {
         if (!(error instanceof ShellEnded)) throw error;
         endings.push(
@@ -54,5 +55,5 @@ export function openWindowsSession(entrance: Entrance, options: SessionOptions):
     const advice = 'tssh needs PowerShell 5.1 or later on the path, in full language mode.';
     throw new ConnectionError('shell-failed', ['PowerShell did not start.', ...endings, advice].join('\n'));
   };
-  return openSession(dial, options);
+  return openSession(connect, options);
 }

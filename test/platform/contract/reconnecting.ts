@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { JOB } from './bench.js';
 
-export function lastingContract(bench) {
-  test('what a step replaces is kept, and what it owes is noted', async () => {
+export function reconnectingContract(bench) {
+  test('what a step replaces is backed up, and its pending reactions are recorded', async () => {
     const { session, act, write, path, reader, open, stateDir } = bench;
-    const owe = ['paid', 'unpaid'].map((key) => ({ key, step: 'service.running é', job: JOB, boot: '' }));
+    const pending = ['done', 'due'].map((key) => ({ key, step: 'service.running é', job: JOB, boot: '' }));
     await act([write('kept', 'old')]);
     const writes = [write('kept', 'new'), write('made', 'new')];
-    const context = { step: 'a step', pendingReactions: owe };
+    const context = { step: 'a step', pendingReactions: pending };
     await act(writes, { contexts: new Map(writes.map((each) => [each, context])) });
-    session.stateFolder.clearPendingReaction('paid');
+    session.stateFolder.clearPendingReaction('done');
     await session.exchange({ operations: [], batches: [] });
 
     const [replaced, made] = await session.stateFolder.undoLog(JOB);
@@ -20,7 +20,7 @@ export function lastingContract(bench) {
     const onlooker = await open({ peek: { stateDir } });
     await onlooker.close();
     expect(onlooker.stateFolder.snapshot).toEqual({
-      pendingReactions: [owe[1]],
+      pendingReactions: [pending[1]],
       staleSessions: [],
       lockOwner: { job: JOB, who: 'first' },
     });

@@ -3,20 +3,20 @@ import { openSession } from '../../../src/platform/session/resumable-session.js'
 import { HostError } from '../../../src/platform/api/probe.js';
 import { ConnectionError } from '../../../src/transport/transport.js';
 
-// Losses at moments that no relay can aim for. Each entry is a dial: an error, or what its shell says was begun.
-async function sessionOver(...dials) {
+// Losses at moments that no relay can aim for. Each entry is one connection attempt: an error, or what its shell says was begun.
+async function sessionOver(...connections) {
   const attempts = [];
-  const dial = async () => {
-    const begun = dials.shift();
+  const connect = async () => {
+    const begun = connections.shift();
     if (begun instanceof Error) throw begun;
     const exchange = async (_, attempt) => {
       attempts.push(attempt);
-      if (dials.length > 0) throw new ConnectionError('connection-lost', 'Cut.');
+      if (connections.length > 0) throw new ConnectionError('connection-lost', 'Cut.');
       return { results: [], printed: [] };
     };
-    return { boot: 'b', begun, ledger: {}, roundTrips: 0, exchange, heartbeat() {} };
+    return { boot: 'b', begun, snapshot: {}, roundTrips: 0, exchange, heartbeat() {} };
   };
-  return { attempts, session: await openSession(dial, { name: 'web1', job: { id: 'job' } }) };
+  return { attempts, session: await openSession(connect, { name: 'web1', job: { id: 'job' } }) };
 }
 
 const request = { operations: [{ kind: 'remove', path: '/a' }], batches: [] };
@@ -33,13 +33,13 @@ test('a state folder that cannot be used for a moment is waited for', async () =
   expect(attempts).toHaveLength(2);
 });
 
-test('a request that may be repeated does not remove a note that it owes', async () => {
+test('a request that may be repeated does not clear a pending reaction that it adds', async () => {
   const { session, attempts } = await sessionOver(0);
   session.stateFolder.clearPendingReaction('again');
-  session.stateFolder.clearPendingReaction('paid');
+  session.stateFolder.clearPendingReaction('done');
   await session.exchange({
     ...request,
     contexts: new Map([[request.operations[0], { step: 's', pendingReactions: [{ key: 'again' }] }]]),
   });
-  expect(attempts[0].chores.settle).toEqual(['paid']);
+  expect(attempts[0].cleanup.pendingReactions).toEqual(['done']);
 });

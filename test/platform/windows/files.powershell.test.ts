@@ -87,7 +87,7 @@ test('every file function is foreseen by a dry run, does its work once, and is r
   expect(listed()).toEqual(names);
 });
 
-test('a file that another process holds is named, and the restart that it delays is owed', async () => {
+test('a file that another process holds is named, and the restart that it delays stays pending', async () => {
   host.write(at('held.txt'), 'old');
   const states = {
     [at('app.conf')]: file('new'),

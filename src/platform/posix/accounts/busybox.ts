@@ -1,11 +1,12 @@
 import { AGING_FIELDS, type AccountEdit } from '../../api/accounts.js';
 import type { RunCommand } from '../../api/operation.js';
+import { stripComments } from '../../shell/strip-comments.js';
 import { quote } from '../quote.js';
 import functions from './busybox.sh';
 
-type Settings = Readonly<Record<string, string | number | boolean | undefined>>;
+type Variables = Readonly<Record<string, string | number | boolean | undefined>>;
 
-function settingsOf(edit: AccountEdit): Settings {
+function variablesOf(edit: AccountEdit): Variables {
   if (edit.kind === 'set-password') return { name: edit.name };
   if (edit.kind !== 'set-aging') return { ...edit, kind: undefined };
   const days = AGING_FIELDS.map(
@@ -16,14 +17,14 @@ function settingsOf(edit: AccountEdit): Settings {
 
 /** An edit on a host with only busybox, which has no usermod or groupmod, and is often built without adduser. */
 export function busyboxCommand(edit: AccountEdit): RunCommand {
-  const settings = Object.entries(settingsOf(edit))
+  const assignments = Object.entries(variablesOf(edit))
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${quote(String(value))}`);
-  const variables = settings.map((setting) => `a_${setting}`);
+  const variables = assignments.map((assignment) => `a_${assignment}`);
   return {
     kind: 'run',
-    label: `${edit.kind} ${settings.join(' ')}`,
-    command: [functions, ...variables, edit.kind.replace('-', '_')].join('\n'),
+    label: `${edit.kind} ${assignments.join(' ')}`,
+    command: [stripComments(functions), ...variables, edit.kind.replace('-', '_')].join('\n'),
     ...(edit.kind === 'set-password' && { stdin: `${edit.hash}\n` }),
   };
 }

@@ -1,5 +1,6 @@
 import type { Command, Script } from '../../api/operation.js';
 import type { HostInfo } from '../../api/platform.js';
+import { stripComments } from '../../shell/strip-comments.js';
 import asUser from './as-user.sh';
 import { printBytes, quote, quoteAll } from '../quote.js';
 
@@ -12,7 +13,7 @@ export interface Launch {
   readonly script: string;
 }
 
-const AS_USER = asUser.replace(/^\s*(?:#.*\n)?/gm, '');
+const AS_USER = stripComments(asUser);
 
 /** A limit as the library takes it: 0 for none. */
 export const seconds = (ms: number | undefined): string =>

@@ -5,7 +5,7 @@ import { queryOutput, queryScript } from './query.js';
 import { quote, quoteAll } from '../quote.js';
 
 /** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 
 /** Keyed by the arguments of tssh_try, as shell text. */
 const inspection: Probe<CommandOutput> = {
@@ -15,7 +15,7 @@ const inspection: Probe<CommandOutput> = {
 
 export function inspect(ask: Ask, command: Command, login: ShellLogin): Promise<CommandOutput> {
   const { launcher, script } = launchOf(command, login);
-  return ask({ probe: inspection, key: `${seconds(PATIENCE_MS)} ${quote(quoteAll(launcher))} ${script}` });
+  return ask({ probe: inspection, key: `${seconds(TIMEOUT_MS)} ${quote(quoteAll(launcher))} ${script}` });
 }
 
 export const program: Probe<boolean> = {

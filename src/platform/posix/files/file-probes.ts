@@ -1,16 +1,12 @@
 import { LIMITS } from '../../../input/limits.js';
 import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
 import { HostError, type Probe } from '../../api/probe.js';
+import { readRawMode } from '../../shell/raw-mode.js';
 import { quote } from '../quote.js';
 
 /** Well under the smallest limit that a system puts on one program's arguments. */
 const ARGUMENT_BYTES = 60_000;
 const STAT = /^E([\da-f]+) (\d+) (\d+) (\d+) (\S+) (\d+) (.*)$/is;
-const TYPES: Readonly<Record<number, FileEntry['type']>> = {
-  0o10: 'file',
-  0o04: 'directory',
-  0o12: 'symlink',
-};
 
 /** Calls a library function as often as it takes to pass it all the words. */
 export function callWith(command: string, words: readonly string[]): string {
@@ -43,10 +39,8 @@ export const entry: Probe<FileEntry | null> = {
       } else {
         const [, bits, size, uid, gid, identity = '', links, path] = STAT.exec(text) ?? [];
         if (bits === undefined || path === undefined) continue;
-        const mode = parseInt(bits, 16);
         entries.set(path, {
-          type: TYPES[mode >> 12] ?? 'special',
-          mode: mode & 0o7777,
+          ...readRawMode(bits),
           size: Number(size),
           uid: Number(uid),
           gid: Number(gid),

@@ -42,7 +42,7 @@ tssh_make_directory() (
   tssh_enter "$1"
   [ -n "$3" ] || umask "$t_umask"
   # Another run, for another name of this machine, may just have made it.
-  t_refusal=$(mkdir -- "./$2" 2>&1) || { [ -d "./$2" ] && [ ! -L "./$2" ]; } || tssh_die "$t_refusal"
+  t_error=$(mkdir -- "./$2" 2>&1) || { [ -d "./$2" ] && [ ! -L "./$2" ]; } || tssh_die "$t_error"
   [ -z "$3$4" ] || tssh_set_attributes "$@"
 )
 

@@ -15,7 +15,7 @@ tssh_add_files() {
   t_id=$1 t_within=$2 t_stage=./$3 t_mode=$4 t_owner=$5
   shift 5
   [ -z "$t_failed" ] && [ -O "$t_within" ] && tssh_all_absent "$@" || return
-  tssh_open_journal && echo "$t_id" >>"$t_job/begun" && tssh_temporary "${t_within%/}/${t_stage#./}" &&
+  tssh_open_journal && echo "$t_id" >>"$t_journal_dir/begun" && tssh_temporary "${t_within%/}/${t_stage#./}" &&
     tssh_stage "$@"
 } >/dev/null 2>&1
 
@@ -40,7 +40,7 @@ tssh_stage() (
     tssh_all_absent "$@" && tssh_before || exit 1
   eval "mv -f -- $t_files ." && exit
   # If the shell or the folder is gone, the files of these names may be another shell's work.
-  tssh_born $$ && [ -d "$t_stage" ] || exit 1
+  tssh_start_time $$ && [ -d "$t_stage" ] || exit 1
   for t_name; do
     [ -e "$t_stage/$t_name" ] || rm -f -- "./$t_name"
   done

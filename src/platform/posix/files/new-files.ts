@@ -1,6 +1,6 @@
 import { posix as paths } from 'node:path';
 import { isInline, type Operation, type WriteFile } from '../../api/operation.js';
-import { temporaryName, type OperationScript, type Sending } from '../../shell/exchange.js';
+import { temporaryName, type OperationScript, type Exchange } from '../../shell/exchange.js';
 import { contextsOf } from '../../session/request.js';
 import { modeOf, ownerOf, safeguardsOf, scriptOf } from '../operations.js';
 import { printBytes, quoteAll } from '../quote.js';
@@ -14,57 +14,57 @@ const isPlainWrite = (operation: Operation | undefined): operation is WriteFile 
 const kindOf = (write: WriteFile): string[] => [paths.dirname(write.path), modeOf(write), ownerOf(write)];
 
 /** The writes from `first` on that have one directory, mode and owner. */
-function rowAt(operations: readonly Operation[], first: number): WriteFile[] {
-  const row: WriteFile[] = [];
+function groupAt(operations: readonly Operation[], first: number): WriteFile[] {
+  const group: WriteFile[] = [];
   let kind: string | undefined;
-  for (let write = operations[first]; isPlainWrite(write); write = operations[first + row.length]) {
+  for (let write = operations[first]; isPlainWrite(write); write = operations[first + group.length]) {
     const own = kindOf(write).join('\0');
-    if (row.length === MOST || own !== (kind ??= own)) break;
-    row.push(write);
+    if (group.length === MOST || own !== (kind ??= own)) break;
+    group.push(write);
   }
-  return row;
+  return group;
 }
 
 /** The scripts for all of a request's operations. Rows of new files are tried together: see new-files.sh. */
-export function scriptsOf(sending: Sending): Promise<OperationScript[]> {
-  const { operations } = sending.request;
-  const { firstId, begun = 0 } = sending.attempt;
+export function scriptsOf(exchange: Exchange): Promise<OperationScript[]> {
+  const { operations } = exchange.request;
+  const { firstId, begun = 0 } = exchange.attempt;
   // A sentinel has to learn of each file in turn, and a lost shell may have made any of them.
-  const mayJoin = !contextsOf(sending.request).some(({ revertTimer }) => revertTimer) && begun < firstId;
+  const mayGroup = !contextsOf(exchange.request).some(({ revertTimer }) => revertTimer) && begun < firstId;
   const scripts: Promise<OperationScript>[] = [];
   let next = 0;
   for (const [index, operation] of operations.entries()) {
     if (index < next) continue;
-    const row = mayJoin ? rowAt(operations, index) : [];
-    if (row.length >= FEWEST) next = index + row.length;
-    scripts.push(index < next ? rowScript(row, index, sending) : scriptOf(operation, index, sending));
+    const group = mayGroup ? groupAt(operations, index) : [];
+    if (group.length >= FEWEST) next = index + group.length;
+    scripts.push(index < next ? groupScript(group, index, exchange) : scriptOf(operation, index, exchange));
   }
   return Promise.all(scripts);
 }
 
-async function rowScript(
-  row: readonly WriteFile[],
+async function groupScript(
+  group: readonly WriteFile[],
   first: number,
-  sending: Sending,
+  exchange: Exchange,
 ): Promise<OperationScript> {
   const files = await Promise.all(
-    row.map(async (write, offset) => {
+    group.map(async (write, offset) => {
       const body = `tssh_body_${offset + 1}`;
       return {
         definition: `${body}() { ${printBytes(await write.content.bytes())}; }`,
-        safeguards: await safeguardsOf(write, first + offset, sending),
-        alone: (await scriptOf(write, first + offset, sending, body)).text,
+        safeguards: await safeguardsOf(write, first + offset, exchange),
+        alone: (await scriptOf(write, first + offset, exchange, body)).text,
       };
     }),
   );
-  const [directory = '', ...attributes] = row.slice(0, 1).flatMap(kindOf);
-  const names = row.map(({ path }) => paths.basename(path));
-  const id = String(sending.attempt.firstId + first);
+  const [directory = '', ...attributes] = group.slice(0, 1).flatMap(kindOf);
+  const names = group.map(({ path }) => paths.basename(path));
+  const id = String(exchange.attempt.firstId + first);
   const lines = [
     ...files.map(({ definition }) => definition),
     `tssh_before() {\n${files.flatMap(({ safeguards }) => safeguards).join(' &&\n') || ':'}\n}`,
     `if tssh_add_files ${quoteAll([id, directory, temporaryName(), ...attributes, ...names])}; then`,
-    `tssh_all_done ${row.length}`,
+    `tssh_all_done ${group.length}`,
     'else',
     ...files.map(({ alone }) => alone),
     'fi',

@@ -48,7 +48,7 @@ tssh_write() (
   t_temporary=./$3 t_in_place=$8 t_origin=request
   if [ ! -w . ]; then
     [ -w "./$2" ] || tssh_die "Cannot write in $1: permission is denied, or the file system is read-only."
-    t_temporary=$t_job/$3 t_in_place=1
+    t_temporary=$t_journal_dir/$3 t_in_place=1
   fi
   trap '[ ! -e "$t_temporary" ] || rm -f -- "$t_temporary"' EXIT
   trap 'exit 1' HUP INT PIPE TERM
@@ -76,9 +76,9 @@ tssh_write() (
   if [ -n "${10}" ]; then
     case $t_temporary in /*) TSSH_FILE=$t_temporary ;; *) TSSH_FILE=${1%/}/$3 ;; esac
     export TSSH_FILE
-    t_said=$(tssh_try "${11}" sh "${10}" 2>&1 4>&-) || {
+    t_output=$(tssh_try "${11}" sh "${10}" 2>&1 4>&-) || {
       printf 'check_cmd rejected the new content (exit %s):\n' $?
-      printf '%s\n' "$t_said" | tail -n 20
+      printf '%s\n' "$t_output" | tail -n 20
       exit 1
     }
   fi
@@ -88,12 +88,12 @@ tssh_write() (
     if [ -f "./$2" ] && [ ! -L "./$2" ]; then
       cp --attributes-only --preserve=all --no-preserve=timestamps -- "./$2" "$t_pinned" && sync -- "$t_pinned"
     fi 2>/dev/null
-    if t_refusal=$(tssh_own "$t_pinned" "$6" "$7" 2>&1); then
+    if t_error=$(tssh_own "$t_pinned" "$6" "$7" 2>&1); then
       tssh_expect "./$2" "$9"
-      t_refusal=$(tssh_move "$t_temporary" "./$2" 2>&1) && exit
+      t_error=$(tssh_move "$t_temporary" "./$2" 2>&1) && exit
     fi
     # A bind mount can't be renamed over, and only root can give a new file to someone else.
-    if [ ! -f "./$2" ] || [ ! -w "./$2" ]; then tssh_die "$t_refusal"; fi
+    if [ ! -f "./$2" ] || [ ! -w "./$2" ]; then tssh_die "$t_error"; fi
   fi
   tssh_expect "./$2" "$9"
   tssh_overwrite "$2" "$4" "$6" "$7"

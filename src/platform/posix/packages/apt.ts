@@ -12,10 +12,16 @@ import { debianOrder } from './debian-version.js';
 import { database, dependencies, type Database } from './dpkg.js';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
 import { fileProbe, listKey, listProbe, packageIn } from './list-probe.js';
-import { lockWaitSeconds, transaction, type Argv, type Habits, type Work } from './transaction.js';
+import {
+  lockWaitSeconds,
+  transaction,
+  type Argv,
+  type ManagerProfile,
+  type Transaction,
+} from './transaction.js';
 
 const STAMP = '/var/lib/apt/lists/tssh-refreshed';
-const HABITS: Habits = {
+const PROFILE: ManagerProfile = {
   kernelLocks: [
     '/var/lib/dpkg/lock-frontend',
     '/var/lib/dpkg/lock',
@@ -92,7 +98,7 @@ const bringing = (terms: Terms): Argv => [
 const wordFor = ({ name, version, file }: PackageRequest): string =>
   file ?? (version === undefined ? name : `${name}=${version}`);
 
-const run = (terms: Terms, work: Work): RunCommand => transaction(HABITS, terms, work);
+const run = (terms: Terms, work: Transaction): RunCommand => transaction(PROFILE, terms, work);
 const mark = (how: string, names: Argv): Argv => ['apt-mark', how, ...names];
 
 export function apt(ask: Ask, { osarch }: Facts): PackageManager {

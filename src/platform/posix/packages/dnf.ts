@@ -6,11 +6,11 @@ import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
 import { listProbe } from './list-probe.js';
 import { rpmLists, type Listed, type Probes } from './rpm-lists.js';
 import { rpm, RPM_LOCKS, splitArchitecture } from './rpm.js';
-import { transaction, type Argv, type Habits, type Work } from './transaction.js';
+import { transaction, type Argv, type ManagerProfile, type Transaction } from './transaction.js';
 
 type Program = 'dnf' | 'yum';
 
-const HABITS: Habits = {
+const PROFILE: ManagerProfile = {
   kernelLocks: [...RPM_LOCKS, '/run/dnf/rpmtransaction.lock'],
   pidLocks: [
     '/var/lib/dnf/rpmdb_lock.pid',
@@ -87,7 +87,7 @@ function wordFor({ name, version, file }: PackageRequest): string {
 /** dnf, and yum, whose commands it took over. */
 export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
   const { stamp, ...probes } = PROBES[program];
-  const run = (terms: Terms, work: Work): RunCommand => transaction(HABITS, terms, work);
+  const run = (terms: Terms, work: Transaction): RunCommand => transaction(PROFILE, terms, work);
   const bring = (terms: Terms, ...args: Argv): Argv => {
     const { recommends, skipVerify } = terms;
     const weak =

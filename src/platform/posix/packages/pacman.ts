@@ -8,7 +8,7 @@ import { pacmanOrder } from './pacman-version.js';
 import { transaction, type Argv } from './transaction.js';
 
 const STAMP = '/var/lib/pacman/sync/tssh-refreshed';
-const SETTINGS = '/etc/pacman.conf';
+const CONFIG = '/etc/pacman.conf';
 
 type Entry = InstalledPackage & { readonly needs: readonly string[] };
 
@@ -71,7 +71,7 @@ const upgrades = listProbe({
     new Map([...stdout.matchAll(/^(\S+) \S+ -> (\S+)$/gm)].map(([, name = '', to = '']) => [name, to])),
 });
 
-const lastRefresh = lastRefreshProbe(STAMP, [SETTINGS, '/etc/pacman.d/mirrorlist']);
+const lastRefresh = lastRefreshProbe(STAMP, [CONFIG, '/etc/pacman.d/mirrorlist']);
 const packageFile = fileProbe(['pacman', '-Qp']);
 
 const run = (terms: Terms, argv: Argv, stamp?: string): RunCommand =>
@@ -85,9 +85,9 @@ const command = (mode: string, ...args: Argv): Argv => [
   ...args,
 ];
 
-const editSettings = (expressions: Argv): Argv => [
+const editConfig = (expressions: Argv): Argv => [
   ...['sed', '-E', '-i', '--follow-symlinks'],
-  ...[...expressions.flatMap((expression) => ['-e', expression]), SETTINGS],
+  ...[...expressions.flatMap((expression) => ['-e', expression]), CONFIG],
 ];
 
 const IGNORE_LINE = String.raw`^\s*IgnorePkg\s*=`;
@@ -140,8 +140,8 @@ export function pacman(ask: Ask): PackageManager {
     remove: (packages, terms) =>
       run(terms, command(terms.purge ? '-Rn' : '-R', '--', ...packages.map(({ name }) => name))),
     hold: (names, terms) =>
-      run(terms, editSettings(names.map((name) => String.raw`/^\s*\[options\]/a IgnorePkg = ${name}`))),
+      run(terms, editConfig(names.map((name) => String.raw`/^\s*\[options\]/a IgnorePkg = ${name}`))),
     release: (names, terms) =>
-      run(terms, editSettings([...names.map(dropping), String.raw`/${IGNORE_LINE}\s*$/d`])),
+      run(terms, editConfig([...names.map(dropping), String.raw`/${IGNORE_LINE}\s*$/d`])),
   };
 }

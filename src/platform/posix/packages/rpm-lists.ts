@@ -21,13 +21,13 @@ export interface Probes {
   readonly lastRefresh: Probe<LastRefresh>;
 }
 
-type Reading = Pick<
+type ListReader = Pick<
   PackageManager,
   'offer' | 'isProvided' | 'upgradeOf' | 'upgrades' | 'holds' | 'lastRefresh'
 >;
 
 /** Reads the lists of dnf, yum or zypper, given that manager's own probes. */
-export function rpmLists(ask: Ask, facts: Facts, probes: Probes): Reading {
+export function rpmLists(ask: Ask, facts: Facts, probes: Probes): ListReader {
   const read = async (probe: Probes['offers'], key: string): Promise<PackageFile[]> =>
     (await ask({ probe, key })).map(({ name, architecture, version }) => ({
       name: rpmName(name, architecture, nativeOf(facts)),

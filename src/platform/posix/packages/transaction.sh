@@ -1,25 +1,25 @@
 # shellcheck shell=sh disable=SC2154
 # Starts a package manager once nobody else has its locks. Left alone, some would wait for ever and some not at all.
-# The controller sets t_patience in seconds, t_fine to the exit codes that mean success, and three lists of paths:
+# The controller sets t_lock_timeout in seconds, t_success_codes to the exit codes that mean success, and three lists of paths:
 # t_kernel_locks are locked with fcntl, t_pid_locks hold a process id, and t_plain_locks count by being there.
 
-tssh_held_by() {
+tssh_describe_owner() {
   t_program=unknown
   read -r t_program <"/proc/$1/comm"
-  t_holder="$2, which process $1 ($t_program) holds"
+  t_lock_owner="$2, which process $1 ($t_program) holds"
 }
 
-# Succeeds if a lock is taken, and says by whom in t_holder.
+# Succeeds if a lock is taken, and says by whom in t_lock_owner.
 tssh_locked() {
   for t_lock in $t_plain_locks; do
-    t_holder="$t_lock (if no package manager is running, remove that file)"
+    t_lock_owner="$t_lock (if no package manager is running, remove that file)"
     [ ! -e "$t_lock" ] || return 0
   done
   for t_lock in $t_pid_locks; do
     t_pid=
     read -r t_pid <"$t_lock"
     if [ -n "$t_pid" ] && [ -d "/proc/$t_pid" ]; then
-      tssh_held_by "$t_pid" "$t_lock"
+      tssh_describe_owner "$t_pid" "$t_lock"
       return 0
     fi
   done
@@ -33,7 +33,7 @@ tssh_locked() {
       for t_lock in $t_kernel_locks; do
         # shellcheck disable=SC3013 # Every sh has -ef.
         [ "$t_open" -ef "$t_lock" ] || continue
-        tssh_held_by "$t_pid" "$t_lock"
+        tssh_describe_owner "$t_pid" "$t_lock"
         return 0
       done
     done
@@ -42,23 +42,23 @@ tssh_locked() {
 } 2>/dev/null
 
 t_waited=0
-tssh_patiently() {
+tssh_when_unlocked() {
   while :; do
     while tssh_locked; do
-      if [ "$t_waited" -ge "$t_patience" ]; then
-        echo "Gave up after $t_waited s of waiting for $t_holder." >&2
+      if [ "$t_waited" -ge "$t_lock_timeout" ]; then
+        echo "Gave up after $t_waited s of waiting for $t_lock_owner." >&2
         return 75
       fi
-      [ $((t_waited % 10)) != 0 ] || echo "Waiting up to $((t_patience - t_waited)) s for $t_holder"
+      [ $((t_waited % 10)) != 0 ] || echo "Waiting up to $((t_lock_timeout - t_waited)) s for $t_lock_owner"
       sleep 1
       t_waited=$((t_waited + 1))
     done
     "$@"
     t_status=$?
-    case " $t_fine " in *" $t_status "*) return 0 ;; esac
+    case " $t_success_codes " in *" $t_status "*) return 0 ;; esac
     # With these codes, another process may have been quicker to the lock. After a crash, the lock is the dead one's.
     case $t_status in 1 | 7 | 100 | 200) ;; *) return "$t_status" ;; esac
-    tssh_locked && [ "$t_waited" -lt "$t_patience" ] || return "$t_status"
+    tssh_locked && [ "$t_waited" -lt "$t_lock_timeout" ] || return "$t_status"
     t_waited=$((t_waited + 1))
   done
 }

@@ -1,6 +1,7 @@
 import { posix as paths } from 'node:path';
 import type { RunCommand } from '../../api/operation.js';
 import type { Terms } from '../../api/packages.js';
+import { stripComments } from '../../shell/strip-comments.js';
 import { quote, quoteAll } from '../quote.js';
 import library from './transaction.sh';
 
@@ -9,16 +10,16 @@ export type Argv = readonly string[];
 const LOCK_WAIT_MS = 300_000;
 
 /** How one package manager wants to be run. See transaction.sh for the kinds of lock. */
-export interface Habits {
+export interface ManagerProfile {
   readonly kernelLocks?: readonly string[];
   readonly pidLocks?: readonly string[];
   readonly plainLocks?: readonly string[];
   /** Exit codes beside 0 that mean success. */
-  readonly fine?: readonly number[];
+  readonly successCodes?: readonly number[];
   readonly env?: Readonly<Record<string, string>>;
 }
 
-export interface Work {
+export interface Transaction {
   /** Run in order, up to the first that fails. */
   readonly steps: readonly Argv[];
   /** Runs afterwards in any case. It is part of the same command, so a lost connection can't skip it. */
@@ -29,19 +30,23 @@ export interface Work {
 
 export const lockWaitSeconds = ({ lockWaitMs = LOCK_WAIT_MS }: Terms): number => Math.ceil(lockWaitMs / 1000);
 
-export function transaction(habits: Habits, terms: Terms, { steps, lastly, stamp }: Work): RunCommand {
-  const { kernelLocks = [], pidLocks = [], plainLocks = [], fine = [] } = habits;
-  const settings = {
-    t_patience: [lockWaitSeconds(terms)],
-    t_fine: [0, ...fine],
+export function transaction(
+  profile: ManagerProfile,
+  terms: Terms,
+  { steps, lastly, stamp }: Transaction,
+): RunCommand {
+  const { kernelLocks = [], pidLocks = [], plainLocks = [], successCodes = [] } = profile;
+  const variables = {
+    t_lock_timeout: [lockWaitSeconds(terms)],
+    t_success_codes: [0, ...successCodes],
     t_kernel_locks: kernelLocks,
     t_pid_locks: pidLocks,
     t_plain_locks: plainLocks,
   };
-  const call = (argv: Argv): string => `tssh_patiently ${quoteAll(argv)}`;
+  const call = (argv: Argv): string => `tssh_when_unlocked ${quoteAll(argv)}`;
   const lines = [
-    ...Object.entries(settings).map(([name, words]) => `${name}=${quote(words.join(' '))}`),
-    library,
+    ...Object.entries(variables).map(([name, words]) => `${name}=${quote(words.join(' '))}`),
+    stripComments(library),
     steps.map(call).join(' && '),
     't_end=$?',
     ...(lastly ? [`t_waited=0; ${call(lastly)} || t_end=$?`] : []),
@@ -52,7 +57,7 @@ export function transaction(habits: Habits, terms: Terms, { steps, lastly, stamp
     kind: 'run',
     command: lines.join('\n'),
     label: [steps.map(quoteAll).join(' && '), ...(lastly ? [quoteAll(lastly)] : [])].join('; '),
-    env: { ...habits.env, LC_ALL: 'C' },
+    env: { ...profile.env, LC_ALL: 'C' },
     cwd: '/',
     umask: 0o022,
     uninterruptible: true,

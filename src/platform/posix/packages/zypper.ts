@@ -6,14 +6,14 @@ import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
 import { listProbe } from './list-probe.js';
 import { rpmLists, type Listed } from './rpm-lists.js';
 import { rpm, RPM_LOCKS, splitArchitecture } from './rpm.js';
-import { transaction, type Argv, type Habits, type Work } from './transaction.js';
+import { transaction, type Argv, type ManagerProfile, type Transaction } from './transaction.js';
 
 const STAMP = '/var/cache/zypp/tssh-refreshed';
 const [WANTS_REBOOT, UPDATED_ITSELF, NOT_FOUND, SKIPPED_A_REPOSITORY] = [102, 103, 104, 106];
-const HABITS: Habits = {
+const PROFILE: ManagerProfile = {
   kernelLocks: RPM_LOCKS,
   pidLocks: ['/run/zypp.pid'],
-  fine: [WANTS_REBOOT, UPDATED_ITSELF, SKIPPED_A_REPOSITORY],
+  successCodes: [WANTS_REBOOT, UPDATED_ITSELF, SKIPPED_A_REPOSITORY],
 };
 
 // With this variable, a query takes no lock.
@@ -65,7 +65,7 @@ const holds: Probe<readonly string[]> = {
 const lastRefresh = lastRefreshProbe(STAMP, ['/etc/zypp/repos.d']);
 
 const command = (...args: Argv): Argv => ['zypper', '--non-interactive', ...args];
-const run = (terms: Terms, work: Work): RunCommand => transaction(HABITS, terms, work);
+const run = (terms: Terms, work: Transaction): RunCommand => transaction(PROFILE, terms, work);
 
 const bring = ({ skipVerify, recommends }: Terms, verb: string, ...args: Argv): Argv =>
   command(

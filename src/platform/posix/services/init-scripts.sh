@@ -7,18 +7,18 @@ tssh_init_scripts() {
   t_manager=$1
   shift
   for t_name; do
-    t_script=/etc/init.d/$t_name t_said=
+    t_script=/etc/init.d/$t_name t_output=
     [ "$t_manager" != openrc ] || [ -f "$t_script" ] || t_script=$(rc-service --resolve "$t_name")
     if [ ! -d /etc/init.d ]; then
       printf unmanaged
     elif [ ! -f "$t_script" ] || [ ! -x "$t_script" ]; then
       printf missing
     else
-      t_said=$(tssh_init_status 2>&1)
+      t_output=$(tssh_init_status 2>&1)
       printf '%s' $?
     fi
     tssh_field
-    printf '%s' "$t_said"
+    printf '%s' "$t_output"
     tssh_field
     if [ "$t_manager" = openrc ]; then
       tssh_any_link /etc/runlevels/*/"$t_name"
@@ -34,13 +34,13 @@ tssh_init_scripts() {
 tssh_init_status() {
   cd / || return
   [ "$t_manager" = openrc ] || exec "$t_script" status
-  t_said=$(rc-service "$t_name" status 2>&1)
+  t_output=$(rc-service "$t_name" status 2>&1)
   t_status=$?
   # With Debian's start-stop-daemon, OpenRC notes the pid file but never looks at it again.
   if [ "$t_status" = 0 ] && t_pid=$(cat "$(cat "/run/openrc/options/$t_name/pidfile")"); then
-    case $t_pid in '' | *[!0-9]*) ;; *) [ -d "/proc/$t_pid" ] || t_said='status: crashed' t_status=32 ;; esac
+    case $t_pid in '' | *[!0-9]*) ;; *) [ -d "/proc/$t_pid" ] || t_output='status: crashed' t_status=32 ;; esac
   fi 2>/dev/null
-  printf '%s' "$t_said"
+  printf '%s' "$t_output"
   return "$t_status"
 }
 

@@ -7,13 +7,14 @@ import {
   type ServiceManager,
   type ServiceStatus,
 } from '../../api/services.js';
+import { stripComments } from '../../shell/strip-comments.js';
 import { quote, quoteAll } from '../quote.js';
 import functions from './init-scripts.sh';
 
 export type ScriptAction = Exclude<ServiceAction, MaskAction>;
 
 /** What differs between the managers that run scripts in /etc/init.d. */
-export interface ScriptDialect {
+export interface InitSystem {
   readonly name: 'openrc' | 'sysvinit';
   stateOf(exitCode: number, said: string): ServiceStatus['state'];
   commands(action: ScriptAction, name: string, status: ServiceStatus, ask: Ask): Promise<RunCommand[]>;
@@ -21,12 +22,12 @@ export interface ScriptDialect {
 
 const log: Probe<string> = {
   script: (names) =>
-    [functions, ...names.map((name) => `tssh_init_log ${quote(name)}; tssh_field`)].join('\n'),
+    [stripComments(functions), ...names.map((name) => `tssh_init_log ${quote(name)}; tssh_field`)].join('\n'),
   parse: ({ fields }, names) => names.map((_, index) => String(fields[index] ?? '').trim()),
 };
 
-const statusProbe = (dialect: ScriptDialect): Probe<ServiceStatus> => ({
-  script: (names) => `${functions}\ntssh_init_scripts ${quoteAll([dialect.name, ...names])}`,
+const statusProbe = (system: InitSystem): Probe<ServiceStatus> => ({
+  script: (names) => `${stripComments(functions)}\ntssh_init_scripts ${quoteAll([system.name, ...names])}`,
   parse: ({ fields }, names) =>
     names.map((_, index) => {
       const [code, said = '', enabled, reloads] = fields.slice(4 * index, 4 * index + 4).map(String);
@@ -35,7 +36,7 @@ const statusProbe = (dialect: ScriptDialect): Probe<ServiceStatus> => ({
           'tssh manages services with systemd, OpenRC or SysV init. This host has none of them.',
         );
       return {
-        state: code === 'missing' ? code : dialect.stateOf(Number(code), said),
+        state: code === 'missing' ? code : system.stateOf(Number(code), said),
         boot: enabled ? 'enabled' : 'disabled',
         detail:
           said
@@ -50,8 +51,8 @@ const statusProbe = (dialect: ScriptDialect): Probe<ServiceStatus> => ({
 
 const isScriptAction = (action: ServiceAction): action is ScriptAction => !action.includes('mask');
 
-export function scriptManager(dialect: ScriptDialect): (ask: Ask) => ServiceManager {
-  const probe = statusProbe(dialect);
+export function scriptManager(system: InitSystem): (ask: Ask) => ServiceManager {
+  const probe = statusProbe(system);
   return (ask) => ({
     status: (key) => ask({ probe, key }),
     log: (key) => ask({ probe: log, key }),
@@ -59,9 +60,7 @@ export function scriptManager(dialect: ScriptDialect): (ask: Ask) => ServiceMana
       if (!actions.every(isScriptAction))
         throw new HostError('Only systemd can mask a service. Use service.dead with "enable: false".');
       const status = await ask({ probe, key: name });
-      const commands = await Promise.all(
-        actions.map((action) => dialect.commands(action, name, status, ask)),
-      );
+      const commands = await Promise.all(actions.map((action) => system.commands(action, name, status, ask)));
       const settle: RunCommand = { kind: 'run', command: ['sleep', String(settleSeconds)] };
       return [...commands.flat(), ...(actions.some(bringsUp) && settleSeconds > 0 ? [settle] : [])];
     },

@@ -1,9 +1,9 @@
 # shellcheck shell=sh disable=SC2034,SC2154,SC2030,SC2031
 # Keeping what a file operation replaces, for "tssh rollback" and for a sentinel. The controller sets t_undo,
-# and t_room, the kilobytes that may still be kept.
+# and t_backup_room, the kilobytes that may still be kept.
 
 # id directory name wanted most-bytes. Prints the kilobytes used, the raw mode, uid and gid, and what was kept.
-tssh_set_aside() (
+tssh_copy_backup() (
   tssh_enter "$2"
   t_copy=$t_undo/$1 t_old=./$3
   if [ -f "$t_old" ] && [ ! -L "$t_old" ] && [ -r "$t_old" ]; then
@@ -25,7 +25,7 @@ tssh_set_aside() (
   fi
   [ -n "$t_follow" ] || { t_size=$(du -sk -- "$t_old") && t_size=$((${t_size%%[!0-9]*} * 1024)); } || t_size=$(($5 + 1))
   t_used=$((t_size / 1024 + 4))
-  if [ "$t_size" -le "$5" ] && [ "$t_used" -le "$t_room" ]; then
+  if [ "$t_size" -le "$5" ] && [ "$t_used" -le "$t_backup_room" ]; then
     [ ! -d "$t_copy" ] || rm -rf -- "$t_copy"
     if [ -n "$t_follow" ]; then cat <&4 >"$t_copy"; else cp -a -- "$t_old" "$t_copy"; fi &&
       echo "$t_used $t_stat kept" && exit
@@ -34,29 +34,29 @@ tssh_set_aside() (
   echo "0 $t_stat lost"
 ) 2>/dev/null
 
-# id directory name wanted most-bytes record. Sets t_was, and logs it. Not being able to keep is no failure.
-tssh_keep() {
-  t_was='0 0 0 absent'
+# id directory name wanted most-bytes record. Sets t_old_state, and logs it. Not being able to keep is no failure.
+tssh_back_up() {
+  t_old_state='0 0 0 absent'
   [ -d "$t_undo" ] || mkdir -p -- "$t_undo"
   if [ -e "$2/$3" ] || [ -L "$2/$3" ]; then
-    t_was=$(tssh_set_aside "$@") || t_was='0 0 0 0 lost'
-    t_room=$((t_room - ${t_was%% *})) t_was=${t_was#* }
+    t_old_state=$(tssh_copy_backup "$@") || t_old_state='0 0 0 0 lost'
+    t_backup_room=$((t_backup_room - ${t_old_state%% *})) t_old_state=${t_old_state#* }
   fi
-  printf '%s %s %s\n' "$1" "$t_was" "$6" >>"$t_undo/log" || :
+  printf '%s %s %s\n' "$1" "$t_old_state" "$6" >>"$t_undo/log" || :
 } 2>/dev/null
 
 # For an operation that may have happened: what was kept before it stands.
-tssh_keep_again() {
+tssh_back_up_once() {
   if t_line=$(grep "^$1 " "$t_undo/log" 2>/dev/null); then
-    t_was=${t_line#* }
-    t_was=${t_was%% \{*}
+    t_old_state=${t_line#* }
+    t_old_state=${t_old_state%% \{*}
   else
-    tssh_keep "$@"
+    tssh_back_up "$@"
   fi
 }
 
 # most-jobs most-days. Names sort by time.
-tssh_prune_kept() (
+tssh_prune_undo_logs() (
   cd -- "$t_state/undo" || exit 0
   t_most=$1 t_days=$2
   set -- ./*

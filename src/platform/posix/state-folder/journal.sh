@@ -3,7 +3,7 @@
 # t_runner to the text of runner.sh.
 
 tssh_open_journal() {
-  [ -d "$t_job" ] || mkdir -- "$t_job"
+  [ -d "$t_journal_dir" ] || mkdir -- "$t_journal_dir"
 }
 
 # id. Carries out tssh_op, unless an earlier operation of this request has failed.
@@ -12,7 +12,7 @@ tssh_do() {
     tssh_mark skipped
     return
   fi
-  tssh_open_journal 2>/dev/null && echo "$1" 2>/dev/null >>"$t_job/begun"
+  tssh_open_journal 2>/dev/null && echo "$1" 2>/dev/null >>"$t_journal_dir/begun"
   tssh_op 2>&1
   t_status=$?
   [ "$t_status" = 0 ] || t_failed=1
@@ -20,23 +20,23 @@ tssh_do() {
 }
 
 # path. Whoever cleans up after this shell removes it.
-tssh_temporary() { printf '%s\n' "$1" >"$t_job/temporary.$$" || :; } 2>/dev/null
+tssh_temporary() { printf '%s\n' "$1" >"$t_journal_dir/temporary.$$" || :; } 2>/dev/null
 
 # path new-hash old-hash. The hash to expect, for a write that may already have happened.
-tssh_basis() {
+tssh_expected_hash() {
   if [ -f "$1" ] && [ "$(tssh_sha256 - <"$1")" = "$2  -" ]; then echo "$2"; else echo "$3"; fi
 }
 
 # key note. The name alone is the debt, so a full disk does not lose it.
-tssh_owe() {
+tssh_add_pending() {
   [ -d "$t_state/owed" ] || mkdir -- "$t_state/owed" || return
   true >>"$t_state/owed/$1" || return
   printf '%s\n' "$2" 2>/dev/null >"$t_state/owed/$1" || :
 }
 
 # The start of a script that runs by itself: what it needs to know of this session.
-tssh_introduce() {
-  printf "t_boot='%s' t_setsid='%s' t_me='../%s' t_shell='%s'\n" "$t_boot" "$t_setsid" "${t_me##*/}" $$
+tssh_print_variables() {
+  printf "t_boot='%s' t_setsid='%s' t_session='../%s' t_shell='%s'\n" "$t_boot" "$t_setsid" "${t_session##*/}" $$
 }
 
 # script argument. Runs a script of the journal where nothing that befalls SSH reaches it, and says "over"
@@ -46,17 +46,17 @@ tssh_detach() {
   if [ -w /run/systemd/system ]; then t_launch='systemd-run --scope --quiet sh "$@" || sh "$@"'; fi
   # The second setsid forks. Unlike "&", that leaves the command's signals as they should be.
   # shellcheck disable=SC2086
-  cd -- "$t_job" && $t_setsid $t_setsid sh -c "$t_launch; echo over" detached "$@" </dev/null 2>/dev/null
+  cd -- "$t_journal_dir" && $t_setsid $t_setsid sh -c "$t_launch; echo over" detached "$@" </dev/null 2>/dev/null
 }
 
 # id about limit may-kill launcher script. Starts a command, unless it has been started, and waits for it.
 tssh_run() {
-  t_id=$1 t_journal=$t_job/$1 t_may_kill=$4
+  t_id=$1 t_journal=$t_journal_dir/$1 t_may_kill=$4
   tssh_open_journal || return
   if [ ! -e "$t_journal.claim" ]; then
     printf '%s\n' "$2" >"$t_journal.about" && printf '%s\n' "$6" >"$t_journal.$$.script" &&
-      { tssh_introduce && printf 'limit=%s may_kill=%s\nset -- "$1" %s\n%s\n' "$3" "$4" "$5" "$t_runner"; } \
-        >"$t_journal.$$.sh" || tssh_refuse "Cannot write the journal in $t_state. Is the disk full?" || return
+      { tssh_print_variables && printf 'limit=%s may_kill=%s\nset -- "$1" %s\n%s\n' "$3" "$4" "$5" "$t_runner"; } \
+        >"$t_journal.$$.sh" || tssh_fail "Cannot write the journal in $t_state. Is the disk full?" || return
   fi
   {
     if [ -n "$t_live" ]; then tssh_tick 2>/dev/null </dev/null & fi
@@ -64,33 +64,33 @@ tssh_run() {
   } | tssh_await
 }
 
-tssh_refuse() {
+tssh_fail() {
   printf '%s\n' "$*"
   return 1
 }
 
 tssh_tick() { while sleep 0.2 && echo tick; do :; done; }
 
-tssh_settled() {
+tssh_command_is_over() {
   [ -s "$t_journal.status" ] || { [ -z "$t_may_kill" ] && [ -e "$t_journal.late" ]; } ||
-    ! tssh_lives "$t_me~job~$t_id"
+    ! tssh_is_alive "$t_session~job~$t_id"
 }
 
 tssh_await() {
   t_ticks=0
   while read -r t_word && [ "$t_word" = tick ]; do
     t_ticks=$((t_ticks + 1))
-    if { [ -e "$t_journal.claim" ] || [ "$t_ticks" -gt 600 ]; } && tssh_settled; then break; fi
+    if { [ -e "$t_journal.claim" ] || [ "$t_ticks" -gt 600 ]; } && tssh_command_is_over; then break; fi
     tssh_follow
   done
   exec </dev/null
-  until tssh_settled; do
+  until tssh_command_is_over; do
     tssh_follow
-    tssh_nap
+    tssh_short_sleep
   done
   tssh_follow
   tssh_await_shutdown
-  [ -e "$t_journal.claim" ] || tssh_refuse 'The command could not be started.'
+  [ -e "$t_journal.claim" ] || tssh_fail 'The command could not be started.'
 } 2>/dev/null
 
 # A command that a shutdown has ended has no outcome, and no further step may start. So the reply is held back
@@ -142,11 +142,11 @@ tssh_report() {
 }
 
 # id... The controller has read these journals, and what a command printed may be secret. The claims stay.
-tssh_forget() {
+tssh_remove_journals() {
   for t_id; do
     shift
-    t_journal=$t_job/$t_id
-    set -- "$@" "$t_journal.about" "$t_journal".*.s* "$t_journal.out" "$t_journal.err" "$t_me~job~$t_id"~*
+    t_journal=$t_journal_dir/$t_id
+    set -- "$@" "$t_journal.about" "$t_journal".*.s* "$t_journal.out" "$t_journal.err" "$t_session~job~$t_id"~*
   done
   rm -f -- "$@"
 }

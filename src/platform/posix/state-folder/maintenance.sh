@@ -2,7 +2,7 @@
 # What a session does to the state folder now and then.
 
 # session. Tells it, should it come back, that another has had the host.
-tssh_oust() {
+tssh_record_lock_lost() {
   mkdir -p -- "$t_state/ousted" && true >"$t_state/ousted/${1##*/}"
 }
 
@@ -17,10 +17,10 @@ tssh_discard_temporaries() {
 }
 
 # session-name... The controller has reported what these left.
-tssh_sweep() {
+tssh_remove_stale_sessions() {
   for t_other; do
     t_other=$t_state/sessions/$t_other
-    if ! tssh_oust "$t_other" || tssh_lives "$t_other"; then continue; fi
+    if ! tssh_record_lock_lost "$t_other" || tssh_is_alive "$t_other"; then continue; fi
     tssh_discard_temporaries "$t_other"
     rm -rf -- "$t_other".* "$t_other"~*
   done
@@ -31,9 +31,9 @@ tssh_sweep() {
 tssh_unlock() {
   for t_held in "$t_state"/sessions/*.held; do
     t_held=${t_held%.held}
-    tssh_lives "$t_held" || continue
-    tssh_oust "$t_held" || return
-    tssh_tell holder "$t_held" "$t_held.want"
+    tssh_is_alive "$t_held" || continue
+    tssh_record_lock_lost "$t_held" || return
+    tssh_print_record owner "$t_held" "$t_held.want"
     tssh_end_shells "$t_held"
     rm -f -- "$t_held.held" "$t_held.want" || return
   done
@@ -49,7 +49,7 @@ tssh_hold() {
 }
 
 tssh_release() {
-  tssh_tell_hold
+  tssh_print_hold
   rm -f -- "$t_state/hold"
 }
 

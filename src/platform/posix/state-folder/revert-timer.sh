@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2030,SC2031,SC2317
 # Stands guard over one step's change, in the journal's directory. Unless the change is confirmed, it puts the
 # files back and repeats the commands that reacted to them: when it is told to, when the host shuts down, or
-# when the controller has been gone for $patience seconds.
+# when the controller has been gone for $timeout_seconds seconds.
 # name [now]
 
 name=$1 journal=$PWD
@@ -41,8 +41,8 @@ revert() {
     for script in "$@" "./$name"/redo.*; do
       [ -e "$script" ] || continue
       # shellcheck disable=SC1090
-      said=$( (. "$script") >"$name.out" 2>&1 || { echo "exit $?" && tail -n 5 "$name.out"; })
-      [ -z "$said" ] || printf '%s\n' "$said" >>"$name.err"
+      output=$( (. "$script") >"$name.out" 2>&1 || { echo "exit $?" && tail -n 5 "$name.out"; })
+      [ -z "$output" ] || printf '%s\n' "$output" >>"$name.err"
     done
     [ ! -S /dev/log ] || echo 'reverted a change that no fresh login confirmed' | logger -t tssh
   fi
@@ -52,23 +52,23 @@ revert() {
 
 trap : HUP PIPE
 # Not reverting in the trap itself, where a bare "exit" would give the signal's status.
-told=
-trap 'told=1; kill $! 2>/dev/null' TERM
-tssh_sign "job~$name" || exit
+terminated=
+trap 'terminated=1; kill $! 2>/dev/null' TERM
+tssh_create_pid_file "job~$name" || exit
 [ -z "${2-}" ] || revert
 (set -C && true >"$name/claim") 2>/dev/null || exit 0
 echo armed
 exec >/dev/null
 
-t_quiet=0 t_heard=''
-while [ -z "$told" ] && [ "$t_quiet" -lt "$patience" ]; do
+t_silent_seconds=0 t_heartbeat=''
+while [ -z "$terminated" ] && [ "$t_silent_seconds" -lt "$timeout_seconds" ]; do
   sleep 1 &
   wait $! || continue
-  if tssh_lives "$t_me~shell"; then
+  if tssh_is_alive "$t_session~shell"; then
     t_shell=$t_pid
-    tssh_listen 2>/dev/null
+    tssh_count_silence 2>/dev/null
   else
-    t_quiet=$((t_quiet + 1))
+    t_silent_seconds=$((t_silent_seconds + 1))
   fi
 done
 revert

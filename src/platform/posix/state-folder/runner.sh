@@ -7,7 +7,7 @@
 id=$1
 shift
 trap : HUP PIPE
-tssh_sign "job~$id" || exit
+tssh_create_pid_file "job~$id" || exit
 # An exclusive create is what keeps a command from running twice.
 set -C
 true >"$id.claim" || { true >|"$id.$t_shell.script" && exit 0; } || exit

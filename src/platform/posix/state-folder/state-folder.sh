@@ -17,8 +17,8 @@ tssh_each_place() {
 tssh_is_ours() { [ -d "$1" ] && [ ! -L "$1" ] && [ -O "$1" ] && t_state=$1; }
 
 # session. Prints a field each for the boot id, the folder and its format. Fails if the format is not ours.
-tssh_recognise() {
-  t_me=$t_state/sessions/$1 t_job=$t_state/sessions/$1.d t_shell=$$ t_format=''
+tssh_select_session() {
+  t_session=$t_state/sessions/$1 t_journal_dir=$t_state/sessions/$1.d t_shell=$$ t_format=''
   read -r t_boot </proc/sys/kernel/random/boot_id || t_boot=$(sysctl -n kern.boottime | tr -cd 0-9)
   [ -z "$t_state" ] || [ ! -s "$t_state/format" ] || read -r t_format <"$t_state/format"
   printf '%s' "$t_boot"
@@ -31,7 +31,7 @@ tssh_recognise() {
 } 2>/dev/null
 
 # kind name file... One field: a line with the kind and the name, and then the first line of each file.
-tssh_tell() {
+tssh_print_record() {
   printf '%s %s\n' "$1" "${2##*/}"
   shift 2
   for t_file; do
@@ -43,30 +43,30 @@ tssh_tell() {
 } 2>/dev/null
 
 # Succeeds if an operator holds the host.
-tssh_tell_hold() {
+tssh_print_hold() {
   [ -e "$t_state/hold" ] || return
   t_until=
   read -r t_until t_line <"$t_state/hold"
   case $t_until in '' | *[!0-9]*) t_until=0 ;; esac
   [ "$t_until" = 0 ] || [ "$t_until" -gt "$(date +%s)" ] || return
-  tssh_tell hold "$t_until" "$t_state/hold"
+  tssh_print_record hold "$t_until" "$t_state/hold"
 }
 
 # What earlier runs have left: restarts that are owed, and the journals of sessions that did not close.
-tssh_tell_ledger() {
-  for t_note in "$t_state"/owed/*; do
-    [ ! -e "$t_note" ] || tssh_tell owed "$t_note" "$t_note"
+tssh_print_snapshot() {
+  for t_pending in "$t_state"/owed/*; do
+    [ ! -e "$t_pending" ] || tssh_print_record pending "$t_pending" "$t_pending"
   done
   for t_other in "$t_state"/sessions/*.beat; do
     t_other=${t_other%.beat}
     [ -e "$t_other.beat" ] || continue
-    if tssh_lives "$t_other"; then
-      [ "$t_other" = "$t_me" ] || [ ! -e "$t_other.held" ] || tssh_tell holder "$t_other" "$t_other.want"
+    if tssh_is_alive "$t_other"; then
+      [ "$t_other" = "$t_session" ] || [ ! -e "$t_other.held" ] || tssh_print_record owner "$t_other" "$t_other.want"
       continue
     fi
-    tssh_tell dead "$t_other" "$t_other.want"
-    for t_about in "$t_other".d/*.about; do
-      [ ! -e "$t_about" ] || tssh_tell journal "$t_other" "$t_about" "${t_about%.about}.status"
+    tssh_print_record stale "$t_other" "$t_other.want"
+    for t_header in "$t_other".d/*.about; do
+      [ ! -e "$t_header" ] || tssh_print_record journal "$t_other" "$t_header" "${t_header%.about}.status"
     done
   done
 }

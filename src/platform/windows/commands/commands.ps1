@@ -15,7 +15,7 @@ function Send-Output([string]$call, [long]$limitMs) {
 }
 
 # Sends the exit code. One that is not 0 ends the part.
-function Send-Verdict([string]$call, [long]$limitMs) {
+function Send-ExitCode([string]$call, [long]$limitMs) {
   $code = Invoke-Run $call @{ out = [IO.Stream]::Null; err = [IO.Stream]::Null; limitMs = $limitMs }
   Send-Field $code
   if ($code -ne 0) { $t.word = 'no' }

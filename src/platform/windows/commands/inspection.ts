@@ -6,11 +6,11 @@ import { launchOf } from './launch.js';
 import { eachKey, probeOf } from '../probing.js';
 
 /** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 
 const outputProbe = (launch: (key: string) => string): Probe<CommandOutput> =>
   probeOf(
-    eachKey((key) => call('Send-Output', launch(key), PATIENCE_MS)),
+    eachKey((key) => call('Send-Output', launch(key), TIMEOUT_MS)),
     (stdout, stderr, code) => ({
       stdout: String(stdout),
       stderr: String(stderr),

@@ -36,12 +36,12 @@ function Wait-Program([Diagnostics.Process]$process, [byte[]]$stdin) {
     if ($run.limitMs -gt 0 -and $clock.ElapsedMilliseconds -gt $run.limitMs -and -not $run.late) {
       $run.late = $true
       if ($run.lateFile) { [IO.File]::WriteAllText($run.lateFile, '') }
-      if (-not $run.spared) { try { Stop-Tree $process } catch {} }
+      if (-not $run.uninterruptible) { try { Stop-Tree $process } catch {} }
     }
   } until ($process.WaitForExit(20))
   # A child that it left in the background keeps the pipes open.
   try { $null = [Threading.Tasks.Task]::WaitAll($copies, 1000) } catch {}
-  if ($run.late -and -not $run.spared) { 137 } else { $process.ExitCode }
+  if ($run.late -and -not $run.uninterruptible) { 137 } else { $process.ExitCode }
 }
 
 # Gives the exit code. The further arguments are variables, as NAME=VALUE.
@@ -71,7 +71,7 @@ function Invoke-Program(
     }
     $file = if ($program -eq '<script>') { $script } else { Find-Program $program $variables['PATH'] $start.WorkingDirectory }
     if (-not $file) {
-      Write-Complaint "The host has no program $($program.Trim('<', '>'))."
+      Write-RunError "The host has no program $($program.Trim('<', '>'))."
       return 9009
     }
     if ($file -match '\.(bat|cmd)$' -and $line -match '[%!^&|<>()\r\n]|\\"') {
@@ -88,7 +88,7 @@ function Invoke-Program(
   }
 }
 
-function Write-Complaint([string]$text) {
+function Write-RunError([string]$text) {
   $bytes = $t.utf8.GetBytes("$text`n")
   $t.run.err.Write($bytes, 0, $bytes.Length)
 }
@@ -97,7 +97,7 @@ function Write-Complaint([string]$text) {
 function Invoke-Run([string]$call, [hashtable]$run) {
   $t.run = $run
   try { [int](Invoke-Call $call) } catch {
-    Write-Complaint (Get-Reason $_)
+    Write-RunError (Get-Reason $_)
     1
   }
 }

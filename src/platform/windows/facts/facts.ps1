@@ -5,7 +5,7 @@ function Send-Fact([string]$name, [scriptblock]$finding) {
   foreach ($each in $found) { Send-Field "$name=$each" }
 }
 
-function Get-Setting([string]$key, [string]$name) {
+function Get-MachineValue([string]$key, [string]$name) {
   [Microsoft.Win32.Registry]::GetValue("HKEY_LOCAL_MACHINE\$key", $name, $null)
 }
 
@@ -34,16 +34,16 @@ function Send-Facts {
   Send-Fact host { [Net.Dns]::GetHostName() }
   Send-Fact domain { [Net.NetworkInformation.IPGlobalProperties]::GetIPGlobalProperties().DomainName }
   Send-Fact version { [Environment]::OSVersion.Version.ToString(3) }
-  Send-Fact product { Get-Setting $version ProductName }
-  Send-Fact release { Get-Setting $version DisplayVersion }
+  Send-Fact product { Get-MachineValue $version ProductName }
+  Send-Fact release { Get-MachineValue $version DisplayVersion }
   Send-Fact architecture { $env:PROCESSOR_ARCHITECTURE }
   Send-Fact processors { [Environment]::ProcessorCount }
   Send-Fact memory { Get-Memory }
-  Send-Fact swap { foreach ($file in Get-Setting $memory ExistingPageFiles) { [IO.FileInfo]::new($file.Substring(4)).Length } }
-  Send-Fact maker { foreach ($value in 'SystemManufacturer', 'SystemProductName') { Get-Setting $bios $value } }
+  Send-Fact swap { foreach ($file in Get-MachineValue $memory ExistingPageFiles) { [IO.FileInfo]::new($file.Substring(4)).Length } }
+  Send-Fact maker { foreach ($value in 'SystemManufacturer', 'SystemProductName') { Get-MachineValue $bios $value } }
   Send-Fact address { Get-Addresses }
-  Send-Fact machine { Get-Setting 'SOFTWARE\Microsoft\Cryptography' MachineGuid }
-  Send-Fact boot { Get-Setting "$memory\PrefetchParameters" BootId }
+  Send-Fact machine { Get-MachineValue 'SOFTWARE\Microsoft\Cryptography' MachineGuid }
+  Send-Fact boot { Get-MachineValue "$memory\PrefetchParameters" BootId }
   Send-Fact user { [Environment]::UserName }
   Send-Fact elevated { Test-Elevated }
   Send-Fact home { $env:USERPROFILE }

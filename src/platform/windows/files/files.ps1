@@ -11,7 +11,7 @@ function Remove-Empty([string]$path) {
 
 # The copy is closed to others, if it is to be, before it has any content.
 function Copy-File([string]$from, [string]$to) {
-  $source = Open-Patiently $from
+  $source = Open-WithRetry $from
   try {
     $copy = [IO.File]::Open($to, 'Create', 'Write', 'None')
     try {
@@ -32,15 +32,15 @@ function Copy-Tree([string]$from, [string]$to) {
   }
 }
 
-function Move-Path([string]$path, [string]$newPath, [string]$again) {
+function Move-Path([string]$path, [string]$newPath, [string]$mayHaveRun) {
   $from, $to = (Get-Native $path), (Get-Native $newPath)
   $attributes = Get-Attributes $from
-  if ($again -and $attributes -eq -1) { return }
+  if ($mayHaveRun -and $attributes -eq -1) { return }
   # A move cannot cross drives, and out of the state folder it would take that folder's permissions along.
   if ($from.StartsWith($t.state, 'OrdinalIgnoreCase') -or [IO.Path]::GetPathRoot($from) -ne [IO.Path]::GetPathRoot($to)) {
     Copy-Tree $from $to
     return Remove-Tree $from
   }
   if ([IO.File]::Exists($to) -and -not (Test-Attribute $attributes Directory)) { Remove-Tree $to }
-  Invoke-Patiently $from { [IO.Directory]::Move($from, $to) }
+  Invoke-WithRetry $from { [IO.Directory]::Move($from, $to) }
 }

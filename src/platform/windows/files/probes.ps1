@@ -25,7 +25,7 @@ function Send-Entries { foreach ($path in $args) { Send-Field (Get-Entry (Get-Na
 function Get-Sha256([string]$file) {
   if (-not [IO.File]::Exists($file)) { return '' }
   if (-not $t.sha256) { $t.sha256 = [Security.Cryptography.SHA256]::Create() }
-  $stream = Open-Patiently $file
+  $stream = Open-WithRetry $file
   try { [BitConverter]::ToString($t.sha256.ComputeHash($stream)).Replace('-', '').ToLowerInvariant() }
   finally { $stream.Dispose() }
 }
@@ -40,7 +40,7 @@ function Send-Bytes([string]$path, [long]$from, [long]$most) {
     Send-Field ''
     return
   }
-  $stream = Open-Patiently $file
+  $stream = Open-WithRetry $file
   try { $bytes = Read-Bytes $stream $from $most } finally { $stream.Dispose() }
   Send-Field file
   Send-Field $bytes

@@ -7,7 +7,7 @@ function ConvertTo-Time([string]$seconds) {
 function Set-Times([string]$path, [string]$accessed, [string]$written) {
   $file = Get-Native $path
   if ((Get-Attributes $file) -eq -1) { [IO.File]::Open($file, 'OpenOrCreate').Dispose() }
-  Invoke-Patiently $file {
+  Invoke-WithRetry $file {
     [IO.Directory]::SetLastWriteTimeUtc($file, (ConvertTo-Time $written))
     [IO.Directory]::SetLastAccessTimeUtc($file, (ConvertTo-Time $accessed))
   }

@@ -18,34 +18,34 @@ function Receive-Upload([IO.Stream]$stream, [long]$size) {
   if ($failure) { throw $failure }
 }
 
-function Write-Draft([string]$draft, [string]$file, [long]$size, [string]$origin, $source) {
-  $stream = [IO.File]::Open($draft, 'CreateNew', 'Write', 'None')
+function Write-Temporary([string]$temporary, [string]$file, [long]$size, [string]$origin, $source) {
+  $stream = [IO.File]::Open($temporary, 'CreateNew', 'Write', 'None')
   try {
-    if ([IO.File]::Exists($file)) { Copy-Protection $file $draft }
-    elseif ($origin -eq 'host') { Copy-Protection $source $draft }
+    if ([IO.File]::Exists($file)) { Copy-Protection $file $temporary }
+    elseif ($origin -eq 'host') { Copy-Protection $source $temporary }
     if ($origin -eq 'request') { $stream.Write($source, 0, $source.Length) }
     elseif ($origin -eq 'stream') { Receive-Upload $stream $size }
     else {
-      $original = Open-Patiently $source
+      $original = Open-WithRetry $source
       try { $original.CopyTo($stream) } finally { $original.Dispose() }
     }
     $stream.Flush($true)
   } finally { $stream.Dispose() }
 }
 
-function Assert-Accepted([string]$draft, [string]$check, [long]$limitMs) {
-  $env:TSSH_FILE = $draft
+function Assert-Accepted([string]$temporary, [string]$check, [long]$limitMs) {
+  $env:TSSH_FILE = $temporary
   try { $run = Invoke-Captured $check $limitMs } finally { $env:TSSH_FILE = $null }
   if ($run.code -eq 0) { return }
-  $said = ($t.utf8.GetString($run.out.ToArray()) + $t.utf8.GetString($run.err.ToArray())).Trim() -split '\r?\n'
-  throw "check_cmd rejected the new content (exit $($run.code)):`n$($said[-20..-1] -join "`n")"
+  $output = ($t.utf8.GetString($run.out.ToArray()) + $t.utf8.GetString($run.err.ToArray())).Trim() -split '\r?\n'
+  throw "check_cmd rejected the new content (exit $($run.code)):`n$($output[-20..-1] -join "`n")"
 }
 
 # Keeps a file's hard links. It grows first, so a full disk leaves the old bytes.
-function Write-InPlace([string]$draft, [string]$file) {
-  $source = Open-Patiently $draft
+function Write-InPlace([string]$temporary, [string]$file) {
+  $source = Open-WithRetry $temporary
   try {
-    $stream = Invoke-Patiently $file { [IO.File]::Open($file, 'Open', 'Write', 'Read') }
+    $stream = Invoke-WithRetry $file { [IO.File]::Open($file, 'Open', 'Write', 'Read') }
     try {
       if ($source.Length -gt $stream.Length) { $stream.SetLength($source.Length) }
       $source.CopyTo($stream)
@@ -55,22 +55,22 @@ function Write-InPlace([string]$draft, [string]$file) {
 }
 
 # ReplaceFile keeps the ACL. Given no name for the old file, it can fail after it has deleted that.
-function Write-Instead([string]$draft, [string]$file) {
-  $old = "$draft.old"
-  try { Invoke-Patiently $file { [IO.File]::Replace($draft, $file, $old, $true) } } finally {
+function Write-ByReplace([string]$temporary, [string]$file) {
+  $old = "$temporary.old"
+  try { Invoke-WithRetry $file { [IO.File]::Replace($temporary, $file, $old, $true) } } finally {
     if (-not [IO.File]::Exists($file) -and [IO.File]::Exists($old)) { [IO.File]::Move($old, $file) }
     Remove-Quietly $old
   }
 }
 
-function Install-Draft([string]$draft, [string]$file, [string]$inPlace) {
+function Install-Temporary([string]$temporary, [string]$file, [string]$inPlace) {
   $attributes = Get-Attributes $file
-  if ($attributes -eq -1) { return Invoke-Patiently $file { [IO.File]::Move($draft, $file) } }
+  if ($attributes -eq -1) { return Invoke-WithRetry $file { [IO.File]::Move($temporary, $file) } }
   if (Test-Attribute $attributes Directory) { throw "$file is a directory." }
   # It would otherwise be renamed to the spelling of the state.
   $file = [IO.Directory]::GetFiles([IO.Path]::GetDirectoryName($file), [IO.Path]::GetFileName($file))[0]
   if (Test-Attribute $attributes ReadOnly) { [IO.File]::SetAttributes($file, 'Normal') }
-  try { if ($inPlace) { Write-InPlace $draft $file } else { Write-Instead $draft $file } } finally {
+  try { if ($inPlace) { Write-InPlace $temporary $file } else { Write-ByReplace $temporary $file } } finally {
     # A backup program finds changed files by their Archive attribute.
     [IO.File]::SetAttributes($file, [IO.FileAttributes]($attributes -bor [int][IO.FileAttributes]::Archive))
   }
@@ -78,29 +78,29 @@ function Install-Draft([string]$draft, [string]$file, [string]$inPlace) {
 
 # The word 75 says that the file, or the source on the host, is not the one that the content was made from.
 function Write-File(
-  [string]$path, [string]$draftName, [long]$size, [string]$hash, [string]$inPlace, [string]$basedOn,
-  [string]$again, [string]$check, [long]$limitMs, [string]$origin, $source
+  [string]$path, [string]$temporaryName, [long]$size, [string]$hash, [string]$inPlace, [string]$basedOn,
+  [string]$mayHaveRun, [string]$check, [long]$limitMs, [string]$origin, $source
 ) {
   $file = Get-Native $path
-  $draft = [IO.Path]::Combine([IO.Path]::GetDirectoryName($file), $draftName)
+  $temporary = [IO.Path]::Combine([IO.Path]::GetDirectoryName($file), $temporaryName)
   if ($origin -eq 'host') {
     $source = Get-Native $source
     if (-not [IO.File]::Exists($source)) { return $t.word = '75' }
   }
-  try { [IO.File]::WriteAllText("$($t.job)/temporary.$PID", $draft) } catch {}
+  try { [IO.File]::WriteAllText("$($t.journalDir)/temporary.$PID", $temporary) } catch {}
   try {
-    Write-Draft $draft $file $size $origin $source
-    if ((Get-Sha256 $draft) -ne $hash) {
+    Write-Temporary $temporary $file $size $origin $source
+    if ((Get-Sha256 $temporary) -ne $hash) {
       if ($origin -eq 'host') { return $t.word = '75' }
       throw 'The content did not arrive whole.'
     }
-    if ($check) { Assert-Accepted $draft $check $limitMs }
+    if ($check) { Assert-Accepted $temporary $check $limitMs }
     if ($basedOn) {
       $found = if ((Get-Attributes $file) -eq -1) { 'none' } else { Get-Sha256 $file }
-      if ($again -and $found -eq $hash) { return }
+      if ($mayHaveRun -and $found -eq $hash) { return }
       if ($found -ne $basedOn) { return $t.word = '75' }
     }
-    $sign = Open-Sign writing
-    try { Install-Draft $draft $file $inPlace } finally { Close-Sign $sign }
-  } finally { Remove-Quietly $draft }
+    $pidFile = Open-PidFile writing
+    try { Install-Temporary $temporary $file $inPlace } finally { Close-PidFile $pidFile }
+  } finally { Remove-Quietly $temporary }
 }

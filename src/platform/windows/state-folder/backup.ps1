@@ -26,10 +26,10 @@ function Save-Copy([string]$file, [string]$copy) {
 }
 
 # The log gives a type as POSIX does, in a mode. For an operation that may have happened, what was kept stands.
-function Save-Old([string]$name, [string]$path, [string]$wanted, [string]$record, [string]$again) {
+function Save-Backup([string]$name, [string]$path, [string]$wanted, [string]$record, [string]$mayHaveRun) {
   try {
     $log = "$($t.undo)/log"
-    if ($again -and (Read-Text $log) -match "(?m)^$name ") { return }
+    if ($mayHaveRun -and (Read-Text $log) -match "(?m)^$name ") { return }
     $null = [IO.Directory]::CreateDirectory($t.undo)
     $file = Get-Native $path
     $type = (Get-Entry $file).Split('|')[0]

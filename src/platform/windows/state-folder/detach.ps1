@@ -3,7 +3,7 @@
 
 function Set-WorkerScript([string]$text) { $t.workerScript = $text }
 
-function Start-Outside([string]$line) {
+function Start-OutsideJobObject([string]$line) {
   if (-not $t.native) {
     $t.native = Add-Type -Namespace Tssh -Name Native -PassThru -MemberDefinition @'
 [DllImport("kernel32.dll", CharSet = CharSet.Unicode)]
@@ -27,7 +27,7 @@ public static extern bool CreateProcessW(string program, System.Text.StringBuild
 }
 
 # Off Windows there are no job objects, and it is enough that the worker holds none of the connection's pipes.
-function Start-Apart([string]$line) {
+function Start-Redirected([string]$line) {
   $start = [Diagnostics.ProcessStartInfo]::new($t.powershell, $line)
   $start.WorkingDirectory = [Environment]::CurrentDirectory
   $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
@@ -37,11 +37,11 @@ function Start-Apart([string]$line) {
 function Start-Worker {
   $t.workers += 1
   $t.workerName = "$PID-$($t.workers)"
-  $env:TSSH_WORKER = [IO.Path]::Combine($t.job, "$($t.workerName).worker")
+  $env:TSSH_WORKER = [IO.Path]::Combine($t.journalDir, "$($t.workerName).worker")
   try {
     [IO.File]::WriteAllText($env:TSSH_WORKER, $t.workerScript)
     # As text, it needs no leave from the execution policy.
     $line = '-NoLogo -NoProfile -NonInteractive -Command ". ([ScriptBlock]::Create([IO.File]::ReadAllText($env:TSSH_WORKER)))"'
-    $t.worker = if ($t.onWindows) { Start-Outside $line } else { Start-Apart $line }
+    $t.worker = if ($t.onWindows) { Start-OutsideJobObject $line } else { Start-Redirected $line }
   } finally { $env:TSSH_WORKER = $null }
 }

@@ -1,18 +1,18 @@
 # Operations, and the journal that lets a new shell go on where a lost one stopped.
 
 function Start-Operation([int]$id) {
-  $null = [IO.Directory]::CreateDirectory($t.job)
-  try { [IO.File]::AppendAllText("$($t.job)/begun", "$id`n") } catch {}
+  $null = [IO.Directory]::CreateDirectory($t.journalDir)
+  try { [IO.File]::AppendAllText("$($t.journalDir)/begun", "$id`n") } catch {}
 }
 
 # Hands a command to the worker, unless it has been started, and waits until the worker has taken it.
-function Start-Command([int]$id, [string]$about, [long]$limitMs, [string]$spared, [string]$call) {
-  $journal = "$($t.job)/$id"
+function Start-Command([int]$id, [string]$header, [long]$limitMs, [string]$uninterruptible, [string]$call) {
+  $journal = "$($t.journalDir)/$id"
   if ([IO.File]::Exists("$journal.claim")) { return }
-  Write-Text "$journal.about" "$about`n"
+  Write-Text "$journal.about" "$header`n"
   if (-not $t.worker -or $t.worker.HasExited) { Start-Worker }
   $task = "$journal.$($t.workerName).task"
-  Write-Text $task "$limitMs`n$spared`n$call"
+  Write-Text $task "$limitMs`n$uninterruptible`n$call"
   while ([IO.File]::Exists($task) -and -not $t.worker.HasExited) { [Threading.Thread]::Sleep(10) }
   Remove-Quietly $task
   if (-not [IO.File]::Exists("$journal.claim")) { throw 'The command could not be started.' }
@@ -20,7 +20,7 @@ function Start-Command([int]$id, [string]$about, [long]$limitMs, [string]$spared
 
 # Sends what a command has printed past $sent, and gives how far that is. $live is the most at once, or "all".
 function Send-Printed([int]$id, [string]$name, [long]$sent, [string]$live) {
-  $file = "$($t.job)/$id.$name"
+  $file = "$($t.journalDir)/$id.$name"
   if (-not $live -or -not [IO.File]::Exists($file)) { return $sent }
   $stream = Open-Shared $file
   try {
@@ -36,13 +36,13 @@ function Send-Printed([int]$id, [string]$name, [long]$sent, [string]$live) {
   $sent
 }
 
-function Wait-Command([int]$id, [string]$spared, [string]$live, [long]$out, [long]$err) {
-  $journal = "$($t.job)/$id"
+function Wait-Command([int]$id, [string]$uninterruptible, [string]$live, [long]$out, [long]$err) {
+  $journal = "$($t.journalDir)/$id"
   for ($look = 1; -not [IO.File]::Exists("$journal.status"); $look++) {
     [Threading.Thread]::Sleep(10)
     if ($look % 20 -ne 0) { continue }
-    if (-not (Get-Living "$($t.me)~job~$id")) { break }
-    if ($spared -and [IO.File]::Exists("$journal.late")) {
+    if (-not (Get-LivePidFiles "$($t.session)~job~$id")) { break }
+    if ($uninterruptible -and [IO.File]::Exists("$journal.late")) {
       # That worker stays busy, so the next command gets another.
       $t.worker = $null
       break
@@ -59,7 +59,7 @@ function Send-End([string]$file, [long]$most) {
 
 # Four fields: the exit code, whether time ran out, and the ends of both outputs.
 function Send-Report([int]$id, [string]$good, [long]$most) {
-  $journal = "$($t.job)/$id"
+  $journal = "$($t.journalDir)/$id"
   $code = (Read-Text "$journal.status").Trim()
   $late = [IO.File]::Exists("$journal.late")
   Send-Field $code

@@ -1,7 +1,7 @@
 # What a session does to the state folder now and then.
 
 # Tells a session, should it come back, that another has had the host.
-function Set-Ousted([string]$session) {
+function Set-LockLost([string]$session) {
   $folder = [IO.Directory]::CreateDirectory("$($t.state)/ousted").FullName
   [IO.File]::WriteAllText("$folder/$([IO.Path]::GetFileName($session))", '')
 }
@@ -16,30 +16,30 @@ function Remove-Older([string]$folder, [int]$days) {
 function Clear-Sessions {
   foreach ($name in $args) {
     $other = [IO.Path]::Combine($t.sessions, $name)
-    try { Set-Ousted $other } catch { continue }
-    if (-not (Get-Living $other)) { Remove-Session $other }
+    try { Set-LockLost $other } catch { continue }
+    if (-not (Get-LivePidFiles $other)) { Remove-Session $other }
   }
   Remove-Older "$($t.state)/ousted" 30
 }
 
 # The name alone is the debt.
-function Add-Debt([string]$key, [string]$note) { [IO.File]::WriteAllText("$($t.state)/owed/$key", "$note`n") }
+function Add-PendingReaction([string]$key, [string]$record) { [IO.File]::WriteAllText("$($t.state)/owed/$key", "$record`n") }
 
-function Remove-Debts { foreach ($key in $args) { Remove-Quietly "$($t.state)/owed/$key" } }
+function Remove-PendingReactions { foreach ($key in $args) { Remove-Quietly "$($t.state)/owed/$key" } }
 
 # The controller has read these journals, and what a command printed may be secret. The claims stay.
 function Clear-Journals {
-  foreach ($id in $args) { Remove-Quietly "$($t.job)/$id.about" "$($t.job)/$id.out" "$($t.job)/$id.err" }
+  foreach ($id in $args) { Remove-Quietly "$($t.journalDir)/$id.about" "$($t.journalDir)/$id.out" "$($t.journalDir)/$id.err" }
 }
 
 # Ends the holder's shell. A command that it has started is left to finish.
 function Unlock-Host {
-  foreach ($holder in Get-Sessions .held) {
-    if (-not (Get-Living $holder)) { continue }
-    Set-Ousted $holder
-    Send-Record holder $holder "$holder.held"
-    Stop-Shells $holder
-    Remove-Tree "$holder.held"
+  foreach ($owner in Get-Sessions .held) {
+    if (-not (Get-LivePidFiles $owner)) { continue }
+    Set-LockLost $owner
+    Send-Record owner $owner "$owner.held"
+    Stop-Shells $owner
+    Remove-Tree "$owner.held"
   }
 }
 
@@ -54,13 +54,13 @@ function Clear-Hold {
   Remove-Tree "$($t.state)/hold"
 }
 
-function Send-Kept([string]$undo) {
+function Send-UndoLog([string]$undo) {
   $log = "$($t.state)/$undo/log"
   if ([IO.File]::Exists($log)) { Send-Field (Read-Text $log) }
 }
 
 # Names sort by time.
-function Limit-Kept([int]$mostJobs, [int]$mostDays) {
+function Limit-UndoLogs([int]$mostJobs, [int]$mostDays) {
   $jobs = [string[]]@(Find-Entries "$($t.state)/undo" *)
   [Array]::Sort($jobs, [StringComparer]::Ordinal)
   for ($index = 0; $index -lt $jobs.Length - $mostJobs; $index++) { Remove-Quietly $jobs[$index] }

@@ -21,8 +21,8 @@ function Find-StateFolder([string]$given, [string]$session, [string]$claims) {
   if ($format -notin '', '1') { return $t.word = '2' }
   $t.state = $folder
   $t.sessions = [IO.Path]::Combine($folder, 'sessions')
-  $t.me = [IO.Path]::Combine($t.sessions, $session)
-  $t.job = "$($t.me).d"
+  $t.session = [IO.Path]::Combine($t.sessions, $session)
+  $t.journalDir = "$($t.session).d"
 }
 
 # One field: a line with the kind and the name, and then the first line of each further file.
@@ -46,17 +46,17 @@ function Send-Hold {
 }
 
 # What earlier runs have left: restarts that are owed, and the journals of sessions that did not close.
-function Send-Ledger {
+function Send-Snapshot {
   if (-not $t.state) { return }
-  foreach ($note in Find-Entries "$($t.state)/owed" *) { Send-Record owed $note $note }
+  foreach ($record in Find-Entries "$($t.state)/owed" *) { Send-Record pending $record $record }
   foreach ($other in Get-Sessions .open) {
-    if (Get-Living $other) {
-      if ($other -ne $t.me -and [IO.File]::Exists("$other.held")) { Send-Record holder $other "$other.held" }
+    if (Get-LivePidFiles $other) {
+      if ($other -ne $t.session -and [IO.File]::Exists("$other.held")) { Send-Record owner $other "$other.held" }
       continue
     }
-    Send-Record dead $other "$other.held"
-    foreach ($about in Find-Entries "$other.d" *.about) {
-      Send-Record journal $other $about ([IO.Path]::ChangeExtension($about, 'status'))
+    Send-Record stale $other "$other.held"
+    foreach ($header in Find-Entries "$other.d" *.about) {
+      Send-Record journal $other $header ([IO.Path]::ChangeExtension($header, 'status'))
     }
   }
 }
