@@ -7,8 +7,8 @@ import { ShellEnded } from './shell/shell.js';
 import type { LoginOptions } from './shell/start-shell.js';
 
 /**
- * A POSIX login begins with `exec`. In every language, cmd.exe and PowerShell name that as a command which they
- * lack: in quotes, or on a line that ends in a carriage return.
+ * The POSIX login command begins with `exec`, which cmd.exe and PowerShell do not have. Their error message is
+ * translated, but always has the word `exec` in quotes or on a line that ends in a carriage return.
  */
 const LACKS_EXEC = /["'\u2018-\u201e]exec["'\u2018-\u201e ]|\bexec\b[^\n]*\r/;
 
@@ -17,7 +17,10 @@ const isFromWindows = (error: unknown): boolean =>
   (error instanceof ConnectionError && LACKS_EXEC.test(error.message)) ||
   (error instanceof ShellEnded && LACKS_EXEC.test(error.printed));
 
-/** Opens a session on a host of either kind. Without a `platform`, only a Windows host costs a second login. */
+/**
+ * Opens a session on a host of either kind. Without `platform` it tries POSIX first, so Windows costs a second
+ * login.
+ */
 export async function openAnySession(
   loginOptions: LoginOptions,
   platform: PlatformName | undefined,

@@ -15,7 +15,7 @@ export interface Group {
   readonly members: readonly string[];
 }
 
-/** In days. `date` and `expire` count from 1970, and -1 is "none". */
+/** The password aging columns of /etc/shadow, in days. `date` and `expire` count from 1970, and -1 means "none". */
 export const AGING_FIELDS = ['date', 'mindays', 'maxdays', 'warndays', 'inactdays', 'expire'] as const;
 export type Aging = Readonly<Partial<Record<(typeof AGING_FIELDS)[number], number>>>;
 
@@ -24,14 +24,14 @@ export interface Credentials extends Aging {
 }
 
 export interface UserSettings extends Partial<Omit<User, 'name'>> {
-  /** Its uid may be one that another user has. */
+  /** Allows a uid that another user already has. */
   readonly sharesId: boolean;
 }
 
 export interface NewUser extends UserSettings {
   readonly system: boolean;
   readonly createHome: boolean;
-  /** Without a `gid`, whether it gets a group of its own name. The host's habit if absent. */
+  /** Without a `gid`: whether the user gets a group of its own name. If absent, the host's default applies. */
   readonly ownGroup?: boolean;
 }
 

@@ -2,7 +2,7 @@ import type { Host } from './host.js';
 import type { CommandContext } from './operation.js';
 import { HostError } from './probe.js';
 
-/** Throws unless the directory and the user of a command exist. */
+/** Throws unless the command's working directory and `runAs` user exist. */
 export async function requirePlace(host: Host, { cwd, runAs }: CommandContext): Promise<void> {
   const [hasDirectory, user] = await Promise.all([
     cwd === undefined || host.exists(cwd),

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 
-/** Bytes that the controller holds or can produce. A large file is streamed and never held. */
+/** The bytes to write to a file. A large file is streamed, so it is never all in memory. */
 export interface Content {
   readonly size: number;
-  /** A file of the host that has these bytes, so that they need not travel. */
+  /** The path of a file on the host that already has these bytes, so that they need not be uploaded. */
   readonly hostPath?: string;
   /** In hex. Computed once. */
   sha256(): Promise<string>;
-  /** The whole of it: look at `size` first. */
+  /** Loads all the bytes into memory, so check `size` first. */
   bytes(): Promise<Uint8Array>;
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
@@ -15,7 +15,7 @@ export interface Content {
 export const sha256Of = (data: string | Uint8Array): string =>
   createHash('sha256').update(data).digest('hex');
 
-/** Text is encoded only when its bytes are wanted: most is only compared, or only listed. */
+/** Wraps text or bytes. Text is encoded only on demand, because most content is only hashed and never sent. */
 export function contentOf(data: string | Uint8Array): Content {
   const encoded = (): Uint8Array => (typeof data === 'string' ? (data = Buffer.from(data)) : data);
   let digest: string | undefined;

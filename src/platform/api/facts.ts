@@ -5,7 +5,7 @@ export type Facts = Readonly<Record<string, Json>>;
 
 export type PlatformName = 'posix' | 'windows';
 
-/** Every fact that a host reports. A template that names another is wrong whatever the host is. */
+/** Every fact that a host reports. A template that reads any other name is an error on every host. */
 export const FACT_NAMES = [
   'id',
   'host',

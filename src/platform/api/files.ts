@@ -1,4 +1,4 @@
-/** What a path holds, without following a link. */
+/** What is at a path, as `lstat` sees it. */
 export interface FileEntry {
   readonly type: 'file' | 'directory' | 'symlink' | 'special';
   /** Permission bits, setuid, setgid and sticky included. */
@@ -6,28 +6,28 @@ export interface FileEntry {
   readonly uid: number;
   readonly gid: number;
   readonly size: number;
-  /** Equal for every name of one file. */
+  /** The same for all hard links to one file. */
   readonly identity: string;
-  /** Equal for the directories of one mounted file system. */
+  /** The same for all directories of one mounted file system. */
   readonly device?: string;
   readonly links: number;
   /** Where a symlink points. */
   readonly target?: string;
-  /** A directory that this login may not look into. */
+  /** Set for a directory that this login may not enter. */
   readonly closed?: true;
 }
 
-/** A path with the links on its way resolved. Operations take only such paths. */
+/** A path whose symlinks have been resolved. Operations take only such paths. */
 export interface Located {
   readonly path: string;
   readonly entry: FileEntry | null;
   /** The directories above it that don't exist, outermost first. */
   readonly missingParents: readonly string[];
-  /** Set when something that is no directory stands where one of those should be. */
+  /** The parent path at which something other than a directory was found, if any. */
   readonly blockedBy?: string;
 }
 
-/** In seconds since 1970. What is absent is now. */
+/** In seconds since 1970. An absent time means now. */
 export interface FileTimes {
   readonly atime?: number;
   readonly mtime?: number;
@@ -37,5 +37,5 @@ export const formatMode = (mode: number): string => mode.toString(8).padStart(4,
 
 export type Newline = '\n' | '\r\n';
 
-/** How much of a large file one question brings. */
+/** How many bytes of a large file one query reads. */
 export const PIECE_BYTES = 8 * 2 ** 20;

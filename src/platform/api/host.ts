@@ -14,43 +14,49 @@ import type { Registry } from './registry.js';
 import type { ServiceManager } from './services.js';
 
 /**
- * A host as a state function sees it: it can only be read. Questions asked in the same tick share one
- * request, so ask with `Promise.all` whatever does not depend on an earlier answer.
+ * A read-only view of a host, for state functions. Queries made in the same tick share one request, so use
+ * `Promise.all` for those that do not depend on each other.
  */
 export interface Host {
   readonly facts: Facts;
   readonly identity: Identity;
   readonly paths: PlatformPath;
-  /** Equal for all the spellings of one path. */
+  /** Gives the same string for all spellings of one path, such as different letter case on Windows. */
   readonly foldPath: (path: string) => string;
   /** The line end of new text files. */
   readonly newline: Newline;
-  /** The step's turn has not come. A check that would be costly may throw: it is called again at its turn. */
+  /**
+   * True during a prefetch, before the step is due. A costly check may then throw: it is called again when the
+   * step runs.
+   */
   readonly lookingAhead?: boolean;
   /** Whether the operator wants to see diffs, which may be worth reading a file for. */
   readonly wantsDiff: boolean;
-  /** No part of such a text is for the operator's eyes. */
+  /** Whether the text contains a secret. If so, show no part of it, not even in a diff. */
   holdsSecret(text: string): boolean;
-  /** Resolves the links on the way, and with `follow` one at the end. Root follows only root's links. */
+  /**
+   * Resolves the symlinks in a path, and with `follow` also a final one. As root, it follows only root's
+   * symlinks.
+   */
   locate(path: string, options: { readonly follow: boolean }): Promise<Located>;
   /** Locates a file, following links, and hashes it in the same request. */
   hash(path: string): Promise<Located & { readonly sha256: string | null }>;
   /** The bytes of a regular file, or null if nothing is there. */
   read(path: string): Promise<Uint8Array | null>;
-  /** A file of any size, a piece at a time. */
+  /** Reads a file of any size, one piece at a time. */
   chunks(path: string): AsyncIterable<Uint8Array>;
-  /** For many paths below a located directory. The caller must see to it that no link is on their way. */
+  /** Reads one path without resolving it, which is cheaper than `locate`. The path must lead through no symlink. */
   entryAt(path: string): Promise<FileEntry | null>;
   sha256At(path: string): Promise<string | null>;
-  /** All below a located directory, by path, parents first. It crosses no link and no mount. */
+  /** Lists everything below a located directory, by path, parents first. It crosses no symlink and no mount. */
   below(path: string): Promise<ReadonlyMap<string, FileEntry>>;
-  /** Follows anyone's links, since it only looks. */
+  /** Whether the path exists. It follows any user's symlinks, which is safe because nothing is read or written. */
   exists(path: string): Promise<boolean>;
   user(nameOrUid: string): Promise<User | null>;
   group(nameOrGid: string): Promise<Group | null>;
   /** Runs a program that only reads. It may run early, more than once, and in a dry run. */
   query(argv: readonly string[]): Promise<CommandOutput>;
-  /** The same for a command with a context: a user, a directory, variables, input. */
+  /** Like `query`, for a command that needs a user, a directory, variables or input. */
   inspect(command: Command): Promise<CommandOutput>;
   hasProgram(name: string): Promise<boolean>;
   hostsFile(): string;
@@ -60,6 +66,7 @@ export interface Host {
   registry(): Registry;
   /** Builds the operations that set a file's times, without running them. */
   touching(path: string, times: FileTimes): readonly RunCommand[];
+  /** Whether a command with this `milestone` has run on the host during this run. */
   hasRun(milestone: string): boolean;
 }
 
@@ -69,7 +76,7 @@ export interface HostSources {
   readonly wantsDiff: boolean;
   readonly holdsSecret?: (text: string) => boolean;
   readonly hasRun: (milestone: string) => boolean;
-  /** Content with this hash that the controller already has. */
+  /** Finds content with this hash on the controller, which saves downloading it. */
   readonly known: (sha256: string) => Content | undefined;
 }
 
@@ -107,7 +114,7 @@ export function createHost({
     below: async (key) => entriesBelow(key, await ask({ probe: files.below, key }), paths, entry),
     locate: (path, { follow }) => locate(path, { paths, entry, follow, admit }),
     async hash(path) {
-      // Most paths hold no link, and then this early question is the right one.
+      // Ask for the hash at once. Most paths have no symlink, so this usually saves a round trip.
       const [located] = await Promise.all([
         host.locate(path, { follow: true }),
         ask({ probe: files.hash, key: paths.normalize(path) }),

@@ -3,7 +3,7 @@ import { formatCount, LIMITS } from '../../input/limits.js';
 import type { FileEntry } from './files.js';
 import { HostError } from './probe.js';
 
-/** The entries for the names that a host gave for a directory, by path, parents first. */
+/** Looks up the entry of each name that the host listed below `folder`. Returns them by path, parents first. */
 export async function entriesBelow(
   folder: string,
   names: readonly string[] | null,

@@ -14,8 +14,8 @@ export interface Walk {
 }
 
 /**
- * Resolves a path as the kernel would, but on the controller: every file then has one name in the cache, a
- * dry run can see through links that are only planned, and each link's owner is known before it is trusted.
+ * Resolves a path as the kernel would, but on the controller. That gives every file one name in the cache, lets
+ * a dry run follow symlinks that are only planned, and lets us check each symlink's owner before following it.
  */
 export async function locate(requested: string, walk: Walk): Promise<Located> {
   let path = requested;
@@ -27,17 +27,20 @@ export async function locate(requested: string, walk: Walk): Promise<Located> {
   throw new HostError(`${requested} leads through a loop of symlinks.`);
 }
 
-/** Gives the result, or the path to go on with after the first link. */
+/**
+ * Returns the result if the path has no symlink to follow. Otherwise returns the path with the first one
+ * resolved.
+ */
 async function walkToLink(given: string, walk: Walk): Promise<Located | string> {
   const { paths } = walk;
-  // Windows takes either slash, and reads `..` before it looks at any link.
+  // Windows accepts either slash, and resolves `..` before it follows any link.
   const path = paths.sep === '/' ? given : paths.normalize(given);
   const { root } = paths.parse(path);
   const names = path
     .slice(root.length)
     .split(paths.sep)
     .filter((name) => name !== '' && name !== '.');
-  // `..` may be taken by the letter: the walk ends at the first link, before that could go wrong.
+  // Resolving `..` as text is safe here. It is wrong only after a symlink, and the walk stops at the first one.
   const stops = [root];
   let end = root;
   for (const name of names) {

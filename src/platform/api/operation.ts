@@ -1,6 +1,6 @@
 import type { Content } from './content.js';
 
-/** What is absent is left as it is, or as the host makes it. */
+/** An absent attribute is left unchanged. On a new file it gets the host's default. */
 export interface Attributes {
   readonly mode?: number;
   readonly uid?: number;
@@ -14,9 +14,9 @@ export interface WriteFile extends Attributes {
   readonly mode: number;
   /** Keeps the inode, for a file with several hard links. Otherwise the file is replaced in one rename. */
   readonly inPlace?: boolean;
-  /** The hash of the bytes that the content was made from (null: no file). If it differs, the write is stale. */
+  /** The hash that the old file must still have, or null if it must not exist. Otherwise the result is `stale`. */
   readonly basedOn?: string | null;
-  /** Given the path of the complete new file; must succeed before the old one is touched. */
+  /** The step's `check_cmd`. It gets the path of the new file, and must succeed before the old file is replaced. */
   readonly checkCommand?: string;
 }
 
@@ -26,7 +26,7 @@ export type FileOperation =
   | ({ readonly kind: 'set-attributes'; readonly path: string } & Attributes)
   | ({ readonly kind: 'symlink'; readonly path: string; readonly target: string } & Omit<Attributes, 'mode'>)
   | { readonly kind: 'rename'; readonly path: string; readonly to: string }
-  /** With `onlyIfEmpty`, it is a directory, and fails if anything is in it. */
+  /** With `onlyIfEmpty`, the path must be a directory, and the operation fails unless it is empty. */
   | { readonly kind: 'remove'; readonly path: string; readonly onlyIfEmpty?: boolean };
 
 export const pathsOf = (operation: FileOperation): string[] =>
@@ -43,7 +43,7 @@ export interface CommandContext {
   readonly umask?: number;
 }
 
-/** A program that travels with its command, and is on the host only while it runs. */
+/** A script that is sent with its command, and exists on the host only while it runs. */
 export interface Script {
   /** A file name without a directory. */
   readonly name: string;
@@ -60,24 +60,27 @@ export interface Command extends CommandContext {
   readonly background?: boolean;
 }
 
-/** Runs detached from the connection. */
+/** A command that changes the host. It runs detached, so it finishes even if the connection is lost. */
 export interface RunCommand extends Command {
   readonly kind: 'run';
   /** What a plan shows in place of the command. */
   readonly label?: string;
   /** The exit codes that count as success; only 0 if absent. */
   readonly succeedsWith?: readonly number[] | 'any';
-  /** A package manager is never killed half-way: past a timeout it is left to finish. */
+  /** At a timeout the command is left to finish instead of being killed. Package managers need this. */
   readonly uninterruptible?: boolean;
-  /** What it prints is not shown while it runs. */
+  /** Turns off live output for this command. */
   readonly hidesOutput?: boolean;
-  /** It reboots the host, and is done once the host is back. It must be a request's only operation. */
+  /** The command reboots the host, and is done once the host is back. It must be the request's only operation. */
   readonly reboots?: boolean;
   /** Once this has run, `host.hasRun(milestone)` is true for the rest of the run. */
   readonly milestone?: string;
 }
 
-/** The most content that travels inside a request. For more, waiting for the host to ask costs less than parsing. */
+/**
+ * The most content that is sent inside a request. Larger content is uploaded as raw bytes: that costs a round
+ * trip, but less time than the shell would take to parse it.
+ */
 export const INLINE_BYTES = 96 * 1024;
 
 /** Whether a write is quick: its content travels inside the request, and no command of the user's checks it. */
@@ -87,7 +90,7 @@ export const isInline = ({ content, checkCommand }: WriteFile): boolean =>
 export type Operation = FileOperation | RunCommand;
 
 export interface CommandOutput {
-  /** Null if the command had not ended, or was killed before it could say. */
+  /** Null if the command is still running, or was killed before its exit code was recorded. */
   readonly exitCode: number | null;
   readonly stdout: string;
   readonly stderr: string;
@@ -100,9 +103,9 @@ export type OperationResult =
       readonly reason: string;
       readonly output?: CommandOutput;
       readonly timedOut?: boolean;
-      /** Its time ran out, and it is left to finish. */
+      /** The command timed out, and is left to finish on the host. */
       readonly running?: boolean;
-      /** The host rebooted or lost its journal, and nothing tells how far it came. */
+      /** The host rebooted or lost its journal, so it is unknown how far the operation got. */
       readonly unknown?: boolean;
     }
   /** The file is not the one that the write was based on. Nothing was written. */

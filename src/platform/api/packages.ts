@@ -5,9 +5,9 @@ export interface InstalledPackage {
   readonly version: string;
   /** Older versions that are installed beside it, as kernels are. */
   readonly alongside?: readonly string[];
-  /** The virtual names that it answers to. */
+  /** The virtual package names that it provides. */
   readonly provides: readonly string[];
-  /** Set when it is there but unusable: its state, and the remedy. */
+  /** Set if the package is installed but unusable. Gives its state and the remedy. */
   readonly broken?: string;
 }
 
@@ -24,25 +24,26 @@ export interface PackageFile {
 
 export interface PackageRequest {
   readonly name: string;
-  /** One of the offered versions, whole. */
+  /** One of the offered versions, in full. */
   readonly version?: string;
   readonly downgrade?: boolean;
-  /** A package file on the host to take it from. */
+  /** The path of a package file on the host to install from. */
   readonly file?: string;
 }
 
-/** Which repositories count. */
+/** Which repositories a query or transaction uses. */
 export interface Repositories {
   readonly from?: string;
   readonly enable?: string;
   readonly disable?: string;
 }
 
+/** The options of a package transaction. */
 export interface Terms extends Repositories {
   readonly lockWaitMs?: number;
   readonly recommends?: boolean;
   readonly skipVerify?: boolean;
-  /** A whole upgrade may also remove packages. */
+  /** Lets `upgradeAll` also remove packages. */
   readonly mayRemove?: boolean;
   /** For a refresh: a repository whose own key is to be trusted. */
   readonly trustKeyOf?: string;
@@ -59,31 +60,31 @@ export interface LastRefresh {
 /** Reads through the host's cache, and builds operations without running them. */
 export interface PackageManager extends VersionOrder {
   readonly name: 'apt' | 'dnf' | 'yum' | 'zypper' | 'pacman';
-  /** Of a package file, with its dot. */
+  /** The extension of a package file, with its dot. */
   readonly extension: string;
   /** The whole database in one query. A package of a foreign architecture has that in its name. */
   installed(): Promise<ReadonlyMap<string, InstalledPackage>>;
   /** Removed packages whose configuration is still there, with their versions. */
   leftovers(): Promise<ReadonlyMap<string, string>>;
-  /** Names, or globs. */
+  /** The package holds, as names or globs. */
   holds(): Promise<readonly string[]>;
-  /** The names that each installed package brings in. */
+  /** The dependencies of each installed package. */
   dependencies(): Promise<ReadonlyMap<string, readonly string[]>>;
-  /** What a written name may stand for, likeliest first: rpm's can end in a version. */
+  /** The packages that a name in a state may mean, likeliest first. With rpm, a name can end in a version. */
   meanings(name: string): readonly Pick<PackageRequest, 'name' | 'version'>[];
   /** Null for a name that the lists don't know. */
   offer(name: string, repositories?: Repositories): Promise<PackageOffer | null>;
-  /** Whether some package of the lists answers to this name. */
+  /** Whether some available package provides this name. */
   isProvided(name: string, repositories?: Repositories): Promise<boolean>;
   /** The version that an installed package would be upgraded to, if any. */
   upgradeOf(name: string, repositories?: Repositories): Promise<string | undefined>;
-  /** What `upgradeAll` would bring, by name. */
+  /** The versions that `upgradeAll` would install, by name. */
   upgrades(terms?: Terms): Promise<ReadonlyMap<string, string>>;
   inspect(path: string): Promise<PackageFile>;
   lastRefresh(): Promise<LastRefresh>;
-  /** It has a milestone. */
+  /** Refreshes the package lists. The command has a `milestone`, so that later steps can tell that it has run. */
   refresh(terms?: Terms): RunCommand;
-  /** The holds on `despite` are lifted for it, and are back afterwards however it ends. */
+  /** The package holds on `despite` are lifted for the install, and restored afterwards even if it fails. */
   install(packages: readonly PackageRequest[], terms: Terms, despite?: readonly string[]): RunCommand;
   upgradeAll(terms: Terms): RunCommand;
   /** A version picks one of several that are installed. */

@@ -8,28 +8,34 @@ import type { Ask, Probe } from './probe.js';
 import type { Registry } from './registry.js';
 import type { ServiceManager } from './services.js';
 
-/** All that a kind of host must supply. State functions are written against this and nothing else. */
+/**
+ * What one kind of host (POSIX or Windows) must supply. `createHost` builds the `Host` of state functions on
+ * it.
+ */
 export interface Platform {
   readonly name: PlatformName;
   readonly paths: PlatformPath;
-  /** Equal for all the spellings of one path. */
+  /** Gives the same string for all spellings of one path. */
   readonly foldPath: (path: string) => string;
   /** The line end of new text files. */
   readonly newline: Newline;
   /** Keyed by path. */
   readonly files: {
     readonly entry: Probe<FileEntry | null>;
-    /** Null for all but a readable regular file. */
+    /** The SHA-256, or null unless the path is a readable regular file. */
     readonly hash: Probe<string | null>;
     readonly bytes: Probe<Uint8Array | null>;
-    /** The relative names of all below a directory, across no link or mount. Null if not all can be listed. */
+    /**
+     * The relative names of everything below a directory, crossing no symlink or mount. Null if the list is
+     * incomplete.
+     */
     readonly below: Probe<readonly string[] | null>;
   };
-  /** Keyed by `N PATH`: the Nth `PIECE_BYTES` of a file, or what there is of them. */
+  /** Keyed by `N PATH`: piece number N of a file. A piece has `PIECE_BYTES`, except the last. */
   readonly piece: Probe<Uint8Array>;
   /** Keyed by name or number. */
   readonly accounts: { readonly user: Probe<User | null>; readonly group: Probe<Group | null> };
-  /** Whether a change to this path may give those probes other answers. */
+  /** Whether changing this path may change the answers of the `accounts` probes. */
   bearsOnAccounts(path: string): boolean;
   accountManager(ask: Ask): AccountManager;
   /** Keyed by an argv as JSON. */
@@ -38,13 +44,13 @@ export interface Platform {
   readonly program: Probe<boolean>;
   /** Runs a command that only reads, in its context. */
   inspect(ask: Ask, command: Command, login: Pick<HostInfo, 'facts' | 'identity'>): Promise<CommandOutput>;
-  /** The file that gives names to addresses. */
+  /** The path of the hosts file, such as /etc/hosts. */
   hostsFile(facts: Facts): string;
   /** Each throws a HostError where the host has no manager that tssh knows. */
   packages(ask: Ask, facts: Facts): PackageManager;
   services(ask: Ask, facts: Facts): ServiceManager;
   registry(ask: Ask): Registry;
-  /** Sets the times of a file, which is created if need be. */
+  /** Builds the commands that set a file's times, and create it if it is missing. */
   touch(path: string, times: FileTimes): readonly RunCommand[];
   /** One line for `tssh plan`. */
   describe(operation: Operation): string;
@@ -61,7 +67,7 @@ export interface Identity {
   readonly cwd: string;
 }
 
-/** What the first request of a connection finds out about the host and the shell. */
+/** What the handshake finds out about the host and the shell. */
 export interface HostInfo {
   readonly platform: Platform;
   readonly facts: Facts;

@@ -7,14 +7,14 @@ export interface RegistryPlace {
   readonly hive: Hive;
   readonly key: string;
   readonly name: string;
-  /** As a 32-bit program sees the registry. */
+  /** Use the registry view of a 32-bit program. */
   readonly narrow: boolean;
 }
 
 export type RegistryValue =
   | { readonly type: 'REG_SZ' | 'REG_EXPAND_SZ'; readonly data: string }
   | { readonly type: 'REG_MULTI_SZ'; readonly data: readonly string[] }
-  /** Without a sign. */
+  /** The number is unsigned. */
   | { readonly type: 'REG_DWORD' | 'REG_QWORD'; readonly data: bigint }
   /** `REG_NONE` stands for all the rarer types, and is only ever read. */
   | { readonly type: 'REG_BINARY' | 'REG_NONE'; readonly data: Buffer };
@@ -27,7 +27,7 @@ export interface RegistryEntry {
 /** Reads through the host's cache, and builds operations without running them. */
 export interface Registry {
   read(place: RegistryPlace): Promise<RegistryEntry>;
-  /** Makes the key, with those above it, and sets the value if there is one. */
+  /** Creates the key and its parents, and sets the value if one is given. */
   set(place: RegistryPlace, value: RegistryValue | undefined): RunCommand;
   remove(place: RegistryPlace): RunCommand;
 }

@@ -2,15 +2,15 @@ import type { RunCommand } from './operation.js';
 
 export interface ServiceStatus {
   /**
-   * `unsettled`: on its way up or down, or dead though its manager still holds it. `unknown`: the manager
-   * can't tell. `detail` says more.
+   * `unsettled`: starting or stopping, or dead although its manager has not marked it stopped. `unknown`: the
+   * manager cannot tell. `detail` says more.
    */
   readonly state: 'running' | 'stopped' | 'unsettled' | 'unknown' | 'missing';
   /** `fixed`: the manager decides, and neither enabling nor disabling applies. */
   readonly boot: 'enabled' | 'disabled' | 'masked' | 'masked until reboot' | 'fixed';
-  /** The manager's own words. */
+  /** The status in the manager's own words. */
   readonly detail: string;
-  /** How often the manager has brought it back since it was last started on purpose. */
+  /** How often the manager has restarted it automatically since it was last started on purpose. */
   readonly revivals: number;
   readonly canReload: boolean;
 }
@@ -24,15 +24,15 @@ export interface ServiceManager {
   /** The last lines that the service logged, or nothing. */
   log(name: string): Promise<string>;
   /**
-   * They end only once a service that dies at once would have died, or `settleSeconds` after it was started.
-   * Throws a HostError for an action that the manager lacks.
+   * Builds the commands for these actions. After a start they wait briefly, or for `settleSeconds`, so that the
+   * next check notices a service that dies at once. Throws a HostError for an action that the manager lacks.
    */
   operations(
     actions: readonly ServiceAction[],
     name: string,
     settleSeconds?: number,
   ): Promise<readonly RunCommand[]>;
-  /** Makes the manager read its services' definitions again. None, where it always does. */
+  /** Builds the commands that make the manager reload its service definitions. Empty if it does not cache them. */
   rereadDefinitions(): readonly RunCommand[];
 }
 

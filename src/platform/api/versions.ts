@@ -23,7 +23,10 @@ export function parseVersion(text: string): Version {
   };
 }
 
-/** Epoch, then upstream version, then release. The managers also differ on a release that is absent. */
+/**
+ * Builds an order that compares epoch, upstream version and release in turn. `compareReleases` is separate
+ * because managers treat an absent release differently.
+ */
 export function versionOrder(
   compareParts: VersionOrder['compareParts'],
   compareReleases: (left: string | undefined, right: string | undefined) => number,

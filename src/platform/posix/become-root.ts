@@ -10,17 +10,21 @@ const SEARCH_BYTES = STDERR_KEPT / 2;
 /** How to turn a login into a root shell. */
 export interface RootShellStart {
   readonly command: string;
-  /** Resolves when the channel's input is the shell's. Until then, nothing else may be sent. */
+  /**
+   * Answers sudo's prompt, and resolves once the channel's input goes to the root shell. Send nothing before
+   * that.
+   */
   finish(channel: Channel): Promise<void>;
 }
 
 /**
- * The command passes through the user's login shell, so it has no `!`, no newline and no single quote inside,
- * which csh or fish would read differently.
+ * Builds the command that starts a root shell through sudo or doas. The user's login shell runs it, so it has
+ * no `!`, newline or inner single quote, which csh or fish would read differently.
  */
 export function rootShellStart(password: string | undefined, keepsAgent: boolean): RootShellStart {
   const nonce = randomBytes(8).toString('hex');
-  // Both marks are put together on the host: sudo quotes the command when it refuses it.
+  // printf assembles the "ready" and "asks" markers on the host. sudo prints the command when it refuses it, so
+  // a literal marker in the command could be mistaken for the real one.
   const steps = [
     ...(keepsAgent ? ['export SSH_AUTH_SOCK=\\$1'] : []),
     ...(password === undefined ? [] : [`printf %s-%s ready ${nonce} >&2`]),
@@ -32,7 +36,7 @@ export function rootShellStart(password: string | undefined, keepsAgent: boolean
     `[ "$(id -u)" = 0 ] && exec ${shell}`,
     `t_doas() { command -v sudo || { command -v doas; return; }; ${onlyDoasWill}; }`,
     `t_doas >/dev/null 2>&1 </dev/null && exec doas -n ${shell}`,
-    // A refusal is read in English, whatever the host speaks.
+    // Make sudo's errors English, so that `REMEDIES` can match them.
     `LANGUAGE=C exec ${sudo} -H ${shell}`,
   ];
   return {
@@ -42,7 +46,10 @@ export function rootShellStart(password: string | undefined, keepsAgent: boolean
   };
 }
 
-/** A password that was sent unasked would run as a command, so it goes only after sudo's prompt, and once. */
+/**
+ * Sends the password once, and only after sudo's prompt. If sudo did not ask, the shell would run it as a
+ * command.
+ */
 function answerPrompt(
   { stdin, stdout, stderr, ended }: Channel,
   password: string,
@@ -70,13 +77,13 @@ function answerPrompt(
       }
     };
     stderr.on('data', listen);
-    // What a login prints before the first request means nothing.
+    // Discard anything that the login prints, such as a banner.
     stdout.resume();
     void ended.then(({ exitCode, error }) => reject(error ?? rootRefused(printed.text.trim(), exitCode)));
   });
 }
 
-/** A few more tries with it could lock the account. */
+/** This error is never retried, because more tries with a wrong password could lock the account. */
 class WrongPassword extends ConnectionError {
   override readonly isFinal = true;
 }

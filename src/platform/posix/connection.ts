@@ -38,8 +38,9 @@ export class PosixConnection implements Connection {
   readonly journalLost: boolean;
   readonly stateFolder: StateFolderCalls;
   snapshot: StateFolderSnapshot;
-  /** Set when the shell has a place in the state folder. */
+  /** Set if this shell is registered in the state folder. */
   private readonly job: SessionOptions['job'];
+  /** Returns the text of those libraries that this shell has not been sent yet, and marks them as sent. */
   private readonly loaded = new Set<string>();
   private heartbeats = 0;
   private isClosed = false;
@@ -138,7 +139,10 @@ export class PosixConnection implements Connection {
   private readonly load = (...libraries: string[]): string =>
     libraries.filter((library) => this.loaded.size < this.loaded.add(library).size).join('\n');
 
-  /** While the shell works, its controller's silence says nothing. */
+  /**
+   * Wraps a request in heartbeats. The first, `working`, stops the shell from counting the request's time as
+   * silence.
+   */
   private request(lines: readonly string[], streams?: RequestStreams): Promise<ReplyPart[]> {
     const all = this.job
       ? ['tssh_heartbeat working', ...lines, `tssh_heartbeat ${++this.heartbeats}`]

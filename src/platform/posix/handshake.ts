@@ -10,12 +10,12 @@ import { REGISTERING, STATE_FOLDER, READING } from './library.js';
 import { quote } from './quote.js';
 import type { Shell } from '../shell/shell.js';
 
-/** What the first request to a shell brings back. */
+/** What the handshake, the first request to a shell, finds out. */
 export interface Handshake {
   readonly facts: Facts;
   readonly identity: Identity;
   readonly boot: string;
-  /** The state folder, or nothing for a session that only reads and has found none. */
+  /** The state folder's path. Empty if the session only reads and found none. */
   readonly folder: string;
   readonly snapshot: StateFolderSnapshot;
   readonly begun: number;
@@ -25,10 +25,14 @@ export interface Handshake {
 
 export interface SessionIdentity {
   readonly name: string;
-  /** Where the session's first shell found the state folder. A step may since have made another the default. */
+  /**
+   * The state folder that the session's first shell used. A reconnect must use it too, even if a step has since
+   * changed the default location.
+   */
   readonly folder: string | undefined;
 }
 
+/** In one request: loads the library, reads the facts, finds the state folder, registers and tries to lock. */
 export async function performHandshake(
   shell: Shell,
   { name, folder: known }: SessionIdentity,
@@ -51,7 +55,7 @@ export async function performHandshake(
       'else tssh_mark 1; fi',
     );
   }
-  // The first part is whatever the login printed.
+  // Skip the first part, which is whatever the login printed.
   const [, described, found, recognised, ...rest] = await shell.request(lines.join('\n'));
   const { facts, identity } = readFacts(options.name, described?.fields ?? []);
   const [boot = '', folder = '', format = ''] = recognised?.fields.map(String) ?? [];
@@ -74,7 +78,10 @@ function registerScript(job: NonNullable<SessionOptions['job']>, role: Connectio
   return `if ${enter}; then\ntssh_mark 0\n${tryLockScript(job, role)}\nelse tssh_mark 1; fi`;
 }
 
-/** Takes the lock, unless an operator holds the host. A run that is under way finishes in spite of a hold. */
+/**
+ * Builds the script that tries to take the lock and prints the snapshot. A hold prevents that, except after a
+ * reconnect, so that a run that is under way can finish.
+ */
 export function tryLockScript({ lock }: NonNullable<SessionOptions['job']>, role: ConnectionRole): string {
   if (!lock) return 'tssh_print_hold; tssh_print_snapshot; tssh_mark 0';
   const take = `tssh_lock ${quote(lock.who.replace(/[\r\n]/g, ' '))} 2>&1`;

@@ -19,16 +19,19 @@ import write from './files/write.sh';
 
 const joined = (...scripts: readonly string[]): string => stripComments(scripts.join('\n'));
 
-/** The shell functions that a session needs in order to read a host. */
+/** The shell functions that read a host. They are sent with every handshake, and the others only when needed. */
 export const READING = joined(core, facts, probes, commands);
 
-/** Those that find and read the state folder. */
+/** The functions that find and read the state folder. */
 export const STATE_FOLDER = joined(liveness, stateFolder);
 
-/** Those that take a place in it, and the lock. */
+/** The functions that register a session and take the lock. */
 export const REGISTERING = joined(lock);
 
-/** Those that change a host. They go with the first operation, so a host that is right never gets them. */
+/**
+ * The functions that change a host. They are sent with the first operation, so a host with no changes never
+ * gets them.
+ */
 export const WRITING = `${joined(files, write, journal, backup)}\nt_runner=${quote(joined(liveness, runner))}`;
 
 export const NEW_FILES = joined(newFiles);

@@ -3,10 +3,10 @@ import { startShell, type LoginOptions } from '../shell/start-shell.js';
 import { rootShellStart, rootRefused } from './become-root.js';
 import { sh } from './framing.js';
 
-// It passes through the user's login shell, and means the same to csh and fish.
+// The user's login shell runs this, and csh and fish read it the same way as sh.
 const PLAIN_SHELL = { command: 'exec sh' };
 
-/** Logs in anew, and hands the shell to `greet` for its first request. May be called again after a loss. */
+/** Logs in, and passes the shell to `performHandshake`. It is called again for each reconnect. */
 export type OpenShell = <Opened>(
   performHandshake: (shell: Shell) => Promise<Opened>,
   signal?: AbortSignal,

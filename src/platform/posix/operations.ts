@@ -23,14 +23,14 @@ interface OperationOptions extends Exchange {
   readonly id: number;
   /** A lost shell began this operation, and may have finished it. */
   readonly mayHaveRun: boolean;
-  /** A function that prints a write's content, where the request already has one. */
+  /** The name of a shell function that prints the write's content, if the request already defines one. */
   readonly body?: string;
 }
 
 function optionsOf(operation: Operation, index: number, exchange: Exchange): OperationOptions {
   const { firstId, begun = 0 } = exchange.attempt;
   const id = firstId + index;
-  // A row of new files is begun as one, under its first id.
+  // A group of new files is journalled only under its first id, so after a reconnect any write may have run.
   const mayHaveRun = id === begun || (operation.kind === 'write' && begun >= firstId);
   return { ...exchange, id, mayHaveRun };
 }
@@ -44,7 +44,8 @@ export async function scriptOf(
 ): Promise<OperationScript> {
   const options = { ...optionsOf(operation, index, exchange), body };
   const { id, attempt } = options;
-  // A later operation was begun, so this one succeeded. A command's journal is read again.
+  // A lost shell began a later operation, so this one succeeded. A command is still sent, to read its result
+  // from the journal.
   if (id < (attempt.begun ?? 0) && operation.kind !== 'run') return { text: 'tssh_mark 0' };
 
   const calls = await safeguardsOf(operation, index, exchange);
@@ -52,7 +53,10 @@ export async function scriptOf(
   return { text: `tssh_op() {\n${[...calls, text].join(' &&\n')}\n}\ntssh_do ${id}`, upload };
 }
 
-/** The calls for all that must be on the host before a request's `index`th operation. */
+/**
+ * The calls that must succeed before a request's `index`th operation: pending reactions, revert timer and
+ * backups.
+ */
 export async function safeguardsOf(
   operation: Operation,
   index: number,
@@ -73,7 +77,8 @@ async function callOf(operation: Operation, options: OperationOptions): Promise<
   if (operation.kind === 'run') return { text: runCall(operation, options) };
   if (operation.kind === 'write') return writeCall(operation, options);
   const call = quoteAll(fileCall(operation));
-  // All the others can simply be done again.
+  // Only a rename fails when it is repeated, because its source is gone. The other operations are safe to
+  // repeat.
   if (operation.kind !== 'rename' || !options.mayHaveRun) return { text: call };
   const path = quote(operation.path);
   return { text: `if [ -e ${path} ] || [ -L ${path} ]; then ${call}; fi` };
@@ -141,14 +146,14 @@ function runCall(run: RunCommand, { id, request, attempt, login }: OperationOpti
   return [
     `t_live=${live} t_out=${sent('out')} t_err=${sent('err')}`,
     `tssh_run ${id} ${header} ${words} ${script}`,
-    // One byte more than is kept shows that there was more.
+    // Ask for one byte more than the limit, to tell whether the output was cut.
     `tssh_report ${quote(succeedsWith === 'any' ? 'any' : succeedsWith.join(' '))} ${LIMITS.commandOutputBytes + 1}`,
   ].join(' &&\n');
 }
 
 const placeOf = (path: string): string[] => [paths.dirname(path), paths.basename(path) || '.'];
 
-// With fewer than five digits, GNU chmod keeps a directory's setgid bit.
+// Use five digits: with fewer, GNU chmod keeps a directory's setgid bit.
 export const modeOf = ({ mode }: Attributes): string => mode?.toString(8).padStart(5, '0') ?? '';
 
 export const ownerOf = ({ uid, gid }: Attributes): string =>

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2154,SC2016
+# The probes that read files and accounts. They change nothing, and each handles many paths in one call.
 
-# Calls $2 with those of the further arguments that pass the test $1, if any do. No forks, and linear.
+# Arguments: test-operator function path... Calls the function once with the paths that pass the test, such as
+# -f. Does nothing if none passes. It starts no process.
 tssh_filter() {
   t_test=$1 t_call=$2 t_index=0 t_kept=
   shift 2
@@ -11,8 +13,9 @@ tssh_filter() {
   [ -z "$t_kept" ] || eval "$t_call $t_kept"
 }
 
-# One field for each path that exists, each link's target, and each directory that can't be entered.
-# The root is always asked for, so that a stat that does not work is not taken for missing files.
+# Arguments: path... Prints an "E" field for each path that exists, an "L" field for each symlink's target, and
+# a "C" field for each directory that cannot be entered. "/" is always included, so that the controller can tell
+# a broken stat from missing files.
 tssh_entries() {
   if [ "$t_kernel" = Linux ]; then
     stat -c "E%f %s %u %g %d:%i %h %n$t_mark;" -- / "$@"
@@ -28,7 +31,8 @@ tssh_entries() {
   done
 } 2>/dev/null
 
-# GNU find reads all the links with one process.
+# Arguments: symlink... Prints an "L" field for each. GNU find reads them all in one process; other hosts run
+# readlink for each.
 tssh_targets() {
   [ $# -gt 1 ] && find "$@" -prune -printf "L%p\\0%l$t_mark;" && return
   for t_path; do
@@ -38,20 +42,21 @@ tssh_targets() {
   done
 }
 
+# Arguments: file... Prints their SHA-256 hashes in the format of sha256sum.
 tssh_sha256() {
   if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi
 }
 
-# Only regular files: a pipe or a device might never end.
+# Arguments: path... Hashes those that are regular files. Reading a pipe or a device might never end.
 tssh_hashes() { tssh_filter -f tssh_sha256 "$@" 2>/dev/null; }
 
-# For a name that sha256sum might escape or break across lines.
+# Arguments: path. Prints its hash as one field. For a name that sha256sum would escape or break across lines.
 tssh_hash_alone() {
   [ -f "$1" ] && tssh_sha256 - <"$1"
   tssh_field
 } 2>/dev/null
 
-# Two fields for each path: at most $1 bytes, and whether they could be read.
+# Arguments: max-bytes path... Prints two fields for each path: its bytes, and the exit status of reading them.
 tssh_bytes() {
   t_most=$1
   shift
@@ -64,7 +69,7 @@ tssh_bytes() {
   done
 } 2>/dev/null
 
-# One field for each "N PATH": the Nth $1 bytes of that file.
+# Arguments: piece-size "N PATH"... Prints one field for each: piece number N of that file, counted from 0.
 tssh_pieces() {
   t_most=$1
   shift
@@ -74,7 +79,8 @@ tssh_pieces() {
   done
 } 2>/dev/null
 
-# One field for each directory: at most $1 bytes of the names below it, and a last word if that is all.
+# Arguments: max-bytes directory... Prints one field for each: the names below it, separated by NULs. The word
+# "whole" follows if the list is complete.
 tssh_below() {
   t_most=$1
   shift
@@ -84,7 +90,8 @@ tssh_below() {
   done
 } 2>/dev/null
 
-# $1 is passwd or group. getent also knows the accounts of LDAP and the like; 2 means that one is missing.
+# Arguments: passwd|group name... Prints their rows. getent also knows accounts from LDAP and the like. Its exit
+# status 2 only means that a name was not found.
 tssh_accounts() {
   t_table=$1
   shift
@@ -95,7 +102,8 @@ tssh_accounts() {
   fi
 } 2>&1
 
-# Three fields for a program that only reads: its output, its errors and its exit status.
+# Arguments: program argument... Runs a program that only reads. Prints three fields: stdout, stderr and exit
+# status.
 tssh_query() {
   { t_errors=$("$@" 2>&1 >&3 3>&- </dev/null); } 3>&1
   t_status=$?

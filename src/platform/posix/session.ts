@@ -5,7 +5,7 @@ import { performHandshake } from './handshake.js';
 import { PosixConnection } from './connection.js';
 import type { OpenShell } from './open-shell.js';
 
-/** Logs in, and in one request loads the library, reads the facts and enters the state folder. */
+/** Opens a session on a POSIX host. Each of its connections starts `sh` and performs the handshake. */
 export function openPosixSession(openShell: OpenShell, options: SessionOptions): Promise<Session> {
   const name = sessionName(options);
   let folder: string | undefined;

@@ -6,20 +6,20 @@ import { pause } from './pause.js';
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 3000;
 
-/** A host that is booting refuses logins for a while, but many refusals get an address blocked. */
+/** A booting host refuses logins for a while. Retry those slowly, because many refusals get an address blocked. */
 const FIRST_PAUSE_AFTER_REFUSAL_MS = 1500;
 const LONGEST_PAUSE_AFTER_REFUSAL_MS = 30_000;
 const REFUSALS: ReadonlySet<string> = new Set(['login-refused', 'sudo-refused']);
 
 export interface RetryOptions {
-  /** By `performance.now()`. One try is made however late it is. */
+  /** A time of `performance.now()`. One attempt is made even if it has passed. */
   readonly deadline: number;
-  /** Cuts short a try that is still going at the deadline. */
+  /** Aborts an attempt that is still under way at the deadline. */
   readonly strict?: boolean;
   readonly signal: AbortSignal | undefined;
 }
 
-/** Dials with backoff until a link stands. Past the deadline it rejects with the last ConnectionError. */
+/** Calls `connect` with backoff until it succeeds. After the deadline it rejects with the last ConnectionError. */
 export async function connectWithRetry(
   connect: (signal: AbortSignal | undefined) => Promise<Connection>,
   { deadline, strict, signal }: RetryOptions,
@@ -34,7 +34,8 @@ export async function connectWithRetry(
     } catch (error) {
       signal?.throwIfAborted();
       if (overdue?.aborted) throw last ?? new ConnectionError('connect-timeout', 'The host did not answer.');
-      // The host was usable before. Half-way through an upgrade or a boot, it may lack a tool or a mount.
+      // Retry after a HostError too. The host worked before, and may lack a tool or a mount only during an
+      // upgrade or a boot.
       const failure = error instanceof HostError ? new ConnectionError('shell-failed', error.message) : error;
       if (!(failure instanceof ConnectionError) || failure.isFinal || left() <= 0) throw failure;
       last = failure;

@@ -4,45 +4,46 @@ import type { Command } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
 import type { Reply, Request } from './request.js';
 
-/** What waits to be done in the state folder. It goes ahead of a request, and may be done twice. */
+/** Deletions in the state folder that are sent ahead of a request. They are safe to repeat. */
 export interface DeferredCleanup {
-  /** The keys of notes to remove. */
+  /** The keys of the pending reactions to clear. */
   readonly pendingReactions: readonly string[];
-  /** Journals that have been read. */
+  /** The ids of commands whose results the controller has read. */
   readonly journals: readonly number[];
-  /** Dead sessions that have been reported. */
+  /** The names of stale sessions that have been reported to the operator. */
   readonly staleSessions: readonly string[];
 }
 
+/** What a connection needs in order to send a request, or to send it again after a reconnect. */
 export interface Attempt {
   /** The first operation's id. The others count up from it. */
   readonly firstId: number;
-  /** Tells this session's ids from those of the job's other sessions on the host. Letters and digits. */
+  /** Letters and digits that make backup names unique among the job's sessions on one host. */
   readonly tag: string;
-  /** When a lost shell may have had the request: the last operation that any shell began, or 0. */
+  /** Set only when the request is sent again: the id of the last operation that any shell began, or 0. */
   readonly begun?: number;
-  /** How many bytes of each command's streams `onOutput` has had, by `out.ID` and `err.ID`. */
+  /** How many bytes of each command's output `onOutput` has been given, keyed by `out.ID` and `err.ID`. */
   readonly sent: Map<string, number>;
   readonly cleanup: DeferredCleanup;
 }
 
-/** A sentinel's last word. `trouble` is what failed as it reverted. */
+/** How a revert timer ended. `trouble` has the errors from reverting, or is empty. */
 export interface RevertResult {
   readonly reverted: boolean;
   readonly trouble: string;
 }
 
-/** What can be asked of a state folder. Each is one round trip, and may be done twice. */
+/** The calls on a state folder over one connection. Each is one round trip, and is safe to repeat. */
 export interface StateFolderCalls {
   addPendingReactions(reactions: readonly PendingReaction[], cleanup: DeferredCleanup): Promise<void>;
-  /** The first verdict stands, the sentinel's own included. Returns once the sentinel has ended. */
+  /** Confirms or reverts, and returns once the timer has ended. A timer that has already expired stays reverted. */
   endRevertTimer(name: string, verdict: 'confirmed' | 'reverted'): Promise<RevertResult>;
-  /** Gives those whose lock was broken. */
+  /** Breaks the lock, and returns its owners. */
   unlock(): Promise<LockOwner[]>;
   hold(hold: Omit<Hold, 'until'>, forMs: number | undefined): Promise<void>;
-  /** Gives the hold that was in force. */
+  /** Ends the hold, and returns it. */
   release(): Promise<Hold | undefined>;
-  /** What a job changed here under this host's name, in order. Null if nothing is kept of it. */
+  /** What a job changed under this host's inventory name, in order. Null if the host has no undo log of the job. */
   undoLog(job: string): Promise<UndoEntry[] | null>;
 }
 
@@ -52,37 +53,38 @@ export interface CloseRequest {
   readonly log?: string;
 }
 
-/** One shell on one connection: all that a platform must supply for its sessions to outlast connections. */
+/** One shell on one connection. A platform implements this, and `openSession` adds reconnecting on top. */
 export interface Connection {
   readonly platform: Platform;
   readonly facts: Facts;
   readonly identity: Identity;
-  /** Differs after a reboot. */
+  /** The host's boot id, which differs after a reboot. */
   readonly boot: string;
   readonly roundTrips: number;
   readonly isLost: boolean;
-  /** As found on entering, or at the last `knock`. */
+  /** What the state folder held at the handshake, or at the last `tryLock`. */
   readonly snapshot: StateFolderSnapshot;
-  /** On resuming: the last operation that was begun, or 0. */
+  /** After a reconnect: the id of the last operation that was begun, or 0. */
   readonly begun: number;
-  /** On resuming: another run, or `tssh unlock`, has had the host since. */
+  /** After a reconnect: `tssh unlock` or another run has taken the lock in the meantime. */
   readonly lockLost: boolean;
-  /** On resuming: the session's files are gone, so nothing tells what was begun. */
+  /** After a reconnect: the session's files are gone, so it is unknown what was begun. */
   readonly journalLost?: boolean;
   readonly stateFolder: StateFolderCalls;
-  /** Tries for the lock again. */
+  /** Tries again to take the lock, and updates `snapshot`. */
   tryLock(): Promise<void>;
   exchange(request: Request, attempt: Attempt): Promise<Reply>;
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]>;
   /** Tells an idle shell that its controller is still here. Waits for no answer. */
   heartbeat(): void;
-  /** Does the last chores and leaves the state folder. With `surely`, it rejects unless that was seen to happen. */
+  /** Does the cleanup and deregisters the session. With `awaitReply`, it rejects unless the host confirms that. */
   close(request: CloseRequest, awaitReply: boolean): Promise<void>;
 }
 
 /**
- * `first` and `resume` enter as the session's options say; `resume` also ends the session's earlier shells.
- * `witness` is a fresh login beside the session, which takes no part in it.
+ * Why a connection is made. `first` opens the session. `resume` replaces a lost connection, and kills the
+ * session's earlier shells. `verification` is the login that confirms a revert timer: it does not register or
+ * lock.
  */
 export type ConnectionRole = 'first' | 'resume' | 'verification';
 

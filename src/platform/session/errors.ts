@@ -17,7 +17,10 @@ export type Fatal = ConnectionError | LockedError | Abandoned;
 export const isFatal = (error: unknown): error is Fatal =>
   error instanceof ConnectionError || error instanceof LockedError || error instanceof Abandoned;
 
-/** A signal that follows any of the caller's, with a reason that the engine knows. */
+/**
+ * Returns a signal that aborts when any of these does. Its reason is always `Abandoned`, which `isFatal`
+ * recognises.
+ */
 export function abandonedWith(...signals: readonly (AbortSignal | undefined)[]): AbortSignal {
   const controller = new AbortController();
   const abort = (): void => {
@@ -27,7 +30,7 @@ export function abandonedWith(...signals: readonly (AbortSignal | undefined)[]):
     if (signal?.aborted) abort();
     signal?.addEventListener('abort', abort, { once: true });
   }
-  // Every host in flight listens.
+  // Every running host adds a listener, so turn off Node's warning about too many.
   setMaxListeners(0, controller.signal);
   return controller.signal;
 }

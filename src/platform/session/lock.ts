@@ -5,7 +5,7 @@ import { pause } from './pause.js';
 
 const RETRY_EVERY_MS = 500;
 
-/** Another run or an operator has the host. */
+/** Another run has the host's lock, or an operator has put the host on hold. */
 export class LockedError extends Error {
   override readonly name = 'LockedError';
 
@@ -25,7 +25,10 @@ export function describeHold({ who, reason, since, until }: Hold): string {
   return `held by ${who} since ${since ?? ''}${end}: ${reason ?? ''}`;
 }
 
-/** Returns once a new link has the lock that its session asks for. */
+/**
+ * Waits until a new connection has the lock, if the options ask for it. Throws a LockedError on a hold or a
+ * timeout.
+ */
 export async function acquireLock(
   connection: Connection,
   { job, stopOpening, onActivity }: SessionOptions,
@@ -38,7 +41,7 @@ export async function acquireLock(
     const { hold, lockOwner } = connection.snapshot;
     if (hold && !despiteHold)
       throw new LockedError('held', `The host is ${describeHold(hold)}\n"tssh release" ends the hold.`);
-    // One machine may be in a run under several names.
+    // Sessions of the same job share the lock, because one machine may have several inventory names.
     if (!lockOwner || lockOwner.job === job.id) break;
     const name = describeLockOwner(lockOwner);
     if (performance.now() >= deadline) {
@@ -56,7 +59,7 @@ export async function acquireLock(
   if (shown) onActivity?.(null);
 }
 
-/** Throws unless a link that resumes a session has the host back, as the session left it. */
+/** After a reconnect, throws unless the session has its lock back and no other run has had it in between. */
 export function assertLockKept(
   { lockLost, snapshot: { lockOwner } }: Connection,
   { job }: SessionOptions,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Rejects with the signal's own reason. */
+/** Sleeps. If the signal aborts, it rejects with the signal's own reason instead of an AbortError. */
 export async function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   await sleep(Math.max(0, ms), undefined, { signal }).catch(() => {
     signal?.throwIfAborted();

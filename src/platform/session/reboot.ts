@@ -7,10 +7,10 @@ import { pause } from './pause.js';
 const DEFAULT_TIMEOUT_MS = 600_000;
 const LOOK_EVERY_MS = 500;
 
-/** An exit status from here on is a signal's, as the shutdown sends them. */
+/** From this exit status up, a signal killed the command. The shutdown does that, so it is not a failure. */
 const SIGNALLED = 128;
 
-/** Has `order` tell the host to reboot, and waits until it is back with a new boot id. */
+/** Calls `sendReboot`, and waits until the host is back with a new boot id. */
 export async function reboot(
   reconnector: Reconnector,
   sendReboot: (connection: Connection, sentOn: Connection) => Promise<OperationResult | undefined>,

@@ -8,27 +8,30 @@ import { connectWithRetry } from './connect-with-retry.js';
 
 export const DEFAULT_RECONNECT_MS = 120_000;
 
-/** For a host that this run has not changed: nothing is at stake, and the run is not to blame. */
+/**
+ * The shorter time for a host that this run has not changed. No step is half done there, and tssh did not cause
+ * the loss.
+ */
 const UNTOUCHED_RECONNECT_MS = 5000;
 
-/** A request that ends every shell it reaches is not sent for ever. */
+/** Give up after this many quick losses in a row, because the request itself may be what kills the shell. */
 const MOST_QUICK_LOSSES = 8;
 const QUICK_MS = 10_000;
 
 export interface ReconnectOptions {
-  /** The work changes the host, so it is seen to its end even after a first signal. */
+  /** The work changes the host, so reconnecting goes on after the first Ctrl-C. Only `abandon` stops it. */
   readonly changing?: boolean;
-  /** At least this long is spent on getting the host back. */
+  /** Try to reconnect for at least this long, even if `reconnectMs` is shorter. */
   readonly timeoutMs?: number;
-  /** What the loss is shown as. */
+  /** The activity that views show while reconnecting. */
   readonly shownAs?: Activity['kind'];
 }
 
 const isLoss = (error: unknown): error is ConnectionError => error instanceof ConnectionError && error.isLoss;
 
-/** The link to one host, replaced whenever it is lost. Work on it takes turns. */
+/** Has the current connection to one host, and replaces it when it is lost. It runs one piece of work at a time. */
 export class Reconnector {
-  /** How often the link has been replaced. */
+  /** How often the connection has been replaced. */
   epoch = 0;
   /** The `timeoutMs` of a call that gives none. It is set while a revert timer is armed. */
   defaultTimeoutMs: number | undefined;
@@ -51,7 +54,10 @@ export class Reconnector {
     return this.ended !== undefined;
   }
 
-  /** Calls `work` again on a new link for as long as it is cut off. `sentOn` is the first link that it had. */
+  /**
+   * Runs `work`, and again on a new connection each time it is cut off. `sentOn` is the connection of its first
+   * try.
+   */
   withReconnect<Result>(
     work: (connection: Connection, sentOn: Connection) => Promise<Result>,
     reconnectOptions: ReconnectOptions = {},
@@ -87,12 +93,12 @@ export class Reconnector {
   ): Promise<void> {
     const { changing, timeoutMs = 0, shownAs = 'reconnecting' } = reconnectOptions;
     const { reconnectMs = DEFAULT_RECONNECT_MS, abandon, stopOpening, onActivity } = this.options;
-    const said = loss?.message ?? 'The connection was lost.';
+    const lossMessage = loss?.message ?? 'The connection was lost.';
     const windowMs = Math.max(
       timeoutMs,
       this.hasChangedHost ? reconnectMs : Math.min(reconnectMs, UNTOUCHED_RECONNECT_MS),
     );
-    if (windowMs === 0) throw this.end(loss ?? new ConnectionError('connection-lost', said));
+    if (windowMs === 0) throw this.end(loss ?? new ConnectionError('connection-lost', lossMessage));
     const deadline = performance.now() + windowMs;
     onActivity?.({ kind: shownAs, detail: `for up to ${Math.round(windowMs / 1000)} s` });
     try {
@@ -104,7 +110,7 @@ export class Reconnector {
       assertLockKept(connection, this.options);
     } catch (error) {
       if (!(error instanceof ConnectionError) || error.isFinal) throw this.end(error);
-      const message = `${said}\nIt could not be restored in ${windowMs / 1000} s: ${error.message}`;
+      const message = `${lossMessage}\nIt could not be restored in ${windowMs / 1000} s: ${error.message}`;
       throw this.end(new ConnectionError('connection-lost', message));
     } finally {
       onActivity?.(null);

@@ -24,7 +24,7 @@ export interface OperationContext {
   readonly clears?: string;
   /** Armed before the step's first operation. It reverts each of the step's file operations. */
   readonly revertTimer?: RevertTimer;
-  /** Armed timers that must run the step's commands again after they revert, as a restart must be. */
+  /** Armed timers that must run this step's commands again after they revert, such as a service's restart. */
   readonly replayFor?: readonly RevertTimer[];
 }
 

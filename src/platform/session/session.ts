@@ -62,12 +62,12 @@ export interface SessionOptions {
     readonly silenceMs?: number;
     readonly lock?: { readonly who: string; readonly waitMs?: number; readonly despiteHold?: boolean };
   };
-  /** Has a session that only reads look into the state folder. */
+  /** Makes a session that only reads also read the state folder. */
   readonly peek?: { readonly stateDir?: string };
-  /** How long to try for a lost connection. */
+  /** How long to keep trying to reconnect. */
   readonly reconnectMs?: number;
   readonly onActivity?: (activity: Activity | null) => void;
-  /** Gives up a session that is not open yet. */
+  /** Aborts a session that is still opening, and reconnects for requests that only read. */
   readonly stopOpening?: AbortSignal;
   /** Drops the connection. Commands that have started go on. */
   readonly abandon?: AbortSignal;

@@ -1,28 +1,29 @@
 import { z } from 'zod';
 import type { FileEntry } from '../api/files.js';
 
-// What a state folder says, on any platform. It is read back from a host, so none of it is trusted.
+// The records of a state folder, on any platform. They are read back from a host, so each is validated. The
+// JSON field names are a stored format, and must not change.
 
 export const STATE_FORMAT = 1;
 
 const words = z.string().max(1000);
 
-/** A reaction that is owed. `key` names the step: all else is for messages, and may have been lost. */
+/** A reaction that is due. `key` identifies the step. The other fields are absent if the host's disk was full. */
 export const pendingReactionSchema = z.object({ step: words, job: words, boot: words });
 export type PendingReaction = Partial<z.output<typeof pendingReactionSchema>> & { readonly key: string };
 
-/** Says, to whoever finds a journal, what it is of. */
+/** The header of a journal, from which a later run learns what an interrupted command was for. */
 export const journalHeaderSchema = z.object({
   step: words,
-  /** It is a sentinel's, not a command's. */
+  /** True if the journal belongs to a revert timer and not to a command. */
   guard: z.boolean().optional(),
-  /** The note that is paid if the command ends with one of the `good` codes. */
+  /** The pending reaction that is cleared if the command ends with one of the `good` codes. */
   pays: z.object({ key: z.string().regex(/^\w+$/), good: z.array(z.number()) }).optional(),
 });
 export type JournalHeader = z.output<typeof journalHeaderSchema>;
 
 export const holdSchema = z.object({ who: words, reason: words, since: words });
-/** `until` is in milliseconds, by the host's clock. */
+/** A `tssh hold`. `until` is in milliseconds since 1970, by the host's clock. */
 export type Hold = Partial<z.output<typeof holdSchema>> & { readonly until?: number };
 
 /** The run that has the lock. */
@@ -34,7 +35,7 @@ export interface LockOwner {
 /** A session that never closed, and has nothing running any more. */
 export interface StaleSession extends LockOwner {
   readonly session: string;
-  /** `ending` is an exit status, a sentinel's verdict, or empty if there is none. */
+  /** `ending` is a command's exit status, a revert timer's `confirmed` or `reverted`, or empty if there is none. */
   readonly journals: { readonly header: JournalHeader | undefined; readonly ending: string }[];
 }
 
@@ -49,28 +50,28 @@ export interface StateFolderSnapshot {
 /** What a file operation would leave at a path. */
 export const expectedStateSchema = z.object({
   path: z.string(),
-  /** `same`: only its attributes change. `moved`: whatever stood at another path. */
+  /** `same`: only the attributes change. `moved`: the path gets whatever was renamed to it. */
   type: z.enum(['file', 'directory', 'symlink', 'absent', 'same', 'moved']),
   sha256: z.string().optional(),
   target: z.string().optional(),
   mode: z.number().optional(),
   uid: z.number().optional(),
   gid: z.number().optional(),
-  /** The notes that the change made owing. */
+  /** The pending reactions that the change added. */
   owes: z.array(z.object({ key: z.string().regex(/^\w+$/), step: words })).default([]),
 });
 export type ExpectedState = z.output<typeof expectedStateSchema>;
 
-/** One change that a job made, and what stood there before. */
+/** One change that a job made, and what was at the path before. */
 export interface UndoEntry {
   readonly after: ExpectedState;
-  /** Null if nothing stood there. */
+  /** Null if the path did not exist. */
   readonly before: Pick<FileEntry, 'type' | 'mode' | 'uid' | 'gid'> | null;
-  /** Where the host keeps the old content. Absent if only attributes changed, or it was too large. */
+  /** The path of the backup on the host. Absent if only attributes changed, or no backup could be made. */
   readonly copy?: string;
 }
 
-/** One line of JSON, or nothing if it is damaged. */
+/** Parses one line of JSON. Returns undefined if it is damaged. */
 export function readRecord<Schema extends z.ZodType>(
   schema: Schema,
   text = '',

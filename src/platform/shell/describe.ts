@@ -7,7 +7,7 @@ interface Notation {
   readonly hasAttributes: boolean;
 }
 
-/** Gives a platform's `describe`. */
+/** Builds a platform's `describe`, which gives one line of `tssh plan` for an operation. */
 export const describerWith =
   (notation: Notation) =>
   (operation: Operation): string =>

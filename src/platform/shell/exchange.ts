@@ -16,16 +16,18 @@ export interface OperationScript {
   readonly upload?: Upload;
 }
 
+/** One request that is being turned into a script, with what the platform needs to know for that. */
 export interface Exchange {
   readonly request: Request;
   readonly attempt: Attempt;
   readonly login: Pick<HostInfo, 'facts' | 'identity'>;
 }
 
-// Hidden, and with an ending that no `conf.d/*.conf` picks up. UUIDs come from a pool, so they are the cheaper.
+// The name is hidden and has no extension, so that a pattern like `conf.d/*.conf` does not match it.
+// `randomUUID` is cheaper than `randomBytes`, because it draws from a pool.
 export const temporaryName = (): string => `.tssh-${randomUUID().slice(0, 8)}${randomUUID().slice(0, 8)}`;
 
-/** The intent of a request's `index`th operation, and whether it is the first to have it. */
+/** The context of a request's `index`th operation, and whether that is its step's first operation. */
 export function contextAt(
   { operations, contexts }: Request,
   index: number,
@@ -37,7 +39,7 @@ export function contextAt(
   return { context: own, isFirst: own !== previous };
 }
 
-/** What a command's journal says of it. */
+/** The header to write in a command's journal. */
 export function journalHeaderOf(run: RunCommand, { operations, contexts }: Request): JournalHeader {
   const { succeedsWith = [0] } = run;
   const context = contexts?.get(run);
@@ -56,7 +58,10 @@ export const streamsOf = (
   onOutput: outputRelay(request, attempt),
 });
 
-/** Reads a part for each operation and each batch. Any other reply ends the shell. */
+/**
+ * Reads one part for each operation and each probe batch. With any other number of parts, it ends the shell and
+ * throws.
+ */
 export function replyOf(
   { operations, batches, limitMs }: Request,
   parts: readonly ReplyPart[],

@@ -1,7 +1,10 @@
 import type { ExpectedState } from '../session/state-folder.js';
 import type { FileOperation } from '../api/operation.js';
 
-/** The paths that an operation changes, each with what it would leave there. */
+/**
+ * Returns each path that an operation changes, with the state expected there afterwards. Rollback compares
+ * against it.
+ */
 export async function expectedStatesOf(
   operation: FileOperation,
   owes: ExpectedState['owes'],

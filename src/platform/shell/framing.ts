@@ -1,17 +1,17 @@
 import type { ReplyPart } from './reply-reader.js';
 
-/** How one kind of shell is spoken to. Whatever is framed must run wholly or, if it arrives cut short, not at all. */
+/** How scripts are wrapped for one kind of shell. A wrapped script that arrives cut short must not run at all. */
 export interface Framing {
-  /** Sent before all else. */
+  /** The text to send before the first request. */
   opening?(mark: string): string;
-  /** A script whose reply ends in a part with the word `end`. */
+  /** Wraps a script so that its reply ends in a part with the word `end`. */
   request(script: string): string;
-  /** A script that prints nothing. */
+  /** Wraps a script that prints nothing and gets no reply. */
   noReply(script: string): string;
-  /** A script after which the shell ends. */
+  /** Wraps the last script, after which the shell ends. */
   last(script: string): string;
-  /** A piece of an upload. */
+  /** Encodes a piece of an upload. */
   chunk(bytes: Uint8Array): Uint8Array | string;
-  /** Undoes what the shell did to a part so that it could travel. */
+  /** Decodes a part of a reply, if the shell encodes them. */
   decode(part: ReplyPart): ReplyPart;
 }

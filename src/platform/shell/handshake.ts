@@ -7,13 +7,15 @@ import type { ReplyPart } from './reply-reader.js';
 
 const LOCKED = '75';
 
-/** One machine may be in a run under several names. */
+/** The job id and a random suffix. One job has several sessions on a machine that has several inventory names. */
 export const sessionName = ({ job }: SessionOptions): string =>
   `${job?.id ?? 'look'}.${randomBytes(4).toString('hex')}`;
 
+/** Reads the reply to an attempt to lock. If the host is locked, the snapshot names the owner. */
 export const snapshotOf = (part: ReplyPart | undefined): StateFolderSnapshot =>
   readSnapshot((part?.word === LOCKED ? part : requireDone(part)).fields);
 
+/** Returns a part of the handshake's reply, or throws if it failed. */
 export function requireDone(part: ReplyPart | undefined): ReplyPart {
   if (part?.word === '0') return part;
   throw new HostError(

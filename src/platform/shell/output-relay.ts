@@ -4,7 +4,10 @@ import type { ReplyPart } from './reply-reader.js';
 
 const NEWLINE = 0x0a;
 
-/** Hands on what a shell relays of a running command, and counts it so that a new shell sends none of it again. */
+/**
+ * Returns a handler that passes a running command's output to `onOutput`. It records the offset reached in
+ * `attempt.sent`, so that nothing is sent twice after a reconnect.
+ */
 export const outputRelay =
   ({ onOutput }: Request, { sent }: Attempt) =>
   ({ word, fields }: ReplyPart): void => {
@@ -12,7 +15,8 @@ export const outputRelay =
     const key = `${stream ?? ''}.${id ?? ''}`;
     let bytes = Buffer.concat(fields);
     if (Number(end) - bytes.length > (sent.get(key) ?? 0)) {
-      // Half a line could be half a secret, which nothing would mask.
+      // The host skipped some output. Drop the partial first line too: it could hold part of a secret, which
+      // masking would miss.
       const whole = bytes.includes(NEWLINE) ? bytes.subarray(bytes.indexOf(NEWLINE) + 1) : Buffer.alloc(0);
       bytes = Buffer.concat([Buffer.from('\n[cut: it prints faster than is shown]\n'), whole]);
     }

@@ -1,7 +1,8 @@
-// Users put facts into commands and files, so a host gets to choose neither shell nor YAML syntax.
+// Users put facts into commands and files. These functions strip shell and YAML syntax from facts, so that a
+// host cannot inject any.
 const LONGEST = 255;
 
-/** Text that is one harmless word anywhere. Other characters become `_`. */
+/** Makes one word that is harmless anywhere. Other characters become `_`. */
 export const plainWord = (text = ''): string =>
   text
     .trim()

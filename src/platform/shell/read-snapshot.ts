@@ -9,12 +9,15 @@ import {
 
 const lockOwnerOf = (session: string, who = ''): LockOwner => ({ job: session.replace(/\.[^.]*$/, ''), who });
 
-/** Reads what a shell told of its state folder: in each field a kind and a name, and then its files' first lines. */
+/**
+ * Parses the records that a shell printed about its state folder. Each field has a line "KIND NAME", and then
+ * the first line of each file of that record.
+ */
 export function readSnapshot(fields: readonly Buffer[]): StateFolderSnapshot {
   const snapshot: StateFolderSnapshot = { pendingReactions: [], staleSessions: [] };
   for (const field of fields) {
     const [head = '', first = '', second = ''] = field.toString().split('\n');
-    // These names go back into paths on the host.
+    // Accept only plain names, because they are later used in paths on the host.
     const [, kind, name = ''] = /^(\w+) (\w[\w.-]*)$/.exec(head) ?? [];
     if (kind === 'pending')
       snapshot.pendingReactions.push({ ...readRecord(pendingReactionSchema, first), key: name });

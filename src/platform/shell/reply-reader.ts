@@ -1,7 +1,7 @@
 const NEWLINE = 0x0a;
 const LONGEST_WORD = 32;
 
-/** What a script printed before it marked the end of a part with a word. */
+/** One part of a reply: the fields that a script printed, and the word that ended them, usually an exit status. */
 export interface ReplyPart {
   readonly word: string;
   readonly fields: readonly Buffer[];
@@ -11,7 +11,10 @@ export interface ReplyPart {
 export class ReplyReader {
   private readonly partEnd: Buffer;
   private readonly fieldEnd: Buffer;
-  /** Already searched, and kept apart so that a long part is not copied once for every chunk. */
+  /**
+   * Chunks already searched for the marker. They are joined only at the part's end, so a long part is copied
+   * once.
+   */
   private settled: Buffer[] = [];
   private tail: Buffer = Buffer.alloc(0);
 

@@ -4,6 +4,7 @@ import type { ReplyPart } from './reply-reader.js';
 
 const STALE = '75';
 
+/** Reads an operation's result. The part of a command that was started has the four fields of `tssh_report`. */
 export function resultOf(
   operation: Operation,
   { word, fields }: ReplyPart,
@@ -13,9 +14,10 @@ export function resultOf(
   if (operation.kind !== 'run' || !status || !late || !stdout || !stderr) {
     if (word === '0') return { status: 'done' };
     if (word === STALE && operation.kind === 'write') return { status: 'stale' };
-    const said = endOf(Buffer.concat(fields)).trim();
-    // The host's tools name the descriptor that they were given, which would mean nothing to the operator.
-    const reason = operation.kind === 'run' ? said : said.replaceAll('/proc/self/fd/4', () => operation.path);
+    const printed = endOf(Buffer.concat(fields)).trim();
+    // The host's tools were given /proc/self/fd/4 (see `tssh_pin`). Show the operator the real path instead.
+    const reason =
+      operation.kind === 'run' ? printed : printed.replaceAll('/proc/self/fd/4', () => operation.path);
     return { status: 'failed', reason: reason || `exit ${word}` };
   }
   const exitCode = /^-?\d+$/.test(status.toString()) ? Number(status.toString()) : null;

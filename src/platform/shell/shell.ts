@@ -18,7 +18,7 @@ export interface Upload {
   readonly content: Content;
 }
 
-/** What passes between a request and its reply. */
+/** The uploads and live output that flow while a request runs. */
 export interface RequestStreams {
   /** Sent in order, each when the script asks for it. */
   readonly uploads?: readonly Upload[];
@@ -41,7 +41,7 @@ export class ShellEnded extends ConnectionError {
   constructor(
     readonly exitCode: number | null,
     readonly stderr: string,
-    /** The end of its output, if it never answered. */
+    /** The end of its stdout, if it ended before its first reply. */
     readonly printed = '',
   ) {
     const how = exitCode === null ? 'was killed' : `ended with exit ${exitCode}`;
@@ -49,7 +49,7 @@ export class ShellEnded extends ConnectionError {
   }
 }
 
-/** Requests to one shell, one at a time, each answered by a list of parts. */
+/** Sends requests to one shell, one at a time. Each is answered by a list of parts. */
 export class Shell {
   readonly mark = `tssh${randomBytes(12).toString('hex')}`;
   roundTrips = 0;
@@ -69,7 +69,7 @@ export class Shell {
       this.receive(chunk);
     });
     channel.stderr.on('data', this.stderr.append);
-    // A failed write shows as the channel's end, which says more.
+    // Ignore write errors. The channel then ends, with a better message.
     channel.stdin.on('error', () => undefined);
     void channel.ended.then((end: ChannelEnd) => {
       this.fail(
@@ -83,7 +83,7 @@ export class Shell {
     return this.gone.signal.aborted;
   }
 
-  /** Sends an idle shell a script that prints nothing. */
+  /** Sends a script that prints nothing. It is dropped if a request is in flight. */
   sendNoReply(script: string): void {
     const { stdin } = this.channel;
     if (!this.pending && !this.hasEnded && !stdin.writableEnded) stdin.write(this.framing.noReply(script));
@@ -102,7 +102,7 @@ export class Shell {
     );
   }
 
-  /** Ends the shell after a last script, and waits until it has gone, but not for long. */
+  /** Sends a last script, waits up to `timeoutMs` for the shell to end, and closes the channel. */
   async finish(script: string, timeoutMs: number): Promise<void> {
     if (!this.gone.signal.aborted) {
       this.channel.stdin.end(this.framing.last(script));
@@ -122,7 +122,7 @@ export class Shell {
     void this.channel.close();
   }
 
-  /** Fails when the signal aborts, until the function that is returned is called. */
+  /** Makes the shell fail when the signal aborts. Call the returned function to stop watching the signal. */
   failWith(signal: AbortSignal | undefined): () => void {
     const drop = (): void => {
       this.fail(signal?.reason);
@@ -185,8 +185,8 @@ export class Shell {
 }
 
 /**
- * The host reads exactly the announced size, and would run a byte more as a command. So a source that
- * changes or vanishes while it is read is cut or padded, and then fails its hash on the host.
+ * Yields exactly `content.size` bytes. The host reads that many, and would run any extra byte as a command. So
+ * a source that changes or vanishes while it is read is cut or padded, and the write then fails its hash check.
  */
 async function* exactly(content: Content): AsyncGenerator<Uint8Array> {
   let left = content.size;

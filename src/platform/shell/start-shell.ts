@@ -3,6 +3,7 @@ import { untilAborted } from '../../transport/until-aborted.js';
 import type { Framing } from './framing.js';
 import { Shell } from './shell.js';
 
+/** How to log in to a host, and whether to become root. */
 export interface LoginOptions {
   readonly transport: Transport;
   readonly login: Login;
@@ -11,14 +12,14 @@ export interface LoginOptions {
 }
 
 export interface ShellStart {
-  /** For the user's login shell. */
+  /** The command that starts the shell. The user's login shell runs it. */
   readonly command: string;
   readonly framing: Framing;
-  /** Resolves when the channel's input is the shell's. */
+  /** Answers any prompt, such as sudo's. Resolves once the channel's input goes to the new shell. */
   finish?(channel: Channel): Promise<void>;
 }
 
-/** Logs in anew, and hands the shell to `greet` for its first request. */
+/** Logs in, starts a shell, and passes it to `performHandshake` for its first request. */
 export async function startShell<Opened>(
   { transport, login }: LoginOptions,
   start: ShellStart,
@@ -26,7 +27,7 @@ export async function startShell<Opened>(
   signal?: AbortSignal,
 ): Promise<Opened> {
   const channel = await transport.open(login, start.command, signal);
-  // A forced command, or a login script that hangs, would never answer.
+  // Time out the handshake, because a forced command or a hanging login script would never answer it.
   const timeoutMs = login.connectTimeoutMs + login.silenceTimeoutMs;
   const overdue = new AbortController();
   const timer = setTimeout(() => {

@@ -11,18 +11,18 @@ import { HostError } from '../api/probe.js';
 import { expectedStatesOf } from './expected-state.js';
 import { readRawMode } from './raw-mode.js';
 
-/** Below the state folder: what a job replaced under one inventory name. */
+/** The folder, relative to the state folder, with a job's undo log and backups for one inventory name. */
 export const undoFolder = (job: string, host: string): string =>
   `undo/${job}.${createHash('sha256').update(host).digest('hex').slice(0, 8)}`;
 
 export interface Backup {
-  /** The copy's name in the job's folder. */
+  /** The backup's file name in the undo folder. */
   readonly copy: string;
   readonly wanted: 'attributes' | 'all';
   readonly expected: ExpectedState;
 }
 
-/** What a host is to keep before it carries out the operation with this id. */
+/** The backups that a host must make before it runs the operation with this id. */
 export async function backupsOf(
   operation: FileOperation,
   { id, tag }: { readonly id: number; readonly tag: string },
@@ -30,16 +30,20 @@ export async function backupsOf(
 ): Promise<Backup[]> {
   const owes = (context.pendingReactions ?? []).map(({ key, step = '' }) => ({ key, step }));
   return (await expectedStatesOf(operation, owes)).map((expected, index) => ({
-    // A step that is delegated to a host of the run has another session there, and the same folder.
+    // The tag keeps names unique: a delegated step opens a second session on its host, with the same undo
+    // folder.
     copy: `${id}${'b'.repeat(index)}_${tag}`,
     wanted: ['same', 'directory'].includes(expected.type) ? 'attributes' : 'all',
     expected,
   }));
 }
 
-/** Reads the log in `folder`, which has a line for each path that an operation was to change. */
+/**
+ * Parses the undo log of `folder`. Each line is "NAME RAW-MODE UID GID HOW JSON", for one path of one
+ * operation.
+ */
 export function readUndoLog(log: string, folder: string): UndoEntry[] {
-  // What follows the last line end is empty, or was cut off before its operation began.
+  // Drop what follows the last newline. It is empty, or a line cut off before its operation began.
   return log
     .split('\n')
     .slice(0, -1)

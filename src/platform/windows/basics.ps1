@@ -1,5 +1,15 @@
-# What both the shell and its worker need. The files of this library share one table, $t.
-# They keep to what Windows PowerShell 5.1 has, and mostly to .NET, since a cmdlet's module is slow to load.
+# The start of the PowerShell library, used by both the shell and its worker (see library.ts). Comment lines are
+# removed before sending. The library keeps to what Windows PowerShell 5.1 has, and prefers .NET to cmdlets,
+# whose modules are slow to load. A flag arrives as a string: "1", or empty for false.
+#
+# All shared state is in the table $t. Its main keys:
+#   mark, word         the reply's delimiter, and the status of the current part (see serve.ps1)
+#   state, sessions    the state folder, and its sessions/ folder
+#   session            the prefix of all of this session's files
+#   journalDir         the folder of this session's journal
+#   undo, room         the job's undo folder, and the bytes left for backups
+#   run                the output streams and timeout of the running command
+#   worker             the detached process that runs commands
 
 $ErrorActionPreference = 'Stop'
 $ProgressPreference = 'SilentlyContinue'
@@ -10,10 +20,11 @@ $t = @{
 $t.powershell = [IO.Path]::Combine($PSHOME, $(if ($PSVersionTable.PSVersion.Major -lt 6) { 'powershell' } else { 'pwsh' }))
 if ($t.onWindows) { $t.powershell += '.exe' }
 
-# Each pipe that is being read takes a thread.
+# Each pipe that is being read takes a thread, so have enough of them ready.
 $null = [Threading.ThreadPool]::SetMinThreads(32, 32)
 
-# Commands share this console, and so print UTF-8 whatever the host's code page. There may be no console.
+# Commands share this console, so this makes them print UTF-8 whatever the host's code page. It fails if there
+# is no console.
 if ($t.onWindows) {
   try {
     [Console]::OutputEncoding = $t.utf8
@@ -21,7 +32,8 @@ if ($t.onWindows) {
   } catch {}
 }
 
-# A call is a function's name and its arguments, each "s" for text or "b" for bytes, and then base64.
+# Runs a call from calls.ts: a function's name, then its arguments. Each is "s" (text) or "b" (bytes), then
+# base64.
 function Invoke-Call([string]$call) {
   $words = $call.Split(' ')
   $values = [object[]]::new($words.Length - 1)
@@ -33,19 +45,24 @@ function Invoke-Call([string]$call) {
   & $words[0] @values
 }
 
+# Fails the current call. The controller sends it in place of something that Windows cannot do.
 function Stop-Call([string]$reason) { throw $reason }
 
+# Returns the full path, in the system's own spelling.
 function Get-Native([string]$path) { [IO.Path]::GetFullPath($path.Replace('\', '/')) }
 
+# Returns the innermost message of an error record.
 function Get-Reason($failure) { $failure.Exception.GetBaseException().Message.Trim() }
 
-# Sharing and lock violations, ReplaceFile's word for them, and EAGAIN.
+# Whether an error means that another process has the file open: a sharing or lock violation, ReplaceFile's code
+# for those, or EAGAIN.
 function Test-Busy($failure) {
   $cause = $failure.Exception.GetBaseException()
   $cause -is [IO.IOException] -and ($cause.HResult -eq 11 -or ($cause.HResult -band 0xffff) -in 32, 33, 1175)
 }
 
-# Virus scanners and indexers hold files for a moment.
+# Runs the block, and retries for 3 s while the file is busy. Virus scanners and indexers open files for a
+# moment.
 function Invoke-WithRetry([string]$heldPath, [scriptblock]$attempt) {
   $waited = [Diagnostics.Stopwatch]::StartNew()
   while ($true) {
@@ -57,23 +74,26 @@ function Invoke-WithRetry([string]$heldPath, [scriptblock]$attempt) {
   }
 }
 
+# Opens a file for reading without blocking other processes.
 function Open-Shared([string]$file) { [IO.File]::Open($file, 'Open', 'Read', 'ReadWrite, Delete') }
 
+# Like Open-Shared, but waits for a busy file.
 function Open-WithRetry([string]$file) { Invoke-WithRetry $file { Open-Shared $file } }
 
+# Returns at most $most bytes of a stream, starting at the offset $from.
 function Read-Bytes([IO.Stream]$stream, [long]$from, [long]$most) {
   $stream.Position = $from
   $count = [Math]::Max([long]0, [Math]::Min($most, $stream.Length - $from))
   , [IO.BinaryReader]::new($stream).ReadBytes($count)
 }
 
-# Nothing, if the file is not there.
+# Returns a file's text, or '' if it cannot be opened.
 function Read-Text([string]$file) {
   try { $stream = Open-Shared $file } catch { return '' }
   try { $t.utf8.GetString((Read-Bytes $stream 0 64MB)) } finally { $stream.Dispose() }
 }
 
-# Whoever sees the file sees all of it.
+# Writes through a temporary file, so that a reader never sees part of the text.
 function Write-Text([string]$file, [string]$text) {
   $temporary = "$file.$PID.draft"
   [IO.File]::WriteAllText($temporary, $text)
@@ -83,14 +103,16 @@ function Write-Text([string]$file, [string]$text) {
   }
 }
 
-# -1 if nothing is there. It does not follow a link. PowerShell hides what a property throws, but not its method.
+# Returns a path's attributes, or -1 if it does not exist. It does not follow a link. It calls the getter as a
+# method, because PowerShell hides exceptions from properties.
 function Get-Attributes([string]$file) { [int][IO.FileInfo]::new($file).get_Attributes() }
 
+# Whether the result of Get-Attributes has this flag.
 function Test-Attribute([int]$attributes, [IO.FileAttributes]$flag) {
   $attributes -ne -1 -and ($attributes -band [int]$flag) -ne 0
 }
 
-# Of a link or junction only the link goes.
+# Removes a file or a tree. For a link or junction, it removes only the link.
 function Remove-Tree([string]$file) {
   $attributes = Get-Attributes $file
   if ($attributes -eq -1) { return }
@@ -103,8 +125,10 @@ function Remove-Tree([string]$file) {
   Invoke-WithRetry $file { if ($isFolder) { [IO.Directory]::Delete($file) } else { [IO.File]::Delete($file) } }
 }
 
+# Removes each path given, and ignores errors.
 function Remove-Quietly { foreach ($file in $args) { try { Remove-Tree $file } catch {} } }
 
+# Returns the paths in a folder that match a wildcard, or nothing if the folder cannot be read.
 function Find-Entries([string]$folder, [string]$pattern) {
   try { [IO.Directory]::GetFileSystemEntries($folder, $pattern) } catch {}
 }

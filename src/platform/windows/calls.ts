@@ -1,9 +1,10 @@
 import type { Framing } from '../shell/framing.js';
 import { SERVING } from './library.js';
 
-// Nothing of a user's is ever put into PowerShell's text: it travels as the arguments of the library's functions.
+// Builds the requests that serve.ps1 reads. Users' text is never put into PowerShell source: it is sent in
+// base64, as the arguments of the library's functions.
 
-/** A flag arrives as `1` or as nothing, and so does what is absent. */
+/** `true` arrives as "1". `false` and `undefined` arrive as the empty string. */
 export type Argument = string | number | boolean | Uint8Array | undefined;
 
 const base64 = (data: string | Uint8Array): string => Buffer.from(data).toString('base64');
@@ -25,7 +26,7 @@ export const define = (library: string): string => `+${base64(library)}`;
 /** The line that ends a part. Its word is 0, unless a call of that part has failed. */
 export const END_PART = '=';
 
-/** The line that has a part skipped unless the one before it succeeded. */
+/** The line that skips the rest of a part unless the previous part succeeded. */
 export const AFTER_SUCCESS = 'Assert-Previous';
 
 const line = (script: string): string => `${script.replaceAll('\n', ';')}!\n`;
@@ -36,7 +37,7 @@ export const powershell: Framing = {
   noReply: line,
   last: (script) => line(`${script}\n${END_PART}\nExit-Shell`),
   chunk: (bytes) => (bytes.length === 0 ? '' : line(base64(bytes))),
-  // Every field is ended, so what follows the last is none.
+  // `Send-Field` ends every field with a marker, so the last piece is empty and is dropped.
   decode: ({ word, fields }) => ({
     word: word.trim(),
     fields: fields.slice(0, -1).map((field) => Buffer.from(field.toString('latin1'), 'base64')),

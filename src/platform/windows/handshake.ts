@@ -11,9 +11,9 @@ import { AFTER_SUCCESS, call, define, END_PART } from './calls.js';
 import { readFacts, type Description } from './facts/facts.js';
 import { REGISTERING } from './library.js';
 
-/** What the first request to a shell brings back. */
+/** What the handshake, the first request to a shell, finds out. */
 export interface Handshake extends Description {
-  /** The state folder, or nothing for a session that only reads and has found none. */
+  /** The state folder's path. Empty if the session only reads and found none. */
   readonly folder: string;
   readonly snapshot: StateFolderSnapshot;
   readonly begun: number;
@@ -22,6 +22,7 @@ export interface Handshake extends Description {
 
 const UNKNOWN_FORMAT = '2';
 
+/** In one request: reads the facts, finds the state folder, registers and tries to lock. */
 export async function performHandshake(
   shell: Shell,
   name: string,
@@ -39,7 +40,7 @@ export async function performHandshake(
     parts.push([AFTER_SUCCESS, call('Register-Session', controllerTimeoutMs(job), role === 'resume')]);
   if (job ?? peek) parts.push([AFTER_SUCCESS, tryLockScript(registers ? job : undefined, role)]);
 
-  // The first part is whatever the login printed.
+  // Skip the first part, which is whatever the login printed.
   const [, described, found, ...rest] = await shell.request(
     parts.flatMap((part) => [...part, END_PART]).join('\n'),
   );
@@ -57,7 +58,7 @@ export async function performHandshake(
   return { ...description, folder, snapshot, begun: Number(begun) || 0, lockLost: lockLost === 'lock-lost' };
 }
 
-/** Takes the lock if the job wants it, and reads the ledger. */
+/** Builds the calls that try to take the lock, if the job wants it, and send the snapshot. */
 export function tryLockScript(job: SessionOptions['job'], role: ConnectionRole): string {
   if (!job?.lock) return 'Send-Hold\nSend-Snapshot';
   const who = job.lock.who.replace(/[\r\n]/g, ' ');

@@ -26,13 +26,16 @@ const joined = (...scripts: readonly string[]): string => stripComments(scripts.
 
 export const BOOTSTRAP = joined(bootstrap);
 
-/** What a session needs in order to read a host, and then the loop that serves it. */
+/** The functions that read a host, followed by the request loop. */
 export const SERVING = joined(basics, facts, probes, launch, commands, services, registry, serve);
 
-/** What finds the state folder, reads it, and takes a place in it. */
+/** The functions that find and read the state folder, register a session and take the lock. */
 export const REGISTERING = joined(access, liveness, stateFolder, lock, maintenance);
 
-/** What changes a host. It goes with the first operation, so a host that is right never gets it. */
+/**
+ * The functions that change a host. They are sent with the first operation, so a host with no changes never
+ * gets them.
+ */
 export const WRITING = joined(files, write, backup, journal, detach);
 
 export const WORKER = joined(basics, liveness, launch, services, registry, times, worker);

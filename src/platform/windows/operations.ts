@@ -26,7 +26,7 @@ export const NO_REVERT = 'A Windows host cannot revert a change by itself.';
 export const pendingReactionCalls = (reactions: readonly PendingReaction[]): string[] =>
   reactions.map(({ key, ...reaction }) => call('Add-PendingReaction', key, JSON.stringify(reaction)));
 
-/** The script for a request's `index`th operation, with all that must be on the host before it. */
+/** The script for a request's `index`th operation, with its pending reactions and backups before it. */
 export async function scriptOf(
   operation: Operation,
   index: number,
@@ -35,7 +35,8 @@ export async function scriptOf(
   const { firstId, begun = 0 } = exchange.attempt;
   const { context, isFirst } = contextAt(exchange.request, index);
   const id = firstId + index;
-  // A later operation was begun, so this one succeeded. A command's journal is read again.
+  // A lost shell began a later operation, so this one succeeded. A command is still sent, to read its result
+  // from the journal.
   if (id < begun && operation.kind !== 'run') return { text: END_PART };
 
   const options: OperationOptions = { ...exchange, id, mayHaveRun: id === begun };
@@ -48,7 +49,10 @@ export async function scriptOf(
   return { text: [...calls, text, END_PART].join('\n'), upload };
 }
 
-/** A state's own arguments are refused when it is compiled. These come from a tree, an archive or a plugin. */
+/**
+ * Says why Windows cannot do an operation. The compiler refuses such arguments in a state, but an operation can
+ * also come from a directory tree, an archive or a plugin.
+ */
 function refusalOf(operation: Operation, context: OperationContext | undefined): string | undefined {
   if (context?.revertTimer) return NO_REVERT;
   if (operation.kind === 'run') return undefined;
@@ -118,12 +122,12 @@ function runCalls(run: RunCommand, { id, request, attempt, login }: OperationOpt
   const { limitMs = 0, onOutput, outputBytesAtOnce = 'all' } = request;
   const header = JSON.stringify(journalHeaderOf(run, request));
   const sent = ['out', 'err'].map((stream) => attempt.sent.get(`${stream}.${id}`) ?? 0);
-  // .NET gives an exit code with a sign.
+  // .NET reports exit codes as signed 32-bit numbers.
   const good = succeedsWith === 'any' ? 'any' : succeedsWith.map((code) => code | 0).join(' ');
   return [
     call('Start-Command', id, header, Math.ceil(limitMs), uninterruptible, launchOf(run, login.identity)),
     call('Wait-Command', id, uninterruptible, onOutput && !run.hidesOutput ? outputBytesAtOnce : '', ...sent),
-    // One byte more than is kept shows that there was more.
+    // Ask for one byte more than the limit, to tell whether the output was cut.
     call('Send-Report', id, good, LIMITS.commandOutputBytes + 1),
   ].join('\n');
 }

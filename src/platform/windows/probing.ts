@@ -1,6 +1,6 @@
 import { HostError, type ProbeOutput, type Probe } from '../api/probe.js';
 
-/** A call that fails sends why as the part's last field. */
+/** Returns a probe's fields, or throws if it failed. A call that fails sends the reason as the last field. */
 export function fieldsOf({ status, fields }: ProbeOutput): readonly Buffer[] {
   if (status === 0) return fields;
   throw new HostError(fields.at(-1)?.toString().slice(0, 1000) ?? 'PowerShell gave no answer.');

@@ -6,6 +6,9 @@ export const quoteArgument = (word: string): string =>
 
 export const commandLine = (argv: readonly string[]): string => argv.map(quoteArgument).join(' ');
 
-/** One argument of a PowerShell command. `-Name` stays a parameter. Typographic quotes are quotes to PowerShell. */
+/**
+ * Quotes one argument for PowerShell, which also treats typographic quotes as quotes. `-Name` stays a
+ * parameter.
+ */
 export const quoteForPowerShell = (word: string): string =>
   /^-[A-Za-z]\w*$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;

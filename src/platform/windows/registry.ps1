@@ -1,9 +1,11 @@
-# The registry. The shell reads it, and the worker writes it. A value's data is a list of texts: its one text,
-# its lines, a signed number, or base64.
+# Reads and writes the registry. The shell reads, and the worker writes. A value's data travels as a list of
+# strings: its text, its lines, a signed number, or base64.
 
+# Opens a root key in the 32-bit or 64-bit view.
 function Open-Hive([string]$hive, [string]$view) { [Microsoft.Win32.RegistryKey]::OpenBaseKey($hive, $view) }
 
-# One field: nothing without the key, "key" without the value, or its kind and data with NULs between them.
+# Sends one field: empty if the key is missing, "key" if only the value is, or else its kind and data separated
+# by NULs.
 function Send-Value([string]$hive, [string]$view, [string]$path, [string]$name) {
   $key = (Open-Hive $hive $view).OpenSubKey($path)
   if (-not $key) { return Send-Field '' }
@@ -15,7 +17,7 @@ function Send-Value([string]$hive, [string]$view, [string]$path, [string]$name) 
   } finally { $key.Dispose() }
 }
 
-# Without a kind, it only makes the key. The further arguments are the data.
+# Creates the key, and sets the value if a kind is given. The remaining arguments are the data.
 function Set-Value([string]$hive, [string]$view, [string]$path, [string]$name, [string]$kind) {
   $data = $args[0]
   if ($kind -eq 'MultiString') { $data = [string[]]$args }
@@ -26,6 +28,7 @@ function Set-Value([string]$hive, [string]$view, [string]$path, [string]$name, [
   try { if ($kind) { $key.SetValue($name, $data, [Microsoft.Win32.RegistryValueKind]$kind) } } finally { $key.Dispose() }
 }
 
+# Removes a value, if it exists.
 function Remove-Value([string]$hive, [string]$view, [string]$path, [string]$name) {
   $key = (Open-Hive $hive $view).OpenSubKey($path, $true)
   if ($key) { try { $key.DeleteValue($name, $false) } finally { $key.Dispose() } }

@@ -1,6 +1,6 @@
-# The service control manager. The shell asks it, and the worker tells it what to do.
+# Windows services. The shell reads their status, and the worker starts, stops and configures them.
 
-# Nothing if there is no such service.
+# Returns the service's controller, or nothing if there is no such service.
 function Find-Service([string]$name) {
   if (-not $t.hasServices) { Add-Type -AssemblyName System.ServiceProcess }
   $t.hasServices = $true
@@ -12,6 +12,7 @@ function Find-Service([string]$name) {
   $service
 }
 
+# Sends one field for each name given: "STATUS START-TYPE", or empty for a missing service.
 function Send-Services {
   foreach ($name in $args) {
     $service = Find-Service $name
@@ -20,7 +21,7 @@ function Send-Services {
   }
 }
 
-# Waits until it is no longer on its way, for the step's time or two minutes.
+# Waits until the service is no longer starting or stopping. Throws after the step's timeout, or two minutes.
 function Wait-Service($service) {
   $timeoutMs = if ($t.run.limitMs -gt 0) { $t.run.limitMs } else { 120000 }
   $waited = [Diagnostics.Stopwatch]::StartNew()
@@ -34,6 +35,7 @@ function Wait-Service($service) {
   }
 }
 
+# Sets the start type to Automatic, Manual or Disabled.
 function Set-StartType($service, [string]$mode) {
   if (-not $t.manager) {
     $t.manager = Add-Type -Namespace Tssh -Name Manager -PassThru -MemberDefinition @'
@@ -52,16 +54,17 @@ public static int SetStart(SafeHandle service, int start) {
   if ($refusal) { throw [ComponentModel.Win32Exception]::new($refusal) }
 }
 
+# Starts or resumes a service, and waits for it.
 function Start-One($service) {
   Wait-Service $service
   if ($service.Status -eq 'Running') { return }
-  # Windows starts no disabled service. On demand, it still does not start at boot.
+  # Windows cannot start a disabled service. Manual allows that, and still does not start it at boot.
   if ($service.StartType -eq 'Disabled') { Set-StartType $service Manual }
   if ($service.Status -eq 'Paused') { $service.Continue() } else { $service.Start() }
   Wait-Service $service
 }
 
-# Gives the services that depend on it and were stopped with it, in the order in which they were.
+# Stops a service and its running dependents. Returns those dependents, in the order in which they were stopped.
 function Stop-One($service) {
   foreach ($each in @($service.DependentServices) + $service) {
     if (-not $each) { continue }
@@ -78,6 +81,7 @@ function Stop-One($service) {
   }
 }
 
+# Does one action of services.ts. A restart also starts the dependents that it stopped.
 function Invoke-ServiceAction([string]$action, [string]$name, [int]$settleMs) {
   $service = Find-Service $name
   if (-not $service) { throw "The host has no service $name." }

@@ -11,14 +11,14 @@ import { performHandshake } from './handshake.js';
 import { BOOTSTRAP } from './library.js';
 import { WindowsConnection } from './connection.js';
 
-/** Every Windows has the first, but for those that are cut down. */
+/** The programs to try, in order. Only cut-down editions of Windows lack the first. */
 const PROGRAMS = ['powershell.exe', 'pwsh.exe'];
 
-/** It has nothing that cmd.exe and PowerShell, as the login shell, would read differently. */
+/** The command that starts PowerShell. It means the same whether the login shell is cmd.exe or PowerShell. */
 const commandFor = (program: string): string =>
   `${program} -NoLogo -NoProfile -NonInteractive -EncodedCommand ${Buffer.from(BOOTSTRAP, 'utf16le').toString('base64')}`;
 
-/** Logs in, and in one request loads the library, reads the facts and enters the state folder. */
+/** Opens a session on a Windows host. Each of its connections starts PowerShell and performs the handshake. */
 export function openWindowsSession(loginOptions: LoginOptions, options: SessionOptions): Promise<Session> {
   const name = sessionName(options);
   let programs = PROGRAMS;

@@ -12,7 +12,7 @@ function accountProbe<Account>(
       const text = fields.join('');
       if (status !== 0) throw new HostError(`Cannot read the ${table} database: ${text.trim()}`);
       const rows = new Map<string, string[]>();
-      // In reverse, because the first of several rows with one name or number counts.
+      // Read in reverse, so that the first row with a given name or id is the one that stays in the map.
       for (const row of text.split('\n').reverse()) {
         const columns = row.split(':');
         const [name, , id] = columns;
@@ -44,6 +44,6 @@ export const group = accountProbe<Group>('group', ([name = '', , gid, members]) 
   members: members ? members.split(',') : [],
 }));
 
-/** The tables themselves, wherever they are, systemd's records, and what chooses between them. */
+/** Matches passwd and group files anywhere, systemd's user records, and NSS or LDAP configuration. */
 export const bearsOnAccounts = (path: string): boolean =>
   /^\/etc$|[/.](?:passwd|user|group|userdb|extrausers)$|(?:nss|ldap)[^/]*$/.test(path);

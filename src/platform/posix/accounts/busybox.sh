@@ -1,15 +1,18 @@
 # shellcheck shell=sh disable=SC2034,SC2154,SC2016
-# Edits /etc/passwd, /etc/shadow and /etc/group with busybox's awk, under the lock that busybox's own tools take.
-# The settings of an edit are in a_ variables. One that is not set leaves its column alone.
-# awk reads the variables from its environment, where no other user sees them.
+# Edits /etc/passwd, /etc/shadow and /etc/group with busybox's awk, under the lock that busybox's own tools
+# take. busybox.ts appends an edit's fields as a_ variables (a_name, a_uid and so on), and a call of the
+# function that is named after the edit's kind. A variable that is not set leaves its column alone. "set -a"
+# exports the variables, so that awk reads them from its environment, where no other user can see them.
 set -a
 
+# Arguments: message. Prints it to stderr and exits with 1.
 die() {
   printf '%s\n' "$*" >&2
   exit 1
 }
 
-# table awk-program. The program may call put(column, variable), and `mine` is true in the row of $a_name.
+# Arguments: table awk-program. Replaces /etc/TABLE with the program's output. The program may call put(column,
+# variable), and "mine" is true in the row of $a_name.
 rewrite() {
   table=/etc/$1 tries=0
   [ -f "$table" ] || return 0
@@ -25,21 +28,23 @@ rewrite() {
   die "Could not write $table."
 }
 
+# Arguments: table row. Adds the row at the end.
 append() {
   row=$2
   rewrite "$1" '{ print } END { print ENVIRON["row"] }'
 }
 
-# table column value: prints the names of the rows that have it.
+# Arguments: table column value. Prints the names of the rows that have that value.
 rows_with() { value=$3 awk -F: -v column="$2" '$column == ENVIRON["value"] "" { print $1 }' "/etc/$1"; }
 
-# table id
+# Arguments: table id. Exits if the id is in use, unless the edit allows sharing it.
 claim() {
-  holder=$(rows_with "$1" 3 "$2")
-  [ -z "$holder" ] || [ "$a_sharesId" = true ] || die "The id $2 already belongs to $holder."
+  owner=$(rows_with "$1" 3 "$2")
+  [ -z "$owner" ] || [ "$a_sharesId" = true ] || die "The id $2 already belongs to $owner."
 }
 
-# An id that neither a user nor a group has: the next above those in use, or for the system the highest below 1000.
+# Prints an id that no user or group has: the next above those in use, or for a system account the highest free
+# one below 1000.
 free_id() {
   awk -F: '{ used[$3] = 1; if ($3 + 0 > last && $3 + 0 < 60000) last = $3 + 0 }
     END {
@@ -49,12 +54,14 @@ free_id() {
     }' /etc/passwd /etc/group || die 'No id is free.'
 }
 
+# Adds the group $a_name, with a free id unless $a_gid is set.
 add_group() {
   [ -n "${a_gid-}" ] || a_gid=$(free_id) || exit
   claim group "$a_gid"
   append group "$a_name:x:$a_gid:"
 }
 
+# Changes the group's id to $a_gid, also for the users whose primary group it is.
 change_group() {
   claim group "$a_gid"
   old=$(awk -F: '$1 == ENVIRON["a_name"] { print $3 }' /etc/group)
@@ -62,14 +69,17 @@ change_group() {
   rewrite passwd '$4 == ENVIRON["old"] "" { put(4, "a_gid") } { print }'
 }
 
+# Prints the users whose primary group is $a_name.
 primary_of() { rows_with passwd 4 "$(awk -F: '$1 == ENVIRON["a_name"] { print $3 }' /etc/group)"; }
 
+# Removes the group $a_name, unless it is a user's primary group.
 remove_group() {
   [ -z "$(primary_of)" ] || die "It is the primary group of $(primary_of)."
   rewrite group '!mine'
 }
 
-# Takes the user out of $a_group, or out of every group, and with $1 puts the user in again.
+# Arguments: joins. Removes the user from $a_group, or from every group if that is unset. If "joins" is not
+# empty, the user is then added again.
 members() {
   joins=$1
   rewrite group 'NF > 3 && (!("a_group" in ENVIRON) || $1 == ENVIRON["a_group"] "") {
@@ -78,9 +88,12 @@ members() {
     $4 = substr(kept (ENVIRON["joins"] ? "," ENVIRON["a_name"] : ""), 2)
   } { print }'
 }
+# Adds the user $a_name to $a_group.
 join() { members yes; }
+# Removes the user $a_name from $a_group.
 leave() { members ''; }
 
+# Adds the user $a_name with a locked password, and by default a group of the same name and a home directory.
 add_user() {
   [ -n "${a_uid-}" ] || a_uid=$(free_id) || exit
   claim passwd "$a_uid"
@@ -98,14 +111,17 @@ add_user() {
   chmod 755 "$a_home" && chown -hR "$a_uid:$a_gid" "$a_home"
 }
 
+# Sets uid and home from the row of $a_name.
 read_user() {
   IFS=: read -r _ _ uid _ _ home _ <<ROW
 $(awk -F: '$1 == ENVIRON["a_name"]' /etc/passwd)
 ROW
 }
 
+# Succeeds if $home is a real directory, other than /, that belongs to $uid.
 owns_home() { [ "$home" != / ] && [ ! -L "$home" ] && [ "$(stat -c %u "$home" 2>/dev/null)" = "$uid" ]; }
 
+# Changes the user's columns. With a new uid, the user's files in the home directory follow.
 change_user() {
   [ -z "${a_uid-}" ] || claim passwd "$a_uid"
   read_user
@@ -114,6 +130,7 @@ change_user() {
   if [ -n "${a_uid-}" ] && owns_home; then find "$home" -xdev -user "$uid" -exec chown -h "$a_uid" {} +; fi
 }
 
+# Removes the user, its memberships and its own group if that is unused. With $a_purge, also its home directory.
 remove_user() {
   read_user
   if [ "$a_force" = false ] && cat /proc/[0-9]*/status 2>/dev/null | grep -q "^Uid:.${uid}[^0-9]"; then
@@ -128,12 +145,14 @@ remove_user() {
   rm -rf "$home"
 }
 
+# Sets the user's password hash, which it reads from standard input.
 set_password() {
   IFS= read -r a_hash
   a_date=$(($(date +%s) / 86400))
   rewrite shadow 'mine { put(2, "a_hash"); put(3, "a_date") } { print }'
 }
 
+# Sets the password aging columns of /etc/shadow.
 set_aging() {
   rewrite shadow 'mine {
     put(3, "a_date"); put(4, "a_mindays"); put(5, "a_maxdays"); put(6, "a_warndays"); put(7, "a_inactdays"); put(8, "a_expire")

@@ -15,7 +15,7 @@ function variablesOf(edit: AccountEdit): Variables {
   return { name: edit.name, ...Object.fromEntries(days) };
 }
 
-/** An edit on a host with only busybox, which has no usermod or groupmod, and is often built without adduser. */
+/** Builds the command for an edit on a busybox host. Busybox has no usermod or groupmod, and often no adduser. */
 export function busyboxCommand(edit: AccountEdit): RunCommand {
   const assignments = Object.entries(variablesOf(edit))
     .filter(([, value]) => value !== undefined)

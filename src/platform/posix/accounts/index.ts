@@ -5,7 +5,7 @@ import { quote } from '../quote.js';
 import { busyboxCommand } from './busybox.js';
 import { shadowCommand } from './shadow.js';
 
-/** Only the rows asked for leave the host. */
+/** Filters /etc/shadow on the host, so that other users' password hashes are never sent. */
 const credentials: Probe<Credentials | null> = {
   script: (names) =>
     `while IFS= read -r t_row; do case \${t_row%%:*} in ${names.map(quote).join('|')}) ` +

@@ -54,7 +54,7 @@ function programFor(edit: Exclude<AccountEdit, { kind: 'set-password' }>): strin
   }
 }
 
-/** An edit by shadow's tools. */
+/** Builds the command for an edit with the shadow suite: useradd, usermod and so on. */
 export function shadowCommand(edit: AccountEdit): RunCommand {
   if (edit.kind !== 'set-password')
     return { kind: 'run', command: [...programFor(edit), '--', 'group' in edit ? edit.group : edit.name] };

@@ -1,6 +1,8 @@
 # shellcheck shell=sh
-# Becomes the shell $2 of the user $1, with the first tool that the host has for it.
+# Replaces itself with a shell that runs as another user, using the first suitable tool that the host has.
+# Arguments: user shell current-uid. Exits with 126 if there is no such tool.
 user=$1 shell=$2
+# Arguments: program. Succeeds if it is on the path.
 has() { command -v "$1" >/dev/null; }
 
 if [ "$3" != 0 ]; then
@@ -10,12 +12,12 @@ if [ "$3" != 0 ]; then
   exit 126
 fi
 
-# With -s, su also serves accounts whose own shell is nologin.
+# With -s, su also works for accounts whose own shell is nologin.
 has su && exec su -s "$shell" -- "$user"
 has runuser && exec runuser -s "$shell" -- "$user"
 has sudo && exec sudo -n -H -u "$user" -- "$shell"
 
-# These change the ids and nothing else.
+# The remaining tools change only the ids, so set the user's variables here.
 export USER="$user" LOGNAME="$user" SHELL="$shell" HOME=/
 while IFS=: read -r name _ _ _ _ home _; do
   [ "$name" != "$user" ] || HOME=$home

@@ -15,10 +15,11 @@ export interface Launch {
 
 const AS_USER = stripComments(asUser);
 
-/** A limit as the library takes it: 0 for none. */
+/** Formats a timeout for the shell library: seconds, or 0 for none. */
 export const seconds = (ms: number | undefined): string =>
   ms === undefined ? '0' : String(Math.max(1, Math.ceil(ms)) / 1000);
 
+/** Builds the script that runs a command in its context, and the launcher that reads the script. */
 export function launchOf(command: Command, { facts, identity }: ShellLogin): Launch {
   const { cwd, env = {}, prependPath, stdin, shell = '/bin/sh' } = command;
   const runAs = command.runAs === facts.username ? undefined : command.runAs;
@@ -26,7 +27,7 @@ export function launchOf(command: Command, { facts, identity }: ShellLogin): Lau
   const fed = stdin === undefined ? `${body} </dev/null` : `${printBytes(Buffer.from(stdin))} | ${body}`;
   const home = runAs === undefined ? `cd ${quote(identity.cwd)} 2>/dev/null || :` : 'cd 2>/dev/null || cd /';
   const lines = [
-    // The library's own umask and locale are not meant for users' commands.
+    // Undo the library's own umask and locale, which are not meant for users' commands.
     `umask ${(command.umask ?? identity.umask).toString(8).padStart(3, '0')}`,
     identity.locale === '' ? 'unset LC_ALL' : `export LC_ALL=${quote(identity.locale)}`,
     home,
@@ -48,7 +49,7 @@ function bodyOf({ command, script }: Command, shell: string): string {
   return isText ? `eval ${quote(command)}` : `exec ${quoteAll(command)}`;
 }
 
-/** The script lives, while it runs, in a private folder of the user who runs it. */
+/** Writes the script to a private temporary folder of the user who runs it, runs it, and removes the folder. */
 function scriptBody({ name, bytes }: Script, args: string, shell: string): string {
   const file = `"$tssh_folder"/${quote(name)}`;
   const call = [...interpreterOf(bytes, shell).map(quote), file, args].join(' ');
@@ -63,7 +64,10 @@ function scriptBody({ name, bytes }: Script, args: string, shell: string): strin
   ].join('\n');
 }
 
-/** Does what the kernel would with `#!`, so that a script runs though /tmp is mounted noexec. */
+/**
+ * Reads the interpreter from the `#!` line as the kernel would, so that a script runs even if /tmp is mounted
+ * noexec.
+ */
 function interpreterOf(bytes: Uint8Array, shell: string): string[] {
   const start = Buffer.from(bytes.subarray(0, 256)).toString();
   if (start.includes('\0') && !start.startsWith('#!')) return [];

@@ -1,7 +1,9 @@
 # shellcheck shell=sh disable=SC2154,SC2016
-# Users' commands. Their text reaches a shell on its standard input, never in an argument list.
+# Runs users' commands that only read, such as guards and check_cmd. A command's text goes to a shell's standard
+# input, never into an argument list, where other users could see it.
 
-# limit launcher script. For what only reads: not detached, no journal, and killed past its limit.
+# Arguments: timeout-seconds launcher script. Feeds the script to the launcher, a shell command line, and
+# returns its exit status. It is killed after the timeout (0 for none). It is not detached and has no journal.
 tssh_try() {
   if [ "$1" = 0 ]; then
     printf '%s\n' "$3" | eval "$2"
@@ -18,7 +20,7 @@ tssh_try() {
   return "$t_status"
 }
 
-# Like tssh_try, but prints the exit status and nothing else.
+# Like tssh_try, but discards the command's output and prints its exit status.
 tssh_test() {
   tssh_try "$@" >/dev/null 2>&1
   t_status=$?

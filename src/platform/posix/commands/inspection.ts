@@ -4,7 +4,7 @@ import { launchOf, seconds, type ShellLogin } from './command-script.js';
 import { queryOutput, queryScript } from './query.js';
 import { quote, quoteAll } from '../quote.js';
 
-/** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
+/** A step's `timeout` does not cover its check, and a check that hangs would block the whole host. */
 const TIMEOUT_MS = 120_000;
 
 /** Keyed by the arguments of tssh_try, as shell text. */
@@ -19,7 +19,8 @@ export function inspect(ask: Ask, command: Command, login: ShellLogin): Promise<
 }
 
 export const program: Probe<boolean> = {
-  // The shell remembers where a program was, even once it is gone.
+  // `hash -r` clears the shell's cache of program paths, which would still list a program that has been
+  // removed.
   script: (names) =>
     ['hash -r', ...names.map((name) => `command -v ${quote(name)} 2>/dev/null; tssh_field`)].join('\n'),
   parse: ({ fields }, names) => names.map((_, index) => Boolean(fields[index]?.length)),

@@ -5,7 +5,7 @@ import { quoteAll } from '../quote.js';
 /** The script for one program that only reads. */
 export const queryScript = (argv: readonly string[]): string => `tssh_query ${quoteAll(argv)}`;
 
-/** What the `index`th such program of a script printed. */
+/** The output of the `index`th `queryScript` in a probe's script. */
 export function queryOutput({ fields }: ProbeOutput, index = 0): CommandOutput {
   const [stdout = '', stderr = '', status] = fields.slice(3 * index, 3 * index + 3).map(String);
   return { exitCode: status ? Number(status) : null, stdout, stderr };

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2034,SC2154
+# Gathers the host's facts during the handshake.
 
-# Prints the fields that facts.ts reads, in its order, empty where a host lacks one. Sets t_kernel and t_uid.
+# Prints the fields that facts.ts reads, in the order it expects. A field is empty if the host lacks that
+# information. Sets t_kernel and t_uid.
 tssh_facts() {
   t_uname=$(uname -snrm)
   t_kernel=${t_uname%% *}
@@ -29,7 +31,7 @@ tssh_facts() {
   tssh_field
   ip -o addr || ifconfig -a || cat /proc/net/fib_trie
   tssh_field
-  # A host with broken DNS would wait for half a minute.
+  # Without the timeout, a host with broken DNS would wait here for half a minute.
   timeout 2 hostname -f
   tssh_field
   if [ -d /run/systemd/system ]; then

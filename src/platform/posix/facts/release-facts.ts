@@ -50,6 +50,6 @@ export function releaseFacts(text: string, kernel: string, kernelRelease: string
   };
 }
 
-// Salt's choice, which trees match on: `Debian-12`, but `Rocky Linux-9`.
+// Follows Salt, because state trees match on `osfinger`: `Debian-12`, but `Rocky Linux-9`.
 const fingerName = (id: string, os: string, fullName: string): string =>
   id === 'debian' || id === 'ubuntu' ? os : fullName;

@@ -8,7 +8,7 @@ import { quote } from '../quote.js';
 const ARGUMENT_BYTES = 60_000;
 const STAT = /^E([\da-f]+) (\d+) (\d+) (\d+) (\S+) (\d+) (.*)$/is;
 
-/** Calls a library function as often as it takes to pass it all the words. */
+/** Builds calls of a library function with all the words, split so that no call has too many arguments. */
 export function callWith(command: string, words: readonly string[]): string {
   const calls: string[] = [];
   let call = '';

@@ -1,13 +1,16 @@
 # shellcheck shell=sh disable=SC2154,SC2030,SC2031
-# File operations. Each gets a directory without links in it and a name, and runs in a subshell that has
-# entered that directory, so that no other user can lead it elsewhere by swapping in a symlink.
+# File operations. Each takes a directory whose path has no symlinks, and a name in it. It enters the directory
+# in a subshell and then uses only the name, so another user cannot redirect it by swapping in a symlink. An
+# empty mode or owner means "leave it as it is".
 
+# Arguments: directory. Changes into it, or exits if it is gone or its path has gained a symlink.
 tssh_enter() {
   cd -P -- "$1" 2>/dev/null || tssh_die "Cannot enter $1: it is gone, or permission is denied."
   [ "$PWD" = "$1" ] || tssh_die "$1 has just become a symlink."
 }
 
-# Sets t_pinned to a name for what descriptor 4 has open, which nobody can point at another file.
+# Arguments: path, which must be open on descriptor 4. Sets t_pinned to /proc/self/fd/4, a name that nobody can
+# point at another file, or to the path if there is no /proc. Exits if the path has been replaced.
 tssh_pin() {
   t_pinned=$1
   [ -d /proc/self/fd ] || return 0
@@ -16,13 +19,13 @@ tssh_pin() {
   if [ -L "$1" ] || ! [ "$t_pinned" -ef "$1" ]; then tssh_die "$1 was replaced while tssh worked on it."; fi
 }
 
-# The owner goes first, because chown clears setuid.
+# Arguments: path mode owner. Sets the owner first, because chown clears the setuid bit.
 tssh_own() {
   [ -z "$3" ] || chown -- "$3" "$1" || return
   [ -z "$2" ] || chmod -- "$2" "$1"
 }
 
-# directory name mode owner
+# Arguments: directory name mode owner. Sets them without following a symlink.
 tssh_set_attributes() (
   tssh_enter "$1"
   if [ -L "./$2" ]; then
@@ -37,16 +40,17 @@ tssh_set_attributes() (
   fi
 )
 
-# directory name mode owner. One that is to get a mode is private until it has it.
+# Arguments: directory name mode owner. If a mode is given, the new directory is private until that mode is set.
 tssh_make_directory() (
   tssh_enter "$1"
   [ -n "$3" ] || umask "$t_umask"
-  # Another run, for another name of this machine, may just have made it.
+  # The directory may exist already: if this machine has two inventory names, the other session may just have
+  # made it.
   t_error=$(mkdir -- "./$2" 2>&1) || { [ -d "./$2" ] && [ ! -L "./$2" ]; } || tssh_die "$t_error"
   [ -z "$3$4" ] || tssh_set_attributes "$@"
 )
 
-# Renames without ever moving into a directory.
+# Arguments: from to. Renames, and fails if "to" is a directory, where a plain mv would move into it.
 tssh_move() {
   mv -fT -- "$1" "$2" 2>/dev/null && return
   if [ -d "$2" ] && [ ! -L "$2" ]; then
@@ -57,7 +61,7 @@ tssh_move() {
   mv -f -- "$1" "$2"
 }
 
-# directory name temporary-name target owner
+# Arguments: directory name temporary-name target owner. Creates or replaces the symlink with one rename.
 tssh_symlink() (
   tssh_enter "$1"
   ln -s -- "$4" "./$3" || exit
@@ -66,13 +70,14 @@ tssh_symlink() (
   exit 1
 )
 
-# directory name new-path
+# Arguments: directory name new-path.
 tssh_rename() (
   tssh_enter "$1"
   tssh_move "./$2" "$3"
 )
 
-# directory name. What is mounted inside a tree is not part of it, where rm can tell.
+# Arguments: directory name. Removes a file or a tree. If rm supports it, file systems mounted inside are left
+# alone.
 tssh_remove() (
   tssh_enter "$1"
   if [ -d "./$2" ] && rm -f --one-file-system 2>/dev/null; then
@@ -82,7 +87,7 @@ tssh_remove() (
   fi
 )
 
-# directory name
+# Arguments: directory name. Removes a directory, and fails if it is not empty.
 tssh_remove_empty() (
   tssh_enter "$1"
   [ ! -e "./$2" ] || rmdir -- "./$2"

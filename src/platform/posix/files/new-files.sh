@@ -1,16 +1,19 @@
 # shellcheck shell=sh disable=SC2154,SC2034
-# Creating several files of one directory, mode and owner with the forks of one. They are written in a private
-# folder beside their destination, and moved out together. It is only an attempt: whatever stands in its way,
-# it leaves none of them, and each is then written by itself. The request defines tssh_body_1 and so on, which
-# print the contents, and tssh_before, with all that must be on the host first.
+# A fast path that creates several new files with the same directory, mode and owner, using one chown, chmod and
+# mv for all. They are written in a private staging folder and moved out together. If anything goes wrong, none
+# of them is left, and the request falls back to tssh_write for each.
+# The request defines tssh_body_1, tssh_body_2 and so on, which print the contents, and tssh_before, which
+# records the pending reactions and undo entries.
 
+# Arguments: name... Succeeds if none of them exists in the directory $t_within.
 tssh_all_absent() {
   for t_name; do
     if [ -e "$t_within/$t_name" ] || [ -L "$t_within/$t_name" ]; then return 1; fi
   done
 }
 
-# first-id directory temporary-name mode owner name...
+# Arguments: first-id directory temporary-name mode owner name... Succeeds if it created all the files. Prints
+# nothing.
 tssh_add_files() {
   t_id=$1 t_within=$2 t_stage=./$3 t_mode=$4 t_owner=$5
   shift 5
@@ -19,16 +22,17 @@ tssh_add_files() {
     tssh_stage "$@"
 } >/dev/null 2>&1
 
+# Arguments: name... Does the work of tssh_add_files, whose variables it reads.
 tssh_stage() (
   tssh_enter "$t_within"
   t_within=.
-  # Whoever else may write here could swap the folder.
+  # Give up if another user can write here, because they could swap the staging folder.
   [ -O . ] && [ "$(find . -prune ! -perm -020 ! -perm -002)" ] && mkdir -m 700 -- "$t_stage" || exit 1
   trap 'rm -rf -- "$t_stage"' EXIT
   trap 'exit 1' HUP INT PIPE TERM
   [ ! -g . ] || [ -g "$t_stage" ] || exit 1
   t_index=0 t_files=
-  # Two names may be one file, where letter case does not count.
+  # On a file system that ignores case, two names may be one file. noclobber makes the second write fail.
   set -C
   for t_name; do
     t_index=$((t_index + 1))
@@ -39,7 +43,8 @@ tssh_stage() (
   eval "{ [ -z \"\$t_owner\" ] || chown -- \"\$t_owner\" $t_files; } && chmod -- \"\$t_mode\" $t_files" &&
     tssh_all_absent "$@" && tssh_before || exit 1
   eval "mv -f -- $t_files ." && exit
-  # If the shell or the folder is gone, the files of these names may be another shell's work.
+  # mv failed part of the way, so remove the files that it did move. But if our shell or the staging folder is
+  # gone, a new shell has resumed the session, and files with these names may be its work.
   tssh_start_time $$ && [ -d "$t_stage" ] || exit 1
   for t_name; do
     [ -e "$t_stage/$t_name" ] || rm -f -- "./$t_name"
@@ -47,7 +52,7 @@ tssh_stage() (
   exit 1
 )
 
-# count. The parts of a reply for so many operations that succeeded.
+# Arguments: count. Prints that many parts with status 0, one for each file created.
 tssh_all_done() {
   t_index=0 t_marks=
   while [ "$t_index" -lt "$1" ]; do

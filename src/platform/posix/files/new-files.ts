@@ -5,7 +5,7 @@ import { contextsOf } from '../../session/request.js';
 import { modeOf, ownerOf, safeguardsOf, scriptOf } from '../operations.js';
 import { printBytes, quoteAll } from '../quote.js';
 
-/** Fewer files take fewer forks one by one, and more might not fit a program's arguments. */
+/** The size of a group. Fewer files are cheaper to write one by one, and more might not fit in an argument list. */
 const [FEWEST, MOST] = [3, 200];
 
 const isPlainWrite = (operation: Operation | undefined): operation is WriteFile =>
@@ -13,7 +13,7 @@ const isPlainWrite = (operation: Operation | undefined): operation is WriteFile 
 
 const kindOf = (write: WriteFile): string[] => [paths.dirname(write.path), modeOf(write), ownerOf(write)];
 
-/** The writes from `first` on that have one directory, mode and owner. */
+/** The consecutive writes from index `first` on that have the same directory, mode and owner. */
 function groupAt(operations: readonly Operation[], first: number): WriteFile[] {
   const group: WriteFile[] = [];
   let kind: string | undefined;
@@ -25,11 +25,15 @@ function groupAt(operations: readonly Operation[], first: number): WriteFile[] {
   return group;
 }
 
-/** The scripts for all of a request's operations. Rows of new files are tried together: see new-files.sh. */
+/**
+ * Builds the scripts for all of a request's operations. Groups of writes first try the fast path of
+ * new-files.sh.
+ */
 export function scriptsOf(exchange: Exchange): Promise<OperationScript[]> {
   const { operations } = exchange.request;
   const { firstId, begun = 0 } = exchange.attempt;
-  // A sentinel has to learn of each file in turn, and a lost shell may have made any of them.
+  // Do not group under a revert timer, which must record each file in turn, or after a reconnect, when some of
+  // the files may exist already.
   const mayGroup = !contextsOf(exchange.request).some(({ revertTimer }) => revertTimer) && begun < firstId;
   const scripts: Promise<OperationScript>[] = [];
   let next = 0;

@@ -1,24 +1,27 @@
 # shellcheck shell=sh disable=SC2154,SC2030,SC2031
-# Writing a file: beside its destination, verified, then renamed. The request defines tssh_body, which
-# prints the content.
+# Writes a file: first to a temporary file beside it, which is verified and then renamed into place. The request
+# defines tssh_body, which prints the content. Exit status 75 means "stale": the file, or its source on the
+# host, has changed since the controller read it.
 
-# Copies $1 bytes of the request stream. Whatever goes wrong, none of them may be left for the shell to run.
+# Arguments: size. Asks the controller for an upload, and copies that many bytes from standard input. It reads
+# them all even if writing fails, because the shell would run any that were left as commands.
 tssh_receive() {
   t_origin=stream
   tssh_mark send >&5
   { head -c "$1" || kill -9 $$; } | { cat || { cat >/dev/null && false; }; }
 }
 
-# Prints a file of the host.
+# Arguments: path. Prints a file of the host, or exits with 75 if it cannot be read.
 tssh_copy() {
   t_origin=host
   [ -f "$1" ] && [ -r "$1" ] || exit 75
   cat <"$1"
 }
 
-# Keeps the inode, for hard links and bind mounts. The file grows first, so a full disk leaves the old bytes.
+# Arguments: name size mode owner. Copies $t_pinned over the file in place, so that hard links and bind mounts
+# see the new content. It extends the file first, so a full disk leaves the old bytes intact.
 tssh_overwrite() {
-  # Once begun it must end, or the file would be neither old nor new.
+  # Ignore signals from here on, or the file could end up half old and half new.
   trap '' HUP INT PIPE TERM
   exec 6<"$t_pinned" 7<"$t_pinned"
   command exec 4<>"./$1" || exit 1
@@ -29,11 +32,13 @@ tssh_overwrite() {
     exit 1
   fi
   cat <&7 >&4 && dd if=/dev/null of="$t_pinned" bs=1 seek="$2" 2>/dev/null || exit 1
-  # Someone who may write to a file need not own it: the check afterwards judges mode and owner.
+  # A user who may write to a file need not own it, so this may fail. The check after the step reports a wrong
+  # mode or owner.
   tssh_own "$t_pinned" "$3" "$4" 2>/dev/null || :
 }
 
-# Ends with the status for "stale" unless the file $1 has the hash $2, or is absent if that is "none".
+# Arguments: path hash. Exits with 75 unless the file has that hash. "none" expects no file, and "" accepts
+# anything.
 tssh_expect() {
   case $2 in
     '') ;;
@@ -42,7 +47,8 @@ tssh_expect() {
   esac
 }
 
-# directory name temporary-name size hash mode owner in-place based-on check-script limit
+# Arguments: directory name temporary-name size hash mode owner in-place based-on check-script timeout-seconds.
+# based-on is the hash for tssh_expect, and check-script is the step's check_cmd. Prints why it failed.
 tssh_write() (
   tssh_enter "$1"
   t_temporary=./$3 t_in_place=$8 t_origin=request
@@ -57,11 +63,11 @@ tssh_write() (
   set +C
   tssh_pin "$t_temporary"
   if ! tssh_body 5>&1 >&4 2>/dev/null; then
-    # A shell's own printf does not say why it failed, so cat is made to fail the same way.
+    # The shell's printf does not say why a write failed. Repeat the failure with cat, which does.
     head -c 65536 /dev/zero 2>/dev/null | cat >&4 || exit 1
     tssh_die 'The content could not be written. Is the disk full?'
   fi
-  # A new file that came in the request puts no old bytes at risk, so it is spared most forks.
+  # A new file whose content came inside the request replaces nothing, so skip the hash and its processes.
   if [ "$t_origin$t_in_place${10}" = request ] && [ ! -e "./$2" ] && [ ! -L "./$2" ]; then
     tssh_own "$t_pinned" "$6" "$7" || exit 1
     tssh_expect "./$2" "$9"
@@ -84,7 +90,7 @@ tssh_write() (
   fi
 
   if [ -z "$t_in_place" ]; then
-    # ACLs, labels and other attributes that the state does not mention. Only GNU cp can carry them over.
+    # Carry over ACLs, SELinux labels and other attributes that the step does not mention. Only GNU cp can.
     if [ -f "./$2" ] && [ ! -L "./$2" ]; then
       cp --attributes-only --preserve=all --no-preserve=timestamps -- "./$2" "$t_pinned" && sync -- "$t_pinned"
     fi 2>/dev/null
@@ -92,7 +98,8 @@ tssh_write() (
       tssh_expect "./$2" "$9"
       t_error=$(tssh_move "$t_temporary" "./$2" 2>&1) && exit
     fi
-    # A bind mount can't be renamed over, and only root can give a new file to someone else.
+    # The rename failed: the file is a bind mount, or we are not root and cannot give a new file its owner. Fall
+    # back to overwriting it in place.
     if [ ! -f "./$2" ] || [ ! -w "./$2" ]; then tssh_die "$t_error"; fi
   fi
   tssh_expect "./$2" "$9"

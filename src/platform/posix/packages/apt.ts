@@ -124,7 +124,7 @@ export function apt(ask: Ask, { osarch }: Facts): PackageManager {
     inspect: async (path) => packageIn(path, await ask({ probe: packageFile, key: path })),
     lastRefresh: () => ask({ probe: lastRefresh, key: '' }),
     refresh: (terms = {}) => ({
-      // A mirror that can't be reached is otherwise only a warning.
+      // Without Error-Mode=any, apt only warns about a mirror that it cannot reach.
       ...run(terms, { steps: [aptGet(terms, '-o', 'APT::Update::Error-Mode=any', 'update')], stamp: STAMP }),
       milestone: REFRESHED,
     }),

@@ -20,7 +20,7 @@ const PROFILE: ManagerProfile = {
   ],
 };
 
-/** Where yum, dnf 4 and dnf 5 keep their holds, and how each writes one. */
+/** Where yum, dnf 4 and dnf 5 keep their package holds. `HOLD` matches one entry in any of their formats. */
 const HOLD_FILES =
   '/etc/yum/pluginconf.d/versionlock.list /etc/dnf/plugins/versionlock.list /etc/dnf/versionlock.toml';
 const HOLD = /^(?:name *= *"(.+?)"|(?:\d+:)?([\w*][^\s=]*)-[^\s-]+-[^\s-]+$)/gm;
@@ -30,7 +30,7 @@ const holds: Probe<readonly string[]> = {
   parse: ({ fields }) => [[...String(fields[0]).matchAll(HOLD)].map(([, five, four]) => five ?? four ?? '')],
 };
 
-/** A long row is broken across lines. */
+/** Parses a package table. dnf wraps a long row, so columns may be separated by a newline. */
 const listed = (table: string): Listed[] =>
   [...table.matchAll(/^(\S+)\.(\w+)\s+(\S+-\S+)\s+\S+/gm)].flatMap(
     ([, name = '', architecture = '', version = '']) =>
@@ -84,7 +84,7 @@ function wordFor({ name, version, file }: PackageRequest): string {
   return file ?? (version === undefined ? name : `${bare}-${version}${architecture}`);
 }
 
-/** dnf, and yum, whose commands it took over. */
+/** The manager for dnf or yum, which share most commands. */
 export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
   const { stamp, ...probes } = PROBES[program];
   const run = (terms: Terms, work: Transaction): RunCommand => transaction(PROFILE, terms, work);
@@ -95,7 +95,7 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
     return start(program, terms, '-y', ...weak, ...(skipVerify ? ['--nogpgcheck'] : []), ...args);
   };
   const lock = (how: string, names: Argv): Argv => start(program, {}, '-y', 'versionlock', how, ...names);
-  // yum matches the whole line of a hold.
+  // yum matches the pattern against a package hold's whole line, which has the epoch and version.
   const unlock = (names: Argv): Argv =>
     lock('delete', program === 'yum' ? names.map((name) => `*:${name}-[0-9]*`) : names);
   return {
@@ -103,7 +103,7 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
     ...rpm(ask, facts),
     ...rpmLists(ask, facts, probes),
     refresh(terms = {}) {
-      // The stamp speaks for all repositories, so `from` adds one and leaves none out.
+      // The stamp says that all repositories were refreshed, so here `from` enables one and disables none.
       const where = {
         enable: [terms.from, terms.enable].filter(Boolean).join(',') || undefined,
         disable: terms.disable,
@@ -113,7 +113,7 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
         program === 'dnf'
           ? [make('makecache', '--refresh')]
           : [make('clean', 'expire-cache'), make('makecache')];
-      // A repository that one step switches on has lists of its own.
+      // The milestone names the repositories, because one that a step enables needs a refresh of its own.
       return { ...run(terms, { steps, stamp }), milestone: [REFRESHED, ...choosing(where)].join(' ') };
     },
     install(packages, terms, despite = []) {

@@ -12,7 +12,7 @@ export interface Database {
 function databaseProbe<Answer>(fields: readonly string[], read: (rows: string[][]) => Answer): Probe<Answer> {
   const format = ['Package', 'Architecture', ...fields].map((field) => `\${${field}}`).join('\\t');
   return {
-    // Without a pattern, a hold on a package that is not installed would be left out.
+    // Without the pattern `*`, dpkg-query omits a package hold on a package that is not installed.
     script: () => queryScript(['dpkg-query', '--show', `--showformat=${format}\\n`, '*']),
     parse(printed) {
       const rows = successfulOutput('dpkg-query', printed)

@@ -5,8 +5,9 @@ import { quoteAll } from '../quote.js';
 export const REFRESHED = 'package lists refreshed';
 
 /**
- * A manager leaves no trace of a refresh that found nothing new, so tssh leaves `stamp` among its lists, where
- * it goes when they are deleted. `configPaths` are the files and folders that name the repositories.
+ * Reads when tssh last refreshed the package lists. A refresh that finds nothing new changes no file, so tssh
+ * writes `stamp` beside the lists, where it is deleted with them. `configPaths` are the files and folders that
+ * define the repositories.
  */
 export const lastRefreshProbe = (stamp: string, configPaths: readonly string[]): Probe<LastRefresh> => ({
   script: () =>

@@ -7,7 +7,7 @@ import type { Argv } from './transaction.js';
 /** One program that answers for many names at once. */
 interface ListQuery<Answer> {
   argv(names: readonly string[], repositories: Repositories): Argv;
-  /** The exit codes beside 0 that still come with an answer. */
+  /** Whether the output is a valid answer although the exit code is not 0. */
   answers?(output: CommandOutput): boolean;
   read(stdout: string): (name: string) => Answer;
 }
@@ -15,12 +15,12 @@ interface ListQuery<Answer> {
 export const listKey = (name: string, { from, enable, disable }: Repositories = {}): string =>
   JSON.stringify([name, JSON.stringify({ from, enable, disable })]);
 
-/** Asks the package lists with one process for each choice of repositories. Keyed by `listKey`. */
+/** Builds a probe of the package lists, with one process for each choice of repositories. Keyed by `listKey`. */
 export const listProbe = <Answer>(query: ListQuery<Answer>): Probe<Answer> => ({
   script: (keys) =>
     [...groupsOf(keys)]
       .map(([choice, names]) => queryScript(query.argv(names, JSON.parse(choice) as Repositories)))
-      // A manager may renew its caches as it reads, and they are for all users.
+      // A manager may rewrite its caches while it reads, and those must stay readable by all users.
       .map((script) => `(umask 022; ${script})`)
       .join('\n'),
   parse(printed, keys) {

@@ -25,7 +25,7 @@ function compareParts(leftText: string, rightText: string): number {
   return compareEnds(left, right);
 }
 
-/** One of the two is empty. */
+/** Compares what is left of two versions once one of them has ended. */
 const compareEnds = (left: string, right: string): number => weightOf(left) - weightOf(right);
 
 function weightOf(rest: string): number {

@@ -12,7 +12,7 @@ const CONFIG = '/etc/pacman.conf';
 
 type Entry = InstalledPackage & { readonly needs: readonly string[] };
 
-// `pacman -Qi` would work out who needs each package, which takes long.
+// Reads the database files directly. `pacman -Qi` also works out reverse dependencies, which is slow.
 const database: Probe<ReadonlyMap<string, Entry>> = {
   script: () =>
     `tssh_pacs() { t_path=$(pacman-conf DBPath) && find "$t_path" -path '*/local/*/desc' -exec cat {} +; }
@@ -51,7 +51,7 @@ const offers = listProbe({
   },
 });
 
-/** pacman would also take the name of a group, which no package answers to afterwards. */
+/** Whether a package provides the name. `-Sp` also accepts a group's name, so groups are excluded with `-Sg`. */
 const providers: Probe<boolean> = {
   script: (names) =>
     names
@@ -125,9 +125,9 @@ export function pacman(ask: Ask): PackageManager {
     },
     inspect: async (path) => packageIn(path, await ask({ probe: packageFile, key: path })),
     lastRefresh: () => ask({ probe: lastRefresh, key: '' }),
-    // With one -y, lists that changed within the second of the last ones would be kept.
+    // Use -yy. With one -y, pacman misses lists that changed in the same second as its copy.
     refresh: (terms = {}) => ({ ...run(terms, command('-Syy'), STAMP), milestone: REFRESHED }),
-    // A hold does not keep pacman from a package that it is given by name.
+    // `despite` is not needed: pacman installs a package that is named explicitly, even with a package hold.
     install(packages, terms) {
       refuseUnhonoured(terms);
       const words = packages.map((request) => wordFor(request, terms));

@@ -26,7 +26,7 @@ function rankOf(run: string): number {
   return /\d/.test(run) ? 4 : 3;
 }
 
-/** Two runs of one kind. */
+/** Compares two runs that are both digits or both letters. */
 export function compareRuns(left: string, right: string): number {
   if (/\d/.test(left)) return Math.sign(Number(BigInt(left) - BigInt(right)));
   return Number(left > right) - Number(left < right);

@@ -27,7 +27,7 @@ export const withoutZeroEpoch = (version: string): string => version.replace(/^0
 const database: Probe<ReadonlyMap<string, InstalledPackage>> = {
   script() {
     const rpm = quoteAll(['rpm', '-qa', '--qf', `%{NAME} %{ARCH} ${VERSION}\\n[ %{PROVIDENAME}\\n]`]);
-    // The word at the end is the only sign that rpm succeeded.
+    // The pipe hides rpm's exit status, so "end" is printed to show that it succeeded.
     return `tssh_rpms() { { ${rpm} && echo end; } | grep -vE '${SYMBOLS}'; }\ntssh_query tssh_rpms`;
   },
   parse(printed, [native]) {

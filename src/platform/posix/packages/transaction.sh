@@ -1,15 +1,20 @@
 # shellcheck shell=sh disable=SC2154
-# Starts a package manager once nobody else has its locks. Left alone, some would wait for ever and some not at all.
-# The controller sets t_lock_timeout in seconds, t_success_codes to the exit codes that mean success, and three lists of paths:
-# t_kernel_locks are locked with fcntl, t_pid_locks hold a process id, and t_plain_locks count by being there.
+# Starts a package manager once no other process has its locks. Left to themselves, some managers would wait for
+# ever and others not at all. transaction.ts sets these variables:
+#   t_lock_timeout   how many seconds to wait
+#   t_success_codes  the exit codes that mean success
+#   t_kernel_locks   files that are locked with fcntl
+#   t_pid_locks      files that contain the pid of the lock's owner
+#   t_plain_locks    files that are a lock by existing
 
+# Arguments: pid lock. Sets t_lock_owner to a description for messages.
 tssh_describe_owner() {
   t_program=unknown
   read -r t_program <"/proc/$1/comm"
   t_lock_owner="$2, which process $1 ($t_program) holds"
 }
 
-# Succeeds if a lock is taken, and says by whom in t_lock_owner.
+# Succeeds if any of the locks is taken, and describes it in t_lock_owner.
 tssh_locked() {
   for t_lock in $t_plain_locks; do
     t_lock_owner="$t_lock (if no package manager is running, remove that file)"
@@ -42,6 +47,8 @@ tssh_locked() {
 } 2>/dev/null
 
 t_waited=0
+# Arguments: program argument... Waits for the locks and runs the program. Returns 0 for a success code, 75 if
+# the wait timed out, and otherwise the program's exit status.
 tssh_when_unlocked() {
   while :; do
     while tssh_locked; do
@@ -56,7 +63,8 @@ tssh_when_unlocked() {
     "$@"
     t_status=$?
     case " $t_success_codes " in *" $t_status "*) return 0 ;; esac
-    # With these codes, another process may have been quicker to the lock. After a crash, the lock is the dead one's.
+    # These codes may mean that another process took the lock just before us, so try again if it is locked.
+    # Other codes are final: after a crash, the lock that remains is the crashed program's own.
     case $t_status in 1 | 7 | 100 | 200) ;; *) return "$t_status" ;; esac
     tssh_locked && [ "$t_waited" -lt "$t_lock_timeout" ] || return "$t_status"
     t_waited=$((t_waited + 1))

@@ -14,7 +14,7 @@ export interface ManagerProfile {
   readonly kernelLocks?: readonly string[];
   readonly pidLocks?: readonly string[];
   readonly plainLocks?: readonly string[];
-  /** Exit codes beside 0 that mean success. */
+  /** Exit codes other than 0 that mean success. */
   readonly successCodes?: readonly number[];
   readonly env?: Readonly<Record<string, string>>;
 }
@@ -24,12 +24,13 @@ export interface Transaction {
   readonly steps: readonly Argv[];
   /** Runs afterwards in any case. It is part of the same command, so a lost connection can't skip it. */
   readonly lastly?: Argv;
-  /** A file that gets the exit code and the time. */
+  /** The path of a file in which to record the exit code and the time. */
   readonly stamp?: string;
 }
 
 export const lockWaitSeconds = ({ lockWaitMs = LOCK_WAIT_MS }: Terms): number => Math.ceil(lockWaitMs / 1000);
 
+/** Builds one command that runs the steps, each once the manager's locks are free. */
 export function transaction(
   profile: ManagerProfile,
   terms: Terms,

@@ -44,7 +44,10 @@ const offers = listProbe({
   },
 });
 
-/** The output does not say which name was matched, so an unknown one may be left for zypper itself to refuse. */
+/**
+ * The output does not say which name matched. So an unknown name may pass here, and zypper then refuses to
+ * install it.
+ */
 const providers = listProbe({
   argv: (names, where) => search(where, '--provides', '--', ...names),
   answers,

@@ -1,8 +1,8 @@
 # shellcheck shell=sh
-# What OpenRC and SysV init know of services.
+# Reads the status and logs of services under OpenRC and SysV init.
 
-# manager name... Four fields each: the exit status of "status" (or why there is none), what it printed,
-# whether the service starts at boot, and whether it can reload.
+# Arguments: openrc|sysvinit name... Prints four fields for each service: the exit status of "status" (or
+# "missing" or "unmanaged"), its output, whether the service starts at boot, and whether it can reload.
 tssh_init_scripts() {
   t_manager=$1
   shift
@@ -31,12 +31,13 @@ tssh_init_scripts() {
   done
 } 2>/dev/null
 
+# Runs "status" for the service $t_name, with its output and exit status. Call it only in a subshell.
 tssh_init_status() {
   cd / || return
   [ "$t_manager" = openrc ] || exec "$t_script" status
   t_output=$(rc-service "$t_name" status 2>&1)
   t_status=$?
-  # With Debian's start-stop-daemon, OpenRC notes the pid file but never looks at it again.
+  # With Debian's start-stop-daemon, OpenRC records the pid file but never checks it, so it misses a crash.
   if [ "$t_status" = 0 ] && t_pid=$(cat "$(cat "/run/openrc/options/$t_name/pidfile")"); then
     case $t_pid in '' | *[!0-9]*) ;; *) [ -d "/proc/$t_pid" ] || t_output='status: crashed' t_status=32 ;; esac
   fi 2>/dev/null
@@ -44,13 +45,15 @@ tssh_init_status() {
   return "$t_status"
 }
 
+# Arguments: path... Prints "yes" for each that is a symlink.
 tssh_any_link() {
   for t_link; do
     [ ! -L "$t_link" ] || printf yes
   done
 }
 
-# Neither manager keeps a log, so this looks where daemons usually write.
+# Arguments: name. Prints the service's last log lines. Neither manager keeps a log, so this looks where daemons
+# usually write.
 tssh_init_log() {
   for t_log in "/var/log/$1.log" "/var/log/$1/error.log" "/var/log/$1/$1.log"; do
     [ -s "$t_log" ] && tail -n 12 "$t_log" && return

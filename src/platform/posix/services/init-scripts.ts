@@ -16,7 +16,7 @@ export type ScriptAction = Exclude<ServiceAction, MaskAction>;
 /** What differs between the managers that run scripts in /etc/init.d. */
 export interface InitSystem {
   readonly name: 'openrc' | 'sysvinit';
-  stateOf(exitCode: number, said: string): ServiceStatus['state'];
+  stateOf(exitCode: number, output: string): ServiceStatus['state'];
   commands(action: ScriptAction, name: string, status: ServiceStatus, ask: Ask): Promise<RunCommand[]>;
 }
 
@@ -30,16 +30,16 @@ const statusProbe = (system: InitSystem): Probe<ServiceStatus> => ({
   script: (names) => `${stripComments(functions)}\ntssh_init_scripts ${quoteAll([system.name, ...names])}`,
   parse: ({ fields }, names) =>
     names.map((_, index) => {
-      const [code, said = '', enabled, reloads] = fields.slice(4 * index, 4 * index + 4).map(String);
+      const [code, output = '', enabled, reloads] = fields.slice(4 * index, 4 * index + 4).map(String);
       if (code === 'unmanaged')
         throw new HostError(
           'tssh manages services with systemd, OpenRC or SysV init. This host has none of them.',
         );
       return {
-        state: code === 'missing' ? code : system.stateOf(Number(code), said),
+        state: code === 'missing' ? code : system.stateOf(Number(code), output),
         boot: enabled ? 'enabled' : 'disabled',
         detail:
-          said
+          output
             .replace(/^[\s*]+/, '')
             .split('\n', 1)[0]
             ?.slice(0, 200) || `"status" gave exit ${code ?? ''}`,

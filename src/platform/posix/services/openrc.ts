@@ -21,7 +21,7 @@ export const openrc = scriptManager({
     // It exits 1 for each runlevel that the service was not in.
     if (action === 'disable')
       return Promise.resolve([{ ...run('rc-update', '--all', 'delete', name), succeedsWith: [0, 1] }]);
-    // OpenRC would answer "already started" for a daemon that has died, until it is told to forget it.
+    // OpenRC answers "already started" for a daemon that has died, until `zap` resets its state.
     const dead = state === 'stopped' || CRASHED.test(detail);
     const forget = dead ? [run('rc-service', name, 'zap')] : [];
     return Promise.resolve([...forget, run('rc-service', name, action)]);

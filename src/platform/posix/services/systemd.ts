@@ -19,7 +19,7 @@ const PROPERTIES = [
 
 type Unit = Readonly<Partial<Record<(typeof PROPERTIES)[number], string>>>;
 
-/** systemd calls the others started as soon as they are forked, before they could fail. */
+/** The service types that report when they are ready. systemd counts any other as started once it is forked. */
 const CONFIRMED_TYPES = ['forking', 'notify', 'notify-reload', 'dbus'];
 
 const units: Probe<Unit> = {
@@ -34,7 +34,10 @@ const units: Probe<Unit> = {
   },
 };
 
-/** Its file has changed, and may have gained an [Install] section or a way to reload. Only trying will tell. */
+/**
+ * Whether the unit's file has changed since systemd read it. It may then have gained an [Install] section or a
+ * way to reload, so callers try the action anyway.
+ */
 const isOutdated = ({ NeedDaemonReload }: Unit): boolean => NeedDaemonReload === 'yes';
 
 function bootOf(unit: Unit): ServiceStatus['boot'] {
@@ -67,7 +70,8 @@ function commandsFor(action: ServiceAction, name: string, unit: Unit): RunComman
   if (action === 'mask until reboot') return [systemctl('mask', '--runtime', '--', name)];
   if (action === 'unmask until reboot') return [systemctl('unmask', '--runtime', '--', name)];
   if (action === 'unmask') return [systemctl(action, '--', name), systemctl(action, '--runtime', '--', name)];
-  // A unit that has hit its start limit would refuse, though its fault may since have been mended.
+  // Reset a failed unit first. If it has hit its start limit, it refuses to start even after its fault is
+  // fixed.
   const afresh = bringsUp(action) && unit.ActiveState === 'failed';
   return [
     ...(afresh ? [{ ...systemctl('reset-failed', '--', name), succeedsWith: 'any' as const }] : []),
@@ -93,7 +97,7 @@ export const systemd = (ask: Ask): ServiceManager => ({
   async operations(actions, name, settleSeconds) {
     const unit = await ask({ probe: units, key: name });
     const settle = actions.some(bringsUp) ? (settleSeconds ?? settlingSeconds(unit)) : 0;
-    // NeedDaemonReload misses a drop-in whose folder is new.
+    // Always reload before a start, because NeedDaemonReload misses a drop-in whose folder is new.
     const rereads = actions.some(bringsUp) || isOutdated(unit);
     return [
       ...(rereads ? [systemctl('daemon-reload')] : []),

@@ -20,9 +20,9 @@ async function bootCommands(action: 'enable' | 'disable', name: string, ask: Ask
 
 export const sysvinit = scriptManager({
   name: 'sysvinit',
-  // The LSB's codes. A script that has no "status" prints its usage, with any code.
-  stateOf(exitCode, said) {
-    if (exitCode > 3 || /^\W*usage\b/im.test(said)) return 'unknown';
+  // The exit codes are those of the LSB. A script without a "status" action prints its usage, with any code.
+  stateOf(exitCode, output) {
+    if (exitCode > 3 || /^\W*usage\b/im.test(output)) return 'unknown';
     return exitCode === 0 ? 'running' : 'stopped';
   },
   async commands(action, name, _, ask) {

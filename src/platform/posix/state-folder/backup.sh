@@ -1,8 +1,10 @@
 # shellcheck shell=sh disable=SC2034,SC2154,SC2030,SC2031
-# Keeping what a file operation replaces, for "tssh rollback" and for a sentinel. The controller sets t_undo,
-# and t_backup_room, the kilobytes that may still be kept.
+# Backs up what a file operation replaces, for "tssh rollback" and for revert timers. Backups go into $t_undo,
+# and each path gets a line in the undo log $t_undo/log, which undo-log.ts reads.
 
-# id directory name wanted most-bytes. Prints the kilobytes used, the raw mode, uid and gid, and what was kept.
+# Arguments: backup-name directory name attributes|all max-bytes. Copies the path into $t_undo. Prints the
+# kilobytes used, the raw mode, uid and gid, and then "kept", "attributes" (no copy was wanted) or "lost" (it
+# was too large, or copying failed).
 tssh_copy_backup() (
   tssh_enter "$2"
   t_copy=$t_undo/$1 t_old=./$3
@@ -34,7 +36,8 @@ tssh_copy_backup() (
   echo "0 $t_stat lost"
 ) 2>/dev/null
 
-# id directory name wanted most-bytes record. Sets t_old_state, and logs it. Not being able to keep is no failure.
+# Arguments: those of tssh_copy_backup, then the expected state in JSON. Backs up the path, appends the undo
+# entry, and sets t_old_state to "RAW-MODE UID GID HOW". It succeeds even if no backup could be made.
 tssh_back_up() {
   t_old_state='0 0 0 absent'
   [ -d "$t_undo" ] || mkdir -p -- "$t_undo"
@@ -45,7 +48,8 @@ tssh_back_up() {
   printf '%s %s %s\n' "$1" "$t_old_state" "$6" >>"$t_undo/log" || :
 } 2>/dev/null
 
-# For an operation that may have happened: what was kept before it stands.
+# Like tssh_back_up, for an operation that a lost shell may have done. If the log has its entry, that backup is
+# kept: a second one would copy the new content.
 tssh_back_up_once() {
   if t_line=$(grep "^$1 " "$t_undo/log" 2>/dev/null); then
     t_old_state=${t_line#* }
@@ -55,7 +59,8 @@ tssh_back_up_once() {
   fi
 }
 
-# most-jobs most-days. Names sort by time.
+# Arguments: max-jobs max-days. Removes the oldest undo folders. Their names begin with the job id, so they sort
+# by time.
 tssh_prune_undo_logs() (
   cd -- "$t_state/undo" || exit 0
   t_most=$1 t_days=$2

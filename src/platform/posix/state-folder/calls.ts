@@ -10,11 +10,12 @@ import { pendingReactionCalls } from './safeguards.js';
 export interface CallContext {
   readonly host: string;
   readonly folder: string;
-  /** Gives those of these libraries that the shell has not had yet. */
+  /** Returns the text of those libraries that the shell has not been sent yet. */
   readonly load: (...libraries: string[]) => string;
   readonly request: (lines: readonly string[]) => Promise<ReplyPart[]>;
 }
 
+/** The lines that do the deferred cleanup, ahead of a request. */
 export function cleanupLines(
   { pendingReactions, journals, staleSessions }: DeferredCleanup,
   load: CallContext['load'],
@@ -43,8 +44,8 @@ export function stateFolderCalls({ host, folder, load, request }: CallContext): 
       );
     },
     async endRevertTimer(name, verdict) {
-      const said = await run([load(REVERT_TIMERS)], `tssh_end_timer ${quoteAll([name, verdict])}`);
-      const [result, ...trouble] = said.join('').trim().split('\n');
+      const output = await run([load(REVERT_TIMERS)], `tssh_end_timer ${quoteAll([name, verdict])}`);
+      const [result, ...trouble] = output.join('').trim().split('\n');
       return { reverted: result !== 'confirmed', trouble: trouble.join('\n') };
     },
     unlock: async () =>

@@ -1,12 +1,21 @@
 # shellcheck shell=sh disable=SC2034,SC2154,SC2016,SC2030,SC2031
-# Operations, and the journal that lets a new shell go on where a lost one stopped. The controller sets
-# t_runner to the text of runner.sh.
+# Runs operations, and keeps the journal from which a new shell resumes after a lost connection. Commands run
+# detached through runner.sh, whose text the controller puts in t_runner. The files in $t_journal_dir:
+#   begun                 the id of each operation that was started, one a line
+#   temporary.PID         the path of the temporary file that a shell is writing
+#   ID.about              the command's journal header, in JSON
+#   ID.PID.script, .sh    the command's text, and its runner
+#   ID.claim              exists once the command has been started
+#   ID.out, .err, .status its output and exit status
+#   ID.late               exists if it ran past its timeout
 
+# Creates the journal's directory if it is missing.
 tssh_open_journal() {
   [ -d "$t_journal_dir" ] || mkdir -- "$t_journal_dir"
 }
 
-# id. Carries out tssh_op, unless an earlier operation of this request has failed.
+# Arguments: id. Runs tssh_op, which the request defines, and ends the part with its exit status. If an earlier
+# operation of the request has failed, the part's word is "skipped" instead.
 tssh_do() {
   if [ -n "$t_failed" ]; then
     tssh_mark skipped
@@ -19,37 +28,41 @@ tssh_do() {
   tssh_mark "$t_status"
 }
 
-# path. Whoever cleans up after this shell removes it.
+# Arguments: path. Records a temporary file, so that it is removed if this shell is lost.
 tssh_temporary() { printf '%s\n' "$1" >"$t_journal_dir/temporary.$$" || :; } 2>/dev/null
 
-# path new-hash old-hash. The hash to expect, for a write that may already have happened.
+# Arguments: path new-hash old-hash. For a write that a lost shell may have finished: prints the new hash if the
+# file already has it, and otherwise the old one.
 tssh_expected_hash() {
   if [ -f "$1" ] && [ "$(tssh_sha256 - <"$1")" = "$2  -" ]; then echo "$2"; else echo "$3"; fi
 }
 
-# key note. The name alone is the debt, so a full disk does not lose it.
+# Arguments: key json. Records a pending reaction in owed/. The file's name is what counts, so the reaction
+# survives a disk too full for the JSON.
 tssh_add_pending() {
   [ -d "$t_state/owed" ] || mkdir -- "$t_state/owed" || return
   true >>"$t_state/owed/$1" || return
   printf '%s\n' "$2" 2>/dev/null >"$t_state/owed/$1" || :
 }
 
-# The start of a script that runs by itself: what it needs to know of this session.
+# Prints the assignments that a detached script needs at its start.
 tssh_print_variables() {
   printf "t_boot='%s' t_setsid='%s' t_session='../%s' t_shell='%s'\n" "$t_boot" "$t_setsid" "${t_session##*/}" $$
 }
 
-# script argument. Runs a script of the journal where nothing that befalls SSH reaches it, and says "over"
-# when it has ended. setsid does not leave a systemd cgroup. A script that is started twice must do nothing.
+# Arguments: script argument. Runs a script of the journal so that it survives the end of the SSH connection,
+# and prints "over" when it has ended. Under systemd it gets its own scope, because setsid does not leave sshd's
+# cgroup. The fallback may start the script twice, so a second start must do nothing.
 tssh_detach() {
   t_launch='sh "$@"'
   if [ -w /run/systemd/system ]; then t_launch='systemd-run --scope --quiet sh "$@" || sh "$@"'; fi
-  # The second setsid forks. Unlike "&", that leaves the command's signals as they should be.
+  # The second setsid forks. "&" would do that too, but would make the command ignore SIGINT and SIGQUIT.
   # shellcheck disable=SC2086
   cd -- "$t_journal_dir" && $t_setsid $t_setsid sh -c "$t_launch; echo over" detached "$@" </dev/null 2>/dev/null
 }
 
-# id about limit may-kill launcher script. Starts a command, unless it has been started, and waits for it.
+# Arguments: id journal-header timeout-seconds may-kill launcher script. Starts a command, unless an earlier
+# shell has, and waits for it. Fails only if it could not be started. tssh_report gives its result.
 tssh_run() {
   t_id=$1 t_journal=$t_journal_dir/$1 t_may_kill=$4
   tssh_open_journal || return
@@ -64,18 +77,24 @@ tssh_run() {
   } | tssh_await
 }
 
+# Arguments: message. Prints it and returns 1.
 tssh_fail() {
   printf '%s\n' "$*"
   return 1
 }
 
+# Prints "tick" five times a second, which wakes tssh_await to send live output.
 tssh_tick() { while sleep 0.2 && echo tick; do :; done; }
 
+# Succeeds if there is nothing more to wait for: the command $t_id has a status, or its runner has died, or it
+# has timed out and may not be killed.
 tssh_command_is_over() {
   [ -s "$t_journal.status" ] || { [ -z "$t_may_kill" ] && [ -e "$t_journal.late" ]; } ||
     ! tssh_is_alive "$t_session~job~$t_id"
 }
 
+# Waits for the command $t_id, and sends its live output meanwhile. Reads the words of tssh_tick and the runner
+# from standard input. Fails if the command never started.
 tssh_await() {
   t_ticks=0
   while read -r t_word && [ "$t_word" = tick ]; do
@@ -93,8 +112,8 @@ tssh_await() {
   [ -e "$t_journal.claim" ] || tssh_fail 'The command could not be started.'
 } 2>/dev/null
 
-# A command that a shutdown has ended has no outcome, and no further step may start. So the reply is held back
-# until the shutdown takes this shell too, and the controller then finds the host rebooted.
+# If a shutdown has killed the command, its outcome is unknown and no further step may start. So delay the reply
+# until the shutdown kills this shell too. The controller then reconnects and sees that the host has rebooted.
 tssh_await_shutdown() {
   t_exit=
   read -r t_exit <"$t_journal.status"
@@ -102,7 +121,8 @@ tssh_await_shutdown() {
   [ "$(systemctl is-system-running)" != stopping ] || sleep 120
 }
 
-# Sends what the command has printed past t_out and t_err. t_live is the most to send at once, or "all".
+# Sends the command's new output, past the offsets t_out and t_err. t_live is the most bytes to send at once, or
+# "all", or empty for no live output.
 tssh_follow() {
   [ -n "$t_live" ] || return 0
   tssh_relay out "$t_out"
@@ -111,10 +131,12 @@ tssh_follow() {
   t_err=$t_sent
 }
 
+# Arguments: out|err offset. Sends that stream from the offset on, in parts with the word STREAM.ID.END. Sets
+# t_sent to the new offset.
 tssh_relay() {
   t_sent=$2
   [ -s "$t_journal.$1" ] || return 0
-  # The command may be replacing wc.
+  # wc may be missing for a moment, if the command is upgrading it.
   t_size=$(wc -c <"$t_journal.$1") || return 0
   t_size=$((t_size))
   if [ "$t_live" != all ] && [ "$((t_size - t_sent))" -gt "$t_live" ]; then t_sent=$((t_size - t_live)); fi
@@ -126,7 +148,8 @@ tssh_relay() {
   done
 }
 
-# good-statuses most-output. Four fields: the exit status, whether time ran out, and the ends of both outputs.
+# Arguments: success-codes max-bytes. Prints four fields: the exit status, "late" if it timed out, and the ends
+# of stdout and stderr. Succeeds if the command ended in time with one of the codes, which may be "any".
 tssh_report() {
   t_exit=
   [ ! -s "$t_journal.status" ] || read -r t_exit <"$t_journal.status"
@@ -141,7 +164,8 @@ tssh_report() {
   case " $1 " in ' any ' | *" $t_exit "*) [ -n "$t_exit" ] ;; *) return 1 ;; esac
 }
 
-# id... The controller has read these journals, and what a command printed may be secret. The claims stay.
+# Arguments: id... Removes the text and output of commands whose results the controller has read, because they
+# may hold secrets. The claim files stay, so the commands cannot run again.
 tssh_remove_journals() {
   for t_id; do
     shift

@@ -1,8 +1,9 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# Who is alive. Each process of a session leaves an empty file named SESSION~ROLE~PID~START~BOOT, which even a
-# full disk allows. t_session is the session's path, and so the start of all its files' names.
+# Tells which sessions are alive. Each process of a session creates an empty pid file named
+# SESSION~ROLE~PID~START~BOOT, which works even on a full disk. The start time and boot id guard against a
+# reused pid. ROLE is "shell", or "job~ID" for a command's runner or a revert timer.
 
-# pid. Sets t_start_time to when it started, and fails if it has ended.
+# Arguments: pid. Sets t_start_time (0 on a host without /proc). Fails if the process has ended.
 tssh_start_time() {
   if [ ! -r /proc/self/stat ]; then
     t_start_time=0
@@ -16,10 +17,10 @@ tssh_start_time() {
   [ "$1" != Z ]
 } 2>/dev/null
 
-# role
+# Arguments: role. Creates the pid file of this process.
 tssh_create_pid_file() { tssh_start_time $$ && true >"$t_session~$1~$$~$t_start_time~$t_boot"; }
 
-# sign. Sets t_pid, and succeeds if that process lives.
+# Arguments: pid-file. Sets t_pid, and succeeds if that process is still running.
 tssh_pid_file_is_live() {
   t_pid_stem=${1%"~$t_boot"}
   t_pid=${t_pid_stem%\~*}
@@ -27,7 +28,8 @@ tssh_pid_file_is_live() {
   [ "$t_pid_stem" != "$1" ] && tssh_start_time "$t_pid" && [ "$t_start_time" = "${t_pid_stem##*~}" ]
 }
 
-# A session's path, with or without ~ROLE.
+# Arguments: a session's path, with or without ~ROLE. Succeeds if any such process is running, and sets t_pid to
+# it.
 tssh_is_alive() {
   for t_pid_file in "$1"~*; do
     if tssh_pid_file_is_live "$t_pid_file"; then return 0; fi
@@ -35,9 +37,12 @@ tssh_is_alive() {
   return 1
 }
 
+# Sleeps for 0.1 s, or for 1 s where sleep takes no fractions.
 tssh_short_sleep() { sleep 0.1 2>/dev/null || sleep 1; }
 
-# Called once a second: counts in t_silent_seconds how long the shell has waited for its controller.
+# Call it once a second. Counts in t_silent_seconds how long the heartbeat file has not changed. A shell that is
+# "working" is not waiting for its controller, so that resets the count. During an upload, the size of the
+# temporary file serves as the heartbeat.
 tssh_count_silence() {
   t_before=$t_heartbeat t_heartbeat='' t_size=''
   read -r t_heartbeat t_size <"$t_session.beat"

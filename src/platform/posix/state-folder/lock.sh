@@ -1,7 +1,12 @@
 # shellcheck shell=sh disable=SC2034,SC2154,SC3067
-# A session's life in the state folder: entering, the lock, and leaving.
+# Registers a session in the state folder, takes the host's lock, and deregisters. Beside its pid files (see
+# liveness.sh), a session has:
+#   $t_session.beat  the last heartbeat
+#   $t_session.want  exists while it wants or has the lock, and names the operator
+#   $t_session.held  exists while it has the lock
 
-# Makes the folder $1 if need be, and succeeds only if it is ours and nobody else can have put things in it.
+# Arguments: path. Creates the folder if it is missing, and sets t_state. Fails if it is a symlink, read-only or
+# another user's, because someone else could then have put files in it.
 tssh_create_state_folder() {
   [ -d "$1" ] || mkdir -p -- "$1" || return
   if [ -L "$1" ] || [ ! -O "$1" ] || [ ! -w "$1" ]; then
@@ -12,7 +17,7 @@ tssh_create_state_folder() {
   t_state=$1
 }
 
-# seconds. Shows that this shell is here, and ends it if its controller stays silent for that long.
+# Arguments: seconds. Creates this shell's pid file, and starts tssh_watch_controller in the background.
 tssh_register() {
   [ -d "$t_state/sessions" ] || mkdir -p -- "$t_state/sessions" "$t_state/owed" || return
   [ -n "$t_format" ] || echo 1 2>/dev/null >"$t_state/format"
@@ -22,9 +27,11 @@ tssh_register() {
   t_watcher=$!
 }
 
-# Without truncating, which some file systems answer with a flush.
+# Arguments: a counter, "working", or "receiving SIZE". Writes it to the heartbeat file. The file is not
+# truncated, because some file systems then flush to disk.
 tssh_heartbeat() { echo "$*" 1<>"$t_session.beat" || true; } 2>/dev/null
 
+# Arguments: seconds. Ends the shell once its controller has been silent for that long, which frees the lock.
 tssh_watch_controller() {
   trap 'kill $!; exit' TERM
   t_silent_seconds=0 t_heartbeat=''
@@ -39,7 +46,8 @@ tssh_watch_controller() {
   done
 }
 
-# pid. Ends a shell, and sets t_process_tree to what it had started. Detached commands are not among those.
+# Arguments: pid. Kills a shell and sends SIGTERM to its descendants. Sets t_process_tree to all their pids.
+# Detached commands are not descendants, so they go on.
 tssh_end_shell() {
   kill -s STOP "$1"
   t_process_tree=" $1 " t_grown=1
@@ -56,7 +64,8 @@ tssh_end_shell() {
   kill -s TERM $t_process_tree
 } 2>/dev/null
 
-# session. Ends its shells, which may still hold a request, and waits for a write that they had begun.
+# Arguments: session. Kills its shells, which may still be running a request. Then waits for their children, so
+# that a write that has begun can finish.
 tssh_end_shells() {
   for t_old in "$1"~shell~*; do
     tssh_pid_file_is_live "$t_old" || continue
@@ -71,8 +80,9 @@ tssh_end_shells() {
   done
 }
 
-# holder. Each contender first shows that it wants the lock, and takes it only if no living other does. Of two
-# that meet, the later name gives way. A dead session's marks count for nothing, so no lock is ever stale.
+# Arguments: operator. Takes the lock, or prints an "owner" record and returns 75. Each session first creates
+# its .want file, and takes the lock only if no other live session has one. If two try at once, the one whose
+# name sorts later gives way. The files of dead sessions are ignored, so a lock is never stale.
 tssh_lock() {
   true >>"$t_session.want" || return
   [ -s "$t_session.want" ] || printf '%s\n' "$1" 2>/dev/null >"$t_session.want"
@@ -83,7 +93,7 @@ tssh_lock() {
     for t_other in "$t_state"/sessions/*.want; do
       t_other=${t_other%.want}
       [ "$t_other" != "$t_session" ] || t_ahead=
-      # One machine may be in a run under several names.
+      # Sessions of the same job share the lock, because one machine may have several inventory names.
       if [ "${t_other%.*}" = "${t_session%.*}" ] || ! tssh_is_alive "$t_other"; then continue; fi
       t_rival=1
       if [ -e "$t_other.held" ] || [ -n "$t_ahead" ] || [ "$t_sleeps" -ge 50 ]; then
@@ -99,22 +109,25 @@ tssh_lock() {
   true >"$t_session.held"
 }
 
-# The lock and the journal stay for as long as a command of this session runs.
+# Removes the session's files, which frees the lock. If one of its commands is still running, they all stay.
 tssh_deregister() {
   kill "$t_watcher" && wait "$t_watcher"
   tssh_is_alive "$t_session~job" || rm -rf -- "$t_session".* "$t_session"~*
 } 2>/dev/null
 
+# Succeeds if this session's lock was broken, or another run has cleaned it up as stale.
 tssh_lock_is_lost() { [ -e "$t_state/ousted/${t_session##*/}" ]; }
 
-# For a session that resumes, before it arrives again.
+# Call it after a reconnect, before tssh_register. Kills the session's earlier shells, and records in
+# t_resume_state whether the session's files are gone.
 tssh_take_over() {
   t_resume_state=journal-lost
   [ ! -e "$t_session.beat" ] || t_resume_state=
   tssh_end_shells "$t_session"
 }
 
-# Two fields: what has befallen the session, and the last operation begun. An upgrade may have taken tail away.
+# Prints two fields after a reconnect: "lock-lost", "journal-lost" or nothing, and the id of the last operation
+# begun. It avoids tail, which an upgrade may have removed for the moment.
 tssh_print_progress() {
   if tssh_lock_is_lost; then t_resume_state=lock-lost; fi
   printf '%s' "$t_resume_state"

@@ -1,22 +1,25 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# What a session does to the state folder now and then.
+# Rarely needed work on the state folder: cleaning up stale sessions, breaking the lock, the hold, and syslog. A
+# "session" argument is a path like $t_session.
 
-# session. Tells it, should it come back, that another has had the host.
+# Arguments: session. Leaves a file in ousted/. If that session reconnects, the file tells it that it has lost
+# the lock, so it stops.
 tssh_record_lock_lost() {
   mkdir -p -- "$t_state/ousted" && true >"$t_state/ousted/${1##*/}"
 }
 
-# session. Removes the file, or the folder of new files, that each of its shells may have been writing.
+# Arguments: session. Removes the temporary file or staging folder that each of its shells may have been
+# writing.
 tssh_discard_temporaries() {
   for t_file in "$1".d/temporary.*; do
     [ -s "$t_file" ] || continue
     t_file=$(cat "$t_file")
-    # On a full disk only the start of the path may have been noted.
+    # On a full disk the recorded path may be cut short, so remove only what has a temporary file's name.
     case ${t_file##*/} in .tssh-????????????????) rm -rf -- "$t_file" ;; esac
   done
 }
 
-# session-name... The controller has reported what these left.
+# Arguments: session-name... Removes the files of stale sessions, after the controller has reported them.
 tssh_remove_stale_sessions() {
   for t_other; do
     t_other=$t_state/sessions/$t_other
@@ -27,7 +30,8 @@ tssh_remove_stale_sessions() {
   find "$t_state/ousted" -type f -mtime +30 -exec rm -f -- {} +
 } 2>/dev/null
 
-# Ends the holder's shell. A command that it has started is left to finish.
+# Breaks the lock by ending its owner's shells, and prints an "owner" record for each owner. A command that the
+# owner has started is left to finish.
 tssh_unlock() {
   for t_held in "$t_state"/sessions/*.held; do
     t_held=${t_held%.held}
@@ -39,7 +43,7 @@ tssh_unlock() {
   done
 }
 
-# seconds description. The host's own clock says when it is over.
+# Arguments: seconds json. Puts the host on hold for that long by its own clock, or with 0 until it is released.
 tssh_hold() {
   t_until=0
   [ "$1" = 0 ] || t_until=$(($(date +%s) + $1))
@@ -48,12 +52,14 @@ tssh_hold() {
   return 1
 }
 
+# Prints the hold, if one is in force, and removes it.
 tssh_release() {
   tssh_print_hold
   rm -f -- "$t_state/hold"
 }
 
-# line. A syslog daemon that hangs must not hold the run.
+# Arguments: line. Writes it to the system log, with a timeout so that a hanging syslog daemon cannot block the
+# run.
 tssh_syslog() {
   [ -S /dev/log ] || [ -S /var/run/syslog ] || return 0
   if command -v timeout; then

@@ -1,12 +1,12 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2030,SC2031,SC2317
-# Stands guard over one step's change, in the journal's directory. Unless the change is confirmed, it puts the
-# files back and repeats the commands that reacted to them: when it is told to, when the host shuts down, or
-# when the controller has been gone for $timeout_seconds seconds.
-# name [now]
+# The revert timer for one step. It runs detached, in the journal's directory. Unless the change is confirmed,
+# it restores the step's files and replays the commands that reacted to them. It does so on SIGTERM (from
+# tssh_end_timer or a shutdown), or when the controller has been gone for $timeout_seconds.
+# Arguments: name [now]. With "now" it reverts at once. tssh_arm_timer sets $undo and $timeout_seconds.
 
 name=$1 journal=$PWD
 
-# raw-mode uid gid kept id directory name in-place
+# Arguments: raw-mode uid gid absent|attributes|kept backup-name directory name in-place. Restores one path.
 put_back() (
   copy=$journal/$undo/$5 mode=$(printf %05o $((0x$1 & 4095))) new=./.tssh-revert.$$
   tssh_enter "$6"
@@ -25,7 +25,7 @@ put_back() (
       [ -L "./$7" ] || cp --attributes-only --preserve=all -- "./$7" "$t_pinned"
       cat "$copy" >&4 && tssh_own "$t_pinned" "$mode" "$2:$3" && tssh_move "$new" "./$7"
     ) >/dev/null 2>&1; then exit; fi
-    # Hard links and bind mounts keep their inode.
+    # Overwrite in place, for a file with hard links or a bind mount.
     rm -f -- "$new"
     exec 4<>"./$7"
     tssh_pin "./$7"
@@ -33,6 +33,8 @@ put_back() (
   fi
 )
 
+# Restores the files, newest first, replays the commands and exits. It skips both if the change has been
+# confirmed.
 revert() {
   trap : TERM
   if (set -C && echo reverted >"$name.status") 2>/dev/null; then
@@ -51,7 +53,8 @@ revert() {
 }
 
 trap : HUP PIPE
-# Not reverting in the trap itself, where a bare "exit" would give the signal's status.
+# The trap only sets a flag. Inside a trap, a bare "exit" in the revert scripts would return the signal's
+# status.
 terminated=
 trap 'terminated=1; kill $! 2>/dev/null' TERM
 tssh_create_pid_file "job~$name" || exit

@@ -1,14 +1,15 @@
 # shellcheck shell=sh disable=SC2016,SC2154
-# Runs one command in a session of its own, so that it ends the same way whatever happens to SSH, and leaves
-# its output and status in the journal, which is its working directory. It prints a word when there is
-# something to report. Before it stand presence.sh, and values for limit and may_kill.
-# id launcher...
+# Runs one command detached, so that it finishes even if the SSH connection is lost. Its working directory is
+# the journal, where it leaves the output and exit status. It prints "over" at the end, or "late" if the command
+# times out and may not be killed. tssh_run puts liveness.sh and the variables limit and may_kill before this
+# text.
+# Arguments: id launcher...
 
 id=$1
 shift
 trap : HUP PIPE
 tssh_create_pid_file "job~$id" || exit
-# An exclusive create is what keeps a command from running twice.
+# The claim file is created exclusively. Only one runner can do that, so the command never runs twice.
 set -C
 true >"$id.claim" || { true >|"$id.$t_shell.script" && exit 0; } || exit
 set +C
@@ -29,7 +30,7 @@ if [ "$limit" != 0 ]; then
   watchdog=$!
 fi
 
-# Its own process group: a timeout, or its own "kill 0", must not take this shell with it.
+# The command gets its own process group, so that a timeout or its own "kill 0" does not kill this runner.
 (
   exec <"$id.$t_shell.script" >>"$id.out" 2>>"$id.err"
   exec $t_setsid sh -c 'echo $$ 2>/dev/null >"$1.pid"; cd / && shift && exec "$@"' command "$id" "$@"
@@ -39,7 +40,7 @@ status=$?
 if [ "$limit" != 0 ]; then
   if [ -e "$id.late" ]; then wait "$watchdog"; else kill "$watchdog" && kill -s TERM -- "-$watchdog"; fi
 fi
-# The command's text may hold a secret, and on a full disk its room is needed for the status.
+# Empty the script: it may hold a secret, and on a full disk its space is needed for the status.
 true >"$id.$t_shell.script"
 echo "$status" >"$id.status"
 echo over

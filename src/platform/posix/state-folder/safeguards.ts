@@ -7,11 +7,12 @@ import { backupsOf } from '../../shell/undo-log.js';
 import { launchOf, type ShellLogin } from '../commands/command-script.js';
 import { quote, quoteAll } from '../quote.js';
 
-// What must be on the host before an operation: each is a call that has to succeed, and may be made twice.
+// Builds the calls that come before an operation: they record pending reactions, arm a revert timer, and make
+// backups. Each must succeed, and is safe to repeat after a reconnect.
 
 export const headerWord = (header: JournalHeader): string => quote(JSON.stringify(header));
 
-/** A sentinel takes its files in the order of their names. */
+/** The suffix of a revert timer's script. The timer sorts them by name, so the id is padded. */
 const orderOf = (id: number, index = 0): string => `${String(id).padStart(9, '0')}.${index}`;
 
 export const pendingReactionCalls = (reactions: readonly PendingReaction[]): string[] =>
@@ -42,6 +43,10 @@ export async function backupCalls(
   });
 }
 
+/**
+ * Records a command with each timer in `replayFor`, which runs it again after reverting. A reboot is never
+ * replayed.
+ */
 export function replayCalls(
   run: RunCommand,
   id: number,

@@ -1,7 +1,8 @@
 # shellcheck shell=sh disable=SC2034,SC2154,SC3067
-# Finding and reading the state folder. Nothing here writes.
+# Finds and reads the state folder. Nothing here writes. read-snapshot.ts parses the records that it prints.
 
-# state-dir action. Calls the action with each place where the folder may be, until it succeeds.
+# Arguments: state-dir function. Calls the function with the state-dir. If that is empty, it tries the default
+# locations in turn until the function succeeds.
 tssh_each_place() {
   if [ -n "$1" ]; then
     "$2" "$1"
@@ -14,9 +15,11 @@ tssh_each_place() {
   fi >/dev/null 2>&1 || "$2" "${TMPDIR:-/tmp}/tssh-$t_uid"
 }
 
+# Arguments: path. Succeeds, and sets t_state, if it is a real directory that belongs to this user.
 tssh_is_ours() { [ -d "$1" ] && [ ! -L "$1" ] && [ -O "$1" ] && t_state=$1; }
 
-# session. Prints a field each for the boot id, the folder and its format. Fails if the format is not ours.
+# Arguments: session-name. Sets the session's variables, and prints three fields: the boot id, the state folder
+# and its format. Fails if there is no folder, or its format is unknown.
 tssh_select_session() {
   t_session=$t_state/sessions/$1 t_journal_dir=$t_state/sessions/$1.d t_shell=$$ t_format=''
   read -r t_boot </proc/sys/kernel/random/boot_id || t_boot=$(sysctl -n kern.boottime | tr -cd 0-9)
@@ -30,7 +33,8 @@ tssh_select_session() {
   [ -n "$t_state" ] && { [ "$t_format" = 1 ] || [ ! -s "$t_state/format" ]; }
 } 2>/dev/null
 
-# kind name file... One field: a line with the kind and the name, and then the first line of each file.
+# Arguments: kind name file... Prints one field: a line with the kind and the name, then the first line of each
+# file.
 tssh_print_record() {
   printf '%s %s\n' "$1" "${2##*/}"
   shift 2
@@ -42,7 +46,7 @@ tssh_print_record() {
   tssh_field
 } 2>/dev/null
 
-# Succeeds if an operator holds the host.
+# Prints a "hold" record and succeeds if the host is on hold.
 tssh_print_hold() {
   [ -e "$t_state/hold" ] || return
   t_until=
@@ -52,7 +56,7 @@ tssh_print_hold() {
   tssh_print_record hold "$t_until" "$t_state/hold"
 }
 
-# What earlier runs have left: restarts that are owed, and the journals of sessions that did not close.
+# Prints records for the pending reactions, the lock's owner, and the stale sessions with their journals.
 tssh_print_snapshot() {
   for t_pending in "$t_state"/owed/*; do
     [ ! -e "$t_pending" ] || tssh_print_record pending "$t_pending" "$t_pending"

@@ -5,7 +5,7 @@ import { call, callWith } from '../calls.js';
 import { launchOf } from './launch.js';
 import { eachKey, probeOf } from '../probing.js';
 
-/** A check has no step's `timeout` yet, and one that hangs would hold up the whole host. */
+/** A step's `timeout` does not cover its check, and a check that hangs would block the whole host. */
 const TIMEOUT_MS = 120_000;
 
 const outputProbe = (launch: (key: string) => string): Probe<CommandOutput> =>
@@ -19,7 +19,7 @@ const outputProbe = (launch: (key: string) => string): Probe<CommandOutput> =>
     3,
   );
 
-/** Keyed by a call. */
+/** Keyed by the result of `launchOf`. */
 const inspection = outputProbe((launch) => launch);
 
 export const query = outputProbe((key) => launchOf({ command: JSON.parse(key) as string[] }, { cwd: '.' }));

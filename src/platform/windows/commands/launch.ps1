@@ -1,5 +1,8 @@
-# Starting a program. The caller puts into $t.run where its output goes and how long it may take.
+# Starts programs. $t.run says where the output goes (out, err), gives the timeout (limitMs), and says whether
+# the program is left running at the timeout (uninterruptible).
 
+# Returns the program's path, or nothing. A bare name is looked for in the PATH $searched, and a relative path
+# in the directory $start.
 function Find-Program([string]$name, [string]$searched, [string]$start) {
   if ($name -eq '<powershell>') { return $t.powershell }
   if ($name -eq '<cmd>') { $name = "$env:SystemRoot\System32\cmd.exe" }
@@ -15,11 +18,14 @@ function Find-Program([string]$name, [string]$searched, [string]$start) {
   }
 }
 
+# Kills a process and its descendants.
 function Stop-Tree([Diagnostics.Process]$process) {
   if ($PSVersionTable.PSVersion.Major -ge 7) { $process.Kill($true) }
   else { $null = & "$env:SystemRoot\System32\taskkill.exe" /T /F /PID $process.Id }
 }
 
+# Feeds the process its input, copies its output and enforces the timeout. Returns the exit code, or 137 if it
+# was killed.
 function Wait-Program([Diagnostics.Process]$process, [byte[]]$stdin) {
   $run = $t.run
   $clock = [Diagnostics.Stopwatch]::StartNew()
@@ -39,12 +45,13 @@ function Wait-Program([Diagnostics.Process]$process, [byte[]]$stdin) {
       if (-not $run.uninterruptible) { try { Stop-Tree $process } catch {} }
     }
   } until ($process.WaitForExit(20))
-  # A child that it left in the background keeps the pipes open.
+  # Wait only a second for the rest of the output, because a background child may keep the pipes open.
   try { $null = [Threading.Tasks.Task]::WaitAll($copies, 1000) } catch {}
   if ($run.late -and -not $run.uninterruptible) { 137 } else { $process.ExitCode }
 }
 
-# Gives the exit code. The further arguments are variables, as NAME=VALUE.
+# Runs a program with the command line $line, and returns its exit code. The remaining arguments are environment
+# variables, as NAME=VALUE.
 function Invoke-Program(
   [string]$program, [string]$line, [string]$cwd, [string]$prepended, [byte[]]$stdin,
   [string]$scriptName, [byte[]]$scriptBytes, [string]$background
@@ -88,12 +95,13 @@ function Invoke-Program(
   }
 }
 
+# Adds a line to the running command's stderr.
 function Write-RunError([string]$text) {
   $bytes = $t.utf8.GetBytes("$text`n")
   $t.run.err.Write($bytes, 0, $bytes.Length)
 }
 
-# Gives the exit code of a call, which is 1 if it throws.
+# Runs a call with $run as $t.run. Returns its exit code, which is 1 if it throws.
 function Invoke-Run([string]$call, [hashtable]$run) {
   $t.run = $run
   try { [int](Invoke-Call $call) } catch {

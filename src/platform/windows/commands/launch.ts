@@ -7,14 +7,14 @@ import { call, callWith } from '../calls.js';
 import { USER_COMMAND } from '../library.js';
 import { commandLine, quoteArgument, quoteForPowerShell } from '../quote.js';
 
-/** In the place of a shell: the command is a function of the library with its arguments. */
+/** A value for `shell` which means that `command` is a library function and its arguments. */
 const ROUTINE = '<routine>';
 
 const LONGEST_CMD_LINE = 8000;
 const LONGEST_VARIABLE = 30_000;
 const BYTE_ORDER_MARK = Buffer.of(0xef, 0xbb, 0xbf);
 
-/** An operation that the worker carries out itself, without another process. */
+/** Builds a command that is a library function. The worker runs it itself, without starting a process. */
 export const routine = (label: string, name: string, ...args: readonly string[]): RunCommand => ({
   kind: 'run',
   label,
@@ -23,7 +23,7 @@ export const routine = (label: string, name: string, ...args: readonly string[])
 });
 
 interface Start {
-  /** A name in angle brackets is one that the host knows. */
+  /** A program's name, or a placeholder that the host resolves: `<cmd>`, `<powershell>` or `<script>`. */
   readonly program: string;
   readonly line: string;
   readonly env?: Readonly<Record<string, string>>;
@@ -31,7 +31,7 @@ interface Start {
   readonly script?: Script;
 }
 
-/** The call that runs a command. One that Windows can't run gives a call that fails with the reason. */
+/** Builds the call that runs a command. If Windows cannot run it, the call fails on the host with the reason. */
 export function launchOf(command: Command, identity: Pick<Identity, 'cwd'>): string {
   const { cwd = identity.cwd, prependPath, stdin = '', background } = command;
   if (command.shell === ROUTINE && typeof command.command !== 'string')
@@ -83,14 +83,17 @@ function startOf({ command, script, shell: named = 'cmd', runAs, umask }: Comman
 /** With /s, cmd.exe drops the outer quotes and reads the rest as if it had been typed. */
 const inCmd = (text: string): Start => ({ program: '<cmd>', line: `/d /s /c "${text}"` });
 
-/** The text travels in a variable: a command line is logged, and an encoded one makes errors XML. */
+/**
+ * The text goes in a variable, because command lines are logged and -EncodedCommand makes PowerShell print
+ * errors as XML.
+ */
 const inPowerShell = (text: string, shell: WindowsShell): Start => ({
   program: shell === 'pwsh' ? shell : '<powershell>',
   line: `-NoLogo -NoProfile -NonInteractive -ExecutionPolicy Bypass -Command ${quoteArgument(USER_COMMAND)}`,
   env: { TSSH_COMMAND: text },
 });
 
-/** A script's ending says what runs it, and failing that the shell. */
+/** The script's extension decides what runs it. Without a known extension, `shell` decides. */
 function scriptStart({ name: given, bytes }: Script, args: Command['command'], shell: WindowsShell): Start {
   const safe = given.replace(/[^\w.-]/g, '_');
   const name = /\.(?:ps1|bat|cmd|exe)$/i.test(safe) ? safe : `${safe}${shell === 'cmd' ? '.cmd' : '.ps1'}`;
@@ -104,7 +107,7 @@ function scriptStart({ name: given, bytes }: Script, args: Command['command'], s
   }
   if (/\.ps1$/i.test(name)) {
     const words = typeof args === 'string' ? args : args.map(quoteForPowerShell).join(' ');
-    // Windows PowerShell reads a file without the mark in the host's code page.
+    // Windows PowerShell reads a file without a byte order mark in the host's code page, so add one to UTF-8.
     const lacksMark = isUtf8(content) && !content.subarray(0, 3).equals(BYTE_ORDER_MARK);
     const script = { name, bytes: lacksMark ? Buffer.concat([BYTE_ORDER_MARK, content]) : content };
     return { ...inPowerShell(`& $env:TSSH_SCRIPT ${words}`, shell), script };
@@ -115,7 +118,10 @@ function scriptStart({ name: given, bytes }: Script, args: Command['command'], s
   return { ...inCmd(`"%TSSH_SCRIPT%" ${words}`), env, script: { name, bytes: batch } };
 }
 
-/** No quoting hides a percent sign from cmd.exe, but it does not look again at what a variable gives. */
+/**
+ * Passes special arguments in variables. No quoting hides `%` from cmd.exe, but it does not expand a variable's
+ * value again.
+ */
 function batchArguments(args: readonly string[]): { words: string; env: Record<string, string> } {
   const env: Record<string, string> = {};
   const words = args.map((word, index) => {

@@ -1,5 +1,6 @@
-# The command line of a user's PowerShell command, so it has no double quote. As in sh, the last statement
-# decides the exit code: a program's own, or 1 for a cmdlet that failed.
+# Runs a user's PowerShell command, whose text is in TSSH_COMMAND. This script goes on a command line, so it
+# must contain no double quote. As in sh, the last statement decides the exit code: a program's own, or 1 for a
+# cmdlet that failed.
 $ProgressPreference = 'SilentlyContinue'
 $env:__SuppressAnsiEscapeSequences = 1
 if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }

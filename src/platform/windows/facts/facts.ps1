@@ -1,32 +1,39 @@
-# What a host lacks, or will not tell this login, is left empty.
+# Gathers the host's facts during the handshake. A fact that is missing, or that this login may not read, is
+# empty.
 
+# Sends a field "name=value" for each value that the block returns.
 function Send-Fact([string]$name, [scriptblock]$finding) {
   $found = try { & $finding } catch { '' }
   foreach ($each in $found) { Send-Field "$name=$each" }
 }
 
+# Returns a registry value below HKEY_LOCAL_MACHINE, or $null.
 function Get-MachineValue([string]$key, [string]$name) {
   [Microsoft.Win32.Registry]::GetValue("HKEY_LOCAL_MACHINE\$key", $name, $null)
 }
 
+# Whether this login has an administrator's rights.
 function Test-Elevated {
   if (-not $t.onWindows) { return $false }
   $login = [Security.Principal.WindowsPrincipal]::new([Security.Principal.WindowsIdentity]::GetCurrent())
   $login.IsInRole([Security.Principal.WindowsBuiltInRole]::Administrator)
 }
 
+# Returns the physical memory in bytes.
 function Get-Memory {
   if ($PSVersionTable.PSVersion.Major -ge 7) { return [GC]::GetGCMemoryInfo().TotalAvailableMemoryBytes }
   Add-Type -AssemblyName Microsoft.VisualBasic
   [Microsoft.VisualBasic.Devices.ComputerInfo]::new().TotalPhysicalMemory
 }
 
+# Returns "ADDRESS INTERFACE" for each IP address.
 function Get-Addresses {
   foreach ($device in [Net.NetworkInformation.NetworkInterface]::GetAllNetworkInterfaces()) {
     foreach ($unicast in $device.GetIPProperties().UnicastAddresses) { "$($unicast.Address) $($device.Name)" }
   }
 }
 
+# Sends all the fields that facts.ts reads.
 function Send-Facts {
   $version = 'SOFTWARE\Microsoft\Windows NT\CurrentVersion'
   $memory = 'SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management'

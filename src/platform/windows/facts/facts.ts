@@ -6,7 +6,7 @@ import type { Identity } from '../../api/platform.js';
 export interface Description {
   readonly facts: Facts;
   readonly identity: Identity;
-  /** Empty where Windows does not count its boots. */
+  /** The boot id. Empty if this Windows does not count its boots. */
   readonly boot: string;
   readonly isElevated: boolean;
   readonly systemRoot: string;

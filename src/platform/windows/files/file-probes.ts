@@ -4,10 +4,10 @@ import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
 import { call, callWith } from '../calls.js';
 import { eachKey, probeOf } from '../probing.js';
 
-/** Windows compares names a character at a time, whatever stands beside it. */
+/** Lower-cases a path as Windows compares it. `toLowerCase` makes a final sigma `ς`, which Windows does not. */
 export const foldPath = (path: string): string => win32.normalize(path).toLowerCase().replaceAll('ς', 'σ');
 
-/** Windows has no modes or numbered owners, so every entry has those of a new one. */
+/** Parses the result of `Get-Entry`. Windows has no modes or numeric owners, so those get fixed values. */
 function readEntry(field: Buffer): FileEntry | null {
   const [kind = '', size, links, name = '', target = ''] = field.toString().split('|');
   if (kind === '') return null;

@@ -1,6 +1,7 @@
-# Questions about files. Each sends one field for each path.
+# The probes that read files. They change nothing.
 
-# Its type, size, whether it has other hard links, a name that all its names share, and a link's target.
+# Returns "type|size|links|identity|target", or '' for a missing path. "links" is 2 if the file has other hard
+# links, and "identity" is the same for all of them.
 function Get-Entry([string]$file) {
   $info = [IO.FileInfo]::new($file)
   $attributes = [int]$info.get_Attributes()
@@ -19,9 +20,10 @@ function Get-Entry([string]$file) {
   "file|$($info.Length)|2|$($info.CreationTimeUtc.Ticks):$($info.LastWriteTimeUtc.Ticks):$($info.Length)"
 }
 
+# Sends the Get-Entry of each path given, one field each.
 function Send-Entries { foreach ($path in $args) { Send-Field (Get-Entry (Get-Native $path)) } }
 
-# Nothing for all but a file.
+# Returns a file's hash in hex, or '' if the path is not a file.
 function Get-Sha256([string]$file) {
   if (-not [IO.File]::Exists($file)) { return '' }
   if (-not $t.sha256) { $t.sha256 = [Security.Cryptography.SHA256]::Create() }
@@ -30,9 +32,10 @@ function Get-Sha256([string]$file) {
   finally { $stream.Dispose() }
 }
 
+# Sends the hash of each path given, one field each.
 function Send-Hashes { foreach ($path in $args) { Send-Field (Get-Sha256 (Get-Native $path)) } }
 
-# Two fields: whether it is a file, and its bytes.
+# Sends two fields: "file" if it is one, and at most $most bytes from the offset $from.
 function Send-Bytes([string]$path, [long]$from, [long]$most) {
   $file = Get-Native $path
   if (-not [IO.File]::Exists($file)) {
@@ -46,7 +49,7 @@ function Send-Bytes([string]$path, [long]$from, [long]$most) {
   Send-Field $bytes
 }
 
-# Parents first, across no link or mount.
+# Returns everything below a folder, parents first. It enters no link or mount.
 function Get-Below([string]$folder) {
   $waiting = [Collections.Generic.Queue[IO.DirectoryInfo]]::new()
   $waiting.Enqueue([IO.DirectoryInfo]::new($folder))
@@ -58,7 +61,8 @@ function Get-Below([string]$folder) {
   }
 }
 
-# The relative names, and a last word if that is all.
+# Sends one field: the relative names, each ended by "|", and then "whole". It is empty if they cannot all be
+# listed.
 function Send-Below([string]$path, [int]$most) {
   $folder = Get-Native $path
   $start = $folder.TrimEnd('\', '/').Length + 1

@@ -1,6 +1,7 @@
-# Writing a file: beside its destination, verified, then swapped in.
+# Writes a file: first to a temporary file beside it, which is verified and then swapped in.
 
-# Whatever goes wrong, all of the upload is read, so that none of it is taken for a request.
+# Asks the controller for an upload, and writes it to the stream. It reads all of it even if writing fails,
+# because any lines left over would be taken for requests.
 function Receive-Upload([IO.Stream]$stream, [long]$size) {
   Send-Part send
   $failure = $null
@@ -18,6 +19,8 @@ function Receive-Upload([IO.Stream]$stream, [long]$size) {
   if ($failure) { throw $failure }
 }
 
+# Creates the temporary file. $origin says where the content is: 'request' ($source is the bytes), 'stream' (an
+# upload) or 'host' ($source is a path).
 function Write-Temporary([string]$temporary, [string]$file, [long]$size, [string]$origin, $source) {
   $stream = [IO.File]::Open($temporary, 'CreateNew', 'Write', 'None')
   try {
@@ -33,6 +36,7 @@ function Write-Temporary([string]$temporary, [string]$file, [long]$size, [string
   } finally { $stream.Dispose() }
 }
 
+# Runs the step's check_cmd on the temporary file, and throws if it fails.
 function Assert-Accepted([string]$temporary, [string]$check, [long]$limitMs) {
   $env:TSSH_FILE = $temporary
   try { $run = Invoke-Captured $check $limitMs } finally { $env:TSSH_FILE = $null }
@@ -41,7 +45,8 @@ function Assert-Accepted([string]$temporary, [string]$check, [long]$limitMs) {
   throw "check_cmd rejected the new content (exit $($run.code)):`n$($output[-20..-1] -join "`n")"
 }
 
-# Keeps a file's hard links. It grows first, so a full disk leaves the old bytes.
+# Overwrites the file, which keeps its hard links. It extends the file first, so a full disk leaves the old
+# bytes intact.
 function Write-InPlace([string]$temporary, [string]$file) {
   $source = Open-WithRetry $temporary
   try {
@@ -54,7 +59,8 @@ function Write-InPlace([string]$temporary, [string]$file) {
   } finally { $source.Dispose() }
 }
 
-# ReplaceFile keeps the ACL. Given no name for the old file, it can fail after it has deleted that.
+# Swaps the file with ReplaceFile, which keeps the ACL. ReplaceFile gets a backup name, because without one it
+# can fail after it has deleted the old file.
 function Write-ByReplace([string]$temporary, [string]$file) {
   $old = "$temporary.old"
   try { Invoke-WithRetry $file { [IO.File]::Replace($temporary, $file, $old, $true) } } finally {
@@ -63,11 +69,12 @@ function Write-ByReplace([string]$temporary, [string]$file) {
   }
 }
 
+# Puts the temporary file's content in place, and keeps the old file's attributes.
 function Install-Temporary([string]$temporary, [string]$file, [string]$inPlace) {
   $attributes = Get-Attributes $file
   if ($attributes -eq -1) { return Invoke-WithRetry $file { [IO.File]::Move($temporary, $file) } }
   if (Test-Attribute $attributes Directory) { throw "$file is a directory." }
-  # It would otherwise be renamed to the spelling of the state.
+  # Use the name as it is spelled on disk. Otherwise the file would take on the step's letter case.
   $file = [IO.Directory]::GetFiles([IO.Path]::GetDirectoryName($file), [IO.Path]::GetFileName($file))[0]
   if (Test-Attribute $attributes ReadOnly) { [IO.File]::SetAttributes($file, 'Normal') }
   try { if ($inPlace) { Write-InPlace $temporary $file } else { Write-ByReplace $temporary $file } } finally {
@@ -76,7 +83,8 @@ function Install-Temporary([string]$temporary, [string]$file, [string]$inPlace) 
   }
 }
 
-# The word 75 says that the file, or the source on the host, is not the one that the content was made from.
+# Does one write operation. The part's word becomes 75, "stale", if the file or its source on the host has
+# changed since the controller read it.
 function Write-File(
   [string]$path, [string]$temporaryName, [long]$size, [string]$hash, [string]$inPlace, [string]$basedOn,
   [string]$mayHaveRun, [string]$check, [long]$limitMs, [string]$origin, $source

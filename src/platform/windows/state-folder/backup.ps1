@@ -1,9 +1,12 @@
-# Keeping what a file operation replaces, for "tssh rollback". Not being able to keep is no failure.
+# Backs up what a file operation replaces, for "tssh rollback". The operation goes ahead even if no backup can
+# be made.
 
+# Sets the job's undo folder, the total bytes allowed for backups, and the most for one backup.
 function Set-Undo([string]$undo, [long]$room, [long]$mostEach) {
   $t.undo, $t.room, $t.mostEach = "$($t.state)/$undo", $room, $mostEach
 }
 
+# Returns roughly how many bytes a file or tree takes.
 function Measure-Tree([string]$file) {
   if ([IO.File]::Exists($file)) { return [IO.FileInfo]::new($file).Length }
   $size = [long]0
@@ -11,6 +14,7 @@ function Measure-Tree([string]$file) {
   $size
 }
 
+# Copies a file or tree. Returns 'kept', or 'lost' if it is too large or copying fails.
 function Save-Copy([string]$file, [string]$copy) {
   try {
     $size = Measure-Tree $file
@@ -25,7 +29,8 @@ function Save-Copy([string]$file, [string]$copy) {
   }
 }
 
-# The log gives a type as POSIX does, in a mode. For an operation that may have happened, what was kept stands.
+# Backs up a path, and appends its undo entry. The entry gives the type as a POSIX mode, so that both platforms
+# have one format. With $mayHaveRun, an existing entry is kept: a second backup would copy the new content.
 function Save-Backup([string]$name, [string]$path, [string]$wanted, [string]$record, [string]$mayHaveRun) {
   try {
     $log = "$($t.undo)/log"

@@ -38,7 +38,7 @@ export function stateFolderCalls(shell: Shell, host: string, folder: string): St
   };
 }
 
-/** Steps may have named one file in several ways, and its history must be one. */
+/** Gives each file one spelling in the undo log. Steps may have written its path in different letter case. */
 function spelledAlike(history: readonly UndoEntry[]): UndoEntry[] {
   const spellings = new Map(history.map(({ after: { path } }) => [foldPath(path), path]));
   return history.map(({ after, ...rest }) => ({

@@ -1,8 +1,11 @@
-# Starting the worker where nothing that befalls SSH reaches it. OpenSSH puts a session into a job object that
-# ends all its processes with the login shell, and only CreateProcess can leave that.
+# Starts the worker so that it survives the end of the SSH connection. OpenSSH puts each login into a job
+# object, which kills all its processes when the login shell ends. Only CreateProcess can start a process
+# outside it.
 
+# Stores the worker's text, for Start-Worker.
 function Set-WorkerScript([string]$text) { $t.workerScript = $text }
 
+# Starts PowerShell with these arguments outside the login's job object, and returns the process.
 function Start-OutsideJobObject([string]$line) {
   if (-not $t.native) {
     $t.native = Add-Type -Namespace Tssh -Name Native -PassThru -MemberDefinition @'
@@ -15,7 +18,8 @@ public static extern bool CreateProcessW(string program, System.Text.StringBuild
   $startup, $started = [byte[]]::new(104), [byte[]]::new(24)
   $startup[0] = if ([IntPtr]::Size -eq 8) { 104 } else { 68 }
   $hiddenConsole, $breakaway = 0x08000000, 0x01000000
-  # A job may forbid it. The command then lasts as long as the login shell.
+  # The job object may forbid breaking away. Then start without it, and the command lasts only as long as the
+  # login shell.
   foreach ($flags in ($hiddenConsole -bor $breakaway), $hiddenConsole) {
     $whole = [Text.StringBuilder]::new("`"$($t.powershell)`" $line")
     $none = [IntPtr]::Zero
@@ -26,7 +30,8 @@ public static extern bool CreateProcessW(string program, System.Text.StringBuild
   throw 'The command could not be started: Windows refused a second PowerShell process.'
 }
 
-# Off Windows there are no job objects, and it is enough that the worker holds none of the connection's pipes.
+# The same for PowerShell on other systems, which have no job objects. There it is enough that the worker has
+# none of the connection's pipes.
 function Start-Redirected([string]$line) {
   $start = [Diagnostics.ProcessStartInfo]::new($t.powershell, $line)
   $start.WorkingDirectory = [Environment]::CurrentDirectory
@@ -34,13 +39,14 @@ function Start-Redirected([string]$line) {
   [Diagnostics.Process]::Start($start)
 }
 
+# Starts a worker, and sets $t.worker and $t.workerName.
 function Start-Worker {
   $t.workers += 1
   $t.workerName = "$PID-$($t.workers)"
   $env:TSSH_WORKER = [IO.Path]::Combine($t.journalDir, "$($t.workerName).worker")
   try {
     [IO.File]::WriteAllText($env:TSSH_WORKER, $t.workerScript)
-    # As text, it needs no leave from the execution policy.
+    # The script is run as text, so the execution policy does not apply to it.
     $line = '-NoLogo -NoProfile -NonInteractive -Command ". ([ScriptBlock]::Create([IO.File]::ReadAllText($env:TSSH_WORKER)))"'
     $t.worker = if ($t.onWindows) { Start-OutsideJobObject $line } else { Start-Redirected $line }
   } finally { $env:TSSH_WORKER = $null }

@@ -1,11 +1,15 @@
-# Operations, and the journal that lets a new shell go on where a lost one stopped.
+# Runs commands through the worker, and keeps the journal from which a new shell resumes after a lost
+# connection. The journal's files are named as in the POSIX journal.sh. In addition, ID.WORKER.task hands a
+# command to the worker.
 
+# Appends the operation's id to the journal's "begun" file.
 function Start-Operation([int]$id) {
   $null = [IO.Directory]::CreateDirectory($t.journalDir)
   try { [IO.File]::AppendAllText("$($t.journalDir)/begun", "$id`n") } catch {}
 }
 
-# Hands a command to the worker, unless it has been started, and waits until the worker has taken it.
+# Hands a command to the worker, unless an earlier shell has started it, and waits until the worker has taken
+# it.
 function Start-Command([int]$id, [string]$header, [long]$limitMs, [string]$uninterruptible, [string]$call) {
   $journal = "$($t.journalDir)/$id"
   if ([IO.File]::Exists("$journal.claim")) { return }
@@ -18,7 +22,8 @@ function Start-Command([int]$id, [string]$header, [long]$limitMs, [string]$unint
   if (-not [IO.File]::Exists("$journal.claim")) { throw 'The command could not be started.' }
 }
 
-# Sends what a command has printed past $sent, and gives how far that is. $live is the most at once, or "all".
+# Sends a command's stream ('out' or 'err') from the offset $sent on, and returns the new offset. $live is the
+# most bytes to send at once, or "all", or empty for no live output.
 function Send-Printed([int]$id, [string]$name, [long]$sent, [string]$live) {
   $file = "$($t.journalDir)/$id.$name"
   if (-not $live -or -not [IO.File]::Exists($file)) { return $sent }
@@ -36,6 +41,8 @@ function Send-Printed([int]$id, [string]$name, [long]$sent, [string]$live) {
   $sent
 }
 
+# Waits until the command has ended, its worker has died, or it has timed out and may not be killed. Sends its
+# live output meanwhile.
 function Wait-Command([int]$id, [string]$uninterruptible, [string]$live, [long]$out, [long]$err) {
   $journal = "$($t.journalDir)/$id"
   for ($look = 1; -not [IO.File]::Exists("$journal.status"); $look++) {
@@ -43,7 +50,7 @@ function Wait-Command([int]$id, [string]$uninterruptible, [string]$live, [long]$
     if ($look % 20 -ne 0) { continue }
     if (-not (Get-LivePidFiles "$($t.session)~job~$id")) { break }
     if ($uninterruptible -and [IO.File]::Exists("$journal.late")) {
-      # That worker stays busy, so the next command gets another.
+      # That worker is still running this command, so the next command needs a new one.
       $t.worker = $null
       break
     }
@@ -52,12 +59,14 @@ function Wait-Command([int]$id, [string]$uninterruptible, [string]$live, [long]$
   $null = (Send-Printed $id out $out $live), (Send-Printed $id err $err $live)
 }
 
+# Sends the last $most bytes of a file as one field.
 function Send-End([string]$file, [long]$most) {
   try { $stream = Open-Shared $file } catch { return Send-Field '' }
   try { Send-Field (Read-Bytes $stream ([Math]::Max([long]0, $stream.Length - $most)) $most) } finally { $stream.Dispose() }
 }
 
-# Four fields: the exit code, whether time ran out, and the ends of both outputs.
+# Sends four fields: the exit code, "late" if it timed out, and the ends of stdout and stderr. The part fails
+# unless the command ended in time with one of the $good codes, which may be "any".
 function Send-Report([int]$id, [string]$good, [long]$most) {
   $journal = "$($t.journalDir)/$id"
   $code = (Read-Text "$journal.status").Trim()

@@ -1,18 +1,20 @@
-# What a session does to the state folder now and then.
+# Work on the state folder: pending reactions, deferred cleanup, breaking the lock, the hold, and undo logs.
 
-# Tells a session, should it come back, that another has had the host.
+# Leaves a file in ousted/. If that session reconnects, the file tells it that it has lost the lock, so it
+# stops.
 function Set-LockLost([string]$session) {
   $folder = [IO.Directory]::CreateDirectory("$($t.state)/ousted").FullName
   [IO.File]::WriteAllText("$folder/$([IO.Path]::GetFileName($session))", '')
 }
 
+# Removes the entries of a folder that are older than that many days.
 function Remove-Older([string]$folder, [int]$days) {
   foreach ($file in Find-Entries $folder *) {
     if ([IO.File]::GetLastWriteTimeUtc($file) -lt [DateTime]::UtcNow.AddDays(-$days)) { Remove-Quietly $file }
   }
 }
 
-# Takes the names of sessions whose remains the controller has reported.
+# Removes the files of the stale sessions named, after the controller has reported them.
 function Clear-Sessions {
   foreach ($name in $args) {
     $other = [IO.Path]::Combine($t.sessions, $name)
@@ -22,17 +24,20 @@ function Clear-Sessions {
   Remove-Older "$($t.state)/ousted" 30
 }
 
-# The name alone is the debt.
+# Records a pending reaction in owed/. The file's name is what counts; its JSON is only for messages.
 function Add-PendingReaction([string]$key, [string]$record) { [IO.File]::WriteAllText("$($t.state)/owed/$key", "$record`n") }
 
+# Clears the pending reactions whose keys are given.
 function Remove-PendingReactions { foreach ($key in $args) { Remove-Quietly "$($t.state)/owed/$key" } }
 
-# The controller has read these journals, and what a command printed may be secret. The claims stay.
+# Removes the output of commands whose results the controller has read, because it may hold secrets. The claim
+# files stay, so the commands cannot run again.
 function Clear-Journals {
   foreach ($id in $args) { Remove-Quietly "$($t.journalDir)/$id.about" "$($t.journalDir)/$id.out" "$($t.journalDir)/$id.err" }
 }
 
-# Ends the holder's shell. A command that it has started is left to finish.
+# Breaks the lock by ending its owner's shells, and sends an "owner" record for each owner. A command that the
+# owner has started is left to finish.
 function Unlock-Host {
   foreach ($owner in Get-Sessions .held) {
     if (-not (Get-LivePidFiles $owner)) { continue }
@@ -43,23 +48,25 @@ function Unlock-Host {
   }
 }
 
-# The host's own clock says when it is over.
+# Puts the host on hold for that long by its own clock, or with 0 until it is released.
 function Set-Hold([long]$seconds, [string]$description) {
   $until = if ($seconds -eq 0) { 0 } else { [DateTimeOffset]::UtcNow.ToUnixTimeSeconds() + $seconds }
   Write-Text "$($t.state)/hold" "$until $description`n"
 }
 
+# Sends the hold, if one is in force, and removes it.
 function Clear-Hold {
   $null = Send-Hold
   Remove-Tree "$($t.state)/hold"
 }
 
+# Sends the undo log of that folder as one field, or no field if there is none.
 function Send-UndoLog([string]$undo) {
   $log = "$($t.state)/$undo/log"
   if ([IO.File]::Exists($log)) { Send-Field (Read-Text $log) }
 }
 
-# Names sort by time.
+# Removes the oldest undo folders. Their names begin with the job id, so they sort by time.
 function Limit-UndoLogs([int]$mostJobs, [int]$mostDays) {
   $jobs = [string[]]@(Find-Entries "$($t.state)/undo" *)
   [Array]::Sort($jobs, [StringComparer]::Ordinal)

@@ -1,12 +1,14 @@
-# Finding and reading the state folder.
+# Finds and reads the state folder. read-snapshot.ts parses the records that it sends.
 
-# Any user may make a folder in ProgramData. SYSTEM's profile is shared by the administrators, and by nobody else.
+# Returns the default state folder. Administrators use SYSTEM's profile, which only they share. ProgramData
+# would be unsafe, because any user can create a folder there first.
 function Get-UsualFolder {
   if (Test-Elevated) { "$env:SystemRoot\System32\config\systemprofile\AppData\Local\tssh" }
   else { "$env:LOCALAPPDATA\tssh" }
 }
 
-# Two fields: the folder, or nothing if there is none of ours, and its format. The word 2 refuses that format.
+# Sets the session's paths in $t, and sends two fields: the folder and its format. With $claims it creates the
+# folder; without, it sends nothing if there is none. The part's word becomes 2 if the format is unknown.
 function Find-StateFolder([string]$given, [string]$session, [string]$claims) {
   if (-not $given) { $given = Get-UsualFolder }
   $folder = (Get-Native $given).TrimEnd('\', '/')
@@ -25,17 +27,19 @@ function Find-StateFolder([string]$given, [string]$session, [string]$claims) {
   $t.journalDir = "$($t.session).d"
 }
 
-# One field: a line with the kind and the name, and then the first line of each further file.
+# Sends one field: a line with the kind and the name, then the first line of each file in the remaining
+# arguments.
 function Send-Record([string]$kind, [string]$name) {
   $lines = foreach ($file in $args) { (Read-Text $file).Split("`n")[0] }
   Send-Field "$kind $([IO.Path]::GetFileName($name))`n$($lines -join "`n")`n"
 }
 
+# Returns the paths of the sessions that have a file with this ending.
 function Get-Sessions([string]$ending) {
   foreach ($file in Find-Entries $t.sessions "*$ending") { $file.Substring(0, $file.Length - $ending.Length) }
 }
 
-# True if an operator holds the host.
+# Sends a "hold" record and returns true if the host is on hold.
 function Send-Hold {
   $hold = "$($t.state)/hold"
   if (-not $t.state -or -not [IO.File]::Exists($hold)) { return $false }
@@ -45,7 +49,7 @@ function Send-Hold {
   $true
 }
 
-# What earlier runs have left: restarts that are owed, and the journals of sessions that did not close.
+# Sends records for the pending reactions, the lock's owner, and the stale sessions with their journals.
 function Send-Snapshot {
   if (-not $t.state) { return }
   foreach ($record in Find-Entries "$($t.state)/owed" *) { Send-Record pending $record $record }

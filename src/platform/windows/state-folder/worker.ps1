@@ -1,5 +1,5 @@
-# Runs the commands of one shell, one at a time, and leaves their output and exit codes in the journal. It ends
-# once that shell has gone and no command runs.
+# The worker: a detached process that runs one shell's commands, one at a time, and leaves their output and exit
+# codes in the journal. It ends once that shell has gone and no command is running.
 
 $t.journalDir = [IO.Path]::GetDirectoryName($env:TSSH_WORKER)
 $t.session = $t.journalDir -replace '\.d$'
@@ -7,22 +7,24 @@ $t.workerName = [IO.Path]::GetFileNameWithoutExtension($env:TSSH_WORKER)
 $t.shellPidFile = "$($t.session)~shell~$($t.workerName.Split('-')[0])"
 $env:TSSH_WORKER = $null
 
-# Unbuffered, so that the shell can follow it.
+# Creates an output file. It is unbuffered, so that the shell can send live output from it.
 function Open-Output([string]$file) { [IO.FileStream]::new($file, 'Create', 'Write', 'ReadWrite, Delete', 1) }
 
-# An exclusive create is what keeps a command from running twice.
+# Creates the claim file exclusively, and returns whether that worked. Only one worker can, so a command never
+# runs twice.
 function Request-Claim([string]$journal) {
   try { [IO.File]::Open("$journal.claim", 'CreateNew').Dispose() } catch { return $false }
   $true
 }
 
+# Runs the command of one task file, and writes its exit code to the journal.
 function Invoke-Task([string]$task) {
   $id = [IO.Path]::GetFileName($task).Split('.')[0]
   $journal = "$($t.journalDir)/$id"
   $pidFile = Open-PidFile "job~$id"
   try {
     $limitMs, $uninterruptible, $call = (Read-Text $task).Split("`n")
-    # Without its shell, the session may have lost the lock.
+    # Start nothing if the shell has gone, because the session may then have lost the lock.
     $isOurs = $call -and (Test-PidFileOpen $t.shellPidFile) -and (Request-Claim $journal)
     Remove-Quietly $task
     if (-not $isOurs) { return }
