@@ -1,0 +1,5 @@
+export default () => ({
+  helpers: {
+    slug: (text) => String(text).toLowerCase().replace(/\W+/g, '-'),
+  },
+});
