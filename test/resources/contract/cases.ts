@@ -1,0 +1,169 @@
+// One real case for each built-in state function. A new function needs a line here: see registry.lab.test.ts.
+import { unitFor } from '../service/daemons.js';
+
+export interface Case {
+  /** The step's arguments. Without them, the function's own example is run. */
+  args?: Record<string, unknown>;
+  /** Shell that prepares the host, so that the step has something to change. */
+  before?: string;
+  /** The kind of lab host. The default is `sysvinit`. */
+  on?: 'systemd' | 'managers';
+  /** For a function that changes nothing: its status on every run. */
+  always?: 'ok' | 'changed' | 'failed';
+}
+
+/** These run only on Windows, and `npm run test:windows` covers them. */
+export const WINDOWS_ONLY = ['reg.absent', 'reg.present'];
+
+const BLOB = 'AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA';
+const PIP = { bin_env: '/srv/env/bin/python' };
+const WATCH = { watch: [{ file: '/srv/managed' }] };
+
+const edit = (name: string, text: string, args: object): Case => ({
+  before: `printf '${text}\\n' >/srv/${name}`,
+  args: { name: `/srv/${name}`, ...args },
+});
+const choices = (name: string) =>
+  [1, 2].map((n) => `update-alternatives --install /usr/local/bin/${name} ${name} /bin/${n === 1 ? 'true' : 'false'} ${n}`).join('\n');
+const addCron = (line: string) => `(crontab -l; echo '${line}') | crontab -`;
+const service = (name: string, verb = 'cat', args = {}): Case => ({
+  on: 'systemd',
+  before: `echo '${unitFor(name, '[Install]\nWantedBy=multi-user.target')}' >/usr/lib/systemd/system/${name}.service
+    systemctl ${verb} ${name}`,
+  args: { name, ...args },
+});
+/** The host has version 1 of the package, and its repository has version 2. */
+const installed = (name: string, args = {}, then = ''): Case => ({
+  on: 'managers',
+  before: `dpkg -i /srv/apt/${name}_1_all.deb\n${then}`,
+  args: { name, ...args },
+});
+export const PACKAGES = ['held', 'latest', 'purged', 'removed', 'unheld', 'uptodate', 'sourced'];
+
+export const cases: Record<string, Case> = {
+  'alias.present': {},
+  'alias.absent': { before: "echo 'postmaster: root' >>/etc/aliases" },
+  'alternatives.install': { args: { name: 'new', link: '/usr/local/bin/new', path: '/bin/true', priority: 1 } },
+  'alternatives.remove': { before: choices('less'), args: { name: 'less', path: '/bin/true' } },
+  'alternatives.set': { before: choices('chosen'), args: { name: 'chosen', path: '/bin/true' } },
+  'alternatives.auto': {
+    before: `${choices('auto')}\nupdate-alternatives --set auto /bin/true`,
+    args: { name: 'auto' },
+  },
+  'archive.extracted': {
+    before: 'tar -cf /srv/skel.tar -C /etc skel',
+    args: { name: '/srv/unpacked/here', source: '/srv/skel.tar' },
+  },
+  'cron.present': { args: { name: '/bin/true', minute: 5 } },
+  'cron.absent': {
+    before: `${addCron('# SALT_CRON_IDENTIFIER:old')}\n${addCron('@daily /bin/false')}`,
+    args: { name: '/bin/false', identifier: 'old' },
+  },
+  'cron.env_present': {},
+  'cron.env_absent': { before: addCron('OLD=1'), args: { name: 'OLD' } },
+  'debconf.set': { args: { name: 'shop', data: { 'shop/port': { type: 'string', value: '80' } } } },
+
+  'file.managed': { args: { name: '/srv/managed', contents: 'text' } },
+  'file.absent': edit('absent', 'a', {}),
+  'file.append': edit('append', 'a', { text: 'b' }),
+  'file.prepend': edit('prepend', 'a', { text: 'b' }),
+  'file.blockreplace': edit('block', 'a', { content: 'b', append_if_not_found: true }),
+  'file.comment': edit('comment', 'a', { regex: '^a' }),
+  'file.uncomment': edit('uncomment', '#a', { regex: '^a' }),
+  'file.keyvalue': edit('keyvalue', 'a=1', { key: 'a', value: '2' }),
+  'file.line': edit('line', 'a', { mode: 'ensure', content: 'b', after: 'a' }),
+  'file.replace': edit('replace', 'a', { pattern: 'a', repl: 'b', backup: '.bak' }),
+  'file.copy': { args: { name: '/srv/copy', source: '/etc/skel/.profile' } },
+  'file.rename': edit('old-name', 'a', { name: '/srv/new-name', source: '/srv/old-name' }),
+  'file.directory': { args: { name: '/srv/a/b', makedirs: true } },
+  'file.recurse': { args: { name: '/srv/tree', source: 'salt://files' } },
+  'file.serialize': { args: { name: '/srv/data.json', serializer: 'json', dataset: { a: 1 } } },
+  'file.symlink': { args: { name: '/srv/link', target: '/etc' } },
+  'file.touch': { before: 'mkdir /var/lib/app' },
+  'file.exists': { args: { name: '/etc' }, always: 'ok' },
+  'file.missing': { args: { name: '/missing' }, always: 'ok' },
+
+  'cmd.run': { args: { name: 'touch /srv/ran' } },
+  'cmd.script': { args: { name: 'salt://files/script.sh' } },
+  'cmd.wait': { args: { name: 'touch /srv/waited', ...WATCH } },
+  'cmd.wait_script': { args: { name: 'waiting', source: 'salt://files/script.sh', ...WATCH } },
+  'module.wait': { args: { name: 'cmd.run', cmd: 'touch /srv/called', ...WATCH } },
+  'git.config_set': {},
+  'git.config_unset': { before: 'git config --global http.proxy none' },
+  'git.latest': {
+    before: `install -d -o plain /srv/origin
+      su plain -c 'cd /srv/origin; git init -q; git -c user.name=a -c user.email=a@b commit -q --allow-empty -m a'`,
+    args: { name: '/srv/origin', target: '/srv/clones/one', user: 'plain' },
+  },
+  'group.present': { args: { name: 'new-group' } },
+  'group.absent': { before: 'groupadd old-group', args: { name: 'old-group' } },
+  'user.present': { before: 'useradd -M homeless', args: { name: 'homeless', shell: '/bin/false' } },
+  'user.absent': { before: 'useradd old-user', args: { name: 'old-user' } },
+  'host.present': {},
+  'host.absent': { before: "echo '192.0.2.6 old-db.internal' >>/etc/hosts" },
+  'http.query': { args: { name: '{{vars.url}}', status: 200 }, always: 'ok' },
+  'http.wait_for_successful_query': { args: { name: '{{vars.url}}', status: 200 }, always: 'ok' },
+  'ini.options_present': { before: 'mkdir /etc/php' },
+  'ini.options_absent': { before: "mkdir /etc/mysql; printf '[mysqld]\\nskip-networking\\n' >/etc/mysql/my.cnf" },
+  'locale.present': { args: { name: 'de_DE' } },
+  'locale.system': {},
+  'mount.mounted': { args: { name: '/mnt/new', device: 'tmpfs', fstype: 'tmpfs', mkmnt: true } },
+  'mount.unmounted': { before: "mkdir /mnt/old; echo 'tmpfs /mnt/old tmpfs' >>/etc/fstab; mount /mnt/old" },
+  'ssh_auth.present': { args: { name: `ssh-ed25519 ${BLOB}`, user: 'plain', config: '.ssh/more' } },
+  'ssh_auth.absent': { before: `echo 'ssh-ed25519 ${BLOB}' >>~deploy/.ssh/authorized_keys` },
+  'ssh_known_hosts.present': { args: { name: 'git', user: 'plain', enc: 'ssh-ed25519', key: BLOB } },
+  'ssh_known_hosts.absent': { before: `echo 'old-git.internal ssh-ed25519 ${BLOB}' >~deploy/.ssh/known_hosts` },
+  'sysctl.present': {
+    // Only net.* belongs to the host's own namespace, so the rest stays read-only.
+    before: 'mount --bind /proc/sys/net /proc/sys/net; mount -o remount,bind,rw /proc/sys/net',
+    args: { name: 'net.core.somaxconn', value: 777 },
+  },
+  'timezone.system': { args: { name: 'Asia/Tokyo', utc: false } },
+
+  'test.nop': { always: 'ok' },
+  'test.succeed_without_changes': { always: 'ok' },
+  'test.succeed_with_changes': { always: 'changed' },
+  'test.fail_without_changes': { always: 'failed' },
+  'test.fail_with_changes': { always: 'failed' },
+  'test.configurable_test_state': { always: 'ok' },
+  'test.show_notification': { always: 'ok' },
+  'test.check_pillar': { always: 'ok' },
+
+  'pkg.installed': { on: 'managers', args: { sources: [{ sourced: 'salt://sourced.deb' }] } },
+  'pkg.held': installed('held'),
+  'pkg.unheld': installed('unheld', {}, 'apt-mark hold unheld'),
+  'pkg.latest': installed('latest'),
+  'pkg.uptodate': installed('uptodate', { pkgs: ['uptodate'] }),
+  'pkg.removed': installed('removed'),
+  'pkg.purged': installed('purged'),
+  'pkgrepo.managed': {
+    on: 'managers',
+    before: 'cp -r /srv/apt /srv/new',
+    args: { name: 'deb [trusted=yes] copy:/srv/new ./' },
+  },
+  'pkgrepo.absent': {
+    on: 'managers',
+    before: `cp -r /srv/apt /srv/old
+      printf '# Old\\ndeb [trusted=yes] copy:/srv/old ./\\n' >/etc/apt/sources.list.d/old.list`,
+    args: { name: 'deb copy:/srv/old ./', refresh: true },
+  },
+  'pip.installed': {
+    on: 'managers',
+    before: 'python3 -m venv --without-pip --system-site-packages /srv/env',
+    args: { name: 'fresh', no_index: true, find_links: '/srv/wheels', ...PIP },
+  },
+  'pip.removed': {
+    on: 'managers',
+    before: '/srv/env/bin/python -m pip install --no-index /srv/wheels/stale-1-*.whl',
+    args: { name: 'stale', ...PIP },
+  },
+
+  'service.running': service('running', 'cat', { enable: true }),
+  'service.dead': service('dead', 'start'),
+  'service.enabled': service('enabled'),
+  'service.disabled': service('disabled', 'enable'),
+  'service.masked': service('masked'),
+  'service.unmasked': service('unmasked', 'mask'),
+  'module.run': { ...service('called'), args: { name: 'service.enable', m_name: 'called' } },
+  'system.reboot': { on: 'systemd', before: 'touch /run/reboot-required' },
+};

@@ -1,0 +1,133 @@
+// What every built-in state function promises, checked on real hosts with the cases of cases.ts.
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { parse } from 'yaml';
+import { apply, openProject } from '../../../src/index.js';
+import { pathsOf } from '../../../src/platform/api/operation.js';
+import { builtinStates } from '../../../src/resources/index.js';
+import { addDebs, startHost } from '../../lab/index.js';
+import { makeFolder, makeProject } from '../../support/index.js';
+import { listenInLab } from '../http/listen.js';
+import { installDaemon } from '../service/daemons.js';
+import { cases, PACKAGES, WINDOWS_ONLY } from './cases.js';
+
+const server = createServer((_, response) => response.end('fine'));
+const kindOf = (name: string) => cases[name].on ?? 'sysvinit';
+const KINDS = [...new Set(Object.keys(cases).map(kindOf))];
+
+/** Every change that a function returned, with the paths that it said it managed at the time. */
+const changes: { name: string; change; managed: string[] }[] = [];
+
+function recording(definition) {
+  async function record(result, args, host) {
+    if (result.kind !== 'change') return result;
+    const managed = (await definition.manages?.(args, host, '/etc')) ?? [];
+    changes.push({ name: definition.name, change: result, managed });
+    if (!result.after) return result;
+    return { ...result, after: async (now, results) => record(await result.after(now, results), args, now) };
+  }
+  const methods = ['check', 'react']
+    .filter((method) => definition[method])
+    .map((method) => [method, async (args, host) => record(await definition[method](args, host), args, host)]);
+  return { ...definition, ...Object.fromEntries(methods) };
+}
+
+/** The files, mounts and services of a host, without the folders that a login or a read writes to. */
+const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -path /var/cache/apt -o -path /run -o -path /tmp \\) -prune \\
+    -o -type d -printf '%p %m %u\\n' -o -printf '%p %C@\\n'
+  findmnt -rn | grep -v /run/; cat /proc/sys/kernel/random/boot_id /proc/sys/net/core/somaxconn
+  [ ! -d /run/systemd/system ] || systemctl show -p Id -p MainPID dead running`;
+
+function prepare(kind: string, host, project) {
+  if (kind === 'systemd') installDaemon(host);
+  if (kind === 'managers') {
+    addDebs(host, PACKAGES.flatMap((name) => ['1', '2'].map((version) => ({ name, version }))));
+    project.write('states/sourced.deb', host.read('/srv/apt/sourced_1_all.deb'));
+    const input = readFileSync(new URL('../pip/wheels.py', import.meta.url));
+    host.sh('mkdir /srv/wheels && cd /srv/wheels && python3 - fresh-1 stale-1', { input });
+  }
+  const names = Object.keys(cases).filter((name) => kindOf(name) === kind);
+  host.sh(`exec >/dev/null\n${names.map((name) => cases[name].before ?? '').join('\n')}`);
+  // Each step's id is its function's name, since several examples use the same id.
+  const steps = names.map((name) => {
+    if (cases[name].args) return [name, { [name]: cases[name].args }];
+    const [[id, body]] = Object.entries(parse(builtinStates.get(name).example));
+    return [name, { [name]: Object.assign({ name: id }, ...(body[name] ?? [])) }];
+  });
+  project.write(`states/${kind}.yaml`, JSON.stringify(Object.fromEntries(steps), null, 1));
+}
+
+const runs = { dry: {}, first: {}, second: {} };
+const changedByDryRun: string[] = [];
+
+beforeAll(async () => {
+  vi.stubEnv('HOME', makeFolder());
+  const hosts = await Promise.all(KINDS.map((kind) => startHost(kind)));
+  const project = makeProject({
+    'states/top.yaml': KINDS.map((kind) => `${kind}: [${kind}]\n`).join(''),
+    'states/files/script.sh': '#!/bin/sh\ntouch /srv/scripted\n',
+  });
+  project.writeInventory(Object.fromEntries(KINDS.map((kind, i) => [kind, hosts[i]])));
+  KINDS.forEach((kind, i) => prepare(kind, hosts[i], project));
+
+  const opened = await openProject({ dir: project.dir, vars: [`url=${await listenInLab(server)}`], functions: [...builtinStates.values()].map(recording) });
+  async function run(dryRun: boolean) {
+    const report = await apply(opened, { targets: ['*'], dryRun });
+    expect([report, ...Object.values(report.hosts)].flatMap(({ error }) => error ?? [])).toEqual([]);
+    return Object.fromEntries(Object.values(report.hosts).flatMap(({ steps }) => steps.map((step) => [step.id, step])));
+  }
+  const snapshot = () => hosts.flatMap((host, i) => host.sh(SNAPSHOT).split('\n').map((line) => `${KINDS[i]}: ${line}`));
+
+  const before = new Set(snapshot());
+  runs.dry = await run(true);
+  changedByDryRun.push(...snapshot().filter((line) => !before.delete(line)), ...before);
+  runs.first = await run(false);
+  runs.second = await run(false);
+}, 240_000);
+
+afterAll(() => {
+  server.close();
+  vi.unstubAllEnvs();
+});
+
+test('every function has a case, unless it runs only on Windows', () => {
+  expect([...Object.keys(cases), ...WINDOWS_ONLY].sort()).toEqual([...builtinStates.keys()].sort());
+  for (const name of WINDOWS_ONLY) expect(builtinStates.get(name).platforms).toEqual(['windows']);
+});
+
+test('the dry run of all cases changes nothing', () => {
+  expect(changedByDryRun).toEqual([]);
+});
+
+describe.each(Object.keys(cases))('%s', (name) => {
+  test('converges, with the operations and paths that it declares', () => {
+    const { effects, judgedByExitStatus } = builtinStates.get(name);
+    const { always, args } = cases[name];
+    const expectStatus = (run: string, status: string) =>
+      expect(runs[run][name].status, `${run} run: ${runs[run][name].comment}`).toBe(status);
+    if (effects !== 'none') expectStatus('dry', 'changed');
+    expect(always !== undefined).toBe(effects === 'none');
+    expectStatus('first', always ?? 'changed');
+    // A bare command runs every time, unless it waits for a `watch`.
+    expectStatus('second', always ?? (judgedByExitStatus && !args?.watch ? 'changed' : 'ok'));
+
+    const own = changes.filter((each) => each.name === name);
+    const kinds = own.flatMap(({ change }) =>
+      change.operations.flatMap(({ kind }) => (kind !== 'run' ? 'files' : change.onlyLooks ? [] : 'commands')),
+    );
+    expect([...new Set(kinds)].sort().reverse().join('-and-') || 'none').toBe(effects);
+
+    const unmanaged = own.flatMap(({ change, managed }) =>
+      change.operations.filter((operation) => !isCovered(operation, managed)).flatMap(pathsOf),
+    );
+    expect(unmanaged).toEqual([]);
+  });
+});
+
+/** Whether what an operation leaves on the host is safe from a `clean`. A removed or renamed path leaves nothing. */
+function isCovered({ kind, path, to = path }, managed: string[]) {
+  if (kind === 'run' || kind === 'remove') return true;
+  const isWithin = (inner: string, outer: string) => `${inner}/`.startsWith(`${outer}/`);
+  return managed.some((each) => isWithin(to, each) || (kind === 'make-directory' && isWithin(each, to)));
+}
