@@ -4,7 +4,7 @@ import { defineUserState, EFFECTS, type StateDefinition } from '../../resources/
 import type { TemplateHelper } from '../../template/index.js';
 import * as api from './api.js';
 
-export interface Offer {
+export interface PluginExports {
   readonly functions: Set<StateDefinition>;
   readonly helpers: Map<string, TemplateHelper>;
 }
@@ -26,30 +26,30 @@ const DEFINITION = z.looseObject({
 });
 
 /** What a plugin's exports hold: state functions wherever they stand, and helpers under `helpers`. */
-export async function offerOf(exported: Readonly<Record<string, unknown>>): Promise<Offer> {
-  const offer: Offer = { functions: new Set(), helpers: new Map() };
-  gather(exported, offer, 3);
+export async function readExports(exported: Readonly<Record<string, unknown>>): Promise<PluginExports> {
+  const found: PluginExports = { functions: new Set(), helpers: new Map() };
+  gather(exported, found, 3);
   if (typeof exported['default'] === 'function') {
     const define: typeof defineUserState = (definition) => {
-      gather(definition, offer, 0);
+      gather(definition, found, 0);
       return definition;
     };
     const setUp = exported['default'] as (given: typeof api) => unknown;
-    gather(await setUp({ ...api, defineState: define }), offer, 2);
+    gather(await setUp({ ...api, defineState: define }), found, 2);
   }
-  if (offer.functions.size + offer.helpers.size > 0) return offer;
+  if (found.functions.size + found.helpers.size > 0) return found;
   throw new Error(
     'it exports no state function and no "helpers". If it is shared code, begin its name with _.',
   );
 }
 
-function gather(value: unknown, offer: Offer, depth: number): void {
+function gather(value: unknown, found: PluginExports, depth: number): void {
   if (typeof value !== 'object' || value === null) return;
-  if ('name' in value && ('schema' in value || 'check' in value)) offer.functions.add(checked(value));
+  if ('name' in value && ('schema' in value || 'check' in value)) found.functions.add(checked(value));
   else if (depth > 0) {
     for (const [key, member] of Object.entries(value)) {
-      if (key === 'helpers') gatherHelpers(member, offer);
-      else gather(member, offer, depth - 1);
+      if (key === 'helpers') gatherHelpers(member, found);
+      else gather(member, found, depth - 1);
     }
   }
 }
@@ -65,11 +65,11 @@ function checked(value: object): StateDefinition {
   );
 }
 
-function gatherHelpers(helpers: unknown, offer: Offer): void {
+function gatherHelpers(helpers: unknown, found: PluginExports): void {
   for (const [name, helper] of Object.entries(helpers ?? {})) {
     if (typeof helper !== 'function' || !/^[a-z_][\w-]*$/i.test(name)) {
       throw new Error(`"helpers" must map plain names to functions, and "${name}" does not.`);
     }
-    offer.helpers.set(name, helper as TemplateHelper);
+    found.helpers.set(name, helper as TemplateHelper);
   }
 }

@@ -5,8 +5,8 @@ import { pathToFileURL } from 'node:url';
 import type { StateDefinition } from '../../resources/api/state.js';
 import type { Problem } from '../../input/problem.js';
 import type { TemplateHelper } from '../../template/index.js';
-import { loadProblem, type PluginFile } from './blame.js';
-import { offerOf } from './exports.js';
+import { loadProblem, type PluginFile } from './error-location.js';
+import { readExports } from './exports.js';
 import { wrapHelper, wrapState } from './wrap.js';
 import { importFile } from './import-file.js';
 import type { Plugins } from './index.js';
@@ -33,12 +33,12 @@ export async function loadFiles(root: string, names: readonly string[]): Promise
     };
     try {
       const url = `${pathToFileURL(realpathSync(file.path)).href}?tssh-plugin`;
-      const offer = await offerOf((await importFile(url)) as Record<string, unknown>);
-      for (const definition of offer.functions) {
+      const found = await readExports((await importFile(url)) as Record<string, unknown>);
+      for (const definition of found.functions) {
         claim(definition.name);
         functions.push(wrapState(definition, file));
       }
-      for (const [key, helper] of offer.helpers) helpers.set(claim(key), wrapHelper(helper, file));
+      for (const [key, helper] of found.helpers) helpers.set(claim(key), wrapHelper(helper, file));
     } catch (error) {
       problems.push(loadProblem(error, file));
     }

@@ -7,7 +7,7 @@ import type { Change, Outcome, Verdict } from '../../resources/api/verdict.js';
 import { InputError } from '../../input/problem.js';
 import type { TemplateHelper } from '../../template/index.js';
 import { isFatal } from '../../platform/session/errors.js';
-import { blame, type PluginFile } from './blame.js';
+import { describeError, type PluginFile } from './error-location.js';
 import { asChange, asCommandContext, asOutcome, asPaths, asVerdict } from './verdicts.js';
 
 /**
@@ -15,14 +15,14 @@ import { asChange, asCommandContext, asOutcome, asPaths, asVerdict } from './ver
  * plugin's file and line. A plugin's mistake then fails one step, or the compilation, and never the whole run.
  */
 export function wrapState(definition: StateDefinition, file: PluginFile): StateDefinition {
-  const blamed = (error: unknown): unknown =>
-    isFatal(error) || error instanceof HostError ? error : new Error(blame(error, file));
+  const located = (error: unknown): unknown =>
+    isFatal(error) || error instanceof HostError ? error : new Error(describeError(error, file));
 
   async function validated<Result>(call: () => unknown, read: (result: unknown) => Result): Promise<Result> {
     try {
       return read(await call());
     } catch (error) {
-      throw blamed(error);
+      throw located(error);
     }
   }
 
@@ -62,7 +62,7 @@ export function wrapState(definition: StateDefinition, file: PluginFile): StateD
       try {
         return asCommandContext(definition.guardContext?.(args));
       } catch (error) {
-        throw blamed(error);
+        throw located(error);
       }
     };
   }
@@ -72,7 +72,7 @@ export function wrapState(definition: StateDefinition, file: PluginFile): StateD
         return await definition.prepare?.(args, tree);
       } catch (error) {
         if (error instanceof ArgumentError || error instanceof InputError) throw error;
-        throw new InputError('states', { message: `${definition.name} met an error: ${blame(error, file)}` });
+        throw new InputError('states', { message: `${definition.name} met an error: ${describeError(error, file)}` });
       }
     };
   }
@@ -106,7 +106,7 @@ export function wrapHelper(helper: TemplateHelper, file: PluginFile): TemplateHe
       if (success) return data;
       throw new Error('a helper must return text, a number, a boolean, null, a list or a map, and not wait');
     } catch (error) {
-      throw new Error(blame(error, file));
+      throw new Error(describeError(error, file));
     }
   };
 }

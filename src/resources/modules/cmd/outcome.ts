@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { OperationResult } from '../../../platform/api/operation.js';
 import { failed, failureOf, succeeded, unchanged, type Changes, type Outcome } from '../../api/verdict.js';
 
-interface Judging {
+interface OutcomeOptions {
   readonly bg: boolean;
   readonly stateful: boolean;
   readonly hide_output: boolean;
@@ -15,7 +15,7 @@ const holdsOne = (text: string, phrases: string | readonly string[]): boolean =>
   [phrases].flat().some((phrase) => text.includes(phrase));
 
 /** What became of a user's command. */
-export function outcomeOf(result: OperationResult | undefined, args: Judging, done: string): Outcome {
+export function outcomeOf(result: OperationResult | undefined, args: OutcomeOptions, done: string): Outcome {
   if (!result || result.status === 'stale') return failed('The command was not started.');
   const { output } = result;
   if (!output) return failed(failureOf([result]) ?? 'The command left no exit status.');

@@ -27,7 +27,7 @@ const git = ({ repo, user }: Place, ...words: string[]): Command => ({
   runAs: user,
 });
 
-async function settle(args: Place, wanted: readonly string[], host: Host): Promise<Verdict> {
+async function checkValues(args: Place, wanted: readonly string[], host: Host): Promise<Verdict> {
   const { name } = args;
   const { exitCode, stdout, stderr } = await host.inspect(git(args, '--get-all', name));
   // 1 is for a key that is not set.
@@ -75,7 +75,7 @@ export const gitConfigSet = defineState({
     ),
   prepare: placed,
   manages: (args, host) => managedPaths(args, host),
-  check: (args, host) => settle(args, listOf(args.value ?? args.multivar), host),
+  check: (args, host) => checkValues(args, listOf(args.value ?? args.multivar), host),
 });
 
 export const gitConfigUnset = defineState({
@@ -89,5 +89,5 @@ export const gitConfigUnset = defineState({
   }),
   prepare: placed,
   manages: (args, host) => managedPaths(args, host),
-  check: (args, host) => settle(args, [], host),
+  check: (args, host) => checkValues(args, [], host),
 });

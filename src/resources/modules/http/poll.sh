@@ -32,7 +32,7 @@ seconds_left() {
 while :; do
   left=$(seconds_left)
   : >"$folder/head"
-  fetch $((wait_for > 0 && left < patience ? left + 1 : patience)) | head -c 1048576 >"$folder/body"
+  fetch $((wait_for > 0 && left < request_timeout ? left + 1 : request_timeout)) | head -c 1048576 >"$folder/body"
   status=$(sed -n 's|^ *HTTP/[0-9.]* \([0-9]*\).*|\1|p' "$folder/head" | tail -n 1)
   if [ -z "$status" ]; then
     fault="no answer. $(tail -n 1 "$folder/errors")"

@@ -41,10 +41,10 @@ const requestArguments = {
 };
 
 type Request = z.output<z.ZodObject<typeof requestArguments>>;
-type Setting = readonly [name: string, value?: string];
+type CurlOption = readonly [name: string, value?: string];
 
 /** What only curl can do. wget would need its secrets in an argument list. */
-const curlSettings = (request: Request): Setting[] => [
+const curlOptions = (request: Request): CurlOption[] => [
   ...(request.method === 'HEAD' ? [['head'] as const] : []),
   ...(['GET', 'HEAD'].includes(request.method) ? [] : [['request', request.method] as const]),
   ...Object.entries(request.header_dict).map(([name, value]) => ['header', `${name}: ${value}`] as const),
@@ -54,7 +54,7 @@ const curlSettings = (request: Request): Setting[] => [
 ];
 
 const ESCAPES: Readonly<Record<string, string>> = { '\n': 'n', '\r': 'r' };
-const configLine = ([name, value]: Setting): string =>
+const configLine = ([name, value]: CurlOption): string =>
   value === undefined
     ? name
     : `${name} = "${value.replace(/["\\\n\r]/g, (each) => `\\${ESCAPES[each] ?? each}`)}"`;
@@ -68,14 +68,14 @@ async function pollVerdict(
   const [curl, wget] = await Promise.all([host.hasProgram('curl'), host.hasProgram('wget')]);
   const statuses = listOf(request.status);
   const follows = !statuses.some((code) => code >= 300 && code < 400);
-  const settings = curlSettings(request);
-  if (!curl && !(wget && follows && settings.length === 0 && !new URL(request.name).password))
+  const options = curlOptions(request);
+  if (!curl && !(wget && follows && options.length === 0 && !new URL(request.name).password))
     return cannot(
       `The host has no "curl"${wget ? ', which this request needs' : ' or "wget"'}. Install curl in an earlier step.`,
     );
-  settings.push(['url', request.name], ['proto', '=http,https']);
-  if (follows) settings.push(['location']);
-  if (!request.verify_ssl) settings.push(['insecure']);
+  options.push(['url', request.name], ['proto', '=http,https']);
+  if (follows) options.push(['location']);
+  if (!request.verify_ssl) options.push(['insecure']);
 
   const url = shownUrl(request.name);
   const env = {
@@ -87,7 +87,7 @@ async function pollVerdict(
     syntax: request.match_type === 'pcre' ? '-P' : '-F',
     wait_for: String(Math.ceil(waitMs / 1000)),
     interval: String(Math.max(intervalMs, 100) / 1000),
-    patience: String(Math.max(1, Math.ceil(request.request_timeout / 1000))),
+    request_timeout: String(Math.max(1, Math.ceil(request.request_timeout / 1000))),
   };
   return change({
     todo: `ask ${url}`,
@@ -95,7 +95,7 @@ async function pollVerdict(
     changes: {},
     onlyLooks: true,
     operations: [
-      { kind: 'run', command: poll, env, stdin: settings.map(configLine).join('\n'), label: `ask ${url}` },
+      { kind: 'run', command: poll, env, stdin: options.map(configLine).join('\n'), label: `ask ${url}` },
     ],
     after(_, results) {
       const [result] = results;

@@ -33,7 +33,7 @@ export async function savedOptions(host: Host, file: string, point: string): Pro
   return fieldsOf(lines.find(isFor(point)) ?? '')[3];
 }
 
-export const saved = (host: Host, file: string, fields: readonly string[]): Promise<Verdict> =>
+export const checkInFstab = (host: Host, file: string, fields: readonly string[]): Promise<Verdict> =>
   editLines(host, { name: file, ifMissing: 'create' }, (lines) => {
     const old = lines.filter(isFor(fields[1])).map((line) => fieldsOf(line).join(' '));
     if (old.join('\n') === fields.join(' ')) return right('it is saved');
@@ -45,7 +45,7 @@ export const saved = (host: Host, file: string, fields: readonly string[]): Prom
     };
   });
 
-export const forgotten = (host: Host, file: string, point: string): Promise<Verdict> =>
+export const checkNotInFstab = (host: Host, file: string, point: string): Promise<Verdict> =>
   editLines(host, { name: file, ifMissing: 'ignore' }, (lines) => {
     const old = lines.find(isFor(point));
     if (old === undefined) return right('it is not saved');

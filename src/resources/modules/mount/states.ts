@@ -6,7 +6,7 @@ import { parentOperations } from '../../files/write/parents.js';
 import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { cannot, change, type Verdict } from '../../api/verdict.js';
-import { forgotten, saved, savedOptions, withoutEndSlash } from './fstab.js';
+import { checkNotInFstab, checkInFstab, savedOptions, withoutEndSlash } from './fstab.js';
 import { isBind, isOfDevice, isSameFile, mountAt, unmetOptions } from './live.js';
 
 const name = oneLine.regex(/^\//, 'must be an absolute path, beginning with /').describe('The mount point.');
@@ -95,7 +95,7 @@ export const mountMounted = defineState({
     // The mount goes first: a line that does not work could stop the next boot.
     const parts = await Promise.all([
       args.mount ? mounted(args, host) : undefined,
-      args.persist ? saved(host, args.config, fields) : undefined,
+      args.persist ? checkInFstab(host, args.config, fields) : undefined,
     ]);
     return combineVerdicts(args.mount ? `${args.device} is mounted` : `it is in ${args.config}`, ...parts);
   },
@@ -115,9 +115,9 @@ export const mountUnmounted = defineState({
   manages: ({ persist, config }) => (persist ? [config] : []),
   async check(args, host) {
     const { path } = await host.locate(args.name, { follow: true });
-    const [mount, forgetting] = await Promise.all([
+    const [mount, removal] = await Promise.all([
       mountAt(host, path),
-      args.persist ? forgotten(host, args.config, withoutEndSlash(args.name)) : undefined,
+      args.persist ? checkNotInFstab(host, args.config, withoutEndSlash(args.name)) : undefined,
     ]);
     const unmounting =
       mount &&
@@ -127,6 +127,6 @@ export const mountUnmounted = defineState({
         changes: { mount: { old: mount.device, new: null } },
         operations: [run('umount', '--', path)],
       });
-    return combineVerdicts('nothing is mounted there', unmounting, forgetting);
+    return combineVerdicts('nothing is mounted there', unmounting, removal);
   },
 });

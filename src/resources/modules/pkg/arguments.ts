@@ -29,14 +29,14 @@ export const listArguments = {
 };
 
 /** How a step wants the manager run, and its lists kept. */
-export interface Manner extends Terms {
+export interface InstallOptions extends Terms {
   readonly refresh?: boolean;
   readonly validMs?: number;
   /** One repository that fails to refresh ends the change. */
   readonly needsAllRepositories?: boolean;
 }
 
-export const mannerOf = (args: z.output<z.ZodObject<typeof listArguments>>): Manner => ({
+export const installOptionsOf = (args: z.output<z.ZodObject<typeof listArguments>>): InstallOptions => ({
   refresh: args.refresh,
   validMs: args.cache_valid_time,
   from: args.fromrepo,

@@ -4,16 +4,16 @@ import { defineState } from '../../api/state.js';
 import { cannot } from '../../api/verdict.js';
 import { lockTimeout } from './arguments.js';
 import { holdVerdict } from './holds.js';
-import { standingOf, type Standing } from './standing.js';
-import { describeWish, packageList, versionWish, wishesWithoutLatest, type Wish } from './wishes.js';
+import { currentOf, type CurrentPackage } from './current.js';
+import { describePackage, packageList, versionConstraint, desiredWithoutLatest, type DesiredPackage } from './desired.js';
 
-async function read(wishes: readonly Wish[], host: Host): Promise<[Standing[], readonly string[]]> {
+async function read(desiredPackages: readonly DesiredPackage[], host: Host): Promise<[CurrentPackage[], readonly string[]]> {
   const manager = host.packages();
   const [database, holds] = await Promise.all([manager.installed(), manager.holds()]);
-  return [wishes.map((wish) => standingOf(wish, database, manager)), holds];
+  return [desiredPackages.map((desired) => currentOf(desired, database, manager)), holds];
 }
 
-const told = (names: readonly string[], state: string): string =>
+const describeNames = (names: readonly string[], state: string): string =>
   names.length === 0
     ? 'nothing is to be changed'
     : `${names.join(', ')} ${names.length > 1 ? 'are' : 'is'} ${state}`;
@@ -26,23 +26,23 @@ export const pkgHeld = defineState({
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),
-    version: versionWish.describe('Fail unless the installed version fits this.'),
+    version: versionConstraint.describe('Fail unless the installed version fits this.'),
     pkgs: packageList.optional().describe('Several packages instead, each a name or `name: version`.'),
     replace: z.boolean().default(false).describe('Release every other hold.'),
     lock_timeout: lockTimeout,
   }),
-  prepare: (args) => ({ ...args, wishes: wishesWithoutLatest(args) }),
-  async check({ wishes, replace, lock_timeout: lockWaitMs }, host) {
-    const [standings, holds] = await read(wishes, host);
-    const other = standings.find(({ met, wish }) => !met && wish.version !== undefined);
+  prepare: (args) => ({ ...args, desiredPackages: desiredWithoutLatest(args) }),
+  async check({ desiredPackages, replace, lock_timeout: lockWaitMs }, host) {
+    const [currentPackages, holds] = await read(desiredPackages, host);
+    const other = currentPackages.find(({ met, desired }) => !met && desired.version !== undefined);
     if (other)
       return cannot(
-        `Cannot hold ${describeWish(other.wish)}: ${other.found}. Use pkg.installed with "hold: true".`,
+        `Cannot hold ${describePackage(other.desired)}: ${other.found}. Use pkg.installed with "hold: true".`,
       );
-    const names = standings.map(({ name }) => name);
+    const names = currentPackages.map(({ name }) => name);
     const released = replace ? holds.map((name) => [name, false] as const) : [];
     const wanted = new Map([...released, ...names.map((name) => [name, true] as const)]);
-    return holdVerdict(wanted, { lockWaitMs }, host, told(names, 'held'));
+    return holdVerdict(wanted, { lockWaitMs }, host, describeNames(names, 'held'));
   },
 });
 
@@ -54,21 +54,21 @@ export const pkgUnheld = defineState({
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),
-    version: versionWish.describe('Release it only if the installed version fits this.'),
+    version: versionConstraint.describe('Release it only if the installed version fits this.'),
     pkgs: packageList.optional().describe('Several packages instead, each a name or `name: version`.'),
     all: z.boolean().default(false).describe('Release every hold instead.'),
     lock_timeout: lockTimeout,
   }),
-  prepare: (args) => ({ ...args, wishes: args.all ? [] : wishesWithoutLatest(args) }),
-  async check({ wishes, all, lock_timeout: lockWaitMs }, host) {
-    const [standings, holds] = await read(wishes, host);
-    const meant = standings.filter(({ met, wish }) => met || wish.version === undefined);
+  prepare: (args) => ({ ...args, desiredPackages: args.all ? [] : desiredWithoutLatest(args) }),
+  async check({ desiredPackages, all, lock_timeout: lockWaitMs }, host) {
+    const [currentPackages, holds] = await read(desiredPackages, host);
+    const meant = currentPackages.filter(({ met, desired }) => met || desired.version === undefined);
     const names = all ? holds : meant.map(({ name }) => name);
     return holdVerdict(
       new Map(names.map((name) => [name, false])),
       { lockWaitMs },
       host,
-      told(names, 'not held'),
+      describeNames(names, 'not held'),
     );
   },
 });

@@ -16,35 +16,35 @@ export const isHeld = (name: string, holds: readonly string[]): boolean =>
   holds.some((glob) => matchesGlob(name, glob));
 
 /** Whether each package is to be held. */
-export type HoldWishes = ReadonlyMap<string, boolean>;
+export type DesiredHolds = ReadonlyMap<string, boolean>;
 
-const unmetOf = (wishes: HoldWishes, holds: readonly string[]): [string, boolean][] =>
-  [...wishes].filter(([name, held]) => isHeld(name, holds) !== held);
+const unmetOf = (desired: DesiredHolds, holds: readonly string[]): [string, boolean][] =>
+  [...desired].filter(([name, held]) => isHeld(name, holds) !== held);
 
 export const holdChanges = (moves: Iterable<[string, boolean]>): Changes =>
   Object.fromEntries([...moves].map(([name, held]) => [`${name} hold`, { old: !held, new: held }]));
 
 export async function holdVerdict(
-  wishes: HoldWishes,
+  desired: DesiredHolds,
   terms: Terms,
   host: Host,
   because: string,
 ): Promise<Verdict> {
   const manager = host.packages();
-  const unmet = unmetOf(wishes, await manager.holds());
+  const unmet = unmetOf(desired, await manager.holds());
   if (unmet.length === 0) return right(because);
   requireAble(host);
   const [toHold = [], toRelease = []] = [true, false].map((wanted) =>
     unmet.filter(([, held]) => held === wanted).map(([name]) => name),
   );
-  const told = (holding: string, releasing: string): string =>
+  const describe = (holding: string, releasing: string): string =>
     [
       toHold.length > 0 && `${holding} ${toHold.join(', ')}`,
       toRelease.length > 0 && `${releasing} ${toRelease.join(', ')}`,
     ]
       .filter(Boolean)
       .join(' and ');
-  const [todo, done] = [told('hold', 'release'), told('held', 'released')];
+  const [todo, done] = [describe('hold', 'release'), describe('held', 'released')];
   return change({
     todo,
     done,
@@ -54,7 +54,7 @@ export async function holdVerdict(
       ...(toHold.length > 0 ? [manager.hold(toHold, terms)] : []),
     ],
     async after(now, results) {
-      const left = new Map(unmetOf(wishes, await now.packages().holds()));
+      const left = new Map(unmetOf(desired, await now.packages().holds()));
       const changes = holdChanges(unmet.filter(([name]) => !left.has(name)));
       const trouble = failureOf(results);
       if (trouble === undefined && left.size === 0) return succeeded(done, changes);

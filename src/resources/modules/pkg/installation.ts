@@ -9,18 +9,18 @@ import {
   type Changes,
   type Verdict,
 } from '../../api/verdict.js';
-import { requireAble, type Manner } from './arguments.js';
+import { requireAble, type InstallOptions } from './arguments.js';
 import { holdChanges, holdVerdict, isHeld } from './holds.js';
 import { withLists } from './lists.js';
-import { choose, type Choice } from './requests.js';
+import { choose, type Choice } from './choose.js';
 import { following } from './sequence.js';
-import { movedPackages, plannedChanges, standingOf, type Database, type Standing } from './standing.js';
-import { describeWish, type Wish } from './wishes.js';
+import { movedPackages, plannedChanges, currentOf, type Database, type CurrentPackage } from './current.js';
+import { describePackage, type DesiredPackage } from './desired.js';
 
 /** What pkg.installed and pkg.latest ask for. */
-export interface Goal {
-  readonly wishes: readonly Wish[];
-  readonly manner: Manner;
+export interface InstallRequest {
+  readonly desiredPackages: readonly DesiredPackage[];
+  readonly options: InstallOptions;
   /** Absent if holds are to stay as they are. */
   readonly hold?: boolean;
   readonly updateHolds?: boolean;
@@ -29,124 +29,124 @@ export interface Goal {
   readonly leaveHeld?: boolean;
 }
 
-export async function survey({ wishes, onlyUpgrade }: Goal, host: Host): Promise<[Standing[], Database]> {
+export async function readCurrent({ desiredPackages, onlyUpgrade }: InstallRequest, host: Host): Promise<[CurrentPackage[], Database]> {
   const manager = host.packages();
   const database = await manager.installed();
-  const standings = wishes.map((wish) => standingOf(wish, database, manager));
-  return [standings.filter(({ met }) => met || !onlyUpgrade), database];
+  const currentPackages = desiredPackages.map((desired) => currentOf(desired, database, manager));
+  return [currentPackages.filter(({ met }) => met || !onlyUpgrade), database];
 }
 
-export async function checkGoal(goal: Goal, host: Host): Promise<Verdict> {
+export async function checkRequest(request: InstallRequest, host: Host): Promise<Verdict> {
   const manager = host.packages();
-  const seeksNewer = goal.wishes.some(({ latest }) => latest);
+  const seeksNewer = request.desiredPackages.some(({ latest }) => latest);
   // Asked with the database, the holds cost no round trip.
-  const [[standings, database]] = await Promise.all([
-    survey(goal, host),
-    (seeksNewer || goal.hold !== undefined) && manager.holds(),
+  const [[currentPackages, database]] = await Promise.all([
+    readCurrent(request, host),
+    (seeksNewer || request.hold !== undefined) && manager.holds(),
   ]);
-  const unmet = standings.filter(({ met }) => !met);
-  if (unmet.length === 0 && !standings.some(({ wish }) => wish.latest)) return settle(goal, host);
+  const unmet = currentPackages.filter(({ met }) => !met);
+  if (unmet.length === 0 && !currentPackages.some(({ desired }) => desired.latest)) return checkHolds(request, host);
   if (unmet.length > 0) {
-    requireAble(host, goal.manner);
-    heldAmong(unmet, goal, await manager.holds(), database);
+    requireAble(host, request.options);
+    heldAmong(unmet, request, await manager.holds(), database);
   }
-  const wishes = unmet.map(({ wish }) => wish);
-  return withLists(host, goal.manner, (now) => plan(goal, now), {
+  const desiredPackages = unmet.map(({ desired }) => desired);
+  return withLists(host, request.options, (now) => plan(request, now), {
     todo:
       unmet.length > 0
-        ? todoFor(wishes, unmet, database)
+        ? todoFor(desiredPackages, unmet, database)
         : 'refresh the package lists, and upgrade if they have a newer version',
-    changes: plannedChanges(wishes, database),
-    later: unmet.length > 0 ? [manager.install(wishes, goal.manner)] : [],
+    changes: plannedChanges(desiredPackages, database),
+    later: unmet.length > 0 ? [manager.install(desiredPackages, request.options)] : [],
   });
 }
 
 /** Once the versions are right, what is left is the holds. */
-async function settle(goal: Goal, host: Host): Promise<Verdict> {
-  const [standings] = await survey(goal, host);
-  const found = standings.map(({ found, wish }) =>
-    wish.latest && !goal.leaveHeld ? `${found}, the newest in the lists` : found,
+async function checkHolds(request: InstallRequest, host: Host): Promise<Verdict> {
+  const [currentPackages] = await readCurrent(request, host);
+  const found = currentPackages.map(({ found, desired }) =>
+    desired.latest && !request.leaveHeld ? `${found}, the newest in the lists` : found,
   );
   const because =
-    found.join(', ') || (goal.wishes.length > 0 ? 'none is installed' : 'no packages are named');
-  const { hold } = goal;
+    found.join(', ') || (request.desiredPackages.length > 0 ? 'none is installed' : 'no packages are named');
+  const { hold } = request;
   if (hold === undefined) return right(because);
-  const wishes = new Map(standings.map(({ name }) => [name, hold]));
-  return holdVerdict(wishes, goal.manner, host, `${because}, ${hold ? 'held' : 'not held'}`);
+  const desiredPackages = new Map(currentPackages.map(({ name }) => [name, hold]));
+  return holdVerdict(desiredPackages, request.options, host, `${because}, ${hold ? 'held' : 'not held'}`);
 }
 
 /** Those that must move though they are held. Throws unless the step allows it. */
 function heldAmong(
   moving: readonly { name: string }[],
-  goal: Goal,
+  request: InstallRequest,
   holds: readonly string[],
   database: Database,
 ): string[] {
   const held = moving.map(({ name }) => name).filter((name) => isHeld(name, holds));
-  if (held.length === 0 || goal.updateHolds === true || goal.hold === false) return held;
+  if (held.length === 0 || request.updateHolds === true || request.hold === false) return held;
   const found = held.map(
     (name) => `${name} is held ${database.has(name) ? `at ${database.get(name)?.version ?? ''}` : 'back'}`,
   );
   throw new HostError(`${found.join(', ')}. Set "update_holds: true" to move it and hold it again.`);
 }
 
-async function plan(goal: Goal, host: Host): Promise<Verdict> {
+async function plan(request: InstallRequest, host: Host): Promise<Verdict> {
   const manager = host.packages();
-  const [[standings, database], holds] = await Promise.all([survey(goal, host), manager.holds()]);
-  const situation = { manager, database, holds, where: goal.manner };
-  const free = standings.filter(({ name }) => !(goal.leaveHeld && isHeld(name, holds)));
-  const choices = (await Promise.all(free.map((each) => choose(each, situation)))).filter(
+  const [[currentPackages, database], holds] = await Promise.all([readCurrent(request, host), manager.holds()]);
+  const context = { manager, database, holds, where: request.options };
+  const free = currentPackages.filter(({ name }) => !(request.leaveHeld && isHeld(name, holds)));
+  const choices = (await Promise.all(free.map((each) => choose(each, context)))).filter(
     (each) => each !== undefined,
   );
-  if (choices.length === 0) return settle(goal, host);
-  requireAble(host, goal.manner);
-  const despite = heldAmong(choices, goal, holds, database);
+  if (choices.length === 0) return checkHolds(request, host);
+  requireAble(host, request.options);
+  const despite = heldAmong(choices, request, holds, database);
   const expected = choices.map(({ name, expected: version }) => ({ name, version }));
   return change({
-    todo: todoFor(expected, standings, database),
+    todo: todoFor(expected, currentPackages, database),
     done: 'installed',
-    changes: { ...plannedChanges(expected, database), ...plannedHolds(goal, standings, holds) },
-    operations: [manager.install(choices, goal.manner, despite)],
+    changes: { ...plannedChanges(expected, database), ...plannedHolds(request, currentPackages, holds) },
+    operations: [manager.install(choices, request.options, despite)],
     async after(now, results) {
-      const [judged, fresh] = await survey(goal, now);
+      const [judged, fresh] = await readCurrent(request, now);
       const changes = movedPackages(database, fresh);
       const problems = problemsOf(judged, choices, fresh, now);
       const trouble = failureOf(results);
       if (trouble !== undefined) problems.push(`${manager.name} failed: ${trouble}`);
       if (problems.length > 0) return failed(problems.join('\n'), changes);
-      return following(succeeded(arrivals(judged, changes, fresh), changes), await settle(goal, now));
+      return following(succeeded(describeInstalled(judged, changes, fresh), changes), await checkHolds(request, now));
     },
   });
 }
 
 function problemsOf(
-  judged: readonly Standing[],
+  judged: readonly CurrentPackage[],
   choices: readonly Choice[],
   fresh: Database,
   host: Host,
 ): string[] {
   // An upgrade is judged by the version that was chosen, whatever the lists have come to offer.
   const upgrades = choices
-    .filter(({ name, version }) => version && judged.some((each) => each.name === name && each.wish.latest))
-    .map(({ name, version }) => standingOf({ name, version }, fresh, host.packages()));
+    .filter(({ name, version }) => version && judged.some((each) => each.name === name && each.desired.latest))
+    .map(({ name, version }) => currentOf({ name, version }, fresh, host.packages()));
   return [...judged, ...upgrades]
     .filter(({ met }) => !met)
-    .map(({ wish, found }) => `Wanted ${describeWish(wish)}, but ${found}.`);
+    .map(({ desired, found }) => `Wanted ${describePackage(desired)}, but ${found}.`);
 }
 
-export function arrivals(judged: readonly Standing[], changes: Changes, fresh: Database): string {
+export function describeInstalled(judged: readonly CurrentPackage[], changes: Changes, fresh: Database): string {
   const names = [...new Set(judged.map(({ name }) => name))].filter((name) => name in changes);
-  return `installed ${names.map((name) => describeWish({ name, version: fresh.get(name)?.version })).join(', ')}`;
+  return `installed ${names.map((name) => describePackage({ name, version: fresh.get(name)?.version })).join(', ')}`;
 }
 
-function todoFor(wishes: readonly Wish[], standings: readonly Standing[], database: Database): string {
-  const faults = standings.filter(({ name }) => database.get(name)?.broken).map(({ found }) => ` (${found})`);
-  return `install ${wishes.map(describeWish).join(', ')}${faults.join('')}`;
+function todoFor(desiredPackages: readonly DesiredPackage[], currentPackages: readonly CurrentPackage[], database: Database): string {
+  const faults = currentPackages.filter(({ name }) => database.get(name)?.broken).map(({ found }) => ` (${found})`);
+  return `install ${desiredPackages.map(describePackage).join(', ')}${faults.join('')}`;
 }
 
-const plannedHolds = ({ hold }: Goal, standings: readonly Standing[], holds: readonly string[]): Changes =>
+const plannedHolds = ({ hold }: InstallRequest, currentPackages: readonly CurrentPackage[], holds: readonly string[]): Changes =>
   hold === undefined
     ? {}
     : holdChanges(
-        standings.filter(({ name }) => isHeld(name, holds) !== hold).map(({ name }) => [name, hold]),
+        currentPackages.filter(({ name }) => isHeld(name, holds) !== hold).map(({ name }) => [name, hold]),
       );

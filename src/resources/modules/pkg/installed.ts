@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { ArgumentError, defineState } from '../../api/state.js';
-import { listArguments, mannerOf } from './arguments.js';
-import { checkGoal, type Goal } from './installation.js';
-import { joinGoals } from './joining.js';
+import { listArguments, installOptionsOf } from './arguments.js';
+import { checkRequest, type InstallRequest } from './installation.js';
+import { joinRequests } from './batch.js';
 import { cacheFoldersOf, checkSources, prepareSources } from './sources.js';
-import { packageList, versionWish, wishesOf, type Wish } from './wishes.js';
+import { packageList, versionConstraint, desiredPackagesOf, type DesiredPackage } from './desired.js';
 
 const holdArguments = {
   hold: z.boolean().optional().describe('Hold the packages afterwards, or with `false` release them.'),
@@ -22,7 +22,7 @@ export const pkgInstalled = defineState({
   effects: 'files-and-commands',
   schema: z.strictObject({
     name: z.string().describe('The package, or `name=version`. With rpm, also `name-version`.'),
-    version: versionWish.describe(
+    version: versionConstraint.describe(
       'A version, a glob, a comparison or `latest`. An epoch or a release counts only if it is written.',
     ),
     pkgs: packageList.optional().describe('Several packages instead, each a name or `name: version`.'),
@@ -48,25 +48,25 @@ export const pkgInstalled = defineState({
       );
     if (hash !== undefined && !sources)
       throw new ArgumentError('source_hash', '"source_hash" is for "sources".');
-    const wishes = sources ? [] : wishesOf(args).map((wish) => loosened(wish, args));
-    const goal: Goal = { wishes, manner: mannerOf(args), hold: args.hold, updateHolds: args.update_holds };
-    return { goal, sources: sources && (await prepareSources(sources, hash, tree)) };
+    const desiredPackages = sources ? [] : desiredPackagesOf(args).map((desired) => loosened(desired, args));
+    const request: InstallRequest = { desiredPackages, options: installOptionsOf(args), hold: args.hold, updateHolds: args.update_holds };
+    return { request, sources: sources && (await prepareSources(sources, hash, tree)) };
   },
   manages: ({ sources }) => cacheFoldersOf(sources),
-  check: ({ goal, sources }, host) => (sources ? checkSources(sources, goal, host) : checkGoal(goal, host)),
+  check: ({ request, sources }, host) => (sources ? checkSources(sources, request, host) : checkRequest(request, host)),
   join: (steps, host) =>
-    joinGoals(
-      steps.map(({ goal }) => goal),
+    joinRequests(
+      steps.map(({ request }) => request),
       host,
     ),
 });
 
-function loosened(wish: Wish, args: { allow_updates?: boolean; ignore_epoch?: boolean }): Wish {
-  const written = args.ignore_epoch ? wish.version?.replace(/\d+:/g, '') : wish.version;
+function loosened(desired: DesiredPackage, args: { allow_updates?: boolean; ignore_epoch?: boolean }): DesiredPackage {
+  const written = args.ignore_epoch ? desired.version?.replace(/\d+:/g, '') : desired.version;
   const isExact = written !== undefined && /^\w[^*?,]*$/.test(written);
   return args.allow_updates && isExact
-    ? { ...wish, version: `>=${written}`, first: written }
-    : { ...wish, version: written };
+    ? { ...desired, version: `>=${written}`, first: written }
+    : { ...desired, version: written };
 }
 
 export const pkgLatest = defineState({
@@ -82,12 +82,12 @@ export const pkgLatest = defineState({
     ...holdArguments,
     ...listArguments,
   }),
-  prepare(args): Goal {
-    const wishes = wishesOf(args).map((wish) => ({ ...wish, latest: true }));
-    if (wishes.some(({ version }) => version !== undefined))
+  prepare(args): InstallRequest {
+    const desiredPackages = desiredPackagesOf(args).map((desired) => ({ ...desired, latest: true }));
+    if (desiredPackages.some(({ version }) => version !== undefined))
       throw new ArgumentError(args.pkgs ? 'pkgs' : 'name', 'pkg.latest takes no version. Use pkg.installed.');
     const { hold, update_holds: updateHolds, only_upgrade: onlyUpgrade } = args;
-    return { wishes, manner: mannerOf(args), hold, updateHolds, onlyUpgrade };
+    return { desiredPackages, options: installOptionsOf(args), hold, updateHolds, onlyUpgrade };
   },
-  check: checkGoal,
+  check: checkRequest,
 });

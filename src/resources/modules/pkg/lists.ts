@@ -3,7 +3,7 @@ import type { OperationResult, RunCommand } from '../../../platform/api/operatio
 import type { LastRefresh } from '../../../platform/api/packages.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { cannot, change, failed, failureOf, type Change, type Verdict } from '../../api/verdict.js';
-import { requireAble, type Manner } from './arguments.js';
+import { requireAble, type InstallOptions } from './arguments.js';
 import { amended, goOnWith } from './sequence.js';
 
 /** For how long "nothing is newer" is believed without asking the repositories again. */
@@ -16,25 +16,25 @@ type Plan = (host: Host) => Promise<Verdict>;
 type Guess = Pick<Change, 'todo' | 'changes' | 'later'>;
 
 /** What `plan` makes of the package lists, after refreshing them if that is due. `guess` stands in until then. */
-export async function withLists(host: Host, manner: Manner, plan: Plan, guess: Guess): Promise<Verdict> {
+export async function withLists(host: Host, options: InstallOptions, plan: Plan, guess: Guess): Promise<Verdict> {
   const manager = host.packages();
-  const refresh = manager.refresh(manner);
+  const refresh = manager.refresh(options);
   const [byOldLists, last] = await Promise.all([attempt(plan, host), manager.lastRefresh()]);
-  if (manner.refresh === false) return byOldLists;
+  if (options.refresh === false) return byOldLists;
   if (host.hasRun(refresh.milestone ?? '') && !last.outdated) {
     if (byOldLists.kind === 'change' || last.ageMs !== undefined) return byOldLists;
     return cannot(
       `${byOldLists.because}\nThe package lists could not be refreshed in this run, so more may be on offer.`,
     );
   }
-  if (!isDue(manner, last, byOldLists)) return byOldLists;
-  requireAble(host, manner);
+  if (!isDue(options, last, byOldLists)) return byOldLists;
+  requireAble(host, options);
   const known = byOldLists.kind === 'change';
   return change({
     ...(known ? { todo: byOldLists.todo, changes: byOldLists.changes, later: byOldLists.operations } : guess),
     done: 'refreshed the package lists',
     uncertain: !known,
-    operations: [manner.needsAllRepositories ? refresh : tolerant(refresh)],
+    operations: [options.needsAllRepositories ? refresh : tolerant(refresh)],
     async after(now, results) {
       const stopped = failureOf(results);
       if (stopped !== undefined) return failed(`Could not refresh the package lists: ${stopped}`);
@@ -48,7 +48,7 @@ export async function withLists(host: Host, manner: Manner, plan: Plan, guess: G
   });
 }
 
-function isDue({ refresh, validMs }: Manner, { ageMs, outdated }: LastRefresh, byOldLists: Verdict): boolean {
+function isDue({ refresh, validMs }: InstallOptions, { ageMs, outdated }: LastRefresh, byOldLists: Verdict): boolean {
   if (outdated || ageMs === undefined) return true;
   if (validMs !== undefined) return ageMs >= validMs;
   return refresh === true || byOldLists.kind !== 'right' || ageMs >= TRUSTED_MS;

@@ -6,12 +6,12 @@ import { defineState, type StateDefinition } from '../../api/state.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
 import { lockTimeout, requireAble } from './arguments.js';
 import { isHeld } from './holds.js';
-import { meaningsOf, movedPackages, versionsOf, type Database } from './standing.js';
+import { meaningsOf, movedPackages, versionsOf, type Database } from './current.js';
 import { satisfies } from './version.js';
-import { describeWish, packageList, versionWish, wishesWithoutLatest, type Wish } from './wishes.js';
+import { describePackage, packageList, versionConstraint, desiredWithoutLatest, type DesiredPackage } from './desired.js';
 
 interface Removal {
-  readonly wishes: readonly Wish[];
+  readonly desiredPackages: readonly DesiredPackage[];
   readonly terms: Terms & { readonly purge: boolean };
 }
 
@@ -24,12 +24,12 @@ const removal = (name: string, summary: string, purge: boolean): StateDefinition
     effects: 'commands',
     schema: z.strictObject({
       name: z.string().describe('The package.'),
-      version: versionWish.describe('Remove it only if its version fits this.'),
+      version: versionConstraint.describe('Remove it only if its version fits this.'),
       pkgs: packageList.optional().describe('Several packages instead, each a name or `name: version`.'),
       lock_timeout: lockTimeout,
     }),
     prepare: (args): Removal => ({
-      wishes: wishesWithoutLatest(args),
+      desiredPackages: desiredWithoutLatest(args),
       terms: { purge, lockWaitMs: args.lock_timeout },
     }),
     check,
@@ -58,10 +58,10 @@ async function present({ terms }: Removal, host: Host): Promise<Database> {
 }
 
 /** Each has a version only if it is one of several that are installed. */
-function unwanted({ wishes }: Removal, database: Database, host: Host): Wish[] {
+function unwanted({ desiredPackages }: Removal, database: Database, host: Host): DesiredPackage[] {
   const manager = host.packages();
-  return wishes.flatMap((wish) => {
-    const { name, version } = meaningsOf(wish, manager).find((each) => database.has(each.name)) ?? wish;
+  return desiredPackages.flatMap((desired) => {
+    const { name, version } = meaningsOf(desired, manager).find((each) => database.has(each.name)) ?? desired;
     const found = database.get(name);
     const all = found ? versionsOf(found) : [];
     const fitting = all.filter((each) => satisfies(each.replace(/ .*/, ''), version, manager));
@@ -71,19 +71,19 @@ function unwanted({ wishes }: Removal, database: Database, host: Host): Wish[] {
 }
 
 async function check(removal: Removal, host: Host): Promise<Verdict> {
-  const { wishes, terms } = removal;
+  const { desiredPackages, terms } = removal;
   const manager = host.packages();
   const before = await present(removal, host);
   const going = unwanted(removal, before, host);
   if (going.length === 0)
     return right(
-      wishes.map((wish) => `${describeWish(wish)} is not installed`).join(', ') || 'no packages are named',
+      desiredPackages.map((desired) => `${describePackage(desired)} is not installed`).join(', ') || 'no packages are named',
     );
   requireAble(host);
   const holds = await manager.holds();
   const held = going.find(({ name }) => isHeld(name, holds));
   if (held) return cannot(`${held.name} is held. Release it first, with pkg.unheld.`);
-  const names = going.map(describeWish).join(', ');
+  const names = going.map(describePackage).join(', ');
   const [todo, done] = terms.purge
     ? [`purge ${names}`, `purged ${names}`]
     : [`remove ${names}`, `removed ${names}`];
@@ -100,7 +100,7 @@ async function check(removal: Removal, host: Host): Promise<Verdict> {
     async after(now, results) {
       const after = await present(removal, now);
       const changes = movedPackages(before, after);
-      const problems = unwanted(removal, after, now).map((wish) => `${describeWish(wish)} is still there.`);
+      const problems = unwanted(removal, after, now).map((desired) => `${describePackage(desired)} is still there.`);
       const trouble = failureOf(results);
       if (trouble !== undefined) problems.push(`${manager.name} failed: ${trouble}`);
       return problems.length > 0 ? failed(problems.join('\n'), changes) : succeeded(done, changes);

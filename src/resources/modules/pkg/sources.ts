@@ -7,16 +7,16 @@ import { prepareSource, type Source } from '../../files/source/index.js';
 import { ArgumentError, type Preparation } from '../../api/state.js';
 import { cannot, change, failed, failureOf, type Verdict } from '../../api/verdict.js';
 import { requireAble } from './arguments.js';
-import { checkGoal, type Goal } from './installation.js';
+import { checkRequest, type InstallRequest } from './installation.js';
 import { goOnWith } from './sequence.js';
-import { meaningsOf, plannedChanges, standingOf } from './standing.js';
-import { isPackageName, type Wish } from './wishes.js';
+import { meaningsOf, plannedChanges, currentOf } from './current.js';
+import { isPackageName, type DesiredPackage } from './desired.js';
 
 /** The host keeps the last file of each package, since only its own tools can tell the version of one. */
-const KEPT = '/var/cache/tssh/packages';
+const CACHE = '/var/cache/tssh/packages';
 
 export const cacheFoldersOf = (sources: readonly PackageSource[] = []): string[] =>
-  sources.filter(({ path }) => path === undefined).map(({ name }) => `${KEPT}/${name}`);
+  sources.filter(({ path }) => path === undefined).map(({ name }) => `${CACHE}/${name}`);
 
 export interface PackageSource {
   readonly name: string;
@@ -45,12 +45,12 @@ export function prepareSources(
 /** Brings the files to the host, and then asks for the versions that they hold. */
 export async function checkSources(
   sources: readonly PackageSource[],
-  goal: Goal,
+  request: InstallRequest,
   host: Host,
 ): Promise<Verdict> {
   const manager = host.packages();
   const [found, database] = await Promise.all([
-    Promise.all(sources.map((source) => wishIn(source, host))),
+    Promise.all(sources.map((source) => desiredFromFile(source, host))),
     manager.installed(),
   ]);
   const lacking = sources.filter((_, index) => found[index] instanceof HostError);
@@ -58,9 +58,9 @@ export async function checkSources(
     (each, index) => each instanceof HostError && sources[index]?.path !== undefined,
   );
   if (unusable instanceof HostError) throw unusable;
-  if (lacking.length === 0) return judge(found, goal, host);
-  requireAble(host, goal.manner);
-  const absent = lacking.filter((source) => !standingOf(source, database, manager).met);
+  if (lacking.length === 0) return judge(found, request, host);
+  requireAble(host, request.options);
+  const absent = lacking.filter((source) => !currentOf(source, database, manager).met);
   return change({
     todo: `install ${lacking.map(({ name }) => name).join(', ')} from a file${absent.length > 0 ? '' : ', if that has another version'}`,
     done: 'copied the package files',
@@ -72,39 +72,39 @@ export async function checkSources(
         await Promise.all(
           lacking.map(async (each) => ({ name: each.name, file: await placeOf(each, host) })),
         ),
-        goal.manner,
+        request.options,
       ),
     ],
     async after(now, results) {
       const trouble = failureOf(results);
       if (trouble !== undefined) return failed(`Could not copy the package files: ${trouble}`);
       return goOnWith(
-        await judge(await Promise.all(sources.map((source) => wishIn(source, now))), goal, now),
+        await judge(await Promise.all(sources.map((source) => desiredFromFile(source, now))), request, now),
       );
     },
   });
 }
 
-async function judge(found: readonly (Wish | HostError)[], goal: Goal, host: Host): Promise<Verdict> {
+async function judge(found: readonly (DesiredPackage | HostError)[], request: InstallRequest, host: Host): Promise<Verdict> {
   const errors = found.filter((each) => each instanceof HostError);
   if (errors.length > 0) return cannot(errors.map(({ message }) => message).join('\n'));
-  return checkGoal({ ...goal, wishes: found }, host);
+  return checkRequest({ ...request, desiredPackages: found }, host);
 }
 
 async function placeOf({ name, source, path, key }: PackageSource, host: Host): Promise<string> {
   if (path !== undefined) return path;
   const digest = source.size === undefined ? key : await (await source.open(host)).sha256();
-  return `${KEPT}/${name}/${digest.slice(0, 32)}${host.packages().extension}`;
+  return `${CACHE}/${name}/${digest.slice(0, 32)}${host.packages().extension}`;
 }
 
-async function wishIn(source: PackageSource, host: Host): Promise<Wish | HostError> {
+async function desiredFromFile(source: PackageSource, host: Host): Promise<DesiredPackage | HostError> {
   const { name, path } = source;
   const manager = host.packages();
   const file = await placeOf(source, host);
   try {
     if (!(await host.exists(file))) {
       // An installer is often deleted once it has served.
-      if (path !== undefined && standingOf({ name }, await manager.installed(), manager).met) return { name };
+      if (path !== undefined && currentOf({ name }, await manager.installed(), manager).met) return { name };
       return new HostError(`${file} does not exist on the host.`);
     }
     const inside = await manager.inspect(file);
@@ -120,9 +120,9 @@ async function wishIn(source: PackageSource, host: Host): Promise<Wish | HostErr
 }
 
 async function copying(sources: readonly PackageSource[], host: Host): Promise<Operation[]> {
-  const kept = await host.locate(`${KEPT}/any`, { follow: false });
+  const cache = await host.locate(`${CACHE}/any`, { follow: false });
   const copies = sources.map(async (source): Promise<Operation[]> => {
-    const folder = host.paths.join(host.paths.dirname(kept.path), source.name);
+    const folder = host.paths.join(host.paths.dirname(cache.path), source.name);
     const path = host.paths.join(folder, host.paths.basename(await placeOf(source, host)));
     return [
       { kind: 'remove', path: folder },
@@ -131,5 +131,5 @@ async function copying(sources: readonly PackageSource[], host: Host): Promise<O
       { kind: 'write', path, content: await source.source.open(host), mode: 0o644 },
     ];
   });
-  return [...parentOperations(kept, true, { mode: 0o755 }), ...(await Promise.all(copies)).flat()];
+  return [...parentOperations(cache, true, { mode: 0o755 }), ...(await Promise.all(copies)).flat()];
 }

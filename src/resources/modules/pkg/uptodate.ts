@@ -2,11 +2,11 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
-import { listArguments, mannerOf, requireAble, type Manner } from './arguments.js';
-import { checkGoal } from './installation.js';
+import { listArguments, installOptionsOf, requireAble, type InstallOptions } from './arguments.js';
+import { checkRequest } from './installation.js';
 import { withLists } from './lists.js';
-import { movedPackages, plannedChanges } from './standing.js';
-import { wishesOf } from './wishes.js';
+import { movedPackages, plannedChanges } from './current.js';
+import { desiredPackagesOf } from './desired.js';
 
 export const pkgUptodate = defineState({
   name: 'pkg.uptodate',
@@ -24,15 +24,15 @@ export const pkgUptodate = defineState({
     ...listArguments,
   }),
   prepare(args) {
-    const wishes = args.pkgs && wishesOf(args).map((wish) => ({ ...wish, latest: true }));
-    if (wishes?.some(({ version }) => version !== undefined))
+    const desiredPackages = args.pkgs && desiredPackagesOf(args).map((desired) => ({ ...desired, latest: true }));
+    if (desiredPackages?.some(({ version }) => version !== undefined))
       throw new ArgumentError('pkgs', 'pkg.uptodate takes no version. Use pkg.installed.');
-    return { wishes, manner: { ...mannerOf(args), mayRemove: args.dist_upgrade } };
+    return { desiredPackages, options: { ...installOptionsOf(args), mayRemove: args.dist_upgrade } };
   },
-  check: ({ wishes, manner }, host) =>
-    wishes
-      ? checkGoal({ wishes, manner, onlyUpgrade: true, leaveHeld: true }, host)
-      : withLists(host, manner, (now) => plan(manner, now), {
+  check: ({ desiredPackages, options }, host) =>
+    desiredPackages
+      ? checkRequest({ desiredPackages, options, onlyUpgrade: true, leaveHeld: true }, host)
+      : withLists(host, options, (now) => plan(options, now), {
           todo: 'refresh the package lists, and upgrade whatever they have a newer version of',
           changes: {},
         }),
@@ -40,11 +40,11 @@ export const pkgUptodate = defineState({
 
 const counted = (count: number): string => `${count} package${count === 1 ? '' : 's'}`;
 
-async function plan(manner: Manner, host: Host): Promise<Verdict> {
+async function plan(options: InstallOptions, host: Host): Promise<Verdict> {
   const manager = host.packages();
-  const [before, upgrades] = await Promise.all([manager.installed(), manager.upgrades(manner)]);
+  const [before, upgrades] = await Promise.all([manager.installed(), manager.upgrades(options)]);
   if (upgrades.size === 0) return right('the package lists have no upgrades');
-  requireAble(host, manner);
+  requireAble(host, options);
   return change({
     todo: `upgrade ${counted(upgrades.size)}`,
     done: 'upgraded',
@@ -52,13 +52,13 @@ async function plan(manner: Manner, host: Host): Promise<Verdict> {
       [...upgrades].map(([name, version]) => ({ name, version })),
       before,
     ),
-    operations: [manager.upgradeAll(manner)],
+    operations: [manager.upgradeAll(options)],
     async after(now, results) {
       const changes = movedPackages(before, await now.packages().installed());
       const trouble = failureOf(results);
       if (trouble !== undefined) return failed(`${manager.name} failed: ${trouble}`, changes);
       // An upgrade may bring a repository, and with it upgrades that were not on offer before.
-      const left = [...(await now.packages().upgrades(manner))].filter(
+      const left = [...(await now.packages().upgrades(options))].filter(
         ([name, to]) => upgrades.get(name) === to,
       );
       if (left.length === 0) return succeeded(`upgraded ${counted(Object.keys(changes).length)}`, changes);

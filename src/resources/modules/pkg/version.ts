@@ -4,10 +4,10 @@ const OPERATOR = /^(<=|>=|<<|>>|!=|==|[<>=])?\s*(.*)$/s;
 const TERM = String.raw`(?:(?:<=|>=|<<|>>|[<>])\s*\w[\w.+~^:-]*|(?:(?:!=|==|=)\s*)?[\w*?][\w.+~^:*?-]*)`;
 
 /** A version, a glob or a comparison; several, with commas between them, must all hold. */
-export const VERSION_WISH = new RegExp(String.raw`^${TERM}(?:\s*,\s*${TERM})*$`);
+export const VERSION_CONSTRAINT = new RegExp(String.raw`^${TERM}(?:\s*,\s*${TERM})*$`);
 
-export const satisfies = (version: string, wish: string | undefined, order: VersionOrder): boolean =>
-  wish?.split(',').every((term) => satisfiesTerm(version, term.trim(), order)) ?? true;
+export const satisfies = (version: string, constraint: string | undefined, order: VersionOrder): boolean =>
+  constraint?.split(',').every((term) => satisfiesTerm(version, term.trim(), order)) ?? true;
 
 function satisfiesTerm(version: string, term: string, order: VersionOrder): boolean {
   const [, operator = '=', written = ''] = OPERATOR.exec(term) ?? [];

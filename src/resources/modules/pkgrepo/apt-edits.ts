@@ -29,7 +29,7 @@ export const overlaps = (one: AptSource, other: AptSource): boolean =>
 const essenceOf = ({ components, options, enabled }: AptSource): string =>
   JSON.stringify([components.toSorted(), Object.entries(options).map(String).sort(), enabled]);
 
-export interface Placing {
+export interface PlacementOptions {
   /** Other repositories go. */
   readonly clean: boolean;
   /** The entry is not in a file of the step's own, so it keeps what the step does not mention. */
@@ -40,7 +40,7 @@ export function withSource(
   path: string,
   text: string,
   source: AptSource,
-  { clean, adopted }: Placing,
+  { clean, adopted }: PlacementOptions,
 ): string {
   const entries = entriesOf(path, text);
   const matching = entries.filter((entry) => overlaps(entry, source));

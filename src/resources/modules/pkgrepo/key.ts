@@ -116,6 +116,6 @@ export async function keyFile(key: SigningKey, path: string, host: Host): Promis
   const hasForm = isArmored === Buffer.from(bytes ?? []).includes('-----BEGIN PGP');
   if (hasForm && binary(keys).equals(binary(present))) return [right('the key is there'), keys];
   const content = contentOf(isArmored ? armored(keys) : binary(keys));
-  const wishes = { name: path, makedirs: true, dir_mode: 0o755, show_changes: false };
-  return [await rewrite(host, found, content, wishes, { mode: 0o644 }), keys];
+  const options = { name: path, makedirs: true, dir_mode: 0o755, show_changes: false };
+  return [await rewrite(host, found, content, options, { mode: 0o644 }), keys];
 }

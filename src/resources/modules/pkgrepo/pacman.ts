@@ -8,7 +8,7 @@ import type { Parts } from './parts.js';
 import { sectionIn, withoutSection, withSection, type Settings } from './sections.js';
 import { trusting } from './trust.js';
 
-const SETTINGS = '/etc/pacman.conf';
+const CONFIG_FILE = '/etc/pacman.conf';
 const LIST_KEYS = [
   'gpg',
   '--homedir',
@@ -45,13 +45,13 @@ export async function pacmanManaged(repository: Repository, host: Host): Promise
     throw new HostError('With pacman, "baseurl" is one URL. List several in a "mirrorlist" file.');
   const keyPath = keyPathOf(name);
   const [edited, keyring] = await Promise.all([
-    editFile(host, { name: SETTINGS, show_changes: !holdsSecret(baseurl) }, (text) =>
+    editFile(host, { name: CONFIG_FILE, show_changes: !holdsSecret(baseurl) }, (text) =>
       withSection(text, name, settingsOf(repository, sectionIn(text, name)), { equals: ' = ', comment }),
     ),
     key && host.query(LIST_KEYS),
     key && host.read(keyPath),
   ]);
-  if (!key) return [[SETTINGS, edited]];
+  if (!key) return [[CONFIG_FILE, edited]];
   const [written, keys] = await keyFile(key, keyPath, host);
   // Only a key that is fully valid counts.
   const known = keyring?.stdout.match(/(?<=^pub:[fu]:\d*:\d*:)[\dA-F]+/gm) ?? [];
@@ -62,14 +62,14 @@ export async function pacmanManaged(repository: Repository, host: Host): Promise
   return [
     [keyPath, written],
     ["pacman's keys", trusted],
-    [SETTINGS, edited],
+    [CONFIG_FILE, edited],
   ];
 }
 
 export const pacmanAbsent = (name: string, host: Host): Promise<Parts> =>
   Promise.all([
-    editFile(host, { name: SETTINGS }, (text) => withoutSection(text, name)).then(
-      (verdict) => [SETTINGS, verdict] as const,
+    editFile(host, { name: CONFIG_FILE }, (text) => withoutSection(text, name)).then(
+      (verdict) => [CONFIG_FILE, verdict] as const,
     ),
     removal(keyPathOf(name), host).then((verdict) => [keyPathOf(name), verdict] as const),
   ]);

@@ -16,7 +16,7 @@ import {
 /** The verdict on each file or keyring that a repository has a part in, in the order in which they change. */
 export type Parts = readonly (readonly [place: string, verdict: Verdict])[];
 
-interface Telling {
+interface Messages {
   readonly because: string;
   readonly todo: string;
   readonly done: string;
@@ -39,16 +39,16 @@ function changesOf(moves: readonly [string, Change][]): Changes {
 export async function allParts(
   host: Host,
   read: (host: Host) => Promise<Parts>,
-  told: Telling,
+  messages: Messages,
   refresh?: RunCommand,
 ): Promise<Verdict> {
   const parts = await read(host);
   const refusal = parts.find(([, { kind }]) => kind === 'cannot');
   if (refusal) return refusal[1];
   const moves = changesIn(parts);
-  if (moves.length === 0) return right(told.because);
+  if (moves.length === 0) return right(messages.because);
   requireAble(host);
-  const [{ todo, done }, changes] = [told, changesOf(moves)];
+  const [{ todo, done }, changes] = [messages, changesOf(moves)];
   return change({
     todo,
     done,

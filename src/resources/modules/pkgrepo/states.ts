@@ -88,7 +88,7 @@ export const pkgrepoManaged = defineState({
     const { refresh = repository.refresh_db ?? true, gpgautoimport, lock_timeout: lockWaitMs } = repository;
     if (gpgautoimport && !refresh)
       throw new HostError('"gpgautoimport" takes the key during a refresh. Leave out "refresh: false".');
-    const told = {
+    const messages = {
       because: 'the repository is as described',
       todo: 'set up the repository',
       done: 'set up the repository',
@@ -100,7 +100,7 @@ export const pkgrepoManaged = defineState({
     return allParts(
       host,
       (now) => MANAGED[manager.name](repository, now),
-      told,
+      messages,
       refresh ? refreshing : undefined,
     );
   },
@@ -130,12 +130,12 @@ export const pkgrepoAbsent = defineState({
     refuseForeign(args, name);
     if (name !== 'apt' && args.keyid !== undefined)
       throw new HostError(`"keyid" is for apt, and this host uses ${name}.`);
-    const told = {
+    const messages = {
       because: 'the repository is not there',
       todo: 'remove the repository',
       done: 'removed the repository',
     };
     const refresh = args.refresh ? manager.refresh({ lockWaitMs: args.lock_timeout }) : undefined;
-    return allParts(host, (now) => absentParts(args, now), told, refresh);
+    return allParts(host, (now) => absentParts(args, now), messages, refresh);
   },
 });

@@ -12,10 +12,10 @@ import {
   type Outcome,
 } from '../../api/verdict.js';
 
-type Standing = Pick<ServiceStatus, 'state' | 'boot'>;
+type ServiceState = Pick<ServiceStatus, 'state' | 'boot'>;
 
 /** What each action is called once it is done, and how it leaves a service. */
-const EFFECTS: Readonly<Record<ServiceAction, readonly [past: string, leaves: Partial<Standing>]>> = {
+const ACTIONS: Readonly<Record<ServiceAction, readonly [past: string, leaves: Partial<ServiceState>]>> = {
   start: ['started', { state: 'running' }],
   stop: ['stopped', { state: 'stopped' }],
   restart: ['restarted', { state: 'running' }],
@@ -29,7 +29,7 @@ const EFFECTS: Readonly<Record<ServiceAction, readonly [past: string, leaves: Pa
 };
 
 const pastOf = (actions: readonly ServiceAction[]): string =>
-  `${actions.map((action) => EFFECTS[action][0]).join(' and ')} it`;
+  `${actions.map((action) => ACTIONS[action][0]).join(' and ')} it`;
 
 export const noSuchService = (name: string): string =>
   `The host has no service "${name}". Install it in an earlier step.`;
@@ -64,10 +64,10 @@ export async function serviceChange(
     host.services().status(name),
     host.services().operations(actions, name, settleSeconds),
   ]);
-  const wanted = actions.reduce<Partial<Standing>>((all, action) => ({ ...all, ...EFFECTS[action][1] }), {});
+  const wanted = actions.reduce<Partial<ServiceState>>((all, action) => ({ ...all, ...ACTIONS[action][1] }), {});
   const unmasks = actions.some((action) => action.startsWith('unmask'));
   const reaction = actions.find((action) => action === 'restart' || action === 'reload');
-  const events = reaction && { [EFFECTS[reaction][0]]: true };
+  const events = reaction && { [ACTIONS[reaction][0]]: true };
   const done = `${pastOf(actions)}${remark}`;
 
   function faultOf(after: ServiceStatus): string | undefined {
@@ -86,7 +86,7 @@ export async function serviceChange(
     if (!wanted.boot || after.boot !== 'fixed')
       return succeeded(done, { ...differences(before, after), ...events });
     // Only now has it turned out that enabling does not apply.
-    const others = actions.filter((action) => !EFFECTS[action][1].boot);
+    const others = actions.filter((action) => !ACTIONS[action][1].boot);
     if (others.length === 0) return unchanged(`nothing to do${bootRemark(after, true)}`);
     const changes = differences(before, unmasks ? after : { ...after, boot: before.boot });
     return succeeded(pastOf(others) + bootRemark(after, true), changes);
@@ -111,7 +111,7 @@ export async function serviceChange(
   });
 }
 
-function differences(before: Standing, after: Standing): Changes {
+function differences(before: ServiceState, after: ServiceState): Changes {
   // A service that never came up has not changed, whatever its manager now calls it.
   const moved = before.state !== after.state && [before.state, after.state].includes('running');
   const calmed = before.state === 'unsettled' && after.state === 'stopped';

@@ -5,7 +5,7 @@ import { defineState } from '../../api/state.js';
 import { cannot, right, type Changes, type Right } from '../../api/verdict.js';
 import { keyFileName, keyFileOf } from './key-file.js';
 import { fingerprintOf, lineOf, outlineOf, readKey, type Key } from './key-line.js';
-import { keySchema, prepareKeys, type WantedKeys } from './wanted.js';
+import { keySchema, prepareKeys, type DesiredKeys } from './desired.js';
 
 const EXAMPLE_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA';
 
@@ -40,7 +40,7 @@ function withoutKeys(before: readonly string[], keys: readonly Key[]): LineEdit 
   return { lines, changes, todo: `remove ${counted(changes)}`, done: `removed ${counted(changes)}` };
 }
 
-async function manages({ user, config }: WantedKeys, host: Host): Promise<string[]> {
+async function manages({ user, config }: DesiredKeys, host: Host): Promise<string[]> {
   const account = await host.user(user);
   return account ? [keyFileName(account, config, host)] : [];
 }

@@ -9,7 +9,7 @@ const LINK = '/etc/localtime';
 const NAME_FILE = '/etc/timezone';
 const CLOCK_FILE = '/etc/adjtime';
 
-async function linked(host: Host, name: string): Promise<Verdict> {
+async function checkLink(host: Host, name: string): Promise<Verdict> {
   const target = `${ZONES}/${name}`;
   const [zone, { path, entry }, present] = await Promise.all([
     host.hash(target),
@@ -32,7 +32,7 @@ async function linked(host: Host, name: string): Promise<Verdict> {
 }
 
 /** Debian keeps the name in a file as well, and an upgrade of tzdata may go back to it. */
-const named = (host: Host, name: string): Promise<Verdict> =>
+const checkNameFile = (host: Host, name: string): Promise<Verdict> =>
   editLines(host, { name: NAME_FILE, ifMissing: 'ignore' }, ([old = null]) =>
     old?.trim() === name
       ? right('it is named')
@@ -44,7 +44,7 @@ const named = (host: Host, name: string): Promise<Verdict> =>
         },
   );
 
-const clocked = (host: Host, mode: string): Promise<Verdict> =>
+const checkClock = (host: Host, mode: string): Promise<Verdict> =>
   editLines(
     host,
     { name: CLOCK_FILE, ifMissing: 'create' },
@@ -77,10 +77,10 @@ export const timezoneSystem = defineState({
   }),
   manages: ({ utc }) => [LINK, NAME_FILE, ...(utc === undefined ? [] : [CLOCK_FILE])],
   async check({ name, utc }, host) {
-    const clock = utc === undefined ? undefined : clocked(host, utc ? 'UTC' : 'LOCAL');
+    const clock = utc === undefined ? undefined : checkClock(host, utc ? 'UTC' : 'LOCAL');
     return combineVerdicts(
       `the time zone is ${name}`,
-      ...(await Promise.all([linked(host, name), named(host, name), clock])),
+      ...(await Promise.all([checkLink(host, name), checkNameFile(host, name), clock])),
     );
   },
 });

@@ -1,6 +1,6 @@
 import { beforeAll, describe } from 'vitest';
 import { holding } from './holding.js';
-import { joining } from './joining.js';
+import { joining } from './batching.js';
 import { installing } from './installing.js';
 import type { ManagerName } from './managers.js';
 import { removing } from './removing.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ArgumentError } from '../../api/state.js';
-import { VERSION_WISH } from './version.js';
+import { VERSION_CONSTRAINT } from './version.js';
 
 // It begins with a letter or digit, so it is never an option; apt would read a final "-" as "remove".
 // The brackets are for what an rpm provides, such as `perl(JSON::XS)`.
@@ -10,18 +10,18 @@ const FILE_NAME = /\.(?:deb|rpm)$/;
 
 export const isPackageName = (name: string): boolean => PACKAGE_NAME.test(name) && !FILE_NAME.test(name);
 
-export const versionWish = z
+export const versionConstraint = z
   .string()
   .trim()
   .refine(
-    (text) => text === '' || VERSION_WISH.test(text),
+    (text) => text === '' || VERSION_CONSTRAINT.test(text),
     'must be a version, such as 1.22.1, 1.22* or >=1.22',
   )
   .nullish();
 
-export const packageList = z.array(z.union([z.string(), z.record(z.string(), versionWish)]));
+export const packageList = z.array(z.union([z.string(), z.record(z.string(), versionConstraint)]));
 
-export interface Wish {
+export interface DesiredPackage {
   readonly name: string;
   readonly version?: string;
   /** The version to install if none fits, where that is not just any that does. */
@@ -39,7 +39,7 @@ interface Written {
 }
 
 /** The packages that a step names, in any of the ways to write them. */
-export function wishesOf({ name, version, pkgs }: Written): Wish[] {
+export function desiredPackagesOf({ name, version, pkgs }: Written): DesiredPackage[] {
   if (pkgs && version && version !== 'latest') {
     throw new ArgumentError(
       'version',
@@ -49,12 +49,12 @@ export function wishesOf({ name, version, pkgs }: Written): Wish[] {
   const pairs = (pkgs ?? [{ [name]: version }]).flatMap((item): [string, Written['version']][] =>
     typeof item === 'string' ? [[item, version]] : Object.entries(item),
   );
-  return pairs.map(([text, beside]) => wishOf(text, beside ?? '', pkgs ? 'pkgs' : 'name'));
+  return pairs.map(([text, beside]) => parseDesired(text, beside ?? '', pkgs ? 'pkgs' : 'name'));
 }
 
-function wishOf(text: string, beside: string, argument: string): Wish {
+function parseDesired(text: string, beside: string, argument: string): DesiredPackage {
   const [, name = '', attached] = /^([^<>=]*?)(?: *(?:==?|(?=[<>])) *(.*))?$/s.exec(text) ?? [];
-  if (!isPackageName(name) || (attached !== undefined && !VERSION_WISH.test(attached))) {
+  if (!isPackageName(name) || (attached !== undefined && !VERSION_CONSTRAINT.test(attached))) {
     const advice = FILE_NAME.test(name) ? 'Give a file as "sources".' : 'Give "name", or a list as "pkgs".';
     throw new ArgumentError(argument, `"${text}" is not the name of a package. ${advice}`);
   }
@@ -66,12 +66,12 @@ function wishOf(text: string, beside: string, argument: string): Wish {
 }
 
 /** For the functions that only look at what is installed. */
-export function wishesWithoutLatest(written: Written): Wish[] {
-  const wishes = wishesOf(written);
-  if (wishes.some(({ latest }) => latest))
+export function desiredWithoutLatest(written: Written): DesiredPackage[] {
+  const desiredPackages = desiredPackagesOf(written);
+  if (desiredPackages.some(({ latest }) => latest))
     throw new ArgumentError(written.pkgs ? 'pkgs' : 'version', '"latest" has no meaning here. Leave it out.');
-  return wishes;
+  return desiredPackages;
 }
 
-export const describeWish = ({ name, version }: Wish): string =>
+export const describePackage = ({ name, version }: DesiredPackage): string =>
   version === undefined ? name : `${name} ${version}`;

@@ -1,12 +1,12 @@
 import type { InstalledPackage, PackageManager } from '../../../platform/api/packages.js';
 import type { Changes } from '../../api/verdict.js';
 import { satisfies } from './version.js';
-import type { Wish } from './wishes.js';
+import type { DesiredPackage } from './desired.js';
 
 export type Database = ReadonlyMap<string, InstalledPackage>;
 
-export interface Standing {
-  readonly wish: Wish;
+export interface CurrentPackage {
+  readonly desired: DesiredPackage;
   /** The package that the wish turned out to be about. */
   readonly name: string;
   readonly met: boolean;
@@ -15,11 +15,11 @@ export interface Standing {
 }
 
 /** What a wish may mean to this manager, likeliest first. */
-export const meaningsOf = (wish: Wish, manager: PackageManager): Wish[] =>
+export const meaningsOf = (desired: DesiredPackage, manager: PackageManager): DesiredPackage[] =>
   manager
-    .meanings(wish.name)
-    .filter(({ version }) => version === undefined || (wish.version === undefined && !wish.latest))
-    .map(({ name, version = wish.version }) => ({ ...wish, name, version }));
+    .meanings(desired.name)
+    .filter(({ version }) => version === undefined || (desired.version === undefined && !desired.latest))
+    .map(({ name, version = desired.version }) => ({ ...desired, name, version }));
 
 export const versionsOf = ({ version, alongside = [] }: InstalledPackage): string[] => [
   ...alongside,
@@ -27,18 +27,18 @@ export const versionsOf = ({ version, alongside = [] }: InstalledPackage): strin
 ];
 
 /** The one judgement that is made both before and after acting. */
-export function standingOf(wish: Wish, database: Database, manager: PackageManager): Standing {
-  const meanings = meaningsOf(wish, manager);
-  const { name, version } = meanings.find((each) => database.has(each.name)) ?? meanings[0] ?? wish;
+export function currentOf(desired: DesiredPackage, database: Database, manager: PackageManager): CurrentPackage {
+  const meanings = meaningsOf(desired, manager);
+  const { name, version } = meanings.find((each) => database.has(each.name)) ?? meanings[0] ?? desired;
   const installed = database.get(name);
-  if (installed?.broken) return { wish, name, met: false, found: `${name} is ${installed.broken}` };
+  if (installed?.broken) return { desired, name, met: false, found: `${name} is ${installed.broken}` };
   const fitting = installed && versionsOf(installed).findLast((each) => satisfies(each, version, manager));
-  if (fitting !== undefined) return { wish, name, met: true, found: `${name} ${fitting} is installed` };
-  const provider = wish.version === undefined ? providerOf(wish.name, database) : undefined;
+  if (fitting !== undefined) return { desired, name, met: true, found: `${name} ${fitting} is installed` };
+  const provider = desired.version === undefined ? providerOf(desired.name, database) : undefined;
   if (provider !== undefined)
-    return { wish, name: provider, met: true, found: `${wish.name} is provided by ${provider}` };
+    return { desired, name: provider, met: true, found: `${desired.name} is provided by ${provider}` };
   const found = installed ? `${name} ${installed.version} is installed` : `${name} is not installed`;
-  return { wish, name, met: false, found };
+  return { desired, name, met: false, found };
 }
 
 export const providerOf = (name: string, database: Database): string | undefined =>
@@ -62,9 +62,9 @@ export function movedPackages(before: Database, after: Database): Changes {
   return Object.fromEntries(moves.filter(([, move]) => move.old !== move.new));
 }
 
-export const plannedChanges = (wishes: readonly Wish[], database: Database): Changes =>
+export const plannedChanges = (desiredPackages: readonly DesiredPackage[], database: Database): Changes =>
   Object.fromEntries(
-    wishes.map(({ name, version }) => [
+    desiredPackages.map(({ name, version }) => [
       name,
       { old: shownVersion(database, name), new: version ?? 'installed' },
     ]),

@@ -21,7 +21,7 @@ function lineIn({ path }: PluginFile, error: unknown): number | undefined {
 }
 
 /** As in `no such key (plugins/motd.js:12)`. */
-export function blame(error: unknown, file: PluginFile): string {
+export function describeError(error: unknown, file: PluginFile): string {
   const line = lineIn(file, error);
   return `${messageOf(error)} (${file.shown}${line === undefined ? '' : `:${line}`})`;
 }

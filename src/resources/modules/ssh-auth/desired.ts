@@ -29,11 +29,11 @@ export const keySchema = z.strictObject({
 });
 type Arguments = z.output<typeof keySchema>;
 
-export interface WantedKeys extends Pick<Arguments, 'user' | 'config'> {
+export interface DesiredKeys extends Pick<Arguments, 'user' | 'config'> {
   keys(host: Host): Promise<readonly Key[]>;
 }
 
-export async function prepareKeys(args: Arguments, tree: Preparation): Promise<WantedKeys> {
+export async function prepareKeys(args: Arguments, tree: Preparation): Promise<DesiredKeys> {
   const { user, config } = args;
   const options = listOf(args.options).join(',');
   if (options !== '' && !areOptions(options))
