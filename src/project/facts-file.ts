@@ -6,7 +6,7 @@ import { readTextFile } from '../input/text-file.js';
 import { toJson } from '../input/value.js';
 import { linesOf, parseYaml } from '../input/yaml/yaml.js';
 
-/** JSON is read as the YAML that it also is, so that a mistake in it gets a line and a plain explanation. */
+/** Reads the file of `--facts`. JSON goes through the YAML parser too, whose errors give a line and an explanation. */
 export function readFactsFile(path: string, cwd: string): Facts {
   const text = readTextFile(resolve(cwd, path), path, 'usage');
   const node = parseYaml(text, { code: 'usage', locate: linesOf(path, text) });

@@ -12,9 +12,9 @@ import { rosterReader } from './roster.js';
 import { loadPlugins, NO_PLUGINS, type Plugins } from './plugins/index.js';
 
 export interface ProjectOptions {
-  /** Where the search for the user's folder starts, and what relative paths are from. */
+  /** Where the search for the project folder starts. Relative paths are resolved against it. */
   readonly cwd?: string;
-  /** The user's folder, as with `-C`. Relative paths are then from here. */
+  /** The project folder, as with `-C`. Relative paths are then resolved against it. */
   readonly dir?: string;
   /** Files or folders, instead of `inventory/`. */
   readonly inventory?: readonly string[];
@@ -26,19 +26,19 @@ export interface ProjectOptions {
   readonly vars?: readonly string[];
   /** State functions beside the built-in ones. */
   readonly functions?: readonly StateDefinition[];
-  /** `false` leaves the files of `plugins/` alone. */
+  /** With `false`, the files in `plugins/` are not loaded. */
   readonly plugins?: boolean;
-  /** Gives up waiting for an executable inventory. */
+  /** Aborts the wait for an inventory that is a program. */
   readonly stop?: AbortSignal;
-  /** Mask nothing. */
+  /** Show secrets in output instead of masking them. */
   readonly showSecrets?: boolean;
-  /** Whom to ask for passphrases, passwords and about unknown host keys. Without it, nobody is asked. */
+  /** Asks the user for passphrases and passwords, and about unknown host keys. Without it, tssh never prompts. */
   readonly prompter?: Prompter;
-  /** For the hosts that have no `sudo_password`. */
+  /** The sudo password for hosts that have no `sudo_password` of their own. */
   readonly sudoPassword?: string;
 }
 
-/** A user's folder with its inventory read. */
+/** A project folder, with its inventory and plugins loaded. */
 export interface Project {
   readonly cwd: string;
   readonly root: string;
@@ -47,13 +47,13 @@ export interface Project {
   readonly pillar?: string;
   readonly registry: StateRegistry;
   readonly plugins: Plugins;
-  /** All that is shown or recorded goes through it: see masking.ts. */
+  /** The known secrets, which are masked in everything that is shown or recorded. */
   readonly secrets: Secrets;
-  /** What the inventory was read from, for the job record. */
+  /** The inventory paths and `--var` flags that were used, for the job record. */
   readonly given: { readonly inventory: readonly string[]; readonly vars: readonly string[] };
 }
 
-/** Finds the user's folder. Where there is none, `root` is where the search began. */
+/** Finds the project folder. If there is none, `root` is the folder where the search began. */
 export function locateProject(
   options: Pick<ProjectOptions, 'cwd' | 'dir'>,
 ): Record<'cwd' | 'start' | 'root', string> & { isProject: boolean } {
@@ -103,7 +103,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   };
 }
 
-/** `states` is given to every host, instead of what the top file says. */
+/** Creates the project's compiler. If `states` is given, every host gets those states and the top file is ignored. */
 export function compilerFor(project: Project, states: readonly string[] | undefined): Compiler {
   const { root, stateRoots, inventory, registry } = project;
   if (project.plugins.problems.length > 0) throw new InputError('states', project.plugins.problems);
@@ -126,7 +126,8 @@ export function findRoot(start: string): string | undefined {
   for (let folder = start; dirname(folder) !== folder; folder = dirname(folder)) above.push(dirname(folder));
   const having = (...names: string[]): string | undefined =>
     above.find((folder) => names.every((name) => isFolder(join(folder, name))));
-  // The nearest inventory decides which hosts are meant, unless it is only a state called "inventory".
+  // The nearest folder with an inventory/ is the project, since that decides which hosts are meant. The exception is
+  // a states/inventory/ of an enclosing project, which is only a state with that name.
   const nearest = having('inventory');
   const complete = having('inventory', 'states');
   const isState = complete !== undefined && `${nearest ?? ''}/`.startsWith(join(complete, 'states/'));

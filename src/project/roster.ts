@@ -4,8 +4,8 @@ import type { Node } from '../input/node.js';
 const SECTIONS = ['defaults', 'groups', 'hosts'];
 
 /**
- * Reads a salt-ssh roster as an inventory, and leaves any other file as it is. A roster is known by its name, or,
- * if it is one of the `named` files, by a `host` in every entry.
+ * Converts a salt-ssh roster to an inventory, and returns any other file unchanged. A file is a roster if its name
+ * contains "roster", or if it is one of the `named` paths and each of its entries has a `host`.
  */
 export const rosterReader =
   (named: readonly string[]) =>

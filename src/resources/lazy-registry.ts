@@ -1,7 +1,7 @@
 import type { StateDefinition, StateRegistry } from './api/state.js';
 import { withModuleDefaults } from './module-defaults.js';
 
-/** The functions of each module, by the part of their names before the dot. */
+/** A loader for each module, by the module's name: the part of a function's name before the dot. */
 type Modules = Readonly<Record<string, () => readonly StateDefinition[]>>;
 
 type Table = ReadonlyMap<string, StateDefinition>;
@@ -9,7 +9,7 @@ type Table = ReadonlyMap<string, StateDefinition>;
 const tableOf = (definitions: readonly StateDefinition[]): Table =>
   new Map(definitions.map((definition) => [definition.name, definition]));
 
-/** Loads a module when one of its functions is asked for: making all the schemas would slow every start. */
+/** Loads a module only when one of its functions is needed, because building every schema would slow each start. */
 export class LazyRegistry implements StateRegistry {
   private readonly loaded = new Map<string, Table>();
   private readonly added: Table;
@@ -22,7 +22,7 @@ export class LazyRegistry implements StateRegistry {
     this.added = tableOf(added);
   }
 
-  /** With further functions, which replace those of the same name. */
+  /** Returns a registry that also has `definitions`. They replace built-in functions of the same name. */
   with(definitions: readonly StateDefinition[]): StateRegistry {
     return new LazyRegistry(this.modules, [...this.added.values(), ...definitions.map(withModuleDefaults)]);
   }

@@ -20,7 +20,7 @@ const closed = (properties: JsonSchema['properties']): JsonSchema => ({
   additionalProperties: false,
 });
 
-/** To YAML, an unquoted `{{x}}` is a map whose key is a map. */
+/** Matches a value that is a template. An editor parses an unquoted `{{x}}` as a YAML map whose key is a map. */
 const TEMPLATE: JsonSchema = {
   anyOf: [
     NOTHING,
@@ -29,7 +29,7 @@ const TEMPLATE: JsonSchema = {
   ],
 };
 
-/** JSON Schemas for editors. They know every name and type, and leave the rules that join arguments to tssh. */
+/** JSON Schemas for editors. They check names and types. Rules that involve several arguments are left to tssh. */
 export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonSchema> {
   const titled = (title: string, schema: JsonSchema, definitions: object = {}): JsonSchema => ({
     $schema: 'http://json-schema.org/draft-07/schema#',
@@ -66,7 +66,7 @@ export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonS
   };
 }
 
-/** What stands under an id: `module.function` alone, with arguments, or as `module: [function, arguments]`. */
+/** The schema of a step's body: `module.function` alone, with arguments, or as `module: [function, arguments]`. */
 function stepsOf(functions: readonly StateDefinition[]): JsonSchema {
   const calls = functions.map(({ name, summary }): [string, JsonSchema] => [
     name,
@@ -95,7 +95,7 @@ function controls(): Record<string, JsonSchema> {
 const argumentsOf = ({ properties = {} }: JsonSchema): Record<string, JsonSchema> =>
   Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, asWritten(schema)]));
 
-/** What may be typed for a value of this schema: `644` for text, `yes` for true, and a template for anything. */
+/** Widens a schema to all that a state file may have there: `644` for text, `yes` for true, a template for anything. */
 function asWritten(schema: JsonSchema): JsonSchema {
   const { description, default: fallback } = schema;
   return {
@@ -120,7 +120,7 @@ function formsOf(option: JsonSchema): JsonSchema[] {
     case 'integer':
       return [{ type: 'number' }, { type: 'string', pattern: '^[-+]?[0-9.]+$' }];
     case 'array': {
-      // Many lists may be written as their one item, which their schema converts first.
+      // Many list arguments also accept a single item, so a scalar is allowed too.
       const item = asWritten(Array.isArray(option.items) ? {} : (option.items ?? {}));
       return [listOf(item), SCALAR];
     }

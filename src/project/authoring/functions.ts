@@ -7,11 +7,11 @@ import { locateProject, type ProjectOptions } from '../open.js';
 export interface KnownFunctions {
   readonly root: string;
   readonly registry: StateRegistry;
-  /** The plugin of each function that is not built in. */
+  /** The plugin file of each function that is not built in. */
   readonly files: ReadonlyMap<string, string>;
 }
 
-/** The built-in state functions, with the plugins' if this is a user's folder. It needs no inventory. */
+/** The built-in state functions, and those of the plugins when run inside a project. The inventory is not read. */
 export async function knownFunctions(options: Pick<ProjectOptions, 'cwd' | 'dir'>): Promise<KnownFunctions> {
   const { root, isProject } = locateProject(options);
   if (!isProject) return { root, registry: builtinStates, files: new Map() };

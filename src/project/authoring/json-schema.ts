@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { valueMap } from '../../input/schema/bind.js';
 
-/** As much of JSON Schema as is read here. */
+/** The JSON Schema keywords that the reference and the editor schemas read. */
 export interface JsonSchema {
   readonly [keyword: string]: unknown;
   readonly type?: string | readonly string[];
@@ -16,7 +16,7 @@ export interface JsonSchema {
   readonly required?: readonly string[];
 }
 
-/** What a schema takes in, before it converts anything. */
+/** The JSON Schema of what `schema` accepts as input, before its transforms. */
 export function inputOf(schema: z.ZodType): JsonSchema {
   return z.toJSONSchema(schema, {
     io: 'input',

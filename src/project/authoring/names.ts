@@ -9,7 +9,7 @@ export interface Names {
 
 const STATE_FILE = /^([^.]+?)(?:\/init)?\.(?:ya?ml|json|sls)$/;
 
-/** What a shell can complete. It runs no plugin, since a key press should run none of a folder's code. */
+/** The names that shell completion offers. Plugins are not loaded, because pressing Tab must not run them. */
 export async function namesIn(options: ProjectOptions): Promise<Names> {
   const { root, inventory, stateRoots } = await openProject({ ...options, plugins: false });
   return {

@@ -29,7 +29,7 @@ export interface FunctionReference {
 
 export const moduleOf = (name: string): string => name.slice(0, name.indexOf('.'));
 
-/** All functions by name, or those of a module, or one. */
+/** Describes the functions that `topic` names (one function, a module, or all if undefined), sorted by name. */
 export function describeFunctions(
   registry: StateRegistry,
   topic?: string,

@@ -36,7 +36,7 @@ greeting:
 `,
 };
 
-/** Makes a user's folder, and gives the files that it wrote. It touches no folder that has one already. */
+/** Creates a starter project in `root`, and returns the files written. It refuses if inventory/ or states/ exists. */
 export function initProject(root: string, registry: StateRegistry): string[] {
   const there = attempt(root, () =>
     ['inventory', 'states'].find((name) => lstatSync(join(root, name), { throwIfNoEntry: false })),

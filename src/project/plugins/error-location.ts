@@ -11,7 +11,7 @@ export interface PluginFile {
 const messageOf = (error: unknown): string =>
   (error instanceof Error ? error.message : String(error)).replaceAll('?tssh-plugin', '');
 
-/** The innermost line of this file that an error came through. */
+/** The plugin's line that is nearest to the top of the error's stack trace. */
 function lineIn({ path }: PluginFile, error: unknown): number | undefined {
   if (!(error instanceof Error) || !existsSync(path)) return undefined;
   const real = realpathSync(path);
@@ -20,7 +20,7 @@ function lineIn({ path }: PluginFile, error: unknown): number | undefined {
   return line === undefined ? undefined : Number(line);
 }
 
-/** As in `no such key (plugins/motd.js:12)`. */
+/** The error's message with its place in the plugin, as in `no such key (plugins/motd.js:12)`. */
 export function describeError(error: unknown, file: PluginFile): string {
   const line = lineIn(file, error);
   return `${messageOf(error)} (${file.shown}${line === undefined ? '' : `:${line}`})`;
@@ -38,7 +38,7 @@ export function loadProblem(error: unknown, file: PluginFile): Problem {
   return { message, at: { file: file.shown, line, text } };
 }
 
-/** The error of a module that does not parse holds no place, but Node prints one when it checks the text. */
+/** Finds the line of a syntax error. The error from `import()` has no line, but `node --check` prints one. */
 function syntaxErrorLine({ path }: PluginFile): number | undefined {
   const check = spawnSync(process.execPath, ['--input-type=module', '--check'], {
     input: readFileSync(path),

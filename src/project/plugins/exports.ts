@@ -11,7 +11,7 @@ export interface PluginExports {
 
 const aFunction = z.custom((value) => typeof value === 'function', 'must be a function');
 
-/** A plugin is JavaScript, so no type checker has seen it. */
+/** Validates a plugin's definition at run time, since plugins are JavaScript and no type checker has seen them. */
 const DEFINITION = z.looseObject({
   summary: z.string('must be a sentence'),
   example: z.string('must be the text of a state file').optional(),
@@ -25,7 +25,7 @@ const DEFINITION = z.looseObject({
   guardContext: aFunction.optional(),
 });
 
-/** What a plugin's exports hold: state functions wherever they stand, and helpers under `helpers`. */
+/** Collects a plugin's state functions, from any export or list in one, and the template helpers under `helpers`. */
 export async function readExports(exported: Readonly<Record<string, unknown>>): Promise<PluginExports> {
   const found: PluginExports = { functions: new Set(), helpers: new Map() };
   gather(exported, found, 3);

@@ -2,18 +2,18 @@
 import { readFileSync } from 'node:fs';
 import type { LoadHook, ResolveHook } from 'node:module';
 
-/** On the address of a plugin, and of what it imports from beside it. load.ts puts it there. */
+/** Marks the URL of a plugin, and of the files that it imports by relative path. load.ts adds it to the plugin's. */
 const MARK = '?tssh-plugin';
 const MODULE_SYNTAX = /^\s*(?:import[\s{*'"]|export[\s{*])/m;
 const COMMON_JS = /\bmodule\.exports\b|\bexports\.\w+\s*=/;
 
-/** All of the bundle's files lie side by side. */
+/** The library's entry point, which the build puts in the same folder as this file. */
 const LIBRARY = new URL('index.js', import.meta.url).href;
 const ZOD = `data:text/javascript,${encodeURIComponent(`export { z, z as default } from ${JSON.stringify(LIBRARY)};`)}`;
 
 export const resolve: ResolveHook = async (specifier, context, next) => {
   if (!context.parentURL?.endsWith(MARK)) return next(specifier, context);
-  // The running copy, even where another is installed: the engine knows its errors by their class.
+  // 'tssh' is always the running copy, even if another is installed, because the engine recognises errors by class.
   if (specifier === 'tssh') return { url: LIBRARY, shortCircuit: true };
   try {
     const found = await next(specifier, context);

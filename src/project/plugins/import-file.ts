@@ -1,2 +1,2 @@
-/** Alone in its file because the build replaces it: code that V8 has cached cannot import by itself. */
+/** The build replaces this file, because a script that is loaded from V8's code cache cannot call `import()`. */
 export const importFile = (url: string): Promise<unknown> => import(url);

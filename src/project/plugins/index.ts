@@ -10,15 +10,15 @@ export interface Plugins {
   readonly helpers: ReadonlyMap<string, TemplateHelper>;
   /** The file that declares each function and helper. */
   readonly files: ReadonlyMap<string, string>;
-  /** They stop only what needs the states, so that a broken plugin does not keep anyone from a host. */
+  /** Plugins that failed to load. Only commands that compile states fail on them, so `run` and `ping` still work. */
   readonly problems: readonly Problem[];
 }
 
-/** Names with a leading `_` are for code that plugins share. */
+/** A file whose name begins with `_` is code that plugins share, and is not loaded as a plugin. */
 const PLUGIN_FILE = /^[^._].*\.[cm]?js$/;
 export const NO_PLUGINS: Plugins = { functions: [], helpers: new Map(), files: new Map(), problems: [] };
 
-/** Runs the files of `plugins/`, in name order. A folder without any loads no code. */
+/** Loads the files of `plugins/` in name order. If there are none, the loader itself is not imported. */
 export async function loadPlugins(root: string): Promise<Plugins> {
   let names: string[];
   try {

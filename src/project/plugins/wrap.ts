@@ -100,7 +100,7 @@ export function wrapHelper(helper: TemplateHelper, file: PluginFile): TemplateHe
   return (...args) => {
     try {
       const result: unknown = helper(...args);
-      // A promise that is refused here must not end the process when it rejects.
+      // A promise is an invalid result, reported below. Handle its rejection, which would otherwise end the process.
       if (result instanceof Promise) result.catch(() => undefined);
       const { data, success } = JSON_VALUE.safeParse(result);
       if (success) return data;

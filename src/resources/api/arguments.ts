@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isWindowsPath, windowsNameFlaw } from '../../platform/api/windows-names.js';
 import { posixOnly, withRule } from './platform-rules.js';
 
-/** No system call can carry a NUL, so it would cut the text short. */
+/** Text without NUL. A system call would take a NUL for the end of the text. */
 export const plainText = z.string().refine((text) => !text.includes('\0'), 'must not hold a NUL character');
 
 export const absolutePath = plainText.refine(
@@ -10,7 +10,7 @@ export const absolutePath = plainText.refine(
   'must be an absolute path, beginning with /',
 );
 
-/** For a function that works on every platform. */
+/** An absolute path in the form of the host's platform, for functions that run on both POSIX and Windows. */
 export const hostPath = withRule(
   plainText.refine(
     (path) => path.startsWith('/') || isWindowsPath(path),
@@ -38,7 +38,7 @@ export const accountName = posixOnly(
   z.string().regex(/^[^-:\p{Cc}][^:\p{Cc}]*$/u, 'must be the name or number of an account'),
 );
 
-/** For what becomes part of a line in a file. A block scalar's final newline is dropped. */
+/** Text that goes into one line of a file. It is trimmed, so the final newline of a YAML block scalar is allowed. */
 export const oneLine = z
   .string()
   .trim()

@@ -1,6 +1,6 @@
 import { ArgumentError } from './state.js';
 
-/** Which of some arguments that exclude each other is given. `false` counts as absent. */
+/** Returns the one of `keys` that the step gives, if any, and throws if it gives two. `false` counts as not given. */
 export function atMostOne<Key extends string>(
   args: Partial<Record<Key, unknown>>,
   keys: readonly Key[],

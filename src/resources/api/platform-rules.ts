@@ -1,24 +1,24 @@
 import { z } from 'zod';
 import type { PlatformName } from '../../platform/api/facts.js';
 
-/** What a platform can't do with an argument. It is checked once a host's platform is known. */
+/** Rejects values of an argument that do not work on some platform. It is applied once the host's platform is known. */
 export interface PlatformRule {
-  /** Completes "the argument ...". Nothing if the value works there. */
+  /** Why the value does not work on `platform`, to follow "the argument". Undefined if it works. */
   flawOn(platform: PlatformName, value: never): string | undefined;
-  /** For the reference. */
+  /** A sentence that the reference adds to the argument's description. */
   readonly remark?: string;
 }
 
 const rules = z.registry<{ rule: PlatformRule }>();
 
-/** The rule stays with the schema when that is described, refined, made optional or given a default. */
+/** Attaches a rule to a copy of `schema`. The rule survives `describe`, `refine`, `optional` and `default`. */
 export function withRule<Schema extends z.ZodType>(schema: Schema, rule: PlatformRule): Schema {
   const copy = schema.clone();
   rules.add(copy, { rule });
   return copy;
 }
 
-/** Refused on Windows, unless its value asks for nothing. */
+/** Rejects the argument on Windows, unless `asksNothing` says that its value has no effect (by default, `false`). */
 export const posixOnly = <Schema extends z.ZodType>(
   schema: Schema,
   asksNothing = (value: unknown): boolean => value === false,

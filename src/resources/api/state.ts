@@ -8,45 +8,48 @@ import type { Change, Verdict } from './verdict.js';
 
 /** A file of the state tree, found by a `source` argument. */
 export interface TreeFile {
-  /** As shown to the user. */
+  /** The file's path, as messages show it. */
   readonly path: string;
   readonly content: Content;
 }
 
-/** Something below a folder of the state tree. Its `path` is from that folder, with `/` between the parts. */
+/** A file, directory or symlink below a folder of the state tree. `path` is relative to that folder and uses `/`. */
 export type FolderItem = { readonly path: string } & (
   | { readonly type: 'file'; readonly mode: number; readonly shown: string; read(): TreeFile }
   | { readonly type: 'directory'; readonly mode: number }
   | { readonly type: 'symlink'; readonly target: string }
 );
 
-/** What a state function may use while a host's plan is compiled. Nothing here reaches the host. */
+/** What `prepare` may use while a host's plan is compiled. Only `managedByOthers` reads the host. */
 export interface Preparation {
-  /** Absent while the tree is checked without connecting. */
+  /** The host's facts. Undefined when the tree is validated without connecting. */
   readonly facts: Facts | undefined;
-  /** The step's arguments in written order, those without a value included. */
+  /** The names of the step's arguments in written order, including those that have no value. */
   readonly written: readonly string[];
-  /** Looks from the states roots, or beside the step's own file for `./x`. */
+  /** Finds a file in the state tree. `./x` is relative to the step's own state file. */
   findFile(reference: string): TreeFile | undefined;
-  /** All below a folder, parents first. Links are followed unless they are to be kept. */
+  /** Lists everything below a folder, parents first. Symlinks are followed unless `keepLinks` is set. */
   findFolder(reference: string, keepLinks: boolean): readonly FolderItem[] | undefined;
-  /** The host's var at `a:b:c`. A missing one is a compile error at that argument. */
+  /** The host's var at a path such as `a:b:c`. A missing var is a compile error at the line of `argument`. */
   variable(path: string, argument: string): Value;
-  /** What `make` gave when it was first passed in this run, whatever the host or step. */
+  /** Calls `make` once for each run, and returns that same value to every host and step. Use it for caches. */
   shared<Shared>(make: () => Shared): Shared;
-  /** For `check` to call: what the plan's other steps manage, for a clean of that directory. */
+  /**
+   * The paths that the plan's other steps manage, which a `clean` of the directory `cleaned` must spare. Call it from
+   * `check`.
+   */
   managedByOthers(host: Host, cleaned?: string): Promise<string[]>;
-  /** The tree's file whose name is closest, for a message. */
+  /** The file of the state tree with the most similar name, for a "did you mean" hint. */
   nearestFile(reference: string): string | undefined;
-  /** The engine that a file's name asks for (`.hbs`), if any. */
+  /** The template engine that the file's extension (such as `.hbs`) asks for, if any. */
   engineFor(file: TreeFile): string | undefined;
-  /** Renders for this host, with `extra` as further top-level names. */
+  /** Renders a template for this host. `extra` adds top-level variables. */
   render(file: TreeFile, engine: string, extra?: ValueMap): Promise<string>;
   /** Records the text that `tssh compile` shows as the step's `content`. */
   showContent(text: string): void;
 }
 
-/** Thrown by `prepare`: a compile error at the line of that argument. */
+/** `prepare` throws this to reject an argument. It becomes a compile error at that argument's line. */
 export class ArgumentError extends Error {
   override readonly name = 'ArgumentError';
 
@@ -59,8 +62,8 @@ export class ArgumentError extends Error {
 }
 
 /**
- * What a function's operations can be. `files` means file operations alone, which a host can undo by itself.
- * `none` may run commands, but only ones that read.
+ * Which operations a state function can return. `files` means only file operations, which the host can undo by
+ * itself. `none` may run commands, but only ones that change nothing.
  */
 export type Effects = (typeof EFFECTS)[number];
 export const EFFECTS = ['none', 'files', 'files-and-commands', 'commands'] as const;
@@ -73,34 +76,43 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   /** A whole state file that uses the function, for the reference. */
   readonly example?: string;
   readonly platforms: readonly PlatformName[];
-  /** With `files`, steps can share a request and take `revert_unless_reachable`. The default is `commands`. */
+  /**
+   * Steps with `files` can be batched, take `revert_unless_reachable` and be rolled back. The default is `commands`.
+   */
   readonly effects?: Effects;
-  /** The exit status of its command alone says whether the step succeeded, so a later run can tell from the journal. */
+  /**
+   * The step succeeds exactly when its command does. If tssh is killed while the command runs, a later run can
+   * therefore learn the result from the exit status in the host's journal.
+   */
   readonly judgedByExitStatus?: boolean;
-  /** Its change is a reboot, so any reboot of the host clears its pending reaction. */
+  /** The step reboots the host. Any reboot therefore clears its pending reaction. */
   readonly reboots?: boolean;
   /**
-   * A strict object with a `name`. A string gets a scalar's text and a number or boolean its value, so
-   * that `1.10` stays `1.10` and `no` is false. Requisites and guards never reach it.
+   * The arguments: a strict object that has `name`. A string field gets the YAML scalar as written, so `1.10` stays
+   * `1.10`. A number or boolean field gets its value, so `no` is false. Requisites and guards are removed before the
+   * schema sees the arguments.
    */
   readonly schema: Schema;
-  /** Turns the arguments into what `check` needs, at compile time. Without it they are passed as they are. */
+  /** Converts the arguments to what `check` needs, at compile time. Without it, `check` gets them unchanged. */
   prepare?(args: z.output<Schema>, tree: Preparation): Args | Promise<Args>;
   /**
-   * Says whether the host is right, and if not, which operations would make it so. It may be called early,
-   * often, and with its answer thrown away, so it must do nothing but read `host`.
+   * Says whether the host is in the desired state, and if not, which operations would get it there. It must only read
+   * `host`, because tssh may call it early, call it several times, and discard its result.
    */
   check(args: Args, host: Host): Promise<Verdict>;
-  /** What to do, once the step itself is right, because a `watch` or `listen` target changed. */
+  /** What to do when a `watch` or `listen` target has changed. It is called once `check` finds the host right. */
   react?(args: Args, host: Host): Promise<Verdict>;
-  /** The paths that the step manages, which another step's `clean` spares with all below them. */
+  /**
+   * The paths that the step manages. Another step's `clean` spares them and everything below them. `cleaned` is the
+   * directory being cleaned, so that a function can skip costly work for a directory that it never writes to.
+   */
   manages?(args: Args, host: Host, cleaned?: string): readonly string[] | Promise<readonly string[]>;
   /**
-   * One change for neighbouring steps that each found something to change, or nothing if they can't share one.
-   * Its `after` must end in an outcome with `each`.
+   * Batches neighbouring steps of this function that each have something to change. Returns one change for all of
+   * them, or undefined if they cannot be batched. The change's `after` must end in an outcome that has `each`.
    */
   join?(steps: readonly Args[], host: Host): Promise<Change | undefined>;
-  /** Where and as whom the step's `onlyif` and `unless` run. */
+  /** The directory, user and environment in which the step's guards and `check_cmd` run. */
   guardContext?(args: Args): CommandContext;
 }
 

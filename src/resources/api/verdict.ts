@@ -2,7 +2,7 @@ import type { Host } from '../../platform/api/host.js';
 import type { Operation, OperationResult } from '../../platform/api/operation.js';
 import type { Json } from '../../input/value.js';
 
-/** Mostly `{ what: { old, new } }`. */
+/** What a step changed, for the report. Most entries have the form `name: { old, new }`. */
 export type Changes = Readonly<Record<string, Json>>;
 
 export type Verdict = Right | Cannot | Change;
@@ -19,23 +19,23 @@ export interface Cannot {
 
 export interface Change {
   readonly kind: 'change';
-  /** Completes "would ...". */
+  /** What the change would do, to follow "would" in a dry run: "create the file". */
   readonly todo: string;
-  /** The same, once it is done. */
+  /** The same in the past tense: "created the file". */
   readonly done: string;
   readonly changes: Changes;
   readonly operations: readonly Operation[];
-  /** What `after` is expected to go on with. Only shown, in a dry run. */
+  /** The operations that `after` will probably return. They are only shown in a dry run, and never run. */
   readonly later?: readonly Operation[];
-  /** What will happen can't be told before the operations have run. */
+  /** A dry run cannot tell what will change, because that depends on the result of the operations. */
   readonly uncertain?: boolean;
-  /** It does all that a reaction to `watch` would, as starting a service does. */
+  /** The change makes a `watch` reaction unnecessary. For example, a service that was just started needs no restart. */
   readonly coversReaction?: boolean;
-  /** Its operations only wait or look, so a dry run does not count it as a change. */
+  /** The operations only wait or read, so a dry run does not count the step as changed. */
   readonly onlyLooks?: boolean;
   /**
-   * Judges the host after the operations, failed ones included, or names what to do next. Without it, all
-   * operations must succeed and `check` must then find the host right.
+   * Called after the operations, even if one failed. Returns the step's outcome, or a further change to run. Without
+   * `after`, every operation must succeed, and a second `check` must then find the host right.
    */
   after?(host: Host, results: readonly OperationResult[]): Promise<Outcome | Change>;
 }
@@ -46,9 +46,9 @@ export interface Outcome {
   /** The operations ran, and turned out to change nothing. */
   readonly unchanged?: boolean;
   readonly comment: string;
-  /** Of a change that `join` made: each step's own outcome, in order. A step without one then runs alone. */
+  /** For a change from `join`: the outcome of each step, in order. A step that has none is run again on its own. */
   readonly each?: readonly (Outcome | undefined)[];
-  /** What really changed, which a failure may have too. */
+  /** What really changed. A failed step can have changes too. */
   readonly changes: Changes;
 }
 
@@ -74,7 +74,7 @@ export const failed = (comment: string, changes: Changes = {}): Outcome => ({
 
 const LINES_SHOWN = 12;
 
-/** Why the operations stopped, with the last lines that a command printed. Nothing if all succeeded. */
+/** Why an operation failed, followed by the last lines of its output. Undefined if none failed. */
 export function failureOf(results: readonly OperationResult[]): string | undefined {
   const result = results.find(({ status }) => status === 'failed');
   if (result?.status !== 'failed') return undefined;

@@ -11,7 +11,7 @@ const name = z
   .regex(/^[^\s:#]+$/, 'must be one word')
   .describe('The address that is redirected.');
 
-/** An entry goes on over the indented lines below it. */
+/** Finds an alias's entry. An entry continues on the indented lines below it. */
 function find(
   lines: readonly string[],
   alias: string,

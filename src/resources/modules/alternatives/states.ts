@@ -20,7 +20,7 @@ interface Group {
   readonly isAutomatic: boolean;
 }
 
-/** Debian's program and Red Hat's word their listings differently. */
+/** Reads a link group. The patterns accept both Debian's and Red Hat's wording of `--display`. */
 async function groupOf(host: Host, group: string): Promise<Group> {
   const [isThere, { stdout }, link] = await Promise.all([
     host.hasProgram(PROGRAM),

@@ -28,7 +28,7 @@ const shell = withRule(plainText.min(1), {
 });
 const phrases = z.union([z.string().min(1), z.array(z.string().min(1))]).default([]);
 
-/** What every function that runs a user's command takes. */
+/** The arguments that all `cmd` functions share. */
 export const commandArguments = {
   cwd: hostPath.optional().describe("The working directory. Without it, the user's home."),
   env: z
@@ -69,7 +69,7 @@ export const contextOf = (args: CommandArguments): CommandContext => ({
   umask: args.umask,
 });
 
-/** A bare command is always a change, and is judged by its exit status. */
+/** The verdict for a user's command: always a change, which succeeds or fails by the command's exit status. */
 export async function runVerdict(
   program: Pick<RunCommand, 'command' | 'script' | 'label'>,
   args: CommandArguments,

@@ -14,7 +14,7 @@ interface OutcomeOptions {
 const holdsOne = (text: string, phrases: string | readonly string[]): boolean =>
   [phrases].flat().some((phrase) => text.includes(phrase));
 
-/** What became of a user's command. */
+/** Turns the result of a user's command into the step's outcome. */
 export function outcomeOf(result: OperationResult | undefined, args: OutcomeOptions, done: string): Outcome {
   if (!result || result.status === 'stale') return failed('The command was not started.');
   const { output } = result;
@@ -28,7 +28,7 @@ export function outcomeOf(result: OperationResult | undefined, args: OutcomeOpti
   };
   const excused =
     result.status === 'failed' &&
-    // Only an exit code is excused, and not a timeout.
+    // `success_stdout` and `success_stderr` can override a bad exit code, but not a timeout.
     output.exitCode !== null &&
     !result.timedOut &&
     (holdsOne(output.stdout, args.success_stdout) || holdsOne(output.stderr, args.success_stderr));

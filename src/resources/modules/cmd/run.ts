@@ -21,7 +21,7 @@ const run = (args: z.output<typeof schema>, host: Host): Promise<Change> =>
 export const cmdRun = defineState({
   name: 'cmd.run',
   summary:
-    'Runs a command, detached from the connection, on every run unless a guard or `onchanges` holds it back.',
+    'Runs a command, detached from the connection, on every run unless a guard or `onchanges` stops it.',
   example:
     'build the cache:\n  cmd.run:\n    - name: ./bin/warm --host {{quote host.name}}\n    - cwd: /srv/app\n    - creates: /srv/app/cache\n',
   platforms: ['posix', 'windows'],

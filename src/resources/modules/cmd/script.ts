@@ -26,7 +26,7 @@ const schema = z.strictObject({
 
 interface Prepared extends CommandArguments {
   readonly script: Source;
-  /** As shown to the user. */
+  /** The script's source, as messages show it. */
   readonly origin: string;
   readonly words: string | readonly string[];
 }
@@ -39,7 +39,8 @@ async function prepare(args: z.output<typeof schema>, tree: Preparation): Promis
     .flat()
     .flatMap((item) => (typeof item === 'string' ? item : Object.keys(item)));
   const origin = isUrl(written) ? shownUrl(written) : written;
-  // Beside `source`, the name is mostly an id such as "set up the database", and its words are no arguments.
+  // When `source` is given, `name` is usually a label such as "set up the database". Its further words are the
+  // script's arguments only if its first word names the script.
   const isCall = args.source === undefined || fileName(first) === fileName(origin);
   if (isCall && rest !== '' && args.args !== undefined)
     throw new ArgumentError('args', 'the name holds arguments as well. Give them in one place.');

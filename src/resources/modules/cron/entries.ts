@@ -1,4 +1,4 @@
-/** Salt's mark, so that the entries which it made are ours. */
+/** The comment that identifies an entry. It is the one that Salt writes, so tssh adopts Salt's entries. */
 const MARK = 'SALT_CRON_IDENTIFIER:';
 const SALTS_HEADER = '# Lines below here are managed by Salt, do not edit';
 const DISABLED = '#DISABLED#';
@@ -12,11 +12,11 @@ export interface Job {
 }
 
 export interface Entry {
-  /** Its first line, and how many it has. */
+  /** The index of the entry's first line. `length` is its number of lines. */
   readonly at: number;
   readonly length: number;
   readonly comment?: string;
-  /** Absent where only the mark is left. */
+  /** Undefined if no job line follows the identifying comment. */
   readonly job?: Job;
   readonly marked: boolean;
 }
@@ -42,7 +42,7 @@ export const jobLine = ({ schedule, command, disabled }: Job): string =>
 export const markLine = (identifier: string, comment = ''): string =>
   `# ${comment && `${comment} `}${MARK}${identifier}`;
 
-/** Where Salt's part of a crontab begins, if it has one. */
+/** The index of the first line below Salt's header comment, if the crontab has one. */
 export function saltsPart(lines: readonly string[]): number | undefined {
   const at = lines.indexOf(SALTS_HEADER);
   return at < 0 ? undefined : at + 1;
@@ -50,7 +50,7 @@ export function saltsPart(lines: readonly string[]): number | undefined {
 
 export const firstMark = (lines: readonly string[]): number => lines.findIndex((line) => markOf(line));
 
-/** The entries with this identifier. Failing those, the unmarked ones in Salt's part that have this command. */
+/** The entries with this identifier. If there are none, the unmarked jobs below Salt's header that run `command`. */
 export function entriesOf(lines: readonly string[], identifier: string, command: string): Entry[] {
   const marked = lines.flatMap((line, at) => {
     const mark = markOf(line);

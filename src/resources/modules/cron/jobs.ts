@@ -6,7 +6,7 @@ import { right } from '../../api/verdict.js';
 import { editCrontab, user } from './crontab.js';
 import { entriesOf, holdsMark, jobLine, markLine, withoutEntries } from './entries.js';
 
-/** With the numbers that `random` picks from. Every month has a 28th. */
+/** The schedule's fields, with the range that `random` picks from. Days stop at 28, which every month has. */
 const FIELDS = [
   ['minute', 0, 59],
   ['hour', 0, 23],
@@ -45,7 +45,10 @@ const schema = z.strictObject({
   commented: z.boolean().default(false).describe('Keep it in the crontab, but switched off.'),
 });
 
-/** `random` keeps the number that is there. A new one differs from host to host, but not from run to run. */
+/**
+ * The step's schedule. For `random`, a number already in the crontab stays. A new one is derived from `seed`, so it
+ * differs between hosts but not between runs.
+ */
 function scheduleOf(args: z.output<typeof schema>, present: readonly string[], seed: string): string[] {
   if (args.special) return [args.special];
   return FIELDS.map(([key, least, most], index) => {

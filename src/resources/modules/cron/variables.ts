@@ -12,7 +12,7 @@ const name = z
 
 const unquoted = (value: string): string => value.trim().replace(/^(["'])(.*)\1$/, '$2');
 
-/** The lines that set it. Those above Salt's part, where there is one, are the user's own. */
+/** The lines that set `variable`. Lines above Salt's header belong to the user, and are ignored. */
 function settingsOf(lines: readonly string[], variable: string): { at: number; value: string }[] {
   const from = saltsPart(lines) ?? 0;
   return lines.flatMap((line, at) => {

@@ -15,7 +15,7 @@ const TYPES = [
   'error',
 ] as const;
 
-// Asking debconf would start Perl, take its lock, and leave out the passwords.
+// These files are read directly, because debconf's own tools start Perl, take its lock and omit passwords.
 const DATABASES = ['/var/cache/debconf/config.dat', '/var/cache/debconf/passwords.dat'];
 
 const word = z.string().regex(/^\w[\w.+/:@-]*$/, 'must be one word');

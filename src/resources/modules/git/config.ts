@@ -30,7 +30,7 @@ const git = ({ repo, user }: Place, ...words: string[]): Command => ({
 async function checkValues(args: Place, wanted: readonly string[], host: Host): Promise<Verdict> {
   const { name } = args;
   const { exitCode, stdout, stderr } = await host.inspect(git(args, '--get-all', name));
-  // 1 is for a key that is not set.
+  // git exits with 1, and prints no error, when the key is not set.
   if (exitCode !== 0 && (exitCode !== 1 || stderr !== ''))
     throw new HostError(`git config failed: ${stderr.trim()}`);
   if (stdout === wanted.map((value) => `${value}\n`).join(''))

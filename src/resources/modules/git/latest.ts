@@ -41,7 +41,7 @@ export const gitLatest = defineState({
   async check(args, host) {
     const { target } = args;
     const reading = Promise.all([revisionOf(args, host), workTreeOf(args, host)]);
-    // These explain a failure of the reading better than it can.
+    // Check for git and the user first. If either is missing, `reading` fails too, but with a less helpful error.
     await Promise.all([
       requireProgram(host, 'git'),
       requirePlace(host, { runAs: args.user }),
@@ -94,7 +94,7 @@ export const gitLatest = defineState({
             differences(tree, left),
           );
         }
-        // The branch may have moved on since the remote was asked.
+        // Use the commit that was really fetched, since the remote branch may have moved after the check.
         const fetched = last.output?.stdout.trim().split('\n').at(-1);
         const found = await workTreeOf(args, now);
         const changes = differences(tree, found);

@@ -9,13 +9,13 @@ const remoteBranchOf = ({ ref }: Revision): string | undefined => /^refs\/heads\
 export const localBranchOf = (args: GitArguments, revision: Revision): string | undefined =>
   args.branch ?? remoteBranchOf(revision);
 
-/** What to fetch, and the name by which the revision is known afterwards. */
+/** The refspecs to fetch, and the local name that the revision has afterwards. */
 function fetching(args: GitArguments, revision: Revision): { refspecs: string[]; fetched: string } {
   const { ref, commit } = revision;
   const branch = remoteBranchOf(revision);
   const tracking = `refs/remotes/${args.remote}`;
   if (branch !== undefined) {
-    // A shallow history can't show that the new commit follows the old.
+    // With `depth` the fetch is forced, because a shallow history cannot prove that the update is a fast-forward.
     const force = args.force_fetch || args.force_reset || args.depth ? '+' : '';
     return {
       refspecs: [`${force}refs/heads/${branch}:${tracking}/${branch}`],
@@ -49,7 +49,10 @@ export function updateCommand(args: GitArguments, revision: Revision, discard: b
   };
 }
 
-/** Root makes a missing target for its user, who may not be allowed to. In the user's own folders, the user does. */
+/**
+ * Creates a missing `target` as root and gives it to `user`, if that user may not create it. Otherwise it returns
+ * nothing, and the update command creates the directory as the user.
+ */
 export async function targetOperations({ target, user }: GitArguments, host: Host): Promise<Operation[]> {
   if (user === undefined || host.identity.uid !== 0) return [];
   const [owner, { exitCode }] = await Promise.all([
@@ -62,7 +65,7 @@ export async function targetOperations({ target, user }: GitArguments, host: Hos
   ]);
   if (!owner || exitCode === 0) return [];
   const found = await host.locate(target, { follow: true });
-  // It exists where the user can't see it, and git will say so.
+  // The target exists but the user cannot write to it. git reports that itself.
   if (found.entry) return [];
   return [
     ...parentOperations(found, true, {}),

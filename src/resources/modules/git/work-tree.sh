@@ -1,12 +1,13 @@
 # shellcheck shell=sh disable=SC2154,SC2016
-# Looks at the work tree in $target, or brings it to a revision. An empty setting means no.
+# Inspects the work tree in $target, or updates it to a revision. Options are variables, and empty means false.
 
 die() {
   printf '%s\n' "$*" >&2
   exit 1
 }
 
-# The helper reads the password from the environment, so that no argument list holds it.
+# Runs a git command that contacts the remote. The credential helper reads the password from the environment, so that
+# it does not show in the process list.
 talk() {
   [ -z "$https_user" ] || set -- -c credential.helper= \
     -c 'credential.helper=!f() { printf "username=%s\npassword=%s\n" "$https_user" "$https_pass"; }; f' "$@"
@@ -34,7 +35,7 @@ look() {
 # Prints the last commit of $1 that came from no remote, and so exists only here.
 own_commit() { git rev-list -n 1 --ignore-missing "$1" --not --remotes --tags --glob='refs/tssh/*' --; }
 
-# Prints the commit that it has checked out.
+# Fetches the refspecs in $@, checks out $fetched, and prints that commit.
 update() {
   set -e
   mkdir -p -- "$target"
@@ -46,7 +47,7 @@ update() {
   git config --get "remote.$remote.url" >/dev/null || git remote add -- "$remote" "$url"
   git config "remote.$remote.url" "$url"
 
-  # What would be left behind: the tip of the branch that is to move, and a detached HEAD.
+  # Find the local commits that the checkout could lose: the tip of the branch that moves, and a detached HEAD.
   at_risk=
   [ -z "$branch" ] || at_risk=$(own_commit "refs/heads/$branch")
   git symbolic-ref -q HEAD >/dev/null || at_risk="$at_risk $(own_commit HEAD)"

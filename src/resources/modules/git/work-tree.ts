@@ -15,11 +15,11 @@ export interface WorkTree {
   readonly submodulesBehind: boolean;
 }
 
-/** What `rev` stands for on the remote. */
+/** What `rev` resolves to on the remote. */
 export interface Revision {
-  /** Whole, or as abbreviated in `rev`. */
+  /** The commit's hash. It is abbreviated if `rev` is an abbreviated hash. */
   readonly commit: string;
-  /** Absent for a bare commit. */
+  /** The remote's ref. Undefined if `rev` is a commit hash. */
   readonly ref?: string;
 }
 
@@ -77,7 +77,7 @@ export async function revisionOf(args: GitArguments, host: Host): Promise<Revisi
   const find = (name: string, pattern: RegExp): string | undefined =>
     lines.map((line) => pattern.exec(line)).find((match) => match?.[2] === name)?.[1];
   for (const ref of refs) {
-    // An annotated tag is an object of its own, and `^{}` is its commit.
+    // An annotated tag has a hash of its own. `ls-remote` lists its commit as `TAG^{}`.
     const commit = find(`${ref}^{}`, /^([\da-f]+)\t(.*)$/) ?? find(ref, /^([\da-f]+)\t(.*)$/);
     if (commit) return { commit, ref: find(ref, /^ref: (refs\/heads\/\S+)\t(.*)$/) ?? ref };
   }

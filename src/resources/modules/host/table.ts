@@ -1,6 +1,6 @@
 import { isIPv6, SocketAddress } from 'node:net';
 
-/** A line of a hosts file. Its text is kept in parts, so that an edit leaves the spacing alone. */
+/** A line of a hosts file. It is stored as slices of the original text, so that an edit preserves the spacing. */
 interface Row {
   readonly address: string;
   /** The address and the names. */
@@ -14,7 +14,7 @@ function rowOf(line: string): Row {
   return { address: canonical(data.trim().split(/\s/, 1)[0] ?? ''), data, rest: line.slice(data.length) };
 }
 
-/** One IPv6 address can be written in many ways. */
+/** Normalises an address for comparison, since one IPv6 address can be written in many ways. */
 export const canonical = (address: string): string =>
   isIPv6(address) && !address.includes('%')
     ? new SocketAddress({ address, family: 'ipv6' }).address
@@ -47,7 +47,7 @@ export function withName(
   );
 }
 
-/** Takes the name from the lines of the chosen addresses. A line goes with its last name. */
+/** Removes `name` from the lines of the `chosen` addresses. A line that has no other name is removed. */
 export function withoutName(
   lines: readonly string[],
   name: string,

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Asks a URL until it answers as wanted, or $wait_for seconds are over. Prints the last status and what was wrong.
-# The request is on standard input as a curl configuration, which keeps its secrets out of argument lists.
+# Requests a URL until the response is as wanted, or $wait_for seconds have passed. Prints the last status and what
+# was wrong. The request comes on stdin as a curl configuration, so that its secrets are not in the process list.
 
 request=$(cat)
 folder=$(mktemp -d "${TMPDIR:-/tmp}/.tssh-XXXXXXXX") || exit
@@ -22,7 +22,7 @@ fetch() {
   fi
 }
 
-# The clock shows whole seconds, so one more keeps it from giving up early.
+# `date` counts whole seconds, so add one to avoid giving up early.
 end=$(($(date +%s) + wait_for + 1))
 seconds_left() {
   now=$(date +%s)

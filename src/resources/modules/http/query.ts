@@ -43,7 +43,7 @@ const requestArguments = {
 type Request = z.output<z.ZodObject<typeof requestArguments>>;
 type CurlOption = readonly [name: string, value?: string];
 
-/** What only curl can do. wget would need its secrets in an argument list. */
+/** The options of a request that needs curl. wget could take them only as arguments, which would expose secrets. */
 const curlOptions = (request: Request): CurlOption[] => [
   ...(request.method === 'HEAD' ? [['head'] as const] : []),
   ...(['GET', 'HEAD'].includes(request.method) ? [] : [['request', request.method] as const]),

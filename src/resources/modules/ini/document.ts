@@ -7,9 +7,9 @@ interface Option {
   readonly section: string;
   readonly key: string;
   readonly at: number;
-  /** With the lines that continue its value. */
+  /** The option's number of lines, including those that continue its value. */
   length: number;
-  /** Its line up to the value. Absent for a bare key. */
+  /** The text of its line before the value. Undefined for a key without a value. */
   readonly lead?: string;
   readonly value: string;
 }
@@ -49,7 +49,7 @@ function parse(text: string, separator: string): Document {
   return { lines, options, headers };
 }
 
-/** Changes only the value where the option is there. A new one is written like its neighbours. */
+/** Sets an option. If it exists, only its value changes. A new option copies the spacing of its neighbours. */
 export function withOption(
   text: string,
   section: string,

@@ -1,7 +1,7 @@
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 
-/** `en_US.UTF-8` and `en_US.utf8` are one locale. */
+/** Normalises a locale's name for comparison: `en_US.UTF-8` and `en_US.utf8` are the same locale. */
 export const comparable = (name: string): string =>
   name.replace(/\.[^@]+/, (charset) => charset.toLowerCase().replaceAll('-', ''));
 

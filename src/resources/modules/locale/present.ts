@@ -15,7 +15,7 @@ async function supported(host: Host, name: string): Promise<string[] | undefined
   return rows.find(([first = '']) => comparable(first) === comparable(name));
 }
 
-/** An upgrade of the C library keeps only the locales that this file lists. */
+/** Lists the locale in /etc/locale.gen, because an upgrade of the C library deletes the locales that are not there. */
 const listed = (host: Host, entry: string): Promise<Verdict> =>
   editLines(host, { name: LOCALE_GEN, ifMissing: 'ignore' }, (lines) =>
     lines.some((line) => line.trim() === entry)
@@ -62,7 +62,7 @@ export const localePresent = defineState({
       todo: 'generate it',
       done: 'generated it',
       changes: { locale: { old: null, new: name } },
-      // 1 means warnings. Whether the locale is there is checked afterwards.
+      // localedef exits with 1 for warnings. The second check confirms that the locale exists.
       operations: [
         { kind: 'run', command: ['localedef', '-c', '-i', input, '-f', charset, name], succeedsWith: [0, 1] },
       ],

@@ -34,7 +34,7 @@ export interface BoundCall {
 
 type Given = string | CallParameters;
 
-/** The calls of a step in written order, from either syntax. */
+/** The step's calls in written order, from either Salt's old `module.run` syntax or its new one. */
 export function callsOf(args: z.output<typeof moduleSchema>, { written }: Preparation): BoundCall[] {
   const byName: Readonly<Record<string, unknown>> = args;
   const named = written.filter((key) => CALLS.has(key));

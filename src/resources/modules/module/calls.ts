@@ -36,7 +36,7 @@ export type CallParameters = z.output<typeof serviceParameters> & z.output<typeo
 /** One of Salt's execution functions. */
 export interface Call {
   readonly parameters: z.ZodObject;
-  /** The parameter that it needs, and that a bare value stands for. */
+  /** The call's required parameter. A value that is given without a key is taken as this parameter. */
   readonly subject?: 'name' | 'cmd';
   verdict(subject: string, parameters: CallParameters, host: Host): Promise<Verdict>;
 }

@@ -11,13 +11,13 @@ import {
 } from '../../api/verdict.js';
 import { callsOf, moduleSchema, type BoundCall } from './arguments.js';
 
-/** What the calls before this one have said and changed. */
+/** The comments and changes of the step's earlier calls. */
 interface SoFar {
   readonly comments: readonly string[];
   readonly changes: Changes;
 }
 
-/** Each call is judged on the host as the one before has left it. */
+/** Runs the calls in order. Each is checked only after the previous one has run, so that it sees its effects. */
 async function perform(calls: readonly BoundCall[], host: Host, soFar: SoFar): Promise<Verdict> {
   const [first, ...rest] = calls;
   if (!first) return right(soFar.comments.join('; '));

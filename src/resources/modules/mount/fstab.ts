@@ -10,7 +10,7 @@ const escaped = (field: string): string =>
 
 export const withoutEndSlash = (path: string): string => path.replace(/(?<=.)\/+$/, '');
 
-/** Device, mount point, type, options, dump and pass. None for a comment. */
+/** The fields of an fstab line: device, mount point, type, options, dump and pass. Empty for a comment. */
 function fieldsOf(line: string): string[] {
   if (/^\s*(?:#|$)/.test(line)) return [];
   const [device = '', point = '', type = '', options = 'defaults', dump = '0', pass = '0'] = line

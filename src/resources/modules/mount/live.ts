@@ -5,11 +5,11 @@ import { unescaped, withoutEndSlash } from './fstab.js';
 export interface Mount {
   readonly device: string;
   readonly type: string;
-  /** Those of the mount point, and then those of the file system. */
+  /** The options of the mount point, followed by those of the file system. */
   readonly options: readonly string[];
 }
 
-/** Each option that the kernel shows as it was given, and the one that undoes it. */
+/** The flags that the kernel lists unchanged, each with its opposite. */
 const FLAGS = {
   ro: 'rw',
   nosuid: 'suid',
@@ -19,7 +19,7 @@ const FLAGS = {
   nodiratime: 'diratime',
 };
 
-/** What is uppermost at a located path. */
+/** The topmost mount at `path`, whose symlinks must already be resolved. */
 export async function mountAt(host: Host, path: string): Promise<Mount | undefined> {
   const { exitCode, stdout } = await host.query(['cat', '/proc/self/mountinfo']);
   if (exitCode !== 0)
@@ -34,7 +34,7 @@ export async function mountAt(host: Host, path: string): Promise<Mount | undefin
 export const isBind = (options: readonly string[]): boolean =>
   options.includes('bind') || options.includes('rbind');
 
-/** Whether the mount is of this device, under whichever of its names. */
+/** Whether `mount` is of `device`, which may be named by a path, a label, a UUID or a loop device's image file. */
 export async function isOfDevice(host: Host, mount: Mount, device: string): Promise<boolean> {
   if (withoutEndSlash(mount.device) === withoutEndSlash(device)) return true;
   const loop = /^\/dev\/(loop\d+)$/.exec(mount.device)?.[1];
@@ -55,7 +55,10 @@ function bytesOf(option: string | undefined): number | undefined {
   return digits ? Number(digits) * 1024 ** (unit ? 'kmgt'.indexOf(unit.toLowerCase()) + 1 : 0) : undefined;
 }
 
-/** The wanted options that the mount is known to lack. The kernel rewords or hides many others. */
+/**
+ * The wanted options that the mount lacks. Only FLAGS and `size` are compared, as the kernel rewrites or hides
+ * others.
+ */
 export function unmetOptions({ options: live }: Mount, wanted: readonly string[]): string[] {
   const flags = Object.entries(FLAGS).flatMap(([flag, opposite]) => {
     const last = wanted.findLast((option) => option === flag || option === opposite);

@@ -59,7 +59,7 @@ async function mounted(args: Arguments, host: Host): Promise<Verdict | undefined
       operations: [...folders, run('mount', '-t', fstype, '-o', opts, '--', device, path)],
     });
   }
-  // A file system in memory has no device, and its name means nothing.
+  // A tmpfs has no device, so its device name is not compared.
   const same = isBind(options)
     ? await isSameFile(host, device, path)
     : (fstype === 'tmpfs' && mount.type === fstype) || (await isOfDevice(host, mount, device));
@@ -92,7 +92,7 @@ export const mountMounted = defineState({
   manages: ({ name, persist, config }) => (persist ? [name, config] : [name]),
   async check(args, host) {
     const fields = [args.device, args.name, args.fstype, args.opts, args.dump, args.pass_num].map(String);
-    // The mount goes first: a line that does not work could stop the next boot.
+    // Mount before writing fstab, because a line that does not work could stop the next boot.
     const parts = await Promise.all([
       args.mount ? mounted(args, host) : undefined,
       args.persist ? checkInFstab(host, args.config, fields) : undefined,

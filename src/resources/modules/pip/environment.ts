@@ -27,7 +27,7 @@ export const environmentArguments = {
 
 export type EnvironmentArguments = z.output<z.ZodObject<typeof environmentArguments>>;
 
-/** Versions by normal name. */
+/** The installed version of each distribution, by its `normalName`. */
 export type Distributions = ReadonlyMap<string, string>;
 
 /** One Python environment of a host. */
@@ -101,7 +101,7 @@ export function movedDistributions(before: Distributions, after: Distributions):
   );
 }
 
-/** Those that `installed` is known to meet. */
+/** The requirements that the `installed` versions are known to satisfy. */
 export async function metAmong(
   requirements: readonly Requirement[],
   installed: Distributions,

@@ -1,8 +1,11 @@
-/** One thing that pip is asked for. */
+/** One requirement for pip: a project with versions, a URL or a path. */
 export interface Requirement {
-  /** As pip takes it. */
+  /** The text to pass to pip. */
   readonly text: string;
-  /** Absent where only pip can tell what it is, or whether it applies. */
+  /**
+   * The project's `normalName`. Undefined if only pip can tell which project it is, or whether it applies to the
+   * host.
+   */
   readonly name?: string;
   /** Such as `>=1.4,<2`. Empty for any version. */
   readonly versions: string;
@@ -22,7 +25,9 @@ const PLACE = /^(?:\/|\.\.?\/|\w[\w+]*:\/\/)\P{Cc}*$/u;
 /** PEP 503: `Foo_Bar` and `foo.bar` are one project. */
 export const normalName = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
 
-/** Undefined for what is no requirement, and above all for an option. */
+/**
+ * Parses a requirement. Returns undefined for anything else, so that a pip option cannot be passed as a requirement.
+ */
 export function requirementOf(written: string): Requirement | undefined {
   const text = written.trim();
   if (text.startsWith('-') || /\p{Cc}/u.test(text)) return undefined;
@@ -37,7 +42,7 @@ export function requirementOf(written: string): Requirement | undefined {
   return PLACE.test(text) ? { text, versions: '' } : undefined;
 }
 
-/** The options that say where packages come from, and not which. */
+/** The options of a requirements file that only say where packages come from, and add no requirements. */
 const HARMLESS_OPTION =
   /^(?:-[if]|--(?:index-url|extra-index-url|no-index|find-links|trusted-host|require-hashes|pre))\b/;
 

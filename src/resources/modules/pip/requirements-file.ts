@@ -22,11 +22,14 @@ export const prepareFile = async (
 
 export interface Listed extends Pick<RunCommand, 'stdin'> {
   readonly requirements: readonly Requirement[];
-  /** What tells pip to read it. */
+  /** The options that make pip read the file. */
   readonly options: readonly string[];
 }
 
-/** pip reads a file of the host where it is, so that it can include others, and any other on standard input. */
+/**
+ * Reads a requirements file. pip gets a file of the host by its path, so that it can include others, and any other
+ * file on stdin.
+ */
 export async function readFile(file: RequirementsFile | undefined, host: Host): Promise<Listed> {
   if (!file) return { requirements: [], options: [] };
   const isOnHost = host.paths.isAbsolute(file.reference);

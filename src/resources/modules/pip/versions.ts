@@ -1,5 +1,5 @@
 import { satisfies } from '@renovatebot/pep440';
 
-/** By PEP 440. As for pip, a pre-release counts once it is installed. */
+/** Whether the installed version satisfies a PEP 440 specifier. As in pip, an installed pre-release counts. */
 export const meets = (installed: string | undefined, versions: string): boolean =>
   installed !== undefined && (versions === '' || satisfies(installed, versions, { prereleases: true }));

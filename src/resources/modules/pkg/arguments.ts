@@ -10,7 +10,7 @@ export const lockTimeout = duration
   .optional()
   .describe("How long to wait for another process's lock on the packages. Without it, 5 minutes.");
 
-/** What every function that reads the package lists takes. */
+/** The arguments of every function that reads the package lists. */
 export const listArguments = {
   refresh: z
     .boolean()
@@ -23,16 +23,16 @@ export const listArguments = {
   install_recommends: z
     .boolean()
     .optional()
-    .describe("Whether recommended packages come too. Without it, the host's habit."),
+    .describe("Whether recommended packages come too. Without it, the host's default."),
   skip_verify: z.boolean().optional().describe('Install packages whose signature cannot be checked.'),
   lock_timeout: lockTimeout,
 };
 
-/** How a step wants the manager run, and its lists kept. */
+/** How to run the package manager, and when to refresh its lists. */
 export interface InstallOptions extends Terms {
   readonly refresh?: boolean;
   readonly validMs?: number;
-  /** One repository that fails to refresh ends the change. */
+  /** Fail if any repository cannot be refreshed. By default, the install is still tried. */
   readonly needsAllRepositories?: boolean;
 }
 
@@ -47,7 +47,7 @@ export const installOptionsOf = (args: z.output<z.ZodObject<typeof listArguments
   lockWaitMs: args.lock_timeout,
 });
 
-/** Throws unless this login can run the manager in this manner. */
+/** Throws unless the step runs as root and the host's package manager supports these options. */
 export function requireAble(host: Host, { enable, disable }: Terms = {}): void {
   const { name } = host.packages();
   if (host.identity.uid !== 0)

@@ -5,12 +5,15 @@ import { describeInstalled, checkRequest, type InstallRequest } from './installa
 import { judgedBy } from './sequence.js';
 import { meaningsOf, providerOf, currentOf, type Database, type CurrentPackage } from './current.js';
 
-/** One transaction for the steps, from the first on, that only ask for packages and ask in the same manner. */
+/**
+ * Installs the packages of several steps in one transaction. It takes steps from the start of `all` for as long as
+ * they have the same options, name different packages, and use neither `latest` nor package holds.
+ */
 export async function joinRequests(all: readonly InstallRequest[], host: Host): Promise<Change | undefined> {
   const requests = batchable(all, host.packages());
   const [first] = requests;
   if (!first || requests.length < 2) return undefined;
-  // If the refresh has trouble, each step is to meet it alone, and say so.
+  // If a repository fails to refresh, the batch stops. Each step then runs alone and reports the failure itself.
   const options = { ...first.options, needsAllRepositories: true };
   const verdict = await checkRequest({ desiredPackages: requests.flatMap(({ desiredPackages }) => desiredPackages), options }, host);
   if (verdict.kind !== 'change') return undefined;
@@ -33,14 +36,17 @@ function batchable(requests: readonly InstallRequest[], manager: PackageManager)
   return batch;
 }
 
-/** Each step's outcome, as if they had run in turn. One that the transaction left as it was has none, and runs alone. */
+/**
+ * Splits the transaction's outcome by step, as if the steps had run one by one. A step that is not satisfied and had
+ * nothing changed gets no outcome, so the engine runs it again alone.
+ */
 async function outcomesByStep(requests: readonly InstallRequest[], whole: Outcome, host: Host): Promise<(Outcome | undefined)[]> {
   if (Object.keys(whole.changes).length === 0) return [];
   const manager = host.packages();
   const [database, dependencies] = await Promise.all([manager.installed(), manager.dependencies()]);
   const currentPackages = requests.map(({ desiredPackages }) => desiredPackages.map((desired) => currentOf(desired, database, manager)));
   const owners = ownersOf(Object.keys(whole.changes), currentPackages, database, dependencies);
-  // The manager failed though every package arrived, so there is no telling whose fault it was.
+  // If the manager failed although every package is installed, the failure cannot be traced to one step.
   const allToBlame = !whole.succeeded && currentPackages.flat().every(({ met }) => met);
   return currentPackages.map((own, step) => {
     const changes = Object.fromEntries(
@@ -54,7 +60,10 @@ async function outcomesByStep(requests: readonly InstallRequest[], whole: Outcom
   });
 }
 
-/** A package belongs to the first step that names or needs it, unless a step asks for its version. */
+/**
+ * Decides which step reports each changed package: the step that asks for its version, or else the first step that
+ * names it or depends on it.
+ */
 function ownersOf(
   moved: readonly string[],
   currentPackages: readonly (readonly CurrentPackage[])[],

@@ -12,7 +12,7 @@ import { satisfies } from './version.js';
 import type { DesiredPackage } from './desired.js';
 
 export interface Choice extends PackageRequest {
-  /** The version that will probably arrive. */
+  /** The version that will probably be installed, for the dry run. */
   readonly expected?: string;
 }
 
@@ -25,7 +25,7 @@ interface ChoiceContext {
 
 const VERSIONS_SHOWN = 30;
 
-/** What to ask the manager for, if anything. Throws if the lists have nothing that fits. */
+/** Chooses what to install for one package, if anything. Throws if the lists have no version that fits. */
 export async function choose(
   { desired, name, met }: CurrentPackage,
   context: ChoiceContext,
@@ -43,7 +43,7 @@ async function upgrade(
   name: string,
   { manager, database, holds, where }: ChoiceContext,
 ): Promise<Choice | undefined> {
-  // Some managers hide the upgrades of a package that is held.
+  // Some managers list no upgrade for a package with a package hold, so use its candidate version instead.
   const version = isHeld(name, holds)
     ? (await manager.offer(name, where))?.candidate
     : await manager.upgradeOf(name, where);
@@ -75,7 +75,7 @@ async function fromLists(written: DesiredPackage, { manager, where }: ChoiceCont
   );
 }
 
-/** The manager's own choice if it fits, since that respects pinning, or else the newest that does. */
+/** Prefers the manager's candidate if it fits, since that respects pinning. Otherwise takes the newest that fits. */
 const chooseVersion = (
   constraint: string,
   { candidate, versions }: PackageOffer,

@@ -7,14 +7,14 @@ export type Database = ReadonlyMap<string, InstalledPackage>;
 
 export interface CurrentPackage {
   readonly desired: DesiredPackage;
-  /** The package that the wish turned out to be about. */
+  /** The name of the real package, which may differ from the desired name (`name-version`, or a virtual package). */
   readonly name: string;
   readonly met: boolean;
-  /** What the host has, as a clause. */
+  /** What the host has, for messages: "nginx 1.22 is installed". */
   readonly found: string;
 }
 
-/** What a wish may mean to this manager, likeliest first. */
+/** The ways this manager can read the desired name, most likely first. With rpm, `a-1` may be `a` in version 1. */
 export const meaningsOf = (desired: DesiredPackage, manager: PackageManager): DesiredPackage[] =>
   manager
     .meanings(desired.name)
@@ -26,7 +26,7 @@ export const versionsOf = ({ version, alongside = [] }: InstalledPackage): strin
   version,
 ];
 
-/** The one judgement that is made both before and after acting. */
+/** Compares a desired package with the installed ones. It is used both before and after an install, so they agree. */
 export function currentOf(desired: DesiredPackage, database: Database, manager: PackageManager): CurrentPackage {
   const meanings = meaningsOf(desired, manager);
   const { name, version } = meanings.find((each) => database.has(each.name)) ?? meanings[0] ?? desired;
@@ -44,16 +44,16 @@ export function currentOf(desired: DesiredPackage, database: Database, manager: 
 export const providerOf = (name: string, database: Database): string | undefined =>
   [...database].find(([, { provides, broken }]) => !broken && provides.includes(name))?.[0];
 
-/** Null for a package that is absent or unusable. */
+/** The installed version for the report. Null if the package is absent or broken. */
 export function shownVersion(database: Database, name: string): string | null {
   const found = database.get(name);
   return found && !found.broken ? versionsOf(found).join(', ') : null;
 }
 
-/** Every package that moved between two readings of the database. */
+/** Every package whose version differs between two reads of the database. */
 export function movedPackages(before: Database, after: Database): Changes {
   const moves = [...new Set([...before.keys(), ...after.keys()])].sort().map((name) => {
-    // One that was unusable has still moved if it is gone.
+    // A broken package has no shown version. If it was removed, use its real version so that the removal is reported.
     const old = after.has(name)
       ? shownVersion(before, name)
       : (shownVersion(before, name) ?? before.get(name)?.version);

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { ArgumentError } from '../../api/state.js';
 import { VERSION_CONSTRAINT } from './version.js';
 
-// It begins with a letter or digit, so it is never an option; apt would read a final "-" as "remove".
-// The brackets are for what an rpm provides, such as `perl(JSON::XS)`.
+// A name begins with a letter or digit, so that it cannot be read as an option. It does not end in "-", which apt
+// reads as "remove". The parentheses are for what an rpm provides, such as `perl(JSON::XS)`.
 const PACKAGE_NAME = /^[A-Za-z\d](?:[\w.+:@~^-]*[\w+])?(?:\([\w.+:-]+\))?$/;
-// A manager would take this for a file in its working directory.
+// Such a name is refused, because a package manager would look for that file in its working directory.
 const FILE_NAME = /\.(?:deb|rpm)$/;
 
 export const isPackageName = (name: string): boolean => PACKAGE_NAME.test(name) && !FILE_NAME.test(name);
@@ -24,9 +24,9 @@ export const packageList = z.array(z.union([z.string(), z.record(z.string(), ver
 export interface DesiredPackage {
   readonly name: string;
   readonly version?: string;
-  /** The version to install if none fits, where that is not just any that does. */
+  /** The version to try first if the installed one does not fit. `allow_updates` sets it to the version written. */
   readonly first?: string;
-  /** The newest on offer. */
+  /** The step wants the newest version in the package lists. */
   readonly latest?: boolean;
   /** A package file on the host that has this version. */
   readonly file?: string;
@@ -65,7 +65,7 @@ function parseDesired(text: string, beside: string, argument: string): DesiredPa
   return version === '' ? { name } : { name, version };
 }
 
-/** For the functions that only look at what is installed. */
+/** Like `desiredPackagesOf`, but refuses `latest`. It is for functions that do not read the package lists. */
 export function desiredWithoutLatest(written: Written): DesiredPackage[] {
   const desiredPackages = desiredPackagesOf(written);
   if (desiredPackages.some(({ latest }) => latest))

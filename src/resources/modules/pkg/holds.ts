@@ -15,7 +15,7 @@ import { matchesGlob } from './version.js';
 export const isHeld = (name: string, holds: readonly string[]): boolean =>
   holds.some((glob) => matchesGlob(name, glob));
 
-/** Whether each package is to be held. */
+/** For each package, whether it is to have a package hold. */
 export type DesiredHolds = ReadonlyMap<string, boolean>;
 
 const unmetOf = (desired: DesiredHolds, holds: readonly string[]): [string, boolean][] =>

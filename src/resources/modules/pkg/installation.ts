@@ -21,11 +21,11 @@ import { describePackage, type DesiredPackage } from './desired.js';
 export interface InstallRequest {
   readonly desiredPackages: readonly DesiredPackage[];
   readonly options: InstallOptions;
-  /** Absent if holds are to stay as they are. */
+  /** Whether the packages get a package hold. Undefined leaves package holds unchanged. */
   readonly hold?: boolean;
   readonly updateHolds?: boolean;
   readonly onlyUpgrade?: boolean;
-  /** A held package is passed over, and is no failure. */
+  /** Skip packages that have a package hold, instead of failing. */
   readonly leaveHeld?: boolean;
 }
 
@@ -39,7 +39,7 @@ export async function readCurrent({ desiredPackages, onlyUpgrade }: InstallReque
 export async function checkRequest(request: InstallRequest, host: Host): Promise<Verdict> {
   const manager = host.packages();
   const seeksNewer = request.desiredPackages.some(({ latest }) => latest);
-  // Asked with the database, the holds cost no round trip.
+  // Query the package holds together with the database, so that they need no round trip of their own.
   const [[currentPackages, database]] = await Promise.all([
     readCurrent(request, host),
     (seeksNewer || request.hold !== undefined) && manager.holds(),
@@ -61,7 +61,7 @@ export async function checkRequest(request: InstallRequest, host: Host): Promise
   });
 }
 
-/** Once the versions are right, what is left is the holds. */
+/** The verdict once all versions are right: only the package holds may still need a change. */
 async function checkHolds(request: InstallRequest, host: Host): Promise<Verdict> {
   const [currentPackages] = await readCurrent(request, host);
   const found = currentPackages.map(({ found, desired }) =>
@@ -75,7 +75,7 @@ async function checkHolds(request: InstallRequest, host: Host): Promise<Verdict>
   return holdVerdict(desiredPackages, request.options, host, `${because}, ${hold ? 'held' : 'not held'}`);
 }
 
-/** Those that must move though they are held. Throws unless the step allows it. */
+/** The packages of `moving` that have a package hold. Throws if there are any, unless the step may change them. */
 function heldAmong(
   moving: readonly { name: string }[],
   request: InstallRequest,
@@ -125,7 +125,7 @@ function problemsOf(
   fresh: Database,
   host: Host,
 ): string[] {
-  // An upgrade is judged by the version that was chosen, whatever the lists have come to offer.
+  // Compare an upgrade with the version that was chosen, even if the lists offer a newer one by now.
   const upgrades = choices
     .filter(({ name, version }) => version && judged.some((each) => each.name === name && each.desired.latest))
     .map(({ name, version }) => currentOf({ name, version }, fresh, host.packages()));

@@ -6,16 +6,21 @@ import { cannot, change, failed, failureOf, type Change, type Verdict } from '..
 import { requireAble, type InstallOptions } from './arguments.js';
 import { amended, goOnWith } from './sequence.js';
 
-/** For how long "nothing is newer" is believed without asking the repositories again. */
+/** For this long after a refresh, lists that show no newer version are trusted and not refreshed again. */
 const TRUSTED_MS = 3_600_000;
 
-/** How the managers say that a repository failed. It need not stop a package that comes from another. */
+/**
+ * The exit codes with which the managers report a failed repository. Packages from the others can still be installed.
+ */
 const REPOSITORY_FAILED = [1, 4, 6, 100];
 
 type Plan = (host: Host) => Promise<Verdict>;
 type Guess = Pick<Change, 'todo' | 'changes' | 'later'>;
 
-/** What `plan` makes of the package lists, after refreshing them if that is due. `guess` stands in until then. */
+/**
+ * Runs `plan` against the package lists, and refreshes them first if that is due. `guess` is what a dry run shows
+ * when the old lists cannot tell what will change.
+ */
 export async function withLists(host: Host, options: InstallOptions, plan: Plan, guess: Guess): Promise<Verdict> {
   const manager = host.packages();
   const refresh = manager.refresh(options);
@@ -54,7 +59,7 @@ function isDue({ refresh, validMs }: InstallOptions, { ageMs, outdated }: LastRe
   return refresh === true || byOldLists.kind !== 'right' || ageMs >= TRUSTED_MS;
 }
 
-/** Lists that can't be read may only be missing. */
+/** Turns a HostError from `plan` into a verdict, because the lists may just be missing, and a refresh may fix that. */
 const attempt = (plan: Plan, host: Host): Promise<Verdict> =>
   plan(host).catch((error: unknown) => {
     if (error instanceof HostError) return cannot(error.message);

@@ -46,7 +46,7 @@ export const pkgPurged = removal(
   true,
 );
 
-/** With what a purge must also take away. */
+/** The installed packages. For a purge, this includes removed packages whose configuration is still there. */
 async function present({ terms }: Removal, host: Host): Promise<Database> {
   const manager = host.packages();
   const [installed, leftovers] = await Promise.all([manager.installed(), manager.leftovers()]);
@@ -57,7 +57,7 @@ async function present({ terms }: Removal, host: Host): Promise<Database> {
   return new Map<string, InstalledPackage>([...installed, ...remains]);
 }
 
-/** Each has a version only if it is one of several that are installed. */
+/** The packages to remove. One has a `version` only if other installed versions of it are to stay. */
 function unwanted({ desiredPackages }: Removal, database: Database, host: Host): DesiredPackage[] {
   const manager = host.packages();
   return desiredPackages.flatMap((desired) => {

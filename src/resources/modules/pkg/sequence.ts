@@ -1,18 +1,20 @@
 import type { Host } from '../../../platform/api/host.js';
 import { failed, succeeded, unchanged, type Change, type Outcome, type Verdict } from '../../api/verdict.js';
 
-/** A verdict that was reached after some operations had run, as what `after` gives. */
+/** Converts a verdict to what `after` must return, for a check that is made after some operations have run. */
 export function goOnWith(verdict: Verdict): Outcome | Change {
   if (verdict.kind === 'change') return verdict;
   return verdict.kind === 'right' ? unchanged(verdict.because) : failed(verdict.because);
 }
 
-/** Has the last word on how a change ends, however many rounds it takes. Each round must have an `after`. */
+/**
+ * Applies `amend` to the final outcome of `next`, however many further changes come first. Each must have an `after`.
+ */
 export function amended(next: Outcome | Change, amend: (outcome: Outcome) => Outcome): Outcome | Change {
   return next.kind === 'outcome' ? amend(next) : judgedBy(next, (outcome) => Promise.resolve(amend(outcome)));
 }
 
-/** The same, for a last word that needs to read the host. */
+/** Like `amended`, for a `judge` that needs to read the host. */
 export const judgedBy = (
   next: Change,
   judge: (outcome: Outcome, host: Host) => Promise<Outcome>,
@@ -24,7 +26,7 @@ export const judgedBy = (
   },
 });
 
-/** Goes on after a part of the step has changed something, which the end must still report. */
+/** Continues with `verdict` after `first` changed something, and merges `first` into the final outcome. */
 export const following = (first: Outcome, verdict: Verdict): Outcome | Change =>
   amended(goOnWith(verdict), (second) =>
     second.unchanged

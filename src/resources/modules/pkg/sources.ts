@@ -12,7 +12,7 @@ import { goOnWith } from './sequence.js';
 import { meaningsOf, plannedChanges, currentOf } from './current.js';
 import { isPackageName, type DesiredPackage } from './desired.js';
 
-/** The host keeps the last file of each package, since only its own tools can tell the version of one. */
+/** The last file of each package stays here, because only the host's own tools can read a package file's version. */
 const CACHE = '/var/cache/tssh/packages';
 
 export const cacheFoldersOf = (sources: readonly PackageSource[] = []): string[] =>
@@ -23,7 +23,7 @@ export interface PackageSource {
   readonly source: Source;
   /** Set for a file that is on the host already. */
   readonly path?: string;
-  /** Stands for a URL and its hash, so that a host which has the file needs no download. */
+  /** A digest of the URL and `source_hash`. It names the cached file, so that a host which has it needs no download. */
   readonly key: string;
 }
 
@@ -42,7 +42,7 @@ export function prepareSources(
   return Promise.all(sources.flatMap((map) => Object.entries(map)).map(prepare));
 }
 
-/** Brings the files to the host, and then asks for the versions that they hold. */
+/** Copies the package files to the host, and then installs the versions that they contain. */
 export async function checkSources(
   sources: readonly PackageSource[],
   request: InstallRequest,
@@ -103,7 +103,7 @@ async function desiredFromFile(source: PackageSource, host: Host): Promise<Desir
   const file = await placeOf(source, host);
   try {
     if (!(await host.exists(file))) {
-      // An installer is often deleted once it has served.
+      // A package file on the host is often deleted after the install. Any installed version then satisfies the step.
       if (path !== undefined && currentOf({ name }, await manager.installed(), manager).met) return { name };
       return new HostError(`${file} does not exist on the host.`);
     }
@@ -126,7 +126,7 @@ async function copying(sources: readonly PackageSource[], host: Host): Promise<O
     const path = host.paths.join(folder, host.paths.basename(await placeOf(source, host)));
     return [
       { kind: 'remove', path: folder },
-      // apt reads a file as a user of its own.
+      // The folder must be readable by all, because apt reads package files as the user `_apt`.
       { kind: 'make-directory', path: folder, mode: 0o755 },
       { kind: 'write', path, content: await source.source.open(host), mode: 0o644 },
     ];

@@ -57,7 +57,7 @@ async function plan(options: InstallOptions, host: Host): Promise<Verdict> {
       const changes = movedPackages(before, await now.packages().installed());
       const trouble = failureOf(results);
       if (trouble !== undefined) return failed(`${manager.name} failed: ${trouble}`, changes);
-      // An upgrade may bring a repository, and with it upgrades that were not on offer before.
+      // Only planned upgrades count as left over. An upgrade may add a repository, which then offers further ones.
       const left = [...(await now.packages().upgrades(options))].filter(
         ([name, to]) => upgrades.get(name) === to,
       );

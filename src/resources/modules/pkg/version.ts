@@ -3,7 +3,7 @@ import { parseVersion, type Version, type VersionOrder } from '../../../platform
 const OPERATOR = /^(<=|>=|<<|>>|!=|==|[<>=])?\s*(.*)$/s;
 const TERM = String.raw`(?:(?:<=|>=|<<|>>|[<>])\s*\w[\w.+~^:-]*|(?:(?:!=|==|=)\s*)?[\w*?][\w.+~^:*?-]*)`;
 
-/** A version, a glob or a comparison; several, with commas between them, must all hold. */
+/** A version, a glob or a comparison. Several may be separated by commas, and must all be satisfied. */
 export const VERSION_CONSTRAINT = new RegExp(String.raw`^${TERM}(?:\s*,\s*${TERM})*$`);
 
 export const satisfies = (version: string, constraint: string | undefined, order: VersionOrder): boolean =>
@@ -16,14 +16,14 @@ function satisfiesTerm(version: string, term: string, order: VersionOrder): bool
   if (operator.startsWith('<')) return sign < 0 || (operator === '<=' && sign === 0);
   if (operator.startsWith('>')) return sign > 0 || (operator === '>=' && sign === 0);
   const epoch = written.includes(':') ? `${actual.epoch ?? 0}:` : '';
-  // An upstream version may hold a dash itself, so `1.0-rc1` can also be all upstream.
+  // An upstream version may contain a dash, so `1.0-rc1` is also tried as a version with no release.
   const spellings = [actual.upstream, version.replace(/^\d+:/, '')];
   const equal =
     (sign === 0 && !/[*?]/.test(written)) || spellings.some((text) => matchesGlob(epoch + text, written));
   return equal !== (operator === '!=');
 }
 
-/** An epoch or a release counts only where it was written. */
+/** Compares two versions. The epoch and the release are compared only if `written` has them. */
 function compareToWritten(actual: Version, written: Version, { compareParts }: VersionOrder): number {
   return (
     (written.epoch === undefined ? 0 : Math.sign((actual.epoch ?? 0) - written.epoch)) ||

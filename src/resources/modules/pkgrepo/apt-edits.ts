@@ -17,7 +17,7 @@ const textOf = (path: string, source: AptSource): string =>
 export const sameUri = (one: AptSource, other: AptSource): boolean =>
   one.uri.replace(/\/+$/, '') === other.uri.replace(/\/+$/, '');
 
-/** apt would read the same lists for both. */
+/** Whether two sources share a type, URI, suite and component, so that apt would fetch the same lists for both. */
 export const overlaps = (one: AptSource, other: AptSource): boolean =>
   one.type === other.type &&
   one.suite === other.suite &&
@@ -30,9 +30,9 @@ const essenceOf = ({ components, options, enabled }: AptSource): string =>
   JSON.stringify([components.toSorted(), Object.entries(options).map(String).sort(), enabled]);
 
 export interface PlacementOptions {
-  /** Other repositories go. */
+  /** Remove other repositories from the file. */
   readonly clean: boolean;
-  /** The entry is not in a file of the step's own, so it keeps what the step does not mention. */
+  /** The entry was found in a file that the step does not own, so its other components and options stay. */
   readonly adopted: boolean;
 }
 
@@ -49,7 +49,8 @@ export function withSource(
   const wanted = (adopted ? own : []).reduce(merged, source);
   const [first, ...repeats] = own;
   const isThere = first && repeats.length === 0 && essenceOf(first) === essenceOf(wanted);
-  // Further steps may add the same repository's other suites to this file.
+  // `clean` leaves entries with the same URI, because other steps may add that repository's other suites to this
+  // file.
   if (clean && !(isThere && entries.every((entry) => sameUri(entry, source)))) return textOf(path, wanted);
   if (isThere) return text;
   if (first)
@@ -68,7 +69,7 @@ const merged = (source: AptSource, entry: AptEntry): AptSource => ({
   comment: source.comment ?? entry.comment,
 });
 
-/** An entry keeps the components that are not named. */
+/** Removes the components of `source` from the matching entries. An entry is removed when it has none left. */
 export function withoutSource(path: string, text: string, source: AptSource): string {
   const matching = entriesOf(path, text).filter((entry) => entry.enabled && overlaps(entry, source));
   return replaced(

@@ -1,20 +1,20 @@
-/** One source of apt's. */
+/** One apt source, from a one-line entry or a deb822 stanza. */
 export interface AptSource {
   readonly type: string;
   readonly uri: string;
   readonly suite: string;
   readonly components: readonly string[];
-  /** Under their one-line names, with commas between the items of a value. */
+  /** The options, by their names in the one-line format. A list value is joined with commas. */
   readonly options: Readonly<Record<string, string>>;
   readonly enabled: boolean;
   readonly comment?: string;
 }
 
 export interface AptEntry extends AptSource {
-  /** Where it stands in its file. */
+  /** The offsets of the entry in its file's text. */
   readonly start: number;
   readonly end: number;
-  /** Its stanza says more than this entry does, so it can't be rewritten from it. */
+  /** The stanza also has other sources or an embedded key, which rewriting it from this entry would lose. */
   readonly shared?: boolean;
 }
 
@@ -23,7 +23,7 @@ const LINE =
 const STANZA = /^[A-Za-z].*(?:\n[ \t]*\S.*)*\n?/gm;
 const OWN_FIELDS = ['types', 'uris', 'suites', 'components', 'enabled'];
 
-/** The options that a stanza spells otherwise. */
+/** The options that have another name in a deb822 stanza. */
 const FIELD_NAMES = new Map([
   ['arch', 'Architectures'],
   ['lang', 'Languages'],

@@ -27,7 +27,7 @@ function namedSource({ name, ppa, dist, comps }: Naming, host: Host): AptSource 
   return { ...source, suite: dist ?? source.suite, components: comps ?? source.components };
 }
 
-/** For the names of its files. It holds no password. */
+/** Turns a repository's URI into part of a file name. The user name and password are dropped. */
 const slugOf = (uri: string): string =>
   uri
     .replace(/^[^:]*:(?:\/\/(?:[^/]*@)?)?/, '')
@@ -35,7 +35,7 @@ const slugOf = (uri: string): string =>
     .replace(/^-|-$/g, '')
     .slice(0, 120);
 
-/** The suites of one address may each have a key of their own. */
+/** The path of the key file that tssh creates. It includes the suite, since each suite may have its own key. */
 const ownKeyIn = (folder: string, { uri, suite }: AptSource): string =>
   `${folder}/tssh-${slugOf(`${uri}/${suite}`)}.gpg`;
 

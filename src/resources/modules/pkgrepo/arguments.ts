@@ -6,7 +6,7 @@ import { ArgumentError } from '../../api/state.js';
 import { lineEntries } from './apt-entries.js';
 import { keyArguments, type SigningKey } from './key.js';
 
-/** Nothing that could begin another line, or another setting, of a repository's file. */
+/** One line of text. A control character could start another line or setting in the repository's file. */
 const line = z
   .string()
   .trim()
@@ -19,7 +19,7 @@ const several = z
   .transform((given) => [given].flat().join(' ').trim().replace(/\s+/g, ' '))
   .pipe(line);
 const words = several.transform((text) => text.split(/[, ]+/)).pipe(z.array(word));
-/** Repository files write 1 and 0, and so do the states that describe them. */
+/** A boolean that also accepts 1 and 0, as repository files and Salt states write them. */
 const flag = z.union([z.boolean(), z.literal([0, 1])]).transform(Boolean);
 
 const ppaName = /^(?:ppa:)?(\w[\w.+-]*\/\w[\w.+-]*)$/;
@@ -37,7 +37,7 @@ export const namingArguments = {
 const passed = <Schema extends z.ZodType>(schema: Schema): z.ZodOptional<Schema> =>
   schema.optional().describe("For rpm: written into the repository's file.");
 
-/** Settings of dnf or zypper that mean nothing to tssh itself. */
+/** Settings of dnf or zypper that tssh only copies into the repository's file. */
 const rpmSettings = {
   autorefresh: passed(flag),
   cost: passed(word),
@@ -109,7 +109,7 @@ export const settingsIn = (written: Written): Repository['settings'] =>
     Object.keys(rpmSettings).map((name) => [name, written[name as keyof typeof rpmSettings]]),
   );
 
-/** Checks the name, and gives the Launchpad archive that it or `ppa` stands for. */
+/** Validates `name`, and returns the PPA (`owner/name`) that `name` or `ppa` refers to, if any. */
 export function ppaOf({ name, ppa }: Pick<Written, 'name' | 'ppa'>): string | undefined {
   const archive = ppaName.exec(ppa ?? (name.startsWith('ppa:') ? name : ''))?.[1];
   if (archive === undefined && lineEntries(name).length === 0 && !isRepositoryId(name))

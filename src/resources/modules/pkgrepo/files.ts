@@ -2,7 +2,7 @@ import type { Host } from '../../../platform/api/host.js';
 import { editFile } from '../../files/edit/index.js';
 import { change, right, type Verdict } from '../../api/verdict.js';
 
-/** The regular files of a folder whose names fit, and the links among them. */
+/** The files and symlinks directly in `folder` whose paths match `names`, sorted. */
 export async function filesIn(folder: string, names: RegExp, host: Host): Promise<string[]> {
   const { entry, path } = await host.locate(folder, { follow: true });
   if (entry?.type !== 'directory') return [];
@@ -36,7 +36,7 @@ export async function removal(path: string, host: Host): Promise<Verdict> {
   });
 }
 
-/** Takes something out of a file, and the file itself if nothing else was in it. */
+/** Applies an `edit` that removes text, and removes the file if that leaves it empty. sources.list always stays. */
 export const takingOut = (
   path: string,
   text: string,

@@ -41,7 +41,7 @@ export const keyArguments = {
 
 /** A repository's signing keys. They are fetched by the controller, so the host needs no curl or gpg. */
 export interface SigningKey {
-  /** Whether the keys that a host has make fetching needless. */
+  /** Whether the keys that are `present` on the host are enough, so that nothing need be fetched. */
   suffice(present: readonly PublicKey[]): boolean;
   fetch(host: Host): Promise<PublicKey[]>;
 }
@@ -107,7 +107,7 @@ async function keysOf(content: Content, origin: string, id: string | undefined):
   throw new HostError(`${origin} gave ${found}, where the one key ${id} was wanted. Nothing was trusted.`);
 }
 
-/** The verdict on the file that holds the keys, which is armored if its name ends in `.asc`. */
+/** The verdict for the key file at `path`, and its keys. The file is ASCII-armored if its name ends in `.asc`. */
 export async function keyFile(key: SigningKey, path: string, host: Host): Promise<[Verdict, PublicKey[]]> {
   const [found, bytes] = await Promise.all([host.hash(path), host.read(path)]);
   const present = publicKeysIn(bytes ?? Buffer.of());

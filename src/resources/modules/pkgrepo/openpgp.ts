@@ -10,7 +10,7 @@ export interface PublicKey {
 const [SECRET_KEY, PUBLIC_KEY] = [5, 6];
 const ARMORED = /^-----BEGIN PGP PUBLIC KEY BLOCK-----(.*?)^-----END/gms;
 
-/** The keys of a file, armored or binary. None if it is anything else, such as a web page. */
+/** The public keys in an armored or binary file. Empty if the file is anything else, such as a web page. */
 export function publicKeysIn(file: Uint8Array): PublicKey[] {
   const data = binaryOf(Buffer.from(file));
   const keys: { fingerprint: string; start: number }[] = [];
@@ -33,14 +33,15 @@ function binaryOf(file: Buffer): Buffer {
       .replace(/^[ \t]+/gm, '')
       .matchAll(ARMORED),
   ];
-  // Headers hold a colon, and the checksum begins with "=".
+  // Before decoding, drop the armor's header lines (which have a colon) and its checksum line (which begins with
+  // "=").
   const decoded = blocks.map(([, body = '']) =>
     Buffer.from(body.replace(/^(?:.*:|=\S{4}).*$/gm, ''), 'base64'),
   );
   return blocks.length > 0 ? Buffer.concat(decoded) : file;
 }
 
-/** RFC 9580, section 4.2. */
+/** Parses the packet that begins at `start` (RFC 9580, section 4.2). Undefined if it is malformed. */
 function packetAt(data: Buffer, start: number): { tag: number; body: Buffer; end: number } | undefined {
   const header = Buffer.concat([data.subarray(start, start + 6)], 6);
   const [first = 0, second = 0, third = 0] = header;
@@ -68,7 +69,7 @@ function fingerprintOf(body: Buffer): string {
 
 export const binary = (keys: readonly PublicKey[]): Buffer => Buffer.concat(keys.map(({ bytes }) => bytes));
 
-/** One block for each key, since rpm reads only the first key of a block. */
+/** ASCII-armors each key in a block of its own, because rpm reads only the first key of a block. */
 export const armored = (keys: readonly PublicKey[]): string =>
   keys
     .map(({ bytes }) => {

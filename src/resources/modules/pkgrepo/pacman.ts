@@ -53,7 +53,7 @@ export async function pacmanManaged(repository: Repository, host: Host): Promise
   ]);
   if (!key) return [[CONFIG_FILE, edited]];
   const [written, keys] = await keyFile(key, keyPath, host);
-  // Only a key that is fully valid counts.
+  // Only keys with full or ultimate validity count as trusted.
   const known = keyring?.stdout.match(/(?<=^pub:[fu]:\d*:\d*:)[\dA-F]+/gm) ?? [];
   const trusted = trusting(keys, known, written, (fingerprints) => [
     ['pacman-key', '--add', keyPath],

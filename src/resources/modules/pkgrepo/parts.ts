@@ -13,7 +13,7 @@ import {
   type Verdict,
 } from '../../api/verdict.js';
 
-/** The verdict on each file or keyring that a repository has a part in, in the order in which they change. */
+/** A verdict for each file or keyring that a repository needs, in the order in which they are changed. */
 export type Parts = readonly (readonly [place: string, verdict: Verdict])[];
 
 interface Messages {
@@ -35,7 +35,7 @@ function changesOf(moves: readonly [string, Change][]): Changes {
   return { ...Object.fromEntries(byPlace), ...(diff.length > 0 && { diff: diff.join('\n') }) };
 }
 
-/** One verdict for all the parts. After a change, `refresh` shows that the repository works. */
+/** Combines the parts into one verdict. After a change, `refresh` is run to prove that the repository works. */
 export async function allParts(
   host: Host,
   read: (host: Host) => Promise<Parts>,

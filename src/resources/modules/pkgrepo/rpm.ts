@@ -33,7 +33,7 @@ function settingsOf(repository: Repository, isNew: boolean): Settings {
   return {
     name: repository.humanname ?? (isNew ? name : undefined),
     enabled: flag(repository.enabled),
-    // The ways to find it that are not named would come before, or beside, the one that is.
+    // If one of these three is given, remove the others, which the manager would use instead of it or as well.
     ...(hasPlace && { baseurl: baseurl ?? null, mirrorlist: mirrorlist ?? null, metalink: metalink ?? null }),
     gpgcheck: flag(repository.gpgcheck ?? (key && true)),
     gpgkey: [key && `file://${keyPathOf(name)}`, gpgkey].filter(Boolean).join(' ') || undefined,

@@ -1,13 +1,13 @@
-/** Null removes a key. */
+/** The values to set in a section. Null removes a key, and undefined leaves it unchanged. */
 export type Settings = Readonly<Record<string, string | null | undefined>>;
 
 interface Style {
   readonly equals: string;
-  /** For a new section. */
+  /** A comment that is written only when the section is created. */
   readonly comment?: string;
 }
 
-/** Where a section is, without the comments and blank lines before the next. */
+/** The offsets of a section in `text`, excluding the comments and blank lines before the next section. */
 function spanOf(text: string, name: string): [start: number, end: number] | undefined {
   const headers = [...text.matchAll(/^[ \t]*\[([^\]\n]*)\].*/gm)];
   const position = headers.findIndex((header) => header[1] === name);
@@ -30,7 +30,7 @@ export function withoutSection(text: string, name: string): string {
     : text;
 }
 
-/** The keys that `settings` does not mention stay as they are. */
+/** Creates or updates a section. Keys that `settings` does not mention are unchanged. */
 export function withSection(
   text: string,
   name: string,
@@ -55,7 +55,7 @@ const meaningOf = (value: string): string =>
     .replace(/^(?:false|no|off)$/i, '0');
 
 function withKey(section: string, key: string, value: string | null, equals: string): string {
-  // A value goes on over indented lines that are not settings themselves.
+  // A value continues on the following indented lines, unless they are `key=value` lines themselves.
   const setting = new RegExp(String.raw`^[ \t]*${key}[ \t]*=(.*(?:\n[ \t]+(?!\w+[ \t]*=)\S.*)*)\n?`, 'gm');
   const found = [...section.matchAll(setting)];
   if (value !== null && found.length === 1 && meaningOf(found[0]?.[1] ?? '') === meaningOf(value))

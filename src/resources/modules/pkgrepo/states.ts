@@ -59,7 +59,8 @@ export const pkgrepoManaged = defineState({
       throw new ArgumentError('clean_file', '"clean_file" needs a "file".');
     const ppa = ppaOf(args);
     const family = tree.facts?.os_family;
-    // Only dnf fetches a gpgkey by itself. One with a variable in it is zypper's to expand.
+    // Only dnf fetches `gpgkey` itself, so elsewhere tssh treats it as `key_url`. The exception is a value with a
+    // variable or several URLs on SUSE, which is left for zypper to expand.
     const isKeyUrl =
       family !== undefined &&
       family !== 'RedHat' &&

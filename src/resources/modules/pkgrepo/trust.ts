@@ -3,7 +3,10 @@ import type { PublicKey } from './openpgp.js';
 
 type Commands = (fingerprints: readonly string[]) => readonly (readonly string[])[];
 
-/** The verdict on a manager's own keyring, which has the keys with the ids `known`. A changed file may renew one. */
+/**
+ * Imports `keys` into the manager's own keyring, unless all their ids are `known`. They are also imported when the
+ * key `file` changes, because a renewed key has the same id.
+ */
 export function trusting(
   keys: readonly PublicKey[],
   known: readonly string[],

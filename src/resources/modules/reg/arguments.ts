@@ -11,7 +11,9 @@ const HIVES = new Map<string, Hive>([
   ['HKEY_CURRENT_CONFIG', 'HKCC'],
 ]);
 
-/** PowerShell's colon after the hive is allowed. A slash may be part of a key's name. */
+/**
+ * A registry key. The hive may end in a colon, as in PowerShell. `/` is no separator, since key names may contain it.
+ */
 const KEY = /^(\w+):?((?:\\[^\\\p{Cc}]{1,255})+)\\?$/u;
 
 function hiveOf(name: string): Hive | undefined {

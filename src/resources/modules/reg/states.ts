@@ -28,7 +28,7 @@ export const regPresent = defineState({
     const { hasKey, value } = await host.registry().read(place);
     if (hasKey && !wanted) return right('the key exists');
     if (isDeepStrictEqual(value, wanted)) return right('it has this value');
-    // What a secret replaces was one too, and nothing would mask that. Nor is a secret masked in hex.
+    // If the new value is a secret, hide both values. Masking would miss the old secret, and a secret shown in hex.
     const isSecret = wanted !== undefined && host.holdsSecret(String(wanted.data));
     const told = (each: RegistryValue | null): Json => each && (isSecret ? 'a secret' : shown(each));
     return change({

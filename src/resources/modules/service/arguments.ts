@@ -10,7 +10,7 @@ const nameMatching = (pattern: RegExp): z.ZodString =>
 
 export const serviceName = nameMatching(/^\w[\w:.@+$\\-]*$/);
 
-/** On Windows a name may have spaces and parentheses. */
+/** A service's name on any platform. Only on Windows may it contain spaces and parentheses. */
 export const anyServiceName = withRule(nameMatching(/^\w[\w:.@+$\\ ()-]*(?<! )$/), {
   flawOn: (platform, name: string) =>
     platform === 'posix' && /[ ()]/.test(name)

@@ -14,7 +14,7 @@ import {
 
 type ServiceState = Pick<ServiceStatus, 'state' | 'boot'>;
 
-/** What each action is called once it is done, and how it leaves a service. */
+/** For each action, its past tense and the state that it leaves the service in. */
 const ACTIONS: Readonly<Record<ServiceAction, readonly [past: string, leaves: Partial<ServiceState>]>> = {
   start: ['started', { state: 'running' }],
   stop: ['stopped', { state: 'stopped' }],
@@ -34,7 +34,7 @@ const pastOf = (actions: readonly ServiceAction[]): string =>
 export const noSuchService = (name: string): string =>
   `The host has no service "${name}". Install it in an earlier step.`;
 
-/** The status of a service whose manager can say whether it runs. */
+/** The service's status. Throws if its init script cannot say whether it is running. */
 export async function knownStatus(host: Host, name: string): Promise<ServiceStatus> {
   const status = await host.services().status(name);
   if (status.state !== 'unknown') return status;
@@ -43,17 +43,17 @@ export async function knownStatus(host: Host, name: string): Promise<ServiceStat
   );
 }
 
-/** What it takes for a service to start at boot, or not to. */
+/** The actions that make the service start at boot, or not, as `enable` asks. */
 export function bootActions({ boot }: ServiceStatus, enable: boolean | undefined): ServiceAction[] {
   if (enable === true && boot !== 'enabled' && boot !== 'fixed') return ['enable'];
   return enable === false && boot === 'enabled' ? ['disable'] : [];
 }
 
-/** To add to a comment, where `enable` was asked of a service to which it does not apply. */
+/** A remark for the step's comment, if `enable` is given for a service that cannot be enabled or disabled. */
 export const bootRemark = ({ boot, detail }: ServiceStatus, enable: boolean | undefined): string =>
   enable !== undefined && boot === 'fixed' ? ` (${detail}: it can be neither enabled nor disabled)` : '';
 
-/** Carries out actions, and is judged by what the manager says afterwards. */
+/** A change that runs `actions`. It succeeds if the service manager then reports the expected state. */
 export async function serviceChange(
   host: Host,
   name: string,
@@ -74,7 +74,7 @@ export async function serviceChange(
     if (unmasks && isMasked(after)) return `${name} is still masked.`;
     if (wanted.state && after.state !== wanted.state)
       return `${name} is not ${wanted.state} (${after.detail}).`;
-    // Starting it on purpose sets the count back.
+    // A start or restart resets the manager's count of automatic restarts, but a reload does not.
     if (wanted.state === 'running' && after.revivals > (reaction === 'reload' ? before.revivals : 0))
       return `${name} keeps dying, and is restarted by its manager.`;
     if (wanted.boot && after.boot !== wanted.boot && after.boot !== 'fixed')
@@ -85,7 +85,7 @@ export async function serviceChange(
   function outcomeFor(after: ServiceStatus): Outcome {
     if (!wanted.boot || after.boot !== 'fixed')
       return succeeded(done, { ...differences(before, after), ...events });
-    // Only now has it turned out that enabling does not apply.
+    // The service cannot be enabled or disabled, which showed only after acting. Report just the other actions.
     const others = actions.filter((action) => !ACTIONS[action][1].boot);
     if (others.length === 0) return unchanged(`nothing to do${bootRemark(after, true)}`);
     const changes = differences(before, unmasks ? after : { ...after, boot: before.boot });
@@ -112,7 +112,7 @@ export async function serviceChange(
 }
 
 function differences(before: ServiceState, after: ServiceState): Changes {
-  // A service that never came up has not changed, whatever its manager now calls it.
+  // A move between two states other than "running", such as after a failed start, is not reported as a change.
   const moved = before.state !== after.state && [before.state, after.state].includes('running');
   const calmed = before.state === 'unsettled' && after.state === 'stopped';
   return {

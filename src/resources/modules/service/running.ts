@@ -39,7 +39,7 @@ export const serviceRunning = defineState({
     if (status.state !== 'running') actions.push('start');
     const remark = bootRemark(status, enable);
     if (isMasked(status) && (unmask || (unmask_runtime && status.boot !== 'masked'))) {
-      // The mask hides whether it is enabled.
+      // A masked service does not show whether it is enabled, so `enable: false` always disables it.
       actions.unshift('unmask', ...(enable === false ? ['disable' as const] : []));
     } else if (isMasked(status)) {
       return actions.length > 0 ? cannot(masked(name)) : right('it is running, though it is masked');

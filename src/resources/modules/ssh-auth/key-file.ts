@@ -13,12 +13,12 @@ export function keyFileName(user: User, config: string, { paths }: Host): string
   return paths.isAbsolute(written) ? written : paths.join(user.home, written);
 }
 
-/** Where a user's keys are, and how that file is made if it is missing. One that exists keeps its mode and owner. */
+/** The user's key file, with the mode and owner to use if it must be created. An existing file keeps its own. */
 export async function keyFileOf(user: User, config: string, host: Host): Promise<EditOptions> {
   const { paths } = host;
   const name = keyFileName(user, config, host);
   const { entry, path } = await host.hash(name);
-  // As with a symlink, the user could have made it a name of any other file.
+  // The user could have hard-linked this name to someone else's file, to make root write to that file.
   if (entry && entry.links > 1 && entry.uid !== user.uid)
     throw new HostError(`${path} is a hard link to a file that ${user.name} does not own. Remove it first.`);
   if (entry) return { name };

@@ -8,7 +8,7 @@ export interface Key {
   readonly comment?: string;
 }
 
-/** As sshd reads them: up to the first white space outside quotes, where only `\"` is an escape. */
+/** A key's options as sshd parses them: up to the first white space outside quotes. Only `\"` is an escape. */
 const OPTIONS = String.raw`(?:[^\s"\\]|\\"|\\(?!")|"(?:\\"|\\(?!")|[^"\\])*")+`;
 const TYPE = String.raw`(?:ssh|sk|ecdsa)-[\w@.-]+`;
 const BLOB = String.raw`[A-Za-z\d+/]+=*`;
@@ -22,13 +22,13 @@ export function readKey(line: string): Key | undefined {
   return type && blob ? { options, type, blob, comment } : undefined;
 }
 
-/** A key without its type, as Salt takes it. */
+/** Parses a key that is written without its type, which Salt allows. `type` is used if the key's bytes name none. */
 export function readBareKey(text: string, type: string): Key | undefined {
   const [, blob, comment] = BARE.exec(text) ?? [];
   return blob === undefined ? undefined : { type: typeIn(blob) ?? type, blob, comment };
 }
 
-/** A key's bytes begin with the name of its type. */
+/** Reads the key's type from its bytes, which begin with the type's name. */
 export function typeIn(blob: string): string | undefined {
   const bytes = Buffer.from(blob, 'base64');
   const name = bytes.length > 4 ? bytes.toString('latin1', 4, 4 + bytes.readUInt32BE()) : '';
@@ -41,5 +41,5 @@ export const lineOf = ({ options, type, blob, comment }: Key): string =>
 export const fingerprintOf = ({ blob }: Key): string =>
   `SHA256:${createHash('sha256').update(blob, 'base64').digest('base64').replace(/=+$/, '')}`;
 
-/** A key for a report, without its long middle. */
+/** The key's line without the base64 part, for reports. */
 export const outlineOf = (key: Key): string => lineOf({ ...key, blob: '' });

@@ -13,13 +13,13 @@ const isName = (written: string, name: string): boolean =>
   written ===
   (written.startsWith('|1|') ? hashed(name, Buffer.from(written.split('|')[2] ?? '', 'base64')) : name);
 
-/** The key that a line gives this name. Comments, patterns and lines with a marker give none. */
+/** The key that `line` has for `name`. Comments, wildcard patterns and `@` marker lines never match. */
 export function keyIn(line: string, name: string): HostKey | undefined {
   const [, names = '', type = '', key = ''] = /^\s*([^\s#@]\S*)\s+(\S+)\s+(\S+)/.exec(line) ?? [];
   return names.split(',').some((written) => isName(written, name)) ? { type, key } : undefined;
 }
 
-/** Takes the name from the lines whose key `isOld`. Other names on such a line keep it. */
+/** Removes `name` from the lines whose key `isOld`. A line stays if it has other names. */
 export function withoutName(
   lines: readonly string[],
   name: string,

@@ -27,7 +27,7 @@ type Place = z.output<typeof place>;
 const writtenName = ({ name, port }: Place): string =>
   (port === 22 ? name : `[${name}]:${port}`).toLowerCase();
 
-/** Undefined if the host lacks the user. */
+/** The known_hosts file to edit. Undefined if `user` does not exist on the host. */
 async function fileOf({ user, config }: Place, host: Host): Promise<EditOptions | undefined> {
   if (user === undefined) {
     if (config?.startsWith('/') === false)

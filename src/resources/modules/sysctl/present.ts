@@ -7,7 +7,10 @@ import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 
 const SALTS_FILE = '/etc/sysctl.d/99-salt.conf';
 
-/** Where the first separator is a dot, a slash stands for a dot in a name, as in `net.ipv4.conf.eth0/100.rp_filter`. */
+/**
+ * The parameter's path below /proc/sys. As in sysctl, if the first separator is a dot, then dots and slashes swap:
+ * `net.ipv4.conf.eth0/100.rp_filter` is for the interface `eth0.100`.
+ */
 const pathOf = (name: string): string =>
   /^[^./]*\//.test(name) ? name : name.replace(/[./]/g, (separator) => (separator === '.' ? '/' : '.'));
 
@@ -86,7 +89,7 @@ export const sysctlPresent = defineState({
         },
       ],
     });
-    // The kernel goes first, so that a value which it refuses is never saved.
+    // Set the live value first, so that a value which the kernel refuses is never saved.
     return combineVerdicts(`it is ${value}`, old === value ? undefined : setting, saving);
   },
 });

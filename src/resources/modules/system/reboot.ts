@@ -28,7 +28,7 @@ export const systemReboot = defineState({
   name: 'system.reboot',
   summary:
     'Reboots the host, waits for it (10 minutes, or the `timeout`), reads its facts again and goes on. ' +
-    'It does so on every run unless a guard or `onchanges` holds it back.',
+    'It does so on every run unless a guard or `onchanges` stops it.',
   example:
     'use the new kernel:\n  system.reboot:\n    - onlyif: test -e /run/reboot-required\n    - timeout: 15m\n',
   platforms: ['posix'],

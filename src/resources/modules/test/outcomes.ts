@@ -18,7 +18,7 @@ function pretend(succeeds: boolean, hasChanges: boolean, text?: string): Verdict
   });
 }
 
-/** As in Salt, a test step passes on the change of what it watches. */
+/** As in Salt, a test step reports a change when a step that it watches has changed. */
 const react = (): Promise<Verdict> => Promise.resolve(pretend(true, true, 'a step that it watches changed'));
 
 const plain = z.strictObject({ name, comment });

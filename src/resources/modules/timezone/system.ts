@@ -21,7 +21,7 @@ async function checkLink(host: Host, name: string): Promise<Verdict> {
       `The host has no time zone "${name}" in ${ZONES}. Check the name, or install tzdata in an earlier step.`,
     );
   const old = entry?.target?.replace(/^.*zoneinfo\//, '');
-  // A copy has no name, so its content decides.
+  // If /etc/localtime is a copy and not a symlink, it does not name its zone, so compare the contents.
   if (old === undefined ? present.sha256 === zone.sha256 : old === name) return right('it is linked');
   return change({
     todo: `set the time zone to ${name}`,
@@ -31,7 +31,7 @@ async function checkLink(host: Host, name: string): Promise<Verdict> {
   });
 }
 
-/** Debian keeps the name in a file as well, and an upgrade of tzdata may go back to it. */
+/** Debian also has the zone's name in /etc/timezone. Update it, or an upgrade of tzdata may restore the old zone. */
 const checkNameFile = (host: Host, name: string): Promise<Verdict> =>
   editLines(host, { name: NAME_FILE, ifMissing: 'ignore' }, ([old = null]) =>
     old?.trim() === name

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { absolutePath } from '../../api/arguments.js';
 
-/** What may stand in a column of /etc/passwd. */
+/** Whether the text is safe in a field of /etc/passwd: no colon and no control character. */
 const isColumn = (text: string): boolean => !/[:\p{Cc}]/u.test(text);
 const NO_COLUMN = 'must not hold a colon or a line break';
 const column = z.string().refine(isColumn, NO_COLUMN);

@@ -3,11 +3,11 @@ import type { Host } from '../../../platform/api/host.js';
 import type { UserArguments } from './arguments.js';
 import { NO_DIFFERENCE, type Difference } from './difference.js';
 
-/** SHA-crypt with few enough rounds that a host can't keep the controller busy. */
+/** The hashes that tssh verifies: SHA-crypt with under 100,000 rounds, so that a host cannot stall the controller. */
 const VERIFIABLE = /^\$[56]\$(?:rounds=\d{1,5}\$)?[./\w]{0,16}\$[./\w]+$/;
 const NO_PASSWORD = /^[!*]*$/;
 
-/** The hash to set, if the present one won't do. */
+/** The password hash to set, or undefined if the `present` one is fine. */
 async function newHash(args: UserArguments, present: string | undefined): Promise<string | undefined> {
   const { password } = args;
   if (password === undefined) return args.empty_password && present !== '' ? '' : undefined;
@@ -23,7 +23,7 @@ export async function credentialDifference(args: UserArguments, host: Host): Pro
   if (args.password === undefined && !args.empty_password && named.length === 0) return NO_DIFFERENCE;
   const present = await host.accounts().credentials(name);
   const hash = await newHash(args, present?.hash);
-  // A new password sets the date of the last change.
+  // Setting a password resets the date of the last change, so `date` must then be set again.
   const stale = named.filter(
     (field) => args[field] !== present?.[field] || (field === 'date' && hash !== undefined),
   );

@@ -3,17 +3,17 @@ import type { Host } from '../../../platform/api/host.js';
 import type { Operation } from '../../../platform/api/operation.js';
 import { change, type Change, type Changes } from '../../api/verdict.js';
 
-/** One respect in which an account is not as wanted, and the edits that mend it. */
+/** One way in which an account differs from the desired state, and the edits that fix it. */
 export interface Difference {
   readonly changes: Changes;
   readonly edits: readonly AccountEdit[];
-  /** To do after the edits. */
+  /** Operations to run after the edits. */
   readonly operations?: readonly Operation[];
 }
 
 export const NO_DIFFERENCE: Difference = { changes: {}, edits: [] };
 
-/** Nothing if there is no difference. `creates` names what is new, such as "the user". */
+/** One change for all the differences, or undefined if there are none. `creates` names a new account: "the user". */
 export async function accountChange(
   host: Host,
   differences: readonly Difference[],

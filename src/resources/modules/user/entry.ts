@@ -9,7 +9,7 @@ import { noSuchGroup } from './memberships.js';
 
 const FIELDS = ['uid', 'gid', 'home', 'shell', 'fullName'] as const;
 
-/** The comment field, with the parts that the step names laid over those it has. */
+/** The desired GECOS field of /etc/passwd: the `present` one, with the parts that the step gives replaced. */
 function commentField(args: UserArguments, present = ''): string | undefined {
   const named = [args.fullname, args.roomnumber, args.workphone, args.homephone, args.other];
   if (named.every((part) => part === undefined)) return undefined;
@@ -24,7 +24,7 @@ async function primaryGid(args: UserArguments, host: Host): Promise<number | und
   const { name, gid = args.gid_from_name ? name : undefined } = args;
   const [user, group] = await Promise.all([host.user(name), host.group(gid ?? name)]);
   if (gid !== undefined && !group && (user || args.gid !== undefined)) throw noSuchGroup(gid);
-  // useradd would refuse to make a group that is already there.
+  // If a new user's own group exists already, pass its gid, because useradd would fail to create it again.
   return gid !== undefined || (!user && args.usergroup !== false) ? group?.gid : undefined;
 }
 
@@ -71,7 +71,7 @@ async function homeDifference(
   { uid, gid, home }: Pick<User, 'uid' | 'gid' | 'home'>,
   host: Host,
 ): Promise<Difference> {
-  // Debian gives this name to accounts that are meant to have no home.
+  // Debian uses /nonexistent for accounts that are meant to have no home.
   if (home === '/nonexistent' || !home.startsWith('/') || (await host.exists(home))) return NO_DIFFERENCE;
   const found = await host.locate(home, { follow: true });
   const operations: Operation[] = [

@@ -16,7 +16,7 @@ export async function membershipDifference(args: UserArguments, host: Host): Pro
     args.gid === undefined ? null : host.group(args.gid),
     Promise.all(listed.map((group) => host.group(group))),
   ]);
-  // A new user's own group comes with the user.
+  // useradd creates a new user's own group, so that group need not exist yet.
   const getsOwnGroup = !user && args.gid === undefined && args.usergroup !== false;
   const missing = groups?.find((group, index) => !found[index] && !(getsOwnGroup && group === name));
   if (missing !== undefined) throw noSuchGroup(missing);
