@@ -14,8 +14,7 @@ import type { Plugins } from './index.js';
 let hooked = false;
 
 export async function loadFiles(root: string, names: readonly string[]): Promise<Plugins> {
-  // Before Node 20.6 there are no hooks, and only a plugin that imports nothing of ours loads.
-  if (!hooked && 'register' in Module) Module.register(new URL('plugin-hooks.mjs', import.meta.url));
+  if (!hooked) Module.register(new URL('plugin-hooks.mjs', import.meta.url));
   hooked = true;
 
   const functions: StateDefinition[] = [];
