@@ -72,7 +72,9 @@ export function wrapState(definition: StateDefinition, file: PluginFile): StateD
         return await definition.prepare?.(args, tree);
       } catch (error) {
         if (error instanceof ArgumentError || error instanceof InputError) throw error;
-        throw new InputError('states', { message: `${definition.name} met an error: ${describeError(error, file)}` });
+        throw new InputError('states', {
+          message: `${definition.name} met an error: ${describeError(error, file)}`,
+        });
       }
     };
   }

@@ -24,7 +24,12 @@ const edit = (name: string, text: string, args: object): Case => ({
   args: { name: `/srv/${name}`, ...args },
 });
 const choices = (name: string) =>
-  [1, 2].map((n) => `update-alternatives --install /usr/local/bin/${name} ${name} /bin/${n === 1 ? 'true' : 'false'} ${n}`).join('\n');
+  [1, 2]
+    .map(
+      (n) =>
+        `update-alternatives --install /usr/local/bin/${name} ${name} /bin/${n === 1 ? 'true' : 'false'} ${n}`,
+    )
+    .join('\n');
 const addCron = (line: string) => `(crontab -l; echo '${line}') | crontab -`;
 const service = (name: string, verb = 'cat', args = {}): Case => ({
   on: 'systemd',
@@ -43,7 +48,9 @@ export const PACKAGES = ['held', 'latest', 'purged', 'removed', 'unheld', 'uptod
 export const cases: Record<string, Case> = {
   'alias.present': {},
   'alias.absent': { before: "echo 'postmaster: root' >>/etc/aliases" },
-  'alternatives.install': { args: { name: 'new', link: '/usr/local/bin/new', path: '/bin/true', priority: 1 } },
+  'alternatives.install': {
+    args: { name: 'new', link: '/usr/local/bin/new', path: '/bin/true', priority: 1 },
+  },
   'alternatives.remove': { before: choices('less'), args: { name: 'less', path: '/bin/true' } },
   'alternatives.set': { before: choices('chosen'), args: { name: 'chosen', path: '/bin/true' } },
   'alternatives.auto': {
@@ -104,7 +111,9 @@ export const cases: Record<string, Case> = {
   'http.query': { args: { name: '{{vars.url}}', status: 200 }, always: 'ok' },
   'http.wait_for_successful_query': { args: { name: '{{vars.url}}', status: 200 }, always: 'ok' },
   'ini.options_present': { before: 'mkdir /etc/php' },
-  'ini.options_absent': { before: "mkdir /etc/mysql; printf '[mysqld]\\nskip-networking\\n' >/etc/mysql/my.cnf" },
+  'ini.options_absent': {
+    before: "mkdir /etc/mysql; printf '[mysqld]\\nskip-networking\\n' >/etc/mysql/my.cnf",
+  },
   'locale.present': { args: { name: 'de_DE' } },
   'locale.system': {},
   'mount.mounted': { args: { name: '/mnt/new', device: 'tmpfs', fstype: 'tmpfs', mkmnt: true } },
@@ -112,7 +121,9 @@ export const cases: Record<string, Case> = {
   'ssh_auth.present': { args: { name: `ssh-ed25519 ${BLOB}`, user: 'plain', config: '.ssh/more' } },
   'ssh_auth.absent': { before: `echo 'ssh-ed25519 ${BLOB}' >>~deploy/.ssh/authorized_keys` },
   'ssh_known_hosts.present': { args: { name: 'git', user: 'plain', enc: 'ssh-ed25519', key: BLOB } },
-  'ssh_known_hosts.absent': { before: `echo 'old-git.internal ssh-ed25519 ${BLOB}' >~deploy/.ssh/known_hosts` },
+  'ssh_known_hosts.absent': {
+    before: `echo 'old-git.internal ssh-ed25519 ${BLOB}' >~deploy/.ssh/known_hosts`,
+  },
   'sysctl.present': {
     // Only net.* belongs to the host's own namespace, so the rest stays read-only.
     before: 'mount --bind /proc/sys/net /proc/sys/net; mount -o remount,bind,rw /proc/sys/net',

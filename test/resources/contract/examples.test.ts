@@ -11,7 +11,9 @@ const FACTS = {
 
 const dir = makeFolder({
   'inventory/hosts.yaml': 'hosts: { web1: {} }',
-  ...Object.fromEntries(Object.entries(FACTS).map(([platform, facts]) => [`${platform}.json`, JSON.stringify(facts)])),
+  ...Object.fromEntries(
+    Object.entries(FACTS).map(([platform, facts]) => [`${platform}.json`, JSON.stringify(facts)]),
+  ),
   // The example of file.recurse copies this folder.
   'states/shop/site/index.html': '',
   ...Object.fromEntries(
@@ -20,13 +22,16 @@ const dir = makeFolder({
 });
 const project = await openProject({ dir });
 
-test.each([...builtinStates])('%s has a summary, effects and an example that compiles', async (name, definition) => {
-  expect(definition.summary).toMatch(/^\S.*\.$/);
-  expect(EFFECTS).toContain(definition.effects);
-  const { hosts } = await compile(project, {
-    targets: ['web1'],
-    states: [name.replace('.', '-')],
-    factsFile: `${dir}/${definition.platforms[0]}.json`,
-  });
-  expect(hosts.web1.error ?? hosts.web1.steps.map((step) => step.function)).toContain(name);
-});
+test.each([...builtinStates])(
+  '%s has a summary, effects and an example that compiles',
+  async (name, definition) => {
+    expect(definition.summary).toMatch(/^\S.*\.$/);
+    expect(EFFECTS).toContain(definition.effects);
+    const { hosts } = await compile(project, {
+      targets: ['web1'],
+      states: [name.replace('.', '-')],
+      factsFile: `${dir}/${definition.platforms[0]}.json`,
+    });
+    expect(hosts.web1.error ?? hosts.web1.steps.map((step) => step.function)).toContain(name);
+  },
+);

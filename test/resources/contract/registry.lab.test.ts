@@ -29,7 +29,10 @@ function recording(definition) {
   }
   const methods = ['check', 'react']
     .filter((method) => definition[method])
-    .map((method) => [method, async (args, host) => record(await definition[method](args, host), args, host)]);
+    .map((method) => [
+      method,
+      async (args, host) => record(await definition[method](args, host), args, host),
+    ]);
   return { ...definition, ...Object.fromEntries(methods) };
 }
 
@@ -42,7 +45,10 @@ const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -pat
 function prepare(kind: string, host, project) {
   if (kind === 'systemd') installDaemon(host);
   if (kind === 'managers') {
-    addDebs(host, PACKAGES.flatMap((name) => ['1', '2'].map((version) => ({ name, version }))));
+    addDebs(
+      host,
+      PACKAGES.flatMap((name) => ['1', '2'].map((version) => ({ name, version }))),
+    );
     project.write('states/sourced.deb', host.read('/srv/apt/sourced_1_all.deb'));
     const input = readFileSync(new URL('../pip/wheels.py', import.meta.url));
     host.sh('mkdir /srv/wheels && cd /srv/wheels && python3 - fresh-1 stale-1', { input });
@@ -71,17 +77,30 @@ beforeAll(async () => {
   project.writeInventory(Object.fromEntries(KINDS.map((kind, i) => [kind, hosts[i]])));
   KINDS.forEach((kind, i) => prepare(kind, hosts[i], project));
 
-  const opened = await openProject({ dir: project.dir, vars: [`url=${await listenInLab(server)}`], functions: [...builtinStates.values()].map(recording) });
+  const opened = await openProject({
+    dir: project.dir,
+    vars: [`url=${await listenInLab(server)}`],
+    functions: [...builtinStates.values()].map(recording),
+  });
   async function run(dryRun: boolean) {
     const report = await apply(opened, { targets: ['*'], dryRun });
     expect([report, ...Object.values(report.hosts)].flatMap(({ error }) => error ?? [])).toEqual([]);
-    return Object.fromEntries(Object.values(report.hosts).flatMap(({ steps }) => steps.map((step) => [step.id, step])));
+    return Object.fromEntries(
+      Object.values(report.hosts).flatMap(({ steps }) => steps.map((step) => [step.id, step])),
+    );
   }
-  const snapshot = () => hosts.flatMap((host, i) => host.sh(SNAPSHOT).split('\n').map((line) => `${KINDS[i]}: ${line}`));
+  const snapshot = () =>
+    hosts.flatMap((host, i) =>
+      host
+        .sh(SNAPSHOT)
+        .split('\n')
+        .map((line) => `${KINDS[i]}: ${line}`),
+    );
 
   const before = new Set(snapshot());
   runs.dry = await run(true);
-  changedByDryRun.push(...snapshot().filter((line) => !before.delete(line)), ...before);
+  const after = new Set(snapshot());
+  changedByDryRun.push(...[...before, ...after].filter((line) => before.has(line) !== after.has(line)));
   runs.first = await run(false);
   runs.second = await run(false);
 }, 240_000);
@@ -114,7 +133,9 @@ describe.each(Object.keys(cases))('%s', (name) => {
 
     const own = changes.filter((each) => each.name === name);
     const kinds = own.flatMap(({ change }) =>
-      change.operations.flatMap(({ kind }) => (kind !== 'run' ? 'files' : change.onlyLooks ? [] : 'commands')),
+      change.operations.flatMap(({ kind }) =>
+        kind !== 'run' ? 'files' : change.onlyLooks ? [] : 'commands',
+      ),
     );
     expect([...new Set(kinds)].sort().reverse().join('-and-') || 'none').toBe(effects);
 

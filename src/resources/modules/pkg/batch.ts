@@ -15,9 +15,15 @@ export async function joinRequests(all: readonly InstallRequest[], host: Host): 
   if (!first || requests.length < 2) return undefined;
   // If a repository fails to refresh, the batch stops. Each step then runs alone and reports the failure itself.
   const options = { ...first.options, needsAllRepositories: true };
-  const verdict = await checkRequest({ desiredPackages: requests.flatMap(({ desiredPackages }) => desiredPackages), options }, host);
+  const verdict = await checkRequest(
+    { desiredPackages: requests.flatMap(({ desiredPackages }) => desiredPackages), options },
+    host,
+  );
   if (verdict.kind !== 'change') return undefined;
-  return judgedBy(verdict, async (whole, now) => ({ ...whole, each: await outcomesByStep(requests, whole, now) }));
+  return judgedBy(verdict, async (whole, now) => ({
+    ...whole,
+    each: await outcomesByStep(requests, whole, now),
+  }));
 }
 
 function batchable(requests: readonly InstallRequest[], manager: PackageManager): InstallRequest[] {
@@ -27,7 +33,10 @@ function batchable(requests: readonly InstallRequest[], manager: PackageManager)
     const { desiredPackages, options, hold, updateHolds } = request;
     const names = desiredPackages.flatMap((desired) => meaningsOf(desired, manager)).map(({ name }) => name);
     const isPlain =
-      desiredPackages.length > 0 && hold === undefined && !updateHolds && !desiredPackages.some(({ latest }) => latest);
+      desiredPackages.length > 0 &&
+      hold === undefined &&
+      !updateHolds &&
+      !desiredPackages.some(({ latest }) => latest);
     const isAlike = JSON.stringify(options) === JSON.stringify(requests[0]?.options);
     if (!isPlain || !isAlike || names.some((name) => taken.has(name))) break;
     for (const name of names) taken.add(name);
@@ -40,11 +49,17 @@ function batchable(requests: readonly InstallRequest[], manager: PackageManager)
  * Splits the transaction's outcome by step, as if the steps had run one by one. A step that is not satisfied and had
  * nothing changed gets no outcome, so the engine runs it again alone.
  */
-async function outcomesByStep(requests: readonly InstallRequest[], whole: Outcome, host: Host): Promise<(Outcome | undefined)[]> {
+async function outcomesByStep(
+  requests: readonly InstallRequest[],
+  whole: Outcome,
+  host: Host,
+): Promise<(Outcome | undefined)[]> {
   if (Object.keys(whole.changes).length === 0) return [];
   const manager = host.packages();
   const [database, dependencies] = await Promise.all([manager.installed(), manager.dependencies()]);
-  const currentPackages = requests.map(({ desiredPackages }) => desiredPackages.map((desired) => currentOf(desired, database, manager)));
+  const currentPackages = requests.map(({ desiredPackages }) =>
+    desiredPackages.map((desired) => currentOf(desired, database, manager)),
+  );
   const owners = ownersOf(Object.keys(whole.changes), currentPackages, database, dependencies);
   // If the manager failed although every package is installed, the failure cannot be traced to one step.
   const allToBlame = !whole.succeeded && currentPackages.flat().every(({ met }) => met);

@@ -33,7 +33,9 @@ export async function choose(
   const { manager, database } = context;
   if (met) return desired.latest ? upgrade(name, context) : undefined;
   const choice =
-    desired.file === undefined ? await fromLists(desired, context) : { ...desired, expected: desired.version };
+    desired.file === undefined
+      ? await fromLists(desired, context)
+      : { ...desired, expected: desired.version };
   const installed = database.get(choice.name)?.version;
   const downgrade = Boolean(installed && choice.version && manager.compare(choice.version, installed) < 0);
   return { ...choice, downgrade };
@@ -66,7 +68,8 @@ async function fromLists(written: DesiredPackage, { manager, where }: ChoiceCont
   const { name } = desired;
   if (desired.version === undefined) return { name, expected: offer.candidate };
   const version =
-    chooseVersion(desired.first ?? desired.version, offer, manager) ?? chooseVersion(desired.version, offer, manager);
+    chooseVersion(desired.first ?? desired.version, offer, manager) ??
+    chooseVersion(desired.version, offer, manager);
   if (version !== undefined) return { name, version, expected: version };
   const versions = newestFirst(offer.versions, manager);
   const more = versions.length > VERSIONS_SHOWN ? ` and ${versions.length - VERSIONS_SHOWN} older` : '';

@@ -27,7 +27,11 @@ export const versionsOf = ({ version, alongside = [] }: InstalledPackage): strin
 ];
 
 /** Compares a desired package with the installed ones. It is used both before and after an install, so they agree. */
-export function currentOf(desired: DesiredPackage, database: Database, manager: PackageManager): CurrentPackage {
+export function currentOf(
+  desired: DesiredPackage,
+  database: Database,
+  manager: PackageManager,
+): CurrentPackage {
   const meanings = meaningsOf(desired, manager);
   const { name, version } = meanings.find((each) => database.has(each.name)) ?? meanings[0] ?? desired;
   const installed = database.get(name);

@@ -5,9 +5,18 @@ import { cannot } from '../../api/verdict.js';
 import { lockTimeout } from './arguments.js';
 import { holdVerdict } from './holds.js';
 import { currentOf, type CurrentPackage } from './current.js';
-import { describePackage, packageList, versionConstraint, desiredWithoutLatest, type DesiredPackage } from './desired.js';
+import {
+  describePackage,
+  packageList,
+  versionConstraint,
+  desiredWithoutLatest,
+  type DesiredPackage,
+} from './desired.js';
 
-async function read(desiredPackages: readonly DesiredPackage[], host: Host): Promise<[CurrentPackage[], readonly string[]]> {
+async function read(
+  desiredPackages: readonly DesiredPackage[],
+  host: Host,
+): Promise<[CurrentPackage[], readonly string[]]> {
   const manager = host.packages();
   const [database, holds] = await Promise.all([manager.installed(), manager.holds()]);
   return [desiredPackages.map((desired) => currentOf(desired, database, manager)), holds];

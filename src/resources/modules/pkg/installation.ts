@@ -29,7 +29,10 @@ export interface InstallRequest {
   readonly leaveHeld?: boolean;
 }
 
-export async function readCurrent({ desiredPackages, onlyUpgrade }: InstallRequest, host: Host): Promise<[CurrentPackage[], Database]> {
+export async function readCurrent(
+  { desiredPackages, onlyUpgrade }: InstallRequest,
+  host: Host,
+): Promise<[CurrentPackage[], Database]> {
   const manager = host.packages();
   const database = await manager.installed();
   const currentPackages = desiredPackages.map((desired) => currentOf(desired, database, manager));
@@ -45,7 +48,8 @@ export async function checkRequest(request: InstallRequest, host: Host): Promise
     (seeksNewer || request.hold !== undefined) && manager.holds(),
   ]);
   const unmet = currentPackages.filter(({ met }) => !met);
-  if (unmet.length === 0 && !currentPackages.some(({ desired }) => desired.latest)) return checkHolds(request, host);
+  if (unmet.length === 0 && !currentPackages.some(({ desired }) => desired.latest))
+    return checkHolds(request, host);
   if (unmet.length > 0) {
     requireAble(host, request.options);
     heldAmong(unmet, request, await manager.holds(), database);
@@ -92,7 +96,10 @@ function heldAmong(
 
 async function plan(request: InstallRequest, host: Host): Promise<Verdict> {
   const manager = host.packages();
-  const [[currentPackages, database], holds] = await Promise.all([readCurrent(request, host), manager.holds()]);
+  const [[currentPackages, database], holds] = await Promise.all([
+    readCurrent(request, host),
+    manager.holds(),
+  ]);
   const context = { manager, database, holds, where: request.options };
   const free = currentPackages.filter(({ name }) => !(request.leaveHeld && isHeld(name, holds)));
   const choices = (await Promise.all(free.map((each) => choose(each, context)))).filter(
@@ -114,7 +121,10 @@ async function plan(request: InstallRequest, host: Host): Promise<Verdict> {
       const trouble = failureOf(results);
       if (trouble !== undefined) problems.push(`${manager.name} failed: ${trouble}`);
       if (problems.length > 0) return failed(problems.join('\n'), changes);
-      return following(succeeded(describeInstalled(judged, changes, fresh), changes), await checkHolds(request, now));
+      return following(
+        succeeded(describeInstalled(judged, changes, fresh), changes),
+        await checkHolds(request, now),
+      );
     },
   });
 }
@@ -127,24 +137,40 @@ function problemsOf(
 ): string[] {
   // Compare an upgrade with the version that was chosen, even if the lists offer a newer one by now.
   const upgrades = choices
-    .filter(({ name, version }) => version && judged.some((each) => each.name === name && each.desired.latest))
+    .filter(
+      ({ name, version }) => version && judged.some((each) => each.name === name && each.desired.latest),
+    )
     .map(({ name, version }) => currentOf({ name, version }, fresh, host.packages()));
   return [...judged, ...upgrades]
     .filter(({ met }) => !met)
     .map(({ desired, found }) => `Wanted ${describePackage(desired)}, but ${found}.`);
 }
 
-export function describeInstalled(judged: readonly CurrentPackage[], changes: Changes, fresh: Database): string {
+export function describeInstalled(
+  judged: readonly CurrentPackage[],
+  changes: Changes,
+  fresh: Database,
+): string {
   const names = [...new Set(judged.map(({ name }) => name))].filter((name) => name in changes);
   return `installed ${names.map((name) => describePackage({ name, version: fresh.get(name)?.version })).join(', ')}`;
 }
 
-function todoFor(desiredPackages: readonly DesiredPackage[], currentPackages: readonly CurrentPackage[], database: Database): string {
-  const faults = currentPackages.filter(({ name }) => database.get(name)?.broken).map(({ found }) => ` (${found})`);
+function todoFor(
+  desiredPackages: readonly DesiredPackage[],
+  currentPackages: readonly CurrentPackage[],
+  database: Database,
+): string {
+  const faults = currentPackages
+    .filter(({ name }) => database.get(name)?.broken)
+    .map(({ found }) => ` (${found})`);
   return `install ${desiredPackages.map(describePackage).join(', ')}${faults.join('')}`;
 }
 
-const plannedHolds = ({ hold }: InstallRequest, currentPackages: readonly CurrentPackage[], holds: readonly string[]): Changes =>
+const plannedHolds = (
+  { hold }: InstallRequest,
+  currentPackages: readonly CurrentPackage[],
+  holds: readonly string[],
+): Changes =>
   hold === undefined
     ? {}
     : holdChanges(

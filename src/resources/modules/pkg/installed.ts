@@ -49,11 +49,17 @@ export const pkgInstalled = defineState({
     if (hash !== undefined && !sources)
       throw new ArgumentError('source_hash', '"source_hash" is for "sources".');
     const desiredPackages = sources ? [] : desiredPackagesOf(args).map((desired) => loosened(desired, args));
-    const request: InstallRequest = { desiredPackages, options: installOptionsOf(args), hold: args.hold, updateHolds: args.update_holds };
+    const request: InstallRequest = {
+      desiredPackages,
+      options: installOptionsOf(args),
+      hold: args.hold,
+      updateHolds: args.update_holds,
+    };
     return { request, sources: sources && (await prepareSources(sources, hash, tree)) };
   },
   manages: ({ sources }) => cacheFoldersOf(sources),
-  check: ({ request, sources }, host) => (sources ? checkSources(sources, request, host) : checkRequest(request, host)),
+  check: ({ request, sources }, host) =>
+    sources ? checkSources(sources, request, host) : checkRequest(request, host),
   join: (steps, host) =>
     joinRequests(
       steps.map(({ request }) => request),
@@ -61,7 +67,10 @@ export const pkgInstalled = defineState({
     ),
 });
 
-function loosened(desired: DesiredPackage, args: { allow_updates?: boolean; ignore_epoch?: boolean }): DesiredPackage {
+function loosened(
+  desired: DesiredPackage,
+  args: { allow_updates?: boolean; ignore_epoch?: boolean },
+): DesiredPackage {
   const written = args.ignore_epoch ? desired.version?.replace(/\d+:/g, '') : desired.version;
   const isExact = written !== undefined && /^\w[^*?,]*$/.test(written);
   return args.allow_updates && isExact

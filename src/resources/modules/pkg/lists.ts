@@ -21,7 +21,12 @@ type Guess = Pick<Change, 'todo' | 'changes' | 'later'>;
  * Runs `plan` against the package lists, and refreshes them first if that is due. `guess` is what a dry run shows
  * when the old lists cannot tell what will change.
  */
-export async function withLists(host: Host, options: InstallOptions, plan: Plan, guess: Guess): Promise<Verdict> {
+export async function withLists(
+  host: Host,
+  options: InstallOptions,
+  plan: Plan,
+  guess: Guess,
+): Promise<Verdict> {
   const manager = host.packages();
   const refresh = manager.refresh(options);
   const [byOldLists, last] = await Promise.all([attempt(plan, host), manager.lastRefresh()]);
@@ -53,7 +58,11 @@ export async function withLists(host: Host, options: InstallOptions, plan: Plan,
   });
 }
 
-function isDue({ refresh, validMs }: InstallOptions, { ageMs, outdated }: LastRefresh, byOldLists: Verdict): boolean {
+function isDue(
+  { refresh, validMs }: InstallOptions,
+  { ageMs, outdated }: LastRefresh,
+  byOldLists: Verdict,
+): boolean {
   if (outdated || ageMs === undefined) return true;
   if (validMs !== undefined) return ageMs >= validMs;
   return refresh === true || byOldLists.kind !== 'right' || ageMs >= TRUSTED_MS;

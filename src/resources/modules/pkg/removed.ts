@@ -8,7 +8,13 @@ import { lockTimeout, requireAble } from './arguments.js';
 import { isHeld } from './holds.js';
 import { meaningsOf, movedPackages, versionsOf, type Database } from './current.js';
 import { satisfies } from './version.js';
-import { describePackage, packageList, versionConstraint, desiredWithoutLatest, type DesiredPackage } from './desired.js';
+import {
+  describePackage,
+  packageList,
+  versionConstraint,
+  desiredWithoutLatest,
+  type DesiredPackage,
+} from './desired.js';
 
 interface Removal {
   readonly desiredPackages: readonly DesiredPackage[];
@@ -77,7 +83,8 @@ async function check(removal: Removal, host: Host): Promise<Verdict> {
   const going = unwanted(removal, before, host);
   if (going.length === 0)
     return right(
-      desiredPackages.map((desired) => `${describePackage(desired)} is not installed`).join(', ') || 'no packages are named',
+      desiredPackages.map((desired) => `${describePackage(desired)} is not installed`).join(', ') ||
+        'no packages are named',
     );
   requireAble(host);
   const holds = await manager.holds();
@@ -100,7 +107,9 @@ async function check(removal: Removal, host: Host): Promise<Verdict> {
     async after(now, results) {
       const after = await present(removal, now);
       const changes = movedPackages(before, after);
-      const problems = unwanted(removal, after, now).map((desired) => `${describePackage(desired)} is still there.`);
+      const problems = unwanted(removal, after, now).map(
+        (desired) => `${describePackage(desired)} is still there.`,
+      );
       const trouble = failureOf(results);
       if (trouble !== undefined) problems.push(`${manager.name} failed: ${trouble}`);
       return problems.length > 0 ? failed(problems.join('\n'), changes) : succeeded(done, changes);

@@ -85,7 +85,11 @@ export async function checkSources(
   });
 }
 
-async function judge(found: readonly (DesiredPackage | HostError)[], request: InstallRequest, host: Host): Promise<Verdict> {
+async function judge(
+  found: readonly (DesiredPackage | HostError)[],
+  request: InstallRequest,
+  host: Host,
+): Promise<Verdict> {
   const errors = found.filter((each) => each instanceof HostError);
   if (errors.length > 0) return cannot(errors.map(({ message }) => message).join('\n'));
   return checkRequest({ ...request, desiredPackages: found }, host);

@@ -24,7 +24,8 @@ export const pkgUptodate = defineState({
     ...listArguments,
   }),
   prepare(args) {
-    const desiredPackages = args.pkgs && desiredPackagesOf(args).map((desired) => ({ ...desired, latest: true }));
+    const desiredPackages =
+      args.pkgs && desiredPackagesOf(args).map((desired) => ({ ...desired, latest: true }));
     if (desiredPackages?.some(({ version }) => version !== undefined))
       throw new ArgumentError('pkgs', 'pkg.uptodate takes no version. Use pkg.installed.');
     return { desiredPackages, options: { ...installOptionsOf(args), mayRemove: args.dist_upgrade } };

@@ -64,7 +64,10 @@ export async function serviceChange(
     host.services().status(name),
     host.services().operations(actions, name, settleSeconds),
   ]);
-  const wanted = actions.reduce<Partial<ServiceState>>((all, action) => ({ ...all, ...ACTIONS[action][1] }), {});
+  const wanted = actions.reduce<Partial<ServiceState>>(
+    (all, action) => ({ ...all, ...ACTIONS[action][1] }),
+    {},
+  );
   const unmasks = actions.some((action) => action.startsWith('unmask'));
   const reaction = actions.find((action) => action === 'restart' || action === 'reload');
   const events = reaction && { [ACTIONS[reaction][0]]: true };
