@@ -1,16 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createConnector } from '../../src/engine/fleet/connector.js';
-import { runHost } from '../../src/engine/host/run-host.js';
-import { compilerFor, openProject } from '../../src/project/open.js';
-import { startHost } from '../lab/index.js';
-import { sceneOn } from './scene.js';
+import { apply } from '../../src/engine/commands/apply.js';
+import { openProject } from '../../src/project/open.js';
+import { addDebs, startHost } from '../lab/index.js';
+import { makeProject } from '../support/index.js';
 
 // One file has many names here: through a symlink, a hard link and a bind mount.
 const START = `
-  umount /srv/w/bound 2>/dev/null; rm -rf /srv/w; mkdir -p /srv/w/dir /srv/w/shared /srv/w/bound; cd /srv/w
-  echo one > file; ln file hard; ln -s dir link; mount --bind shared bound`;
-const SNAPSHOT = `cd /srv/w; find . -printf '%p %y %m %l\\n' | sort; find . -type f | sort | xargs -r sha256sum`;
+  umount /srv/w/bound /srv/w/fixed 2>/dev/null; rm -rf /srv/w; mkdir -p /srv/w/dir /srv/w/shared /srv/w/bound; cd /srv/w
+  echo one > file; ln file hard; ln -s dir link; mount --bind shared bound
+  mkdir fixed; mount -t tmpfs -o ro none fixed
+  rm -f /var/lib/tssh/owed/*; ! ls /usr/share/doc/lab-* || dpkg -P lab-a lab-b lab-c`;
+const SNAPSHOT = `cd /srv/w; find . -printf '%p %y %m %l\\n' | sort; find . -type f | sort | xargs -r sha256sum
+  ls /var/lib/tssh/owed; ls /usr/share/doc | grep ^lab-; true`;
 
 const places = [
   'file',
@@ -24,6 +26,8 @@ const places = [
   'link/a/b',
   'shared/a',
   'bound/a',
+  // Its check finds nothing in the way, so its write fails in the middle of a batch.
+  'fixed/a',
 ];
 const place = fc.constantFrom(...places).map((name) => `/srv/w/${name}`);
 const makedirs = fc.boolean();
@@ -45,6 +49,7 @@ const fileStep = fc.oneof(
   }),
   step('file.absent', { name: place }),
   step('file.append', { name: place, text: fc.constantFrom('one', 'three') }),
+  step('ini.options_present', { name: place, sections: fc.constant({ main: { key: 'one' } }) }),
   step('file.copy', { name: place, source: place, force: fc.boolean() }),
   step('file.directory', { name: place, file_mode: fc.constant('640'), recurse: fc.constant(['mode']) }),
 );
@@ -60,51 +65,82 @@ const commandStep = fc.oneof(
   }),
 );
 
-test('batched runs, and dry runs, agree with checking and acting one step at a time', async () => {
+const packageStep = step('pkg.installed', { name: fc.constantFrom('lab-a', 'lab-b', 'lab-c', 'lab-none') });
+const failingStep = fc.constantFrom({ 'test.fail_without_changes': {} }, { 'cmd.run': { name: 'exit 1' } });
+
+/** Each is a step with a requisite on an earlier one, which `target` picks. */
+const target = fc.nat();
+const reaction = fc.record({
+  kind: fc.constantFrom('watch', 'listen', 'onchanges', 'onfail'),
+  target,
+  fails: fc.constantFrom(false, false, false, true),
+});
+const dependent = fc.record({ kind: fc.constantFrom('require', 'onchanges'), target, step: fileStep });
+
+function statesOf(items) {
+  const entries = items.map((item, index) => {
+    if (!item.kind) return item;
+    const requisite = index > 0 && { [item.kind]: [`s${item.target % index}`] };
+    const command = item.fails ? 'exit 1' : `echo s${index} >> /srv/w/reactions`;
+    const waits = ['watch', 'listen'].includes(item.kind);
+    const [[name, args]] = Object.entries(
+      item.step ?? { [waits ? 'cmd.wait' : 'cmd.run']: { name: command } },
+    );
+    return { [name]: { ...args, ...requisite } };
+  });
+  return JSON.stringify(Object.fromEntries(entries.map((entry, index) => [`s${index}`, entry])), null, 1);
+}
+
+const weighted = (...choices) => fc.oneof(...choices.map(([arbitrary, weight]) => ({ arbitrary, weight })));
+const plansOf = (...kinds) =>
+  fc
+    .oneof(...kinds.map((kind) => fc.array(kind, { minLength: 4, maxLength: 12 })))
+    .map((items) => items.flat());
+
+test.each([
+  [
+    'files',
+    24,
+    plansOf(fileStep, weighted([fileStep, 5], [commandStep, 1]), weighted([fileStep, 3], [row, 1])),
+  ],
+  [
+    'requisites',
+    24,
+    plansOf(weighted([fileStep, 4], [row, 2], [reaction, 4], [dependent, 2], [failingStep, 1])),
+  ],
+  [
+    'packages',
+    4,
+    plansOf(
+      weighted([fc.array(packageStep, { minLength: 2, maxLength: 3 }), 1], [fileStep, 2], [reaction, 3]),
+    ),
+  ],
+])('with %s, batched runs and dry runs agree with one step at a time', async (_, runs, plans) => {
   const host = await startHost('debian');
-  const { project } = sceneOn(host);
+  const docOf = (name: string) => ({ name, version: '1', files: { [`/usr/share/doc/${name}/about`]: name } });
+  addDebs(host, [docOf('lab-a'), { ...docOf('lab-b'), depends: 'lab-a' }, docOf('lab-c')]);
+  host.sh('apt-get update; mkdir -p -m 700 /var/lib/tssh; mkdir /var/lib/tssh/owed');
+  const project = makeProject({ 'states/top.yaml': "'*': [main]\n" });
+  project.writeInventory({ web1: host });
   const opened = await openProject({ cwd: project.dir });
-  const web1 = opened.inventory.hosts.get('web1');
-  const connector = createConnector();
-  const session = await connector.open(web1, { job: { id: 'job' } });
 
-  async function statusesOf(plans, dryRun = false) {
-    const statuses = [];
-    const emit = (event) => event.type === 'step-finished' && statuses.push(event.step.status);
-    for (const plan of plans) {
-      await runHost(
-        web1,
-        session,
-        { plan, whole: plan },
-        { job: 'job', dryRun, diff: true, emit, mask: String },
-      );
-    }
-    return statuses;
+  async function statuses({ batching = true, dryRun = false }) {
+    const { hosts } = await apply(opened, { targets: ['web1'], dryRun, diff: true }, batching);
+    expect(hosts.web1.error).toBeNull();
+    return hosts.web1.steps.map(({ id, status }) => `${id} ${status}`);
   }
-  async function agree(steps) {
-    project.write('states/main.yaml', JSON.stringify({ ...steps }, null, 1));
-    const { plan } = await compilerFor(opened, ['main']).compile(web1, session.facts);
+  async function agree(items) {
+    const states = statesOf(items);
+    project.write('states/main.yaml', states);
     host.sh(START);
-    const expected = await statusesOf(plan.map((one) => [one]));
-    const expectedFiles = host.sh(SNAPSHOT);
+    const expected = [await statuses({ batching: false }), host.sh(SNAPSHOT)];
     host.sh(START);
-    if (!JSON.stringify(steps).match(/cmd\.run|bound/))
-      expect(await statusesOf([plan], true)).toEqual(expected);
-    expect(await statusesOf([plan])).toEqual(expected);
-    expect(host.sh(SNAPSHOT)).toBe(expectedFiles);
+    // A dry run can't foresee what a command does, a second name through a mount, or a write that fails.
+    if (!/cmd\.|pkg\.|bound|fixed/.test(states))
+      expect(await statuses({ dryRun: true })).toEqual(expected[0]);
+    expect([await statuses({}), host.sh(SNAPSHOT)]).toEqual(expected);
   }
 
-  const mixed = fc.oneof({ arbitrary: fileStep, weight: 5 }, { arbitrary: commandStep, weight: 1 });
-  const withRows = fc.oneof({ arbitrary: fileStep, weight: 3 }, { arbitrary: row, weight: 1 });
-  const plans = fc
-    .oneof(...[fileStep, mixed, withRows].map((one) => fc.array(one, { minLength: 4, maxLength: 12 })))
-    .map((steps) => steps.flat());
-  try {
-    await fc.assert(fc.asyncProperty(plans, agree), {
-      seed: 20261225,
-      numRuns: Number(process.env.TSSH_RUNS ?? 40),
-    });
-  } finally {
-    await session.close();
-  }
+  const numRuns = runs * Number(process.env.TSSH_RUNS_TIMES ?? 1);
+  await fc.assert(fc.asyncProperty(plans, agree), { seed: 20261225, numRuns, endOnFailure: true });
 });

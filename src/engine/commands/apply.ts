@@ -27,7 +27,7 @@ export interface ApplyOptions extends JobOptions, HostRunOptions {
 }
 
 /** Brings hosts to their state. Rejects with an InputError, before it connects, for all that is wrong without facts. */
-export async function apply(project: Project, options: ApplyOptions): Promise<Report> {
+export async function apply(project: Project, options: ApplyOptions, batching = true): Promise<Report> {
   const { targets, only, among } = options;
   const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
   prepareLogins(hosts);
@@ -37,7 +37,13 @@ export async function apply(project: Project, options: ApplyOptions): Promise<Re
   await concealing(project.secrets, async () => narrowing?.precheck(compiler));
 
   return runJob(project, hosts, options, (job, emit) => {
-    const setting: HostRunSetting = { ...options, job, emit, mask: (text) => project.secrets.mask(text) };
+    const setting: HostRunSetting = {
+      ...options,
+      batching,
+      job,
+      emit,
+      mask: (text) => project.secrets.mask(text),
+    };
     const tally = new CompileTally();
     const warnings = new Warnings();
     const board = new OnceBoard(hosts, options.stop);

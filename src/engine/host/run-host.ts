@@ -29,6 +29,7 @@ export interface HostRunSetting extends HostRunOptions {
   /** Keeps secrets out of what is written in the host's state folder. */
   readonly mask: (text: string) => string;
   readonly route?: Route;
+  readonly batching?: boolean;
   /** A rollback is what an operator does during a hold. */
   readonly despiteHold?: boolean;
 }
@@ -62,14 +63,25 @@ export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
   { plan, whole, isComplete, recompile, tie }: HostWork,
-  { job, dryRun = false, diff = false, liveOutput, emit, mask, stop, route }: HostRunSetting,
+  { job, dryRun = false, diff = false, liveOutput, emit, mask, stop, route, batching }: HostRunSetting,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
   const debts = new Debts(whole, { job, session, mask });
   for (const message of takeInheritance(session, debts, { job, dryRun, isComplete }))
     emit({ type: 'host-notice', host, message });
   const bench = new HostAccess(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
-  const setting = { host, bench, debts, emit, stop, route, liveOutput, recompile, onlyIfOwed: tie?.(debts) };
+  const setting = {
+    host,
+    bench,
+    debts,
+    emit,
+    stop,
+    route,
+    batching,
+    liveOutput,
+    recompile,
+    onlyIfOwed: tie?.(debts),
+  };
   const { status, changed, failed, fatal } = await runPlan(plan, setting);
   if (changed > 0 || (failed > 0 && bench.acts > 0))
     session.log(`job ${job} by ${currentUser()}: ${changed} changed, ${failed} failed`);

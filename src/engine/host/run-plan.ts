@@ -28,6 +28,8 @@ export interface PlanSetting {
   readonly emit: Emit;
   readonly stop: AbortSignal | undefined;
   readonly route?: Route;
+  /** With false, each step reads the host afresh and acts alone. Tests compare batching with that. */
+  readonly batching?: boolean;
   readonly liveOutput?: boolean;
   /** Compiles the plan again, from the facts that a reboot has brought. */
   readonly recompile?: () => Promise<Plan | undefined>;
@@ -111,10 +113,12 @@ class PlanRun {
         ? conclude('ok', 'nothing that it watches changed')
         : stoppedByRequisites(step, results, owed);
     const run: Run = async (where, turn) => {
-      await this.lookAhead.reach(index);
+      const { batching = true, bench } = this.setting;
+      if (batching) await this.lookAhead.reach(index);
+      else bench.dropCache();
       if (!(await isChangeComing(step, this.plan, results, this.setting)))
         return { conclusion: conclude('ok', 'no "prereq" target is about to change'), held: true };
-      const shared = where === this.here ? await this.joiner.join(step, index, turn) : undefined;
+      const shared = batching && where === this.here ? await this.joiner.join(step, index, turn) : undefined;
       return shared ?? runStep(step, (paysNow && reacts) || anyChanged(watch, results), where);
     };
     const { conclusion, held } = await this.take(
