@@ -2,9 +2,9 @@ import type { Option } from 'commander';
 import type { Output } from '../views/output.js';
 import type { Line } from '../views/text/line.js';
 import type { Flags } from './flags.js';
-import type { Document, Outcome } from './outcome.js';
+import type { Document, CommandResult } from './result.js';
 
-export interface Request {
+export interface Invocation {
   readonly targets: string[];
   readonly flags: Flags;
   /** What follows `--`. These words are also the last of `targets`. */
@@ -16,7 +16,7 @@ export interface Streams {
   readonly stderr: Output;
 }
 
-export interface Context extends Request, Streams {
+export interface Context extends Invocation, Streams {
   readonly stop: AbortSignal;
   readonly abandon: AbortSignal;
   /** Prints for a person. With `--json` it prints nothing. */
@@ -40,5 +40,5 @@ export interface CommandDefinition {
   readonly options: readonly Option[];
   readonly examples: readonly Example[];
   /** Imports the library and its view when called, so that `--help` loads neither. */
-  run(context: Context): Promise<Outcome>;
+  run(context: Context): Promise<CommandResult>;
 }

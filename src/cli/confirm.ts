@@ -5,39 +5,39 @@ import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';
 import { converge } from './converge.js';
 import type { Flags } from './flags.js';
-import { EXIT, fleetOutcome, type Outcome } from './outcome.js';
+import { EXIT, fleetResult, type CommandResult } from './result.js';
 
 /** What paces a run or reports on it has no part in the plan. */
-const FOR_THE_RUN_ALONE = ['batch', 'maxFail', 'splay', 'events', 'metrics'];
+const FLAGS_NOT_FOR_PLAN = ['batch', 'maxFail', 'splay', 'events', 'metrics'];
 
 /** The body of `apply --confirm`: a plan, a question, and then the run. */
-export async function confirmAndApply(context: Context): Promise<Outcome> {
+export async function confirmAndApply(context: Context): Promise<CommandResult> {
   const { flags, stdout, stderr, stop } = context;
-  const forPrograms = flags.json === true || flags.events === true || flags.events === '-';
+  const machineOutput = flags.json === true || flags.events === true || flags.events === '-';
   const terminal = isatty(2) ? stderr : stdout;
-  if (!isatty(0) || !(isatty(2) || (isatty(1) && !forPrograms))) {
+  if (!isatty(0) || !(isatty(2) || (isatty(1) && !machineOutput))) {
     const message =
       '--confirm needs a terminal to ask on. Without one, run "tssh plan" and then "tssh apply".';
     throw new InputError('usage', { message });
   }
-  const kept: Flags = Object.fromEntries(
-    Object.entries(flags).filter(([name]) => !FOR_THE_RUN_ALONE.includes(name)),
+  const planFlags: Flags = Object.fromEntries(
+    Object.entries(flags).filter(([name]) => !FLAGS_NOT_FOR_PLAN.includes(name)),
   );
   const detail = { diff: true, operations: true };
   const planning = {
     ...context,
-    flags: { ...kept, json: forPrograms, dryRun: true, diff: true },
+    flags: { ...planFlags, json: machineOutput, dryRun: true, diff: true },
     show: () => undefined,
   };
   const plan = await converge(planning);
   // Whoever answers must see the plan, wherever stdout goes.
   const lines = summaryLines(plan, { ...detail, quiet: flags.quiet });
-  if (!forPrograms) context.show(lines);
-  if (forPrograms || !isatty(1)) terminal.print(lines);
+  if (!machineOutput) context.show(lines);
+  if (machineOutput || !isatty(1)) terminal.print(lines);
 
-  if (plan.error || stop.aborted || hostsToChange(plan).length === 0) return fleetOutcome(plan);
+  if (plan.error || stop.aborted || hostsToChange(plan).length === 0) return fleetResult(plan);
   if (await askToApply(plan, terminal, stop))
-    return fleetOutcome(await converge(context), flags.detailedExitCode);
+    return fleetResult(await converge(context), flags.detailedExitCode);
   const error = { code: 'declined', message: 'The plan was not confirmed, and nothing was changed.' };
   return { document: { ...plan, error }, exitCode: EXIT.failed };
 }

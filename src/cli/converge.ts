@@ -9,19 +9,19 @@ import { openEventLog } from './event-log.js';
 import { fleetOptionsOf } from './fleet-flags.js';
 import { fitHeapTo } from './heap.js';
 import { projectOf } from './project.js';
-import { makeWayForPrompts } from './prompts.js';
+import { setActiveView } from './prompts.js';
 import { recordOptions } from './recording.js';
-import { survivalOptionsOf } from './survival-flags.js';
+import { sessionOptionsOf } from './session-flags.js';
 
 /** What the flags and the view ask of a run. */
-type RunOptions = Omit<ApplyOptions, 'states' | 'only' | 'retryFailed'>;
+type CommonRunOptions = Omit<ApplyOptions, 'states' | 'only' | 'retryFailed'>;
 
 /** One run with its view and its summary: the body of `apply`, `plan` and `demo`. */
 export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
   const { metrics, state: states, only, retryFailed } = context.flags;
   async function run(): Promise<Report> {
     const project = await projectOf(context);
-    return shownRun(context, project, operations, (options) =>
+    return runWithView(context, project, operations, (options) =>
       apply(project, { ...options, states, only, retryFailed }),
     );
   }
@@ -30,30 +30,30 @@ export async function converge(context: Context, { operations = false } = {}): P
   return withMetrics(metrics, context.stderr, run);
 }
 
-export async function shownRun(
+export async function runWithView(
   context: Context,
   project: Project,
   operations: boolean,
-  run: (options: RunOptions) => Promise<Report>,
+  run: (options: CommonRunOptions) => Promise<Report>,
 ): Promise<Report> {
   const { flags, abandon } = context;
   const { dryRun, diff, quiet } = flags;
   const log = openEventLog(context, project);
-  const forPrograms = flags.json === true || log.takesStdout;
+  const machineOutput = flags.json === true || log.takesStdout;
   const view =
-    forPrograms || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon);
-  makeWayForPrompts(view);
-  const shown = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
+    machineOutput || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon);
+  setActiveView(view);
+  const viewOptions = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
   const onEvent: Emit = (event) => {
     if (event.type === 'run-started') void fitHeapTo(event.hosts.length);
     log.add(event);
     view.onEvent(event);
   };
-  const options = { ...fleetOptionsOf(context), ...survivalOptionsOf(flags), dryRun, ...shown, onEvent };
+  const options = { ...fleetOptionsOf(context), ...sessionOptionsOf(flags), dryRun, ...viewOptions, onEvent };
   const report = await run({ ...options, warnings: !quiet, ...recordOptions(context) }).finally(() => {
     log.close();
     return view.close();
   });
-  if (!forPrograms) context.show(summaryLines(report, { diff, operations, quiet }));
+  if (!machineOutput) context.show(summaryLines(report, { diff, operations, quiet }));
   return report;
 }

@@ -5,7 +5,7 @@ import type { Project } from '../project/open.js';
 import { LineFile } from '../jobs/line-file.js';
 import { InputError } from '../input/problem.js';
 import { eventLine } from '../views/event-line.js';
-import { warningLines } from '../views/warnings.js';
+import { warningMessageLines } from '../views/warnings.js';
 import type { Context } from './command.js';
 
 export interface EventLog {
@@ -18,33 +18,33 @@ export interface EventLog {
 const NO_LOG: EventLog = { takesStdout: false, add: () => undefined, close: () => undefined };
 
 /** A path that is wrong is bad usage. A disk that is full is no reason to leave hosts as they are. */
-const DISK_TROUBLE = new Set(['ENOSPC', 'EDQUOT', 'EROFS', 'EIO']);
+const DISK_ERRORS = new Set(['ENOSPC', 'EDQUOT', 'EROFS', 'EIO']);
 
 /** Where `--events` sends the event stream. */
 export function openEventLog({ flags, stdout, stderr }: Context, { inventory }: Project): EventLog {
   const { events, json } = flags;
   if (events === undefined) return NO_LOG;
   if (events === true || events === '-') {
-    if (json) throw refusal('--json keeps stdout to itself. Give --events a file.');
+    if (json) throw usageError('--json keeps stdout to itself. Give --events a file.');
     return { ...NO_LOG, takesStdout: true, add: (event) => stdout.print([[eventLine(event)]]) };
   }
   if (inventory.hosts.has(events) || /^@|\*/.test(events)) {
-    throw refusal(
+    throw usageError(
       `--events took the target ${events} for its file. Put targets before it, or write "--events -".`,
     );
   }
   const warn = ({ message }: Error): void =>
-    stderr.print(warningLines(`--events ${events} is incomplete: ${message}`));
+    stderr.print(warningMessageLines(`--events ${events} is incomplete: ${message}`));
   try {
     const file = new LineFile(openSync(resolve(events), 'a', 0o600), warn);
     return { takesStdout: false, add: (event) => file.add(eventLine(event)), close: () => file.close() };
   } catch (thrown) {
     const error = thrown as NodeJS.ErrnoException;
-    if (!DISK_TROUBLE.has(error.code ?? ''))
-      throw refusal(`--events needs a file that can be written: ${error.message}`);
+    if (!DISK_ERRORS.has(error.code ?? ''))
+      throw usageError(`--events needs a file that can be written: ${error.message}`);
     warn(error);
     return NO_LOG;
   }
 }
 
-const refusal = (message: string): InputError => new InputError('usage', { message });
+const usageError = (message: string): InputError => new InputError('usage', { message });

@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../input/parse-duration.js';
 import type { FleetFlags } from './fleet-flags.js';
-import type { SurvivalFlags } from './survival-flags.js';
+import type { SessionFlags } from './session-flags.js';
 
 /** The values of all flags. A command sees the shared ones and those that it declares. */
-export interface Flags extends FleetFlags, SurvivalFlags {
+export interface Flags extends FleetFlags, SessionFlags {
   readonly C?: string;
   readonly inventory?: string[];
   readonly states?: string[];
@@ -31,12 +31,12 @@ export interface Flags extends FleetFlags, SurvivalFlags {
 }
 
 /** An empty value is most often an unset shell variable, and must not fall back to a default. */
-export function filled(text: string): string {
+export function nonEmpty(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must not be empty.');
   return text;
 }
 
-export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, filled(text)];
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
 
 function stateNames(text: string, earlier: string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
@@ -50,7 +50,7 @@ export function positiveInteger(text: string): number {
   throw new InvalidArgumentError('Expected a whole number, 1 or more.');
 }
 
-export const durationFrom =
+export const durationAtLeast =
   (leastMs: number) =>
   (text: string): number => {
     const ms = parseDuration(text);
@@ -59,10 +59,10 @@ export const durationFrom =
   };
 
 export const sharedOptions: readonly Option[] = [
-  new Option('-C <dir>', 'look for the project from this folder').argParser(filled),
+  new Option('-C <dir>', 'look for the project from this folder').argParser(nonEmpty),
   new Option('--inventory <path>', 'use this inventory file or folder (repeatable)').argParser(repeated),
   new Option('--states <dir>', 'use this folder of states (repeatable)').argParser(repeated),
-  new Option('--pillar <dir>', 'use this Salt pillar tree, or this one file of pillar').argParser(filled),
+  new Option('--pillar <dir>', 'use this Salt pillar tree, or this one file of pillar').argParser(nonEmpty),
   new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
   new Option('--ask-sudo-password', 'ask once for the password that sudo wants'),
   new Option('--show-secrets', 'do not mask secrets'),

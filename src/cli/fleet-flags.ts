@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import type { FleetOptions } from '../engine/fleet/visit-hosts.js';
 import type { Context } from './command.js';
-import { durationFrom, filled, parallelOption, positiveInteger, repeated } from './flags.js';
-import { survivalOptions } from './survival-flags.js';
+import { durationAtLeast, nonEmpty, parallelOption, positiveInteger, repeated } from './flags.js';
+import { sessionOptions } from './session-flags.js';
 
 export interface FleetFlags {
   readonly batch?: string;
@@ -28,7 +28,7 @@ export const shardOption = new Option('--shard <i/n>', 'take the ith of n stable
 export const timeoutOption = new Option(
   '--timeout <duration>',
   'stop after this long, and exit 124',
-).argParser(durationFrom(1));
+).argParser(durationAtLeast(1));
 
 /** For every command that is a job. */
 export const jobOptions: readonly Option[] = [
@@ -38,10 +38,10 @@ export const jobOptions: readonly Option[] = [
   shardOption,
   timeoutOption,
   new Option('--splay <duration>', 'start the hosts at random times within this span').argParser(
-    durationFrom(0),
+    durationAtLeast(0),
   ),
   new Option('--events [file]', 'write events as JSON lines to stdout, or append them to a file').argParser(
-    filled,
+    nonEmpty,
   ),
 ];
 
@@ -50,8 +50,8 @@ export const convergeOptions: readonly Option[] = [
   new Option('--only <id>', 'run only this step and what it requires (repeatable)').argParser(repeated),
   new Option('--retry-failed', 'take only the hosts that their latest apply did not bring to their state'),
   ...jobOptions,
-  ...survivalOptions,
-  new Option('--metrics <file>', 'write a Prometheus textfile when the run ends').argParser(filled),
+  ...sessionOptions,
+  new Option('--metrics <file>', 'write a Prometheus textfile when the run ends').argParser(nonEmpty),
 ];
 
 export const limitOption = new Option(

@@ -11,20 +11,20 @@ import { jobLines, jobListLines } from '../views/jobs.js';
 import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';
 import type { Flags } from './flags.js';
-import { EXIT, fleetOutcome, type Document, type Outcome } from './outcome.js';
+import { EXIT, fleetResult, type Document, type CommandResult } from './result.js';
 
 const JOBS_LISTED = 20;
 
 /** The body of `tssh jobs`. It reads no inventory, so it works while that is broken. */
-export function consultHistory(context: Context): Outcome {
+export function runJobsCommand(context: Context): CommandResult {
   const [action, ...operands] = context.targets;
   if (action === undefined) return list(context);
   if (action === 'show' && operands.length <= 1) return show(context, operands[0]);
   if (action === 'merge' && operands.length > 0) return merge(context, operands);
-  throw refusal('Expected "tssh jobs", "tssh jobs show [ID]" or "tssh jobs merge FILE...".');
+  throw usageError('Expected "tssh jobs", "tssh jobs show [ID]" or "tssh jobs merge FILE...".');
 }
 
-function list({ flags, show: print }: Context): Outcome {
+function list({ flags, show: print }: Context): CommandResult {
   refuseFlags('jobs', { '--diff': flags.diff, '--detailed-exit-code': flags.detailedExitCode });
   const { limit = flags.json ? Infinity : JOBS_LISTED } = flags;
   const isWanted = hostFilter(flags);
@@ -40,7 +40,7 @@ function list({ flags, show: print }: Context): Outcome {
   return { document, exitCode: EXIT.ok };
 }
 
-function show({ flags, show: print }: Context, id: string | undefined): Outcome {
+function show({ flags, show: print }: Context, id: string | undefined): CommandResult {
   refuseFlags('jobs show', { '--limit': flags.limit, '--detailed-exit-code': flags.detailedExitCode });
   const root = rootOf(flags);
   const isWanted = hostFilter(flags);
@@ -48,7 +48,7 @@ function show({ flags, show: print }: Context, id: string | undefined): Outcome 
   const job = id === undefined ? latestJob(root, fits) : findJob(root, id);
   if (!job || !fits(job.header)) {
     const which = isWanted ? ` with a host that fits --host ${flags.host?.join(',') ?? ''}` : '';
-    throw refusal(`There is no job${id === undefined ? '' : ` "${id}"`}${which} in ${jobsFolder(root)}.`);
+    throw usageError(`There is no job${id === undefined ? '' : ` "${id}"`}${which} in ${jobsFolder(root)}.`);
   }
   const hosts = Object.entries(job.report.hosts).filter(([name]) => isWanted?.(name) ?? true);
   const report = { ...job.report, hosts: Object.fromEntries(hosts) };
@@ -56,11 +56,11 @@ function show({ flags, show: print }: Context, id: string | undefined): Outcome 
   return { document: report, exitCode: EXIT.ok };
 }
 
-function merge({ flags, show: print }: Context, files: readonly string[]): Outcome {
+function merge({ flags, show: print }: Context, files: readonly string[]): CommandResult {
   refuseFlags('jobs merge', { '--limit': flags.limit, '--host': flags.host });
   const report = mergeReports(files);
   print(summaryLines(report, { diff: flags.diff, operations: flags.diff }));
-  return fleetOutcome(report, flags.detailedExitCode);
+  return fleetResult(report, flags.detailedExitCode);
 }
 
 type HostFilter = (name: string) => boolean;
@@ -71,7 +71,9 @@ function hostFilter({ host }: Flags): HostFilter | undefined {
     .map((text) => {
       const pattern = parsePattern(text);
       if (typeof pattern !== 'string') return pattern;
-      throw refusal(`--host ${JSON.stringify(text)} ${pattern}. Expected names or globs, as in 'web*,db1'.`);
+      throw usageError(
+        `--host ${JSON.stringify(text)} ${pattern}. Expected names or globs, as in 'web*,db1'.`,
+      );
     });
   return patterns && ((name) => patterns.some(({ matches }) => matches(name)));
 }
@@ -92,7 +94,7 @@ function rootOf({ C: dir }: Flags): string {
 
 function refuseFlags(command: string, flags: Readonly<Record<string, unknown>>): void {
   const given = Object.keys(flags).find((flag) => flags[flag] !== undefined);
-  if (given !== undefined) throw refusal(`"tssh ${command}" takes no ${given}.`);
+  if (given !== undefined) throw usageError(`"tssh ${command}" takes no ${given}.`);
 }
 
-const refusal = (message: string): InputError => new InputError('usage', { message });
+const usageError = (message: string): InputError => new InputError('usage', { message });

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { Failure } from '../engine/events/events.js';
-import { EXIT, unexpected } from './outcome.js';
+import { EXIT, internalFailure } from './result.js';
 
 export interface Interruption {
   readonly error: Failure;
@@ -13,9 +13,9 @@ export interface Interrupts {
   /** Stop waiting for what is running. */
   readonly abandon: AbortSignal;
   /** Settles when a command that was abandoned has had its time to report. */
-  readonly overdue: Promise<Interruption>;
+  readonly graceExpired: Promise<Interruption>;
   /** Interrupts as two signals do, once the process has run for this long. */
-  limitTo(ms: number): void;
+  setDeadline(ms: number): void;
   /** The first interruption, if there was one. */
   cause(): Interruption | undefined;
 }
@@ -31,7 +31,7 @@ export function watchInterrupts(): Interrupts {
   let first: Interruption | undefined;
 
   let giveUp: (interruption: Interruption) => void;
-  const overdue = new Promise<Interruption>((resolve) => (giveUp = resolve));
+  const graceExpired = new Promise<Interruption>((resolve) => (giveUp = resolve));
 
   function escalate(interruption: Interruption): void {
     first ??= interruption;
@@ -53,13 +53,15 @@ export function watchInterrupts(): Interrupts {
     const error = { code: 'interrupted', message: `Interrupted by ${signal}.` };
     process.on(signal, () => escalate({ error, exitCode: SIGNAL_EXIT_BASE + constants.signals[signal] }));
   }
-  process.on('uncaughtException', (thrown) => endNow({ error: unexpected(thrown), exitCode: EXIT.failed }));
+  process.on('uncaughtException', (thrown) =>
+    endNow({ error: internalFailure(thrown), exitCode: EXIT.failed }),
+  );
 
-  function limitTo(ms: number): void {
+  function setDeadline(ms: number): void {
     const message = `Stopped by --timeout after ${ms / 1000}s. Commands that had started go on to their end.`;
     const timeout = { error: { code: 'timeout', message }, exitCode: EXIT.timeout };
     setTimeout(endNow, Math.max(0, ms - performance.now()), timeout);
   }
 
-  return { stop: stop.signal, abandon: abandon.signal, overdue, limitTo, cause: () => first };
+  return { stop: stop.signal, abandon: abandon.signal, graceExpired, setDeadline, cause: () => first };
 }

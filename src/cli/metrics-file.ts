@@ -14,7 +14,7 @@ import type { Report } from '../engine/events/report.js';
 import { InputError } from '../input/problem.js';
 import { metricsText } from '../views/metrics.js';
 import type { Output } from '../views/output.js';
-import { warningLines } from '../views/warnings.js';
+import { warningMessageLines } from '../views/warnings.js';
 
 /** The exporter that reads the file is another user. */
 const MODE = 0o644;
@@ -33,9 +33,9 @@ export async function withMetrics(
     try {
       const run = basename(given, '.prom');
       const previous = existsSync(path) ? readFileSync(path, 'utf8') : '';
-      replace(path, metricsText({ run, report, previous, now: Math.floor(Date.now() / 1000) }));
+      replaceAtomically(path, metricsText({ run, report, previous, now: Math.floor(Date.now() / 1000) }));
     } catch (error) {
-      stderr.print(warningLines(`--metrics ${given} was not written: ${(error as Error).message}`));
+      stderr.print(warningMessageLines(`--metrics ${given} was not written: ${(error as Error).message}`));
     }
   }
 }
@@ -48,14 +48,14 @@ function checkedPath(given: string): string {
   throw new InputError('usage', { message });
 }
 
-function replace(path: string, text: string): void {
+function replaceAtomically(path: string, text: string): void {
   // A collector reads every name that ends in .prom.
-  const draft = join(dirname(path), `.tssh-${randomBytes(8).toString('hex')}`);
+  const temporary = join(dirname(path), `.tssh-${randomBytes(8).toString('hex')}`);
   try {
-    writeFileSync(draft, text, { flag: 'wx' });
-    chmodSync(draft, existsSync(path) ? statSync(path).mode : MODE);
-    renameSync(draft, path);
+    writeFileSync(temporary, text, { flag: 'wx' });
+    chmodSync(temporary, existsSync(path) ? statSync(path).mode : MODE);
+    renameSync(temporary, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
   }
 }

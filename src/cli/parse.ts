@@ -1,10 +1,10 @@
 import { CommanderError } from 'commander';
 import { InputError } from '../input/problem.js';
-import type { CommandDefinition, Request } from './command.js';
+import type { CommandDefinition, Invocation } from './command.js';
 import { buildProgram, COMMANDS } from './program.js';
 
 export type Parsed =
-  | { readonly kind: 'command'; readonly definition: CommandDefinition; readonly request: Request }
+  | { readonly kind: 'command'; readonly definition: CommandDefinition; readonly request: Invocation }
   /** Help or the version. */
   | { readonly kind: 'text'; readonly text: string };
 

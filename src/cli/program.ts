@@ -1,5 +1,5 @@
 import { Argument, Command } from 'commander';
-import type { CommandDefinition, Example, Request } from './command.js';
+import type { CommandDefinition, Example, Invocation } from './command.js';
 import { applyCommand } from './commands/apply.js';
 import { compileCommand } from './commands/compile.js';
 import { completionCommand } from './commands/completion.js';
@@ -65,7 +65,7 @@ export interface ProgramHooks {
   readonly version: string;
   /** Receives help and the version. Errors are thrown instead. */
   readonly write: (text: string) => void;
-  readonly choose: (definition: CommandDefinition, request: Request) => void;
+  readonly choose: (definition: CommandDefinition, request: Invocation) => void;
 }
 
 export function buildProgram({ version, write, choose }: ProgramHooks): Command {

@@ -5,10 +5,10 @@ import type { RunView } from '../views/run/view.js';
 import type { Context } from './command.js';
 
 /** Whatever is drawing on the terminal, and must make way for a question. */
-let onScreen: Pick<RunView, 'suspend'> | undefined;
+let activeView: Pick<RunView, 'suspend'> | undefined;
 
-export function makeWayForPrompts(view: Pick<RunView, 'suspend'> | undefined): void {
-  onScreen = view;
+export function setActiveView(view: Pick<RunView, 'suspend'> | undefined): void {
+  activeView = view;
 }
 
 /** Undefined without a terminal. */
@@ -20,7 +20,7 @@ export function terminalPrompter({ stderr, stop }: Pick<Context, 'stderr' | 'sto
     const { askLine } = await import('../views/prompt.js');
     const work = (): Promise<string | undefined> =>
       askLine(question, hidden, { input: process.stdin, output: stderr, signal: stop, interrupt });
-    return onScreen ? onScreen.suspend(work) : work();
+    return activeView ? activeView.suspend(work) : work();
   }
   return {
     hidden: (question) => ask(question, true),

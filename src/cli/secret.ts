@@ -9,7 +9,7 @@ import { decrypt, encrypt, makeKeyFile, ownRecipients, readRecipients } from '..
 import { untilAborted } from '../transport/until-aborted.js';
 import { encryptedLines, newKeyLines, printPlain } from '../views/secret.js';
 import type { Context } from './command.js';
-import { EXIT, type Outcome } from './outcome.js';
+import { EXIT, type CommandResult } from './result.js';
 import { terminalPrompter } from './prompts.js';
 
 const TEAM_FILE = 'age-recipients.txt';
@@ -32,7 +32,7 @@ const ACTIONS: Readonly<Record<string, Action>> = {
       ? Buffer.from((await prompter.hidden('Value to encrypt: ')) ?? '')
       : await input(context);
     if (plain.length === 0)
-      throw usage('There is nothing to encrypt. Type the value, or give it on standard input.');
+      throw usageError('There is nothing to encrypt. Type the value, or give it on standard input.');
     const armored = await encrypt(plain, recipients);
     context.show(encryptedLines(armored, context.flags.name));
     return { armored, recipients };
@@ -45,7 +45,7 @@ const ACTIONS: Readonly<Record<string, Action>> = {
   },
 };
 
-export async function secretAction(context: Context): Promise<Outcome> {
+export async function runSecretCommand(context: Context): Promise<CommandResult> {
   const {
     targets: [name = ''],
     flags,
@@ -53,10 +53,10 @@ export async function secretAction(context: Context): Promise<Outcome> {
   const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
   if (!action) {
     const hint = didYouMean(name, Object.keys(ACTIONS)) || ' It has keygen, encrypt and decrypt.';
-    throw usage(`"tssh secret" has no action ${JSON.stringify(name)}.${hint}`);
+    throw usageError(`"tssh secret" has no action ${JSON.stringify(name)}.${hint}`);
   }
   if (name !== 'encrypt' && (flags.recipient ?? flags.recipientsFile ?? flags.name) !== undefined) {
-    throw usage('--recipient, --recipients-file and --name only go with "tssh secret encrypt".');
+    throw usageError('--recipient, --recipients-file and --name only go with "tssh secret encrypt".');
   }
   return { document: { version: 1, error: null, ...(await action(context)) }, exitCode: EXIT.ok };
 }
@@ -71,4 +71,4 @@ async function recipientsOf({ flags }: Context): Promise<string[]> {
 
 const input = ({ stop }: Context): Promise<Buffer> => untilAborted(buffer(process.stdin), stop);
 
-const usage = (message: string): InputError => new InputError('usage', { message });
+const usageError = (message: string): InputError => new InputError('usage', { message });

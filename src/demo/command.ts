@@ -10,7 +10,7 @@ const REPORTABLE_SIGNALS = new Set(
   'ABRT ALRM FPE HUP ILL INT KILL PIPE QUIT SEGV TERM USR1 USR2'.split(' ').map((name) => `SIG${name}`),
 );
 
-export interface Surroundings {
+export interface ShellOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
 }
@@ -22,12 +22,8 @@ export interface RunningCommand {
 }
 
 /** Serves an exec request as sshd does: a client that leaves closes the command's pipes, and no more. */
-export function runCommand(
-  command: string,
-  channel: ServerChannel,
-  surroundings: Surroundings,
-): RunningCommand {
-  const child = spawn('/bin/sh', ['-c', command], { ...surroundings, detached: true });
+export function serveExec(command: string, channel: ServerChannel, options: ShellOptions): RunningCommand {
+  const child = spawn('/bin/sh', ['-c', command], { ...options, detached: true });
   const sender = createSender(channel);
   const hangUp = (): void => {
     sender.stop();

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import ssh2, { type AuthContext, type Connection, type ParsedKey } from 'ssh2';
-import { runCommand, type RunningCommand, type Surroundings } from './command.js';
+import { serveExec, type RunningCommand, type ShellOptions } from './command.js';
 import { generateKeyPair } from './key-pair.js';
 
 export const LOOPBACK = '127.0.0.1';
@@ -21,7 +21,7 @@ export interface DemoServer {
 }
 
 /** An SSH server on a free loopback port, which runs commands in the local shell and offers nothing else. */
-export async function startServer(account: Account, surroundings: Surroundings): Promise<DemoServer> {
+export async function startServer(account: Account, options: ShellOptions): Promise<DemoServer> {
   const hostKey = generateKeyPair();
   const sockets = new Set<Socket>();
   const commands = new Set<RunningCommand>();
@@ -33,7 +33,7 @@ export async function startServer(account: Account, surroundings: Surroundings):
     });
     // A client's failure is the client's to report.
     client.on('error', () => client.end());
-    serveCommands(client, surroundings, commands);
+    serveCommands(client, options, commands);
   });
 
   // Listening ourselves gives us the sockets, which `stop` must be able to destroy.
@@ -67,10 +67,10 @@ function isAuthorized(request: AuthContext, { user, publicKey }: Account): boole
   return verified === true;
 }
 
-function serveCommands(client: Connection, surroundings: Surroundings, commands: Set<RunningCommand>): void {
+function serveCommands(client: Connection, options: ShellOptions, commands: Set<RunningCommand>): void {
   client.on('session', (acceptSession) => {
     acceptSession().once('exec', (accept, _reject, { command }) => {
-      const running = runCommand(command, accept(), surroundings);
+      const running = serveExec(command, accept(), options);
       commands.add(running);
       void running.ended.then(() => commands.delete(running));
     });

@@ -2,7 +2,7 @@ import { apply as converge, type ApplyOptions as EngineOptions } from '../engine
 import { hostsOf } from '../engine/fleet/visit-hosts.js';
 import type { Project } from '../project/open.js';
 import type { Report } from '../engine/events/report.js';
-import { recordedOn } from './project-job.js';
+import { recordProjectJob } from './project-job.js';
 import type { RecordOptions } from './recorder.js';
 import { hostsToRetry } from './retry.js';
 
@@ -19,7 +19,7 @@ export function apply(project: Project, options: ApplyOptions): Promise<Report> 
   const { among, retryFailed } = options;
   const selected = (): string[] =>
     hostsOf(project, options).flatMap(({ name }) => (among?.has(name) === false ? [] : [name]));
-  return recordedOn(project, 'apply', options, (onEvent) =>
+  return recordProjectJob(project, 'apply', options, (onEvent) =>
     converge(project, {
       ...options,
       among: retryFailed ? hostsToRetry(project.root, selected()) : among,

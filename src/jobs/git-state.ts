@@ -10,11 +10,11 @@ const inRepository = (folder: string): boolean =>
   existsSync(join(folder, '.git')) || (dirname(folder) !== folder && inRepository(dirname(folder)));
 
 /** The commit that a folder is at. Null where there is none, or git does not say before `giveUp`. */
-export function gitState(folder: string, giveUp: AbortSignal): Promise<GitState | null> {
+export function gitState(folder: string, signal: AbortSignal): Promise<GitState | null> {
   if (!inRepository(folder)) return Promise.resolve(null);
   const args = ['--no-optional-locks', 'status', '--porcelain=v2', '--branch', '--', '.'];
   return new Promise<GitState | null>((resolve, reject) => {
-    const git = spawn('git', args, { cwd: folder, signal: giveUp, stdio: ['ignore', 'pipe', 'ignore'] });
+    const git = spawn('git', args, { cwd: folder, signal: signal, stdio: ['ignore', 'pipe', 'ignore'] });
     let printed = '';
     git.on('error', reject).on('close', () => {
       const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(printed)?.[1];

@@ -1,11 +1,11 @@
 import { closeSync, writeFileSync } from 'node:fs';
 
-const MOST_WAITING_CHARACTERS = 256 * 1024;
-const LONGEST_WAIT_MS = 100;
+const MAX_BUFFERED_CHARACTERS = 256 * 1024;
+const FLUSH_DELAY_MS = 100;
 
 /** Appends lines to an open file, many to a write. It never throws: after one failure it writes no more. */
 export class LineFile {
-  private waiting = '';
+  private buffered = '';
   private timer: NodeJS.Timeout | undefined;
   private writable = true;
 
@@ -16,16 +16,16 @@ export class LineFile {
 
   add(line: string): void {
     if (!this.writable) return;
-    this.waiting += `${line}\n`;
-    if (this.waiting.length >= MOST_WAITING_CHARACTERS) this.flush();
-    else this.timer ??= setTimeout(() => this.flush(), LONGEST_WAIT_MS).unref();
+    this.buffered += `${line}\n`;
+    if (this.buffered.length >= MAX_BUFFERED_CHARACTERS) this.flush();
+    else this.timer ??= setTimeout(() => this.flush(), FLUSH_DELAY_MS).unref();
   }
 
   flush(): void {
-    const text = this.waiting;
+    const text = this.buffered;
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.waiting = '';
+    this.buffered = '';
     if (text !== '') this.attempt(() => writeFileSync(this.descriptor, text));
   }
 

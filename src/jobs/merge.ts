@@ -15,7 +15,7 @@ const hostSchema = outcomeSchema.extend({
 });
 
 /** A run that was refused before it started has only an error. */
-const partSchema = z.object({
+const savedReportSchema = z.object({
   version: z.literal(1),
   job: z.string().optional(),
   jobs: z.array(z.string()).optional(),
@@ -25,7 +25,7 @@ const partSchema = z.object({
   hosts: z.record(z.string(), hostSchema),
 });
 
-type Part = z.output<typeof partSchema>;
+type SavedReport = z.output<typeof savedReportSchema>;
 
 /** Joins the `--json` documents of runs on different hosts, such as shards. Throws an InputError if they don't fit. */
 export function mergeReports(files: readonly string[]): MergedReport {
@@ -34,32 +34,32 @@ export function mergeReports(files: readonly string[]): MergedReport {
   const fileOfHost = new Map<string, string>();
   const fileOfMode = new Map<boolean, string>();
   for (const file of files) {
-    const part = readPart(file);
-    if (part.dryRun !== undefined) {
-      const other = fileOfMode.get(!part.dryRun);
+    const report = readReport(file);
+    if (report.dryRun !== undefined) {
+      const other = fileOfMode.get(!report.dryRun);
       if (other !== undefined)
-        throw refusal(`Of ${other} and ${file}, one is a dry run and the other is not.`);
-      fileOfMode.set(part.dryRun, file);
-      merged.dryRun = part.dryRun;
+        throw usageError(`Of ${other} and ${file}, one is a dry run and the other is not.`);
+      fileOfMode.set(report.dryRun, file);
+      merged.dryRun = report.dryRun;
     }
-    for (const [name, host] of Object.entries(part.hosts)) {
+    for (const [name, host] of Object.entries(report.hosts)) {
       const other = fileOfHost.get(name);
       if (other !== undefined)
-        throw refusal(`${name} is in both ${other} and ${file}. Expected each host once.`);
+        throw usageError(`${name} is in both ${other} and ${file}. Expected each host once.`);
       fileOfHost.set(name, file);
       merged.hosts[name] = { ...host, notices: host.notices ?? [] } as HostReport;
     }
-    jobs.push(...(part.jobs ?? (part.job === undefined ? [] : [part.job])));
-    merged.ms = Math.max(merged.ms, part.ms ?? 0);
-    if (part.error) {
-      const messages = [...(merged.error ? [merged.error.message] : []), `${file}: ${part.error.message}`];
-      merged.error = { code: (merged.error ?? part.error).code, message: messages.join('\n') };
+    jobs.push(...(report.jobs ?? (report.job === undefined ? [] : [report.job])));
+    merged.ms = Math.max(merged.ms, report.ms ?? 0);
+    if (report.error) {
+      const messages = [...(merged.error ? [merged.error.message] : []), `${file}: ${report.error.message}`];
+      merged.error = { code: (merged.error ?? report.error).code, message: messages.join('\n') };
     }
   }
   return { ...merged, job: jobs[0] ?? '', jobs };
 }
 
-function readPart(file: string): Part {
+function readReport(file: string): SavedReport {
   const expected = 'Expected what apply, plan or run printed with --json.';
   let document: unknown;
   try {
@@ -67,14 +67,14 @@ function readPart(file: string): Part {
   } catch (error) {
     const trouble =
       error instanceof SyntaxError ? 'is not whole JSON' : `cannot be read: ${(error as Error).message}`;
-    throw refusal(`${file} ${trouble}. ${expected}`);
+    throw usageError(`${file} ${trouble}. ${expected}`);
   }
-  const [issue] = partSchema.safeParse(document).error?.issues ?? [];
+  const [issue] = savedReportSchema.safeParse(document).error?.issues ?? [];
   // The document itself is kept, with the fields that the schema does not name.
-  if (!issue) return document as Part;
-  throw refusal(
+  if (!issue) return document as SavedReport;
+  throw usageError(
     `${file} is not a report that this tssh reads (${issue.path.join('.')}: ${issue.message}). ${expected}`,
   );
 }
 
-const refusal = (message: string): InputError => new InputError('usage', { message });
+const usageError = (message: string): InputError => new InputError('usage', { message });

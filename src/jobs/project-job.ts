@@ -2,12 +2,12 @@ import type { ApplyOptions } from '../engine/commands/apply.js';
 import type { Emit } from '../engine/events/events.js';
 import { masked, maskEvents } from '../engine/events/masking.js';
 import type { Project } from '../project/open.js';
-import { recorded, type JobDescription, type RecordOptions } from './recorder.js';
+import { recordJob, type JobDescription, type RecordOptions } from './recorder.js';
 
 type Options = Pick<ApplyOptions, 'targets' | 'states' | 'only' | 'onEvent'> & RecordOptions;
 
 /** Records a job on a project. The events that `work` passes on also go to `onEvent`. No secret is recorded. */
-export function recordedOn<Result>(
+export function recordProjectJob<Result>(
   project: Project,
   kind: string,
   options: Options,
@@ -17,7 +17,7 @@ export function recordedOn<Result>(
   const { shown, forRecords } = project.secrets;
   const choice = { state, only, stateFolders: project.stateRoots, pillar: project.pillar, ...project.given };
   const mask: JobDescription['mask'] = (header) => masked(forRecords, header);
-  return recorded(project.root, { kind, targets, choice, commandLine, onWarning, mask }, (write) => {
+  return recordJob(project.root, { kind, targets, choice, commandLine, onWarning, mask }, (write) => {
     const record = shown ? maskEvents(forRecords, write) : write;
     return work((event) => {
       record(event);

@@ -9,7 +9,7 @@ const MOST_KEPT = 1000;
 const MOST_BYTES = 2 ** 30;
 
 /** Each job is judged as it leaves the newest, so a run need only look this far past them. */
-const JUDGED_AT_ONCE = 20;
+const CHECKED_PER_RUN = 20;
 
 /** A dry run, or an apply that found every host right. */
 function wasUneventful({ state, kind, dryRun, error, hosts }: JobSummary): boolean {
@@ -23,8 +23,8 @@ const hasEnded = ({ state }: JobSummary): boolean => state !== 'running';
 export function prune(root: string, mostBytes = MOST_BYTES): void {
   const kept = jobIds(root)
     .filter((job, index) => {
-      const isJudged = index >= USUALLY_KEPT && index < USUALLY_KEPT + JUDGED_AT_ONCE;
-      return !(isJudged && removeIf(root, job, wasUneventful));
+      const isChecked = index >= USUALLY_KEPT && index < USUALLY_KEPT + CHECKED_PER_RUN;
+      return !(isChecked && removeIf(root, job, wasUneventful));
     })
     .filter((job, index) => !(index >= MOST_KEPT && removeIf(root, job, hasEnded)));
 

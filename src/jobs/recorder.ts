@@ -8,7 +8,7 @@ import { LineFile } from './line-file.js';
 import { prune } from './prune.js';
 
 /** How long the end of a run waits for git. */
-const GIT_PATIENCE_MS = 2000;
+const GIT_TIMEOUT_MS = 2000;
 
 export interface RecordOptions {
   /** The words after `tssh`, for the history. */
@@ -26,7 +26,7 @@ export interface JobDescription extends RecordOptions {
 }
 
 /** Runs `work`, and records the events that it passes to `record` in the history of the user's folder `root`. */
-export async function recorded<Result>(
+export async function recordJob<Result>(
   root: string,
   description: JobDescription,
   work: (record: Emit) => Promise<Result>,
@@ -42,7 +42,7 @@ export async function recorded<Result>(
 class Recorder {
   private file: LineFile | undefined;
   private git: Promise<JobEnd['git']> = Promise.resolve(null);
-  private readonly giveUpGit = new AbortController();
+  private readonly abortGit = new AbortController();
   private readonly hosts: Partial<Record<HostStatus, string[]>> = {};
   private finish: Pick<JobEnd, 'ms' | 'error'> | undefined;
 
@@ -57,12 +57,12 @@ class Recorder {
     this.file.add(JSON.stringify(event));
     if (event.type === 'host-finished') (this.hosts[event.outcome.status] ??= []).push(event.host);
     if (event.type === 'run-finished') this.finish = { ms: event.ms, error: event.error };
-    if (mustOutliveKill(event)) this.file.flush();
+    if (mustFlush(event)) this.file.flush();
   }
 
   async close(): Promise<void> {
     if (!this.file) return;
-    const timer = setTimeout(() => this.giveUpGit.abort(), GIT_PATIENCE_MS);
+    const timer = setTimeout(() => this.abortGit.abort(), GIT_TIMEOUT_MS);
     const git = await this.git;
     clearTimeout(timer);
     if (this.finish) {
@@ -103,7 +103,7 @@ class Recorder {
     }
     // After the first connections have been started.
     this.git = new Promise(setImmediate).then(async () => {
-      const git = await gitState(this.root, this.giveUpGit.signal);
+      const git = await gitState(this.root, this.abortGit.signal);
       if (git) this.file?.add(JSON.stringify({ type: 'git', ...git }));
       return git;
     });
@@ -116,7 +116,7 @@ class Recorder {
   }
 }
 
-function mustOutliveKill(event: RunEvent): boolean {
+function mustFlush(event: RunEvent): boolean {
   if (event.type === 'step-finished')
     return event.step.status === 'changed' || event.step.status === 'failed';
   return event.type === 'run-started' || event.type === 'run-finished';
@@ -124,13 +124,13 @@ function mustOutliveKill(event: RunEvent): boolean {
 
 /** No reader ever sees a record without its header. */
 function createRecord(path: string, header: JobHeader): number {
-  const draft = `${path}.new`;
+  const temporary = `${path}.new`;
   if (existsSync(path)) throw new Error(`${path} exists`);
   try {
-    writeFileSync(draft, `${JSON.stringify(header)}\n`, { flag: 'wx', mode: 0o600 });
-    renameSync(draft, path);
+    writeFileSync(temporary, `${JSON.stringify(header)}\n`, { flag: 'wx', mode: 0o600 });
+    renameSync(temporary, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
   }
   return openSync(path, 'a');
 }

@@ -6,7 +6,7 @@ import { hasChanged, undo, type UndoOptions } from '../engine/commands/rollback/
 import type { InventoryHost } from '../inventory/index.js';
 import { InputError } from '../input/problem.js';
 import { findJob, readableHistory } from './history.js';
-import { recordedOn } from './project-job.js';
+import { recordProjectJob } from './project-job.js';
 import { readJob, type Job } from './record.js';
 import type { RecordOptions } from './recorder.js';
 
@@ -50,7 +50,7 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
     hosts.set(host, steps);
   }
   const states = choice.state;
-  return recordedOn(project, 'rollback', { ...options, targets, states }, (onEvent) =>
+  return recordProjectJob(project, 'rollback', { ...options, targets, states }, (onEvent) =>
     undo(project, { job, states, hosts }, { ...options, onEvent }),
   );
 }

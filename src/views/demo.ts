@@ -7,8 +7,8 @@ export function demoOpening(dir: string, hosts: readonly string[]): Line[] {
   ];
 }
 
-export function demoHeading(number: number, of: number, story: string, command: string): Line[] {
-  return [BLANK, [toned('cyan', `[${number}/${of}] `), bold(story)], [dim('$ '), command]];
+export function demoHeading(number: number, of: number, description: string, command: string): Line[] {
+  return [BLANK, [toned('cyan', `[${number}/${of}] `), bold(description)], [dim('$ '), command]];
 }
 
 export const DEMO_ENDING: readonly Line[] = [

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import { jsonPieces } from './text/json-pieces.js';
 import { paint, type Line } from './text/line.js';
-import type { Passage } from './text/page.js';
+import type { PrintableBytes } from './text/output-buffer.js';
 
 /** The only way to stdout and stderr. Writing never throws, so a closed pipe can't stop a run. */
 export interface Output {
@@ -10,7 +10,7 @@ export interface Output {
   readonly live: boolean;
   readonly colour: boolean;
   print(lines: readonly Line[]): void;
-  printPassage(passage: Passage): void;
+  printBytes(bytes: PrintableBytes): void;
   printJson(document: unknown): void;
   /** Waits until all is written. Gives the error if some was lost, unless the reader had just left. */
   flush(): Promise<Error | undefined>;
@@ -27,7 +27,7 @@ export function openOutput(stream: NodeJS.WriteStream & { fd: number }, env: Nod
   };
   stream.on('error', noteFailure);
 
-  const write = (text: string | Passage): void => {
+  const write = (text: string | PrintableBytes): void => {
     if (failure || text.length === 0) return;
     // Early releases of Node 20 throw from `write` when the stream is a file.
     written = new Promise<Error | null | undefined>((done) => stream.write(text, done)).then(
@@ -41,7 +41,7 @@ export function openOutput(stream: NodeJS.WriteStream & { fd: number }, env: Nod
     live,
     colour,
     print: (lines) => write(lines.map((line) => `${paint(line, colour)}\n`).join('')),
-    printPassage: write,
+    printBytes: write,
     printJson(document) {
       for (const piece of jsonPieces(document)) write(piece);
     },

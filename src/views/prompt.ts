@@ -3,7 +3,7 @@ import { Writable } from 'node:stream';
 import type { Output } from './output.js';
 import { printable } from './text/printable.js';
 
-export interface Asking {
+export interface PromptOptions {
   readonly input: NodeJS.ReadStream;
   readonly output: Output;
   /** Takes the question back. */
@@ -16,7 +16,7 @@ export interface Asking {
 export function askLine(
   question: string,
   hidden: boolean,
-  { input, output: { stream }, signal, interrupt }: Asking,
+  { input, output: { stream }, signal, interrupt }: PromptOptions,
 ): Promise<string | undefined> {
   if (signal.aborted || input.readableEnded) return Promise.resolve(undefined);
   const lines = question.split('\n').map((line) => printable(line));

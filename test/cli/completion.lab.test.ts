@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { offersFor } from '../../src/cli/completion/offers.js';
+import { completionsFor } from '../../src/cli/completion/candidates.js';
 import { wordsOf } from '../../src/cli/completion/words.js';
 import { makeFolder, makeProject } from '../support/index.js';
 import { openTerminal, tsshCommand } from './terminal.js';
@@ -59,7 +59,7 @@ test.each([
   ['doc file.syml', ['file.symlink']],
   ['-C /no/such/folder apply ', []],
 ])('tssh %j offers %j', async (line, values) => {
-  expect(await offersFor(['-C', project.dir, ...wordsOf(line)])).toMatchObject(
+  expect(await completionsFor(['-C', project.dir, ...wordsOf(line)])).toMatchObject(
     values.map((value) => ({ value })),
   );
 });

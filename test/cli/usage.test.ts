@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fleetOutcome, thrownOutcome } from '../../src/cli/outcome.js';
+import { fleetResult, thrownResult } from '../../src/cli/result.js';
 import { parseArguments } from '../../src/cli/parse.js';
 import { COMMANDS } from '../../src/cli/program.js';
 import { checkout, makeProject } from '../support/index.js';
@@ -57,14 +57,14 @@ test.each([
   [['unreachable', 'failed', 'changed'], true, 1],
 ] as const)('hosts %j (detailed: %s) exit %i, unless the run was refused', (statuses, detailed, code) => {
   const hosts = Object.fromEntries(statuses.map((status) => [status, { status }]));
-  expect(fleetOutcome({ version: 1, error: null, hosts }, detailed).exitCode).toBe(code);
-  expect(fleetOutcome({ version: 1, error: { code: 'states', message: '' }, hosts }, detailed).exitCode).toBe(
+  expect(fleetResult({ version: 1, error: null, hosts }, detailed).exitCode).toBe(code);
+  expect(fleetResult({ version: 1, error: { code: 'states', message: '' }, hosts }, detailed).exitCode).toBe(
     2,
   );
 });
 
 test('an unexpected exception is reported without its stack', () => {
-  const { document, exitCode } = thrownOutcome(new TypeError('boom'));
+  const { document, exitCode } = thrownResult(new TypeError('boom'));
   expect(exitCode).toBe(1);
   expect(document.error).toEqual({
     code: 'internal',

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobIds } from '../../src/jobs/folder.js';
-import { findJob, history, latestJob, recorded } from '../../src/jobs/index.js';
+import { findJob, history, latestJob, recordJob } from '../../src/jobs/index.js';
 import { prune } from '../../src/jobs/prune.js';
 import { makeFolder } from '../support/index.js';
 
@@ -20,7 +20,7 @@ const step = (status: string) => ({
 });
 
 function record(root: string, job: string, status = 'ok', { during = () => {}, onWarning = undefined } = {}) {
-  return recorded(root, { kind: 'apply', targets: ['*'], onWarning }, async (emit) => {
+  return recordJob(root, { kind: 'apply', targets: ['*'], onWarning }, async (emit) => {
     emit({ type: 'run-started', job, dryRun: false, hosts: ['web1'] });
     emit({ type: 'host-started', host: 'web1' });
     emit(step(status));

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { kindsOf } from '../../src/views/alike.js';
-import { compilePages } from '../../src/views/compile.js';
+import { equalityClasses } from '../../src/views/equality-classes.js';
+import { compileChunks } from '../../src/views/compile.js';
 import { jsonPieces } from '../../src/views/text/json-pieces.js';
 import { dim, indent, paint } from '../../src/views/text/line.js';
-import { Page } from '../../src/views/text/page.js';
+import { OutputBuffer } from '../../src/views/text/output-buffer.js';
 import { printableJson } from '../../src/views/text/printable.js';
 import { quoted } from '../../src/views/text/quoted.js';
 import { HOSTILE } from './events.js';
@@ -14,7 +14,7 @@ const anyText = fc.string({ unit: fc.constantFrom(...HOSTILE, '漢', '👩', '\t
 
 test('a page holds what painting its lines would give', () => {
   const holds = (text, colour, times) => {
-    const page = new Page(colour);
+    const page = new OutputBuffer(colour);
     page.add(2, [dim(text), text]);
     page.quote(3, text.repeat(times));
     const lines = [...indent(2, [[dim(text), text]]), ...indent(3, quoted(text.repeat(times)))];
@@ -39,7 +39,7 @@ test('lists are of one kind exactly if they are equal', () => {
   const item = fc.oneof(fc.constant({ n: 0 }), fc.record({ n: fc.nat(1) }));
   const holds = (lists) => {
     const firstLike = (keys) => keys.map((key) => keys.indexOf(key));
-    expect(firstLike(kindsOf(lists))).toEqual(firstLike(lists.map((list) => JSON.stringify(list))));
+    expect(firstLike(equalityClasses(lists))).toEqual(firstLike(lists.map((list) => JSON.stringify(list))));
   };
   fc.assert(fc.property(fc.array(fc.array(item, { maxLength: 3 })), holds), seeded);
 });
@@ -56,7 +56,7 @@ test('a host is printed among others as it is alone, whatever their steps share'
     .map((own) => ({ ...label, ...own }));
   const anyStep = fc.oneof(fc.constant({ ...label, id: 'c', name: 'c', args: {} }), step);
   const printed = (hosts) =>
-    Buffer.concat([...compilePages({ error: null, hosts: Object.fromEntries(hosts) }, false)]).toString();
+    Buffer.concat([...compileChunks({ error: null, hosts: Object.fromEntries(hosts) }, false)]).toString();
   const holds = (lists) => {
     const hosts = lists.map((steps, index) => [
       `web${index}`,

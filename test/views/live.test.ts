@@ -15,7 +15,7 @@ function viewOf(events: RunEvent[], columns = 80, rows = 24) {
   let now = 0;
   const progress = new Progress(() => now);
   const browser = new Browser(progress);
-  const send = (...more: RunEvent[]) => more.forEach((event) => progress.fold(event));
+  const send = (...more: RunEvent[]) => more.forEach((event) => progress.update(event));
   events.forEach((event) => send(event));
   now = 2000;
   const screen = () => {

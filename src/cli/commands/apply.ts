@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
 import { detailedExitCodeOption, quietOption, stateOption } from '../flags.js';
 import { convergeOptions } from '../fleet-flags.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 
 export const applyCommand: CommandDefinition = {
   name: 'apply',
@@ -27,6 +27,6 @@ export const applyCommand: CommandDefinition = {
   async run(context) {
     if (context.flags.confirm) return (await import('../confirm.js')).confirmAndApply(context);
     const { converge } = await import('../converge.js');
-    return fleetOutcome(await converge(context), context.flags.detailedExitCode);
+    return fleetResult(await converge(context), context.flags.detailedExitCode);
   },
 };

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import { warningLines } from '../../views/problems.js';
 import type { CommandDefinition } from '../command.js';
-import { filled, parallelOption, stateOption } from '../flags.js';
+import { nonEmpty, parallelOption, stateOption } from '../flags.js';
 import { fitHeapTo } from '../heap.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 import { projectOf } from '../project.js';
 
 export const compileCommand: CommandDefinition = {
@@ -11,7 +11,7 @@ export const compileCommand: CommandDefinition = {
   summary: "List each host's steps in the order in which they would run",
   targets: 'required',
   options: [
-    new Option('--facts <file>', 'take facts from a JSON map and connect to nothing').argParser(filled),
+    new Option('--facts <file>', 'take facts from a JSON map and connect to nothing').argParser(nonEmpty),
     stateOption,
     parallelOption,
   ],
@@ -22,17 +22,17 @@ export const compileCommand: CommandDefinition = {
   async run(context) {
     const { targets, flags, stop, stdout, stderr } = context;
     const { compile } = await import('../../engine/index.js');
-    const { compilePages } = await import('../../views/compile.js');
+    const { compileChunks } = await import('../../views/compile.js');
     const { state: states, facts: factsFile, parallel } = flags;
     const project = await projectOf(context);
     await fitHeapTo(project.inventory.hosts.size);
     const compiled = await compile(project, { targets, states, factsFile, parallel, stop });
-    for (const page of flags.json ? [] : compilePages(compiled, stdout.colour)) {
-      stdout.printPassage(page);
+    for (const chunk of flags.json ? [] : compileChunks(compiled, stdout.colour)) {
+      stdout.printBytes(chunk);
       // Otherwise all that is printed stays in memory until the end.
       await stdout.flush();
     }
     stderr.print(warningLines(compiled.warnings));
-    return fleetOutcome(compiled);
+    return fleetResult(compiled);
   },
 };

@@ -11,7 +11,7 @@ export const demoCommand: CommandDefinition = {
     ['tssh demo --keep', 'then go on by yourself'],
   ],
   async run(context) {
-    const { giveTour } = await import('../tour.js');
-    return giveTour(context);
+    const { runDemoCommand } = await import('../demo.js');
+    return runDemoCommand(context);
   },
 };

@@ -1,5 +1,5 @@
 import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../outcome.js';
+import { EXIT } from '../result.js';
 
 export const docCommand: CommandDefinition = {
   name: 'doc',

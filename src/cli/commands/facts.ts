@@ -1,7 +1,7 @@
 import type { CommandDefinition } from '../command.js';
 import { parallelOption } from '../flags.js';
 import { fleetOptionsOf, shardOption, timeoutOption } from '../fleet-flags.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 import { projectOf } from '../project.js';
 
 export const factsCommand: CommandDefinition = {
@@ -19,6 +19,6 @@ export const factsCommand: CommandDefinition = {
     const { factsLines } = await import('../../views/facts.js');
     const document = await gatherFacts(await projectOf(context), fleetOptionsOf(context));
     show(factsLines(document.hosts));
-    return fleetOutcome(document);
+    return fleetResult(document);
   },
 };

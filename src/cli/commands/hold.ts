@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
-import { durationFrom, parallelOption } from '../flags.js';
+import { durationAtLeast, parallelOption } from '../flags.js';
 import { fleetOptionsOf } from '../fleet-flags.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 import { projectOf } from '../project.js';
 
 export const holdCommand: CommandDefinition = {
@@ -11,7 +11,7 @@ export const holdCommand: CommandDefinition = {
   targets: 'required',
   options: [
     new Option('--reason <text>', 'what a refused apply is told').makeOptionMandatory(),
-    new Option('--for <duration>', 'end the hold by itself after this long').argParser(durationFrom(1)),
+    new Option('--for <duration>', 'end the hold by itself after this long').argParser(durationAtLeast(1)),
     parallelOption,
   ],
   examples: [["tssh hold web1 --reason 'disk incident' --for 2h", 'cron leaves web1 alone']],
@@ -24,6 +24,6 @@ export const holdCommand: CommandDefinition = {
       forMs: context.flags.for,
     });
     context.show(pingLines(document.hosts));
-    return fleetOutcome(document);
+    return fleetResult(document);
   },
 };

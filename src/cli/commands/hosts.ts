@@ -1,6 +1,6 @@
 import type { CommandDefinition } from '../command.js';
 import { shardOption } from '../fleet-flags.js';
-import { EXIT } from '../outcome.js';
+import { EXIT } from '../result.js';
 import { projectOf } from '../project.js';
 
 export const hostsCommand: CommandDefinition = {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../outcome.js';
+import { EXIT } from '../result.js';
 
 export const initCommand: CommandDefinition = {
   name: 'init',

@@ -25,7 +25,7 @@ export const jobsCommand: CommandDefinition = {
     ['tssh jobs merge 1.json 2.json', 'one report and one exit code for all shards'],
   ],
   async run(context) {
-    const { consultHistory } = await import('../history.js');
-    return consultHistory(context);
+    const { runJobsCommand } = await import('../history.js');
+    return runJobsCommand(context);
   },
 };

@@ -1,7 +1,7 @@
 import type { CommandDefinition } from '../command.js';
 import { parallelOption } from '../flags.js';
 import { fleetOptionsOf, shardOption, timeoutOption } from '../fleet-flags.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 import { projectOf } from '../project.js';
 
 export const pingCommand: CommandDefinition = {
@@ -16,6 +16,6 @@ export const pingCommand: CommandDefinition = {
     const { pingLines } = await import('../../views/ping.js');
     const document = await ping(await projectOf(context), fleetOptionsOf(context));
     show(pingLines(document.hosts));
-    return fleetOutcome(document);
+    return fleetResult(document);
   },
 };

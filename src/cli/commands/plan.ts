@@ -1,7 +1,7 @@
 import type { CommandDefinition } from '../command.js';
 import { detailedExitCodeOption, quietOption, stateOption } from '../flags.js';
 import { convergeOptions } from '../fleet-flags.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 
 export const planCommand: CommandDefinition = {
   name: 'plan',
@@ -15,6 +15,6 @@ export const planCommand: CommandDefinition = {
   async run(context) {
     const { converge } = await import('../converge.js');
     const flags = { ...context.flags, dryRun: true, diff: true };
-    return fleetOutcome(await converge({ ...context, flags }, { operations: true }), flags.detailedExitCode);
+    return fleetResult(await converge({ ...context, flags }, { operations: true }), flags.detailedExitCode);
   },
 };

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
 import { detailedExitCodeOption, quietOption, repeated } from '../flags.js';
 import { jobOptions } from '../fleet-flags.js';
-import { survivalOptions } from '../survival-flags.js';
+import { sessionOptions } from '../session-flags.js';
 
 export const rollbackCommand: CommandDefinition = {
   name: 'rollback',
@@ -15,7 +15,7 @@ export const rollbackCommand: CommandDefinition = {
     new Option('--force', 'also put back files that have changed since the job'),
     new Option('--host <target>', "only these of the job's hosts (repeatable)").argParser(repeated),
     ...jobOptions.filter(({ long }) => long !== '--shard'),
-    ...survivalOptions,
+    ...sessionOptions,
     quietOption,
     detailedExitCodeOption,
   ],
@@ -23,5 +23,5 @@ export const rollbackCommand: CommandDefinition = {
     ['tssh rollback --dry-run', 'what undoing the latest change would do'],
     ['tssh rollback 20261225-103000-4f2a --host web1', 'one job, on one of its hosts'],
   ],
-  run: async (context) => (await import('../roll-back.js')).rollBack(context),
+  run: async (context) => (await import('../rollback.js')).runRollbackCommand(context),
 };

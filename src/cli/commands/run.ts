@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import { InputError } from '../../input/problem.js';
 import type { CommandDefinition } from '../command.js';
-import { filled } from '../flags.js';
+import { nonEmpty } from '../flags.js';
 import { fleetOptionsOf, jobOptions } from '../fleet-flags.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 import { projectOf } from '../project.js';
 import { recordOptions } from '../recording.js';
 
@@ -14,7 +14,7 @@ export const runCommand: CommandDefinition = {
   options: [
     new Option('--stream', 'print each line as it comes, instead of grouping equal outputs'),
     new Option('--shell <path>', 'give the command to this shell instead of /bin/sh or cmd.exe').argParser(
-      filled,
+      nonEmpty,
     ),
     new Option('-q, --quiet', 'print only the hosts on which it did not succeed').conflicts('stream'),
     ...jobOptions,
@@ -57,6 +57,6 @@ export const runCommand: CommandDefinition = {
       },
     }).finally(() => log.close());
     if (!log.takesStdout) context.show(commandLines(report, { quiet: flags.quiet, streamed: flags.stream }));
-    return fleetOutcome(report);
+    return fleetResult(report);
   },
 };

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../outcome.js';
+import { EXIT } from '../result.js';
 
 export const schemaCommand: CommandDefinition = {
   name: 'schema',

@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
-import { filled } from '../flags.js';
+import { nonEmpty } from '../flags.js';
 
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, filled(text)];
+const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
 
 export const secretCommand: CommandDefinition = {
   name: 'secret',
@@ -14,7 +14,7 @@ export const secretCommand: CommandDefinition = {
     new Option('-R, --recipients-file <file>', 'encrypt for the keys in this file (repeatable)').argParser(
       repeated,
     ),
-    new Option('--name <name>', 'print the encrypted value as YAML, under this name').argParser(filled),
+    new Option('--name <name>', 'print the encrypted value as YAML, under this name').argParser(nonEmpty),
   ],
   examples: [
     ['tssh secret keygen', 'make your key, and print its public half'],
@@ -22,7 +22,7 @@ export const secretCommand: CommandDefinition = {
     ['tssh secret decrypt', 'print the value that standard input holds'],
   ],
   async run(context) {
-    const { secretAction } = await import('../secret.js');
-    return secretAction(context);
+    const { runSecretCommand } = await import('../secret.js');
+    return runSecretCommand(context);
   },
 };

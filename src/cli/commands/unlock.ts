@@ -1,7 +1,7 @@
 import type { CommandDefinition } from '../command.js';
 import { parallelOption } from '../flags.js';
 import { fleetOptionsOf } from '../fleet-flags.js';
-import { fleetOutcome } from '../outcome.js';
+import { fleetResult } from '../result.js';
 import { projectOf } from '../project.js';
 
 export const unlockCommand: CommandDefinition = {
@@ -15,6 +15,6 @@ export const unlockCommand: CommandDefinition = {
     const { pingLines } = await import('../../views/ping.js');
     const document = await unlock(await projectOf(context), fleetOptionsOf(context));
     context.show(pingLines(document.hosts));
-    return fleetOutcome(document);
+    return fleetResult(document);
   },
 };

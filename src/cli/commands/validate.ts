@@ -1,7 +1,7 @@
 import { warningLines } from '../../views/problems.js';
 import type { CommandDefinition } from '../command.js';
 import { stateOption } from '../flags.js';
-import { EXIT } from '../outcome.js';
+import { EXIT } from '../result.js';
 import { projectOf } from '../project.js';
 
 export const validateCommand: CommandDefinition = {

@@ -1,6 +1,6 @@
 import { linesOf } from '../../views/text/quoted.js';
 import type { Flags } from '../flags.js';
-import { offersFor, type Offer } from './offers.js';
+import { completionsFor, type Completion } from './candidates.js';
 import bash from './tssh.bash';
 import fish from './tssh.fish';
 import zsh from './tssh.zsh';
@@ -12,15 +12,17 @@ const SCRIPTS: Readonly<Record<string, string>> = { bash, zsh, fish };
 export async function completionLines(shell: string, { line, word }: Flags): Promise<string[]> {
   if (line === undefined) return linesOf(SCRIPTS[shell] ?? '');
   const words = wordsOf(line);
-  const offers = await offersFor(words.slice(1));
-  if (offers === 'files') return [':files'];
+  const completions = await completionsFor(words.slice(1));
+  if (completions === 'files') return [':files'];
   const current = words.at(-1) ?? '';
-  return offers.map((offer) => format(shell, offer, Math.max(0, current.length - (word ?? current).length)));
+  return completions.map((completion) =>
+    format(shell, completion, Math.max(0, current.length - (word ?? current).length)),
+  );
 }
 
 /** bash replaces only what follows the last `=` or `:`, so it is not given the `kept` characters before that. */
-function format(shell: string, { value, meaning }: Offer, kept: number): string {
+function format(shell: string, { value, description }: Completion, kept: number): string {
   if (shell === 'bash') return value.slice(kept);
-  if (shell === 'zsh') return value.replaceAll(':', '\\:') + (meaning ? `:${meaning}` : '');
-  return meaning ? `${value}\t${meaning}` : value;
+  if (shell === 'zsh') return value.replaceAll(':', '\\:') + (description ? `:${description}` : '');
+  return description ? `${value}\t${description}` : value;
 }

@@ -1,11 +1,11 @@
 import { BLANK, dim, toned } from '../text/line.js';
-import { footerRow, type Situation } from './footer.js';
+import { footerRow, type FooterState } from './footer.js';
 import { headerRows } from './header.js';
 import { helpPage } from './pages/help.js';
 import { hostsPage } from './pages/hosts.js';
 import type { Picture, Row, Size } from './picture.js';
 import type { Progress } from './progress.js';
-import { Viewport, type Sight } from './viewport.js';
+import { Viewport, type VisiblePage } from './viewport.js';
 
 /** Two lines of header, the page's title, and the footer. */
 const FRAME_ROWS = 4;
@@ -44,12 +44,12 @@ export class Browser {
   press(key: string, size: Size): void {
     if (this.typing && this.type(key)) return;
     const { current } = this;
-    const sight = this.look(size);
+    const visible = this.layOut(size);
     const move = MOVES.find(([keys]) => keys.includes(key));
-    if (move) current.move(move[1](sight.rows), sight);
+    if (move) current.move(move[1](visible.rows), visible);
     else if (key === '?' && current.page !== helpPage) this.opened.push(new Viewport(helpPage));
     else if (['escape', 'left', 'h', 'backspace', '?'].includes(key)) this.back();
-    else if (['return', 'enter', 'right', 'l'].includes(key)) this.open(sight);
+    else if (['return', 'enter', 'right', 'l'].includes(key)) this.open(visible);
     else if (key === 'f' && current.page.of !== 'line') current.failuresOnly = !current.failuresOnly;
     else if (key === '/') {
       current.query = '';
@@ -57,11 +57,11 @@ export class Browser {
     }
   }
 
-  picture(size: Size, situation: Situation): Picture {
-    const sight = this.look(size);
-    const header = [...headerRows(this.progress, size.columns), sight.title ?? { line: BLANK }];
-    const body = [...(sight.intro ?? []).map((line) => ({ line })), ...this.itemRows(sight, situation.keys)];
-    const footer = [footerRow(this.current, sight, { ...situation, typing: this.typing }, this.progress)];
+  picture(size: Size, state: FooterState): Picture {
+    const visible = this.layOut(size);
+    const header = [...headerRows(this.progress, size.columns), visible.title ?? { line: BLANK }];
+    const body = [...(visible.intro ?? []).map((line) => ({ line })), ...this.itemRows(visible, state.keys)];
+    const footer = [footerRow(this.current, visible, { ...state, typing: this.typing }, this.progress)];
     // A few hosts stay below the prompt. Anything longer gets the whole window.
     const isSmall = this.opened.length === 0 && this.progress.hosts.size + FRAME_ROWS < size.rows / 2;
     // A line that reached the last column would lose its end to the erasing that follows it.
@@ -78,15 +78,15 @@ export class Browser {
     return { columns, height: size.rows, header, body, footer };
   }
 
-  private look({ columns, rows }: Size): Sight {
+  private layOut({ columns, rows }: Size): VisiblePage {
     const margin = this.current.page.of === 'line' ? 1 : 1 + CURSOR_COLUMNS;
-    return this.current.look({
+    return this.current.layOut({
       columns: Math.max(1, columns - margin),
       rows: Math.max(0, rows - FRAME_ROWS),
     });
   }
 
-  private itemRows({ matching, top, rows, cursor }: Sight, keys: boolean): Row[] {
+  private itemRows({ matching, top, rows, cursor }: VisiblePage, keys: boolean): Row[] {
     const { query, failuresOnly } = this.current;
     if (matching.length === 0 && rows > 0 && (query !== '' || failuresOnly)) {
       return [{ line: [dim(query === '' ? '  Nothing has failed.' : '  Nothing matches.')] }];
@@ -112,14 +112,14 @@ export class Browser {
     return true;
   }
 
-  private open(sight: Sight): void {
-    const page = sight.matching[sight.cursor ?? 0]?.open?.();
+  private open(visible: VisiblePage): void {
+    const page = visible.matching[visible.cursor ?? 0]?.open?.();
     if (!page) return;
-    this.current.move(0, sight);
+    this.current.move(0, visible);
     this.opened.push(new Viewport(page));
   }
 
   private back(): void {
-    if (!this.current.widen() && !this.opened.pop()) this.hosts.release();
+    if (!this.current.clearFilter() && !this.opened.pop()) this.hosts.resetCursor();
   }
 }

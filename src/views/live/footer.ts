@@ -2,9 +2,9 @@ import { STOPPING_NOTICE } from '../run/view.js';
 import { dim, toned, type Line } from '../text/line.js';
 import type { Row } from './picture.js';
 import type { Progress } from './progress.js';
-import type { Sight, Viewport } from './viewport.js';
+import type { VisiblePage, Viewport } from './viewport.js';
 
-export interface Situation {
+export interface FooterState {
   /** Whether keys reach the view. */
   readonly keys: boolean;
   /** Once the run is over, the time until the view closes. */
@@ -20,12 +20,12 @@ const HINTS = {
 /** What can be pressed, and which part of the page is in view. */
 export function footerRow(
   viewport: Viewport,
-  sight: Sight,
-  { keys, closingInMs, typing }: Situation & { readonly typing: boolean },
+  visible: VisiblePage,
+  { keys, closingInMs, typing }: FooterState & { readonly typing: boolean },
   { stopping }: Progress,
 ): Row {
   const { query, failuresOnly, page } = viewport;
-  const aside = position(sight);
+  const aside = position(visible);
   if (typing)
     return {
       line: [toned('cyan', '/'), query, toned('cyan', '▏'), ...hints(['Enter accept', 'Esc cancel'])],
@@ -36,10 +36,10 @@ export function footerRow(
     ...(closingInMs === undefined ? [] : [`Done. Closing in ${Math.ceil(closingInMs / 1000)}s`]),
     ...(query === '' ? [] : [`/${query}`]),
     ...(failuresOnly ? ['failures only'] : []),
-    ...(sight.paused ? ['paused'] : []),
+    ...(visible.paused ? ['paused'] : []),
   ];
   if (states.length === 0) return { line: keys ? hints(HINTS[page.of]).slice(1) : [], aside };
-  const way = sight.paused ? ['End follow', 'Esc back'] : ['Esc show all', '? keys'];
+  const way = visible.paused ? ['End follow', 'Esc back'] : ['Esc show all', '? keys'];
   const offered = closingInMs === undefined ? way : ['↑↓ stay', 'q close now'];
   return { line: [toned('yellow', states.join(' · ')), ...hints(offered)], aside };
 }
@@ -51,7 +51,7 @@ function hints(offered: readonly string[]): Line {
   });
 }
 
-function position({ matching, top, rows }: Sight): Line {
+function position({ matching, top, rows }: VisiblePage): Line {
   if (matching.length <= rows || rows === 0) return [];
   return [dim(`${top + 1}–${Math.min(top + rows, matching.length)} of ${matching.length}`)];
 }

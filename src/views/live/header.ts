@@ -4,7 +4,7 @@ import { bold, dim, toned, type Line } from '../text/line.js';
 import { count, duration } from '../text/units.js';
 import { bar } from './gauges.js';
 import type { Row } from './picture.js';
-import { isInTrouble, isRunning, isWaiting, type HostProgress, type Progress } from './progress.js';
+import { hasFailure, isRunning, isWaiting, type HostProgress, type Progress } from './progress.js';
 
 /** What the run is, how far it has come, and its hosts by status. */
 export function headerRows(progress: Progress, columns: number): Row[] {
@@ -16,7 +16,7 @@ export function headerRows(progress: Progress, columns: number): Row[] {
     dim(batch && batch.batches > 1 ? ` · batch ${batch.batch}/${batch.batches}` : ''),
     dim(` · ${duration(ms)}`),
   ];
-  const gauge = bar(share, Math.min(40, Math.floor(columns / 4)), hosts.some(isInTrouble) ? 'red' : 'cyan');
+  const gauge = bar(share, Math.min(40, Math.floor(columns / 4)), hosts.some(hasFailure) ? 'red' : 'cyan');
   return [
     { line: title, aside: columns < 60 ? [] : [...gauge, `${Math.floor(share * 100)}%`.padStart(5)] },
     { line: totals(hosts, dryRun) },

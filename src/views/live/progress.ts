@@ -28,7 +28,7 @@ export interface HostProgress {
 
 export const isRunning = (host: HostProgress): boolean => host.startedAt !== undefined && !host.outcome;
 export const isWaiting = (host: HostProgress): boolean => host.startedAt === undefined && !host.outcome;
-export const isInTrouble = ({ firstFailure, outcome }: HostProgress): boolean =>
+export const hasFailure = ({ firstFailure, outcome }: HostProgress): boolean =>
   Boolean(firstFailure ?? (outcome?.status !== 'skipped' && outcome?.error));
 
 /** All that the live view knows of a run. It is folded in place: a large run has a million events. */
@@ -48,7 +48,7 @@ export class Progress {
 
   constructor(readonly now: () => number = () => performance.now()) {}
 
-  fold(event: RunEvent): void {
+  update(event: RunEvent): void {
     if (event.type === 'run-started') {
       this.dryRun = event.dryRun;
       this.startedAt = this.now();
@@ -58,11 +58,11 @@ export class Progress {
     else if (event.type === 'run-finished') this.ms = event.ms;
     else {
       const host = this.hosts.get(event.host);
-      if (host) this.foldHost(host, event);
+      if (host) this.updateHost(host, event);
     }
   }
 
-  private foldHost(host: HostProgress, event: Extract<RunEvent, { host: string }>): void {
+  private updateHost(host: HostProgress, event: Extract<RunEvent, { host: string }>): void {
     switch (event.type) {
       case 'host-started':
         host.startedAt = this.now();

@@ -31,10 +31,10 @@ export function discard(transcript: Transcript): void {
 }
 
 /** Lines as a terminal would leave them: without colour codes, and a progress bar in its last state. */
-export function settledLines(text: string): string[] {
+export function terminalLines(text: string): string[] {
   const lines = stripVTControlCharacters(text).trimEnd().split('\n');
   return lines.map((line) => line.split('\r').findLast((part) => part !== '') ?? '');
 }
 
 export const latestLine = ({ text }: Transcript): string =>
-  settledLines(text.slice(-TAIL_CHARACTERS)).at(-1)?.trim() ?? '';
+  terminalLines(text.slice(-TAIL_CHARACTERS)).at(-1)?.trim() ?? '';

@@ -4,7 +4,7 @@ import type { Output } from '../output.js';
 import { plainView } from '../run/plain.js';
 import type { RunView } from '../run/view.js';
 import { Browser } from './browser.js';
-import { holdErrors } from './held-errors.js';
+import { deferStderr } from './defer-stderr.js';
 import { hasKeyboard, readKeys } from './keyboard.js';
 import { FRAME_MS, pacer } from './pace.js';
 import { startPainter, type Painter } from './painter.js';
@@ -27,7 +27,7 @@ export class LiveView implements RunView {
   private phase: 'new' | 'live' | 'plain' | 'closed' = 'new';
   private suspensions = 0;
   private releaseKeys?: () => void;
-  private releaseErrors?: () => void;
+  private restoreStderr?: () => void;
   private timer?: NodeJS.Timeout;
   private drawing: 'no' | 'yes' | 'outdated' = 'no';
   private closingAt?: number;
@@ -46,7 +46,7 @@ export class LiveView implements RunView {
 
   readonly onEvent = (event: RunEvent): void => {
     if (this.phase === 'plain') this.plain.onEvent(event);
-    this.progress.fold(event);
+    this.progress.update(event);
     if (event.type === 'run-started' && this.phase === 'new') {
       this.phase = 'live';
       this.appear();
@@ -78,7 +78,7 @@ export class LiveView implements RunView {
 
   private appear(): void {
     if (!this.isShown) return;
-    this.releaseErrors = holdErrors();
+    this.restoreStderr = deferStderr();
     if (hasKeyboard()) this.releaseKeys = readKeys(this.press);
     this.redraw();
   }
@@ -87,8 +87,8 @@ export class LiveView implements RunView {
     clearTimeout(this.timer);
     this.releaseKeys?.();
     this.screen.clear();
-    this.releaseErrors?.();
-    this.releaseKeys = this.releaseErrors = undefined;
+    this.restoreStderr?.();
+    this.releaseKeys = this.restoreStderr = undefined;
   }
 
   private readonly end = (): void => {
@@ -119,7 +119,7 @@ export class LiveView implements RunView {
     if (!this.isShown) return;
     clearTimeout(this.timer);
     if (this.drawing !== 'no') this.drawing = 'outdated';
-    else this.draw().catch(this.giveWay);
+    else this.draw().catch(this.fallBackToPlain);
   };
 
   private async draw(): Promise<void> {
@@ -140,7 +140,7 @@ export class LiveView implements RunView {
     this.timer = setTimeout(this.redraw, wait);
   }
 
-  private readonly giveWay = (error: unknown): void => {
+  private readonly fallBackToPlain = (error: unknown): void => {
     if (this.phase !== 'live') return;
     this.end();
     this.phase = 'plain';

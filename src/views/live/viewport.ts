@@ -1,7 +1,7 @@
 import type { Content, Item, Page } from './pages/page.js';
 import type { Size } from './picture.js';
 
-export interface Sight extends Content {
+export interface VisiblePage extends Content {
   /** The items that pass the search and the filter. */
   readonly matching: readonly Item[];
   /** The first of them that is shown, and how many fit. */
@@ -21,21 +21,21 @@ export class Viewport {
   private top = 0;
   private following = false;
   /** Growing text is held still while the reader is away from its end. */
-  private held?: readonly Item[];
+  private frozen?: readonly Item[];
 
   constructor(readonly page: Page) {}
 
-  look({ columns, rows: room }: Size): Sight {
+  layOut({ columns, rows: room }: Size): VisiblePage {
     const content = this.page.content({ columns, rows: room, browsed: this.chosen !== undefined });
     const intro = content.intro?.slice(0, content.items.length > 0 ? Math.floor(room / 2) : room) ?? [];
     const rows = Math.max(0, room - intro.length);
-    const matching = this.filter(this.held ?? content.items);
-    const sight = { ...content, intro, matching, rows, paused: this.held !== undefined };
+    const matching = this.filter(this.frozen ?? content.items);
+    const visible = { ...content, intro, matching, rows, paused: this.frozen !== undefined };
     const lastTop = Math.max(0, matching.length - rows);
     if (this.page.of === 'line') {
-      if (content.growing && !this.held) this.following = true;
+      if (content.growing && !this.frozen) this.following = true;
       this.top = this.following ? lastTop : Math.min(this.top, lastTop);
-      return { ...sight, top: this.top };
+      return { ...visible, top: this.top };
     }
     const wanted = this.chosen ?? content.focus;
     const cursor = Math.max(
@@ -43,10 +43,10 @@ export class Viewport {
       matching.findIndex(({ key }) => key === wanted),
     );
     this.top = Math.max(0, Math.min(Math.max(this.top, cursor - rows + 1), cursor, lastTop));
-    return { ...sight, top: this.top, cursor };
+    return { ...visible, top: this.top, cursor };
   }
 
-  move(by: number, { items, matching, top, rows, cursor, growing }: Sight): void {
+  move(by: number, { items, matching, top, rows, cursor, growing }: VisiblePage): void {
     const within = (wanted: number, last: number): number => Math.max(0, Math.min(wanted, last));
     if (cursor !== undefined) {
       this.chosen = matching[within(cursor + by, matching.length - 1)]?.key;
@@ -55,12 +55,12 @@ export class Viewport {
     const lastTop = Math.max(0, matching.length - rows);
     this.top = within(top + by, lastTop);
     this.following = this.top === lastTop;
-    if (this.following) this.held = undefined;
-    else if (growing) this.held ??= items;
+    if (this.following) this.frozen = undefined;
+    else if (growing) this.frozen ??= items;
   }
 
   /** Undoes the latest kind of narrowing. False if there was none. */
-  widen(): boolean {
+  clearFilter(): boolean {
     if (this.query !== '') this.query = '';
     else if (this.failuresOnly) this.failuresOnly = false;
     else return false;
@@ -68,7 +68,7 @@ export class Viewport {
   }
 
   /** Lets the page put what matters in view again. */
-  release(): void {
+  resetCursor(): void {
     this.chosen = undefined;
   }
 

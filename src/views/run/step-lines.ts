@@ -27,7 +27,7 @@ export function stepLines(step: StepResult, dryRun: boolean, detail: Detail): Li
   const { diff } = step.changes;
   const comment = linesOf(step.comment);
   const name = stepName(step);
-  const verdict = verdictLine(step, dryRun, comment.length === 1 ? comment[0] : undefined);
+  const status = statusLine(step, dryRun, comment.length === 1 ? comment[0] : undefined);
   const below = [
     ...(name ? [[dim(name)]] : []),
     ...(comment.length > 1 ? quoted(step.comment) : []),
@@ -36,10 +36,10 @@ export function stepLines(step: StepResult, dryRun: boolean, detail: Detail): Li
     ...(detail.diff || step.status === 'failed' ? outputLines(step) : []),
     ...(detail.operations ? (step.operations ?? []).flatMap(operationLines) : []),
   ];
-  return [[statusMark(step.status), ' ', ...stepId(step), dim(' · '), ...verdict], ...indent(4, below)];
+  return [[statusMark(step.status), ' ', ...stepId(step), dim(' · '), ...status], ...indent(4, below)];
 }
 
-function verdictLine(step: StepResult, dryRun: boolean, comment: string | undefined): Line {
+function statusLine(step: StepResult, dryRun: boolean, comment: string | undefined): Line {
   const word = stepWord(step, dryRun);
   if (comment === undefined) return [word];
   // The comment on a change says by itself what was done, or would be.

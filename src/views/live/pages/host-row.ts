@@ -35,7 +35,7 @@ export function hostRow(host: HostProgress, progress: Progress, cells: Cells): R
       ` ${pad(clip(name, cells.name), cells.name)} `,
       ...(cells.bar > 0 ? [' ', ...bar(share, cells.bar, tone)] : []),
       dim(` ${(total === undefined ? '' : `${done}/${total}`).padStart(cells.count)}  `),
-      ...hostNews(host, progress.dryRun, cells.rest),
+      ...hostStatusLine(host, progress.dryRun, cells.rest),
     ],
     aside: ms > 0 && cells.bar > 0 ? [dim(duration(ms))] : [],
   };
@@ -47,18 +47,18 @@ export function hostMark({ outcome, startedAt, firstFailure }: HostProgress, pro
 }
 
 /** What the host is doing, or how it ended. */
-export function hostNews(host: HostProgress, dryRun: boolean, columns = Infinity): Line {
+export function hostStatusLine(host: HostProgress, dryRun: boolean, columns = Infinity): Line {
   const { outcome, current, activity, firstFailure } = host;
   if (outcome) return [statusWord(outcome.status, dryRun), ...ending(host), ...noticeCount(host)];
   if (host.startedAt === undefined) return [dim('queued')];
   const failing = firstFailure ? [toned('red', 'failing'), dim(' · ')] : [];
   if (activity) return [...failing, ...activityLine(activity)];
   if (!current) return [dim(host.total === undefined ? 'connecting' : 'checking')];
-  return [...failing, ...stepNews(current, columns)];
+  return [...failing, ...runningStepLine(current, columns)];
 }
 
 /** The step's id, which gives way to its output where both don't fit. */
-function stepNews({ label, output, result }: StepProgress, columns: number): Line {
+function runningStepLine({ label, output, result }: StepProgress, columns: number): Line {
   const latest = output && !result ? latestLine(output) : '';
   if (latest === '') return [label.id, dim(`  ${label.function}`)];
   const room = Math.max(Math.floor(columns * 0.4), columns - latest.length - 3);

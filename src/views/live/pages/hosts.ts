@@ -1,6 +1,6 @@
 import { widest } from '../../text/columns.js';
-import { isInTrouble, isRunning, isWaiting, type HostProgress, type Progress } from '../progress.js';
-import { hostNews, hostRow, type Cells } from './host-row.js';
+import { hasFailure, isRunning, isWaiting, type HostProgress, type Progress } from '../progress.js';
+import { hostStatusLine, hostRow, type Cells } from './host-row.js';
 import type { Page } from './page.js';
 import { stepsPage } from './steps.js';
 import { textOf } from './text.js';
@@ -26,15 +26,15 @@ export function hostsPage(progress: Progress): Page {
     of: 'host',
     content({ columns, rows, browsed }) {
       const hosts = [...progress.hosts.values()];
-      if (browsed) order = troubleFirst(order);
-      else order = hosts.length <= rows ? troubleFirst(hosts) : byUrgency(hosts, rows);
+      if (browsed) order = failuresFirst(order);
+      else order = hosts.length <= rows ? failuresFirst(hosts) : byUrgency(hosts, rows);
       const cells = cellsFor(columns);
       return {
         items: order.map((host) => ({
           key: host.name,
-          failed: isInTrouble(host),
+          failed: hasFailure(host),
           row: () => hostRow(host, progress, cells),
-          text: () => `${host.name} ${textOf(hostNews(host, progress.dryRun))}`,
+          text: () => `${host.name} ${textOf(hostStatusLine(host, progress.dryRun))}`,
           open: () => stepsPage(host, progress),
         })),
       };
@@ -42,21 +42,21 @@ export function hostsPage(progress: Progress): Page {
   };
 }
 
-const troubleFirst = (hosts: readonly HostProgress[]): HostProgress[] => [
-  ...hosts.filter(isInTrouble),
-  ...hosts.filter((host) => !isInTrouble(host)),
+const failuresFirst = (hosts: readonly HostProgress[]): HostProgress[] => [
+  ...hosts.filter(hasFailure),
+  ...hosts.filter((host) => !hasFailure(host)),
 ];
 
 /** Hosts in trouble, then running, queued and finished ones. Trouble leaves half the rows to running hosts. */
 function byUrgency(hosts: readonly HostProgress[], rows: number): HostProgress[] {
-  const trouble = hosts.filter(isInTrouble);
-  const others = hosts.filter((host) => !isInTrouble(host));
+  const failing = hosts.filter(hasFailure);
+  const others = hosts.filter((host) => !hasFailure(host));
   const running = others.filter(isRunning);
-  const troubleRows = rows - Math.min(running.length, Math.floor(rows / 2));
+  const failingRows = rows - Math.min(running.length, Math.floor(rows / 2));
   return [
-    ...trouble.slice(0, troubleRows),
+    ...failing.slice(0, failingRows),
     ...running,
-    ...trouble.slice(troubleRows),
+    ...failing.slice(failingRows),
     ...others.filter(isWaiting),
     ...others.filter((host) => host.outcome),
   ];

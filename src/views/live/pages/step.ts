@@ -5,20 +5,23 @@ import { GUTTER, linesOf, quotedDiff } from '../../text/quoted.js';
 import { duration, size } from '../../text/units.js';
 import { wrapLine, wrapWords } from '../../text/wrap.js';
 import type { HostProgress, Progress, StepProgress } from '../progress.js';
-import { settledLines, type Transcript } from '../transcript.js';
+import { terminalLines, type Transcript } from '../transcript.js';
 import type { Item, Page } from './page.js';
 import { lineItems } from './text.js';
 
 /** One step: its output as it comes, and then its result with the diff. */
 export function stepPage(host: HostProgress, step: StepProgress, progress: Progress): Page {
-  let made: { from: unknown[]; items: Item[] } | undefined;
+  let cached: { from: unknown[]; items: Item[] } | undefined;
   return {
     of: 'line',
     content({ columns }) {
       const { label, result, output } = step;
       const from = [columns, result, output?.text];
-      if (!made?.from.every((part, i) => part === from[i])) {
-        made = { from, items: lineItems(stepText(step, columns).flatMap((line) => wrapLine(line, columns))) };
+      if (!cached?.from.every((part, i) => part === from[i])) {
+        cached = {
+          from,
+          items: lineItems(stepText(step, columns).flatMap((line) => wrapLine(line, columns))),
+        };
       }
       const state = result ? stepWord(result, progress.dryRun) : toned('cyan', 'running');
       const ms = result?.ms ?? progress.now() - step.startedAt;
@@ -27,7 +30,7 @@ export function stepPage(host: HostProgress, step: StepProgress, progress: Progr
           line: [host.name, dim(' › '), bold(label.id), dim(`  ${label.function}`)],
           aside: [state, dim(` · ${duration(ms)}`)],
         },
-        items: made.items,
+        items: cached.items,
         growing: !result,
       };
     },
@@ -59,7 +62,7 @@ function repeatsOutput(lines: readonly string[], { changes }: StepResult): boole
 }
 
 const outputLines = (text: string): Line[] =>
-  text === '' ? [] : settledLines(text).map((line) => [GUTTER, line]);
+  text === '' ? [] : terminalLines(text).map((line) => [GUTTER, line]);
 
 function transcriptLines({ text, cut }: Transcript): Line[] {
   const notice = cut > 0 ? [[toned('yellow', `… ${size(cut)} of earlier output was cut`)]] : [];

@@ -4,7 +4,7 @@ import { InputError, type Problem } from '../input/problem.js';
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unreachable: 3, changed: 4, timeout: 124 } as const;
 
 /** The errors of a whole run that are no mistake in its input. */
-const CUT_SHORT = new Set(['interrupted', 'timeout', 'internal', 'unfinished', 'running']);
+const NOT_INPUT_ERRORS = new Set(['interrupted', 'timeout', 'internal', 'unfinished', 'running']);
 
 /** What every `--json` document has. */
 export interface Document {
@@ -13,7 +13,7 @@ export interface Document {
   readonly problems?: readonly Problem[];
 }
 
-export interface Outcome {
+export interface CommandResult {
   readonly document: Document;
   readonly exitCode: number;
 }
@@ -28,7 +28,7 @@ interface FleetHost {
   readonly steps?: readonly { readonly id: string; readonly status?: HostStatus }[];
 }
 
-export function fleetOutcome(document: FleetDocument, detailed = false): Outcome {
+export function fleetResult(document: FleetDocument, detailed = false): CommandResult {
   return { document, exitCode: fleetExitCode(document, detailed) };
 }
 
@@ -36,24 +36,24 @@ function fleetExitCode({ error, hosts, dryRun }: FleetDocument, detailed: boolea
   // A host that was lost half-way may have a failed step too.
   const parts = Object.values(hosts).flatMap((host) => [host, ...(host.steps ?? [])]);
   const statuses = new Set(parts.map(({ status }) => status));
-  const untouched = dryRun !== false || !statuses.has('changed');
-  if (error && untouched && !CUT_SHORT.has(error.code)) return EXIT.badInput;
+  const nothingChanged = dryRun !== false || !statuses.has('changed');
+  if (error && nothingChanged && !NOT_INPUT_ERRORS.has(error.code)) return EXIT.badInput;
   if (error || statuses.has('failed')) return EXIT.failed;
   if (statuses.has('unreachable') || statuses.has('locked')) return EXIT.unreachable;
   return detailed && statuses.has('changed') ? EXIT.changed : EXIT.ok;
 }
 
-export function failedOutcome(error: Failure, exitCode: number, problems?: readonly Problem[]): Outcome {
+export function failedResult(error: Failure, exitCode: number, problems?: readonly Problem[]): CommandResult {
   const document: FleetDocument = { version: 1, error, problems, hosts: {} };
   return { document, exitCode };
 }
 
-export function thrownOutcome(thrown: unknown): Outcome {
-  if (!(thrown instanceof InputError)) return failedOutcome(unexpected(thrown), EXIT.failed);
-  return failedOutcome({ code: thrown.code, message: thrown.message }, EXIT.badInput, thrown.problems);
+export function thrownResult(thrown: unknown): CommandResult {
+  if (!(thrown instanceof InputError)) return failedResult(internalFailure(thrown), EXIT.failed);
+  return failedResult({ code: thrown.code, message: thrown.message }, EXIT.badInput, thrown.problems);
 }
 
-export function unexpected(thrown: unknown): Failure {
+export function internalFailure(thrown: unknown): Failure {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   const more = process.env['TSSH_DEBUG'] === '1' ? error.stack : 'Set TSSH_DEBUG=1 to see where it arose.';
   // As from a plugin's schema or timer, which no guard surrounds.

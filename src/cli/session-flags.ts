@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import type { HostRunOptions } from '../engine/host/run-host.js';
-import { durationFrom } from './flags.js';
+import { durationAtLeast } from './flags.js';
 
 /** Durations are in milliseconds. */
-export interface SurvivalFlags {
+export interface SessionFlags {
   readonly lockWait?: number;
   readonly reconnectTimeout?: number;
   readonly reason?: string;
@@ -11,16 +11,16 @@ export interface SurvivalFlags {
   readonly force?: boolean;
 }
 
-export const survivalOptions: readonly Option[] = [
+export const sessionOptions: readonly Option[] = [
   new Option('--lock-wait <duration>', "wait this long for another run's lock on a host").argParser(
-    durationFrom(0),
+    durationAtLeast(0),
   ),
   new Option('--reconnect-timeout <duration>', 'try this long to get a lost host back (2m)').argParser(
-    durationFrom(0),
+    durationAtLeast(0),
   ),
 ];
 
-export const survivalOptionsOf = (flags: SurvivalFlags): HostRunOptions => ({
+export const sessionOptionsOf = (flags: SessionFlags): HostRunOptions => ({
   lockWaitMs: flags.lockWait,
   reconnectMs: flags.reconnectTimeout,
 });

@@ -7,20 +7,20 @@ import { InputError } from '../input/problem.js';
 import { DEMO_ENDING, demoHeading, demoInvitation, demoOpening } from '../views/demo.js';
 import type { Context } from './command.js';
 import { converge } from './converge.js';
-import { EXIT, type Document, type Outcome } from './outcome.js';
+import { EXIT, type Document, type CommandResult } from './result.js';
 import { packageRoot } from './package.js';
 
 type Demo = Awaited<ReturnType<typeof startDemo>>;
 
-interface Act {
+interface DemoRun {
   /** Sets the scene, and tells it. */
   readonly prepare: (demo: Demo) => Promise<string> | string;
   readonly diff: boolean;
-  readonly promise: string;
-  readonly kept: (statuses: readonly HostStatus[]) => boolean;
+  readonly expectation: string;
+  readonly isAsExpected: (statuses: readonly HostStatus[]) => boolean;
 }
 
-interface TourDocument extends Document {
+interface DemoDocument extends Document {
   readonly dir: string;
   readonly runs: readonly Report[];
   /** Those of the last run. */
@@ -29,29 +29,29 @@ interface TourDocument extends Document {
 
 const TARGET = 'web*';
 
-const ACTS: readonly Act[] = [
+const DEMO_RUNS: readonly DemoRun[] = [
   {
     prepare: () => 'The web servers are empty. Bring them to their state.',
     diff: false,
-    promise: 'change every host',
-    kept: (statuses) => statuses.every((status) => status === 'changed'),
+    expectation: 'change every host',
+    isAsExpected: (statuses) => statuses.every((status) => status === 'changed'),
   },
   {
     prepare: () => 'Again. They are right already, so nothing changes.',
     diff: false,
-    promise: 'change nothing',
-    kept: (statuses) => statuses.every((status) => status === 'ok'),
+    expectation: 'change nothing',
+    isAsExpected: (statuses) => statuses.every((status) => status === 'ok'),
   },
   {
     prepare: async (demo) => `${await demo.damage()} Repair it.`,
     diff: true,
-    promise: 'repair one host and leave the others alone',
-    kept: (statuses) => statuses.filter((status) => status !== 'ok').join() === 'changed',
+    expectation: 'repair one host and leave the others alone',
+    isAsExpected: (statuses) => statuses.filter((status) => status !== 'ok').join() === 'changed',
   },
 ];
 
 /** The body of `tssh demo`: ordinary applies to throw-away servers, each checked against what was told. */
-export async function giveTour(context: Context): Promise<Outcome> {
+export async function runDemoCommand(context: Context): Promise<CommandResult> {
   const { flags, stop, show } = context;
   if (flags.inventory ?? flags.states ?? flags.pillar ?? flags.var) {
     const message =
@@ -61,9 +61,9 @@ export async function giveTour(context: Context): Promise<Outcome> {
   const demo = await startDemo(packageRoot);
   try {
     show(demoOpening(demo.dir, demo.hosts));
-    const document = await play(demo, context);
+    const document = await runAll(demo, context);
     if (document.error || stop.aborted) return { document, exitCode: EXIT.failed };
-    if (flags.keep) await keepUp(document, context);
+    if (flags.keep) await keepServersUp(document, context);
     else show(DEMO_ENDING);
     return { document, exitCode: EXIT.ok };
   } finally {
@@ -71,25 +71,28 @@ export async function giveTour(context: Context): Promise<Outcome> {
   }
 }
 
-async function play(demo: Demo, context: Context): Promise<TourDocument> {
+async function runAll(demo: Demo, context: Context): Promise<DemoDocument> {
   const runs: Report[] = [];
   let error: Document['error'] = null;
-  for (const [index, act] of ACTS.entries()) {
+  for (const [index, run] of DEMO_RUNS.entries()) {
     if (error || context.stop.aborted) break;
-    const command = `tssh apply '${TARGET}'${act.diff ? ' --diff' : ''}`;
-    context.show(demoHeading(index + 1, ACTS.length, await act.prepare(demo), command));
-    const flags = { C: demo.dir, json: context.flags.json, diff: act.diff };
+    const command = `tssh apply '${TARGET}'${run.diff ? ' --diff' : ''}`;
+    context.show(demoHeading(index + 1, DEMO_RUNS.length, await run.prepare(demo), command));
+    const flags = { C: demo.dir, json: context.flags.json, diff: run.diff };
     const report = await converge({ ...context, targets: [TARGET], flags });
     runs.push(report);
     error = report.error;
-    if (!act.kept(Object.values(report.hosts).map((host) => host.status))) {
-      error ??= { code: 'demo', message: `Run ${index + 1} of the demo was to ${act.promise}, and did not.` };
+    if (!run.isAsExpected(Object.values(report.hosts).map((host) => host.status))) {
+      error ??= {
+        code: 'demo',
+        message: `Run ${index + 1} of the demo was to ${run.expectation}, and did not.`,
+      };
     }
   }
   return { version: 1, error, dir: demo.dir, hosts: runs.at(-1)?.hosts ?? {}, runs };
 }
 
-async function keepUp(document: TourDocument, { show, publish, stop }: Context): Promise<void> {
+async function keepServersUp(document: DemoDocument, { show, publish, stop }: Context): Promise<void> {
   show(demoInvitation(quote(document.dir), quoteAll(process.argv.slice(0, 2))));
   publish(document);
   await once(stop, 'abort');

@@ -3,15 +3,15 @@ import type { Argument, Command, Option } from 'commander';
 import type { Names } from '../../project/authoring/names.js';
 import { buildProgram } from '../program.js';
 
-export interface Offer {
+export interface Completion {
   readonly value: string;
-  readonly meaning?: string;
+  readonly description?: string;
 }
 
-type Offers = readonly Offer[] | 'files';
+type Completions = readonly Completion[] | 'files';
 
 /** What the words before the cursor have said. */
-interface Reading {
+interface ParsedWords {
   command: Command;
   /** The flags that the command takes, with those of the commands above it. */
   readonly options: Option[];
@@ -25,79 +25,83 @@ interface Reading {
 const PLAIN_NAME = /^[\p{L}\p{N}_.:@+-]+$/u;
 
 /** What may stand at the last word, of the words after `tssh`. */
-export async function offersFor(words: readonly string[]): Promise<Offers> {
+export async function completionsFor(words: readonly string[]): Promise<Completions> {
   const current = words.at(-1) ?? '';
   const earlier = words.slice(0, -1);
   if (earlier.includes('--')) return [];
-  const offers = await candidates(read(earlier), current);
-  return offers === 'files' ? offers : offers.filter(({ value }) => value.startsWith(current));
+  const completions = await candidates(parseWords(earlier), current);
+  return completions === 'files' ? completions : completions.filter(({ value }) => value.startsWith(current));
 }
 
-function read(words: readonly string[]): Reading {
+function parseWords(words: readonly string[]): ParsedWords {
   const program = buildProgram({ version: '', write: () => undefined, choose: () => undefined });
-  const reading: Reading = {
+  const parsed: ParsedWords = {
     command: program,
     options: [...program.options],
     values: new Map(),
     operands: 0,
   };
-  const note = (option: Option, value: string): void => {
-    reading.values.set(option.name(), [
-      ...(reading.values.get(option.name()) ?? []),
+  const addValue = (option: Option, value: string): void => {
+    parsed.values.set(option.name(), [
+      ...(parsed.values.get(option.name()) ?? []),
       value.replace(/^~(?=\/|$)/, homedir()),
     ]);
   };
   for (const word of words) {
-    const { awaiting, command } = reading;
-    const [option, value] = flagIn(word, reading);
-    const below = reading.operands === 0 && command.commands.find((each) => each.name() === word);
-    reading.awaiting = undefined;
-    if (awaiting) note(awaiting, word);
-    else if (option && value !== undefined) note(option, value);
-    else if (option?.required) reading.awaiting = option;
-    else if (below) {
-      reading.command = below;
-      reading.options.unshift(...below.options);
-    } else if (!word.startsWith('-') && !(command === program && word === 'help')) reading.operands += 1;
+    const { awaiting, command } = parsed;
+    const [option, value] = flagIn(word, parsed);
+    const subcommand = parsed.operands === 0 && command.commands.find((each) => each.name() === word);
+    parsed.awaiting = undefined;
+    if (awaiting) addValue(awaiting, word);
+    else if (option && value !== undefined) addValue(option, value);
+    else if (option?.required) parsed.awaiting = option;
+    else if (subcommand) {
+      parsed.command = subcommand;
+      parsed.options.unshift(...subcommand.options);
+    } else if (!word.startsWith('-') && !(command === program && word === 'help')) parsed.operands += 1;
   }
-  return reading;
+  return parsed;
 }
 
-function flagIn(word: string, { options }: Reading): [option?: Option, value?: string] {
+function flagIn(word: string, { options }: ParsedWords): [option?: Option, value?: string] {
   const [, flag = word, value] = /^(--[^=]+)=(.*)$/s.exec(word) ?? [];
   return [options.find(({ long, short }) => flag === long || flag === short), value];
 }
 
-async function candidates(reading: Reading, current: string): Promise<Offers> {
-  const { command, awaiting, options, operands } = reading;
-  if (awaiting) return valuesFor(awaiting, current, reading);
-  const [option, value] = flagIn(current, reading);
-  if (option && value !== undefined) return valuesFor(option, current, reading);
+async function candidates(parsed: ParsedWords, current: string): Promise<Completions> {
+  const { command, awaiting, options, operands } = parsed;
+  if (awaiting) return valuesFor(awaiting, current, parsed);
+  const [option, value] = flagIn(current, parsed);
+  if (option && value !== undefined) return valuesFor(option, current, parsed);
   if (current.startsWith('-')) {
     const flags = options
       .filter(({ hidden }) => !hidden)
       .map((each) => ({ value: each.long ?? each.short ?? '', meaning: each.description }));
-    return [...flags, { value: '--help', meaning: 'show help' }];
+    return [...flags, { value: '--help', description: 'show help' }];
   }
   if (command.commands.length > 0 && operands === 0) {
     return command.commands.map((each) => ({ value: each.name(), meaning: each.description() }));
   }
   const last = command.registeredArguments.at(-1);
   const argument = command.registeredArguments[operands] ?? (last?.variadic ? last : undefined);
-  return argument ? valuesFor(argument, current, reading) : [];
+  return argument ? valuesFor(argument, current, parsed) : [];
 }
 
-async function valuesFor(wanted: Option | Argument, current: string, reading: Reading): Promise<Offers> {
+async function valuesFor(
+  wanted: Option | Argument,
+  current: string,
+  parsed: ParsedWords,
+): Promise<Completions> {
   const placeholder = 'flags' in wanted ? wanted.flags.replace(/.*[<[]/, '') : wanted.name();
   if (/^(?:dir|path|file)/.test(placeholder)) return 'files';
   // A list goes on after a comma, and a target may begin with `!` or `&`.
   const before = /^(?:--[^=]+=)?(?:.*,)?[!&]?/s.exec(current)?.[0] ?? '';
   const kind = /^(?:target|host)/.test(placeholder) ? 'target' : wanted.name();
-  const names = wanted.argChoices ?? (await namesOf(kind, reading).catch(() => []));
+  const names = wanted.argChoices ?? (await namesOf(kind, parsed).catch(() => []));
   return names.filter((name) => PLAIN_NAME.test(name)).map((name) => ({ value: before + name }));
 }
 
-async function namesOf(kind: string, { values }: Reading): Promise<readonly string[]> {
+async function namesOf(kind: string, { values }: ParsedWords): Promise<readonly string[]> {
   const project = async (): Promise<Names> => {
     const { namesIn } = await import('../../project/authoring/names.js');
     return namesIn({

@@ -10,7 +10,7 @@ const FIRST_SIZE = 2 ** 16;
 const MOST_BYTES = 3;
 
 /** Output so long that making strings of it would be most of its cost. All that enters is made printable. */
-export class Page {
+export class OutputBuffer {
   #bytes = Buffer.allocUnsafe(FIRST_SIZE);
   #size = 0;
   readonly #gutter: Uint8Array;
@@ -24,22 +24,22 @@ export class Page {
   }
 
   /** All that it holds. The page begins anew. */
-  take(): Passage {
-    const taken = this.#bytes.subarray(0, this.#size) as Uint8Array as Passage;
+  take(): PrintableBytes {
+    const taken = this.#bytes.subarray(0, this.#size) as Uint8Array as PrintableBytes;
     this.#bytes = Buffer.allocUnsafe(FIRST_SIZE);
     this.#size = 0;
     return taken;
   }
 
   /** A copy of what was added since it had that size. */
-  since(size: number): Passage {
-    return Buffer.from(this.#bytes.subarray(size, this.#size)) as Uint8Array as Passage;
+  since(size: number): PrintableBytes {
+    return Buffer.from(this.#bytes.subarray(size, this.#size)) as Uint8Array as PrintableBytes;
   }
 
-  repeat(passage: Passage): void {
-    this.#reserve(passage.length);
-    this.#bytes.set(passage, this.#size);
-    this.#size += passage.length;
+  repeat(bytes: PrintableBytes): void {
+    this.#reserve(bytes.length);
+    this.#bytes.set(bytes, this.#size);
+    this.#size += bytes.length;
   }
 
   /** A line after so many spaces. */
@@ -129,4 +129,4 @@ export class Page {
 }
 
 /** Whole lines of a page, as bytes. Only a page makes one. */
-export type Passage = Uint8Array & { readonly printable: unique symbol };
+export type PrintableBytes = Uint8Array & { readonly printable: unique symbol };

@@ -2,8 +2,8 @@
  * Numbers lists so that those with the same JSON have the same number. An item is looked at only while its list
  * may yet equal another, and one that lists share is written out once.
  */
-export function kindsOf(lists: readonly (readonly object[])[]): number[] {
-  const kinds = lists.map(() => 0);
+export function equalityClasses(lists: readonly (readonly object[])[]): number[] {
+  const classes = lists.map(() => 0);
   let count = 0;
   let groups = [[...lists.keys()]];
   for (let at = 0; groups.length > 0; at++) {
@@ -16,18 +16,18 @@ export function kindsOf(lists: readonly (readonly object[])[]): number[] {
     };
     const undecided: number[][] = [];
     for (const group of groups) {
-      for (const [text, members] of sorted(group, textAt)) {
+      for (const [text, members] of groupByText(group, textAt)) {
         if (text !== '' && members.length > 1) undecided.push(members);
-        else for (const member of members) kinds[member] = count;
+        else for (const member of members) classes[member] = count;
         count++;
       }
     }
     groups = undecided;
   }
-  return kinds;
+  return classes;
 }
 
-function sorted(members: readonly number[], textOf: (member: number) => string): Map<string, number[]> {
+function groupByText(members: readonly number[], textOf: (member: number) => string): Map<string, number[]> {
   const byText = new Map<string, number[]>();
   for (const member of members) {
     const text = textOf(member);
