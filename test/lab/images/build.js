@@ -29,7 +29,7 @@ export async function buildImage(kind) {
   }
   const { default: recipe } = await import(`../layers/${kind}.js`);
   const parent = recipe.parent ? await buildImage(recipe.parent) : await buildBase();
-  const script = here(`../layers/${kind}.sh`);
+  const script = here(`../layers/scripts/${kind}.sh`);
   const layer = await buildLayer(kind, {
     builder: here('add-layer.sh'),
     settings: [parent.layers.join(':'), recipe.packages?.join(' ') ?? '', recipe.offline?.join(' ') ?? ''],
