@@ -1,13 +1,31 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { makeProject } from '../support/index.js';
 
-/** Settings under which one lab host is a host of its own to tssh: the state folder has the lock. */
-export const aliasOf = (host, name: string) => ({ ...host.settings(), state_dir: `/var/lib/tssh-${name}` });
+/** Settings under which one host counts as another to tssh, because the lock is in the state folder. */
+export const aliasOf = (host, name: string) => ({
+  ...host.settings(),
+  state_dir: `${host.stateDir ?? '/var/lib/tssh'}-${name}`,
+});
 
-/** A project in which each name is the same lab host, or for those that are `down`, a closed port of it. */
+async function closedLoopbackPort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+const closedPort = await closedLoopbackPort();
+
+/** A lab host is down at a closed port of its own. A local host is down at a closed port on loopback. */
+const whenDown = (host) =>
+  host.address ? { port: 1 } : { transport: 'ssh2', host: '127.0.0.1', port: closedPort };
+
+/** A project in which each name is an alias of one lab host or local host. Those that are `down` are unreachable. */
 export function fleetOn(host, names: string[], states: string, down: string[] = []) {
   const project = makeProject({ 'states/top.yaml': "'*': [main]\n", 'states/main.yaml': states });
   const setDown = (closed: string[]) => {
-    const settings = (name) => ({ ...aliasOf(host, name), ...(closed.includes(name) && { port: 1 }) });
+    const settings = (name) => ({ ...aliasOf(host, name), ...(closed.includes(name) && whenDown(host)) });
     const hosts = Object.fromEntries(names.map((name) => [name, settings(name)]));
     project.write('inventory/hosts.json', JSON.stringify({ hosts }));
   };

@@ -1,12 +1,11 @@
-import { beforeAll, expect, test } from 'vitest';
-import { startHost } from '../lab/index.js';
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { makeLocalHost } from '../support/index.js';
 import { sceneOn } from './scene.js';
 
-let host, apply;
-beforeAll(async () => {
-  host = await startHost('debian');
-  ({ apply } = sceneOn(host));
-});
+const host = makeLocalHost();
+const { dir } = host;
+const { apply } = sceneOn(host);
 
 test('a failure stops only what depends on it, and still counts after onfail', async () => {
   const { code, statuses, steps } = await apply(`
@@ -33,16 +32,16 @@ no-rescue: { cmd.run: { name: 'false', onfail: [apart] } }
 
 test('onchanges and listen follow a change, and listen reacts once, at the end', async () => {
   const states = `
-listener: { cmd.run: { name: 'echo listener >> /srv/log', listen: [one, two] } }
-held: { cmd.run: { name: 'echo held >> /srv/log', listen: [one], onlyif: 'false' } }
-one: { file.managed: { name: /srv/one } }
-two: { file.managed: { name: /srv/two } }
-follower: { cmd.run: { name: 'echo follower >> /srv/log', onchanges: [one, two] } }
+listener: { cmd.run: { name: 'echo listener >> ${dir}/log', listen: [one, two] } }
+held: { cmd.run: { name: 'echo held >> ${dir}/log', listen: [one], onlyif: 'false' } }
+one: { file.managed: { name: ${dir}/one } }
+two: { file.managed: { name: ${dir}/two } }
+follower: { cmd.run: { name: 'echo follower >> ${dir}/log', onchanges: [one, two] } }
 `;
   expect((await apply(states)).statuses).toMatchObject({ held: 'ok', listener_listener: 'changed' });
-  expect(host.sh('cat /srv/log; rm /srv/log')).toBe('listener\nfollower\nlistener\n');
+  expect(host.sh('cat log; rm log')).toBe('listener\nfollower\nlistener\n');
   expect((await apply(states)).statuses.follower).toBe('ok');
-  expect(host.sh('cat /srv/log')).toBe('listener\n');
+  expect(host.sh('cat log')).toBe('listener\n');
 });
 
 test('guards run at their step, in order, with the directory and variables of the command', async () => {
@@ -53,12 +52,12 @@ all-unless: { cmd.run: { name: 'false', unless: ['true', 'true'] } }
 some-unless: { cmd.run: { name: 'true', unless: ['true', 'false'] } }
 both: { cmd.run: { name: 'false', onlyif: 'true', unless: 'true' } }
 all-creates: { cmd.run: { name: 'false', creates: [/etc, /etc/passwd] } }
-some-creates: { cmd.run: { name: 'touch /srv/made', creates: [/etc, /srv/made] } }
-sees-it: { cmd.run: { name: 'false', creates: made, cwd: /srv } }
-in-context: { cmd.run: { name: 'false', cwd: /srv, env: { F: made }, unless: 'test -f "$F"' } }
+some-creates: { cmd.run: { name: 'touch ${dir}/made', creates: [/etc, ${dir}/made] } }
+sees-it: { cmd.run: { name: 'false', creates: made, cwd: ${dir} } }
+in-context: { cmd.run: { name: 'false', cwd: ${dir}, env: { F: made }, unless: 'test -f "$F"' } }
 bad-syntax: { cmd.run: { name: 'false', onlyif: 'if then (' } }
 eats-stdin: { cmd.run: { name: 'false', unless: 'cat' } }
-no-directory: { cmd.run: { name: 'true', cwd: /nowhere, onlyif: 'true' } }
+no-directory: { cmd.run: { name: 'true', cwd: ${dir}/nowhere, onlyif: 'true' } }
 `);
   const ran = Object.entries(statuses).filter(([, status]) => status !== 'ok');
   expect(Object.fromEntries(ran)).toEqual({
@@ -72,27 +71,28 @@ no-directory: { cmd.run: { name: 'true', cwd: /nowhere, onlyif: 'true' } }
 test('retry tries again, and failhard stops the host', async () => {
   const { statuses, steps } = await apply(`
 third-time:
-  cmd.run: { name: 'echo >> /srv/tries; test $(wc -l < /srv/tries) = 3', retry: { attempts: 5, interval: 0 } }
-never: { cmd.run: { name: 'echo >> /srv/never; false', retry: { attempts: 2, interval: 0 }, failhard: true } }
+  cmd.run: { name: 'echo >> ${dir}/tries; test $(wc -l < ${dir}/tries) = 3', retry: { attempts: 5, interval: 0 } }
+never: { cmd.run: { name: 'echo >> ${dir}/never; false', retry: { attempts: 2, interval: 0 }, failhard: true } }
 after: { cmd.run: { name: 'true' } }
 `);
   expect(statuses).toEqual({ 'third-time': 'changed', never: 'failed', after: 'skipped' });
   expect(steps['third-time'].comment).toContain('try 3 of 5');
-  expect(host.sh('cat /srv/tries /srv/never | wc -l')).toBe('5\n');
+  expect(host.sh('cat tries never')).toBe('\n'.repeat(5));
 });
 
 test('a dry run sees planned files, is unsure only after a planned command, and writes nothing', async () => {
-  host.sh('rm -rf /var/lib/tssh');
+  host.sh(`rm -rf ${host.stateDir}`);
+  const before = readdirSync(dir);
   const { statuses, steps } = await apply(
     `
-folder: { file.directory: { name: /srv/new } }
-link: { file.symlink: { name: /srv/link, target: new } }
-file: { file.managed: { name: /srv/link/file, contents: x } }
-again: { file.managed: { name: /srv/new/file, contents: x } }
-guarded: { cmd.run: { name: 'false', creates: /srv/new/file } }
-orphan: { file.managed: { name: /srv/none/file } }
-command: { cmd.run: { name: 'mkdir /srv/later' } }
-hopeful: { file.managed: { name: /srv/later/file } }
+folder: { file.directory: { name: ${dir}/new } }
+link: { file.symlink: { name: ${dir}/link, target: new } }
+file: { file.managed: { name: ${dir}/link/file, contents: x } }
+again: { file.managed: { name: ${dir}/new/file, contents: x } }
+guarded: { cmd.run: { name: 'false', creates: ${dir}/new/file } }
+orphan: { file.managed: { name: ${dir}/none/file } }
+command: { cmd.run: { name: 'mkdir ${dir}/later' } }
+hopeful: { file.managed: { name: ${dir}/later/file } }
 `,
     '--dry-run',
   );
@@ -104,5 +104,5 @@ hopeful: { file.managed: { name: /srv/later/file } }
     hopeful: 'changed',
   });
   expect(Object.keys(steps).filter((id) => steps[id].uncertain)).toEqual(['hopeful']);
-  expect(host.trySh('ls -d /srv/new /srv/link /srv/later /var/lib/tssh').stdout).toBe('');
+  expect(readdirSync(dir)).toEqual(before);
 });

@@ -1,12 +1,14 @@
+import { type } from 'node:os';
 import { expect, test } from 'vitest';
-import { startHost } from '../lab/index.js';
+import { makeLocalHost } from '../support/index.js';
 import { fleetOn, statusesOf, takeLines } from './aliases.js';
 
-const host = await startHost('debian');
+const host = makeLocalHost();
+const { dir } = host;
 const FIVE = ['web1', 'web2', 'web3', 'web4', 'web5'];
 const VISIT =
-  'visit: { cmd.run: { name: "echo {{host.name}} >>/tmp/log; test ! -e /tmp/bad-{{host.name}}" } }';
-const visited = () => takeLines(host, '/tmp/log').sort();
+  `visit: { cmd.run: { name: "echo {{host.name}} >>${dir}/log; test ! -e ${dir}/bad-{{host.name}}" } }`;
+const visited = () => takeLines(host, 'log').sort();
 
 test('each batch ends before the next starts', async () => {
   const { code, stdout } = await fleetOn(host, FIVE, VISIT).run('apply * --batch 1,40% --events');
@@ -29,9 +31,9 @@ test.each([
   ['--parallel 1', 1, 'changed failed unreachable changed changed'],
   ['--batch 1 --dry-run', 3, 'changed changed unreachable skipped skipped'],
 ])('with one host failing and one down, %s exits %i', async (flags, exitCode, statuses) => {
-  host.sh('touch /tmp/bad-web2');
+  host.sh('touch bad-web2');
   const { code, json } = await fleetOn(host, FIVE, VISIT, ['web3']).run(`apply * --json ${flags}`);
-  host.sh('rm /tmp/bad-web2');
+  host.sh('rm bad-web2');
   expect([code, statusesOf(json)]).toEqual([exitCode, statuses]);
   const skipped = FIVE.filter((name) => json.hosts[name].status === 'skipped');
   expect(skipped.map((name) => json.hosts[name].error.code)).toEqual(skipped.map(() => 'max-fail'));
@@ -47,9 +49,9 @@ test('--retry-failed takes the hosts that their latest apply left wrong', async 
     stderr: expect.stringMatching(/needs an earlier apply/),
   });
 
-  host.sh('touch /tmp/bad-web2');
+  host.sh('touch bad-web2');
   await fleet.run('apply * --batch 2,1 --max-fail 1');
-  host.sh('rm /tmp/bad-web2');
+  host.sh('rm bad-web2');
   fleet.setDown([]);
   await fleet.run('plan *');
   visited();
@@ -60,14 +62,14 @@ test('--retry-failed takes the hosts that their latest apply left wrong', async 
 });
 
 const STEPS = `
-a: { cmd.run: { name: echo a >>/tmp/log } }
-b: { cmd.run: { name: echo b >>/tmp/log } }
-c: { cmd.run: { name: echo c >>/tmp/log, onchanges: [b] } }
-d,e: { cmd.run: { name: echo d >>/tmp/log, require: [c] } }
-/tmp/guarded: { file.managed: { contents: new, revert_unless_reachable: 60s } }
-reload: { cmd.run: { name: echo reload >>/tmp/log, onchanges: [/tmp/guarded] } }
+a: { cmd.run: { name: echo a >>${dir}/log } }
+b: { cmd.run: { name: echo b >>${dir}/log } }
+c: { cmd.run: { name: echo c >>${dir}/log, onchanges: [b] } }
+d,e: { cmd.run: { name: echo d >>${dir}/log, require: [c] } }
+guarded: { file.managed: { name: ${dir}/guarded, contents: new, revert_unless_reachable: 60s } }
+reload: { cmd.run: { name: echo reload >>${dir}/log, onchanges: [guarded] } }
 {{#if (eq host.name "web2")}}
-second: { cmd.run: { name: echo second >>/tmp/log } }
+second: { cmd.run: { name: echo second >>${dir}/log } }
 {{/if}}
 `;
 
@@ -75,11 +77,11 @@ test.each([
   ['web1 --only d,e', ['b', 'c', 'd']],
   ['web1 --only a,b', ['a', 'b']],
   ['web1 --only c --only a', ['a', 'b', 'c']],
-  ['web1 --only /tmp/guarded', ['reload']],
+  ['web1 --only guarded', ['reload']],
   ['web1,web2 --only second', ['second']],
 ])('apply %s runs %j', async (line, steps) => {
   const { code } = await fleetOn(host, FIVE, STEPS).run(`apply ${line}`);
-  expect([code, takeLines(host, '/tmp/log')]).toEqual([0, steps]);
+  expect([code, takeLines(host, 'log')]).toEqual([0, steps]);
 });
 
 test('an unknown step id exits 2, without connecting unless facts may decide', async () => {
@@ -87,7 +89,7 @@ test('an unknown step id exits 2, without connecting unless facts may decide', a
   expect([certain.code, certain.stdout]).toEqual([2, '']);
   expect(certain.stderr).toContain('no selected host has a step with this id. Did you mean "second"?');
 
-  const byFacts = fleetOn(host, FIVE, `${STEPS}{{#if (eq facts.os "Debian")}}\ntrue: cmd.run\n{{/if}}`);
+  const byFacts = fleetOn(host, FIVE, `${STEPS}{{#if (eq facts.kernel "${type()}")}}\ntrue: cmd.run\n{{/if}}`);
   expect((await byFacts.run('apply web1 --only true')).code).toBe(0);
   expect((await byFacts.run('apply web1 --only nope')).code).toBe(2);
   expect(visited()).toEqual([]);

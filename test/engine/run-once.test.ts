@@ -1,19 +1,20 @@
 import { beforeEach, expect, test } from 'vitest';
-import { startHost } from '../lab/index.js';
+import { makeLocalHost } from '../support/index.js';
 import { fleetOn, statusesOf, takeLines } from './aliases.js';
 
-const host = await startHost('debian');
+const host = makeLocalHost();
+const { dir } = host;
 const WEB = ['web1', 'web2', 'web3'];
-const log = () => takeLines(host, '/tmp/log');
+const log = () => takeLines(host, 'log');
 
 // A step that failed in one test would leave its reactions owed in the next.
-beforeEach(() => void host.sh('rm -rf /var/lib/tssh-*'));
+beforeEach(() => void host.sh(`rm -rf ${host.stateDir}-*`));
 
 const states = ({ before = 'true', migrate = 'true', more = '' } = {}) => `
 before: { cmd.run: { name: '${before}' } }
 migrate:
-  cmd.run: { name: 'sleep 0.2; echo {{host.name}} >>/tmp/log; ${migrate}', run_once: true, require: [before], ${more} }
-after: { cmd.run: { name: echo after >>/tmp/log, onchanges: [migrate] } }
+  cmd.run: { name: 'sleep 0.2; echo {{host.name}} >>${dir}/log; ${migrate}', run_once: true, require: [before], ${more} }
+after: { cmd.run: { name: echo after >>${dir}/log, onchanges: [migrate] } }
 `;
 
 test.each([
@@ -59,8 +60,8 @@ test('hosts that lack the step are passed over, and each name and reaction runs 
     `
 change: { cmd.run: { name: 'true' } }
 {{#if (ne host.name "web1")}}
-each: { cmd.run: { names: [echo a >>/tmp/log, echo b >>/tmp/log], run_once: true } }
-tell: { cmd.wait: { name: 'echo {{host.name}} >>/tmp/log', run_once: true, listen: [change] } }
+each: { cmd.run: { names: [echo a >>${dir}/log, echo b >>${dir}/log], run_once: true } }
+tell: { cmd.wait: { name: 'echo {{host.name}} >>${dir}/log', run_once: true, listen: [change] } }
 {{/if}}`,
   );
   expect([(await fleet.run('apply *')).code, log()]).toEqual([0, ['a', 'b', 'web2']]);
@@ -84,15 +85,15 @@ test('a dry run lists the command once, and shards are refused', async () => {
 });
 
 test('no other host runs a step whose outcome is unknown', async () => {
-  const fleet = fleetOn(host, WEB, states({ migrate: 'while [ -e /tmp/closed ]; do sleep 0.1; done' }));
-  host.sh('touch /tmp/closed');
+  const fleet = fleetOn(host, WEB, states({ migrate: `while [ -e ${dir}/closed ]; do sleep 0.1; done` }));
+  host.sh('touch closed');
   const child = fleet.spawn(['apply', '*', '--json']);
-  await expect.poll(() => host.trySh('test -s /tmp/log').code).toBe(0);
+  await expect.poll(() => host.sh('touch log; cat log')).not.toBe('');
   child.kill('SIGTERM');
   await child.waitFor(/Stopping/);
   child.kill('SIGTERM');
   const { json } = await child.done;
-  host.sh('rm /tmp/closed');
+  host.sh('rm closed');
   expect(json.hosts.web1.steps[1].comment).toContain('outcome unknown');
   expect(log()).toEqual(['web1']);
 });
