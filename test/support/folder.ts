@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterThisFile } from './clean-up.js';
@@ -8,7 +9,8 @@ export type Files = Record<string, string | Uint8Array>;
 /** A temporary folder that is removed after the test file. */
 export function makeFolder(files: Files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tssh-')));
-  afterThisFile(() => rmSync(folder, { recursive: true, force: true }));
+  // A process that was just told to end, such as a shell that saves its history, may still add a file.
+  afterThisFile(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
   writeFiles(folder, files);
   return folder;
 }
