@@ -10,6 +10,7 @@ const shellAsText = {
       : null,
 };
 
+const root = fileURLToPath(new URL('..', import.meta.url));
 const minutes = 60_000;
 const labTests = 'test/**/*.lab.test.ts';
 const powershellTests = 'test/**/*.powershell.test.ts';
@@ -17,23 +18,31 @@ const win32Tests = 'test/**/*.win32.test.ts';
 const packagingTests = 'test/packaging/**/*.test.ts';
 
 // Time limits only catch hangs, so they leave room for a loaded machine and, in the lab, for building a layer.
-const suite = (name, timeout, files) => ({
-  extends: true,
-  test: { name, testTimeout: timeout, hookTimeout: 2 * timeout, ...files },
+// A suite does not extend the root's options, because its own copy of maxWorkers would override --maxWorkers.
+const suite = (name, timeout, options) => ({
+  root,
+  plugins: [shellAsText],
+  test: {
+    name,
+    setupFiles: ['test/support/setup.ts'],
+    expect: { poll: { timeout: 30_000 } },
+    testTimeout: timeout,
+    hookTimeout: 2 * timeout,
+    ...options,
+  },
 });
 
 export default defineConfig({
-  root: fileURLToPath(new URL('..', import.meta.url)),
-  plugins: [shellAsText],
+  root,
   test: {
-    setupFiles: ['test/support/setup.ts'],
-    expect: { poll: { timeout: 30_000 } },
-    // The tests mostly wait for other processes, so even a small machine gains from a few at once.
-    maxWorkers: 4,
+    // Many lab tests wait for a timer on a host, so it takes several files at once to keep two cores busy.
+    maxWorkers: 6,
     projects: [
       suite('unit', 1 * minutes, {
         include: ['test/**/*.test.ts'],
         exclude: [labTests, powershellTests, win32Tests, packagingTests],
+        // Importing src/ costs more than most of these files' tests, so a worker imports it once for many files.
+        isolate: false,
       }),
       suite('lab', 3 * minutes, { include: [labTests] }),
       suite('powershell', 8 * minutes, { include: [powershellTests] }),

@@ -1,4 +1,10 @@
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 import { cleanUpFile } from './clean-up.js';
 
-afterAll(cleanUpFile);
+afterAll(async () => {
+  // The next test file may run in this process.
+  vi.useRealTimers();
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+  await cleanUpFile();
+});

@@ -1,11 +1,10 @@
-import { createHmac, randomBytes } from 'node:crypto';
-import { expect, test, vi } from 'vitest';
+import crypto, { createHmac, randomBytes } from 'node:crypto';
+import { syncBuiltinESMExports } from 'node:module';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { EntryIndex } from '../../../src/transport/known-hosts/entry-index.js';
 import { parseEntries } from '../../../src/transport/known-hosts/entry.js';
 import { hostKeyOf } from '../../../src/transport/known-hosts/host-key.js';
 import { judge } from '../../../src/transport/known-hosts/verdict.js';
-
-vi.mock('node:crypto', { spy: true });
 
 const randomKey = () =>
   hostKeyOf(Buffer.concat([Buffer.from('\0\0\0\x0bssh-ed25519\0\0\0 '), randomBytes(32)]));
@@ -32,7 +31,12 @@ test('a known host costs one hash, however many hashed lines there are', () => {
   });
   const indexes = indexOf(lines.join('\n'));
 
-  vi.mocked(createHmac).mockClear();
+  const hashing = vi.spyOn(crypto, 'createHmac');
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    hashing.mockRestore();
+    syncBuiltinESMExports();
+  });
   for (const { host, key } of hosts) expect(judge(indexes, { host, port: 22 }, key).kind).toBe('trusted');
-  expect(createHmac).toHaveBeenCalledTimes(hosts.length);
+  expect(hashing).toHaveBeenCalledTimes(hosts.length);
 });
