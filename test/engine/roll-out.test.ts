@@ -6,8 +6,7 @@ import { fleetOn, statusesOf, takeLines } from './aliases.js';
 const host = makeLocalHost();
 const { dir } = host;
 const FIVE = ['web1', 'web2', 'web3', 'web4', 'web5'];
-const VISIT =
-  `visit: { cmd.run: { name: "echo {{host.name}} >>${dir}/log; test ! -e ${dir}/bad-{{host.name}}" } }`;
+const VISIT = `visit: { cmd.run: { name: "echo {{host.name}} >>${dir}/log; test ! -e ${dir}/bad-{{host.name}}" } }`;
 const visited = () => takeLines(host, 'log').sort();
 
 test('each batch ends before the next starts', async () => {
@@ -89,7 +88,11 @@ test('an unknown step id exits 2, without connecting unless facts may decide', a
   expect([certain.code, certain.stdout]).toEqual([2, '']);
   expect(certain.stderr).toContain('no selected host has a step with this id. Did you mean "second"?');
 
-  const byFacts = fleetOn(host, FIVE, `${STEPS}{{#if (eq facts.kernel "${type()}")}}\ntrue: cmd.run\n{{/if}}`);
+  const byFacts = fleetOn(
+    host,
+    FIVE,
+    `${STEPS}{{#if (eq facts.kernel "${type()}")}}\ntrue: cmd.run\n{{/if}}`,
+  );
   expect((await byFacts.run('apply web1 --only true')).code).toBe(0);
   expect((await byFacts.run('apply web1 --only nope')).code).toBe(2);
   expect(visited()).toEqual([]);

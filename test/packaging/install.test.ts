@@ -39,22 +39,27 @@ async function freshClone() {
   return clone;
 }
 
+// `npm start` and `npm pack` share a clone, so that its dependencies are installed once. The install from a git URL
+// covers `prepare` in a clone that has none.
+const clone = await freshClone();
+
 async function packedTarball() {
   const destination = makeFolder();
-  await succeed(await freshClone(), 'npm', 'pack', '--pack-destination', destination);
+  await succeed(clone, 'npm', 'pack', '--pack-destination', destination);
   return join(destination, `${manifest.name}-${manifest.version}.tgz`);
 }
 
-const gitUrl = async () => `git+${pathToFileURL(await freshClone())}`;
+const gitUrl = () => `git+${pathToFileURL(clone)}`;
 
 test('npm start runs the demo in a fresh clone', async () => {
-  expect(await succeed(await freshClone(), 'npm', 'start')).toMatch(/web1.*changed/);
+  expect(await succeed(clone, 'npm', 'start')).toMatch(/web1.*changed/);
 });
 
+// Both installs get their declaration files from the same build script, so only one has tsc check their insides.
 describe.each([
-  ['a packed tarball', packedTarball],
-  ['a git URL', gitUrl],
-])('installed from %s', (_, makeSource) => {
+  ['a packed tarball', packedTarball, '--skipDefaultLibCheck'],
+  ['a git URL', gitUrl, '--skipLibCheck'],
+])('installed from %s', (_, makeSource, libCheck) => {
   let user: Project;
   const tssh = (args: string[], env = {}) =>
     runProcess(user.path('node_modules/.bin/tssh'), args, { cwd: user.dir, env: { ...user.env, ...env } });
@@ -84,7 +89,8 @@ describe.each([
   test('the library imports, with types', async () => {
     user.write('plugin.ts', readFileSync(new URL('plugin.ts', import.meta.url)));
     const tsc = join(checkout, 'node_modules/.bin/tsc');
-    await succeed(user.dir, tsc, '--strict', '--module', 'nodenext', '--target', 'es2023', 'plugin.ts');
+    const flags = ['--strict', '--module', 'nodenext', '--target', 'es2023', libCheck];
+    await succeed(user.dir, tsc, ...flags, 'plugin.ts');
     expect(await succeed(user.dir, process.execPath, 'plugin.js')).toBe('greeting.present\n');
   });
 });
