@@ -24,11 +24,12 @@ const [names, ...bundles] = await Promise.all([
 
 rmSync(flags.out, { recursive: true, force: true });
 mkdirSync(flags.out, { recursive: true });
-// esbuild leaves only patterns unescaped, and V8 holds a script of pure ASCII in half the memory.
+// esbuild escapes non-ASCII characters except in regular expressions. Escape those too, because V8 stores a pure
+// ASCII script in half the memory.
 const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 for (const { path, text } of bundles.flatMap(({ outputFiles }) => outputFiles))
   writeFileSync(path, text.replace(/[^\0-\x7f]/g, escaped));
-// As CommonJS, the CLI starts without Node's module loader.
+// Mark dist/ as CommonJS, so that the CLI starts without the cost of Node's ES module loader.
 writeFileSync(inDist('package.json'), '{ "type": "commonjs" }\n');
 copyFileSync('.config/bundle/load.cjs', inDist('load.cjs'));
 copyFileSync('.config/bundle/tssh.cjs', inDist('tssh.js'));
@@ -37,7 +38,8 @@ writeFileSync(inDist('index.js'), `const library = require('./load.cjs')('core')
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(inDist('THIRD-PARTY-LICENCES.txt'), licenceNotices(inputs));
 
-// Bytecode fits only the V8 flags that it was made under, and the rehearsal must not find the builder's SSH agent.
+// Generate the bytecode cache with a minimal environment. The cache is valid only for the V8 flags that it was
+// made with (NODE_OPTIONS), and the warm-up run must not use the builder's SSH agent.
 const env = { PATH: process.env.PATH, TMPDIR: process.env.TMPDIR };
 if (node(['.config/bundle/bytecode.js', resolve(flags.out)], { env }) !== 0) process.exit(1);
 

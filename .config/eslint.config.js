@@ -11,7 +11,7 @@ const fromProcess = (names, message) => [
 ];
 const exiting = fromProcess('exit|exitCode', 'Only cli/ sets an exit code.');
 const outputStreams = fromProcess('stdout|stderr', 'Only views/ prints.');
-// cli/ may look at the streams, to pick a view.
+// cli/ may inspect stdout and stderr to choose a view, but may not write to them.
 const writing = {
   selector:
     "MemberExpression[object.object.name='process'][object.property.name=/^std(out|err)$/][property.name=/^(write|end)$/]",

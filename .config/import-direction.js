@@ -2,7 +2,8 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// A name with a slash is a folder with a layer of its own. The bare name then stands for the files beside it.
+// A name with a slash is a subfolder that is a layer of its own. The parent's name then covers only the files
+// directly in the parent.
 const layers = [
   'cli',
   'demo',

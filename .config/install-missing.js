@@ -7,9 +7,9 @@ const names = Object.keys({ ...dependencies, ...devDependencies });
 
 if (!names.every((name) => existsSync(`node_modules/${name}/package.json`))) {
   console.error('Installing dependencies');
-  // npm would empty the folder that a link leads to, which is another checkout's.
+  // Remove a node_modules symlink first, or `npm ci` would empty the other checkout's folder that it points to.
   if (lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync('node_modules');
-  // Without scripts, or `prepare` would come back here. No dependency needs its own.
+  // --ignore-scripts keeps `prepare` from running this file again. No dependency needs an install script.
   const flags = '--include=dev --ignore-scripts --global=false --dry-run=false --no-audit --no-fund';
   process.exitCode = spawnSync(`npm ci ${flags}`, { shell: true, stdio: ['ignore', 2, 2] }).status ?? 1;
 }

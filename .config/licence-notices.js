@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** The licence of every package that one of the bundled files belongs to. */
+/** Returns the licence texts of all the packages that the bundled files come from. */
 export function licenceNotices(bundledFiles) {
   const folders = bundledFiles.flatMap((file) => file.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
   return [...new Set(folders)]

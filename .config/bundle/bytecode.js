@@ -1,4 +1,5 @@
-// Rehearses a run, and keeps what V8 compiled for it. Usage: bytecode.js DIST
+// Does a warm-up run, and saves the bytecode that V8 compiled for it, so that tssh starts faster. Usage:
+// bytecode.js DIST
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -14,8 +15,10 @@ for (const { cli, program } of [usage, core]) {
     .helpInformation();
 }
 
-/** A dry run of the example, on the demo's own servers. However it ends, its code has been compiled. */
-async function rehearse({ invoke, openOutput, startDemo, watchInterrupts }) {
+/**
+ * Does a dry run of the example on the demo's servers. Its result does not matter, only that V8 compiles the code.
+ */
+async function warmUp({ invoke, openOutput, startDemo, watchInterrupts }) {
   const demo = await startDemo(process.cwd());
   const { openProject, validate } = core.library();
   process.env.HOME = demo.dir;
@@ -23,15 +26,15 @@ async function rehearse({ invoke, openOutput, startDemo, watchInterrupts }) {
   try {
     const args = ['apply', ...demo.hosts, '--dry-run', '--timeout', '30s', '-C', demo.dir];
     await invoke(args, { stdout: unread(), stderr: unread() }, watchInterrupts());
-    // The states that no host of the demo has.
+    // Also load the example's states that no demo host uses.
     await validate(await openProject({ dir: demo.dir }));
   } finally {
     await demo.stop({});
   }
 }
 
-await rehearse(core.rehearsal()).catch((error) => {
-  console.warn(`The build could not rehearse a run, so tssh will start more slowly: ${error.message}`);
+await warmUp(core.warmUp()).catch((error) => {
+  console.warn(`The build could not do its warm-up run, so tssh will start more slowly: ${error.message}`);
 });
 for (const { cacheFile, script } of [usage, core]) writeFileSync(cacheFile, script.createCachedData());
 process.exit();

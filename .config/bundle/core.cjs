@@ -1,9 +1,10 @@
-// All of tssh as one script. A module is evaluated when it is first asked for.
+// The entry point of the bundle that has all of tssh. Each `require` is in a function, so that its module is
+// evaluated on first use.
 Object.assign(module.exports, require('./usage.cjs'));
 module.exports.library = () => require('../../src/index.ts');
 
-/** For bytecode.js. */
-module.exports.rehearsal = () => ({
+/** The internals that the warm-up run of bytecode.js needs. */
+module.exports.warmUp = () => ({
   ...require('../../src/cli/interrupts.ts'),
   ...require('../../src/cli/invoke.ts'),
   ...require('../../src/demo/index.ts'),

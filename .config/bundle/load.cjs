@@ -1,10 +1,13 @@
-// Runs one of the scripts beside it, from the bytecode that the build left if that was made by this very Node.
+// Loads a bundle (core.cjs or usage.cjs) from this folder. It uses the build's bytecode cache if there is one for
+// this Node version, platform and architecture.
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { Script } = require('node:vm');
 
-/** The CLI and its plugins must share one copy. */
+/**
+ * Each bundle is loaded once, because the CLI and the plugins that import 'tssh' must share its classes and state.
+ */
 const loaded = new Map();
 
 function bytecodeIn(file) {
@@ -18,7 +21,7 @@ function bytecodeIn(file) {
 function run(name) {
   const filename = join(__dirname, `${name}.cjs`);
   const cacheFile = join(__dirname, `${name}.${process.version}-${process.platform}-${process.arch}.cache`);
-  // V8 compiles the source instead where the bytecode does not fit its flags.
+  // If the cache was made with other V8 flags, V8 ignores it and compiles the source.
   const script = new Script(readFileSync(filename, 'latin1'), {
     filename,
     cachedData: bytecodeIn(cacheFile),

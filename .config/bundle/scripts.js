@@ -1,4 +1,4 @@
-// The files of dist/ that esbuild makes.
+// The esbuild configurations for the bundles in dist/.
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
@@ -11,7 +11,7 @@ const shared = {
   target: 'node20',
   loader: { '.sh': 'text', '.ps1': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text' },
   define: { 'process.env.NODE_ENV': '"production"' },
-  // Names stay, so that a stack trace in a bug report can be read.
+  // Identifiers are not minified, so that a stack trace in a bug report is readable.
   minifySyntax: true,
   minifyWhitespace: true,
   lineLimit: 200,
@@ -42,10 +42,12 @@ export function deferModuleImports(source) {
 const replacements = {
   name: 'replacements',
   setup(bundler) {
+    // Plugins are imported with the native `import()` that load.cjs passes in, because the bundle has none.
     bundler.onLoad({ filter: /plugins.import-file\.ts$/ }, () => ({
       contents: 'export const importFile = nativeImport;',
     }));
-    // Its patterns and its segmenter take longer to make than most runs spend on all their text.
+    // Load string-width on first use. Building its patterns and segmenter takes longer than most runs spend on
+    // text.
     bundler.onResolve({ filter: /^string-width$/, namespace: 'file' }, ({ resolveDir }) => ({
       path: 'string-width',
       namespace: 'deferred',
@@ -59,13 +61,13 @@ const replacements = {
       contents: deferModuleImports(readFileSync(path, 'utf8')),
       loader: 'ts',
     }));
-    // Unused, and they would load Node's HTTP and TLS.
+    // Leave out ssh2's HTTP agents, which tssh does not use and which would load Node's HTTP and TLS modules.
     bundler.onLoad({ filter: /ssh2.lib.http-agents\.js$/ }, () => ({ contents: '' }));
     // With DEBUG set, the proxy agents would log the proxy's URL, password included.
     bundler.onLoad({ filter: /node_modules.debug.src.index\.js$/ }, () => ({
       contents: 'export default () => () => {};',
     }));
-    // ssh2 does without its native parts where they were not built.
+    // Do not bundle ssh2's optional native addon. ssh2 works without it.
     bundler.onResolve({ filter: /sshcrypto\.node$/ }, ({ path }) => ({
       path: `ssh2/lib/protocol/crypto/build/Release/${basename(path)}`,
       external: true,
@@ -73,6 +75,7 @@ const replacements = {
   },
 };
 
+/** Leaves out everything that is imported dynamically, which makes the small bundle for help and the version. */
 const withoutLazyParts = {
   name: 'without-lazy-parts',
   setup: (bundler) =>
@@ -84,7 +87,10 @@ const withoutLazyParts = {
 export const bundleCore = (outdir) => bundleScript(outdir, 'core', [replacements]);
 export const bundleUsage = (outdir) => bundleScript(outdir, 'usage', [withoutLazyParts, replacements]);
 
-/** One function for load.cjs to call: V8 caches scripts, and not modules. */
+/**
+ * Bundles a script that evaluates to one function, which load.cjs calls. Node can cache bytecode for scripts, but
+ * not for ES modules.
+ */
 const bundleScript = (outdir, name, plugins) =>
   build({
     ...shared,
@@ -94,7 +100,7 @@ const bundleScript = (outdir, name, plugins) =>
     format: 'cjs',
     supported: { 'dynamic-import': false },
     define: { ...shared.define, 'import.meta.url': 'coreUrl' },
-    // Only its parser is used.
+    // tssh uses only Handlebars' parser, so bundle only that.
     alias: { handlebars: 'handlebars/dist/cjs/handlebars/compiler/base.js' },
     external: ['cpu-features', 'kerberos'],
     plugins,
@@ -102,7 +108,7 @@ const bundleScript = (outdir, name, plugins) =>
     footer: { js: '})' },
   });
 
-/** What runs on threads of its own. */
+/** Bundles the code that runs in worker threads: the plugins' import hooks and the live view. */
 export const bundleThreads = (outdir) =>
   build({
     ...shared,
@@ -113,7 +119,8 @@ export const bundleThreads = (outdir) =>
     },
     format: 'esm',
     outExtension: { '.js': '.mjs' },
-    // For Ink's debugger, which is never loaded. Splitting keeps its imports out of the thread's file.
+    // Only Ink's debugger needs these, and it is never loaded. `splitting` moves its imports to a file of their
+    // own.
     external: ['react-devtools-core', 'ws'],
     splitting: true,
     // The bundled CommonJS libraries require Node's own modules.
@@ -122,6 +129,7 @@ export const bundleThreads = (outdir) =>
     },
   });
 
+/** The names of the values that src/index.ts exports. */
 export async function libraryNames() {
   const options = { entryPoints: ['src/index.ts'], format: 'esm', write: false, metafile: true };
   return Object.values((await build(options)).metafile.outputs)[0].exports;

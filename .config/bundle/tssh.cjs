@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 const load = require('./load.cjs');
 
+// Help and the version need only the small `usage` bundle, which loads faster.
 const onlyText = /^(-V|--version|help(\0\w+)?|(\w+\0)?(-h|--help))$/.test(process.argv.slice(2).join('\0'));
 const { main } = load(onlyText ? 'usage' : 'core').cli();
-// What Node gives when a module's last await never ends, so that a run which was dropped is no success.
+// `main` ends the process itself. If the event loop empties first, the run was dropped, which must not look like
+// success. 13 is Node's own code for an `await` that never resolves.
 process.exitCode = 13;
 main();

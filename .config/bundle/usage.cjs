@@ -1,3 +1,3 @@
-// The CLI without the work of its commands: enough for help and the version.
+// The entry point of the small bundle: the CLI's parser without the commands' code, for help and the version.
 module.exports.cli = () => require('../../src/cli/main.ts');
 module.exports.program = () => require('../../src/cli/program.ts');

@@ -8,7 +8,7 @@ const FONTS = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 const round = (number) => Number(number.toFixed(1));
 
-/** A terminal's screen, with the colour codes that tmux gives. Every character must be one column wide. */
+/** Draws a screen that tmux captured, with its colour codes, as SVG. Every character must be one column wide. */
 export function svgOf(screen, columns) {
   const lines = screen.trimEnd().split('\n');
   let style = {};
@@ -19,7 +19,8 @@ export function svgOf(screen, columns) {
         style = part.split(';').map(Number).reduce(restyled, style);
         return [];
       }
-      // Each run is placed by its column, since a font that lacks a symbol borrows one of another width.
+      // Position each run of characters by its column, because a symbol from a fallback font may have another
+      // width.
       const runs = [...part.matchAll(/━+|┄+|[!-~]+(?: [!-~]+)*|\S/gu)];
       const start = column;
       column += part.length;

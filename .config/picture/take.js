@@ -32,13 +32,13 @@ async function documentOf(stream) {
   throw new Error('The demo ended before its servers were up.');
 }
 
-/** Twelve hosts on one of the demo's servers, each in a folder of its own. */
+/** Replaces the demo's project with twelve hosts on one of its servers, each with a folder of its own. */
 function setScene(dir) {
   const { web1 } = parse(readFileSync(join(dir, 'inventory/zz-demo.yaml'), 'utf8')).hosts;
   const settingsOf = (name, i) => {
     const root = join(dir, 'scene', name);
-    // Each host of the second batch is held at another line of the build, so that the picture can be made again.
-    const vars = { root, held_at: i < 4 || i > 8 ? 0 : i - 3, port: name === 'web03' ? '80a' : 8080 };
+    // Each host of the second batch pauses at a different line of its build, so that the picture is reproducible.
+    const vars = { root, pause_at: i < 4 || i > 8 ? 0 : i - 3, port: name === 'web03' ? '80a' : 8080 };
     return [name, { ...web1, state_dir: `${root}-state`, vars }];
   };
   for (const folder of ['inventory', 'states']) rmSync(join(dir, folder), { recursive: true });

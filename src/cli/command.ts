@@ -4,10 +4,11 @@ import type { Line } from '../views/text/line.js';
 import type { Flags } from './flags.js';
 import type { Document, CommandResult } from './result.js';
 
+/** A parsed command line. */
 export interface Invocation {
   readonly targets: string[];
   readonly flags: Flags;
-  /** What follows `--`. These words are also the last of `targets`. */
+  /** The words after `--`. The parser also puts them at the end of `targets`. */
   readonly words?: readonly string[];
 }
 
@@ -16,22 +17,29 @@ export interface Streams {
   readonly stderr: Output;
 }
 
+/** Everything that a command's `run` is given. */
 export interface Context extends Invocation, Streams {
+  /** Aborted by the first interrupt: start nothing new. */
   readonly stop: AbortSignal;
+  /** Aborted by the second interrupt, or by `--timeout`: stop waiting for running steps. */
   readonly abandon: AbortSignal;
-  /** Prints for a person. With `--json` it prints nothing. */
+  /** Prints lines for a person to read. With `--json` it prints nothing. */
   readonly show: (lines: readonly Line[]) => void;
-  /** Prints the `--json` document ahead of the command's end. Only the first document is printed. */
+  /**
+   * Prints the `--json` document before the command ends, as `demo --keep` needs. Only the first document of a
+   * process is printed.
+   */
   readonly publish: (document: Document) => void;
 }
 
 export type Example = readonly [command: string, purpose: string];
 
+/** One subcommand of `tssh`. Help, completion and the command reference are generated from it. */
 export interface CommandDefinition {
   readonly name: string;
   readonly summary: string;
   readonly targets: 'required' | 'optional' | 'none';
-  /** Arguments other than targets, in commander's syntax. They arrive as `targets`. */
+  /** Positional arguments that are not targets, in commander's syntax. Their values arrive in `targets`. */
   readonly operands?: readonly (readonly [
     syntax: string,
     description: string,
@@ -39,6 +47,6 @@ export interface CommandDefinition {
   ])[];
   readonly options: readonly Option[];
   readonly examples: readonly Example[];
-  /** Imports the library and its view when called, so that `--help` loads neither. */
+  /** Runs the command. It imports the engine and its view dynamically, so that `--help` loads neither. */
   run(context: Context): Promise<CommandResult>;
 }

@@ -7,10 +7,10 @@ import { converge } from './converge.js';
 import type { Flags } from './flags.js';
 import { EXIT, fleetResult, type CommandResult } from './result.js';
 
-/** What paces a run or reports on it has no part in the plan. */
+/** Flags that pace the real run or report on it. The dry run that makes the plan ignores them. */
 const FLAGS_NOT_FOR_PLAN = ['batch', 'maxFail', 'splay', 'events', 'metrics'];
 
-/** The body of `apply --confirm`: a plan, a question, and then the run. */
+/** Implements `apply --confirm`: shows a plan, asks, and applies after a yes. */
 export async function confirmAndApply(context: Context): Promise<CommandResult> {
   const { flags, stdout, stderr, stop } = context;
   const machineOutput = flags.json === true || flags.events === true || flags.events === '-';
@@ -30,7 +30,7 @@ export async function confirmAndApply(context: Context): Promise<CommandResult> 
     show: () => undefined,
   };
   const plan = await converge(planning);
-  // Whoever answers must see the plan, wherever stdout goes.
+  // If stdout is redirected or carries JSON, show the plan on the terminal, where the question is asked.
   const lines = summaryLines(plan, { ...detail, quiet: flags.quiet });
   if (!machineOutput) context.show(lines);
   if (machineOutput || !isatty(1)) terminal.print(lines);

@@ -13,10 +13,10 @@ import { setActiveView } from './prompts.js';
 import { recordOptions } from './recording.js';
 import { sessionOptionsOf } from './session-flags.js';
 
-/** What the flags and the view ask of a run. */
+/** The options that `apply` and `rollback` share. They come from the flags and the view. */
 type CommonRunOptions = Omit<ApplyOptions, 'states' | 'only' | 'retryFailed'>;
 
-/** One run with its view and its summary: the body of `apply`, `plan` and `demo`. */
+/** Runs one apply or dry run, with its view, summary and metrics. `apply`, `plan` and `demo` use it. */
 export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
   const { metrics, state: states, only, retryFailed } = context.flags;
   async function run(): Promise<Report> {
@@ -30,6 +30,10 @@ export async function converge(context: Context, { operations = false } = {}): P
   return withMetrics(metrics, context.stderr, run);
 }
 
+/**
+ * Calls `run` with a progress view and the `--events` log attached, and then prints the summary. With
+ * `operations`, the summary lists each step's planned operations.
+ */
 export async function runWithView(
   context: Context,
   project: Project,

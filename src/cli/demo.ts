@@ -12,10 +12,12 @@ import { packageRoot } from './package.js';
 
 type Demo = Awaited<ReturnType<typeof startDemo>>;
 
+/** One of the demo's three applies. */
 interface DemoRun {
-  /** Sets the scene, and tells it. */
+  /** Prepares the hosts for this run, and returns the sentence that introduces it. */
   readonly prepare: (demo: Demo) => Promise<string> | string;
   readonly diff: boolean;
+  /** What the run should do, for the error message if it does not. */
   readonly expectation: string;
   readonly isAsExpected: (statuses: readonly HostStatus[]) => boolean;
 }
@@ -23,7 +25,7 @@ interface DemoRun {
 interface DemoDocument extends Document {
   readonly dir: string;
   readonly runs: readonly Report[];
-  /** Those of the last run. */
+  /** The host reports of the last run. */
   readonly hosts: Report['hosts'];
 }
 
@@ -50,7 +52,7 @@ const DEMO_RUNS: readonly DemoRun[] = [
   },
 ];
 
-/** The body of `tssh demo`: ordinary applies to throw-away servers, each checked against what was told. */
+/** Implements `tssh demo`: applies the example to throw-away servers three times, and checks each result. */
 export async function runDemoCommand(context: Context): Promise<CommandResult> {
   const { flags, stop, show } = context;
   if (flags.inventory ?? flags.states ?? flags.pillar ?? flags.var) {

@@ -8,8 +8,8 @@ import { eventLine } from '../views/event-line.js';
 import { warningMessageLines } from '../views/warnings.js';
 import type { Context } from './command.js';
 
-export interface EventLog {
-  /** Nothing else may then be printed there. */
+interface EventLog {
+  /** True if the events go to stdout. Nothing else may be printed there in that case. */
   readonly takesStdout: boolean;
   readonly add: Emit;
   close(): void;
@@ -17,10 +17,13 @@ export interface EventLog {
 
 const NO_LOG: EventLog = { takesStdout: false, add: () => undefined, close: () => undefined };
 
-/** A path that is wrong is bad usage. A disk that is full is no reason to leave hosts as they are. */
+/**
+ * Errors from opening the file that only cause a warning, because a full or failing disk on the controller should
+ * not stop hosts from being changed. Any other error, such as a wrong path, is bad usage.
+ */
 const DISK_ERRORS = new Set(['ENOSPC', 'EDQUOT', 'EROFS', 'EIO']);
 
-/** Where `--events` sends the event stream. */
+/** Opens the destination of `--events`: stdout, a file, or nothing if the flag is absent. */
 export function openEventLog({ flags, stdout, stderr }: Context, { inventory }: Project): EventLog {
   const { events, json } = flags;
   if (events === undefined) return NO_LOG;

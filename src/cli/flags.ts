@@ -30,12 +30,16 @@ export interface Flags extends FleetFlags, SessionFlags {
   readonly keep?: boolean;
 }
 
-/** An empty value is most often an unset shell variable, and must not fall back to a default. */
+/**
+ * Parses a flag's value, and refuses an empty one. That is usually an unset shell variable, and falling back to
+ * the default could select the wrong files or hosts.
+ */
 export function nonEmpty(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must not be empty.');
   return text;
 }
 
+/** Parses a flag that may be given several times, and collects its values. */
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
 
 function stateNames(text: string, earlier: string[] = []): string[] {
@@ -50,6 +54,7 @@ export function positiveInteger(text: string): number {
   throw new InvalidArgumentError('Expected a whole number, 1 or more.');
 }
 
+/** Returns a parser that turns a duration such as `90s` into milliseconds. */
 export const durationAtLeast =
   (leastMs: number) =>
   (text: string): number => {
@@ -58,6 +63,7 @@ export const durationAtLeast =
     throw new InvalidArgumentError(`Expected a duration${leastMs ? ' above 0' : ''}, as in 90s, 10m or 2h.`);
   };
 
+/** The flags that every command takes. */
 export const sharedOptions: readonly Option[] = [
   new Option('-C <dir>', 'look for the project from this folder').argParser(nonEmpty),
   new Option('--inventory <path>', 'use this inventory file or folder (repeatable)').argParser(repeated),

@@ -4,6 +4,7 @@ import type { Context } from './command.js';
 import { durationAtLeast, nonEmpty, parallelOption, positiveInteger, repeated } from './flags.js';
 import { sessionOptions } from './session-flags.js';
 
+/** The values of the flags that select hosts, pace a run and report on it. */
 export interface FleetFlags {
   readonly batch?: string;
   readonly maxFail?: string;
@@ -14,7 +15,7 @@ export interface FleetFlags {
   readonly splay?: number;
   readonly only?: string[];
   readonly retryFailed?: boolean;
-  /** A path, or for stdout `true` or `-`. */
+  /** A file's path. `true` (the flag without a value) and `-` mean stdout. */
   readonly events?: string | true;
   readonly metrics?: string;
   readonly stream?: boolean;
@@ -30,7 +31,7 @@ export const timeoutOption = new Option(
   'stop after this long, and exit 124',
 ).argParser(durationAtLeast(1));
 
-/** For every command that is a job. */
+/** The flags of every command that records a job. */
 export const jobOptions: readonly Option[] = [
   parallelOption,
   new Option('--batch <sizes>', 'go batch by batch: 5, 25% or 1,10%,50% (the last size repeats)'),
@@ -45,7 +46,7 @@ export const jobOptions: readonly Option[] = [
   ),
 ];
 
-/** For `apply` and `plan`. */
+/** The flags that `apply` and `plan` share. */
 export const convergeOptions: readonly Option[] = [
   new Option('--only <id>', 'run only this step and what it requires (repeatable)').argParser(repeated),
   new Option('--retry-failed', 'take only the hosts that their latest apply did not bring to their state'),

@@ -15,7 +15,7 @@ import { EXIT, fleetResult, type Document, type CommandResult } from './result.j
 
 const JOBS_LISTED = 20;
 
-/** The body of `tssh jobs`. It reads no inventory, so it works while that is broken. */
+/** Implements `tssh jobs`. It does not read the inventory, so it works even if the inventory is broken. */
 export function runJobsCommand(context: Context): CommandResult {
   const [action, ...operands] = context.targets;
   if (action === undefined) return list(context);
@@ -81,6 +81,7 @@ function hostFilter({ host }: Flags): HostFilter | undefined {
 const hasHost = ({ hosts }: JobSummary, isWanted: HostFilter): boolean =>
   Object.values(hosts).flat().some(isWanted);
 
+/** Returns the job with only the wanted hosts in its lists by status. */
 function withHosts(job: JobSummary, isWanted: HostFilter): JobSummary {
   const kept = Object.entries(job.hosts).map(([status, names]) => [status, names.filter(isWanted)] as const);
   return { ...job, hosts: Object.fromEntries(kept.filter(([, names]) => names.length > 0)) };

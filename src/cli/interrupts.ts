@@ -2,19 +2,20 @@ import { constants } from 'node:os';
 import type { Failure } from '../engine/events/events.js';
 import { EXIT, internalFailure } from './result.js';
 
-export interface Interruption {
+/** Why a command was cut short, and the exit code for that reason. */
+interface Interruption {
   readonly error: Failure;
   readonly exitCode: number;
 }
 
 export interface Interrupts {
-  /** Start nothing new. */
+  /** Aborted by the first signal: start nothing new. */
   readonly stop: AbortSignal;
-  /** Stop waiting for what is running. */
+  /** Aborted by the second signal: stop waiting for running steps. */
   readonly abandon: AbortSignal;
-  /** Settles when a command that was abandoned has had its time to report. */
+  /** Resolves `GRACE_MS` after `abandon`. The CLI then exits even if the command has not returned its report. */
   readonly graceExpired: Promise<Interruption>;
-  /** Interrupts as two signals do, once the process has run for this long. */
+  /** Aborts both `stop` and `abandon` once the process has run for `ms`. This implements `--timeout`. */
   setDeadline(ms: number): void;
   /** The first interruption, if there was one. */
   cause(): Interruption | undefined;
@@ -24,7 +25,10 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const SIGNAL_EXIT_BASE = 128;
 const GRACE_MS = 5000;
 
-/** An exception that nothing caught ends a run as two signals do, so that what was done is still reported. */
+/**
+ * Turns signals into `stop` and `abandon`. An uncaught exception aborts both instead of crashing the process, so
+ * that the work done so far is still reported.
+ */
 export function watchInterrupts(): Interrupts {
   const stop = new AbortController();
   const abandon = new AbortController();
@@ -39,11 +43,11 @@ export function watchInterrupts(): Interrupts {
       abandon.abort();
       setTimeout(giveUp, GRACE_MS, first);
     }
-    // The reason goes into the report, and so into the job's record.
+    // The engine copies the abort reason into the report, and so into the job's record.
     stop.abort(Object.assign(new Error(), first.error));
   }
   function endNow(interruption: Interruption): void {
-    // First, so that the run does not announce a wait for its running steps.
+    // Abort `abandon` before `stop`, or the view would announce that it waits for the running steps.
     abandon.abort();
     escalate(interruption);
     escalate(interruption);

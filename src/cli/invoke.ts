@@ -7,9 +7,10 @@ import { EXIT, failedResult, thrownResult, type Document, type CommandResult } f
 import { packageVersion } from './package.js';
 import { asksForJson, parseArguments } from './parse.js';
 
+/** The part of a command's context that exists before the command line is parsed. */
 type BaseContext = Omit<Context, 'targets' | 'flags'>;
 
-/** Runs one command line to its exit code. Whatever happens, `--json` prints exactly one document. */
+/** Runs one command line and returns its exit code. Whatever happens, `--json` prints exactly one document. */
 export async function invoke(args: string[], streams: Streams, interrupts: Interrupts): Promise<number> {
   const json = asksForJson(args);
   let published = false;
@@ -31,7 +32,8 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
     interrupts.graceExpired.then(({ error, exitCode }) => failedResult(error, exitCode)),
   ]);
   const cause = interrupts.cause();
-  // A command that is cut short may throw for that very reason, so only bad input outranks the cause.
+  // An interrupted command may fail only because it was interrupted, so report the interruption instead of its
+  // error. Bad input is the exception: the user has to see that.
   const reportsCause = cause && result.exitCode !== EXIT.badInput;
   const document = reportsCause ? { ...result.document, error: cause.error } : result.document;
   context.publish(document);

@@ -4,8 +4,9 @@ import { problemLines } from '../views/problems.js';
 import { watchInterrupts } from './interrupts.js';
 import { invoke } from './invoke.js';
 
+/** The CLI's entry point. */
 export async function main(): Promise<never> {
-  // What a plugin logs must not end up in a JSON document.
+  // Send `console.log` to stderr, so that a plugin's logging cannot corrupt the JSON on stdout.
   globalThis.console = new Console(process.stderr);
 
   const stdout = openOutput(process.stdout, process.env);
@@ -16,6 +17,6 @@ export async function main(): Promise<never> {
   const lost = await stdout.flush();
   if (lost) stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
   await stderr.flush();
-  // Connections to hosts whose steps were left running must not keep the process alive.
+  // Exit explicitly, because the open connections of abandoned steps would keep the process alive.
   process.exit(exitCode);
 }

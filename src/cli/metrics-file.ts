@@ -16,10 +16,13 @@ import { metricsText } from '../views/metrics.js';
 import type { Output } from '../views/output.js';
 import { warningMessageLines } from '../views/warnings.js';
 
-/** The exporter that reads the file is another user. */
+/** A new metrics file is readable by all, because the Prometheus exporter runs as another user. */
 const MODE = 0o644;
 
-/** Runs `work`, and writes how it went to the file of `--metrics`: also when it is refused, which should alert. */
+/**
+ * Runs `work`, and writes its metrics to the file that `--metrics` names. The file is also written if `work`
+ * throws, so that a run refused for bad input raises an alert too.
+ */
 export async function withMetrics(
   given: string,
   stderr: Output,
@@ -49,7 +52,7 @@ function checkedPath(given: string): string {
 }
 
 function replaceAtomically(path: string, text: string): void {
-  // A collector reads every name that ends in .prom.
+  // The temporary name does not end in .prom, so the exporter never reads a half-written file.
   const temporary = join(dirname(path), `.tssh-${randomBytes(8).toString('hex')}`);
   try {
     writeFileSync(temporary, text, { flag: 'wx' });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** All of the bundle's files lie directly in dist/. */
+/** The installed package's folder. This code runs from a bundle directly in dist/, so that is one level up. */
 export const packageRoot = fileURLToPath(new URL('..', import.meta.url));
 
 export function packageVersion(): string {

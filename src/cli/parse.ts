@@ -5,10 +5,10 @@ import { buildProgram, COMMANDS } from './program.js';
 
 export type Parsed =
   | { readonly kind: 'command'; readonly definition: CommandDefinition; readonly request: Invocation }
-  /** Help or the version. */
+  /** The command line asked for help or the version, and `text` is the answer. */
   | { readonly kind: 'text'; readonly text: string };
 
-/** Throws an InputError for bad usage. */
+/** Parses a command line without running it. Throws an InputError for bad usage. */
 export function parseArguments(args: readonly string[], version: string): Parsed {
   const words = args.includes('--') ? args.slice(args.indexOf('--') + 1) : [];
   let text = '';
@@ -28,12 +28,13 @@ export function parseArguments(args: readonly string[], version: string): Parsed
   return chosen ?? { kind: 'text', text };
 }
 
-/** Read apart from the parser, because a command line that does not parse is answered in JSON too. */
+/** Looks for `--json` without the parser, because a usage error has to be printed as JSON too. */
 export function asksForJson(args: readonly string[]): boolean {
   const end = args.indexOf('--');
   return args.slice(0, end === -1 ? undefined : end).includes('--json');
 }
 
+/** Turns commander's error into a message that says where to find help. */
 function explain(error: CommanderError, [name, topic]: readonly string[], help: string): string {
   if (error.code === 'commander.help') {
     return `${topic === undefined ? 'a command is needed' : `unknown command '${topic}'`}\n\n${help}`;

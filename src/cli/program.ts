@@ -21,6 +21,7 @@ import { secretCommand } from './commands/secret.js';
 import { validateCommand } from './commands/validate.js';
 import { sharedOptions, type Flags } from './flags.js';
 
+/** Every command, in the order in which help lists them. */
 export const COMMANDS: readonly CommandDefinition[] = [
   applyCommand,
   planCommand,
@@ -61,13 +62,15 @@ Exit codes:
   124       stopped by --timeout
   130, 143  interrupted`;
 
-export interface ProgramHooks {
+interface ProgramHooks {
   readonly version: string;
-  /** Receives help and the version. Errors are thrown instead. */
+  /** Receives the text of help and of the version. Usage errors are thrown, not written. */
   readonly write: (text: string) => void;
+  /** Called with the command that the command line names, and its arguments. */
   readonly choose: (definition: CommandDefinition, request: Invocation) => void;
 }
 
+/** Builds the commander parser. It never prints, exits or runs a command: it only calls the hooks. */
 export function buildProgram({ version, write, choose }: ProgramHooks): Command {
   const program = new Command('tssh')
     .description('Bring servers to a described state over plain SSH.')

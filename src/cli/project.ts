@@ -4,7 +4,10 @@ import { askSudoPassword, terminalPrompter } from './prompts.js';
 
 const opened = new Map<string, Promise<Project>>();
 
-/** Once for a command, so that the plan and the run of `--confirm` share their hosts, secrets and answers. */
+/**
+ * Opens the project that the flags describe. The result is cached, so that the plan and the run of `--confirm` use
+ * the same hosts, and fetch secrets and ask for passwords only once.
+ */
 export function projectOf(context: Context): Promise<Project> {
   const { C, inventory, states, var: vars } = context.flags;
   const key = JSON.stringify([C, inventory, states, vars]);
@@ -29,7 +32,8 @@ async function open(context: Context): Promise<Project> {
     stop: context.stop,
     sudoPassword: flags.askSudoPassword ? await askSudoPassword(prompter) : undefined,
   });
-  // A target that matches no host is refused later, with the same hint.
+  // Warn if the shell seems to have expanded an unquoted glob into names that happen to be hosts. If a name is no
+  // host, host selection fails later and gives the same hint.
   const named = targets.filter((target) => project.inventory.hosts.has(target));
   const hint = named.length === targets.length ? shellExpansionHint(named, project.cwd) : undefined;
   if (hint !== undefined) stderr.print([[`Note: ${hint}`]]);

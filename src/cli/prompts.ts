@@ -4,17 +4,18 @@ import type { Prompter } from '../transport/operator.js';
 import type { RunView } from '../views/run/view.js';
 import type { Context } from './command.js';
 
-/** Whatever is drawing on the terminal, and must make way for a question. */
+/** The view that is drawing on the terminal. It is suspended while a prompt waits for its answer. */
 let activeView: Pick<RunView, 'suspend'> | undefined;
 
 export function setActiveView(view: Pick<RunView, 'suspend'> | undefined): void {
   activeView = view;
 }
 
-/** Undefined without a terminal. */
+/** Returns a prompter that asks on the terminal, or undefined if stdin or stderr is not a terminal. */
 export function terminalPrompter({ stderr, stop }: Pick<Context, 'stderr' | 'stop'>): Prompter | undefined {
   if (!isatty(0) || !isatty(2)) return undefined;
-  // A real signal would take a moment, in which the run would go on as if the answer had been no.
+  // Call the SIGINT handlers directly. A real signal arrives a moment later, and until then the run would continue
+  // as if the user had answered no.
   const interrupt = (): void => void process.emit('SIGINT', 'SIGINT');
   async function ask(question: string, hidden: boolean): Promise<string | undefined> {
     const { askLine } = await import('../views/prompt.js');

@@ -8,6 +8,7 @@ import { runWithView } from './converge.js';
 import { fleetResult, type CommandResult } from './result.js';
 import { projectOf } from './project.js';
 
+/** Implements `tssh rollback`. */
 export async function runRollbackCommand({ targets: [id], ...rest }: Context): Promise<CommandResult> {
   const context = { ...rest, targets: [] };
   const { host: targets, quiet, events, dryRun = false, force, detailedExitCode } = context.flags;
@@ -22,7 +23,11 @@ export async function runRollbackCommand({ targets: [id], ...rest }: Context): P
   return fleetResult(report, detailedExitCode);
 }
 
-/** The job's own inventory, states and vars say which hosts were meant and what watches their files. Flags win. */
+/**
+ * Opens the project with the inventory, states, pillar and vars that the job used, because those decide which
+ * machines its host names meant and which steps watch the restored files. Flags take precedence, and `current`
+ * supplies any path that is missing.
+ */
 async function projectOfJob(current: Project, choice: Choice, context: Context): Promise<Project> {
   const { flags } = context;
   const ifAllExist = (paths: readonly string[] | undefined): string[] | undefined =>

@@ -45,6 +45,7 @@ const ACTIONS: Readonly<Record<string, Action>> = {
   },
 };
 
+/** Implements `tssh secret`. */
 export async function runSecretCommand(context: Context): Promise<CommandResult> {
   const {
     targets: [name = ''],
@@ -61,7 +62,7 @@ export async function runSecretCommand(context: Context): Promise<CommandResult>
   return { document: { version: 1, error: null, ...(await action(context)) }, exitCode: EXIT.ok };
 }
 
-/** Those given, else the team's, else one's own. */
+/** The public keys to encrypt for: those from the flags, else those in `TEAM_FILE`, else the user's own. */
 async function recipientsOf({ flags }: Context): Promise<string[]> {
   const given = [...(flags.recipient ?? []), ...(flags.recipientsFile ?? []).flatMap(readRecipients)];
   if (given.length > 0) return given;

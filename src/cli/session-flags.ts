@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { HostRunOptions } from '../engine/host/run-host.js';
 import { durationAtLeast } from './flags.js';
 
-/** Durations are in milliseconds. */
+/** The values of the flags for locks, holds, reconnects and rollback. Durations are in milliseconds. */
 export interface SessionFlags {
   readonly lockWait?: number;
   readonly reconnectTimeout?: number;

@@ -10,6 +10,7 @@ const REPORTABLE_SIGNALS = new Set(
   'ABRT ALRM FPE HUP ILL INT KILL PIPE QUIT SEGV TERM USR1 USR2'.split(' ').map((name) => `SIG${name}`),
 );
 
+/** The folder and environment in which a demo server runs commands. */
 export interface ShellOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
@@ -21,7 +22,10 @@ export interface RunningCommand {
   kill(): void;
 }
 
-/** Serves an exec request as sshd does: a client that leaves closes the command's pipes, and no more. */
+/**
+ * Runs the command of an SSH exec request. As with sshd, a client that disconnects only closes the command's
+ * pipes, and does not kill it.
+ */
 export function serveExec(command: string, channel: ServerChannel, options: ShellOptions): RunningCommand {
   const child = spawn('/bin/sh', ['-c', command], { ...options, detached: true });
   const sender = createSender(channel);
@@ -30,7 +34,8 @@ export function serveExec(command: string, channel: ServerChannel, options: Shel
     for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
   };
 
-  // A command need not read its input, nor a client wait for the output.
+  // Ignore pipe errors: a command may exit without reading its input, and a client may leave before the output
+  // ends.
   child.stdin.on('error', () => undefined).once('close', () => channel.resume());
   channel.on('error', hangUp).once('close', hangUp).pipe(child.stdin);
 

@@ -10,23 +10,23 @@ const USER = 'demo';
 const DAMAGED = { host: 'web2', file: 'etc/shop/shop.conf' };
 
 export interface Demo {
-  /** A user's folder, whose inventory points at the running servers. */
+  /** A project folder whose inventory points at the running servers. */
   readonly dir: string;
   readonly hosts: readonly string[];
-  /** Spoils a file that `apply web*` has written, and says which in a sentence. */
+  /** Overwrites a file that `apply web*` has written, and returns a sentence that says which. */
   damage(): Promise<string>;
-  /** May be called more than once. */
+  /** Stops the servers, and removes `dir` unless `keepFolder` is set. It may be called more than once. */
   stop(options: { keepFolder?: boolean }): Promise<void>;
 }
 
 /** Starts three SSH servers on loopback, and copies `inventory/` and `states/` to a temporary folder. */
 export async function startDemo(exampleRoot: string): Promise<Demo> {
-  // The real path, because root does not follow another user's symlink.
+  // Resolve symlinks in the path, because tssh as root refuses to follow a symlink that another user owns.
   const dir = await mkdtemp(join(await realpath(tmpdir()), 'tssh-demo-'));
   const hosts: DemoHost[] = [];
   const stop: Demo['stop'] = async ({ keepFolder }) => {
     await Promise.all(hosts.map(({ server }) => server.stop()));
-    // A detached command may still be writing its journal.
+    // Retry the removal, because a detached command may still be writing its journal.
     if (!keepFolder) await rm(dir, { recursive: true, force: true, maxRetries: 5 });
   };
 

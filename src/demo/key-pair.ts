@@ -1,7 +1,7 @@
 import ssh2, { type ParsedKey } from 'ssh2';
 
-export interface KeyPair {
-  /** The text of a key file. */
+interface KeyPair {
+  /** The content of a private key file. */
   readonly privateText: string;
   /** `TYPE BASE64`, as in known_hosts. */
   readonly publicText: string;
@@ -9,7 +9,7 @@ export interface KeyPair {
 }
 
 export function generateKeyPair(): KeyPair {
-  // About three in a thousand of the Ed25519 keys that ssh2 makes are ones that it can't read back.
+  // Retry until the key parses: ssh2 cannot read back about 3 in 1,000 of the Ed25519 keys that it generates.
   for (;;) {
     const pair = ssh2.utils.generateKeyPairSync('ed25519');
     const publicKey = ssh2.utils.parseKey(pair.public);

@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import type { DemoHost } from './host.js';
 import { LOOPBACK } from './server.js';
 
-/** Inventory files merge in name order, and this one must win. */
+/** Inventory files are merged in name order, so this name makes the demo's settings override the example's. */
 const INVENTORY_FILE = 'zz-demo.yaml';
 
 export async function copyExample(exampleRoot: string, dir: string): Promise<void> {
@@ -22,7 +22,7 @@ export async function writeLogins(
 ): Promise<void> {
   const identityFile = join(dir, 'ssh', 'id_ed25519');
   const knownHosts = join(dir, 'ssh', 'known_hosts');
-  // The user's own SSH configuration might send even 127.0.0.1 through a jump host.
+  // Ignore the user's SSH configuration, which might send even 127.0.0.1 through a jump host.
   const trust = { known_hosts: knownHosts, host_key_check: 'strict', ssh_config: 'none' };
   const settingsOf = ({ server, root, stateDir }: DemoHost): object => ({
     host: LOOPBACK,
@@ -34,7 +34,8 @@ export async function writeLogins(
     state_dir: stateDir,
     vars: { root },
   });
-  // As a default too, so that a real host which someone added to the example is unknown here.
+  // `trust` is also the default, so the demo cannot log in to a real host that someone added to the example: that
+  // host's key is not in the demo's known_hosts.
   const inventory = {
     defaults: trust,
     hosts: Object.fromEntries(hosts.map((host) => [host.name, settingsOf(host)])),

@@ -2,14 +2,16 @@ import type { Readable, Writable } from 'node:stream';
 import pLimit from 'p-limit';
 import type { ServerChannel } from 'ssh2';
 
-export interface Sender {
+/** Copies a command's stdout and stderr to its SSH channel. */
+interface Sender {
   forward(source: Readable, sink: Writable): Promise<void>;
   stop(): void;
 }
 
 /**
- * When the client's window reopens, ssh2 resumes only stdout, and repeats its last stalled chunk even if
- * stderr is the one waiting. So chunks go one at a time, and a stalled one is forgotten once it is sent.
+ * Works round a fault in ssh2. When the client's window reopens, ssh2 resumes only stdout, and resends stdout's
+ * last stalled chunk even if stderr is the stream that is waiting. So this sends one chunk at a time, and clears
+ * ssh2's saved chunk after each.
  */
 export function createSender(channel: ServerChannel): Sender {
   const inTurn = pLimit(1);

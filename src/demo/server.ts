@@ -20,7 +20,7 @@ export interface DemoServer {
   stop(): Promise<void>;
 }
 
-/** An SSH server on a free loopback port, which runs commands in the local shell and offers nothing else. */
+/** Starts an SSH server on a free loopback port. It runs commands in the local shell, and offers nothing else. */
 export async function startServer(account: Account, options: ShellOptions): Promise<DemoServer> {
   const hostKey = generateKeyPair();
   const sockets = new Set<Socket>();
@@ -31,12 +31,12 @@ export async function startServer(account: Account, options: ShellOptions): Prom
       if (isAuthorized(request, account)) request.accept();
       else request.reject(['publickey']);
     });
-    // A client's failure is the client's to report.
+    // The client reports its own connection errors, so the server only closes the connection.
     client.on('error', () => client.end());
     serveCommands(client, options, commands);
   });
 
-  // Listening ourselves gives us the sockets, which `stop` must be able to destroy.
+  // Listen here and not through ssh2, because `stop` needs the sockets in order to destroy them.
   const listener = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket);
     socket.once('close', () => sockets.delete(socket));
@@ -59,9 +59,10 @@ export async function startServer(account: Account, options: ShellOptions): Prom
 function isAuthorized(request: AuthContext, { user, publicKey }: Account): boolean {
   if (request.method !== 'publickey' || request.username !== user) return false;
   if (!request.key.data.equals(publicKey.getPublicSSH())) return false;
-  // Without a signature the client only asks whether this key would do, and a yes does not log it in.
+  // A request without a signature only asks whether the key is acceptable. Accepting it does not log the client
+  // in.
   if (!request.signature) return true;
-  // A failure to verify may be an Error, which is truthy.
+  // Compare with `true`, because ssh2 may return an Error, which is truthy, for a bad signature.
   const verified: unknown =
     request.blob && publicKey.verify(request.blob, request.signature, request.hashAlgo);
   return verified === true;

@@ -7,13 +7,13 @@ import type { RecordOptions } from './recorder.js';
 import { hostsToRetry } from './retry.js';
 
 export interface ApplyOptions extends EngineOptions, RecordOptions {
-  /** Only the hosts that were failed, unreachable, locked or skipped in their latest apply. */
+  /** Selects only the hosts that were failed, unreachable, locked or skipped in their latest apply. */
   readonly retryFailed?: boolean;
 }
 
 /**
- * Brings hosts to their state, and records the job in the project's history. Rejects with an InputError, before it
- * connects, for all that is wrong without facts.
+ * Brings hosts to their state, and records the job in the project's history. Mistakes that can be found without
+ * the hosts' facts reject with an InputError before any host is contacted.
  */
 export function apply(project: Project, options: ApplyOptions): Promise<Report> {
   const { among, retryFailed } = options;

@@ -4,7 +4,7 @@ import { InputError } from '../input/problem.js';
 
 const RECORD = /^(\d{8}-\d{6}-[0-9a-f]+)\.jsonl$/;
 
-/** Where the jobs of the user's folder `root` are kept. */
+/** The folder that holds the job records of the project in `root`. `TSSH_HISTORY` overrides it. */
 export function jobsFolder(root: string): string {
   const elsewhere = process.env['TSSH_HISTORY'];
   return elsewhere ? resolve(elsewhere, 'jobs') : join(root, '.tssh', 'jobs');
@@ -12,6 +12,7 @@ export function jobsFolder(root: string): string {
 
 export const recordPath = (root: string, job: string): string => join(jobsFolder(root), `${job}.jsonl`);
 
+/** Creates the jobs folder if it is missing: private to its owner, and ignored by git. */
 export function makeJobsFolder(root: string): void {
   const folder = jobsFolder(root);
   if (mkdirSync(folder, { recursive: true, mode: 0o700 }) === undefined) return;
@@ -19,7 +20,7 @@ export function makeJobsFolder(root: string): void {
   writeFileSync(join(ignoring, '.gitignore'), '*\n', { mode: 0o600 });
 }
 
-/** Newest first, to the second. */
+/** Lists the recorded jobs' ids, newest first. Jobs that started in the same second are in no useful order. */
 export function jobIds(root: string): string[] {
   const folder = jobsFolder(root);
   try {

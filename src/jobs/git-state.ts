@@ -3,13 +3,16 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { GitState } from './format.js';
 
-/** The branch lines, and the start of the first changed file's. */
+/** Enough of git's output for the branch lines and the start of the first changed file's line. */
 const CHARACTERS_NEEDED = 4096;
 
 const inRepository = (folder: string): boolean =>
   existsSync(join(folder, '.git')) || (dirname(folder) !== folder && inRepository(dirname(folder)));
 
-/** The commit that a folder is at. Null where there is none, or git does not say before `giveUp`. */
+/**
+ * Returns the commit that `folder` is at, and whether it has uncommitted changes. Returns null outside a
+ * repository, if git fails, or if `signal` aborts first.
+ */
 export function gitState(folder: string, signal: AbortSignal): Promise<GitState | null> {
   if (!inRepository(folder)) return Promise.resolve(null);
   const args = ['--no-optional-locks', 'status', '--porcelain=v2', '--branch', '--', '.'];

@@ -5,8 +5,8 @@ import { readJob, readSummary, type Job, type JobSummary } from './record.js';
 
 const IDS_SHOWN = 5;
 
-/** Stands in the history for a record that is damaged, or newer than this tssh. */
-export interface UnreadableJob {
+/** The history's entry for a record that is damaged, or was written in a newer format. */
+interface UnreadableJob {
   readonly job: string;
   readonly state: 'unreadable';
   readonly error: { readonly code: string; readonly message: string };
@@ -16,8 +16,9 @@ export type HistoryEntry = JobSummary | UnreadableJob;
 
 const secondOf = (job: string): string => job.slice(0, job.lastIndexOf('-'));
 
-/** The jobs of the user's folder `root`, newest first. Each is read when it is asked for. */
+/** Yields the jobs of the project in `root`, newest first. Records are read lazily, as the caller iterates. */
 export function* history(root: string): Generator<HistoryEntry> {
+  // An id gives the start time only to the second, so jobs of one second are sorted by their records.
   const bySecond = new Map<string, string[]>();
   for (const job of jobIds(root)) bySecond.set(secondOf(job), [...(bySecond.get(secondOf(job)) ?? []), job]);
   const time = (entry: HistoryEntry): number =>
@@ -38,7 +39,10 @@ function entryFor(root: string, job: string): HistoryEntry[] {
   }
 }
 
-/** The history, newest first, for a decision: it throws at a record that can't be read, which might have mattered. */
+/**
+ * Like `history`, but throws at an unreadable record. Retry and rollback use this, because skipping a record could
+ * make them act on an older job than the user meant.
+ */
 export function* readableHistory(root: string): Generator<JobSummary> {
   for (const entry of history(root)) {
     if (entry.state === 'unreadable') throw new InputError('history', { message: entry.error.message });
@@ -46,6 +50,7 @@ export function* readableHistory(root: string): Generator<JobSummary> {
   }
 }
 
+/** Reads the newest job that passes `test`. */
 export function latestJob(root: string, test: (job: JobSummary) => boolean = () => true): Job | undefined {
   for (const summary of readableHistory(root)) {
     if (test(summary)) return readJob(root, summary.job);
@@ -53,7 +58,10 @@ export function latestJob(root: string, test: (job: JobSummary) => boolean = () 
   return undefined;
 }
 
-/** The job with this id, or the only one whose id starts or ends so. Throws an InputError if there is none. */
+/**
+ * Reads the job whose id equals `id`, starts with it, or has it as its random suffix. Throws an InputError unless
+ * exactly one job matches.
+ */
 export function findJob(root: string, id: string): Job {
   const all = jobIds(root);
   const matches = all.filter((job) => id !== '' && (job.startsWith(id) || job.endsWith(`-${id}`)));

@@ -3,7 +3,10 @@ import { closeSync, writeFileSync } from 'node:fs';
 const MAX_BUFFERED_CHARACTERS = 256 * 1024;
 const FLUSH_DELAY_MS = 100;
 
-/** Appends lines to an open file, many to a write. It never throws: after one failure it writes no more. */
+/**
+ * Appends lines to an open file, and buffers them to save writes. It never throws: the first failure goes to
+ * `onFailure`, and later lines are dropped.
+ */
 export class LineFile {
   private buffered = '';
   private timer: NodeJS.Timeout | undefined;

@@ -5,7 +5,7 @@ import { InputError } from '../input/problem.js';
 import { failureSchema, outcomeSchema, stepSchema } from './format.js';
 
 export interface MergedReport extends Report {
-  /** The ids of the jobs that were joined. `job` is the first. */
+  /** The ids of the merged jobs. `job` is the first of them. */
   readonly jobs: readonly string[];
 }
 
@@ -14,7 +14,7 @@ const hostSchema = outcomeSchema.extend({
   notices: z.array(z.string()).optional(),
 });
 
-/** A run that was refused before it started has only an error. */
+/** Most fields are optional, because the report of a run that was refused before it started lacks them. */
 const savedReportSchema = z.object({
   version: z.literal(1),
   job: z.string().optional(),
@@ -27,7 +27,10 @@ const savedReportSchema = z.object({
 
 type SavedReport = z.output<typeof savedReportSchema>;
 
-/** Joins the `--json` documents of runs on different hosts, such as shards. Throws an InputError if they don't fit. */
+/**
+ * Merges the `--json` reports of runs on different hosts, such as shards. Throws an InputError if a file is not a
+ * report, if a host is in two files, or if dry runs are mixed with real ones.
+ */
 export function mergeReports(files: readonly string[]): MergedReport {
   const merged = emptyReport();
   const jobs: string[] = [];
@@ -70,7 +73,7 @@ function readReport(file: string): SavedReport {
     throw usageError(`${file} ${trouble}. ${expected}`);
   }
   const [issue] = savedReportSchema.safeParse(document).error?.issues ?? [];
-  // The document itself is kept, with the fields that the schema does not name.
+  // Return the document and not zod's copy, which would drop the fields that the schema does not name.
   if (!issue) return document as SavedReport;
   throw usageError(
     `${file} is not a report that this tssh reads (${issue.path.join('.')}: ${issue.message}). ${expected}`,

@@ -6,7 +6,10 @@ import { recordJob, type JobDescription, type RecordOptions } from './recorder.j
 
 type Options = Pick<ApplyOptions, 'targets' | 'states' | 'only' | 'onEvent'> & RecordOptions;
 
-/** Records a job on a project. The events that `work` passes on also go to `onEvent`. No secret is recorded. */
+/**
+ * Runs `work` as a recorded job of `project`. Each event of `work` goes to the record and to `options.onEvent`.
+ * Secrets are masked in the record, even with `--show-secrets`.
+ */
 export function recordProjectJob<Result>(
   project: Project,
   kind: string,
@@ -18,6 +21,7 @@ export function recordProjectJob<Result>(
   const choice = { state, only, stateFolders: project.stateRoots, pillar: project.pillar, ...project.given };
   const mask: JobDescription['mask'] = (header) => masked(forRecords, header);
   return recordJob(project.root, { kind, targets, choice, commandLine, onWarning, mask }, (write) => {
+    // The engine has already masked the events, unless secrets are shown.
     const record = shown ? maskEvents(forRecords, write) : write;
     return work((event) => {
       record(event);

@@ -8,10 +8,13 @@ const USUALLY_KEPT = 100;
 const MOST_KEPT = 1000;
 const MOST_BYTES = 2 ** 30;
 
-/** Each job is judged as it leaves the newest, so a run need only look this far past them. */
+/**
+ * How many jobs past the newest `USUALLY_KEPT` one run checks for being uneventful. Every run prunes, so older
+ * jobs have been checked before, and their records need not be read again.
+ */
 const CHECKED_PER_RUN = 20;
 
-/** A dry run, or an apply that found every host right. */
+/** True for a finished dry run, and for an apply that found nothing to change on any host. */
 function wasUneventful({ state, kind, dryRun, error, hosts }: JobSummary): boolean {
   if (state !== 'finished') return false;
   return dryRun || (kind === 'apply' && !error && Object.keys(hosts).every((status) => status === 'ok'));
@@ -19,7 +22,10 @@ function wasUneventful({ state, kind, dryRun, error, hosts }: JobSummary): boole
 
 const hasEnded = ({ state }: JobSummary): boolean => state !== 'running';
 
-/** Keeps the newest 100 jobs, and behind them those in which something happened, up to 1,000 in all or 1 GiB. */
+/**
+ * Removes old job records. It keeps the newest 100, and older ones that were not uneventful, up to 1,000 records
+ * and `mostBytes` in all. The newest 10, and running or unreadable jobs, always stay.
+ */
 export function prune(root: string, mostBytes = MOST_BYTES): void {
   const kept = jobIds(root)
     .filter((job, index) => {
@@ -42,7 +48,8 @@ export function prune(root: string, mostBytes = MOST_BYTES): void {
 
 function removeIf(root: string, job: string, test: (summary: JobSummary) => boolean): boolean {
   try {
-    // Damage may lie anywhere in a record, so one that is about to go is read in full.
+    // Read the whole record before removing it: a damaged one must stay, and the summary comes only from its first
+    // and last line.
     if (!test(readSummary(root, job)) || !test(readJob(root, job).header)) return false;
   } catch (error) {
     if (error instanceof InputError) return false;

@@ -3,7 +3,10 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs'
 const NEWLINE = 0x0a;
 const FIRST_READ_BYTES = 4096;
 
-/** The whole lines of a file. What follows the last newline is still being written, or its writer was killed. */
+/**
+ * Yields a file's complete lines. Text after the last newline is skipped, because it is still being written or its
+ * writer was killed.
+ */
 export function* wholeLines(path: string): Generator<string> {
   const bytes = readFileSync(path);
   for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
@@ -11,7 +14,7 @@ export function* wholeLines(path: string): Generator<string> {
   }
 }
 
-/** A file's first and last line, without reading what lies between. Each is empty unless it is whole. */
+/** Reads a file's first and last line, and not what lies between. An incomplete line is returned as ''. */
 export function outerLines(path: string): { first: string; last: string } {
   const descriptor = openSync(path, 'r');
   try {

@@ -7,13 +7,13 @@ import { gitState } from './git-state.js';
 import { LineFile } from './line-file.js';
 import { prune } from './prune.js';
 
-/** How long the end of a run waits for git. */
+/** How long a finished run waits for `git status` before it closes the record without a commit. */
 const GIT_TIMEOUT_MS = 2000;
 
 export interface RecordOptions {
-  /** The words after `tssh`, for the history. */
+  /** The arguments after `tssh`, which `tssh jobs` shows. */
   readonly commandLine?: readonly string[];
-  /** Told when the job could not be recorded. The run goes on. By default, a process warning. */
+  /** Called if the job cannot be recorded. The run continues. The default emits a process warning. */
   readonly onWarning?: (message: string) => void;
 }
 
@@ -21,11 +21,14 @@ export interface JobDescription extends RecordOptions {
   readonly kind: string;
   readonly targets: readonly string[];
   readonly choice?: Choice;
-  /** Takes secrets out of what was typed. It is called when the job starts, since most are known only by then. */
+  /**
+   * Masks secrets in the command line, targets and options that go into the record's header. It is called only
+   * when the run starts, because most secrets have not been fetched before then.
+   */
   readonly mask?: <Typed>(typed: Typed) => Typed;
 }
 
-/** Runs `work`, and records the events that it passes to `record` in the history of the user's folder `root`. */
+/** Runs `work`, and writes the events that it passes to `record` into the history of the project in `root`. */
 export async function recordJob<Result>(
   root: string,
   description: JobDescription,
@@ -101,7 +104,7 @@ class Recorder {
       this.warn(`Job ${job} is not recorded (TSSH_HISTORY can name another folder)`, error);
       return;
     }
-    // After the first connections have been started.
+    // Start git one tick later, so that spawning it does not delay the first connections.
     this.git = new Promise(setImmediate).then(async () => {
       const git = await gitState(this.root, this.abortGit.signal);
       if (git) this.file?.add(JSON.stringify({ type: 'git', ...git }));
@@ -116,13 +119,14 @@ class Recorder {
   }
 }
 
+/** True for events that are written at once, because retry and rollback need them even if tssh is killed. */
 function mustFlush(event: RunEvent): boolean {
   if (event.type === 'step-finished')
     return event.step.status === 'changed' || event.step.status === 'failed';
   return event.type === 'run-started' || event.type === 'run-finished';
 }
 
-/** No reader ever sees a record without its header. */
+/** Creates the record with its header in one rename, so that no reader sees it empty. Returns its descriptor. */
 function createRecord(path: string, header: JobHeader): number {
   const temporary = `${path}.new`;
   if (existsSync(path)) throw new Error(`${path} exists`);
@@ -135,6 +139,7 @@ function createRecord(path: string, header: JobHeader): number {
   return openSync(path, 'a');
 }
 
+/** The name of whoever runs tssh. Under sudo it is "USER (as ACCOUNT)". */
 function operator(): string {
   const { SUDO_USER: behindSudo, USER: named } = process.env;
   let account: string;

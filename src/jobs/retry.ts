@@ -3,7 +3,7 @@ import { jobsFolder } from './folder.js';
 import { readableHistory } from './history.js';
 import { readJob, type JobSummary } from './record.js';
 
-/** Of these hosts, those whose latest apply did not bring them to their state. Dry runs don't count. */
+/** Returns those of `names` whose latest apply did not bring them to their state. Dry runs are ignored. */
 export function hostsToRetry(root: string, names: readonly string[]): Set<string> {
   const undecided = new Set(names);
   const retry = new Set<string>();
@@ -25,7 +25,8 @@ export function hostsToRetry(root: string, names: readonly string[]): Set<string
 function hostsDone(root: string, { job, state, hosts }: JobSummary): Set<string> {
   const done = [...(hosts.ok ?? []), ...(hosts.changed ?? [])];
   if (state === 'finished') return new Set(done);
-  // A host that was changed half-way, when the job was killed, has an error.
+  // The job was killed or is still running. A host that it has not finished can have the status `changed`, and
+  // only the error in its report shows that.
   const { report } = readJob(root, job);
   return new Set(done.filter((name) => report.hosts[name]?.error === null));
 }

@@ -9,7 +9,7 @@ import { linesOf, quoted } from './text/quoted.js';
 import { duration } from './text/units.js';
 import { transportLines } from './transports.js';
 
-/** Shows `tssh run` while it goes. With `stdout`, each line that a host prints follows the host's name. */
+/** The progress view of `tssh run`. If `stdout` is given, it prints each output line after its host's name. */
 export function commandView(stdout: Output | undefined, stderr: Output): Emit {
   let nameColumns = 0;
   return (event) => {
@@ -22,14 +22,14 @@ export function commandView(stdout: Output | undefined, stderr: Output): Emit {
   };
 }
 
-export interface CommandDetail {
+interface CommandDetail {
   /** Leave out the hosts on which the command succeeded. */
   readonly quiet?: boolean;
-  /** The output has been shown already. */
+  /** Leave out the command's output, because `--stream` has already shown it. */
   readonly streamed?: boolean;
 }
 
-/** What a command printed and how it ended, once for all hosts on which both were the same. */
+/** The summary of `tssh run`: output and exit status, once for each group of hosts where both are equal. */
 export function commandLines(report: Report, { quiet, streamed }: CommandDetail = {}): Line[] {
   const sections = Object.entries(report.hosts)
     .filter(([, { status }]) => status !== 'ok' || !(quiet ?? streamed))

@@ -16,7 +16,10 @@ interface Compiled {
 
 const CHUNK_BYTES = 60_000;
 
-/** Each host's steps in the order in which they run, with their arguments. A fleet's are too many to hold at once. */
+/**
+ * Yields the output of `tssh compile`: each host's steps in run order, with their arguments. It comes in chunks,
+ * because a large fleet's listing is too big to keep in memory.
+ */
 export function* compileChunks(compiled: Compiled, colour: boolean): Generator<PrintableBytes> {
   const hosts = Object.entries(compiled.hosts);
   const classes = equalityClasses(hosts.map(([, { steps }]) => steps));
@@ -25,6 +28,7 @@ export function* compileChunks(compiled: Compiled, colour: boolean): Generator<P
     status,
     error: ownError(error, compiled.error),
     note: error && steps.length === 0 ? [] : [dim(count(steps.length, 'step'))],
+    // `groupsOf` groups hosts by their body. The class number stands in for the steps, and is not printed.
     body: [[String(classes[index])]],
     steps,
   }));
@@ -43,14 +47,17 @@ export function* compileChunks(compiled: Compiled, colour: boolean): Generator<P
   yield buffer.take();
 }
 
-/** A step as printed. The next host's step in that place is often the same, or has the same arguments. */
+/**
+ * The step that was last printed at one position, with its bytes. The next host often has the same step or the
+ * same arguments there, and then the bytes are copied instead of formatted again.
+ */
 interface PrintedStep {
   step: ListedStep;
   readonly digits: number;
-  /** Absent where it is the id. */
+  /** The step's `name`, or undefined if that equals its id. */
   readonly name: Json | undefined;
   readonly args: PrintableBytes;
-  /** Kept once a second host has had the step. */
+  /** The bytes of the whole step. They are saved only once a second host has had the same step. */
   whole: PrintableBytes | undefined;
 }
 

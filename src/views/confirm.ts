@@ -5,11 +5,11 @@ import { hostRanges } from './text/host-ranges.js';
 import { BLANK, bold, paint, toned, type Line } from './text/line.js';
 import { count } from './text/units.js';
 
-/** The hosts on which a plan changes something. */
+/** The hosts on which the plan would change something. */
 export const hostsToChange = ({ hosts }: Report): string[] =>
   Object.keys(hosts).filter((name) => hosts[name]?.steps.some(({ status }) => status === 'changed'));
 
-/** Asks whether to carry out a plan. Anything but a yes is a no: the end of input and a stop too. */
+/** Asks whether to apply a plan. Any answer but yes means no, and so do the end of input and an interrupt. */
 export async function askToApply(plan: Report, terminal: Output, stop: AbortSignal): Promise<boolean> {
   const unseen = Object.keys(plan.hosts).filter((name) => {
     const host = plan.hosts[name];
@@ -22,7 +22,7 @@ export async function askToApply(plan: Report, terminal: Output, stop: AbortSign
   const question = bold(`Apply these changes to ${count(hostsToChange(plan).length, 'host')}?`);
   terminal.stream.write(paint([question, ' [y/N] '], terminal.colour));
 
-  // The terminal edits the line by itself, so Ctrl-C stays a signal.
+  // With `terminal: false` the terminal stays in line mode, so Ctrl-C still sends SIGINT.
   const reader = createInterface({ input: process.stdin, terminal: false, signal: stop });
   const answer = await new Promise<string | undefined>((done) => {
     reader.once('line', done).once('close', () => done(undefined));

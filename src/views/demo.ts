@@ -16,7 +16,7 @@ export const DEMO_ENDING: readonly Line[] = [
   ['All three runs went as told. To try it yourself: ', bold('tssh demo --keep')],
 ];
 
-/** `dir` and `program` come quoted for a shell. */
+/** Tells the user how to try the servers of `demo --keep`. `dir` and `program` must be shell-quoted already. */
 export function demoInvitation(dir: string, program: string): Line[] {
   return [
     BLANK,

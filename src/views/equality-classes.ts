@@ -1,6 +1,7 @@
 /**
- * Numbers lists so that those with the same JSON have the same number. An item is looked at only while its list
- * may yet equal another, and one that lists share is written out once.
+ * Returns a number for each list, such that two lists have the same number exactly if their JSON is equal. It
+ * compares position by position, which is cheaper than serialising every list: a list is dropped as soon as it
+ * differs from all others, and an item object that lists share is serialised once.
  */
 export function equalityClasses(lists: readonly (readonly object[])[]): number[] {
   const classes = lists.map(() => 0);

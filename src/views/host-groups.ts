@@ -5,18 +5,19 @@ import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
 import { quoted } from './text/quoted.js';
 import { count } from './text/units.js';
 
+/** One host's part of a summary. Hosts with equal status, error, note and body are printed as one group. */
 export interface HostSection {
   readonly host: string;
   readonly status: HostStatus;
   readonly error: Failure | null;
-  /** Follows the status, in the heading. */
+  /** Text that follows the status in the heading. */
   readonly note: Line;
   readonly body: readonly Line[];
-  /** What to print in place of the body. Called once a group, in the order of printing. */
+  /** Returns a shorter body to print instead of `body`. It is called once for each group, in print order. */
   readonly abridge?: (hosts: string) => readonly Line[];
 }
 
-/** One section for all hosts that would read the same. The worst come last, next to the prompt. */
+/** Prints one section for each group of equal hosts. The worst status comes last, nearest to the prompt. */
 export function groupedSections(sections: readonly HostSection[], dryRun = false): Line[] {
   return paragraphs(
     groupsOf(sections, dryRun).map(({ section, names, heading, ending }) => [
@@ -29,7 +30,7 @@ export function groupedSections(sections: readonly HostSection[], dryRun = false
 
 export const BODY_MARGIN = 2;
 
-/** A section for several hosts, all but its body. */
+/** A group of equal hosts, with the lines that go above and below their shared body. */
 interface Group<Section> {
   readonly section: Section;
   readonly names: string;
@@ -37,6 +38,7 @@ interface Group<Section> {
   readonly ending: readonly Line[];
 }
 
+/** Groups equal sections, and sorts the groups from the best status to the worst. */
 export function groupsOf<Section extends HostSection>(
   sections: readonly Section[],
   dryRun = false,
@@ -64,13 +66,13 @@ export function groupsOf<Section extends HostSection>(
   });
 }
 
-/** As in `3 hosts: 1 unreachable, 2 ok`. */
+/** Counts hosts by status, as in `3 hosts: 1 unreachable, 2 ok`. */
 export function hostTotals(hosts: readonly { readonly status: HostStatus }[], dryRun = false): Line {
   const total = bold(count(hosts.length, 'host'));
   return hosts.length > 0 ? [total, ': ', ...tallyLine(tally(hosts), dryRun)] : [total];
 }
 
-/** A host's error, unless the error of the whole command, which is printed last, says the same. */
+/** Returns a host's error, or null if the command's overall error, which is printed last, already includes it. */
 export function ownError(error: Failure | null, overall: Failure | null): Failure | null {
   return error && overall?.message.includes(error.message) ? null : error;
 }

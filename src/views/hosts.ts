@@ -5,10 +5,10 @@ import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
 import { count } from './text/units.js';
 import { fields, inline } from './text/value.js';
 
-/** One long value is not to push every source off the screen. */
+/** The widest that the value column gets, so that one long value does not push all sources off the screen. */
 const VALUE_COLUMNS = 42;
 
-/** Each host's address, the settings that the inventory gives it and its vars, each with its source. */
+/** The output of `tssh hosts`: each host's settings and vars, and where each value came from. */
 export function hostsLines(hosts: Readonly<Record<string, HostDescription>>): Line[] {
   const sections = Object.entries(hosts).map(([name, host]) => hostLines(name, host));
   return paragraphs([...sections, [[bold(count(sections.length, 'host'))]]]);
@@ -26,6 +26,7 @@ function hostLines(name: string, { groups, vars, sources, ...settings }: HostDes
   return [[bold(name), ...groups.map((group) => dim(`  @${group}`))], ...indent(2, rows)];
 }
 
+/** Flattens nested maps into pairs of a dotted path and a value. */
 function leaves(path: string, value: Json): [string, Json][] {
   const isMap = typeof value === 'object' && value !== null && !Array.isArray(value);
   const entries: [string, Json][] = isMap ? Object.entries(value) : [];

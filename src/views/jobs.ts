@@ -9,7 +9,7 @@ import { fields } from './text/value.js';
 
 const COMMIT_DIGITS = 8;
 
-/** The oldest come first, so that the newest is next to the prompt. */
+/** The table of `tssh jobs`. It prints the oldest job first, so that the newest is nearest to the prompt. */
 export function jobListLines(newestFirst: readonly HistoryEntry[], hasOlder: boolean): Line[] {
   if (newestFirst.length === 0) return [['No jobs.']];
   const headings = ['JOB', 'STARTED', 'BY', 'COMMIT', 'HOSTS', 'COMMAND'].map((text): Line => [dim(text)]);
@@ -53,7 +53,7 @@ function localTime(iso: string): string {
   return shifted.toISOString().replace(/T(.{8}).*/, ' $1');
 }
 
-/** Who ran what, and then the summary that the run printed. */
+/** The output of `tssh jobs show`: who ran which command, and then the run's summary. */
 export function jobLines({ header, report }: Job, diff = false): Line[] {
   const { job, started, user, controller, git } = header;
   const about = fields([

@@ -1,13 +1,13 @@
 import type { HostReport, Report } from '../engine/events/report.js';
 
-export interface MetricsSource {
-  /** The `run` label, which keeps the series of several textfiles apart. */
+interface MetricsSource {
+  /** The value of the `run` label. It keeps the series of several metrics files distinct. */
   readonly run: string;
   /** Absent for a run that was refused before it started. */
   readonly report: Report | undefined;
   /** Seconds since 1970. */
   readonly now: number;
-  /** The text of the last run, from which times of success are carried over. */
+  /** The file's previous text. The times of the last success are carried over from it. */
   readonly previous: string;
 }
 
@@ -18,7 +18,7 @@ const label = (name: string, value: string): string =>
 
 const isRight = ({ status }: HostReport): boolean => status === 'ok' || status === 'changed';
 
-/** A run in Prometheus's text format. */
+/** Formats a run's metrics in Prometheus's text format. */
 export function metricsText({ run, report, now, previous }: MetricsSource): string {
   const own = label('run', run);
   const hosts = Object.entries(report?.hosts ?? {});
@@ -28,10 +28,11 @@ export function metricsText({ run, report, now, previous }: MetricsSource): stri
     hosts.map(([name, host]) => [`${label('host', name)},${own}`, Number(value(host))]);
   const stepsThat = (status: string): Sample[] =>
     ofHosts(({ steps }) => steps.filter((step) => step.status === status).length);
+  // A "last success" gauge: `now` for each sample that succeeded, and otherwise its previous value.
   const latest = (name: string, help: string, samples: readonly Sample[]): string[] => {
     const known = new Map(samplesOf(name, previous));
     for (const [labels, success] of samples) known.set(labels, success ? now : (known.get(labels) ?? 0));
-    // A host that has left the selection goes. One that a refused run never got to stays.
+    // Drop hosts that the run did not select. A refused run has no report, so it keeps every host.
     const current = new Set(samples.map(([labels]) => labels));
     return gauge(
       name,

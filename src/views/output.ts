@@ -3,16 +3,22 @@ import { jsonPieces } from './text/json-pieces.js';
 import { paint, type Line } from './text/line.js';
 import type { PrintableBytes } from './text/output-buffer.js';
 
-/** The only way to stdout and stderr. Writing never throws, so a closed pipe can't stop a run. */
+/**
+ * Wraps stdout or stderr, and all printing goes through it. Writing never throws, so a closed pipe cannot stop a
+ * run.
+ */
 export interface Output {
   readonly stream: NodeJS.WriteStream;
-  /** A terminal that can redraw. */
+  /** True if the stream is a terminal that can move its cursor, as the live view needs. */
   readonly live: boolean;
   readonly colour: boolean;
   print(lines: readonly Line[]): void;
   printBytes(bytes: PrintableBytes): void;
   printJson(document: unknown): void;
-  /** Waits until all is written. Gives the error if some was lost, unless the reader had just left. */
+  /**
+   * Waits until everything is written, and returns the first write error. EPIPE is not reported, because it only
+   * means that the reader has gone, as with `| head`.
+   */
   flush(): Promise<Error | undefined>;
 }
 

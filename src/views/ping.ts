@@ -7,6 +7,7 @@ import { quoted } from './text/quoted.js';
 import { duration } from './text/units.js';
 import { transportLines } from './transports.js';
 
+/** One status line for each host. `ping`, `hold`, `release` and `unlock` print this. */
 export function pingLines(
   hosts: Readonly<Record<string, HostOutcome & { readonly comment?: string }>>,
 ): Line[] {

@@ -4,7 +4,7 @@ import { linesOf } from './text/quoted.js';
 
 const PROBLEMS_SHOWN = 30;
 
-/** Only a problem's first line starts at the margin, whatever its text holds. */
+/** Prints each problem after `head`. Its further lines are indented, so none can pass for a new problem. */
 function headedLines(head: Line[number], problems: readonly Problem[]): Line[] {
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)

@@ -3,16 +3,16 @@ import { Writable } from 'node:stream';
 import type { Output } from './output.js';
 import { printable } from './text/printable.js';
 
-export interface PromptOptions {
+interface PromptOptions {
   readonly input: NodeJS.ReadStream;
   readonly output: Output;
-  /** Takes the question back. */
+  /** Cancels the prompt. */
   readonly signal: AbortSignal;
-  /** Called for Ctrl-C, which is no signal while a line is read. */
+  /** Called for Ctrl-C. The terminal is in raw mode during the prompt, so it sends no SIGINT itself. */
   readonly interrupt: () => void;
 }
 
-/** Reads one line from a terminal. Undefined if none was given. */
+/** Asks a question on the terminal and reads one line. Returns undefined if the prompt ends without one. */
 export function askLine(
   question: string,
   hidden: boolean,
@@ -22,7 +22,7 @@ export function askLine(
   const lines = question.split('\n').map((line) => printable(line));
   const last = lines.pop() ?? '';
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
-  // The terminal stops echoing here, before the question invites an answer.
+  // Creating the reader turns echo off. Do that before printing the question, so a password is never echoed.
   const reader = createInterface({
     input,
     output: hidden ? nowhere : stream,

@@ -1,3 +1,4 @@
+// The output of `tssh doc`.
 import { moduleOf, type ArgumentReference, type FunctionReference } from '../project/authoring/reference.js';
 import { pad, widest } from './text/columns.js';
 import { bold, dim, indent, paragraphs, toned, type Line } from './text/line.js';
@@ -20,7 +21,7 @@ export const pageWidth = (columns: number | undefined): number =>
 const prose = (text: string, columns: number): Line[] =>
   linesOf(text).flatMap((line) => wrapWords(line, Math.max(NARROWEST_PROSE, columns)).map((part) => [part]));
 
-/** A line or two for each function, module by module. */
+/** Lists the functions with their summaries, grouped by module. */
 export function functionListLines(functions: readonly FunctionReference[], columns: number): Line[] {
   const nameColumns = widest(functions.map(({ name }) => name)) + 2;
   const entry = ({ name, summary, platforms }: FunctionReference): Line[] =>
@@ -35,6 +36,7 @@ export function functionListLines(functions: readonly FunctionReference[], colum
   ]);
 }
 
+/** Describes one function in full, with its arguments and example. */
 export function functionLines(reference: FunctionReference, columns: number): Line[] {
   const { name, summary, platforms, effects, reacts, example, file } = reference;
   return paragraphs([
@@ -58,7 +60,7 @@ export function functionLines(reference: FunctionReference, columns: number): Li
   ]);
 }
 
-/** What holds when the argument is left out. A value is in backticks. */
+/** Describes an argument's default, or says that it is required. A literal value is put in backticks. */
 export function defaultInWords({ name, required, default: fallback }: ArgumentReference): string {
   if (name === 'name') return "the step's id";
   if (required) return 'required';

@@ -2,7 +2,7 @@ import { dim, indent, toned, type Line } from './text/line.js';
 
 export const writtenLines = (files: readonly string[]): Line[] => files.map((file) => [dim('wrote '), file]);
 
-/** `folder` is quoted for the shell, and absent for the current one. */
+/** What to try after `tssh init`. `folder` must be shell-quoted already, and is undefined for the current one. */
 export function nextStepLines(folder: string | undefined): Line[] {
   const command = (text: string, purpose: string): Line => [
     toned('cyan', text.padEnd(22)),

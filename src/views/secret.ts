@@ -6,7 +6,9 @@ export const newKeyLines = (file: string, teamFile: string): Line[] => [
   [`Its public half, for ${teamFile}:`],
 ];
 
-/** Bare, as the age program reads it, or as an entry to paste into YAML. */
+/**
+ * Formats an encrypted value: as a YAML entry to paste if `name` is given, and otherwise as age's armored text.
+ */
 export function encryptedLines(armored: string, name: string | undefined): Line[] {
   const lines = armored.trimEnd().split('\n');
   if (name === undefined) return lines.map((line) => [line]);
@@ -14,7 +16,9 @@ export function encryptedLines(armored: string, name: string | undefined): Line[
   return [[`${key}: !age |`], ...lines.map((line) => [`  ${line}`])];
 }
 
-/** Exactly these bytes, unless a person is reading. */
+/**
+ * Prints a decrypted value: byte for byte to a pipe or file, and with control characters escaped to a terminal.
+ */
 export async function printPlain(output: Output, plain: Buffer): Promise<void> {
   if (output.stream.isTTY)
     output.print(

@@ -1,7 +1,7 @@
 import type { HostStatus } from '../engine/events/events.js';
 import { toned, type Line, type Span, type Tone } from './text/line.js';
 
-/** From best to worst. */
+/** Every status, from best to worst. */
 export const STATUSES: readonly HostStatus[] = [
   'ok',
   'changed',
@@ -29,7 +29,8 @@ export function statusWord(status: HostStatus, dryRun = false, columns = 0): Spa
   return toned(statusTone(status), word.padEnd(columns));
 }
 
-export type Tally = Readonly<Partial<Record<HostStatus, number>>>;
+/** How many hosts or steps have each status. */
+type Tally = Readonly<Partial<Record<HostStatus, number>>>;
 
 export function tally(items: Iterable<{ readonly status: HostStatus }>): Tally {
   const counts: Partial<Record<HostStatus, number>> = {};
@@ -37,7 +38,7 @@ export function tally(items: Iterable<{ readonly status: HostStatus }>): Tally {
   return counts;
 }
 
-/** As in `1 failed, 2 changed, 5 ok`: the worst first, and nothing that did not occur. */
+/** Formats counts, as in `1 failed, 2 changed, 5 ok`. The worst status comes first, and zeros are left out. */
 export function tallyLine(counts: Tally, dryRun = false): Line {
   return STATUSES.toReversed()
     .filter((status) => counts[status])

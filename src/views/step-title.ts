@@ -7,7 +7,7 @@ const NAME_COLUMNS = 100;
 
 export const stepId = (step: StepLabel): Line => [toned('cyan', step.function), ' ', step.id];
 
-/** The name on one line, where it says more than the id. A name may be a whole script. */
+/** Returns the first line of the step's name, which may be a whole script. Undefined if the name equals the id. */
 export function stepName({ id, name }: StepLabel): string | undefined {
   if (name === id) return undefined;
   const [first = '', ...rest] = linesOf(name.trimStart());
@@ -19,7 +19,7 @@ export function stepTitle(step: StepLabel): Line {
   return name ? [...stepId(step), dim(` (${clip(name, NAME_COLUMNS)})`)] : stepId(step);
 }
 
-/** An id cut to a width. Of a path it is the end that tells steps apart. */
+/** Shortens an id to `columns`. A path loses its start, because its end is what tells steps apart. */
 export function clipId(id: string, columns: number): string {
   const parts = id.split('/');
   if (parts[0] !== '' || widthOf(id) <= columns) return clip(id, columns);

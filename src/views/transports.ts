@@ -2,7 +2,7 @@ import type { HostOutcome } from '../engine/events/events.js';
 import { hostRanges } from './text/host-ranges.js';
 import { dim, type Line } from './text/line.js';
 
-/** Says which hosts were not reached the usual way, once for each reason. */
+/** Names the hosts for which tssh chose another transport than the default, with one line for each reason. */
 export function transportLines(hosts: Readonly<Record<string, Pick<HostOutcome, 'transport'>>>): Line[] {
   const byRemark = new Map<string, string[]>();
   for (const [name, { transport }] of Object.entries(hosts)) {

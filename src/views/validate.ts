@@ -16,7 +16,7 @@ export function validLines({ hosts, files, needsFacts }: Validated): Line[] {
   return [verdict, ["  Some states depend on facts. To check those in full, run: tssh compile '*'"]];
 }
 
-/** The cost of moving a Salt tree: what it uses and tssh lacks, the most used first. */
+/** Lists the Salt features that a state tree uses and tssh lacks, with the places that use them. */
 export function unsupportedLines(unsupported: readonly Unsupported[]): Line[] {
   if (unsupported.length === 0) return [];
   const uses = unsupported.reduce((sum, { count: own }) => sum + own, 0);

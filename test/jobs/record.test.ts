@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobIds } from '../../src/jobs/folder.js';
-import { findJob, history, latestJob, recordJob } from '../../src/jobs/index.js';
+import { findJob, history, latestJob } from '../../src/jobs/history.js';
+import { recordJob } from '../../src/jobs/recorder.js';
 import { prune } from '../../src/jobs/prune.js';
 import { makeFolder } from '../support/index.js';
 

@@ -14,7 +14,7 @@ build-assets:
       for stage in 'resolving packages' 'compiling templates' 'bundling scripts' 'compressing images' 'writing the manifest'; do
         n=$((n + 1))
         echo "[$n/5] $stage"
-        while [ $n = {{vars.held_at}} ] && [ -d "$PWD" ] && [ ! -e ../go ]; do sleep 0.2; done
+        while [ $n = {{vars.pause_at}} ] && [ -d "$PWD" ] && [ ! -e ../go ]; do sleep 0.2; done
       done
 current:
   file.symlink: { name: '{{vars.root}}/current', target: release, require: [build-assets] }

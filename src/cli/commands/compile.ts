@@ -29,7 +29,7 @@ export const compileCommand: CommandDefinition = {
     const compiled = await compile(project, { targets, states, factsFile, parallel, stop });
     for (const chunk of flags.json ? [] : compileChunks(compiled, stdout.colour)) {
       stdout.printBytes(chunk);
-      // Otherwise all that is printed stays in memory until the end.
+      // Wait for each chunk to be written, or the whole listing would queue up in memory.
       await stdout.flush();
     }
     stderr.print(warningLines(compiled.warnings));

@@ -7,7 +7,8 @@ export const completionCommand: CommandDefinition = {
   summary: 'Print a script with which a shell completes commands, hosts and states',
   targets: 'none',
   operands: [['<shell>', 'the shell', ['bash', 'zsh', 'fish']]],
-  // The scripts call back with these: the command line up to the cursor, and the part that bash replaces.
+  // The completion scripts call tssh with these hidden flags. `--line` is the command line up to the cursor, and
+  // `--word` is the part of it that bash will replace.
   options: [new Option('--line <text>').hideHelp(), new Option('--word <text>').hideHelp()],
   examples: [
     ['tssh completion bash', 'in ~/.bashrc: eval "$(tssh completion bash)"'],

@@ -1,8 +1,6 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
-import { nonEmpty } from '../flags.js';
-
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
+import { nonEmpty, repeated } from '../flags.js';
 
 export const secretCommand: CommandDefinition = {
   name: 'secret',

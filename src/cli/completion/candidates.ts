@@ -10,21 +10,22 @@ export interface Completion {
 
 type Completions = readonly Completion[] | 'files';
 
-/** What the words before the cursor have said. */
+/** What the words before the cursor select: the command, its flags and their values. */
 interface ParsedWords {
   command: Command;
-  /** The flags that the command takes, with those of the commands above it. */
+  /** The command's own flags, and the global ones. */
   readonly options: Option[];
   readonly values: Map<string, string[]>;
+  /** How many positional arguments have been given. */
   operands: number;
   /** The flag whose value comes next. */
   awaiting?: Option;
 }
 
-/** A name from the user's files is offered only if no shell would read anything into it. */
+/** Host and state names come from the user's files. Offer only names without shell metacharacters. */
 const PLAIN_NAME = /^[\p{L}\p{N}_.:@+-]+$/u;
 
-/** What may stand at the last word, of the words after `tssh`. */
+/** Returns the completions of the last of `words`, which are the words after `tssh`. */
 export async function completionsFor(words: readonly string[]): Promise<Completions> {
   const current = words.at(-1) ?? '';
   const earlier = words.slice(0, -1);
@@ -94,7 +95,8 @@ async function valuesFor(
 ): Promise<Completions> {
   const placeholder = 'flags' in wanted ? wanted.flags.replace(/.*[<[]/, '') : wanted.name();
   if (/^(?:dir|path|file)/.test(placeholder)) return 'files';
-  // A list goes on after a comma, and a target may begin with `!` or `&`.
+  // Complete only the last item of the word. `before` is the rest: a `--flag=`, the earlier items of a
+  // comma-separated list, and a target's leading `!` or `&`.
   const before = /^(?:--[^=]+=)?(?:.*,)?[!&]?/s.exec(current)?.[0] ?? '';
   const kind = /^(?:target|host)/.test(placeholder) ? 'target' : wanted.name();
   const names = wanted.argChoices ?? (await namesOf(kind, parsed).catch(() => []));

@@ -8,7 +8,10 @@ import { wordsOf } from './words.js';
 
 const SCRIPTS: Readonly<Record<string, string>> = { bash, zsh, fish };
 
-/** The shell's script, or with `line` the answer to that script: an offer a line, or `:files`. */
+/**
+ * Without `--line`, returns the shell's completion script. That script calls back with `--line`, and then gets one
+ * completion a line, or `:files` to have the shell complete file names itself.
+ */
 export async function completionLines(shell: string, { line, word }: Flags): Promise<string[]> {
   if (line === undefined) return linesOf(SCRIPTS[shell] ?? '');
   const words = wordsOf(line);
@@ -20,7 +23,10 @@ export async function completionLines(shell: string, { line, word }: Flags): Pro
   );
 }
 
-/** bash replaces only what follows the last `=` or `:`, so it is not given the `kept` characters before that. */
+/**
+ * Formats a completion for one shell. bash replaces only the text after the last `=` or `:` of a word, so its
+ * completions omit the first `kept` characters.
+ */
 function format(shell: string, { value, description }: Completion, kept: number): string {
   if (shell === 'bash') return value.slice(kept);
   if (shell === 'zsh') return value.replaceAll(':', '\\:') + (description ? `:${description}` : '');

@@ -9,5 +9,5 @@ _tssh() {
     _describe tssh offers
   fi
 }
-# Saved as _tssh in $fpath, this file is the function itself.
+# If zsh autoloads this file from $fpath, it must complete at once. If it is sourced, it registers _tssh.
 if [[ $funcstack[1] == _tssh ]]; then _tssh; else compdef _tssh tssh; fi

@@ -7,11 +7,11 @@ import type { Picture, Row, Size } from './picture.js';
 import type { Progress } from './progress.js';
 import { Viewport, type VisiblePage } from './viewport.js';
 
-/** Two lines of header, the page's title, and the footer. */
+/** The rows that a page's items cannot use: two of header, the page's title, and the footer. */
 const FRAME_ROWS = 4;
 const CURSOR_COLUMNS = 2;
 
-/** How far a key moves, in a page of that many rows. */
+/** The keys that move the cursor, each with its distance on a page of `rows` rows. */
 const MOVES: readonly (readonly [keys: readonly string[], by: (rows: number) => number])[] = [
   [['up', 'k', 'ctrl-p'], () => -1],
   [['down', 'j', 'ctrl-n'], () => 1],
@@ -21,18 +21,22 @@ const MOVES: readonly (readonly [keys: readonly string[], by: (rows: number) => 
   [['end', 'G'], () => Infinity],
 ];
 
-/** The pages of a run as the keys have opened them. It knows nothing of the terminal. */
+/**
+ * The live view's navigation: keys open and close pages, and `picture` lays out the current one. It does no
+ * terminal I/O.
+ */
 export class Browser {
   private readonly hosts: Viewport;
+  /** The pages opened on top of the host list. The last one is shown. */
   private readonly opened: Viewport[] = [];
-  /** Keys go into the search. */
+  /** True while the user types a search. */
   typing = false;
 
   constructor(private readonly progress: Progress) {
     this.hosts = new Viewport(hostsPage(progress));
   }
 
-  /** Whether a host or a step is open. */
+  /** True if a host's or a step's page is open. */
   get isReading(): boolean {
     return this.opened.some(({ page }) => page !== helpPage);
   }
@@ -62,9 +66,9 @@ export class Browser {
     const header = [...headerRows(this.progress, size.columns), visible.title ?? { line: BLANK }];
     const body = [...(visible.intro ?? []).map((line) => ({ line })), ...this.itemRows(visible, state.keys)];
     const footer = [footerRow(this.current, visible, { ...state, typing: this.typing }, this.progress)];
-    // A few hosts stay below the prompt. Anything longer gets the whole window.
+    // A short host list is drawn inline, below the shell's prompt. Anything longer takes the whole window.
     const isSmall = this.opened.length === 0 && this.progress.hosts.size + FRAME_ROWS < size.rows / 2;
-    // A line that reached the last column would lose its end to the erasing that follows it.
+    // Leave the last column empty: the "erase rest of line" code after a full line would erase its last character.
     const columns = Math.max(1, size.columns - 1);
     if (isSmall) return { columns, header, body: [...body, { line: BLANK }], footer };
     if (size.rows <= FRAME_ROWS)
@@ -99,7 +103,7 @@ export class Browser {
     });
   }
 
-  /** False for a key that has no meaning in the search. */
+  /** Edits the search with `key`. Returns false for up and down, which still move the cursor. */
   private type(key: string): boolean {
     const { current } = this;
     const characters = Array.from(current.query);
@@ -119,6 +123,7 @@ export class Browser {
     this.opened.push(new Viewport(page));
   }
 
+  /** Goes back one level: clears a filter, or else closes the page, or else resets the host list's cursor. */
   private back(): void {
     if (!this.current.clearFilter() && !this.opened.pop()) this.hosts.resetCursor();
   }

@@ -1,7 +1,10 @@
-/** More writes than this are let through, to garble the screen rather than fill the memory. */
+/** Writes past this number go straight to the terminal. A garbled screen is better than running out of memory. */
 const MAX_DEFERRED_WRITES = 10_000;
 
-/** Keeps what is written to stderr, such as a warning or a plugin's log, until the result is called. */
+/**
+ * Buffers writes to stderr, such as warnings and plugins' logs, so that they do not garble the live view. Returns
+ * a function that prints them and ends the buffering.
+ */
 export function deferStderr(): () => void {
   const { stderr } = process;
   if (!stderr.isTTY) return () => undefined;

@@ -5,9 +5,9 @@ import type { Progress } from './progress.js';
 import type { VisiblePage, Viewport } from './viewport.js';
 
 export interface FooterState {
-  /** Whether keys reach the view. */
+  /** True if the view is reading the keyboard. */
   readonly keys: boolean;
-  /** Once the run is over, the time until the view closes. */
+  /** The time until the view closes. It is set only after the run has ended. */
   readonly closingInMs?: number;
 }
 
@@ -17,7 +17,7 @@ const HINTS = {
   line: ['↑↓ scroll', 'Esc back', '/ search', '? keys'],
 };
 
-/** What can be pressed, and which part of the page is in view. */
+/** The footer: the keys that can be pressed, and which of the page's items are visible. */
 export function footerRow(
   viewport: Viewport,
   visible: VisiblePage,

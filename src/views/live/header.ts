@@ -6,7 +6,7 @@ import { bar } from './gauges.js';
 import type { Row } from './picture.js';
 import { hasFailure, isRunning, isWaiting, type HostProgress, type Progress } from './progress.js';
 
-/** What the run is, how far it has come, and its hosts by status. */
+/** The header: the run's title and progress bar, and its hosts counted by status. */
 export function headerRows(progress: Progress, columns: number): Row[] {
   const { dryRun, batch, ms = progress.now() - progress.startedAt } = progress;
   const hosts = [...progress.hosts.values()];

@@ -4,10 +4,13 @@ import { emitKeypressEvents, type Interface, type Key } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { isatty } from 'node:tty';
 
-/** A lone escape is the Esc key after this long. */
+/** An escape byte counts as the Esc key if no more of a sequence follows within this time. */
 const ESCAPE_MS = 50;
 
-/** A job in the background, as under `timeout`, would be stopped as soon as it touched the keyboard. */
+/**
+ * True if tssh may read keys. A background process, as under `timeout`, may not: the terminal would stop it with
+ * SIGTTIN or SIGTTOU.
+ */
 export const hasKeyboard = (): boolean => isatty(0) && isInForeground();
 
 function isInForeground(): boolean {
@@ -16,6 +19,7 @@ function isInForeground(): boolean {
   return own === terminals || Number(terminals) <= 0;
 }
 
+/** Returns this process's group and the terminal's foreground group, from /proc or else from `ps`. */
 function processGroups(): (string | undefined)[] {
   try {
     const stat = readFileSync('/proc/self/stat', 'utf8');
@@ -27,10 +31,12 @@ function processGroups(): (string | undefined)[] {
   }
 }
 
-/** Gives each key as its character, or a name such as `up` or `ctrl-c`, until the result is called. */
+/**
+ * Calls `press` with each key's character, or a name such as `up` or `ctrl-c`. Returns a function that stops it.
+ */
 export function readKeys(press: (key: string) => void): () => void {
   const { stdin } = process;
-  // Node's decoder can't be taken off a stream again, so it gets one of its own.
+  // `emitKeypressEvents` cannot be detached from a stream, so attach it to a private stream and not to stdin.
   const decoder = new PassThrough();
   emitKeypressEvents(decoder, { escapeCodeTimeout: ESCAPE_MS } as unknown as Interface);
   decoder.on('keypress', (text: string | undefined, { name = '', ctrl }: Key) => {
@@ -38,7 +44,7 @@ export function readKeys(press: (key: string) => void): () => void {
     else press(text !== undefined && /^\P{Cc}+$/u.test(text) ? text : name);
   });
   const forward = (bytes: Buffer): boolean => decoder.write(bytes);
-  // A terminal that has hung up is reported by its signal.
+  // Ignore read errors: if the terminal hangs up, SIGHUP reports that.
   const ignore = (): void => undefined;
   stdin.on('error', ignore).setRawMode(true).on('data', forward).resume();
   return () => {

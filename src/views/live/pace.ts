@@ -1,11 +1,15 @@
+/** The shortest time between two frames. */
 export const FRAME_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
-/** The pause for each millisecond of drawing: while the run only waits for its hosts, and while it has work. */
+/** Milliseconds of pause for each millisecond spent drawing, when the event loop is idle and when it is busy. */
 const PAUSE_PER_MS = { idle: 5, busy: 40 };
-/** A run that works for this share of the time counts as busy. */
+/** The event loop utilisation from which a run counts as fully busy. */
 const BUSY_SHARE = 0.3;
 
-/** Gives the pause after a frame. Drawing shares the processors with the run, and gives way when they are needed. */
+/**
+ * Returns a function that computes the pause after a frame. Drawing competes with the run for CPU, so the busier
+ * the run is, the longer the pause.
+ */
 export function pacer(): (drawnMs: number) => number {
   let before = performance.eventLoopUtilization();
   return (drawnMs) => {

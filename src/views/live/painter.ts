@@ -4,25 +4,28 @@ import type { Drawing } from './ink/thread.js';
 import type { Picture } from './picture.js';
 
 export interface Painter {
-  /** One picture at a time. Rejects if the thread has failed. */
+  /** Renders a picture to text. Wait for each call before the next. Rejects if the thread has failed. */
   draw(picture: Picture): Promise<Drawing>;
   close(): void;
 }
 
-/** Ink remembers every text that it has measured, so a long run gets a new thread now and then. */
+/**
+ * The thread is replaced after this many frames, because Ink caches every text that it measures, without limit.
+ */
 const FRAMES_A_THREAD = 5000;
 
-/** Left to itself, V8 lets a thread's garbage grow to twice what this takes. A frame needs a fraction of it. */
+/** Heap limits for the thread. Without them V8 lets garbage double its memory, and a frame needs far less. */
 const HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 256 };
 
-/** Ink loads and draws on a thread of its own, so that neither holds up a connection. */
+/** Starts Ink in a worker thread, so that loading it and rendering never block the SSH connections. */
 export function startPainter(colour: boolean): Painter {
   let failure: Error | undefined;
   let frames = 0;
   let thread = start();
 
   function start(): Worker {
-    // None of our environment: with CI set Ink would draw nothing, and with DEV it would look for a debugger.
+    // The thread does not inherit the environment: with CI set Ink draws nothing, and with DEV it looks for a
+    // debugger.
     const env = { FORCE_COLOR: colour ? '1' : '0' };
     const worker = new Worker(new URL('view-thread.mjs', import.meta.url), { env, resourceLimits: HEAP });
     return worker.on('error', (error) => (failure = error));

@@ -7,12 +7,12 @@ export interface Size {
 
 export interface Row {
   readonly line: Line;
-  /** Stands at the right edge, where there is room. */
+  /** Right-aligned text, which is left out if the row is too narrow. */
   readonly aside?: Line;
   readonly selected?: boolean;
 }
 
-/** What is on the screen at one moment. It is plain data, because Ink draws it on a thread of its own. */
+/** The content of one frame. It is plain data, because it is sent to the thread in which Ink renders it. */
 export interface Picture {
   readonly columns: number;
   /** The window's height, if the picture takes the whole window. */

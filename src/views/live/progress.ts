@@ -13,11 +13,11 @@ export interface StepProgress {
 
 export interface HostProgress {
   readonly name: string;
-  /** By index, in the order in which they began. */
+  /** The steps that have started, by their index, in the order in which they started. */
   readonly steps: Map<number, StepProgress>;
   readonly notices: string[];
   startedAt?: number;
-  /** Unknown until the host's plan is compiled. */
+  /** The number of steps. It is undefined until the host's plan is compiled. */
   total?: number;
   done: number;
   current?: StepProgress;
@@ -31,18 +31,21 @@ export const isWaiting = (host: HostProgress): boolean => host.startedAt === und
 export const hasFailure = ({ firstFailure, outcome }: HostProgress): boolean =>
   Boolean(firstFailure ?? (outcome?.status !== 'skipped' && outcome?.error));
 
-/** All that the live view knows of a run. It is folded in place: a large run has a million events. */
+/**
+ * The state of a run, as the live view shows it. Events update it in place instead of copying it, because a large
+ * run has a million of them.
+ */
 export class Progress {
   readonly hosts = new Map<string, HostProgress>();
   dryRun = false;
   stopping = false;
   startedAt = 0;
-  /** Turns the spinners. */
+  /** Counts frames, to animate the spinners. */
   frame = 0;
   /** How long the run took, once it is over. */
   ms?: number;
   batch?: { readonly batch: number; readonly batches: number };
-  /** Of finished steps, the oldest first. */
+  /** The output of finished steps, oldest first. The oldest is discarded once `LIMITS.viewOutput` is exceeded. */
   private readonly kept = new Set<Transcript>();
   private keptCharacters = 0;
 
@@ -81,7 +84,7 @@ export class Progress {
       case 'step-revised':
       case 'step-finished': {
         const step = this.stepOf(host, event.index, event.step);
-        // The result names the step too, so a fleet's labels need not be kept beside them.
+        // A result has all of a label's fields, so use it as the label too. That saves memory on a large fleet.
         step.label = step.result = event.step;
         if (event.type === 'step-finished') host.done += 1;
         if (event.step.status === 'failed') host.firstFailure ??= event.step;
@@ -102,7 +105,7 @@ export class Progress {
   private stepOf(host: HostProgress, index: number, label: StepLabel): StepProgress {
     const step = host.steps.get(index) ?? { label, startedAt: this.now(), result: undefined };
     host.steps.set(index, step);
-    // A reaction is a step beyond the plan.
+    // A `listen` reaction is an extra step that the planned total does not include.
     host.total = Math.max(host.total ?? 0, host.steps.size);
     return step;
   }

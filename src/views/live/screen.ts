@@ -2,22 +2,32 @@ import type { Size } from './picture.js';
 
 export interface Screen {
   size(): Size;
-  /** With `whole`, on the terminal's alternate screen. Otherwise below what has been printed. */
+  /**
+   * Draws a frame: on the terminal's alternate screen if `whole` is set, and otherwise below the earlier output.
+   */
   show(text: string, whole: boolean): void;
-  /** Leaves the terminal as it was before the first `show`. */
+  /** Erases the frame, and restores the terminal to how it was before the first `show`. */
   clear(): void;
 }
 
 const CURSOR = { hide: '\x1b[?25l', show: '\x1b[?25h', home: '\x1b[H' };
 const ERASE = { restOfLine: '\x1b[K', below: '\x1b[J' };
 const ALTERNATE = { enter: '\x1b[?1049h', leave: '\x1b[?1049l' };
-// Terminals disagree on the width of some characters, and a line that wrapped would shift the picture.
+// Line wrapping is off while drawing. Terminals disagree on the width of some characters, and a wrapped line would
+// shift the rest of the frame.
 const WRAP = { off: '\x1b[?7l', on: '\x1b[?7h' };
+// Synchronised output: the terminal shows the whole frame at once, without flicker.
 const AT_ONCE = { begin: '\x1b[?2026h', end: '\x1b[?2026l' };
-/** Some terminals take "erase below" at the top left for "clear", and save the picture to the scrollback. */
+/**
+ * Erases the first line, and then the rest from one column to the right. Some terminals treat "erase below" in the
+ * top left corner as "clear screen", and would save the frame to the scrollback.
+ */
 const ERASE_PICTURE = `\r${ERASE.restOfLine}\x1b[C${ERASE.below}\r`;
 
-/** The cursor rests at the picture's top left, which a terminal keeps track of when its window is resized. */
+/**
+ * Draws frames on a terminal. Between frames the cursor is left at the frame's top left, because the terminal
+ * keeps the cursor on that spot when its window is resized.
+ */
 export function openScreen(terminal: NodeJS.WriteStream): Screen {
   let place: 'inline' | 'whole' | undefined;
 

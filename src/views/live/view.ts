@@ -11,10 +11,13 @@ import { startPainter, type Painter } from './painter.js';
 import { Progress } from './progress.js';
 import { openScreen, type Screen } from './screen.js';
 
-/** A page that is open when the run ends stays this long, and longer once a key shows that it is read. */
+/** How long an open host or step page stays after the run ends: `unread` at first, and `read` after each key. */
 const LINGER_MS = { unread: 4000, read: 30_000 };
 
-/** Draws at its own pace however fast events come, and leaves the screen empty for the summary. */
+/**
+ * The interactive view of a run. It redraws on a timer and not for each event, and erases itself when it closes,
+ * so that the summary follows on a clean screen.
+ */
 export class LiveView implements RunView {
   readonly wants = { liveOutput: true, diff: hasKeyboard() };
   private readonly progress = new Progress();
@@ -22,13 +25,14 @@ export class LiveView implements RunView {
   private readonly pauseAfter = pacer();
   private readonly screen: Screen;
   private readonly painter: Painter;
-  /** Takes over if Ink fails: a view must not end a run. */
+  /** The view that takes over if Ink fails, because a display error must not end a run. */
   private readonly plain: RunView;
   private phase: 'new' | 'live' | 'plain' | 'closed' = 'new';
   private suspensions = 0;
   private releaseKeys?: () => void;
   private restoreStderr?: () => void;
   private timer?: NodeJS.Timeout;
+  /** Whether a frame is being rendered. `outdated` means that it is, and that another must follow at once. */
   private drawing: 'no' | 'yes' | 'outdated' = 'no';
   private closingAt?: number;
 
@@ -103,7 +107,7 @@ export class LiveView implements RunView {
   private readonly press = (key: string): void => {
     const isOver = this.closingAt !== undefined;
     if (key === 'ctrl-c' || (key === 'q' && !this.browser.typing)) {
-      // In raw mode the terminal sends no signals by itself.
+      // In raw mode the terminal does not turn Ctrl-C into SIGINT, so emit it here.
       if (isOver) this.end();
       else process.emit('SIGINT', 'SIGINT');
     } else if (key === 'ctrl-z') {

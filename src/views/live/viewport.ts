@@ -1,18 +1,20 @@
 import type { Content, Item, Page } from './pages/page.js';
 import type { Size } from './picture.js';
 
+/** A page's content, with the part of it that is on the screen. */
 export interface VisiblePage extends Content {
   /** The items that pass the search and the filter. */
   readonly matching: readonly Item[];
-  /** The first of them that is shown, and how many fit. */
+  /** The index in `matching` of the first visible item. `rows` is how many items fit. */
   readonly top: number;
   readonly rows: number;
-  /** An index into `matching`, on a page that is chosen from. */
+  /** The selected item's index in `matching`. A page of plain lines has no cursor. */
   readonly cursor?: number;
+  /** True while the user has scrolled up in output that is still growing. */
   readonly paused: boolean;
 }
 
-/** An open page, with where the reader is in it. */
+/** An open page, with the user's scroll position, cursor and filters. */
 export class Viewport {
   query = '';
   failuresOnly = false;
@@ -20,7 +22,7 @@ export class Viewport {
   private chosen?: string;
   private top = 0;
   private following = false;
-  /** Growing text is held still while the reader is away from its end. */
+  /** A snapshot of growing output, shown while the user has scrolled up, so that the text does not move. */
   private frozen?: readonly Item[];
 
   constructor(readonly page: Page) {}
@@ -59,7 +61,7 @@ export class Viewport {
     else if (growing) this.frozen ??= items;
   }
 
-  /** Undoes the latest kind of narrowing. False if there was none. */
+  /** Clears the search, or else the failures filter. Returns false if neither was set. */
   clearFilter(): boolean {
     if (this.query !== '') this.query = '';
     else if (this.failuresOnly) this.failuresOnly = false;
@@ -67,7 +69,7 @@ export class Viewport {
     return true;
   }
 
-  /** Lets the page put what matters in view again. */
+  /** Forgets the user's selection, so that the page chooses the order and the cursor's place again. */
   resetCursor(): void {
     this.chosen = undefined;
   }

@@ -2,14 +2,14 @@ import type { Output } from '../output.js';
 import { plainView } from './plain.js';
 import { STOPPING_NOTICE, type RunView } from './view.js';
 
-/** The live view on a terminal, and plain lines anywhere else. */
+/** Returns the live view if `output` is a terminal, and the plain view otherwise. */
 export async function progressView(output: Output, abandon?: AbortSignal): Promise<RunView> {
   if (!output.live) return plainView(output);
   const { LiveView } = await import('../live/view.js');
   return new LiveView(output, abandon);
 }
 
-/** Shows no progress, but still says why an interrupt does not end the run at once. */
+/** The view for `--quiet` and JSON output. It only explains why an interrupt does not end the run at once. */
 export function silentView(errors: Output): RunView {
   return {
     onEvent(event) {

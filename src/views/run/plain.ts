@@ -11,11 +11,14 @@ import { noticeLines } from './notices.js';
 import { stepWord } from './step-lines.js';
 import { runTitle, STOPPING_NOTICE, type RunView } from './view.js';
 
-/** For logs and pipes: a line for each step that changes or fails, each wait and notice, and each host that ends. */
+/**
+ * The view for logs and pipes. It prints a line for each changed or failed step, each activity and notice, and
+ * each finished host.
+ */
 export function plainView(output: Pick<Output, 'print'>): RunView {
   let dryRun = false;
   let nameColumns = 0;
-  /** What each host was last said to be busy with, so that an upload's progress is no flood of lines. */
+  /** The activity last printed for each host, so that an upload prints one line and not one for each update. */
   const busyWith = new Map<string, string>();
 
   const hostLine = (host: string, text: Line, ms: number): Line[] => [

@@ -6,6 +6,7 @@ import { dim, indent, toned, type Line, type Span } from '../text/line.js';
 import { linesOf, quoted, quotedDiff } from '../text/quoted.js';
 import { inline } from '../text/value.js';
 
+/** What the summary shows of a step, besides its status and comment. */
 export interface Detail {
   /** Show diffs, old and new values, and what commands printed. */
   readonly diff?: boolean;
@@ -15,6 +16,7 @@ export interface Detail {
 
 const OUTPUT_LINES = 20;
 export const STREAMS = ['stdout', 'stderr'];
+/** The keys of `changes` that are not printed as old and new values. */
 const SHOWN_APART = new Set(['diff', 'retcode', ...STREAMS]);
 
 export function stepWord(step: StepResult, dryRun: boolean): Span {
@@ -22,7 +24,7 @@ export function stepWord(step: StepResult, dryRun: boolean): Span {
   return step.uncertain ? toned(word.tone, 'may change') : word;
 }
 
-/** A step in the summary: what it is, what came of it, and the evidence that was asked for. */
+/** A step's lines in the summary: its id, status and comment, and then what `detail` asks for. */
 export function stepLines(step: StepResult, dryRun: boolean, detail: Detail): Line[] {
   const { diff } = step.changes;
   const comment = linesOf(step.comment);
@@ -42,10 +44,11 @@ export function stepLines(step: StepResult, dryRun: boolean, detail: Detail): Li
 function statusLine(step: StepResult, dryRun: boolean, comment: string | undefined): Line {
   const word = stepWord(step, dryRun);
   if (comment === undefined) return [word];
-  // The comment on a change says by itself what was done, or would be.
+  // Leave out the word "changed", because the comment of a change already says what was or would be done.
   return step.status === 'changed' && !step.uncertain ? [toned(word.tone, comment)] : [word, ': ', comment];
 }
 
+/** One `what: old → new` line for each of the step's changes. */
 export function valueLines({ changes }: StepResult): Line[] {
   return Object.entries(changes)
     .filter(([what]) => !SHOWN_APART.has(what))
@@ -62,7 +65,7 @@ function outputLines({ changes, comment }: StepResult): Line[] {
   return STREAMS.flatMap((stream): Line[] => {
     const text = changes[stream];
     if (typeof text !== 'string' || text.trim() === '') return [];
-    // A failure's comment often holds the very same lines.
+    // Skip output that the comment already contains, as a failure's comment often does.
     if (comment.trimEnd().endsWith(text.trim()) || comment.includes(`\n${text.trimEnd()}\n`)) return [];
     return [[dim(`${stream}:`)], ...quoted(text, OUTPUT_LINES)];
   });

@@ -8,18 +8,18 @@ import { noticeLines } from './notices.js';
 import { stepLines, type Detail } from './step-lines.js';
 
 export interface SummaryOptions extends Detail {
-  /** Leave out the hosts that were right and have no notice, and say nothing if all were. */
+  /** Leave out the `ok` hosts that have no notice. If that is all of them, print nothing. */
   readonly quiet?: boolean;
 }
 
 const SKIPPED_SHOWN = 5;
-/** A step of up to this many lines is repeated rather than referred to. */
+/** A step of up to this many lines is printed again for each group, instead of as "the same as on HOSTS". */
 const SHORT_STEP_LINES = 4;
 
-/** The hosts under which each long step has been shown in full, by its lines. */
+/** Maps the JSON of a long step's lines to the hosts under which it was printed in full. */
 type Shown = Map<string, string>;
 
-/** What changed and what failed, host by host, and the totals. */
+/** The summary after a run: what changed or failed on each host, and the totals. */
 export function summaryLines(report: Report, options: SummaryOptions = {}): Line[] {
   const shown: Shown = new Map();
   const sections = Object.entries(report.hosts)
@@ -59,7 +59,10 @@ function hostSection(
   };
 }
 
-/** Hosts that differ in one step do not repeat the diffs of the others. */
+/**
+ * Returns a step's lines the first time, and a reference to those hosts after that. Groups of hosts that differ in
+ * one step then do not repeat the diffs that they share.
+ */
 function once(lines: Line[], hosts: string, shown: Shown): Line[] {
   if (lines.length <= SHORT_STEP_LINES) return lines;
   const key = JSON.stringify(lines);

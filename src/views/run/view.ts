@@ -1,13 +1,13 @@
 import type { Emit } from '../../engine/events/events.js';
 
-/** Shows a run while it goes. The summary follows once the view is closed. */
+/** Shows a run's progress. The summary is printed after the view has closed. */
 export interface RunView {
   readonly onEvent: Emit;
-  /** What the run should find out for this view alone. */
+  /** Run options that this view needs, even if no flag asks for them. */
   readonly wants?: { readonly liveOutput: boolean; readonly diff: boolean };
-  /** Takes the view off the screen and lets go of stdin while `work` runs, as a prompt needs. */
+  /** Hides the view and releases stdin while `work` runs, so that `work` can prompt the user. */
   suspend<T>(work: () => Promise<T>): Promise<T>;
-  /** Gives the terminal back. Called on every path, also when the run never started. */
+  /** Restores the terminal. It is always called, even if the run never started. */
   close(): Promise<void> | undefined;
 }
 

@@ -2,16 +2,19 @@ import stringWidth from 'string-width';
 import { spanOf, type Line, type Span } from './line.js';
 import { printable } from './printable.js';
 
-/** Made when first needed, since that loads Unicode tables. */
+/** Created on first use, because that loads Unicode tables. */
 let graphemes: Intl.Segmenter | undefined;
-/** ASCII and the symbols of our own views, which are measured far faster by their length. */
+/**
+ * Matches text whose characters are all one column wide: ASCII and the views' own symbols. The width of such text
+ * is its length, which is much faster than `stringWidth`.
+ */
 const NARROW = /^[ -~·…–›❯✓✗│━┄\u2800-\u28ff]*$/;
-/** Bounds the work spent on a text of which only the start is shown. */
+/** `clip` reads at most this many UTF-16 units for each column, so a huge text costs no more than a short one. */
 const MOST_UNITS_A_COLUMN = 16;
 
 const flat = (text: string): string => printable(text).replaceAll('\t', ' ');
 
-/** The columns that a text takes on a terminal once it is printable. */
+/** The number of terminal columns that `text` takes after its control characters are escaped. */
 export const widthOf = (text: string): number => (NARROW.test(text) ? text.length : stringWidth(flat(text)));
 
 export const widest = (texts: readonly string[]): number =>
@@ -20,6 +23,7 @@ export const widest = (texts: readonly string[]): number =>
 export const pad = (text: string, columns: number): string =>
   flat(text) + ' '.repeat(Math.max(0, columns - widthOf(text)));
 
+/** Shortens `text` to `columns`, and ends it with `…` if anything was cut. */
 export function clip(text: string, columns: number): string {
   const start = flat(text.slice(0, (columns + 1) * MOST_UNITS_A_COLUMN));
   if (widthOf(start) <= columns) return start;
@@ -34,7 +38,7 @@ export function clip(text: string, columns: number): string {
   return `${kept}…`;
 }
 
-/** A printable line of at most that many columns. Ink's own truncation overshoots on wide characters. */
+/** Shortens a line to `columns`. Ink's own truncation is not used, because it leaves wide characters too long. */
 export function clipLine(line: Line, columns: number): Span[] {
   const spans: Span[] = [];
   let room = columns;

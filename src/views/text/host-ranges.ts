@@ -1,7 +1,10 @@
 const NUMBERED = /^(.*?)(\d{1,15})(\D*)$/s;
 const SHORTEST_RANGE = 3;
 
-/** web9 comes before web10. An Intl.Collator would add a twentieth to a short run, just by being made. */
+/**
+ * Sorts numbers in names by value, so that web9 comes before web10. An Intl.Collator would do the same, but
+ * creating one makes a short run about 5% slower.
+ */
 function inNaturalOrder(names: readonly string[]): string[] {
   const keyOf = (name: string): string =>
     name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(16, '0'));
@@ -11,7 +14,7 @@ function inNaturalOrder(names: readonly string[]): string[] {
     .map(({ name }) => name);
 }
 
-/** Names a set of hosts briefly, in the inventory's own notation: `db1, web[01:40]`. */
+/** Abbreviates a set of host names with the inventory's range notation, as in `db1, web[01:40]`. */
 export function hostRanges(names: readonly string[]): string {
   const left = new Set(names);
   const parts: string[] = [];

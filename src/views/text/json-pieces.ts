@@ -1,10 +1,14 @@
 import { printableJson } from './printable.js';
 
-/** Smaller pieces are joined, so that an ordinary document is one write. */
+/** Hosts are collected into pieces of at least this length, so that an ordinary document takes one write. */
 const PIECE_LENGTH = 2 ** 16;
+/** The text around one host's entry in the JSON of `{ hosts: { NAME: HOST } }`. */
 const [BEFORE, AFTER] = ['{\n  "hosts": {', '\n  }\n}'];
 
-/** A document's printable JSON and a line end, by hosts: all of a large fleet's may not fit in one string. */
+/**
+ * Yields a document's printable JSON and a final newline. It serialises one host at a time, because a large
+ * fleet's JSON may exceed the longest string that V8 allows.
+ */
 export function* jsonPieces(document: unknown): Generator<string> {
   const hosts: unknown = typeof document === 'object' && document !== null && Reflect.get(document, 'hosts');
   const entries: [string, unknown][] =
@@ -14,7 +18,7 @@ export function* jsonPieces(document: unknown): Generator<string> {
     return;
   }
   const frame = printableJson({ ...(document as object), hosts: {} });
-  // Only a key of the top level is indented so, and no text holds a line end.
+  // This matches only the top-level key: deeper keys are indented more, and JSON strings contain no newline.
   const opening = '\n  "hosts": {';
   const cut = frame.indexOf(opening) + opening.length;
   let piece = frame.slice(0, cut);

@@ -2,12 +2,13 @@ import { printable } from './printable.js';
 
 export type Tone = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'magenta' | 'cyan';
 
+/** A piece of text in one colour or style. */
 export interface Span {
   readonly text: string;
   readonly tone?: Tone;
 }
 
-/** Exactly one line of output. Its text may come from anywhere: it is made printable on the way out. */
+/** Exactly one line of output. It may contain untrusted text, because `paint` escapes control characters. */
 export type Line = readonly (Span | string)[];
 
 export const BLANK: Line = [];
@@ -21,13 +22,14 @@ export function indent(columns: number, lines: readonly Line[]): Line[] {
   return lines.map((line) => [margin, ...line]);
 }
 
-/** Joins blocks of lines, with a blank line between those that hold any. */
+/** Joins blocks of lines with a blank line between them, and skips empty blocks. */
 export function paragraphs(blocks: readonly (readonly Line[])[]): Line[] {
   return blocks.filter((block) => block.length > 0).flatMap((block, i) => (i ? [BLANK, ...block] : block));
 }
 
 export const spanOf = (part: Span | string): Span => (typeof part === 'string' ? { text: part } : part);
 
+/** The terminal's escape code (Select Graphic Rendition) for each tone. */
 const SGR: Readonly<Record<Tone, number>> = {
   bold: 1,
   dim: 2,
@@ -38,6 +40,7 @@ const SGR: Readonly<Record<Tone, number>> = {
   cyan: 36,
 };
 
+/** Turns a line into text that is safe to print, with colour codes if `colour` is set. */
 export function paint(line: Line, colour: boolean): string {
   let painted = '';
   for (const part of line) {

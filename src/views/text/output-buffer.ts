@@ -6,10 +6,13 @@ const LINE_END = 0x0a;
 const SPACE = 0x20;
 const TILDE = 0x7e;
 const FIRST_SIZE = 2 ** 16;
-/** In UTF-8, for each unit of a JavaScript string. */
+/** The most bytes that one UTF-16 unit of a string takes in UTF-8. */
 const MOST_BYTES = 3;
 
-/** Output so long that making strings of it would be most of its cost. All that enters is made printable. */
+/**
+ * Builds output directly as bytes, for listings so long that building strings would take most of the time. Control
+ * characters are escaped as text is added.
+ */
 export class OutputBuffer {
   #bytes = Buffer.allocUnsafe(FIRST_SIZE);
   #size = 0;
@@ -23,7 +26,7 @@ export class OutputBuffer {
     return this.#size;
   }
 
-  /** All that it holds. The page begins anew. */
+  /** Returns the buffer's content, and empties the buffer. */
   take(): PrintableBytes {
     const taken = this.#bytes.subarray(0, this.#size) as Uint8Array as PrintableBytes;
     this.#bytes = Buffer.allocUnsafe(FIRST_SIZE);
@@ -31,18 +34,19 @@ export class OutputBuffer {
     return taken;
   }
 
-  /** A copy of what was added since it had that size. */
+  /** Returns a copy of the bytes that were added since the buffer had this `size`. */
   since(size: number): PrintableBytes {
     return Buffer.from(this.#bytes.subarray(size, this.#size)) as Uint8Array as PrintableBytes;
   }
 
+  /** Adds bytes that `since` returned earlier. */
   repeat(bytes: PrintableBytes): void {
     this.#reserve(bytes.length);
     this.#bytes.set(bytes, this.#size);
     this.#size += bytes.length;
   }
 
-  /** A line after so many spaces. */
+  /** Adds a line, indented by `margin` spaces. */
   add(margin: number, line: Line): void {
     this.#indent(margin);
     for (const part of line) {
@@ -53,7 +57,7 @@ export class OutputBuffer {
     this.#endLine();
   }
 
-  /** The lines that `quoted` gives, each after so many spaces. */
+  /** Adds the same lines as `quoted(foreign)` returns, each indented by `margin` spaces. */
   quote(margin: number, foreign: string): void {
     const text = foreign.trimEnd();
     for (let at = 0; at < text.length; at++) {
@@ -62,6 +66,7 @@ export class OutputBuffer {
       const size = this.#size;
       at = this.#addAscii(text, at);
       if (at < text.length && text.charCodeAt(at) !== LINE_END) {
+        // The line is not plain ASCII. Discard what was copied of it, and add it again escaped.
         this.#size = size;
         at = text.indexOf('\n', at);
         const line = text.slice(start, at < 0 ? undefined : at);
@@ -87,7 +92,7 @@ export class OutputBuffer {
     if (end < text.length) this.#addSafe(printable(text.slice(end)));
   }
 
-  /** Copies up to the first character that is not printable ASCII, and says where that is. */
+  /** Copies `text` up to the first character that is not printable ASCII, and returns that character's index. */
   #addAscii(text: string, from: number): number {
     this.#reserve(text.length - from);
     const bytes = this.#bytes;
@@ -128,5 +133,5 @@ export class OutputBuffer {
   }
 }
 
-/** Whole lines of a page, as bytes. Only a page makes one. */
+/** Complete lines, as bytes that are safe to print. The brand ensures that only an OutputBuffer creates them. */
 export type PrintableBytes = Uint8Array & { readonly printable: unique symbol };

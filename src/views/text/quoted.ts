@@ -1,9 +1,10 @@
 import { dim, toned, type Line, type Tone } from './line.js';
 import { count } from './units.js';
 
-/** Stands before every line of foreign text, so that none can pass for a line of tssh's own. */
+/** The prefix of every line of text from a host or a file, so that none can pass for tssh's own output. */
 export const GUTTER = dim('│ ');
 
+/** Splits text into lines, without trailing blank ones. */
 export function linesOf(text: string): string[] {
   const trimmed = text.trimEnd();
   return trimmed === '' ? [] : trimmed.split(/\r?\n/);
@@ -11,7 +12,7 @@ export function linesOf(text: string): string[] {
 
 export const firstLine = (text: string): string => text.trimStart().split(/\r?\n/, 1)[0] ?? '';
 
-/** Text of any number of lines, or its `last` ones. */
+/** Puts `GUTTER` before each line of `text`. With `last`, only that many final lines are shown. */
 export function quoted(text: string, last = Infinity): Line[] {
   const lines = linesOf(text);
   const cut = Math.max(0, lines.length - last);
@@ -19,7 +20,7 @@ export function quoted(text: string, last = Infinity): Line[] {
   return cut > 0 ? [[dim(`… ${count(cut, 'earlier line')} (--json has them)`)], ...shown] : shown;
 }
 
-/** A unified diff. Carriage returns stay visible, since they may be all that differs. */
+/** Quotes and colours a unified diff. Carriage returns stay visible, because they may be the only difference. */
 export function quotedDiff(diff: string): Line[] {
   const lines = diff.replace(/\n$/, '').split('\n');
   const firstHunk = lines.findIndex((line) => line.startsWith('@@'));

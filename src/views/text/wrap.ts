@@ -6,7 +6,9 @@ const TAB = '    ';
 const ASCII = /^[ -~]*$/;
 const widths = new Map<string, number>();
 
-/** Breaks a line's last part to fit, and repeats what stands before it, such as a gutter. */
+/**
+ * Wraps the last span of a line to `columns`. The spans before it, such as a gutter, are repeated on each line.
+ */
 export function wrapLine(line: Line, columns: number): Line[] {
   const margin = line.slice(0, -1);
   const { text, tone } = spanOf(line.at(-1) ?? '');
@@ -34,6 +36,7 @@ function breakText(text: string, columns: number): string[] {
   return [...pieces, piece];
 }
 
+/** `widthOf`, cached for single characters. */
 function columnsOf(text: string): number {
   if (text.length > 2) return widthOf(text);
   const width = widths.get(text) ?? widthOf(text);
@@ -41,7 +44,7 @@ function columnsOf(text: string): number {
   return width;
 }
 
-/** Prose, broken between words. */
+/** Wraps prose to `columns`, breaking between words where it can. */
 export function wrapWords(text: string, columns: number): string[] {
   const lines: string[] = [];
   for (const word of text.split(' ')) {

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { Picture, Row } from '../picture.js';
 import { RowLine } from './row-line.js';
 
-/** The header at the top, the footer at the bottom, and the page between them. */
+/** Lays out a picture: the header at the top, the footer at the bottom, and the body between them. */
 export function Frame({ picture }: { readonly picture: Picture }): ReactElement {
   const { columns, height, header, body, footer } = picture;
   const lines = (rows: readonly Row[]): ReactElement[] =>

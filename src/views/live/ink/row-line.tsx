@@ -9,10 +9,10 @@ interface Props {
   readonly columns: number;
 }
 
-/** An aside takes at most this share of a row. */
+/** A row's `aside` is left out if it needs this share of the width, or more. */
 const ASIDE_SHARE = 0.45;
 
-/** The only component that puts text on the screen: one line, printable, and cut to the width. */
+/** Renders one row, escaped and cut to the width. All text in the live view goes through this component. */
 export const RowLine = memo(
   ({ row: { line, aside = [], selected = false }, columns }: Props): ReactElement => {
     const wanted = aside.reduce((sum, part) => sum + widthOf(spanOf(part).text), 0);
@@ -27,7 +27,9 @@ export const RowLine = memo(
   (before, after) => JSON.stringify(before) === JSON.stringify(after),
 );
 
-/** A text a span: Ink measures short and repeated texts much faster than whole lines. */
+/**
+ * Renders each span as its own `Text`, because Ink measures short, repeated texts much faster than whole lines.
+ */
 function Spans({ line, columns, bold }: { line: Line; columns: number; bold?: boolean }): ReactElement {
   return (
     <Box flexShrink={0}>

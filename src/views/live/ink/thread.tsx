@@ -1,4 +1,5 @@
-// The drawing thread: it answers each picture with the text that Ink makes of it.
+// The worker thread that painter.ts starts. It renders each picture that it receives with Ink, and posts the text
+// back.
 import { Writable } from 'node:stream';
 import { parentPort } from 'node:worker_threads';
 import { render } from 'ink';
@@ -22,7 +23,7 @@ const canvas = Object.assign(
   { columns: 80 },
 );
 
-// With `debug`, Ink writes each frame whole and at once, and leaves the cursor to us.
+// With `debug`, Ink writes each frame in full and at once, and does not move the cursor. screen.ts does that.
 // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Ink uses no more of a terminal than this
 const ink = render(null, { stdout: canvas as NodeJS.WriteStream, debug: true, patchConsole: false });
 

@@ -10,12 +10,12 @@ import type { Row } from '../picture.js';
 import type { HostProgress, Progress, StepProgress } from '../progress.js';
 import { latestLine } from '../transcript.js';
 
-/** The widths of a row's cells. A bar of 0 is left out. */
+/** The widths of a row's cells, in columns. With a `bar` of 0 no progress bar is drawn. */
 export interface Cells {
   readonly name: number;
   readonly bar: number;
   readonly count: number;
-  /** What is left for the step and its output. */
+  /** The width that remains for the running step and its output. */
   readonly rest: number;
 }
 
@@ -46,7 +46,7 @@ export function hostMark({ outcome, startedAt, firstFailure }: HostProgress, pro
   return startedAt === undefined ? dim('·') : spinner(firstFailure ? 'red' : 'cyan', progress.frame);
 }
 
-/** What the host is doing, or how it ended. */
+/** Says what the host is doing, or how it ended. */
 export function hostStatusLine(host: HostProgress, dryRun: boolean, columns = Infinity): Line {
   const { outcome, current, activity, firstFailure } = host;
   if (outcome) return [statusWord(outcome.status, dryRun), ...ending(host), ...noticeCount(host)];
@@ -57,7 +57,7 @@ export function hostStatusLine(host: HostProgress, dryRun: boolean, columns = In
   return [...failing, ...runningStepLine(current, columns)];
 }
 
-/** The step's id, which gives way to its output where both don't fit. */
+/** The running step's id and its latest line of output. The id is shortened if both do not fit. */
 function runningStepLine({ label, output, result }: StepProgress, columns: number): Line {
   const latest = output && !result ? latestLine(output) : '';
   if (latest === '') return [label.id, dim(`  ${label.function}`)];
@@ -67,7 +67,7 @@ function runningStepLine({ label, output, result }: StepProgress, columns: numbe
 
 function ending({ outcome, firstFailure, steps }: HostProgress): Line {
   if (outcome?.error) return [dim(' · '), firstLine(outcome.error.message)];
-  // The last line of a failure is most often the command's own complaint.
+  // Show the comment's last line, which is usually the command's own error message.
   if (firstFailure)
     return [dim(' · '), firstFailure.id, dim(`: ${linesOf(firstFailure.comment).at(-1) ?? ''}`)];
   const results = [...steps.values()].flatMap(({ result }) => result ?? []);

@@ -5,10 +5,10 @@ import type { Page } from './page.js';
 import { stepsPage } from './steps.js';
 import { textOf } from './text.js';
 
-/** The mark, the gaps between the cells, and the time. */
+/** The columns that the status mark, the gaps between cells and the time take in every row. */
 const FIXED_COLUMNS = 13;
 
-/** A row a host, those in trouble first. */
+/** The first page: one row for each host, with failing hosts first. */
 export function hostsPage(progress: Progress): Page {
   let order: HostProgress[] = [];
   let nameColumns: number | undefined;
@@ -47,7 +47,10 @@ const failuresFirst = (hosts: readonly HostProgress[]): HostProgress[] => [
   ...hosts.filter((host) => !hasFailure(host)),
 ];
 
-/** Hosts in trouble, then running, queued and finished ones. Trouble leaves half the rows to running hosts. */
+/**
+ * Orders hosts that do not all fit on the screen: failing, running, queued, finished. Up to half of the rows are
+ * reserved for running hosts, so that many failures do not hide all progress.
+ */
 function byUrgency(hosts: readonly HostProgress[], rows: number): HostProgress[] {
   const failing = hosts.filter(hasFailure);
   const others = hosts.filter((host) => !hasFailure(host));

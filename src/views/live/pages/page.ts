@@ -1,31 +1,35 @@
 import type { Line } from '../../text/line.js';
 import type { Row } from '../picture.js';
 
-/** A line of a page. Only those on the screen are worked out. */
+/** One row of a page. `row` and `text` are methods, so that they are computed only when they are needed. */
 export interface Item {
-  /** Keeps the cursor on the same thing while the page changes. */
+  /** Identifies the item, so that the cursor stays on it when the page's order changes. */
   readonly key: string;
   readonly failed?: boolean;
   row(): Row;
-  /** What a search looks in. */
+  /** The text that a search is matched against. */
   text(): string;
+  /** Returns the page that Enter opens. */
   open?(): Page;
 }
 
 export interface Content {
   readonly title?: Row;
-  /** Stands above the items, and does not scroll. */
+  /** Lines above the items, which do not scroll. */
   readonly intro?: readonly Line[];
   readonly items: readonly Item[];
-  /** The key of the item that matters most. The cursor follows it until it is moved. */
+  /** The key of the item that the cursor is on until the user moves it. */
   readonly focus?: string;
-  /** Text that is still being written, whose end stays in view. */
+  /** True if the items are output that is still being written. The view then follows its end. */
   readonly growing?: boolean;
 }
 
 export interface Page {
-  /** What its items are. Lines are scrolled, and the others are chosen from. */
+  /** The kind of the page's items. Hosts and steps are selected with a cursor, and lines are only scrolled. */
   readonly of: 'host' | 'step' | 'line';
-  /** `browsed` once the cursor has been moved, after which the items should keep their places. */
+  /**
+   * Returns the current content. `browsed` is true once the user has moved the cursor, and the items should then
+   * keep their order.
+   */
   content(room: { readonly columns: number; readonly rows: number; readonly browsed: boolean }): Content;
 }

@@ -9,7 +9,7 @@ import { terminalLines, type Transcript } from '../transcript.js';
 import type { Item, Page } from './page.js';
 import { lineItems } from './text.js';
 
-/** One step: its output as it comes, and then its result with the diff. */
+/** The page of one step: its live output while it runs, and then its result and diff. */
 export function stepPage(host: HostProgress, step: StepProgress, progress: Progress): Page {
   let cached: { from: unknown[]; items: Item[] } | undefined;
   return {
@@ -42,7 +42,7 @@ function stepText({ label, result, output }: StepProgress, columns: number): Lin
   if (!result) return paragraphs([name, output ? transcriptLines(output) : [[dim('No output yet.')]]]);
   const { diff } = result.changes;
   const streams = streamLines(result);
-  // The transcript has both streams in the order in which they came, but the result may have more.
+  // Prefer the transcript, which interleaves stdout and stderr. If it was cut, the result may have more output.
   const printed = output && (output.cut === 0 || streams.length === 0) ? transcriptLines(output) : streams;
   const [reason = '', ...more] = linesOf(result.comment);
   const rest = printed.length > 0 && repeatsOutput(more, result) ? [] : more;

@@ -15,9 +15,10 @@ import type { Page } from './page.js';
 import { stepPage } from './step.js';
 import { textOf } from './text.js';
 
+/** The width from which the page has a column for each step's function. */
 const FUNCTIONS_FROM_COLUMNS = 100;
 
-/** One host: its error and notices, and a row for each step that has begun. */
+/** The page of one host: its error and notices, and a row for each step that has started. */
 export function stepsPage(host: HostProgress, progress: Progress): Page {
   return {
     of: 'step',
@@ -88,7 +89,7 @@ function stepState({ result, output }: StepProgress, { dryRun }: Progress): Line
   return text === '' ? [word] : [word, dim(` · ${text}`)];
 }
 
-/** A failure's reason, and the last that its command printed. */
+/** Joins a comment's first and last line. For a failure, those are the reason and the command's last output. */
 function gist(comment: string): string {
   const lines = linesOf(comment);
   return [...lines.slice(0, 1), ...lines.slice(1).slice(-1)].join(': ');
