@@ -1,6 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 
-/** What other tools call a thing, and what it may be called here, the likeliest first. */
+/**
+ * Maps names used by other tools, such as Ansible, to the names that tssh may have for them, likeliest first.
+ */
 const OTHER_WORDS: Readonly<Record<string, readonly string[]>> = {
   owner: ['user'],
   username: ['user'],
@@ -71,7 +73,7 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
   return best;
 }
 
-/** A sentence to append to a message, or nothing. */
+/** Returns ` Did you mean "x"?` to append to a message, or empty text if no known name is near enough. */
 export function didYouMean(name: string, known: Iterable<string>): string {
   const meant = nearest(name, known);
   return meant === undefined ? '' : ` Did you mean ${JSON.stringify(meant)}?`;
@@ -79,7 +81,7 @@ export function didYouMean(name: string, known: Iterable<string>): string {
 
 const fold = (name: string): string => name.toLowerCase().replaceAll('-', '_');
 
-/** Levenshtein's distance, except that the first slip counts once if it swaps two neighbours. */
+/** The Levenshtein distance, except that two swapped characters at the first difference count as one edit. */
 function editsBetween(a: string, b: string): number {
   let slip = 0;
   while (slip < a.length && a[slip] === b[slip]) slip++;

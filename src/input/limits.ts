@@ -4,17 +4,20 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** One state or inventory file. */
   fileBytes: 8 * MIB,
-  /** Keys, values, punctuation, gaps and line ends in one YAML file: what its parser spends memory on. */
+  /**
+   * The tokens of one YAML file, which decide its parser's memory: keys, values, punctuation, spaces, line
+   * ends.
+   */
   yamlTokens: 1_400_000,
-  /** Lists and maps inside one another. */
+  /** How deeply lists and maps may be nested. */
   nesting: 100,
-  /** The values that the aliases of one file stand for. */
+  /** The values that the YAML aliases of one file expand to. */
   aliasNodes: 500_000,
-  /** The names that one range stands for. */
+  /** The host names that one range expands to. */
   rangeHosts: 50_000,
   /** The hosts of one inventory. */
   hosts: 100_000,
-  /** The values in all the files of one inventory, with aliases written out. */
+  /** The values in all the files of one inventory, with aliases expanded. */
   inventoryValues: 500_000,
   /** The hosts of each range and each group, added up. */
   memberships: 1_000_000,
@@ -24,7 +27,7 @@ export const LIMITS = {
   steps: 20_000,
   /** The `{{...}}` tags of one template. */
   templateTags: 50_000,
-  /** The tags, turns of loops and helper calls of one rendering. */
+  /** The tags, loop iterations and helper calls of one rendering. */
   templateWork: 10_000_000,
   /** The parts into which `split`, `replace` or `indent` cuts a text, and the items of a list that Jinja makes. */
   templatePieces: 500_000,
@@ -40,19 +43,19 @@ export const LIMITS = {
   spoolBytes: 16_384 * MIB,
   /** One reply from a host. */
   hostReplyBytes: 64 * MIB,
-  /** What is kept of a command's output, and of its errors: the end. */
+  /** How much of the end of a command's stdout is kept, and likewise of its stderr. */
   commandOutputBytes: 64 * 1024,
   /** A file whose changes are shown line by line. */
   diffBytes: MIB,
-  /** The characters of one step's output that the live view keeps: the end. */
+  /** The characters that the live view keeps from the end of one step's output. */
   viewStepOutput: 256 * 1024,
-  /** The characters that it keeps of all finished steps: the latest. */
+  /** The characters of output that the live view keeps for all finished steps. The oldest are dropped. */
   viewOutput: 16 * MIB,
-  /** What one job keeps on a host for rollback. */
+  /** The backups that one job keeps on a host for rollback. */
   keptBytes: 128 * MIB,
-  /** The jobs whose copies a host keeps. */
+  /** The jobs whose backups a host keeps. */
   keptJobs: 20,
-  /** For how many days it keeps them. */
+  /** The days for which a host keeps backups. */
   keptDays: 30,
 } as const;
 

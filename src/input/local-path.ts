@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-/** A path on the controller as the user wrote it: from their home with `~/`, and otherwise from `root`. */
+/** Resolves a path on the controller. `~/` starts from the home folder, and a relative path from `root`. */
 export function localPath(path: string, root: string): string {
   return /^~(?:\/|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(root, path);
 }

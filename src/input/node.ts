@@ -10,7 +10,7 @@ export interface ScalarNode {
   readonly scalar: Scalar;
 }
 
-export interface ListNode {
+interface ListNode {
   readonly kind: 'list';
   readonly at: Origin;
   readonly items: readonly Node[];
@@ -35,7 +35,7 @@ export function valueOf(node: Node): Value {
   return map;
 }
 
-/** Gives every part of a value the same origin. */
+/** Turns a value into a node, with the origin `at` for every part of it. */
 export function nodeOf(value: Value, at: Origin): Node {
   if (value instanceof Scalar) return { kind: 'scalar', at, scalar: value };
   if (isList(value)) return { kind: 'list', at, items: value.map((item) => nodeOf(item, at)) };

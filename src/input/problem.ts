@@ -1,8 +1,8 @@
-/** A line of one of the user's files, as written: never a line of rendered text. */
+/** A line of one of the user's files. For a template it is the source line, never the rendered one. */
 export interface Origin {
-  /** As shown to the user: relative to their folder where it lies inside it. */
+  /** The path for messages. It is relative if the file is inside the project folder. */
   readonly file: string;
-  /** From 1. */
+  /** Counted from 1. */
   readonly line: number;
   readonly text: string;
 }

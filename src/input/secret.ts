@@ -1,20 +1,20 @@
 import type { Origin } from './problem.js';
 import { Scalar } from './value.js';
 
-export const SECRET_TAGS = ['!env', '!file', '!command', '!age'] as const;
+const SECRET_TAGS = ['!env', '!file', '!command', '!age'] as const;
 export type SecretTag = (typeof SECRET_TAGS)[number];
 
 export const isSecretTag = (tag: string | undefined): tag is SecretTag =>
   SECRET_TAGS.some((known) => known === tag);
 
-/** Why a secret can't be had, as the end of a sentence. */
+/** A secret could not be fetched. The message is worded as the end of a sentence. */
 export class SecretUnavailable extends Error {
   override readonly name = 'SecretUnavailable';
 }
 
 /**
- * Text that is fetched when `text` or `value` is first read, which throws an InputError if that fails.
- * So code that only carries values about must not read them.
+ * A scalar that is fetched when `text` or `value` is first read. That throws an InputError if it fails, so
+ * code that only passes values along must not read either property.
  */
 export class Secret extends Scalar {
   constructor(fetch: () => string) {

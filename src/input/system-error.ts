@@ -1,6 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
 
-/** `ENOENT` and the like. */
+/** Returns a system error's code, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
@@ -10,7 +10,7 @@ export function isMissingFile(error: unknown): boolean {
   return code === 'ENOENT' || code === 'ENOTDIR';
 }
 
-/** The cause alone ("permission denied"), without the call and the path that Node adds. */
+/** Returns only the cause, such as "permission denied", without the call and the path that Node adds. */
 export function systemReason(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const { errno } = error as NodeJS.ErrnoException;

@@ -1,14 +1,16 @@
 export type Primitive = string | number | boolean | null;
 export type Json = Primitive | readonly Json[] | { readonly [key: string]: Json };
 
-/** A scalar as the user typed it (`0644`, `no`, `1.10`) and as what it means (644, false, 1.1). */
+/**
+ * A scalar, both as the text that the user typed (`0644`, `no`, `1.10`) and as its value (644, false, 1.1).
+ */
 export class Scalar {
   constructor(
     readonly text: string,
     readonly value: Primitive,
   ) {}
 
-  /** A value that was never typed, such as a fact or a helper's result. */
+  /** Wraps a value that did not come from the user's text, such as a fact or a helper's result. */
   static of(value: Primitive): Scalar {
     return new Scalar(value === null ? '' : String(value), value);
   }
@@ -24,7 +26,7 @@ export class Scalar {
   }
 }
 
-/** Maps are Maps: they keep the written order of keys like `443`, and `__proto__` is just a key. */
+/** Maps use `Map`, because an object would reorder keys such as `443` and treat `__proto__` specially. */
 export type Value = Scalar | ValueList | ValueMap;
 export type ValueList = readonly Value[];
 export type ValueMap = ReadonlyMap<string, Value>;
@@ -60,7 +62,7 @@ export function fromJson(json: Json): Value {
   return new Map(Object.entries(json).map(([key, item]: [string, Json]) => [key, fromJson(item)]));
 }
 
-/** Maps merge key by key; anything else is replaced. */
+/** Merges `over` into `base`. Nested maps merge key by key, and any other value is replaced. */
 export function mergeMaps(base: ValueMap, over: ValueMap): ValueMap {
   if (over.size === 0) return base;
   if (base.size === 0) return over;

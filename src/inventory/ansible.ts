@@ -1,9 +1,12 @@
+// Converts the output of a dynamic inventory script for Ansible into tssh's inventory format.
 import pLimit from 'p-limit';
 import { InputError, type Origin } from '../input/problem.js';
 import { isList, isMap, Scalar, type Value, type ValueMap } from '../input/value.js';
 import { nameFlaw } from './names.js';
 
-/** Of two names for one setting, the later wins. */
+/**
+ * Maps Ansible's variables to tssh's settings. If a host has two for one setting, the later one here wins.
+ */
 const SETTINGS = new Map(
   Object.entries({
     ansible_host: 'host',
@@ -33,7 +36,9 @@ interface Group {
   readonly vars: Value | undefined;
 }
 
-/** tssh's own shape has only sections at the top, and Ansible's has groups there. */
+/**
+ * Whether a script's output is in Ansible's format, which has groups at the top level instead of sections.
+ */
 export function isAnsibleList(listed: ValueMap): boolean {
   const isGroup = (value: Value): boolean =>
     isList(value) || (isMap(value) && (isList(value.get('hosts')) || isList(value.get('children'))));
@@ -41,7 +46,10 @@ export function isAnsibleList(listed: ValueMap): boolean {
   return listed.has('_meta') || listed.has('all') || others.some(([, value]) => isGroup(value));
 }
 
-/** Turns what an inventory script for Ansible lists into tssh's shape. Without `_meta`, each host is asked about. */
+/**
+ * Converts the output of `--list`. If it has no `_meta`, `askAbout` runs the script with `--host` for each
+ * host.
+ */
 export async function fromAnsible(
   listed: ValueMap,
   askAbout: (host: string) => Promise<ValueMap>,
@@ -66,7 +74,7 @@ export async function fromAnsible(
 
   const meta = listed.get('_meta');
   const known = isMap(meta) ? meta.get('hostvars') : undefined;
-  // A name that is refused later must not reach the program as an option first.
+  // Never pass an invalid name to the script, which might read it as an option. It is reported later.
   const varsOf = async (host: string): Promise<Value | undefined> =>
     isMap(known) || nameFlaw(host) ? (known as ValueMap | undefined)?.get(host) : askAbout(host);
   const hosts = await pLimit(PARALLEL_LOOKUPS).map(
@@ -76,7 +84,7 @@ export async function fromAnsible(
       return [host, settingsOf(await varsOf(host)).set('groups', own)];
     },
   );
-  // As in Ansible, a child's vars go over its parent's, and otherwise the later name wins.
+  // As in Ansible, a child group's vars override its parent's. At equal depth, the name that sorts last wins.
   const ordered = [...depths]
     .filter(([name]) => isNamed(name))
     .sort(([a, first], [b, second]) => first - second || (a < b ? -1 : 1));
@@ -105,7 +113,7 @@ function groupOf(name: string, value: Value, at: Origin): Group {
   };
 }
 
-/** Vars that say how to connect become settings. */
+/** Turns Ansible's connection variables into settings, and leaves the others as vars. */
 function settingsOf(vars: Value | undefined): Map<string, Value> {
   if (!isMap(vars)) return new Map(vars === undefined ? [] : [['vars', vars]]);
   const connection = vars.get('ansible_connection');

@@ -2,7 +2,7 @@ import type { SettingSource } from './describe.js';
 import type { HostRoute } from './route.js';
 import type { Settings } from './settings.js';
 
-/** The settings that the SSH configuration gave a host, each with its line. */
+/** Returns the settings that a host got from the SSH configuration, each with the line that set it. */
 export function configuredSources(
   { login, configured }: HostRoute,
   stated: Settings,
@@ -24,7 +24,7 @@ export function configuredSources(
   return Object.entries(keywords).flatMap(([setting, keyword]): [string, SettingSource][] => {
     const place = keyword ? configured.placeOf(keyword) : undefined;
     if (place) return [[setting, { level: 'ssh_config', file: place.file, line: place.line }]];
-    // ssh names known_hosts files whether or not a line does.
+    // `ssh -G` always lists known_hosts files, so those count only if a line sets them.
     return keyword && setting !== 'known_hosts' ? [[setting, { level: 'ssh_config' }]] : [];
   });
 }

@@ -9,7 +9,7 @@ import { nameFlaw } from './names.js';
 import { expandRanges, RANGE_FORMS } from './range.js';
 import { defaultsSchema, groupSchema, hostSchema, type Layer } from './settings.js';
 
-export interface HostDeclaration {
+interface HostDeclaration {
   readonly at: Origin;
   readonly layers: readonly Layer[];
   readonly groups: readonly string[];
@@ -20,7 +20,7 @@ export interface GroupDeclaration {
   readonly patterns: readonly { readonly text: string; readonly at: Origin }[];
 }
 
-/** What the files say, each part in the order of its first mention. */
+/** The contents of all inventory files, with groups and hosts in the order of their first mention. */
 export interface Declarations {
   readonly defaults: Layer[];
   readonly groups: Map<string, GroupDeclaration>;
@@ -30,10 +30,10 @@ export interface Declarations {
 }
 
 const SECTIONS = ['defaults', 'groups', 'hosts'];
-/** Finding the nearest name takes time, and nobody reads further than this. */
+/** Limits the problems that are collected, because finding a suggestion for each is slow. */
 export const MOST_PROBLEMS = 200;
 
-/** Adds one file to what the earlier ones said. */
+/** Adds the contents of one inventory file to `into`. */
 export function declare(file: Node, into: Declarations): void {
   for (const [section, { keyAt, node }] of entriesOf(
     file,
@@ -88,7 +88,7 @@ function bindSettings<Schema extends z.ZodType>(
   return undefined;
 }
 
-/** `user: null`, as a script writes it, sets nothing: it does not name a user "null". */
+/** Drops settings that are null. A script that prints `user: null` means no user, not one named "null". */
 function withoutNulls(node: Node): Node {
   if (node.kind !== 'map') return node;
   const isUnset = ([key, entry]: [string, Entry]): boolean =>
@@ -136,7 +136,10 @@ function declareHosts(written: string, { keyAt, node }: Entry, into: Declaration
   countMemberships(names.length * (1 + (groups?.length ?? 0)), keyAt, into);
 }
 
-/** Counts hosts as ranges and groups take them in, which a few lines can make happen without end. */
+/**
+ * Adds to the count of hosts in ranges and groups, and throws at the limit. A few lines can expand to
+ * millions.
+ */
 export function countMemberships(count: number, at: Origin | undefined, into: Declarations): void {
   into.memberships += count;
   if (into.memberships <= LIMITS.memberships) return;

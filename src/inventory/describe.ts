@@ -13,14 +13,14 @@ import { settingsOf, statedIn, type Layer } from './settings.js';
 /** Where a value came from. */
 export type SettingSource = {
   readonly level: Layer['level'] | 'built-in' | 'ssh_config' | 'chosen';
-  /** Why it was chosen. */
+  /** For the level `chosen`: why tssh chose this transport. */
   readonly because?: string;
   readonly group?: string;
   readonly file?: string;
   readonly line?: number;
 };
 
-/** Settings are under their inventory names. Null means that nothing sets one. */
+/** A host's effective settings, under their names in the inventory. Null means that nothing sets one. */
 export type HostDescription = {
   readonly host: string;
   readonly port: number | null;
@@ -42,12 +42,13 @@ export type HostDescription = {
   readonly state_dir: string | null;
   readonly groups: readonly string[];
   readonly vars: Json;
-  /** By setting (`port`) and by var, down to the values inside maps (`vars.nginx.port`). */
+  /**
+   * Where each setting (`port`) and each var, down to the values inside maps (`vars.nginx.port`), came from.
+   */
   readonly sources: Readonly<Record<string, SettingSource>>;
 };
 
-/** What is known of a host beyond the inventory. */
-export interface DescribeOptions {
+interface DescribeOptions {
   readonly route?: HostRoute;
   readonly choice?: TransportChoice;
   readonly showSecrets?: boolean;
@@ -118,7 +119,7 @@ export function describeHost(
 
 const hopsOf = ({ via }: Login): string[] => (via ? [...hopsOf(via), via.name] : []);
 
-/** It fetches none of them. */
+/** Converts a value to JSON with each secret masked, without fetching any. */
 function withoutSecrets(value: Value): Json {
   if (value instanceof Secret) return MASK;
   if (isList(value)) return value.map(withoutSecrets);

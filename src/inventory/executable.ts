@@ -11,17 +11,19 @@ import { fromAnsible, isAnsibleList } from './ansible.js';
 const TIMEOUT_MS = 30_000;
 const STDERR_SHOWN = 2000;
 
-export interface Executable {
+interface Executable {
   readonly path: string;
   readonly shownAs: string;
-  /** Where it runs. */
+  /** The program's working directory. */
   readonly root: string;
   readonly stop?: AbortSignal;
 }
 
-/** Runs a program with `--list`, and gives what it printed as if a file had held it. */
+/**
+ * Runs a dynamic inventory program with `--list`, and returns its output as the node of an inventory file.
+ */
 export async function runInventory(program: Executable): Promise<Node> {
-  // No line of the output is quoted in an error: all of it may be on one, passwords included.
+  // Errors never quote the output: it may be one long line that includes passwords.
   const at = { file: program.shownAs, line: 1, text: '(what it printed)' };
   async function ask(...args: string[]): Promise<ValueMap> {
     const { stdout, stderr } = await run(program, args);
@@ -53,7 +55,7 @@ function isJson(text: string): boolean {
 function run(program: Executable, args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
   const timeoutMs = configuredTimeoutMs();
   return new Promise((resolve, reject) => {
-    // A process group of its own, so that giving up ends all that it has started.
+    // Give it a process group of its own, so that a timeout also kills the processes that it has started.
     const child = spawn(program.path, args, {
       cwd: program.root,
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -64,7 +66,7 @@ function run(program: Executable, args: readonly string[]): Promise<{ stdout: st
       try {
         if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
       } catch {
-        // It has ended by itself.
+        // The process group has already exited.
       }
     };
     const settle = (problem?: string): void => {

@@ -7,15 +7,20 @@ import { systemReason } from '../input/system-error.js';
 import { readTextFile } from '../input/text-file.js';
 import { linesOf, parseYaml } from '../input/yaml/yaml.js';
 
-/** Editors' lock and swap files begin with a dot. */
+/** Names that begin with a dot are skipped, as editors' lock and swap files do. */
 const INVENTORY_FILE = /^[^.].*\.(?:ya?ml|json)$/i;
-/** On some file systems every file is executable. */
+/**
+ * Names that are never run as programs. The mode is not enough: on some file systems every file is
+ * executable.
+ */
 const NO_PROGRAM =
   /^[.#]|~$|^README|\.(?:ya?ml|json|md|txt|ini|cfg|conf|toml|bak|orig|rej|pyc|age|pem|pub|key)$/i;
 const PASSWORD =
   /((?:passw(?:or)?d|_pass)["']?\s*:\s*)(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\S.*?(?=,\s*["']?\w+["']?:|\s*\}+\s*$|$))/gi;
 
-/** A file stands for itself, and a folder for its YAML and JSON files and its programs, in name order. */
+/**
+ * Returns `path` if it is a file. For a folder, returns its YAML and JSON files and programs, sorted by name.
+ */
 export function listFiles(path: string, root: string): string[] {
   const absolute = resolve(root, path);
   try {
@@ -44,7 +49,7 @@ export async function parseFile(
   const shownAs = shownPath(path, root);
   if (isProgram(path)) return (await import('./executable.js')).runInventory({ path, shownAs, root, stop });
   const text = readTextFile(path, shownAs, 'inventory');
-  // An error quotes its line, which may hold a password beside the mistake.
+  // Mask passwords in the lines that errors quote.
   const quotable = text.replace(/^.*pass.*$/gim, (line) =>
     line.slice(0, 1000).replace(PASSWORD, `$1${MASK}`),
   );

@@ -4,10 +4,10 @@ import type { Login, Password } from '../transport/transport.js';
 import type { HostRoute } from './route.js';
 import type { Layer } from './settings.js';
 
-/** One host with all three levels of settings, and `--var`, applied. */
+/** One host, with the settings of `defaults`, its groups, its own entry and `--var` merged. */
 export interface InventoryHost {
   readonly name: string;
-  /** What the inventory says. `routeOf` adds the SSH configuration and the jump hosts. */
+  /** The login from the inventory alone. `routeOf` adds the SSH configuration and the jump hosts. */
   readonly login: Login;
   readonly route?: () => Promise<HostRoute>;
   readonly sudo: boolean;
@@ -17,11 +17,14 @@ export interface InventoryHost {
   /** In the order in which their settings apply. */
   readonly groups: readonly string[];
   readonly vars: ValueMap;
-  /** Where the settings and vars were written, the weakest first. Absent for a host made in code. */
+  /** Where the settings and vars were written, lowest precedence first. Absent for a host made in code. */
   readonly layers?: readonly Layer[];
 }
 
-/** Worked out once. A host made in code has only its `login`. Rejects with a ConnectionError. */
+/**
+ * Resolves how a host is reached, once per host. A host made in code just uses its `login`. Rejects with a
+ * ConnectionError.
+ */
 export const routeOf = ({ route, login }: InventoryHost): Promise<HostRoute> =>
   route?.() ?? Promise.resolve({ login });
 

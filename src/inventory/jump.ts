@@ -10,7 +10,10 @@ export interface Hop {
 
 const HOP = /^(?:ssh:\/\/)?(?:(.+)@)?(?:\[([^\]]+)\]|([^:]+))(?::(\d+))?$/;
 
-/** The hops of a list, outermost first. None for `none`. Undefined if it is no such list. */
+/**
+ * Parses a `jump` or ProxyJump value into hops, outermost first. `none` has none. Returns undefined if
+ * invalid.
+ */
 export function parseHops(list: string): Hop[] | undefined {
   if (list === 'none') return [];
   const hops = list.split(',').map((text) => parseHop(text.trim()));
@@ -26,7 +29,10 @@ function parseHop(text: string): Hop | undefined {
   return host === undefined || addressFlaw(host) || isFlawed ? undefined : { text, host, user, port };
 }
 
-/** A bastion inherits the `jump` of the hosts behind it from `defaults`. It is reached by the hops before itself. */
+/**
+ * Returns the hops that lead to the host `name`. A jump host may inherit, from `defaults`, a list that names
+ * itself. It then uses only the hops before it, and if it is the first the result is undefined.
+ */
 export function hopsBefore(name: string, list: string): Hop[] | undefined {
   const hops = parseHops(list) ?? [];
   const own = hops.findIndex(({ host }) => host === name);
@@ -34,7 +40,7 @@ export function hopsBefore(name: string, list: string): Hop[] | undefined {
   return own < 0 ? hops : hops.slice(0, own);
 }
 
-/** The names on a circle of jumps that starts at `name`, if there is one. */
+/** Returns the hosts on a cycle of jump hosts that starts and ends at `name`, if there is one. */
 export function jumpCycle(name: string, jumpOf: (name: string) => string | undefined): string[] | undefined {
   const passed = [name];
   for (let at = name; ;) {

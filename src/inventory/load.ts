@@ -17,21 +17,21 @@ import { settingsOf, type Layer } from './settings.js';
 export interface InventoryOptions {
   /** Files or folders. A later one is merged over an earlier one. */
   readonly paths: readonly string[];
-  /** The user's folder. Relative paths start here. */
+  /** The project folder. Relative paths start here. */
   readonly root: string;
-  /** From `--var`: over everything else. */
+  /** The values of `--var`, which override all other vars. */
   readonly vars: ValueMap;
   readonly secrets?: Secrets;
-  /** Ends the inventory's programs. */
+  /** Aborting it kills any inventory program that is still running. */
   readonly stop?: AbortSignal;
-  /** Turns a file of another format into ours. */
+  /** Converts a file of another format into tssh's inventory format. */
   readonly translate?: (node: Node, path: string) => Promise<Node>;
   readonly operator?: OperatorPrompts;
-  /** For the hosts that have no `sudo_password`. */
+  /** The sudo password for hosts that have no `sudo_password`. */
   readonly sudoPassword?: string;
 }
 
-/** Rejects with an InputError that holds all the problems found. */
+/** Reads and merges the inventory. Rejects with one InputError that lists all the problems found. */
 export async function loadInventory(options: InventoryOptions): Promise<Inventory> {
   const { paths, root, vars, secrets = new Secrets(root) } = options;
   const declared = await readDeclarations(
@@ -81,7 +81,7 @@ async function readDeclarations(
     const node = await parseFile(file, root, secrets, stop);
     return translate ? translate(node, file) : node;
   };
-  // Programs run side by side.
+  // Read all files concurrently, so that inventory programs run in parallel.
   for (const read of await Promise.allSettled(files.map(nodeIn))) {
     if (read.status === 'rejected') {
       if (!(read.reason instanceof InputError)) throw read.reason;
@@ -96,12 +96,12 @@ async function readDeclarations(
     }
     declare(node, declared);
   }
-  // Going on without a file would report its hosts as missing from their groups.
+  // Stop here. Without that file, its hosts would also be reported as missing from their groups.
   if (unreadable.length > 0) throw new InputError('inventory', [...unreadable, ...declared.problems]);
   return declared;
 }
 
-/** The first circle of jump hosts. Each host on it would say the same. */
+/** Reports only the first cycle of jump hosts, because every host on it would report the same one. */
 function jumpProblems(hosts: ReadonlyMap<string, InventoryHost>, declared: Declarations): Problem[] {
   const jumpOf = (name: string): string | undefined =>
     hosts.get(name)?.layers?.findLast(({ settings }) => settings.jump)?.settings.jump;

@@ -2,10 +2,10 @@ import { didYouMean } from '../input/did-you-mean.js';
 import { countMemberships, MOST_PROBLEMS, type Declarations, type GroupDeclaration } from './declarations.js';
 import { indexNames, parsePattern, type Pattern } from './pattern.js';
 
-export interface Membership {
+interface Membership {
   /** Each group's hosts, in inventory order. */
   readonly hostsOf: ReadonlyMap<string, readonly string[]>;
-  /** Each host's groups: the declared ones in written order, then those that only hosts name. */
+  /** Each host's groups: first those under `groups`, in written order, then those that only hosts mention. */
   readonly groupsOf: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -51,7 +51,7 @@ function listedHosts(
     const found = find(pattern);
     countMemberships(pattern.names?.size ?? found.length, at, declared);
     (isExclusion ? excluded : included).push(found);
-    // A glob may wait for hosts to come. A name that is absent is a slip.
+    // A glob may match no host yet, but a literal name that matches none is probably a typo.
     if (found.length === 0 && pattern.names) {
       const hint = didYouMean(bare, declared.hosts.keys()) || ' Add it under "hosts".';
       declared.problems.push({ message: `${subject} is not a host.${hint}`, at });

@@ -1,5 +1,6 @@
-/** Says why a name could not be handed to ssh or shown on a terminal, as the end of a sentence. */
-export function wordFlaw(word: string): string | undefined {
+// Validates names. Each function returns what is wrong, as the end of a sentence, or undefined if nothing is.
+/** Checks that a name is safe to pass to ssh and to show on a terminal. */
+function wordFlaw(word: string): string | undefined {
   if (word === '') return 'must not be empty';
   if (word.length > LONGEST_NAME) return `must not be longer than ${LONGEST_NAME} characters`;
   if (word.startsWith('-')) return 'must not begin with "-"';
@@ -9,7 +10,7 @@ export function wordFlaw(word: string): string | undefined {
 
 const LONGEST_NAME = 255;
 
-/** A host's or group's name must also be one that a target can spell. */
+/** Checks the name of a host or group, which must also be possible to write in a target. */
 export function nameFlaw(name: string): string | undefined {
   const [mark] = /^[@!&]|[,*?[\]{}()|\\/"]/.exec(name) ?? [];
   return wordFlaw(name) ?? (mark && `must not hold ${JSON.stringify(mark)}, which a target could not name`);
@@ -26,7 +27,9 @@ export function addressFlaw(address: string): string | undefined {
 export const userFlaw = (user: string): string | undefined =>
   wordFlaw(user) ?? markFlaw(user, /['"`;&<>|(){}]|\\$/);
 
-/** A ProxyCommand or a Match exec puts addresses and users into a shell's text. */
+/**
+ * Refuses shell syntax, because ProxyCommand and `Match exec` put addresses and users into shell commands.
+ */
 function markFlaw(word: string, marks: RegExp): string | undefined {
   const [mark] = marks.exec(word) ?? [];
   return mark && `must not hold ${JSON.stringify(mark)}`;

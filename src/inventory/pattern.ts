@@ -5,7 +5,7 @@ import { expandRanges } from './range.js';
 export interface Pattern {
   /** Every name that it matches, unless it is a glob. */
   readonly names?: ReadonlySet<string>;
-  /** What all its matches begin and end with. */
+  /** The literal text that every match begins with. `suffix` is the same for the end. */
   readonly prefix: string;
   readonly suffix: string;
   readonly matches: (name: string) => boolean;
@@ -17,7 +17,7 @@ const GLOB_OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, 
 const MOST_STARS = 6;
 const MOST_GLOBS = 1000;
 
-/** Gives the pattern, or the end of a sentence that says what is wrong with it. */
+/** Returns the pattern, or what is wrong with it as the end of a sentence. */
 export function parsePattern(text: string): Pattern | string {
   if (text === '') return 'is empty';
   if (/[\s\p{Cc}]/u.test(text)) return 'holds white space. Separate names with commas';
@@ -43,7 +43,10 @@ export function parsePattern(text: string): Pattern | string {
   }
 }
 
-/** Finds a pattern's matches without trying every name, so that many groups over many hosts stay cheap. */
+/**
+ * Returns a function that finds the names that match a pattern. It narrows them by binary search on the
+ * pattern's prefix or suffix, so that many groups over many hosts stay fast.
+ */
 export function indexNames(names: readonly string[]): (pattern: Pattern) => string[] {
   const known = new Set(names);
   let forwards: string[] | undefined;

@@ -1,6 +1,6 @@
 import { formatCount, LIMITS } from '../input/limits.js';
 
-export type Expansion = { readonly names: readonly string[] } | { readonly flaw: string };
+type Expansion = { readonly names: readonly string[] } | { readonly flaw: string };
 
 const RANGE = /\[([^[\]]*:[^[\]]*)\]/;
 const NUMBERS = /^\d{1,15}(?::\d{1,15}){1,2}$/;
@@ -14,7 +14,7 @@ interface Range {
   item(index: number): string;
 }
 
-/** Writes out each `[01:20]` or `[a:f]` in a name. A name with none stands for itself. */
+/** Expands each `[01:20]` or `[a:f]` in a name. A name without a range expands to itself. */
 export function expandRanges(pattern: string): Expansion {
   if (pattern.length > LONGEST_PATTERN) return { flaw: `is longer than ${LONGEST_PATTERN} characters` };
   let names = [''];

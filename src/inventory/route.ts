@@ -7,26 +7,30 @@ import type { InventoryHost } from './host.js';
 import { hopsBefore, parseHops, type Hop } from './jump.js';
 import { statedIn, type Settings } from './settings.js';
 
-/** How a host is reached, with the SSH configuration filled in under the inventory. */
+/** How a host is reached: its jump hosts, and its login with the SSH configuration filling what is unset. */
 export interface HostRoute {
   readonly login: Login;
   /** Absent for a local host. */
   readonly configured?: HostConfig;
 }
 
+/** A host or jump host, before the SSH configuration is applied. */
 interface RouteStart {
   readonly login: Login;
-  /** Without the built-in defaults, which the SSH configuration goes before. */
+  /**
+   * The settings that the inventory states. Built-in defaults are left out, as the SSH configuration beats
+   * them.
+   */
   readonly stated: Settings;
-  /** The host behind a jump host that is not in the inventory. */
+  /** For a jump host that is not in the inventory: the host that is reached through it. */
   readonly destination?: Login;
-  /** The hop before it in a list, which replaces any jump of its own. */
+  /** The previous hop in the `jump` list. It replaces any `jump` setting of this host's own. */
   readonly via?: Login;
 }
 
 const MOST_HOPS = 10;
 
-/** Rejects with a ConnectionError. */
+/** Resolves a host's route. Rejects with a ConnectionError. */
 export type Router = (host: InventoryHost) => Promise<HostRoute>;
 
 export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: string): Router {
@@ -53,7 +57,7 @@ export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: st
     const listed = stated.jump === undefined ? undefined : hopsBefore(name, stated.jump);
     let via: Login | undefined;
     for (const hop of listed ?? configuredHops(configured)) {
-      // The configuration's names are ssh's, which knows nothing of the inventory.
+      // Only hops of `jump` are looked up in the inventory. Those of ProxyJump mean what they mean to ssh.
       const known = listed && hosts.get(hop.host);
       const next = known ? overridden(startOf(known), hop) : hopOutsideInventory(hop, start);
       via = (await follow({ ...next, via }, [...passed, name])).login;
@@ -78,7 +82,7 @@ function merged({ login, stated }: RouteStart, configured: HostConfig): Login {
   };
 }
 
-/** The inventory has no place for such a jump host's key and known_hosts, so it may use those of the host behind it. */
+/** A jump host outside the inventory has no settings, so it may use its destination's key and known_hosts. */
 function withDestinationKeys(login: Login, destination: Login | undefined, { ssh }: HostConfig): Login {
   if (!destination) return login;
   const own = ssh.knownHostsFiles ?? [join(homedir(), '.ssh', 'known_hosts')];

@@ -8,7 +8,7 @@ import { parseTarget, unknownGroup, type Term } from './target.js';
 
 const NAMES_SHOWN = 5;
 
-/** The union of the targets, in inventory order. Never empty. */
+/** Returns the hosts that any of the targets selects, in inventory order. Throws if there are none. */
 export function selectHosts(inventory: Inventory, args: readonly string[], cwd: string): InventoryHost[] {
   if (args.length === 0)
     throw new InputError('target', { message: "no target was given. '*' names every host." });
@@ -33,7 +33,10 @@ export function selectHosts(inventory: Inventory, args: readonly string[], cwd: 
   return [...inventory.hosts.values()].filter(({ name }) => selected.has(name));
 }
 
-/** Worth showing after a selection that succeeded, too: a file named like a host narrows `web*` silently. */
+/**
+ * Returns a warning if a target is also a file's name, as the shell may have expanded a pattern. Show it
+ * after a successful selection too: a file named `web1` silently narrows an unquoted `web*` to one host.
+ */
 export function shellExpansionHint(args: readonly string[], cwd: string): string | undefined {
   const file = args.find((arg) => arg !== '' && existsSync(resolve(cwd, arg)));
   if (file === undefined) return undefined;
@@ -50,7 +53,7 @@ function termResolver({ hosts, groups }: Inventory): (term: Term) => Set<string>
     new Set(isGroup ? findGroups(pattern).flatMap((group) => groups.get(group) ?? []) : findHosts(pattern));
 }
 
-/** Gives the names that one argument selects, or a sentence that says what is wrong with it. */
+/** Returns the names that one argument selects, or a sentence that says what is wrong with it. */
 function resolveTarget(
   arg: string,
   inventory: Inventory,

@@ -31,7 +31,7 @@ const localPath = checkedText((path) => {
 
 const timeout = duration.refine((ms) => ms > 0, 'must be longer than 0');
 
-/** A secret stays unfetched. */
+/** The schema of a password. A secret is passed on as it is, so that validation does not fetch it. */
 const password = anyValue.transform((value, context): Password => {
   if (value instanceof Scalar) return value instanceof Secret ? value : value.text;
   context.addIssue('must be text');
@@ -76,14 +76,14 @@ export const hostSchema = settings.extend({ groups: listOf(checkedText(nameFlaw)
 
 export type Settings = Omit<z.output<typeof settings>, 'vars'>;
 
-export const BUILT_IN = {
+const BUILT_IN = {
   host_key_check: 'strict',
   connect_timeout: 10_000,
   keepalive_timeout: 30_000,
   sudo: false,
 } as const satisfies Settings;
 
-/** What one place says about a host. */
+/** The settings and vars from one source: `defaults`, a group, the host's own entry, or `--var`. */
 export interface Layer {
   readonly level: 'defaults' | 'group' | 'host' | '--var';
   readonly group?: string;
@@ -99,7 +99,7 @@ export function settingsOf(
   return { ...BUILT_IN, ...statedIn(layers) };
 }
 
-/** What the inventory itself says. */
+/** Merges the layers' settings, without the built-in defaults. */
 export function statedIn(layers: readonly Layer[]): Settings {
   const merged = {};
   for (const layer of layers) Object.assign(merged, layer.settings);

@@ -16,7 +16,7 @@ type Matchable = Pick<InventoryHost, 'name' | 'groups'>;
 /** Commas inside `{a,b}` belong to the glob. */
 const TERM = /(?:\{[^{}]*\}|[^,])+/g;
 
-/** Gives the terms, or a sentence that says what is wrong. */
+/** Returns the terms of a target, or a sentence that says what is wrong with it. */
 export function parseTarget(expression: string): Term[] | string {
   const terms: Term[] = [];
   for (const part of expression.match(TERM) ?? []) {
@@ -34,14 +34,15 @@ export function parseTarget(expression: string): Term[] | string {
   }
   if (terms.length === 0) return "a target is empty. Name a host, a pattern such as 'web*', or a @group.";
   if (terms.some(({ role }) => role === 'add')) return terms;
-  // Read as "all but", `web* !web3` would be a union that reaches every host.
+  // A lone `!web3` is refused. If it meant "all but web3", the arguments `web* !web3` would select every
+  // host, because arguments are joined as a union.
   return (
     `the target ${JSON.stringify(expression)} only narrows a selection. ` +
     `Join it to one with a comma, as in '*,${expression}'.`
   );
 }
 
-export function matchesTerms(terms: readonly Term[], host: Matchable): boolean {
+function matchesTerms(terms: readonly Term[], host: Matchable): boolean {
   const hits = ({ isGroup, pattern }: Term): boolean =>
     isGroup ? host.groups.some(pattern.matches) : pattern.matches(host.name);
   return (
@@ -50,17 +51,17 @@ export function matchesTerms(terms: readonly Term[], host: Matchable): boolean {
   );
 }
 
-/** A top file asks about the same few expressions for every host. */
+/** Caches parsed targets, because the top file tests the same few for every host. */
 const parsed = new Map<string, Term[] | string>();
 
-/** A malformed expression matches nothing: `checkTarget` reports it. */
+/** Whether a target selects `host`. A malformed target matches nothing, and `checkTarget` reports it. */
 export function matchesTarget(expression: string, host: Matchable): boolean {
   const terms = parsed.get(expression) ?? parseTarget(expression);
   parsed.set(expression, terms);
   return typeof terms !== 'string' && matchesTerms(terms, host);
 }
 
-/** Says what is wrong with an expression. It may match no host, but its groups must exist. */
+/** Returns what is wrong with a target, if anything. It may match no host, but its groups must exist. */
 export function checkTarget(expression: string, inventory: Inventory): string | undefined {
   const terms = parseTarget(expression);
   return typeof terms === 'string' ? terms : unknownGroup(terms, inventory);

@@ -5,7 +5,7 @@ import { systemReason } from '../input/system-error.js';
 import { SecretUnavailable } from '../input/secret.js';
 
 export interface AgeIdentities {
-  /** The file or the variable that they came from. */
+  /** The file or environment variable that the keys came from, for messages. */
   readonly place: string;
   readonly keys: readonly string[];
 }
@@ -15,7 +15,7 @@ export function ageKeyFile(): string {
   return resolve(named || join(config || join(homedir(), '.config'), 'tssh', 'age.key'));
 }
 
-/** The private keys in TSSH_AGE_KEY, or else in the key file. Throws Unavailable. */
+/** Reads the private keys from TSSH_AGE_KEY, or else from the key file. Throws SecretUnavailable. */
 export function readAgeIdentities(): AgeIdentities {
   const given = process.env['TSSH_AGE_KEY'];
   const place = given ? 'TSSH_AGE_KEY' : ageKeyFile();

@@ -9,7 +9,7 @@ import { SecretUnavailable } from '../input/secret.js';
 
 const refusal = (message: string): InputError => new InputError('secret', { message });
 
-/** Writes a new key as age-keygen does, and gives its public half. It never replaces a file. */
+/** Writes a new key file as age-keygen does, and returns the public key. It never replaces a file. */
 export async function makeKeyFile(path: string): Promise<string> {
   if (existsSync(path)) {
     const own = /^# public key: (\S+)/m.exec(readFileSync(path, 'utf8'))?.[1];
@@ -27,7 +27,7 @@ export async function makeKeyFile(path: string): Promise<string> {
   return recipient;
 }
 
-/** One public key a line, as `age -R` reads them. */
+/** Reads a file with one public key a line, as `age -R` does. */
 export function readRecipients(path: string): string[] {
   let lines: string[];
   try {
@@ -40,6 +40,7 @@ export function readRecipients(path: string): string[] {
   return recipients;
 }
 
+/** Returns the public keys of the user's own private keys. */
 export async function ownRecipients(): Promise<string[]> {
   const { place, keys } = withMessagePrefix('There is no recipient, and ', readAgeIdentities);
   return Promise.all(keys.map(async (key) => identityToRecipient(key))).catch(() => {
@@ -47,7 +48,7 @@ export async function ownRecipients(): Promise<string[]> {
   });
 }
 
-/** Gives armored text. */
+/** Encrypts `plain` for the recipients, and returns it as ASCII-armored text. */
 export async function encrypt(plain: Uint8Array, recipients: readonly string[]): Promise<string> {
   const encrypter = new Encrypter();
   for (const recipient of new Set(recipients)) {

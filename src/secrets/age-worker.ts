@@ -6,7 +6,8 @@ import { SecretUnavailable } from '../input/secret.js';
 
 const TIMEOUT_MS = 60_000;
 
-// The library only decrypts asynchronously, so it runs in a thread that this one can wait for.
+// Secrets are read synchronously, but the age library is asynchronous. So it runs in a worker thread, which
+// the main thread waits for with Atomics.wait.
 const WORKER = `
 import('node:worker_threads').then(({ workerData: { library, port, done } }) => {
   port.on('message', async ({ file, keys }) => {
@@ -29,7 +30,10 @@ type WorkerReply = { readonly bytes: Uint8Array } | { readonly stage: string; re
 
 let thread: { readonly port: MessagePort; readonly done: Int32Array } | undefined;
 
-/** Takes armored text, however YAML has folded or indented it, or an age file's own bytes. Throws Unavailable. */
+/**
+ * Decrypts synchronously. It takes armored text, however YAML has folded or indented it, or the bytes of a
+ * binary age file. Throws SecretUnavailable.
+ */
 export function decryptNow(encrypted: string | Buffer, { place, keys }: AgeIdentities): Uint8Array {
   const file = unarmored(Buffer.from(encrypted));
   const { port, done } = (thread ??= startThread());
@@ -38,12 +42,12 @@ export function decryptNow(encrypted: string | Buffer, { place, keys }: AgeIdent
   Atomics.wait(done, 0, 0, TIMEOUT_MS);
   const reply = receiveMessageOnPort(port)?.message as WorkerReply | undefined;
   if (!reply) {
-    // Its late answer must not be taken for the next one's.
+    // Use a new worker next time, so that a late reply is not mistaken for the reply to the next request.
     thread = undefined;
     throw new SecretUnavailable(`decrypting took more than ${TIMEOUT_MS / 1000} s`);
   }
   if ('bytes' in reply) return reply.bytes;
-  // The library's words about a bad key would quote it.
+  // The library's message is not shown, because it would quote the private key.
   if (reply.stage === 'key') throw new SecretUnavailable(`a key in ${place} is damaged`);
   throw new SecretUnavailable(
     reply.reason.includes('no identity matched')

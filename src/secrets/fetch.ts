@@ -13,17 +13,19 @@ import { SecretUnavailable, type SecretTag } from '../input/secret.js';
 const COMMAND_TIMEOUT_MS = 120_000;
 const STDERR_SHOWN = 1000;
 
-/** Blocks, because a template reads a value without waiting. Throws Unavailable. */
+/** Fetches a secret. It blocks, because templates read values synchronously. Throws SecretUnavailable. */
 export function fetchSecret(tag: SecretTag, argument: string, root: string): string {
   const text = tag === '!env' ? variable(argument) : textOf(FETCHERS[tag](argument, root));
-  // A CI system gives a secret that it lacks as empty text, which must not become someone's password.
+  // CI systems pass an undefined secret as empty text, which must not become someone's password.
   if (text === '') throw new SecretUnavailable('it is empty');
   return text;
 }
 
 const SMALL_FILE_BYTES = 64 * 1024;
 
-/** Fetching it runs nothing, asks nobody and takes no time. */
+/**
+ * Whether the secret can be fetched quickly and without side effects: a variable, or a small regular file.
+ */
 export function isCheapToFetch(tag: SecretTag, argument: string, root: string): boolean {
   if (tag !== '!file') return tag === '!env';
   try {

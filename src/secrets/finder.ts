@@ -1,28 +1,34 @@
 export type Span = [start: number, end: number];
 
+/** Where a text contains secrets. */
 export interface Matches {
-  /** In order, and apart from one another. */
+  /** Sorted, and not overlapping. */
   readonly spans: Span[];
-  /** Where the text ends in what may be the beginning of a form. Its length, if it does not. */
+  /** The offset of a possible form that the end of the text cuts off. The text's length if there is none. */
   readonly openAt: number;
 }
 
+/** Forms are indexed by this many leading characters. */
 const KEY_LENGTH = 3;
-/** Of a long output only the end is kept, which may begin inside a secret. */
+/** A text this long may be the kept end of a longer output, and so may start in the middle of a secret. */
 const CUT_TEXT_LENGTH = 16_000;
+/** The shortest end of a secret that is recognised at the start of such a text. */
 const SHORTEST_REST = 4;
-/** A message quotes only the beginning of a long value, and then an ellipsis. */
+/**
+ * A message may quote only the start of a long value, and then an ellipsis. Such a start is found if it is at
+ * least this long.
+ */
 const SHORTEST_QUOTE = 12;
 
 const [LF, CR] = [0x0a, 0x0d];
 const BITS_A_CHARACTER = 5;
 const HASHES = 2 ** (BITS_A_CHARACTER * KEY_LENGTH);
-/** Each character is shifted out again by the third after it. */
+/** A rolling hash of the last three characters: each one is shifted out by the third after it. */
 const rolled = (hash: number, code: number): number => ((hash << BITS_A_CHARACTER) ^ code) & (HASHES - 1);
 
 /**
- * Finds many forms in one pass, whatever their number. Line ends are skipped on both sides, since
- * base64 is wrapped and terminals add carriage returns.
+ * Finds the forms of all secrets (see `formsOf`) in one pass over a text. Line ends are ignored in both,
+ * because base64 gets wrapped and terminals add carriage returns.
  */
 export class SecretFinder {
   readonly #forms = new Set<string>();
@@ -30,7 +36,7 @@ export class SecretFinder {
   /** The first one and two characters of every form. */
   readonly #beginnings = new Set<string>();
 
-  /** By the hash of each form's first three characters. */
+  /** Has a 1 at the hash of each form's first three characters. */
   readonly #starts = new Uint8Array(HASHES);
   #anyShort = false;
 
@@ -49,7 +55,9 @@ export class SecretFinder {
     else this.#starts[key.split('').reduce((hash, unit) => rolled(hash, unit.charCodeAt(0)), 0)] = 1;
   }
 
-  /** False only where `find` would give no span. It is far quicker, and most texts hold no secret. */
+  /**
+   * A quick test before `find`, since most texts have no secret. If it is false, `find` would give no span.
+   */
   mayFind(text: string): boolean {
     if (this.#anyShort || text.length >= CUT_TEXT_LENGTH) return true;
     const starts = this.#starts;
@@ -96,7 +104,7 @@ export class SecretFinder {
     return { length, open };
   }
 
-  /** The length of the longest end of a form with which the text begins. */
+  /** Returns the length of the longest suffix of any form that the text starts with. */
   #restAtStart(flat: string): number {
     const head = flat.slice(0, SHORTEST_REST);
     let longest = 0;
@@ -109,17 +117,18 @@ export class SecretFinder {
   }
 }
 
+/** Returns the length of the start of `form` at `at` if an ellipsis follows it, and otherwise 0. */
 function quotedLength(form: string, flat: string, at: number): number {
   let length = 0;
   while (length < form.length && form[length] === flat[at + length]) length++;
-  // The form may itself go on with a dot.
+  // The match may have run into the ellipsis, if the form has dots there. So look two characters back too.
   const isCut = /\.\.\.|…/.test(flat.slice(at + length - 2, at + length + 3));
   return length >= SHORTEST_QUOTE && isCut ? length : 0;
 }
 
 const withoutLineEnds = (text: string): string => text.replace(/[\r\n]+/g, '');
 
-/** Turns a position in the flat text into one in the whole. */
+/** Returns a function that maps an offset in `flat`, which has no line ends, to the offset in `text`. */
 function placesIn(text: string, flat: string): (at: number) => number {
   if (flat.length === text.length) return (at) => at;
   const places = new Uint32Array(flat.length);

@@ -1,4 +1,7 @@
-/** A part of a secret that is shorter than this says little, and would match much else. */
+/**
+ * A single line or another encoding of a secret is masked only from this length. A shorter one reveals
+ * little, and would match much unrelated text.
+ */
 const SHORTEST_PART = 6;
 
 type Spelling = (text: string) => string;
@@ -6,7 +9,7 @@ type Spelling = (text: string) => string;
 const json: Spelling = (text) => JSON.stringify(text).slice(1, -1);
 const unicodeEscape: Spelling = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-/** How the text looks between quotes, in JSON, a shell or YAML. */
+/** The ways in which JSON, shells and YAML escape text. */
 const QUOTINGS: readonly Spelling[] = [
   (text) => text,
   json,
@@ -19,7 +22,9 @@ const QUOTINGS: readonly Spelling[] = [
   (text) => text.replace(/[^\w@%+=:./\P{ASCII}-]/gu, '\\$&'),
 ];
 
-/** The ways in which a secret may turn up in text. */
+/**
+ * Returns the forms of a secret: the spellings in which it may appear in output, such as quoted or encoded.
+ */
 export function formsOf(secret: string): Set<string> {
   const bytes = Buffer.from(secret);
   const quoted = QUOTINGS.map((quote) => quote(secret));
@@ -32,7 +37,7 @@ export function formsOf(secret: string): Set<string> {
     ...[0, 1, 2].flatMap((shift) => base64Within(bytes, shift)),
   ];
   return new Set([
-    // A command is quoted for its shell, and then again in a message.
+    // Quote twice, because a command is quoted for its shell and then again in a message.
     ...quoted.flatMap((once) => QUOTINGS.map((quote) => quote(once))),
     bytes.toString('base64'),
     Buffer.from(`${secret}\n`).toString('base64'),
@@ -40,7 +45,10 @@ export function formsOf(secret: string): Set<string> {
   ]);
 }
 
-/** The characters that these bytes alone decide, when they start `shift` bytes into a group of three. */
+/**
+ * Returns the base64 of `bytes` as it appears inside a longer encoded text, where they start `shift` bytes
+ * into a group of three. The characters at both ends that depend on neighbouring bytes are left out.
+ */
 function base64Within(bytes: Buffer, shift: number): string[] {
   const shifted = Buffer.concat([Buffer.alloc(shift), bytes]);
   const [from, to] = [Math.ceil((shift * 4) / 3), Math.floor((shifted.length * 4) / 3)];

@@ -9,13 +9,13 @@ export { Secret } from '../input/secret.js';
 /** The secrets of one run. Each is fetched once at most, and is masked from then on. */
 export class Secrets extends Masker {
   readonly #fetched = new Map<string, string | SecretUnavailable>();
-  /** Masks them even when they are shown, for what is kept on disk. */
+  /** A masker for what is stored on disk. It masks secrets even when they are `shown`. */
   readonly forRecords: Masker;
   #placeholder: string | undefined;
-  /** Some file has had a tagged value. */
+  /** Whether any file has referred to a secret. */
   areAny = false;
 
-  /** Files and commands start from `root`. With `shown`, nothing is masked. */
+  /** `!file` paths and `!command` programs start from `root`. With `shown`, output is not masked. */
   constructor(
     private readonly root: string,
     readonly shown = false,
@@ -26,7 +26,7 @@ export class Secrets extends Masker {
 
   refer(tag: SecretTag, argument: string, at: Origin): Secret {
     this.areAny = true;
-    // What can be had without side effects is masked even if unused: a host may print it all the same.
+    // Fetch a cheap secret at once, so that it is masked even if no step uses it. A host may still print it.
     if (isCheapToFetch(tag, argument, this.root)) this.#fetch(tag, argument);
     return new Secret(() => {
       const text = this.#placeholder ?? this.#fetch(tag, argument);

@@ -2,24 +2,28 @@ import { SecretFinder, type Span } from './finder.js';
 import { formsOf } from './forms.js';
 
 export const MASK = '********';
-/** In place of a diff. Masking would not do: beside the new secret it shows the old, which no run knows. */
+/**
+ * Shown instead of a diff. Masking is not enough: the diff would show the old secret, which tssh does not
+ * know.
+ */
 export const NO_DIFF = 'Not shown: the file holds a secret';
 
-/** Fewer characters than this, before a line end, are not worth keeping a finished line from its reader. */
+/** A finished line is delayed only if at least this many of its last characters may start a secret. */
 const HELD_ACROSS_LINES = 4;
 
-/** Masks text that comes in pieces. */
+/** Masks text that arrives in chunks, where a secret may be split between two of them. */
 export interface MaskedStream {
-  /** Gives what can be shown by now, and holds back an end that may begin a secret. */
+  /** Returns the masked text that is safe to show. An end that may start a secret is buffered. */
   push(text: string): string;
-  /** Gives what was held back. */
+  /** Returns the masked rest of the buffer. */
   end(): string;
 }
 
+/** Replaces the secrets that it has learned with `MASK`, in all their forms. */
 export class Masker {
   readonly #finder = new SecretFinder();
 
-  /** True until it has learned a secret. Until then there is nothing to look for. */
+  /** True while it has learned no secret, so that callers can skip masking. */
   get isIdle(): boolean {
     return this.#finder.isEmpty;
   }
@@ -41,7 +45,7 @@ export class Masker {
   }
 
   stream(): MaskedStream {
-    // What may belong to a secret that is not complete yet, of which the first `shown` characters have gone out.
+    // `kept` is the text that may start a secret. Its first `shown` characters have already been returned.
     let kept = '';
     let shown = 0;
     const advance = (more: string, isLast: boolean): string => {

@@ -3,10 +3,13 @@ import { wireStrings } from './key-envelope.js';
 
 const TIMEOUT_MS = 2000;
 const REQUEST_IDENTITIES = Buffer.from([0, 0, 0, 1, 11]);
-/** The answer's length, its type and the count of keys. */
+/** The reply starts with its length (4 bytes), its type (1) and the number of keys (4). */
 const HEADER_BYTES = 9;
 
-/** All of an agent's keys in wire form. ssh2 leaves out the certificates and FIDO keys that this is for. */
+/**
+ * Lists an SSH agent's public keys in SSH wire format. It asks the agent directly, because ssh2 omits
+ * certificates and FIDO keys, which are what the choice of transport looks for.
+ */
 export function listAgentBlobs(socketPath: string): Promise<Buffer[]> {
   if (socketPath === '') return Promise.resolve([]);
   return new Promise((resolve) => {
@@ -16,7 +19,7 @@ export function listAgentBlobs(socketPath: string): Promise<Buffer[]> {
       answer = Buffer.concat([answer, chunk]);
       if (answer.length >= 4 && answer.length >= 4 + answer.readUInt32BE(0)) socket.destroy();
     });
-    // A broken agent has no keys. The transport says so if the login then fails.
+    // Treat a broken agent as having no keys. If the login then fails, the transport reports the agent.
     socket.on('error', () => undefined);
     // Each key is followed by its comment.
     socket.on('close', () =>

@@ -3,16 +3,16 @@ import { textOf, type Login } from './transport.js';
 
 const ASKS_FOR_CODE = /code|token|\botp\b|one-time|\bpin\b|yubi/i;
 
-/** How often a person may mistype, as with ssh. */
+/** How many times the operator is asked for a password or passphrase, as in ssh. */
 export const MAX_PROMPTS = 3;
 
-/** Whom a login may ask. */
+/** Returns the prompts that a login may use. There are none without a terminal, or with `BatchMode`. */
 export const promptsFor = ({ operator, ssh }: Login): OperatorPrompts | undefined =>
   ssh?.batchMode ? undefined : operator;
 
-/** Answers what a server asks during one login. Undefined where there is no answer to give. */
+/** Answers the server's prompts during one login. Each method returns undefined if it has no answer. */
 export class LoginAnswers {
-  /** What has been sent, in words for a message. */
+  /** The kinds of answer sent so far, worded for the message about a refused login. */
   readonly given = new Set<string>();
   #lastPassword: string | undefined;
 
@@ -21,7 +21,10 @@ export class LoginAnswers {
     private readonly account: string,
   ) {}
 
-  /** The inventory's is given once, so that a wrong one counts once toward locking the account. */
+  /**
+   * Returns the next password to try. The inventory's password is sent only once, so that a wrong one counts
+   * only once toward locking the account.
+   */
   async password(): Promise<string | undefined> {
     const { password } = this.login;
     if (password !== undefined && this.#lastPassword !== undefined) return undefined;
@@ -32,9 +35,10 @@ export class LoginAnswers {
     return answer;
   }
 
-  /** `question` is the server's own, in any language, and must be fit to print. */
+  /** Answers one prompt of the server. `question` may be in any language, and must be safe to print. */
   async to(question: string, isHidden: boolean): Promise<string | undefined> {
-    // An expired password makes the server ask for a new one, which must not be answered with the old.
+    // A hidden prompt is taken to ask for the password, unless it asks for a one-time code or is part of
+    // changing an expired password.
     if (isHidden && !ASKS_FOR_CODE.test(question) && !/\b(?:new|current)\b/i.test(question))
       return this.password();
     const answer = await promptsFor(this.login)?.ask(`${this.account} asks: ${question} `);

@@ -11,7 +11,7 @@ import type { Login, TransportName } from './transport.js';
 
 export interface TransportChoice {
   readonly name: TransportName;
-  /** Why it is openssh though the inventory does not say so. */
+  /** Why openssh was chosen, if the inventory does not ask for it. */
   readonly because?: string;
 }
 
@@ -21,7 +21,10 @@ const isCertificate = (blob: Buffer): boolean => hostKeyOf(blob).type.includes('
 const isFido = (blob: Buffer | undefined): boolean =>
   blob !== undefined && hostKeyOf(blob).type.startsWith('sk-');
 
-/** ssh2, unless the host has a credential that only ssh can use. `ssh -G` lists such keys whether or not they exist. */
+/**
+ * Chooses the transport for a login: ssh2, unless the host needs something that only the ssh program
+ * supports. `ssh -G` lists key files whether or not they exist, so the files themselves are examined.
+ */
 export function createChooser(knownHosts: KnownHosts): Chooser {
   const exists = oncePerKey(existsSync);
   const publicKeyIn = oncePerKey(readPublicKey);
@@ -30,7 +33,7 @@ export function createChooser(knownHosts: KnownHosts): Chooser {
   async function reasonForOpenssh(login: Login): Promise<string | undefined> {
     const { ssh } = login;
     if (ssh?.beyondSsh2) return `the SSH configuration sets ${ssh.beyondSsh2}`;
-    // Who names a key or a password means to log in with that, whatever else lies about.
+    // If the inventory names a key or a password, other keys and certificates do not affect the choice.
     const isNamed = login.identityFile !== undefined || login.password !== undefined;
     const { chosen, usual } = identityFilesOf(login);
     const files = isNamed ? chosen : [...chosen, ...usual];
@@ -49,7 +52,7 @@ export function createChooser(knownHosts: KnownHosts): Chooser {
     if (agentKeys.some((blob) => isFido(blob) && counts(blob))) return 'the SSH agent holds a FIDO key';
     if (!isNamed && ssh?.gssapi && hasKerberosTicket()) return 'GSSAPI is on and there is a Kerberos ticket';
 
-    // A file that can't be read is the transport's to report.
+    // Ignore an unreadable known_hosts file here. The transport reports it.
     const policy = await knownHosts(login, endpointOf(login)).catch(() => undefined);
     const authority = policy?.onlyAuthority();
     return (
@@ -65,7 +68,7 @@ export function createChooser(knownHosts: KnownHosts): Chooser {
   };
 }
 
-/** A certificate holds its key's fields, after a type and a nonce of its own. */
+/** Whether `certificate` is for `key`. A certificate contains all of its key's fields except the type. */
 function certifies(certificate: Buffer, key: Buffer | undefined): boolean {
   const [type] = key ? wireStrings(key, 1) : [];
   return key !== undefined && type !== undefined && certificate.includes(key.subarray(4 + type.length));

@@ -1,10 +1,11 @@
+// Builds the error messages for connections that fail.
 import { describeEndpoint, type Endpoint } from './endpoint.js';
 import { systemCode, systemReason } from '../input/system-error.js';
 import { ConnectionError, type Login } from './transport.js';
 
 const MAX_PEER_TEXT = 200;
 
-/** What a server says is bounded and kept to printable ASCII before it enters a message. */
+/** Makes text from a server safe for a message: it is shortened, and limited to printable ASCII. */
 export function peerText(text: string): string {
   return text
     .slice(0, MAX_PEER_TEXT)
@@ -16,7 +17,7 @@ export function seconds(ms: number): string {
   return `${Number((ms / 1000).toFixed(2))} s`;
 }
 
-/** What to do about a refused login. `offered` are the server's methods. */
+/** Returns advice for a refused login. `offered` are the authentication methods that the server accepts. */
 export function loginRemedy({ password, operator }: Login, offered: readonly string[]): string {
   const check = 'Check user, identity_file and password in the inventory, and authorized_keys on the host.';
   const takesPassword = offered.some((method) => /password|keyboard-interactive/.test(method));
@@ -25,10 +26,10 @@ export function loginRemedy({ password, operator }: Login, offered: readonly str
     : check;
 }
 
-/** Why no TCP connection came about. */
+/** Builds the error for a TCP connection that could not be made. */
 export function connectFailure(endpoint: Endpoint, error: unknown): ConnectionError {
   const where = describeEndpoint(endpoint);
-  // A name with several addresses fails once for each, and an answer says more than a missing route.
+  // A name with several addresses gives one error for each. A refusal is the most informative of them.
   const causes: unknown[] = error instanceof AggregateError ? error.errors : [error];
   const cause = causes.find((each) => systemCode(each) === 'ECONNREFUSED') ?? causes[0];
   if (cause instanceof Error && 'syscall' in cause && cause.syscall === 'getaddrinfo') {
@@ -49,6 +50,7 @@ export function connectFailure(endpoint: Endpoint, error: unknown): ConnectionEr
   );
 }
 
+/** How far a connection has come. The banner is the line `SSH-2.0-...` that the server sends first. */
 export type Stage = 'connect' | 'banner' | 'key-exchange' | 'login' | 'command';
 
 const WAITING_FOR: Record<Stage, string> = {
@@ -66,7 +68,7 @@ export function timedOut(endpoint: Endpoint, stage: Stage, timeoutMs: number): C
   );
 }
 
-/** Why a connection ended, going by how far it had come. */
+/** Builds the error for a connection that broke, worded for the stage that it had reached. */
 export function failureAtStage(endpoint: Endpoint, stage: Stage, error: Error): ConnectionError {
   const where = describeEndpoint(endpoint);
   const reason = peerText(systemReason(error));

@@ -5,28 +5,36 @@ import { oncePerKey } from './once-per-key.js';
 import type { Login } from './transport.js';
 import { untilAborted } from './until-aborted.js';
 
-/** By default sshd starts dropping connections when ten have yet to log in. */
+/** By default sshd starts to drop connections once ten have not logged in yet (MaxStartups). */
 const HANDSHAKES_AT_ONCE = 5;
 
-/** Each is stretched by up to as much again, so that those dropped together don't return together. */
+/**
+ * Each delay gets up to 100% of random jitter, so that connections dropped together do not retry together.
+ */
 const RETRY_DELAYS_MS = [50, 100, 200, 400, 800, 1600];
 
-/** `unanswered` holds for anyone who asks this endpoint; `failed` only for this login. */
+/**
+ * `unanswered` means that the server never showed a host key, so any login there would fail too. `failed`
+ * concerns only this login.
+ */
 export interface FailedHandshake {
   readonly kind: 'unanswered' | 'failed';
   readonly error: unknown;
-  /** The server hung up before its greeting, as sshd does when it is busy. */
+  /** The server hung up before sending its banner, as sshd does when it is busy. */
   readonly dropped?: boolean;
 }
 
 export type Handshake<Result> = { readonly kind: 'logged-in'; readonly result: Result } | FailedHandshake;
 
-export type HandshakeQueue = <Result>(
+type HandshakeQueue = <Result>(
   timeoutMs: number,
   performHandshake: () => Promise<Handshake<Result>>,
 ) => Promise<Handshake<Result>>;
 
-/** Takes turns at one endpoint. When it proves dead, those waiting are told so instead of each finding out. */
+/**
+ * Limits the concurrent handshakes with one server. If the server does not answer, the logins already waiting
+ * get the same failure, instead of each waiting for its own timeout.
+ */
 export function createHandshakeQueue(): HandshakeQueue {
   const limit = pLimit(HANDSHAKES_AT_ONCE);
   let outage: { readonly outcome: FailedHandshake; readonly timeoutMs: number } | undefined;
@@ -49,8 +57,8 @@ export function createHandshakeQueue(): HandshakeQueue {
   };
 }
 
-/** Does a login's handshake when it is its turn, and gives the result or throws the failure. */
-export type HandshakeScheduler = <Result>(
+/** Queues a login's handshake. Resolves with its result, or rejects with its error. */
+type HandshakeScheduler = <Result>(
   login: Login,
   performHandshake: () => Promise<Handshake<Result>>,
   signal: AbortSignal,
@@ -58,7 +66,7 @@ export type HandshakeScheduler = <Result>(
 
 export function createHandshakeScheduler(): HandshakeScheduler {
   const queueAt = oncePerKey(createHandshakeQueue);
-  // A proxy command mostly logs in to one bastion, for every host anew.
+  // A ProxyCommand usually logs in to the same jump host for every host, so all of them share one limit.
   const proxyLimit = pLimit(HANDSHAKES_AT_ONCE);
   return async (login, performHandshake, signal) => {
     const work = login.proxyCommand === undefined ? performHandshake : () => proxyLimit(performHandshake);
@@ -68,7 +76,10 @@ export function createHandshakeScheduler(): HandshakeScheduler {
   };
 }
 
-/** Repeats an attempt that the server dropped, while there is time. Nothing of the login was sent in it. */
+/**
+ * Retries a connection that the server dropped, while time is left. That is safe, because no credentials were
+ * sent on it.
+ */
 export async function retryIfDropped<Attempt extends Handshake<unknown>>(
   attempt: () => Promise<Attempt>,
   timeLeftMs: () => number,

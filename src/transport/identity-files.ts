@@ -4,10 +4,12 @@ import type { Login } from './transport.js';
 
 const USUAL_NAMES = ['id_rsa', 'id_ecdsa', 'id_ecdsa_sk', 'id_ed25519', 'id_ed25519_sk'];
 
-export interface IdentityFiles {
-  /** From the inventory and the SSH configuration. They go before the agent's keys. */
+interface IdentityFiles {
+  /**
+   * The key files named by the inventory and the SSH configuration. They are tried before the agent's keys.
+   */
   readonly chosen: readonly string[];
-  /** Those that ssh tries when its configuration names none. */
+  /** The default key files, which ssh tries when its configuration names none. */
   readonly usual: readonly string[];
 }
 

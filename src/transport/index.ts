@@ -5,11 +5,11 @@ import type { OpensshTransport } from './openssh/index.js';
 import type { Transport } from './transport.js';
 import { untilAborted } from './until-aborted.js';
 
-export interface Transports extends Transport {
+interface Transports extends Transport {
   readonly choose: Chooser;
 }
 
-/** Gives each login the transport that suits it. Each is loaded when a host first needs it. */
+/** Opens each login with the transport that suits it. A transport is loaded when a host first needs it. */
 export function createTransports(): Transports {
   const knownHosts = createKnownHosts();
   const choose = createChooser(knownHosts);

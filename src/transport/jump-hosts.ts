@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { describeEndpoint, endpointOf, type Endpoint } from './endpoint.js';
 import { ConnectionError, type ConnectionErrorCode, type Login } from './transport.js';
 
-/** Trying again would fail again, and might get the controller's address blocked. */
+/** Failures that are not retried: they would recur, and might get the controller's address blocked. */
 const PERMANENT_FAILURES = new Set<ConnectionErrorCode>([
   'login-refused',
   'identity-unusable',
@@ -11,10 +11,16 @@ const PERMANENT_FAILURES = new Set<ConnectionErrorCode>([
   'host-key-revoked',
 ]);
 
-/** A jump host that has let us in before may only be booting, so its refusal stands for this long, doubling. */
+/**
+ * A jump host that accepted a login earlier in the run may refuse one because it is rebooting. So it is tried
+ * again after this delay, which doubles with each refusal.
+ */
 const FIRST_REFUSAL_MS = 2000;
 
-/** Tells apart servers at one address that are reached by different ways. */
+/**
+ * Identifies a server by address and route, since one address may mean different servers behind two jump
+ * hosts.
+ */
 export const routeKey = (login: Login): string =>
   JSON.stringify([
     describeEndpoint(endpointOf(login)),
@@ -24,16 +30,19 @@ export const routeKey = (login: Login): string =>
 
 const accountKey = (login: Login): string => `${login.user ?? ''}@${routeKey(login)}`;
 
-export interface JumpHostDriver<JumpHost> {
+/** How one transport opens, tests and closes a connection to a jump host. */
+interface JumpHostDriver<JumpHost> {
   logIn(login: Login, signal: AbortSignal): Promise<JumpHost>;
   isAlive(jumpHost: JumpHost): boolean | Promise<boolean>;
   close(jumpHost: JumpHost): Promise<void>;
 }
 
-/** One connection to each jump host, shared by all the hosts behind it and opened again if it has dropped. */
+/**
+ * Keeps one connection to each jump host, shared by the hosts behind it, and reconnects if it has dropped.
+ */
 export class JumpHosts<JumpHost> {
   readonly #open = new Map<string, Promise<JumpHost>>();
-  /** For each that has let us in, how often it has refused since. */
+  /** For each jump host that has accepted a login, the number of refusals since then. */
   readonly #refusals = new Map<string, number>();
   readonly #closing = new AbortController();
 
@@ -47,7 +56,7 @@ export class JumpHosts<JumpHost> {
     if (!known) return this.#logIn(key, login);
     const jumpHost = await known;
     if (await this.kind.isAlive(jumpHost)) return jumpHost;
-    // Of those who find it gone together, the first opens it for all.
+    // If several callers find the connection lost at once, the first reconnects and the others share it.
     return this.#open.get(key) === known ? this.#logIn(key, login) : this.get(login);
   }
 
@@ -61,7 +70,7 @@ export class JumpHosts<JumpHost> {
   #logIn(key: string, login: Login): Promise<JumpHost> {
     const opening = this.kind.logIn(login, this.#closing.signal).catch((error: unknown) => {
       this.#forgetInTime(key, error instanceof ConnectionError ? error.code : undefined);
-      // A hop further out has already been named.
+      // A `jump-failed` error comes from an earlier hop, and already names that jump host.
       if (!(error instanceof ConnectionError) || error.code === 'jump-failed') throw error;
       throw new ConnectionError(
         'jump-failed',
@@ -76,6 +85,7 @@ export class JumpHosts<JumpHost> {
     return opening;
   }
 
+  /** Removes a failed login from the cache at once, later or never, which decides when it is retried. */
   #forgetInTime(key: string, code: ConnectionErrorCode | undefined): void {
     const refusals = this.#refusals.get(key);
     if (code === undefined || !PERMANENT_FAILURES.has(code)) {
@@ -87,7 +97,9 @@ export class JumpHosts<JumpHost> {
   }
 }
 
-/** Why a jump host did not open a way to the next. `reason` is what its SSH server said. */
+/**
+ * Builds the error for a jump host that could not connect to the next hop. `reason` is from its SSH server.
+ */
 export function forwardingFailure(jumpHost: Login, endpoint: Endpoint, reason: string): ConnectionError {
   const failed = `The jump host ${jumpHost.name} did not reach ${describeEndpoint(endpoint)} (${reason}).`;
   const [code, remedy] = FORWARDING_FAILURES.find(([, , words]) => words.test(reason)) ?? [

@@ -1,3 +1,4 @@
+// Facts about the account that runs tssh on the controller.
 import { existsSync } from 'node:fs';
 import { homedir, userInfo, type UserInfo } from 'node:os';
 import { ConnectionError, type Login } from './transport.js';
@@ -15,7 +16,7 @@ function account(): Partial<UserInfo<string>> {
 
 export const accountName = (): string | undefined => account().username;
 
-/** What ssh takes for `~`, whatever HOME says. */
+/** The home folder in the account database. ssh uses it for `~`, and ignores HOME. */
 export const accountHome = (): string => account().homedir ?? homedir();
 
 export function userOf(login: Login): string {
@@ -27,14 +28,14 @@ export function userOf(login: Login): string {
   );
 }
 
-/** Empty where there is no agent. */
+/** Returns the path of the SSH agent's socket, or empty text if there is no agent. */
 export const agentSocketOf = ({ ssh }: Login): string => ssh?.agentSocket ?? process.env.SSH_AUTH_SOCK ?? '';
 
-/** Empty where none is to be forwarded. */
+/** Returns the path of the agent socket to forward, or empty text if none is forwarded. */
 export const forwardedSocketOf = (login: Login): string =>
   login.forwardAgent ? (login.ssh?.forwardedSocket ?? agentSocketOf(login)) : '';
 
-/** Sees a cache that is a file, or that KRB5CCNAME names. */
+/** Whether a Kerberos ticket cache seems to exist. One that is not a file counts if KRB5CCNAME names it. */
 export function hasKerberosTicket(): boolean {
   const cache = process.env['KRB5CCNAME'] || `/tmp/krb5cc_${String(process.getuid?.())}`;
   const [, file] = /^(?:FILE:)?(\/.*)$/.exec(cache) ?? [];

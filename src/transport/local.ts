@@ -6,12 +6,12 @@ import { channelOf } from './process-channel.js';
 import { systemReason } from '../input/system-error.js';
 import { ConnectionError, type Transport } from './transport.js';
 
-/** Runs on the controller, as the user who started tssh. */
+/** The transport that runs commands on the controller, as the user who started tssh. */
 export function createLocalTransport(): Transport {
   return {
     async open(_login, command, signal) {
       signal?.throwIfAborted();
-      // As over SSH, it starts at home, and has no terminal whose Ctrl-C could reach it.
+      // As over SSH, the command starts in the home folder, and Ctrl-C in the terminal does not reach it.
       const child = spawn('/bin/sh', ['-c', command], {
         cwd: existsSync(homedir()) ? homedir() : '/',
         detached: true,

@@ -1,4 +1,4 @@
-/** Remembers the answer for each key. A promise is remembered at once, so callers at the same time share it. */
+/** Memoises `make` by key. A promise is stored at once, so concurrent callers share it. */
 export function oncePerKey<T>(make: (key: string) => T): (key: string) => T {
   const answers = new Map<string, T>();
   return (key) => {

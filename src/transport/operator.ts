@@ -1,13 +1,13 @@
 import pLimit from 'p-limit';
 
-/** Puts questions to a person. It is asked one at a time. */
+/** Asks the operator questions. tssh never has two of them open at once. */
 export interface Prompter {
-  /** Text that must not be shown as it is typed. Undefined when there is no answer. */
+  /** Asks for text that must not be shown as it is typed. Resolves with undefined if there is no answer. */
   hidden(question: string): Promise<string | undefined>;
   confirm(question: string): Promise<boolean>;
 }
 
-/** The person at the terminal, for one run: what they have answered is not asked again. */
+/** Prompts the operator during one run, and remembers the answers so that no question is repeated. */
 export class OperatorPrompts {
   readonly #oneAtATime = pLimit(1);
   readonly #answers = new Map<string, string | undefined>();
@@ -16,10 +16,13 @@ export class OperatorPrompts {
 
   constructor(private readonly prompter: Prompter) {}
 
-  /** `account` is as in `deploy@web1`. With `rejected`, that answer is known to be wrong. */
+  /**
+   * Asks for the password of `account`, such as `deploy@web1`. `rejected` is an earlier answer that was
+   * wrong.
+   */
   password(account: string, rejected?: string): Promise<string | undefined> {
     return this.#remembered(`password ${account}`, rejected, async () => {
-      // One host's password goes to another only when the operator says so.
+      // Another host's password is reused only if the operator presses Enter to choose that.
       const last = rejected === undefined ? this.#lastPassword : undefined;
       const hint = last === undefined ? '' : ' (Enter for the same as before)';
       const typed = await this.prompter.hidden(`${again(rejected)}Password for ${account}${hint}: `);
@@ -35,7 +38,7 @@ export class OperatorPrompts {
     );
   }
 
-  /** For an answer that is good only once, such as a one-time code. */
+  /** Asks without remembering the answer, as for a one-time code. */
   ask(question: string): Promise<string | undefined> {
     return this.#oneAtATime(() => this.prompter.hidden(question));
   }
@@ -53,7 +56,7 @@ export class OperatorPrompts {
   ): Promise<string | undefined> {
     const isKnown = (): boolean =>
       this.#answers.has(key) && (rejected === undefined || this.#answers.get(key) !== rejected);
-    // A login that has its answer must not wait behind another's question.
+    // Return a remembered answer at once, without queueing behind another login's open question.
     if (isKnown()) return Promise.resolve(this.#answers.get(key));
     return this.#oneAtATime(async () => {
       if (!isKnown()) this.#answers.set(key, (await ask()) || undefined);

@@ -3,7 +3,7 @@ import { PassThrough, Writable, type Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { ConnectionError, type Channel, type ChannelEnd } from './transport.js';
 
-/** A child process as a channel. `endOf` says what its exit code means. */
+/** Wraps a child process as a Channel. `endOf` interprets its exit code. */
 export function channelOf(
   child: ChildProcessWithoutNullStreams,
   endOf: (exitCode: number | null) => ChannelEnd,
@@ -24,7 +24,7 @@ export function channelOf(
     close() {
       const error = new ConnectionError('connection-lost', 'The connection was closed by tssh.');
       if (child.exitCode === null) closedByUs = { exitCode: null, error };
-      // A shell that has become root can't be signalled, and ends with its input.
+      // The signal fails for a shell that has become root. That one exits when its stdin closes.
       child.on('error', () => undefined).kill('SIGHUP');
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
       child.unref();
@@ -38,12 +38,12 @@ function outputOf(pipe: Readable): Readable {
   const output = pipe.pipe(new PassThrough());
   if (pipe.closed) output.end();
   pipe.once('close', () => output.end());
-  // A reader that leaves early must not stall the other stream.
+  // If the reader stops early, keep draining the pipe, or the command would block and stall its other stream.
   output.once('close', () => pipe.resume());
   return output;
 }
 
-/** Input that the command did not live to read is dropped. */
+/** Wraps the command's stdin, so that writes after the command has exited are dropped without an error. */
 function inputOf(pipe: Writable): Writable {
   pipe.on('error', () => undefined);
   return new Writable({

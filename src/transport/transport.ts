@@ -11,16 +11,16 @@ export const textOf = (password: Password | undefined): string | undefined =>
 
 /** What the SSH configuration says that the inventory has no setting for. Paths are absolute. */
 export interface SshOptions {
-  /** The name under which ssh finds the host, and the options that make it read the same files. */
+  /** The host name to pass to ssh. `options` are the arguments that select the configuration files. */
   readonly alias: string;
   readonly options: readonly string[];
   readonly hostKeyAlias?: string;
   readonly identityFiles?: readonly string[];
   readonly identitiesOnly?: boolean;
   readonly certificateFiles?: readonly string[];
-  /** Empty for no agent. */
+  /** The SSH agent's socket. Empty text means no agent. */
   readonly agentSocket?: string;
-  /** Where ForwardAgent names another agent than that. */
+  /** The socket to forward, if ForwardAgent names one other than `agentSocket`. */
   readonly forwardedSocket?: string;
   readonly knownHostsFiles?: readonly string[];
   readonly globalKnownHostsFiles?: readonly string[];
@@ -28,7 +28,7 @@ export interface SshOptions {
   readonly family?: 4 | 6;
   readonly batchMode?: boolean;
   readonly gssapi?: boolean;
-  /** A keyword that is set, and that only ssh can act on. */
+  /** A keyword of the configuration that only the ssh program supports, if one is set. */
   readonly beyondSsh2?: string;
 }
 
@@ -44,28 +44,30 @@ export interface Login {
   readonly password?: Password;
   /** An absolute path. */
   readonly knownHosts?: string;
-  /** About an unknown key, `strict` asks the operator if there is one. `listed-only` does not. */
+  /**
+   * What to do with an unknown host key. `strict` asks the operator if it can, and `listed-only` never asks.
+   */
   readonly hostKeyCheck: 'strict' | 'listed-only' | 'accept-new';
-  /** Bounds everything up to a running command. */
+  /** The time allowed from connecting until the command has started. */
   readonly connectTimeoutMs: number;
-  /** A peer that stays silent for this long is given up. */
+  /** The connection counts as lost if the server sends nothing for this long. */
   readonly silenceTimeoutMs: number;
-  /** Chosen by what the host needs, if absent. */
+  /** If absent, `createChooser` picks the transport. */
   readonly transport?: TransportName;
   readonly forwardAgent?: boolean;
   /** The last jump host on the way. */
   readonly via?: Login;
-  /** Shell text that carries the connection. Never with `via`. */
+  /** A ProxyCommand that carries the connection. It is never set together with `via`. */
   readonly proxyCommand?: string;
   readonly ssh?: SshOptions;
-  /** Absent where nobody can be asked. */
+  /** Asks the operator for passwords and confirmations. It is absent if there is no terminal. */
   readonly operator?: OperatorPrompts;
 }
 
 export interface ChannelEnd {
   /** Null when the command was killed or the connection was lost. */
   readonly exitCode: number | null;
-  /** Set when the connection ended first. */
+  /** Set if the connection ended before the command did. */
   readonly error?: ConnectionError;
 }
 
@@ -80,7 +82,7 @@ export interface Channel {
   close(): Promise<void>;
 }
 
-/** Gives a byte stream to a command on a host, and no more. One transport serves one run. */
+/** Starts a command on a host and gives access to its streams. One transport serves one run. */
 export interface Transport {
   /** Rejects with a ConnectionError, or with the signal's reason. */
   open(login: Login, command: string, signal?: AbortSignal): Promise<Channel>;
@@ -108,12 +110,12 @@ export type ConnectionErrorCode =
   | 'shell-failed'
   | 'connection-lost';
 
-/** The host can't be reached or won't let us in. The message says what to do about it. */
+/** The host cannot be reached, or refuses the login. The message says what to do about it. */
 export class ConnectionError extends Error {
   override readonly name = 'ConnectionError';
-  /** What was open has ended, and a new login might go on. */
+  /** An established connection was lost, so reconnecting may help. */
   readonly isLoss: boolean;
-  /** No wait mends it, or another try would do harm. */
+  /** Retrying cannot help, or would do harm. */
   readonly isFinal: boolean;
 
   constructor(

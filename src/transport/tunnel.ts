@@ -8,18 +8,24 @@ import type { ConnectionError } from './transport.js';
 
 const STDERR_KEPT = 200;
 
-/** A way to an SSH server that is not a socket of our own. */
+/** The streams to an SSH server that is reached through a jump host or a ProxyCommand. */
 export interface TunnelStreams {
   readonly input: Writable;
   readonly output: Readable;
-  /** Settles after the last output, with an error unless it was the server that hung up. */
+  /**
+   * Resolves after the last output: with undefined if the server closed the connection, or else with the
+   * error.
+   */
   readonly ended: Promise<ConnectionError | undefined>;
   close(): void;
 }
 
 export type OpenTunnel = (endpoint: Endpoint) => Promise<TunnelStreams>;
 
-/** A link that behaves as a socket does: it is there at once, connects later, and always closes when destroyed. */
+/**
+ * Makes TunnelStreams behave like a socket for ssh2: it exists at once, emits `connect` later, and always
+ * closes when destroyed.
+ */
 export class Tunnel extends Duplex {
   connecting = true;
   bytesRead = 0;
@@ -54,7 +60,7 @@ export class Tunnel extends Duplex {
   }
 
   override _write(chunk: Buffer, _encoding: BufferEncoding, done: () => void): void {
-    // A write that fails shows as the link's end, which says more.
+    // Ignore a failed write: `ended` reports the failure with a better reason.
     if (this.#streams?.input.writable) this.#streams.input.write(chunk, () => done());
     else done();
   }
@@ -65,13 +71,16 @@ export class Tunnel extends Duplex {
   }
 }
 
-/** A program that carries the connection on its standard input and output. `failure` gets the end of its errors. */
+/**
+ * Runs a program that carries the connection on its stdin and stdout. If it fails, `failure` builds the error
+ * from the end of its stderr.
+ */
 export function programStreams(
   argv: readonly [string, ...string[]],
   failure: (said: string) => ConnectionError,
 ): TunnelStreams {
   const [program, ...args] = argv;
-  // In a session of its own, or the first Ctrl-C would cut the steps that the run then waits for.
+  // Detach it from the terminal. Otherwise the first Ctrl-C would kill the steps that tssh lets finish.
   const child = spawn(program, args, { detached: true });
   const stderr = textTail(STDERR_KEPT);
   child.stderr.on('data', stderr.append);
@@ -87,7 +96,7 @@ export function programStreams(
       );
     }),
     close() {
-      // As ssh does to its proxy.
+      // ssh ends its ProxyCommand with SIGHUP too.
       child.kill('SIGHUP');
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
       child.unref();

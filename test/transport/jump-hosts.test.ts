@@ -11,7 +11,7 @@ test.each([
   vi.useFakeTimers({ now: 0 });
   onTestFinished(() => void vi.useRealTimers());
   const asked = [];
-  const bastions = new JumpHosts({
+  const jumpHosts = new JumpHosts({
     async logIn() {
       if (answers[asked.push(Date.now() / 1000) - 1] !== 'in')
         throw new ConnectionError('login-refused', 'No.');
@@ -19,9 +19,9 @@ test.each([
     isAlive: () => asked.length > 1,
     close: async () => undefined,
   });
-  await bastions.get(login).catch(() => undefined);
+  await jumpHosts.get(login).catch(() => undefined);
   for (let second = 0; second < 20; second++) {
-    await bastions.get(login).catch(() => undefined);
+    await jumpHosts.get(login).catch(() => undefined);
     await vi.advanceTimersByTimeAsync(1000);
   }
   expect(asked).toEqual(seconds);

@@ -1,4 +1,5 @@
-// zod runs every field of an object, and a step gives three of its thirty. This runs only those that can matter.
+// A fast path for `bind`. zod validates every field of an object schema, but a step typically sets three of
+// thirty. This validates only the fields that are given or have a default.
 import type { z } from 'zod';
 import { inputFor, isAbsent, type UnknownKey } from './bind-input.js';
 import type { MapNode, Node } from '../node.js';
@@ -6,12 +7,13 @@ import type { MapNode, Node } from '../node.js';
 interface Field {
   readonly key: string;
   readonly schema: z.core.$ZodType;
+  /** What to do if the key is not given: leave it out, ask the schema for its default, or fail. */
   readonly ifAbsent: 'omit' | 'ask' | 'refuse';
 }
 
 const fieldsBySchema = new WeakMap<z.ZodObject, readonly Field[]>();
 
-/** No rule joins its fields, so that each can be judged alone. */
+/** Whether the schema has no check across fields, so that each field can be validated alone. */
 export const hasIndependentFields = ({ def }: z.ZodObject): boolean => !def.checks?.length;
 
 function fieldsOf(object: z.ZodObject): readonly Field[] {
@@ -29,19 +31,19 @@ function fieldsOf(object: z.ZodObject): readonly Field[] {
 function parsed(schema: z.core.$ZodType, value: unknown): unknown {
   const result = schema._zod.run({ value, issues: [] }, { async: false });
   if (!(result instanceof Promise)) return result.issues.length > 0 ? undefined : result.value;
-  // `bind` refuses such a schema.
+  // The schema is asynchronous. `bind` will refuse it.
   result.catch(() => undefined);
   return undefined;
 }
 
-/** What one field makes of a node that is not empty. Undefined leaves the verdict to `bind`. */
+/** Validates a non-empty node against one field's schema. Undefined means that `bind` must decide. */
 export function bindField(node: Node, schema: z.core.$ZodType): unknown {
   const unknownKeys: UnknownKey[] = [];
   const value = parsed(schema, inputFor(node, schema, unknownKeys));
   return unknownKeys.length > 0 ? undefined : value;
 }
 
-/** The value that `bind` would give, where all is plainly right. Otherwise undefined. */
+/** Returns what `bind` would if all fields are valid. Otherwise returns undefined, and `bind` must decide. */
 export function bindFields<Schema extends z.ZodObject>(
   entries: MapNode['entries'],
   object: Schema,

@@ -1,3 +1,5 @@
+// Converts a node into the input for a zod schema. The schema decides whether a scalar such as `0644` or `no`
+// is passed as the text that was typed, or as a number or boolean.
 import { z } from 'zod';
 import { isEmptyNode, valueOf, type MapNode, type Node } from '../node.js';
 import { Secret } from '../secret.js';
@@ -21,7 +23,10 @@ export const anyValue = z.custom<Value>(isValue);
 /** A map of any values, with the text of its scalars kept. */
 export const valueMap = z.custom<ValueMap>(isValueMap, 'must be a map of names to values');
 
-/** What to give zod for this node. A node of the wrong kind stays of that kind, for zod to refuse. */
+/**
+ * Returns the input for `schema`, and adds keys that it lacks to `unknownKeys`. A node of the wrong kind is
+ * passed on unconverted, so that zod reports it.
+ */
 export function inputFor(node: Node, schema: Schema, unknownKeys: UnknownKey[]): unknown {
   const def = definitionOf(schema, node);
   switch (def.type) {
@@ -52,7 +57,7 @@ export function inputFor(node: Node, schema: Schema, unknownKeys: UnknownKey[]):
         );
       }
       if (isNull(node)) return [];
-      // For a schema that first wraps a lone item in a list.
+      // The schema may accept a single item in place of a list, so pass the item's text.
       if (node.kind === 'scalar' && wantsText(def.element, node)) return node.scalar.text;
       break;
     case 'tuple':
@@ -66,14 +71,14 @@ export function inputFor(node: Node, schema: Schema, unknownKeys: UnknownKey[]):
   return toJson(valueOf(node));
 }
 
-// A secret is never null, and asking would fetch it.
+// Secrets are ruled out first, because reading a secret's `value` would fetch it.
 const isNull = (node: Node): boolean =>
   node.kind === 'scalar' && !(node.scalar instanceof Secret) && node.scalar.value === null;
 
-/** Those that are the same for every node. */
+/** Caches the results of `definitionOf` that do not depend on the node. */
 const definitions = new WeakMap<Schema, Definition>();
 
-/** Looks through wrappers. It stops at `nullable` only for a node that is null. */
+/** Unwraps `optional`, `default`, `pipe` and the like. It stops at `nullable` only if the node is null. */
 function definitionOf(schema: Schema, node: Node): Definition {
   const known = definitions.get(schema);
   if (known) return known;
@@ -127,7 +132,9 @@ function objectFor(
   return Object.fromEntries(input);
 }
 
-/** `key:` is absent. So is `key: null`, where null can be neither a value nor text. */
+/**
+ * Whether a key counts as not given. `key:` does. So does `key: null`, unless the schema takes null or text.
+ */
 export const isAbsent = (node: Node, schema: Schema): boolean =>
   isEmptyNode(node) || (isNull(node) && fit(node, schema) === NONE);
 

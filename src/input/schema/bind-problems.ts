@@ -1,3 +1,4 @@
+// Turns zod's issues into messages in the user's terms, each with the line that it concerns.
 import type { z } from 'zod';
 import type { UnknownKey } from './bind-input.js';
 import { didYouMean, nearest } from '../did-you-mean.js';
@@ -13,7 +14,7 @@ export interface MessageSubject {
   readonly noun: string;
 }
 
-/** Stands in for the message of an issue whose schema has none of its own. */
+/** A placeholder for zod's default messages. It marks the issues that this file words itself. */
 export const DEFAULT_WORDING = '\0';
 
 const TEXT_SHOWN = 60;
@@ -28,7 +29,7 @@ const KINDS: Readonly<Record<string, string>> = {
   record: 'a map',
 };
 
-/** What was found, for the end of a message: `a list`, `nothing`, `"eighty"`. */
+/** Describes a node for the end of a message: `a list`, `nothing`, `"eighty"`. */
 export function describeNode(node: Node): string {
   if (node.kind !== 'scalar') return `a ${node.kind}`;
   const { text, isEmpty } = node.scalar;
@@ -58,7 +59,7 @@ export function problemsOf(
     const key = issue.path.at(-1);
     const isMissing = typeof key === 'string' && (!node || isEmptyNode(node)) && !isOwnCheck(issue);
     if (!isMissing) return [{ message: sentence(issue, node, nameOf(issue.path, subject)), at }];
-    // A misspelt key has been reported, and is not missing as well.
+    // If a misspelling of this key was already reported, do not also report the key as missing.
     if (unknownKeys.some((each) => nearest(each.key, each.known) === key)) return [];
     const owner = nameOf(issue.path.slice(0, -1), subject);
     return [
@@ -77,7 +78,9 @@ const isWrongKind = (issue: Issue): boolean =>
     issue.code === 'invalid_value' ||
     (issue.code === 'invalid_union' && issue.errors.every((option) => option.some(isWrongKind))));
 
-/** Of a union's options, the one of the right kind has the useful complaints. */
+/**
+ * Replaces a union's issue with the issues of the option that has the input's kind, which are more specific.
+ */
 function withinUnion(issue: Issue): Issue[] {
   if (issue.code !== 'invalid_union' || issue.message !== DEFAULT_WORDING) return [issue];
   const [closest] = issue.errors
@@ -88,7 +91,7 @@ function withinUnion(issue: Issue): Issue[] {
   );
 }
 
-/** The node at a path, if there is one, and the nearest place to it. */
+/** Returns the node at `path` if it exists, and the origin of the deepest part of the path that does. */
 function follow(root: Node, path: Path): { node?: Node; at: Origin } {
   let node = root;
   let { at } = root;

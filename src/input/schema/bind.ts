@@ -11,13 +11,13 @@ export { describeNode, type MessageSubject } from './bind-problems.js';
 export type Bound<T> =
   { readonly ok: true; readonly value: T } | { readonly ok: false; readonly problems: Problem[] };
 
-/** Finding the nearest name takes time, and nobody reads further than this. */
+/** Limits the unknown keys that are reported, because finding a suggestion for each is slow. */
 const MOST_UNKNOWN_KEYS = 100;
 const PARSE_OPTIONS = { error: (): string => DEFAULT_WORDING };
 
 /**
- * Reads a node as a zod schema asks: a scalar's text where it wants a string, its value where it wants a
- * number or a boolean. A key that an object's schema lacks is a problem, unless the schema is loose.
+ * Validates a node against a zod schema. A scalar is read as its text where the schema wants a string, and as
+ * its value where it wants a number or boolean. An unknown key is a problem, unless the schema is loose.
  */
 export function bind<Schema extends z.ZodType>(
   node: Node,
@@ -35,7 +35,7 @@ export function bind<Schema extends z.ZodType>(
   return { ok: false, problems };
 }
 
-/** The same as `bind`, and quicker where nothing is wrong. */
+/** Gives the same result as `bind`, but is faster for valid input. */
 export function bindObject<Schema extends z.ZodObject>(
   node: MapNode,
   schema: Schema,

@@ -3,6 +3,7 @@ import { parseDuration } from '../parse-duration.js';
 
 export { parseDuration };
 
+/** The schema of a duration such as `5m`. Its output is milliseconds. */
 export const duration = z.union([z.string(), z.number()]).transform((written, context): number => {
   const ms = parseDuration(String(written));
   if (ms !== undefined) return ms;

@@ -1,7 +1,9 @@
 import { stringify } from 'yaml';
 import { isList, Scalar, type Value } from '../value.js';
 
-/** Written out here because a JavaScript object would move keys such as `443` to the front. */
+/**
+ * Serialises a value as JSON. JSON.stringify would need objects, which move keys such as `443` to the front.
+ */
 export function jsonText(value: Value, indent = 0, margin = ''): string {
   if (value instanceof Scalar) return JSON.stringify(value.value);
   const inner = margin + ' '.repeat(indent);
@@ -14,7 +16,7 @@ export function jsonText(value: Value, indent = 0, margin = ''): string {
   return isList(value) ? `[${body}]` : `{${body}}`;
 }
 
-/** Without a final newline. Text that either version of YAML would read as something else is quoted. */
+/** Serialises a value as YAML, without a final newline. Text that YAML 1.1 or 1.2 would misread is quoted. */
 export function yamlText(value: Value): string {
   const options = {
     compat: 'yaml-1.1',
@@ -25,7 +27,7 @@ export function yamlText(value: Value): string {
   return stringify(plainOf(value), options).replace(/\n$/, '');
 }
 
-/** A number goes out as it was typed: `1.10` and `0644` mean something else once tidied. */
+/** Writes a number as it was typed, because normalising `1.10` or `0644` would change its meaning. */
 const TYPED_NUMBER = {
   tag: '!typed',
   default: true,

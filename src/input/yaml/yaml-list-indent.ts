@@ -7,7 +7,9 @@ interface Line {
   readonly isItem: boolean;
 }
 
-/** If the list item on this line is out of line with its neighbours, says which of them is off. */
+/**
+ * If the list item on `line` is one space out of line with a neighbour, reports whichever of them is wrong.
+ */
 export function findMisalignedItem(
   lines: readonly string[],
   line: number,
@@ -29,7 +31,9 @@ export function findMisalignedItem(
   return { line: off.line, message: `this list item is indented one space ${amount}. ${advice}` };
 }
 
-/** Between a list's first two items the third decides, or else the habit of indenting by even numbers. */
+/**
+ * Whether `first` is the misaligned one of two items. A third item decides, or else an odd indent is wrong.
+ */
 function isFirstItemOff(lines: readonly string[], first: Line, second: Line): boolean {
   const before = neighbour(lines, first, -1);
   if (before?.isItem && before.indent === first.indent) return false;
@@ -39,13 +43,13 @@ function isFirstItemOff(lines: readonly string[], first: Line, second: Line): bo
   return first.indent % 2 === 1;
 }
 
-/** The nearest line above or below that is not inside this item or one beside it. */
+/** Returns the nearest line above or below that is not nested inside this item or a sibling. */
 function neighbour(lines: readonly string[], from: Line, step: 1 | -1): Line | undefined {
   let inner: Line | undefined;
   for (let line = from.line + step; line >= 1 && line <= lines.length; line += step) {
     const other = shapeOf(lines, line);
     if (!other || other.indent > from.indent + 1) continue;
-    // One space further in may be the inside of an item that is one space further out.
+    // A line indented one space more may be the content of an item that is indented one space less.
     if (step === -1 && other.indent > from.indent && !inner?.isItem) inner = other;
     if (other.indent > from.indent && step === -1) continue;
     return inner && (inner.isItem || !other.isItem) ? inner : other;

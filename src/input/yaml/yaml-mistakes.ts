@@ -1,3 +1,4 @@
+// Recognises common mistakes in YAML, and words them so that the user knows what to change.
 import {
   isCollection,
   isNode,
@@ -13,7 +14,7 @@ import { findMisalignedItem } from './yaml-list-indent.js';
 
 export interface YamlText {
   readonly text: string;
-  /** From 1. */
+  /** Returns the line of an offset, counted from 1. */
   lineAt(offset: number): number;
   readonly locate: (line: number) => Origin;
 }
@@ -41,7 +42,7 @@ const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
 
 export const starHint = (rest: string): string => `To use * as a pattern, put it in quotes: '*${rest}'.`;
 
-/** The library reports where it gave up. This finds what the user did, and on which line. */
+/** Finds the mistake behind a parser error, and its line. The parser reports only where it gave up. */
 export function explainSyntaxError(error: YAMLError, document: Document, source: YamlText): Mistake {
   const lines = source.text.split('\n');
   const line = source.lineAt(error.pos[0]);
@@ -50,7 +51,8 @@ export function explainSyntaxError(error: YAMLError, document: Document, source:
   const unclosed = findUnclosed(error, document, source);
   if (unclosed) return unclosed;
 
-  // A line that was taken to continue the one before is reported at that one.
+  // If the parser took a line to continue the previous one, it reports the previous one. So check the next
+  // too.
   const next = lines.findIndex((text, index) => index >= line && !/^\s*(?:#|$)/.test(text)) + 1;
   const runsOn =
     /IMPLICIT_KEY$/.test(error.code) &&
@@ -106,7 +108,9 @@ function findBadSpace(lines: readonly string[], line: number): Mistake | undefin
   return { line, message: `this ${subject} is indented with a tab. YAML allows only spaces.` };
 }
 
-/** The library notices a missing quote or bracket where the text runs out, which may be far below. */
+/**
+ * Finds the line of an unclosed quote or bracket. The parser reports where the text ran out, often far below.
+ */
 function findUnclosed(error: YAMLError, document: Document, source: YamlText): Mistake | undefined {
   const isQuote = /^Missing closing .quote/.test(error.message);
   const isBracket = /^Flow \w+ (?:in block collection )?must/.test(error.message);

@@ -30,14 +30,17 @@ const SECRET_EXAMPLES = {
 };
 const EMPTY = Scalar.plain('');
 
-/** An anchored node, with its size and height once every alias in it is written out. */
+/** An anchored node, with its number of values and its depth once all aliases in it are expanded. */
 interface Anchor {
   readonly node: Node;
   readonly size: number;
   readonly height: number;
 }
 
-/** Turns the library's tree into ours. Aliases share their anchor's node, and are counted as if copied. */
+/**
+ * Converts the parser's tree into a `Node`. An alias shares its anchor's node, but counts toward the limits
+ * as if it were a copy.
+ */
 export function treeOf(contents: yaml.ParsedNode | null, source: YamlSource): Node {
   const anchors = new Map<string, Anchor | 'open'>();
   let written = 0;
@@ -94,7 +97,7 @@ export function treeOf(contents: yaml.ParsedNode | null, source: YamlSource): No
 
   function scalarOf(node: yaml.Scalar.Parsed, tag: string | undefined): Scalar {
     const text = node.source;
-    // An alias of a long text costs as much as many values, once it is written out.
+    // Count a long text as many values, so that aliases of it reach the limit too.
     written += Math.floor(text.length / 100);
     const mistake = node.type === 'PLAIN' && findSwallowedLine(node.range[0], node.range[1], source);
     if (mistake) source.refuse(mistake);

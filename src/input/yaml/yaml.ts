@@ -8,13 +8,13 @@ import { TOO_DEEP, treeOf, type YamlSource } from './yaml-tree.js';
 
 export interface YamlOptions {
   readonly code: InputErrorCode;
-  /** Maps a line of the text, from 1, to the line that the user wrote. */
+  /** Maps a line number of the text, counted from 1, to the line that the user wrote. */
   readonly locate: (line: number) => Origin;
-  /** Without it, a secret's tag is refused. */
+  /** Without it, secret tags such as `!env` are an error. */
   readonly secrets?: SecretResolver;
 }
 
-/** The `locate` of a text that is the user's file itself. */
+/** Returns a `locate` function for text that is the user's file itself, not a rendered template. */
 export function linesOf(file: string, text: string): (line: number) => Origin {
   const lines = text.split('\n');
   let last: Origin | undefined;
@@ -52,7 +52,8 @@ export function parseYaml(text: string, { code, locate, secrets }: YamlOptions):
 }
 
 function compose(source: YamlSource, counter: LineCounter): Document.Parsed[] {
-  // Scalars stay text for Scalar to read. The library's own check for repeated keys takes quadratic time.
+  // The failsafe schema leaves scalars as text, for `Scalar` to interpret. `treeOf` checks for repeated keys,
+  // because the library's check takes quadratic time.
   const composer = new Composer({ schema: 'failsafe', merge: false, uniqueKeys: false });
   // A file that is not YAML at all can yield an Error for each token, and their stacks would fill the heap.
   const { stackTraceLimit } = Error;
@@ -64,7 +65,7 @@ function compose(source: YamlSource, counter: LineCounter): Document.Parsed[] {
   }
 }
 
-/** Marks that make the library spend more memory than a plain token does, as measured with a small heap. */
+/** The weights of tokens on which the parser spends extra memory, as measured with a small heap. */
 const HEAVY_MARKS = new Map([
   ['[', 7],
   ['{', 7],
@@ -77,16 +78,16 @@ const HEAVY_MARKS = new Map([
 ]);
 
 function weightOf(lexeme: string, previous: string): number {
-  // A colon with no key makes an empty one, as `?` does.
+  // A colon without a key creates an empty key, as `?` does.
   if (lexeme === ':' && /^[\s,]*$/.test(previous)) return weightOf('?', previous);
   if (lexeme.length <= 3) return HEAVY_MARKS.get(lexeme) ?? 1;
-  // Double-quoted text is built a character at a time, and other text a line at a time.
+  // The parser builds double-quoted text one character at a time, and other text one line at a time.
   let weight = lexeme.startsWith('"') ? Math.ceil(lexeme.length / 4) : 1;
   for (let at = lexeme.indexOf('\n'); at >= 0; at = lexeme.indexOf('\n', at + 1)) weight++;
   return weight;
 }
 
-/** Stops at a limit while parsing, before the library has spent the heap or the stack. */
+/** Parses the text into tokens, and stops at a limit before the parser can exhaust the heap or the stack. */
 function* tokensWithinLimits(source: YamlSource, counter: LineCounter): Generator<CST.Token> {
   const parser = new Parser(counter.addNewLine);
   const refuse = (message: string): never => source.refuse({ line: source.lineAt(parser.offset), message });

@@ -2,8 +2,8 @@ import { type KnownHostsEntry, listsHost } from './entry.js';
 import type { HostKey } from './host-key.js';
 
 /**
- * Finds entries without reading them all. A hashed name can't be looked up, only tested line by line,
- * so the usual question (is this key listed for this host?) starts from the key.
+ * An index of known_hosts entries. A hashed host name cannot be looked up, only tested against each line. So
+ * the usual query, whether a key is listed for a host, first narrows the lines by the key.
  */
 export class EntryIndex {
   readonly #byKey = new Map<string, KnownHostsEntry[]>();
@@ -42,7 +42,7 @@ export class EntryIndex {
     return [...(this.#byName.get(name) ?? []), ...listing(this.#patterns, name)];
   }
 
-  /** Costs one HMAC for each hashed line. */
+  /** Returns all entries for `name`. It is slow: each hashed line costs one HMAC. */
   all(name: string): KnownHostsEntry[] {
     return [...this.unhashed(name), ...listing(this.#hashed, name)];
   }

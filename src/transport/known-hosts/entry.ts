@@ -2,8 +2,8 @@ import { createHmac } from 'node:crypto';
 import { wildcard } from '../wildcard.js';
 import { type HostKey, hostKeyOf } from './host-key.js';
 
-/** The hosts that one line is about. */
-export type HostList =
+/** The first field of a known_hosts line: the hosts to which the line applies. */
+type HostList =
   | { readonly kind: 'names'; readonly names: readonly string[] }
   | { readonly kind: 'patterns'; readonly include: readonly RegExp[]; readonly exclude: readonly RegExp[] }
   | { readonly kind: 'hashed'; readonly salt: Buffer; readonly hash: string };
@@ -12,13 +12,13 @@ export interface KnownHostsEntry {
   readonly hosts: HostList;
   readonly key: HostKey;
   readonly revoked: boolean;
-  /** The key signs hosts' certificates, and says nothing about a plain key. */
+  /** A `@cert-authority` line. Its key signs host certificates, and does not vouch for a plain host key. */
   readonly authority?: boolean;
   readonly file: string;
   readonly line: number;
 }
 
-/** Like OpenSSH, skips lines that it can't read. */
+/** Parses a known_hosts file. Like OpenSSH, it skips lines that it cannot read. */
 export function parseEntries(text: string, file: string): KnownHostsEntry[] {
   return text.split('\n').flatMap((content, index) => {
     const fields = content.trim().split(/[ \t]+/);
@@ -32,7 +32,7 @@ export function parseEntries(text: string, file: string): KnownHostsEntry[] {
   });
 }
 
-/** `name` is in lower case, as `host` or `[host]:port`. */
+/** Whether a line applies to `name`, which must be in lower case, as `host` or `[host]:port`. */
 export function listsHost(hosts: HostList, name: string): boolean {
   switch (hosts.kind) {
     case 'names':

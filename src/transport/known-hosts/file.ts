@@ -8,13 +8,15 @@ import { EntryIndex } from './entry-index.js';
 import { parseEntries } from './entry.js';
 import type { HostKey } from './host-key.js';
 
-export interface KnownHostsFile {
+interface KnownHostsFile {
   readonly index: EntryIndex;
-  /** Synchronous, so that of many handshakes with one new host only the first finds it unknown. */
+  /**
+   * Appends a key to the file. It is synchronous, so that concurrent handshakes with a new host add it once.
+   */
   record(name: string, key: HostKey, hashed: boolean): void;
 }
 
-/** A file that does not exist is empty. */
+/** Reads a known_hosts file. A missing file counts as empty. */
 export async function readKnownHostsFile(path: string): Promise<KnownHostsFile> {
   const text = await readFile(path, 'utf8').catch((error: unknown) => {
     if (isMissingFile(error)) return '';

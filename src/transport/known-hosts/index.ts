@@ -11,7 +11,7 @@ import { judge, listedName } from './verdict.js';
 
 const GLOBAL_FILES = ['/etc/ssh/ssh_known_hosts', '/etc/ssh/ssh_known_hosts2'];
 
-/** A refusal that the operator may overrule. */
+/** The error for an unknown host key. The caller may ask the operator `question`, and then call `trust`. */
 export class UnknownHostKey extends ConnectionError {
   constructor(
     message: string,
@@ -22,31 +22,35 @@ export class UnknownHostKey extends ConnectionError {
   }
 }
 
-export interface KeyRejection {
+interface KeyRejection {
   readonly error: ConnectionError;
-  /** The types of all the keys on record. The host may have one of them besides the key that it showed. */
+  /** The types of the keys that known_hosts lists for the host. The server may also have one of those. */
   readonly knownTypes: readonly string[];
 }
 
 export interface HostKeyPolicy {
-  /** The key types on record, leaving out hashed lines, which are too slow to search for every host. */
+  /**
+   * The key types that known_hosts lists for the host. Hashed lines are too slow to search, and are left out.
+   */
   readonly likelyTypes: readonly string[];
-  /** Undefined when the key is trusted. Records a new key under `accept-new`, and throws if it can't. */
+  /**
+   * Returns undefined if the key is trusted. With `accept-new` it records a new key, and throws if it cannot.
+   */
   check(key: HostKey): KeyRejection | undefined;
-  /** A `@cert-authority` line for the host, if it has no key of its own on record. */
+  /** Returns the host's `@cert-authority` line, but only if no plain key is listed for the host. */
   onlyAuthority(): KnownHostsEntry | undefined;
 }
 
 export type KnownHosts = (login: Login, endpoint: Endpoint) => Promise<HostKeyPolicy>;
 
-/** Reads each file once, however many hosts ask. */
+/** Returns a function that gives a login its host key policy. Each known_hosts file is read once per run. */
 export function createKnownHosts(): KnownHosts {
   const read = oncePerKey(readKnownHostsFile);
 
   return async (login, endpoint) => {
     const [path = '/dev/null', ...furtherPaths] = filesOf(login);
     const own = await read(path);
-    // Like OpenSSH, do without the further files that this user may not read.
+    // Like OpenSSH, skip any of the other files that cannot be read.
     const further = await Promise.allSettled(furtherPaths.map(read));
     const indexes = [own.index, ...further.flatMap((file) => ('value' in file ? [file.value.index] : []))];
     const alias = login.ssh?.hostKeyAlias;
@@ -90,7 +94,7 @@ export function createKnownHosts(): KnownHosts {
   };
 }
 
-/** New keys go into the first. */
+/** Returns the known_hosts files for a login. New keys are added to the first. */
 function filesOf({ knownHosts, ssh }: Login): string[] {
   if (knownHosts !== undefined) return [knownHosts];
   const usual = join(homedir(), '.ssh', 'known_hosts');

@@ -4,7 +4,10 @@ import { ConnectionError } from '../transport.js';
 import { fingerprint, type HostKey } from './host-key.js';
 import { listedName, type KeyVerdict } from './verdict.js';
 
-/** Says why a key is refused, and what to do. `file` is where a new key would go, and `listedAs` how it would stand there. */
+/**
+ * Builds the error for a refused host key. `file` is where a new key would be added, and `listedAs` is the
+ * name and port under which it would be listed.
+ */
 export function refusal(
   verdict: Exclude<KeyVerdict, { kind: 'trusted' }>,
   endpoint: Endpoint,

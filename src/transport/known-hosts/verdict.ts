@@ -14,7 +14,7 @@ export function listedName({ host, port }: Endpoint): string {
   return (port === DEFAULT_PORT ? host : `[${host}]:${port}`).toLowerCase();
 }
 
-/** Decides as OpenSSH does. */
+/** Decides whether `key` is trusted for `endpoint`, by the same rules as OpenSSH. */
 export function judge(indexes: readonly EntryIndex[], endpoint: Endpoint, key: HostKey): KeyVerdict {
   const name = listedName(endpoint);
   const listed = judgeListed(indexes, name, key);
@@ -23,7 +23,7 @@ export function judge(indexes: readonly EntryIndex[], endpoint: Endpoint, key: H
   const [first, ...others] = indexes.flatMap((index) => index.all(name)).filter((entry) => !entry.revoked);
   if (first) return { kind: 'changed', known: [first, ...others] };
 
-  // A host with no entry for its port is still known by an entry without one.
+  // If there is no `[host]:port` entry, fall back to an entry for the bare host name.
   return judgeListed(indexes, listedName({ ...endpoint, port: DEFAULT_PORT }), key) ?? { kind: 'unknown' };
 }
 

@@ -8,7 +8,7 @@ import type { Login } from '../transport.js';
 
 const PINGS_BEFORE_GIVING_UP = 3;
 
-/** Whatever the user's configuration says: a login of its own, with nothing in it but the command. */
+/** Options that override the user's configuration, so that the connection carries only tssh's command. */
 const FIXED = [
   'RequestTTY=no',
   'RemoteCommand=none',
@@ -22,12 +22,13 @@ const literal = (text: string): string => text.replaceAll('%', '%%');
 const path = (text: string): string => `"${literal(text).replace(/["\\]/g, '\\$&')}"`;
 const wholeSeconds = (ms: number): number => Math.max(1, Math.ceil(ms / 1000));
 
+/** Whether tssh could answer a prompt of ssh, from the inventory or by asking the operator. */
 export const mayBeAsked = (login: Login): boolean =>
   login.password !== undefined || promptsFor(login) !== undefined;
 
 /**
- * What tssh has settled about a login, as options that win over the configuration, up to the host's name.
- * `proxyCommand` carries the connection, if it is not direct.
+ * Builds ssh's arguments for a login, up to and including the host name. They override the SSH configuration.
+ * `proxyCommand` carries the connection, unless it is direct.
  */
 export function argumentsFor(
   login: Login,
@@ -36,7 +37,7 @@ export function argumentsFor(
 ): string[] {
   const { ssh, user, port, identityFile } = login;
   const asks = promptsFor(login) !== undefined;
-  // ssh would look in the account's home instead.
+  // ssh ignores HOME. If that is not the account's home, pass the default keys and known_hosts explicitly.
   const isAway = homedir() !== accountHome();
   const keys = [
     identityFile ?? [],

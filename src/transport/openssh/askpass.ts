@@ -7,16 +7,17 @@ import { userOf } from '../local-account.js';
 import type { Login } from '../transport.js';
 import type { Scratch } from './scratch.js';
 
-export interface Askpass {
-  /** For the ssh that is to ask through it. */
+interface Askpass {
+  /** The environment that makes ssh send its prompts here. */
   readonly env: NodeJS.ProcessEnv;
   readonly answers: LoginAnswers;
   close(): void;
 }
 
 /**
- * Takes the questions of one ssh. Answers reach it through a private socket, never an argument or a variable.
- * ssh takes no answer for an empty password and sends that, so `giveUp` must end it instead.
+ * Answers the prompts of one ssh process, through SSH_ASKPASS. Answers travel over a private socket, never in
+ * an argument or a variable. If there is no answer, `giveUp` must kill ssh, which would otherwise send an
+ * empty password.
  */
 export async function startAskpass(login: Login, scratch: Scratch, giveUp: () => void): Promise<Askpass> {
   const operator = promptsFor(login);
@@ -33,7 +34,7 @@ export async function startAskpass(login: Login, scratch: Scratch, giveUp: () =>
       const lines = question.split('\n').slice(0, -1).map(peerText);
       return (await operator?.confirm(`${lines.join('\n')}\nTrust it from now on?`)) ? 'yes' : 'no';
     }
-    // ssh puts the account before the question, and a name such as "codex" says nothing of what is asked.
+    // Strip the `user@host` that ssh puts first. A host named "codex" would make it look like a code prompt.
     return answers.to(peerText(question.replace(/^\(\S+@\S+\) |^\S+@\S+'s /, '')), true);
   }
 
@@ -51,7 +52,7 @@ export async function startAskpass(login: Login, scratch: Scratch, giveUp: () =>
     env: {
       SSH_ASKPASS: scratch.askpass(),
       SSH_ASKPASS_REQUIRE: 'force',
-      // Before OpenSSH 8.4, a program is only asked where there is a display.
+      // Before OpenSSH 8.4, SSH_ASKPASS is used only if DISPLAY is set.
       DISPLAY: process.env['DISPLAY'] ?? 'none',
       TSSH_ASKPASS_NODE: process.execPath,
       TSSH_ASKPASS_SOCKET: path,

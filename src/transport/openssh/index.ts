@@ -12,19 +12,19 @@ import { launch, type LaunchOptions, type SshProcess } from './launch.js';
 import { commandEnd } from './log.js';
 import { Scratch } from './scratch.js';
 
-/** A jump host's ssh ends by itself after this long without use, should tssh be killed. */
+/** The ssh process for a jump host exits after being idle this long, in case tssh was killed. */
 const IDLE_SECONDS = 60;
 
 export interface OpensshTransport extends Transport {
-  /** Logs in to a jump host, for another transport to go through. */
+  /** Logs in to a jump host, so that the ssh2 transport can tunnel through it. */
   through(jumpHost: Login): Promise<OpenTunnel>;
 }
 
-/** Runs the system's ssh for each login. Only the connections to jump hosts are shared. */
+/** The transport that runs the system's ssh for each login. Only connections to jump hosts are shared. */
 export function createOpensshTransport(): OpensshTransport {
   const scratch = new Scratch();
   const schedule = createHandshakeScheduler();
-  // Each is the control socket of an ssh that has gone into the background.
+  // A connection to a jump host is the control socket of a ControlMaster ssh in the background.
   const jumpHosts = new JumpHosts<string>({
     async logIn(login, signal) {
       const socket = scratch.newPath();
@@ -32,7 +32,7 @@ export function createOpensshTransport(): OpensshTransport {
       const { child } = await logIn({ login: { ...login, forwardAgent: false }, options }, signal);
       child.stdin.destroy();
       for (const pipe of [child.stdout, child.stderr]) {
-        // Its proxy holds these for as long as it runs.
+        // The master's ProxyCommand keeps these pipes open, and they must not keep tssh running.
         pipe.resume();
         if (pipe instanceof Socket) pipe.unref();
       }
@@ -68,7 +68,7 @@ export function createOpensshTransport(): OpensshTransport {
   return {
     async open(login, command, runSignal) {
       runSignal?.throwIfAborted();
-      // Reusing a connection would prove nothing about whether one can still log in.
+      // Never reuse a connection: a verification login has to prove that a new login still works.
       const request = { login, command, options: ['ControlMaster=no', 'ControlPath=none'] };
       const { child, log, dropLog } = await logIn(request, AbortSignal.any(runSignal ? [runSignal] : []));
       const channel = channelOf(child, (exitCode) => commandEnd(login, exitCode, log));
@@ -89,7 +89,10 @@ export function createOpensshTransport(): OpensshTransport {
   };
 }
 
-/** Without a proxy that fails, ssh would dial the name "bastion" when the socket is gone. */
+/**
+ * Arguments that make ssh use a master's control socket. The host name after them is a dummy, and
+ * `ProxyCommand=false` keeps ssh from connecting to that name if the socket is gone.
+ */
 const controlSocketArguments = (socket: string): string[] => [
   '-F',
   '/dev/null',

@@ -14,9 +14,9 @@ const STDERR_KEPT = 200;
 export interface LaunchOptions {
   readonly login: Login;
   readonly proxyCommand?: string;
-  /** Before all others, as `Name=value`. */
+  /** Options as `Name=value`. They come before the login's own, and so take precedence. */
   readonly options: readonly string[];
-  /** Without it, ssh only holds the connection. */
+  /** Without a command, ssh only keeps the connection open. */
   readonly command?: string;
 }
 
@@ -36,7 +36,7 @@ export async function launch(
   const askpass = mayBeAsked(login) ? await startAskpass(login, scratch, () => refusal.abort()) : undefined;
   const logFile = scratch.newPath();
   const dropLog = (): void => rmSync(logFile, { force: true });
-  // ssh runs its local command once it has logged in, before any output of the host's.
+  // ssh runs LocalCommand right after logging in, so its output marks success before any from the host.
   const own = [
     'PermitLocalCommand=yes',
     `LocalCommand=echo ${LOGGED_IN.trim()}`,
@@ -52,7 +52,7 @@ export async function launch(
   ];
   try {
     signal.throwIfAborted();
-    // In a session of its own, or the first Ctrl-C would cut the steps that the run then waits for.
+    // Detach ssh from the terminal. Otherwise the first Ctrl-C would kill the steps that tssh lets finish.
     const child = spawn('ssh', args, {
       detached: true,
       env: { ...process.env, ...askpass?.env, SHELL: '/bin/sh' },
@@ -77,7 +77,7 @@ function readLog(file: string): string {
   }
 }
 
-/** Undefined once it has. Otherwise the end of what it printed as errors. */
+/** Resolves with undefined once ssh has logged in, or with the end of its stderr if it exits first. */
 function untilLoggedIn(
   child: ChildProcessWithoutNullStreams,
   signal: AbortSignal,
@@ -87,14 +87,14 @@ function untilLoggedIn(
   const keep = (chunk: Buffer): void => void early.push(chunk);
   const stop = (): void => {
     child.kill('SIGKILL');
-    // Its proxy or its askpass may live on, and hold these open.
+    // Its ProxyCommand or askpass program may outlive it, and keep these pipes open.
     for (const pipe of [child.stdin, stdout, stderr]) pipe.destroy();
   };
   return new Promise((resolve, reject) => {
     const look = (): void => {
       if ((stdout.read(LOGGED_IN.length) as Buffer | null)?.toString() !== LOGGED_IN) return;
       stdout.off('readable', look);
-      // The command's first errors may have overtaken the mark.
+      // The command may have written to stderr before the marker was read, so put that output back.
       stderr.off('data', keep).pause();
       if (early.length > 0 && !stderr.readableEnded) stderr.unshift(Buffer.concat(early));
       signal.removeEventListener('abort', stop);

@@ -1,4 +1,5 @@
-// ssh exits with 255 whatever went wrong, so its log is all there is to go by. It is never translated.
+// Finds out from ssh's log why it failed, because it exits with 255 for every error. The log is always in
+// English.
 import { forwardingFailure } from '../jump-hosts.js';
 import { describeEndpoint, endpointOf } from '../endpoint.js';
 import { loginRemedy, peerText, seconds } from '../failures.js';
@@ -42,7 +43,10 @@ const complaintsIn = (log: string): string[] =>
       (line) => line !== '' && !/^(?:debug\d|OpenSSH_|Authenticated to|Transferred|Bytes per)/.test(line),
     );
 
-/** Why ssh ended before it had logged in. `stderr` is its proxy's. `answered` names what it was told when it asked. */
+/**
+ * Explains why ssh exited before logging in. `stderr` is the output of its ProxyCommand. `answered` lists the
+ * kinds of answer that its prompts got.
+ */
 export function loginFailure(
   login: Login,
   log: string,
@@ -105,7 +109,7 @@ export function loginFailure(
   );
 }
 
-/** What the exit of an ssh that had logged in says of its command. */
+/** Interprets the exit of an ssh that had logged in. A 255 may be the command's own, or a lost connection. */
 export function commandEnd(login: Login, exitCode: number | null, log: () => string): ChannelEnd {
   if (exitCode !== null && exitCode !== SSH_FAILED) return { exitCode };
   const text = log();

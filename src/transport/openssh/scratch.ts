@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import ASKPASS from './askpass.sh';
 
-/** A socket's path has about 100 bytes, and ssh reads some characters in it as its own. */
+/** A socket's path is limited to about 100 bytes, and ssh expands characters such as `%` in it. */
 const FIT_FOR_SOCKETS = /^[\w./-]{1,60}$/;
 
 /** A private folder for ssh's logs and sockets, made when it is first needed. */

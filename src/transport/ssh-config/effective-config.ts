@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { isMissingFile, systemReason } from '../../input/system-error.js';
 import { ConnectionError } from '../transport.js';
 
-/** What `ssh -G` prints: the values of each keyword, which is in lower case. */
+/** The output of `ssh -G`: the values of each keyword, by its name in lower case. */
 export type EffectiveConfig = ReadonlyMap<string, readonly string[]>;
 
-/** A `Match exec` runs the user's own commands. */
+/** The timeout is generous, because a `Match exec` runs the user's own commands. */
 const TIMEOUT_MS = 30_000;
 
 export function readEffectiveConfig(options: readonly string[], alias: string): Promise<EffectiveConfig> {

@@ -11,16 +11,16 @@ export type Condition =
       readonly exclude: readonly RegExp[];
       readonly specific: readonly RegExp[];
     }
-  /** Only ssh can tell whether it holds. */
+  /** A `Match` line. Only ssh can tell whether it applies. */
   | { readonly kind: 'match' };
 
 export interface Directive {
-  /** In lower case. `include` stands for files that could not be followed. */
+  /** In lower case. It is `include` only for an Include that `readDirectives` could not follow. */
   readonly keyword: string;
   readonly value: string;
   readonly file: string;
   readonly line: number;
-  /** One for its own file, and one for each that includes it. */
+  /** The conditions around it in its own file, and around each Include that leads to that file. */
   readonly conditions: readonly Condition[];
 }
 
@@ -28,8 +28,9 @@ const DEEPEST_INCLUDE = 16;
 const LINE = /^\s*(\w+)\s*[\s=]\s*(.*?)\s*$/;
 
 /**
- * Lists what a configuration file and its includes say, to tell whether ssh need be asked about a host, and where
- * an answer came from. The answers themselves are always ssh's. `base` is where relative includes start.
+ * Lists the directives of an SSH configuration file and of the files that it includes. They only tell whether
+ * `ssh -G` must be run for a host, and which line set a value: the values come from ssh. Relative includes
+ * start from `base`.
  */
 export function readDirectives(
   file: string,
@@ -73,7 +74,7 @@ function wordsOf(value: string): string[] {
   return words.slice(0, comment < 0 ? undefined : comment).map((word) => word.replace(/["']/g, ''));
 }
 
-/** Like ssh, it does without a file that it can't read. */
+/** Returns a file's lines. Like ssh, it treats an unreadable file as empty. */
 function linesOf(file: string): string[] {
   try {
     return readFileSync(file, 'utf8').split('\n');

@@ -17,24 +17,24 @@ export interface HostQuery {
   readonly host: string;
   readonly user?: string;
   readonly port?: number;
-  /** An absolute path, or `none`. Without it, the user's and the system's. */
+  /** The configuration file, as an absolute path or `none`. The default is the user's and the system's. */
   readonly file?: string;
 }
 
 interface Config {
-  /** What makes ssh read these files. */
+  /** The arguments that make ssh read these files. */
   readonly options: readonly string[];
   readonly directives: readonly Directive[];
 }
 
 const SYSTEM_FILE = '/etc/ssh/ssh_config';
 const PARALLEL_LOOKUPS = 4;
-/** ssh leaves the tokens of these to be filled in later. */
+/** `ssh -G` prints these keywords with tokens such as `%h` unexpanded, so hosts can share its output. */
 const EXPANDED_LATER = new Set(['identityfile', 'certificatefile', 'proxycommand', 'proxyjump']);
 
 /**
- * Reads SSH configuration as ssh does, by asking it. It is not asked about a host to which nothing of interest
- * applies, and only once for all hosts to which the same lines apply.
+ * Returns a function that resolves a host's SSH configuration by running `ssh -G`. To save processes, ssh is
+ * not run if no relevant line applies to the host, and hosts to which the same lines apply share one run.
  */
 export function createSshConfig(): (query: HostQuery) => Promise<HostConfig> {
   const configAt = oncePerKey(readConfig);
@@ -44,7 +44,8 @@ export function createSshConfig(): (query: HostQuery) => Promise<HostConfig> {
   return async (query) => {
     const { host, name, user, port } = query;
     const { options, directives } = configAt(query.file ?? '');
-    // `Host web1` is about the inventory's web1 too, unless its address has a block of its own.
+    // `Host web1` also applies to the inventory's host web1, unless its address has a `Host` block of its
+    // own.
     const alias =
       name !== host && !hasOwnBlock(host, directives) && hasOwnBlock(name, directives) ? name : host;
     const applying = directives.filter(({ conditions }) => conditions.every((each) => mayApply(each, alias)));
@@ -85,7 +86,7 @@ function readConfig(file: string): Config {
     return only(file, base);
   }
   const own = join(base, 'config');
-  // ssh goes by the account's home, where tssh goes by HOME.
+  // ssh ignores HOME, which tssh follows. If that is not the account's home, name the file explicitly.
   if (homedir() !== accountHome()) {
     return existsSync(own)
       ? only(own, base)
@@ -100,7 +101,10 @@ function readConfig(file: string): Config {
 const matching = (directives: readonly Directive[]): Directive[] =>
   directives.filter(({ keyword }) => KEYWORDS_READ.has(keyword));
 
-/** Debian's stock file turns on the last two, which must not cost every run a process. */
+/**
+ * Whether a directive is a reason to run `ssh -G`. Debian's default ssh_config sets GSSAPIAuthentication and
+ * HashKnownHosts, and those alone must not cost every run a process.
+ */
 function needsSsh({ keyword }: Directive): boolean {
   return keyword === 'gssapiauthentication' ? hasKerberosTicket() : keyword !== 'hashknownhosts';
 }

@@ -7,7 +7,7 @@ import type { Directive } from './files.js';
 import type { HostQuery } from './index.js';
 import { expandPath, expandTokens } from './tokens.js';
 
-/** What only the ssh program can act on. */
+/** Keywords that only the ssh program supports. Setting one selects the openssh transport. */
 const BEYOND_SSH2 = [
   'PKCS11Provider',
   'KnownHostsCommand',
@@ -18,6 +18,7 @@ const BEYOND_SSH2 = [
   'BindInterface',
 ];
 
+/** The keywords that tssh uses, in lower case. */
 export const KEYWORDS_READ = new Set(
   [
     ...['Include', 'HostName', 'CanonicalizeHostname', 'Port', 'User', 'ConnectTimeout', 'AddressFamily'],
@@ -34,7 +35,7 @@ export const KEYWORDS_READ = new Set(
   ].map((keyword) => keyword.toLowerCase()),
 );
 
-/** The SSH configuration of one host. Its address, user and port already have the inventory's over them. */
+/** The SSH configuration of one host. The inventory's address, user and port are already applied. */
 export interface HostConfig extends Partial<
   Pick<Login, 'hostKeyCheck' | 'connectTimeoutMs' | 'forwardAgent'>
 > {
@@ -44,7 +45,7 @@ export interface HostConfig extends Partial<
   readonly proxyJump?: string;
   readonly proxyCommand?: string;
   readonly ssh: SshOptions;
-  /** The line that most likely set a keyword, which is in lower case. */
+  /** Returns the line that most likely set `keyword`, which must be in lower case. */
   placeOf(keyword: string): Pick<Directive, 'file' | 'line'> | undefined;
 }
 
@@ -52,7 +53,7 @@ interface ConfigLookup {
   readonly alias: string;
   readonly options: readonly string[];
   readonly applying: readonly Directive[];
-  /** Empty if ssh was not asked. */
+  /** The output of `ssh -G`. It is empty if ssh was not run. */
   readonly effective: EffectiveConfig;
 }
 
@@ -62,13 +63,17 @@ const CHECKS = new Map<string | undefined, Login['hostKeyCheck']>([
   ['false', 'accept-new'],
 ]);
 
+/** Turns the output of `ssh -G` into a host's configuration. */
 export function settingsFrom(
   query: HostQuery,
   { alias, options, applying, effective }: ConfigLookup,
 ): HostConfig {
   const linesOf = (keyword: string): Directive[] => applying.filter((each) => each.keyword === keyword);
   const isCertain = ({ conditions }: Directive): boolean => conditions.every(({ kind }) => kind === 'host');
-  /** Undefined for what ssh says of a keyword that nothing sets. */
+  /**
+   * Returns a keyword's value. Returns undefined for `none`, and for one of ssh's defaults, given in `unset`,
+   * unless a line sets it explicitly.
+   */
   const read = (keyword: string, ...unset: (string | undefined)[]): string | undefined => {
     const [value] = effective.get(keyword) ?? [];
     return value === 'none' || (unset.includes(value) && !linesOf(keyword).some(isCertain))
@@ -76,7 +81,7 @@ export function settingsFrom(
       : value;
   };
   const isOn = (keyword: string): boolean => ![undefined, 'no', 'false'].includes(read(keyword));
-  // ssh has filled in the account's home, which HOME may not be.
+  // ssh expands `~` to the account's home. Replace that with HOME, unless the file spells the path out.
   const rehomed = (keyword: string, path: string): string =>
     path.startsWith(`${accountHome()}/`) && !linesOf(keyword).some(({ value }) => value.includes(path))
       ? homedir() + path.slice(accountHome().length)
@@ -86,7 +91,7 @@ export function settingsFrom(
       ? (read(keyword)?.split(/ (?=\/)/) ?? []).map((path) => rehomed(keyword, path))
       : undefined;
 
-  // An answer that is shared names the host that was asked about.
+  // Output shared between hosts names the host for which ssh was run. Use HostName only if it differs.
   const renamed =
     alias === query.host ? read('hostname', effective.get('host')?.[0]?.toLowerCase()) : undefined;
   const host = renamed ?? query.host;
@@ -144,7 +149,7 @@ export function settingsFrom(
 const numberOf = (text: string | undefined): number | undefined =>
   text === undefined ? undefined : Number(text);
 
-/** Empty for no agent. */
+/** Resolves the value of IdentityAgent or ForwardAgent to a socket's path. Empty text means no agent. */
 function agentSocketOf(value: string): string {
   if (value === 'none') return '';
   return value === 'SSH_AUTH_SOCK' || value.startsWith('$')

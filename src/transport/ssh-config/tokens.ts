@@ -3,8 +3,8 @@ import { homedir, hostname } from 'node:os';
 import { localPath } from '../../input/local-path.js';
 import { accountName } from '../local-account.js';
 
-export interface TokenValues {
-  /** What ssh was asked about. */
+interface TokenValues {
+  /** The host name that was passed to ssh. */
   readonly alias: string;
   readonly host: string;
   readonly port: number;

@@ -12,17 +12,17 @@ const LISTING_TIMEOUT_MS = 5000;
 
 export interface AgentKey {
   readonly key: ParsedKey;
-  /** Offers this key alone, so that the caller decides the order of keys. */
+  /** An agent that offers only this key, so that the caller controls the order in which keys are tried. */
   readonly agent: BaseAgent;
 }
 
-export interface AgentListing {
+interface AgentListing {
   readonly keys: readonly AgentKey[];
   readonly problem?: string;
 }
 
 export class Agent extends ssh2.OpenSSHAgent {
-  /** An agent that never answers must not keep the process alive. */
+  /** Unrefs the socket, so that an agent that never answers does not keep the process alive. */
   override getStream(callback: GetStreamCallback): void {
     super.getStream((error, stream) => {
       (stream as Socket | undefined)?.unref();
@@ -44,7 +44,10 @@ class OneKeyAgent extends Agent {
   }
 }
 
-/** An encrypted key file, whose passphrase is asked for only if the server would take the key. */
+/**
+ * Presents an encrypted key file to ssh2 as an agent. That way the passphrase is asked for only after the
+ * server has accepted the public key.
+ */
 export class LockedKeyAgent extends ssh2.BaseAgent<ParsedKey> {
   constructor(
     private readonly publicHalf: ParsedKey | undefined,
@@ -65,7 +68,7 @@ export class LockedKeyAgent extends ssh2.BaseAgent<ParsedKey> {
     data: Buffer,
     ...rest: [SigningRequestOptions, SignCallback?] | [SignCallback]
   ): void {
-    // ssh2 always gives both.
+    // ssh2 always passes both the options and the callback.
     const [{ hash }, callback] = rest as [SigningRequestOptions, SignCallback];
     this.unlock()
       .then((key) =>
@@ -75,7 +78,7 @@ export class LockedKeyAgent extends ssh2.BaseAgent<ParsedKey> {
   }
 }
 
-/** A broken agent has no keys: other ways to log in may still work. */
+/** Lists an agent's keys. A broken agent gives no keys and a `problem`, as another way to log in may work. */
 export function listAgentKeys(socketPath: string): Promise<AgentListing> {
   if (socketPath === '') return Promise.resolve({ keys: [] });
   return new Promise((resolve) => {

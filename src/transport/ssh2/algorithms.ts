@@ -10,7 +10,10 @@ const HOST_KEY_ALGORITHMS: readonly ServerHostKeyAlgorithm[] = [
   'ssh-rsa',
 ];
 
-/** The server shows the first key in our list that it has, so the types on record go first. */
+/**
+ * Returns the algorithms to offer, with `keyTypes` first. The server uses the first host key type in the list
+ * that it has, so the types in known_hosts must lead.
+ */
 export function algorithmsPreferring(keyTypes: readonly string[]): Algorithms {
   const rank = (algorithm: string): number =>
     keyTypes.includes(algorithm.startsWith('rsa-') ? 'ssh-rsa' : algorithm) ? 0 : 1;

@@ -7,19 +7,19 @@ import { ConnectionError, type Login } from '../transport.js';
 import { LockedKeyAgent } from './agent.js';
 import type { Credential, Credentials } from './credentials.js';
 
-export interface AuthenticationHooks {
+interface AuthenticationHooks {
   giveUp(error: ConnectionError): void;
-  /** Waits for what a person may have to type, which takes none of the connect timeout. */
+  /** Waits for the operator's answer, with the connect timeout paused. */
   waitFor<Answer>(answer: Promise<Answer>): Promise<Answer>;
 }
 
-/** One login's way through its credentials. Each is tried once at most. */
+/** Tries the credentials of one login in order, each at most once. */
 export class Authentication {
   readonly #username: string;
   readonly #answers: LoginAnswers;
   #untried: Credential[];
   readonly #tried: string[] = [];
-  /** The methods that the server has last asked for. */
+  /** The authentication methods that the server last said it accepts. */
   #offered: readonly AuthenticationType[] | undefined;
   #lastMethod: AnyAuthMethod['type'] | undefined;
 
@@ -33,9 +33,9 @@ export class Authentication {
     this.#untried = [...credentials.usable];
   }
 
-  /** Undefined when nothing is left to try. */
+  /** Returns the next method to try, or undefined if none is left. */
   async next(offered: readonly AuthenticationType[] | null): Promise<AnyAuthMethod | undefined> {
-    // ssh2 does not pass on the server's answer to an agent's key.
+    // After an agent's key, ssh2 does not report which methods the server accepts.
     this.#offered = this.#lastMethod === 'agent' ? undefined : (offered ?? undefined);
     const method = await this.#choose();
     this.#lastMethod = method?.type;
@@ -57,7 +57,8 @@ export class Authentication {
   async #choose(): Promise<AnyAuthMethod | undefined> {
     const username = this.#username;
     const credential = this.#untried.find((each) => this.#isAccepted(each));
-    // Asking what the server accepts costs a round trip, so a key is simply tried. A password is not.
+    // The method `none` asks what the server accepts, at the cost of a round trip. So a key is tried without
+    // asking, but a password is not.
     if (!this.#offered && !(credential && 'label' in credential) && this.#lastMethod !== 'none') {
       return { type: 'none', username };
     }
@@ -73,7 +74,7 @@ export class Authentication {
       const agent = new LockedKeyAgent(credential.key, () => this.hooks.waitFor(credential.unlock()));
       return { type: 'agent', username, agent };
     }
-    // One way only, so that a wrong password counts once toward locking the account.
+    // Send a password by one method only, so that a wrong one counts once toward locking the account.
     if (!this.#offered?.includes('password'))
       return { type: 'keyboard-interactive', username, prompt: this.#answerPrompts };
     const password = await this.hooks.waitFor(this.#answers.password());

@@ -6,7 +6,7 @@ import { type Channel, type ChannelEnd, ConnectionError } from '../transport.js'
 import type { Ssh2Connection } from './connection.js';
 import { peerText } from '../failures.js';
 
-/** The connection ends with the command, or with the failure to start it. */
+/** Starts `command` on a connection. The connection is closed when the command ends or fails to start. */
 export async function startCommand(
   connection: Ssh2Connection,
   command: string,
@@ -14,12 +14,12 @@ export async function startCommand(
 ): Promise<Channel> {
   const start = (agentForward: boolean): Promise<Channel> =>
     new Promise((resolve, reject) => {
-      // The command's end may come in the same packet as its start, so listen before yielding.
+      // The exit may arrive in the same packet as the start, so attach the listeners inside this callback.
       connection.client.exec(command, { agentForward } as ExecOptions, (error, stream) =>
         error ? reject(error) : resolve(adapt(connection, stream)),
       );
     });
-  // Like ssh, do without the agent where the server won't have it.
+  // Like ssh, go on without agent forwarding if the server refuses it.
   const started = start(forwardAgent).catch((error: unknown) => {
     if (error instanceof Error && error.message.includes('agent forwarding')) return start(false);
     throw error;
@@ -38,7 +38,7 @@ export async function startCommand(
 function adapt(connection: Ssh2Connection, stream: ClientChannel): Channel {
   const stdout = stream.pipe(new PassThrough());
   const stderr = stream.stderr.pipe(new PassThrough());
-  // A reader that leaves early must not stall the other stream.
+  // If a reader stops early, keep draining its stream, or it would stall the other one.
   stdout.once('close', () => stream.resume());
   stderr.once('close', () => stream.stderr.resume());
 
@@ -63,7 +63,8 @@ function watchOutcome(connection: Ssh2Connection, stream: ClientChannel): Promis
     let exitCode: number | null = null;
     stream.once('exit', (code: number | null) => (exitCode = code));
     stream.once('close', () => resolve({ exitCode }));
-    // When the connection goes, ssh2 closes the channel as if nothing were amiss, but only after this event.
+    // When the connection is lost, ssh2 closes the channel as if the command had ended normally. It emits
+    // this event first, so the loss is detected here.
     connection.client.once('close', () => {
       const outputComplete = (stream.incoming as { state: string }).state !== 'open';
       const error = connection.failure as ConnectionError;
@@ -72,7 +73,9 @@ function watchOutcome(connection: Ssh2Connection, stream: ClientChannel): Promis
   });
 }
 
-/** ssh2 never calls back a write that the command did not live to read. Here such input is dropped. */
+/**
+ * Wraps the command's stdin, and drops writes after the command has exited. ssh2 would never call them back.
+ */
 function inputOf(stream: ClientChannel, outcome: Promise<unknown>): Writable {
   let over = false;
   let pending: (() => void) | undefined;
@@ -81,7 +84,7 @@ function inputOf(stream: ClientChannel, outcome: Promise<unknown>): Writable {
     pending = undefined;
     callback?.();
   };
-  // The only error is a write after the end, which `ended` explains.
+  // The only possible error is a write after the end, and `ended` reports why the channel ended.
   stream.on('error', release);
   void outcome.then(() => {
     over = true;

@@ -7,11 +7,11 @@ import { Tunnel, type OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
 import { failureAtStage, seconds, type Stage } from '../failures.js';
 
-/** Node's own 250 ms for each of a name's addresses is too little for a distant host. */
+/** The time allowed for each address of a name. Node's default of 250 ms is too short for a distant host. */
 const ADDRESS_TIMEOUT_MS = 2000;
 const PINGS_BEFORE_GIVING_UP = 4;
 
-/** An ssh2 client on a socket of our own, because ssh2 can't close on a silent peer. */
+/** An ssh2 client on a socket that tssh owns, because ssh2 cannot close a connection whose peer is silent. */
 export class Ssh2Connection {
   readonly client: Client = new ssh2.Client();
   readonly closed: Promise<void>;
@@ -73,7 +73,7 @@ export class Ssh2Connection {
     return untilAborted(work, this.#ending.signal);
   }
 
-  /** The first reason is the one that counts. */
+  /** Closes the connection. If it is called more than once, `failure` keeps the first reason. */
   end(reason: unknown): void {
     this.#ending.abort(reason);
     if (this.#stage === 'command') this.client.end();
@@ -81,7 +81,8 @@ export class Ssh2Connection {
   }
 
   #broke(error: Error): void {
-    // A busy server's reset can overtake the news that it had accepted the connection.
+    // A busy server may accept and reset before `connect` is emitted. Count that as a hang-up before the
+    // banner.
     if (this.#stage === 'connect' && systemCode(error) === 'ECONNRESET') this.#stage = 'banner';
     this.end(error instanceof ConnectionError ? error : failureAtStage(this.endpoint, this.#stage, error));
   }
@@ -96,8 +97,9 @@ export class Ssh2Connection {
   }
 
   /**
-   * Any byte is a sign of life: ssh2 counts only answers to its pings, which queue behind a slow upload.
-   * Counting ticks instead of time keeps a blocked event loop from looking like a silent peer.
+   * Ends the connection if nothing arrives for `timeoutMs`. Any byte counts, whereas ssh2 counts only replies
+   * to its keepalives, which queue behind a slow upload. It counts timer ticks rather than elapsed time, so
+   * that a blocked event loop is not mistaken for a silent peer.
    */
   #endOnSilence(timeoutMs: number): void {
     let bytesRead = this.#socket.bytesRead;

@@ -9,13 +9,16 @@ import { ConnectionError, type Login } from '../transport.js';
 import { type AgentKey, listAgentKeys } from './agent.js';
 import { type KeyFile, readKeyFile } from './key-file.js';
 
-/** sshd hangs up after six failures by default, and a full agent must not use them all up. */
+/**
+ * By default sshd disconnects after six failed attempts. The password is tried after this many keys, so that
+ * an agent with many keys cannot use them all up.
+ */
 const KEYS_BEFORE_PASSWORD = 4;
 
 type KeyCredential =
-  /** `agent` is set when the private half is there. */
+  /** A key that is ready to use. `agent` is set if the private key is in an SSH agent. */
   | { readonly kind: 'key'; readonly label: string; readonly key: ParsedKey; readonly agent?: BaseAgent }
-  /** `key` is the public half, where that can be told without the passphrase. */
+  /** An encrypted key file. `key` is its public key, if that can be read without the passphrase. */
   | {
       readonly kind: 'locked';
       readonly label: string;
@@ -23,17 +26,17 @@ type KeyCredential =
       unlock(): Promise<ParsedKey | undefined>;
     };
 
-/** A password is the inventory's, or one that is typed. */
+/** A way to authenticate. A `password` comes from the inventory or from the operator. */
 export type Credential = KeyCredential | { readonly kind: 'password' };
 
 export interface Credentials {
   /** In the order in which to try them. */
   readonly usable: readonly Credential[];
-  /** Sentences about what could not be used, for when the rest is refused. */
+  /** Why some keys or the agent could not be used. These sentences are shown if the login is refused. */
   readonly problems: readonly string[];
 }
 
-/** Reads and unlocks each key file, and lists each agent's keys, once however many hosts ask. */
+/** Returns a function that lists a login's credentials. Each key file and agent is read once per run. */
 export function createKeyring(): (login: Login) => Promise<Credentials> {
   const readKey = oncePerKey(readKeyFile);
   const listAgent = oncePerKey(listAgentKeys);
@@ -74,7 +77,10 @@ export function createKeyring(): (login: Login) => Promise<Credentials> {
 
 const passwords = (length: number): Credential[] => Array.from({ length }, () => ({ kind: 'password' }));
 
-/** Logging in with another key would hide that the one the user named is of no use. */
+/**
+ * Throws for an unusable `identity_file`, unless the agent may have its key. Logging in with another key
+ * would hide the mistake.
+ */
 function requireInAgent(file: KeyFile, agentKeys: readonly AgentKey[]): void {
   if (file.kind === 'usable') return;
   const agentMayHoldIt = file.kind === 'unusable' && !file.publicHalf && agentKeys.length > 0;

@@ -1,9 +1,9 @@
-/** The connect timeout of one login, which stands still while a person is asked. */
+/** The connect timeout of one login. It is paused while the operator is being asked something. */
 export class Deadline {
   #at: number;
   #timer: NodeJS.Timeout | undefined;
   #expire: (() => void) | undefined;
-  /** The question that is open, if there is one. */
+  /** The operator's answer that is being waited for, if any. */
   waiting: Promise<unknown> | undefined;
 
   constructor(timeoutMs: number) {
@@ -14,7 +14,7 @@ export class Deadline {
     return Math.max(0, this.#at - performance.now());
   }
 
-  /** Replaces what happens when time is up. Without `expire`, nothing does. */
+  /** Sets the function to call when time is up. Without `expire`, it cancels the one that was set. */
   watch(expire?: () => void): void {
     clearTimeout(this.#timer);
     this.#expire = expire;

@@ -6,7 +6,7 @@ import { ConnectionError, type Login } from '../transport.js';
 import { programStreams, type TunnelStreams } from '../tunnel.js';
 import type { Ssh2Connection } from './connection.js';
 
-/** A way to `endpoint` inside the connection to a jump host. */
+/** Opens a TCP forwarding to `endpoint` over the connection to a jump host. */
 export async function forward(
   connection: Ssh2Connection,
   jumpHost: Login,

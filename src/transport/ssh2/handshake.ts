@@ -16,7 +16,7 @@ import type { Credentials } from './credentials.js';
 import { Deadline } from './deadline.js';
 import { checkHostKey } from './host-key-check.js';
 
-export interface Destination {
+interface Destination {
   readonly login: Login;
   readonly credentials: Credentials;
   readonly hostKeys: HostKeyPolicy;
@@ -26,7 +26,7 @@ export interface Destination {
 
 export interface LoggedIn {
   readonly connection: Ssh2Connection;
-  /** Until this is called, the connect timeout and the signal still end the connection. */
+  /** Until this is called, the connect timeout and the abort signal can still close the connection. */
   readonly cancelDeadline: () => void;
 }
 
@@ -49,7 +49,7 @@ export async function performHandshake(
   const first = await attemptWith(hostKeys.likelyTypes);
   const outcome = first.overlookedTypes ? await attemptWith(first.overlookedTypes) : first;
   if (outcome.kind === 'logged-in') return outcome;
-  // The connection is not kept open for this question: servers hang up on a slow reader.
+  // Ask about an unknown host key after disconnecting, as the server might hang up while the operator reads.
   const { error } = outcome;
   const operator = login.hostKeyCheck === 'strict' ? promptsFor(login) : undefined;
   if (
@@ -61,7 +61,7 @@ export async function performHandshake(
     return performHandshake(destination, signal);
   }
   if (!deadline.waiting) return outcome;
-  // The server has lost patience while a person was asked. The answer is remembered.
+  // The server hung up while the operator was being asked. The answer is remembered, so connect again.
   await untilAborted(deadline.waiting, signal);
   return attempt(
     destination,
@@ -137,7 +137,9 @@ function authenticate(
   return authentication;
 }
 
-/** Returns the function that calls this off. */
+/**
+ * Closes the connection when the deadline passes or the signal aborts. Returns a function that cancels both.
+ */
 function endWhenOverdue(
   connection: Ssh2Connection,
   timeoutMs: number,

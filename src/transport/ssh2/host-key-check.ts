@@ -2,11 +2,15 @@ import { hostKeyOf } from '../known-hosts/host-key.js';
 import type { HostKeyPolicy } from '../known-hosts/index.js';
 import type { Ssh2Connection } from './connection.js';
 
-export interface HostKeyCheck {
-  /** This must stay synchronous: ssh2 takes a promise for a yes. */
+interface HostKeyCheck {
+  /** This must stay synchronous: ssh2 would treat a returned promise as true. */
   readonly verify: (blob: Buffer) => boolean;
+  /** Whether the server got as far as showing its key. */
   shown: boolean;
-  /** Set when the key was refused, but another type is on record that the server was not asked for first. */
+  /**
+   * Set if the key was refused, but known_hosts lists a key of a type that was not requested first. The
+   * caller then connects again, preferring these types.
+   */
   overlookedTypes?: readonly string[];
 }
 

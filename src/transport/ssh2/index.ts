@@ -12,13 +12,16 @@ import { createKeyring } from './credentials.js';
 import { forward, proxyCommandStreams } from './forwarding.js';
 import { performHandshake, type LoggedIn } from './handshake.js';
 
-export interface Ssh2Options {
+interface Ssh2Options {
   readonly knownHosts?: KnownHosts;
-  /** For a jump host that ssh2 can't log in to. */
+  /** Gives a way through a jump host that needs the openssh transport, and undefined for any other. */
   readonly tunnelThrough?: (jumpHost: Login) => Promise<OpenTunnel | undefined>;
 }
 
-/** SSH within this process. The signal bounds only the opening: a running command is ended by `close`. */
+/**
+ * The transport that speaks SSH inside this process. The signal of `open` aborts only the login and the start
+ * of the command. A running command is ended by the channel's `close`.
+ */
 export function createSsh2Transport({
   knownHosts = createKnownHosts(),
   tunnelThrough,
@@ -38,7 +41,7 @@ export function createSsh2Transport({
     },
   });
 
-  /** Logs in to the jump host first, which takes none of the next host's time. */
+  /** Logs in to the jump host beforehand, so that this does not count toward the next host's timeout. */
   async function tunnelOpenerFor({ via, proxyCommand }: Login): Promise<OpenTunnel | undefined> {
     if (!via)
       return proxyCommand === undefined
@@ -65,7 +68,7 @@ export function createSsh2Transport({
 
   return {
     async open(login, command, runSignal): Promise<Channel> {
-      // A signal of its own, since Node warns when more than ten listen to one.
+      // Derive a signal for each login, because Node warns when one signal has more than ten listeners.
       const { connection, cancelDeadline } = await logIn(
         login,
         AbortSignal.any(runSignal ? [runSignal] : []),

@@ -11,11 +11,11 @@ export type KeyFile =
   | {
       readonly kind: 'missing' | 'unusable';
       readonly path: string;
-      /** Follows the path in a sentence, and says what to do. */
+      /** What is wrong and what to do, worded to follow "The key file PATH". */
       readonly problem: string;
-      /** Set if it can be told without the private half. */
+      /** The public key, if it can be read without the private key. */
       readonly publicHalf?: ParsedKey;
-      /** Set for an encrypted key. It asks and decrypts only on the first call. */
+      /** Set for an encrypted key. Only the first call asks for the passphrase and decrypts. */
       readonly unlock?: (operator: OperatorPrompts) => Promise<ParsedKey | undefined>;
     };
 
@@ -37,7 +37,7 @@ export async function readKeyFile(path: string): Promise<KeyFile> {
 
   const envelope = envelopeOf(text);
   const publicHalf = parse(envelope?.publicKey ?? (await readFile(`${path}.pub`).catch(() => '')));
-  // An envelope whose public half ssh2 can't read holds a FIDO key, which no passphrase makes usable.
+  // If ssh2 cannot parse the envelope's public key, this is a FIDO key, and no passphrase would help.
   if (envelope ? !envelope.encrypted || !publicHalf : !text.includes('ENCRYPTED')) {
     const problem =
       'is not a private key that the ssh2 transport can read: use an Ed25519, ECDSA or RSA key made by ssh-keygen, or set transport: openssh';
@@ -69,7 +69,7 @@ const parseFile = (text: string, passphrase?: string): ParsedKey | undefined =>
 
 function parse(text: string | Buffer, passphrase?: string): ParsedKey | undefined {
   try {
-    // Despite its type, the parser answers undefined for an empty key list, and throws on some damage.
+    // Despite its type, `parseKey` returns undefined for an empty key list, and throws for some damaged keys.
     const key = ssh2.utils.parseKey(text, passphrase) as ParsedKey | Error | undefined;
     return key instanceof Error ? undefined : key;
   } catch {
@@ -77,7 +77,7 @@ function parse(text: string | Buffer, passphrase?: string): ParsedKey | undefine
   }
 }
 
-/** ssh2 reads RSA and ECDSA keys only in their older PEM forms. */
+/** Converts a PKCS#8 key to the older PEM format, since ssh2 cannot read RSA and ECDSA keys in PKCS#8. */
 function fromPkcs8(text: string, passphrase: string | undefined): string {
   if (!text.includes(passphrase === undefined ? 'BEGIN PRIVATE KEY' : 'BEGIN ENCRYPTED PRIVATE KEY'))
     return '';

@@ -9,6 +9,7 @@ import { renderInline, templateArguments } from '../source/template.js';
 import { decodeFile } from './encoding.js';
 import { linesIn } from './lines.js';
 
+/** The arguments by which `file.append`, `file.prepend` and `file.blockreplace` take text from sources. */
 export const addedTextArguments = {
   ...sourceArguments,
   sources: z.array(plainText.min(1)).optional().describe('Several sources, all of which are used.'),
@@ -25,7 +26,10 @@ async function textOf(source: Source, host: Host): Promise<string> {
   throw new HostError(`The source must be text, of at most ${formatBytes(LIMITS.hostFileBytes)}.`);
 }
 
-/** The pieces of text that a step adds, each as lines: those in its arguments, and then its sources. */
+/**
+ * Prepares the text that a step adds. The returned function gives each piece as a list of lines: first the
+ * `given` texts, then the content of each source.
+ */
 export async function prepareAddedText(
   given: readonly string[],
   args: Args,

@@ -1,11 +1,12 @@
 import { HostError } from '../../../platform/api/probe.js';
 import { indexesOf, linesOf, spliced } from './lines.js';
 
+/** The lines that `file.blockreplace` keeps between a start marker and an end marker. */
 export interface Block {
   readonly start: string;
   readonly end: string;
   readonly content: readonly string[];
-  /** Before which line a new block goes, if there may be one. */
+  /** Returns the index of the line before which a new block goes. Without it, a missing block is an error. */
   readonly place?: (text: string) => number | Promise<number>;
 }
 
@@ -14,13 +15,17 @@ const LONGEST_QUOTE = 120;
 const linesThatAre = (marker: string, lines: readonly string[]): number[] =>
   indexesOf(lines, (line) => line.trim() === marker.trim());
 
+/** Returns a hint for an error message if some line contains `marker` as a part, or else empty text. */
 function nearMiss(marker: string, lines: readonly string[], from = 0): string {
   const index = lines.findIndex((line, at) => at >= from && line.includes(marker.trim()));
   if (index < 0) return '';
   return ` It is only a part of line ${index + 1}, and a marker must be a whole line: ${lines[index]?.trim().slice(0, LONGEST_QUOTE) ?? ''}`;
 }
 
-/** Markers are whole lines, outer white space aside. Blocks may share an end marker. */
+/**
+ * Returns `text` with the block's content between its markers. A marker matches a whole line, ignoring white
+ * space around it. Several blocks may use the same end marker.
+ */
 export async function withBlock(text: string, { start, end, content, place }: Block): Promise<string> {
   if ([start, end].some((marker) => linesThatAre(marker, content).length > 0))
     throw new HostError("the block's content holds one of its markers. Choose other markers.");

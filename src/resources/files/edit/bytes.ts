@@ -5,16 +5,16 @@ import { decodeFile } from './encoding.js';
 import { restoreLineEnds, withLf } from './line-ends.js';
 
 /**
- * A pure function of a file's text, which it sees with LF line ends and no byte order mark. It gives the new
- * text, or why there is nothing to do. It throws a HostError if the file is not one that it can edit.
+ * A pure function from a file's text to its new text, or to the reason why nothing needs to change. The text
+ * has LF line ends and no byte order mark. It throws a HostError if it cannot edit the file.
  */
 export interface Edit {
   (text: string): string | Right | Promise<string | Right>;
-  /** It is about line ends, so it gets them as they are and has the last word on them. */
+  /** The edit changes line ends itself, so it gets the original ones and its result is not converted back. */
   readonly seesLineEnds?: boolean;
 }
 
-/** From old bytes to new, with the file's encoding, byte order mark and line ends. */
+/** Applies `edit` to a file's bytes, and preserves the file's encoding, byte order mark and line ends. */
 export async function editBytes(
   bytes: Uint8Array,
   edit: Edit,

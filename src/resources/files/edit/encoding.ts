@@ -1,7 +1,10 @@
+// Decodes a file for editing, so that the bytes that an edit does not touch are written back unchanged. Bytes
+// that are not valid UTF-8 are handled as by Python's `surrogateescape` (PEP 383): each is decoded to a lone
+// surrogate, and encoded back to the same byte. TextDecoder would replace them with U+FFFD.
 import { isUtf8 } from 'node:buffer';
 
-/** A file's text without its byte order mark, and the way back to bytes of the same kind. */
-export interface Decoded {
+/** A file's text without its byte order mark, and a function that encodes text the way the file was. */
+interface Decoded {
   readonly text: string;
   readonly encode: (text: string) => Buffer;
 }
@@ -12,11 +15,11 @@ interface Encoding {
   encode(text: string): Buffer;
 }
 
-/** Over bytes read as Latin-1: one well-formed sequence of UTF-8, or else a stray byte. */
+/** Matches, in bytes read as Latin-1, one valid multi-byte UTF-8 sequence, or else one invalid byte. */
 const BEYOND_ASCII =
   /(?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])?[\x80-\xbf]|[\xc0-\xff]/g;
 
-/** A byte that is not UTF-8 is carried as half a surrogate pair, which no real text holds. */
+/** Matches a lone surrogate that stands for an invalid byte. Valid text never contains one. */
 export const ESCAPED_BYTE = /([\udc80-\udcff])/gu;
 const ESCAPE_BASE = 0xdc00;
 
@@ -54,7 +57,7 @@ const WITH_BOM: readonly Encoding[] = [
   utf16((bytes) => Buffer.from(bytes).swap16()),
 ];
 
-/** `encode(text)` gives back exactly these bytes. Nothing for a binary file. */
+/** Returns undefined for a binary file. Encoding the unchanged text gives exactly `data` again. */
 export function decodeFile(data: Uint8Array): Decoded | undefined {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
   const encoding = WITH_BOM.find(({ mark }) => mark.equals(bytes.subarray(0, mark.length))) ?? WITHOUT_BOM;

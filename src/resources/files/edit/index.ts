@@ -11,17 +11,17 @@ export type { Edit } from './bytes.js';
 export { linesOf, spliced } from './lines.js';
 
 export interface EditOptions extends DesiredFile {
-  /** What a missing file means. One that is created is edited from empty text. A failure by default. */
+  /** What to do if the file is missing. `create` edits empty text. The default is `fail`. */
   readonly ifMissing?: 'fail' | 'ignore' | 'create';
-  /** For a file that has no line end yet. The platform's by default. */
+  /** The line end for a file that has none yet. The default is the platform's. */
   readonly newline?: Newline;
-  /** A guard decides when the step runs, so the edit need not be one that leaves its own result alone. */
+  /** A guard or requisite decides when the step runs, so the edit need not be idempotent. */
   readonly guarded?: boolean;
 }
 
 /**
- * The whole `check` of a step that edits a text file. The write names the bytes that it was made from, so the
- * step starts over if someone else changes the file meanwhile.
+ * Implements `check` for a step that edits a text file. The write carries the hash of the bytes that were
+ * read, so the step starts over if someone else changes the file in between.
  */
 export async function editFile(host: Host, options: EditOptions, edit: Edit): Promise<Verdict> {
   const { name, ifMissing = 'fail', newline = host.newline } = options;
@@ -46,6 +46,7 @@ export async function editFile(host: Host, options: EditOptions, edit: Edit): Pr
       'kind' in after ? after.because : 'it is already so',
     );
   }
+  // Apply the edit to its own result, to refuse one that would change the file on every run.
   const again = options.guarded ? after : await apply(after);
   if (!('kind' in again) && Buffer.compare(again, after) !== 0) {
     return cannot(

@@ -2,14 +2,14 @@ import type { Host } from '../../../platform/api/host.js';
 import { editFile, linesOf, type EditOptions } from './index.js';
 import type { Change, Right, Verdict } from '../../api/verdict.js';
 
-/** New lines for a table such as /etc/hosts, with what that means in the table's own terms. */
+/** The new lines of a file with one record a line, such as /etc/hosts, and how to report the change. */
 export interface LineEdit extends Pick<Change, 'todo' | 'done' | 'changes'> {
   readonly lines: readonly string[];
 }
 
 export const textOf = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
 
-/** The whole `check` of a step that edits a table. */
+/** Implements `check` for a step that edits such a file. It reports the change in the words of `edit`. */
 export async function editLines(
   host: Host,
   options: EditOptions,
@@ -29,13 +29,17 @@ export async function editLines(
   return { ...verdict, todo: first.todo, done: first.done, changes };
 }
 
-/** Puts `line` in the place of the first that `isOld`, or at the end, and drops the other old ones. */
+/**
+ * Replaces the first line that `isOld` accepts with `line`, and drops the others. If none does, appends it.
+ */
 export function withOnly(lines: readonly string[], isOld: (line: string) => boolean, line: string): string[] {
   const at = lines.findIndex(isOld);
   return lines.filter((each) => !isOld(each)).toSpliced(at < 0 ? lines.length : at, 0, line);
 }
 
-/** One verdict for the parts of a step, which are carried out in this order. */
+/**
+ * Combines the verdicts on a step's parts. Any `cannot` wins. Otherwise the changes run in the given order.
+ */
 export function combineVerdicts(because: string, ...verdicts: readonly (Verdict | undefined)[]): Verdict {
   const refusal = verdicts.find((verdict) => verdict?.kind === 'cannot');
   const parts = verdicts.filter((verdict) => verdict?.kind === 'change');

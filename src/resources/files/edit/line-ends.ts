@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { z } from 'zod';
 import type { Newline } from '../../../platform/api/files.js';
 
-/** Bounds the time spent on pairing the lines of a file with mixed ends. */
+/** Limits the diff that pairs old lines with new ones in a file that mixes LF and CRLF. */
 const MOST_EDITED_LINES = 1000;
 
 export const newlineArgument = z
@@ -14,8 +14,8 @@ export const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 export const withNewline = (text: string, newline: Newline): string => text.replace(/\r?\n/g, newline);
 
 /**
- * Gives text that was edited with LF the line ends of `original`. A line keeps its own, and a new one gets that
- * of most lines, or `fallback` if there are none.
+ * Restores the line ends of `original` in text that was edited with LF. An existing line keeps its line end.
+ * A new line gets the most common one, or `fallback` if `original` has none.
  */
 export function restoreLineEnds(edited: string, original: string, fallback: Newline): string {
   const ends: readonly string[] = original.match(/\r?\n/g) ?? [];
@@ -29,7 +29,7 @@ export function restoreLineEnds(edited: string, original: string, fallback: Newl
   return lines.map((line, index) => line + (ends[origins[index] ?? -1] ?? usual)).join('') + last;
 }
 
-/** For each line, the index of the old one that it is or replaces. */
+/** Returns, for each of `lines`, the index of the old line that it equals or replaces, if there is one. */
 function originsOf(lines: string[], old: string[]): (number | undefined)[] {
   const runs = diffArrays(old, lines, { maxEditLength: MOST_EDITED_LINES });
   if (!runs) return lines.length === old.length ? [...lines.keys()] : originsByText(lines, old);
@@ -42,6 +42,7 @@ function originsOf(lines: string[], old: string[]): (number | undefined)[] {
   });
 }
 
+/** Pairs lines by equal text alone, for files that differ too much to diff. */
 function originsByText(lines: readonly string[], old: readonly string[]): (number | undefined)[] {
   const places = new Map<string, number[]>();
   for (const [index, line] of [...old.entries()].reverse()) {

@@ -1,8 +1,8 @@
 import { HostError } from '../../../platform/api/probe.js';
 import { containsLines, indentOf, indexesOf, linesMatchAt, type Splice } from './lines.js';
 
-/** A file's lines and the wanted ones, with the indexes that each of the step's patterns matches. */
-export interface LineEditInput {
+/** A file's lines, the step's `content`, and the indexes of the lines that each of its patterns matches. */
+interface LineEditInput {
   readonly lines: readonly string[];
   readonly content: readonly string[];
   readonly indent: boolean;
@@ -14,7 +14,7 @@ export interface LineEditInput {
 
 const trimmed = (lines: readonly string[]): string[] => lines.map((line) => line.trim());
 
-/** Where each copy of the content begins, whatever its indent. */
+/** Returns the index at which each copy of the content starts in the file, ignoring indentation. */
 function copiesIn({ lines, content }: LineEditInput): number[] {
   const [have, wanted] = [trimmed(lines), trimmed(content)];
   let free = 0;
@@ -47,7 +47,10 @@ function replace(input: LineEditInput): Splice[] {
 const remove = (input: LineEditInput): Splice[] =>
   [...(input.match ?? linesOfCopies(input))].map((at) => ({ at, remove: 1 }));
 
-/** The content may match its own anchor's pattern, and is still no anchor. */
+/**
+ * Returns the anchors: the lines that `before` or `after` matches. Copies of the content do not count, as the
+ * content may match that pattern too.
+ */
 function anchors(input: LineEditInput, side: 'before' | 'after', onlyOne: boolean): number[] {
   const copies = linesOfCopies(input);
   const found = (input[side] ?? []).filter((at) => !copies.has(at));
@@ -61,7 +64,10 @@ function anchors(input: LineEditInput, side: 'before' | 'after', onlyOne: boolea
   return found;
 }
 
-/** Other steps may have put their lines in between, so the content counts anywhere in the anchor's paragraph. */
+/**
+ * Inserts the content next to each anchor, unless it is already on that side in the anchor's paragraph. It
+ * need not be adjacent, because other steps may have inserted their lines in between.
+ */
 function beside(input: LineEditInput, side: 'before' | 'after', onlyOne: boolean): Splice[] {
   const { lines, content } = input;
   const [all, copies] = [anchors(input, side, onlyOne), linesOfCopies(input)];

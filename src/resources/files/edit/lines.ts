@@ -1,21 +1,21 @@
 import { z } from 'zod';
 import { withLf } from './line-ends.js';
 
-/** Puts `insert` in the place of `remove` lines, from the line with the index `at`. */
+/** Replaces `remove` lines, starting at index `at`, with the lines of `insert`. */
 export interface Splice {
   readonly at: number;
   readonly remove?: number;
   readonly insert?: readonly string[];
 }
 
-/** Without their ends. `x` and `x\n` are both one line. */
+/** Splits text into lines without their line ends. Both `x` and `x\n` are one line. */
 export function linesOf(text: string): string[] {
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
   return lines;
 }
 
-/** The lines of an argument, whichever ends it was written with. */
+/** Splits a step's argument into lines, whether it was written with LF or CRLF. */
 export const linesIn = (argument: string): string[] => linesOf(withLf(argument));
 
 export const indentOf = (line = ''): string => /^[ \t]*/.exec(line)?.[0] ?? '';
@@ -28,11 +28,14 @@ export const indexesOf = <Item>(
 export const linesMatchAt = (lines: readonly string[], wanted: readonly string[], at: number): boolean =>
   wanted.every((line, offset) => lines[at + offset] === line);
 
-/** Whether `wanted` stands anywhere, as whole lines in a row. */
+/** Whether `wanted` occurs anywhere in `lines`, as consecutive whole lines. */
 export const containsLines = (lines: readonly string[], wanted: readonly string[]): boolean =>
   wanted.length === 0 || lines.some((_, at) => linesMatchAt(lines, wanted, at));
 
-/** Splices must not overlap. A last line without a newline stays so, unless something comes after it. */
+/**
+ * Applies splices, which must not overlap, to `text`. A missing final newline stays missing, unless lines are
+ * added after the last line or it is removed.
+ */
 export function spliced(text: string, splices: readonly Splice[]): string {
   const lines = linesOf(text);
   const pieces: (readonly string[])[] = [];
@@ -47,4 +50,5 @@ export function spliced(text: string, splices: readonly Splice[]): string {
   return result.join('\n') + (result.length === 0 || (open && result.at(-1) !== '') ? '' : '\n');
 }
 
+/** The schema of an argument that is a single line of text. */
 export const lineAsTyped = z.string().regex(/^[^\r\n\0]*$/, 'must be one line');

@@ -7,7 +7,10 @@ export const notFoundArguments = {
   prepend_if_not_found: z.boolean().default(false).describe('If it is not found, add it at the start.'),
 };
 
-/** Gives the index of the line before which something that is not found goes. Nothing if it is not to be added. */
+/**
+ * Returns a function that gives the index of the line before which missing text is added. Returns undefined
+ * if the step does not add missing text.
+ */
 export function placeIfNotFound(args: {
   append_if_not_found: boolean;
   prepend_if_not_found: boolean;

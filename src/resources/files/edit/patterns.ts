@@ -2,7 +2,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import { findMatchesBounded, PatternError, type Match, type Pattern } from '../../../python/regex/index.js';
 import { ArgumentError } from '../../api/state.js';
 
-/** Turns a mistake in a pattern, its flags or its replacement into a compile error at that argument. */
+/** Runs `translate`, and turns a mistake in a pattern, its flags or its replacement into a compile error. */
 export function translated<Result>(argument: string, translate: () => Result): Result {
   try {
     return translate();
@@ -12,6 +12,7 @@ export function translated<Result>(argument: string, translate: () => Result): R
   }
 }
 
+/** Finds up to `most` matches in each text. A search that has to be given up becomes a HostError. */
 export function search(pattern: Pattern, texts: readonly string[], most?: number): Promise<Match[][]> {
   return findMatchesBounded(pattern, texts, most).catch((error: unknown) => {
     throw error instanceof PatternError

@@ -7,6 +7,7 @@ import { showChanges } from '../write/write.js';
 import { editFile, type Edit, type EditOptions } from './index.js';
 import { newlineArgument } from './line-ends.js';
 
+/** The guards and requisites that keep a step from running every time. */
 const GUARDS = [
   'unless',
   'onlyif',
@@ -28,7 +29,7 @@ export const editArguments = {
   ),
 };
 
-/** What `prepare` gives in a state function that edits a file. */
+/** What `prepare` returns in a state function that edits a file. */
 export interface EditStep extends EditOptions {
   editFor(host: Host): Edit | Promise<Edit>;
 }
@@ -43,7 +44,7 @@ export const editStep = (
   editFor,
 });
 
-/** The rest of such a function's definition. */
+/** The members that all state functions that edit a file share. Spread it into `defineState`. */
 export const editor = {
   platforms: ['posix', 'windows'],
   effects: 'files',

@@ -26,27 +26,27 @@ export const sourceArguments = {
   skip_verify: z.boolean().default(false).describe('Take a URL with no `source_hash`, and check none.'),
 };
 
-/** A list may give a URL its own hash, as `- URL: HASH`. */
-export type References = string | readonly (string | Readonly<Record<string, string>>)[];
+/** The value of `source`. An item of a list may give a URL its own hash, as `- URL: HASH`. */
+type References = string | readonly (string | Readonly<Record<string, string>>)[];
 
-export interface SourceOptions extends TemplateOptions {
+interface SourceOptions extends TemplateOptions {
   readonly source_hash?: string;
   readonly source_hash_name?: string;
   readonly skip_verify?: boolean;
-  /** The argument at whose line a mistake is reported, if not `source`. */
+  /** The argument at which errors are reported. The default is `source`. */
   readonly argument?: string;
 }
 
-/** Content that may take a download, or a look at the host, to get. */
+/** A step's source. Getting its content may need a download, or a read on the host. */
 export interface Source {
-  /** Where it is known beforehand. A host that has this content needs no download. */
+  /** Set if the step states the SHA-256. A host that already has that content needs no download. */
   readonly sha256?: string;
   readonly size?: number;
-  /** Verified. Rejects with a HostError. */
+  /** Gets the content and verifies it against `source_hash`. Rejects with a HostError. */
   open(host: Host): Promise<Content>;
 }
 
-/** For `prepare`. It downloads nothing: `open` does, on the controller and once a run. */
+/** Resolves `source` at compile time. Nothing is downloaded until `open` is called. */
 export async function prepareSource(
   references: References,
   options: SourceOptions,
@@ -56,7 +56,7 @@ export async function prepareSource(
     .flat()
     .flatMap((item): [string, string?][] => (typeof item === 'string' ? [[item]] : Object.entries(item)));
   const candidates: Source[] = [];
-  // In a list that has a URL, the step's hash is meant for that.
+  // If the list has a URL, `source_hash` applies only to its URLs.
   const hasUrl = listed.some(([name]) => isUrl(name));
   for (const [name, own] of listed) {
     const hash = own ?? (hasUrl && !isUrl(name) ? undefined : options.source_hash);
@@ -101,7 +101,7 @@ async function candidateFor(
   };
   const expected = hash && !unverified ? expectedHashOf(hash, options.source_hash_name, tree) : undefined;
   const path = name.replace(/^file:\/\//, '');
-  // A refusal costs zod far more than this look.
+  // The cheap pattern goes first, because a failing `safeParse` is slow.
   const onHost = /^(?:[/\\]|\w:)/.test(path) && hostPath.safeParse(path).success;
 
   if (!onHost && !isUrl(name)) {
@@ -128,7 +128,7 @@ async function candidateFor(
   return {
     sha256: expected?.stated?.algorithm === 'sha256' ? expected.stated.hex : undefined,
     async open(host) {
-      // The step's guards, or the steps before it, may yet make the download needless.
+      // Do not download during a prefetch: a guard or an earlier step may make the download needless.
       if (!onHost && host.lookingAhead) throw new HostError('A download waits for its step.');
       const content = await (onHost ? contentOnHost(host, path) : download(name, tree));
       if (!content) throw new NotFound(`The source ${path} does not exist on the host.`);

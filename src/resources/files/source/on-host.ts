@@ -4,7 +4,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import type { Preparation } from '../../api/state.js';
 import { Spool } from './spool.js';
 
-/** A file of the host, which the host can copy by itself. */
+/** Describes a file on the host as `Content`. Its `hostPath` lets the host copy it without a transfer. */
 export function hostContent(host: Host, path: string, size: number, sha256: string): Content {
   const bytes = async (): Promise<Uint8Array> => (await host.read(path)) ?? Buffer.of();
   return {
@@ -16,7 +16,7 @@ export function hostContent(host: Host, path: string, size: number, sha256: stri
   };
 }
 
-/** Nothing if the file does not exist. */
+/** Returns a host's file as `Content`, or undefined if it does not exist. */
 export async function contentOnHost(host: Host, name: string): Promise<Content | undefined> {
   const { entry, path, sha256 } = await host.hash(name);
   if (!entry) return undefined;
@@ -26,7 +26,7 @@ export async function contentOnHost(host: Host, name: string): Promise<Content |
 
 const fetched = (): Map<string, Promise<Content>> => new Map();
 
-/** Content of a host is fetched once a run, from the first host that has it. */
+/** Copies content that is on a host to the controller. Hosts with the same content share one copy per run. */
 export async function onController(content: Content, tree: Pick<Preparation, 'shared'>): Promise<Content> {
   const { hostPath } = content;
   if (hostPath === undefined) return content;
@@ -36,7 +36,7 @@ export async function onController(content: Content, tree: Pick<Preparation, 'sh
     if ((await copy.sha256()) !== sha256) throw new HostError(`${hostPath} changed while it was read.`);
     return copy;
   };
-  // Another host's failure is not this one's.
+  // If fetching from another host failed, fetch from this one.
   const copy = known.get(sha256)?.catch(fetch) ?? fetch();
   known.set(sha256, copy);
   return copy;

@@ -6,15 +6,15 @@ import { LIMITS } from '../../../input/limits.js';
 import { ArgumentError, type Preparation } from '../../api/state.js';
 import { download, isUrl, shownUrl } from './download.js';
 
-export interface Digest {
+interface Digest {
   readonly algorithm: string;
   readonly hex: string;
 }
 
-export interface ExpectedHash {
-  /** The digest, if the argument is one. */
+interface ExpectedHash {
+  /** Set if `source_hash` is a digest itself, rather than the name of a checksum file. */
   readonly stated?: Digest;
-  /** Throws a HostError if the content has another. */
+  /** Rejects with a HostError if the content does not match. `shown` names the content in the message. */
   verify(content: Content, shown: string): Promise<void>;
 }
 
@@ -33,7 +33,10 @@ function digestIn(text: string): Digest | undefined {
   return algorithm && (named ?? algorithm) === algorithm ? { algorithm, hex } : undefined;
 }
 
-/** In what `sha256sum` or its like printed: the digest of the named file, or the only one if no file is named. */
+/**
+ * Finds the digest of `fileName` in a checksum file, as `sha256sum` and similar tools print it. Falls back to
+ * a line that names no file.
+ */
 async function digestListed(list: Content, shown: string, fileName: string): Promise<Digest> {
   const text = list.size > LIMITS.fileBytes ? '' : Buffer.from(await list.bytes()).toString();
   const rows = text.split('\n').map((line) => {
@@ -63,7 +66,7 @@ function hexOf(content: Content, algorithm: string): Promise<string> {
   return hex;
 }
 
-/** Reads a `source_hash`: a digest, or the URL or tree file of a list of them. */
+/** Parses `source_hash`: a digest, or the URL or state tree path of a checksum file. */
 export function expectedHashOf(given: string, listedAs: string | undefined, tree: Preparation): ExpectedHash {
   const stated = digestIn(given);
   const inTree = stated || isUrl(given) || /^\/|=/.test(given) ? undefined : tree.findFile(given);

@@ -12,7 +12,10 @@ const CHUNK_BYTES = 256 * 1024;
 const readAt = promisify(read);
 const unused = new FinalizationRegistry(closeSync);
 
-/** Keeps contents out of memory, in a temporary file that has no name: however the run ends, nothing is left. */
+/**
+ * A temporary file that keeps large contents out of memory. It is unlinked as soon as it is open, so nothing
+ * is left behind however the run ends.
+ */
 export class Spool {
   readonly descriptor: number;
   private size = 0;
@@ -24,13 +27,15 @@ export class Spool {
     unused.register(this, this.descriptor, this);
   }
 
-  /** Otherwise it is closed once nothing refers to it or its contents. */
+  /**
+   * Closes the file early. Without this, it is closed when the spool and its contents are garbage collected.
+   */
   close(): void {
     unused.unregister(this);
     closeSync(this.descriptor);
   }
 
-  /** One at a time. */
+  /** Appends `chunks` and returns them as `Content`. Calls must not overlap. */
   async add(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<Content> {
     const start = this.size;
     const hash = createHash('sha256');

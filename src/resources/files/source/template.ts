@@ -20,6 +20,7 @@ export interface TemplateOptions {
   readonly defaults?: ValueMap;
 }
 
+/** Renders a file of the state tree, with the step's `defaults` and `context` as extra variables. */
 export const render = (
   file: TreeFile,
   engine: string,
@@ -42,7 +43,7 @@ export async function contentOfFile(
 
 const inlineTemplates = (): Map<string, TreeFile> => new Map();
 
-/** Text that an argument holds is a template only if `template` says so. */
+/** Renders text that is written in an argument, but only if the step sets `template`. */
 export async function renderInline(
   text: string,
   options: TemplateOptions,

@@ -20,7 +20,7 @@ export interface CleanOptions {
   readonly tree: Pick<Preparation, 'managedByOthers'>;
 }
 
-/** Nothing unless the step is to clean. */
+/** Validates `clean` and `exclude_pat`. Returns undefined unless the step sets `clean`. */
 export function prepareCleaning(
   args: z.output<z.ZodObject<typeof cleanArguments>> & { name: string },
   tree: Preparation,
@@ -34,7 +34,10 @@ export function prepareCleaning(
   return args.clean ? { excluded, tree } : undefined;
 }
 
-/** Those of other steps' paths that lead below `root`, by whichever way. */
+/**
+ * Returns those of `names`, the paths that other steps manage, that lie below `root`, relative to it. Each is
+ * resolved both with and without following a final symlink.
+ */
 export async function managedBelow(host: Host, root: string, names: readonly string[]): Promise<Set<string>> {
   const locate = (name: string, follow: boolean): Promise<string> =>
     host.locate(name, { follow }).then(
@@ -54,20 +57,23 @@ export const isMountPoint = (entry: FileEntry, root: FileEntry | null): boolean 
   root?.device !== undefined &&
   entry.device !== root.device;
 
-/** By relative path, parents first. */
+/** Lists everything below a directory, by relative path, with parents before their children. */
 export async function entriesIn(host: Host, { path: root, entry }: Located): Promise<Map<string, FileEntry>> {
   const below = entry?.type === 'directory' ? await host.below(root) : [];
   return new Map([...below].map(([path, found]) => [pathFrom(host, root, path) ?? '', found]));
 }
 
-export interface CleanResult {
-  /** All that a clean spares, with the directories above it. */
+interface CleanResult {
+  /** The paths that `clean` must not remove, and the directories above them. */
   readonly spared: PathSet;
-  /** By relative path. A directory stands for all that is in it. */
+  /** The removals, by relative path. Removing a directory covers everything in it. */
   readonly removals: ReadonlyMap<string, EntryChange>;
 }
 
-/** `wanted` are the step's own paths. Below one that is not to be a directory, nothing is looked at. */
+/**
+ * Works out what `clean` removes below `root`. `wanted` has the paths that the step itself manages. If one of
+ * them is not to be a directory, what is below it is skipped, as the step replaces it whole.
+ */
 export async function clean(
   host: Host,
   root: Located,

@@ -7,21 +7,21 @@ import { attributeChanges, differing, type DesiredAttributes } from '../write/at
 
 const VERBS = ['create', 'update', 'remove'] as const;
 
-/** What one entry of a tree needs. */
+/** The change that one file, directory or symlink of a tree needs. */
 export interface EntryChange {
   readonly verb: (typeof VERBS)[number];
   readonly operations: readonly FileOperation[];
-  /** Done after all entries' `operations`, innermost first. */
+  /** Run after the `operations` of all entries, deepest entry first. */
   readonly finally?: readonly FileOperation[];
   readonly changes: Changes;
   readonly diff?: string;
 }
 
-/** `mode` becomes `mode of PATH`. */
+/** Adds the path to each key of `changes`: `mode` becomes `mode of PATH`. */
 export const changesOf = (path: string, changes: Changes): Changes =>
   Object.fromEntries(Object.entries(changes).map(([what, move]) => [`${what} of ${path}`, move]));
 
-/** Nothing if the entry has the mode and owner that it should. */
+/** Returns the change to an entry's mode and owner, or undefined if they are already right. */
 export async function attributeEntryChange(
   host: Host,
   path: string,
@@ -39,7 +39,7 @@ export async function attributeEntryChange(
   };
 }
 
-/** One verdict for a whole tree. */
+/** Combines the changes to a tree's entries into one verdict. `because` is the comment if there are none. */
 export function treeVerdict(candidates: readonly (EntryChange | undefined)[], because: string): Verdict {
   const needed = candidates.filter((each) => each !== undefined);
   if (needed.length === 0) return right(because);

@@ -2,13 +2,13 @@ import type { Content } from '../../../platform/api/content.js';
 import type { Host } from '../../../platform/api/host.js';
 import { withParents } from './patterns.js';
 
-/** Something that a tree is to hold. Its `path` is relative, with `/` between the parts. */
+/** A file, directory or symlink that a directory tree should contain. `path` is relative and uses `/`. */
 export type TreeItem = {
   readonly path: string;
   readonly mode?: number;
-  /** For when it is created, if `mode` is absent. */
+  /** The mode to create it with if `mode` is not set. An existing entry keeps its own. */
   readonly firstMode?: number;
-  /** Instead of the step's. */
+  /** Overrides the step's `user` and `group`. */
   readonly owner?: { readonly uid: number; readonly gid: number };
 } & (
   | { readonly type: 'file'; readonly content: Content }
@@ -16,7 +16,9 @@ export type TreeItem = {
   | { readonly type: 'symlink'; readonly target: string }
 );
 
-/** In the form of an item's `path`. Nothing if it is not below `root`, and empty if it is `root`. */
+/**
+ * Returns `path` relative to `root`, with `/`. It is empty for `root` itself, and undefined outside `root`.
+ */
 export function pathFrom({ paths }: Host, root: string, path: string): string | undefined {
   const names = paths.relative(root, path).split(paths.sep);
   return names[0] === '..' || paths.isAbsolute(names.join(paths.sep)) ? undefined : names.join('/');
@@ -26,7 +28,7 @@ export interface PathSet {
   has(path: string): boolean;
 }
 
-/** It knows its paths in every spelling that the host does. */
+/** A set of paths that compares them as the host does: on Windows, without regard to case. */
 export function pathSet({ foldPath }: Host, paths: Iterable<string>): PathSet {
   const folded = new Set([...paths].map(foldPath));
   return { has: (path) => folded.has(foldPath(path)) };
@@ -35,7 +37,10 @@ export function pathSet({ foldPath }: Host, paths: Iterable<string>): PathSet {
 export const parentsOf = (paths: Iterable<string>): Set<string> =>
   new Set([...paths].flatMap((path) => withParents(path).slice(0, -1)));
 
-/** The `manages` of a tree. Where a clean reaches into it, that is each item, so that the rest can go. */
+/**
+ * Implements `manages` for a step that fills the directory `name`. If another step cleans `folder` and that
+ * is at or below `name`, this lists the items one by one, so that everything else there can be removed.
+ */
 export async function pathsOfTree(
   host: Host,
   name: string,

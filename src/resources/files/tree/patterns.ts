@@ -5,10 +5,13 @@ import { foundIn, translated } from '../edit/patterns.js';
 
 export const pathPatterns = z.union([z.string().min(1), z.array(z.string().min(1))]).optional();
 
-/** Of some relative paths, those that match, or lie below a directory that does. */
+/** Returns those of the relative `paths` that match, or that lie below a matching directory. */
 export type Selector = (paths: readonly string[], anyCase?: boolean) => Promise<Set<string>>;
 
-/** Each pattern is a glob whose `*` crosses `/`, or after `E@` a regular expression. */
+/**
+ * Compiles `include_pat` or `exclude_pat`. A pattern is a glob whose `*` also matches `/`, or a regular
+ * expression if it starts with `E@`.
+ */
 export function selectorOf(argument: string, patterns: z.output<typeof pathPatterns> = []): Selector {
   const tests = [patterns].flat().map((pattern) => {
     if (pattern.startsWith('E@')) {
@@ -31,7 +34,7 @@ export function selectorOf(argument: string, patterns: z.output<typeof pathPatte
   };
 }
 
-/** `a/b` gives `a` and `a/b`. */
+/** Returns `a` and `a/b` for `a/b`. */
 export function withParents(path: string): string[] {
   const names = path.split('/');
   return names.map((_, index) => names.slice(0, index + 1).join('/'));

@@ -13,25 +13,25 @@ import { attributeEntryChange, changesOf, treeVerdict, type EntryChange } from '
 
 const OWNER_BITS = 0o700;
 
-/** `mode` is that of the directory itself. */
-export interface DesiredTree extends DesiredAttributes {
+/** The desired state of a directory tree. `mode` applies only to the top directory. */
+interface DesiredTree extends DesiredAttributes {
   readonly name: string;
-  /** Parents first, and with every directory that is on the way to one. */
+  /** Sorted with parents first. Every directory above an item must be an item too. */
   readonly items: readonly TreeItem[];
   readonly makedirs: boolean;
   readonly show_changes: boolean;
   readonly cleaning?: CleanOptions;
-  /** Replace what is of another type. */
+  /** Replace an entry whose type differs from its item's. */
   readonly force: boolean;
-  /** The directory itself gets its mode and owner only when it is created. */
+  /** The top directory may have other uses, so it gets its mode and owner only when it is created. */
   readonly sharesRoot?: boolean;
   /** With `false`, a file or link that exists keeps its content. */
   readonly replace?: boolean;
-  /** The items that are only created, and then left to other steps. */
+  /** Paths that other steps manage. This step creates them if they are missing, and never changes them. */
   readonly managedElsewhere?: PathSet;
 }
 
-/** An item, and what the host has in its place. */
+/** An item, with the entry that the host has at its path. */
 interface ItemOnHost {
   readonly item: TreeItem;
   readonly path: string;
@@ -39,7 +39,9 @@ interface ItemOnHost {
   readonly sha256?: string | null;
 }
 
-/** The whole `check` of a step that makes a directory hold some items. It crosses no link below the directory. */
+/**
+ * Implements `check` for a step that fills a directory with items. It follows no symlink below the directory.
+ */
 export async function checkTree(host: Host, desired: DesiredTree): Promise<Verdict> {
   const { items, cleaning } = desired;
   const [root, { mode, ...owner }] = await Promise.all([
@@ -57,7 +59,8 @@ export async function checkTree(host: Host, desired: DesiredTree): Promise<Verdi
   const top: ItemOnHost = { ...root, item: { type: 'directory', path: '', mode } };
   const real = new Set(root.entry ? [root.path] : []);
   const itemChanges = onHost.map((current) => {
-    // What was seen through a link, which is to be replaced, is not there.
+    // If the parent is not a real directory, the entry was read through a symlink that this step replaces. So
+    // treat the entry as missing.
     const entry = real.has(host.paths.dirname(current.path)) ? current.entry : null;
     if (entry?.type === 'directory') real.add(current.path);
     const mayReplace = desired.force || (cleaned !== undefined && !cleaned.spared.has(current.item.path));
@@ -159,13 +162,13 @@ async function creation(
   }
   if (mode === undefined || (mode & OWNER_BITS) === OWNER_BITS)
     return creating({ kind: 'make-directory', path, ...owner, mode });
-  // It is filled before it becomes read-only.
+  // The owner must be able to fill the directory, so its restrictive mode is set last.
   return {
     ...creating({ kind: 'make-directory', path, ...owner, mode: mode | OWNER_BITS }),
     finally: [{ kind: 'set-attributes', path, mode }],
   };
 }
 
-/** A diff of one line does not name its file. */
+/** Puts the path before a one-line summary such as "Binary file". A unified diff already names its file. */
 const labelled = (path: string, diff: unknown): string | undefined =>
   typeof diff !== 'string' ? undefined : diff.endsWith('\n') ? diff : `${path}: ${diff}\n`;

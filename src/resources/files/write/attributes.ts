@@ -10,7 +10,7 @@ export const ownerArguments = {
   group: accountName.optional().describe('Its group, by name or number.'),
 };
 
-/** As the state names them. */
+/** A file's owner, group and mode as the step gives them. Names are not yet resolved to ids. */
 export interface DesiredAttributes {
   readonly user?: string;
   readonly group?: string;
@@ -19,7 +19,7 @@ export interface DesiredAttributes {
 
 const isNumber = (name: string): boolean => /^\d+$/.test(name);
 
-/** Looks the names up on the host. A number needs no account. */
+/** Resolves the user and group to ids on the host. A numeric id is used as it is, and needs no account. */
 export async function resolveAttributes(
   host: Host,
   { user, group, mode }: DesiredAttributes,
@@ -36,7 +36,7 @@ export async function resolveAttributes(
   return { mode, uid, gid };
 }
 
-/** What differs between an entry and what is wanted of it. With no entry, all that is wanted. */
+/** Returns how `entry` differs from the desired attributes. For a missing entry, every given one differs. */
 export async function attributeChanges(
   host: Host,
   entry: FileEntry | null,
@@ -61,7 +61,9 @@ export async function attributeChanges(
   };
 }
 
-/** What to set on an existing entry. The mode is always repeated, because a chown clears setuid. */
+/**
+ * Returns the attributes to set on an existing entry. The mode is always included, as chown clears setuid.
+ */
 export function differing(entry: FileEntry, { mode, uid, gid }: Attributes): Attributes {
   return {
     mode,
@@ -70,7 +72,7 @@ export function differing(entry: FileEntry, { mode, uid, gid }: Attributes): Att
   };
 }
 
-/** "mode", "mode and user", "contents, mode and user". */
+/** Lists the keys of `changes` for a message: "mode", "mode and user", "contents, mode and user". */
 export const changedNames = (changes: Changes): string =>
   Object.keys(changes)
     .filter((key) => key !== 'diff')

@@ -5,7 +5,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import { parentOperations } from './parents.js';
 import { contentOnHost } from '../source/on-host.js';
 
-/** Salt's word for a copy that is kept away from the file. */
+/** The value of `backup`, taken from Salt, that keeps dated copies in a folder of their own. */
 const DATED_COPIES = 'minion';
 
 export const backupArgument = z
@@ -14,7 +14,7 @@ export const backupArgument = z
   .optional()
   .describe('Keep the old content beside the file, with this ending. `minion` keeps dated copies elsewhere.');
 
-/** The paths of a step that writes one file. */
+/** Implements `manages` for a step that writes one file: the file, and the backup beside it. */
 export const fileAndBackup = ({ name, backup }: { name: string; backup?: string }): string[] =>
   backup === undefined || backup === DATED_COPIES ? [name] : [name, name + backup];
 
@@ -26,7 +26,7 @@ function datedPath({ paths, identity, facts }: Host, name: string): string {
   return paths.join(folder, `${name.slice(paths.parse(name).root.length)}.${date}`);
 }
 
-/** Copies the file as it is now, on the host. */
+/** Returns the operations that copy the file's current content to its backup, within the host. */
 export async function backupOperations(host: Host, name: string, backup: string): Promise<FileOperation[]> {
   const [old, content, place] = await Promise.all([
     host.locate(name, { follow: true }),
@@ -38,7 +38,7 @@ export async function backupOperations(host: Host, name: string, backup: string)
   const { mode, uid, gid } = old.entry;
   return [
     ...parentOperations(place, true, { mode: 0o700 }),
-    // An old setuid program must not stay runnable as its owner.
+    // Drop setuid and setgid, so that the old version of a program cannot be run with its owner's rights.
     {
       kind: 'write',
       path: place.path,

@@ -6,10 +6,10 @@ import { LIMITS } from '../../../input/limits.js';
 import { NO_DIFF } from '../../../secrets/masker.js';
 import { decodeFile, ESCAPED_BYTE } from '../edit/encoding.js';
 
-/** Bounds the time that a diff takes, which grows with the square of this. */
+/** Limits the time that a diff takes, which grows with the square of the number of edited lines. */
 const MOST_EDITED_LINES = 2000;
 
-/** A unified diff from what the host has to `content`, or one line where that would not help. */
+/** Returns a unified diff from the host's file to `content`, or one line that says why none is shown. */
 export async function diffAgainstHost(
   host: Host,
   { path, entry }: Pick<Located, 'path' | 'entry'>,
@@ -38,7 +38,10 @@ export async function diffAgainstHost(
   return patch ?? `Too many lines differ to show (${sizes})`;
 }
 
-/** A stray byte, as of Latin-1, is shown by its number. Beside control characters it means a binary file. */
+/**
+ * Decodes a file for display, with each byte that is not UTF-8 shown as `\xNN`. Returns undefined for a
+ * binary file, which includes one that has both such bytes and control characters.
+ */
 function textOf(bytes: Uint8Array): string | undefined {
   const text = decodeFile(bytes)?.text;
   const shown = text?.replace(ESCAPED_BYTE, (stray) => `\\x${stray.charCodeAt(0).toString(16).slice(2)}`);

@@ -18,10 +18,14 @@ interface ReplaceOptions {
   readonly backupname?: string;
 }
 
+/** Returns `name`, and the absolute path of `backupname` if that is set. */
 export const nameAndBackup = ({ paths }: Host, { name, backupname: backup }: ReplaceOptions): string[] =>
   backup === undefined ? [name] : [name, paths.resolve(paths.dirname(name), backup)];
 
-/** Moves or removes whatever has the name that a directory or link is to get. Throws if it may do neither. */
+/**
+ * Returns the operations that free a path for a directory or symlink. What is there is moved to `backupname`,
+ * or removed with `force`. Throws if the step sets neither.
+ */
 export async function moveOrRemove(
   host: Host,
   { path, entry }: Located,
@@ -36,7 +40,7 @@ export async function moveOrRemove(
         `${path} exists and is not a ${wanted}. Set "backupname" to move it, or "force: true" to remove it.`,
       );
     }
-    // A link takes the place of a file in one rename.
+    // A symlink replaces a file in one atomic rename, so the file need not be removed first.
     const replaced = wanted === 'symlink' && entry.type !== 'directory';
     return {
       operations: replaced ? [] : [{ kind: 'remove', path }],

@@ -5,7 +5,9 @@ import { HostError } from '../../../platform/api/probe.js';
 
 export const makedirs = z.boolean().default(false).describe('Create the missing directories above it.');
 
-/** The operations that give a path its directories. Throws if it lacks some and may not have them. */
+/**
+ * Returns the operations that create a path's missing parents. Throws if any is missing and not `allowed`.
+ */
 export function parentOperations(
   located: Located,
   allowed: boolean,

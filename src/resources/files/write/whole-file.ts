@@ -9,7 +9,10 @@ import { makedirs } from './parents.js';
 import type { Source } from '../source/index.js';
 import { keepContent, refuseOtherType, rewrite, showChanges, type DesiredFile } from './write.js';
 
-/** Above this, hashing on the host costs more than the round trip that may show it to be needless. */
+/**
+ * For a larger source, sizes are compared before hashes. That may take one more round trip, but hashing such
+ * a file on the host would take longer.
+ */
 const LARGE_BYTES = 32 * 2 ** 20;
 
 export const wholeFileArguments = {
@@ -27,12 +30,12 @@ export const wholeFileArguments = {
   show_changes: showChanges,
 };
 
-export interface DesiredWholeFile extends DesiredFile {
+interface DesiredWholeFile extends DesiredFile {
   readonly replace?: boolean;
   readonly create?: boolean;
 }
 
-/** The whole `check` of a step that gives a file the content of a source. Without one, it only has to exist. */
+/** Implements `check` for a step that sets a file's whole content. Without `source`, it only has to exist. */
 export async function checkWholeFile(
   host: Host,
   desired: DesiredWholeFile,
@@ -58,7 +61,7 @@ export async function checkWholeFile(
     if (sha256 === wanted) return keep();
   }
   return rewrite(host, found, content, desired, attributes, {
-    // A file that only has to exist must not replace one that has just appeared.
+    // `null` makes the write fail if the file has appeared since the check, so that its content is not lost.
     basedOn: compared ? undefined : null,
     skipSecondCheck: large && entry?.size !== content.size,
   });

@@ -23,7 +23,7 @@ const SET_ID_BITS = 0o6000;
 
 export const showChanges = z.boolean().default(true).describe('With `false`, no diff is ever shown.');
 
-/** What any step that writes one file may ask for, under Salt's names. */
+/** The arguments common to all steps that write one file, under Salt's names. */
 export interface DesiredFile extends DesiredAttributes {
   readonly name: string;
   readonly makedirs?: boolean;
@@ -34,8 +34,12 @@ export interface DesiredFile extends DesiredAttributes {
 }
 
 interface WriteOptions {
+  /** The write happens only if the file still has this SHA-256 or, with `null`, still does not exist. */
   readonly basedOn?: string | null;
-  /** The host verifies the content as it writes. That, and a look at the file, stand in for a second check. */
+  /**
+   * After writing, compare only size and attributes instead of running `check` again. The host has verified
+   * the content while writing it.
+   */
   readonly skipSecondCheck?: boolean;
 }
 
@@ -45,7 +49,7 @@ export function refuseOtherType({ path, entry }: Located): void {
   throw new HostError(`${path} is ${what}, not a file. Remove it first, with file.absent.`);
 }
 
-/** The verdict on a file whose content is right. */
+/** Returns the verdict for a file whose content is right: only its mode or owner may need to change. */
 export async function keepContent(
   host: Host,
   { path, entry }: Located,
@@ -64,11 +68,13 @@ export async function keepContent(
   });
 }
 
-/** Whoever may read a file may enter the directories made for it. */
+/** Derives the mode of a new parent directory from the file's: whoever may read the file may enter it. */
 const directoryModeFor = (mode: number | undefined): number | undefined =>
   mode === undefined ? undefined : 0o700 | (mode & 0o077) | ((mode & 0o044) >> 2);
 
-/** The change that gives a file new content, with its directories, backup and diff. */
+/**
+ * Returns the change that writes new content to a file, including missing parents, the backup and the diff.
+ */
 export async function rewrite(
   host: Host,
   found: Located,
@@ -115,7 +121,7 @@ export async function rewrite(
   };
 }
 
-/** Gives a file new content, and keeps whatever `wanted` does not mention. */
+/** Returns the operation that writes a file. An existing file keeps each attribute that is not given. */
 export function writeOperation(
   host: Host,
   { path, entry }: Pick<Located, 'path' | 'entry'>,
@@ -125,12 +131,12 @@ export function writeOperation(
   if (!entry)
     return { kind: 'write', path, content, ...desired, mode: desired.mode ?? 0o666 & ~host.identity.umask };
   const { uid = entry.uid, gid = entry.gid } = desired;
-  // As chown would: a program must not come to run as its new owner unasked.
+  // Clear setuid and setgid when the owner changes, as chown does, so that no program gains its rights.
   const keptMode = uid === entry.uid && gid === entry.gid ? entry.mode : entry.mode & ~SET_ID_BITS;
   return { kind: 'write', path, content, uid, gid, mode: desired.mode ?? keptMode, inPlace: entry.links > 1 };
 }
 
-/** Sizes and not hashes, from which a short secret could be guessed. */
+/** Describes a change of content. It reports sizes, because a hash would let someone guess a short secret. */
 export async function contentChanges(
   host: Host,
   located: Pick<Located, 'path' | 'entry'>,

@@ -14,7 +14,7 @@ import { layOut } from './layout.js';
 import type { Member } from './member.js';
 
 const STRIP = /--strip(?:-components)?[= ]+(\d+)/;
-/** They ask for what happens anyway. */
+/** Options of tar that are accepted and ignored, because tssh does what they ask for anyway. */
 const NEEDLESS = /^(?:-?[xzjJavfop]+|--(?:gzip|gunzip|bzip2|xz|zstd|verbose|no-same-owner|overwrite))$/;
 
 const schema = z.strictObject({
@@ -112,7 +112,8 @@ export const archiveExtracted = defineState({
     const managed = await managedBelow(host, root.path, await args.tree.managedByOthers(host));
     return checkTree(host, {
       ...args,
-      // Another step has the last word on a file that it manages, once the file is there.
+      // A file that another step manages is extracted only if it is missing, so the two never undo each
+      // other.
       managedElsewhere: pathSet(host, managed),
       items,
       replace: args.overwrite || args.source_hash_update,

@@ -2,10 +2,10 @@ import type { TreeItem } from '../../files/tree/item.js';
 import { withParents } from '../../files/tree/patterns.js';
 import type { Member } from './member.js';
 
-/** An archive from elsewhere sets no setuid bit, and makes nothing writable by everyone. */
+/** The mode bits taken from an archive. It is untrusted, so setuid, setgid and world write are dropped. */
 const KEPT_BITS = 0o775;
 
-export interface Layout {
+interface Layout {
   /** How many leading directories to drop from each name. */
   readonly strip: number;
   readonly windows: boolean;
@@ -16,7 +16,7 @@ function pathOf(name: string, { strip, windows }: Layout): string {
   if (name.startsWith('/') || parts.includes('..') || (windows && /^\\|:/.test(name)))
     throw new Error(`its member "${name}" would land outside the folder`);
   if (/[\0\uFFFD]/.test(name)) throw new Error(`the name of its member "${name}" is not UTF-8 text`);
-  // As for tar, a leading `.` is one of the directories that are dropped.
+  // As in tar, a leading `.` counts as one of the components to strip.
   return parts
     .filter(Boolean)
     .slice(strip)
@@ -24,7 +24,10 @@ function pathOf(name: string, { strip, windows }: Layout): string {
     .join('/');
 }
 
-/** Where the members go. Throws for one that would land outside, by its name or through a link. */
+/**
+ * Turns an archive's members into the items of a directory tree. Throws if a member would land outside the
+ * directory, by its name or through a symlink.
+ */
 export function layOut(members: readonly Member[], layout: Layout): TreeItem[] {
   const items = new Map<string, TreeItem>();
   for (const member of members) {

@@ -2,7 +2,7 @@ import type { Content } from '../../../platform/api/content.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { formatCount, LIMITS } from '../../../input/limits.js';
 
-/** As the archive has it: nothing about its name has been checked. */
+/** One entry of an archive. Its name is untrusted until `layOut` has checked it. */
 export type Member = { readonly name: string; readonly mode?: number } & (
   | { readonly type: 'file'; readonly content: Content }
   | { readonly type: 'directory' }

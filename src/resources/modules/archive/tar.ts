@@ -8,13 +8,14 @@ import type { Content } from '../../../platform/api/content.js';
 import type { Spool } from '../../files/source/spool.js';
 import type { Member } from './member.js';
 
-/** By the hex of their first bytes. Node has only gzip built in. */
+/** The decompression programs, each with its format's magic number in hex. Node has only gzip built in. */
 const PROGRAMS = [
   ['xz', /^fd377a585a00/],
   ['bzip2', /^425a683\d(?:314159|177245)/],
   ['zstd', /^28b52ffd/],
 ] as const;
 
+/** Pipes `input` through a decompression program on the controller. */
 async function* filtered(program: string, input: Readable): AsyncGenerator<Uint8Array> {
   const child = spawn(program, ['-dc']);
   await once(child, 'spawn').catch(() => {
@@ -38,6 +39,7 @@ function decompressed(archive: Content, magic: string): Readable {
   return program ? Readable.from(filtered(program, input)) : input;
 }
 
+/** Reads the members of a tar into `spool`. `magic` is the archive's first bytes, in hex. */
 export async function* tarMembers(archive: Content, magic: string, spool: Spool): AsyncGenerator<Member> {
   const [input, entries] = [decompressed(archive, magic), extract()];
   input.on('error', (error) => entries.destroy(error)).pipe(entries as unknown as NodeJS.WritableStream);

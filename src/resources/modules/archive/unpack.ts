@@ -9,7 +9,7 @@ async function magicOf(archive: Content): Promise<string> {
   return '';
 }
 
-/** Reads a whole archive on the controller. Its kind is told by its first bytes. */
+/** Reads a whole archive on the controller. Without `format`, its first bytes tell a zip from a tar. */
 export async function unpack(archive: Content, format?: 'tar' | 'zip'): Promise<Member[]> {
   const [magic, spool] = [await magicOf(archive), new Spool()];
   if (magic === '') throw new Error('it is empty');

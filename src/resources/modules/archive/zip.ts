@@ -22,7 +22,7 @@ async function* checked(chunks: Readable, entry: Entry, name: string): AsyncGene
   if (found !== entry.crc32) throw new Error(`"${name}" is damaged`);
 }
 
-/** Many tools write UTF-8 without saying so, and some write backslashes. */
+/** Decodes a member's name. Many tools write UTF-8 without setting the flag for it, or use backslashes. */
 function nameOf(entry: Entry): string {
   const { fileNameRaw: raw, generalPurposeBitFlag: flags, extraFields } = entry;
   return isUtf8(raw)
@@ -31,7 +31,7 @@ function nameOf(entry: Entry): string {
 }
 
 export async function* zipMembers(archive: Content, spool: Spool): AsyncGenerator<Member> {
-  // A zip is read from its end, so it needs a file.
+  // A zip's index is at its end, so yauzl needs a seekable file that holds nothing else.
   const copy = new Spool();
   await copy.add(archive.chunks());
   const open = promisify<number, Options, ZipFile>(yauzl.fromFd);

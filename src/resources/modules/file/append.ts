@@ -28,7 +28,10 @@ type Pieces = readonly (readonly string[])[];
 const wordsOf = (lines: readonly string[]): string[] =>
   lines.map((line) => line.trim().replace(/\s+/g, ' ')).filter(Boolean);
 
-/** The lines of the pieces that `text` lacks. An empty piece is a blanks, which comes only with the next piece. */
+/**
+ * Returns the lines of the pieces that `text` does not contain yet. An empty piece is a blank line, which is
+ * added only if the piece after it is.
+ */
 function missingLines(text: string, pieces: Pieces, { ignore_whitespace: loose }: Args): string[] {
   const compared = (lines: readonly string[]): string[] => (loose ? wordsOf(lines) : [...lines]);
   let present = compared(linesOf(text));

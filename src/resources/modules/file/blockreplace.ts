@@ -37,6 +37,7 @@ const schema = z.strictObject({
   ...editArguments,
 });
 
+/** Returns the function that says where a missing block goes, or undefined if it is not to be added. */
 function placeOfNew(args: z.output<typeof schema>): Block['place'] {
   const key = atMostOne(args, [
     'append_if_not_found',

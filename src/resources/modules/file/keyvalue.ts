@@ -43,7 +43,7 @@ type Args = z.output<typeof schema>;
 const same = (one: string, other: string, anyCase: boolean): boolean =>
   anyCase ? one.toLowerCase() === other.toLowerCase() : one === other;
 
-/** The value that a line gives the key, if it is about that key. */
+/** Returns the value that `line` assigns to `key`, or undefined if it is not an assignment to that key. */
 function valueIn(line: string, key: string, args: Args): string | undefined {
   const [bare, separator] = [line.trimStart(), args.separator.trim()];
   if (!same(bare.slice(0, key.length), key, args.key_ignore_case)) return undefined;
@@ -58,7 +58,7 @@ function uncommented(line: string, marks: string): string {
   return line.slice(at);
 }
 
-/** Nothing if no line has the key. */
+/** Returns the splices that set `key` to `value`, or undefined if no line has the key. */
 function splicesFor(lines: readonly string[], key: string, value: string, args: Args): Splice[] | undefined {
   const { count, separator, uncomment } = args;
   const setAt = (at: number): Splice => ({

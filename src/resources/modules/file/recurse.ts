@@ -69,7 +69,10 @@ const renders = ({ path, type }: FolderItem): boolean => type === 'file' && HAND
 const destinationOf = (item: FolderItem): string =>
   renders(item) ? item.path.replace(HANDLEBARS, '') : item.path;
 
-/** A pattern may name a template with its ending or without. */
+/**
+ * Filters the source folder by the step's patterns and `maxdepth`. A pattern may name a template with or
+ * without its `.hbs`.
+ */
 async function chosen(all: readonly FolderItem[], args: Args): Promise<FolderItem[]> {
   const paths = [...all.map(({ path }) => path), ...all.filter(renders).map(destinationOf)];
   const [excluded, included] = await Promise.all([
@@ -114,7 +117,7 @@ async function itemOf(found: FolderItem, args: Args, tree: Preparation): Promise
 
 const withoutTemplates = (): WeakMap<object, Map<string, readonly TreeItem[]>> => new WeakMap();
 
-/** Hosts share the items of a folder that has no template. */
+/** Builds the items to copy. If none is a template they are the same for all hosts, and are cached. */
 async function itemsFor(args: Args, tree: Preparation): Promise<readonly TreeItem[]> {
   const all = sourceFolder(args, tree);
   const known = tree.shared(withoutTemplates).get(all) ?? new Map<string, readonly TreeItem[]>();

@@ -18,6 +18,7 @@ import { notFoundArguments, placeIfNotFound } from '../../files/edit/not-found.j
 import { search, translated } from '../../files/edit/patterns.js';
 import { editArguments, editedFile, editor, editStep } from '../../files/edit/step.js';
 
+/** Recognises a pattern that matches nothing but line ends, such as `\r?\n`. */
 const ONLY_LINE_ENDS = /^(?:\\[rn]|[\r\n?*+$[\]()|])+$/;
 
 const schema = z.strictObject({

@@ -44,7 +44,7 @@ function mergedJson(text: string, data: ValueMap): string {
   return textOf(merged, 'json');
 }
 
-/** Sets key by key, which keeps the file's comments. */
+/** Merges `data` into a YAML file's text. It sets one key at a time, which keeps the file's comments. */
 function mergedYaml(text: string, data: ValueMap): string {
   const read = (source: string): Document => parseDocument(source, { intAsBigInt: true, stringKeys: true });
   const document = read(text);

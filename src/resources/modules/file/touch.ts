@@ -25,7 +25,8 @@ export const fileTouch = defineState({
     const found = await host.locate(name, { follow: true });
     const changes: Changes = found.entry ? { touched: found.path } : { file: { old: null, new: found.path } };
     const done = found.entry ? 'touched the file' : 'created the file';
-    // Not left to a command, so that a rollback or a revert knows of the new file.
+    // Create the file with a `write` rather than the touch command, so that rollback and the revert timer can
+    // remove it again.
     const mode = 0o666 & ~host.identity.umask;
     const creation = {
       kind: 'write',
