@@ -10,7 +10,7 @@ const seconds = z.int().min(0).optional();
 export const fileTouch = defineState({
   name: 'file.touch',
   summary:
-    'Sets the times of a file, which it creates if need be. It is a change on every run unless a guard holds it back.',
+    'Sets the times of a file, which it creates if need be. It is a change on every run unless a guard stops it.',
   example: '/var/lib/app/ready:\n  file.touch:\n    - creates: /var/lib/app/ready\n',
   platforms: ['posix', 'windows'],
   effects: 'files-and-commands',
