@@ -134,6 +134,18 @@ describe('sources', () => {
     ]);
   });
 
+  test.each([
+    ['t.HBS', 'web1'],
+    ['t.Hbs', 'web1'],
+    ['t.HBS.txt', '{{host.name}}'],
+  ])('the extension of %s is read in any case', async (source, content) => {
+    const { compile } = await project({
+      'main.yaml': `f: { file.managed: { source: ${source} } }`,
+      [source]: '{{host.name}}',
+    });
+    expect((await compile()).list()[0].content).toBe(content);
+  });
+
   test('a large file comes in pieces, and hosts share it', async () => {
     const big = Buffer.alloc(3_000_000, 'abc');
     const { plan } = await project({ 'main.yaml': 'f: { file.managed: { source: big } }', big });

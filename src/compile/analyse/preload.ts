@@ -7,7 +7,7 @@ import type { CompileInputs } from '../model/context.js';
 /** Loads Jinja if some host's facts could lead to it, so that no code is loaded once hosts are being changed. */
 export async function preloadJinja(inputs: CompileInputs): Promise<void> {
   const mentionsJinja = (path: string): boolean => {
-    if (['.sls', '.jinja', '.j2'].includes(posix.extname(path))) return true;
+    if (['.sls', '.jinja', '.j2'].includes(posix.extname(path).toLowerCase())) return true;
     const file = stateFileAt(path, inputs);
     try {
       return file !== undefined && inputs.tree.readState(file).text.includes('jinja');

@@ -35,7 +35,7 @@ function pathOfSource(reference: string, { inTree }: LocatedFile): string | unde
 
 function engineOf(file: TreeFile, renderers: Renderers): string | undefined {
   if (!engines.has(file)) {
-    const suffix = posix.extname(file.path);
+    const suffix = posix.extname(file.path).toLowerCase();
     engines.set(file, [...renderers].find(([, { sourceSuffixes }]) => sourceSuffixes.includes(suffix))?.[0]);
   }
   return engines.get(file);

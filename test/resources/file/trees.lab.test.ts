@@ -15,7 +15,7 @@ describe.each(KINDS)('on %s', (kind) => {
     const files = {
       '.hidden': 'h',
       'bin/run': '{{as is}}',
-      'app.conf.hbs': '{{host.name}} {{port}}',
+      'app.conf.HBS': '{{host.name}} {{port}}',
       'old.tmp': '',
       "it's\\odd": 'o',
     };

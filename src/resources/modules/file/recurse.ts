@@ -13,7 +13,7 @@ import { pathPatterns, selectorOf } from '../../files/tree/patterns.js';
 import { checkTree } from '../../files/tree/sync.js';
 import { showChanges } from '../../files/write/write.js';
 
-const HANDLEBARS = /(?<=[^/])\.hbs$/;
+const HANDLEBARS = /(?<=[^/])\.hbs$/i;
 const reference = plainText.min(1);
 
 const schema = z.strictObject({
