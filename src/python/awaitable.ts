@@ -6,7 +6,7 @@ export function after<T, R>(value: Awaitable<T>, next: (value: T) => Awaitable<R
 }
 
 /** Maps one item after the other, waiting only where `change` does. */
-export function mapInTurn<T, R>(
+export function mapSequentially<T, R>(
   items: readonly T[],
   change: (item: T) => Awaitable<R>,
   results: R[] = [],
@@ -16,7 +16,7 @@ export function mapInTurn<T, R>(
     if (result instanceof Promise) {
       return result.then((value) => {
         results.push(value);
-        return mapInTurn(items, change, results);
+        return mapSequentially(items, change, results);
       });
     }
     results.push(result);

@@ -3,7 +3,7 @@ import { checkNesting } from './text-budget.js';
 import {
   numberOf,
   PyDeferred,
-  settled,
+  resolveDeferred,
   PyDict,
   PyError,
   PyObject,
@@ -19,7 +19,7 @@ export function equals(left: PyValue, right: PyValue, depth = 0): boolean {
   if (right instanceof Undefined) return right.or(false);
   if (left === right) return true;
   if (left instanceof PyDeferred || right instanceof PyDeferred)
-    return equals(settled(left), settled(right), depth);
+    return equals(resolveDeferred(left), resolveDeferred(right), depth);
   if (left instanceof PyObject) return left.equals?.(right) ?? false;
   if (right instanceof PyObject) return right.equals?.(left) ?? false;
   if (typeof left === 'string' || left === null) return false;
@@ -53,7 +53,7 @@ export function compare(left: PyValue, right: PyValue): number {
   const [a, b] = [numberOf(left), numberOf(right)];
   if (a !== undefined && b !== undefined) return a < b ? -1 : a > b ? 1 : a <= b ? 0 : NaN;
   if (left instanceof PyDeferred || right instanceof PyDeferred)
-    return compare(settled(left), settled(right));
+    return compare(resolveDeferred(left), resolveDeferred(right));
   if (left instanceof Undefined) left.fail();
   if (right instanceof Undefined) right.fail();
   const sequences = sequencesOfOneKind(left, right);

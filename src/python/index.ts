@@ -1,5 +1,5 @@
 // Python's values, shared by the Jinja evaluator and by what hands it data and functions.
-export { after, mapInTurn, type Awaitable } from './awaitable.js';
+export { after, mapSequentially, type Awaitable } from './awaitable.js';
 export { compare, equals } from './compare.js';
 export { deepCopy, pyFromJson, pyFromValue, pyNumber, pyToJson } from './convert.js';
 export { defineFunction, NO_KEYWORDS, PyFunction, type NativeCall } from './function.js';

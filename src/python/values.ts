@@ -85,7 +85,7 @@ export abstract class PyDeferred extends PyObject {
   abstract override resolve(): PyValue;
 }
 
-export const settled = (value: PyValue): PyValue => (value instanceof PyDeferred ? value.resolve() : value);
+export const resolveDeferred = (value: PyValue): PyValue => (value instanceof PyDeferred ? value.resolve() : value);
 
 type Hash = null | number | bigint | string | object;
 
@@ -93,7 +93,7 @@ type Hash = null | number | bigint | string | object;
 export class PyDict {
   private readonly byHash = new Map<Hash, PyValue>();
   /** Only the keys that differ from their hash. */
-  private oddKeys?: Map<Hash, PyValue>;
+  private originalKeys?: Map<Hash, PyValue>;
 
   /** An `ordered` one is an OrderedDict, whose keys the `yaml` filter does not sort. */
   constructor(
@@ -118,25 +118,25 @@ export class PyDict {
 
   set(key: PyValue, value: PyValue): this {
     const hash = hashOf(key);
-    if (hash !== key && !this.byHash.has(hash)) (this.oddKeys ??= new Map()).set(hash, key);
+    if (hash !== key && !this.byHash.has(hash)) (this.originalKeys ??= new Map()).set(hash, key);
     this.byHash.set(hash, value);
     return this;
   }
 
   delete(key: PyValue): boolean {
     const hash = hashOf(key);
-    this.oddKeys?.delete(hash);
+    this.originalKeys?.delete(hash);
     return this.byHash.delete(hash);
   }
 
   clear(): void {
     this.byHash.clear();
-    this.oddKeys = undefined;
+    this.originalKeys = undefined;
   }
 
   keys(): PyValue[] {
     const hashes = [...this.byHash.keys()] as PyValue[];
-    return this.oddKeys ? hashes.map((hash) => this.oddKeys?.get(hash as Hash) ?? hash) : hashes;
+    return this.originalKeys ? hashes.map((hash) => this.originalKeys?.get(hash as Hash) ?? hash) : hashes;
   }
 
   values(): PyValue[] {
@@ -148,7 +148,7 @@ export class PyDict {
   }
 
   [Symbol.iterator](): Iterator<[PyValue, PyValue]> {
-    if (!this.oddKeys) return (this.byHash as Map<PyValue, PyValue>).entries();
+    if (!this.originalKeys) return (this.byHash as Map<PyValue, PyValue>).entries();
     const values = this.values();
     return this.keys()
       .map((key, index): [PyValue, PyValue] => [key, values[index] ?? null])

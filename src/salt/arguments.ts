@@ -2,7 +2,7 @@ import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Entry, Node } from '../input/node.js';
 import type { Origin, Problem } from '../input/problem.js';
 import { GUARD_FUNCTIONS, guardAsCommands } from './guards.js';
-import { parametersOf } from './parameters.js';
+import { unsupportedArgumentsOf } from './parameters.js';
 
 export interface AdaptedArguments<Argument> {
   /** What is left for the function and the engine. */
@@ -56,7 +56,7 @@ const isSetTo = (node: Node, text: string): boolean =>
 const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
 
 /** The calls of module.run are its arguments with a dot, or in the old syntax its name. */
-function lackingCall(
+function unsupportedCall(
   name: string,
   args: ReadonlyMap<string, Entry>,
   isTaken: (key: string) => boolean,
@@ -76,7 +76,7 @@ export function adaptArguments<Argument extends Entry>(
   isTaken: (key: string) => boolean,
 ): AdaptedArguments<Argument> {
   const adapted: AdaptedArguments<Argument> = { args: new Map(), ignored: [], lacking: [] };
-  const call = called.startsWith('module.') ? lackingCall(subject, written, isTaken) : undefined;
+  const call = called.startsWith('module.') ? unsupportedCall(subject, written, isTaken) : undefined;
   if (call !== undefined) {
     const message = `${called} cannot call "${call}". Use a state function, or cmd.run.`;
     return {
@@ -84,22 +84,22 @@ export function adaptArguments<Argument extends Entry>(
       lacking: [{ message, at: stepAt, unsupported: { kind: 'module call', name: call } }],
     };
   }
-  const parameters = parametersOf(called);
+  const parameters = unsupportedArgumentsOf(called);
   const template = written.get('template')?.node;
   const isTemplate = template !== undefined && !isSetTo(template, '');
 
   for (const [key, argument] of written) {
     const { keyAt: at, node } = argument;
-    const lack = (name: string, message: string): void => {
+    const addUnsupported = (name: string, message: string): void => {
       adapted.lacking.push({ message, at, unsupported: { kind: 'argument', name } });
     };
     if (ABSENT_IF_EMPTY.has(key) && isSetTo(node, '')) continue;
-    const standard = parameters?.get(key);
+    const defaultValue = parameters?.get(key);
     if (key === 'onlyif' || key === 'unless') {
       const guard = guardAsCommands(node);
       if (typeof guard !== 'string') adapted.args.set(key, { ...argument, node: guard });
       else
-        lack(
+        addUnsupported(
           `${key}: ${guard}`,
           `"${key}" cannot call ${guard}. Write a command, or call one of ${GUARD_FUNCTIONS.join(', ')}.`,
         );
@@ -122,9 +122,9 @@ export function adaptArguments<Argument extends Entry>(
       });
     } else if (!parameters) {
       adapted.args.set(key, argument);
-    } else if (standard !== undefined) {
-      if (!isSetTo(node, standard))
-        lack(`${called}: ${key}`, `the argument "${key}" of ${called} is not supported.`);
+    } else if (defaultValue !== undefined) {
+      if (!isSetTo(node, defaultValue))
+        addUnsupported(`${called}: ${key}`, `the argument "${key}" of ${called} is not supported.`);
     } else if (!isTemplate) {
       // Otherwise Salt hands it to the template as a variable.
       adapted.ignored.push({

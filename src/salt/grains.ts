@@ -17,7 +17,7 @@ import {
 import { isMap, type Json } from '../input/value.js';
 import { traverse } from './dicts.js';
 import { readHostGrains } from './host-grains.js';
-import { NeedsFacts, type Target } from './minion.js';
+import { NeedsFacts, type KnownHost } from './minion.js';
 import { pythonOfValue } from './python-values.js';
 
 /** The release whose behaviour is followed. */
@@ -60,7 +60,7 @@ export class Grains extends PyObject {
   private readonly known: PyDict;
   private whole?: Awaitable<PyDict>;
 
-  constructor(private readonly target: Target) {
+  constructor(private readonly target: KnownHost) {
     super();
     const { host, facts } = target;
     const found = Object.entries({

@@ -11,7 +11,7 @@ export class NeedsFacts extends Error {
 }
 
 /** A host, as far as it is known. */
-export interface Target {
+export interface KnownHost {
   readonly host: InventoryHost;
   readonly facts?: Facts;
   /** Absent where the facts were given and nothing is connected to. */
@@ -19,7 +19,7 @@ export interface Target {
 }
 
 /** All that `salt[...]` functions answer from, while one host's plan is compiled. */
-export interface Minion extends Target {
+export interface Minion extends KnownHost {
   readonly inventory: Inventory;
   readonly grains: Grains;
   /** One for all of the host's templates: as in Salt, what one changes in it the next one sees. */
@@ -35,10 +35,10 @@ export interface Minion extends Target {
 }
 
 /** `asker` is the function that wants it. */
-export function readerOf({ facts, reader }: Target, asker: string): Host {
+export function connectedHost({ facts, reader }: KnownHost, caller: string): Host {
   if (!facts) throw new NeedsFacts();
   if (reader) return reader();
   throw new PyError(
-    `${asker} asks the host, and with --facts nothing is connected to. Compile without --facts.`,
+    `${caller} asks the host, and with --facts nothing is connected to. Compile without --facts.`,
   );
 }

@@ -10,7 +10,7 @@ const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.inst
   test.succeed_without_changes timezone.system`;
 
 /** The arguments that Salt acts on and tssh lacks. One that is None, or has the default after its `=`, does no harm. */
-const LACKING: Readonly<Record<string, string>> = {
+const UNSUPPORTED: Readonly<Record<string, string>> = {
   'archive.extracted': `skip_files_list_verify=False password list_options clean_parent=False use_cmd_unzip
     extract_perms=True enforce_ownership_on keep=True`,
   'cmd.run': `root ignore_timeout=False stdin_raw_newlines=False group password template
@@ -80,9 +80,9 @@ const parsed = (text: string): ReadonlyMap<string, string> =>
 
 const PARAMETERS = new Map([
   ...COMPLETE.split(/\s+/).map((name) => [name, parsed(EVERYWHERE)] as const),
-  ...Object.entries(LACKING).map(([name, text]) => [name, parsed(`${text} ${EVERYWHERE}`)] as const),
+  ...Object.entries(UNSUPPORTED).map(([name, text]) => [name, parsed(`${text} ${EVERYWHERE}`)] as const),
 ]);
 
 /** Undefined for a function of which it is not known what Salt would ignore. */
-export const parametersOf = (called: string): ReadonlyMap<string, string> | undefined =>
+export const unsupportedArgumentsOf = (called: string): ReadonlyMap<string, string> | undefined =>
   PARAMETERS.get(called);

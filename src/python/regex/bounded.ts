@@ -7,10 +7,10 @@ import { PatternError } from './reader.js';
 import type { Pattern } from './translate.js';
 
 /** How long a search may hold up everything else, before it is started again in a thread. */
-const IN_LINE_MS = 30;
-const IN_THREAD_MS = 5000;
+const MAIN_THREAD_TIMEOUT_MS = 30;
+const WORKER_TIMEOUT_MS = 5000;
 /** For a pattern that has run away before, so that a fleet does not wait five seconds a host. */
-const AGAIN_MS = 300;
+const REPEAT_TIMEOUT_MS = 300;
 
 // Text and not a file: a run must go on when tssh itself is removed or upgraded.
 const THREAD = `
@@ -19,10 +19,10 @@ const find = ${findMatches.toString()};
 parentPort.postMessage(texts.map((text) => find(pattern, text, most)));`;
 
 const threads = pLimit(2);
-const runaways = new Set<string>();
+const timedOutPatterns = new Set<string>();
 /** By a hash of the search: a step is checked more than once, and hosts have equal files. */
-const failures = new Map<string, Promise<Match[][]>>();
-let watch: { context: Context; script: Script } | undefined;
+const workerSearches = new Map<string, Promise<Match[][]>>();
+let timedContext: { context: Context; script: Script } | undefined;
 
 /** `findMatches` in each text, without blocking. Rejects with a PatternError if that takes seconds. */
 export async function findMatchesBounded(
@@ -31,18 +31,18 @@ export async function findMatchesBounded(
   most = Infinity,
 ): Promise<Match[][]> {
   const pattern = { regex, groups };
-  const { context, script } = (watch ??= { context: createContext(), script: new Script('search()') });
+  const { context, script } = (timedContext ??= { context: createContext(), script: new Script('search()') });
   context.search = () => texts.map((text) => findMatches(pattern, text, most));
   try {
-    return script.runInContext(context, { timeout: IN_LINE_MS }) as Match[][];
+    return script.runInContext(context, { timeout: MAIN_THREAD_TIMEOUT_MS }) as Match[][];
   } catch {
     const key = createHash('sha256')
       .update(`${String(regex)} ${most} ${texts.join('\0')}`)
       .digest('hex');
-    const search = failures.get(key) ?? threads(() => inThread({ pattern, texts, most }, String(regex)));
-    failures.set(key, search);
+    const search = workerSearches.get(key) ?? threads(() => inThread({ pattern, texts, most }, String(regex)));
+    workerSearches.set(key, search);
     const found = await search;
-    failures.delete(key);
+    workerSearches.delete(key);
     return found;
   } finally {
     context.search = undefined;
@@ -54,11 +54,11 @@ function inThread(workerData: unknown, name: string): Promise<Match[][]> {
     const worker = new Worker(THREAD, { eval: true, workerData, execArgv: [] });
     let timer: NodeJS.Timeout | undefined;
     const giveUp = (): void => {
-      runaways.add(name);
+      timedOutPatterns.add(name);
       reject(new PatternError('it backtracks without end. Look for a repeat inside a repeat, such as (a+)+'));
       void worker.terminate();
     };
-    worker.once('online', () => (timer = setTimeout(giveUp, runaways.has(name) ? AGAIN_MS : IN_THREAD_MS)));
+    worker.once('online', () => (timer = setTimeout(giveUp, timedOutPatterns.has(name) ? REPEAT_TIMEOUT_MS : WORKER_TIMEOUT_MS)));
     worker.once('message', resolve);
     worker.once('error', (error) => reject(new PatternError(error.message)));
     worker.once('exit', () => clearTimeout(timer));

@@ -37,7 +37,7 @@ class Translation extends Reader {
 
   whole(given: number): Pattern {
     let flags = given;
-    for (let set; (set = this.skipRemarks(flags).take(/\(\?([aimsux]+)\)/y));) flags |= bitsOf(set[1]);
+    for (let set; (set = this.skipComments(flags).take(/\(\?([aimsux]+)\)/y));) flags |= bitsOf(set[1]);
     this.spellsCases = (flags & FLAGS.ASCII) !== 0 || /\(\?[-a-z]*[ai][-a-z]*:/.test(this.text);
     const source = this.alternatives(flags);
     if (!this.done) this.fail('a ) that nothing opened');
@@ -50,7 +50,7 @@ class Translation extends Reader {
     }
   }
 
-  private skipRemarks(flags: number): this {
+  private skipComments(flags: number): this {
     this.take(flags & FLAGS.VERBOSE ? /(?:[\t-\r ]|#[^\n]*|\(\?#[^)]*\))*/y : /(?:\(\?#[^)]*\))*/y);
     return this;
   }
@@ -61,7 +61,7 @@ class Translation extends Reader {
     do {
       this.matched = new Set(before);
       let branch = '';
-      while (!this.skipRemarks(flags).take(/(?=[|)]|$)/y)) branch += this.repeated(flags);
+      while (!this.skipComments(flags).take(/(?=[|)]|$)/y)) branch += this.repeated(flags);
       branches.push(branch);
     } while (this.take(/\|/y));
     if (branches.length > 1) this.matched = before;
@@ -73,13 +73,13 @@ class Translation extends Reader {
     if (anchor) return anchor;
     const before = new Set(this.matched);
     const atom = this.atom(flags);
-    const [sign, counts] = this.skipRemarks(flags).take(REPEAT) ?? [];
+    const [sign, counts] = this.skipComments(flags).take(REPEAT) ?? [];
     const repeat = counts === undefined ? sign : `{${counts.replace(/^,/, '0,')}}`;
     if (/^(?:[*?]|\{0+\D)/.test(repeat ?? '')) this.matched = before;
     else if (atom === '\\u{d}') this.needsReturn = true;
     if (repeat === undefined) return atom;
-    const manner = this.take(/[?+]/y)?.[0] ?? '';
-    return manner === '+' ? this.atomic(`(?:${atom})${repeat}`) : `(?:${atom})${repeat}${manner}`;
+    const modifier = this.take(/[?+]/y)?.[0] ?? '';
+    return modifier === '+' ? this.atomic(`(?:${atom})${repeat}`) : `(?:${atom})${repeat}${modifier}`;
   }
 
   private anchor(flags: number): string | undefined {

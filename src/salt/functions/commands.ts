@@ -11,7 +11,7 @@ import {
   type PyValue,
 } from '../../python/index.js';
 import { asDict } from '../dicts.js';
-import { readerOf, type Minion } from '../minion.js';
+import { connectedHost, type Minion } from '../minion.js';
 
 /** They only steer Salt's logging, or say what is so anyway: in a template, a command goes to the shell. */
 const WITHOUT_EFFECT = [
@@ -45,7 +45,7 @@ async function run(
     throw new PyError(`${name} takes a command, and all else by keyword.`);
   const text = (value: PyValue = null): string | undefined => (value === null ? undefined : str(value));
   const env = keywords.get('env') ?? null;
-  const output = await readerOf(minion, name).inspect({
+  const output = await connectedHost(minion, name).inspect({
     command: Array.isArray(command) ? command.map(str) : str(command),
     cwd: text(cwd),
     env: env === null ? undefined : environmentOf(env),
@@ -76,7 +76,7 @@ const RESULTS: Record<string, Pick> = {
 
 export function commandFunctions(minion: Minion): PyFunction[] {
   const which = async (name: string, program: PyValue): Promise<string | null> => {
-    const host = readerOf(minion, name);
+    const host = connectedHost(minion, name);
     const finder =
       host.facts['kernel'] === 'Windows' ? ['where.exe'] : ['sh', '-c', 'command -v -- "$1"', 'sh'];
     const { exitCode, stdout } = await host.query([...finder, str(program)]);
@@ -92,7 +92,7 @@ export function commandFunctions(minion: Minion): PyFunction[] {
         ),
     ),
     defineFunction('cmd.has_exec', ['cmd'], ([program]) =>
-      readerOf(minion, 'cmd.has_exec').hasProgram(str(program)),
+      connectedHost(minion, 'cmd.has_exec').hasProgram(str(program)),
     ),
     defineFunction('cmd.which', ['cmd'], ([program]) => which('cmd.which', program)),
     defineFunction('cmd.which_bin', ['cmds'], async ([programs]) => {

@@ -4,7 +4,7 @@ import { locate } from '../../platform/api/locate.js';
 import { FLAGS } from '../../python/regex/index.js';
 import { defineFunction, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
 import { regexOf } from '../matchers.js';
-import { readerOf, type Minion } from '../minion.js';
+import { connectedHost, type Minion } from '../minion.js';
 
 /** Python's rules, which differ from Node's for `a/` and for a bare name. */
 function pathFunctions({ facts }: Minion): PyFunction[] {
@@ -37,7 +37,7 @@ function pathFunctions({ facts }: Minion): PyFunction[] {
 export function fileFunctions(minion: Minion): PyFunction[] {
   /** Anyone's links are followed, since this only looks. */
   const entryOf = async (name: string, path: PyValue, follow = true): Promise<FileEntry | null> => {
-    const host = readerOf(minion, name);
+    const host = connectedHost(minion, name);
     if (str(path) === '') return null;
     const { paths, identity } = host;
     const absolute = paths.isAbsolute(str(path)) ? str(path) : identity.cwd + paths.sep + str(path);
@@ -45,7 +45,7 @@ export function fileFunctions(minion: Minion): PyFunction[] {
     return (await locate(absolute, { paths, entry, follow, admit: () => undefined })).entry;
   };
   const textOf = async (name: string, path: PyValue): Promise<string | undefined> => {
-    const bytes = await readerOf(minion, name).read(str(path));
+    const bytes = await connectedHost(minion, name).read(str(path));
     return bytes ? Buffer.from(bytes).toString() : undefined;
   };
   const about = (
@@ -67,11 +67,11 @@ export function fileFunctions(minion: Minion): PyFunction[] {
     about('file.get_uid', (entry) => entry?.uid ?? -1),
     about('file.get_gid', (entry) => entry?.gid ?? -1),
     about('file.get_user', async (entry) =>
-      entry ? ((await readerOf(minion, 'file.get_user').user(String(entry.uid)))?.name ?? entry.uid) : false,
+      entry ? ((await connectedHost(minion, 'file.get_user').user(String(entry.uid)))?.name ?? entry.uid) : false,
     ),
     about('file.get_group', async (entry) =>
       entry
-        ? ((await readerOf(minion, 'file.get_group').group(String(entry.gid)))?.name ?? entry.gid)
+        ? ((await connectedHost(minion, 'file.get_group').group(String(entry.gid)))?.name ?? entry.gid)
         : false,
     ),
     defineFunction(
@@ -94,7 +94,7 @@ export function fileFunctions(minion: Minion): PyFunction[] {
       ),
     ),
     defineFunction('file.readdir', ['path'], async ([path]) => {
-      const { exitCode, stdout } = await readerOf(minion, 'file.readdir').query([
+      const { exitCode, stdout } = await connectedHost(minion, 'file.readdir').query([
         'ls',
         '-A',
         '--',

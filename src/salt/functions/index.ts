@@ -3,7 +3,7 @@ import { didYouMean } from '../../input/did-you-mean.js';
 import {
   after,
   defineFunction,
-  mapInTurn,
+  mapSequentially,
   PyError,
   PyFunction,
   PyObject,
@@ -33,10 +33,10 @@ import {
 } from './system.js';
 import { hashFunctions, logFunctions, serializingFunctions, testFunctions, treeFunctions } from './tree.js';
 
-type Source = (minion: Minion) => PyFunction[];
+type ModuleFactory = (minion: Minion) => PyFunction[];
 
 /** A host's templates use few modules, so each is set up when it is first named. */
-const MODULES: ReadonlyMap<string, readonly Source[]> = new Map(
+const MODULES: ReadonlyMap<string, readonly ModuleFactory[]> = new Map(
   Object.entries({
     alternatives: [alternativesFunctions],
     cmd: [commandFunctions],
@@ -66,13 +66,13 @@ let names: ReadonlySet<string> | undefined;
 /** A source only closes over its minion, so the names can be had without one. */
 export const functionNames = (): ReadonlySet<string> =>
   (names ??= new Set(
-    [...MODULES.values()].flat().flatMap((source) => source({} as Minion).map(({ name }) => name)),
+    [...MODULES.values()].flat().flatMap((factory) => factory({} as Minion).map(({ name }) => name)),
   ));
 
 const resolved = (value: PyValue): Awaitable<PyValue> =>
   value instanceof PyObject && value.resolve ? value.resolve() : value;
 
-function blameHost(error: unknown): never {
+function rethrowAsPyError(error: unknown): never {
   throw error instanceof HostError ? new PyError(error.message) : error;
 }
 
@@ -107,14 +107,14 @@ export class SaltFunctions extends PyObject {
   }
 
   /** Only a host's answer is waited for. What it cannot answer is a mistake at the template's line. */
-  private guarded({ name, call }: PyFunction): PyFunction {
-    const note = (answer: PyValue): PyValue => {
+  private wrap({ name, call }: PyFunction): PyFunction {
+    const recordTags = (answer: PyValue): PyValue => {
       this.hostSentTags ||= /^(?:cmd|file|environ|user|pkg)\./.test(name) && /\{[{%#]/.test(str(answer));
       return answer;
     };
     return new PyFunction(name, (args, keywords, context) => {
-      const result = after(mapInTurn(args, resolved), (values) => call(values, keywords, context));
-      return result instanceof Promise ? result.then(note, blameHost) : result;
+      const result = after(mapSequentially(args, resolved), (values) => call(values, keywords, context));
+      return result instanceof Promise ? result.then(recordTags, rethrowAsPyError) : result;
     });
   }
 
@@ -125,8 +125,8 @@ export class SaltFunctions extends PyObject {
   private functionsOf(module: string): ReadonlyMap<string, PyFunction> {
     let functions = this.modules.get(module);
     if (!functions) {
-      const made = (MODULES.get(module) ?? []).flatMap((source) => source(this.minion));
-      this.modules.set(module, (functions = new Map(made.map((one) => [one.name, this.guarded(one)]))));
+      const made = (MODULES.get(module) ?? []).flatMap((factory) => factory(this.minion));
+      this.modules.set(module, (functions = new Map(made.map((one) => [one.name, this.wrap(one)]))));
     }
     return functions;
   }

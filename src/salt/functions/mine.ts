@@ -48,19 +48,19 @@ function otherCandidate(host: InventoryHost, { inventory }: Minion): Candidate {
 }
 
 /** What `mine_functions` in the pillar makes of an alias: the function, and its arguments by position. */
-function meaningOf(
+function resolveAlias(
   alias: string,
   { pillar }: Minion,
-): { name: string; args: readonly PyValue[]; narrowed: boolean } {
+): { name: string; args: readonly PyValue[]; hasKeywords: boolean } {
   const written = traverse(pillar, ['mine_functions', alias]) ?? [];
   const items = written instanceof PyDict ? [written] : Array.isArray(written) ? written : [];
   const keywords = new PyDict(items.flatMap((item) => (item instanceof PyDict ? item.entries() : [])));
   const name = str(keywords.get('mine_function') ?? alias);
   const args = items.filter((item) => !(item instanceof PyDict));
-  return { name, args, narrowed: keywords.size > Number(keywords.has('mine_function')) };
+  return { name, args, hasKeywords: keywords.size > Number(keywords.has('mine_function')) };
 }
 
-async function answer(
+async function mineValue(
   alias: string,
   host: InventoryHost,
   candidate: Candidate,
@@ -68,13 +68,13 @@ async function answer(
 ): Promise<PyValue> {
   const given = traverse(pythonOfValue(host.vars.get('mine') ?? []), [alias]);
   if (given !== undefined) return given;
-  const { name, args, narrowed } = meaningOf(alias, minion);
+  const { name, args, hasKeywords } = resolveAlias(alias, minion);
   const address = host.login.host;
   if (name === 'test.ping') return true;
   // One address for every asker, so that all hosts write the same lists.
-  if (/^network\.ip_?addrs$/.test(name) && args.length === 0 && !narrowed && isIP(address) === 4)
+  if (/^network\.ip_?addrs$/.test(name) && args.length === 0 && !hasKeywords && isIP(address) === 4)
     return [address];
-  if (host === minion.host && /^network\.ip_?addrs$/.test(name) && args.length === 0 && !narrowed)
+  if (host === minion.host && /^network\.ip_?addrs$/.test(name) && args.length === 0 && !hasKeywords)
     return (await minion.grains.find(['fqdn_ip4'])) ?? [];
   if (name === 'grains.get' && args[0] !== undefined) {
     const [grain = '', ...inner] = str(args[0]).split(':');
@@ -108,7 +108,7 @@ export const mineFunctions = (minion: Minion): PyFunction[] => [
       const answers = async (alias: string): Promise<PyDict> => {
         const byHost = new PyDict();
         for (const [host, candidate] of found)
-          byHost.set(host.name, await answer(alias, host, candidate, minion));
+          byHost.set(host.name, await mineValue(alias, host, candidate, minion));
         return byHost;
       };
       if (typeof wanted === 'string' && !wanted.includes(',')) return answers(wanted);

@@ -4,19 +4,19 @@ import { rpmOrder } from '../../platform/posix/packages/rpm-version.js';
 import type { ServiceStatus } from '../../platform/api/services.js';
 import type { VersionOrder } from '../../platform/api/versions.js';
 import { defineFunction, PyDict, PyFunction, str, type PyValue } from '../../python/index.js';
-import { NeedsFacts, readerOf, type Minion } from '../minion.js';
+import { NeedsFacts, connectedHost, type Minion } from '../minion.js';
 
 const dictOf = (fields: Record<string, PyValue>): PyDict => new PyDict(Object.entries(fields));
 
 export function accountFunctions(minion: Minion): PyFunction[] {
-  const groupsOf = async (asker: string, user: PyValue): Promise<string[]> => {
-    const { stdout } = await readerOf(minion, asker).query(['id', '-Gn', '--', str(user)]);
+  const groupsOf = async (caller: string, user: PyValue): Promise<string[]> => {
+    const { stdout } = await connectedHost(minion, caller).query(['id', '-Gn', '--', str(user)]);
     return stdout.split(/\s+/).filter(Boolean).sort();
   };
   return [
     defineFunction('user.info', ['name'], async ([wanted]) => {
       const [user, groups] = await Promise.all([
-        readerOf(minion, 'user.info').user(str(wanted)),
+        connectedHost(minion, 'user.info').user(str(wanted)),
         groupsOf('user.info', wanted),
       ]);
       if (!user) return new PyDict();
@@ -40,12 +40,12 @@ export function accountFunctions(minion: Minion): PyFunction[] {
     }),
     defineFunction('user.list_groups', ['name'], ([name]) => groupsOf('user.list_groups', name)),
     defineFunction('user.primary_group', ['name'], async ([name]) => {
-      const host = readerOf(minion, 'user.primary_group');
+      const host = connectedHost(minion, 'user.primary_group');
       const user = await host.user(str(name));
       return (user && (await host.group(String(user.gid)))?.name) ?? null;
     }),
     defineFunction('group.info', ['name'], async ([name]) => {
-      const group = await readerOf(minion, 'group.info').group(str(name));
+      const group = await connectedHost(minion, 'group.info').group(str(name));
       return dictOf(
         group ? { name: group.name, passwd: 'x', gid: group.gid, members: [...group.members] } : {},
       );
@@ -54,8 +54,8 @@ export function accountFunctions(minion: Minion): PyFunction[] {
 }
 
 export function packageFunctions(minion: Minion): PyFunction[] {
-  const versions = async (asker: string): Promise<PyDict> => {
-    const installed = [...(await readerOf(minion, asker).packages().installed())];
+  const versions = async (caller: string): Promise<PyDict> => {
+    const installed = [...(await connectedHost(minion, caller).packages().installed())];
     return new PyDict(
       installed.flatMap(([name, { version, broken }]) => (broken ? [] : [[name, version] as const])),
     );
@@ -71,10 +71,10 @@ export function packageFunctions(minion: Minion): PyFunction[] {
   return [
     perName('pkg.version', async (name) => (await versions('pkg.version')).get(name) ?? ''),
     perName('pkg.latest_version', async (name) => {
-      const asker = 'pkg.latest_version';
+      const caller = 'pkg.latest_version';
       const [installed, offer] = await Promise.all([
-        versions(asker),
-        readerOf(minion, asker).packages().offer(name),
+        versions(caller),
+        connectedHost(minion, caller).packages().offer(name),
       ]);
       return offer?.candidate === installed.get(name) ? '' : (offer?.candidate ?? '');
     }),
@@ -95,14 +95,14 @@ export function serviceFunctions(minion: Minion): PyFunction[] {
   } satisfies Record<string, (status: ServiceStatus) => boolean>;
   return Object.entries(tests).map(([name, test]) =>
     defineFunction(`service.${name}`, ['name'], async ([service]) =>
-      test(await readerOf(minion, `service.${name}`).services().status(str(service))),
+      test(await connectedHost(minion, `service.${name}`).services().status(str(service))),
     ),
   );
 }
 
 export const alternativesFunctions = (minion: Minion): PyFunction[] => [
   defineFunction('alternatives.show_current', ['name'], async ([name]) => {
-    const entry = await readerOf(minion, 'alternatives.show_current').entryAt(
+    const entry = await connectedHost(minion, 'alternatives.show_current').entryAt(
       `/etc/alternatives/${str(name)}`,
     );
     return entry?.target ?? false;
@@ -111,7 +111,7 @@ export const alternativesFunctions = (minion: Minion): PyFunction[] => [
 
 export const environFunctions = (minion: Minion): PyFunction[] => [
   defineFunction('environ.get', ['key', 'default?'], async ([key, fallback = '']) => {
-    const { exitCode, stdout } = await readerOf(minion, 'environ.get').query(['printenv', str(key)]);
+    const { exitCode, stdout } = await connectedHost(minion, 'environ.get').query(['printenv', str(key)]);
     return exitCode === 0 ? stdout.replace(/\n$/, '') : fallback;
   }),
 ];

@@ -1,5 +1,5 @@
 import type { Node } from '../../input/node.js';
-import { readBody } from './bodies.js';
+import { readState } from './bodies.js';
 import type { Pair } from './builder.js';
 import { BLANKS, type Cursor } from './cursor.js';
 import { flowNode, takeProperty, textNode, type Parser, type Properties } from './flow.js';
@@ -130,7 +130,7 @@ function simplePair(parser: Parser, indent: number): Pair {
     toNextLine(cursor);
     return node;
   };
-  return { key, node: readBody(parser, bodies, read), line };
+  return { key, node: readState(parser, bodies, read), line };
 }
 
 /** `? key`, as a long key is dumped. */

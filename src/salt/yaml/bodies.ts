@@ -1,18 +1,18 @@
 // One line that names the host makes a whole file differ. What stands under most of its ids is still the same.
 import type { Node } from '../../input/node.js';
 import { share } from '../../input/shared-nodes.js';
-import type { Part } from './builder.js';
+import type { Fragment } from './builder.js';
 import type { Parser } from './flow.js';
 import type { Recurring } from './recurring.js';
 
-export type Bodies = Recurring<Part & { readonly lines: number }>;
+export type Bodies = Recurring<Fragment & { readonly lines: number }>;
 
 const NEXT_KEY = /\n(?![ \t\n#-])/g;
 /** A line that begins so ends any body before it, and has no say in how that is read. */
 const PLAIN_START = /^[\w/'"]?$/;
 
 /** The value after the colon of a top-level key. `read` must go on to the next key. */
-export function readBody({ cursor, build }: Parser, bodies: Bodies, read: () => Node): Node {
+export function readState({ cursor, build }: Parser, bodies: Bodies, read: () => Node): Node {
   const { text, offset, line } = cursor;
   NEXT_KEY.lastIndex = offset;
   if (!NEXT_KEY.test(text) || !PLAIN_START.test(text.charAt(NEXT_KEY.lastIndex))) return read();
@@ -25,8 +25,8 @@ export function readBody({ cursor, build }: Parser, bodies: Bodies, read: () => 
     cursor.line += known.lines;
     return known.node;
   }
-  const { node, part } = build.part(line, read);
-  if (part && cursor.offset === end)
-    bodies.keep(key, { ...part, node: share(node), lines: cursor.line - line });
+  const { node, fragment } = build.fragment(line, read);
+  if (fragment && cursor.offset === end)
+    bodies.keep(key, { ...fragment, node: share(node), lines: cursor.line - line });
   return node;
 }

@@ -24,7 +24,7 @@ export interface Pair {
 }
 
 /** A node that another text may have too. */
-export interface Part {
+export interface Fragment {
   readonly node: Node;
   readonly places: Places;
   readonly size: number;
@@ -38,7 +38,7 @@ export class Builder {
   private depth = 0;
   private deepest = 0;
   private references = 0;
-  private noting: { readonly first: number; readonly places: Map<number, Origin> } | undefined;
+  private recording: { readonly first: number; readonly places: Map<number, Origin> } | undefined;
 
   constructor(
     private readonly cursor: Cursor,
@@ -52,23 +52,23 @@ export class Builder {
 
   locate(line: number): Origin {
     const at = this.originOf(line);
-    this.noting?.places.set(line - this.noting.first, at);
+    this.recording?.places.set(line - this.recording.first, at);
     return at;
   }
 
   /** Reads a node that begins on this line. It is no part if it has an anchor or an alias in it. */
-  part(first: number, read: () => Node): { node: Node; part?: Part } {
+  fragment(first: number, read: () => Node): { node: Node; fragment?: Fragment } {
     const { written, references } = this;
-    const { places } = (this.noting = { first, places: new Map<number, Origin>() });
+    const { places } = (this.recording = { first, places: new Map<number, Origin>() });
     const node = read();
-    this.noting = undefined;
+    this.recording = undefined;
     return references === this.references
-      ? { node, part: { node, places, size: this.written - written } }
+      ? { node, fragment: { node, places, size: this.written - written } }
       : { node };
   }
 
   /** Counts a part as if it were read from this line on. False if that would not give the same. */
-  repeat({ size, places }: Part, first: number): boolean {
+  repeat({ size, places }: Fragment, first: number): boolean {
     if (this.written + size > LIMITS.yamlTokens || !arePlacesOf(places, first, this.originOf)) return false;
     this.written += size;
     return true;

@@ -10,7 +10,7 @@ export class YamlMistake extends Error {
   }
 }
 
-const isGap = (char: string): boolean => char === ' ' || char === '\n' || char === '\t' || char === '';
+const isSpaceOrEnd = (char: string): boolean => char === ' ' || char === '\n' || char === '\t' || char === '';
 
 /** A place in a text whose lines end in LF. */
 export class Cursor {
@@ -30,7 +30,7 @@ export class Cursor {
 
   /** At this indicator, with white space or the end after it. */
   isAt(indicator: string): boolean {
-    return this.char === indicator && isGap(this.text.charAt(this.offset + 1));
+    return this.char === indicator && isSpaceOrEnd(this.text.charAt(this.offset + 1));
   }
 
   /** At the end of the text, or at a `---` or `...` line. */
@@ -39,7 +39,7 @@ export class Cursor {
     const { text, offset } = this;
     if (offset !== this.lineStart) return false;
     return (
-      (text.startsWith('---', offset) || text.startsWith('...', offset)) && isGap(text.charAt(offset + 3))
+      (text.startsWith('---', offset) || text.startsWith('...', offset)) && isSpaceOrEnd(text.charAt(offset + 3))
     );
   }
 

@@ -15,7 +15,7 @@ export function arePlacesOf(places: Places, first: number, locate: Locate): bool
 }
 
 /** A fleet has few shapes, and one whose every host differs must not fill the memory. */
-const SHAPES_KEPT = 16;
+const MAX_FILE_LENGTHS = 16;
 
 /** What the texts of one file were parsed to. `null` is for one that has only been seen, and may never come again. */
 export class Recurring<Parsed> {
@@ -25,7 +25,7 @@ export class Recurring<Parsed> {
 
   /** Call it for each rendering. What has not been asked for in the last 16 to 32 times its length goes. */
   makeRoom(fileLength: number): void {
-    if (this.#length < SHAPES_KEPT * fileLength) return;
+    if (this.#length < MAX_FILE_LENGTHS * fileLength) return;
     this.#older = this.#recent;
     this.#recent = new Map();
     this.#length = 0;

@@ -4,7 +4,7 @@ import { InputError, type Origin } from '../../input/problem.js';
 import { Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
-import { childOf, isTrue, keysOf, textOf, ValueError, weightOf } from './meaning.js';
+import { childOf, isTrue, keysOf, textOf, ValueError, estimatedSize } from './meaning.js';
 import { resolvePath, type Frame } from './paths.js';
 import type { Call, Expression } from './syntax.js';
 
@@ -17,7 +17,7 @@ export interface Evaluation {
 }
 
 /** Handling this many characters in a helper counts as much as one tag. */
-const CHARACTERS_A_TAG = 64;
+const CHARACTERS_PER_TAG = 64;
 
 export function spend(evaluation: Evaluation, work: number, at: Origin): void {
   evaluation.work += work;
@@ -35,11 +35,11 @@ export function fail(evaluation: Evaluation, place: object, describe: () => Find
 
 /** The value of an expression, all of whose variables must exist. */
 export function evaluate(expression: Expression, frame: Frame, evaluation: Evaluation): Value {
-  return probe(expression, frame, evaluation, false) ?? UNKNOWN;
+  return evaluateOptional(expression, frame, evaluation, false) ?? UNKNOWN;
 }
 
 /** With `mayBeAbsent`, as where a block or `default` tests it, a variable that is not there is undefined. */
-export function probe(
+export function evaluateOptional(
   expression: Expression,
   frame: Frame,
   evaluation: Evaluation,
@@ -71,15 +71,15 @@ function call(
 ): Value | undefined {
   const { name, helper, args, at } = expression;
   const argument = (index: number, absentToo = mayBeAbsent): Value | undefined =>
-    args[index] && probe(args[index], frame, evaluation, absentToo);
+    args[index] && evaluateOptional(args[index], frame, evaluation, absentToo);
 
   if (helper.call) {
     const values = args.map((arg) => evaluate(arg, frame, evaluation));
     if (values.some((value) => value instanceof Unknown)) return UNKNOWN;
     const result = helper.call(...values);
     const handled =
-      name === 'length' ? 0 : values.reduce((sum, value) => sum + weightOf(value), weightOf(result));
-    spend(evaluation, handled / CHARACTERS_A_TAG, at);
+      name === 'length' ? 0 : values.reduce((sum, value) => sum + estimatedSize(value), estimatedSize(result));
+    spend(evaluation, handled / CHARACTERS_PER_TAG, at);
     return result;
   }
   if (name === 'lookup') return lookup(argument(0), argument(1), mayBeAbsent);

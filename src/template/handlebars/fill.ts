@@ -8,43 +8,43 @@ import { areInterchangeable, textOf, ValueError } from './meaning.js';
 import { TOKEN, TOKEN_START, type Slot } from './skeleton.js';
 
 /** One host's values, by slot. */
-export interface Filling {
+export interface FillInput {
   readonly values: readonly Value[];
   readonly findings: Finding[];
 }
 
-export type Filler<Filled = Node> = (filling: Filling) => Filled;
+export type Fill<Filled = Node> = (input: FillInput) => Filled;
 
-interface Form {
+interface SkeletonSlots {
   readonly slots: readonly Slot[];
   /** The slots that were met so far, in order. */
   readonly used: number[];
 }
 
 /** Gives what puts a host's values into a parsed skeleton. That is shared between hosts, and stays as it is. */
-export function fillerOf(root: Node, slots: readonly Slot[]): Filler {
-  const form: Form = { slots, used: [] };
-  const filler = root.kind === 'map' ? mapFiller(root, form, bodyFiller) : nodeFiller(root, form);
-  return filler ?? (() => root);
+export function compileFill(root: Node, slots: readonly Slot[]): Fill {
+  const skeleton: SkeletonSlots = { slots, used: [] };
+  const fill = root.kind === 'map' ? compileMap(root, skeleton, compileState) : compileNode(root, skeleton);
+  return fill ?? (() => root);
 }
 
 /** What stands under an id. A host whose values in it are those of the host before gets the same node. */
-function bodyFiller(node: Node, form: Form): Filler | undefined {
-  const before = form.used.length;
-  const filler = nodeFiller(node, form);
-  if (!filler) {
+function compileState(node: Node, skeleton: SkeletonSlots): Fill | undefined {
+  const before = skeleton.used.length;
+  const fill = compileNode(node, skeleton);
+  if (!fill) {
     share(node);
     return undefined;
   }
-  const own = form.used.slice(before);
+  const own = skeleton.used.slice(before);
   let lastValues: readonly (Value | undefined)[] = [];
   let last: Node | undefined;
-  return (filling) => {
-    const { values, findings } = filling;
+  return (input) => {
+    const { values, findings } = input;
     if (last && own.every((slot, index) => areInterchangeable(values[slot], lastValues[index])))
       return share(last);
     const known = findings.length;
-    const filled = filler(filling);
+    const filled = fill(input);
     last = findings.length === known ? filled : undefined;
     lastValues = own.map((slot) => values[slot]);
     return filled;
@@ -52,43 +52,43 @@ function bodyFiller(node: Node, form: Form): Filler | undefined {
 }
 
 /** Nothing for a node without tokens. */
-function nodeFiller(node: Node, form: Form): Filler | undefined {
-  if (node.kind === 'scalar') return scalarFiller(node, form);
-  if (node.kind === 'map') return mapFiller(node, form, nodeFiller);
+function compileNode(node: Node, skeleton: SkeletonSlots): Fill | undefined {
+  if (node.kind === 'scalar') return compileScalar(node, skeleton);
+  if (node.kind === 'map') return compileMap(node, skeleton, compileNode);
   const { at, items } = node;
-  const fillers = items.map((item) => nodeFiller(item, form));
-  if (!fillers.some(Boolean)) return undefined;
-  return (filling) => ({
+  const fills = items.map((item) => compileNode(item, skeleton));
+  if (!fills.some(Boolean)) return undefined;
+  return (input) => ({
     kind: 'list',
     at,
-    items: items.map((item, index) => fillers[index]?.(filling) ?? item),
+    items: items.map((item, index) => fills[index]?.(input) ?? item),
   });
 }
 
 const ONLY_TOKEN = new RegExp(`^${TOKEN.source}$`);
 
-function scalarFiller({ scalar, at }: ScalarNode, form: Form): Filler | undefined {
+function compileScalar({ scalar, at }: ScalarNode, skeleton: SkeletonSlots): Fill | undefined {
   // A secret holds no token, and asking would fetch it.
-  const text = scalar instanceof Secret ? undefined : textFiller(scalar.text, form);
+  const text = scalar instanceof Secret ? undefined : compileText(scalar.text, skeleton);
   if (!text) return undefined;
   const whole = Number(ONLY_TOKEN.exec(scalar.text)?.[1]);
-  if (form.slots[whole]?.prefix === '') return ({ values }) => nodeOf(values[whole] ?? UNKNOWN, at);
-  return (filling) => ({ kind: 'scalar', at, scalar: Scalar.of(text(filling)) });
+  if (skeleton.slots[whole]?.prefix === '') return ({ values }) => nodeOf(values[whole] ?? UNKNOWN, at);
+  return (input) => ({ kind: 'scalar', at, scalar: Scalar.of(text(input)) });
 }
 
-function mapFiller(node: MapNode, form: Form, valueFiller: typeof nodeFiller): Filler | undefined {
+function compileMap(node: MapNode, skeleton: SkeletonSlots, compileValue: typeof compileNode): Fill | undefined {
   const pairs = [...node.entries].map(([written, entry]) => ({
     written,
     entry,
-    fillKey: textFiller(written, form),
-    fillValue: valueFiller(entry.node, form),
+    fillKey: compileText(written, skeleton),
+    fillValue: compileValue(entry.node, skeleton),
   }));
   if (!pairs.some(({ fillKey, fillValue }) => fillKey ?? fillValue)) return undefined;
-  return (filling) => {
+  return (input) => {
     const entries = new Map<string, Entry>();
     for (const { written, entry, fillKey, fillValue } of pairs) {
       const { keyAt } = entry;
-      let key = fillKey?.(filling) ?? written;
+      let key = fillKey?.(input) ?? written;
       let earlier = entries.get(key)?.keyAt;
       // Two keys that are not known yet may well differ.
       if (earlier && isUnknownText(key))
@@ -96,17 +96,17 @@ function mapFiller(node: MapNode, form: Form, valueFiller: typeof nodeFiller): F
       if (earlier) {
         const other =
           earlier.line === keyAt.line ? 'from this same line' : `at ${earlier.file}:${earlier.line}`;
-        filling.findings.push({
+        input.findings.push({
           message: `"${key}" is a duplicate: it is already there ${other}.`,
           at: keyAt,
         });
-      } else entries.set(key, fillValue ? { keyAt, node: fillValue(filling) } : entry);
+      } else entries.set(key, fillValue ? { keyAt, node: fillValue(input) } : entry);
     }
     return { kind: 'map', at: node.at, entries };
   };
 }
 
-function textFiller(text: string, { slots, used }: Form): Filler<string> | undefined {
+function compileText(text: string, { slots, used }: SkeletonSlots): Fill<string> | undefined {
   if (!text.includes(TOKEN_START)) return undefined;
   // The pattern captures a slot's index, so those stand between the texts.
   const parts = text.split(TOKEN).map((part, index) => (index % 2 === 0 ? part : Number(part)));

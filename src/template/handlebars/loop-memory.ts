@@ -6,31 +6,31 @@ import { areInterchangeable, childOf } from './meaning.js';
 import type { Block, Expression, Statement } from './syntax.js';
 
 /** From the top-level names. */
-type Route = readonly string[];
-export type Inputs = readonly (Value | undefined)[];
+type VariablePath = readonly string[];
+export type LoopInputs = readonly (Value | undefined)[];
 
-export interface Outcome {
+export interface LoopOutput {
   readonly text: string;
   readonly work: number;
 }
 
 /** The last outcome of a loop that stands in no other loop and no `#with`. */
-export class LoopMemory {
-  private readonly routes: readonly Route[] | undefined;
-  private last?: { readonly inputs: Inputs; readonly outcome: Outcome };
+export class LoopCache {
+  private readonly paths: readonly VariablePath[] | undefined;
+  private last?: { readonly inputs: LoopInputs; readonly output: LoopOutput };
 
   constructor(loop: Block) {
-    const routes: Route[] = [];
-    this.routes = addRoutes([loop], 0, routes) ? routes : undefined;
+    const paths: VariablePath[] = [];
+    this.paths = collectPaths([loop], 0, paths) ? paths : undefined;
   }
 
   /** All that the loop may read. Nothing where that is not known. */
-  inputsIn(names: ValueMap): Inputs | undefined {
-    if (!this.routes) return undefined;
+  inputsIn(names: ValueMap): LoopInputs | undefined {
+    if (!this.paths) return undefined;
     const inputs: (Value | undefined)[] = [];
-    for (const route of this.routes) {
+    for (const path of this.paths) {
       let value: Value | undefined = names;
-      for (const part of route) {
+      for (const part of path) {
         value &&= childOf(value, part);
         if (value instanceof Unknown) return undefined;
       }
@@ -39,44 +39,44 @@ export class LoopMemory {
     return inputs;
   }
 
-  recall(inputs: Inputs): Outcome | undefined {
+  get(inputs: LoopInputs): LoopOutput | undefined {
     const { last } = this;
     return last?.inputs.every((value, index) => areInterchangeable(value, inputs[index]))
-      ? last.outcome
+      ? last.output
       : undefined;
   }
 
-  keep(inputs: Inputs, outcome: Outcome): void {
-    this.last = { inputs, outcome };
+  set(inputs: LoopInputs, output: LoopOutput): void {
+    this.last = { inputs, output };
   }
 }
 
 /** `level` counts the blocks around that have a value of their own. False if they may read anything at all. */
-function addRoutes(statements: readonly Statement[], level: number, routes: Route[]): boolean {
+function collectPaths(statements: readonly Statement[], level: number, paths: VariablePath[]): boolean {
   return statements.every((statement) => {
     if (statement.kind === 'text') return true;
-    if (statement.kind === 'output') return addRoutesOf(statement.expression, level, routes);
+    if (statement.kind === 'output') return collectExpressionPaths(statement.expression, level, paths);
     const { name, subject, body, otherwise } = statement;
     const inner = name === 'each' || name === 'with' ? level + 1 : level;
     return (
-      addRoutesOf(subject, level, routes) &&
-      addRoutes(body, inner, routes) &&
-      addRoutes(otherwise, level, routes)
+      collectExpressionPaths(subject, level, paths) &&
+      collectPaths(body, inner, paths) &&
+      collectPaths(otherwise, level, paths)
     );
   });
 }
 
-function addRoutesOf(expression: Expression, level: number, routes: Route[]): boolean {
+function collectExpressionPaths(expression: Expression, level: number, paths: VariablePath[]): boolean {
   if (expression.kind === 'literal') return true;
   if (expression.kind === 'call') {
     // A user's helper may answer differently each time.
-    const isOurs = HELPERS.get(expression.name) === expression.helper;
-    return isOurs && expression.args.every((argument) => addRoutesOf(argument, level, routes));
+    const isBuiltIn = HELPERS.get(expression.name) === expression.helper;
+    return isBuiltIn && expression.args.every((argument) => collectExpressionPaths(argument, level, paths));
   }
   const { from, depth, parts } = expression;
   if (from === 'data' ? parts[0] !== 'root' : from === 'this' && depth < level) return true;
   // A bare name counts wherever it stands: an item may lack it.
-  const route = from === 'data' ? parts.slice(1) : parts;
-  routes.push(route);
-  return route.length > 0;
+  const path = from === 'data' ? parts.slice(1) : parts;
+  paths.push(path);
+  return path.length > 0;
 }

@@ -65,8 +65,8 @@ const isOrdinary = (value: Value | undefined): value is Scalar => value?.constru
 
 export function numberOf(value: Value): number | undefined {
   if (!(value instanceof Scalar)) return undefined;
-  const meaning = typeof value.value === 'string' ? Scalar.plain(value.value).value : value.value;
-  return typeof meaning === 'number' ? meaning : undefined;
+  const typed = typeof value.value === 'string' ? Scalar.plain(value.value).value : value.value;
+  return typeof typed === 'number' ? typed : undefined;
 }
 
 /** Negative, zero or positive. Numbers, quoted or not, are compared as numbers. */
@@ -81,18 +81,18 @@ export function compare(a: Value, b: Value): number {
   return Number(textOf(a) > textOf(b)) - Number(textOf(a) < textOf(b));
 }
 
-const weights = new WeakMap<object, number>();
+const sizes = new WeakMap<object, number>();
 
 /** About how many characters a value takes when written out. */
-export function weightOf(value: Value): number {
+export function estimatedSize(value: Value): number {
   // Measuring a map must not fetch its secrets.
   if (value instanceof Secret) return 1;
   if (value instanceof Scalar) return value.text.length + 1;
-  let weight = weights.get(value);
-  if (weight === undefined) {
-    weight = 1;
-    for (const [key, item] of value.entries()) weight += String(key).length + weightOf(item);
-    weights.set(value, weight);
+  let size = sizes.get(value);
+  if (size === undefined) {
+    size = 1;
+    for (const [key, item] of value.entries()) size += String(key).length + estimatedSize(item);
+    sizes.set(value, size);
   }
-  return weight;
+  return size;
 }

@@ -52,8 +52,8 @@ export function parseTemplate(text: string, locate: (line: number) => Origin): P
 }
 
 /** After a `{{` that is never closed, the parser reads on, and stumbles some lines later. */
-function lineOfOpenTag(lines: readonly string[], stumbled: number): number | undefined {
-  const index = lines.slice(0, stumbled).findLastIndex((line) => line.includes('{{'));
+function lineOfOpenTag(lines: readonly string[], errorLine: number): number | undefined {
+  const index = lines.slice(0, errorLine).findLastIndex((line) => line.includes('{{'));
   const line = lines[index];
   return line !== undefined && line.lastIndexOf('{{') > line.lastIndexOf('}}') ? index + 1 : undefined;
 }

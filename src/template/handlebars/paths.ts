@@ -11,10 +11,10 @@ export interface Frame {
   readonly context: Value;
   /** Those of the blocks around it too. */
   readonly parameters?: ReadonlyMap<string, Value>;
-  readonly turn?: Turn;
+  readonly iteration?: Iteration;
 }
 
-export interface Turn {
+export interface Iteration {
   readonly key: Scalar;
   readonly index: Scalar;
   readonly first: Scalar;
@@ -22,7 +22,7 @@ export interface Turn {
 }
 
 /** Few loops ask where they are, so it is worked out when one does. */
-export class KnownTurn implements Turn {
+export class KnownIteration implements Iteration {
   constructor(
     private readonly at: string | number,
     private readonly count: number,
@@ -47,11 +47,11 @@ export class KnownTurn implements Turn {
 }
 
 /** Worded only if it turns out to matter: `#if` meets absent names all the time. */
-export type Absence = () => Finding;
+export type MissingVariable = () => Finding;
 
-const TURN_NAMES = ['key', 'index', 'first', 'last'] as const;
+const ITERATION_NAMES = ['key', 'index', 'first', 'last'] as const;
 
-export function resolvePath(path: Path, frame: Frame, scope: Scope): Value | Absence {
+export function resolvePath(path: Path, frame: Frame, scope: Scope): Value | MissingVariable {
   const start = path.from === 'data' ? startOfData(path, frame, scope) : startOfName(path, frame, scope);
   if (typeof start === 'function') return start;
   let value = start;
@@ -59,7 +59,7 @@ export function resolvePath(path: Path, frame: Frame, scope: Scope): Value | Abs
   for (let index = path.from === 'this' ? 0 : 1; index < parts.length; index++) {
     if (value instanceof Unknown) scope.assumptions.noteUnknown();
     const child = childOf(value, parts[index] ?? '');
-    if (child === undefined) return absentChild(path, index, value, scope);
+    if (child === undefined) return missingChild(path, index, value, scope);
     value = child;
   }
   if (value instanceof Unknown || value === scope.names) scope.assumptions.noteUnknown();
@@ -72,19 +72,19 @@ function framesFrom(frame: Frame): Frame[] {
   return frames;
 }
 
-function startOfData({ parts: [name = ''], depth, at }: Path, frame: Frame, scope: Scope): Value | Absence {
+function startOfData({ parts: [name = ''], depth, at }: Path, frame: Frame, scope: Scope): Value | MissingVariable {
   if (name === 'root') return scope.names;
-  const known = TURN_NAMES.find((candidate) => candidate === name);
-  const turn = framesFrom(frame).filter((outer) => outer.turn)[depth]?.turn;
-  if (known && turn) return turn[known];
+  const known = ITERATION_NAMES.find((candidate) => candidate === name);
+  const iteration = framesFrom(frame).filter((outer) => outer.iteration)[depth]?.iteration;
+  if (known && iteration) return iteration[known];
   const message = known
     ? `"@${name}" is set only inside #each.`
-    : `there is no "@${name}".${didYouMean(name, [...TURN_NAMES, 'root'])}`;
+    : `there is no "@${name}".${didYouMean(name, [...ITERATION_NAMES, 'root'])}`;
   return () => ({ message, at, kind: 'definite' });
 }
 
 /** A bare name is a block parameter, else a key of the current item, else a top-level name. */
-function startOfName(path: Path, frame: Frame, scope: Scope): Value | Absence {
+function startOfName(path: Path, frame: Frame, scope: Scope): Value | MissingVariable {
   const { parts, depth, at } = path;
   const context = (depth === 0 ? frame : framesFrom(frame)[depth])?.context;
   if (!context) return () => ({ message: '"../" goes up past the outermost block.', at, kind: 'definite' });
@@ -98,15 +98,15 @@ function startOfName(path: Path, frame: Frame, scope: Scope): Value | Absence {
   // An item's own `host: db1` has no parts, so `host.name` beside it still means the host.
   const meansTopLevel = own instanceof Scalar && parts.length > 1 && topLevel !== undefined;
   const found = meansTopLevel ? topLevel : (own ?? topLevel ?? (scope.open ? UNKNOWN : undefined));
-  return found ?? absenceOfName(path, frame, scope);
+  return found ?? missingName(path, frame, scope);
 }
 
-const absenceOfName =
-  (path: Path, frame: Frame, scope: Scope): Absence =>
+const missingName =
+  (path: Path, frame: Frame, scope: Scope): MissingVariable =>
   () =>
-    absentName(path, framesFrom(frame), scope);
+    describeMissingName(path, framesFrom(frame), scope);
 
-function absentName({ parts: [name = ''], at }: Path, frames: readonly Frame[], scope: Scope): Finding {
+function describeMissingName({ parts: [name = ''], at }: Path, frames: readonly Frame[], scope: Scope): Finding {
   const inReach = frames[0]?.parameters?.keys() ?? [];
   const near = didYouMean(name, [
     ...inReach,
@@ -119,7 +119,7 @@ function absentName({ parts: [name = ''], at }: Path, frames: readonly Frame[], 
   return { message: `there is no variable "${name}".${hint}`, at, kind };
 }
 
-function absentChild({ parts, from, at }: Path, index: number, parent: Value, scope: Scope): Absence {
+function missingChild({ parts, from, at }: Path, index: number, parent: Value, scope: Scope): MissingVariable {
   return () => {
     const prefix = { name: '', this: 'this.', data: '@' }[from];
     const owner = (prefix + parts.slice(0, index).join('.')).replace(/\.$/, '');

@@ -7,9 +7,9 @@ export type TemplateHelper = (...args: never[]) => Json;
 
 /** The built-in helpers, and the user's over them. */
 export function helpersWith(
-  own: ReadonlyMap<string, TemplateHelper> = new Map(),
+  pluginHelpers: ReadonlyMap<string, TemplateHelper> = new Map(),
 ): ReadonlyMap<string, Helper> {
-  return new Map([...HELPERS, ...[...own].map(([name, helper]) => [name, adapt(helper)] as const)]);
+  return new Map([...HELPERS, ...[...pluginHelpers].map(([name, helper]) => [name, adapt(helper)] as const)]);
 }
 
 function adapt(helper: TemplateHelper): Helper {
@@ -18,7 +18,7 @@ function adapt(helper: TemplateHelper): Helper {
     arity: [0, Infinity],
     call(...args) {
       try {
-        return fromJson((helper as (...args: Json[]) => Json)(...args.map(plain)));
+        return fromJson((helper as (...args: Json[]) => Json)(...args.map(toPluginValue)));
       } catch (error) {
         throw new ValueError(error instanceof Error ? error.message : String(error));
       }
@@ -27,11 +27,11 @@ function adapt(helper: TemplateHelper): Helper {
 }
 
 /** A number that would not read as it was typed, such as `1.10` or `0644`, stays text. */
-function plain(value: Value): Json {
+function toPluginValue(value: Value): Json {
   if (value instanceof Scalar) {
     return typeof value.value === 'number' && String(value.value) !== value.text ? value.text : value.value;
   }
   return isList(value)
-    ? value.map(plain)
-    : Object.fromEntries([...value].map(([key, item]) => [key, plain(item)]));
+    ? value.map(toPluginValue)
+    : Object.fromEntries([...value].map(([key, item]) => [key, toPluginValue(item)]));
 }

@@ -3,12 +3,12 @@ import { InputError, type Origin } from '../../input/problem.js';
 import type { Secrets } from '../../secrets/index.js';
 import { linesOf, parseYaml } from '../../input/yaml/yaml.js';
 import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
-import { fillerOf, type Filler } from './fill.js';
+import { compileFill, type Fill } from './fill.js';
 import type { Helper } from './functions.js';
 import { parseTemplate } from './parse.js';
 import { helpersWith, type TemplateHelper } from './plugged.js';
 import { refuseAt, runTemplate } from './run.js';
-import { skeletonOf, TOKEN, TOKEN_START, Tracer, type Trace } from './skeleton.js';
+import { skeletonOf, TOKEN, TOKEN_START, SegmentRecorder, type Segments } from './skeleton.js';
 import type { Statement } from './syntax.js';
 import { TextWriter } from './text-writer.js';
 import { translate } from './translate.js';
@@ -18,22 +18,22 @@ interface Template {
   readonly locate: (line: number) => Origin;
   readonly secrets?: Secrets;
   /** Hosts that take the same branches share a parse, whatever their values. */
-  readonly shapes: Shape[];
+  readonly skeletons: ParsedSkeleton[];
 }
 
-interface Shape {
-  readonly trace: Trace;
-  readonly parsed: Rendered<Filler>;
+interface ParsedSkeleton {
+  readonly segments: Segments;
+  readonly parsed: Rendered<Fill>;
 }
 
 /** For each file. A fleet has few shapes, and one whose every host differs must not fill the memory. */
-const SHAPES_KEPT = 16;
+const MAX_CACHED_SKELETONS = 16;
 
 export function createHandlebarsRenderer(
   secrets?: Secrets,
-  own?: ReadonlyMap<string, TemplateHelper>,
+  pluginHelpers?: ReadonlyMap<string, TemplateHelper>,
 ): Renderer {
-  const helpers = helpersWith(own);
+  const helpers = helpersWith(pluginHelpers);
   const templates = new WeakMap<TemplateFile, Rendered<Template>>();
 
   const using =
@@ -78,7 +78,7 @@ function compile(
   const statements: Statement[] = text.includes('{{')
     ? translate(parseTemplate(text, locate), locate, helpers)
     : [{ kind: 'text', text, line: 1 }];
-  return { output: { statements, locate, secrets, shapes: [] }, findings: [] };
+  return { output: { statements, locate, secrets, skeletons: [] }, findings: [] };
 }
 
 function renderText({ statements, locate }: Template, scope: Scope): Rendered<string> {
@@ -88,27 +88,27 @@ function renderText({ statements, locate }: Template, scope: Scope): Rendered<st
 }
 
 function renderData(template: Template, scope: Scope): Rendered<Node> {
-  const tracer = new Tracer(template.locate);
-  const findings = runTemplate(template.statements, scope, tracer);
-  const { output: fill, findings: mistakes } = shapeOf(tracer.trace, template).parsed;
+  const recorder = new SegmentRecorder(template.locate);
+  const findings = runTemplate(template.statements, scope, recorder);
+  const { output: fill, findings: mistakes } = cachedSkeleton(recorder.segments, template).parsed;
   if (!fill) return { findings: [...findings, ...mistakes] };
-  return { output: fill({ values: tracer.values, findings }), findings };
+  return { output: fill({ values: recorder.values, findings }), findings };
 }
 
-function shapeOf(trace: Trace, template: Template): Shape {
-  const { shapes } = template;
-  const found = shapes.findIndex(
-    (shape) =>
-      shape.trace.length === trace.length && shape.trace.every((item, index) => item === trace[index]),
+function cachedSkeleton(segments: Segments, template: Template): ParsedSkeleton {
+  const { skeletons } = template;
+  const found = skeletons.findIndex(
+    (skeleton) =>
+      skeleton.segments.length === segments.length && skeleton.segments.every((item, index) => item === segments[index]),
   );
-  const [shape = { trace, parsed: attempt(() => parse(trace, template)) }] =
-    found < 0 ? [] : shapes.splice(found, 1);
-  if (shapes.unshift(shape) > SHAPES_KEPT) shapes.pop();
+  const [shape = { segments, parsed: attempt(() => parse(segments, template)) }] =
+    found < 0 ? [] : skeletons.splice(found, 1);
+  if (skeletons.unshift(shape) > MAX_CACHED_SKELETONS) skeletons.pop();
   return shape;
 }
 
 /** A tag runs a command or reads a file on the controller, so no value may have a say in it. */
-const asWritten = (secrets: Secrets): Pick<Secrets, 'refer'> => ({
+const withoutTokens = (secrets: Secrets): Pick<Secrets, 'refer'> => ({
   refer: (tag, text, at) =>
     text.includes(TOKEN_START)
       ? refuseAt(
@@ -118,12 +118,12 @@ const asWritten = (secrets: Secrets): Pick<Secrets, 'refer'> => ({
       : secrets.refer(tag, text, at),
 });
 
-function parse(trace: Trace, { locate, secrets }: Template): Rendered<Filler> {
-  const { text, sourceLines, slots } = skeletonOf(trace);
+function parse(segments: Segments, { locate, secrets }: Template): Rendered<Fill> {
+  const { text, sourceLines, slots } = skeletonOf(segments);
   const root = parseYaml(text, {
     code: 'states',
     locate: (line) => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1),
-    secrets: secrets && asWritten(secrets),
+    secrets: secrets && withoutTokens(secrets),
   });
-  return { output: fillerOf(root, slots), findings: [] };
+  return { output: compileFill(root, slots), findings: [] };
 }

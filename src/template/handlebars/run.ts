@@ -3,10 +3,10 @@ import { InputError, type Origin } from '../../input/problem.js';
 import { isList, Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
-import { evaluate, fail, probe, spend, type Evaluation } from './expressions.js';
-import { LoopMemory } from './loop-memory.js';
+import { evaluate, fail, evaluateOptional, spend, type Evaluation } from './expressions.js';
+import { LoopCache } from './loop-memory.js';
 import { isTrue, kindOf, ValueError } from './meaning.js';
-import { KnownTurn, type Frame, type Turn } from './paths.js';
+import { KnownIteration, type Frame, type Iteration } from './paths.js';
 import type { Block, Output, Statement, Text } from './syntax.js';
 
 /** Takes what a template produces, with its own text apart from the values that it puts in. */
@@ -24,18 +24,18 @@ export interface Repeater {
   repeat(text: string): boolean;
 }
 
-interface Run extends Evaluation {
+interface RunState extends Evaluation {
   readonly writer: Writer;
 }
 
-const UNKNOWN_TURN: Turn = { key: UNKNOWN, index: UNKNOWN, first: UNKNOWN, last: UNKNOWN };
+const UNKNOWN_ITERATION: Iteration = { key: UNKNOWN, index: UNKNOWN, first: UNKNOWN, last: UNKNOWN };
 
 /** Returns the mistakes that it could go on from, and throws an InputError at a limit. */
 export function runTemplate(statements: readonly Statement[], scope: Scope, writer: Writer): Finding[] {
-  const run: Run = { scope, writer, findings: undefined, work: 0 };
+  const run: RunState = { scope, writer, findings: undefined, work: 0 };
   runStatements(
     statements,
-    { parent: undefined, context: scope.names, turn: undefined, parameters: undefined },
+    { parent: undefined, context: scope.names, iteration: undefined, parameters: undefined },
     run,
   );
   return run.findings ? [...run.findings.values()] : [];
@@ -45,18 +45,18 @@ export function refuseAt(at: Origin, message: string): never {
   throw new InputError('states', { message, at });
 }
 
-function runStatements(statements: readonly Statement[], frame: Frame, run: Run): void {
+function runStatements(statements: readonly Statement[], frame: Frame, run: RunState): void {
   run.work += statements.length;
   for (const statement of statements) {
     if (statement.kind === 'text') run.writer.text(statement);
     else if (statement.kind === 'output') runOutput(statement, frame, run);
     else if (statement.name !== 'each') runCondition(statement, frame, run);
     else if (frame.parent || !run.writer.repeater) runEach(statement, frame, run);
-    else runOrRepeat(statement, frame, run, run.writer.repeater);
+    else runEachCached(statement, frame, run, run.writer.repeater);
   }
 }
 
-function runOutput(output: Output, frame: Frame, run: Run): void {
+function runOutput(output: Output, frame: Frame, run: RunState): void {
   const { expression, at } = output;
   try {
     run.writer.value(evaluate(expression, frame, run), at);
@@ -66,9 +66,9 @@ function runOutput(output: Output, frame: Frame, run: Run): void {
   }
 }
 
-function runCondition(block: Block, frame: Frame, run: Run): void {
+function runCondition(block: Block, frame: Frame, run: RunState): void {
   const opensValue = block.name === 'with';
-  const value = probe(block.subject, frame, run, !opensValue);
+  const value = evaluateOptional(block.subject, frame, run, !opensValue);
   let holds = isTrue(value);
   if (value instanceof Unknown) holds = value.keys !== undefined || run.scope.assumptions.decide(block);
   // As in Handlebars, 0 is something to open though it is false.
@@ -78,13 +78,13 @@ function runCondition(block: Block, frame: Frame, run: Run): void {
   else runStatements(block.body, opensValue && value ? enter(block, frame, value) : frame, run);
 }
 
-const memories = new WeakMap<Block, LoopMemory>();
+const loopCaches = new WeakMap<Block, LoopCache>();
 
-function runOrRepeat(loop: Block, frame: Frame, run: Run, repeater: Repeater): void {
-  let memory = memories.get(loop);
-  if (!memory) memories.set(loop, (memory = new LoopMemory(loop)));
-  const inputs = run.scope.open ? undefined : memory.inputsIn(run.scope.names);
-  const known = inputs && memory.recall(inputs);
+function runEachCached(loop: Block, frame: Frame, run: RunState, repeater: Repeater): void {
+  let cache = loopCaches.get(loop);
+  if (!cache) loopCaches.set(loop, (cache = new LoopCache(loop)));
+  const inputs = run.scope.open ? undefined : cache.inputsIn(run.scope.names);
+  const known = inputs && cache.get(inputs);
   if (known && run.work + known.work <= LIMITS.templateWork && repeater.repeat(known.text)) {
     run.work += known.work;
     return;
@@ -93,13 +93,13 @@ function runOrRepeat(loop: Block, frame: Frame, run: Run, repeater: Repeater): v
   const text = repeater.capture(() => {
     runEach(loop, frame, run);
   });
-  if (inputs && !run.findings) memory.keep(inputs, { text, work: run.work - before });
+  if (inputs && !run.findings) cache.set(inputs, { text, work: run.work - before });
 }
 
-function runEach(block: Block, frame: Frame, run: Run): void {
+function runEach(block: Block, frame: Frame, run: RunState): void {
   const collection = evaluate(block.subject, frame, run);
   if (collection instanceof Unknown && run.scope.assumptions.decide(block)) {
-    runStatements(block.body, enter(block, frame, UNKNOWN, UNKNOWN_TURN), run);
+    runStatements(block.body, enter(block, frame, UNKNOWN, UNKNOWN_ITERATION), run);
     return;
   }
   if (collection instanceof Unknown || !isTrue(collection)) {
@@ -115,15 +115,15 @@ function runEach(block: Block, frame: Frame, run: Run): void {
   let index = 0;
   collection.forEach((item: Value, key: string | number) => {
     spend(run, 1, block.at);
-    runStatements(block.body, enter(block, frame, item, new KnownTurn(key, index++, size)), run);
+    runStatements(block.body, enter(block, frame, item, new KnownIteration(key, index++, size)), run);
   });
 }
 
-function enter({ parameters: names }: Block, parent: Frame, context: Value, turn?: Turn): Frame {
+function enter({ parameters: names }: Block, parent: Frame, context: Value, iteration?: Iteration): Frame {
   const itemName = names[0];
   const keyName = names[1];
-  if (itemName === undefined) return { parent, context, turn, parameters: parent.parameters };
+  if (itemName === undefined) return { parent, context, iteration, parameters: parent.parameters };
   const parameters = new Map(parent.parameters).set(itemName, context);
-  if (keyName !== undefined && turn) parameters.set(keyName, turn.key);
-  return { parent, context, turn, parameters };
+  if (keyName !== undefined && iteration) parameters.set(keyName, iteration.key);
+  return { parent, context, iteration, parameters };
 }

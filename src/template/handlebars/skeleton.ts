@@ -2,12 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { formatBytes, LIMITS } from '../../input/limits.js';
 import type { Origin } from '../../input/problem.js';
 import type { Value } from '../../input/value.js';
-import { weightOf } from './meaning.js';
+import { estimatedSize } from './meaning.js';
 import { refuseAt, type Writer } from './run.js';
 import type { Text } from './syntax.js';
 
 /** What a state file's blocks came to: its own texts, and the place of each value between them. */
-export type Trace = readonly (Text | Origin)[];
+export type Segments = readonly (Text | Origin)[];
 
 /** The place of a value that waits outside the YAML until that is parsed. */
 export interface Slot {
@@ -32,30 +32,30 @@ export const TOKEN = new RegExp(`${TOKEN_START}(\\d+)_`, 'g');
 const tokenLength = (index: number): number => TOKEN_START.length + String(index).length + 1;
 
 /** Notes what a state file writes, without making its text: most hosts' is that of an earlier one. */
-export class Tracer implements Writer {
-  readonly trace: (Text | Origin)[] = [];
+export class SegmentRecorder implements Writer {
+  readonly segments: (Text | Origin)[] = [];
   /** By slot. */
   readonly values: Value[] = [];
   private length = 0;
-  private weight = 0;
+  private valuesSize = 0;
 
   constructor(private readonly locate: (line: number) => Origin) {}
 
   text(text: Text): void {
     this.grow(text.text.length, text.line);
-    this.trace.push(text);
+    this.segments.push(text);
   }
 
   value(value: Value, at: Origin): void {
-    this.weight += weightOf(value);
-    if (this.weight > LIMITS.templateOutputBytes) {
+    this.valuesSize += estimatedSize(value);
+    if (this.valuesSize > LIMITS.templateOutputBytes) {
       refuseAt(
         at,
         `the values in this file come to more than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
       );
     }
     this.grow(tokenLength(this.values.length), at.line);
-    this.trace.push(at);
+    this.segments.push(at);
     this.values.push(value);
   }
 
@@ -67,7 +67,7 @@ export class Tracer implements Writer {
   }
 }
 
-export function skeletonOf(trace: Trace): Skeleton {
+export function skeletonOf(segments: Segments): Skeleton {
   const pieces: string[] = [];
   const sourceLines = [1];
   const slots: Slot[] = [];
@@ -92,12 +92,12 @@ export function skeletonOf(trace: Trace): Skeleton {
     return '\\';
   };
 
-  for (const written of trace) {
-    if ('kind' in written) write(written.text, written.line);
+  for (const segment of segments) {
+    if ('kind' in segment) write(segment.text, segment.line);
     else {
       const prefix = takeBackslash();
-      write(`${TOKEN_START}${slots.length}_`, written.line);
-      slots.push({ at: written, prefix });
+      write(`${TOKEN_START}${slots.length}_`, segment.line);
+      slots.push({ at: segment, prefix });
     }
   }
   return { text: pieces.join(''), sourceLines, slots };

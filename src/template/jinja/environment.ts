@@ -1,17 +1,17 @@
 import type { Origin } from '../../input/problem.js';
 import { PyError, type PyFunction, type PyValue } from '../../python/index.js';
 import type { TemplateFile } from '../renderer.js';
-import { JinjaError, originIn, type Link } from './error.js';
-import { renderPage } from './evaluate/blocks.js';
-import { Compiler, type Template, type Vocabulary } from './evaluate/compiler.js';
-import { Frame, Page } from './evaluate/frame.js';
+import { JinjaError, originIn, type StackEntry } from './error.js';
+import { renderTemplate } from './evaluate/blocks.js';
+import { Compiler, type Template, type FiltersAndTests } from './evaluate/compiler.js';
+import { Frame, FileState } from './evaluate/frame.js';
 import { Output, type Site } from './evaluate/output.js';
-import { Run, type Library } from './evaluate/run.js';
+import { Run, type SharedEnvironment } from './evaluate/run.js';
 import { compileBody } from './evaluate/statements.js';
-import { createVocabulary } from './filters/index.js';
+import { createFiltersAndTests } from './filters/index.js';
 import type { EnvironmentOptions, RenderOptions, SyntaxOptions } from './options.js';
 import { GLOBALS } from './python/globals.js';
-import { SyntaxMistake } from './syntax/mistake.js';
+import { JinjaSyntaxError } from './syntax/mistake.js';
 import { parseTemplate } from './syntax/statements.js';
 
 export interface Rendering {
@@ -35,18 +35,18 @@ export interface Environment {
   check(file: TemplateFile): JinjaError[];
 }
 
-const TOO_MUCH = 'This is too large or too deeply nested to evaluate.';
+const TOO_LARGE = 'This is too large or too deeply nested to evaluate.';
 
 /** One a run: it keeps what it has parsed. */
 export function createEnvironment(options: EnvironmentOptions): Environment {
-  const vocabulary = createVocabulary(options);
+  const filtersAndTests = createFiltersAndTests(options);
   const compiled = new WeakMap<TemplateFile, Template | JinjaError>();
   const compileOnce = (file: TemplateFile): Template | JinjaError => {
     let template = compiled.get(file);
-    if (!template) compiled.set(file, (template = compile(file, options, vocabulary)));
+    if (!template) compiled.set(file, (template = compile(file, options, filtersAndTests)));
     return template;
   };
-  const library: Library = {
+  const shared: SharedEnvironment = {
     globals: new Map([...GLOBALS, ...(options.globals ?? [])]),
     loadTemplate: options.loadTemplate,
     compile(file) {
@@ -56,14 +56,14 @@ export function createEnvironment(options: EnvironmentOptions): Environment {
     },
   };
   return {
-    filters: vocabulary.filter,
+    filters: filtersAndTests.filter,
     async render(file, variables, renderOptions = {}) {
-      const run = new Run(library, renderOptions, file);
+      const run = new Run(shared, renderOptions, file);
       const out = new Output();
       try {
-        await renderPage(library.compile(file), new Frame(run, new Page([variables]), out));
+        await renderTemplate(shared.compile(file), new Frame(run, new FileState([variables]), out));
       } catch (error) {
-        throw placed(error, run);
+        throw withPosition(error, run);
       }
       return { text: out.text, originOf: (line) => originAt(out.siteOf(line) ?? { file, line: 1 }) };
     },
@@ -75,14 +75,14 @@ export function createEnvironment(options: EnvironmentOptions): Environment {
   };
 }
 
-function compile(file: TemplateFile, options: SyntaxOptions, vocabulary: Vocabulary): Template | JinjaError {
-  const compiler = new Compiler(file, vocabulary);
+function compile(file: TemplateFile, options: SyntaxOptions, filtersAndTests: FiltersAndTests): Template | JinjaError {
+  const compiler = new Compiler(file, filtersAndTests);
   try {
     const body = compileBody(parseTemplate(file.text, options), compiler);
     return { body, blocks: compiler.blocks, unknown: compiler.unknown.sort((a, b) => a.line - b.line) };
   } catch (error) {
-    if (error instanceof SyntaxMistake) return new JinjaError(error.message, originIn(file, error.line));
-    if (isExhaustion(error)) return new JinjaError(TOO_MUCH, originIn(file, 1));
+    if (error instanceof JinjaSyntaxError) return new JinjaError(error.message, originIn(file, error.line));
+    if (isExhaustion(error)) return new JinjaError(TOO_LARGE, originIn(file, 1));
     throw error;
   }
 }
@@ -94,12 +94,12 @@ const isExhaustion = (error: unknown): boolean =>
   error instanceof RangeError &&
   /^(Maximum call stack|Maximum BigInt|Invalid (string|array) length)/.test(error.message);
 
-function placed(error: unknown, { site, chain, reading }: Run): unknown {
-  const links = chain.map((link): Link => ({ how: link.how, at: originAt(link.site) })).reverse();
-  if (error instanceof JinjaError) return new JinjaError(error.reason, error.at, [...error.chain, ...links]);
-  if (isExhaustion(error)) return new JinjaError(TOO_MUCH, originAt(site), links);
+function withPosition(error: unknown, { site, callStack, filterInput }: Run): unknown {
+  const entries = callStack.map((entry): StackEntry => ({ how: entry.how, at: originAt(entry.site) })).reverse();
+  if (error instanceof JinjaError) return new JinjaError(error.reason, error.at, [...error.callStack, ...entries]);
+  if (isExhaustion(error)) return new JinjaError(TOO_LARGE, originAt(site), entries);
   if (!(error instanceof PyError)) return error;
-  const source = error.line === undefined ? undefined : reading?.siteOf(error.line);
-  if (source && source.file !== site.file) links.unshift({ how: 'imported', at: originAt(site) });
-  return new JinjaError(error.message, originAt(source ?? site), links);
+  const source = error.line === undefined ? undefined : filterInput?.siteOf(error.line);
+  if (source && source.file !== site.file) entries.unshift({ how: 'imported', at: originAt(site) });
+  return new JinjaError(error.message, originAt(source ?? site), entries);
 }

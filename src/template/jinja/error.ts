@@ -1,12 +1,12 @@
 import type { Origin, Problem } from '../../input/problem.js';
 import type { TemplateFile } from '../renderer.js';
 
-export interface Link {
+export interface StackEntry {
   readonly how: 'imported' | 'included' | 'extended' | 'called';
   readonly at: Origin;
 }
 
-const LINKS_SHOWN = 12;
+const MAX_STACK_LINES = 12;
 
 /** A mistake in a template, found while parsing or rendering it. */
 export class JinjaError extends Error {
@@ -16,19 +16,19 @@ export class JinjaError extends Error {
   constructor(
     readonly reason: string,
     readonly at: Origin,
-    readonly chain: readonly Link[] = [],
+    readonly callStack: readonly StackEntry[] = [],
   ) {
-    super(`${at.file}:${at.line}: ${reason}${describeChain(chain)}`);
+    super(`${at.file}:${at.line}: ${reason}${describeStack(callStack)}`);
   }
 
   get problem(): Problem {
-    return { message: this.reason + describeChain(this.chain), at: this.at };
+    return { message: this.reason + describeStack(this.callStack), at: this.at };
   }
 }
 
-function describeChain(chain: readonly Link[]): string {
-  const lines = [...new Set(chain.map(({ how, at }) => `\n  ${how} from ${at.file}:${at.line}`))];
-  return lines.slice(0, LINKS_SHOWN).join('') + (lines.length > LINKS_SHOWN ? '\n  ...' : '');
+function describeStack(callStack: readonly StackEntry[]): string {
+  const lines = [...new Set(callStack.map(({ how, at }) => `\n  ${how} from ${at.file}:${at.line}`))];
+  return lines.slice(0, MAX_STACK_LINES).join('') + (lines.length > MAX_STACK_LINES ? '\n  ...' : '');
 }
 
 const originsOfFile = new WeakMap<TemplateFile, readonly Origin[]>();

@@ -8,7 +8,7 @@ import {
   type Awaitable,
   type PyValue,
 } from '../../../python/index.js';
-import { SyntaxMistake } from '../syntax/mistake.js';
+import { JinjaSyntaxError } from '../syntax/mistake.js';
 import type { StatementOf } from '../syntax/tree.js';
 import { using } from './chaining.js';
 import type { Compiler, Template } from './compiler.js';
@@ -20,31 +20,31 @@ import { Output } from './output.js';
 import { compileBody } from './statements.js';
 
 /** Renders a file in its top frame, and then the file that it extends. */
-export function renderPage(template: Template, top: Frame): Awaitable<unknown> {
-  const { page, run, out } = top;
+export function renderTemplate(template: Template, top: Frame): Awaitable<unknown> {
+  const { fileState, run, out } = top;
   for (const [name, block] of template.blocks)
-    page.blocks.set(name, [...(page.blocks.get(name) ?? []), block]);
+    fileState.blocks.set(name, [...(fileState.blocks.get(name) ?? []), block]);
   return after(template.body(top), () => {
-    const { parent } = page;
+    const { parent } = fileState;
     if (!parent) return undefined;
-    page.parent = undefined;
+    fileState.parent = undefined;
     top.out = out;
     run.site = parent.site;
-    return run.descend('extended', () => renderPage(parent.template, top));
+    return run.descend('extended', () => renderTemplate(parent.template, top));
   });
 }
 
 export function compileExtends(node: StatementOf<'extends'>, compiler: Compiler): Execute {
   const site = compiler.site(node);
   return using(compileValue(node.template, compiler), site, (name, frame) => {
-    const { page, run } = frame;
+    const { fileState, run } = frame;
     if (frame.outer) throw new PyError('"extends" cannot stand inside a loop, macro or block.');
-    if (page.parent) throw new PyError('A template can extend only one other.');
+    if (fileState.parent) throw new PyError('A template can extend only one other.');
     const compiled = after(findFile(name, run), (file) =>
-      run.descend('extended', () => run.library.compile(file)),
+      run.descend('extended', () => run.shared.compile(file)),
     );
     return after(compiled, (template) => {
-      page.parent = { template, site };
+      fileState.parent = { template, site };
       // From here on, only the child's blocks count.
       frame.out = new Output();
       return undefined;
@@ -56,17 +56,17 @@ export function compileBlock(node: StatementOf<'block'>, compiler: Compiler): Ex
   const { name, required, scoped } = node;
   const site = compiler.site(node);
   const body = compileBody(node.body, compiler);
-  if (compiler.blocks.has(name)) throw new SyntaxMistake(`There are two blocks named "${name}".`, node.line);
+  if (compiler.blocks.has(name)) throw new JinjaSyntaxError(`There are two blocks named "${name}".`, node.line);
   compiler.blocks.set(name, { body, required });
   return (frame) => {
-    if (frame.page.parent) return undefined;
+    if (frame.fileState.parent) return undefined;
     frame.run.site = site;
     return runBlock(name, 0, (scoped ? frame : frame.top).inner(frame.out));
   };
 }
 
 function runBlock(name: string, version: number, frame: Frame): Awaitable<Jump> {
-  const versions = frame.page.blocks.get(name) ?? [];
+  const versions = frame.fileState.blocks.get(name) ?? [];
   const block = versions[version];
   if (!block || (block.required && version === 0)) {
     throw new PyError(`The block "${name}" is required, but no template that extends this one fills it.`);
@@ -87,7 +87,7 @@ class OwnBlocks extends PyObject {
   }
 
   override getAttribute(name: string): PyValue | undefined {
-    return this.top.page.blocks.has(name) ? blockFunction(name, 0, this.top) : undefined;
+    return this.top.fileState.blocks.has(name) ? blockFunction(name, 0, this.top) : undefined;
   }
 }
 

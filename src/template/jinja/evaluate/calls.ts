@@ -12,19 +12,19 @@ import {
   type Keywords,
   type PyValue,
 } from '../../../python/index.js';
-import type { Application, Arguments, ExpressionOf } from '../syntax/tree.js';
+import type { FilterCall, Arguments, ExpressionOf } from '../syntax/tree.js';
 import { using, usingBoth } from './chaining.js';
-import type { Compiler, Vocabulary } from './compiler.js';
+import type { Compiler, FiltersAndTests } from './compiler.js';
 import { compileList, compileReference } from './expressions.js';
 import { Caller, type Evaluate, type Frame } from './frame.js';
 
-interface Given {
+interface CallArguments {
   readonly args: PyValue[];
   readonly keywords: Keywords;
 }
 
 /** These look at a value without going through it, so its size costs nothing. */
-const GLANCES = new Set(['default', 'd', 'length', 'count', 'first', 'last', 'traverse', 'attr']);
+const CONSTANT_TIME_FILTERS = new Set(['default', 'd', 'length', 'count', 'first', 'last', 'traverse', 'attr']);
 
 /** `makeCaller` gives the body of a call block. */
 export function compileCall(
@@ -50,22 +50,22 @@ export function compileCall(
   );
 }
 
-export function compileApplication(
-  kind: keyof Vocabulary,
-  application: Application,
+export function compileFilterCall(
+  kind: keyof FiltersAndTests,
+  application: FilterCall,
   compiler: Compiler,
 ): (subject: PyValue, frame: Frame) => Awaitable<PyValue> {
   const site = compiler.site(application);
   const { call } = compiler.find(kind, application);
   const given = compileArguments(application.args, application, compiler);
-  const glances = kind === 'test' || GLANCES.has(application.name);
+  const isConstantTime = kind === 'test' || CONSTANT_TIME_FILTERS.has(application.name);
   return (subject, frame) =>
     after(given(frame), ({ args, keywords }) => {
       const { run } = frame;
       run.site = site;
       run.spend(1);
       const result = call([subject, ...args], keywords, new Caller(frame, site));
-      if (glances) return result;
+      if (isConstantTime) return result;
       run.spendOn(subject);
       return result instanceof Promise ? result : run.spendOn(result);
     });
@@ -75,7 +75,7 @@ function compileArguments(
   { positional, keywords, spread, spreadKeywords }: Arguments,
   place: { readonly line: number },
   compiler: Compiler,
-): (frame: Frame) => Awaitable<Given> {
+): (frame: Frame) => Awaitable<CallArguments> {
   const site = compiler.site(place);
   const nodes = [...positional, spread, ...keywords.map(([, node]) => node), spreadKeywords];
   const values = compileList(

@@ -60,16 +60,16 @@ export function executeAll(statements: readonly Execute[], frame: Frame, from = 
 }
 
 /** Does `turn` again and again, for as long as it gives true. */
-export function repeat(turn: () => Awaitable<boolean>): Awaitable<undefined> {
+export function repeat(iteration: () => Awaitable<boolean>): Awaitable<undefined> {
   for (;;) {
-    const again = turn();
-    if (again instanceof Promise) return repeatWaiting(again, turn);
+    const again = iteration();
+    if (again instanceof Promise) return repeatWaiting(again, iteration);
     if (!again) return undefined;
   }
 }
 
-async function repeatWaiting(first: Promise<boolean>, turn: () => Awaitable<boolean>): Promise<undefined> {
-  for (let again = await first; again;) again = await turn();
+async function repeatWaiting(first: Promise<boolean>, iteration: () => Awaitable<boolean>): Promise<undefined> {
+  for (let again = await first; again;) again = await iteration();
 }
 
 export const resolved = (value: PyValue): Awaitable<PyValue> =>

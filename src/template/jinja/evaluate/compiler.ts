@@ -1,7 +1,7 @@
 import { didYouMean } from '../../../input/did-you-mean.js';
 import { PyError, PyFunction } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
-import type { Application } from '../syntax/tree.js';
+import type { FilterCall } from '../syntax/tree.js';
 import type { Execute } from './frame.js';
 import type { Site } from './output.js';
 
@@ -18,10 +18,10 @@ export interface Template {
   readonly unknown: readonly { readonly message: string; readonly line: number }[];
 }
 
-export type Vocabulary = Readonly<Record<'filter' | 'test', ReadonlyMap<string, PyFunction>>>;
+export type FiltersAndTests = Readonly<Record<'filter' | 'test', ReadonlyMap<string, PyFunction>>>;
 
-export const describeUnknown = (vocabulary: Vocabulary, kind: keyof Vocabulary, name: string): string =>
-  `There is no ${kind} "${name}".${didYouMean(name, vocabulary[kind].keys())}`;
+export const describeUnknown = (filtersAndTests: FiltersAndTests, kind: keyof FiltersAndTests, name: string): string =>
+  `There is no ${kind} "${name}".${didYouMean(name, filtersAndTests[kind].keys())}`;
 
 /** What is gathered while one file is compiled. */
 export class Compiler {
@@ -30,17 +30,17 @@ export class Compiler {
 
   constructor(
     private readonly file: TemplateFile,
-    private readonly vocabulary: Vocabulary,
+    private readonly filtersAndTests: FiltersAndTests,
   ) {}
 
   site({ line }: { readonly line: number }, literal = false): Site {
     return { file: this.file, line, literal };
   }
 
-  find(kind: keyof Vocabulary, { name, line }: Application): PyFunction {
-    const known = this.vocabulary[kind].get(name);
+  find(kind: keyof FiltersAndTests, { name, line }: FilterCall): PyFunction {
+    const known = this.filtersAndTests[kind].get(name);
     if (known) return known;
-    const message = describeUnknown(this.vocabulary, kind, name);
+    const message = describeUnknown(this.filtersAndTests, kind, name);
     this.unknown.push({ message, line });
     return new PyFunction(name, () => {
       throw new PyError(message);

@@ -15,7 +15,7 @@ import { COMPARISONS } from '../python/comparisons.js';
 import { slice } from '../python/sequences.js';
 import type { Expression, ExpressionOf } from '../syntax/tree.js';
 import { ownBlocks } from './blocks.js';
-import { compileApplication, compileCall } from './calls.js';
+import { compileFilterCall, compileCall } from './calls.js';
 import { evaluateAll, resolved, using, usingBoth } from './chaining.js';
 import type { Compiler } from './compiler.js';
 import { Caller, type Evaluate, type Frame } from './frame.js';
@@ -80,7 +80,7 @@ export function compileReference(node: Expression, compiler: Compiler): Evaluate
       return compileCall(node, compiler);
     case 'filter':
     case 'test':
-      return using(value(node.subject), site, compileApplication(node.kind, node.application, compiler));
+      return using(value(node.subject), site, compileFilterCall(node.kind, node.application, compiler));
     case 'not':
       return using(value(node.operand), site, (operand) => !isTruthy(operand));
     case 'negative':
@@ -126,9 +126,9 @@ function compileComparisons(
   index: number,
   compiler: Compiler,
 ): (left: PyValue, frame: Frame) => Awaitable<boolean> {
-  const link = node.rest[index];
-  if (!link) return () => true;
-  const [operator, operand] = link;
+  const comparison = node.rest[index];
+  if (!comparison) return () => true;
+  const [operator, operand] = comparison;
   const [holds, next, site] = [
     COMPARISONS[operator],
     compileComparisons(node, index + 1, compiler),

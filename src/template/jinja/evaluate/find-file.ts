@@ -10,7 +10,7 @@ const namesIn = (names: PyValue): string[] =>
 
 /** The first that exists, of a name or a list of names, as seen from the line that is running. */
 export function findFileIfAny(names: PyValue, run: Run): Awaitable<TemplateFile | undefined> {
-  const load = run.options.loadTemplate ?? run.library.loadTemplate;
+  const load = run.options.loadTemplate ?? run.shared.loadTemplate;
   return namesIn(names).reduce<Awaitable<TemplateFile | undefined>>(
     (found, name) => after(found, (file) => file ?? load(name, run.site.file)),
     undefined,

@@ -8,7 +8,7 @@ export type Jump = 'break' | 'continue' | undefined;
 export type Execute = (frame: Frame) => Awaitable<Jump>;
 
 /** A file as it is being rendered, together with those that it extends. */
-export class Page {
+export class FileState {
   /** Each block's versions, from the child's to the oldest parent's. */
   readonly blocks = new Map<string, Block[]>();
   /** Top-level names that came from an import, and so are not exported. */
@@ -25,7 +25,7 @@ export class Frame {
 
   constructor(
     readonly run: Run,
-    readonly page: Page,
+    readonly fileState: FileState,
     public out: Output,
     readonly outer?: Frame,
   ) {}
@@ -35,29 +35,29 @@ export class Frame {
   }
 
   inner(out = this.out): Frame {
-    return new Frame(this.run, this.page, out, this);
+    return new Frame(this.run, this.fileState, out, this);
   }
 
   assign(name: string, value: PyValue): void {
     this.own.set(name, value);
-    if (!this.outer) this.page.imported.delete(name);
+    if (!this.outer) this.fileState.imported.delete(name);
   }
 
   lookup(name: string): PyValue | undefined {
     const own = this.own.get(name);
     if (own !== undefined) return own;
     if (this.outer) return this.outer.lookup(name);
-    for (const variables of this.page.given) {
+    for (const variables of this.fileState.given) {
       const value = variables.get(name);
       if (value !== undefined) return value;
     }
     const global = this.run.options.globals?.get(name);
-    return global === undefined ? this.run.library.globals.get(name) : global;
+    return global === undefined ? this.run.shared.globals.get(name) : global;
   }
 
   /** The variables as they are now, for a file that is imported or included with context. */
   snapshot(): ReadonlyMap<string, PyValue>[] {
-    const outer = this.outer?.snapshot() ?? [...this.page.given];
+    const outer = this.outer?.snapshot() ?? [...this.fileState.given];
     if (this.own.size > 0) outer.unshift(new Map(this.own));
     return outer;
   }

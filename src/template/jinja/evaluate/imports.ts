@@ -3,12 +3,12 @@ import { after, PyObject, Undefined, type Awaitable, type PyValue } from '../../
 import type { TemplateFile } from '../../renderer.js';
 import { NO_ARGUMENTS } from '../syntax/operands.js';
 import type { StatementOf } from '../syntax/tree.js';
-import { renderPage } from './blocks.js';
+import { renderTemplate } from './blocks.js';
 import { using } from './chaining.js';
 import type { Compiler } from './compiler.js';
 import { compileValue } from './expressions.js';
 import { findFile, findFileIfAny } from './find-file.js';
-import { Frame, Page, type Execute } from './frame.js';
+import { Frame, FileState, type Execute } from './frame.js';
 import { Output } from './output.js';
 import { compileFilters } from './statements.js';
 
@@ -24,7 +24,7 @@ export class Module extends PyObject {
   }
 
   override getAttribute(name: string): PyValue | undefined {
-    return name.startsWith('_') || this.top.page.imported.has(name) ? undefined : this.top.own.get(name);
+    return name.startsWith('_') || this.top.fileState.imported.has(name) ? undefined : this.top.own.get(name);
   }
 
   override str(): string {
@@ -54,9 +54,9 @@ function renderFile(
   if (known) return known;
   const given = withContext ? frame.snapshot() : [];
   const further = run.options.variablesFor?.(file, how);
-  const top = new Frame(run, new Page(further ? [...given, further] : given), new Output());
+  const top = new Frame(run, new FileState(further ? [...given, further] : given), new Output());
   const done = run.descend(how === 'import' ? 'imported' : 'included', () =>
-    renderPage(run.library.compile(file), top),
+    renderTemplate(run.shared.compile(file), top),
   );
   return after(done, () => {
     const module = new Module(file, top);
@@ -76,7 +76,7 @@ function compileModule(
 
 function bind(name: string, value: PyValue, frame: Frame): undefined {
   frame.own.set(name, value);
-  if (!frame.outer) frame.page.imported.add(name);
+  if (!frame.outer) frame.fileState.imported.add(name);
 }
 
 export function compileImport(node: StatementOf<'import'>, compiler: Compiler): Execute {

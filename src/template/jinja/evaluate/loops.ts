@@ -37,13 +37,13 @@ export function compileFor(node: StatementOf<'for'>, compiler: Compiler): Execut
     const recurse = (children: PyValue): Awaitable<string> =>
       capture(frame, (inner) => runLoop(children, inner, depth + 1));
     const loop = new Loop(iterate(items), depth, accepts, node.recursive ? recurse : undefined);
-    const turn = (item: PyValue | undefined): Awaitable<boolean> => {
+    const runIteration = (item: PyValue | undefined): Awaitable<boolean> => {
       if (item === undefined) return false;
       const inner = enter(item, frame);
       inner.own.set('loop', loop);
       return after(body(inner), goesOn);
     };
-    const done = repeat(() => after(loop.peek(++loop.index), turn));
+    const done = repeat(() => after(loop.peek(++loop.index), runIteration));
     return after(done, () => (loop.isEmpty ? otherwise(frame.inner()) : undefined));
   };
 

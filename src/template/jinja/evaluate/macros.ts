@@ -1,7 +1,7 @@
 import { didYouMean } from '../../../input/did-you-mean.js';
 import {
   after,
-  mapInTurn,
+  mapSequentially,
   PyDict,
   PyError,
   PyObject,
@@ -18,7 +18,7 @@ import type { Evaluate, Execute, Frame } from './frame.js';
 import { Output } from './output.js';
 import { compileBody } from './statements.js';
 
-interface Code {
+interface CompiledMacro {
   readonly name: string;
   readonly names: readonly string[];
   readonly fallbacks: readonly (Evaluate | undefined)[];
@@ -34,7 +34,7 @@ export function compileMacro(
 ): (frame: Frame) => PyValue {
   const names = parameters.map((parameter) => parameter.name);
   const takes = (special: string): boolean => reads.has(special) && !names.includes(special);
-  const code: Code = {
+  const code: CompiledMacro = {
     name,
     names,
     fallbacks: parameters.map(({ fallback }) => fallback && compileValue(fallback, compiler)),
@@ -57,8 +57,8 @@ class Macro extends PyObject {
   readonly typeName = 'macro';
 
   constructor(
-    private readonly code: Code,
-    private readonly home: Frame,
+    private readonly code: CompiledMacro,
+    private readonly definingFrame: Frame,
   ) {
     super();
   }
@@ -79,7 +79,7 @@ class Macro extends PyObject {
   override call(args: readonly PyValue[], keywords: Keywords): Awaitable<PyValue> {
     const { code } = this;
     const extra = this.checkArguments(args, keywords);
-    return capture(this.home, (frame) => {
+    return capture(this.definingFrame, (frame) => {
       const { own } = frame;
       const missing: [string, Evaluate][] = [];
       code.names.forEach((name, index) => {
@@ -94,7 +94,7 @@ class Macro extends PyObject {
       if (code.takes.varargs) own.set('varargs', new PyTuple(args.slice(code.names.length)));
       if (code.takes.kwargs) own.set('kwargs', new PyDict(extra));
       if (code.takes.caller) own.set('caller', keywords.get('caller') ?? NO_CALLER);
-      const filled = mapInTurn(missing, ([name, fallback]) =>
+      const filled = mapSequentially(missing, ([name, fallback]) =>
         after(fallback(frame), (value) => own.set(name, value)),
       );
       return after(filled, () => code.body(frame));

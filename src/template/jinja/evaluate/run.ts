@@ -1,14 +1,14 @@
 import { formatCount, LIMITS } from '../../../input/limits.js';
 import { after, PyDict, PyError, type Awaitable, type PyValue } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
-import type { Link } from '../error.js';
+import type { StackEntry } from '../error.js';
 import type { RenderOptions, TemplateLoader } from '../options.js';
 import type { Template } from './compiler.js';
 import type { Module } from './imports.js';
 import type { Output, Site } from './output.js';
 
 /** What all the renderings of an environment share. */
-export interface Library {
+export interface SharedEnvironment {
   readonly globals: ReadonlyMap<string, PyValue>;
   readonly loadTemplate: TemplateLoader;
   compile(file: TemplateFile): Template;
@@ -20,17 +20,17 @@ export interface Library {
  */
 export class Run {
   site: Site;
-  readonly chain: { readonly how: Link['how']; readonly site: Site }[] = [];
+  readonly callStack: { readonly how: StackEntry['how']; readonly site: Site }[] = [];
   /** Imports without context are evaluated once, and share their lists and dicts. */
   readonly modules = new Map<TemplateFile, Module>();
   /** The output of the macro that returned last. */
   captured?: Output;
   /** The output that a filter is reading as YAML or JSON. */
-  reading?: Output;
+  filterInput?: Output;
   private work = 0;
 
   constructor(
-    readonly library: Library,
+    readonly shared: SharedEnvironment,
     readonly options: RenderOptions,
     file: TemplateFile,
   ) {
@@ -52,14 +52,14 @@ export class Run {
   }
 
   /** Runs a macro, block or file on behalf of the present line. */
-  descend<T>(how: Link['how'], body: () => Awaitable<T>): Awaitable<T> {
-    if (this.chain.length >= LIMITS.nesting) {
+  descend<T>(how: StackEntry['how'], body: () => Awaitable<T>): Awaitable<T> {
+    if (this.callStack.length >= LIMITS.nesting) {
       throw new PyError(`Macros and files call one another more than ${LIMITS.nesting} deep, the limit.`);
     }
     const { site } = this;
-    this.chain.push({ how, site });
+    this.callStack.push({ how, site });
     return after(body(), (result) => {
-      this.chain.pop();
+      this.callStack.pop();
       this.site = site;
       return result;
     });

@@ -1,8 +1,8 @@
 import { after, str, type Awaitable, type PyValue } from '../../../python/index.js';
-import type { Application, Body, Statement, StatementOf } from '../syntax/tree.js';
+import type { FilterCall, Body, Statement, StatementOf } from '../syntax/tree.js';
 import { assign } from './assign.js';
 import { compileBlock, compileExtends } from './blocks.js';
-import { compileApplication, compileCall } from './calls.js';
+import { compileFilterCall, compileCall } from './calls.js';
 import { executeAll, using } from './chaining.js';
 import type { Compiler } from './compiler.js';
 import { compileList, compileReference, compileTruth, compileValue } from './expressions.js';
@@ -123,17 +123,17 @@ function compileCapture(node: StatementOf<'capture'>, compiler: Compiler): Execu
 
 /** If a filter fails at a line of the rendered text, as for bad YAML, the error can name that line's source. */
 export function compileFilters(
-  applications: readonly Application[],
+  applications: readonly FilterCall[],
   compiler: Compiler,
 ): (out: Output, frame: Frame) => Awaitable<PyValue> {
-  const filters = applications.map((application) => compileApplication('filter', application, compiler));
+  const filters = applications.map((application) => compileFilterCall('filter', application, compiler));
   return (out, frame) => {
-    frame.run.reading = out;
+    frame.run.filterInput = out;
     const result = filters.reduce<Awaitable<PyValue>>(
       (subject, filter) => after(subject, (value) => filter(value, frame)),
       out.text,
     );
-    frame.run.reading = undefined;
+    frame.run.filterInput = undefined;
     return result;
   };
 }

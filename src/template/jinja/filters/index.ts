@@ -1,4 +1,4 @@
-import type { Vocabulary } from '../evaluate/compiler.js';
+import type { FiltersAndTests } from '../evaluate/compiler.js';
 import type { EnvironmentOptions } from '../options.js';
 import { byName } from '../python/arguments.js';
 import { LIST_FILTERS } from './lists.js';
@@ -14,22 +14,22 @@ import { loadingFilters, SERIALIZING_FILTERS } from './salt/serializers.js';
 import { SET_FILTERS } from './salt/sets.js';
 import { WORD_FILTERS } from './salt/words.js';
 import { selectingFilters } from './selecting.js';
-import { knowledgeTests, TESTS } from './tests.js';
+import { existenceTests, TESTS } from './tests.js';
 import { TEXT_FILTERS } from './text.js';
 
-export function createVocabulary({
+export function createFiltersAndTests({
   filters = new Map(),
   tests = new Map(),
   loadYaml,
-}: EnvironmentOptions): Vocabulary {
-  const vocabulary = { filter: byName([]), test: byName([]) };
+}: EnvironmentOptions): FiltersAndTests {
+  const filtersAndTests = { filter: byName([]), test: byName([]) };
   const ownFilters = [
     ...TEXT_FILTERS,
     ...MARKUP_FILTERS,
     ...NUMBER_FILTERS,
     ...LIST_FILTERS,
     ...ORDER_FILTERS,
-    ...selectingFilters(vocabulary),
+    ...selectingFilters(filtersAndTests),
     ...SERIALIZING_FILTERS,
     ...loadingFilters(loadYaml),
     ...PATTERN_FILTERS,
@@ -40,10 +40,10 @@ export function createVocabulary({
     ...ADDRESS_FILTERS,
     ...DATE_FILTERS,
   ];
-  vocabulary.filter = new Map([...byName(ownFilters), ...filters]);
-  vocabulary.test = new Map([
-    ...byName([...TESTS, ...PATTERN_TESTS, ...knowledgeTests(vocabulary)]),
+  filtersAndTests.filter = new Map([...byName(ownFilters), ...filters]);
+  filtersAndTests.test = new Map([
+    ...byName([...TESTS, ...PATTERN_TESTS, ...existenceTests(filtersAndTests)]),
     ...tests,
   ]);
-  return vocabulary;
+  return filtersAndTests;
 }

@@ -4,7 +4,7 @@ import {
   defineFunction,
   equals,
   iterate,
-  mapInTurn,
+  mapSequentially,
   PyDict,
   PyError,
   PyTuple,
@@ -77,7 +77,7 @@ export const ORDER_FILTERS = [
       const items = iterate(value);
       const attributes: PyValue[] = typeof attribute === 'string' ? attribute.split(',') : [attribute];
       return after(
-        mapInTurn(attributes, (one) => pluck(items, one)),
+        mapSequentially(attributes, (one) => pluck(items, one)),
         (columns) => {
           const keys = items.map((_, index) => [
             ...folded(

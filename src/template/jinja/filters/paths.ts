@@ -1,4 +1,4 @@
-import { after, mapInTurn, settled, Undefined, type Awaitable, type PyValue } from '../../../python/index.js';
+import { after, mapSequentially, resolveDeferred, Undefined, type Awaitable, type PyValue } from '../../../python/index.js';
 import { itemOf } from '../python/access.js';
 
 /** Reads a filter's `attribute`, such as `'user.groups.0'`, from each item. Without one, gives the items. */
@@ -7,14 +7,14 @@ export function pluck(
   attribute: PyValue = null,
   fallback: PyValue = null,
 ): Awaitable<PyValue[]> {
-  return mapInTurn(items, readerOf(attribute, fallback));
+  return mapSequentially(items, readerOf(attribute, fallback));
 }
 
 export function readerOf(
   attribute: PyValue,
   fallback: PyValue = null,
 ): (item: PyValue) => Awaitable<PyValue> {
-  if (attribute === null) return settled;
+  if (attribute === null) return resolveDeferred;
   const keys =
     typeof attribute === 'string'
       ? attribute.split('.').map((key) => (/^\d+$/.test(key) ? Number(key) : key))

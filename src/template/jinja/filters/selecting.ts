@@ -2,24 +2,24 @@ import {
   after,
   isTruthy,
   iterate,
-  mapInTurn,
+  mapSequentially,
   PyError,
   PyFunction,
-  settled,
+  resolveDeferred,
   type Awaitable,
   type CallContext,
   type Keywords,
   type PyValue,
 } from '../../../python/index.js';
-import { describeUnknown, type Vocabulary } from '../evaluate/compiler.js';
+import { describeUnknown, type FiltersAndTests } from '../evaluate/compiler.js';
 import { asText } from '../python/arguments.js';
 import { Generator } from '../python/views.js';
 import { readerOf } from './paths.js';
 
-type Step = (item: PyValue) => Awaitable<PyValue | undefined>;
+type ItemMapper = (item: PyValue) => Awaitable<PyValue | undefined>;
 
 /** Python's generators are lazy, so a mistake counts only once the template gets as far as that item. */
-function generate(subject: PyValue, prepare: () => Step): Awaitable<PyValue> {
+function generate(subject: PyValue, prepare: () => ItemMapper): Awaitable<PyValue> {
   const results: (PyValue | undefined)[] = [];
   const finish = (failure?: PyError): Generator =>
     new Generator(
@@ -31,7 +31,7 @@ function generate(subject: PyValue, prepare: () => Step): Awaitable<PyValue> {
     throw error;
   };
   try {
-    const done = isTruthy(subject) && mapInTurn(iterate(subject), prepare(), results);
+    const done = isTruthy(subject) && mapSequentially(iterate(subject), prepare(), results);
     return done instanceof Promise ? done.then(() => finish(), stop) : finish();
   } catch (error) {
     return stop(error);
@@ -39,17 +39,17 @@ function generate(subject: PyValue, prepare: () => Step): Awaitable<PyValue> {
 }
 
 /** The filters that apply another filter, or a test, to each item. */
-export function selectingFilters(vocabulary: Vocabulary): PyFunction[] {
+export function selectingFilters(filtersAndTests: FiltersAndTests): PyFunction[] {
   const applying = (
-    kind: keyof Vocabulary,
+    kind: keyof FiltersAndTests,
     [given = null, ...args]: readonly PyValue[],
     keywords: Keywords,
     context: CallContext,
   ) => {
     const name = asText(given, `The name of a ${kind}`);
-    const found = vocabulary[kind].get(name);
-    if (!found) throw new PyError(describeUnknown(vocabulary, kind, name));
-    return (item: PyValue): Awaitable<PyValue> => found.call([settled(item), ...args], keywords, context);
+    const found = filtersAndTests[kind].get(name);
+    if (!found) throw new PyError(describeUnknown(filtersAndTests, kind, name));
+    return (item: PyValue): Awaitable<PyValue> => found.call([resolveDeferred(item), ...args], keywords, context);
   };
 
   const selecting = (name: string): PyFunction =>
@@ -58,7 +58,7 @@ export function selectingFilters(vocabulary: Vocabulary): PyFunction[] {
         const attribute = name.endsWith('attr') ? args.shift() : null;
         if (attribute === undefined) throw new PyError(`${name} needs the name of an attribute.`);
         const read = readerOf(attribute);
-        const test = args.length === 0 ? settled : applying('test', args, keywords, context);
+        const test = args.length === 0 ? resolveDeferred : applying('test', args, keywords, context);
         const wanted = name.startsWith('select');
         return (item) =>
           after(after(read(item), test), (holds) => (isTruthy(holds) === wanted ? item : undefined));

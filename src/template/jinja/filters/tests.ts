@@ -11,13 +11,13 @@ import {
   type PyFunction,
   type PyValue,
 } from '../../../python/index.js';
-import type { Vocabulary } from '../evaluate/compiler.js';
+import type { FiltersAndTests } from '../evaluate/compiler.js';
 import { ARITHMETIC } from '../python/arithmetic.js';
 import { COMPARISONS } from '../python/comparisons.js';
 import { indexable } from '../python/sequences.js';
 import { isLower, isUpper } from '../python/text-methods.js';
 
-const leaves = (value: PyValue, divisor: PyValue, rest: number): boolean =>
+const hasRemainder = (value: PyValue, divisor: PyValue, rest: number): boolean =>
   equals(ARITHMETIC['%'](value, divisor), rest);
 const isSequence = (value: PyValue): boolean =>
   value instanceof Undefined ? value.lenient : value instanceof PyDict || indexable(value) !== undefined;
@@ -46,8 +46,8 @@ const OF_ONE: Record<string, (value: PyValue) => boolean> = {
   escaped: () => false,
   lower: (value) => isLower(str(value)),
   upper: (value) => isUpper(str(value)),
-  odd: (value) => leaves(value, 2, 1),
-  even: (value) => leaves(value, 2, 0),
+  odd: (value) => hasRemainder(value, 2, 1),
+  even: (value) => hasRemainder(value, 2, 0),
 };
 
 const isEmptyTuple = (value: PyValue): boolean => value instanceof PyTuple && value.items.length === 0;
@@ -70,11 +70,11 @@ export const TESTS = [
   ...OF_TWO.flatMap(([names, holds]) =>
     names.map((name) => defineFunction(name, ['value', 'other'], ([value, other]) => holds(value, other))),
   ),
-  defineFunction('divisibleby', ['value', 'num'], ([value, divisor]) => leaves(value, divisor, 0)),
+  defineFunction('divisibleby', ['value', 'num'], ([value, divisor]) => hasRemainder(value, divisor, 0)),
 ];
 
 /** `'yaml' is filter` */
-export const knowledgeTests = (vocabulary: Vocabulary): PyFunction[] =>
+export const existenceTests = (filtersAndTests: FiltersAndTests): PyFunction[] =>
   (['filter', 'test'] as const).map((kind) =>
-    defineFunction(kind, ['value'], ([name]) => vocabulary[kind].has(str(name))),
+    defineFunction(kind, ['value'], ([name]) => filtersAndTests[kind].has(str(name))),
   );

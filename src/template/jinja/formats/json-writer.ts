@@ -8,7 +8,7 @@ import {
   PyObject,
   PyTuple,
   reprFloat,
-  settled,
+  resolveDeferred,
   typeName,
   Undefined,
   type PyValue,
@@ -25,7 +25,7 @@ export interface JsonOptions {
 }
 
 export function writeJson(given: PyValue, options: JsonOptions, depth = 0): string {
-  const value = settled(given);
+  const value = resolveDeferred(given);
   if (typeof value === 'string') return quote(value, options);
   if (value === null || typeof value !== 'object') return String(value);
   if (value instanceof PyFloat)

@@ -10,14 +10,14 @@ const LETTER = String.raw`[\p{L}_]`;
 const WORD = String.raw`[\p{L}\p{N}_]`;
 const DASH = String.raw`(?<=[\p{L}\p{N}_!"'&.,?])(?=--+${WORD})|(?<=[\p{L}\p{N}_!"'&.,?]--+)(?=${WORD})`;
 const HYPHEN = `(?<=${LETTER}-?${LETTER}-)(?=${LETTER}-?${LETTER})`;
-const GAP = String.raw`(?<=[\t-\r ])(?![\t-\r ])|(?<![\t-\r ])(?=[\t-\r ])`;
-const BREAKS = { atGaps: new RegExp(GAP), atHyphens: new RegExp(`${GAP}|${DASH}|${HYPHEN}`, 'u') };
+const SPACE_BOUNDARY = String.raw`(?<=[\t-\r ])(?![\t-\r ])|(?<![\t-\r ])(?=[\t-\r ])`;
+const BREAKS = { atSpaces: new RegExp(SPACE_BOUNDARY), atHyphens: new RegExp(`${SPACE_BOUNDARY}|${DASH}|${HYPHEN}`, 'u') };
 
 const isBlank = (chunk: readonly string[] | undefined): boolean => chunk?.join('').trim() === '';
 
 export function wrapLine(text: string, { width, breakWords, atHyphens }: WrapOptions): string[] {
   const waiting = text
-    .split(atHyphens ? BREAKS.atHyphens : BREAKS.atGaps)
+    .split(atHyphens ? BREAKS.atHyphens : BREAKS.atSpaces)
     .map((chunk) => Array.from(chunk))
     .reverse();
   const lines: string[] = [];

@@ -3,7 +3,7 @@ import { textLength } from '../python/sequences.js';
 import { escapeForYaml, LINE_BREAK } from './yaml-scalars.js';
 
 /** YAML text as it grows. It spaces, indents and folds as libyaml does. */
-export class YamlPage {
+export class YamlEmitter {
   text = '';
   /** Nothing but indentation and the marks `-`, `?` and `:` are on this line yet. */
   inMargin = true;

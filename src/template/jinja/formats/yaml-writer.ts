@@ -6,12 +6,12 @@ import {
   PyError,
   PyObject,
   PyTuple,
-  settled,
+  resolveDeferred,
   Undefined,
   type PyValue,
 } from '../../../python/index.js';
 import { sortByKeys } from '../python/comparisons.js';
-import { YamlPage } from './yaml-page.js';
+import { YamlEmitter } from './yaml-page.js';
 import { LINE_BREAK, quoteFor, spellForYaml } from './yaml-scalars.js';
 
 export interface YamlOptions {
@@ -35,7 +35,7 @@ interface Collection {
 /** Text, a scalar that is already spelt, or a collection. */
 type Item = string | { readonly spelt: string } | Collection;
 
-interface Place {
+interface NodePosition {
   /** Of the collection around it. There is none at the top. */
   readonly indent?: number;
   readonly inFlow?: boolean;
@@ -51,11 +51,11 @@ const isCollection = (item: Item): item is Collection => typeof item === 'object
 export function writeYaml(value: PyValue, options: YamlOptions): string {
   const writer = new YamlWriter(options);
   writer.write(writer.represent(value, 0), {});
-  return writer.page.text;
+  return writer.emitter.text;
 }
 
 class YamlWriter {
-  readonly page: YamlPage;
+  readonly emitter: YamlEmitter;
   private readonly step: number;
   private readonly seen = new Map<PyValue, Collection>();
   private anchors = 0;
@@ -63,11 +63,11 @@ class YamlWriter {
   constructor(private readonly options: YamlOptions) {
     const { indent = 2, width = 80, unicode = true } = options;
     this.step = indent > 1 && indent < 10 ? indent : 2;
-    this.page = new YamlPage(width < 0 ? Infinity : width > this.step * 2 ? width : 80, unicode);
+    this.emitter = new YamlEmitter(width < 0 ? Infinity : width > this.step * 2 ? width : 80, unicode);
   }
 
   represent(given: PyValue, depth: number): Item {
-    const value = settled(given);
+    const value = resolveDeferred(given);
     if (typeof value === 'string') return value;
     if (value instanceof Undefined) return { spelt: 'NULL' };
     if (value instanceof PyObject && !value.iterate)
@@ -97,51 +97,51 @@ class YamlWriter {
     return dict.ordered || this.options.sortKeys === false ? dict.entries() : sortedEntries(dict);
   }
 
-  write(item: Item, place: Place): void {
-    const { page, step, options } = this;
-    const deeper = (place.indent ?? 0) + step;
+  write(item: Item, position: NodePosition): void {
+    const { emitter, step, options } = this;
+    const deeper = (position.indent ?? 0) + step;
     if (typeof item === 'string') {
-      const quote = quoteFor(item, place.inFlow ?? false, options.unicode ?? true);
-      page.scalar(item, quote, place.isSimpleKey ? undefined : deeper);
-    } else if (!isCollection(item)) page.word(item.spelt);
-    else if (item.written) page.word(`*${item.anchor ?? ''}${place.isSimpleKey ? ' ' : ''}`);
+      const quote = quoteFor(item, position.inFlow ?? false, options.unicode ?? true);
+      emitter.scalar(item, quote, position.isSimpleKey ? undefined : deeper);
+    } else if (!isCollection(item)) emitter.word(item.spelt);
+    else if (item.written) emitter.word(`*${item.anchor ?? ''}${position.isSimpleKey ? ' ' : ''}`);
     else {
       item.written = true;
-      if (item.anchor) page.word(`&${item.anchor}`);
+      if (item.anchor) emitter.word(`&${item.anchor}`);
       const prefersFlow = options.flow ?? !item.children.some(isCollection);
-      if (place.inFlow || prefersFlow || item.children.length === 0) this.writeFlow(item, deeper);
-      else if (place.indent === undefined) this.writeBlock(item, 0);
-      else this.writeBlock(item, !item.isDict && place.inDict && !page.inMargin ? place.indent : deeper);
+      if (position.inFlow || prefersFlow || item.children.length === 0) this.writeFlow(item, deeper);
+      else if (position.indent === undefined) this.writeBlock(item, 0);
+      else this.writeBlock(item, !item.isDict && position.inDict && !emitter.inMargin ? position.indent : deeper);
     }
   }
 
   private writeFlow({ isDict, children }: Collection, indent: number): void {
-    const { page } = this;
+    const { emitter } = this;
     let isSimpleKey = false;
-    page.open(isDict ? '{' : '[');
+    emitter.open(isDict ? '{' : '[');
     for (const [index, child] of children.entries()) {
       const isValue = isDict && index % 2 === 1;
-      if (!isValue && index > 0) page.put(',');
-      if (page.isFull && !isSimpleKey) page.indentTo(indent);
-      if (isSimpleKey) page.put(':');
-      else if (isValue) page.word(':');
+      if (!isValue && index > 0) emitter.put(',');
+      if (emitter.isFull && !isSimpleKey) emitter.indentTo(indent);
+      if (isSimpleKey) emitter.put(':');
+      else if (isValue) emitter.word(':');
       isSimpleKey = isDict && !isValue && canBeSimpleKey(child);
-      if (isDict && !isValue && !isSimpleKey) page.word('?');
+      if (isDict && !isValue && !isSimpleKey) emitter.word('?');
       this.write(child, { indent, inFlow: true, isSimpleKey });
     }
-    page.put(isDict ? '}' : ']');
+    emitter.put(isDict ? '}' : ']');
   }
 
   private writeBlock({ isDict, children }: Collection, indent: number): void {
-    const { page } = this;
+    const { emitter } = this;
     let isSimpleKey = false;
     for (const [index, child] of children.entries()) {
       const isKey = isDict && index % 2 === 0;
       const followsSimpleKey = isSimpleKey;
       isSimpleKey = isKey && canBeSimpleKey(child);
-      if (followsSimpleKey) page.put(':');
-      else if (isSimpleKey) page.indentTo(indent);
-      else page.mark(isKey ? '?' : isDict ? ':' : '-', indent);
+      if (followsSimpleKey) emitter.put(':');
+      else if (isSimpleKey) emitter.indentTo(indent);
+      else emitter.mark(isKey ? '?' : isDict ? ':' : '-', indent);
       this.write(child, { indent, inDict: isDict, isSimpleKey });
     }
   }

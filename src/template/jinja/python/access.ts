@@ -6,7 +6,7 @@ import {
   PyObject,
   PyTuple,
   repr,
-  settled,
+  resolveDeferred,
   typeName,
   Undefined,
   type Awaitable,
@@ -63,7 +63,7 @@ function plainItem(subject: PyValue, key: PyValue): PyValue | undefined {
   }
   const item =
     typeof key === 'number' || typeof key === 'boolean' ? indexable(subject)?.at(Number(key)) : undefined;
-  return item === undefined ? undefined : settled(item);
+  return item === undefined ? undefined : resolveDeferred(item);
 }
 
 function methodsOf(subject: PyValue): ReadonlyMap<string, PyFunction> | undefined {

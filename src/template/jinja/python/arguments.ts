@@ -5,7 +5,7 @@ import {
   PyDict,
   PyError,
   PyFloat,
-  settled,
+  resolveDeferred,
   typeName,
   Undefined,
   type PyFunction,
@@ -18,7 +18,7 @@ export function wrongType(what: string, expected: string, value: PyValue): never
 }
 
 export function asText(value: PyValue, what = 'The argument'): string {
-  const text = settled(value);
+  const text = resolveDeferred(value);
   return typeof text === 'string' ? text : wrongType(what, 'text', value);
 }
 

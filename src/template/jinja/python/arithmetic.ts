@@ -4,7 +4,7 @@ import {
   PyError,
   PyFloat,
   PyTuple,
-  settled,
+  resolveDeferred,
   str,
   toInt,
   typeName,
@@ -107,7 +107,7 @@ function joinLists(left: readonly PyValue[], right: readonly PyValue[]): PyValue
 export function add(left: PyValue, right: PyValue): PyValue {
   if (typeof left === 'number' && typeof right === 'number' && Number.isSafeInteger(left + right))
     return left + right;
-  const [a, b] = [settled(left), settled(right)];
+  const [a, b] = [resolveDeferred(left), resolveDeferred(right)];
   if (typeof a === 'string' && typeof b === 'string') return joinTexts(a, b);
   if (Array.isArray(a) && Array.isArray(b)) return joinLists(a, b);
   return a instanceof PyTuple && b instanceof PyTuple ? new PyTuple(joinLists(a.items, b.items)) : sum(a, b);

@@ -1,7 +1,7 @@
 import {
   after,
   joinChecked,
-  mapInTurn,
+  mapSequentially,
   checkTextLength,
   PyError,
   type Awaitable,
@@ -52,7 +52,7 @@ export function braceFormat(
   };
 
   const fill = (text: string): Awaitable<string> =>
-    after(mapInTurn(text.match(PIECE) ?? [], fillPiece), (pieces) => joinChecked(pieces, '', String));
+    after(mapSequentially(text.match(PIECE) ?? [], fillPiece), (pieces) => joinChecked(pieces, '', String));
   return fill(template);
 }
 

@@ -7,7 +7,7 @@ import {
   PyFunction,
   PyTuple,
   repr,
-  settled,
+  resolveDeferred,
   type Keywords,
   type PyValue,
 } from '../../../python/index.js';
@@ -120,7 +120,7 @@ export const DICT_METHODS = byName([
     const value = dict.has(key) ? dict.get(key) : fallback;
     if (value === undefined) throw new PyError(`This dict has no key ${repr(key)} to pop.`);
     dict.delete(key);
-    return settled(value);
+    return resolveDeferred(value);
   }),
   defineFunction('popitem', ['self'], ([self]) => {
     const last = asDict(self).entries().at(-1);

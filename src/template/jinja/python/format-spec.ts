@@ -5,7 +5,7 @@ import {
   PyError,
   PyFloat,
   reprFloat,
-  settled,
+  resolveDeferred,
   str,
   type PyValue,
 } from '../../../python/index.js';
@@ -30,7 +30,7 @@ const BASES = new Map(Object.entries({ b: 2, o: 8, x: 16, X: 16, d: 10, n: 10, '
 /** Python's `format(value, text)`. */
 export function formatValue(given: PyValue, text: string): string {
   if (text === '') return str(given);
-  const value = settled(given);
+  const value = resolveDeferred(given);
   const match = SPEC.exec(text);
   if (!match) throw new PyError(`"${text}" is not a valid format.`);
   const [, fill, align, sign, alternate, zero, width, grouping, precision, type = ''] = match;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../input/limits.js';
 import type { Token } from './lexer.js';
-import { SyntaxMistake } from './mistake.js';
+import { JinjaSyntaxError } from './mistake.js';
 
 const END: Token = { kind: 'end', text: '', line: 1 };
 
@@ -69,6 +69,6 @@ export class Cursor {
   }
 
   fail(message: string, line = this.token.line): never {
-    throw new SyntaxMistake(message, line);
+    throw new JinjaSyntaxError(message, line);
   }
 }

@@ -1,12 +1,12 @@
 // The tags that name another template.
 import type { Cursor } from './cursor.js';
 import { parseExpression } from './operators.js';
-import type { Opening } from './statements.js';
+import type { OpeningTag } from './statements.js';
 import { parseNewName } from './targets.js';
 import type { Statement } from './tree.js';
 
 /** Also Salt's `import_yaml`, `import_json` and `import_text`. */
-export function parseImport(cursor: Cursor, { tag, line }: Opening): Statement {
+export function parseImport(cursor: Cursor, { tag, line }: OpeningTag): Statement {
   const template = parseExpression(cursor);
   cursor.expect('as');
   const name = parseNewName(cursor);
@@ -14,7 +14,7 @@ export function parseImport(cursor: Cursor, { tag, line }: Opening): Statement {
   return { kind: 'import', template, name, filter, withContext: takeContext(cursor) ?? false, line };
 }
 
-export function parseFrom(cursor: Cursor, { line }: Opening): Statement {
+export function parseFrom(cursor: Cursor, { line }: OpeningTag): Statement {
   const template = parseExpression(cursor);
   cursor.expect('import');
   const names: [string, string][] = [];
@@ -27,14 +27,14 @@ export function parseFrom(cursor: Cursor, { line }: Opening): Statement {
   return { kind: 'from', template, names, withContext: takeContext(cursor) ?? false, line };
 }
 
-export function parseInclude(cursor: Cursor, { line }: Opening): Statement {
+export function parseInclude(cursor: Cursor, { line }: OpeningTag): Statement {
   const template = parseExpression(cursor);
   const ignoreMissing = cursor.take('ignore');
   if (ignoreMissing) cursor.expect('missing');
   return { kind: 'include', template, ignoreMissing, withContext: takeContext(cursor) ?? true, line };
 }
 
-export function parseExtends(cursor: Cursor, { line }: Opening): Statement {
+export function parseExtends(cursor: Cursor, { line }: OpeningTag): Statement {
   return { kind: 'extends', template: parseExpression(cursor), line };
 }
 

@@ -1,6 +1,6 @@
 import type { SyntaxOptions } from '../options.js';
 import { isAllSpace, SPACE, stripEnd } from '../python/white-space.js';
-import { SyntaxMistake } from './mistake.js';
+import { JinjaSyntaxError } from './mistake.js';
 
 export interface Token {
   readonly kind:
@@ -95,7 +95,7 @@ class Lexer {
   private comment(): void {
     const closing = this.find(END_OF_COMMENT);
     if (!closing)
-      throw new SyntaxMistake('This comment has no "#}". To print "{#", write {{ "{#" }}.', this.line);
+      throw new JinjaSyntaxError('This comment has no "#}". To print "{#", write {{ "{#" }}.', this.line);
     this.close(closing, closing[1], true);
   }
 
@@ -105,7 +105,7 @@ class Lexer {
     const { line } = this;
     this.close(opening, opening[1], false);
     const closing = this.find(END_OF_RAW);
-    if (!closing) throw new SyntaxMistake('This "raw" has no {% endraw %}.', line);
+    if (!closing) throw new JinjaSyntaxError('This "raw" has no {% endraw %}.', line);
     this.textUpTo(closing.index, closing[1], true);
     this.close(closing, closing[2], true);
     return true;
@@ -127,7 +127,7 @@ class Lexer {
       this.balance(this.word(), brackets);
       this.skipSpaces();
     }
-    throw new SyntaxMistake(`This "${kind}" has no "${brackets.at(-1) ?? end}".`, line);
+    throw new JinjaSyntaxError(`This "${kind}" has no "${brackets.at(-1) ?? end}".`, line);
   }
 
   private word(): string {
@@ -142,7 +142,7 @@ class Lexer {
     const message = `'"`.includes(char)
       ? `This text has no closing ${char}.`
       : `Unexpected "${char}" in a tag.`;
-    throw new SyntaxMistake(message, this.line);
+    throw new JinjaSyntaxError(message, this.line);
   }
 
   private balance(word: string, brackets: string[]): void {
@@ -151,7 +151,7 @@ class Lexer {
     if (!')]}'.includes(word)) return;
     const expected = brackets.pop();
     if (expected === word) return;
-    throw new SyntaxMistake(
+    throw new JinjaSyntaxError(
       expected ? `Expected "${expected}", not "${word}".` : `Unexpected "${word}".`,
       this.line,
     );

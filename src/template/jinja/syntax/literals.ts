@@ -1,6 +1,6 @@
 import { PyFloat, toInt, type PyValue } from '../../../python/index.js';
 import type { Token } from './lexer.js';
-import { SyntaxMistake } from './mistake.js';
+import { JinjaSyntaxError } from './mistake.js';
 
 const SIMPLE_ESCAPES = new Map(
   Object.entries({
@@ -30,7 +30,7 @@ export function readString({ text, line }: Token): string {
     if (!/^[xuUN]/.test(escape)) return SIMPLE_ESCAPES.get(escape) ?? whole;
     const code = parseInt(escape.slice(1), 16);
     if (code <= 0x10ffff) return String.fromCodePoint(code);
-    throw new SyntaxMistake(
+    throw new JinjaSyntaxError(
       `"${whole}" starts an escape that is not valid. For a backslash, write two.`,
       line,
     );

@@ -1,5 +1,5 @@
 /** A mistake in a template's syntax. The environment adds the file. */
-export class SyntaxMistake extends Error {
+export class JinjaSyntaxError extends Error {
   override readonly name = 'SyntaxMistake';
 
   constructor(

@@ -2,7 +2,7 @@
 import type { Cursor } from './cursor.js';
 import { NAMED_CONSTANTS, readNumber, readString } from './literals.js';
 import { parseExpression, parseTuple } from './operators.js';
-import type { Application, Arguments, Expression } from './tree.js';
+import type { FilterCall, Arguments, Expression } from './tree.js';
 
 export const NO_ARGUMENTS: Arguments = { positional: [], keywords: [] };
 
@@ -17,7 +17,7 @@ export function parseFiltered(cursor: Cursor): Expression {
   }
 }
 
-export function parseFilter(cursor: Cursor): Application {
+export function parseFilter(cursor: Cursor): FilterCall {
   const { line } = cursor.token;
   const name = parseDottedName(cursor);
   return { name, args: cursor.take('(') ? parseArguments(cursor) : NO_ARGUMENTS, line };

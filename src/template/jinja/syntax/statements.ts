@@ -7,7 +7,7 @@ import { TAGS } from './tags.js';
 import type { Body, Statement } from './tree.js';
 
 /** A tag that has a body. */
-export interface Opening {
+export interface OpeningTag {
   readonly tag: string;
   readonly line: number;
 }
@@ -18,7 +18,7 @@ export function parseTemplate(source: string, options: SyntaxOptions): Body {
 }
 
 /** Reads from the end of the opening tag to the name of one of `ends`, which it gives. */
-export function parseBody(cursor: Cursor, opening: Opening, ends: readonly string[]): [Body, string] {
+export function parseBody(cursor: Cursor, opening: OpeningTag, ends: readonly string[]): [Body, string] {
   cursor.take(':');
   cursor.expect('%}');
   const body = cursor.nested(() => parseStatements(cursor, ends, opening));
@@ -26,7 +26,7 @@ export function parseBody(cursor: Cursor, opening: Opening, ends: readonly strin
   return cursor.fail(`This "${opening.tag}" has no {% ${ends.at(-1) ?? ''} %}.`, opening.line);
 }
 
-function parseStatements(cursor: Cursor, ends: readonly string[], opening?: Opening): Body {
+function parseStatements(cursor: Cursor, ends: readonly string[], opening?: OpeningTag): Body {
   const body: Statement[] = [];
   while (cursor.token.kind !== 'end') {
     const { kind, text, line } = cursor.next();
@@ -45,7 +45,7 @@ function parseStatements(cursor: Cursor, ends: readonly string[], opening?: Open
   return body;
 }
 
-function describeStrayTag(tag: string, ends: readonly string[], opening?: Opening): string {
+function describeStrayTag(tag: string, ends: readonly string[], opening?: OpeningTag): string {
   if (!/^(end|else$|elif$)/.test(tag)) {
     return `There is no tag "${tag}".${didYouMean(tag, [...TAGS.keys(), ...ends])}`;
   }

@@ -2,12 +2,12 @@ import type { Cursor } from './cursor.js';
 import { parseExtends, parseFrom, parseImport, parseInclude } from './file-tags.js';
 import { NO_ARGUMENTS, parseFilter } from './operands.js';
 import { parseCondition, parseExpression, parseTuple } from './operators.js';
-import { parseBody, type Opening } from './statements.js';
+import { parseBody, type OpeningTag } from './statements.js';
 import { parseNewName, parseTarget } from './targets.js';
-import type { Application, Body, Expression, MacroDefinition, Statement, Target } from './tree.js';
+import type { FilterCall, Body, Expression, MacroDefinition, Statement, Target } from './tree.js';
 
 /** Reads from after the tag's name to before the last `%}`. */
-type TagParser = (cursor: Cursor, opening: Opening) => Statement;
+type TagParser = (cursor: Cursor, opening: OpeningTag) => Statement;
 
 export const TAGS: ReadonlyMap<string, TagParser> = new Map(
   Object.entries<TagParser>({
@@ -38,7 +38,7 @@ export const TAGS: ReadonlyMap<string, TagParser> = new Map(
   }),
 );
 
-const bodyOf = (cursor: Cursor, opening: Opening, end = `end${opening.tag}`): Body =>
+const bodyOf = (cursor: Cursor, opening: OpeningTag, end = `end${opening.tag}`): Body =>
   parseBody(cursor, opening, [end])[0];
 
 function withLoop<T>(cursor: Cursor, inLoop: boolean, read: () => T): T {
@@ -49,7 +49,7 @@ function withLoop<T>(cursor: Cursor, inLoop: boolean, read: () => T): T {
   return result;
 }
 
-function parseIf(cursor: Cursor, opening: Opening): Statement {
+function parseIf(cursor: Cursor, opening: OpeningTag): Statement {
   const branches: [Expression, Body][] = [];
   for (;;) {
     const test = parseTuple(cursor, parseCondition);
@@ -65,7 +65,7 @@ function parseIf(cursor: Cursor, opening: Opening): Statement {
   }
 }
 
-function parseFor(cursor: Cursor, opening: Opening): Statement {
+function parseFor(cursor: Cursor, opening: OpeningTag): Statement {
   const target = parseTarget(cursor);
   cursor.expect('in');
   const items = parseTuple(cursor, parseCondition);
@@ -76,30 +76,30 @@ function parseFor(cursor: Cursor, opening: Opening): Statement {
   return { kind: 'for', target, items, test, recursive, body, otherwise, line: opening.line };
 }
 
-function parseJump(cursor: Cursor, { tag, line }: Opening): Statement {
+function parseJump(cursor: Cursor, { tag, line }: OpeningTag): Statement {
   if (!cursor.inLoop) cursor.fail(`This "${tag}" is outside any loop.`);
   return { kind: tag === 'break' ? 'break' : 'continue', line };
 }
 
-function parseFilters(cursor: Cursor): Application[] {
-  const filters: Application[] = [];
+function parseFilters(cursor: Cursor): FilterCall[] {
+  const filters: FilterCall[] = [];
   while (cursor.take('|')) filters.push(parseFilter(cursor));
   return filters;
 }
 
-function parseSet(cursor: Cursor, opening: Opening): Statement {
+function parseSet(cursor: Cursor, opening: OpeningTag): Statement {
   const { line } = opening;
   const target = parseTarget(cursor);
   if (cursor.take('=')) return { kind: 'set', target, value: parseTuple(cursor), line };
   return { kind: 'capture', target, filters: parseFilters(cursor), body: bodyOf(cursor, opening), line };
 }
 
-function parseFilterBlock(cursor: Cursor, opening: Opening): Statement {
+function parseFilterBlock(cursor: Cursor, opening: OpeningTag): Statement {
   const filters = [parseFilter(cursor), ...parseFilters(cursor)];
   return { kind: 'capture', filters, body: bodyOf(cursor, opening), line: opening.line };
 }
 
-function parseLoad(cursor: Cursor, opening: Opening): Statement {
+function parseLoad(cursor: Cursor, opening: OpeningTag): Statement {
   const { tag, line } = opening;
   cursor.expect('as');
   const target = parseTarget(cursor);
@@ -107,7 +107,7 @@ function parseLoad(cursor: Cursor, opening: Opening): Statement {
   return { kind: 'capture', target, filters, body: bodyOf(cursor, opening, 'endload'), line };
 }
 
-function parseWith(cursor: Cursor, opening: Opening): Statement {
+function parseWith(cursor: Cursor, opening: OpeningTag): Statement {
   const bindings: [Target, Expression][] = [];
   while (!cursor.sees('%}')) {
     if (bindings.length > 0) cursor.expect(',');
@@ -119,13 +119,13 @@ function parseWith(cursor: Cursor, opening: Opening): Statement {
 }
 
 /** Salt times the body for its log. Here it only runs. */
-function parseProfile(cursor: Cursor, opening: Opening): Statement {
+function parseProfile(cursor: Cursor, opening: OpeningTag): Statement {
   cursor.expect('as');
   parseExpression(cursor);
   return { kind: 'if', branches: [], otherwise: bodyOf(cursor, opening), line: opening.line };
 }
 
-function parseAutoescape(cursor: Cursor, opening: Opening): Statement {
+function parseAutoescape(cursor: Cursor, opening: OpeningTag): Statement {
   if (!cursor.take('false') && !cursor.take('False')) {
     cursor.fail('Only {% autoescape false %} is supported. Use the "escape" filter on each value.');
   }
@@ -146,20 +146,20 @@ function parseParameters(cursor: Cursor): MacroDefinition['parameters'] {
   });
 }
 
-function parseMacroBody(cursor: Cursor, opening: Opening): Pick<MacroDefinition, 'body' | 'reads'> {
+function parseMacroBody(cursor: Cursor, opening: OpeningTag): Pick<MacroDefinition, 'body' | 'reads'> {
   const from = cursor.reads.length;
   const body = withLoop(cursor, false, () => bodyOf(cursor, opening));
   return { body, reads: new Set(cursor.reads.slice(from)) };
 }
 
-function parseMacro(cursor: Cursor, opening: Opening): Statement {
+function parseMacro(cursor: Cursor, opening: OpeningTag): Statement {
   const name = parseNewName(cursor);
   cursor.expect('(');
   const macro = { name, parameters: parseParameters(cursor), ...parseMacroBody(cursor, opening) };
   return { kind: 'macro', macro, line: opening.line };
 }
 
-function parseCallBlock(cursor: Cursor, opening: Opening): Statement {
+function parseCallBlock(cursor: Cursor, opening: OpeningTag): Statement {
   const parameters = cursor.take('(') ? parseParameters(cursor) : [];
   const call = parseExpression(cursor);
   if (call.kind !== 'call') return cursor.fail('"call" needs the call of a macro, such as {% call box() %}.');
@@ -167,7 +167,7 @@ function parseCallBlock(cursor: Cursor, opening: Opening): Statement {
   return { kind: 'callBlock', call, caller, line: opening.line };
 }
 
-function parseBlock(cursor: Cursor, opening: Opening): Statement {
+function parseBlock(cursor: Cursor, opening: OpeningTag): Statement {
   const name = cursor.name();
   const scoped = cursor.take('scoped');
   const required = cursor.take('required');

@@ -12,7 +12,7 @@ export interface Arguments {
 }
 
 /** A filter or a test, without its subject. */
-export interface Application {
+export interface FilterCall {
   readonly name: string;
   readonly args: Arguments;
   readonly line: number;
@@ -27,7 +27,7 @@ export type Expression = { readonly line: number } & Readonly<
   | { kind: 'item'; subject: Expression; key: Expression }
   | { kind: 'slice'; subject: Expression; bounds: readonly Expression[] }
   | { kind: 'call'; callee: Expression; args: Arguments }
-  | { kind: 'filter' | 'test'; subject: Expression; application: Application }
+  | { kind: 'filter' | 'test'; subject: Expression; application: FilterCall }
   | { kind: 'not' | 'negative' | 'positive'; operand: Expression }
   | { kind: 'arithmetic'; operator: Arithmetic; left: Expression; right: Expression }
   | { kind: 'and' | 'or'; left: Expression; right: Expression }
@@ -66,7 +66,7 @@ export type Statement = { readonly line: number } & Readonly<
     }
   | { kind: 'break' | 'continue' }
   | { kind: 'set'; target: Target; value: Expression }
-  | { kind: 'capture'; target?: Target; filters: readonly Application[]; body: Body }
+  | { kind: 'capture'; target?: Target; filters: readonly FilterCall[]; body: Body }
   | { kind: 'with'; bindings: readonly (readonly [Target, Expression])[]; body: Body }
   | { kind: 'macro'; macro: MacroDefinition }
   | { kind: 'callBlock'; call: Expression & { kind: 'call' }; caller: MacroDefinition }

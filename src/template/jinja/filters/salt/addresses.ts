@@ -3,7 +3,7 @@ import {
   iterate,
   PyDict,
   PyTuple,
-  settled,
+  resolveDeferred,
   toInt,
   type PyFunction,
   type PyValue,
@@ -52,7 +52,7 @@ function addressesIn(items: readonly PyValue[], options: PyValue | undefined, ve
   const wanted = (asOptionalText(options, 'The options') ?? '').split(',').map((option) => option.trim());
   const tests = KINDS.filter(([names]) => names.some((name) => wanted.includes(name)));
   return items
-    .map(settled)
+    .map(resolveDeferred)
     .flatMap((item) => (typeof item === 'string' ? (readAddress(item) ?? []) : []))
     .filter(
       (address) =>

@@ -10,7 +10,7 @@ import {
   PyFunction,
   PyObject,
   PyTuple,
-  settled,
+  resolveDeferred,
   Undefined,
   type PyValue,
 } from '../../../../python/index.js';
@@ -52,7 +52,7 @@ const keysOf = (path: PyValue, delimiter: PyValue = ':'): readonly PyValue[] =>
   Array.isArray(path) ? path : split(asText(path, 'The key'), asText(delimiter, 'The delimiter'), -1);
 
 /** A filter that changes the place that a path such as `a:b:c` names, and gives the whole dict. */
-const changingPlace = (
+const nestedKeyFilter = (
   name: string,
   change: (old: PyValue | undefined, value: PyValue) => PyValue,
 ): PyFunction =>
@@ -114,13 +114,13 @@ export const DATA_FILTERS = [
         (value, key) => (value === undefined ? value : stepInto(value, key)),
         data,
       );
-      return found === undefined ? fallback : settled(found);
+      return found === undefined ? fallback : resolveDeferred(found);
     },
   ),
-  changingPlace('set_dict_key_value', (_, value) => value),
-  changingPlace('append_dict_key_value', (old = [], value) => extended(old, [value])),
-  changingPlace('extend_dict_key_value', (old = [], value) => extended(old, iterate(value))),
-  changingPlace('update_dict_key_value', (old = new PyDict(), value) => {
+  nestedKeyFilter('set_dict_key_value', (_, value) => value),
+  nestedKeyFilter('append_dict_key_value', (old = [], value) => extended(old, [value])),
+  nestedKeyFilter('extend_dict_key_value', (old = [], value) => extended(old, iterate(value))),
+  nestedKeyFilter('update_dict_key_value', (old = new PyDict(), value) => {
     for (const [key, item] of asDict(value)) asDict(old, 'What is updated').set(key, item);
     return old;
   }),

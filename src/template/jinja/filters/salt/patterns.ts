@@ -21,17 +21,17 @@ import {
   type Pattern,
 } from '../../../../python/regex/index.js';
 import { asFlag, asText } from '../../python/arguments.js';
-import { Recent } from './recent.js';
+import { ResultCache } from './recent.js';
 
 interface Search {
   readonly pattern: Pattern;
   readonly matches: readonly Match[];
 }
 
-type Question = readonly [text: PyValue, pattern: PyValue, ignoreCase?: PyValue, multiline?: PyValue];
+type SearchArguments = readonly [text: PyValue, pattern: PyValue, ignoreCase?: PyValue, multiline?: PyValue];
 
 /** A search is guarded against running without end, which costs far more than most searches do. */
-const searches = new Recent<Search>();
+const searches = new ResultCache<Search>();
 
 function explain(source: PyValue, error: unknown): never {
   throw error instanceof PatternError
@@ -39,21 +39,21 @@ function explain(source: PyValue, error: unknown): never {
     : error;
 }
 
-function search([subject, source, ignoreCase, multiline]: Question, most: number): Awaitable<Search> {
+function search([subject, source, ignoreCase, multiline]: SearchArguments, most: number): Awaitable<Search> {
   const [text, written] = [asText(subject, 'What is searched'), asText(source, 'The pattern')];
   const flags = (asFlag(ignoreCase) ? FLAGS.IGNORECASE : 0) | (asFlag(multiline) ? FLAGS.MULTILINE : 0);
   const key = `${flags} ${most} ${written.length} ${written}${text}`;
   const searchAnew = async (): Promise<Search> => {
     const pattern = compilePattern(written, flags);
     const [matches = []] = await findMatchesBounded(pattern, [text], most);
-    return searches.keep(key, { pattern, matches });
+    return searches.set(key, { pattern, matches });
   };
   return searches.get(key) ?? searchAnew().catch((error: unknown) => explain(source, error));
 }
 
 const matching = (name: string, atStart: boolean, answer: (match?: Match) => PyValue): PyFunction =>
-  defineFunction(name, ['txt', 'rgx', 'ignorecase?', 'multiline?'], (question) =>
-    after(search(question, 1), ({ matches: [match] }) =>
+  defineFunction(name, ['txt', 'rgx', 'ignorecase?', 'multiline?'], (args) =>
+    after(search(args, 1), ({ matches: [match] }) =>
       answer(atStart && match?.start !== 0 ? undefined : match),
     ),
   );

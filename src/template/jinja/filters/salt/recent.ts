@@ -2,7 +2,7 @@ const MOST_ENTRIES = 5000;
 const MOST_CHARACTERS = 32 * 1024 * 1024;
 
 /** Results by the text that they were made from, since a fleet's hosts mostly ask the same. It forgets when full. */
-export class Recent<T> {
+export class ResultCache<T> {
   private readonly results = new Map<string, T>();
   private characters = 0;
 
@@ -10,7 +10,7 @@ export class Recent<T> {
     return this.results.get(text);
   }
 
-  keep(text: string, result: T): T {
+  set(text: string, result: T): T {
     this.characters += text.length;
     if (this.results.size >= MOST_ENTRIES || this.characters > MOST_CHARACTERS) {
       this.results.clear();

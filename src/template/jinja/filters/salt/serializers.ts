@@ -20,7 +20,7 @@ import { asDict, asFlag, asInt, asText, wrongType } from '../../python/arguments
 import { repeatText } from '../../python/arithmetic.js';
 import { strip } from '../../python/white-space.js';
 import { onText } from '../text.js';
-import { Recent } from './recent.js';
+import { ResultCache } from './recent.js';
 
 const toYaml = (value: PyValue, flow: PyValue): string =>
   strip(writeYaml(value, { flow: flow === null ? undefined : isTruthy(flow) }));
@@ -83,13 +83,13 @@ export const SERIALIZING_FILTERS = [
 ];
 
 /** As in Salt, what an alias shared is shared no more. */
-function copyApart(value: PyValue, depth = 0): PyValue {
+function copyWithoutAliases(value: PyValue, depth = 0): PyValue {
   if (value === null || typeof value !== 'object') return value;
   checkNesting(depth);
-  if (Array.isArray(value)) return value.map((item) => copyApart(item, depth + 1));
+  if (Array.isArray(value)) return value.map((item) => copyWithoutAliases(item, depth + 1));
   if (!(value instanceof PyDict)) return value;
   const copy = new PyDict();
-  for (const [key, item] of value) copy.set(key, copyApart(item, depth + 1));
+  for (const [key, item] of value) copy.set(key, copyWithoutAliases(item, depth + 1));
   return copy;
 }
 
@@ -97,10 +97,10 @@ function copyApart(value: PyValue, depth = 0): PyValue {
 const textOf = (value: PyValue): PyValue => (value instanceof PyObject && value.str ? str(value) : value);
 
 function loading(name: string, read: (text: string) => PyValue): PyFunction {
-  const loaded = new Recent<PyValue>();
+  const loaded = new ResultCache<PyValue>();
   return defineFunction(name, ['value'], ([value]) => {
     const text = asText(textOf(value), `What ${name} reads`);
-    return copyApart(loaded.get(text) ?? loaded.keep(text, read(text)));
+    return copyWithoutAliases(loaded.get(text) ?? loaded.set(text, read(text)));
   });
 }
 

@@ -16,7 +16,7 @@ import { distinct } from '../order.js';
 type Items = readonly PyValue[];
 
 /** Keeps the items that are, or are not, among `others`. */
-function sieve(items: Items, others: Items, wanted: boolean): PyValue[] {
+function filterByMembership(items: Items, others: Items, wanted: boolean): PyValue[] {
   const texts = new Set(others);
   const onlyText = others.every((other) => typeof other === 'string');
   const list = [...others];
@@ -78,11 +78,11 @@ function onlyKeyword(
 
 export const SET_FILTERS = [
   combining('union', (first, second) => [...first, ...second]),
-  combining('intersect', (first, second) => sieve(first, second, true)),
-  combining('difference', (first, second) => sieve(first, second, false)),
+  combining('intersect', (first, second) => filterByMembership(first, second, true)),
+  combining('difference', (first, second) => filterByMembership(first, second, false)),
   combining('symmetric_difference', (first, second) => [
-    ...sieve(first, second, false),
-    ...sieve(second, first, false),
+    ...filterByMembership(first, second, false),
+    ...filterByMembership(second, first, false),
   ]),
   picking('permutations', (index, picked) => !picked.includes(index)),
   picking('combinations', (index, picked) => index > (picked.at(-1) ?? -1)),
