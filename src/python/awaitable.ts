@@ -1,11 +1,11 @@
-/** A result that is usually there at once. Only what really waits pays for a promise. */
+/** A value or a promise of one. Most template operations are synchronous, and a promise for each would be slow. */
 export type Awaitable<T> = T | Promise<T>;
 
 export function after<T, R>(value: Awaitable<T>, next: (value: T) => Awaitable<R>): Awaitable<R> {
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
-/** Maps one item after the other, waiting only where `change` does. */
+/** Maps the items one after another. Returns a promise only if `change` does. */
 export function mapSequentially<T, R>(
   items: readonly T[],
   change: (item: T) => Awaitable<R>,

@@ -40,14 +40,20 @@ export function equals(left: PyValue, right: PyValue, depth = 0): boolean {
 
 let visits = 0;
 
-/** A list that holds another twice, which holds another twice, and so on, is small to make and endless to compare. */
+/**
+ * Limits the work of one comparison. Lists that each contain the next one twice are cheap to build, but take
+ * exponential time to compare.
+ */
 function countVisit(depth: number): void {
   visits = depth === 0 ? 0 : visits + 1;
   if (visits <= LIMITS.templateWork) return;
   throw new PyError(`This comparison takes more than ${formatCount(LIMITS.templateWork)} steps, the limit.`);
 }
 
-/** Negative, zero or positive, or NaN where a float is. Fails for values that Python cannot order. */
+/**
+ * Returns a negative number, zero or a positive number, or NaN if a float is NaN. Throws if Python has no order
+ * for the values.
+ */
 export function compare(left: PyValue, right: PyValue): number {
   if (typeof left === 'string' && typeof right === 'string') return compareText(left, right);
   const [a, b] = [numberOf(left), numberOf(right)];
@@ -66,7 +72,7 @@ export function compare(left: PyValue, right: PyValue): number {
   return first.length - second.length;
 }
 
-/** By code point. JavaScript's own order puts surrogates before U+E000. */
+/** Compares by code point, as Python does. JavaScript's `<` puts surrogates before U+E000. */
 function compareText(left: string, right: string): number {
   if (left === right) return 0;
   let index = 0;

@@ -16,7 +16,7 @@ export function pyFromJson(json: Json): PyValue {
   return new PyDict(Object.entries(json).map(([key, item]: [string, Json]) => [key, pyFromJson(item)]));
 }
 
-/** Keys, very large ints and objects become text. */
+/** Converts to JSON. Dict keys, ints beyond the safe range and PyObjects become text. */
 export function pyToJson(value: PyValue, depth = 0): Json {
   if (typeof value === 'bigint' || value instanceof PyObject || value instanceof Undefined) return str(value);
   if (value === null || typeof value !== 'object') return value;
@@ -38,7 +38,7 @@ export function pyFromValue(value: Value): PyValue {
   return new PyDict([...value].map(([key, item]) => [key, pyFromValue(item)]));
 }
 
-/** Copies every list and dict, so that a template can change the copy. What was shared stays shared. */
+/** Copies every list and dict, so that a template can modify the copy. A value that occurs twice is copied once. */
 export function deepCopy(value: PyValue, copies = new Map<PyValue, PyValue>()): PyValue {
   if (value === null || typeof value !== 'object') return value;
   const known = copies.get(value);

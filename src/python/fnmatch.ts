@@ -1,4 +1,7 @@
-/** Salt's globs: `*` also crosses `/` and line ends, and only `*`, `?` and `[...]` are special. */
+/**
+ * Compiles a glob as Python's `fnmatch` does: only `*`, `?` and `[...]` are special, and `*` also matches `/` and
+ * line ends. Returns undefined if the text has no wildcard.
+ */
 export function globMatcher(glob: string): ((text: string) => boolean) | undefined {
   if (!/[*?]|\[.+\]/.test(glob)) return undefined;
   const source = glob.replace(

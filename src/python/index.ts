@@ -1,4 +1,4 @@
-// Python's values, shared by the Jinja evaluator and by what hands it data and functions.
+// Python's values, shared by the Jinja evaluator and by the Salt code that gives it data and functions.
 export { after, mapSequentially, type Awaitable } from './awaitable.js';
 export { compare, equals } from './compare.js';
 export { deepCopy, pyFromJson, pyFromValue, pyNumber, pyToJson } from './convert.js';

@@ -48,7 +48,7 @@ function reprText(text: string): string {
   return quote + body + quote;
 }
 
-/** `\xe9`, `\u20ac` or `\U0001f600`. */
+/** Escapes a character as Python does: `\xe9`, `\u20ac` or `\U0001f600`. */
 export function escapeCodePoint(char: string): string {
   const hex = (char.codePointAt(0) ?? 0).toString(16);
   if (hex.length <= 2) return `\\x${hex.padStart(2, '0')}`;

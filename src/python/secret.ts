@@ -2,7 +2,7 @@ import type { Secret } from '../input/secret.js';
 import { repr } from './repr.js';
 import { PyDeferred } from './values.js';
 
-/** Stands for a secret in a dict or a list, so that handing vars to a template fetches nothing. */
+/** A secret that is fetched only when a template uses it, so passing vars to a template fetches nothing. */
 export class PySecret extends PyDeferred {
   readonly typeName = 'str';
 

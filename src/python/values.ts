@@ -1,17 +1,17 @@
 import type { Awaitable } from './awaitable.js';
 
 /**
- * A Python value. `null` is None and an array is a list. A `number` is always an int, and a safe one:
- * larger ints are bigints, and floats are boxed.
+ * A Python value. `null` is None and an array is a list. A `number` is always a safe integer: larger ints are
+ * bigints, and floats are PyFloats.
  */
 export type PyValue =
   null | boolean | number | bigint | string | PyFloat | PyValue[] | PyTuple | PyDict | PyObject | Undefined;
 
-/** What Python would raise. The evaluator adds the place; any other error passes through it unchanged. */
+/** An exception that Python would raise. The evaluator adds the file and line to it, and to no other error. */
 export class PyError extends Error {
   override readonly name = 'PyError';
 
-  /** `line` is for a mistake in text that was being parsed, such as YAML: which of its lines, from 1. */
+  /** `line` is set for an error in text that was being parsed, such as YAML. It is a line of that text, from 1. */
   constructor(
     message: string,
     readonly line?: number,
@@ -25,16 +25,19 @@ export class PyFloat {
 }
 
 export class PyTuple {
-  /** With `fields`, the items can also be read by these names. */
+  /** With `fields`, it is a named tuple. */
   constructor(
     readonly items: readonly PyValue[],
     readonly fields?: readonly string[],
   ) {}
 }
 
-/** A missing variable, key or attribute. It can be passed on, tested and defaulted; any other use fails. */
+/**
+ * A missing variable, key or attribute. It can be passed on, tested with `is defined` and given to `default`. Any
+ * other use throws.
+ */
 export class Undefined {
-  /** A lenient one, as from `a if b` without `else`, acts as empty text. */
+  /** A `lenient` Undefined acts as empty text and does not throw. `a if b` without `else` gives one. */
   constructor(
     private readonly reason: string | (() => string),
     readonly lenient = false,
@@ -44,7 +47,7 @@ export class Undefined {
     throw new PyError(typeof this.reason === 'string' ? this.reason : this.reason());
   }
 
-  /** Fails, unless it is lenient. */
+  /** Returns `empty` if this Undefined is lenient, and throws otherwise. */
   or<T>(empty: T): T {
     return this.lenient ? empty : this.fail();
   }
@@ -56,31 +59,39 @@ export type Keywords = ReadonlyMap<string, PyValue>;
 export interface CallContext {
   readonly file: string;
   readonly line: number;
-  /** A variable as the calling line sees it. */
+  /** Looks up a variable in the scope of the calling line. */
   lookup(name: string): PyValue | undefined;
-  /** All that the calling line sees, but for the environment's globals. */
+  /** Returns every variable in that scope, except the environment's globals. */
   variables(): Map<string, PyValue>;
 }
 
-/** Any other object. A template can do with it only what these members allow. `undefined` means missing. */
+/**
+ * The base of all other objects. A template can use one only through these methods. A method returns `undefined`
+ * for a missing attribute or item.
+ */
 export abstract class PyObject {
   abstract readonly typeName: string;
-  /** `object.name`. It falls back on `getItem`, and the other way round. */
+  /**
+   * `object.name`. The evaluator tries `getItem` if this finds nothing, and the other way round for `object[key]`.
+   */
   getAttribute?(name: string): Awaitable<PyValue | undefined>;
   getItem?(key: PyValue): Awaitable<PyValue | undefined>;
   call?(args: readonly PyValue[], keywords: Keywords, context: CallContext): Awaitable<PyValue>;
   contains?(item: PyValue): boolean;
-  /** Its items, which also give its length and its truth. */
+  /** Returns the object's items. They also determine its length, and by default its truth. */
   iterate?(): readonly PyValue[];
   isTruthy?(): boolean;
   equals?(other: PyValue): boolean;
   str?(): string;
   repr?(): string;
-  /** The value that takes its place when it is printed, looped over, tested, filtered or an operand. */
+  /**
+   * For a lazy object: returns the real value. It is called when the object is printed, looped over, tested,
+   * filtered or used as an operand.
+   */
   resolve?(): Awaitable<PyValue>;
 }
 
-/** A value that is only worked out when it is used. Looking it up in a dict is a use; copying the dict is not. */
+/** A value that is computed on use. `PyDict.get` resolves it, but copying the dict does not. */
 export abstract class PyDeferred extends PyObject {
   abstract override resolve(): PyValue;
 }
@@ -92,10 +103,10 @@ type Hash = null | number | bigint | string | object;
 /** Keeps the order of insertion. As in Python, `1`, `1.0` and `True` are one key. */
 export class PyDict {
   private readonly byHash = new Map<Hash, PyValue>();
-  /** Only the keys that differ from their hash. */
+  /** The original key for each hash that differs from its key, such as `True` or a tuple. */
   private originalKeys?: Map<Hash, PyValue>;
 
-  /** An `ordered` one is an OrderedDict, whose keys the `yaml` filter does not sort. */
+  /** With `ordered`, it is an OrderedDict, whose keys the `yaml` filter does not sort. */
   constructor(
     entries?: Iterable<readonly [PyValue, PyValue]>,
     readonly ordered = false,
@@ -156,7 +167,7 @@ export class PyDict {
   }
 }
 
-/** Starts the hash of a tuple, and is doubled at the start of a text. */
+/** The prefix of a tuple's hash. A text key that starts with it gets a second one, so the two cannot collide. */
 const TUPLE_MARK = '\0';
 
 function hashOf(key: PyValue): Hash {
@@ -200,7 +211,7 @@ export function isTruthy(value: PyValue): boolean {
   return value.isTruthy?.() ?? value.iterate?.().length !== 0;
 }
 
-/** What a `for` goes through. For a list, that is the list itself. */
+/** Returns the items that a `for` loop visits. A list is returned as it is, not copied. */
 export function iterate(value: PyValue): readonly PyValue[] {
   if (Array.isArray(value)) return value;
   if (typeof value === 'string') return Array.from(value);
@@ -211,11 +222,11 @@ export function iterate(value: PyValue): readonly PyValue[] {
   throw new PyError(`Expected something to loop over, but got ${typeName(value)}.`);
 }
 
-/** An int in its one right form. */
+/** Normalises an int: a `number` in the safe range, and a bigint outside it. */
 export const toInt = (value: bigint): number | bigint =>
   value >= Number.MIN_SAFE_INTEGER && value <= Number.MAX_SAFE_INTEGER ? Number(value) : value;
 
-/** The number that a bool, an int or a float stands for. */
+/** Returns the numeric value of a bool, an int or a float, or else undefined. */
 export function numberOf(value: PyValue): number | bigint | undefined {
   if (typeof value === 'number' || typeof value === 'bigint') return value;
   if (typeof value === 'boolean') return Number(value);

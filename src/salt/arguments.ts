@@ -5,14 +5,17 @@ import { GUARD_FUNCTIONS, guardAsCommands } from './guards.js';
 import { unsupportedArgumentsOf } from './parameters.js';
 
 export interface AdaptedArguments<Argument> {
-  /** What is left for the function and the engine. */
+  /** The arguments to pass on to the state function and the engine. */
   readonly args: Map<string, Argument>;
-  /** Those that would make no difference under Salt either. */
+  /** The arguments that were dropped, because they would not change the result under Salt either. */
   readonly ignored: (Problem & { readonly key: string })[];
   readonly lacking: (Problem & { readonly unsupported: UnsupportedFeature })[];
 }
 
-/** They steer the minion, its cache or its output, or mean nothing to a host's files and service manager. */
+/**
+ * Arguments that tssh ignores. They control the minion, its cache or its output, or have no effect on a host's
+ * files and services.
+ */
 const WITHOUT_EFFECT = new Set([
   'aggregate',
   'fire_event',
@@ -31,7 +34,7 @@ const WITHOUT_EFFECT = new Set([
   'ignore_retcode',
 ]);
 
-/** Salt tests these for truth, so formulas pass `''` for "none". */
+/** Salt treats an empty value of these arguments as not given, so formulas pass `''` for "none". */
 const ABSENT_IF_EMPTY = new Set([
   'template',
   'source_hash',
@@ -44,7 +47,7 @@ const ABSENT_IF_EMPTY = new Set([
   'check_cmd',
 ]);
 
-/** Older names that Salt still takes. */
+/** Older argument names that Salt still accepts, with their current names. */
 const RENAMED = new Map([
   ['show_diff', 'show_changes'],
   ['repo', 'fromrepo'],
@@ -55,7 +58,10 @@ const isSetTo = (node: Node, text: string): boolean =>
 
 const OTHER_ENGINES = new Set(['cheetah', 'genshi', 'mako', 'py', 'wempy']);
 
-/** The calls of module.run are its arguments with a dot, or in the old syntax its name. */
+/**
+ * Returns the first function that a `module.run` step calls and tssh lacks. The calls are the arguments with a dot
+ * in their name or, in Salt's old syntax, the step's name.
+ */
 function unsupportedCall(
   name: string,
   args: ReadonlyMap<string, Entry>,
@@ -65,7 +71,10 @@ function unsupportedCall(
   return (named.length > 0 ? named : [name]).find((call) => /^\w+\.\w+$/.test(call) && !isTaken(call));
 }
 
-/** Sorts out the arguments of a step in an .sls file that neither its function nor the engine takes. */
+/**
+ * Adapts the arguments of a step in an .sls file. An argument that tssh does not take (`isTaken`) is renamed,
+ * ignored or reported as unsupported, depending on what Salt does with it.
+ */
 export function adaptArguments<Argument extends Entry>(
   {
     function: called,
@@ -126,7 +135,7 @@ export function adaptArguments<Argument extends Entry>(
       if (!isSetTo(node, defaultValue))
         addUnsupported(`${called}: ${key}`, `the argument "${key}" of ${called} is not supported.`);
     } else if (!isTemplate) {
-      // Otherwise Salt hands it to the template as a variable.
+      // With `template`, Salt passes an unknown argument to the template as a variable, so it gets no warning.
       adapted.ignored.push({
         key,
         at,

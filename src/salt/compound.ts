@@ -1,3 +1,4 @@
+// Salt's target expressions, including compound ones such as `web* and G@os:Debian`.
 import { LIMITS } from '../input/limits.js';
 import { didYouMean } from '../input/did-you-mean.js';
 import { PyError } from '../python/index.js';
@@ -18,7 +19,7 @@ const BY_LETTER = new Map(
   }),
 );
 
-/** Whether one of Salt's targets takes in the candidate. Throws a PyError for a target that is wrong. */
+/** Whether a Salt target expression matches the candidate. Throws a PyError if the expression is invalid. */
 export function matches(
   expression: string,
   type: string,
@@ -36,7 +37,7 @@ function simple(expression: string, type: string, delimiter: string): Condition 
   );
 }
 
-/** The right side of `and` and `or` is looked at only if it counts, since a grain may cost a round trip. */
+/** Parses a compound target. `and` and `or` short-circuit, because reading a grain may cost a round trip. */
 function compound(expression: string): Condition {
   const words = expression.trim().split(/\s+/);
   const refuse = (why: string): never => {

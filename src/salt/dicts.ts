@@ -1,3 +1,4 @@
+// Looks up nested keys and merges dicts by Salt's rules.
 import {
   checkNesting,
   deepCopy,
@@ -20,7 +21,10 @@ export function asDict(value: PyValue, what: string): PyDict {
 
 export const copyOf = (dict: PyDict): PyDict => asDict(deepCopy(dict), 'A copy');
 
-/** Follows `a:b:0`. In a list, a key is looked for in its dicts before it is taken for a position. */
+/**
+ * Follows a path such as `a:b:0`. In a list, a key is first looked up in the list's dicts, and then used as an
+ * index.
+ */
 export function traverse(value: PyValue | undefined, keys: readonly string[]): PyValue | undefined {
   return keys.reduce((inner, key) => (inner === undefined ? undefined : stepInto(inner, key)), value);
 }
@@ -41,7 +45,7 @@ export const withNewItems = (list: readonly PyValue[], more: readonly PyValue[])
   ...more.filter((item) => !list.some((known) => equals(known, item))),
 ];
 
-/** Changes `target`: dicts merge key by key, and anything else is replaced. */
+/** Merges `over` into `target`, in place. Dicts merge key by key, and any other value is replaced. */
 export function update(target: PyDict, over: PyDict, mergeLists = false, depth = 0): PyDict {
   checkNesting(depth);
   for (const [key, value] of over.entries()) {
@@ -54,7 +58,7 @@ export function update(target: PyDict, over: PyDict, mergeLists = false, depth =
   return target;
 }
 
-/** A new dict, by one of Salt's merging strategies. */
+/** Merges two dicts into a new one, by one of Salt's merging strategies. */
 export function merge(base: PyDict, over: PyDict, strategy: PyValue, mergeLists: boolean): PyDict {
   if (strategy === 'smart' || strategy === 'recurse' || strategy === 'none' || strategy === null)
     return update(copyOf(base), over, mergeLists);

@@ -20,17 +20,17 @@ import { readHostGrains } from './host-grains.js';
 import { NeedsFacts, type KnownHost } from './minion.js';
 import { pythonOfValue } from './python-values.js';
 
-/** The release whose behaviour is followed. */
+/** The Salt release whose behaviour tssh follows. */
 export const SALT_VERSION = '3006.0';
 
-/** The user's own grains, which the inventory gives as the var `grains`. */
+/** Returns the custom grains that the inventory sets in the var `grains`. */
 export function inventoryGrains({ vars }: InventoryHost): PyDict {
   const written = vars.get('grains');
   const grains = isMap(written) ? pythonOfValue(written) : undefined;
   return grains instanceof PyDict ? grains : new PyDict();
 }
 
-/** Grains that are no facts, but follow from them or from Salt's version. */
+/** The grains that are not facts, but are computed from the facts, the host's name or Salt's version. */
 function derivedGrains(name: string, facts: Facts): Record<string, Json | undefined> {
   const routable = (key: string): Json[] =>
     [facts[key] ?? []]
@@ -52,8 +52,9 @@ function derivedGrains(name: string, facts: Facts): Record<string, Json | undefi
 }
 
 /**
- * A dict to templates. The inventory's grains go before the facts, and those before the host's own file, which
- * is read only for a name that neither has.
+ * The variable `grains`, which templates use as a dict. The inventory's grains take precedence over the facts, and
+ * the facts over the host's own grains file. That file is read only when a name is in neither, or when a template
+ * uses the whole dict.
  */
 export class Grains extends PyObject {
   readonly typeName = 'dict';
@@ -85,7 +86,7 @@ export class Grains extends PyObject {
     }));
   }
 
-  /** The grain at `a:b`, split. */
+  /** Looks up a nested grain. `a:b` is passed as `['a', 'b']`. */
   find([name = '', ...inner]: readonly string[]): Awaitable<PyValue | undefined> {
     const look = (): PyValue | undefined => {
       const grain = this.known.get(name);

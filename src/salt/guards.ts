@@ -4,7 +4,7 @@ import { Scalar } from '../input/value.js';
 
 type Argv = (first: string, second: string) => readonly string[];
 
-/** The functions that `fun:` may name, with their first parameters and the command that asks the same. */
+/** The functions that a guard's `fun:` may name, each with its parameters and an equivalent shell command. */
 const COMMANDS = new Map<string, readonly [parameters: readonly string[], argv: Argv]>([
   ['file.file_exists', [['path'], (path) => ['test', '-f', path]]],
   ['file.directory_exists', [['path'], (path) => ['test', '-d', path]]],
@@ -20,7 +20,10 @@ const COMMANDS = new Map<string, readonly [parameters: readonly string[], argv: 
 
 export const GUARD_FUNCTIONS: readonly string[] = [...COMMANDS.keys()];
 
-/** Salt's `onlyif` and `unless` also take truth values and calls. Gives the name of a call that has no command. */
+/**
+ * Converts Salt's other forms of `onlyif` and `unless`, truth values and `fun:` calls, to shell commands. If a
+ * call has no equivalent command, it returns the call's name.
+ */
 export function guardAsCommands(node: Node): Node | string {
   const command = (text: string): Node => ({ kind: 'scalar', at: node.at, scalar: Scalar.of(text) });
   if (node.kind === 'scalar') {

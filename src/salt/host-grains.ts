@@ -8,10 +8,13 @@ const POSIX_FILE = '/etc/salt/grains';
 const WINDOWS_FILE = 'C:\\ProgramData\\Salt Project\\Salt\\conf\\grains';
 const MOST_BYTES = 1024 * 1024;
 
-/** Words with single spaces between them, which are syntax neither to YAML nor to a shell. */
+/**
+ * Matches words separated by single spaces, with no character that is syntax in YAML or in a shell. A host
+ * controls its grains file, so other text could inject states or commands through a template.
+ */
 const PLAIN = /^(?:[\p{L}\p{N}_./+](?:[\p{L}\p{N}_./+@=,-]|:(?! |$)| (?=[\p{L}\p{N}_./+]))*)?$/u;
 
-/** The grains that a minion kept in its own file. */
+/** Reads the custom grains from the file that a Salt minion keeps on the host. */
 export async function readHostGrains(host: Host): Promise<PyDict> {
   const path = host.facts['kernel'] === 'Windows' ? WINDOWS_FILE : POSIX_FILE;
   let grains: PyValue;

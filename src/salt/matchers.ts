@@ -4,10 +4,10 @@ import { PyDict, PyError, str, type Awaitable, type PyValue } from '../python/in
 import { traverse } from './dicts.js';
 import { subnetMatcher } from './subnets.js';
 
-/** What a target is matched against. */
+/** The host that a Salt target expression is matched against. */
 export interface Candidate {
   readonly id: string;
-  /** The inventory's groups stand for nodegroups. */
+  /** Matches a nodegroup. tssh uses the inventory's groups as nodegroups. */
   inGroup(name: string): boolean;
   grain(name: string): Awaitable<PyValue | undefined>;
   readonly pillar: PyDict;
@@ -29,7 +29,7 @@ export function regexOf(pattern: string, flags = 0): RegExp {
 const matchesStart: Test = (pattern, text) => text.search(regexOf(pattern)) === 0;
 const isSame: Test = (pattern, text) => pattern === text;
 
-/** `a:b:c` may be the value `c` at `a:b`, or `b:c` at `a`. Case does not count. */
+/** Matches a nested value, ignoring case. `a:b:c` may mean the value `c` at `a:b`, or the value `b:c` at `a`. */
 function holds(value: PyValue | undefined, parts: readonly string[], delimiter: string, test: Test): boolean {
   if (value === undefined || parts.length === 0) return false;
   const pattern = parts.join(delimiter);

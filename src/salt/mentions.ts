@@ -9,13 +9,13 @@ export interface Mention {
 }
 
 export interface Mentions {
-  /** State functions, each with its arguments. A value that is not on its key's line is only a stand-in. */
+  /** The state functions, each with its arguments. A value that is not on its key's line is only a placeholder. */
   readonly calls: readonly (Mention & { readonly id: string; readonly args: ReadonlyMap<string, Entry> })[];
   /** The `salt[...]` functions. */
   readonly functions: readonly Mention[];
 }
 
-/** Stands for what `{{ }}` prints. */
+/** The placeholder for the output of a `{{ }}` tag. */
 const OUTPUT = '\uFFFC';
 const TAG =
   /\{#.*?#\}|\{%[-+]?\s*raw\s*-?%\}.*?endraw\s*-?%\}|\{%[-+]?\s*(?:load_yaml|load_json|load_text)\b.*?endload\s*-?%\}|\{%.*?%\}|\{\{.*?\}\}/gs;
@@ -24,7 +24,10 @@ const CALL = /^([a-z][a-z_\d]*)(?:\.([a-z][a-z_\d]*):?|:)$/;
 
 const lineEndsOf = (text: string): string => text.replace(/[^\n]+/g, '');
 
-/** What a file names, in every branch, as far as its text shows without rendering. */
+/**
+ * Scans a file's text, without rendering it, for the state functions and `salt[...]` functions in all its
+ * branches.
+ */
 export function findMentions(path: string, text: string): Mentions {
   const locate = linesOf(path, text);
   const functions: Mention[] = [];
@@ -39,7 +42,9 @@ export function findMentions(path: string, text: string): Mentions {
   return { functions, calls: path.endsWith('.sls') ? findCalls(bare, locate) : [] };
 }
 
-/** A call is a line one level under an id, and its arguments are the items one level under that. */
+/**
+ * Finds state functions by indentation: a call is one level under an id, and its arguments are one level under it.
+ */
 function findCalls(bare: string, locate: (line: number) => Origin): Mentions['calls'] {
   const calls: { id: string; name: string; at: Origin; args: Map<string, Entry> }[] = [];
   let above: { indent: number; text: string }[] = [];
@@ -47,7 +52,7 @@ function findCalls(bare: string, locate: (line: number) => Origin): Mentions['ca
   for (const [index, line] of bare.split('\n').entries()) {
     const text = line.replace(/(?:^|\s)#.*/, '').trim();
     if (text === '' || text.replaceAll(OUTPUT, '').trim() === '') continue;
-    // An item may stand at the indentation of its key.
+    // A list item may have the same indentation as its key, so count it as slightly deeper.
     const indent = line.search(/\S/) + (text.startsWith('- ') ? 0.5 : 0);
     above = above.filter((outer) => outer.indent < indent);
     const depth = above.length - Number(above[0]?.text === 'extend:');

@@ -5,36 +5,36 @@ import type { Problem } from '../input/problem.js';
 import { PyError, type PyDict, type PyValue } from '../python/index.js';
 import type { Grains } from './grains.js';
 
-/** Ends a rendering that is only a check ahead of connecting, where it comes to something that the host decides. */
+/** Thrown when a template needs the host's facts during the check before connecting. It ends that rendering. */
 export class NeedsFacts extends Error {
   override readonly name = 'NeedsFacts';
 }
 
-/** A host, as far as it is known. */
+/** A host, with its facts and its connection if tssh has them yet. */
 export interface KnownHost {
   readonly host: InventoryHost;
   readonly facts?: Facts;
-  /** Absent where the facts were given and nothing is connected to. */
+  /** Absent if the facts came from `--facts`, so that there is no connection. */
   readonly reader?: () => Host;
 }
 
-/** All that `salt[...]` functions answer from, while one host's plan is compiled. */
+/** The data that the `salt[...]` functions read while one host's plan is compiled. */
 export interface Minion extends KnownHost {
   readonly inventory: Inventory;
   readonly grains: Grains;
-  /** One for all of the host's templates: as in Salt, what one changes in it the next one sees. */
+  /** All of the host's templates share this dict. As in Salt, a change by one template is visible to the next. */
   readonly pillar: PyDict;
   readonly opts: PyDict;
   readonly files: {
     list(): readonly string[];
     find(inTree: string): { readonly text: string } | undefined;
   };
-  /** Evaluates a Jinja expression of tssh's own, for the serializers that its filters hold. */
+  /** Evaluates a Jinja expression written in tssh's code, so that `slsutil` can reuse the serializing filters. */
   evaluate(expression: string, variables: Readonly<Record<string, PyValue>>): Promise<PyValue>;
   warn(problem: Problem): void;
 }
 
-/** `asker` is the function that wants it. */
+/** Returns the connected host, or throws if there is no connection. `caller` names the function for the error. */
 export function connectedHost({ facts, reader }: KnownHost, caller: string): Host {
   if (!facts) throw new NeedsFacts();
   if (reader) return reader();

@@ -1,4 +1,4 @@
-/** Functions that take all of Salt's arguments. */
+/** The state functions for which tssh supports all of Salt's arguments. */
 const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.install alternatives.remove
   alternatives.set cron.absent cron.env_absent cron.env_present cron.present debconf.set
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
@@ -9,7 +9,10 @@ const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.inst
   test.fail_without_changes test.nop test.show_notification test.succeed_with_changes
   test.succeed_without_changes timezone.system`;
 
-/** The arguments that Salt acts on and tssh lacks. One that is None, or has the default after its `=`, does no harm. */
+/**
+ * For each state function, the arguments that Salt supports and tssh lacks. Such an argument is accepted if its
+ * value is None, or the default that follows its `=`.
+ */
 const UNSUPPORTED: Readonly<Record<string, string>> = {
   'archive.extracted': `skip_files_list_verify=False password list_options clean_parent=False use_cmd_unzip
     extract_perms=True enforce_ownership_on keep=True`,
@@ -67,7 +70,7 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
     password_lock local=False`,
 };
 
-/** Salt takes these on any step. */
+/** Arguments that Salt accepts on every step, in the same format. */
 const EVERYWHERE = 'runas=root runas_password umask saltenv=base __env__=base';
 
 const parsed = (text: string): ReadonlyMap<string, string> =>
@@ -83,6 +86,6 @@ const PARAMETERS = new Map([
   ...Object.entries(UNSUPPORTED).map(([name, text]) => [name, parsed(`${text} ${EVERYWHERE}`)] as const),
 ]);
 
-/** Undefined for a function of which it is not known what Salt would ignore. */
+/** Returns the Salt arguments that tssh lacks, with their defaults. Undefined if neither table lists the function. */
 export const unsupportedArgumentsOf = (called: string): ReadonlyMap<string, string> | undefined =>
   PARAMETERS.get(called);

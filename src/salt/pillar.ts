@@ -10,11 +10,11 @@ import { entriesOf, itemsOf, readTop, refuse, type TopItem } from './top.js';
 type Entries = MapNode['entries'];
 
 export interface PillarFiles {
-  /** For messages. */
+  /** The pillar folder, as shown in messages. */
   readonly shown: string;
   list(): readonly string[];
   has(inTree: string): boolean;
-  /** Throws an InputError. `variables` are those that an include passes as `defaults`. */
+  /** Renders a pillar file, or throws an InputError. `variables` are the `defaults` that an include passes. */
   render(inTree: string, variables?: Entries): Promise<Node>;
 }
 
@@ -33,12 +33,12 @@ function merged(base: Entries, over: Entries): Entries {
   return entries;
 }
 
-/** One host's pillar: the files that the top file gives it, later ones over earlier ones. */
+/** Builds one host's pillar from the files that the top file assigns to it. Later files override earlier ones. */
 export async function readPillar(files: PillarFiles, candidate: Candidate, only?: string): Promise<Entries> {
   const open = new Set<string>();
   const finished = new Map<string, Entries>();
 
-  /** A file's own data goes over what it includes. */
+  /** Reads a pillar file and its includes. The file's own data overrides what it includes. */
   async function read(inTree: string, variables?: Entries): Promise<Entries> {
     const known = variables ? undefined : finished.get(inTree);
     if (known ?? open.has(inTree)) return known ?? new Map();

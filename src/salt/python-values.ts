@@ -3,7 +3,7 @@ import { PyDict, pyFromValue, type PyValue } from '../python/index.js';
 import { isList, Scalar, type Value } from '../input/value.js';
 import { SaltScalar, type TypedEntry } from './yaml/index.js';
 
-/** Every list and dict is new, so a template may change them. */
+/** Converts a tssh value to a Python value. Every list and dict is a copy, so a template may modify it. */
 export function pythonOfValue(value: Value): PyValue {
   if (value instanceof SaltScalar) return value.python;
   if (value instanceof Scalar) return pyFromValue(value);

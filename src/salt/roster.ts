@@ -3,7 +3,7 @@ import { nodeOf, type Entry, type MapNode, type Node } from '../input/node.js';
 import { InputError, type Origin, type Problem } from '../input/problem.js';
 import { Scalar } from '../input/value.js';
 
-/** A roster's keys, and the settings that they are. */
+/** Maps each key of a roster to the inventory setting that it becomes. */
 const SETTINGS = new Map(
   Object.entries({
     host: 'host',
@@ -15,7 +15,9 @@ const SETTINGS = new Map(
     timeout: 'connect_timeout',
   }),
 );
-/** They are about the Python that salt-ssh copies to a host, or about a terminal that tssh does without. */
+/**
+ * Roster keys that tssh ignores. They concern salt-ssh's Python on the host, or a terminal, and tssh uses neither.
+ */
 const WITHOUT_EFFECT = new Set(['thin_dir', 'tty', 'python2_bin', 'python3_bin']);
 const ADVICE = new Map([
   ['ssh_options', ' Put them in ~/.ssh/config, which tssh reads.'],
@@ -33,7 +35,7 @@ const scalarAt = (at: Origin, value: string | boolean): Entry => entryOf(nodeOf(
 const isText = (entry: Entry | undefined, text: string): boolean =>
   entry?.node.kind === 'scalar' && entry.node.scalar.text === text;
 
-/** A salt-ssh roster as an inventory file. */
+/** Converts a salt-ssh roster to an inventory. */
 export function inventoryOfRoster(roster: MapNode): Node {
   const problems: Problem[] = [];
   const hosts = [...roster.entries].map(
@@ -59,7 +61,7 @@ function hostOf(node: Node, problems: Problem[]): Node {
 
   for (const [key, entry] of written) {
     const setting = SETTINGS.get(key);
-    // It only means that the key is in the agent, where tssh looks anyway.
+    // `priv: agent-forwarding` only means that the key is in the SSH agent, which tssh asks anyway.
     if (key === 'priv' && isText(entry, 'agent-forwarding')) continue;
     if (setting) settings.set(setting, entry);
     else if (key === 'grains') addGrains(entry);

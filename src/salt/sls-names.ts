@@ -7,7 +7,7 @@ export const slsName = (inTree: string): string =>
 export const slsNames = (files: readonly string[]): string[] =>
   [...new Set(files.filter((path) => path.endsWith('.sls')).map(slsName))].sort();
 
-/** Where a template lies, as the variables that Salt gives it. */
+/** Returns `tplfile`, `tpldir` and `tpldot`, the variables in which Salt tells a template its own path. */
 export function templatePlace(inTree: string): Map<string, string> {
   const folder = posix.dirname(inTree);
   return new Map<string, string>()

@@ -3,7 +3,7 @@ import { PyError } from '../python/index.js';
 
 const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 4 ? 'ipv4' : 'ipv6');
 
-/** A test for the addresses in `192.0.2.0/24`, or for one address. */
+/** Returns a test for whether an address is in `subnet`, which is like `192.0.2.0/24` or is a single address. */
 export function subnetMatcher(subnet: string): (address: string) => boolean {
   const [network = '', length] = subnet.split('/');
   const bits = isIP(network) === 4 ? 32 : 128;

@@ -7,7 +7,7 @@ import type { Candidate } from './matchers.js';
 export interface TopItem {
   readonly name: string;
   readonly at: Origin;
-  /** Its entry has `ignore_missing`. */
+  /** True if the top file's entry sets `ignore_missing`. */
   readonly optional: boolean;
 }
 
@@ -27,7 +27,10 @@ export const itemsOf = (node: Node): readonly Node[] =>
 
 const SHAPE = "a top.sls has an environment, then targets, then names, as in base: { '*': [common] }";
 
-/** What a top.sls gives the candidate, in written order. Without one, what it gives anyone. */
+/**
+ * Returns the names that a top.sls assigns to the candidate, in written order. Without a candidate, returns the
+ * names of every target.
+ */
 export async function readTop(top: Node, candidate: Candidate | undefined): Promise<TopItem[]> {
   const environments = entriesOf(top, SHAPE);
   const given: TopItem[] = [];

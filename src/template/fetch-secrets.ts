@@ -4,8 +4,8 @@ import type { Secrets } from '../secrets/index.js';
 import type { Renderer } from './renderer.js';
 
 /**
- * Fetches the secrets that a state file ends up with. One that is missing is then a finding, which only counts
- * against the hosts that take its branch, and not an exception from wherever it is first read.
+ * Wraps a renderer so that it fetches every secret in a rendered state file. A secret that cannot be fetched
+ * becomes a finding, which fails only the hosts that use it. Otherwise it would throw wherever it was first read.
  */
 export function fetchingSecrets(renderer: Renderer, secrets: Secrets | undefined): Renderer {
   return {
@@ -23,7 +23,7 @@ export function fetchingSecrets(renderer: Renderer, secrets: Secrets | undefined
   };
 }
 
-/** Reads every text. */
+/** Reads the text of every scalar, which fetches the secrets. The length itself is not used. */
 function lengthOf(node: Node): number {
   if (node.kind === 'scalar') return node.scalar.text.length;
   const parts = node.kind === 'list' ? node.items : [...node.entries.values()].map((entry) => entry.node);

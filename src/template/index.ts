@@ -8,7 +8,7 @@ import type { Renderer, Renderers } from './renderer.js';
 export type { TemplateHelper };
 export type { Renderer, Renderers } from './renderer.js';
 
-/** One set a run: each renderer keeps what it has compiled. */
+/** Creates the renderers. Call it once for each run, because each renderer caches the templates it has compiled. */
 export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string, TemplateHelper>): Renderers {
   return new Map([
     ['jinja', fetchingSecrets(jinjaOnDemand(secrets), secrets)],
@@ -16,7 +16,7 @@ export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string,
   ]);
 }
 
-/** A tree without Jinja loads none of its code. */
+/** Loads the Jinja renderer on first use, so that a tree without Jinja does not pay for it at start-up. */
 function jinjaOnDemand(secrets: Secrets | undefined): Renderer {
   let loading: Promise<SaltFrontEnd & Pick<Renderer, 'renderText' | 'renderData'>> | undefined;
   const load = (): NonNullable<typeof loading> =>

@@ -2,12 +2,15 @@ import { randomBytes } from 'node:crypto';
 import type { Node } from '../input/node.js';
 import { Scalar } from '../input/value.js';
 
-/** Marks the place of an unknown value in text. It is random, so no user's text holds it. */
+/** The placeholder for an unknown value inside text. It is random, so no user's text contains it. */
 export const UNKNOWN_TEXT = `unknown${randomBytes(8).toString('hex')}`;
 
-/** A value that only a real host can supply. It may be a scalar, a list or a map. */
+/**
+ * Stands for a value that only a real host can supply, such as a fact, while a tree is checked without connecting.
+ * The real value may be a scalar, a list or a map.
+ */
 export class Unknown extends Scalar {
-  /** With `keys`, it is a map that has no others. */
+  /** With `keys`, the value is known to be a map with no other keys. */
   constructor(readonly keys?: readonly string[]) {
     super(UNKNOWN_TEXT, UNKNOWN_TEXT);
   }

@@ -6,13 +6,13 @@ import { findMatches, type Match } from './matches.js';
 import { PatternError } from './reader.js';
 import type { Pattern } from './translate.js';
 
-/** How long a search may hold up everything else, before it is started again in a thread. */
+/** How long a search may block the main thread. A slower one is started again in a worker thread. */
 const MAIN_THREAD_TIMEOUT_MS = 30;
 const WORKER_TIMEOUT_MS = 5000;
-/** For a pattern that has run away before, so that a fleet does not wait five seconds a host. */
+/** The shorter timeout for a pattern that has timed out before, so that not every host waits five seconds. */
 const REPEAT_TIMEOUT_MS = 300;
 
-// Text and not a file: a run must go on when tssh itself is removed or upgraded.
+// The worker's code is a string and not a file, so a run continues if tssh is removed or upgraded meanwhile.
 const THREAD = `
 const { parentPort, workerData: { pattern, texts, most } } = require('node:worker_threads');
 const find = ${findMatches.toString()};
@@ -20,11 +20,14 @@ parentPort.postMessage(texts.map((text) => find(pattern, text, most)));`;
 
 const threads = pLimit(2);
 const timedOutPatterns = new Set<string>();
-/** By a hash of the search: a step is checked more than once, and hosts have equal files. */
+/**
+ * Searches that are running in a worker or have failed there, keyed by a hash of pattern and texts. The same
+ * search comes often, because a step is checked more than once and hosts have equal files.
+ */
 const workerSearches = new Map<string, Promise<Match[][]>>();
 let timedContext: { context: Context; script: Script } | undefined;
 
-/** `findMatches` in each text, without blocking. Rejects with a PatternError if that takes seconds. */
+/** Runs `findMatches` on each text, with a timeout. Rejects with a PatternError if the search takes seconds. */
 export async function findMatchesBounded(
   { regex, groups }: Pattern,
   texts: readonly string[],

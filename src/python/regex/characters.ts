@@ -17,16 +17,21 @@ const UNICODE_SETS: Readonly<Record<string, string>> = {
   w: '\\p{L}\\p{N}_',
 };
 
-/** Above the last letter that has two cases. */
+/** No code point above this has an upper and a lower case. */
 const LAST_CASED = 0x1e943;
 
 export interface Alphabet {
   readonly ascii: boolean;
-  /** Both cases of each letter are written out, where one flag on the whole expression would not do. */
+  /**
+   * Write out both cases of each letter. That is needed where JavaScript's `i` flag would differ from Python: with
+   * `re.ASCII`, or with `(?i:...)` on a part of the pattern.
+   */
   readonly bothCases: boolean;
 }
 
-/** What stands between the brackets for `\d`, `\s` or `\w`, in either case. */
+/**
+ * Returns the contents of a character class for `\d`, `\s` or `\w`. The caller negates it for `\D`, `\S` and `\W`.
+ */
 export const membersOf = (letter: string, { ascii }: Alphabet): string =>
   (ascii ? ASCII_SETS : UNICODE_SETS)[letter.toLowerCase()] ?? '';
 
@@ -51,7 +56,7 @@ export function octalCharacter(reader: Reader, digits: string): string {
   return code > 0xff ? reader.fail(`the octal escape \\${digits} is above \\377`) : String.fromCharCode(code);
 }
 
-/** After a backslash: the one character that the escape stands for. */
+/** Reads an escape whose backslash has been consumed, and returns its character. */
 export function escapedCharacter(reader: Reader): string {
   const start = reader.at - 1;
   const octal = reader.take(/[0-7]{1,3}/y);
@@ -65,7 +70,7 @@ export function escapedCharacter(reader: Reader): string {
   return CONTROLS[character] ?? reader.fail(`bad escape \\${character}`, start);
 }
 
-/** After a `[`. */
+/** Translates a character class whose `[` has been consumed. */
 export function characterSet(reader: Reader, alphabet: Alphabet): string {
   const start = reader.at - 1;
   const negated = reader.take(/\^/y);
@@ -75,7 +80,7 @@ export function characterSet(reader: Reader, alphabet: Alphabet): string {
     return reader.take(/\\/y) ? escapedCharacter(reader) : reader.next();
   };
   let members = '';
-  // `\W` and its like cannot stand inside JavaScript's brackets once they are spelled out.
+  // `\W`, `\D` and `\S` translate to negated classes, which JavaScript cannot nest inside a class.
   const complements: string[] = [];
   do {
     const letter = reader.take(/\\([dsw])/iy)?.[1];
@@ -89,7 +94,7 @@ export function characterSet(reader: Reader, alphabet: Alphabet): string {
   } while (!reader.take(/\]/y));
 
   if (complements.length === 0) return `[${negated ? '^' : ''}${members}]`;
-  // A lookahead, since alternatives that overlap would multiply the backtracking.
+  // Use a lookahead and not a plain alternation, whose overlapping branches would multiply the backtracking.
   return `(?:(?${negated ? '!' : '='}${[`[${members}]`, ...complements].join('|')})[^])`;
 }
 

@@ -10,7 +10,7 @@ export const FLAGS = {
   ASCII: 256,
 } as const;
 
-/** As in `(?im)`. */
+/** The letters of inline flags, as in `(?im)`. */
 export const FLAG_LETTERS: Readonly<Record<string, number>> = {
   i: FLAGS.IGNORECASE,
   m: FLAGS.MULTILINE,

@@ -3,13 +3,15 @@ import type { Pattern } from './translate.js';
 export interface Match {
   readonly start: number;
   readonly end: number;
-  /** By Python's numbers: the whole match comes first. */
+  /** Indexed by Python's group numbers. Group 0 is the whole match. */
   readonly groups: readonly (string | undefined)[];
 }
 
 /**
- * `re.finditer`, up to `most` matches. The first is what `re.search` finds, and `re.match` too if it starts at 0.
- * It takes as long as the pattern does. Its text is also run in a worker, so it may use nothing around it.
+ * Python's `re.finditer`, up to `most` matches. The first match is what `re.search` finds, and also `re.match` if
+ * it starts at 0. It has no timeout: see `findMatchesBounded`.
+ *
+ * bounded.ts runs this function's source text in a worker, so it must not refer to anything outside itself.
  */
 export function findMatches(
   { regex, groups }: Pick<Pattern, 'regex' | 'groups'>,
@@ -21,7 +23,7 @@ export function findMatches(
   for (let found; matches.length < most && (found = regex.exec(text));) {
     const [start, end] = [found.index, regex.lastIndex];
     if (start === end) regex.lastIndex += (text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1;
-    // V8 tries an empty match between the halves of a surrogate pair too.
+    // Skip an empty match between the two halves of a surrogate pair, which V8 finds and Python does not.
     if ((text.codePointAt(start - 1) ?? 0) > 0xffff) continue;
     const texts: (string | undefined)[] = [found[0]];
     for (let number = 1; number <= groups; number++) texts.push(found.groups?.[`g${number}`]);

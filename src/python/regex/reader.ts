@@ -1,9 +1,9 @@
-/** A pattern, flag or replacement that Python would refuse, or that has no equal in JavaScript. */
+/** A pattern, flag or replacement that Python would refuse, or that cannot be translated to JavaScript. */
 export class PatternError extends Error {
   override readonly name = 'PatternError';
 }
 
-/** A place in a pattern or a replacement. */
+/** A position in the text of a pattern or a replacement. */
 export class Reader {
   at = 0;
 
@@ -13,7 +13,7 @@ export class Reader {
     return this.at >= this.text.length;
   }
 
-  /** Moves past what the sticky expression matches here, if it does. */
+  /** Consumes and returns the match of the sticky expression `expected` at this position, if there is one. */
   take(expected: RegExp): RegExpExecArray | undefined {
     expected.lastIndex = this.at;
     const found = expected.exec(this.text) ?? undefined;
@@ -21,7 +21,7 @@ export class Reader {
     return found;
   }
 
-  /** One whole character, or nothing at the end. */
+  /** Consumes one code point. Returns '' at the end. */
   next(): string {
     return this.take(/[^]/uy)?.[0] ?? '';
   }

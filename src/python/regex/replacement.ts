@@ -3,7 +3,7 @@ import type { Match } from './matches.js';
 import { Reader } from './reader.js';
 import type { Pattern } from './translate.js';
 
-/** Pieces of text, and the numbers of groups. */
+/** A parsed replacement: literal texts, and the numbers of the groups to insert. */
 export type Replacement = readonly (string | number)[];
 
 /** Reads the `repl` of `re.sub`. Throws a PatternError. */
@@ -32,7 +32,7 @@ function escaped(reader: Reader, { groups, names }: Pattern): string | number {
   return CONTROLS[character] ?? reader.fail(`bad escape \\${character} (a backslash is \\\\)`, at);
 }
 
-/** A group that took no part gives nothing. */
+/** Builds the replacement text for one match. A group that did not match gives ''. */
 export const expand = (replacement: Replacement, { groups }: Pick<Match, 'groups'>): string =>
   replacement.map((piece) => (typeof piece === 'string' ? piece : (groups[piece] ?? ''))).join('');
 

@@ -3,12 +3,12 @@ import { FLAG_LETTERS, FLAGS, parseFlags } from './flags.js';
 import { PatternError, Reader } from './reader.js';
 
 export interface Pattern {
-  /** Global. Python's group N is its group `gN`. */
+  /** The translated expression, with the `g` flag. Python's group N is the named group `gN`. */
   readonly regex: RegExp;
   readonly groups: number;
   /** The number of each named group. */
   readonly names: ReadonlyMap<string, number>;
-  /** It spells out a carriage return, and not as an optional one. */
+  /** True if the pattern has a literal carriage return that is not optional. */
   readonly needsReturn: boolean;
 }
 
@@ -32,7 +32,10 @@ class Translation extends Reader {
   private needsReturn = false;
   private spellsCases = false;
   private readonly names = new Map<string, number>();
-  /** The groups that have matched on every way to here. Only on those do the two languages agree. */
+  /**
+   * The groups that are certain to have matched at this point. A backreference to an unmatched group fails in
+   * Python and succeeds in JavaScript, so only references to these groups are allowed.
+   */
   private matched = new Set<number>();
 
   whole(given: number): Pattern {
@@ -152,7 +155,10 @@ class Translation extends Reader {
     return this.take(/\)/y) ? body : this.fail('a ( that is never closed', at);
   }
 
-  /** Nothing backtracks into a lookahead. */
+  /**
+   * JavaScript has no atomic groups. A lookahead with a backreference acts as one, as it is never backtracked
+   * into.
+   */
   private atomic(body: string): string {
     if (this.behind > 0) this.fail('an atomic group in a lookbehind, which is not supported,');
     const name = `a${++this.atomics}`;

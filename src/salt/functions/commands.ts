@@ -13,7 +13,10 @@ import {
 import { asDict } from '../dicts.js';
 import { connectedHost, type Minion } from '../minion.js';
 
-/** They only steer Salt's logging, or say what is so anyway: in a template, a command goes to the shell. */
+/**
+ * Arguments that tssh ignores. They control Salt's logging, or ask for what happens anyway: in a template, a
+ * command always runs in the shell.
+ */
 const WITHOUT_EFFECT = [
   'output_loglevel',
   'ignore_retcode',

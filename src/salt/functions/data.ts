@@ -1,3 +1,5 @@
+// The `salt[...]` functions that read and merge data: `grains`, `pillar`, `config`, `defaults` and part of
+// `slsutil`.
 import {
   after,
   deepCopy,
@@ -16,13 +18,13 @@ import type { Minion } from '../minion.js';
 
 const pathOf = (key: PyValue, delimiter: PyValue = ':'): string[] => str(key).split(str(delimiter));
 
-/** None is a value like any other. */
+/** Like `??`, except that None (`null`) counts as a value that was found. */
 const or = (found: PyValue | undefined, fallback: PyValue): PyValue =>
   found === undefined ? fallback : found;
 
 type Find = (path: readonly string[]) => Awaitable<PyValue | undefined>;
 
-/** `name.item('a', 'b:c')` gives a dict of those keys. */
+/** Defines `grains.item` or `pillar.item`: `item('a', 'b:c')` returns a dict with those keys. */
 const itemFunction = (name: string, find: Find): PyFunction =>
   new PyFunction(name, async (keys, keywords) => {
     const items = new PyDict();
@@ -31,7 +33,7 @@ const itemFunction = (name: string, find: Find): PyFunction =>
     return items;
   });
 
-/** The keys of `table` are globs, and the first that matches wins. */
+/** Salt's `filter_by`: picks the first entry of `table` whose key, a glob, matches `found`. */
 function filterBy(
   table: PyDict,
   found: PyValue | undefined,
@@ -106,7 +108,7 @@ export const pillarFunctions = ({ pillar }: Minion): PyFunction[] => [
 ];
 
 export function configFunctions({ opts, grains, pillar }: Minion): PyFunction[] {
-  /** Options go before grains, and grains before pillar. */
+  /** Looks in the minion's options first, then in the grains, and then in the pillar. */
   const find: Find = (path) => {
     const option = traverse(opts, path);
     if (option !== undefined) return option;

@@ -6,7 +6,7 @@ import { defineFunction, PyError, PyFunction, str, type PyValue } from '../../py
 import { regexOf } from '../matchers.js';
 import { connectedHost, type Minion } from '../minion.js';
 
-/** Python's rules, which differ from Node's for `a/` and for a bare name. */
+/** The path functions follow Python's `os.path`, which differs from Node's for `a/` and for a bare name. */
 function pathFunctions({ facts }: Minion): PyFunction[] {
   const isWindows = facts?.['kernel'] === 'Windows';
   const paths = isWindows ? win32 : posix;
@@ -35,7 +35,7 @@ function pathFunctions({ facts }: Minion): PyFunction[] {
 }
 
 export function fileFunctions(minion: Minion): PyFunction[] {
-  /** Anyone's links are followed, since this only looks. */
+  /** Follows symbolic links whoever owns them, which is safe because these functions only read. */
   const entryOf = async (name: string, path: PyValue, follow = true): Promise<FileEntry | null> => {
     const host = connectedHost(minion, name);
     if (str(path) === '') return null;

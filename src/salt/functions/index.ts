@@ -35,7 +35,7 @@ import { hashFunctions, logFunctions, serializingFunctions, testFunctions, treeF
 
 type ModuleFactory = (minion: Minion) => PyFunction[];
 
-/** A host's templates use few modules, so each is set up when it is first named. */
+/** Maps each Salt module to the factories of its functions. They run on first use, as a host uses few modules. */
 const MODULES: ReadonlyMap<string, readonly ModuleFactory[]> = new Map(
   Object.entries({
     alternatives: [alternativesFunctions],
@@ -63,7 +63,10 @@ const MODULES: ReadonlyMap<string, readonly ModuleFactory[]> = new Map(
 
 let names: ReadonlySet<string> | undefined;
 
-/** A source only closes over its minion, so the names can be had without one. */
+/**
+ * The names of all supported functions. A factory does not read its minion until a function is called, so an empty
+ * one will do.
+ */
 export const functionNames = (): ReadonlySet<string> =>
   (names ??= new Set(
     [...MODULES.values()].flat().flatMap((factory) => factory({} as Minion).map(({ name }) => name)),
@@ -76,10 +79,10 @@ function rethrowAsPyError(error: unknown): never {
   throw error instanceof HostError ? new PyError(error.message) : error;
 }
 
-/** The `salt` of a template: `salt['pillar.get']` and `salt.pillar.get` alike. */
+/** The variable `salt` of a template. It supports both `salt['pillar.get']` and `salt.pillar.get`. */
 export class SaltFunctions extends PyObject {
   readonly typeName = 'dict';
-  /** A host has answered with text that Jinja would read as a tag. */
+  /** True once a function has returned text from the host that contains `{{`, `{%` or `{#`. */
   hostSentTags = false;
   private readonly modules = new Map<string, ReadonlyMap<string, PyFunction>>();
 
@@ -106,7 +109,10 @@ export class SaltFunctions extends PyObject {
     );
   }
 
-  /** Only a host's answer is waited for. What it cannot answer is a mistake at the template's line. */
+  /**
+   * Wraps a function: it resolves lazy arguments, updates `hostSentTags`, and turns a HostError into an error at
+   * the template's line. Only an asynchronous result comes from the host, so only that is inspected.
+   */
   private wrap({ name, call }: PyFunction): PyFunction {
     const recordTags = (answer: PyValue): PyValue => {
       this.hostSentTags ||= /^(?:cmd|file|environ|user|pkg)\./.test(name) && /\{[{%#]/.test(str(answer));

@@ -1,3 +1,4 @@
+// The `match.*` functions and `mine.get`. tssh has no Salt mine, so `mine.get` answers from the inventory.
 import { isIP } from 'node:net';
 import type { InventoryHost } from '../../inventory/index.js';
 import {
@@ -29,7 +30,7 @@ export const matchFunctions = (minion: Minion): PyFunction[] =>
     ),
   );
 
-/** Another host is not connected to, so only the inventory speaks for it. */
+/** Describes another host for target matching. tssh is not connected to it, so only its inventory entry is known. */
 function otherCandidate(host: InventoryHost, { inventory }: Minion): Candidate {
   return {
     id: host.name,
@@ -47,7 +48,10 @@ function otherCandidate(host: InventoryHost, { inventory }: Minion): Candidate {
   };
 }
 
-/** What `mine_functions` in the pillar makes of an alias: the function, and its arguments by position. */
+/**
+ * Looks up an alias in the pillar's `mine_functions`. Returns the real function, its positional arguments, and
+ * whether it also has keyword arguments.
+ */
 function resolveAlias(
   alias: string,
   { pillar }: Minion,
@@ -71,7 +75,7 @@ async function mineValue(
   const { name, args, hasKeywords } = resolveAlias(alias, minion);
   const address = host.login.host;
   if (name === 'test.ping') return true;
-  // One address for every asker, so that all hosts write the same lists.
+  // Use the inventory's address even for the host itself, so that all hosts render the same list.
   if (/^network\.ip_?addrs$/.test(name) && args.length === 0 && !hasKeywords && isIP(address) === 4)
     return [address];
   if (host === minion.host && /^network\.ip_?addrs$/.test(name) && args.length === 0 && !hasKeywords)

@@ -15,7 +15,7 @@ function networkOf(address: string, mask: string): string {
   return `${[24, 16, 8, 0].map((shift) => (start >>> shift) & 255).join('.')}/${length}`;
 }
 
-/** All are answered from the facts. */
+/** The `network.*` functions. They read the grains and run no command. */
 export function networkFunctions({ grains }: Minion): PyFunction[] {
   const listAt = async (...path: string[]): Promise<string[]> => {
     const found = await grains.find(path);

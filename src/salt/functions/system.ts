@@ -1,3 +1,4 @@
+// The `salt[...]` functions that read the host's accounts, packages, services and environment.
 import { debianOrder } from '../../platform/posix/packages/debian-version.js';
 import { pacmanOrder } from '../../platform/posix/packages/pacman-version.js';
 import { rpmOrder } from '../../platform/posix/packages/rpm-version.js';
@@ -60,7 +61,7 @@ export function packageFunctions(minion: Minion): PyFunction[] {
       installed.flatMap(([name, { version, broken }]) => (broken ? [] : [[name, version] as const])),
     );
   };
-  /** One name gives its answer, and several give a dict. */
+  /** Defines a function that returns one result for one package name, and a dict of results for several. */
   const perName = (name: string, answer: (wanted: string) => Promise<PyValue>): PyFunction =>
     new PyFunction(name, async (names) => {
       const answers = await Promise.all(
@@ -116,7 +117,7 @@ export const environFunctions = (minion: Minion): PyFunction[] => [
   }),
 ];
 
-/** It follows from the facts, so it needs no connection. */
+/** Picks the order of package versions from the facts, so that `pkg.version_cmp` needs no connection. */
 function versionOrderOf({ facts }: Minion): VersionOrder {
   if (!facts) throw new NeedsFacts();
   const family = facts['os_family'];

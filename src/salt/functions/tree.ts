@@ -1,3 +1,4 @@
+// The `salt[...]` functions that need no host: `cp`, `hashutil`, `log`, `test` and part of `slsutil`.
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { defineFunction, isTruthy, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
@@ -71,7 +72,7 @@ export const testFunctions = (): PyFunction[] => [
   }),
 ];
 
-/** There is no minion's log. Errors are for the operator, and the rest is for whoever debugs a formula. */
+/** The `log.*` functions. tssh has no minion log: an error becomes a warning, and lower levels are dropped. */
 export const logFunctions = (minion: Minion): PyFunction[] => [
   ...['trace', 'debug', 'info', 'warning'].map((level) => new PyFunction(`log.${level}`, () => true)),
   ...['error', 'critical', 'exception'].map((level) =>

@@ -1,3 +1,4 @@
+// Parses YAML's block style: lists and maps that are structured by indentation.
 import type { Node } from '../../input/node.js';
 import { readState } from './bodies.js';
 import type { Pair } from './builder.js';
@@ -9,7 +10,7 @@ import { blockText, plainLine, quotedText } from './texts.js';
 const MISALIGNED = 'this line does not line up with the lines around it. Check its indentation.';
 const DIRECTIVE = /%(?:YAML|TAG) [^\n]*/y;
 
-/** The one document of a text. */
+/** Parses the text, which must be a single YAML document. */
 export function readDocument(parser: Parser): Node {
   const { cursor } = parser;
   const takeMarker = (marker: string): void => {
@@ -40,8 +41,8 @@ function toNextLine(cursor: Cursor): void {
 }
 
 /**
- * The node under a parent at `indent`. After a key (`value`), a list may stand at the parent's own indentation.
- * After a dash (`item`), a list or map may begin on the same line.
+ * Parses the child node of a parent that is indented by `indent`. After a key (role `value`), a list may have the
+ * parent's own indentation. After a dash (role `item`), a list or map may begin on the same line.
  */
 function blockNode(
   parser: Parser,
@@ -133,7 +134,7 @@ function simplePair(parser: Parser, indent: number): Pair {
   return { key, node: readState(parser, bodies, read), line };
 }
 
-/** `? key`, as a long key is dumped. */
+/** Parses `? key` and its value. PyYAML writes a long key that way. */
 function explicitPair(parser: Parser, indent: number): Pair {
   const { cursor, build } = parser;
   const { line } = cursor;

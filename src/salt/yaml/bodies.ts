@@ -1,4 +1,5 @@
-// One line that names the host makes a whole file differ. What stands under most of its ids is still the same.
+// Caches the parse of each state (the value of a top-level id) by its text. One line with the host's name makes a
+// whole rendered file differ between hosts, but most of its states are still equal.
 import type { Node } from '../../input/node.js';
 import { share } from '../../input/shared-nodes.js';
 import type { Fragment } from './builder.js';
@@ -8,10 +9,16 @@ import type { Recurring } from './recurring.js';
 export type Bodies = Recurring<Fragment & { readonly lines: number }>;
 
 const NEXT_KEY = /\n(?![ \t\n#-])/g;
-/** A line that begins so ends any body before it, and has no say in how that is read. */
+/**
+ * A state is cached only if the next line starts like this. Such a line always ends the state, and cannot change
+ * how the state is parsed.
+ */
 const PLAIN_START = /^[\w/'"]?$/;
 
-/** The value after the colon of a top-level key. `read` must go on to the next key. */
+/**
+ * Returns the value of a top-level key, from the cache or by calling `read`. The cursor is after the key's colon,
+ * and `read` must leave it at the next key.
+ */
 export function readState({ cursor, build }: Parser, bodies: Bodies, read: () => Node): Node {
   const { text, offset, line } = cursor;
   NEXT_KEY.lastIndex = offset;

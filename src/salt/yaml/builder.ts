@@ -14,7 +14,7 @@ export interface TypedEntry extends Entry {
   readonly key?: PyValue;
 }
 
-/** Gives nothing where the tag is not allowed. */
+/** Creates the secret for a YAML tag. Returns undefined where the tag is not allowed. */
 export type SecretReader = (tag: SecretTag, text: string, at: Origin) => Scalar | undefined;
 
 export interface Pair {
@@ -23,14 +23,14 @@ export interface Pair {
   readonly line: number;
 }
 
-/** A node that another text may have too. */
+/** A parsed node that can be reused for equal text, with its lines' origins and its size in YAML tokens. */
 export interface Fragment {
   readonly node: Node;
   readonly places: Places;
   readonly size: number;
 }
 
-/** Makes nodes, follows aliases and keeps both within the limits. */
+/** Builds nodes and resolves aliases, and enforces the limits on size and nesting. */
 export class Builder {
   private readonly anchors = new Map<string, { node: Node; size: number; height: number }>();
   private written = 0;
@@ -56,7 +56,10 @@ export class Builder {
     return at;
   }
 
-  /** Reads a node that begins on this line. It is no part if it has an anchor or an alias in it. */
+  /**
+   * Calls `read` for a node that begins on line `first`. Also returns the node as a reusable fragment, unless it
+   * has an anchor or an alias, which ties it to the rest of the file.
+   */
   fragment(first: number, read: () => Node): { node: Node; fragment?: Fragment } {
     const { written, references } = this;
     const { places } = (this.recording = { first, places: new Map<number, Origin>() });
@@ -67,7 +70,10 @@ export class Builder {
       : { node };
   }
 
-  /** Counts a part as if it were read from this line on. False if that would not give the same. */
+  /**
+   * Counts a cached fragment as if it were parsed from line `first`. Returns false if it cannot be reused, because
+   * its lines have other origins or it would exceed the size limit.
+   */
   repeat({ size, places }: Fragment, first: number): boolean {
     if (this.written + size > LIMITS.yamlTokens || !arePlacesOf(places, first, this.originOf)) return false;
     this.written += size;
@@ -89,7 +95,7 @@ export class Builder {
     return { kind: 'list', at: this.locate(this.cursor.line), items: this.nested(read) };
   }
 
-  /** What `<<` merges comes first, and the map's own keys win. */
+  /** Builds a map. Entries merged with `<<` come first, and the map's own keys override them. */
   map(read: () => Pair[]): Node {
     const at = this.locate(this.cursor.line);
     const own = new Map<string, TypedEntry>();
@@ -152,7 +158,7 @@ export class Builder {
     return items;
   }
 
-  /** Call it for each item of a list or map. */
+  /** Counts one item of a list or map against the size limit. */
   countItem(): void {
     if ((this.written += 4) > LIMITS.yamlTokens)
       this.cursor.fail(

@@ -1,4 +1,4 @@
-/** A mistake at a line of the parsed text, from 1. */
+/** A syntax error at a line of the parsed text, counted from 1. */
 export class YamlMistake extends Error {
   override readonly name = 'YamlMistake';
 
@@ -12,7 +12,7 @@ export class YamlMistake extends Error {
 
 const isSpaceOrEnd = (char: string): boolean => char === ' ' || char === '\n' || char === '\t' || char === '';
 
-/** A place in a text whose lines end in LF. */
+/** The parser's position in a text whose lines end in LF. */
 export class Cursor {
   offset = 0;
   line = 1;
@@ -28,12 +28,12 @@ export class Cursor {
     return this.offset - this.lineStart;
   }
 
-  /** At this indicator, with white space or the end after it. */
+  /** Whether the next character is `indicator`, followed by white space or the end of the text. */
   isAt(indicator: string): boolean {
     return this.char === indicator && isSpaceOrEnd(this.text.charAt(this.offset + 1));
   }
 
-  /** At the end of the text, or at a `---` or `...` line. */
+  /** Whether the cursor is at the end of the text, or at a `---` or `...` line. */
   get isAtEnd(): boolean {
     if (this.offset >= this.text.length) return true;
     const { text, offset } = this;
@@ -43,13 +43,13 @@ export class Cursor {
     );
   }
 
-  /** Only white space stands before it on its line. */
+  /** Whether only spaces come before the cursor on its line. */
   get beginsLine(): boolean {
     for (let at = this.offset - 1; at >= this.lineStart; at--) if (this.text[at] !== ' ') return false;
     return true;
   }
 
-  /** Moves past what a sticky pattern matches, which must hold no line end. */
+  /** Consumes and returns the match of a sticky pattern. The pattern must not match a line end. */
   take(pattern: RegExp): string {
     pattern.lastIndex = this.offset;
     if (!pattern.test(this.text)) return '';
@@ -71,7 +71,7 @@ export class Cursor {
     }
   }
 
-  /** Gives a function that comes back here. */
+  /** Returns a function that moves the cursor back to this position. */
   mark(): () => void {
     const { offset, line, lineStart } = this;
     return () => {

@@ -1,3 +1,4 @@
+// Parses YAML's flow style: scalars, aliases, and lists and maps in brackets.
 import type { Node } from '../../input/node.js';
 import { isSecretTag } from '../../input/secret.js';
 import type { Bodies } from './bodies.js';
@@ -9,7 +10,7 @@ import { plainText, quotedText, type Style } from './texts.js';
 export interface Parser {
   readonly cursor: Cursor;
   readonly build: Builder;
-  /** What earlier renderings of the file had under their keys. */
+  /** The states parsed from earlier renderings of the same file. */
   readonly bodies?: Bodies;
 }
 
@@ -22,7 +23,7 @@ const ANCHOR = /[&*][\w-]+/y;
 const ODD_SPACE = /^(?:-|[\w.]+:)?\u00a0/;
 const TAG = /![^ \t\n,[\]{}]*/y;
 
-/** Reads one anchor or tag, if one stands here and the node has none yet. */
+/** Reads one anchor or tag into `into`, if one is next and the node has none yet. Returns whether it did. */
 export function takeProperty(cursor: Cursor, into: Properties): boolean {
   if (cursor.char === '&' && into.anchor === undefined) {
     into.anchor = cursor.take(ANCHOR).slice(1) || cursor.fail('text that begins with & needs quotes.');
@@ -44,7 +45,7 @@ export function textNode(
   return build.scalar(taggedScalar(text, tag) ?? cursor.fail(why, line), line);
 }
 
-/** A scalar, an alias or something in brackets, with its anchor and tag. */
+/** Parses a scalar, an alias, or a list or map in brackets, with its anchor and tag. */
 export function flowNode(parser: Parser, style: Style, indent: number, properties: Properties = {}): Node {
   const { cursor, build } = parser;
   while (takeProperty(cursor, properties)) cursor.skip();
@@ -71,7 +72,9 @@ function content(parser: Parser, style: Style, indent: number, tag: string | und
   return textNode(parser, text, true, line, tag);
 }
 
-/** Inside brackets indentation means nothing, which the output of the `yaml` filter relies on. */
+/**
+ * Parses the items inside brackets. Indentation is ignored there, which the output of the `yaml` filter relies on.
+ */
 function items<Item>({ cursor, build }: Parser, closer: string, read: () => Item): Item[] {
   const { char: opener, line } = cursor;
   const found: Item[] = [];

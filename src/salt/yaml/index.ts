@@ -1,5 +1,5 @@
-// YAML as Salt reads it. Libraries hold to YAML 1.2, which refuses the unindented lines that filters put
-// inside brackets and quotes, and which reads scalars differently.
+// A YAML parser that behaves as Salt's does. Libraries follow YAML 1.2, which types scalars differently, and
+// refuses the unindented lines that Jinja filters put inside brackets and quotes.
 import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { readDocument } from './block.js';
@@ -13,7 +13,7 @@ export type { Bodies } from './bodies.js';
 export { arePlacesOf, Recurring, type Places } from './recurring.js';
 export { plainScalar, SaltScalar } from './scalars.js';
 
-/** Throws a YamlMistake. `locate` maps a line of the text, from 1, to the line that the user wrote. */
+/** Throws a SaltYamlError. `locate` maps a line of the text, from 1, to the line that the user wrote. */
 export function parseSaltYaml(
   text: string,
   locate: (line: number) => Origin,

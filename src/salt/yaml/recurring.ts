@@ -2,10 +2,13 @@ import type { Origin } from '../../input/problem.js';
 
 export type Locate = (line: number) => Origin;
 
-/** The lines that a parse asked about, counted from its first, and where the user wrote them. */
+/** Maps the lines of a parsed text, relative to its first line, to the template lines that produced them. */
 export type Places = ReadonlyMap<number, Origin>;
 
-/** Equal text may come from other branches of a template, and its mistakes must name those. */
+/**
+ * Whether a text that starts at line `first` has the same origins as the cached one. Equal text can come from
+ * another branch of the template, and errors must then name that branch's lines.
+ */
 export function arePlacesOf(places: Places, first: number, locate: Locate): boolean {
   for (const [line, { file, line: written }] of places) {
     const at = locate(first + line);
@@ -14,16 +17,22 @@ export function arePlacesOf(places: Places, first: number, locate: Locate): bool
   return true;
 }
 
-/** A fleet has few shapes, and one whose every host differs must not fill the memory. */
+/** The cache's size, in multiples of the file's length. It bounds the memory if every host renders other text. */
 const MAX_FILE_LENGTHS = 16;
 
-/** What the texts of one file were parsed to. `null` is for one that has only been seen, and may never come again. */
+/**
+ * Caches what the rendered texts of one file parse to. A text is first only marked as seen (`null`), and its parse
+ * is stored when it comes again, because many texts belong to just one host.
+ */
 export class Recurring<Parsed> {
   #recent = new Map<string, Parsed | null>();
   #older = new Map<string, Parsed | null>();
   #length = 0;
 
-  /** Call it for each rendering. What has not been asked for in the last 16 to 32 times its length goes. */
+  /**
+   * Call it once for each rendering. It drops the texts that were not looked up within the last 16 to 32 file
+   * lengths of text.
+   */
   makeRoom(fileLength: number): void {
     if (this.#length < MAX_FILE_LENGTHS * fileLength) return;
     this.#older = this.#recent;
@@ -31,7 +40,10 @@ export class Recurring<Parsed> {
     this.#length = 0;
   }
 
-  /** Undefined the first time. */
+  /**
+   * Marks `text` as seen. Returns undefined the first time, and after that the stored parse, or null if there is
+   * none.
+   */
   see(text: string): Parsed | null | undefined {
     const recent = this.#recent.get(text);
     if (recent !== undefined) return recent;

@@ -36,10 +36,13 @@ const INTEGER = /^[-+]?(?:0b[01_]*[01]_*|0x[\da-fA-F_]*[\da-fA-F]_*|0[0-7_]*|[1-
 const FLOAT =
   /^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
 const INFINITE = /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/;
-/** Longer digits are text: reading them takes quadratic time, and Python refuses to print them. */
+/** A longer number stays text: parsing it takes quadratic time, and Python refuses to print it. */
 const LONGEST_NUMBER = 4300;
 
-/** YAML 1.1, except that `0644` is 644 and a date is text. `0644` and `1.10` keep their spelling as text. */
+/**
+ * Types an unquoted scalar by YAML 1.1, except that `0644` is 644 and a date is text, as in Salt. The scalar's
+ * `text` keeps a spelling such as `0644` or `1.10`.
+ */
 export function plainScalar(text: string): SaltScalar {
   const word = WORDS.get(text);
   if (word) return word;
@@ -56,7 +59,8 @@ export function plainScalar(text: string): SaltScalar {
 const digitGroups = (text: string): string[] => text.replace(/^[-+]|_/g, '').split(':');
 
 function integerOf(text: string): number | bigint {
-  // Salt drops leading zeros only where they begin the text, so a signed number is still octal.
+  // Salt strips leading zeros only at the very start of the text, so a signed number such as `-010` is still
+  // octal.
   const isOctal = /^[-+]0[0-7_]*[0-7]/.test(text);
   const size = digitGroups(text).reduce(
     (sum, group) => sum * 60n + BigInt(isOctal ? `0o${group}` : group),
@@ -65,7 +69,7 @@ function integerOf(text: string): number | bigint {
   return toInt(text.startsWith('-') ? -size : size);
 }
 
-/** Undefined for a tag that is not known, or a text that does not suit it. */
+/** Types a scalar by its tag, such as `!!int`. Returns undefined if the tag is unknown or does not fit the text. */
 export function taggedScalar(text: string, tag: string): SaltScalar | undefined {
   if (['!!str', '!!python/unicode', '!!timestamp'].includes(tag)) return new SaltScalar(text);
   const scalar = plainScalar(text);

@@ -1,3 +1,4 @@
+// Reads the text of unquoted, quoted and block scalars.
 import { BLANKS, REST_OF_LINE, type Cursor } from './cursor.js';
 
 const PLAIN_WORD = { block: /[^ \t\n:]+|:(?![ \t\n]|$)/y, flow: /[^ \t\n:,[\]{}]+|:(?![ \t\n,[\]{}]|$)/y };
@@ -5,7 +6,7 @@ const SPACES = / */y;
 
 export type Style = keyof typeof PLAIN_WORD;
 
-/** One line of an unquoted text, without the blanks at its end. */
+/** Reads one line of an unquoted scalar, without its trailing blanks. */
 export function plainLine(cursor: Cursor, style: Style): string {
   const start = cursor.offset;
   let end = start;
@@ -17,7 +18,7 @@ export function plainLine(cursor: Cursor, style: Style): string {
   return cursor.text.slice(start, end);
 }
 
-/** Outside brackets, it goes on over the lines that are indented further than `indent`. */
+/** Reads an unquoted scalar. Outside brackets, it continues on lines that are indented further than `indent`. */
 export function plainText(cursor: Cursor, style: Style, indent: number): string {
   let text = plainLine(cursor, style);
   for (;;) {
@@ -47,7 +48,7 @@ function takeBreaks(cursor: Cursor): number {
 
 const QUOTED_WORD = { "'": /[^' \t\n]+/y, '"': /[^"\\ \t\n]+/y };
 
-/** Its further lines may have any indentation. */
+/** Reads a quoted scalar. Its continuation lines may have any indentation. */
 export function quotedText(cursor: Cursor, quote: "'" | '"'): string {
   const { line } = cursor;
   let text = '';
@@ -86,7 +87,7 @@ function escaped(cursor: Cursor): string {
 
 const BLOCK_HEADER = /[|>](?:[-+][1-9]?|[1-9][-+]?)?/y;
 
-/** A `|` or `>` text, whose lines are indented further than `parent`. */
+/** Reads a `|` or `>` block scalar, whose lines are indented further than `parent`. */
 export function blockText(cursor: Cursor, parent: number): string {
   const header = cursor.take(BLOCK_HEADER);
   if (!/^[ \t]*(?:#|$)/.test(cursor.take(REST_OF_LINE)))

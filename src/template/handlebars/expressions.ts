@@ -8,15 +8,15 @@ import { childOf, isTrue, keysOf, textOf, ValueError, estimatedSize } from './me
 import { resolvePath, type Frame } from './paths.js';
 import type { Call, Expression } from './syntax.js';
 
-/** One rendering of one template. */
+/** The state of one rendering of one template. */
 export interface Evaluation {
   readonly scope: Scope;
-  /** One for each place, however often a loop comes by. */
+  /** The errors so far, keyed by syntax node, so that an error inside a loop is reported once. */
   findings: Map<object, Finding> | undefined;
   work: number;
 }
 
-/** Handling this many characters in a helper counts as much as one tag. */
+/** A helper that handles this many characters costs one unit of `LIMITS.templateWork`, as one tag does. */
 const CHARACTERS_PER_TAG = 64;
 
 export function spend(evaluation: Evaluation, work: number, at: Origin): void {
@@ -26,19 +26,25 @@ export function spend(evaluation: Evaluation, work: number, at: Origin): void {
   throw new InputError('states', { message, at });
 }
 
-/** Records a mistake. What depends on its result is unknown, and so brings no further messages. */
+/**
+ * Records an error at the syntax node `place` and returns UNKNOWN. Expressions that use the result are unknown
+ * too, so one error causes no further messages.
+ */
 export function fail(evaluation: Evaluation, place: object, describe: () => Finding): Value {
   const findings = (evaluation.findings ??= new Map<object, Finding>());
   if (!findings.has(place)) findings.set(place, describe());
   return UNKNOWN;
 }
 
-/** The value of an expression, all of whose variables must exist. */
+/** Evaluates an expression. A missing variable is an error. */
 export function evaluate(expression: Expression, frame: Frame, evaluation: Evaluation): Value {
   return evaluateOptional(expression, frame, evaluation, false) ?? UNKNOWN;
 }
 
-/** With `mayBeAbsent`, as where a block or `default` tests it, a variable that is not there is undefined. */
+/**
+ * Evaluates an expression. With `mayBeAbsent`, a missing variable gives undefined and no error: `#if` and
+ * `default` need that.
+ */
 export function evaluateOptional(
   expression: Expression,
   frame: Frame,
@@ -88,7 +94,7 @@ function call(
     return value instanceof Unknown ? UNKNOWN : Scalar.of(!isTrue(value));
   }
 
-  // `default`, `and` and `or` give the first argument that settles them, and look no further.
+  // `default`, `and` and `or` short-circuit: they return the first argument that decides the result.
   const last = args.length - 1;
   for (let index = 0; index < last; index++) {
     const value = argument(index, mayBeAbsent || name === 'default');

@@ -1,3 +1,5 @@
+// Puts a host's values into a parsed skeleton (see renderer.ts). The skeleton is compiled once to functions that
+// rebuild only the nodes with tokens in them.
 import { nodeOf, type Entry, type MapNode, type Node, type ScalarNode } from '../../input/node.js';
 import { Secret } from '../../input/secret.js';
 import { share } from '../../input/shared-nodes.js';
@@ -7,7 +9,7 @@ import { isUnknownText, UNKNOWN, UNKNOWN_TEXT } from '../unknown.js';
 import { areInterchangeable, textOf, ValueError } from './meaning.js';
 import { TOKEN, TOKEN_START, type Slot } from './skeleton.js';
 
-/** One host's values, by slot. */
+/** One host's values, indexed by slot, and the list that errors are added to. */
 export interface FillInput {
   readonly values: readonly Value[];
   readonly findings: Finding[];
@@ -17,18 +19,24 @@ export type Fill<Filled = Node> = (input: FillInput) => Filled;
 
 interface SkeletonSlots {
   readonly slots: readonly Slot[];
-  /** The slots that were met so far, in order. */
+  /** The indexes of the slots found so far, in document order. */
   readonly used: number[];
 }
 
-/** Gives what puts a host's values into a parsed skeleton. That is shared between hosts, and stays as it is. */
+/**
+ * Returns a function that puts one host's values into the parsed skeleton `root`. All hosts share `root`, so the
+ * function builds new nodes and never changes it.
+ */
 export function compileFill(root: Node, slots: readonly Slot[]): Fill {
   const skeleton: SkeletonSlots = { slots, used: [] };
   const fill = root.kind === 'map' ? compileMap(root, skeleton, compileState) : compileNode(root, skeleton);
   return fill ?? (() => root);
 }
 
-/** What stands under an id. A host whose values in it are those of the host before gets the same node. */
+/**
+ * Like `compileNode`, for one state (the value of a top-level id). If a host has the same values in this state as
+ * the previous host, it gets the same node object, so the compiler can validate the state once for both.
+ */
 function compileState(node: Node, skeleton: SkeletonSlots): Fill | undefined {
   const before = skeleton.used.length;
   const fill = compileNode(node, skeleton);
@@ -51,7 +59,7 @@ function compileState(node: Node, skeleton: SkeletonSlots): Fill | undefined {
   };
 }
 
-/** Nothing for a node without tokens. */
+/** Returns undefined if the node contains no token, and so needs no filling. */
 function compileNode(node: Node, skeleton: SkeletonSlots): Fill | undefined {
   if (node.kind === 'scalar') return compileScalar(node, skeleton);
   if (node.kind === 'map') return compileMap(node, skeleton, compileNode);
@@ -68,7 +76,7 @@ function compileNode(node: Node, skeleton: SkeletonSlots): Fill | undefined {
 const ONLY_TOKEN = new RegExp(`^${TOKEN.source}$`);
 
 function compileScalar({ scalar, at }: ScalarNode, skeleton: SkeletonSlots): Fill | undefined {
-  // A secret holds no token, and asking would fetch it.
+  // A secret never contains a token, and reading its text would fetch it.
   const text = scalar instanceof Secret ? undefined : compileText(scalar.text, skeleton);
   if (!text) return undefined;
   const whole = Number(ONLY_TOKEN.exec(scalar.text)?.[1]);
@@ -90,7 +98,7 @@ function compileMap(node: MapNode, skeleton: SkeletonSlots, compileValue: typeof
       const { keyAt } = entry;
       let key = fillKey?.(input) ?? written;
       let earlier = entries.get(key)?.keyAt;
-      // Two keys that are not known yet may well differ.
+      // Two keys with unknown values look equal but may differ on a real host, so make this one unique.
       if (earlier && isUnknownText(key))
         earlier = entries.get((key += UNKNOWN_TEXT.repeat(entries.size)))?.keyAt;
       if (earlier) {
@@ -108,7 +116,7 @@ function compileMap(node: MapNode, skeleton: SkeletonSlots, compileValue: typeof
 
 function compileText(text: string, { slots, used }: SkeletonSlots): Fill<string> | undefined {
   if (!text.includes(TOKEN_START)) return undefined;
-  // The pattern captures a slot's index, so those stand between the texts.
+  // TOKEN captures the slot's index, so `split` gives text at even positions and indexes at odd ones.
   const parts = text.split(TOKEN).map((part, index) => (index % 2 === 0 ? part : Number(part)));
   for (const part of parts) if (typeof part === 'number') used.push(part);
   return ({ values, findings }) => {

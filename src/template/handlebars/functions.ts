@@ -1,3 +1,4 @@
+// The built-in Handlebars helpers.
 import { quote } from '../../platform/posix/quote.js';
 import { formatBytes, formatCount, LIMITS } from '../../input/limits.js';
 import { isList, isMap, Scalar, type Primitive, type Value, type ValueList } from '../../input/value.js';
@@ -6,13 +7,16 @@ import { jsonText, yamlText } from '../../input/yaml/serialize.js';
 
 export interface Helper {
   readonly usage: string;
-  /** The least and the most arguments. */
+  /** The minimum and maximum number of arguments. */
   readonly arity: readonly [number, number];
-  /** Absent for those that the evaluator works out itself, since they may be given what is not there. */
+  /**
+   * Absent for `and`, `or`, `not`, `default` and `lookup`. expressions.ts evaluates those itself, because their
+   * arguments may be missing variables.
+   */
   readonly call?: (...args: Value[]) => Value;
 }
 
-/** In `usage`, `[x]` is optional and `...` is any number more. */
+/** Defines a helper, and derives its arity from `usage`: `[x]` is optional, and `...` allows any number more. */
 function helper(usage: string, call?: (...args: Value[]) => Primitive | ValueList): Helper {
   const words = usage.split(' ');
   const least = words.filter((word) => /^\w/.test(word)).length;
@@ -62,7 +66,7 @@ function refuse(wanted: string, value: Value): never {
   throw new ValueError(`this needs ${wanted}, and the value is ${kindOf(value)}.`);
 }
 
-/** Measures first, so that an absurd text is never built. */
+/** Checks the length before joining, so that a text over the limit is never allocated. */
 function joinTexts(texts: readonly string[], separator: string): string {
   const length = texts.reduce((sum, text) => sum + text.length + separator.length, 0);
   if (length > LIMITS.templateOutputBytes) {
@@ -110,7 +114,7 @@ function widthOf(value: Value, most: number): number {
   throw new ValueError(`the width must be a whole number from 0 to ${most}.`);
 }
 
-/** Every line that is not empty. Other tools put the width first, so either order is taken. */
+/** Indents every line that is not empty. Other tools put the width first, so both argument orders work. */
 function indent(first: Value, second: Value): string {
   const widthFirst = kindOf(first) === 'a number' && kindOf(second) !== 'a number';
   const [text, width] = widthFirst ? [second, first] : [first, second];
@@ -122,6 +126,10 @@ function indent(first: Value, second: Value): string {
   );
 }
 
+/**
+ * Quotes one word for the `quote` helper. It is always POSIX shell quoting, even for a Windows host, where it is
+ * not safe for PowerShell or cmd.exe.
+ */
 function shellWord(value: Value): string {
   const text = textOf(value);
   if (text.includes('\0')) throw new ValueError('a shell word cannot hold a NUL character.');

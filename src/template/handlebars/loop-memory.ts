@@ -1,11 +1,13 @@
-// A loop over the inventory gives every host the same text. It runs again only if a value that it may read differs.
+// Caches the output of a top-level `#each` in a text template. A loop over the inventory usually gives every host
+// the same text, and running it for each host would take time quadratic in the number of hosts. The loop runs
+// again only if a variable that it may read has another value.
 import type { Value, ValueMap } from '../../input/value.js';
 import { Unknown } from '../unknown.js';
 import { HELPERS } from './functions.js';
 import { areInterchangeable, childOf } from './meaning.js';
 import type { Block, Expression, Statement } from './syntax.js';
 
-/** From the top-level names. */
+/** A variable's path from the top-level names, such as `['inventory', 'hosts']`. */
 type VariablePath = readonly string[];
 export type LoopInputs = readonly (Value | undefined)[];
 
@@ -14,7 +16,7 @@ export interface LoopOutput {
   readonly work: number;
 }
 
-/** The last outcome of a loop that stands in no other loop and no `#with`. */
+/** Remembers the last inputs and output of one `#each` that is not inside another `#each` or a `#with`. */
 export class LoopCache {
   private readonly paths: readonly VariablePath[] | undefined;
   private last?: { readonly inputs: LoopInputs; readonly output: LoopOutput };
@@ -24,7 +26,10 @@ export class LoopCache {
     this.paths = collectPaths([loop], 0, paths) ? paths : undefined;
   }
 
-  /** All that the loop may read. Nothing where that is not known. */
+  /**
+   * Returns the value of every variable that the loop may read. Returns undefined if the loop cannot be cached:
+   * its variables cannot be listed, or one of them is unknown.
+   */
   inputsIn(names: ValueMap): LoopInputs | undefined {
     if (!this.paths) return undefined;
     const inputs: (Value | undefined)[] = [];
@@ -51,7 +56,10 @@ export class LoopCache {
   }
 }
 
-/** `level` counts the blocks around that have a value of their own. False if they may read anything at all. */
+/**
+ * Adds to `paths` the variables that the statements may read. `level` is the number of enclosing `#each` and
+ * `#with` blocks. Returns false if the variables cannot be listed, as with a bare `@root`.
+ */
 function collectPaths(statements: readonly Statement[], level: number, paths: VariablePath[]): boolean {
   return statements.every((statement) => {
     if (statement.kind === 'text') return true;
@@ -69,13 +77,13 @@ function collectPaths(statements: readonly Statement[], level: number, paths: Va
 function collectExpressionPaths(expression: Expression, level: number, paths: VariablePath[]): boolean {
   if (expression.kind === 'literal') return true;
   if (expression.kind === 'call') {
-    // A user's helper may answer differently each time.
+    // A plugin's helper may return something else on each call, so its result cannot be cached.
     const isBuiltIn = HELPERS.get(expression.name) === expression.helper;
     return isBuiltIn && expression.args.every((argument) => collectExpressionPaths(argument, level, paths));
   }
   const { from, depth, parts } = expression;
   if (from === 'data' ? parts[0] !== 'root' : from === 'this' && depth < level) return true;
-  // A bare name counts wherever it stands: an item may lack it.
+  // A bare name falls back to the top level if the loop's item lacks it, so it is an input at any depth.
   const path = from === 'data' ? parts.slice(1) : parts;
   paths.push(path);
   return path.length > 0;

@@ -1,8 +1,9 @@
+// How Handlebars templates treat values: truth, equality, order, lookup and conversion to text.
 import { Secret } from '../../input/secret.js';
 import { isList, isMap, Scalar, type Value } from '../../input/value.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 
-/** A value is of no use where it stands. The evaluator adds the place. */
+/** A value has the wrong type or content for its use. The evaluator adds the file and line. */
 export class ValueError extends Error {
   override readonly name = 'ValueError';
 }
@@ -25,7 +26,7 @@ export function isTrue(value: Value | undefined): boolean {
   return (isList(value) ? value.length : value.size) > 0;
 }
 
-/** Looks only at the data: nothing of JavaScript's own can be reached. */
+/** Looks up a key of a map or an index of a list. It never reads a JavaScript property such as `constructor`. */
 export function childOf(value: Value, key: string): Value | undefined {
   if (value instanceof Unknown) return !value.keys || value.keys.includes(key) ? UNKNOWN : undefined;
   if (isMap(value)) return value.get(key);
@@ -41,7 +42,7 @@ export function keysOf(value: Value): readonly string[] {
 
 export function areEqual(a: Value, b: Value): boolean {
   if (a instanceof Scalar && b instanceof Scalar) {
-    // A fact such as osrelease is text, and is still equal to the 12 that a user types.
+    // Scalars of different types are compared as text, so the fact `osrelease` ("12") equals the number 12.
     return typeof a.value === typeof b.value
       ? a.value === b.value
       : a.value !== null && b.value !== null && a.text === b.text;
@@ -55,7 +56,10 @@ export function areEqual(a: Value, b: Value): boolean {
   );
 }
 
-/** Nothing could tell them apart. A secret is only itself, and is not fetched. */
+/**
+ * Whether a cached result for `a` is also right for `b`. Secrets, lists and maps are compared by identity, so no
+ * secret is fetched.
+ */
 export function areInterchangeable(a: Value | undefined, b: Value | undefined): boolean {
   if (a === b) return true;
   return isOrdinary(a) && isOrdinary(b) && a.text === b.text && Object.is(a.value, b.value);
@@ -69,7 +73,7 @@ export function numberOf(value: Value): number | undefined {
   return typeof typed === 'number' ? typed : undefined;
 }
 
-/** Negative, zero or positive. Numbers, quoted or not, are compared as numbers. */
+/** Returns a negative number, zero or a positive number. Quoted numbers are compared as numbers too. */
 export function compare(a: Value, b: Value): number {
   const [left, right] = [numberOf(a), numberOf(b)];
   if (left !== undefined && right !== undefined) return left - right;
@@ -83,9 +87,9 @@ export function compare(a: Value, b: Value): number {
 
 const sizes = new WeakMap<object, number>();
 
-/** About how many characters a value takes when written out. */
+/** Estimates how many characters a value takes when it is written out. */
 export function estimatedSize(value: Value): number {
-  // Measuring a map must not fetch its secrets.
+  // Reading a secret's length would fetch it.
   if (value instanceof Secret) return 1;
   if (value instanceof Scalar) return value.text.length + 1;
   let size = sizes.get(value);

@@ -8,11 +8,11 @@ const LITERAL_BRACES = 'For literal braces, write {{{{raw}}}}...{{{{/raw}}}}.';
 
 export interface Parsed {
   readonly program: hbs.AST.Program;
-  /** The lines that the parser saw, which its columns refer to. */
+  /** The text that was given to the parser, after `separateTags`. The columns in `program` refer to it. */
   readonly lines: readonly string[];
 }
 
-/** Parses with Handlebars, and words its errors for someone who has not seen its grammar. */
+/** Parses with the Handlebars library, and rewrites its grammar errors as plain messages. */
 export function parseTemplate(text: string, locate: (line: number) => Origin): Parsed {
   const refuse = (line: number, message: string): never => {
     throw new InputError('states', { message, at: locate(line) });
@@ -51,7 +51,7 @@ export function parseTemplate(text: string, locate: (line: number) => Origin): P
   }
 }
 
-/** After a `{{` that is never closed, the parser reads on, and stumbles some lines later. */
+/** Finds the line of an unclosed `{{`. The parser reports that error only some lines later, at `errorLine`. */
 function lineOfOpenTag(lines: readonly string[], errorLine: number): number | undefined {
   const index = lines.slice(0, errorLine).findLastIndex((line) => line.includes('{{'));
   const line = lines[index];

@@ -1,3 +1,4 @@
+// Resolves variable paths such as `vars.port`, `../name` and `@index`, and describes missing ones.
 import { didYouMean } from '../../input/did-you-mean.js';
 import { isMap, Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
@@ -5,11 +6,11 @@ import { Unknown, UNKNOWN } from '../unknown.js';
 import { childOf, keysOf, kindOf } from './meaning.js';
 import type { Path } from './syntax.js';
 
-/** What one `#with`, or one turn of an `#each`, adds to the names in reach. */
+/** The scope that one `#with`, or one iteration of an `#each`, opens. */
 export interface Frame {
   readonly parent?: Frame;
   readonly context: Value;
-  /** Those of the blocks around it too. */
+  /** The block parameters (`as |item|`) of this block and of the blocks around it. */
   readonly parameters?: ReadonlyMap<string, Value>;
   readonly iteration?: Iteration;
 }
@@ -21,7 +22,7 @@ export interface Iteration {
   readonly last: Scalar;
 }
 
-/** Few loops ask where they are, so it is worked out when one does. */
+/** `@key`, `@index`, `@first` and `@last`. Few loops read them, so they are computed on demand. */
 export class KnownIteration implements Iteration {
   constructor(
     private readonly at: string | number,
@@ -46,7 +47,9 @@ export class KnownIteration implements Iteration {
   }
 }
 
-/** Worded only if it turns out to matter: `#if` meets absent names all the time. */
+/**
+ * Builds the error for a missing variable. It is lazy because `#if` often tests a missing name, which is no error.
+ */
 export type MissingVariable = () => Finding;
 
 const ITERATION_NAMES = ['key', 'index', 'first', 'last'] as const;
@@ -83,7 +86,10 @@ function startOfData({ parts: [name = ''], depth, at }: Path, frame: Frame, scop
   return () => ({ message, at, kind: 'definite' });
 }
 
-/** A bare name is a block parameter, else a key of the current item, else a top-level name. */
+/**
+ * Resolves the first part of a path. A bare name is a block parameter, else a key of the current item, else a
+ * top-level name.
+ */
 function startOfName(path: Path, frame: Frame, scope: Scope): Value | MissingVariable {
   const { parts, depth, at } = path;
   const context = (depth === 0 ? frame : framesFrom(frame)[depth])?.context;
@@ -95,7 +101,7 @@ function startOfName(path: Path, frame: Frame, scope: Scope): Value | MissingVar
   if (parameter) return parameter;
   const own = childOf(context, name);
   const topLevel = context === scope.names ? own : scope.names.get(name);
-  // An item's own `host: db1` has no parts, so `host.name` beside it still means the host.
+  // If the item has a scalar `host: db1`, then `host.name` cannot be inside it, and means the top-level `host`.
   const meansTopLevel = own instanceof Scalar && parts.length > 1 && topLevel !== undefined;
   const found = meansTopLevel ? topLevel : (own ?? topLevel ?? (scope.open ? UNKNOWN : undefined));
   return found ?? missingName(path, frame, scope);

@@ -2,10 +2,10 @@ import { fromJson, isList, Scalar, type Json, type Value } from '../../input/val
 import { HELPERS, type Helper } from './functions.js';
 import { ValueError } from './meaning.js';
 
-/** A user's helper. It is called for every host, and also while the tree is only checked. */
+/** A helper from a plugin. It is called for every host, and also when the tree is only validated. */
 export type TemplateHelper = (...args: never[]) => Json;
 
-/** The built-in helpers, and the user's over them. */
+/** Returns the built-in helpers and the plugins' helpers. A plugin's helper replaces a built-in of the same name. */
 export function helpersWith(
   pluginHelpers: ReadonlyMap<string, TemplateHelper> = new Map(),
 ): ReadonlyMap<string, Helper> {
@@ -26,7 +26,7 @@ function adapt(helper: TemplateHelper): Helper {
   };
 }
 
-/** A number that would not read as it was typed, such as `1.10` or `0644`, stays text. */
+/** Converts a value to JSON for a plugin. A number such as `1.10` or `0644` stays text, to keep its spelling. */
 function toPluginValue(value: Value): Json {
   if (value instanceof Scalar) {
     return typeof value.value === 'number' && String(value.value) !== value.text ? value.text : value.value;

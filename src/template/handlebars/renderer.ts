@@ -1,3 +1,14 @@
+// The Handlebars renderer. The library only parses: tssh evaluates templates itself (run.ts), because it has to
+// handle values that are not known before connecting.
+//
+// A source file is rendered straight to text. A state file is rendered in three stages, so that a value can never
+// change the structure of the YAML:
+//
+// 1. Run the template, and record its literal text apart from the `{{...}}` values (skeleton.ts).
+// 2. Parse the "skeleton" as YAML: the literal text with a placeholder token for each value.
+// 3. Replace the tokens in the parsed nodes with the host's values (fill.ts).
+//
+// Hosts that take the same branches have the same skeleton, so stage 2 runs once for all of them.
 import type { Node } from '../../input/node.js';
 import { InputError, type Origin } from '../../input/problem.js';
 import type { Secrets } from '../../secrets/index.js';
@@ -17,7 +28,7 @@ interface Template {
   readonly statements: readonly Statement[];
   readonly locate: (line: number) => Origin;
   readonly secrets?: Secrets;
-  /** Hosts that take the same branches share a parse, whatever their values. */
+  /** Parsed skeletons, most recently used first. Hosts that take the same branches share one. */
   readonly skeletons: ParsedSkeleton[];
 }
 
@@ -26,7 +37,7 @@ interface ParsedSkeleton {
   readonly parsed: Rendered<Fill>;
 }
 
-/** For each file. A fleet has few shapes, and one whose every host differs must not fill the memory. */
+/** The limit for each file. Most fleets need only a few, and it bounds the memory if every host needs its own. */
 const MAX_CACHED_SKELETONS = 16;
 
 export function createHandlebarsRenderer(
@@ -107,7 +118,10 @@ function cachedSkeleton(segments: Segments, template: Template): ParsedSkeleton 
   return shape;
 }
 
-/** A tag runs a command or reads a file on the controller, so no value may have a say in it. */
+/**
+ * Refuses a `{{...}}` in the text of a secret's YAML tag. Such a tag runs a command or reads a file on the
+ * controller, so a variable or a host's fact must not influence it.
+ */
 const withoutTokens = (secrets: Secrets): Pick<Secrets, 'refer'> => ({
   refer: (tag, text, at) =>
     text.includes(TOKEN_START)

@@ -1,3 +1,4 @@
+// Runs the statements of a Handlebars template: text, `{{...}}` tags and blocks.
 import { LIMITS } from '../../input/limits.js';
 import { InputError, type Origin } from '../../input/problem.js';
 import { isList, Scalar, type Value } from '../../input/value.js';
@@ -9,18 +10,18 @@ import { isTrue, kindOf, ValueError } from './meaning.js';
 import { KnownIteration, type Frame, type Iteration } from './paths.js';
 import type { Block, Output, Statement, Text } from './syntax.js';
 
-/** Takes what a template produces, with its own text apart from the values that it puts in. */
+/** Receives a template's output. Literal text and `{{...}}` values arrive through separate methods. */
 export interface Writer {
   text(text: Text): void;
   value(value: Value, at: Origin): void;
-  /** Present if it makes no difference between the two. */
+  /** Present if the output is plain text, so that a loop's cached text can be written in place of running it. */
   readonly repeater?: Repeater;
 }
 
 export interface Repeater {
-  /** Gives the text that `work` wrote. */
+  /** Runs `work` and returns the text that it wrote. */
   capture(work: () => void): string;
-  /** Writes such a text again. False if it would pass a limit. */
+  /** Writes captured text again. Returns false, and writes nothing, if that would exceed the output limit. */
   repeat(text: string): boolean;
 }
 
@@ -30,7 +31,7 @@ interface RunState extends Evaluation {
 
 const UNKNOWN_ITERATION: Iteration = { key: UNKNOWN, index: UNKNOWN, first: UNKNOWN, last: UNKNOWN };
 
-/** Returns the mistakes that it could go on from, and throws an InputError at a limit. */
+/** Runs a template into `writer` and returns the errors found. Throws an InputError if a limit is exceeded. */
 export function runTemplate(statements: readonly Statement[], scope: Scope, writer: Writer): Finding[] {
   const run: RunState = { scope, writer, findings: undefined, work: 0 };
   runStatements(
@@ -71,7 +72,7 @@ function runCondition(block: Block, frame: Frame, run: RunState): void {
   const value = evaluateOptional(block.subject, frame, run, !opensValue);
   let holds = isTrue(value);
   if (value instanceof Unknown) holds = value.keys !== undefined || run.scope.assumptions.decide(block);
-  // As in Handlebars, 0 is something to open though it is false.
+  // As in Handlebars, `#with` runs its body for 0, although 0 is false.
   else if (opensValue && value instanceof Scalar && value.value === 0) holds = true;
 
   if (holds === (block.name === 'unless')) runStatements(block.otherwise, frame, run);

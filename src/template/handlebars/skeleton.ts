@@ -1,3 +1,4 @@
+// Builds the skeleton of a state file: its YAML with a token in place of each value. renderer.ts explains why.
 import { randomBytes } from 'node:crypto';
 import { formatBytes, LIMITS } from '../../input/limits.js';
 import type { Origin } from '../../input/problem.js';
@@ -6,35 +7,41 @@ import { estimatedSize } from './meaning.js';
 import { refuseAt, type Writer } from './run.js';
 import type { Text } from './syntax.js';
 
-/** What a state file's blocks came to: its own texts, and the place of each value between them. */
+/**
+ * The output of a state file, in order: each piece of literal text, and the origin of each `{{...}}` value. It
+ * does not contain the values, so it is equal for hosts that take the same branches.
+ */
 export type Segments = readonly (Text | Origin)[];
 
-/** The place of a value that waits outside the YAML until that is parsed. */
+/** The position of one `{{...}}` value, which is filled in after the YAML is parsed. */
 export interface Slot {
   readonly at: Origin;
-  /** A backslash written just before it, which between double quotes would escape its token. */
+  /**
+   * A backslash that was written just before the tag, or ''. It is kept out of the YAML, where it would start an
+   * escape inside double quotes.
+   */
   readonly prefix: string;
 }
 
-/** A state file after its blocks have run, with a token in place of every value. */
+/** A state file's YAML after its blocks have run, with a placeholder token in place of every value. */
 export interface Skeleton {
   readonly text: string;
-  /** For each line of `text`, the line of the source that wrote it. */
+  /** For each line of `text`, the line of the template that produced it. */
   readonly sourceLines: readonly number[];
   readonly slots: readonly Slot[];
 }
 
-/** Random, so that no file holds it. Values are never searched for it. */
+/** Random, so that no user's file contains it. Values are never searched for tokens. */
 export const TOKEN_START = `_${randomBytes(5).toString('hex')}_`;
-/** Captures the index of the slot. */
+/** Matches a token, and captures the index of its slot. */
 export const TOKEN = new RegExp(`${TOKEN_START}(\\d+)_`, 'g');
 
 const tokenLength = (index: number): number => TOKEN_START.length + String(index).length + 1;
 
-/** Notes what a state file writes, without making its text: most hosts' is that of an earlier one. */
+/** Records the segments and values of a state file. It builds no text, because most hosts reuse a cached skeleton. */
 export class SegmentRecorder implements Writer {
   readonly segments: (Text | Origin)[] = [];
-  /** By slot. */
+  /** Indexed by slot. */
   readonly values: Value[] = [];
   private length = 0;
   private valuesSize = 0;
@@ -73,7 +80,7 @@ export function skeletonOf(segments: Segments): Skeleton {
   const slots: Slot[] = [];
   let lineIsBlank = true;
 
-  // A line belongs to whatever wrote its first visible character.
+  // An output line is attributed to the template line that wrote its first visible character.
   const write = (text: string, line: number): void => {
     pieces.push(text);
     for (const [offset, part] of text.split('\n').entries()) {

@@ -2,13 +2,13 @@ import type { Origin } from '../../input/problem.js';
 import type { Scalar } from '../../input/value.js';
 import type { Helper } from './functions.js';
 
-/** A template after parsing: only what tssh evaluates, with every helper and block already checked. */
+/** A node of a parsed template. Its helper and block names have already been checked. */
 export type Statement = Text | Output | Block;
 
 export interface Text {
   readonly kind: 'text';
   readonly text: string;
-  /** Of its first character. */
+  /** The line of the text's first character. */
   readonly line: number;
 }
 

@@ -1,4 +1,7 @@
-/** Set between a tag and a neighbour that Handlebars would take for part of it. A Unicode noncharacter. */
+// Scans a template's tags before it is parsed.
+/**
+ * Inserted between a tag and an adjacent `\`, `{` or `}`, and removed after parsing. It is a Unicode noncharacter.
+ */
 export const SEPARATOR = '\uFDD0';
 
 const INSIDE = String.raw`(?:"(?:\\"|[^"])*"|'(?:\\'|[^'])*'|[^"'{}])*`;
@@ -14,8 +17,8 @@ const TAG = new RegExp(
 );
 
 /**
- * Handlebars reads `C:\{{x}}` as an escape, and the last braces of `{"a":{{x}}}` as one token. With a
- * separator between them, both mean what they seem to.
+ * Inserts SEPARATOR where Handlebars would misread a tag's neighbour. Without it, the backslash in `C:\{{x}}`
+ * escapes the tag, and the last three braces of `{"a":{{x}}}` are one token.
  */
 export function separateTags(text: string): string {
   return text.replace(TAG, (tag: string, _raw: unknown, offset: number) => {
@@ -32,7 +35,10 @@ export interface Nesting {
   readonly tooDeepAt?: number;
 }
 
-/** Asked before parsing, because Handlebars' parser takes quadratic time on deep nesting. */
+/**
+ * Checks how deeply blocks and helpers are nested. It runs before parsing, because Handlebars' parser takes
+ * quadratic time on deep nesting.
+ */
 export function nestingOf(text: string, limit: number): Nesting {
   const open: { name: string; offset: number; depthOutside: number }[] = [];
   let depth = 0;

@@ -5,7 +5,7 @@ import { textOf } from './meaning.js';
 import { refuseAt, type Repeater, type Writer } from './run.js';
 import type { Text } from './syntax.js';
 
-/** Takes a template's output as plain text. */
+/** Collects a template's output as plain text. */
 export class TextWriter implements Writer, Repeater {
   private readonly pieces: string[] = [];
   private length = 0;

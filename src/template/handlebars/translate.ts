@@ -17,7 +17,10 @@ interface Translation {
 
 const NOTHING: Expression = { kind: 'literal', value: Scalar.of(null) };
 
-/** Turns Handlebars' tree into ours. A wrong helper or block is refused here, in whichever branch it is. */
+/**
+ * Converts Handlebars' syntax tree to the one in syntax.ts. It refuses a wrong helper or block in every branch,
+ * even one that no host takes.
+ */
 export function translate(
   { program, lines }: Parsed,
   locate: (line: number) => Origin,
@@ -54,7 +57,7 @@ function statementsOf(program: hbs.AST.Program | undefined, from: Translation): 
 }
 
 function textOf(node: hbs.AST.Statement): Text {
-  // The published types give `original` a type that it does not have.
+  // Handlebars' type declarations are wrong about `original`: it is a string.
   const { value, original } = node as hbs.AST.Statement & { value: string; original: string };
   const stripped = original.slice(0, original.indexOf(value));
   const line = node.loc.start.line + stripped.split('\n').length - 1;
@@ -86,14 +89,14 @@ function blockOf(node: hbs.AST.BlockStatement, from: Translation): Statement[] {
   return [{ kind: 'block', at, name, subject: expressionOf(subject, from), parameters, body, otherwise }];
 }
 
-/** A name on its own is always a variable, so that no helper hides one. */
+/** A name without arguments is always a variable, so a helper never hides a variable of the same name. */
 function outputOf(node: hbs.AST.MustacheStatement, from: Translation): Expression {
   const bare = node.params.length === 0 && !(node.hash as hbs.AST.Hash | undefined);
   return bare ? expressionOf(node.path, from) : callOf(node, from);
 }
 
 function callOf(node: Invocation, from: Translation): Expression {
-  // A literal, such as a number, may stand where the helper's name belongs.
+  // `node.path` may be a literal, as in `{{1 x}}`, so `original` is not always a string.
   const name = String(Reflect.get(node.path, 'original'));
   const helper = from.helpers.get(name);
   if (!helper) {
@@ -133,7 +136,7 @@ function expressionOf(node: hbs.AST.Expression, from: Translation): Expression {
   }
 }
 
-/** The parser keeps only a number's value, and `0644` needs its text. */
+/** Reads a number's spelling from the source, because the parser turns `0644` into 644. */
 function numberOf({ value, loc }: hbs.AST.NumberLiteral, { lines }: Translation): Scalar {
   const text = lines[loc.start.line - 1]?.slice(loc.start.column, loc.end.column) ?? '';
   return /^-?[\d.]+$/.test(text) && Number(text) === value ? Scalar.plain(text) : Scalar.of(value);

@@ -16,28 +16,28 @@ import { parseTemplate } from './syntax/statements.js';
 
 export interface Rendering {
   readonly text: string;
-  /** The line of source that produced a line of `text`, counted from 1. */
+  /** Maps a line of `text`, counted from 1, to the template line that produced it. */
   originOf(line: number): Origin;
 }
 
 export interface Environment {
   readonly filters: ReadonlyMap<string, PyFunction>;
   /**
-   * Rejects with a JinjaError for a mistake in a template, or a PyError from a native function. Any other error
-   * of a function or loader passes through unchanged. A template can change the lists and dicts that it is given.
+   * Rejects with a JinjaError if the template is wrong or a function throws a PyError. Any other error of a
+   * function or loader passes through unchanged. The template may modify the lists and dicts in `variables`.
    */
   render(
     file: TemplateFile,
     variables: ReadonlyMap<string, PyValue>,
     options?: RenderOptions,
   ): Promise<Rendering>;
-  /** Parses without rendering. Gives the syntax error, or each use of an unknown filter or test. */
+  /** Parses without rendering. Returns the syntax error, or one error for each use of an unknown filter or test. */
   check(file: TemplateFile): JinjaError[];
 }
 
 const TOO_LARGE = 'This is too large or too deeply nested to evaluate.';
 
-/** One a run: it keeps what it has parsed. */
+/** Create one environment for each run, because it caches the templates it has compiled. */
 export function createEnvironment(options: EnvironmentOptions): Environment {
   const filtersAndTests = createFiltersAndTests(options);
   const compiled = new WeakMap<TemplateFile, Template | JinjaError>();
@@ -89,11 +89,15 @@ function compile(file: TemplateFile, options: SyntaxOptions, filtersAndTests: Fi
 
 const originAt = ({ file, line }: Site): Origin => originIn(file, line);
 
-/** V8's own limits, which a template can reach within ours, as with a sum of ten thousand terms. */
+/**
+ * Whether V8 ran out of stack or of room for a value. A template can cause that without exceeding `LIMITS`, for
+ * example with a sum of ten thousand terms.
+ */
 const isExhaustion = (error: unknown): boolean =>
   error instanceof RangeError &&
   /^(Maximum call stack|Maximum BigInt|Invalid (string|array) length)/.test(error.message);
 
+/** Turns an error of the rendering into a JinjaError with its line and call stack. Other errors pass unchanged. */
 function withPosition(error: unknown, { site, callStack, filterInput }: Run): unknown {
   const entries = callStack.map((entry): StackEntry => ({ how: entry.how, at: originAt(entry.site) })).reverse();
   if (error instanceof JinjaError) return new JinjaError(error.reason, error.at, [...error.callStack, ...entries]);

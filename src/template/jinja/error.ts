@@ -8,11 +8,11 @@ export interface StackEntry {
 
 const MAX_STACK_LINES = 12;
 
-/** A mistake in a template, found while parsing or rendering it. */
+/** An error in a template, found while parsing or rendering it. */
 export class JinjaError extends Error {
   override readonly name = 'JinjaError';
 
-  /** `chain` is how rendering came to `at`, innermost first. */
+  /** `callStack` lists the imports, includes and macro calls that led to `at`, innermost first. */
   constructor(
     readonly reason: string,
     readonly at: Origin,

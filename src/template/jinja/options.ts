@@ -8,30 +8,30 @@ export interface SyntaxOptions {
 }
 
 /**
- * Finds the template that `importer` names, or gives `undefined`. Each file object is parsed once, so give the
- * same one each time.
+ * Finds the template `name` for the file `importer`, or returns undefined. Compiled templates are cached by file
+ * object, so return the same object for the same file.
  */
 export type TemplateLoader = (name: string, importer: TemplateFile) => Awaitable<TemplateFile | undefined>;
 
 export interface EnvironmentOptions extends SyntaxOptions {
   readonly loadTemplate: TemplateLoader;
   /**
-   * For `load_yaml` and `import_yaml`. It throws a PyError for bad YAML. It is asked once for each text: the
-   * environment keeps the result and hands out copies.
+   * Parses YAML for `load_yaml` and `import_yaml`, and throws a PyError if it is invalid. The environment caches
+   * the result for each text, and gives templates copies of it.
    */
   readonly loadYaml: (text: string) => PyValue;
-  /** These add to the built-in ones, or replace them. */
+  /** These filters, tests and globals are added to the built-in ones, and replace those of the same name. */
   readonly filters?: ReadonlyMap<string, PyFunction>;
   readonly tests?: ReadonlyMap<string, PyFunction>;
   readonly globals?: ReadonlyMap<string, PyValue>;
 }
 
 export interface RenderOptions {
-  /** Globals of this rendering alone. Unlike its variables, they are seen by imports without context too. */
+  /** Globals for this rendering only. Unlike variables, they are also visible in imports without context. */
   readonly globals?: ReadonlyMap<string, PyValue>;
-  /** Takes the place of the environment's loader. */
+  /** Replaces the environment's loader for this rendering. */
   readonly loadTemplate?: TemplateLoader;
-  /** Further variables for a file that is imported or included, such as its own folder. Its context goes first. */
+  /** Extra variables for an imported or included file, such as `tpldir`. The importer's context takes precedence. */
   readonly variablesFor?: (
     file: TemplateFile,
     how: 'import' | 'include',

@@ -19,7 +19,7 @@ import { capture } from './macros.js';
 import { Output } from './output.js';
 import { compileBody } from './statements.js';
 
-/** Renders a file in its top frame, and then the file that it extends. */
+/** Renders a template in the frame `top`, and then the template that it extends, if any. */
 export function renderTemplate(template: Template, top: Frame): Awaitable<unknown> {
   const { fileState, run, out } = top;
   for (const [name, block] of template.blocks)
@@ -45,7 +45,7 @@ export function compileExtends(node: StatementOf<'extends'>, compiler: Compiler)
     );
     return after(compiled, (template) => {
       fileState.parent = { template, site };
-      // From here on, only the child's blocks count.
+      // After `extends`, a template only defines blocks, so its other output is discarded.
       frame.out = new Output();
       return undefined;
     });

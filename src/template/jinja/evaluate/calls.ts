@@ -23,10 +23,10 @@ interface CallArguments {
   readonly keywords: Keywords;
 }
 
-/** These look at a value without going through it, so its size costs nothing. */
+/** These filters do not go through their whole input, so its size is not counted against the work limit. */
 const CONSTANT_TIME_FILTERS = new Set(['default', 'd', 'length', 'count', 'first', 'last', 'traverse', 'attr']);
 
-/** `makeCaller` gives the body of a call block. */
+/** For a `{% call %}` block, `makeCaller` creates the `caller` macro from the block's body. */
 export function compileCall(
   node: ExpressionOf<'call'>,
   compiler: Compiler,

@@ -1,9 +1,10 @@
-// Joins closures so that a promise is made only when one of them really waits.
+// Combinators for the evaluator's closures. They create a promise only if a closure returns one, so a template
+// that never reads from the host runs synchronously.
 import { PyObject, type Awaitable, type PyValue } from '../../../python/index.js';
 import type { Evaluate, Execute, Frame, Jump } from './frame.js';
 import type { Site } from './output.js';
 
-/** Evaluates `input`, then does `action` as the work of `site`. */
+/** Returns a closure that evaluates `input` and passes the result to `action`. Errors are reported at `site`. */
 export function using<T, R>(
   input: (frame: Frame) => Awaitable<T>,
   site: Site,
@@ -59,7 +60,7 @@ export function executeAll(statements: readonly Execute[], frame: Frame, from = 
   return undefined;
 }
 
-/** Does `turn` again and again, for as long as it gives true. */
+/** Calls `iteration` until it returns false. */
 export function repeat(iteration: () => Awaitable<boolean>): Awaitable<undefined> {
   for (;;) {
     const again = iteration();

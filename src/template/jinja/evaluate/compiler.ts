@@ -1,3 +1,4 @@
+// The state of compiling one template. statements.ts and expressions.ts do the compiling.
 import { didYouMean } from '../../../input/did-you-mean.js';
 import { PyError, PyFunction } from '../../../python/index.js';
 import type { TemplateFile } from '../../renderer.js';
@@ -10,11 +11,11 @@ export interface Block {
   readonly required: boolean;
 }
 
-/** A file turned into closures, once, for all hosts. */
+/** A template file compiled to closures. All hosts share it. */
 export interface Template {
   readonly body: Execute;
   readonly blocks: ReadonlyMap<string, Block>;
-  /** Uses of filters and tests that don't exist. Each fails only if it is reached. */
+  /** Uses of filters and tests that do not exist. Each is an error only if rendering reaches it. */
   readonly unknown: readonly { readonly message: string; readonly line: number }[];
 }
 
@@ -23,7 +24,7 @@ export type FiltersAndTests = Readonly<Record<'filter' | 'test', ReadonlyMap<str
 export const describeUnknown = (filtersAndTests: FiltersAndTests, kind: keyof FiltersAndTests, name: string): string =>
   `There is no ${kind} "${name}".${didYouMean(name, filtersAndTests[kind].keys())}`;
 
-/** What is gathered while one file is compiled. */
+/** Collects a file's blocks and its unknown filters and tests while the file is compiled. */
 export class Compiler {
   readonly blocks = new Map<string, Block>();
   readonly unknown: { message: string; line: number }[] = [];

@@ -23,7 +23,7 @@ import { Caller, type Evaluate, type Frame } from './frame.js';
 const NOTHING = new Undefined('This "if" has no "else", and its condition is false.', true);
 const MAY_GIVE_OBJECT = new Set(['name', 'attribute', 'item', 'call', 'filter']);
 
-/** For a value that is used. An object that stands for another value gives way to it. */
+/** Compiles an expression whose value is needed. A lazy object, such as `grains`, is replaced by its `resolve()`. */
 export function compileValue(node: Expression, compiler: Compiler): Evaluate {
   const reference = compileReference(node, compiler);
   if (!MAY_GIVE_OBJECT.has(node.kind)) return reference;
@@ -42,7 +42,10 @@ export function compileList(
   return (frame) => evaluateAll(items, frame);
 }
 
-/** For a value that is only named, called or looked into. */
+/**
+ * Compiles an expression that is only assigned, called or indexed. A lazy object stays unresolved, so `grains.os`
+ * does not load every grain.
+ */
 export function compileReference(node: Expression, compiler: Compiler): Evaluate {
   const site = compiler.site(node);
   const value = (inner: Expression): Evaluate => compileValue(inner, compiler);
@@ -120,7 +123,7 @@ function pairUp(keysAndValues: readonly PyValue[]): PyDict {
   return dict;
 }
 
-/** `a < b < c` evaluates `b` once, and `c` only if it must. */
+/** Compiles a chained comparison. `a < b < c` evaluates `b` once, and `c` only if `a < b`. */
 function compileComparisons(
   node: ExpressionOf<'comparison'>,
   index: number,

@@ -8,7 +8,7 @@ const namesIn = (names: PyValue): string[] =>
     asText(name, "A template's name"),
   );
 
-/** The first that exists, of a name or a list of names, as seen from the line that is running. */
+/** Loads the first of `names` (one name or a list) that exists. The importer is the file that is running. */
 export function findFileIfAny(names: PyValue, run: Run): Awaitable<TemplateFile | undefined> {
   const load = run.options.loadTemplate ?? run.shared.loadTemplate;
   return namesIn(names).reduce<Awaitable<TemplateFile | undefined>>(

@@ -7,19 +7,19 @@ export type Evaluate = (frame: Frame) => Awaitable<PyValue>;
 export type Jump = 'break' | 'continue' | undefined;
 export type Execute = (frame: Frame) => Awaitable<Jump>;
 
-/** A file as it is being rendered, together with those that it extends. */
+/** The state of one file while it renders. The templates that it extends share it. */
 export class FileState {
-  /** Each block's versions, from the child's to the oldest parent's. */
+  /** The definitions of each block, from the child template to the base template. */
   readonly blocks = new Map<string, Block[]>();
-  /** Top-level names that came from an import, and so are not exported. */
+  /** Top-level names that came from an import. Jinja does not export those again. */
   readonly imported = new Set<string>();
   parent?: { readonly template: Template; readonly site: Site };
 
-  /** `given` holds the variables from outside, the nearest first. */
+  /** `given` holds the variables passed in from outside the file. Earlier maps take precedence. */
   constructor(readonly given: readonly ReadonlyMap<string, PyValue>[]) {}
 }
 
-/** A scope: a file, one turn of a loop, a macro's call, or the body of `with`, `filter` or `set`. */
+/** A variable scope: a file, one iteration of a loop, a macro call, or the body of `with`, `filter` or `set`. */
 export class Frame {
   readonly own = new Map<string, PyValue>();
 
@@ -55,7 +55,7 @@ export class Frame {
     return global === undefined ? this.run.shared.globals.get(name) : global;
   }
 
-  /** The variables as they are now, for a file that is imported or included with context. */
+  /** Copies the visible variables, innermost first, for a file that is imported or included with context. */
   snapshot(): ReadonlyMap<string, PyValue>[] {
     const outer = this.outer?.snapshot() ?? [...this.fileState.given];
     if (this.own.size > 0) outer.unshift(new Map(this.own));

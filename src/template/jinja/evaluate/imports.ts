@@ -12,7 +12,7 @@ import { Frame, FileState, type Execute } from './frame.js';
 import { Output } from './output.js';
 import { compileFilters } from './statements.js';
 
-/** A file that has been rendered: its top-level names, and its text. */
+/** The result of an import or include: the file's top-level names, and its rendered text. */
 export class Module extends PyObject {
   readonly typeName = 'imported file';
 

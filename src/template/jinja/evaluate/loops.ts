@@ -52,7 +52,10 @@ export function compileFor(node: StatementOf<'for'>, compiler: Compiler): Execut
 
 const goesOn = (jump: Jump): boolean => jump !== 'break';
 
-/** The variable `loop`. A loop's `if` is tried on an item as late as possible, so it sees what earlier turns did. */
+/**
+ * The variable `loop`. The filter in `for x in items if test` is evaluated for each item as late as possible, so
+ * it sees what earlier iterations changed.
+ */
 class Loop extends PyObject {
   readonly typeName = 'loop';
   index = -1;

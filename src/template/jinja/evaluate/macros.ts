@@ -44,7 +44,7 @@ export function compileMacro(
   return (frame) => new Macro(code, frame);
 }
 
-/** Runs `body` in a scope inside `outer`, and gives what it wrote. */
+/** Runs `body` in a new scope inside `outer`, and returns its output. */
 export function capture(outer: Frame, body: (frame: Frame) => Awaitable<unknown>): Awaitable<string> {
   const out = new Output();
   return after(
@@ -101,7 +101,7 @@ class Macro extends PyObject {
     });
   }
 
-  /** Gives the keywords that no parameter takes. */
+  /** Throws if the arguments do not fit the macro. Returns the extra keyword arguments, which go into `kwargs`. */
   private checkArguments(args: readonly PyValue[], keywords: Keywords): [string, PyValue][] {
     const { name, names, takes } = this.code;
     if (args.length > names.length && !takes.varargs) {

@@ -4,18 +4,18 @@ import type { TemplateFile } from '../../renderer.js';
 export interface Site {
   readonly file: TemplateFile;
   readonly line: number;
-  /** Text as written, so that its further lines are the source's further lines. */
+  /** True for literal template text, whose following lines map one to one to the template's following lines. */
   readonly literal?: boolean;
 }
 
 const [SPACE, DELETE] = [0x20, 0x7f];
 
-/** Rendered text that remembers where each piece came from. Lines are only worked out when asked for. */
+/** Rendered text, with the template line that wrote each piece. Line numbers are computed only on demand. */
 export class Output {
   text = '';
   private readonly starts: number[] = [];
   private readonly sites: Site[] = [];
-  /** By piece: the output of a macro, block or file that the piece was made from. */
+  /** For a piece that came from a macro, block or included file: the Output of that, keyed by the piece's index. */
   private sources?: Map<number, Output>;
   private lineStarts?: number[];
 
@@ -28,7 +28,7 @@ export class Output {
     this.text += text;
   }
 
-  /** What wrote the first visible character of a line. Ask only once the text is whole. */
+  /** Returns the site that wrote the first visible character of `line`. Call it only after the last `write`. */
   siteOf(line: number): Site | undefined {
     const lineStarts = this.findLines();
     const index = Math.max(0, Math.min(line, lineStarts.length) - 1);
@@ -37,7 +37,8 @@ export class Output {
     if (!site) return undefined;
     const linesIn = index - lastAtMost(lineStarts, this.starts[piece] ?? 0);
     if (site.literal) return { file: site.file, line: site.line + linesIn };
-    // A filter such as `indent` may have changed the source's text. It counts where the line is still the same.
+    // A filter such as `indent` may have changed the macro's output. Follow the line into it only if it still
+    // matches.
     const source = this.sources?.get(piece);
     const original = source?.lineAt(linesIn).trim();
     return original && this.lineAt(index).trim().startsWith(original) ? source?.siteOf(linesIn + 1) : site;

@@ -7,7 +7,7 @@ import type { Template } from './compiler.js';
 import type { Module } from './imports.js';
 import type { Output, Site } from './output.js';
 
-/** What all the renderings of an environment share. */
+/** What all renderings of one Environment share. */
 export interface SharedEnvironment {
   readonly globals: ReadonlyMap<string, PyValue>;
   readonly loadTemplate: TemplateLoader;
@@ -15,17 +15,17 @@ export interface SharedEnvironment {
 }
 
 /**
- * One rendering. It does one thing at a time, so when that fails, `site` and `chain` still say where it was:
- * no node needs to catch anything.
+ * The state of one rendering. Evaluation is sequential and keeps `site` and `callStack` up to date, so after an
+ * exception they say where it happened. No closure needs to catch errors to add a position.
  */
 export class Run {
   site: Site;
   readonly callStack: { readonly how: StackEntry['how']; readonly site: Site }[] = [];
-  /** Imports without context are evaluated once, and share their lists and dicts. */
+  /** Caches imports without context. As in Jinja, each is evaluated once, and its importers share its values. */
   readonly modules = new Map<TemplateFile, Module>();
-  /** The output of the macro that returned last. */
+  /** The output of the last macro or block call, so that printing it keeps the origins of its lines. */
   captured?: Output;
-  /** The output that a filter is reading as YAML or JSON. */
+  /** The output that a filter such as `load_yaml` is parsing, so that a parse error can name the template's line. */
   filterInput?: Output;
   private work = 0;
 
@@ -43,7 +43,7 @@ export class Run {
     throw new PyError(`This template takes more than ${formatCount(LIMITS.templateWork)} steps, the limit.`);
   }
 
-  /** Going through a long text or list, or making one, counts as many steps. */
+  /** Counts a long text, list or dict against the work limit, in proportion to its size. */
   spendOn(value: PyValue): PyValue {
     if (typeof value === 'string') this.spend(value.length >> 8);
     else if (Array.isArray(value)) this.spend(value.length >> 3);
@@ -51,7 +51,7 @@ export class Run {
     return value;
   }
 
-  /** Runs a macro, block or file on behalf of the present line. */
+  /** Runs a macro, block or file, with the current site pushed on `callStack`. */
   descend<T>(how: StackEntry['how'], body: () => Awaitable<T>): Awaitable<T> {
     if (this.callStack.length >= LIMITS.nesting) {
       throw new PyError(`Macros and files call one another more than ${LIMITS.nesting} deep, the limit.`);

@@ -121,7 +121,10 @@ function compileCapture(node: StatementOf<'capture'>, compiler: Compiler): Execu
   };
 }
 
-/** If a filter fails at a line of the rendered text, as for bad YAML, the error can name that line's source. */
+/**
+ * Compiles the filters of a block. If one fails at a line of the block's text, as `load_yaml` does for bad YAML,
+ * the error names the template line that produced that line.
+ */
 export function compileFilters(
   applications: readonly FilterCall[],
   compiler: Compiler,

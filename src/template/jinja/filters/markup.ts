@@ -1,3 +1,4 @@
+// Jinja's filters for HTML, XML and URLs.
 import {
   defineFunction,
   iterate,

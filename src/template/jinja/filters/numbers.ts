@@ -91,7 +91,7 @@ export const NUMBER_FILTERS = [
     if (method !== 'ceil' && method !== 'floor')
       throw new PyError('round has the methods "common", "ceil" and "floor".');
     const power = Number(`1e${places}`);
-    // Adding zero turns -0 into 0, as Python's step through an int does.
+    // Python's `ceil` and `floor` return an int, which has no -0. Adding zero turns -0 into 0.
     return new PyFloat((Math[method](asNumber(value) * power) + 0) / power);
   }),
   defineFunction('filesizeformat', ['value', 'binary?'], ([value, binary]) => {

@@ -20,7 +20,7 @@ import { pluck } from './paths.js';
 const folded = (keys: readonly PyValue[], keepCase: boolean): readonly PyValue[] =>
   keepCase ? keys : keys.map((key) => (typeof key === 'string' ? key.toLowerCase() : key));
 
-/** The first of the items that have equal keys. A key may be a list or a dict. */
+/** Keeps the first item for each key. A key may be a list or a dict. */
 export function distinct(items: readonly PyValue[], keys = items): PyValue[] {
   const simple = new PyDict();
   const compound: PyValue[] = [];
@@ -33,7 +33,10 @@ export function distinct(items: readonly PyValue[], keys = items): PyValue[] {
   });
 }
 
-/** Salt replaces `unique`, `min` and `max` with ones that take no arguments and mind case. Here both forms work. */
+/**
+ * Defines `unique`, `min` or `max`. Jinja's take arguments and ignore case, and Salt replaces them with
+ * case-sensitive ones without arguments. To serve both, case is ignored by default only with `attribute`.
+ */
 const keyed = (
   name: string,
   pick: (items: readonly PyValue[], keys: readonly PyValue[]) => PyValue,

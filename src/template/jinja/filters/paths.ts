@@ -1,7 +1,7 @@
 import { after, mapSequentially, resolveDeferred, Undefined, type Awaitable, type PyValue } from '../../../python/index.js';
 import { itemOf } from '../python/access.js';
 
-/** Reads a filter's `attribute`, such as `'user.groups.0'`, from each item. Without one, gives the items. */
+/** Reads a filter's `attribute`, such as `'user.groups.0'`, from each item. Without one, returns the items. */
 export function pluck(
   items: readonly PyValue[],
   attribute: PyValue = null,

@@ -18,7 +18,10 @@ import { readerOf } from './paths.js';
 
 type ItemMapper = (item: PyValue) => Awaitable<PyValue | undefined>;
 
-/** Python's generators are lazy, so a mistake counts only once the template gets as far as that item. */
+/**
+ * Maps the items eagerly, but returns a Generator that raises an error only when the template reaches the failing
+ * item. That is how Python's lazy generators behave.
+ */
 function generate(subject: PyValue, prepare: () => ItemMapper): Awaitable<PyValue> {
   const results: (PyValue | undefined)[] = [];
   const finish = (failure?: PyError): Generator =>

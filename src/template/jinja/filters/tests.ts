@@ -73,7 +73,7 @@ export const TESTS = [
   defineFunction('divisibleby', ['value', 'num'], ([value, divisor]) => hasRemainder(value, divisor, 0)),
 ];
 
-/** `'yaml' is filter` */
+/** The tests `filter` and `test`, which say whether a name exists: `'yaml' is filter`. */
 export const existenceTests = (filtersAndTests: FiltersAndTests): PyFunction[] =>
   (['filter', 'test'] as const).map((kind) =>
     defineFunction(kind, ['value'], ([name]) => filtersAndTests[kind].has(str(name))),

@@ -17,7 +17,7 @@ import { lengthOf, sliceText } from '../python/sequences.js';
 import { capitalize, center, replace } from '../python/text.js';
 import { splitLines, strip } from '../python/white-space.js';
 
-/** A filter of any value's text. */
+/** Defines a filter that converts its input with `str` and then applies `change`. */
 export const onText = (name: string, change: (text: string) => PyValue): PyFunction =>
   defineFunction(name, ['value'], ([value]) => change(str(value)));
 

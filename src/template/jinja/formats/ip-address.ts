@@ -1,12 +1,12 @@
-// As much of Python's `ipaddress` as Salt's filters use.
+// The part of Python's `ipaddress` that Salt's filters use.
 import { isIP } from 'node:net';
 
 export interface IpAddress {
   readonly version: 4 | 6;
   readonly number: bigint;
-  /** The length of the network's part, if one was written. */
+  /** The prefix length, such as 24, if one was written. */
   readonly prefix?: number;
-  /** Such as `%eth0`, or nothing. */
+  /** The IPv6 zone, such as `%eth0`, or ''. */
   readonly zone: string;
 }
 
@@ -60,7 +60,7 @@ export function showAddress({ version, number, prefix, zone }: IpAddress): strin
   );
 }
 
-/** The first address of its network, and how many there are. */
+/** Returns the first address of the network, and the number of addresses in it. */
 export function networkOf(address: IpAddress): { first: bigint; size: bigint } {
   const size = 1n << BigInt(bitsOf(address) - (address.prefix ?? bitsOf(address)));
   return { first: address.number - (address.number % size), size };

@@ -17,10 +17,10 @@ import { sortByKeys } from '../python/comparisons.js';
 
 export interface JsonOptions {
   readonly sortKeys?: boolean;
-  /** Of one level. Without it, all is on one line. */
+  /** The indentation of one level. Without it, the output is one line. */
   readonly indent?: string;
   readonly onlyAscii?: boolean;
-  /** After an item, and after a key. */
+  /** The text after an item, and the text after a key. */
   readonly separators?: readonly [string, string];
 }
 

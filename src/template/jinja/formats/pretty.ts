@@ -16,7 +16,7 @@ import { splitLines } from '../python/white-space.js';
 const WIDTH = 80;
 
 export function prettyPrint(value: PyValue): string {
-  // This refuses a value that is vast in print, before any of it is copied.
+  // Called only to throw if the printed value would exceed the output limit, before the value is copied.
   repr(value);
   return layOut(withSortedKeys(value, 0), 0, 0);
 }
@@ -35,7 +35,7 @@ function withSortedKeys(value: PyValue, depth: number): PyValue {
   return Array.isArray(value) ? value.map(inner) : value;
 }
 
-/** Keys that have no order among them go by the names of their types. */
+/** Keys that Python cannot compare, such as a text and a number, are ordered by their type names. */
 function compareKeys(a: PyValue, b: PyValue): number {
   try {
     return compare(a, b);
@@ -65,7 +65,7 @@ function layOut(value: PyValue, column: number, reserved: number): string {
 }
 
 function layOutText(text: string, column: number, reserved: number): string {
-  // Text that stands alone gets brackets around its pieces.
+  // `pprint` puts parentheses around a top-level text that it splits over several lines.
   const bracket = column === 0 ? 1 : 0;
   const lines = splitLines(text, true);
   const pieces = lines.flatMap((line, lineIndex) => {

@@ -2,10 +2,10 @@ import { checkTextLength } from '../../../python/index.js';
 import { textLength } from '../python/sequences.js';
 import { escapeForYaml, LINE_BREAK } from './yaml-scalars.js';
 
-/** YAML text as it grows. It spaces, indents and folds as libyaml does. */
+/** Builds YAML text. It places spaces, indentation and line breaks as libyaml's emitter does. */
 export class YamlEmitter {
   text = '';
-  /** Nothing but indentation and the marks `-`, `?` and `:` are on this line yet. */
+  /** True while the current line has only indentation and the indicators `-`, `?` and `:`. */
   inMargin = true;
   private column = 0;
   private afterSpace = true;
@@ -19,7 +19,7 @@ export class YamlEmitter {
     return this.column > this.width;
   }
 
-  /** Writes directly after what is there. */
+  /** Appends text with no space before it. */
   put(text: string): void {
     this.text += text;
     this.column += textLength(text);
@@ -36,7 +36,7 @@ export class YamlEmitter {
     this.afterSpace = true;
   }
 
-  /** Starts an item of a block. What follows may share its line. */
+  /** Writes the indicator `-`, `?` or `:` of a block item. The item may start on the same line. */
   mark(text: string, indent: number): void {
     this.indentTo(indent);
     this.word(text);
@@ -50,7 +50,7 @@ export class YamlEmitter {
     this.afterSpace = this.inMargin = true;
   }
 
-  /** Without `indent`, the scalar stays on one line. */
+  /** Writes a scalar, folded at the line width. Without `indent`, it is not folded. */
   scalar(text: string, quote: string, indent?: number): void {
     this.word(quote);
     const pieces = text.match(/ +|[^ ]+/g) ?? [];
@@ -74,7 +74,7 @@ export class YamlEmitter {
     for (const part of text.match(/[\n\u2028\u2029]+|[^\n\u2028\u2029]+/g) ?? []) {
       if (!LINE_BREAK.test(part)) this.put(part);
       else {
-        // A lone line end would be read as a space.
+        // YAML reads a single line break as a space, so write one more.
         this.endLine(part.startsWith('\n') ? `\n${part}` : part);
         this.indentTo(indent);
       }

@@ -1,4 +1,4 @@
-// How PyYAML and libyaml spell a scalar.
+// How PyYAML and libyaml quote and escape scalars.
 import { PyFloat, reprFloat } from '../../../python/index.js';
 
 /** Text that YAML 1.1 would read as something else, if it had no quotes. */
@@ -32,7 +32,7 @@ const SHORT_ESCAPES = new Map(
   ]),
 );
 
-/** A character as it stands between double quotes. */
+/** Escapes one character for a double-quoted scalar. */
 export function escapeForYaml(char: string, unicode: boolean): string {
   const isSafe = unicode ? !UNPRINTABLE.test(char) && !LINE_BREAK.test(char) : /[ -~]/.test(char);
   if (isSafe && char !== '"' && char !== '\\') return char;

@@ -15,7 +15,7 @@ import { YamlEmitter } from './yaml-page.js';
 import { LINE_BREAK, quoteFor, spellForYaml } from './yaml-scalars.js';
 
 export interface YamlOptions {
-  /** `undefined` puts only the lists and dicts of scalars in brackets. */
+  /** PyYAML's `default_flow_style`. If undefined, only lists and dicts that hold just scalars go in brackets. */
   readonly flow?: boolean;
   readonly indent?: number;
   readonly width?: number;
@@ -25,18 +25,18 @@ export interface YamlOptions {
 
 interface Collection {
   readonly isDict: boolean;
-  /** For a dict, keys and values in turn. */
+  /** For a dict, keys and values alternate. */
   children: Item[];
-  /** Set once the collection is met a second time. */
+  /** The YAML anchor, set when the same collection occurs a second time. */
   anchor?: string;
   written?: boolean;
 }
 
-/** Text, a scalar that is already spelt, or a collection. */
+/** A text that may still need quotes, another scalar in its final spelling, or a collection. */
 type Item = string | { readonly spelt: string } | Collection;
 
 interface NodePosition {
-  /** Of the collection around it. There is none at the top. */
+  /** The indentation of the enclosing collection. Undefined at the top level. */
   readonly indent?: number;
   readonly inFlow?: boolean;
   readonly inDict?: boolean;
@@ -47,7 +47,7 @@ const LONGEST_SIMPLE_KEY = 128;
 
 const isCollection = (item: Item): item is Collection => typeof item === 'object' && 'children' in item;
 
-/** With no line end after the last line. */
+/** Returns the YAML without a final line end. */
 export function writeYaml(value: PyValue, options: YamlOptions): string {
   const writer = new YamlWriter(options);
   writer.write(writer.represent(value, 0), {});
@@ -153,7 +153,7 @@ function canBeSimpleKey(key: Item): boolean {
   return Buffer.byteLength(text) <= LONGEST_SIMPLE_KEY && !LINE_BREAK.test(text);
 }
 
-/** By key, or as they are if the keys have no order among them, such as text and numbers. */
+/** Sorts by key. If the keys cannot be compared, such as texts and numbers, their order is kept. */
 function sortedEntries(dict: PyDict): [PyValue, PyValue][] {
   try {
     return sortByKeys(dict.entries(), dict.keys());

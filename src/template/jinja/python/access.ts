@@ -17,14 +17,14 @@ import { DICT_METHODS, LIST_METHODS, TUPLE_METHODS } from './collection-methods.
 import { indexable } from './sequences.js';
 import { TEXT_METHODS } from './text-methods.js';
 
-/** An attribute, or else the item of that name. */
+/** `subject.name`: looks for an attribute first, and then for an item. */
 export function attributeOf(subject: PyValue, name: string): Awaitable<PyValue> {
   if (subject instanceof PyObject) return lookInto(subject, name, true);
   const found = methodOf(subject, name) ?? plainItem(subject, name);
   return found === undefined ? missing(subject, name) : found;
 }
 
-/** An item, or else the attribute of that name. */
+/** `subject[key]`: looks for an item first, and then for an attribute. */
 export function itemOf(subject: PyValue, key: PyValue): Awaitable<PyValue> {
   if (key instanceof Undefined) key.fail();
   const found = plainItem(subject, key);
@@ -33,7 +33,7 @@ export function itemOf(subject: PyValue, key: PyValue): Awaitable<PyValue> {
   return (typeof key === 'string' ? methodOf(subject, key) : undefined) ?? missing(subject, key);
 }
 
-/** An attribute, and never an item. */
+/** The `attr` filter: looks only for an attribute. */
 export function onlyAttributeOf(subject: PyValue, name: string): Awaitable<PyValue> {
   if (subject instanceof Undefined) subject.fail();
   const found = subject instanceof PyObject ? subject.getAttribute?.(name) : methodOf(subject, name);

@@ -39,7 +39,7 @@ export const asDict = (value: PyValue, what = 'The argument'): PyDict =>
 export const asFlag = (value: PyValue | undefined, fallback = false): boolean =>
   value === undefined ? fallback : isTruthy(value);
 
-/** Call it before making a list of this length. */
+/** Throws if a list of this length would exceed the limit. Call it before building the list. */
 export function checkListLength(length: number): void {
   if (length <= LIMITS.templatePieces) return;
   throw new PyError(`This makes a list of more than ${formatCount(LIMITS.templatePieces)} items, the limit.`);

@@ -39,7 +39,7 @@ function mismatch(symbol: string, left: PyValue, right: PyValue): never {
   throw new PyError(`Cannot use "${symbol}" on ${typeName(left)} and ${typeName(right)}.${hint}`);
 }
 
-/** Without `onInts`, the result is always a float. */
+/** Defines a numeric operator. Without `onInts`, its result is always a float. */
 function numeric(
   symbol: string,
   onFloats: (a: number, b: number) => number,

@@ -29,11 +29,11 @@ export function encode(text: string, encoding?: PyValue, errors?: PyValue): Byte
   return new Bytes(Buffer.from(restrict(text), name));
 }
 
-/** Text is taken as UTF-8. */
+/** Returns the data of a `bytes` value, or encodes a text as UTF-8. */
 export const asBuffer = (value: PyValue): Buffer =>
   value instanceof Bytes ? value.data : Buffer.from(asText(value));
 
-/** Enough of `bytes` for `.encode()` on the way to a hash or to Base64. */
+/** The part of Python's `bytes` that a template needs to pass `.encode()` to a hash or to Base64. */
 export class Bytes extends PyObject {
   readonly typeName = 'bytes';
 

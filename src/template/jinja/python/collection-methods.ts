@@ -15,10 +15,10 @@ import { asDict, asFlag, asInt, byName, checkListLength } from './arguments.js';
 import { sortByKeys } from './comparisons.js';
 import { View } from './views.js';
 
-/** A method is only ever bound to a value of its own kind. */
+/** The cast is safe, because access.ts binds list methods only to lists. */
 const listOf = (self: PyValue): PyValue[] => self as PyValue[];
 
-/** A method that changes its subject, and gives None. */
+/** Defines a method that modifies `self` and returns None. */
 function changing<const Names extends readonly string[]>(
   name: string,
   parameters: Names,

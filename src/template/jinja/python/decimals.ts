@@ -1,7 +1,7 @@
 // Floats as decimal text. JavaScript's own methods round ties up, where Python rounds them to even.
 import { PyError } from '../../../python/index.js';
 
-/** No float has a digit beyond this many places. */
+/** The limit on a precision. No float has a non-zero digit beyond this many decimal places. */
 const MOST_PLACES = 1100;
 
 export function divideToEven(numerator: bigint, denominator: bigint): bigint {
@@ -11,7 +11,10 @@ export function divideToEven(numerator: bigint, denominator: bigint): bigint {
     : quotient;
 }
 
-/** `size` × 10^`places`, rounded from its exact value. `size` is finite and not negative, here and below. */
+/**
+ * Returns `size` × 10^`places`, computed exactly and rounded half to even. In all functions of this file, `size`
+ * is finite and not negative.
+ */
 export function scaled(size: number, places: number): bigint {
   if (Math.abs(places) > MOST_PLACES) throw new PyError(`A precision can be at most ${MOST_PLACES}.`);
   let [whole, denominator] = [size, 1n];
@@ -40,7 +43,10 @@ export function scientific(size: number, places: number): string {
   return `${mantissa}e${exponent < 0 ? '-' : '+'}${String(Math.abs(exponent)).padStart(2, '0')}`;
 }
 
-/** `%g`. With `likeRepr`, a whole number keeps its `.0`, and has room for one digit less. */
+/**
+ * Formats as `%g`. `likeRepr` is for a format without a type, such as `{:.3}`: a whole number keeps its `.0`, and
+ * the exponent form starts one digit earlier.
+ */
 export function general(size: number, precision: number, keepZeros: boolean, likeRepr = false): string {
   const places = Math.max(precision, 1) - 1;
   const exponent = exponentOf(size, places);

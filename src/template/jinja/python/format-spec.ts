@@ -1,4 +1,4 @@
-// One value under one format, for both `%` and `.format`.
+// Formats one value by a format specification. Both `%` and `.format` use it.
 import {
   checkTextLength,
   numberOf,
@@ -100,7 +100,9 @@ function floatDigits(size: number, { type, precision, alternate }: Spec): string
 
 const signOf = (negative: boolean, { sign = '-' }: Spec): string => (negative ? '-' : sign.replace('-', ''));
 
-/** Zeros that fill the width are grouped too. `others` is the length of the rest of the number. */
+/**
+ * Inserts the grouping separator, also into zero padding. `others` is the length of the sign, prefix and fraction.
+ */
 function grouped(
   digits: string,
   size: number,

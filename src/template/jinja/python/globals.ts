@@ -13,7 +13,7 @@ import { asInt, byName, checkListLength } from './arguments.js';
 import { updateDict } from './collection-methods.js';
 import { View } from './views.js';
 
-/** The one object whose attributes `set` can change, so that a value outlives a turn of a loop. */
+/** Jinja's `namespace()`: the only object whose attributes `set` can change, so a value can outlive an iteration. */
 export class Namespace extends PyObject {
   readonly typeName = 'namespace';
 

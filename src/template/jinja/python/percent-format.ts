@@ -17,7 +17,7 @@ import { textLength } from './sequences.js';
 
 const FIELD = /%(?:\(([^)]*)\))?([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?[hlL]?(.?)/gs;
 
-/** `!s`, `!r` and `!a`, which `%` has too. */
+/** Applies the conversion `s`, `r` or `a`, as in `{!r}` and `%r`. */
 export function converted(value: PyValue, how: string): string {
   if (how === 's') return str(value);
   return how === 'r' ? repr(value) : repr(value).replace(/[\x80-\u{10ffff}]/gu, escapeCodePoint);
@@ -61,7 +61,7 @@ export function percentFormat(template: string, given: PyValue): string {
     checkTextLength((length += text.length));
     return text;
   });
-  // Python lets anything with items go unused, in case it was meant for named fields.
+  // Python allows an unused dict or list here, since it might have been meant for named fields.
   const mayGoUnused = given instanceof PyDict || Array.isArray(given) || given instanceof Undefined;
   if (used < values.length && !mayGoUnused)
     throw new PyError('This format has fewer fields than it is given values.');

@@ -12,7 +12,7 @@ import { Generator, View } from './views.js';
 
 const SURROGATE = /[\ud800-\udfff]/;
 
-/** Text in a form that is indexed by code point, as Python's is. */
+/** Makes a text indexable by code point, as in Python. Text without surrogates already is. */
 export const codePoints = (text: string): string | string[] =>
   SURROGATE.test(text) ? Array.from(text) : text;
 
@@ -23,7 +23,7 @@ export function sliceText(text: string, start: number, end?: number): string {
   return typeof part === 'string' ? part : part.join('');
 }
 
-/** What can be indexed by position. */
+/** Returns the items of a value that can be indexed by position, or else undefined. */
 export function indexable(value: PyValue): string | readonly PyValue[] | undefined {
   if (Array.isArray(value)) return value;
   if (typeof value === 'string') return codePoints(value);

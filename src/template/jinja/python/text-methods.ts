@@ -35,7 +35,10 @@ const padding = (name: string, pad: (text: string, width: number, fill: string) 
     return pad(asText(self), asInt(width, 'The width'), asText(fill));
   });
 
-/** `look` gets the part between `start` and `end`, or nothing if they cross. */
+/**
+ * Defines a method with `start` and `end` arguments. `look` gets that slice, or undefined if `start` is past
+ * `end`.
+ */
 const searching = (
   name: string,
   look: (part: string | undefined, wanted: PyValue, start: number) => PyValue,

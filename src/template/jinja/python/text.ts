@@ -1,4 +1,4 @@
-// What Python's `str` does, for both its methods and the filters of the same names.
+// Python's `str` operations, shared by the text methods and the filters of the same names.
 import { joinChecked, PyError } from '../../../python/index.js';
 import { checkListLength } from './arguments.js';
 import { repeatText } from './arithmetic.js';
@@ -11,7 +11,7 @@ export const capitalize = (text: string): string => text.toLowerCase().replace(/
 
 export const titleCase = (text: string): string => text.replace(/\p{Cased}+/gu, capitalize);
 
-/** A letter that grows when raised, such as ß, is raised only in its first part. */
+/** If a letter's upper case is several letters, only the first stays upper case: ß becomes Ss. */
 const toTitleCase = (char: string): string =>
   char.toUpperCase().replace(/(?<=^.).+/su, (rest) => rest.toLowerCase());
 
@@ -22,7 +22,7 @@ export function center(text: string, width: number, fill = ' '): string {
   return repeatText(fill, before) + text + repeatText(fill, room - before);
 }
 
-/** A negative `most` means all, here and below. */
+/** `most` limits the number of replacements. In all functions of this file, a negative `most` means no limit. */
 export function replace(text: string, old: string, replacement: string, most: number): string {
   const parts = old === '' ? ['', ...Array.from(text), ''] : text.split(old);
   checkListLength(parts.length);

@@ -28,12 +28,12 @@ export class View extends PyObject {
   }
 }
 
-/** What `map`, `select` and their like give. As in Python, it is always true, and can be gone through once. */
+/** The result of `map`, `select` and similar filters. As in Python, it is always true, and can be iterated once. */
 export class Generator extends PyObject {
   readonly typeName = 'generator';
   private taken = 0;
 
-  /** `failure` is raised by going past the last item, which `first` may never do. */
+  /** `failure` is thrown when iteration goes past the last item. A filter such as `first` may stop before that. */
   constructor(
     private readonly items: readonly PyValue[],
     private readonly failure?: PyError,

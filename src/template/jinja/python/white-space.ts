@@ -1,4 +1,4 @@
-/** Python's white space, which is not quite JavaScript's. */
+/** The characters that Python counts as white space. JavaScript's `\s` differs slightly. */
 export const SPACE = String.raw`[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]`;
 
 const ONE_SPACE = new RegExp(SPACE);

@@ -4,11 +4,11 @@ import { JinjaSyntaxError } from './mistake.js';
 
 const END: Token = { kind: 'end', text: '', line: 1 };
 
-/** The parser's place among the tokens. */
+/** The parser's position in the token list. */
 export class Cursor {
-  /** Every variable that has been read so far, in order. */
+  /** The variable names parsed so far, in order. A macro uses them to see whether its body reads `varargs`. */
   readonly reads: string[] = [];
-  /** Whether `break` and `continue` may stand here. */
+  /** Whether `break` and `continue` are allowed here. */
   inLoop = false;
   private index = 0;
   private depth = 0;
@@ -25,7 +25,7 @@ export class Cursor {
     return token;
   }
 
-  /** Whether a token is this word, operator or end of a tag. */
+  /** Whether the token `ahead` places on is this word, operator or tag end. Literal template text never matches. */
   sees(text: string, ahead = 0): boolean {
     const token = this.tokens[this.index + ahead];
     return token?.text === text && token.kind !== 'text';
@@ -45,7 +45,7 @@ export class Cursor {
     return this.token.kind === 'name' ? this.next().text : this.unexpected('a name');
   }
 
-  /** Reads items with commas between them, up to and with `closing`. */
+  /** Parses items separated by commas, and consumes `closing`. */
   listUpTo<T>(closing: string, read: () => T): T[] {
     const items: T[] = [];
     while (!this.take(closing)) {

@@ -5,7 +5,7 @@ import type { OpeningTag } from './statements.js';
 import { parseNewName } from './targets.js';
 import type { Statement } from './tree.js';
 
-/** Also Salt's `import_yaml`, `import_json` and `import_text`. */
+/** Parses `import`, and Salt's `import_yaml`, `import_json` and `import_text`. */
 export function parseImport(cursor: Cursor, { tag, line }: OpeningTag): Statement {
   const template = parseExpression(cursor);
   cursor.expect('as');

@@ -84,7 +84,7 @@ class Lexer {
     this.advance(end - this.at);
   }
 
-  /** Moves past the end of a tag, and the white space that it takes along. */
+  /** Moves past the end of a tag, and past the white space that `-` or `trim_blocks` removes. */
   private close(closing: RegExpExecArray, sign: string | undefined, isBlock: boolean): void {
     this.advance(closing.index + closing[0].length - this.at);
     if (sign === '-') this.skipSpaces();

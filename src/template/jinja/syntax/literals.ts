@@ -22,7 +22,7 @@ export const NAMED_CONSTANTS: ReadonlyMap<string, PyValue> = new Map(
   Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
 );
 
-/** An escape that Python does not know keeps its backslash, as in `'C:\scratch'`. */
+/** Decodes a string literal. As in Python, an unknown escape keeps its backslash: `'C:\scratch'`. */
 export function readString({ text, line }: Token): string {
   const escapes = /\\([0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)/gs;
   return text.slice(1, -1).replace(escapes, (whole, escape: string) => {

@@ -1,4 +1,4 @@
-/** A mistake in a template's syntax. The environment adds the file. */
+/** A syntax error at a line. environment.ts turns it into a JinjaError, which also names the file. */
 export class JinjaSyntaxError extends Error {
   override readonly name = 'SyntaxMistake';
 

@@ -1,4 +1,4 @@
-// Values, with the attributes, items, calls, filters and tests that follow them.
+// Parses operands: values, with the attributes, items, calls, filters and tests that follow them.
 import type { Cursor } from './cursor.js';
 import { NAMED_CONSTANTS, readNumber, readString } from './literals.js';
 import { parseExpression, parseTuple } from './operators.js';
@@ -107,7 +107,7 @@ function parseSubscript(cursor: Cursor, subject: Expression, line: number): Expr
   return { kind: 'slice', subject, bounds, line };
 }
 
-/** Reads what follows the opening bracket. */
+/** Parses a call's arguments. The opening parenthesis has already been consumed. */
 function parseArguments(cursor: Cursor): Arguments {
   const positional: Expression[] = [];
   const keywords: [string, Expression][] = [];

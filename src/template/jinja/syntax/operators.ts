@@ -1,4 +1,4 @@
-// Expressions, from the operator that binds least to the one that binds most.
+// Parses operators, from the lowest precedence to the highest.
 import type { Cursor } from './cursor.js';
 import { parseFiltered } from './operands.js';
 import type { Arithmetic, Comparison, Expression } from './tree.js';
@@ -7,7 +7,7 @@ import type { Arithmetic, Comparison, Expression } from './tree.js';
 const ARITHMETIC: readonly (readonly Arithmetic[])[] = [['+', '-'], ['~'], ['*', '/', '//', '%'], ['**']];
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>=', 'in'] as const;
 
-/** An expression, or several with commas and without brackets. */
+/** Parses one expression, or a tuple without parentheses such as `a, b`. */
 export function parseTuple(cursor: Cursor, parseItem = parseExpression): Expression {
   const first = parseItem(cursor);
   if (!cursor.sees(',')) return first;
@@ -29,7 +29,7 @@ export function parseExpression(cursor: Cursor): Expression {
   });
 }
 
-/** An expression that leaves a following `if` alone. */
+/** Parses an expression but not a trailing `if`, which in `for x in items if test` belongs to the tag. */
 export function parseCondition(cursor: Cursor): Expression {
   return parseLogic(cursor, 'or', () => parseLogic(cursor, 'and', () => parseNot(cursor)));
 }

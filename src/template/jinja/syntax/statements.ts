@@ -6,18 +6,18 @@ import { parseTuple } from './operators.js';
 import { TAGS } from './tags.js';
 import type { Body, Statement } from './tree.js';
 
-/** A tag that has a body. */
+/** The name and line of the tag that is being parsed. */
 export interface OpeningTag {
   readonly tag: string;
   readonly line: number;
 }
 
-/** Throws a SyntaxMistake. */
+/** Parses a whole template. Throws a JinjaSyntaxError. */
 export function parseTemplate(source: string, options: SyntaxOptions): Body {
   return parseStatements(new Cursor(tokenize(source, options)), []);
 }
 
-/** Reads from the end of the opening tag to the name of one of `ends`, which it gives. */
+/** Parses from the opening tag's `%}` up to a tag named in `ends`. Returns the body and that tag's name. */
 export function parseBody(cursor: Cursor, opening: OpeningTag, ends: readonly string[]): [Body, string] {
   cursor.take(':');
   cursor.expect('%}');

@@ -6,7 +6,7 @@ import { parseBody, type OpeningTag } from './statements.js';
 import { parseNewName, parseTarget } from './targets.js';
 import type { FilterCall, Body, Expression, MacroDefinition, Statement, Target } from './tree.js';
 
-/** Reads from after the tag's name to before the last `%}`. */
+/** Parses a tag, from after its name to before its last `%}`. */
 type TagParser = (cursor: Cursor, opening: OpeningTag) => Statement;
 
 export const TAGS: ReadonlyMap<string, TagParser> = new Map(
@@ -118,7 +118,7 @@ function parseWith(cursor: Cursor, opening: OpeningTag): Statement {
   return { kind: 'with', bindings, body: bodyOf(cursor, opening), line: opening.line };
 }
 
-/** Salt times the body for its log. Here it only runs. */
+/** Salt's `profile` tag logs how long its body takes. tssh only runs the body. */
 function parseProfile(cursor: Cursor, opening: OpeningTag): Statement {
   cursor.expect('as');
   parseExpression(cursor);

@@ -2,7 +2,7 @@ import type { Cursor } from './cursor.js';
 import { NAMED_CONSTANTS } from './literals.js';
 import type { Target } from './tree.js';
 
-/** What `set`, `for` or `with` assigns to. */
+/** Parses the target that `set`, `for` or `with` assigns to. */
 export function parseTarget(cursor: Cursor): Target {
   const first = parseOne(cursor);
   if (!cursor.sees(',')) return first;

@@ -11,7 +11,7 @@ export interface Arguments {
   readonly spreadKeywords?: Expression;
 }
 
-/** A filter or a test, without its subject. */
+/** One use of a filter or test, without the value that it is applied to. */
 export interface FilterCall {
   readonly name: string;
   readonly args: Arguments;
@@ -47,7 +47,7 @@ export interface MacroDefinition {
   readonly name: string;
   readonly parameters: readonly { readonly name: string; readonly fallback?: Expression }[];
   readonly body: Body;
-  /** The names that its body reads. `varargs`, `kwargs` and `caller` change what it accepts. */
+  /** The variables that the body reads. A macro accepts `varargs`, `kwargs` or `caller` only if it reads them. */
   readonly reads: ReadonlySet<string>;
 }
 

@@ -47,7 +47,7 @@ const KINDS: [string[], (address: IpAddress) => boolean][] = [
 const isMany = (value: PyValue): boolean =>
   Array.isArray(value) || value instanceof PyTuple || value instanceof Generator;
 
-/** The valid addresses among `items` that are of every kind in `options`. IPv4 comes first. */
+/** Returns the valid addresses in `items` that satisfy every option, such as `private`. IPv4 sorts first. */
 function addressesIn(items: readonly PyValue[], options: PyValue | undefined, version?: number): IpAddress[] {
   const wanted = (asOptionalText(options, 'The options') ?? '').split(',').map((option) => option.trim());
   const tests = KINDS.filter(([names]) => names.some((name) => wanted.includes(name)));

@@ -51,7 +51,7 @@ function stepInto(value: PyValue, key: PyValue): PyValue | undefined {
 const keysOf = (path: PyValue, delimiter: PyValue = ':'): readonly PyValue[] =>
   Array.isArray(path) ? path : split(asText(path, 'The key'), asText(delimiter, 'The delimiter'), -1);
 
-/** A filter that changes the place that a path such as `a:b:c` names, and gives the whole dict. */
+/** Defines a filter that changes the value at a path such as `a:b:c`, and returns the whole dict. */
 const nestedKeyFilter = (
   name: string,
   change: (old: PyValue | undefined, value: PyValue) => PyValue,

@@ -19,7 +19,7 @@ const SHORTHANDS = new Map(
   }),
 );
 
-/** None is now, a number is seconds since 1970, and text may also be an ISO date. */
+/** Parses a date: None is the current time, a number is seconds since 1970, and text may also be an ISO date. */
 function dateOf(value: PyValue): Date {
   if (value === null || value === 'now') return new Date();
   const seconds = readFloat(value);
@@ -31,7 +31,7 @@ function dateOf(value: PyValue): Date {
   return date;
 }
 
-/** The fields of a date in the controller's time zone: text, or a number with its width and padding. */
+/** Maps each `strftime` letter to text, or to `[number, width, padding]`, in the controller's time zone. */
 function fieldsOf(date: Date): Map<string, string | [number, number, string?]> {
   const [year, day, hour, weekday] = [date.getFullYear(), date.getDate(), date.getHours(), date.getDay()];
   const days = Date.UTC(year, date.getMonth(), day) / DAY_MS;
@@ -70,7 +70,7 @@ function fieldsOf(date: Date): Map<string, string | [number, number, string?]> {
       W: [Math.floor((daysInto(year) + 7 - sinceMonday) / 7), 2],
       y: [year % 100, 2],
       Y: [year, 1],
-      // Salt's dates carry no zone.
+      // Salt's datetimes have no time zone, so `%z` and `%Z` are empty.
       z: '',
       Z: '',
       '%': '%',

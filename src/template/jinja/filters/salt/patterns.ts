@@ -1,3 +1,4 @@
+// Salt's regular expression filters and tests.
 import {
   after,
   checkTextLength,
@@ -30,7 +31,7 @@ interface Search {
 
 type SearchArguments = readonly [text: PyValue, pattern: PyValue, ignoreCase?: PyValue, multiline?: PyValue];
 
-/** A search is guarded against running without end, which costs far more than most searches do. */
+/** Caches searches, because the timeout that `findMatchesBounded` sets up costs more than most searches. */
 const searches = new ResultCache<Search>();
 
 function explain(source: PyValue, error: unknown): never {

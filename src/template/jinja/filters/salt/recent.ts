@@ -1,7 +1,7 @@
 const MOST_ENTRIES = 5000;
 const MOST_CHARACTERS = 32 * 1024 * 1024;
 
-/** Results by the text that they were made from, since a fleet's hosts mostly ask the same. It forgets when full. */
+/** A cache keyed by input text, as most hosts give a filter the same input. It is emptied when it is full. */
 export class ResultCache<T> {
   private readonly results = new Map<string, T>();
   private characters = 0;

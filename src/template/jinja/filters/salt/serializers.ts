@@ -82,7 +82,7 @@ export const SERIALIZING_FILTERS = [
   defineFunction('python', ['value'], ([value]) => prettyPrint(value)),
 ];
 
-/** As in Salt, what an alias shared is shared no more. */
+/** Copies a value so that no list or dict appears twice in it. Salt's `load_yaml` does the same to YAML aliases. */
 function copyWithoutAliases(value: PyValue, depth = 0): PyValue {
   if (value === null || typeof value !== 'object') return value;
   checkNesting(depth);
@@ -93,7 +93,7 @@ function copyWithoutAliases(value: PyValue, depth = 0): PyValue {
   return copy;
 }
 
-/** An imported file stands for its text. */
+/** Converts an imported file to its rendered text, and leaves other values alone. */
 const textOf = (value: PyValue): PyValue => (value instanceof PyObject && value.str ? str(value) : value);
 
 function loading(name: string, read: (text: string) => PyValue): PyFunction {

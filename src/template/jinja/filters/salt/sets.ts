@@ -1,3 +1,4 @@
+// Salt's set filters, and those that it takes from Python's `itertools`.
 import {
   defineFunction,
   isTruthy,
@@ -15,7 +16,7 @@ import { distinct } from '../order.js';
 
 type Items = readonly PyValue[];
 
-/** Keeps the items that are, or are not, among `others`. */
+/** Keeps the items that are in `others`, or with `wanted` false, those that are not. */
 function filterByMembership(items: Items, others: Items, wanted: boolean): PyValue[] {
   const texts = new Set(others);
   const onlyText = others.every((other) => typeof other === 'string');
@@ -30,7 +31,7 @@ const combining = (name: string, combine: (first: Items, second: Items) => Items
     distinct(combine(iterate(first), iterate(second))),
   );
 
-/** Rows of `length` positions. `choices` gives those that may follow the ones picked so far. */
+/** Lists every sequence of `length` indexes. `choices` returns the indexes that may follow those already picked. */
 function arrangements(length: number, choices: (picked: readonly number[]) => readonly number[]): number[][] {
   if (length < 0 || length > LIMITS.nesting)
     throw new PyError(`The length must be from 0 to ${LIMITS.nesting}.`);

@@ -1,3 +1,4 @@
+// Salt's filters for quoting and converting text.
 import { posix } from 'node:path';
 import {
   defineFunction,
@@ -15,7 +16,7 @@ import { readFloat, readInt } from '../numbers.js';
 const ofText = (name: string, change: (text: string) => PyValue): PyFunction =>
   defineFunction(name, ['text'], ([value]) => change(asText(value, `What ${name} is given`)));
 
-/** Python's `shlex.quote`, which is spelt differently from tssh's own quoting. */
+/** Python's `shlex.quote`. tssh's own `quote` writes other text, and rendered files must equal Salt's. */
 const quote = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`;
 
