@@ -1,5 +1,5 @@
 import { formatCount, LIMITS } from '../input/limits.js';
-import { checkNesting } from './text-budget.js';
+import { checkNesting } from './limits.js';
 import {
   numberOf,
   PyDeferred,

@@ -2,7 +2,7 @@ import { Secret } from '../input/secret.js';
 import { isList, Scalar, type Json, type Value } from '../input/value.js';
 import { str } from './repr.js';
 import { PySecret } from './secret.js';
-import { checkNesting } from './text-budget.js';
+import { checkNesting } from './limits.js';
 import { PyDict, PyFloat, PyObject, PyTuple, Undefined, type PyValue } from './values.js';
 
 /** A whole number becomes an int, and any other a float. */

@@ -4,5 +4,5 @@ export { compare, equals } from './compare.js';
 export { deepCopy, pyFromJson, pyFromValue, pyNumber, pyToJson } from './convert.js';
 export { defineFunction, NO_KEYWORDS, PyFunction, type NativeCall } from './function.js';
 export { escapeCodePoint, repr, reprFloat, str } from './repr.js';
-export { checkNesting, checkTextLength, joinChecked } from './text-budget.js';
+export { checkNesting, checkTextLength, joinChecked } from './limits.js';
 export * from './values.js';

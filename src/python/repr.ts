@@ -1,4 +1,4 @@
-import { checkNesting, joinChecked } from './text-budget.js';
+import { checkNesting, joinChecked } from './limits.js';
 import { PyDict, PyFloat, PyObject, PyTuple, Undefined, type PyValue } from './values.js';
 
 /** Python's `str`: what `{{ value }}` prints. */

@@ -1,5 +1,5 @@
 import type { Secrets } from '../secrets/index.js';
-import type { TemplateHelper } from './handlebars/plugged.js';
+import type { TemplateHelper } from './handlebars/plugin-helpers.js';
 import type { SaltFrontEnd } from './front-end.js';
 import { fetchingSecrets } from './fetch-secrets.js';
 import { createHandlebarsRenderer } from './handlebars/renderer.js';

@@ -1,6 +1,6 @@
 // Parses YAML's block style: lists and maps that are structured by indentation.
 import type { Node } from '../../input/node.js';
-import { readState } from './bodies.js';
+import { readState } from './state-cache.js';
 import type { Pair } from './builder.js';
 import { BLANKS, type Cursor } from './cursor.js';
 import { flowNode, takeProperty, textNode, type Parser, type Properties } from './flow.js';

@@ -6,7 +6,7 @@ import type { SecretTag } from '../../input/secret.js';
 import type { Scalar } from '../../input/value.js';
 import { TOO_DEEP } from '../../input/yaml/yaml-tree.js';
 import type { Cursor } from './cursor.js';
-import { arePlacesOf, type Locate, type Places } from './recurring.js';
+import { arePlacesOf, type Locate, type Places } from './text-cache.js';
 import { SaltScalar } from './scalars.js';
 
 /** An entry whose key is not text in Python, such as `80` or `yes`. */

@@ -3,14 +3,14 @@
 import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { readDocument } from './block.js';
-import type { Bodies } from './bodies.js';
+import type { Bodies } from './state-cache.js';
 import { Builder, type SecretReader } from './builder.js';
 import { Cursor } from './cursor.js';
 
 export type { SecretReader, TypedEntry } from './builder.js';
 export { YamlMistake } from './cursor.js';
-export type { Bodies } from './bodies.js';
-export { arePlacesOf, Recurring, type Places } from './recurring.js';
+export type { Bodies } from './state-cache.js';
+export { arePlacesOf, Recurring, type Places } from './text-cache.js';
 export { plainScalar, SaltScalar } from './scalars.js';
 
 /** Throws a SaltYamlError. `locate` maps a line of the text, from 1, to the line that the user wrote. */

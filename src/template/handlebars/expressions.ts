@@ -4,7 +4,7 @@ import { InputError, type Origin } from '../../input/problem.js';
 import { Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
-import { childOf, isTrue, keysOf, textOf, ValueError, estimatedSize } from './meaning.js';
+import { childOf, isTrue, keysOf, textOf, ValueError, estimatedSize } from './values.js';
 import { resolvePath, type Frame } from './paths.js';
 import type { Call, Expression } from './syntax.js';
 

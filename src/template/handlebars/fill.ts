@@ -6,7 +6,7 @@ import { share } from '../../input/shared-nodes.js';
 import { Scalar, type Value } from '../../input/value.js';
 import type { Finding } from '../renderer.js';
 import { isUnknownText, UNKNOWN, UNKNOWN_TEXT } from '../unknown.js';
-import { areInterchangeable, textOf, ValueError } from './meaning.js';
+import { areInterchangeable, textOf, ValueError } from './values.js';
 import { TOKEN, TOKEN_START, type Slot } from './skeleton.js';
 
 /** One host's values, indexed by slot, and the list that errors are added to. */

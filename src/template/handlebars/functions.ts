@@ -2,7 +2,7 @@
 import { quote } from '../../platform/posix/quote.js';
 import { formatBytes, formatCount, LIMITS } from '../../input/limits.js';
 import { isList, isMap, Scalar, type Primitive, type Value, type ValueList } from '../../input/value.js';
-import { areEqual, compare, kindOf, numberOf, textOf, ValueError } from './meaning.js';
+import { areEqual, compare, kindOf, numberOf, textOf, ValueError } from './values.js';
 import { jsonText, yamlText } from '../../input/yaml/serialize.js';
 
 export interface Helper {

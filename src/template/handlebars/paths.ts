@@ -3,7 +3,7 @@ import { didYouMean } from '../../input/did-you-mean.js';
 import { isMap, Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
-import { childOf, keysOf, kindOf } from './meaning.js';
+import { childOf, keysOf, kindOf } from './values.js';
 import type { Path } from './syntax.js';
 
 /** The scope that one `#with`, or one iteration of an `#each`, opens. */

@@ -17,7 +17,7 @@ import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../render
 import { compileFill, type Fill } from './fill.js';
 import type { Helper } from './functions.js';
 import { parseTemplate } from './parse.js';
-import { helpersWith, type TemplateHelper } from './plugged.js';
+import { helpersWith, type TemplateHelper } from './plugin-helpers.js';
 import { refuseAt, runTemplate } from './run.js';
 import { skeletonOf, TOKEN, TOKEN_START, SegmentRecorder, type Segments } from './skeleton.js';
 import type { Statement } from './syntax.js';

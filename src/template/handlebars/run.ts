@@ -5,8 +5,8 @@ import { isList, Scalar, type Value } from '../../input/value.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { evaluate, fail, evaluateOptional, spend, type Evaluation } from './expressions.js';
-import { LoopCache } from './loop-memory.js';
-import { isTrue, kindOf, ValueError } from './meaning.js';
+import { LoopCache } from './loop-cache.js';
+import { isTrue, kindOf, ValueError } from './values.js';
 import { KnownIteration, type Frame, type Iteration } from './paths.js';
 import type { Block, Output, Statement, Text } from './syntax.js';
 

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { formatBytes, LIMITS } from '../../input/limits.js';
 import type { Origin } from '../../input/problem.js';
 import type { Value } from '../../input/value.js';
-import { estimatedSize } from './meaning.js';
+import { estimatedSize } from './values.js';
 import { refuseAt, type Writer } from './run.js';
 import type { Text } from './syntax.js';
 

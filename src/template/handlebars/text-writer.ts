@@ -1,7 +1,7 @@
 import { formatBytes, LIMITS } from '../../input/limits.js';
 import type { Origin } from '../../input/problem.js';
 import type { Value } from '../../input/value.js';
-import { textOf } from './meaning.js';
+import { textOf } from './values.js';
 import { refuseAt, type Repeater, type Writer } from './run.js';
 import type { Text } from './syntax.js';
 

@@ -11,7 +11,7 @@ import { compileBody } from './evaluate/statements.js';
 import { createFiltersAndTests } from './filters/index.js';
 import type { EnvironmentOptions, RenderOptions, SyntaxOptions } from './options.js';
 import { GLOBALS } from './python/globals.js';
-import { JinjaSyntaxError } from './syntax/mistake.js';
+import { JinjaSyntaxError } from './syntax/error.js';
 import { parseTemplate } from './syntax/statements.js';
 
 export interface Rendering {

@@ -8,7 +8,7 @@ import {
   type Awaitable,
   type PyValue,
 } from '../../../python/index.js';
-import { JinjaSyntaxError } from '../syntax/mistake.js';
+import { JinjaSyntaxError } from '../syntax/error.js';
 import type { StatementOf } from '../syntax/tree.js';
 import { using } from './chaining.js';
 import type { Compiler, Template } from './compiler.js';

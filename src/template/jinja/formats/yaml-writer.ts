@@ -11,7 +11,7 @@ import {
   type PyValue,
 } from '../../../python/index.js';
 import { sortByKeys } from '../python/comparisons.js';
-import { YamlEmitter } from './yaml-page.js';
+import { YamlEmitter } from './yaml-emitter.js';
 import { LINE_BREAK, quoteFor, spellForYaml } from './yaml-scalars.js';
 
 export interface YamlOptions {

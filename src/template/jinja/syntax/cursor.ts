@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../input/limits.js';
 import type { Token } from './lexer.js';
-import { JinjaSyntaxError } from './mistake.js';
+import { JinjaSyntaxError } from './error.js';
 
 const END: Token = { kind: 'end', text: '', line: 1 };
 

@@ -1,6 +1,6 @@
 import type { SyntaxOptions } from '../options.js';
 import { isAllSpace, SPACE, stripEnd } from '../python/white-space.js';
-import { JinjaSyntaxError } from './mistake.js';
+import { JinjaSyntaxError } from './error.js';
 
 export interface Token {
   readonly kind:

@@ -1,6 +1,6 @@
 import { PyFloat, toInt, type PyValue } from '../../../python/index.js';
 import type { Token } from './lexer.js';
-import { JinjaSyntaxError } from './mistake.js';
+import { JinjaSyntaxError } from './error.js';
 
 const SIMPLE_ESCAPES = new Map(
   Object.entries({

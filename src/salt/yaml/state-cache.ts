@@ -4,7 +4,7 @@ import type { Node } from '../../input/node.js';
 import { share } from '../../input/shared-nodes.js';
 import type { Fragment } from './builder.js';
 import type { Parser } from './flow.js';
-import type { Recurring } from './recurring.js';
+import type { Recurring } from './text-cache.js';
 
 export type Bodies = Recurring<Fragment & { readonly lines: number }>;
 

@@ -1,6 +1,6 @@
 import { fromJson, isList, Scalar, type Json, type Value } from '../../input/value.js';
 import { HELPERS, type Helper } from './functions.js';
-import { ValueError } from './meaning.js';
+import { ValueError } from './values.js';
 
 /** A helper from a plugin. It is called for every host, and also when the tree is only validated. */
 export type TemplateHelper = (...args: never[]) => Json;

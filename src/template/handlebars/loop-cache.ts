@@ -4,7 +4,7 @@
 import type { Value, ValueMap } from '../../input/value.js';
 import { Unknown } from '../unknown.js';
 import { HELPERS } from './functions.js';
-import { areInterchangeable, childOf } from './meaning.js';
+import { areInterchangeable, childOf } from './values.js';
 import type { Block, Expression, Statement } from './syntax.js';
 
 /** A variable's path from the top-level names, such as `['inventory', 'hosts']`. */
