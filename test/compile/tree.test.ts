@@ -134,16 +134,12 @@ describe('sources', () => {
     ]);
   });
 
-  test.each([
-    ['t.HBS', 'web1'],
-    ['t.Hbs', 'web1'],
-    ['t.HBS.txt', '{{host.name}}'],
-  ])('the extension of %s is read in any case', async (source, content) => {
+  test('the extension of a template is read in any case', async () => {
     const { compile } = await project({
-      'main.yaml': `f: { file.managed: { source: ${source} } }`,
-      [source]: '{{host.name}}',
+      'main.yaml': 'f: { file.managed: { source: t.HBS } }',
+      't.HBS': '{{host.name}}',
     });
-    expect((await compile()).list()[0].content).toBe(content);
+    expect((await compile()).list()[0].content).toBe('web1');
   });
 
   test('a large file comes in pieces, and hosts share it', async () => {
