@@ -6,8 +6,7 @@ import { checkNesting } from './limits.js';
 import { PyDict, PyFloat, PyObject, PyTuple, Undefined, type PyValue } from './values.js';
 
 /** A whole number becomes an int, and any other a float. */
-export const pyNumber = (value: number): PyValue =>
-  Number.isSafeInteger(value) ? value : new PyFloat(value);
+const pyNumber = (value: number): PyValue => (Number.isSafeInteger(value) ? value : new PyFloat(value));
 
 export function pyFromJson(json: Json): PyValue {
   if (typeof json === 'number') return pyNumber(json);

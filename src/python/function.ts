@@ -4,11 +4,7 @@ import { PyError, PyObject, type CallContext, type Keywords, type PyValue } from
 
 export const NO_KEYWORDS: Keywords = new Map();
 
-export type NativeCall = (
-  args: readonly PyValue[],
-  keywords: Keywords,
-  context: CallContext,
-) => Awaitable<PyValue>;
+type NativeCall = (args: readonly PyValue[], keywords: Keywords, context: CallContext) => Awaitable<PyValue>;
 
 /** A function, filter or test. A filter or test gets its subject as the first argument. */
 export class PyFunction extends PyObject {

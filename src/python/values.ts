@@ -96,7 +96,8 @@ export abstract class PyDeferred extends PyObject {
   abstract override resolve(): PyValue;
 }
 
-export const resolveDeferred = (value: PyValue): PyValue => (value instanceof PyDeferred ? value.resolve() : value);
+export const resolveDeferred = (value: PyValue): PyValue =>
+  value instanceof PyDeferred ? value.resolve() : value;
 
 type Hash = null | number | bigint | string | object;
 

@@ -21,7 +21,7 @@ import { NeedsFacts, type KnownHost } from './minion.js';
 import { pythonOfValue } from './python-values.js';
 
 /** The Salt release whose behaviour tssh follows. */
-export const SALT_VERSION = '3006.0';
+const SALT_VERSION = '3006.0';
 
 /** Returns the custom grains that the inventory sets in the var `grains`. */
 export function inventoryGrains({ vars }: InventoryHost): PyDict {

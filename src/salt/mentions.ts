@@ -3,7 +3,7 @@ import type { Origin } from '../input/problem.js';
 import { linesOf } from '../input/yaml/yaml.js';
 import { plainScalar } from './yaml/index.js';
 
-export interface Mention {
+interface Mention {
   readonly name: string;
   readonly at: Origin;
 }

@@ -9,7 +9,7 @@ import { entriesOf, itemsOf, readTop, refuse, type TopItem } from './top.js';
 
 type Entries = MapNode['entries'];
 
-export interface PillarFiles {
+interface PillarFiles {
   /** The pillar folder, as shown in messages. */
   readonly shown: string;
   list(): readonly string[];

@@ -6,7 +6,6 @@ import { createHandlebarsRenderer } from './handlebars/renderer.js';
 import type { Renderer, Renderers } from './renderer.js';
 
 export type { TemplateHelper };
-export type { Renderer, Renderers } from './renderer.js';
 
 /** Creates the renderers. Call it once for each run, because each renderer caches the templates it has compiled. */
 export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string, TemplateHelper>): Renderers {

@@ -6,7 +6,7 @@ import { createRenderers } from '../../src/template/index.js';
 
 export const handlebars = createRenderers().get('handlebars');
 
-/** `vars` is YAML, so that scalars have a text of their own, or else plain data. */
+/** `vars` is plain data, or YAML text where a test needs a scalar's spelling, such as `0644`. */
 export function scopeOf(vars) {
   const value =
     typeof vars === 'string'

@@ -42,7 +42,8 @@ export async function findMatchesBounded(
     const key = createHash('sha256')
       .update(`${String(regex)} ${most} ${texts.join('\0')}`)
       .digest('hex');
-    const search = workerSearches.get(key) ?? threads(() => inThread({ pattern, texts, most }, String(regex)));
+    const search =
+      workerSearches.get(key) ?? threads(() => inThread({ pattern, texts, most }, String(regex)));
     workerSearches.set(key, search);
     const found = await search;
     workerSearches.delete(key);
@@ -61,7 +62,10 @@ function inThread(workerData: unknown, name: string): Promise<Match[][]> {
       reject(new PatternError('it backtracks without end. Look for a repeat inside a repeat, such as (a+)+'));
       void worker.terminate();
     };
-    worker.once('online', () => (timer = setTimeout(giveUp, timedOutPatterns.has(name) ? REPEAT_TIMEOUT_MS : WORKER_TIMEOUT_MS)));
+    worker.once(
+      'online',
+      () => (timer = setTimeout(giveUp, timedOutPatterns.has(name) ? REPEAT_TIMEOUT_MS : WORKER_TIMEOUT_MS)),
+    );
     worker.once('message', resolve);
     worker.once('error', (error) => reject(new PatternError(error.message)));
     worker.once('exit', () => clearTimeout(timer));

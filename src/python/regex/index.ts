@@ -6,7 +6,7 @@ export { findMatchesBounded } from './bounded.js';
 export { FLAGS, parseFlags } from './flags.js';
 export { findMatches, type Match } from './matches.js';
 export { PatternError } from './reader.js';
-export { expand, parseReplacement, substitute, type Replacement } from './replacement.js';
+export { expand, parseReplacement, substitute } from './replacement.js';
 export { compilePattern, type Pattern } from './translate.js';
 
 /** `re.escape` */

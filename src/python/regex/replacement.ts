@@ -4,7 +4,7 @@ import { Reader } from './reader.js';
 import type { Pattern } from './translate.js';
 
 /** A parsed replacement: literal texts, and the numbers of the groups to insert. */
-export type Replacement = readonly (string | number)[];
+type Replacement = readonly (string | number)[];
 
 /** Reads the `repl` of `re.sub`. Throws a PatternError. */
 export function parseReplacement(text: string, pattern: Pattern): Replacement {

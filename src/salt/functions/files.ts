@@ -67,7 +67,9 @@ export function fileFunctions(minion: Minion): PyFunction[] {
     about('file.get_uid', (entry) => entry?.uid ?? -1),
     about('file.get_gid', (entry) => entry?.gid ?? -1),
     about('file.get_user', async (entry) =>
-      entry ? ((await connectedHost(minion, 'file.get_user').user(String(entry.uid)))?.name ?? entry.uid) : false,
+      entry
+        ? ((await connectedHost(minion, 'file.get_user').user(String(entry.uid)))?.name ?? entry.uid)
+        : false,
     ),
     about('file.get_group', async (entry) =>
       entry

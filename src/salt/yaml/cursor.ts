@@ -39,7 +39,8 @@ export class Cursor {
     const { text, offset } = this;
     if (offset !== this.lineStart) return false;
     return (
-      (text.startsWith('---', offset) || text.startsWith('...', offset)) && isSpaceOrEnd(text.charAt(offset + 3))
+      (text.startsWith('---', offset) || text.startsWith('...', offset)) &&
+      isSpaceOrEnd(text.charAt(offset + 3))
     );
   }
 

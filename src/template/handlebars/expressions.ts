@@ -84,7 +84,9 @@ function call(
     if (values.some((value) => value instanceof Unknown)) return UNKNOWN;
     const result = helper.call(...values);
     const handled =
-      name === 'length' ? 0 : values.reduce((sum, value) => sum + estimatedSize(value), estimatedSize(result));
+      name === 'length'
+        ? 0
+        : values.reduce((sum, value) => sum + estimatedSize(value), estimatedSize(result));
     spend(evaluation, handled / CHARACTERS_PER_TAG, at);
     return result;
   }

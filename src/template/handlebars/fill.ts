@@ -10,7 +10,7 @@ import { areInterchangeable, textOf, ValueError } from './values.js';
 import { TOKEN, TOKEN_START, type Slot } from './skeleton.js';
 
 /** One host's values, indexed by slot, and the list that errors are added to. */
-export interface FillInput {
+interface FillInput {
   readonly values: readonly Value[];
   readonly findings: Finding[];
 }
@@ -84,7 +84,11 @@ function compileScalar({ scalar, at }: ScalarNode, skeleton: SkeletonSlots): Fil
   return (input) => ({ kind: 'scalar', at, scalar: Scalar.of(text(input)) });
 }
 
-function compileMap(node: MapNode, skeleton: SkeletonSlots, compileValue: typeof compileNode): Fill | undefined {
+function compileMap(
+  node: MapNode,
+  skeleton: SkeletonSlots,
+  compileValue: typeof compileNode,
+): Fill | undefined {
   const pairs = [...node.entries].map(([written, entry]) => ({
     written,
     entry,

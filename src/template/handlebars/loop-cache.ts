@@ -9,9 +9,9 @@ import type { Block, Expression, Statement } from './syntax.js';
 
 /** A variable's path from the top-level names, such as `['inventory', 'hosts']`. */
 type VariablePath = readonly string[];
-export type LoopInputs = readonly (Value | undefined)[];
+type LoopInputs = readonly (Value | undefined)[];
 
-export interface LoopOutput {
+interface LoopOutput {
   readonly text: string;
   readonly work: number;
 }

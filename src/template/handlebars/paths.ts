@@ -50,7 +50,7 @@ export class KnownIteration implements Iteration {
 /**
  * Builds the error for a missing variable. It is lazy because `#if` often tests a missing name, which is no error.
  */
-export type MissingVariable = () => Finding;
+type MissingVariable = () => Finding;
 
 const ITERATION_NAMES = ['key', 'index', 'first', 'last'] as const;
 
@@ -75,7 +75,11 @@ function framesFrom(frame: Frame): Frame[] {
   return frames;
 }
 
-function startOfData({ parts: [name = ''], depth, at }: Path, frame: Frame, scope: Scope): Value | MissingVariable {
+function startOfData(
+  { parts: [name = ''], depth, at }: Path,
+  frame: Frame,
+  scope: Scope,
+): Value | MissingVariable {
   if (name === 'root') return scope.names;
   const known = ITERATION_NAMES.find((candidate) => candidate === name);
   const iteration = framesFrom(frame).filter((outer) => outer.iteration)[depth]?.iteration;
@@ -112,7 +116,11 @@ const missingName =
   () =>
     describeMissingName(path, framesFrom(frame), scope);
 
-function describeMissingName({ parts: [name = ''], at }: Path, frames: readonly Frame[], scope: Scope): Finding {
+function describeMissingName(
+  { parts: [name = ''], at }: Path,
+  frames: readonly Frame[],
+  scope: Scope,
+): Finding {
   const inReach = frames[0]?.parameters?.keys() ?? [];
   const near = didYouMean(name, [
     ...inReach,
@@ -125,7 +133,12 @@ function describeMissingName({ parts: [name = ''], at }: Path, frames: readonly 
   return { message: `there is no variable "${name}".${hint}`, at, kind };
 }
 
-function missingChild({ parts, from, at }: Path, index: number, parent: Value, scope: Scope): MissingVariable {
+function missingChild(
+  { parts, from, at }: Path,
+  index: number,
+  parent: Value,
+  scope: Scope,
+): MissingVariable {
   return () => {
     const prefix = { name: '', this: 'this.', data: '@' }[from];
     const owner = (prefix + parts.slice(0, index).join('.')).replace(/\.$/, '');

@@ -110,7 +110,8 @@ function cachedSkeleton(segments: Segments, template: Template): ParsedSkeleton 
   const { skeletons } = template;
   const found = skeletons.findIndex(
     (skeleton) =>
-      skeleton.segments.length === segments.length && skeleton.segments.every((item, index) => item === segments[index]),
+      skeleton.segments.length === segments.length &&
+      skeleton.segments.every((item, index) => item === segments[index]),
   );
   const [shape = { segments, parsed: attempt(() => parse(segments, template)) }] =
     found < 0 ? [] : skeletons.splice(found, 1);

@@ -24,7 +24,7 @@ export interface Slot {
 }
 
 /** A state file's YAML after its blocks have run, with a placeholder token in place of every value. */
-export interface Skeleton {
+interface Skeleton {
   readonly text: string;
   /** For each line of `text`, the line of the template that produced it. */
   readonly sourceLines: readonly number[];

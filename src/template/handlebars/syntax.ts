@@ -33,7 +33,7 @@ export interface Block {
 
 export type Expression = Literal | Path | Call;
 
-export interface Literal {
+interface Literal {
   readonly kind: 'literal';
   readonly value: Scalar;
 }

@@ -28,7 +28,7 @@ export function separateTags(text: string): string {
   });
 }
 
-export interface Nesting {
+interface Nesting {
   /** The innermost block that is opened and never closed. */
   readonly unclosed?: { readonly name: string; readonly offset: number };
   /** The offset of the first tag that lies deeper than the limit. */

@@ -75,7 +75,11 @@ export function createEnvironment(options: EnvironmentOptions): Environment {
   };
 }
 
-function compile(file: TemplateFile, options: SyntaxOptions, filtersAndTests: FiltersAndTests): Template | JinjaError {
+function compile(
+  file: TemplateFile,
+  options: SyntaxOptions,
+  filtersAndTests: FiltersAndTests,
+): Template | JinjaError {
   const compiler = new Compiler(file, filtersAndTests);
   try {
     const body = compileBody(parseTemplate(file.text, options), compiler);
@@ -99,8 +103,11 @@ const isExhaustion = (error: unknown): boolean =>
 
 /** Turns an error of the rendering into a JinjaError with its line and call stack. Other errors pass unchanged. */
 function withPosition(error: unknown, { site, callStack, filterInput }: Run): unknown {
-  const entries = callStack.map((entry): StackEntry => ({ how: entry.how, at: originAt(entry.site) })).reverse();
-  if (error instanceof JinjaError) return new JinjaError(error.reason, error.at, [...error.callStack, ...entries]);
+  const entries = callStack
+    .map((entry): StackEntry => ({ how: entry.how, at: originAt(entry.site) }))
+    .reverse();
+  if (error instanceof JinjaError)
+    return new JinjaError(error.reason, error.at, [...error.callStack, ...entries]);
   if (isExhaustion(error)) return new JinjaError(TOO_LARGE, originAt(site), entries);
   if (!(error instanceof PyError)) return error;
   const source = error.line === undefined ? undefined : filterInput?.siteOf(error.line);

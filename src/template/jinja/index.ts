@@ -8,7 +8,5 @@
 //
 // filters/ has the filters and tests, python/ the operators and methods, and formats/ the serializers.
 export { createEnvironment, type Environment, type Rendering } from './environment.js';
-export { JinjaError, type StackEntry } from './error.js';
-export { writeJson, type JsonOptions } from './formats/json-writer.js';
-export { writeYaml, type YamlOptions } from './formats/yaml-writer.js';
-export type { EnvironmentOptions, RenderOptions, SyntaxOptions, TemplateLoader } from './options.js';
+export { JinjaError } from './error.js';
+export type { SyntaxOptions, TemplateLoader } from './options.js';

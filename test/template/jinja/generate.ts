@@ -1,8 +1,8 @@
-// Seeded templates. Many fail, and then both engines must refuse them.
+// Generates random templates from a seed. Many are invalid, and then both tssh and Jinja2 must refuse them.
 import fc from 'fast-check';
 
 const pick = (text, separator = ' ') => fc.constantFrom(...text.split(separator));
-/** A template literal whose holes are arbitraries. */
+/** A tag for template literals: each `${...}` is a fast-check arbitrary, and so is the result. */
 const mix = (parts, ...holes) => fc.tuple(...holes).map((values) => String.raw({ raw: parts }, ...values));
 const several = (item, separator, maxLength = 4) =>
   fc.array(item, { maxLength, size: 'max' }).map((items) => items.join(separator));

@@ -1,4 +1,4 @@
-// Templates on which an engine with JavaScript's habits goes wrong. Jinja2 itself supplies the answers.
+// Templates whose result differs between JavaScript's rules and Python's. Jinja2 supplies the expected output.
 const lines = (text) => text.trim().split('\n');
 
 export const variables = {

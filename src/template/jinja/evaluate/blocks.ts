@@ -56,7 +56,8 @@ export function compileBlock(node: StatementOf<'block'>, compiler: Compiler): Ex
   const { name, required, scoped } = node;
   const site = compiler.site(node);
   const body = compileBody(node.body, compiler);
-  if (compiler.blocks.has(name)) throw new JinjaSyntaxError(`There are two blocks named "${name}".`, node.line);
+  if (compiler.blocks.has(name))
+    throw new JinjaSyntaxError(`There are two blocks named "${name}".`, node.line);
   compiler.blocks.set(name, { body, required });
   return (frame) => {
     if (frame.fileState.parent) return undefined;

@@ -24,7 +24,16 @@ interface CallArguments {
 }
 
 /** These filters do not go through their whole input, so its size is not counted against the work limit. */
-const CONSTANT_TIME_FILTERS = new Set(['default', 'd', 'length', 'count', 'first', 'last', 'traverse', 'attr']);
+const CONSTANT_TIME_FILTERS = new Set([
+  'default',
+  'd',
+  'length',
+  'count',
+  'first',
+  'last',
+  'traverse',
+  'attr',
+]);
 
 /** For a `{% call %}` block, `makeCaller` creates the `caller` macro from the block's body. */
 export function compileCall(

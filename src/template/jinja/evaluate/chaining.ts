@@ -69,7 +69,10 @@ export function repeat(iteration: () => Awaitable<boolean>): Awaitable<undefined
   }
 }
 
-async function repeatWaiting(first: Promise<boolean>, iteration: () => Awaitable<boolean>): Promise<undefined> {
+async function repeatWaiting(
+  first: Promise<boolean>,
+  iteration: () => Awaitable<boolean>,
+): Promise<undefined> {
   for (let again = await first; again;) again = await iteration();
 }
 

@@ -21,8 +21,11 @@ export interface Template {
 
 export type FiltersAndTests = Readonly<Record<'filter' | 'test', ReadonlyMap<string, PyFunction>>>;
 
-export const describeUnknown = (filtersAndTests: FiltersAndTests, kind: keyof FiltersAndTests, name: string): string =>
-  `There is no ${kind} "${name}".${didYouMean(name, filtersAndTests[kind].keys())}`;
+export const describeUnknown = (
+  filtersAndTests: FiltersAndTests,
+  kind: keyof FiltersAndTests,
+  name: string,
+): string => `There is no ${kind} "${name}".${didYouMean(name, filtersAndTests[kind].keys())}`;
 
 /** Collects a file's blocks and its unknown filters and tests while the file is compiled. */
 export class Compiler {

@@ -1,4 +1,11 @@
-import { after, mapSequentially, resolveDeferred, Undefined, type Awaitable, type PyValue } from '../../../python/index.js';
+import {
+  after,
+  mapSequentially,
+  resolveDeferred,
+  Undefined,
+  type Awaitable,
+  type PyValue,
+} from '../../../python/index.js';
 import { itemOf } from '../python/access.js';
 
 /** Reads a filter's `attribute`, such as `'user.groups.0'`, from each item. Without one, returns the items. */

@@ -52,7 +52,8 @@ export function selectingFilters(filtersAndTests: FiltersAndTests): PyFunction[]
     const name = asText(given, `The name of a ${kind}`);
     const found = filtersAndTests[kind].get(name);
     if (!found) throw new PyError(describeUnknown(filtersAndTests, kind, name));
-    return (item: PyValue): Awaitable<PyValue> => found.call([resolveDeferred(item), ...args], keywords, context);
+    return (item: PyValue): Awaitable<PyValue> =>
+      found.call([resolveDeferred(item), ...args], keywords, context);
   };
 
   const selecting = (name: string): PyFunction =>

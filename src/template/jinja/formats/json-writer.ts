@@ -15,7 +15,7 @@ import {
 } from '../../../python/index.js';
 import { sortByKeys } from '../python/comparisons.js';
 
-export interface JsonOptions {
+interface JsonOptions {
   readonly sortKeys?: boolean;
   /** The indentation of one level. Without it, the output is one line. */
   readonly indent?: string;

@@ -1,6 +1,6 @@
 // Python's `textwrap`.
 
-export interface WrapOptions {
+interface WrapOptions {
   readonly width: number;
   readonly breakWords: boolean;
   readonly atHyphens: boolean;
@@ -11,7 +11,10 @@ const WORD = String.raw`[\p{L}\p{N}_]`;
 const DASH = String.raw`(?<=[\p{L}\p{N}_!"'&.,?])(?=--+${WORD})|(?<=[\p{L}\p{N}_!"'&.,?]--+)(?=${WORD})`;
 const HYPHEN = `(?<=${LETTER}-?${LETTER}-)(?=${LETTER}-?${LETTER})`;
 const SPACE_BOUNDARY = String.raw`(?<=[\t-\r ])(?![\t-\r ])|(?<![\t-\r ])(?=[\t-\r ])`;
-const BREAKS = { atSpaces: new RegExp(SPACE_BOUNDARY), atHyphens: new RegExp(`${SPACE_BOUNDARY}|${DASH}|${HYPHEN}`, 'u') };
+const BREAKS = {
+  atSpaces: new RegExp(SPACE_BOUNDARY),
+  atHyphens: new RegExp(`${SPACE_BOUNDARY}|${DASH}|${HYPHEN}`, 'u'),
+};
 
 const isBlank = (chunk: readonly string[] | undefined): boolean => chunk?.join('').trim() === '';
 

@@ -14,7 +14,7 @@ import { sortByKeys } from '../python/comparisons.js';
 import { YamlEmitter } from './yaml-emitter.js';
 import { LINE_BREAK, quoteFor, spellForYaml } from './yaml-scalars.js';
 
-export interface YamlOptions {
+interface YamlOptions {
   /** PyYAML's `default_flow_style`. If undefined, only lists and dicts that hold just scalars go in brackets. */
   readonly flow?: boolean;
   readonly indent?: number;
@@ -111,7 +111,11 @@ class YamlWriter {
       const prefersFlow = options.flow ?? !item.children.some(isCollection);
       if (position.inFlow || prefersFlow || item.children.length === 0) this.writeFlow(item, deeper);
       else if (position.indent === undefined) this.writeBlock(item, 0);
-      else this.writeBlock(item, !item.isDict && position.inDict && !emitter.inMargin ? position.indent : deeper);
+      else
+        this.writeBlock(
+          item,
+          !item.isDict && position.inDict && !emitter.inMargin ? position.indent : deeper,
+        );
     }
   }
 

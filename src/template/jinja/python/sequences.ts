@@ -13,8 +13,7 @@ import { Generator, View } from './views.js';
 const SURROGATE = /[\ud800-\udfff]/;
 
 /** Makes a text indexable by code point, as in Python. Text without surrogates already is. */
-export const codePoints = (text: string): string | string[] =>
-  SURROGATE.test(text) ? Array.from(text) : text;
+const codePoints = (text: string): string | string[] => (SURROGATE.test(text) ? Array.from(text) : text);
 
 export const textLength = (text: string): number => codePoints(text).length;
 
