@@ -6,6 +6,7 @@ export type { FleetOptions } from './fleet/visit-hosts.js';
 export { listHosts } from './commands/hosts.js';
 export { openProject, type Project, type ProjectOptions } from '../project/open.js';
 export type { HostReport, Report } from './events/report.js';
-export { gatherFacts, ping, type HostFacts, type Survey } from './commands/facts.js';
+export { gatherFacts, ping, type HostFacts } from './commands/facts.js';
+export type { Survey } from './commands/collect.js';
 export type { Prompter } from '../transport/operator.js';
 export { validate, type Validation } from './commands/validate.js';

@@ -18,6 +18,8 @@ export const stepSchema = z.object({
   comment: z.string(),
   changes: z.record(z.string(), z.unknown()),
   operations: texts.optional(),
+  began: z.object({ files: z.boolean().optional(), commands: z.boolean().optional() }).optional(),
+  outcomeUnknown: z.boolean().optional(),
   ms: z.number(),
 });
 

@@ -2,10 +2,11 @@ import type { StepResult } from '../engine/events/events.js';
 import { hostsOf } from '../engine/fleet/visit-hosts.js';
 import type { Project } from '../project/open.js';
 import type { Report } from '../engine/events/report.js';
-import { hasChanged, undo, type UndoOptions } from '../engine/commands/rollback/index.js';
+import { mayHaveChanged, undo, type UndoOptions } from '../engine/commands/rollback/index.js';
 import type { InventoryHost } from '../inventory/index.js';
 import { InputError } from '../input/problem.js';
 import { findJob, readableHistory } from './history.js';
+import { withOperations } from './older-steps.js';
 import { recordProjectJob } from './project-job.js';
 import { readJob, type Job } from './record.js';
 import type { RecordOptions } from './recorder.js';
@@ -17,22 +18,22 @@ export interface RollbackOptions extends UndoOptions, RecordOptions {
   readonly targets?: readonly string[];
 }
 
-type Wish = Pick<RollbackOptions, 'job' | 'targets'>;
+type Selection = Pick<RollbackOptions, 'job' | 'targets'>;
 
-export function jobToRollBack(project: Project, wish: Wish): Job {
+export function jobToRollBack(project: Project, selection: Selection): Job {
   const found =
-    wish.job === undefined
-      ? latestChange(project.root, (job) => hostsWished(project, job, wish).length > 0)
-      : findJob(project.root, wish.job);
+    selection.job === undefined
+      ? latestChange(project.root, (job) => selectedHosts(project, job, selection).length > 0)
+      : findJob(project.root, selection.job);
   const { job, dryRun, kind } = found.header;
   if (!dryRun && kind !== 'run') return found;
   throw refusal(`Job ${job} was ${dryRun ? 'a dry run' : 'a "tssh run"'}, so there is nothing to put back.`);
 }
 
-function hostsWished(project: Project, job: Job, { targets = [] }: Wish): [string, StepResult[]][] {
+function selectedHosts(project: Project, job: Job, { targets = [] }: Selection): [string, StepResult[]][] {
   const chosen =
     targets.length > 0 ? new Set(hostsOf(project, { targets }).map(({ name }) => name)) : undefined;
-  return [...touchedHosts(job)].filter(([name]) => chosen?.has(name) ?? true);
+  return [...touchedHosts(project, job)].filter(([name]) => chosen?.has(name) ?? true);
 }
 
 /** Puts back the files that a job changed, restarts what watches them, and records that as a job of its own. */
@@ -41,7 +42,7 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
   const found = jobToRollBack(project, options);
   const { job, choice } = found.header;
   const hosts = new Map<InventoryHost, StepResult[]>();
-  for (const [name, steps] of hostsWished(project, found, options)) {
+  for (const [name, steps] of selectedHosts(project, found, options)) {
     const host = project.inventory.hosts.get(name);
     if (!host)
       throw refusal(
@@ -55,14 +56,14 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
   );
 }
 
-/** The hosts that a job changed, or was working on when it lost sight of them, each with its steps. */
-function touchedHosts({ report }: Job): Map<string, StepResult[]> {
+/** The hosts that a job changed, or was working on when it was cut off, each with its steps. */
+function touchedHosts({ registry }: Project, { report }: Job): Map<string, StepResult[]> {
   const touched = new Map<string, StepResult[]>();
   for (const [name, { steps, error }] of Object.entries(report.hosts)) {
     const cutOff = error?.code === 'unfinished' || error?.code === 'running';
     if (cutOff || (error && steps.some(({ status }) => status === 'failed')))
       touched.set(name, touched.get(name) ?? []);
-    for (const step of steps.filter(hasChanged)) {
+    for (const step of steps.map((each) => withOperations(each, registry)).filter(mayHaveChanged)) {
       const known = touched.get(step.ranOn ?? name) ?? [];
       touched.set(step.ranOn ?? name, known);
       known.push(step);

@@ -25,7 +25,7 @@ test.each([
 ])('the target %s', async (target, expected) => {
   const main = `include: [only_includes]\nlast: { cmd.run: { require: ${target} } }`;
   const plan = await planOf({ 'base.yaml': BASE, 'only_includes.yaml': 'include: base', 'main.yaml': main });
-  expect(plan[4].requisites.require).toEqual(expected);
+  expect(plan[4].requisites.require).toEqual(expected.map((index) => plan[index].key));
 });
 
 test.each(['require', 'watch', 'onchanges', 'onfail'])(
@@ -37,7 +37,7 @@ test.each(['require', 'watch', 'onchanges', 'onfail'])(
     ]) {
       const plan = await planOf(text);
       expect(plan.map(({ id }) => id)).toEqual(['t', 's', 'x']);
-      expect(plan[1].requisites[kind]).toEqual([0]);
+      expect(plan[1].requisites[kind]).toEqual([plan[0].key]);
     }
   },
 );
@@ -46,12 +46,12 @@ test('listen moves nothing', async () => {
   const plan = await planOf(
     's: { service.running: { listen: a } }\na: { cmd.run: { require: s } }\nb: { cmd.run: { listen_in: s } }',
   );
-  expect(plan[0]).toMatchObject({ id: 's', requisites: { listen: [1, 2] } });
+  expect(plan[0]).toMatchObject({ id: 's', requisites: { listen: [plan[1].key, plan[2].key] } });
 });
 
 test('without a reaction, watch is require and listen is refused', async () => {
-  const [, step] = await planOf('a: cmd.run\nb: { pkg.installed: { watch: a } }');
-  expect(step.requisites).toMatchObject({ require: [0], watch: [] });
+  const [target, step] = await planOf('a: cmd.run\nb: { pkg.installed: { watch: a } }');
+  expect(step.requisites).toMatchObject({ require: [target.key], watch: [] });
   await expect(planOf('a: { cmd.run: { listen_in: b } }\nb: pkg.installed')).rejects.toThrow(
     'main.yaml:1: pkg.installed has no reaction',
   );
@@ -122,7 +122,7 @@ test('any acyclic requisites are respected, and an order that respects them is k
         expect(order.toSorted()).toEqual(ids);
         for (const [[early, late], kind] of edges) {
           expect(order.indexOf(early)).toBeLessThan(order.indexOf(late));
-          expect(plan[order.indexOf(late)].requisites[kind]).toContain(order.indexOf(early));
+          expect(plan[order.indexOf(late)].requisites[kind]).toContain(plan[order.indexOf(early)].key);
         }
         expect(await idsOf(tree(order))).toEqual(order);
       },
@@ -130,3 +130,28 @@ test('any acyclic requisites are respected, and an order that respects them is k
     { seed: 1, numRuns: 50 },
   );
 }, 60_000);
+
+test("a step's key outlasts an edit of its name, unless names makes several steps", async () => {
+  const keysOf = async (text) => (await planOf(text)).map(({ key }) => key);
+  expect(await keysOf('a: { cmd.run: { name: one } }')).toEqual(
+    await keysOf('a: { cmd.run: { name: two } }'),
+  );
+  const several = await keysOf('a: { cmd.run: { names: [x, y, { z: [{ name: x }] }] }, pkg.installed: {} }');
+  expect(new Set(several).size).toBe(4);
+});
+
+test.each([
+  ['{}', true],
+  ['{ require: a, order: last, failhard: false }', true],
+  ...[
+    'onchanges: a',
+    'onfail: a',
+    'unless: x',
+    'creates: /x',
+    'retry: true',
+    'timeout: 1s',
+    'run_once: true',
+  ].map((control) => [`{ ${control} }`, false]),
+])('a step with %s is batchable: %s', async (args, expected) => {
+  expect((await planOf(`a: cmd.run\nb: { pkg.installed: ${args} }`))[1].batchable).toBe(expected);
+});

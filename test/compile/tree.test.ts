@@ -84,7 +84,7 @@ test('extend appends requisites and replaces the rest', async () => {
   expect(plan[2]).toMatchObject({
     sls: 'base',
     args: { user: 'y', mode: '644', file: { path: 'states/main/own' } },
-    requisites: { require: [0, 1] },
+    requisites: { require: [plan[0].key, plan[1].key] },
   });
   expect(plan[3].function).toBe('pkg.removed');
 });

@@ -13,7 +13,7 @@ const PLUGIN = `
       ? right('it exists')
       : change({ todo: 'write', done: 'wrote', operations: [{ kind: 'write', path, content, mode: 0o644 }] });
   const define = (name, more) =>
-    defineState({ name, summary: 'A file.', platforms: ['posix'], schema: z.strictObject({ name: z.string() }), ...more });
+    defineState({ name, summary: 'A file.', platforms: ['posix'], effects: 'files', schema: z.strictObject({ name: z.string() }), ...more });
   const bytes = () => Promise.reject(new Error('no bytes'));
   export const unreadable = define('file.unreadable', { check: writing({ ...contentOf('x'), bytes }) });
   const operations = (path) => [{ kind: 'write', path, content: { ...contentOf('x'), bytes }, mode: 0o644 }];

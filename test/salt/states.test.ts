@@ -90,7 +90,7 @@ describe('arguments that the function lacks', () => {
     const { plan, warnings } = await compiled(
       'a: test.nop\nb: test.nop\nc: { test.nop: [require: [a], require: [b]] }',
     );
-    expect(plan[2].requisites.require).toEqual([1]);
+    expect(plan[2].requisites.require).toEqual([plan[1].key]);
     expect(warnings).toHaveLength(1);
   });
 

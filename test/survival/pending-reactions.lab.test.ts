@@ -64,7 +64,7 @@ test('a change that check_cmd refused owes nothing', async () => {
   expect([(await stage.apply(watched('refused'))).report.status, stage.count('refused')]).toEqual(['ok', 0]);
 });
 
-test('--only and --state leave a debt standing, and one whose step is gone is reported and expires', async () => {
+test('--only and --state leave a pending reaction, and one whose step is gone is reported and expires', async () => {
   stage.go('part');
   stage.project.write('states/other.yaml', '{}');
   await stage.apply(watched('part'), '--only', '/srv/part');

@@ -3,10 +3,11 @@ import { expandCalls } from '../bind/expand-calls.js';
 import { loadStates } from '../load/includes.js';
 import type { CompileContext } from '../model/context.js';
 import type { StateReference } from '../model/declarations.js';
-import type { ListedStep, Plan, Step } from '../model/plan.js';
+import type { ListedStep, Plan, Step, StepKey } from '../model/plan.js';
 import { linkRequisites } from './link-requisites.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
+import { isBatchable, keysOf } from './step-keys.js';
 import { requisitesOf } from './step-requisites.js';
 import { applyUse } from './use.js';
 
@@ -41,14 +42,38 @@ export async function assemble(
     plan() {
       const places = new Array<number>(order.length);
       for (const [place, position] of order.entries()) places[position] = place;
-      return inOrder((part, position) => stepOf(part, requisitesOf(position, edges[position] ?? [], places)));
+      const keys = keysOf(inOrder(({ raw }) => raw));
+      return inOrder((bound, position) =>
+        stepOf(
+          bound,
+          keys[places[position] ?? 0] ?? '',
+          requisitesOf(position, edges[position] ?? [], places, keys),
+        ),
+      );
     },
   };
 }
 
-function stepOf({ raw, controls, checked }: BoundStep, requisites: Step['requisites']): Step | undefined {
+function stepOf(
+  { raw, controls, checked }: BoundStep,
+  key: StepKey,
+  requisites: Step['requisites'],
+): Step | undefined {
   const { id, name, sls, at, definition } = raw;
   if (!definition) return undefined;
   const args = checked.prepared;
-  return { id, function: raw.function, name, sls, at, definition, args, requisites, ...controls.ofStep };
+  const batchable = isBatchable(controls.ofStep, requisites);
+  return {
+    key,
+    batchable,
+    id,
+    function: raw.function,
+    name,
+    sls,
+    at,
+    definition,
+    args,
+    requisites,
+    ...controls.ofStep,
+  };
 }

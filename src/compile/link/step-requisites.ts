@@ -1,7 +1,7 @@
-import type { RequisiteKind, Step } from '../model/plan.js';
+import type { RequisiteKind, Step, StepKey } from '../model/plan.js';
 import type { Edge } from './link-requisites.js';
 
-const NONE: readonly number[] = [];
+const NONE: readonly StepKey[] = [];
 
 export const NO_REQUISITES: Step['requisites'] = {
   require: [],
@@ -16,27 +16,28 @@ export const NO_REQUISITES: Step['requisites'] = {
   prereq: [],
 };
 
-/** A draft's links as indexes into the plan. `places` has each draft's index. */
+/** A step's requisites as keys, in plan order. `places` has each step's index in the plan, and `keys` is in that order. */
 export function requisitesOf(
   own: number,
-  links: readonly Edge[],
+  edges: readonly Edge[],
   places: readonly number[],
+  keys: readonly StepKey[],
 ): Step['requisites'] {
-  if (links.length === 0) return NO_REQUISITES;
-  const of = (kind: Edge['kind'], other?: Edge['kind']): readonly number[] => {
+  if (edges.length === 0) return NO_REQUISITES;
+  const of = (kind: Edge['kind'], other?: Edge['kind']): readonly StepKey[] => {
     let found: Set<number> | undefined;
-    for (const link of links) {
-      if (link.kind !== kind && link.kind !== other) continue;
-      for (const target of link.targets) if (target !== own) (found ??= new Set()).add(places[target] ?? 0);
+    for (const edge of edges) {
+      if (edge.kind !== kind && edge.kind !== other) continue;
+      for (const target of edge.targets) if (target !== own) (found ??= new Set()).add(places[target] ?? 0);
     }
-    return found ? [...found].sort((a, b) => a - b) : NONE;
+    return found ? [...found].sort((a, b) => a - b).map((place) => keys[place] ?? '') : NONE;
   };
   // A target that is named in both forms must succeed, though the `_any` list alone would excuse it.
-  const inBoth = (kind: RequisiteKind, any: RequisiteKind): readonly number[] => {
+  const inBoth = (kind: RequisiteKind, any: RequisiteKind): readonly StepKey[] => {
     const excused = new Set(of(any));
     return of(kind).filter((target) => excused.has(target));
   };
-  const hasAny = links.some(({ kind }) => kind === 'watch_any' || kind === 'onchanges_any');
+  const hasAny = edges.some(({ kind }) => kind === 'watch_any' || kind === 'onchanges_any');
   return {
     require: hasAny
       ? [

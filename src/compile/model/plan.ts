@@ -47,16 +47,23 @@ export interface ListedStep extends StepLabel {
   readonly content?: string;
 }
 
+/**
+ * A step's identity: the same in every compilation, and on every host that has the step. It is the function and the id,
+ * and the `name` only where `names` makes several steps of one id. So editing a command does not change its key.
+ */
+export type StepKey = string;
+
 export interface Step extends StepLabel {
+  readonly key: StepKey;
   readonly at: Origin;
   readonly definition: StateDefinition;
   /** Validated and prepared: what `definition.check` takes. */
   readonly args: unknown;
   /**
-   * Indexes into the plan, `_in` forms folded in. All but `listen` and `prereq` point at earlier steps.
+   * The targets, with the `_in` forms folded in. All but those of `listen` and `prereq` are earlier steps.
    * `watch` and `onchanges` also hold the targets of their `_any` forms, which only say that those may fail.
    */
-  readonly requisites: Readonly<Record<RequisiteKind, readonly number[]>>;
+  readonly requisites: Readonly<Record<RequisiteKind, readonly StepKey[]>>;
   readonly guards: Guards;
   readonly retry?: Retry;
   readonly failhard: boolean;
@@ -67,7 +74,23 @@ export interface Step extends StepLabel {
   readonly runOnce?: boolean;
   /** The inventory name of the host on which it runs instead. */
   readonly delegate?: string;
+  /** It has no control and no requisite but `require`, so it may share a request or a transaction with its neighbours. */
+  readonly batchable: boolean;
+  /** Set on a listener: the step whose `listen` reaction it runs. */
+  readonly listenerOf?: StepKey;
+  /** The step runs only if it has a pending reaction. A rollback's restarts are such steps. */
+  readonly onlyIfPending?: boolean;
 }
 
 /** One host's steps, in the order in which they run. */
 export type Plan = readonly Step[];
+
+/** The further step that runs a step's `listen` reaction, after all the steps of the plan. */
+export const listenerOf = (step: Step): Step => ({
+  ...step,
+  id: `listener_${step.id}`,
+  key: `listener\0${step.key}`,
+  listenerOf: step.key,
+  revertMs: undefined,
+  batchable: false,
+});

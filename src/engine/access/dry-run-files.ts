@@ -8,7 +8,7 @@ import type { Ask, ProbeQuery } from '../../platform/api/probe.js';
 interface Planned {
   readonly entry: FileEntry | null;
   readonly content?: Content;
-  /** Where the host has its content, or the directory's, today. Absent if it would be new. */
+  /** The real path that has this content today, as before a planned rename. Absent for something new. */
   readonly from?: string;
   /** By folded name. */
   readonly children: Map<string, Planned & { readonly name: string }>;
@@ -21,7 +21,7 @@ export class DryRunOverlay {
   /** A command is planned, and nothing can be known of what it would do. */
   hasCommands = false;
   private readonly roots = new Map<string, Planned>();
-  /** New content and attributes for inodes that stay, which all their hard links would show. */
+  /** Changes made in place, by inode, since every hard link to the file would show them. */
   private readonly inodes = new Map<string, Omit<Planned, 'children'>>();
 
   constructor(
@@ -29,17 +29,17 @@ export class DryRunOverlay {
     private readonly askHost: Ask,
   ) {}
 
-  async ask<Answer>(question: ProbeQuery<Answer>): Promise<Answer> {
+  async ask<Answer>(query: ProbeQuery<Answer>): Promise<Answer> {
     const { entry, hash, bytes, below } = this.session.platform.files;
-    const probe: unknown = question.probe;
-    if (this.version > 0 && probe === below) return (await this.namesBelow(question.key)) as Answer;
+    const probe: unknown = query.probe;
+    if (this.version > 0 && probe === below) return (await this.namesBelow(query.key)) as Answer;
     if (this.version === 0 || (probe !== entry && probe !== hash && probe !== bytes))
-      return this.askHost(question);
-    const planned = await this.lookUp(question.key);
+      return this.askHost(query);
+    const planned = await this.lookUp(query.key);
     if (probe === entry) return planned.entry as Answer;
     if (planned.content)
       return (await (probe === hash ? planned.content.sha256() : planned.content.bytes())) as Answer;
-    return planned.from === undefined ? (null as Answer) : this.askHost({ ...question, key: planned.from });
+    return planned.from === undefined ? (null as Answer) : this.askHost({ ...query, key: planned.from });
   }
 
   async plan(operations: readonly Operation[]): Promise<void> {
@@ -84,7 +84,7 @@ export class DryRunOverlay {
     }
   }
 
-  /** It may name what would be gone: whoever asks looks up each name. */
+  /** The list may include names that would be removed. The caller looks up each name, and so drops those. */
   private async namesBelow(path: string): Promise<readonly string[] | null> {
     const { paths, files, foldPath } = this.session.platform;
     const { entry, from, children } = await this.lookUp(path);

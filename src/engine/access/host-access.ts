@@ -1,14 +1,13 @@
 import type { Content } from '../../platform/api/content.js';
 import { createHost, type Host } from '../../platform/api/host.js';
 import type { Operation, OperationResult } from '../../platform/api/operation.js';
-import type { OperationContext, Request } from '../../platform/session/request.js';
-import type { Session } from '../../platform/session/session.js';
 import type { Ask, Probe, ProbeQuery } from '../../platform/api/probe.js';
-import { ProbeLoader } from './probe-loader.js';
+import type { Session } from '../../platform/session/session.js';
 import { DryRunOverlay } from './dry-run-files.js';
+import { ProbeLoader, type RequestOptions } from './probe-loader.js';
 import { splitRequest } from './split-request.js';
 
-/** A view of the host that remembers what it was asked. */
+/** A `Host` for a state function, with the list of the queries that it has been asked so far. */
 export interface TrackedHost {
   readonly host: Host;
   readonly queries: readonly ProbeQuery[];
@@ -20,15 +19,8 @@ export interface RunMode {
   readonly holdsSecret?: (text: string) => boolean;
 }
 
-/** One host while its plan runs: the only way in which steps read it and change it. */
+/** Cached reads and writes on one host. Steps reach their host only through it. */
 export class HostAccess {
-  /** How many requests have carried operations. */
-  acts = 0;
-  /** How many of those changed a file, or may have changed anything. */
-  imprints = 0;
-  /** Goes with the operations of the step whose turn it is. */
-  manner: () => Pick<Request, 'contexts' | 'onOutput' | 'outputBytesAtOnce'> & { intent?: OperationContext } =
-    () => ({});
   private readonly loader: ProbeLoader;
   private readonly overlay: DryRunOverlay;
   private readonly milestones = new Set<string>();
@@ -40,25 +32,25 @@ export class HostAccess {
     readonly mode: RunMode,
   ) {
     this.loader = new ProbeLoader(session);
-    this.overlay = new DryRunOverlay(session, (question) => this.loader.ask(question));
+    this.overlay = new DryRunOverlay(session, (query) => this.loader.ask(query));
   }
 
-  /** Equal for as long as a check would find what it found before. */
+  /** Changes whenever a check might get other answers than before. */
   get version(): number {
     this.loader.dropIfReconnected();
     return this.loader.cache.version + this.overlay.version;
   }
 
-  /** How often all that was known has been dropped. */
+  /** How often the whole cache has been dropped. */
   get resets(): number {
     return this.loader.cache.resets;
   }
 
   track(): TrackedHost {
     const queries: ProbeQuery[] = [];
-    const ask: Ask = (question) => {
-      queries.push(question);
-      return this.mode.dryRun ? this.overlay.ask(question) : this.loader.ask(question);
+    const ask: Ask = (query) => {
+      queries.push(query);
+      return this.mode.dryRun ? this.overlay.ask(query) : this.loader.ask(query);
     };
     const host = createHost({
       session: this.session,
@@ -71,20 +63,15 @@ export class HostAccess {
     return { host, queries };
   }
 
-  /** `reading` is the check that asked for the operations: its questions ride along, for the check afterwards. */
+  /** Carries out operations. The same request asks `queries` again, so the check afterwards costs no round trip. */
   async act(
     operations: readonly Operation[],
-    track: Pick<TrackedHost, 'queries'>,
-    limitMs?: number,
+    queries: readonly ProbeQuery[],
+    options: RequestOptions,
   ): Promise<readonly OperationResult[]> {
-    this.acts++;
-    this.imprints++;
-    const { intent, ...manner } = this.manner();
-    const contexts = intent && new Map(operations.map((operation) => [operation, intent]));
-    const results = await splitRequest(operations, (portion, isLast) =>
-      this.loader.act(portion, isLast ? track.queries : [], { contexts, ...manner, limitMs }),
+    const results = await splitRequest(operations, (part, isLast) =>
+      this.loader.act(part, isLast ? queries : [], options),
     );
-    if (!results.some((result, index) => leavesImprint(operations[index], result))) this.imprints--;
     this.written = new Map();
     for (const [index, operation] of operations.entries()) {
       if (results[index]?.status !== 'done') break;
@@ -99,22 +86,22 @@ export class HostAccess {
     return this.overlay.plan(operations);
   }
 
-  /** In a dry run: whether the operations planned so far might have given this reading other answers. */
-  mayBeOutdated({ queries }: TrackedHost): boolean {
+  /** In a dry run: whether the operations planned so far might change the answers to these queries. */
+  mayBeOutdated(queries: readonly ProbeQuery[]): boolean {
     const { files, accounts } = this.session.platform;
-    const foreseen: readonly Probe[] = [...Object.values(files), ...Object.values(accounts)];
+    const simulated: readonly Probe[] = [...Object.values(files), ...Object.values(accounts)];
     return (
       this.overlay.hasCommands ||
-      (this.overlay.version > 0 && queries.some(({ probe }) => !foreseen.includes(probe)))
+      (this.overlay.version > 0 && queries.some(({ probe }) => !simulated.includes(probe)))
     );
   }
 
-  /** In a dry run: a step that can't be judged might do anything. */
+  /** In a dry run: records that a step might change anything, as a command might. */
   simulateUnknown(): Promise<void> {
     return this.overlay.plan([{ kind: 'run', command: [] }]);
   }
 
-  /** Every name that the host is known to have for this path, folded. */
+  /** The folded path, and its other known names through hard links and bind mounts. */
   namesOf(path: string): string[] {
     return this.loader.cache.namesOf(path);
   }
@@ -123,8 +110,3 @@ export class HostAccess {
     this.loader.cache.dropAll();
   }
 }
-
-export const leavesImprint = (operation: Operation | undefined, result: OperationResult): boolean =>
-  result.status === 'failed'
-    ? Boolean(result.unknown ?? result.running) || result.output?.exitCode === null
-    : result.status === 'done' && operation?.kind !== 'run';

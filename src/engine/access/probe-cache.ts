@@ -4,14 +4,14 @@ import { pathsOf, type Operation } from '../../platform/api/operation.js';
 import type { Platform } from '../../platform/api/platform.js';
 import type { Probe, ProbeQuery } from '../../platform/api/probe.js';
 
-/** `asked` is the key as it was spelt. A folded path is for comparing, and may name no file. */
+/** `asked` is the path as the query spelt it. The folded path is only for comparing, and may name no file. */
 type Known = Map<Probe, { readonly asked: string; readonly answer: unknown }>;
 
 /** What a host has answered, kept until an operation may have made it untrue. */
 export class ProbeCache {
   /** Goes up whenever anything is dropped. */
   version = 0;
-  /** Goes up whenever everything is. */
+  /** Goes up whenever everything is dropped. */
   resets = 0;
   private readonly fileProbes: ReadonlySet<Probe>;
   /** By folded path, for file probes. */
@@ -29,7 +29,7 @@ export class ProbeCache {
 
   get<Answer>({ probe, key }: ProbeQuery<Answer>): { readonly answer: Answer } | undefined {
     const known = this.tableOf(probe).get(this.keyOf(probe, key));
-    // The pieces of a large file only pass through.
+    // A piece of a large file is read once. Dropping it here keeps the whole file out of memory.
     if (probe === (this.platform.piece as Probe)) this.others.delete(key);
     return known?.get(probe) as { readonly answer: Answer } | undefined;
   }
@@ -50,7 +50,7 @@ export class ProbeCache {
     this.hasAliases ||= this.names.get(identity)?.size !== 1;
   }
 
-  /** The questions about what lies below a path that have been answered. */
+  /** The cached queries about paths below this one. */
   *askedBelow(path: string): Generator<ProbeQuery> {
     for (const key of this.children.get(this.platform.foldPath(path)) ?? []) {
       for (const [probe, { asked }] of this.files.get(key) ?? []) yield { probe, key: asked };
@@ -64,6 +64,7 @@ export class ProbeCache {
     for (const table of [this.files, this.others, this.children, this.names]) table.clear();
   }
 
+  /** A command drops everything. A file operation drops its paths, all below them, and all answers not about files. */
   dropFor(operation: Operation): void {
     if (operation.kind === 'run') {
       this.dropAll();
@@ -111,7 +112,7 @@ export class ProbeCache {
   }
 }
 
-/** True if it was new. */
+/** Adds `member` to the set under `key`. Returns true if it was not there yet. */
 function addTo(sets: Map<string, Set<string>>, key: string, member: string): boolean {
   const set = sets.get(key) ?? new Set();
   sets.set(key, set);

@@ -5,16 +5,21 @@ import { HostError, type ProbeOutput, type Probe, type ProbeQuery } from '../../
 import { LIMITS } from '../../input/limits.js';
 import { ProbeCache } from './probe-cache.js';
 
+export type RequestOptions = Omit<Request, 'operations' | 'batches'>;
+
 interface Waiting extends ProbeQuery {
   readonly answer: Promise<unknown>;
   resolve(answer: unknown): void;
   reject(error: unknown): void;
 }
 
-/** Leaves room in a reply for what has no stated weight. */
+/** Half of the largest reply. The other half is for the answers that have no stated weight. */
 const WEIGHT_PER_REQUEST = LIMITS.hostReplyBytes / 2;
 
-/** Answers questions about one host: from the cache, or with one request for all that were asked in a tick. */
+/**
+ * Batches and caches one host's probes, as GraphQL's DataLoader does: all queries of one tick of the event loop share
+ * a request. Unlike there, different kinds of probe share it, and queries can travel with operations.
+ */
 export class ProbeLoader {
   readonly cache: ProbeCache;
   private waiting = new Map<Probe, Map<string, Waiting>>();
@@ -25,41 +30,41 @@ export class ProbeLoader {
     this.cache = new ProbeCache(session.platform);
   }
 
-  ask<Answer>(question: ProbeQuery<Answer>): Promise<Answer> {
+  ask<Answer>(query: ProbeQuery<Answer>): Promise<Answer> {
     this.dropIfReconnected();
-    const cached = this.cache.get(question);
+    const cached = this.cache.get(query);
     if (cached) return Promise.resolve(cached.answer);
-    const keys = this.waiting.get(question.probe) ?? new Map<string, Waiting>();
-    this.waiting.set(question.probe, keys);
-    const waiting = keys.get(question.key) ?? waitFor(question);
-    keys.set(question.key, waiting);
+    const keys = this.waiting.get(query.probe) ?? new Map<string, Waiting>();
+    this.waiting.set(query.probe, keys);
+    const waiting = keys.get(query.key) ?? waitFor(query);
+    keys.set(query.key, waiting);
     this.flushing ??= this.flush();
     return waiting.answer as Promise<Answer>;
   }
 
-  /** Carries out operations, and in the same request asks again those `questions` that they may have outdated. */
+  /** Carries out operations, and in the same request asks again those `queries` that they may have outdated. */
   async act(
     operations: readonly Operation[],
-    questions: Iterable<ProbeQuery>,
-    manner: Omit<Request, 'operations' | 'batches'>,
+    queries: Iterable<ProbeQuery>,
+    options: RequestOptions,
   ): Promise<readonly OperationResult[]> {
-    // An answer that was on its way would be stored after the change, though it is from before.
+    // Wait for the queries in flight. Their answers are from before the change, and must not be cached after it.
     while (this.flushing) await this.flushing;
-    // Coming steps have looked below a directory that is about to be made, and are sure to look again.
+    // Prefetched steps have asked about paths below a directory that is being made. They will ask again, so ask now.
     const below = operations.flatMap((operation) =>
       operation.kind === 'make-directory' ? [...this.cache.askedBelow(operation.path)] : [],
     );
     for (const operation of operations) this.cache.dropFor(operation);
     const batches = batchesOf(
-      [...questions, ...below].filter((question) => !question.weight && !this.cache.get(question)),
+      [...queries, ...below].filter((query) => !query.weight && !this.cache.get(query)),
     );
-    const { results, printed } = await this.session.exchange({ ...manner, operations, batches });
+    const { results, printed } = await this.session.exchange({ ...options, operations, batches });
     this.dropIfReconnected();
     for (const [index, batch] of batches.entries()) this.store(batch, printed[index]);
     return results;
   }
 
-  /** Anything may have happened while the host was out of reach. */
+  /** Drops the cache after a reconnect, since the host may have changed while it was out of reach. */
   dropIfReconnected(): void {
     if (this.epoch !== this.session.epoch) this.cache.dropAll();
     this.epoch = this.session.epoch;
@@ -80,8 +85,8 @@ export class ProbeLoader {
       .filter((waiting) => !waiting.weight || (weight += waiting.weight) <= WEIGHT_PER_REQUEST);
   }
 
-  private async send(questions: readonly Waiting[]): Promise<void> {
-    const batches = batchesOf(questions);
+  private async send(queries: readonly Waiting[]): Promise<void> {
+    const batches = batchesOf(queries);
     const errors = new Map<Probe, unknown>();
     try {
       const { printed } = await this.session.exchange({ operations: [], batches });
@@ -91,16 +96,15 @@ export class ProbeLoader {
     } catch (error) {
       for (const { probe } of batches) errors.set(probe, error);
     }
-    for (const question of questions) {
-      this.waiting.get(question.probe)?.delete(question.key);
-      const cached = this.cache.get(question);
-      if (cached) question.resolve(cached.answer);
-      else
-        question.reject(errors.get(question.probe) ?? new HostError('The host left a question unanswered.'));
+    for (const query of queries) {
+      this.waiting.get(query.probe)?.delete(query.key);
+      const cached = this.cache.get(query);
+      if (cached) query.resolve(cached.answer);
+      else query.reject(errors.get(query.probe) ?? new HostError('The host left a query unanswered.'));
     }
   }
 
-  /** Gives the error, if there is one. Errors are not kept, so that a step which meets one asks again alone. */
+  /** Caches the answers, or returns the error. An error is not cached, so each step that meets it asks again alone. */
   private store({ probe, keys }: ProbeBatch, printed: ProbeOutput | undefined): unknown {
     try {
       const answers = printed ? probe.parse(printed, keys) : [];
@@ -113,15 +117,15 @@ export class ProbeLoader {
   }
 }
 
-function waitFor(question: ProbeQuery): Waiting {
+function waitFor(query: ProbeQuery): Waiting {
   let settle!: Pick<Waiting, 'resolve' | 'reject'>;
   const answer = new Promise((resolve, reject) => (settle = { resolve, reject }));
-  return { ...question, answer, ...settle };
+  return { ...query, answer, ...settle };
 }
 
-function batchesOf(questions: readonly ProbeQuery[]): ProbeBatch[] {
+function batchesOf(queries: readonly ProbeQuery[]): ProbeBatch[] {
   const keysByProbe = new Map<Probe, Set<string>>();
-  for (const { probe, key } of questions)
+  for (const { probe, key } of queries)
     keysByProbe.set(probe, (keysByProbe.get(probe) ?? new Set()).add(key));
   return [...keysByProbe].map(([probe, keys]) => ({ probe, keys: [...keys] }));
 }

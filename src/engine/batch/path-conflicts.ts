@@ -3,27 +3,29 @@ import { pathsOf, type FileOperation } from '../../platform/api/operation.js';
 import type { Probe, ProbeQuery } from '../../platform/api/probe.js';
 import type { HostAccess } from '../access/host-access.js';
 
-/** What some steps read and change, to tell whether a further one is independent of them all. */
+/** The read set and the write set of a batch of steps. A further step may join only if it conflicts with neither. */
 export class PathConflicts {
   private readonly changed = new Set<string>();
+  /** The directories above the changed paths. */
   private readonly aboveChanged = new Set<string>();
-  /** With all the directories above. */
+  /** The paths that are read, and all directories above them. */
   private readonly read = new Set<string>();
+  /** The directories whose whole tree is read. */
   private readonly listed = new Set<string>();
   private readonly fileProbes: readonly Probe[];
   private readonly accountProbes: readonly Probe[];
 
-  constructor(private readonly bench: HostAccess) {
-    const { files, accounts } = bench.session.platform;
+  constructor(private readonly access: HostAccess) {
+    const { files, accounts } = access.session.platform;
     this.fileProbes = Object.values(files);
     this.accountProbes = Object.values(accounts);
   }
 
   /** Adds a step, unless it reads what the others change, or changes what they read. */
-  admit(questions: readonly ProbeQuery[], operations: readonly FileOperation[]): boolean {
-    const { platform } = this.bench.session;
-    const aboutFiles = questions.filter(({ probe }) => !this.accountProbes.includes(probe));
-    // A file may hold the answer to any other question.
+  tryAdd(queries: readonly ProbeQuery[], operations: readonly FileOperation[]): boolean {
+    const { platform } = this.access.session;
+    const aboutFiles = queries.filter(({ probe }) => !this.accountProbes.includes(probe));
+    // Any other probe, such as a query of a program, might read any file.
     if (aboutFiles.some(({ probe }) => !this.fileProbes.includes(probe))) return false;
     const changed = this.allNames(operations.flatMap(pathsOf));
     if (changed.some((path) => platform.bearsOnAccounts(path))) return false;
@@ -31,11 +33,11 @@ export class PathConflicts {
     const listings = aboutFiles.filter(({ probe }) => probe === platform.files.below);
     const listed = this.allNames(listings.map(({ key }) => key));
 
-    const meets =
+    const conflicts =
       read.some((path) => this.isAtOrBelow(path, this.changed)) ||
       listed.some((path) => this.aboveChanged.has(path)) ||
       changed.some((path) => this.read.has(path) || this.isAtOrBelow(path, this.listed));
-    if (meets) return false;
+    if (conflicts) return false;
 
     for (const path of read) this.addAbove(path, this.read.add(path));
     for (const path of listed) this.listed.add(path);
@@ -47,16 +49,16 @@ export class PathConflicts {
   }
 
   private allNames(paths: readonly string[]): string[] {
-    return [...new Set(paths)].flatMap((path) => this.bench.namesOf(path));
+    return [...new Set(paths)].flatMap((path) => this.access.namesOf(path));
   }
 
   private isAtOrBelow(path: string, places: ReadonlySet<string>): boolean {
     if (places.size === 0) return false;
-    return [path, ...ancestorsOf(path, this.bench.session.platform.paths)].some((each) => places.has(each));
+    return [path, ...ancestorsOf(path, this.access.session.platform.paths)].some((each) => places.has(each));
   }
 
   private addAbove(path: string, places: Set<string>): void {
-    for (const parent of ancestorsOf(path, this.bench.session.platform.paths)) {
+    for (const parent of ancestorsOf(path, this.access.session.platform.paths)) {
       if (places.has(parent)) return;
       places.add(parent);
     }

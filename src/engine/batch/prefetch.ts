@@ -1,84 +1,77 @@
 import type { Plan, Step } from '../../compile/model/plan.js';
-import { createsExist } from '../step/guards.js';
-import { runCheck, type CheckResult } from '../step/check.js';
 import type { HostAccess } from '../access/host-access.js';
+import { runCheck, type CheckResult } from '../step/check.js';
+import { createsExist } from '../step/guards.js';
 
 const SMALLEST_WINDOW = 16;
 
-/** How many times over a plan may be checked early before windows shrink to what recent progress has earned. */
-const ALLOWANCE = 4;
+/** The budget of early checks, as a multiple of the plan's length. */
+const BUDGET_PER_STEP = 4;
 
 /**
- * Starts the checks of coming steps together, so that their questions share requests. What they find is only
- * used while nothing has changed; otherwise they have just filled the cache.
+ * Runs the checks of a window of coming steps together, so that their queries share requests. A result is reused
+ * while nothing has changed. After a change the check runs again, mostly from answers that are still cached.
  */
-export class LookAhead {
-  private early = new Map<Step, CheckResult>();
-  private earlyVersion = -1;
-  private end = 0;
+export class Prefetcher {
+  private results = new Map<Step, CheckResult>();
+  /** The `HostAccess.version` at which `results` were found. */
+  private version = -1;
+  private windowEnd = 0;
   private resets = 0;
   private missed = false;
+  /** The index of the step at which the cache was last dropped or missed. */
   private lastReset = 0;
-  private allowance: number;
+  private budget: number;
 
   constructor(
     private readonly plan: Plan,
-    private readonly bench: HostAccess,
+    private readonly access: HostAccess,
   ) {
-    this.allowance = ALLOWANCE * plan.length;
+    this.budget = BUDGET_PER_STEP * plan.length;
   }
 
-  /** Call before the step at `index` reads anything. */
-  async reach(index: number): Promise<void> {
-    const { bench } = this;
-    if (bench.resets !== this.resets || this.missed) {
+  /** Prefetches a new window from `index` on, unless the last one still covers it. */
+  async prefetchFrom(index: number): Promise<void> {
+    const { access } = this;
+    if (access.resets !== this.resets || this.missed) {
       this.missed = false;
-      this.resets = bench.resets;
-      this.lastReset = this.end = index;
+      this.resets = access.resets;
+      this.lastReset = this.windowEnd = index;
     }
-    if (index < this.end) return;
-    // Either term adds up to a multiple of the plan's length, however many commands drop the cache.
-    const size = Math.max(SMALLEST_WINDOW, Math.floor(this.allowance / 2), 2 * (index - this.lastReset));
+    if (index < this.windowEnd) return;
+    // Every command drops the cache, so always prefetching the rest would cost O(n²). Instead, a window takes half of
+    // the budget that is left, or twice the steps since the last drop. Each of those adds up to O(n).
+    const size = Math.max(SMALLEST_WINDOW, Math.floor(this.budget / 2), 2 * (index - this.lastReset));
     const steps = this.plan.slice(index, index + size);
-    this.allowance -= steps.length;
-    this.end = index + steps.length;
-    this.early = new Map();
-    this.earlyVersion = bench.version;
-    await Promise.allSettled(steps.flatMap((step) => [createsExist(step, bench), this.examineEarly(step)]));
+    this.budget -= steps.length;
+    this.windowEnd = index + steps.length;
+    this.results = new Map();
+    this.version = access.version;
+    await Promise.allSettled(
+      steps.flatMap((step) => [
+        createsExist(step, access),
+        runCheck(step, 'check', access, true).then((result) => this.keep(step, result)),
+      ]),
+    );
   }
 
-  /** The step's check, as of now. */
-  async examine(step: Step): Promise<CheckResult> {
-    const early = this.bench.version === this.earlyVersion ? this.early.get(step) : undefined;
-    this.early.delete(step);
-    return early ?? this.examineAnew(step, false);
+  /** What the step's check finds now. `isEarly` says that the step's turn has not come. */
+  async check(step: Step, isEarly = false): Promise<CheckResult> {
+    const { access } = this;
+    if (access.version !== this.version) [this.results, this.version] = [new Map(), access.version];
+    const known = this.results.get(step);
+    if (known) return known;
+    const { roundTrips } = access.session;
+    const result = await runCheck(step, 'check', access, isEarly);
+    // This check missed the cache, because an earlier change dropped its entries. The next steps will probably miss
+    // too, so prefetch again.
+    this.missed ||= access.session.roundTrips > roundTrips;
+    return isEarly ? this.keep(step, result) : result;
   }
 
-  /** What the check of the step at `index` would find if its turn came now. It is kept for that turn. */
-  async peek(step: Step, index: number): Promise<CheckResult> {
-    await this.reach(index);
-    if (this.bench.version !== this.earlyVersion) {
-      this.early = new Map();
-      this.earlyVersion = this.bench.version;
-    }
-    return this.early.get(step) ?? this.keep(step, await this.examineAnew(step, true));
-  }
-
-  private async examineAnew(step: Step, lookingAhead: boolean): Promise<CheckResult> {
-    const { roundTrips } = this.bench.session;
-    const examination = await runCheck(step, 'check', this.bench, lookingAhead);
-    // What a change took from this step, such as all below a new directory, the next ones mostly lack too.
-    this.missed ||= this.bench.session.roundTrips > roundTrips;
-    return examination;
-  }
-
-  private async examineEarly(step: Step): Promise<void> {
-    this.keep(step, await runCheck(step, 'check', this.bench, true));
-  }
-
-  private keep(step: Step, examination: CheckResult): CheckResult {
-    // An error may come from another step's question in the same batch.
-    if (examination.verdict.kind !== 'cannot') this.early.set(step, examination);
-    return examination;
+  private keep(step: Step, result: CheckResult): CheckResult {
+    // A failed check is not kept: its error may come from another step's query in the same request.
+    if (result.verdict.kind !== 'cannot') this.results.set(step, result);
+    return result;
   }
 }

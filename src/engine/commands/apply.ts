@@ -3,15 +3,14 @@ import { describeProblem, type Problem } from '../../input/problem.js';
 import { prepareLogins } from '../fleet/connector.js';
 import { Delegates } from '../cross-host/delegates.js';
 import { hostsOf } from '../fleet/visit-hosts.js';
-import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from '../host/run-host.js';
+import { runHost, sessionForRun, type HostRunOptions, type HostRunContext } from '../host/run-host.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
-import { concealing } from '../events/masking.js';
+import { withMasking } from '../events/masking.js';
 import { StepFilter } from './only.js';
-import type { Route } from '../host/run-plan.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, precheck } from './compile-errors.js';
 import type { Report } from '../events/report.js';
-import { OnceBoard } from '../cross-host/run-once.js';
+import { RunOnceCoordinator } from '../cross-host/run-once.js';
 import { parseShard } from '../fleet/shard.js';
 import { readerFor, Warnings } from './template-support.js';
 
@@ -26,18 +25,21 @@ export interface ApplyOptions extends JobOptions, HostRunOptions {
   readonly among?: ReadonlySet<string>;
 }
 
-/** Brings hosts to their state. Rejects with an InputError, before it connects, for all that is wrong without facts. */
+/**
+ * Brings hosts to their state. Before it connects, it rejects with an InputError for every mistake that does not depend
+ * on facts. Only tests turn `batching` off.
+ */
 export async function apply(project: Project, options: ApplyOptions, batching = true): Promise<Report> {
   const { targets, only, among } = options;
   const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
   prepareLogins(hosts);
   const compiler = compilerFor(project, options.states);
-  await concealing(project.secrets, () => precheck(compiler, hosts));
-  const narrowing = only?.length ? new StepFilter(only, hostsOf(project, { targets })) : undefined;
-  await concealing(project.secrets, async () => narrowing?.precheck(compiler));
+  await withMasking(project.secrets, () => precheck(compiler, hosts));
+  const filter = only?.length ? new StepFilter(only, hostsOf(project, { targets })) : undefined;
+  await withMasking(project.secrets, async () => filter?.precheck(compiler));
 
   return runJob(project, hosts, options, (job, emit) => {
-    const setting: HostRunSetting = {
+    const context: HostRunContext = {
       ...options,
       batching,
       job,
@@ -46,39 +48,37 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
     };
     const tally = new CompileTally();
     const warnings = new Warnings();
-    const board = new OnceBoard(hosts, options.stop);
-    const delegates = new Delegates(project.inventory, setting);
+    const runOnce = new RunOnceCoordinator(hosts, emit, options.stop);
+    const delegates = new Delegates(project.inventory, context);
     return {
-      sessionFor: (host) => sessionForRun(host, setting),
+      sessionFor: (host) => sessionForRun(host, context),
       async work(host, session, open) {
         const compiled = await compiler.compile(host, session.facts, readerFor(session));
         for (const warning of options.warnings === false ? [] : warnings.add(compiled.warnings))
           emit({ type: 'host-notice', host: host.name, message: describeProblem(warning) });
         if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
         const whole = compiled.plan;
-        const plan = narrowing?.narrow(whole) ?? whole;
+        const plan = filter?.filter(whole) ?? whole;
         const problems = shardProblems(plan, options);
         if (problems.length > 0) return { status: 'failed', error: tally.refused(problems) };
         tally.compiled();
 
-        const seat = board.seat(host.name, plan, emit);
-        const delegate = delegates.routeFor(host.name, open);
-        const route: Route = (step, run, own) => seat.route(step, () => delegate(step, run, own), own);
+        const crossHost = runOnce.enter(host.name, plan, delegates.routeFor(host.name, open));
         const recompile = async (): Promise<Plan | undefined> => {
           const again = await compiler.compile(host, session.facts);
           return again.ok ? again.plan : undefined;
         };
-        const work = { plan, whole, isComplete: options.states === undefined, recompile };
-        return runHost(host, session, work, { ...setting, emit: seat.emit, route });
+        const isComplete = options.states === undefined;
+        return runHost(host, session, { plan, whole, isComplete, recompile, crossHost }, context);
       },
-      hostEnded: ({ name }) => board.leave(name),
+      hostEnded: ({ name }) => runOnce.leave(name),
       ended: () => delegates.close(),
-      failure: () => tally.failure ?? narrowing?.failure() ?? null,
+      failure: () => tally.failure ?? filter?.failure() ?? null,
     };
   });
 }
 
-/** Shards know nothing of one another, so none can tell whether another has run a step, or wait for it. */
+/** Refuses `run_once` with `--shard`. Shards don't communicate, so none could tell whether another has run the step. */
 function shardProblems(plan: Plan, { shard, dryRun }: ApplyOptions): Problem[] {
   if (shard === undefined || dryRun || parseShard(shard).count === 1) return [];
   const message =

@@ -3,7 +3,7 @@ import type { InventoryHost } from '../../inventory/index.js';
 import { InputError, type Problem } from '../../input/problem.js';
 import type { Failure } from '../events/events.js';
 
-/** Enough to fill a message. A fleet mostly repeats the same few. */
+/** More problems than a message can show are not collected. The hosts of a fleet mostly repeat the same few. */
 const MOST_PROBLEMS = 1000;
 
 export const failureFor = (problems: readonly Problem[]): Failure => {
@@ -21,7 +21,7 @@ export async function precheck(compiler: Compiler, hosts: readonly InventoryHost
   if (problems.length > 0) throw new InputError('states', problems);
 }
 
-/** Tells a mistake that some hosts' facts bring out from one that refuses the whole run. */
+/** Counts compile errors. If only some hosts have one, those hosts fail. If all do, the run as a whole is refused. */
 export class CompileTally {
   private readonly problems: Problem[] = [];
   private anyCompiled = false;

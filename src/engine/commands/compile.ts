@@ -7,10 +7,10 @@ import type { Failure, HostOutcome } from '../events/events.js';
 import { readFactsFile } from '../../project/facts-file.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type HostVerdict } from '../fleet/visit-hosts.js';
 import { newJobId } from '../fleet/job-id.js';
-import { concealing } from '../events/masking.js';
+import { withMasking } from '../events/masking.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, failureFor, precheck } from './compile-errors.js';
-import type { Survey } from './facts.js';
+import type { Survey } from './collect.js';
 import { readerFor, Warnings } from './template-support.js';
 
 export interface CompileOptions extends FleetOptions {
@@ -29,7 +29,7 @@ export interface Listing extends Survey<HostListing> {
 
 /** Each host's steps, in order. They are listed even where the tree is refused, as far as it rendered. */
 export const compile = (project: Project, options: CompileOptions): Promise<Listing> =>
-  concealing(project.secrets, () => listSteps(project, options));
+  withMasking(project.secrets, () => listSteps(project, options));
 
 async function listSteps(project: Project, options: CompileOptions): Promise<Listing> {
   const hosts = hostsOf(project, options);
@@ -63,8 +63,8 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
   if (given) {
     for (const host of hosts) {
       const started = performance.now();
-      const standing = await list(host, { id: host.name, ...given });
-      finished(host, { ...standing, ms: Math.round(performance.now() - started), roundTrips: 0 });
+      const verdict = await list(host, { id: host.name, ...given });
+      finished(host, { ...verdict, ms: Math.round(performance.now() - started), roundTrips: 0 });
     }
   } else {
     await visitHosts(hosts, options, {
@@ -73,7 +73,7 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
     });
   }
   const anyMissed = [...found.values()].some(({ status }) => status !== 'ok');
-  // With given facts, no host can be to blame.
+  // With given facts, a refusal can't be due to one host's facts, so it fails the whole command.
   const error = given ? tally.anyFailure : (tally.failure ?? (anyMissed ? await certainFailure() : null));
   return {
     version: 1,

@@ -3,9 +3,9 @@ import { InputError } from '../../input/problem.js';
 import { createTransports } from '../../transport/index.js';
 import { ConnectionError } from '../../transport/transport.js';
 import { hostsOf, inOrderOf, type FleetOptions } from '../fleet/visit-hosts.js';
-import { concealing } from '../events/masking.js';
+import { withMasking } from '../events/masking.js';
 import type { Project } from '../../project/open.js';
-import type { Survey } from './facts.js';
+import type { Survey } from './collect.js';
 
 /** The selection with its settings and vars, and where each came from. Connects to nothing. */
 export function listHosts(
@@ -23,7 +23,7 @@ export function listHosts(
     const choice = await choose(route.login);
     return [host.name, describeHost(inventory, host.name, { route, choice, showSecrets: secrets.shown })];
   }
-  return concealing(secrets, async () => {
+  return withMasking(secrets, async () => {
     const hosts = hostsOf(project, options);
     return {
       version: 1,

@@ -2,12 +2,11 @@ import { describeHold, describeLockOwner } from '../../platform/session/lock.js'
 import type { Session } from '../../platform/session/session.js';
 import { InputError } from '../../input/problem.js';
 import type { HostOutcome } from '../events/events.js';
-import { hostsOf, inOrderOf, visitHosts, type FleetOptions } from '../fleet/visit-hosts.js';
+import type { FleetOptions } from '../fleet/visit-hosts.js';
 import { newJobId } from '../fleet/job-id.js';
-import { masked } from '../events/masking.js';
 import { currentUser } from '../fleet/current-user.js';
 import type { Project } from '../../project/open.js';
-import type { Survey } from './facts.js';
+import { collectFromHosts, type Survey } from './collect.js';
 
 /** `comment` says what was found and done. It is empty for a host that was not reached. */
 export type LockResult = HostOutcome & { readonly comment: string };
@@ -23,9 +22,9 @@ const LONGEST_REASON = 1000;
 /** Breaks the lock of the run that has each host. A command that it has started is left to finish. */
 export const unlock = (project: Project, options: FleetOptions): Promise<Survey<LockResult>> =>
   onEachHost(project, options, async (session) => {
-    const holders = await session.stateFolder.unlock();
-    if (holders.length > 0)
-      return ['changed', `broke the lock of ${holders.map(describeLockOwner).join(' and ')}`];
+    const owners = await session.stateFolder.unlock();
+    if (owners.length > 0)
+      return ['changed', `broke the lock of ${owners.map(describeLockOwner).join(' and ')}`];
     const { hold: held } = session.stateFolder.snapshot;
     return [
       'ok',
@@ -41,12 +40,12 @@ export async function hold(project: Project, options: HoldOptions): Promise<Surv
       message: `A hold needs a reason, of at most ${LONGEST_REASON} characters.`,
     });
   const since = new Date().toISOString().replace(/\.\d+/, '');
-  const note = { who: currentUser(), reason: project.secrets.mask(reason), since };
+  const record = { who: currentUser(), reason: project.secrets.mask(reason), since };
   return onEachHost(project, options, async (session) => {
-    await session.stateFolder.hold(note, forMs);
+    await session.stateFolder.hold(record, forMs);
     const { hold: earlier, lockOwner } = session.stateFolder.snapshot;
     const lines = [
-      describeHold({ ...note, until: forMs && Date.now() + forMs }),
+      describeHold({ ...record, until: forMs && Date.now() + forMs }),
       ...(earlier ? [`Before, it was ${describeHold(earlier)}`] : []),
       ...(lockOwner ? [`A run that is under way will finish: ${describeLockOwner(lockOwner)}.`] : []),
     ];
@@ -60,23 +59,18 @@ export const release = (project: Project, options: FleetOptions): Promise<Survey
     return ended ? ['changed', `released: it was ${describeHold(ended)}`] : ['ok', 'it was not held'];
   });
 
-async function onEachHost(
+function onEachHost(
   project: Project,
   options: FleetOptions,
   work: (session: Session) => Promise<readonly [status: 'ok' | 'changed', comment: string]>,
 ): Promise<Survey<LockResult>> {
-  const hosts = hostsOf(project, options);
   const id = newJobId();
-  const comments = new Map<string, string>();
-  const found = new Map<string, LockResult>();
-  await visitHosts(hosts, options, {
+  return collectFromHosts(project, options, {
     sessionFor: ({ stateDir }) => ({ job: { id, stateDir } }),
-    async work({ name }, session) {
+    unreached: { comment: '' },
+    async read(session) {
       const [status, comment] = await work(session);
-      comments.set(name, comment);
-      return { status, error: null };
+      return [status, { comment }];
     },
-    finished: ({ name }, outcome) => found.set(name, { ...outcome, comment: comments.get(name) ?? '' }),
   });
-  return masked(project.secrets, { version: 1, error: null, hosts: inOrderOf(hosts, found) });
 }

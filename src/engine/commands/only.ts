@@ -1,10 +1,10 @@
 import type { Compiler } from '../../compile/index.js';
-import type { Plan, RequisiteKind, Step } from '../../compile/model/plan.js';
+import type { Plan, Step, StepKey } from '../../compile/model/plan.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError } from '../../input/problem.js';
 import type { Failure } from '../events/events.js';
-import { chainFrom } from '../host/revert-timers.js';
+import { reactionChainOf } from '../host/revert-timers.js';
 
 /** Cuts plans down to the steps that `--only` names. An id need not be in every host's plan, but must be in one. */
 export class StepFilter {
@@ -29,15 +29,16 @@ export class StepFilter {
     if (refusal) throw refusal;
   }
 
-  narrow(plan: Plan): Plan {
+  filter(plan: Plan): Plan {
     const ids = new Set(plan.map(({ id }) => id));
     for (const id of ids) this.seen.add(id);
     this.plansSeen++;
     const wanted = new Set(this.idsMeant(ids));
-    return keepOnly(
+    const kept = withRequisites(
       plan,
-      withRequisites(plan, (step) => wanted.has(step.id)),
+      plan.filter(({ id }) => wanted.has(id)),
     );
+    return plan.filter(({ key }) => kept.has(key));
   }
 
   /** Set once every host's plan has been seen, if an id was in none. */
@@ -46,7 +47,7 @@ export class StepFilter {
     return refusal ? { code: refusal.code, message: refusal.message } : null;
   }
 
-  /** An id may hold a comma, so a word is a list only where it is no id. */
+  /** Splits each value of `--only` at its commas, unless the whole value is an id: an id may hold a comma. */
   private idsMeant(known: ReadonlySet<string>): string[] {
     return this.words.flatMap((word) => (known.has(word) ? [word] : word.split(',').map((id) => id.trim())));
   }
@@ -63,27 +64,17 @@ export class StepFilter {
   }
 }
 
-function withRequisites(plan: Plan, isWanted: (step: Step) => boolean): Set<number> {
-  const kept = new Set(plan.flatMap((step, index) => (isWanted(step) ? [index] : [])));
+/** The keys of the wanted steps and of all that they need. */
+function withRequisites(plan: Plan, wanted: readonly Step[]): Set<StepKey> {
+  const steps = new Map(plan.map((step) => [step.key, step]));
+  const kept = new Set(wanted.map(({ key }) => key));
   // A set's iterator also visits what is added on the way.
-  for (const index of kept) {
-    for (const target of Object.values(plan[index]?.requisites ?? {}).flat()) kept.add(target);
-    // Left out, a reaction would be owed to a later run, where nothing would revert a lock-out.
-    if (plan[index]?.revertMs === undefined) continue;
-    for (const at of chainFrom(plan, index).reactors) kept.add(at);
+  for (const key of kept) {
+    const step = steps.get(key);
+    for (const target of Object.values(step?.requisites ?? {}).flat()) kept.add(target);
+    // The reactions to a step with a revert timer run too. A later run would run them with no timer, and risk a lock-out.
+    if (step?.revertMs !== undefined)
+      for (const reactor of reactionChainOf(step, plan).reactors) kept.add(reactor.key);
   }
   return kept;
-}
-
-function keepOnly(plan: Plan, kept: ReadonlySet<number>): Plan {
-  const places = new Map([...kept].sort((a, b) => a - b).map((index, place) => [index, place]));
-  return plan
-    .filter((_, index) => kept.has(index))
-    .map((step) => {
-      const requisites = { ...step.requisites };
-      for (const kind of Object.keys(requisites) as RequisiteKind[]) {
-        requisites[kind] = requisites[kind].flatMap((target) => places.get(target) ?? []);
-      }
-      return { ...step, requisites };
-    });
 }

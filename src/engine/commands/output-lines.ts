@@ -20,7 +20,7 @@ export class OutputLines {
     if (this.rest.length > LONGEST_LINE) this.giveRest();
   }
 
-  /** `kept` is the output that the command's result holds. It stands in if none came while the command ran. */
+  /** `kept` is the output in the command's result. It is used if no output came while the command ran. */
   end(kept = ''): void {
     if (!this.isUsed) this.add(Buffer.from(kept));
     this.rest += this.decoder.end();

@@ -3,7 +3,7 @@ import type { CommandOutput, OperationResult } from '../../platform/api/operatio
 import type { Request } from '../../platform/session/request.js';
 import type { Session } from '../../platform/session/session.js';
 import { InputError } from '../../input/problem.js';
-import { conclude, type Conclusion } from '../step/result.js';
+import { stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
 import type { Emit } from '../events/events.js';
 import { hostsOf, verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
 import { isFatal } from '../../platform/session/errors.js';
@@ -45,9 +45,9 @@ async function runOn(host: string, session: Session, options: RunOptions, emit: 
     batches: [],
     onOutput: liveOutput ? (stream, bytes) => live[stream].add(bytes) : undefined,
   };
-  const finish = (conclusion: Conclusion, output?: CommandOutput): void => {
+  const finish = (outcome: StepOutcome, output?: CommandOutput): void => {
     if (liveOutput) for (const stream of ['stdout', 'stderr'] as const) live[stream].end(output?.[stream]);
-    const step = { ...label, ...conclusion, ms: Math.round(performance.now() - started) };
+    const step = { ...label, ...outcome, ms: Math.round(performance.now() - started) };
     emit({ type: 'step-finished', host, index: 0, step });
   };
 
@@ -55,23 +55,21 @@ async function runOn(host: string, session: Session, options: RunOptions, emit: 
   emit({ type: 'step-started', host, index: 0, step: label });
   try {
     const [result] = (await session.exchange(request)).results;
-    const conclusion = conclusionOf(result);
-    finish(conclusion, result && 'output' in result ? result.output : undefined);
-    return { status: conclusion.status, error: null };
+    const outcome = outcomeOf(result);
+    finish(outcome, result && 'output' in result ? result.output : undefined);
+    return { status: outcome.status, error: null };
   } catch (error) {
     if (!isFatal(error)) throw error;
-    finish(
-      conclude('failed', `outcome unknown: ${error.message} The command goes on to its end on the host.`),
-    );
+    finish(unknownOutcome(`${error.message} The command goes on to its end on the host.`));
     return verdictAfter(error);
   }
 }
 
-function conclusionOf(result: OperationResult | undefined): Conclusion {
-  if (!result || result.status === 'stale') return conclude('failed', 'The command was not started.');
+function outcomeOf(result: OperationResult | undefined): StepOutcome {
+  if (!result || result.status === 'stale') return stepOutcome('failed', 'The command was not started.');
   const { exitCode = null, stdout = '', stderr = '' } = result.output ?? {};
   const trimmed = (text: string): string => text.replace(/\r?\n$/, '');
   const changes = { retcode: exitCode, stdout: trimmed(stdout), stderr: trimmed(stderr) };
-  if (result.status === 'done') return conclude('ok', 'exit 0', changes);
-  return conclude('failed', exitCode ? `exit ${exitCode}` : result.reason, changes);
+  if (result.status === 'done') return stepOutcome('ok', 'exit 0', changes);
+  return stepOutcome('failed', exitCode ? `exit ${exitCode}` : result.reason, changes);
 }

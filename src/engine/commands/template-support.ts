@@ -9,7 +9,7 @@ export function readerFor(session: Session): () => Host {
   return () => (host ??= new HostAccess(session, { dryRun: false, diff: false }).track().host);
 }
 
-/** A fleet's hosts mostly repeat the same warnings. */
+/** Collects warnings without repeats, since the hosts of a fleet mostly have the same ones. */
 export class Warnings {
   private readonly known = new Map<string, Problem>();
 
@@ -17,7 +17,7 @@ export class Warnings {
     return [...this.known.values()];
   }
 
-  /** Gives those that are new. */
+  /** Returns the warnings that were not known yet. */
   add(warnings: readonly Problem[]): Problem[] {
     const fresh = warnings.filter((warning) => !this.known.has(describeProblem(warning)));
     for (const warning of fresh) this.known.set(describeProblem(warning), warning);

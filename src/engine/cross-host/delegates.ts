@@ -4,17 +4,16 @@ import { LockedError } from '../../platform/session/lock.js';
 import type { Session } from '../../platform/session/session.js';
 import { HostError } from '../../platform/api/probe.js';
 import { ConnectionError } from '../../transport/transport.js';
-import { conclude } from '../step/result.js';
-import { takenFrom } from './remote-result.js';
-import type { Open } from '../fleet/visit-hosts.js';
-import type { HostRunSetting } from '../host/run-host.js';
-import type { Route } from '../host/run-plan.js';
-import type { StepEnd } from '../step/run-step.js';
 import { HostAccess } from '../access/host-access.js';
+import type { Open } from '../fleet/visit-hosts.js';
+import type { HostRunContext } from '../host/run-host.js';
+import type { CrossHost } from '../host/run-plan.js';
+import { stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
+import { adoptRemoteResult } from './remote-result.js';
 
 interface Delegate {
   readonly host: InventoryHost;
-  readonly inTurn: LimitFunction;
+  readonly oneAtATime: LimitFunction;
   /** A failed login stays here, so that a thousand hosts don't repeat it. */
   session?: Promise<Session>;
 }
@@ -28,30 +27,30 @@ export class Delegates {
 
   constructor(
     private readonly inventory: Inventory,
-    private readonly setting: HostRunSetting,
+    private readonly context: HostRunContext,
   ) {}
 
-  routeFor(origin: string, open: Open): Route {
-    // In a dry run, a bench holds what this host's earlier steps would have done there.
-    const benches = new Map<Session, HostAccess>();
-    return async (step, run, own) => {
+  /** Routes the steps of the host `origin`: a step with `delegate` runs on that host, and any other on `origin`. */
+  routeFor(origin: string, open: Open): CrossHost['route'] {
+    // Each origin has its own access to a delegate, which in a dry run holds what its earlier steps would do there.
+    const accesses = new Map<Session, HostAccess>();
+    return async (step, own, run) => {
       const host = step.delegate === undefined ? undefined : this.inventory.hosts.get(step.delegate);
-      if (!host || host.name === origin) return run();
-      const delegate = this.byName.get(host.name) ?? { host, inTurn: pLimit(1) };
+      if (!host || host.name === origin) return run(own);
+      const delegate = this.byName.get(host.name) ?? { host, oneAtATime: pLimit(1) };
       this.byName.set(host.name, delegate);
-      const end = await delegate.inTurn(() =>
+      const outcome = await delegate.oneAtATime(() =>
         this.withSession(delegate, open, async (session) => {
-          if (!step.definition.platforms.includes(session.platform.name)) {
-            return failure(`${step.function} does not run on ${session.platform.name}.`);
-          }
-          const bench = benches.get(session) ?? new HostAccess(session, own.mode);
-          benches.set(session, bench);
-          // Other hosts' steps have run there since.
-          bench.dropCache();
-          return run(bench);
+          if (!step.definition.platforms.includes(session.platform.name))
+            return stepOutcome('failed', `${step.function} does not run on ${session.platform.name}.`);
+          const access = accesses.get(session) ?? new HostAccess(session, own.mode);
+          accesses.set(session, access);
+          // Other hosts' steps may have changed the delegate since this origin last used it.
+          access.dropCache();
+          return run(access);
         }),
       );
-      return takenFrom(host.name, end, own);
+      return adoptRemoteResult(host.name, outcome, own);
     };
   }
 
@@ -59,15 +58,15 @@ export class Delegates {
     await Promise.allSettled([...this.byName.values()].map(async ({ session }) => (await session)?.close()));
   }
 
-  /** What befalls the delegate fails the step. It does not end the run of the host that the step belongs to. */
+  /** Trouble with the delegate's connection fails the step. It does not end the run of the step's own host. */
   private async withSession(
     delegate: Delegate,
     open: Open,
-    work: (session: Session) => Promise<StepEnd>,
-  ): Promise<StepEnd> {
-    const { job, dryRun, stop } = this.setting;
+    work: (session: Session) => Promise<StepOutcome>,
+  ): Promise<StepOutcome> {
+    const { job, dryRun, stop } = this.context;
     const { host } = delegate;
-    if (stop?.aborted) return { conclusion: conclude('skipped', 'the run was interrupted') };
+    if (stop?.aborted) return stepOutcome('skipped', 'the run was interrupted');
     let session: Session | undefined;
     try {
       session = await (delegate.session ??= open(
@@ -78,12 +77,10 @@ export class Delegates {
     } catch (error) {
       if (!(error instanceof ConnectionError || error instanceof HostError || error instanceof LockedError))
         throw error;
-      if (!session) return failure(`not run: ${error.message}`);
+      if (!session) return stepOutcome('failed', `not run: ${error.message}`);
       delegate.session = undefined;
       await session.close();
-      return failure(`outcome unknown: ${error.message}`);
+      return unknownOutcome(error.message);
     }
   }
 }
-
-const failure = (comment: string): StepEnd => ({ conclusion: conclude('failed', comment) });

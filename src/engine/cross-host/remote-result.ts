@@ -1,14 +1,18 @@
-import type { StepEnd } from '../step/run-step.js';
 import type { HostAccess } from '../access/host-access.js';
+import type { StepOutcome } from '../step/outcome.js';
 
-/** The end of a step that `ranOn` ran, as the host of the bench `own` takes it. */
-export async function takenFrom(ranOn: string, end: StepEnd, own: HostAccess): Promise<StepEnd> {
-  const { conclusion } = end;
-  // What was done there may show here, through a shared disk or database.
-  if (conclusion.status !== 'ok') {
+/** Turns the outcome of a step that ran on the host `ranOn` into the outcome for the step's `own` host. */
+export async function adoptRemoteResult(
+  ranOn: string,
+  outcome: StepOutcome,
+  own: HostAccess,
+): Promise<StepOutcome> {
+  // A change on the other host may show on this one, through a shared disk or database.
+  if (outcome.status !== 'ok') {
     if (own.mode.dryRun) await own.simulateUnknown();
     else own.dropCache();
   }
-  if (conclusion.ranOn !== undefined) return end;
-  return { ...end, conclusion: { ...conclusion, ranOn, comment: `on ${ranOn}: ${conclusion.comment}` } };
+  return outcome.ranOn === undefined
+    ? { ...outcome, ranOn, comment: `on ${ranOn}: ${outcome.comment}` }
+    : outcome;
 }

@@ -22,6 +22,10 @@ export interface StepResult extends StepLabel {
   readonly uncertain?: true;
   /** The host that ran it, where `run_once` or `delegate` made that another. */
   readonly ranOn?: string;
+  /** For a changed or failed step: the kinds of operation that began. A restart does not count as a command. */
+  readonly began?: { readonly files?: true; readonly commands?: true };
+  /** The step failed because nothing tells how far its operations came. */
+  readonly outcomeUnknown?: true;
   readonly ms: number;
 }
 

@@ -3,10 +3,10 @@ import type { MaskedStream, Masker } from '../../secrets/index.js';
 import { NO_DIFF } from '../../secrets/masker.js';
 import type { Emit, RunEvent, StepResult } from './events.js';
 
-/** Programs go by these, and they hold tssh's own words or a host's name. A secret "ok" must not mask a status. */
-const FRAME = new Set(['type', 'status', 'code', 'job', 'function', 'host', 'stream', 'kind']);
-/** Below these, keys are users' and hosts' text too. */
-const FREE = new Set(['changes', 'args', 'vars', 'facts']);
+/** Fields that are never masked. They hold tssh's own words or a host's name, and a secret "ok" must not hide a status. */
+const NEVER_MASKED = new Set(['type', 'status', 'code', 'job', 'function', 'host', 'stream', 'kind']);
+/** Below these fields the keys come from users and hosts, so keys are masked as well as values. */
+const FREE_FORM = new Set(['changes', 'args', 'vars', 'facts']);
 
 /** An event or a document without secrets. Only the parts that hold one are copied: a fleet's listing is large. */
 export function masked<Data>(secrets: Masker, data: Data): Data {
@@ -17,7 +17,7 @@ export function masked<Data>(secrets: Masker, data: Data): Data {
       const items = value.map((item) => walk(item, free));
       return items.every((item, index) => item === value[index]) ? value : items;
     }
-    // Another kind of object may show more than its entries.
+    // An instance of a class is always copied, since its `toJSON` might show more than its entries do.
     let isSame = Object.getPrototypeOf(value) === Object.prototype;
     const entries = Object.keys(value).map((key) => {
       const item = (value as Record<string, unknown>)[key];
@@ -28,10 +28,10 @@ export function masked<Data>(secrets: Masker, data: Data): Data {
     return isSame ? value : Object.fromEntries(entries);
   };
   const field = (key: string, item: unknown): unknown => {
-    if (typeof item === 'string' ? FRAME.has(key) : key === 'hosts' && isNames(item)) return item;
-    return key === 'hosts' ? byHost(item) : walk(item, FREE.has(key));
+    if (typeof item === 'string' ? NEVER_MASKED.has(key) : key === 'hosts' && isNames(item)) return item;
+    return key === 'hosts' ? byHost(item) : walk(item, FREE_FORM.has(key));
   };
-  // A host may have any name, `vars` or `constructor` too.
+  // The keys of `hosts` are host names, not fields: a host may be called `vars` or `constructor`.
   const byHost = (hosts: unknown): unknown => {
     if (typeof hosts !== 'object' || hosts === null || Array.isArray(hosts)) return walk(hosts, false);
     const entries = Object.entries(hosts).map(([name, host]) => [name, walk(host, false)]);
@@ -43,8 +43,8 @@ export function masked<Data>(secrets: Masker, data: Data): Data {
 const isNames = (value: unknown): boolean =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 
-/** The outcome of `work` without secrets, whether it is a document or an error. */
-export async function concealing<Document>(
+/** Runs `work`, and masks the document that it returns or the error that it throws. */
+export async function withMasking<Document>(
   secrets: Masker,
   work: () => Promise<Document>,
 ): Promise<Document> {
@@ -74,7 +74,7 @@ class MaskedOutput {
 
   push(text: string): void {
     const ready = this.unfinished + this.stream.push(text);
-    // What came as whole lines goes on as whole lines.
+    // If the text ended in a line end, pass on only whole lines: `run --stream` relies on that.
     const end = text.endsWith('\n') ? ready.lastIndexOf('\n') + 1 : ready.length;
     this.unfinished = ready.slice(end);
     this.show(ready.slice(0, end));
@@ -89,7 +89,7 @@ class MaskedOutput {
   }
 }
 
-/** Passes events on without secrets. Output that may begin one waits for the next, or for its step's end. */
+/** Passes events on without secrets. Output that could be the start of a secret is delayed until more comes or the step ends. */
 export function maskEvents(secrets: Masker, emit: Emit): Emit {
   const running = new Map<string, Map<Output['stream'], MaskedOutput>>();
   return (event) => {
@@ -110,7 +110,7 @@ export function maskEvents(secrets: Masker, emit: Emit): Emit {
   };
 }
 
-/** For a diff that a state function has made in a way of its own. */
+/** Hides a whole diff that holds a secret. Built-in functions do that themselves, but a plugin may not. */
 function withoutDiff(secrets: Masker, step: StepResult): StepResult {
   const { diff } = step.changes;
   if (typeof diff !== 'string' || !secrets.holdsSecret(diff)) return step;

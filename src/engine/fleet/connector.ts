@@ -6,10 +6,10 @@ import { textOf, type Login } from '../../transport/transport.js';
 import { untilAborted } from '../../transport/until-aborted.js';
 import type { HostOutcome } from '../events/events.js';
 
-/** About as many as will start at once. */
+/** For how many hosts the SSH configuration is read ahead: about as many as start at once. */
 const ROUTED_AHEAD = 50;
 
-/** The way in to every host of one run. */
+/** Opens the sessions of one run. They share its transports and its connections to jump hosts. */
 export interface Connector {
   open(host: InventoryHost, options: Omit<SessionOptions, 'name'>): Promise<Session>;
   /** Says why a host was given another transport than the usual one, if it was. */
@@ -23,7 +23,7 @@ export interface Connector {
  * before other work. Calling it again costs nothing.
  */
 export function prepareLogins(hosts: readonly InventoryHost[]): void {
-  // A failure belongs to its host, which meets it again when it is opened.
+  // An error is ignored here. Opening that host meets it again, and fails only that host.
   for (const host of hosts.slice(0, ROUTED_AHEAD)) routeOf(host).catch(() => undefined);
   for (const { login, sudo, sudoPassword } of hosts) {
     fetchPasswords(login);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 
 /** For Node itself, the view, the job record and sources. */
 const RESERVED = 48;
-/** The three pipes of an ssh process, and a source on its way. */
+/** The three pipes of an ssh process, and a source file that is being uploaded. */
 const FOR_A_HOST = 4;
 
 /** How many hosts fit under the open-file limit, which Node has already raised as far as it may. */
@@ -11,7 +11,7 @@ export function mostHostsAtOnce(): number {
     const limit = /^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1];
     return Math.max(1, Math.floor((Number(limit ?? Infinity) - RESERVED) / FOR_A_HOST));
   } catch {
-    // Only Linux tells it without a process.
+    // Outside Linux, finding the limit would take a child process, which is not worth it.
     return Infinity;
   }
 }

@@ -14,7 +14,7 @@ export interface PaceOptions {
   readonly splayMs?: number;
 }
 
-/** When hosts start, and when they no longer do. */
+/** When hosts start, and after how many failures no more do. */
 export interface Pace {
   readonly parallel: number;
   /** Absent for a run that is not in batches. */

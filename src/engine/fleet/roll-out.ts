@@ -13,37 +13,38 @@ export interface RollOutHooks<Host> {
 /** A locked host counts too: a canary that never got the change has proved nothing. */
 const FAILURES: readonly HostStatus[] = ['failed', 'unreachable', 'locked'];
 
-/** Gives each host its turn, in order and at the given pace, or leaves it out. */
+/** Starts the hosts in order, at the given pace. After a stop or too many failures, the rest are left out. */
 export async function rollOut<Host>(
   hosts: readonly Host[],
   { parallel, batchSizes, mostFailures, delaysMs }: Pace,
   stop: AbortSignal,
-  turns: RollOutHooks<Host>,
+  hooks: RollOutHooks<Host>,
 ): Promise<void> {
   const began = performance.now();
   const limit = pLimit(parallel);
   let failures = 0;
   let next = 0;
 
-  function obstacle(): Failure | undefined {
+  function whyNotStart(): Failure | undefined {
     if (stop.aborted) return { code: 'interrupted', message: 'Not started: the run was stopped.' };
     if (failures <= mostFailures) return undefined;
     const message = `Not started: more hosts failed than --max-fail allows (${mostFailures}).`;
     return { code: 'max-fail', message };
   }
   async function take(host: Host): Promise<void> {
-    const why = obstacle();
-    if (why) turns.leftOut(host, why);
-    else if (FAILURES.includes(await turns.work(host))) failures++;
+    const why = whyNotStart();
+    if (why) hooks.leftOut(host, why);
+    else if (FAILURES.includes(await hooks.work(host))) failures++;
   }
 
   for (const [index, size] of (batchSizes ?? [hosts.length]).entries()) {
     const batch = hosts.slice(next, next + size);
-    if (batchSizes && !obstacle()) turns.batchStarted(batch, index + 1, batchSizes.length);
+    if (batchSizes && !whyNotStart()) hooks.batchStarted(batch, index + 1, batchSizes.length);
     const taken: Promise<void>[] = [];
     for (const host of batch) {
       const waitMs = began + (delaysMs[next++] ?? 0) - performance.now();
-      if (waitMs > 0 && !obstacle()) await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
+      if (waitMs > 0 && !whyNotStart())
+        await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
       taken.push(limit(take, host));
     }
     await Promise.all(taken);

@@ -14,6 +14,6 @@ export function parseShard(text: string): Shard {
   throw new InputError('usage', { message });
 }
 
-/** Depends on the name alone, so controllers agree whatever else their inventories hold. It must never change. */
+/** A host's shard depends on its name alone, so controllers agree even if their inventories differ. Never change it. */
 export const isInShard = (name: string, { index, count }: Shard): boolean =>
   createHash('sha256').update(name).digest().readUInt32BE(0) % count === index - 1;

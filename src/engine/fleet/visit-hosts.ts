@@ -26,8 +26,9 @@ export type HostVerdict = Pick<HostOutcome, 'status' | 'error'>;
 
 export type Open = (host: InventoryHost, options?: Omit<SessionOptions, 'name'>) => Promise<Session>;
 
+/** What a command does with each host. */
 export interface Visit {
-  /** Without it, the session only reads. */
+  /** The options of the host's session. Without them, the session only reads. */
   sessionFor?(host: InventoryHost): Omit<SessionOptions, 'name'>;
   batchStarted?(hosts: readonly InventoryHost[], batch: number, batches: number): void;
   started?(host: InventoryHost): void;
@@ -48,8 +49,8 @@ export function hostsOf(
 }
 
 /**
- * Works on each host over one connection, a bounded number at once. Hosts start in the order given. What befalls
- * one host stays with it, until too many have failed.
+ * Works on each host over one connection, a bounded number at once. Hosts start in the order given. One host's
+ * failure does not affect the others, until more have failed than `maxFail` allows.
  */
 export async function visitHosts(
   hosts: readonly InventoryHost[],
@@ -59,7 +60,7 @@ export async function visitHosts(
   prepareLogins(hosts);
   const connector = createConnector();
   const abandon = abandonedWith(options.abandon);
-  // Until it has a shell, a host has nothing running that a stop should wait for.
+  // The first Ctrl-C gives up a login at once, since nothing runs on that host yet.
   const stopOpening = abandonedWith(options.abandon, options.stop);
   const open: Open = (host, asked) => connector.open(host, { ...asked, stopOpening, abandon });
 
@@ -69,23 +70,23 @@ export async function visitHosts(
     async work(host) {
       const started = performance.now();
       let session: Session | undefined;
-      let standing: HostVerdict;
+      let verdict: HostVerdict;
       try {
         visit.started?.(host);
         session = await open(host, visit.sessionFor?.(host));
-        standing = await visit.work(host, session, open);
+        verdict = await visit.work(host, session, open);
       } catch (error) {
-        standing = verdictAfter(error);
+        verdict = verdictAfter(error);
       }
       await session?.close();
       const ms = Math.round(performance.now() - started);
       visit.finished(host, {
-        ...standing,
+        ...verdict,
         ...connector.remarkOn(host),
         ms,
         roundTrips: session?.roundTrips ?? 0,
       });
-      return standing.status;
+      return verdict.status;
     },
   });
   await visit.ended?.();

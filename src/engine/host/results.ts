@@ -1,20 +1,23 @@
-import type { Step, StepLabel } from '../../compile/model/plan.js';
-import type { Conclusion } from '../step/result.js';
+import { StringDecoder } from 'node:string_decoder';
+import type { Step, StepKey, StepLabel } from '../../compile/model/plan.js';
+import type { Request } from '../../platform/session/request.js';
 import type { Emit, StepResult, StepStatus } from '../events/events.js';
+import type { StepOutcome } from '../step/outcome.js';
 
 const WORST_FIRST: readonly StepStatus[] = ['failed', 'skipped', 'changed'];
 
-export const labelOf = ({ id, function: name, name: subject, sls }: Step): StepLabel => ({
+const labelOf = ({ id, function: called, name, sls }: Step): StepLabel => ({
   id,
-  function: name,
-  name: subject,
+  function: called,
+  name,
   sls,
 });
 
-/** One host's results so far, each told to the run as it comes. */
-export class PlanRecord {
-  readonly results: StepResult[] = [];
-  private started = 0;
+/** Keeps one host's step results, and emits an event for each. */
+export class StepRecorder {
+  /** In the order in which the steps finished. */
+  readonly results = new Map<StepKey, StepResult>();
+  private startedAt: number | undefined;
 
   constructor(
     private readonly host: string,
@@ -22,39 +25,48 @@ export class PlanRecord {
   ) {}
 
   get status(): StepStatus {
-    return WORST_FIRST.find((status) => this.results.some((result) => result.status === status)) ?? 'ok';
+    return WORST_FIRST.find((status) => this.count(status) > 0) ?? 'ok';
   }
 
-  begin(step: StepLabel): void {
-    this.started = performance.now();
-    this.emit({ type: 'step-started', host: this.host, index: this.results.length, step });
+  count(status: StepStatus): number {
+    return [...this.results.values()].filter((result) => result.status === status).length;
   }
 
-  output(stream: 'stdout' | 'stderr', text: string): void {
-    this.emit({ type: 'step-output', host: this.host, index: this.results.length, stream, text });
+  /** Does nothing if the step has started already, as the first step of a batch has. */
+  start(step: Step): void {
+    if (this.startedAt !== undefined) return;
+    this.startedAt = performance.now();
+    this.emit({ type: 'step-started', host: this.host, index: this.results.size, step: labelOf(step) });
   }
 
-  finish(label: StepLabel, conclusion: Conclusion): void {
-    const step = {
-      ...label,
-      ...conclusion,
-      ms: this.started && Math.round(performance.now() - this.started),
+  /** A listener for the running step's output. It decodes characters that are split between two chunks. */
+  outputListener(): Request['onOutput'] {
+    const decoders: Partial<Record<'stdout' | 'stderr', StringDecoder>> = {};
+    return (stream, bytes) => {
+      const text = (decoders[stream] ??= new StringDecoder()).write(bytes);
+      this.emit({ type: 'step-output', host: this.host, index: this.results.size, stream, text });
     };
-    this.started = 0;
-    this.emit({ type: 'step-finished', host: this.host, index: this.results.push(step) - 1, step });
   }
 
-  /** Turns a finished step into a failed one. */
-  fail(index: number, comment: string): void {
-    const result = this.results[index];
+  finish(step: Step, { stopped, ...outcome }: StepOutcome): void {
+    const ms = this.startedAt === undefined ? 0 : Math.round(performance.now() - this.startedAt);
+    const [index, result] = [this.results.size, { ...labelOf(step), ...outcome, ms }];
+    this.startedAt = undefined;
+    this.results.set(step.key, result);
+    this.emit({ type: 'step-finished', host: this.host, index, step: result });
+  }
+
+  /** Turns a finished step into a failed one, because its change was reverted. */
+  fail({ key }: Step, comment: string): void {
+    const result = this.results.get(key);
     if (!result) return;
     const step: StepResult = {
       ...result,
       status: 'failed',
       comment: `${comment}\nBefore that: ${result.comment}`,
     };
-    this.results[index] = step;
-    this.emit({ type: 'step-revised', host: this.host, index, step });
+    this.results.set(key, step);
+    this.emit({ type: 'step-revised', host: this.host, index: [...this.results.keys()].indexOf(key), step });
   }
 
   notice(message: string): void {

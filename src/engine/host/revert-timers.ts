@@ -1,96 +1,96 @@
-import type { Plan, Step } from '../../compile/model/plan.js';
-import type { RevertTimer } from '../../platform/session/request.js';
+// `revert_unless_reachable`: a timer on the host reverts a change unless a new login confirms it, as Junos's
+// "commit confirmed" does. The platform runs the timer. This file decides when it is armed and when it is confirmed.
+import { listenerOf, type Plan, type Step, type StepKey } from '../../compile/model/plan.js';
+import type { OperationContext, RevertTimer } from '../../platform/session/request.js';
 import type { Session } from '../../platform/session/session.js';
-import { identityOf, triggersOf } from '../step/pending-reactions.js';
-import type { StepResult } from '../events/events.js';
-import { didNotSucceed, type Results } from '../step/requisites.js';
+import {
+  describeFailure,
+  didNotSucceed,
+  firstUnsuccessful,
+  triggersOf,
+  type Results,
+} from '../step/requisites.js';
 
-/** A guarded change that is neither confirmed nor reverted yet. */
-export interface Sentinel extends RevertTimer {
-  readonly index: number;
-  /** The steps that name it in `watch`, `listen` or `onchanges`, and those that react to them in turn. */
-  readonly reactors: readonly number[];
-  /** The step itself, and those of its reactors whose change makes others react. */
-  readonly triggers: ReadonlySet<number>;
-  /** The last reactor, or the plan's length if one listens. */
-  readonly due: number;
+/** All that a change by one step can set off. */
+interface ReactionChain {
+  /** The step itself, and the steps that react to it and so may set off others. */
+  readonly triggers: ReadonlySet<StepKey>;
+  /** The steps that name one of the triggers in `watch`, `listen` or `onchanges`. */
+  readonly reactors: readonly Step[];
 }
 
-/** All that a change by the step at `index` can set off. */
-export function chainFrom(plan: Plan, index: number): Pick<Sentinel, 'triggers' | 'reactors'> {
-  const triggers = new Set([index]);
-  const isTrigger = (at: number): boolean => triggers.has(at);
-  // A plan's order puts a step after all that it watches. Only a listener may stand anywhere.
-  for (const [at, { requisites }] of plan.entries())
-    if ([...requisites.watch, ...requisites.onchanges].some(isTrigger)) triggers.add(at);
-  return { triggers, reactors: plan.flatMap((step, at) => (triggersOf(step).some(isTrigger) ? [at] : [])) };
+export interface ArmedTimer extends RevertTimer, ReactionChain {
+  readonly step: Step;
 }
 
-/** `revert_unless_reachable`, for one host's plan. */
-export class Sentinels {
-  private standing: Sentinel[] = [];
-  private readonly reactions = new Map<string, StepResult | undefined>();
+export function reactionChainOf({ key }: Step, plan: Plan): ReactionChain {
+  const triggers = new Set([key]);
+  const isTrigger = (target: StepKey): boolean => triggers.has(target);
+  // A step comes after all that it watches, so one pass finds the whole chain. A listener sets off nothing.
+  for (const { key: reactor, requisites } of plan)
+    if ([...requisites.watch, ...requisites.onchanges].some(isTrigger)) triggers.add(reactor);
+  return { triggers, reactors: plan.filter((step) => triggersOf(step).some(isTrigger)) };
+}
+
+/** The timers of one host's run that are neither confirmed nor reverted yet. */
+export class ArmedTimers {
+  private readonly armed = new Map<StepKey, ArmedTimer>();
+  private count = 0;
 
   constructor(private readonly plan: Plan) {}
 
-  /** The guard for a step that is about to change the host, if it asks for one. */
-  post(index: number): RevertTimer | undefined {
-    const timeoutMs = this.plan[index]?.revertMs;
-    if (timeoutMs === undefined) return undefined;
-    const posted = this.standing.find((sentinel) => sentinel.index === index);
-    if (posted) return posted;
-    const { triggers, reactors } = chainFrom(this.plan, index);
-    const listens = this.plan.some(({ requisites }) => requisites.listen.some((at) => triggers.has(at)));
-    const due = listens ? this.plan.length : Math.max(index, ...reactors);
-    const sentinel = { name: `g${index}`, timeoutMs, index, reactors, triggers, due };
-    this.standing.push(sentinel);
-    return sentinel;
+  /** For a step that is about to change the host: its own timer, and the timers that must replay its commands. */
+  timersFor(step: Step): Pick<OperationContext, 'revertTimer' | 'replayFor'> {
+    const { key, revertMs: timeoutMs } = step;
+    if (timeoutMs !== undefined && !this.armed.has(key))
+      this.armed.set(key, { name: `g${this.count++}`, timeoutMs, step, ...reactionChainOf(step, this.plan) });
+    const replayFor = [...this.armed.values()].filter(({ triggers }) =>
+      triggersOf(step).some((target) => triggers.has(target)),
+    );
+    return { revertTimer: this.armed.get(key), replayFor };
   }
 
-  /** Those that would have to repeat what this step does. */
-  watching(step: Step): RevertTimer[] {
-    return this.standing.filter(({ triggers }) => triggersOf(step).some((at) => triggers.has(at)));
-  }
-
-  /** Takes note of how a `listen` reaction ended. */
-  listened(step: Step, result: StepResult | undefined): void {
-    this.reactions.set(identityOf(step), result);
-  }
-
-  /** Why a login would prove nothing: a reaction stays owed, and a later run would pay it with no sentinel. */
-  doubtAbout({ index, reactors }: Sentinel, results: Results): string | undefined {
-    if (reactors.length > 0 && didNotSucceed(results[index]))
-      return 'the step failed and nothing reacted to it';
-    const listeners = reactors
-      .flatMap((at) => this.plan[at] ?? [])
-      .map((step) => this.reactions.get(identityOf(step)));
-    const short = [...reactors.map((at) => results[at]), ...listeners].find(didNotSucceed);
-    const fate = short?.status === 'failed' ? 'failed' : 'was skipped';
-    return short && `${short.id} (${short.function}) reacts to it and ${fate}`;
-  }
-
-  /** Gives up those whose reactors have all had their turn, once the step at `index` has. */
-  takeDue(index: number): Sentinel[] {
-    const due = this.standing.filter((sentinel) => sentinel.due <= index);
-    this.standing = this.standing.filter((sentinel) => sentinel.due > index);
+  /** Removes and returns the timers whose reactions have all run. Listeners run last, so theirs wait for `isAtEnd`. */
+  takeDue(results: Results, isAtEnd: boolean): ArmedTimer[] {
+    const due = [...this.armed.values()].filter(
+      ({ step, triggers, reactors }) =>
+        isAtEnd ||
+        (results.has(step.key) &&
+          reactors.every(
+            ({ key, requisites }) => results.has(key) && !requisites.listen.some((at) => triggers.has(at)),
+          )),
+    );
+    for (const { step } of due) this.armed.delete(step.key);
     return due;
   }
 }
 
-/** Has a change confirmed or reverted. Gives the comment for its step, unless it is kept. */
-export async function judge(
-  sentinel: Sentinel,
-  session: Session,
-  doubt: string | undefined,
+/**
+ * Returns a reason to revert without testing the login. If the restart failed or was skipped, the new configuration is
+ * not loaded, so a login would succeed anyway. The next run would then restart the service with no revert timer.
+ */
+function whyUntestable({ step, reactors }: ArmedTimer, results: Results): string | undefined {
+  if (reactors.length > 0 && didNotSucceed(results.get(step.key)))
+    return 'the step failed and nothing reacted to it';
+  const keys = [...reactors, ...reactors.map(listenerOf)].map(({ key }) => key);
+  const broken = firstUnsuccessful(keys, results);
+  return broken && `${broken.id} (${broken.function}) reacts to it and ${describeFailure(broken)}`;
+}
+
+/** Confirms the change with a verification login, or has it reverted. Returns the step's comment if it was reverted. */
+export async function confirmOrRevert(
+  timer: ArmedTimer,
+  results: Results,
+  { revertTimers }: Session,
 ): Promise<string | undefined> {
-  const ruling: Awaited<ReturnType<Session['revertTimers']['confirm']>> = doubt
-    ? await session.revertTimers.revert(sentinel)
-    : await session.revertTimers.confirm(sentinel);
-  if (!ruling.reverted) return undefined;
-  const seconds = `${sentinel.timeoutMs / 1000} s`;
+  const untestable = whyUntestable(timer, results);
+  const { reverted, trouble, because } = untestable
+    ? { ...(await revertTimers.revert(timer)), because: undefined }
+    : await revertTimers.confirm(timer);
+  if (!reverted) return undefined;
+  const seconds = `${timer.timeoutMs / 1000} s`;
   let why = `the host heard nothing from tssh for ${seconds}, or was shut down.`;
-  if (doubt) why = `${doubt}, so no login could prove it safe.`;
-  else if (ruling.because !== undefined)
-    why = `no fresh login succeeded within ${seconds}: ${ruling.because}`;
-  return `The host reverted the change, because ${why}${ruling.trouble && `\nWhile reverting: ${ruling.trouble}`}`;
+  if (untestable) why = `${untestable}, so no login could prove it safe.`;
+  else if (because !== undefined) why = `no fresh login succeeded within ${seconds}: ${because}`;
+  return `The host reverted the change, because ${why}${trouble && `\nWhile reverting: ${trouble}`}`;
 }

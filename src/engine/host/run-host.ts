@@ -1,15 +1,16 @@
-import type { Plan, Step } from '../../compile/model/plan.js';
+import type { Plan } from '../../compile/model/plan.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Session, SessionOptions } from '../../platform/session/session.js';
-import { Debts } from '../step/pending-reactions.js';
-import type { Emit } from '../events/events.js';
-import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
-import { takeInheritance } from './recovery.js';
-import { currentUser } from '../fleet/current-user.js';
-import { runPlan, type Route } from './run-plan.js';
 import { HostAccess } from '../access/host-access.js';
+import type { Emit } from '../events/events.js';
+import { currentUser } from '../fleet/current-user.js';
+import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
+import { PendingReactions, type PendingReactionsOptions } from '../step/pending-reactions.js';
+import { recover } from './recovery.js';
+import { StepRecorder } from './results.js';
+import { runPlan, type PlanContext } from './run-plan.js';
 
-/** What a caller may say of how each host is run. */
+/** The options of `apply` and `rollback` that concern one host's run. */
 export interface HostRunOptions {
   readonly dryRun?: boolean;
   /** Put unified diffs into the steps' `changes`. */
@@ -23,33 +24,29 @@ export interface HostRunOptions {
   readonly stop?: AbortSignal;
 }
 
-export interface HostRunSetting extends HostRunOptions {
+export interface HostRunContext extends HostRunOptions, Pick<PlanContext, 'batching'> {
   readonly job: string;
   readonly emit: Emit;
   /** Keeps secrets out of what is written in the host's state folder. */
   readonly mask: (text: string) => string;
-  readonly route?: Route;
-  readonly batching?: boolean;
-  /** A rollback is what an operator does during a hold. */
+  /** Runs on a host that is held. A rollback does, since that is what an operator does during a hold. */
   readonly despiteHold?: boolean;
 }
 
-export interface HostWork {
+export interface HostPlan
+  extends Pick<PlanContext, 'recompile' | 'crossHost'>, Pick<PendingReactionsOptions, 'reactionsTo'> {
+  /** The steps to run. */
   readonly plan: Plan;
-  /** The plan before it was narrowed to some of its steps. */
+  /** All of the host's steps, also those that `--only` leaves out. Their reactions are recorded as pending too. */
   readonly whole: Plan;
-  /** `whole` is all that the top file gives this host. */
+  /** `whole` comes from the top file, and not from `--state`. */
   readonly isComplete: boolean;
-  /** The plan again, from the session's facts as they are now. */
-  readonly recompile?: () => Promise<Plan | undefined>;
-  /** For a plan that is not made from `whole`: ties its steps to the debts, and gives those that only pay one. */
-  readonly tie?: (debts: Debts) => ReadonlySet<Step>;
 }
 
-/** What a run asks of each host's session. */
+/** A dry run only reads the state folder. A real run takes the host's lock. */
 export function sessionForRun(
   { name, stateDir, login }: InventoryHost,
-  { job, dryRun, lockWaitMs, reconnectMs, despiteHold, emit }: HostRunSetting,
+  { job, dryRun, lockWaitMs, reconnectMs, despiteHold, emit }: HostRunContext,
 ): Omit<SessionOptions, 'name'> {
   const onActivity: SessionOptions['onActivity'] = (activity) =>
     emit({ type: 'host-activity', host: name, activity });
@@ -62,28 +59,28 @@ export function sessionForRun(
 export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
-  { plan, whole, isComplete, recompile, tie }: HostWork,
-  { job, dryRun = false, diff = false, liveOutput, emit, mask, stop, route, batching }: HostRunSetting,
+  { plan, whole, isComplete, reactionsTo, recompile, crossHost }: HostPlan,
+  { job, dryRun = false, diff = false, liveOutput, emit, mask, stop, batching }: HostRunContext,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
-  const debts = new Debts(whole, { job, session, mask });
-  for (const message of takeInheritance(session, debts, { job, dryRun, isComplete }))
-    emit({ type: 'host-notice', host, message });
-  const bench = new HostAccess(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
-  const setting = {
-    host,
-    bench,
-    debts,
-    emit,
+  const recorder = new StepRecorder(host, emit);
+  const pending = new PendingReactions(whole, { job, session, mask, reactionsTo });
+  for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete }))
+    recorder.notice(notice);
+  const access = new HostAccess(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
+  const fatal = await runPlan(plan, {
+    access,
+    pending,
+    recorder,
     stop,
-    route,
+    crossHost,
     batching,
     liveOutput,
     recompile,
-    onlyIfOwed: tie?.(debts),
-  };
-  const { status, changed, failed, fatal } = await runPlan(plan, setting);
-  if (changed > 0 || (failed > 0 && bench.acts > 0))
+  });
+
+  const [changed, failed] = [recorder.count('changed'), recorder.count('failed')];
+  if (changed > 0 || [...recorder.results.values()].some(({ began }) => began?.files ?? began?.commands))
     session.log(`job ${job} by ${currentUser()}: ${changed} changed, ${failed} failed`);
-  return fatal ? verdictAfter(fatal) : { status, error: null };
+  return fatal ? verdictAfter(fatal) : { status: recorder.status, error: null };
 }

@@ -1,18 +1,18 @@
 import type { Step } from '../../compile/model/plan.js';
-import type { Conclusion } from './result.js';
 import type { HostAccess } from '../access/host-access.js';
+import type { StepOutcome } from './outcome.js';
 
-/** With `check_cmd`, those commands say whether the step succeeded, whatever it said itself. */
-export async function judgedByCommands(
+/** Runs a step's `check_cmd`. Those commands decide whether the step succeeded, whatever its `own` outcome was. */
+export async function runCheckCommands(
   { guards, definition, args }: Step,
-  own: Conclusion,
-  bench: HostAccess,
+  own: StepOutcome,
+  access: HostAccess,
   limitMs: number | undefined,
-): Promise<Conclusion> {
+): Promise<StepOutcome> {
   const commands = guards.check_cmd;
-  if (commands.length === 0 || bench.mode.dryRun || (limitMs !== undefined && limitMs <= 0)) return own;
+  if (commands.length === 0 || access.mode.dryRun || (limitMs !== undefined && limitMs <= 0)) return own;
   const context = definition.guardContext?.(args);
-  const [codes = []] = await bench.session.test(
+  const [codes = []] = await access.session.test(
     [commands.map((command) => ({ ...context, command }))],
     limitMs,
   );

@@ -1,36 +1,38 @@
 import type { Step } from '../../compile/model/plan.js';
-import { HostError } from '../../platform/api/probe.js';
-import { cannot, right, type Verdict } from '../../resources/api/verdict.js';
+import { HostError, type ProbeQuery } from '../../platform/api/probe.js';
 import { isFatal } from '../../platform/session/errors.js';
-import type { TrackedHost, HostAccess } from '../access/host-access.js';
+import { cannot, right, type Verdict } from '../../resources/api/verdict.js';
+import type { HostAccess } from '../access/host-access.js';
 
 export interface CheckResult {
   readonly verdict: Verdict;
-  readonly reading: TrackedHost;
+  /** What the state function read to reach its verdict. */
+  readonly queries: readonly ProbeQuery[];
 }
 
-export type Purpose = 'check' | 'react';
+/** The two methods of a state function that give a verdict. */
+export type Method = 'check' | 'react';
 
-/** Calls a step's state function. Whatever goes wrong in it fails that step alone. */
+/** Calls a step's state function. An error in it becomes a verdict, so that it fails that step alone. */
 export async function runCheck(
   step: Step,
-  purpose: Purpose,
-  bench: HostAccess,
-  lookingAhead = false,
+  method: Method,
+  access: HostAccess,
+  isPrefetch = false,
 ): Promise<CheckResult> {
-  const reading = bench.track();
+  const { host, queries } = access.track();
   try {
-    const verdict = await step.definition[purpose]?.(
+    const verdict = await step.definition[method]?.(
       step.args,
-      lookingAhead ? { lookingAhead, ...reading.host } : reading.host,
+      isPrefetch ? { lookingAhead: true, ...host } : host,
     );
-    return { verdict: verdict ?? right('it has no reaction'), reading };
+    return { verdict: verdict ?? right('it has no reaction'), queries };
   } catch (error) {
-    return { verdict: cannot(explain(step, error)), reading };
+    return { verdict: cannot(explain(step, error)), queries };
   }
 }
 
-/** The comment for an error that a step met. Throws those that end the whole host. */
+/** The comment for an error that a step met. Rethrows an error that ends the whole host's run. */
 export function explain(step: Step, error: unknown): string {
   if (isFatal(error)) throw error;
   if (error instanceof HostError) return error.message;

@@ -1,90 +1,89 @@
 import type { Step } from '../../compile/model/plan.js';
 import type { OperationResult } from '../../platform/api/operation.js';
-import {
-  failed,
-  failureOf,
-  succeeded,
-  type Change,
-  type Changes,
-  type Outcome,
-} from '../../resources/api/verdict.js';
-import { conclude, type Conclusion } from './result.js';
-import { runCheck, explain, type CheckResult, type Purpose } from './check.js';
-import type { TrackedHost, HostAccess } from '../access/host-access.js';
+import type { ProbeQuery } from '../../platform/api/probe.js';
+import { failed, failureOf, succeeded } from '../../resources/api/verdict.js';
+import type { Change, Changes, Outcome } from '../../resources/api/verdict.js';
+import type { HostAccess } from '../access/host-access.js';
+import { explain, runCheck, type Method } from './check.js';
+import { fromFunction, stepOutcome, type StepOutcome } from './outcome.js';
+import { sendChanges, type StepChange, type StepContext } from './step-context.js';
 
 /** How often a step starts over because its file changed between the read and the write. */
 const MOST_RESTARTS = 5;
 
-/** How many changes may each name a next one. */
+/** How many changes in a row may each name a next one with `after`. */
 const MOST_ROUNDS = 10;
 
-export interface Work {
-  readonly step: Step;
-  readonly purpose: Purpose;
-  readonly bench: HostAccess;
-  /** What is left of the step's `timeout`. */
-  timeLeft(): number | undefined;
+/** What is left of a step's `timeout`, in milliseconds. Undefined for a step without one. */
+export type TimeLeft = () => number | undefined;
+
+/** Checks a step, makes its change, and checks again. A dry run only says what it would do. */
+export async function converge(
+  step: Step,
+  method: Method,
+  context: StepContext,
+  timeLeft: TimeLeft,
+): Promise<{ readonly outcome: StepOutcome; readonly needsNoReaction?: boolean }> {
+  const { access } = context;
+  for (let restarts = 0; restarts <= MOST_RESTARTS; restarts++) {
+    const isFirstCheck = method === 'check' && restarts === 0;
+    const { verdict, queries } = await (isFirstCheck ? context.check(step) : runCheck(step, method, access));
+    if (verdict.kind === 'right') return { outcome: stepOutcome('ok', verdict.because) };
+    if (verdict.kind === 'cannot')
+      return { outcome: await refusal(verdict.because, queries, access), needsNoReaction: true };
+    const needsNoReaction = verdict.coversReaction;
+    if (access.mode.dryRun) return { outcome: await simulate(verdict, access), needsNoReaction };
+    const outcome = await carryOut(step, { steps: [step], change: verdict, queries }, context, timeLeft);
+    if (outcome !== 'stale') return { outcome: fromFunction(outcome), needsNoReaction };
+  }
+  return { outcome: stepOutcome('failed', 'Something else keeps changing the file. It was left alone.') };
 }
 
-/** Takes a step from its check to its conclusion: acts, and checks again. A dry run only says what it would do. */
-export async function converge(work: Work, examination: CheckResult, restarts = 0): Promise<Conclusion> {
-  const { step, purpose, bench } = work;
-  const { verdict, reading } = examination;
-  if (verdict.kind === 'right') return conclude('ok', verdict.because);
-  if (verdict.kind === 'cannot') return refusal(verdict.because, reading, bench);
-  if (bench.mode.dryRun) return foretell(verdict, bench);
-
-  const outcome = await carryOut(work, verdict, reading);
-  if (outcome !== 'stale') return conclusionOf(outcome);
-  if (restarts === MOST_RESTARTS)
-    return conclude('failed', 'Something else keeps changing the file. It was left alone.');
-  return converge(work, await runCheck(step, purpose, bench), restarts + 1);
-}
-
-export const conclusionOf = ({ unchanged, succeeded, comment, changes }: Outcome): Conclusion =>
-  unchanged ? conclude('ok', comment) : conclude(succeeded ? 'changed' : 'failed', comment, changes);
-
-/** In a dry run, an obstacle that earlier steps might remove is no failure. */
-export async function refusal(because: string, reading: TrackedHost, bench: HostAccess): Promise<Conclusion> {
-  if (!bench.mode.dryRun || !bench.mayBeOutdated(reading)) return conclude('failed', because);
-  await bench.simulateUnknown();
+/** Fails a step that can't be made right. In a dry run it is only uncertain, if earlier steps might remove the cause. */
+export async function refusal(
+  because: string,
+  queries: readonly ProbeQuery[],
+  access: HostAccess,
+): Promise<StepOutcome> {
+  if (!access.mode.dryRun || !access.mayBeOutdated(queries)) return stepOutcome('failed', because);
+  await access.simulateUnknown();
   return {
-    ...conclude('changed', `depends on earlier steps. As the host is now: ${because}`),
+    ...stepOutcome('changed', `depends on earlier steps. As the host is now: ${because}`),
     uncertain: true,
   };
 }
 
-async function foretell(change: Change, bench: HostAccess): Promise<Conclusion> {
-  if (change.onlyLooks) return conclude('ok', `would ${change.todo}`);
+async function simulate(change: Change, access: HostAccess): Promise<StepOutcome> {
+  if (change.onlyLooks) return stepOutcome('ok', `would ${change.todo}`);
   const operations = [...change.operations, ...(change.later ?? [])];
-  await bench.simulate(operations);
+  await access.simulate(operations);
   return {
-    ...conclude('changed', `would ${change.todo}`, change.changes),
-    operations: operations.map((operation) => bench.session.platform.describe(operation)),
+    ...stepOutcome('changed', `would ${change.todo}`, change.changes),
+    operations: operations.map((operation) => access.session.platform.describe(operation)),
     ...(change.uncertain && { uncertain: true }),
   };
 }
 
+/** Makes a change and each further one that its `after` names. `stale` means that a file changed since the check. */
 export async function carryOut(
-  work: Work,
-  first: Change,
-  firstReading: TrackedHost,
+  step: Step,
+  first: StepChange,
+  context: StepContext,
+  timeLeft?: TimeLeft,
 ): Promise<Outcome | 'stale'> {
-  const { step, bench } = work;
-  let [change, reading] = [first, firstReading];
+  let current = first;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const limitMs = work.timeLeft();
+    const { steps, change, queries } = current;
+    const limitMs = timeLeft?.();
     if (limitMs !== undefined && limitMs <= 0) return failed(`timed out before it could ${change.todo}`);
     try {
-      const results = await bench.act(change.operations, reading, limitMs);
+      const [results = []] = await sendChanges([current], context, limitMs);
       if (results.some(({ status }) => status === 'stale')) return 'stale';
-      const lost = results.filter((result) => result.status === 'failed' && result.unknown);
-      if (lost.length > 0) return failed(failureOf(lost) ?? '');
-      if (!change.after) return await checkAgain(work, change, results);
-      const next = bench.track();
-      const judged = await change.after(next.host, results);
-      if (judged.kind === 'outcome') return judged;
-      [change, reading] = [judged, { host: next.host, queries: [...reading.queries, ...next.queries] }];
+      if (!change.after || isLost(results)) return await checkAgain(step, change, results, context.access);
+      const tracked = context.access.track();
+      const next = await change.after(tracked.host, results);
+      if (next.kind === 'outcome') return next;
+      current = { steps, change: next, queries: [...queries, ...tracked.queries] };
     } catch (error) {
       return failed(explain(step, error));
     }
@@ -92,13 +91,19 @@ export async function carryOut(
   return failed(`${step.function} was still not done after ${MOST_ROUNDS} rounds of changes.`);
 }
 
-/** Judges a change by what the step's check finds afterwards. */
+/** The host rebooted or lost its journal, so nothing tells how far the operations came. */
+const isLost = (results: readonly OperationResult[]): boolean =>
+  results.some((result) => result.status === 'failed' && result.unknown);
+
+/** Judges a change by what the step's check finds afterwards. A failure lists only the changes that were made. */
 export async function checkAgain(
-  { step, bench }: Pick<Work, 'step' | 'bench'>,
+  step: Step,
   change: Change,
   results: readonly OperationResult[],
+  access: HostAccess,
 ): Promise<Outcome> {
-  const { verdict } = await runCheck(step, 'check', bench);
+  if (isLost(results)) return failed(failureOf(results) ?? '');
+  const { verdict } = await runCheck(step, 'check', access);
   const trouble = failureOf(results);
   if (trouble === undefined && verdict.kind === 'right') return succeeded(change.done, change.changes);
   if (verdict.kind !== 'change') {

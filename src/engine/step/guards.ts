@@ -3,12 +3,13 @@ import { requireContext } from '../../platform/api/command-context.js';
 import { HostError } from '../../platform/api/probe.js';
 import type { HostAccess } from '../access/host-access.js';
 
+/** The exit status of a command that was ended with SIGKILL. */
 const KILLED = 137;
 
-/** Whether the step has `creates`, and all those paths exist. A relative one is from where its command starts. */
-export async function createsExist({ guards, definition, args }: Step, bench: HostAccess): Promise<boolean> {
+/** Whether the step has `creates`, and all those paths exist. A relative path starts in the step's `cwd`. */
+export async function createsExist({ guards, definition, args }: Step, access: HostAccess): Promise<boolean> {
   if (guards.creates.length === 0) return false;
-  const { host } = bench.track();
+  const { host } = access.track();
   const base = definition.guardContext?.(args).cwd ?? host.identity.cwd;
   const paths = guards.creates.map((path) =>
     host.paths.isAbsolute(path) ? path : base + host.paths.sep + path,
@@ -16,22 +17,22 @@ export async function createsExist({ guards, definition, args }: Step, bench: Ho
   return (await Promise.all(paths.map((path) => host.exists(path)))).every(Boolean);
 }
 
-/** Why a guard holds the step back, if one does. Commands are taken to only read, so the cache stays. */
-export async function heldBack(
+/** Why a guard stops the step, if one does. Guard commands are assumed to only read, so cached answers are kept. */
+export async function stoppedByGuard(
   step: Step,
-  bench: HostAccess,
+  access: HostAccess,
   limitMs: number | undefined,
 ): Promise<string | undefined> {
   const { creates, onlyif, unless } = step.guards;
-  if (await createsExist(step, bench))
+  if (await createsExist(step, access))
     return `${creates.join(' and ')} ${creates.length > 1 ? 'exist' : 'exists'}`;
   if (onlyif.length + unless.length === 0) return undefined;
 
   const context = step.definition.guardContext?.(step.args);
-  // A guard that can't even start must not pass for one that said no.
-  if (context) await requireContext(bench.track().host, context);
+  // A guard that can't start, as with a missing `cwd`, is an error. Its exit status would read as a plain no.
+  if (context) await requireContext(access.track().host, context);
   const started = performance.now();
-  const [onlyifCodes = [], unlessCodes = []] = await bench.session.test(
+  const [onlyifCodes = [], unlessCodes = []] = await access.session.test(
     [onlyif, unless].map((commands) => commands.map((command) => ({ ...context, command }))),
     limitMs,
   );

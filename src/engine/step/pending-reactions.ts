@@ -1,135 +1,114 @@
 import { createHash } from 'node:crypto';
-import type { Plan, Step, StepLabel } from '../../compile/model/plan.js';
-import type { PendingReaction } from '../../platform/session/state-folder.js';
+import type { Plan, Step, StepKey, StepLabel } from '../../compile/model/plan.js';
 import type { Session } from '../../platform/session/session.js';
+import type { PendingReaction } from '../../platform/session/state-folder.js';
+import type { Pending } from './decision.js';
+import { triggersOf } from './requisites.js';
 
 const LONGEST_TITLE = 200;
 
-/** Equal for one step in a narrowed plan, and in a plan that was compiled again. */
-export const identityOf = (step: StepLabel): string => `${step.function}\0${step.id}\0${step.name}`;
+/** Names the file of a step's pending reaction in the state folder. Hosts keep these names, so they must not change. */
+export const reactionKeyOf = ({ key, listenerOf = key }: Step): string =>
+  createHash('sha256').update(listenerOf).digest('hex').slice(0, 24);
 
-/** The steps whose change makes this one react. */
-export const triggersOf = ({ requisites }: Step): number[] => [
-  ...requisites.watch,
-  ...requisites.onchanges,
-  ...requisites.listen,
-];
-
-export type KeyOf = (step: StepLabel) => string;
-
-/** Names steps' notes. A step's `name` counts only where `names` needs it, so a debt outlasts an edit to a command. */
-export function keysFor(plan: Plan): KeyOf {
-  const family = (step: StepLabel): string => `${step.function}\0${step.id}`;
-  const sizes = new Map<string, number>();
-  return (step) => {
-    if (sizes.size === 0)
-      for (const each of plan) sizes.set(family(each), (sizes.get(family(each)) ?? 0) + 1);
-    const named = (sizes.get(family(step)) ?? 0) > 1 ? identityOf(step) : family(step);
-    return createHash('sha256').update(named).digest('hex').slice(0, 24);
-  };
-}
-
-export interface DebtSetting {
+export interface PendingReactionsOptions {
   readonly job: string;
   readonly session: Pick<Session, 'boot' | 'stateFolder'>;
   /** Keeps secrets out of what is written on the host. */
   readonly mask: (text: string) => string;
+  /** For steps that no requisite names, as a rollback's: the reactions that a change by each calls for. */
+  readonly reactionsTo?: ReadonlyMap<StepKey, readonly PendingReaction[]>;
 }
 
-/** The reactions that are owed on one host: those that earlier runs left, and those that this run's changes cause. */
-export class Debts {
+/**
+ * The reactions that are due on one host, like Ansible's notified handlers. Each is recorded on the host before the
+ * change that calls for it, so a run that is killed in between leaves it for the next run.
+ */
+export class PendingReactions {
+  /** Those that earlier runs left, by reaction key. */
   private readonly inherited = new Map<string, PendingReaction>();
-  /** For each note of this run, how many steps may have made a change that calls for it. */
+  /** Those of this run, by reaction key: how many steps may have made a change that calls for each. */
   private readonly causes = new Map<string, number>();
-  private reactors: Map<string, Step[]> | undefined;
-  private readonly keyOf: KeyOf;
-  private readonly assigned = new Map<string, readonly PendingReaction[]>();
+  private reactors: Map<StepKey, Step[]> | undefined;
 
+  /** `plan` has all of the host's steps, also those that `--only` leaves out. */
   constructor(
-    private readonly whole: Plan,
-    private readonly setting: DebtSetting,
-  ) {
-    this.keyOf = keysFor(whole);
-  }
+    private readonly plan: Plan,
+    private readonly options: PendingReactionsOptions,
+  ) {}
 
-  /** Takes on earlier runs' notes. Gives those whose step is not in the plan. */
-  inherit(notes: readonly PendingReaction[]): PendingReaction[] {
-    if (notes.length === 0) return [];
-    const { session } = this.setting;
-    const steps = new Map(this.whole.map((step) => [this.keyOf(step), step]));
-    for (const note of notes) {
-      const step = steps.get(note.key);
-      // Whatever brought it about, the host has rebooted since.
-      if (step?.function === 'system.reboot' && note.boot && note.boot !== session.boot)
-        session.stateFolder.clearPendingReaction(note.key);
-      else if (step) this.inherited.set(note.key, note);
+  /** Takes on what earlier runs left. Returns the reactions whose step is not in the plan. */
+  inherit(reactions: readonly PendingReaction[]): PendingReaction[] {
+    if (reactions.length === 0) return [];
+    const { boot, stateFolder } = this.options.session;
+    const steps = new Map(this.plan.map((step) => [reactionKeyOf(step), step]));
+    for (const reaction of reactions) {
+      const step = steps.get(reaction.key);
+      // A pending reboot is done once the host has rebooted, whatever the cause.
+      if (step?.definition.reboots && reaction.boot && reaction.boot !== boot)
+        stateFolder.clearPendingReaction(reaction.key);
+      else if (step) this.inherited.set(reaction.key, reaction);
     }
-    return notes.filter(({ key }) => !steps.has(key));
+    return reactions.filter(({ key }) => !steps.has(key));
   }
 
-  /** The note that an earlier run left for this step. */
-  inheritedBy(step: Step): PendingReaction | undefined {
-    return this.inherited.size === 0 ? undefined : this.inherited.get(this.keyOf(step));
-  }
-
-  /** The key of this step's note, if one stands. */
-  owedBy(step: Step): string | undefined {
+  of(step: Step): Pending {
     if (this.inherited.size + this.causes.size === 0) return undefined;
-    const key = this.keyOf(step);
-    return this.inherited.has(key) || this.causes.has(key) ? key : undefined;
+    const key = reactionKeyOf(step);
+    if (this.inherited.has(key)) return 'earlier-run';
+    return this.causes.has(key) ? 'this-run' : undefined;
   }
 
-  /** For a step from outside the plan: a change by it calls for these. */
-  assign(step: Step, notes: readonly PendingReaction[]): void {
-    this.assigned.set(identityOf(step), notes);
+  /** The job that left this step's reaction pending, if its record can be read. */
+  since(step: Step): string | undefined {
+    return this.inherited.get(reactionKeyOf(step))?.job;
   }
 
-  /** The notes that a change by this step calls for. */
-  causedBy(step: Step): PendingReaction[] {
-    const { job, session } = this.setting;
-    const notes =
-      this.assigned.get(identityOf(step)) ??
-      this.reactorsOf(step).map((reactor) => ({ key: this.keyOf(reactor), step: this.titleOf(reactor) }));
-    return notes.map((note) => ({ ...note, job, boot: session.boot }));
+  /** Marks as pending the reactions that a change by `step` calls for. The caller sends them to the host. */
+  addFor(step: Step): PendingReaction[] {
+    const { job, session, reactionsTo } = this.options;
+    const reactions =
+      reactionsTo?.get(step.key) ??
+      this.reactorsTo(step).map((reactor) => ({ key: reactionKeyOf(reactor), step: this.titleOf(reactor) }));
+    for (const { key } of reactions) this.causes.set(key, (this.causes.get(key) ?? 0) + 1);
+    return reactions.map((reaction) => ({ ...reaction, job, boot: session.boot }));
   }
 
-  incur(notes: readonly PendingReaction[]): void {
-    for (const { key } of notes) this.causes.set(key, (this.causes.get(key) ?? 0) + 1);
-  }
-
-  /** The step that incurred these has provably changed nothing. */
-  withdraw(notes: readonly PendingReaction[]): void {
-    for (const { key } of notes) {
+  /** Takes back `addFor`, because its step changed nothing. A reaction stays if it has another cause. */
+  cancel(reactions: readonly PendingReaction[]): void {
+    for (const { key } of reactions) {
       const left = (this.causes.get(key) ?? 0) - 1;
       if (left > 0) this.causes.set(key, left);
       else if (this.causes.delete(key) && !this.inherited.has(key))
-        this.setting.session.stateFolder.clearPendingReaction(key);
+        this.options.session.stateFolder.clearPendingReaction(key);
     }
   }
 
-  settle(step: Step): void {
-    const key = this.owedBy(step);
-    if (key === undefined) return;
+  /** Removes the step's pending reaction, because the step has reacted. */
+  clear(step: Step): void {
+    if (!this.of(step)) return;
+    const key = reactionKeyOf(step);
     this.inherited.delete(key);
     this.causes.delete(key);
-    this.setting.session.stateFolder.clearPendingReaction(key);
+    this.options.session.stateFolder.clearPendingReaction(key);
   }
 
+  /** How the state folder names a step to a later run. */
   titleOf(step: StepLabel): string {
-    return `${this.setting.mask(step.id).slice(0, LONGEST_TITLE)} (${step.function})`;
+    return `${this.options.mask(step.id).slice(0, LONGEST_TITLE)} (${step.function})`;
   }
 
-  private reactorsOf(step: Step): readonly Step[] {
+  private reactorsTo({ key }: Step): readonly Step[] {
     if (!this.reactors) {
       this.reactors = new Map();
-      for (const reactor of this.whole) {
-        for (const trigger of [...new Set(triggersOf(reactor))].flatMap((index) => this.whole[index] ?? [])) {
-          const known = this.reactors.get(identityOf(trigger)) ?? [];
-          this.reactors.set(identityOf(trigger), known);
+      for (const reactor of this.plan) {
+        for (const trigger of new Set(triggersOf(reactor))) {
+          const known = this.reactors.get(trigger) ?? [];
+          this.reactors.set(trigger, known);
           known.push(reactor);
         }
       }
     }
-    return this.reactors.get(identityOf(step)) ?? [];
+    return this.reactors.get(key) ?? [];
   }
 }

@@ -1,46 +1,56 @@
-import type { Step } from '../../compile/model/plan.js';
-import { conclude, type Conclusion } from './result.js';
+import type { Step, StepKey } from '../../compile/model/plan.js';
 import type { StepResult } from '../events/events.js';
+import { stopped, type StepOutcome } from './outcome.js';
 
-/** By index in the plan. */
-export type Results = readonly (StepResult | undefined)[];
+/** The results of the steps that have finished. */
+export type Results = ReadonlyMap<StepKey, StepResult>;
 
-// A skipped step has not succeeded either, so failure travels down a chain.
-export const didNotSucceed = (result: StepResult | undefined): result is StepResult =>
+/** A skipped step has not succeeded either, so a failure travels down a chain of requisites. */
+export const didNotSucceed = (result: Pick<StepResult, 'status'> | undefined): boolean =>
   result?.status === 'failed' || result?.status === 'skipped';
 
-export const anyChanged = (targets: readonly number[], results: Results): boolean =>
-  targets.some((index) => results[index]?.status === 'changed');
+export const anyChanged = (targets: readonly StepKey[], results: Results): boolean =>
+  targets.some((key) => results.get(key)?.status === 'changed');
+
+/** The result of the first target that failed or was skipped. */
+export const firstUnsuccessful = (targets: readonly StepKey[], results: Results): StepResult | undefined =>
+  targets.map((key) => results.get(key)).find(didNotSucceed);
+
+/** The steps whose change makes this one react. */
+export const triggersOf = ({ requisites }: Step): StepKey[] => [
+  ...requisites.watch,
+  ...requisites.onchanges,
+  ...requisites.listen,
+];
+
+export const describeFailure = ({ status }: StepResult): string =>
+  status === 'failed' ? 'failed' : 'was skipped';
 
 const ANY_KINDS = ['require_any', 'watch_any', 'onchanges_any'] as const;
 
-/** The step's conclusion if its requisites keep it from running. An `owed` reaction counts as a change. */
+/** The step's outcome if its requisites keep it from running. A pending reaction counts as a changed target. */
 export function stoppedByRequisites(
   { requisites }: Step,
   results: Results,
-  owed = false,
-): Conclusion | undefined {
+  isPending: boolean,
+): StepOutcome | undefined {
   const { require, watch, onchanges, onfail, onfail_all: onfailAll } = requisites;
-  const isShort = (index: number): boolean => didNotSucceed(results[index]);
-  const except = (targets: readonly number[], excused: readonly number[]): readonly number[] =>
-    excused.length === 0 ? targets : targets.filter((index) => !excused.includes(index));
-
-  const broken = [
+  const isUnsuccessful = (key: StepKey): boolean => didNotSucceed(results.get(key));
+  const mustSucceed = [
     ...require,
-    ...except(watch, requisites.watch_any),
-    ...except(onchanges, requisites.onchanges_any),
-  ]
-    .map((index) => results[index])
-    .find(didNotSucceed);
-  if (broken) {
-    const fate = broken.status === 'failed' ? 'failed' : 'was skipped';
-    return conclude('skipped', `it needs ${broken.id} (${broken.function}), which ${fate}`);
-  }
-  const unmet = ANY_KINDS.find((kind) => requisites[kind].length > 0 && requisites[kind].every(isShort));
-  if (unmet) return conclude('skipped', `no "${unmet}" target succeeded`);
-  if (onfail.length > 0 && !onfail.some(isShort)) return conclude('ok', 'no "onfail" target failed');
-  if (!onfailAll.every(isShort)) return conclude('ok', 'not every "onfail_all" target failed');
-  if (onchanges.length > 0 && !owed && !anyChanged(onchanges, results))
-    return conclude('ok', 'no "onchanges" target changed');
+    ...watch.filter((key) => !requisites.watch_any.includes(key)),
+    ...onchanges.filter((key) => !requisites.onchanges_any.includes(key)),
+  ];
+  const broken = firstUnsuccessful(mustSucceed, results);
+  if (broken)
+    return stopped('skipped', `it needs ${broken.id} (${broken.function}), which ${describeFailure(broken)}`);
+  const unmet = ANY_KINDS.find(
+    (kind) => requisites[kind].length > 0 && requisites[kind].every(isUnsuccessful),
+  );
+  if (unmet) return stopped('skipped', `no "${unmet}" target succeeded`);
+  if (onfail.length > 0 && !onfail.some(isUnsuccessful)) return stopped('ok', 'no "onfail" target failed');
+  if (!onfailAll.every(isUnsuccessful)) return stopped('ok', 'not every "onfail_all" target failed');
+  if (onchanges.length > 0 && !isPending && !anyChanged(onchanges, results))
+    return stopped('ok', 'no "onchanges" target changed');
   return undefined;
 }

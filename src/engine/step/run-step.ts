@@ -1,86 +1,60 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '../../compile/model/plan.js';
-import { judgedByCommands } from './check-cmd.js';
-import { conclude, followedBy, type Conclusion } from './result.js';
-import { converge, refusal, type Work } from './converge.js';
-import { runCheck, explain, type CheckResult, type Purpose } from './check.js';
-import { heldBack } from './guards.js';
-import type { HostAccess } from '../access/host-access.js';
+import { runCheckCommands } from './check-cmd.js';
+import { explain } from './check.js';
+import { converge, refusal, type TimeLeft } from './converge.js';
+import { stoppedByGuard } from './guards.js';
+import { followedBy, stepOutcome, stopped, type StepOutcome } from './outcome.js';
+import type { StepContext } from './step-context.js';
 
-export interface StepSetting {
-  readonly bench: HostAccess;
-  readonly stop: AbortSignal | undefined;
-  /** The step's check, which may have been started early. */
-  check(step: Step): Promise<CheckResult>;
-}
+type Action = 'run' | 'run-and-react' | 'react';
 
-export interface StepEnd {
-  readonly conclusion: Conclusion;
-  /** A guard held the step back, and so holds back its reaction. */
-  readonly held?: boolean;
-}
-
-/** Runs a step whose requisites allow it: guards, check, change, and the reaction to a changed `watch` target. */
-export function runStep(step: Step, triggered: boolean, setting: StepSetting): Promise<StepEnd> {
-  const { bench } = setting;
-  return withRetries(step, setting, async () => {
-    const work = workOn(step, 'check', bench);
-    try {
-      const reason = await heldBack(step, bench, work.timeLeft());
-      if (reason !== undefined) return { conclusion: conclude('ok', reason), held: true };
-    } catch (error) {
-      return { conclusion: await refusal(explain(step, error), bench.track(), bench) };
-    }
-    const examination = await setting.check(step);
-    const own = await judgedByCommands(step, await converge(work, examination), bench, work.timeLeft());
-    const { verdict } = examination;
-    const settled = verdict.kind === 'cannot' || (verdict.kind === 'change' && verdict.coversReaction);
-    if (!triggered || !step.definition.react || settled || own.status === 'failed')
-      return { conclusion: own };
-    const reaction = await converge({ ...work, purpose: 'react' }, await runCheck(step, 'react', bench));
-    return { conclusion: followedBy(own, reaction) };
-  });
-}
-
-/** Runs only a step's reaction, for `listen`. */
-export function runReaction(step: Step, setting: StepSetting): Promise<StepEnd> {
-  const { bench } = setting;
-  return withRetries(step, setting, async () => ({
-    conclusion: await converge(workOn(step, 'react', bench), await runCheck(step, 'react', bench)),
-  }));
-}
-
-function workOn(step: Step, purpose: Purpose, bench: HostAccess): Work {
-  const { timeoutMs } = step;
-  const started = performance.now();
-  const timeLeft = (): number | undefined =>
-    timeoutMs === undefined ? undefined : timeoutMs - (performance.now() - started);
-  return { step, purpose, bench, timeLeft };
-}
-
-async function withRetries(
-  { retry }: Step,
-  { bench, stop }: StepSetting,
-  attempt: () => Promise<StepEnd>,
-): Promise<StepEnd> {
-  let end = await attempt();
-  if (!retry || bench.mode.dryRun) return end;
+/** Runs a step whose requisites allow it, as often as its `retry` says. */
+export async function runStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
+  const { retry } = step;
+  const { access, stop } = context;
+  let outcome = await tryStep(step, action, context);
+  if (!retry || access.mode.dryRun) return outcome;
   let tries = 1;
-  let changes = end.conclusion.changes;
-  while (tries < retry.attempts && (end.conclusion.status !== 'failed') !== retry.until) {
-    await sleep(retry.intervalMs + Math.random() * retry.splayMs, undefined, { signal: stop }).catch(
-      () => undefined,
-    );
+  let { changes } = outcome;
+  while (tries < retry.attempts && (outcome.status !== 'failed') !== retry.until) {
+    const waitMs = retry.intervalMs + Math.random() * retry.splayMs;
+    await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
     if (stop?.aborted) break;
-    // The wait is for something on the host to change by itself.
-    bench.dropCache();
-    end = await attempt();
+    // A retry waits for something on the host to change by itself, so earlier answers are out of date.
+    access.dropCache();
+    outcome = await tryStep(step, action, context);
     tries++;
-    changes = { ...changes, ...end.conclusion.changes };
+    changes = { ...changes, ...outcome.changes };
   }
-  if (tries === 1) return end;
-  const { status, comment } = end.conclusion;
+  if (tries === 1) return outcome;
   // An earlier try may have made the change that the last one found in place.
-  const truly = status === 'ok' && Object.keys(changes).length > 0 ? 'changed' : status;
-  return { ...end, conclusion: conclude(truly, `on try ${tries} of ${retry.attempts}: ${comment}`, changes) };
+  const status = outcome.status === 'ok' && Object.keys(changes).length > 0 ? 'changed' : outcome.status;
+  return {
+    ...outcome,
+    ...stepOutcome(status, `on try ${tries} of ${retry.attempts}: ${outcome.comment}`, changes),
+  };
+}
+
+/** One try: the guards, the step's own change, `check_cmd`, and then its reaction. */
+async function tryStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
+  const { access } = context;
+  const timeLeft = countDown(step.timeoutMs);
+  const react = async (): Promise<StepOutcome> => (await converge(step, 'react', context, timeLeft)).outcome;
+  if (action === 'react') return react();
+  try {
+    const reason = await stoppedByGuard(step, access, timeLeft());
+    if (reason !== undefined) return stopped('ok', reason);
+  } catch (error) {
+    return refusal(explain(step, error), [], access);
+  }
+  const { outcome, needsNoReaction } = await converge(step, 'check', context, timeLeft);
+  const own = await runCheckCommands(step, outcome, access, timeLeft());
+  if (action === 'run' || !step.definition.react || needsNoReaction || own.status === 'failed') return own;
+  return followedBy(own, await react());
+}
+
+function countDown(timeoutMs: number | undefined): TimeLeft {
+  const started = performance.now();
+  return () => (timeoutMs === undefined ? undefined : timeoutMs - (performance.now() - started));
 }

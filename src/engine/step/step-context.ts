@@ -1,102 +1,74 @@
-import { StringDecoder } from 'node:string_decoder';
 import type { Step } from '../../compile/model/plan.js';
-import type { PendingReaction } from '../../platform/session/state-folder.js';
-import type { Operation } from '../../platform/api/operation.js';
+import type { Operation, OperationResult } from '../../platform/api/operation.js';
+import type { ProbeQuery } from '../../platform/api/probe.js';
+import { isFatal } from '../../platform/session/errors.js';
 import type { OperationContext, Request } from '../../platform/session/request.js';
-import type { Conclusion } from './result.js';
-import type { Debts } from './pending-reactions.js';
+import type { Change } from '../../resources/api/verdict.js';
 import type { HostAccess } from '../access/host-access.js';
+import type { ChangeTracker } from './change-tracker.js';
+import type { CheckResult } from './check.js';
 
-/** A view shows only the last lines, so a command that floods need not fill the connection. */
+/** A view shows only the last lines, so a command that floods its output need not fill the connection. */
 const OUTPUT_BYTES_AT_ONCE = 32 * 1024;
 
-export interface TurnSetting {
-  readonly bench: HostAccess;
-  readonly debts: Debts;
-  /** Asked only when the step is about to change the host. */
-  readonly guards: () => Pick<OperationContext, 'revertTimer' | 'replayFor'>;
-  /** A `listen` reaction comes after all that could react to it, and so causes no debt. */
-  readonly isLast: boolean;
-  readonly onOutput?: (stream: 'stdout' | 'stderr', text: string) => void;
+/** All that running a step needs. The step loop makes it, and passes it down as an argument. */
+export interface StepContext {
+  /** The host on which the step runs: its own, or its `delegate`. */
+  readonly access: HostAccess;
+  readonly stop: AbortSignal | undefined;
+  /** Runs the step's check, or gives its prefetched result. */
+  readonly check: (step: Step) => Promise<CheckResult>;
+  readonly trackerOf: (step: Step) => ChangeTracker;
+  readonly onOutput: Request['onOutput'];
 }
 
-/** What goes with one step's operations: the debts that it may cause, noted first, and its live output. */
-export class Turn {
-  private readonly noted = new Map<Step, PendingReaction[]>();
-  private readonly imprintsBefore: number;
-  private readonly live: Pick<Request, 'onOutput' | 'outputBytesAtOnce'>;
-
-  constructor(
-    private readonly step: Step,
-    private readonly setting: TurnSetting,
-  ) {
-    const { bench, onOutput } = setting;
-    this.imprintsBefore = bench.imprints;
-    this.live = onOutput ? { onOutput: decoding(onOutput), outputBytesAtOnce: OUTPUT_BYTES_AT_ONCE } : {};
-    this.actFor([step]);
-  }
-
-  /** The coming operations are those of these steps. */
-  actFor(steps: readonly Step[]): void {
-    const { bench, debts, guards } = this.setting;
-    const { step } = this;
-    bench.manner = () => {
-      const pendingReactions = steps.flatMap((each) => this.note(each));
-      // Only a bare command is judged by its exit status alone.
-      const clears = step.function.startsWith('cmd.') ? debts.owedBy(step) : undefined;
-      return { ...this.live, intent: { step: debts.titleOf(step), pendingReactions, clears, ...guards() } };
-    };
-  }
-
-  /** The coming request has the operations of several steps. Each one's notes go just before its own. */
-  actForEach(shares: readonly { readonly step: Step; readonly operations: readonly Operation[] }[]): void {
-    const { bench, debts } = this.setting;
-    const intents = new Map<Operation, OperationContext>();
-    for (const { step, operations } of shares) {
-      const intent = { step: debts.titleOf(step), pendingReactions: this.note(step) };
-      for (const operation of operations) intents.set(operation, intent);
-    }
-    const pendingReactions = shares.flatMap(({ step }) => this.note(step));
-    bench.manner = () => ({
-      intent: { step: debts.titleOf(this.step), pendingReactions },
-      contexts: intents,
-    });
-  }
-
-  /** The step runs on another host's bench. Its debts stay with this host. */
-  lend(elsewhere: HostAccess): void {
-    elsewhere.manner = () => ({ ...this.live, intent: { step: this.setting.debts.titleOf(this.step) } });
-  }
-
-  async end(
-    { status, changes }: Conclusion,
-    step = this.step,
-    touched = this.setting.bench.imprints !== this.imprintsBefore,
-  ): Promise<void> {
-    const { bench, debts } = this.setting;
-    const notes = this.noted.get(step);
-    const untouched = !touched && Object.keys(changes).length === 0;
-    if (notes && (status === 'ok' || (status !== 'changed' && untouched))) debts.withdraw(notes);
-    if (notes || status !== 'changed') return;
-    const late = this.note(step);
-    if (late.length > 0 && !bench.mode.dryRun) await bench.session.stateFolder.addPendingReactions(late);
-  }
-
-  private note(step: Step): PendingReaction[] {
-    let notes = this.noted.get(step);
-    if (!notes) {
-      notes = this.setting.isLast ? [] : this.setting.debts.causedBy(step);
-      this.noted.set(step, notes);
-      this.setting.debts.incur(notes);
-    }
-    return notes;
-  }
+/** A change, and the steps that it is made for. Packages of several steps share one. */
+export interface StepChange {
+  readonly steps: readonly Step[];
+  readonly change: Change;
+  /** What the check read. The same request asks again, for the check afterwards. */
+  readonly queries: readonly ProbeQuery[];
 }
 
-function decoding(onOutput: NonNullable<TurnSetting['onOutput']>): Request['onOutput'] {
-  let decoders: Record<'stdout' | 'stderr', StringDecoder> | undefined;
-  return (stream, bytes) => {
-    decoders ??= { stdout: new StringDecoder(), stderr: new StringDecoder() };
-    onOutput(stream, decoders[stream].write(bytes));
+/** Carries out changes in one request, in order, and returns the results of each. Every change to a host passes here. */
+export async function sendChanges(
+  changes: readonly StepChange[],
+  { access, trackerOf, onOutput }: StepContext,
+  limitMs?: number,
+): Promise<(readonly OperationResult[])[]> {
+  const { session } = access;
+  const contexts = new Map<Operation, OperationContext>();
+  for (const { steps, change } of changes) {
+    const context = steps
+      .map((step) => trackerOf(step).contextOn(session))
+      .reduce((first, next) => ({
+        ...first,
+        pendingReactions: [...(first.pendingReactions ?? []), ...(next.pendingReactions ?? [])],
+      }));
+    for (const operation of change.operations) contexts.set(operation, context);
+  }
+  const record = ({ steps, change }: StepChange, results?: readonly OperationResult[]): void => {
+    for (const step of steps) trackerOf(step).record(change, results);
   };
+
+  const { roundTrips } = session;
+  try {
+    const results = await access.act(
+      changes.flatMap(({ change }) => change.operations),
+      changes.flatMap(({ queries }) => queries),
+      { contexts, limitMs, onOutput, outputBytesAtOnce: OUTPUT_BYTES_AT_ONCE },
+    );
+    // A host that lost its journal gives one result for the whole request, and any change may have begun.
+    const lost = results.find((result) => result.status === 'failed' && result.unknown);
+    let next = 0;
+    return changes.map((each) => {
+      const own = results.slice(next, (next += each.change.operations.length));
+      record(each, lost ? undefined : own);
+      return lost ? [lost] : own;
+    });
+  } catch (error) {
+    // Without a new round trip, the request could not be built, and nothing was sent.
+    if (isFatal(error) || session.roundTrips > roundTrips) for (const each of changes) record(each);
+    throw error;
+  }
 }

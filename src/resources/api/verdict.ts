@@ -33,6 +33,8 @@ export interface Change {
   readonly coversReaction?: boolean;
   /** The operations only wait or read, so a dry run does not count the step as changed. */
   readonly onlyLooks?: boolean;
+  /** Its commands leave nothing that a rollback could undo, as with a restart. */
+  readonly transient?: boolean;
   /**
    * Called after the operations, even if one failed. Returns the step's outcome, or a further change to run. Without
    * `after`, every operation must succeed, and a second `check` must then find the host right.

@@ -2,40 +2,34 @@ import type { InventoryHost } from '../../../inventory/index.js';
 import type { Plan } from '../../../compile/model/plan.js';
 import type { Session } from '../../../platform/session/session.js';
 import { InputError } from '../../../input/problem.js';
-import { keysFor } from '../../step/pending-reactions.js';
+import { reactionKeyOf } from '../../step/pending-reactions.js';
 import type { StepResult } from '../../events/events.js';
-import { runHost, sessionForRun, type HostRunOptions, type HostRunSetting } from '../../host/run-host.js';
+import { runHost, sessionForRun, type HostRunOptions, type HostRunContext } from '../../host/run-host.js';
 import { runJob, type JobOptions } from '../../fleet/job.js';
 import { compilerFor, type Project } from '../../../project/open.js';
 import type { Report } from '../../events/report.js';
-import { rollbackWork } from './plan.js';
+import { rollbackPlan } from './plan.js';
 
 export interface UndoOptions extends Omit<JobOptions, 'targets'>, HostRunOptions {
   /** Also put back the files that have changed since the job. */
   readonly force?: boolean;
 }
 
-export interface Undoing {
+export interface JobToUndo {
   readonly job: string;
   /** The job's `--state`. */
   readonly states: readonly string[] | undefined;
-  /** What the job is known to have done on each host that it may have changed. */
+  /** For each host that the job may have changed: the steps that may have changed it. */
   readonly hosts: ReadonlyMap<InventoryHost, readonly StepResult[]>;
 }
-
-/** The functions whose every change is to a file, those that also run commands, and those that change nothing. */
-const UNDONE = /^(?:file|ini|archive|host|alias|timezone|ssh_auth|ssh_known_hosts)\./;
-const PARTLY_UNDONE = /^(?:sysctl|mount|locale|pkgrepo)\./;
-const HARMLESS = /^(?:test|http)\./;
-const REACTIONS = new Set(['restarted', 'reloaded']);
 
 /** Puts back the files that a job changed, and restarts what watches them. */
 export function undo(
   project: Project,
-  { job: undone, states, hosts }: Undoing,
+  { job: undone, states, hosts }: JobToUndo,
   options: UndoOptions,
 ): Promise<Report> {
-  /** The states may be the very thing that is broken, and that must not stand in the way. */
+  /** Returns undefined if the states do not compile. They may be what is broken, and the rollback must still run. */
   async function planOf(host: InventoryHost, session: Session): Promise<Plan | undefined> {
     try {
       const compiled = await compilerFor(project, states).compile(host, session.facts);
@@ -48,54 +42,36 @@ export function undo(
 
   return runJob(project, [...hosts.keys()], { ...options, targets: [] }, (job, emit) => {
     const mask = (text: string): string => project.secrets.mask(text);
-    const setting: HostRunSetting = { ...options, job, emit, mask, despiteHold: true };
+    const context: HostRunContext = { ...options, job, emit, mask, despiteHold: true };
     return {
-      sessionFor: (host) => sessionForRun(host, setting),
+      sessionFor: (host) => sessionForRun(host, context),
       async work(host, session) {
         const notice = (message: string): void => emit({ type: 'host-notice', host: host.name, message });
-        const steps = (hosts.get(host) ?? []).filter(hasChanged);
-        for (const { id, function: name, comment } of steps.filter(isBeyondUndoing)) {
-          const part = PARTLY_UNDONE.test(name) ? ', apart from its files' : '';
+        const steps = hosts.get(host) ?? [];
+        for (const { id, function: name, comment, began } of steps.filter((step) => step.began?.commands)) {
+          const part = began?.files ? ', apart from its files' : '';
           notice(`Cannot undo ${id} (${name})${part}: ${comment.split('\n', 1).join('')}`);
         }
-        const kept = await session.stateFolder.undoLog(undone);
-        if (!kept && steps.some(hasSurelyKept)) {
+        const log = await session.stateFolder.undoLog(undone);
+        if (!log && steps.some(surelyChangedFiles)) {
           const message = `The host keeps no copies from job ${undone}. They have been pruned, or "state_dir" or the login has changed.`;
           return { status: 'failed', error: { code: 'nothing-kept', message } };
         }
-        const watchers = new Map(
-          kept?.flatMap(({ after }) => after.owes).map(({ key, step }) => [key, step]),
-        );
+        const watchers = new Map(log?.flatMap(({ after }) => after.owes).map(({ key, step }) => [key, step]));
         const plan = watchers.size > 0 ? await planOf(host, session) : [];
-        const keyOf = keysFor(plan ?? []);
-        for (const step of plan ?? []) watchers.delete(keyOf(step));
+        for (const step of plan ?? []) watchers.delete(reactionKeyOf(step));
         const why = plan ? 'the states no longer have it' : 'the states do not compile';
         for (const step of watchers.values()) notice(`Cannot restart ${step}: ${why}.`);
-        return runHost(
-          host,
-          session,
-          rollbackWork(kept ?? [], plan ?? [], options.force ?? false, keyOf),
-          setting,
-        );
+        return runHost(host, session, rollbackPlan(log ?? [], plan ?? [], options.force ?? false), context);
       },
     };
   });
 }
 
 /** Whether the step has changed its host, or may have. */
-export const hasChanged = ({ status, changes, comment }: StepResult): boolean =>
+export const mayHaveChanged = ({ status, changes, outcomeUnknown }: StepResult): boolean =>
   status === 'changed' ||
-  (status === 'failed' && (Object.keys(changes).length > 0 || comment.includes('outcome unknown')));
+  (status === 'failed' && (Object.keys(changes).length > 0 || outcomeUnknown === true));
 
-/** A file's times are not kept. */
-const isUndone = ({ function: name, changes }: StepResult): boolean =>
-  UNDONE.test(name) && !('touched' in changes);
-
-const hasSurelyKept = (step: StepResult): boolean =>
-  isUndone(step) && (step.status === 'changed' || Object.keys(step.changes).length > 0);
-
-function isBeyondUndoing(step: StepResult): boolean {
-  const { function: name, changes } = step;
-  const onlyReacted = name.startsWith('service.') && Object.keys(changes).every((key) => REACTIONS.has(key));
-  return !isUndone(step) && !HARMLESS.test(name) && !onlyReacted;
-}
+const surelyChangedFiles = ({ began, status, changes }: StepResult): boolean =>
+  began?.files === true && (status === 'changed' || Object.keys(changes).length > 0);

@@ -1,18 +1,19 @@
-import type { Plan, Step } from '../../../compile/model/plan.js';
 import { NO_REQUISITES } from '../../../compile/link/step-requisites.js';
+import type { Plan, Step } from '../../../compile/model/plan.js';
 import type { UndoEntry } from '../../../platform/session/state-folder.js';
-import { triggersOf, type KeyOf } from '../../step/pending-reactions.js';
-import type { HostWork } from '../../host/run-host.js';
+import type { HostPlan } from '../../host/run-host.js';
+import { reactionKeyOf } from '../../step/pending-reactions.js';
+import { triggersOf } from '../../step/requisites.js';
 import { restore, type Restoration } from './restore.js';
 
-/** The latest first, so that a directory is emptied before it goes, and is back before its files are. */
-function restorations(kept: readonly UndoEntry[], force: boolean): Restoration[] {
+/** One for each path, the latest first. So a directory is emptied before it is removed, and restored before its files. */
+function restorations(log: readonly UndoEntry[], force: boolean): Restoration[] {
   const byPath = new Map<string, UndoEntry[]>();
-  for (const each of kept) byPath.set(each.after.path, [...(byPath.get(each.after.path) ?? []), each]);
+  for (const each of log) byPath.set(each.after.path, [...(byPath.get(each.after.path) ?? []), each]);
   // A move is logged as its source, and then its destination.
   const origins = new Map(
-    kept.flatMap(({ after }, index) =>
-      after.type === 'moved' ? [[after.path, kept[index - 1]] as const] : [],
+    log.flatMap(({ after }, index) =>
+      after.type === 'moved' ? [[after.path, log[index - 1]] as const] : [],
     ),
   );
   return [...byPath]
@@ -22,6 +23,7 @@ function restorations(kept: readonly UndoEntry[], force: boolean): Restoration[]
 
 const stepFor = (args: Restoration): Step => ({
   id: args.path,
+  key: `${restore.name}\0${args.path}`,
   function: restore.name,
   name: args.path,
   sls: '',
@@ -31,9 +33,10 @@ const stepFor = (args: Restoration): Step => ({
   requisites: NO_REQUISITES,
   guards: { onlyif: [], unless: [], creates: [], check_cmd: [] },
   failhard: false,
+  batchable: true,
 });
 
-/** A step cut down to its reaction, so that it brings nothing else to its state. */
+/** A step whose check is its reaction. A rollback restarts a service, but must not also enable it or start it. */
 function reactionOf(step: Step): Step[] {
   const { definition } = step;
   if (!definition.react || step.runOnce || step.delegate !== undefined) return [];
@@ -43,46 +46,45 @@ function reactionOf(step: Step): Step[] {
     react: undefined,
     join: undefined,
   };
-  return [{ ...step, definition: reacting, requisites: NO_REQUISITES }];
+  return [
+    { ...step, definition: reacting, requisites: NO_REQUISITES, batchable: false, onlyIfPending: true },
+  ];
 }
 
 /** The steps that undo a job on one host. `states` is the host's plan as it is today, which says how to react. */
-export function rollbackWork(
-  kept: readonly UndoEntry[],
-  states: Plan,
-  force: boolean,
-  keyOf: KeyOf,
-): HostWork {
-  const owes = ({ history }: Restoration): UndoEntry['after']['owes'] => [
-    ...new Map(history.flatMap(({ after }) => after.owes).map((note) => [note.key, note])).values(),
-  ];
-  const undoing = restorations(kept, force).map((args) => ({ step: stepFor(args), notes: owes(args) }));
-  const named = new Set(undoing.flatMap(({ notes }) => notes.map(({ key }) => key)));
+export function rollbackPlan(log: readonly UndoEntry[], states: Plan, force: boolean): HostPlan {
+  const undoing = restorations(log, force).map((args) => ({
+    step: stepFor(args),
+    reactions: [
+      ...new Map(args.history.flatMap(({ after }) => after.owes).map((each) => [each.key, each])).values(),
+    ],
+  }));
+  const named = new Set(undoing.flatMap(({ reactions }) => reactions.map(({ key }) => key)));
+  const reactions = reactorsFrom(
+    states.filter((step) => named.has(reactionKeyOf(step))),
+    states,
+  ).flatMap(reactionOf);
 
-  const reached = new Set(states.flatMap((step, index) => (named.has(keyOf(step)) ? [index] : [])));
-  for (let known = 0; known < reached.size;) {
-    known = reached.size;
-    for (const [index, step] of states.entries())
-      if (triggersOf(step).some((trigger) => reached.has(trigger))) reached.add(index);
-  }
-  // A listener reacts after all the others, whatever its place.
-  const inTurn = states.filter((_, index) => reached.has(index));
-  const listens = (step: Step): number => Math.sign(step.requisites.listen.length);
-  const reactions = inTurn.sort((one, other) => listens(one) - listens(other)).flatMap(reactionOf);
-  const payable = new Set(reactions.map(keyOf));
-  const known = new Set(states.map(keyOf));
+  // A reaction is recorded as pending if it can run now. One whose step is unknown is recorded too, for the next apply
+  // to run or report.
+  const runnable = new Set(reactions.map(reactionKeyOf));
+  const known = new Set(states.map(reactionKeyOf));
+  const isRecorded = ({ key }: { readonly key: string }): boolean => runnable.has(key) || !known.has(key);
   return {
     plan: [...undoing.map(({ step }) => step), ...reactions],
     whole: states,
     isComplete: false,
-    tie(debts) {
-      // What cannot be paid today because its step is unknown stays noted, for an apply to pay or report.
-      for (const { step, notes } of undoing)
-        debts.assign(
-          step,
-          notes.filter(({ key }) => payable.has(key) || !known.has(key)),
-        );
-      return new Set(reactions);
-    },
+    reactionsTo: new Map(undoing.map(({ step, reactions: own }) => [step.key, own.filter(isRecorded)])),
   };
+}
+
+/** The `first` steps and all that react to them in turn, in plan order. Steps with `listen` go last, as in an apply. */
+function reactorsFrom(first: readonly Step[], plan: Plan): Step[] {
+  const reached = new Set(first.map(({ key }) => key));
+  for (let known = 0; known < reached.size;) {
+    known = reached.size;
+    for (const step of plan) if (triggersOf(step).some((key) => reached.has(key))) reached.add(step.key);
+  }
+  const listens = (step: Step): number => Math.sign(step.requisites.listen.length);
+  return plan.filter(({ key }) => reached.has(key)).sort((one, other) => listens(one) - listens(other));
 }

@@ -28,7 +28,7 @@ export interface Restoration {
 type Before = NonNullable<UndoEntry['before']>;
 type Found = { readonly path: string; readonly entry: FileEntry | null; readonly sha256: string | null };
 
-/** Puts one path back as it was before a job. No state file can name it. */
+/** Puts one path back as it was before a job. It is not in the registry, so no state file can use it. */
 export const restore = defineState({
   name: 'file.restored',
   summary: 'A path is as it was before a job changed it.',
@@ -44,7 +44,7 @@ export const restore = defineState({
       copy === undefined ? undefined : look(host, copy),
       origin?.copy === undefined ? undefined : look(host, origin.copy),
     ]);
-    // A directory is moved back, so its copy is gone afterwards.
+    // A directory's backup is restored by moving it, so a missing backup means that this has been done.
     const wasMovedBack =
       before?.type === 'directory' && old?.entry === null && now.entry?.type === 'directory';
     const hasOldContent = !replaced || wasMovedBack || (old !== undefined && isSameContent(now, old));
@@ -58,7 +58,7 @@ export const restore = defineState({
       return cannot(
         `It was moved here from ${origin.after.path}, and the host has no other copy. Move it back.`,
       );
-    if (!force && !outcomesOf(history).some((outcome) => isLike(now, outcome, moved)))
+    if (!force && !expectedStatesOf(history).some((expected) => matches(now, expected, moved)))
       return cannot('It has changed since the job, and was left alone. --force puts it back all the same.');
 
     if (!before) return removal(path, now);
@@ -82,25 +82,25 @@ const isSameContent = (one: Found, other: Found): boolean =>
 const hasAttributes = (entry: FileEntry, wanted: Partial<Pick<FileEntry, 'mode' | 'uid' | 'gid'>>): boolean =>
   (['mode', 'uid', 'gid'] as const).every((key) => (wanted[key] ?? entry[key]) === entry[key]);
 
-/** What stood at the path after each of the job's operations: the last of them may have failed. */
-function outcomesOf(history: readonly UndoEntry[]): ExpectedState[] {
-  const outcomes: ExpectedState[] = [];
+/** What should be at the path after each of the job's operations. Any may be the current state, since the next may have failed. */
+function expectedStatesOf(history: readonly UndoEntry[]): ExpectedState[] {
+  const states: ExpectedState[] = [];
   for (const { after } of history) {
-    const earlier = outcomes.at(-1);
+    const earlier = states.at(-1);
     const { mode = earlier?.mode, uid = earlier?.uid, gid = earlier?.gid } = after;
-    outcomes.push(after.type === 'same' && earlier ? { ...earlier, mode, uid, gid } : after);
+    states.push(after.type === 'same' && earlier ? { ...earlier, mode, uid, gid } : after);
   }
-  return outcomes;
+  return states;
 }
 
-function isLike(now: Found, outcome: ExpectedState, moved: Found | undefined): boolean {
+function matches(now: Found, expected: ExpectedState, moved: Found | undefined): boolean {
   const { entry, sha256 } = now;
-  if (!entry || outcome.type === 'absent') return !entry && outcome.type === 'absent';
+  if (!entry || expected.type === 'absent') return !entry && expected.type === 'absent';
   // A directory is only ever removed if it is empty.
-  if (outcome.type === 'moved') return entry.type === 'directory' || (!!moved && isSameContent(now, moved));
+  if (expected.type === 'moved') return entry.type === 'directory' || (!!moved && isSameContent(now, moved));
   const isSame =
-    entry.type === outcome.type && sha256 === (outcome.sha256 ?? null) && entry.target === outcome.target;
-  return (outcome.type === 'same' || isSame) && hasAttributes(entry, outcome);
+    entry.type === expected.type && sha256 === (expected.sha256 ?? null) && entry.target === expected.target;
+  return (expected.type === 'same' || isSame) && hasAttributes(entry, expected);
 }
 
 function removal(path: string, { entry }: Found): Change {

@@ -44,6 +44,8 @@ export const fileTouch = defineState({
         ...(found.entry ? [] : [creation]),
         ...host.touching(found.path, { atime, mtime }),
       ],
+      // A rollback removes a new file, and with it the times that the command set.
+      transient: !found.entry,
       after(_, results) {
         const failure = failureOf(results);
         return Promise.resolve(

@@ -104,6 +104,7 @@ export async function serviceChange(
       ...events,
     },
     operations,
+    transient: actions.every((action) => action === reaction),
     async after(now, results) {
       const after = await now.services().status(name);
       const problems = [faultOf(after), failureOf(results)].filter(Boolean);

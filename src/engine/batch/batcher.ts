@@ -1,0 +1,98 @@
+import type { Plan, Step } from '../../compile/model/plan.js';
+import { isFatal } from '../../platform/session/errors.js';
+import { carryOut } from '../step/converge.js';
+import { fromFunction, type StepOutcome } from '../step/outcome.js';
+import type { StepContext } from '../step/step-context.js';
+import { FileBatch } from './file-batch.js';
+import type { Prefetcher } from './prefetch.js';
+
+/** Ctrl-C takes effect only between requests, so a batch of files is at most this many steps. */
+const MOST_FILE_STEPS = 64;
+
+/** One entry for each of a run of consecutive steps: its outcome from a shared change, or undefined if it runs alone. */
+export type Group = readonly (StepOutcome | undefined)[];
+
+export const ONE_STEP: Group = [undefined];
+
+/** Lets neighbouring steps share a change: one request that writes files, or one package transaction. */
+export class Batcher {
+  /** Shrinks after a failure, so that many steps which all fail are not sent again and again. */
+  private fileSteps = MOST_FILE_STEPS;
+
+  /** `isReady` says that a step could run now: nothing but its own check decides what it does. */
+  constructor(
+    private readonly plan: Plan,
+    private readonly prefetcher: Prefetcher,
+    private readonly isReady: (step: Step) => boolean,
+  ) {}
+
+  /** Makes the change that the step at `first` can share with the steps after it, if there is one. */
+  runFrom(first: number, context: StepContext): Promise<Group> {
+    return this.plan[first]?.definition.join ? this.runJoined(first, context) : this.runFiles(first, context);
+  }
+
+  private async runFiles(first: number, context: StepContext): Promise<Group> {
+    const { access, stop } = context;
+    const { version } = access;
+    let batch: FileBatch | undefined;
+    for (let index = first; index < first + Math.max(2, this.fileSteps); index++) {
+      const step = this.plan[index];
+      if (!step?.definition.effects?.startsWith('files') || !this.isReady(step)) break;
+      await this.prefetcher.prefetchFrom(index);
+      const result = await this.prefetcher.check(step, true);
+      if (!batch && result.verdict.kind !== 'change') break;
+      batch ??= new FileBatch(context);
+      if (!batch.tryAdd(step, result)) break;
+    }
+    // The version changes with a reconnect, which makes the first checks out of date.
+    if (!batch || batch.changes.length < 2 || access.version !== version || stop?.aborted) return ONE_STEP;
+
+    const outcomes = await batch.send();
+    const reached = outcomes.findLastIndex(Boolean) + 1;
+    this.fileSteps = Math.min(MOST_FILE_STEPS, reached < outcomes.length ? reached + 1 : 2 * this.fileSteps);
+    // The steps that the host did not reach may form the next batch.
+    return outcomes.slice(0, Math.max(1, reached));
+  }
+
+  /** For a function with `join`. A step that the shared change leaves without an outcome runs alone, and is not joined again. */
+  private async runJoined(first: number, context: StepContext): Promise<Group> {
+    const step = this.plan[first];
+    const neighbours: Step[] = [];
+    for (let next = step; next; next = this.plan[first + neighbours.length]) {
+      if (next.definition !== step?.definition || !this.isReady(next)) break;
+      neighbours.push(next);
+    }
+    if (!step || neighbours.length < 2) return ONE_STEP;
+    const checks = await Promise.all(neighbours.map((each) => this.prefetcher.check(each, true)));
+    const kinds = checks.map(({ verdict }) => verdict.kind);
+    // Leading steps that are right form a group of their own, and a step that can't be made right ends a group.
+    const end = kinds.findIndex((kind) => (kinds[0] === 'right' ? kind !== 'right' : kind === 'cannot'));
+    const members = neighbours.slice(0, end < 0 ? undefined : Math.max(1, end));
+    const steps = members.filter((_, index) => kinds[index] === 'change');
+    if (steps.length === 1) return ONE_STEP;
+    const outcomes = steps.length > 1 ? await joinChanges(step, steps, context) : undefined;
+    return members.map((member) => outcomes?.get(member));
+  }
+}
+
+async function joinChanges(
+  first: Step,
+  steps: readonly Step[],
+  context: StepContext,
+): Promise<Map<Step, StepOutcome | undefined> | undefined> {
+  const { host, queries } = context.access.track();
+  const allArgs = steps.map(({ args }) => args);
+  const change = await first.definition.join?.(allArgs, host).catch((error: unknown) => {
+    // Each step meets the error again when it runs alone, and reports it then.
+    if (isFatal(error)) throw error;
+    return undefined;
+  });
+  const outcome = change && (await carryOut(first, { steps, change, queries }, context));
+  if (!outcome || outcome === 'stale') return undefined;
+  return new Map(
+    steps.map((step, index) => {
+      const own = outcome.each ? outcome.each[index] : outcome;
+      return [step, own && fromFunction(own)];
+    }),
+  );
+}

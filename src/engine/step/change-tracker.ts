@@ -1,0 +1,86 @@
+import type { Step } from '../../compile/model/plan.js';
+import type { Operation, OperationResult } from '../../platform/api/operation.js';
+import type { OperationContext } from '../../platform/session/request.js';
+import type { Session } from '../../platform/session/session.js';
+import type { PendingReaction } from '../../platform/session/state-folder.js';
+import type { Change } from '../../resources/api/verdict.js';
+import type { StepOutcome } from './outcome.js';
+import { reactionKeyOf, type PendingReactions } from './pending-reactions.js';
+
+export interface ChangeTrackerOptions {
+  readonly pending: PendingReactions;
+  /** The step's own host, which keeps its pending reactions even if the step is delegated. */
+  readonly session: Session;
+  readonly dryRun: boolean;
+  /** Called only when the step is about to change its host, since it arms the step's revert timer. */
+  readonly timersFor: (step: Step) => Pick<OperationContext, 'revertTimer' | 'replayFor'>;
+}
+
+/**
+ * Follows one step's operations. Before them it adds the pending reactions that they call for. After them it knows
+ * what they may have changed, which decides whether those reactions stay and what a rollback can undo.
+ */
+export class ChangeTracker {
+  /** A request with the step's operations was sent. */
+  wasSent = false;
+  private reactions: PendingReaction[] | undefined;
+  private mayHaveChanged = false;
+  private isUnknown = false;
+  private readonly began: { files?: true; commands?: true } = {};
+
+  constructor(
+    private readonly step: Step,
+    private readonly options: ChangeTrackerOptions,
+  ) {}
+
+  /** What the host of `session` must record before it starts the step's operations. */
+  contextOn(session: Session): OperationContext {
+    const { step, options } = this;
+    const title = options.pending.titleOf(step);
+    if (session !== options.session) return { step: title };
+    const pendingReactions = (this.reactions ??= options.pending.addFor(step));
+    const clears =
+      step.definition.judgedByExitStatus && options.pending.of(step) ? reactionKeyOf(step) : undefined;
+    return { step: title, pendingReactions, clears, ...options.timersFor(step) };
+  }
+
+  /** `results` has one entry for each operation that began. It is undefined if the reply was lost. */
+  record(change: Change, results: readonly OperationResult[] | undefined): void {
+    this.wasSent ||= results?.length !== 0;
+    for (const [index, operation] of change.operations.entries()) {
+      const result = results?.[index];
+      if (results && (!result || result.status === 'stale')) break;
+      this.isUnknown ||= !result || isUnknown(result);
+      this.mayHaveChanged ||= !result || mayHaveChanged(operation, result);
+      if (operation.kind !== 'run') this.began.files = true;
+      else if (!change.onlyLooks && !change.transient) this.began.commands = true;
+    }
+  }
+
+  /** Cancels the pending reactions of a step that changed nothing, and adds those of one that sent no operation here. */
+  async updateReactions({ status, changes }: StepOutcome): Promise<void> {
+    const { pending, session, dryRun } = this.options;
+    if (this.reactions) {
+      const isUntouched = !this.mayHaveChanged && Object.keys(changes).length === 0;
+      if (status === 'ok' || (status !== 'changed' && isUntouched)) pending.cancel(this.reactions);
+    } else if (status === 'changed') {
+      this.reactions = pending.addFor(this.step);
+      if (this.reactions.length > 0 && !dryRun) await session.stateFolder.addPendingReactions(this.reactions);
+    }
+  }
+
+  /** Adds to an outcome what a rollback needs to know of the step's operations. */
+  describe(outcome: StepOutcome): StepOutcome {
+    if (this.options.dryRun || (outcome.status !== 'changed' && outcome.status !== 'failed')) return outcome;
+    const isUnknown = outcome.status === 'failed' && this.isUnknown;
+    return { began: this.began, ...outcome, ...(isUnknown && { outcomeUnknown: true }) };
+  }
+}
+
+/** The host lost its journal, or the command was killed before it could record an exit status. */
+const isUnknown = (result: OperationResult): boolean =>
+  result.status === 'failed' && (result.unknown ?? (result.output?.exitCode === null && !result.running));
+
+/** A command that has ended says in its step's `changes` what it did, so only the others count here. */
+const mayHaveChanged = (operation: Operation, result: OperationResult): boolean =>
+  result.status === 'failed' ? isUnknown(result) || result.running === true : operation.kind !== 'run';

@@ -1,0 +1,44 @@
+import type { StepLabel } from '../../compile/model/plan.js';
+import type { Changes, Outcome } from '../../resources/api/verdict.js';
+import type { StepResult } from '../events/events.js';
+
+/** How a step ended. With the step's label and its time, it becomes the `StepResult` of the report. */
+export interface StepOutcome extends Omit<StepResult, keyof StepLabel | 'ms'> {
+  /** A guard or a requisite kept the step from running. Its reaction does not run either. */
+  readonly stopped?: true;
+}
+
+export const stepOutcome = (
+  status: StepOutcome['status'],
+  comment: string,
+  changes: Changes = {},
+): StepOutcome => ({ status, comment, changes });
+
+export const stopped = (status: 'ok' | 'skipped', comment: string): StepOutcome => ({
+  ...stepOutcome(status, comment),
+  stopped: true,
+});
+
+/** The step's operations were sent, and nothing tells how far they came. */
+export const unknownOutcome = (why: string): StepOutcome => ({
+  ...stepOutcome('failed', `outcome unknown: ${why}`),
+  outcomeUnknown: true,
+});
+
+/** Translates what a state function's `after` returned. */
+export const fromFunction = ({ unchanged, succeeded, comment, changes }: Outcome): StepOutcome =>
+  unchanged ? stepOutcome('ok', comment) : stepOutcome(succeeded ? 'changed' : 'failed', comment, changes);
+
+/** One outcome for the two parts of a step: its own change, and then its reaction. */
+export function followedBy(first: StepOutcome, second: StepOutcome): StepOutcome {
+  if (first.status === 'ok') return second;
+  if (second.status === 'ok') return first;
+  const operations = [...(first.operations ?? []), ...(second.operations ?? [])];
+  return {
+    ...first,
+    ...second,
+    comment: `${first.comment}; ${second.comment}`,
+    changes: { ...first.changes, ...second.changes },
+    ...(operations.length > 0 && { operations }),
+  };
+}
