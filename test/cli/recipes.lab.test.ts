@@ -8,7 +8,7 @@ import { checkout, cliPath, runProcess } from '../support/index.js';
 
 const manual = readFileSync(join(checkout, 'docs/guides/cron.md'), 'utf8');
 const recipe = (start: string) => manual.slice(manual.indexOf(start) + start.length).split('```')[0];
-const PATIENCE = { timeout: 90_000, interval: 200 };
+const SLOW_POLL = { timeout: 90_000, interval: 200 };
 
 const host = await startHost('scheduler');
 makeController(host, 'root');
@@ -29,7 +29,7 @@ test('a real cron daemon runs the crontab, and mails only what changed', async (
   async function tick() {
     host.sh(`rm -f /run/crond.reboot ${metrics}; : >/tmp/mail; systemctl restart cron`);
     await expect
-      .poll(() => host.trySh(`test -e ${metrics} && ! pgrep -P $(cat /run/crond.pid)`).code, PATIENCE)
+      .poll(() => host.trySh(`test -e ${metrics} && ! pgrep -P $(cat /run/crond.pid)`).code, SLOW_POLL)
       .toBe(0);
     expect(host.sh(`cat ${metrics}`)).toContain('tssh_last_run_success{run="tssh"} 1');
     return host.sh('cat /tmp/mail');
@@ -46,7 +46,7 @@ test('the systemd timer repairs a host', async () => {
     host.write(path, recipe(`# ${path}\n`));
   }
   host.sh('echo wrong >/etc/managed; systemctl enable --now tssh.timer');
-  await expect.poll(() => host.sh('journalctl -u tssh.service'), PATIENCE).toMatch(/Finished|Failed/);
+  await expect.poll(() => host.sh('journalctl -u tssh.service'), SLOW_POLL).toMatch(/Finished|Failed/);
   expect(host.sh('systemctl show --value -p Result tssh.service; cat /etc/managed')).toBe('success\nright\n');
   host.sh('systemctl disable --now tssh.timer');
 });

@@ -183,7 +183,7 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
     return { ...(await applying.result()), states };
   }
 
-  test('a cut link loses none of the steps, and leaves nothing behind', async () => {
+  test('a cut connection loses none of the steps, and leaves nothing behind', async () => {
     const { statuses } = await interrupted('cut', (relay) => relay.cut());
     expect(new Set(Object.values(statuses))).toEqual(new Set(['changed']));
     expect([host.sh('ls -A /srv/cut'), stage.count('cut-react')]).toEqual(['a\nb\nc\nd\n', 1]);

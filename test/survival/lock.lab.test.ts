@@ -8,7 +8,7 @@ beforeAll(async () => {
   [stage, other] = [stageOn(host), stageOn(host)];
 });
 
-test('a second run is locked and names the holder, or waits; a dry run and "run" go on', async () => {
+test('a second run is locked and names the lock owner, or waits; a dry run and "run" go on', async () => {
   const first = stage.start({ slow: run(paused('a')) });
   await stage.appears('/srv/a.count');
   const { code, report } = await other.apply({ next: run(counted('a2')) });
@@ -47,7 +47,7 @@ test('a daemon that a step starts does not keep the lock', async () => {
   host.sh('kill $(cat /srv/daemon)');
 });
 
-test('unlock names the holder, whose run stops and whose command finishes', async () => {
+test('unlock names the lock owner, whose run stops and whose command finishes', async () => {
   const first = stage.start({ slow: run(`${paused('u')}; touch /srv/u.done`), next: run(counted('u2')) });
   await stage.appears('/srv/u.count');
   expect((await other.json('unlock', 'web1')).report.comment).toContain(`pid ${first.pid}`);

@@ -11,7 +11,7 @@ beforeAll(async () => {
 async function behindRelay(settings = {}) {
   const relay = await startRelay(host);
   const stage = stageOn(host, settings, relay);
-  /** Cuts the link while the command `name` waits, and lets it go on once tssh has dialled again. */
+  /** Cuts the connection while the command `name` waits, and lets it go on once tssh has reconnected. */
   async function cutDuring(name: string, states: object, ...flags: string[]) {
     const applying = stage.start(states, ...flags);
     await stage.appears(`/srv/${name}.count`);
@@ -38,7 +38,7 @@ test('a login that gets its home during the run finds its journal again', async 
   expect((await json('rollback')).statuses).toEqual({ '/srv/mine': 'changed' });
 });
 
-test('a command whose journal is removed while the link is down is not started again', async () => {
+test('a command whose journal is removed while the connection is down is not started again', async () => {
   const { cutDuring, count } = await behindRelay({ state_dir: '/srv/doomed' });
   const { steps } = await cutDuring('wipe', {
     slow: run(`rm -r /srv/doomed; ${paused('wipe')}`),
