@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../input/did-you-mean.js';
+import type { Origin, Problem } from '../../input/problem.js';
 import type { Entry } from '../../input/node.js';
 import { bindObject } from '../../input/schema/bind.js';
 import { duration } from '../../input/schema/duration.js';
@@ -24,9 +25,6 @@ export interface Controls {
 const UNORDERED = 10_000;
 const LARGEST_ORDER = 1_000_000_000;
 const SALT_RETRY: Retry = { attempts: 2, intervalMs: 30_000, splayMs: 0, until: true };
-
-/** The functions that work by file operations alone, which a host can undo by itself. */
-const REVERTIBLE = /^(?:file|ini|host|ssh_auth)\./;
 
 const text = z
   .string()
@@ -113,14 +111,8 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
     report(context, { message, at: entries.get('delegate')?.keyAt });
   }
   const revertMs = bound.value.revert_unless_reachable;
-  if (revertMs !== undefined && (!REVERTIBLE.test(raw.function) || delegate !== undefined)) {
-    const message =
-      '"revert_unless_reachable" goes on a step that changes a file of its own host. Move it to that step.';
-    report(context, { message, at: entries.get('revert_unless_reachable')?.keyAt });
-  } else if (revertMs !== undefined && context.platform === 'windows') {
-    const message = '"revert_unless_reachable" does not work on a windows host, only on posix.';
-    report(context, { message, at: entries.get('revert_unless_reachable')?.keyAt });
-  }
+  if (revertMs !== undefined)
+    checkRevertTimer(raw, delegate !== undefined, entries.get('revert_unless_reachable')?.keyAt, context);
   const {
     onlyif = [],
     unless = [],
@@ -145,6 +137,21 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
     delegate,
   };
   return { ofStep, rank: rankOf(order) };
+}
+
+/** A revert timer can only put back the files of the step's own host, so the function's `effects` decide. */
+function checkRevertTimer(raw: RawStep, isDelegated: boolean, at: Origin | undefined, context: CompileContext): void {
+  // An unknown function is reported already.
+  if (!raw.definition) return;
+  const { effects = 'commands' } = raw.definition;
+  const about = (rest: string): Problem => ({ message: `"revert_unless_reachable" ${rest}`, at });
+  if (effects === 'commands' || isDelegated)
+    report(context, about('goes on a step that changes a file of its own host. Move it to that step.'));
+  else if (context.platform === 'windows') report(context, about('does not work on a windows host, only on posix.'));
+  else if (effects === 'files-and-commands')
+    context.warnings.push(about(`reverts only the files that ${raw.function} writes, not the commands that it runs.`));
+  else if (effects === 'none')
+    context.warnings.push(about(`has no effect, because ${raw.function} changes nothing. Move it to a step that changes a file.`));
 }
 
 const listOf = (given: string | string[]): string[] => (typeof given === 'string' ? [given] : given);
