@@ -1,37 +1,32 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { Problem } from '../input/problem.js';
-import type { Inventory, InventoryHost } from '../inventory/host.js';
+import type { InventoryHost } from '../inventory/host.js';
 import type { Facts, PlatformName } from '../platform/api/facts.js';
 import type { Host } from '../platform/api/host.js';
-import type { StateRegistry } from '../resources/api/state.js';
-import type { Assumptions, Renderers } from '../template/renderer.js';
+import type { StateReference } from '../template/front-end.js';
+import type { Assumptions } from '../template/renderer.js';
 import { isUnknownText } from '../template/unknown.js';
 import { distinctProblems, type Trial } from './analyse/branches.js';
 import { findCertainProblems, type Prechecked } from './analyse/precheck.js';
 import { preloadJinja } from './analyse/preload.js';
-import { withSaltsGaps, type Validated } from './analyse/validate-salt.js';
-import { validateTree } from './analyse/validate.js';
+import { validateTree, type Validated } from './analyse/validate.js';
 import { assemble, type Assembly } from './link/assemble.js';
 import { newContext, withPillar } from './load/new-context.js';
 import { findStates } from './load/state-files.js';
 import { inventoryValue } from './load/template-variables.js';
 import { statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
-import type { StateReference } from './model/declarations.js';
 import type { ListedStep, Plan } from './model/plan.js';
 import { openTree } from './tree/tree.js';
 
-export interface CompilerOptions {
+export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> {
   /** The user's folder, from which paths are shown. */
   readonly root: string;
   /** The first that has a file wins. */
   readonly stateRoots: readonly string[];
   /** A Salt pillar tree, or one file of pillar for every host. */
   readonly pillar?: string;
-  readonly inventory: Inventory;
-  readonly registry: StateRegistry;
-  readonly renderers: Renderers;
   /** Given to every host, instead of what the top file says. */
   readonly states?: readonly string[];
 }
@@ -71,23 +66,13 @@ class Accepted {
 const SKIP_UNKNOWN: Assumptions = { decide: () => false, noteUnknown: () => undefined };
 
 /** One a run: it keeps the files that it has read. */
-export function createCompiler({
-  root,
-  stateRoots,
-  pillar,
-  inventory,
-  registry,
-  renderers,
-  states,
-}: CompilerOptions): Compiler {
+export function createCompiler({ root, stateRoots, pillar, states, ...given }: CompilerOptions): Compiler {
   const inputs: CompileInputs = {
+    ...given,
     tree: openTree(root, stateRoots),
     pillar: openPillar(root, pillar),
-    inventory,
-    registry,
-    renderers,
   };
-  const inventoryNames = inventoryValue(inventory);
+  const inventoryNames = inventoryValue(inputs.inventory);
   const proven = new Set<string>();
   let preloading: Promise<void> | undefined;
 
@@ -138,22 +123,16 @@ export function createCompiler({
       const isOpen = undecided.size > 0 || context.incomplete || context.unrendered || context.misrendered;
       return isOpen || ids.some(isUnknownText) ? undefined : ids;
     },
-    async validate() {
-      const wholeTree = states === undefined;
-      const checked = await validateTree(inputs, {
+    validate: () =>
+      validateTree(inputs, {
+        wholeTree: states === undefined,
         ofHost,
-        wholeTree,
         ofTop: trial({}, async (context) =>
           (await statesOf(context)).flatMap((state) => findStates(state, undefined, context)),
         ),
         ofState: (name) => trial({}, (context) => assemble([{ name }], context)),
-      });
-      return withSaltsGaps(checked, {
-        wholeTree,
-        blank: newContext(inputs, {}, SKIP_UNKNOWN, inventoryNames),
         compile: async (host, facts) => (await withFacts(host, facts)).context,
-      });
-    },
+      }),
   };
 }
 

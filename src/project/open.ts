@@ -116,6 +116,7 @@ export function compilerFor(project: Project, states: readonly string[] | undefi
     pillar: project.pillar,
     inventory,
     registry,
+    builtins: builtinStates,
     states,
     renderers: createRenderers(project.secrets, project.plugins.helpers),
   });

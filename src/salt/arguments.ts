@@ -6,10 +6,14 @@ import { unsupportedArgumentsOf } from './parameters.js';
 
 export interface AdaptedArguments<Argument> {
   /** The arguments to pass on to the state function and the engine. */
-  readonly args: Map<string, Argument>;
+  readonly args: ReadonlyMap<string, Argument>;
   /** The arguments that were dropped, because they would not change the result under Salt either. */
   readonly ignored: (Problem & { readonly key: string })[];
   readonly lacking: (Problem & { readonly unsupported: UnsupportedFeature })[];
+  /** The result depends on the step's name, so it cannot be reused for a step with another. */
+  readonly dependsOnName?: boolean;
+  /** The whole step is unsupported, so `args` is empty and must not be validated. */
+  readonly isUnsupported?: boolean;
 }
 
 /**
@@ -84,12 +88,15 @@ export function adaptArguments<Argument extends Entry>(
   written: ReadonlyMap<string, Argument>,
   isTaken: (key: string) => boolean,
 ): AdaptedArguments<Argument> {
-  const adapted: AdaptedArguments<Argument> = { args: new Map(), ignored: [], lacking: [] };
-  const call = called.startsWith('module.') ? unsupportedCall(subject, written, isTaken) : undefined;
+  const dependsOnName = called.startsWith('module.');
+  const args = new Map<string, Argument>();
+  const adapted: AdaptedArguments<Argument> = { args, ignored: [], lacking: [], dependsOnName };
+  const call = dependsOnName ? unsupportedCall(subject, written, isTaken) : undefined;
   if (call !== undefined) {
     const message = `${called} cannot call "${call}". Use a state function, or cmd.run.`;
     return {
       ...adapted,
+      isUnsupported: true,
       lacking: [{ message, at: stepAt, unsupported: { kind: 'module call', name: call } }],
     };
   }
@@ -106,7 +113,7 @@ export function adaptArguments<Argument extends Entry>(
     const defaultValue = parameters?.get(key);
     if (key === 'onlyif' || key === 'unless') {
       const guard = guardAsCommands(node);
-      if (typeof guard !== 'string') adapted.args.set(key, { ...argument, node: guard });
+      if (typeof guard !== 'string') args.set(key, { ...argument, node: guard });
       else
         addUnsupported(
           `${key}: ${guard}`,
@@ -120,9 +127,9 @@ export function adaptArguments<Argument extends Entry>(
         unsupported: { kind: 'renderer', name },
       });
     } else if (isTaken(key)) {
-      adapted.args.set(key, argument);
+      args.set(key, argument);
     } else if (isTaken(RENAMED.get(key) ?? '')) {
-      adapted.args.set(RENAMED.get(key) ?? key, argument);
+      args.set(RENAMED.get(key) ?? key, argument);
     } else if (WITHOUT_EFFECT.has(key) || (key.startsWith('__') && node.kind !== 'scalar')) {
       adapted.ignored.push({
         key,
@@ -130,7 +137,7 @@ export function adaptArguments<Argument extends Entry>(
         message: `"${key}" only concerns how Salt itself works, and has no effect.`,
       });
     } else if (!parameters) {
-      adapted.args.set(key, argument);
+      args.set(key, argument);
     } else if (defaultValue !== undefined) {
       if (!isSetTo(node, defaultValue))
         addUnsupported(`${called}: ${key}`, `the argument "${key}" of ${called} is not supported.`);

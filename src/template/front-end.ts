@@ -1,51 +1,76 @@
-import type { Inventory, InventoryHost } from '../inventory/host.js';
-import type { Facts } from '../platform/api/facts.js';
-import type { Host } from '../platform/api/host.js';
-import type { AdaptedArguments } from '../salt/arguments.js';
-import type { Mentions } from '../salt/mentions.js';
+// A front end holds the rules in which one language of state files differs from another, apart from rendering.
+// The compiler has the native one (compile/load/native-front-end.ts), and Salt's is loaded on demand from ./sls/.
 import type { Entry, Node } from '../input/node.js';
 import type { Origin, Problem } from '../input/problem.js';
-import type { ValueMap } from '../input/value.js';
-import type { Finding, Rendered, Scope, TemplateFile } from './renderer.js';
+import type { Unsupported, UnsupportedFeature } from '../input/unsupported-feature.js';
+import type { Json, ValueMap } from '../input/value.js';
+import type { InventoryHost } from '../inventory/host.js';
+import type { Facts } from '../platform/api/facts.js';
+import type { AdaptedArguments } from '../salt/arguments.js';
+import type { Finding, Rendered, Scope, TemplateTree } from './renderer.js';
 
-/** The files that a template can import. */
-export interface TemplateTree {
-  readonly shown: string;
-  list(): readonly string[];
-  /** Gives the same object each time. Throws an InputError for a file that is there but cannot be read. */
-  find(inTree: string): TemplateFile | undefined;
-  /** Undefined for text that is no file of the tree. */
-  pathOf(file: TemplateFile): string | undefined;
-}
+export type { AdaptedArguments };
 
-/** What a template can reach besides its names. One object serves one way through the tree. */
-export interface TemplateContext {
-  readonly host?: InventoryHost;
-  readonly facts?: Facts;
-  /** Absent where nothing is connected to. */
-  readonly reader?: () => Host;
-  readonly inventory: Inventory;
-  readonly states: TemplateTree;
-  warn(problem: Problem): void;
-}
-
-/** The step that a file is rendered for. */
-export interface RenderingStep {
+/** A state's dotted name, as the top file, an `include` or `--state` gives it. */
+export interface StateReference {
   readonly name: string;
-  /** All that were written, even those that its function does not take. */
-  readonly args: ReadonlyMap<string, Entry>;
+  readonly at?: Origin;
 }
 
-/** What the compiler asks of Salt's dialect besides rendering. */
-export interface SaltFrontEnd {
-  readTop(top: Node, scope: Scope): Promise<Rendered<{ readonly name: string; readonly at: Origin }[]>>;
-  /** Gives the host's vars with its pillar in them. `only` is a file that stands in for the top file. */
-  readPillar(files: TemplateTree, only: string | undefined, scope: Scope): Promise<Rendered<ValueMap>>;
+export interface FrontEnd<Context = { readonly scope: Scope }> {
+  /** Returns the states that a rendered top file gives the host. Without a host, those of every entry. */
+  readTop(top: Node, context: Context): Promise<Rendered<StateReference[]>>;
+  /** Decides what it means when one call gives the requisite `key` twice. Any other argument keeps its last value. */
+  mergeRequisite(
+    key: string,
+    earlier: Entry,
+    later: Entry,
+  ): { readonly node: Node; readonly warning?: Problem };
+  /** Turns a step's written arguments into those that tssh acts on. `isAccepted` says which keys tssh knows. */
   adaptArguments<Argument extends Entry>(
     step: { readonly function: string; readonly name: string; readonly at: Origin },
     args: ReadonlyMap<string, Argument>,
-    isTaken: (key: string) => boolean,
+    isAccepted: (key: string) => boolean,
   ): AdaptedArguments<Argument>;
-  /** What a file names in any of its branches, and what it needs that the renderer lacks. */
-  survey(file: TemplateFile): { readonly calls: Mentions['calls']; readonly findings: Finding[] };
+  /** Returns an argument as `tssh compile` lists it, or undefined to leave it out. `bound` is its validated value. */
+  listArgument(key: string, node: Node, bound: unknown): Json | undefined;
+  /** Classifies a function that is not in the registry. Undefined means that it is a plain mistake. */
+  missingFunction(name: string): UnsupportedFeature | undefined;
+  /** Whether it is only a warning when the requisite `key` matches no step. `by` is `id`, `sls` or a module. */
+  ignoresMissingTarget(key: string, by: string): boolean;
+  /** Whether `tssh validate` compiles a state file that no host gets. */
+  readonly compilesUnusedFiles: boolean;
+}
+
+export interface SaltFrontEnd extends FrontEnd {
+  /** Returns the host's vars with its pillar merged in. `only` names one file to read instead of the top file. */
+  readPillar(files: TemplateTree, only: string | undefined, scope: Scope): Promise<Rendered<ValueMap>>;
+  /** Adds to `report` what the tree needs of Salt and tssh lacks, and moves all that from `findings` to `unsupported`. */
+  findUnsupported(
+    report: TreeReport,
+    project: SaltProject,
+  ): Promise<TreeReport & { readonly unsupported: Unsupported[] }>;
+}
+
+/** How a file was used: as a state file, as a step's `source`, or by Jinja for anything but a state. */
+export type FileRole = 'state' | 'source' | 'import';
+
+/** What one or more compilations found. */
+export interface TreeReport {
+  readonly findings: readonly Finding[];
+  readonly warnings: readonly Problem[];
+  /** By the path that is shown to the user. */
+  readonly filesRead: ReadonlyMap<string, FileRole>;
+}
+
+/** What `findUnsupported` needs from the compiler. */
+export interface SaltProject {
+  readonly hosts: Iterable<InventoryHost>;
+  readonly states: TemplateTree;
+  readonly pillar?: TemplateTree;
+  /** False when `--state` named the states. Files that they do not reach are then left alone. */
+  readonly wholeTree: boolean;
+  compile(host: InventoryHost, facts: Facts): Promise<TreeReport>;
+  /** Returns the keys that a step of this function may have, or undefined if there is no such function. */
+  argumentNames(name: string): readonly string[] | undefined;
 }

@@ -25,6 +25,6 @@ function jinjaOnDemand(secrets: Secrets | undefined): Renderer {
     stateSuffixes: ['.sls'],
     renderText: async (file, scope) => (await load()).renderText(file, scope),
     renderData: async (file, scope) => (await load()).renderData(file, scope),
-    dialect: load,
+    frontEnd: load,
   };
 }

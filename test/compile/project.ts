@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { createCompiler } from '../../src/compile/index.js';
 import { loadInventory } from '../../src/inventory/index.js';
+import { builtinStates } from '../../src/resources/index.js';
 import { ArgumentError, defineState } from '../../src/resources/api/state.js';
 import { valueMap } from '../../src/input/schema/bind.js';
 import { describeProblem } from '../../src/input/problem.js';
@@ -77,6 +78,7 @@ export async function project(files, { inventory: hosts = INVENTORY, ...options 
     stateRoots: ['states'],
     inventory,
     registry: REGISTRY,
+    builtins: builtinStates,
     renderers: createRenderers(),
     ...options,
   });

@@ -7,7 +7,7 @@ import { saltTree } from './tree.js';
 async function loadsOnPrecheck(files) {
   const renderers = createRenderers();
   const jinja = renderers.get('jinja');
-  const spies = ['dialect', 'renderText', 'renderData'].map((name) => vi.spyOn(jinja, name));
+  const spies = ['frontEnd', 'renderText', 'renderData'].map((name) => vi.spyOn(jinja, name));
   const tree = await saltTree({ 'top.sls': undefined, 'top.yaml': "'*': [main]", ...files }, { renderers });
   expect((await tree.precheck()).problems).toEqual([]);
   return spies.some((spy) => spy.mock.calls.length > 0);

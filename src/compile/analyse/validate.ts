@@ -1,134 +1,154 @@
 import { nearest } from '../../input/did-you-mean.js';
 import { InputError, type Problem } from '../../input/problem.js';
+import type { Unsupported } from '../../input/unsupported-feature.js';
 import type { InventoryHost } from '../../inventory/host.js';
+import type { FileRole, SaltProject, TreeReport } from '../../template/front-end.js';
 import type { Finding } from '../../template/renderer.js';
-import { stateFileAt } from '../load/state-files.js';
+import { argumentNames } from '../bind/arguments.js';
+import { frontEndOf } from '../load/native-front-end.js';
+import { loadSalt } from '../load/new-context.js';
+import { stateFileAt, type FoundState } from '../load/state-files.js';
 import type { CompileInputs } from '../model/context.js';
-import type { StateFile } from '../model/declarations.js';
-import { CommonFindings, explore, problemKey, type Trial } from './branches.js';
+import { templateTree } from '../tree/template-tree.js';
+import { CommonFindings, explore, problemKey, distinctProblems, type Trial } from './branches.js';
 
-export interface TreeReport {
-  readonly findings: readonly Finding[];
-  readonly warnings: readonly Problem[];
-  readonly filesRead: ReadonlySet<string>;
-  /** Those of them that are Jinja. */
-  readonly jinjaRead: ReadonlySet<string>;
+export interface Validated {
+  /** Mistakes only. What is valid in Salt and missing from tssh is in `unsupported`. */
+  readonly problems: Problem[];
+  readonly unsupported: Unsupported[];
+  readonly warnings: Problem[];
+  /** How many state files and sources were read. */
+  readonly files: number;
   readonly needsFacts: boolean;
 }
 
-export interface Trials {
+/** The ways in which `validate` compiles the tree. `ofTop` and `ofState` compile for no host in particular. */
+interface Trials extends Pick<SaltProject, 'wholeTree' | 'compile'> {
   ofHost(host: InventoryHost): Trial;
-  /** False where states were named: the files that they do not reach are then left alone. */
-  readonly wholeTree: boolean;
-  /** Only the top file, for no host in particular. */
   readonly ofTop: Trial;
-  /** One state, for no host in particular. */
   ofState(name: string): Trial;
 }
 
-interface Survey {
-  /** What every route brings out, and what is wrong on whichever route comes to it. */
-  readonly certain: readonly Finding[];
-  /** The vars that some route lacks, by `keyOf`. */
-  readonly lacking: ReadonlyMap<string, Finding>;
-  readonly filesRead: ReadonlySet<string>;
-  readonly sourcesRead: ReadonlySet<string>;
-  readonly jinjaRead: ReadonlySet<string>;
-  readonly warnings: readonly Problem[];
+/** What all the branches of one trial found. `findings` holds only those that are sure to be mistakes. */
+interface BranchReport extends TreeReport {
+  /** The findings about a var that the host lacks, by `problemKey`. */
+  readonly missingVars: ReadonlyMap<string, Finding>;
   readonly readUnknown: boolean;
 }
 
-/** Checks every branch for every host, and then the state files that none of them reaches. */
-export async function validateTree(inputs: CompileInputs, trials: Trials): Promise<TreeReport> {
-  const findings = new Map<string, Finding>();
-  const readers = new Map<string, number>();
-  const missingVars = new Map<string, { finding: Finding; hosts: number }>();
-  const warnings = new Map<string, Problem>();
-  const jinjaRead = new Set<string>();
-  const take = ({ certain, filesRead, ...more }: Survey): void => {
-    for (const warning of more.warnings) warnings.set(problemKey(warning), warning);
-    for (const file of more.jinjaRead) jinjaRead.add(file);
-    for (const finding of certain) findings.set(problemKey(finding), finding);
-    for (const file of filesRead) readers.set(file, (readers.get(file) ?? 0) + 1);
-  };
-
-  let needsFacts = false;
-  for (const host of inputs.inventory.hosts.values()) {
-    const surveyed = await survey(trials.ofHost(host));
-    take(surveyed);
-    needsFacts ||= surveyed.readUnknown;
-    for (const [key, finding] of surveyed.lacking)
-      missingVars.set(key, { finding, hosts: (missingVars.get(key)?.hosts ?? 0) + 1 });
-  }
-  // A branch for some hosts may use a var that only they have. If none has it, it is a mistake.
-  for (const [key, { finding, hosts }] of missingVars) {
-    if (hosts === readers.get(finding.at?.file ?? '')) findings.set(key, finding);
-  }
-  take(await survey(trials.ofTop));
-
-  const unused = new Map<StateFile, Survey>();
-  for (const path of trials.wholeTree ? inputs.tree.list() : []) {
-    const file = stateFileAt(path, inputs);
-    if (!file || readers.has(file.shown) || !looksLikeState(file, inputs)) continue;
-    unused.set(file, await survey(trials.ofState(file.sls)));
-  }
-  const sources = new Set([...unused.values()].flatMap(({ sourcesRead }) => [...sourcesRead]));
-  for (const [file, surveyed] of unused) if (!sources.has(file.shown)) take(surveyed);
-
+/** Does the work of `tssh validate`. Salt's code is loaded only for a tree that has Salt's files. */
+export async function validateTree(inputs: CompileInputs, trials: Trials): Promise<Validated> {
+  const { tree, pillar, inventory, registry } = inputs;
+  const { needsFacts, ...compiled } = await compileEverything(inputs, trials);
+  const usesSalt =
+    pillar !== undefined ||
+    [...tree.list(), ...compiled.filesRead.keys()].some((path) => path.endsWith('.sls'));
+  const salt = usesSalt ? await loadSalt(inputs) : undefined;
+  const { findings, warnings, filesRead, unsupported } = (await salt?.findUnsupported(compiled, {
+    ...trials,
+    hosts: inventory.hosts.values(),
+    states: templateTree(tree),
+    pillar: pillar && pillar.only === undefined ? templateTree(pillar.tree) : undefined,
+    argumentNames(name) {
+      const definition = registry.get(name);
+      return definition && argumentNames(definition);
+    },
+  })) ?? { ...compiled, unsupported: [] };
+  // One line may be warned of several times in different words. The last one is kept.
+  const byLine = new Map(
+    warnings.map((one) => [one.at ? `${one.at.file}:${one.at.line}` : one.message, one]),
+  );
   return {
-    findings: [...findings.values()],
-    warnings: [...warnings.values()],
-    filesRead: new Set(readers.keys()),
-    jinjaRead,
+    problems: distinctProblems(findings),
+    unsupported,
+    warnings: distinctProblems([...byLine.values()]),
+    files: filesRead.size,
     needsFacts,
   };
 }
 
-async function survey(trial: Trial): Promise<Survey> {
+/** Compiles every branch for every host, then the top file, and then the state files that no host gets. */
+async function compileEverything(
+  inputs: CompileInputs,
+  trials: Trials,
+): Promise<TreeReport & { needsFacts: boolean }> {
+  const findings = new Map<string, Finding>();
+  const warnings = new Map<string, Problem>();
+  const filesRead = new Map<string, FileRole>();
+  const timesRead = new Map<string, number>();
+  const add = (found: TreeReport): void => {
+    for (const warning of found.warnings) warnings.set(problemKey(warning), warning);
+    for (const finding of found.findings) findings.set(problemKey(finding), finding);
+    for (const file of found.filesRead.keys()) timesRead.set(file, (timesRead.get(file) ?? 0) + 1);
+    mergeRoles(filesRead, found.filesRead);
+  };
+
+  let needsFacts = false;
+  const missingVars = new Map<string, { finding: Finding; hosts: number }>();
+  for (const host of inputs.inventory.hosts.values()) {
+    const found = await compileBranches(trials.ofHost(host));
+    add(found);
+    needsFacts ||= found.readUnknown;
+    for (const [key, finding] of found.missingVars)
+      missingVars.set(key, { finding, hosts: (missingVars.get(key)?.hosts ?? 0) + 1 });
+  }
+  // A branch may use a var that only the hosts that take it have. It is a mistake if no host that reads the file has it.
+  for (const [key, { finding, hosts }] of missingVars)
+    if (hosts === timesRead.get(finding.at?.file ?? '')) findings.set(key, finding);
+  add(await compileBranches(trials.ofTop));
+
+  const unused = new Map<string, TreeReport>();
+  const roles = new Map<string, FileRole>();
+  for (const path of trials.wholeTree ? inputs.tree.list() : []) {
+    const file = stateFileAt(path, inputs);
+    if (!file || filesRead.has(file.shown)) continue;
+    if (!(await frontEndOf(file.renderer)).compilesUnusedFiles || !looksLikeState(file, inputs)) continue;
+    const found = await compileBranches(trials.ofState(file.sls));
+    unused.set(file.shown, found);
+    mergeRoles(roles, found.filesRead);
+  }
+  // An unused file that turns out to be another one's `source` is data, not a state.
+  for (const [file, found] of unused) if ((roles.get(file) ?? 'state') === 'state') add(found);
+
+  return { findings: [...findings.values()], warnings: [...warnings.values()], filesRead, needsFacts };
+}
+
+/** Of a file's several roles, `import` wins over `source`, and `source` over `state`. */
+function mergeRoles(roles: Map<string, FileRole>, more: TreeReport['filesRead']): void {
+  for (const [file, role] of more)
+    if (role === 'import' || (roles.get(file) ?? 'state') === 'state') roles.set(file, role);
+}
+
+async function compileBranches(trial: Trial): Promise<BranchReport> {
   const common = new CommonFindings();
   const definite: Finding[] = [];
-  const lacking = new Map<string, Finding>();
-  const filesRead = new Set<string>();
-  const sourcesRead = new Set<string>();
-  const jinjaRead = new Set<string>();
+  const missingVars = new Map<string, Finding>();
+  const filesRead = new Map<string, FileRole>();
   const warnings: Problem[] = [];
   let readUnknown = false;
   let isCovered = false;
-  for await (const result of explore(trial)) {
-    const { context } = result;
+  for await (const { context, ...result } of explore(trial)) {
     common.add(context);
     warnings.push(...context.warnings);
+    mergeRoles(filesRead, context.filesRead);
     readUnknown ||= result.readUnknown;
     isCovered = result.covered;
-    for (const [file, role] of context.filesRead) {
-      filesRead.add(file);
-      if (role !== 'state') sourcesRead.add(file);
-      if (role === 'import' || file.endsWith('.sls')) jinjaRead.add(file);
-    }
     for (const finding of context.findings) {
       if (finding.kind === 'definite') definite.push(finding);
-      if (finding.kind === 'variable') lacking.set(problemKey(finding), finding);
+      if (finding.kind === 'variable') missingVars.set(problemKey(finding), finding);
     }
     if (isCovered && common.findings.every(({ kind }) => kind === 'definite')) break;
   }
-  return {
-    certain: [...(isCovered ? common.findings : []), ...definite],
-    lacking,
-    filesRead,
-    sourcesRead,
-    jinjaRead,
-    warnings,
-    readUnknown,
-  };
+  const findings = [...(isCovered ? common.findings : []), ...definite];
+  return { findings, warnings, filesRead, missingVars, readUnknown };
 }
 
 const DIRECTIVE = /^(?:include|extend):/m;
 const DOTTED_NAME = /(?<![\w./-])[a-z][a-z_]*\.[a-z][a-z_]*(?=["']?[ \t]*(?::|$))/gm;
 
 /** A YAML or JSON file that nothing reaches may be data, which is not ours to judge. */
-function looksLikeState(file: StateFile, { tree, registry }: CompileInputs): boolean {
-  // Salt's files are surveyed without rendering.
-  if (file.renderer.dialect || file.sls === 'top' || file.inTree.split('.').length > 2) return false;
+function looksLikeState(file: FoundState, { tree, registry }: CompileInputs): boolean {
+  if (file.sls === 'top' || file.inTree.split('.').length > 2) return false;
   let text: string;
   try {
     text = tree.readState(file).text;

@@ -1,77 +1,54 @@
-// Hosts mostly write a step's arguments alike, even where its id differs. They are then checked memoise a run.
+// Most steps have the same arguments on every host, even when their id differs, so they are validated once a run.
+// Without this cache, compiling 200 hosts of 500 steps takes a third to a half more CPU time.
 import type { z } from 'zod';
 import { nodeOf } from '../../input/node.js';
-import type { Problem } from '../../input/problem.js';
 import { bindField, hasIndependentFields } from '../../input/schema/bind-fields.js';
-import { isShared } from '../../input/shared-nodes.js';
 import { Scalar } from '../../input/value.js';
-import { builtinStates } from '../../resources/index.js';
 import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
-import type { WrittenRequisite } from '../load/requisite-keys.js';
 import type { CompileContext } from '../model/context.js';
 import type { Arguments } from '../model/declarations.js';
-import type { ListedStep } from '../model/plan.js';
-import type { BoundArguments, RawStep } from '../model/steps.js';
-import type { Controls } from './controls.js';
+import { Memo } from '../model/memo.js';
+import type { RawStep, ValidatedStep } from '../model/steps.js';
+import { validateStep } from './arguments.js';
 import { platformProblem } from './platform-fit.js';
 
-/** What follows from sound arguments alone. It holds nothing that was prepared or rendered for a host. */
-export interface Reading {
-  /** As tssh acts on it, for the first host. */
-  readonly acted: RawStep;
-  readonly platform: CompileContext['platform'];
-  readonly bound: BoundArguments;
-  readonly controls: Controls;
-  readonly requisites: readonly WrittenRequisite[];
-  readonly warnings: readonly Problem[];
-  /** The last listing of the step, whose parts the next may share. */
-  listed?: ListedStep;
+const cache = new Memo<Arguments, ValidatedStep>(
+  ({ bound, partial, dependsOnName }, args) =>
+    bound !== undefined &&
+    !partial &&
+    !dependsOnName &&
+    ![...args.values()].some(({ node }) => holdsUnknown(node)),
+);
+
+/** Returns what `validateStep` would, and reuses its result for an earlier host where that is safe. */
+export function validateWithCache(raw: RawStep, context: CompileContext): ValidatedStep {
+  const { definition } = raw;
+  const validate = (): ValidatedStep => validateStep(raw, context);
+  // A plugin's schema may give each host something else, and its function may change the arguments that it gets.
+  if (!definition || raw.mayHaveMore || context.builtins.get(definition.name) !== definition)
+    return validate();
+  const cached = cache.of(raw.args, context.platform, context, validate);
+  return cached.name === raw.name ? cached : (withOwnName(cached, raw, context) ?? validate());
 }
 
-/** One for each platform. They live as long as a renderer keeps the node of their arguments. */
-const readings = new WeakMap<Arguments, Reading[]>();
-
-export function keepReading(
-  { args, definition, mayHaveMore, name }: RawStep,
-  reading: Reading,
-): Reading | undefined {
-  // A user's schema may give each host something else, and their function may change what it is given.
-  const isOurs = definition !== undefined && builtinStates.get(definition.name) === definition;
-  const kept = readings.get(args) ?? [];
-  if (!isShared(args) || !isOurs || mayHaveMore || isUnknownText(name)) return undefined;
-  for (const { node } of args.values()) if (holdsUnknown(node)) return undefined;
-  readings.set(args, [reading, ...kept.filter(({ platform }) => platform !== reading.platform)]);
-  return reading;
-}
-
-export function readingOf(
-  { args, definition, mayHaveMore }: RawStep,
-  { platform }: CompileContext,
-): Reading | undefined {
-  if (mayHaveMore) return undefined;
-  return readings
-    .get(args)
-    ?.find((kept) => kept.platform === platform && kept.acted.definition === definition);
-}
-
-/** The reading's arguments under this draft's name. Undefined where that name takes a closer look. */
-export function boundFor(
-  raw: RawStep,
-  { acted, bound }: Reading,
+/**
+ * The cached step has another id, and `name` defaults to the id. Validates this step's name alone and puts it in.
+ * Returns undefined if the name is invalid or cannot be judged alone.
+ */
+function withOwnName(
+  cached: ValidatedStep,
+  { definition, name, idAt }: RawStep,
   context: CompileContext,
-): BoundArguments | undefined {
-  if (raw.name === acted.name) return bound;
-  const { definition, id, idAt } = raw;
-  const schema = definition?.schema.shape['name'] as z.ZodType | undefined;
-  // In Salt's `module.run`, the name says which arguments there are.
-  if (!definition || !schema || raw.args.has('name') || raw.module === 'module' || isUnknownText(id))
+): ValidatedStep | undefined {
+  if (
+    !definition ||
+    !hasIndependentFields(definition.schema) ||
+    cached.args.has('name') ||
+    isUnknownText(name)
+  )
     return undefined;
-  const name = hasIndependentFields(definition.schema)
-    ? bindField(nodeOf(Scalar.of(id), idAt), schema)
-    : undefined;
-  if (name === undefined || platformProblem(definition, 'name', name, context) !== undefined)
+  const value = bindField(nodeOf(Scalar.of(name), idAt), definition.schema.shape['name'] as z.ZodType);
+  if (value === undefined || platformProblem(definition, 'name', value, context) !== undefined)
     return undefined;
-  const renamed = Object.assign({}, bound);
-  renamed['name'] = name;
-  return renamed;
+  return { ...cached, name, bound: { ...cached.bound, name: value } };
 }

@@ -3,28 +3,65 @@ import { didYouMean, nearest } from '../../input/did-you-mean.js';
 import { nodeOf, type Entry, type MapNode } from '../../input/node.js';
 import { bind, bindObject } from '../../input/schema/bind.js';
 import { Scalar } from '../../input/value.js';
-import { ArgumentError, type StateDefinition } from '../../resources/api/state.js';
+import type { StateDefinition } from '../../resources/api/state.js';
+import type { AdaptedArguments } from '../../template/front-end.js';
 import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
-import { report, reportDefinite, reportThrown, type CompileContext } from '../model/context.js';
-import type { Checked, RawStep, BoundArguments } from '../model/steps.js';
-import { CONTROL_NAMES, isControlOf } from './controls.js';
+import { requisitesIn } from '../load/requisite-keys.js';
+import { report, reportDefinite, type CompileContext } from '../model/context.js';
+import type { Argument } from '../model/declarations.js';
+import type { RawStep, ValidatedStep } from '../model/steps.js';
+import { CONTROL_NAMES, isControlOf, readControls } from './controls.js';
 import { checkPlatformFit } from './platform-fit.js';
-import { preparationFor } from './preparation.js';
-
-/** Some arguments were left out, as unknown or misspelt. */
-export interface Doubt {
-  readonly hasSource: boolean;
-}
 
 /** Stands in for a name that is not known, so that the step's source can still be looked at. */
 const SOME_NAME = '/unknown';
 
-/** Validates a step's own arguments. Those that are not known yet are left out. */
-export function bindArguments(
+/** Validates a step's arguments and controls, and reports what is wrong with them. It reads nothing of the host but its platform. */
+export function validateStep(raw: RawStep, context: CompileContext): ValidatedStep {
+  const { args, dependsOnName = false, isUnsupported } = adaptArguments(raw, context);
+  const adapted = args === raw.args ? raw : { ...raw, args };
+  const { definition, name } = raw;
+  const { bound, partial } = definition && !isUnsupported ? bindArguments(adapted, definition, context) : {};
+  const controls = readControls(adapted, context);
+  return {
+    name,
+    args,
+    bound,
+    partial,
+    controls,
+    requisites: requisitesIn(raw.args),
+    dependsOnName,
+    listing: {},
+  };
+}
+
+/** Lets the front end rename or drop arguments, and reports those that it dropped. */
+function adaptArguments(raw: RawStep, context: CompileContext): AdaptedArguments<Argument> {
+  const { definition, args, file } = raw;
+  if (!definition) return { args, ignored: [], lacking: [] };
+  const { shape } = definition.schema;
+  const adapted = file.frontEnd.adaptArguments(
+    raw,
+    args,
+    (key) => Object.hasOwn(shape, key) || isControlOf(key, definition),
+  );
+  for (const finding of adapted.lacking) report(context, { ...finding, kind: 'definite' });
+  for (const { key, message, at } of adapted.ignored)
+    context.warnings.push({ message: message + didYouMean(key, argumentNames(definition)), at });
+  return adapted;
+}
+
+export const argumentNames = ({ schema }: StateDefinition): string[] => [
+  ...Object.keys(schema.shape),
+  ...CONTROL_NAMES,
+];
+
+/** Validates the function's own arguments against its schema. Unknown values are left out. */
+function bindArguments(
   raw: RawStep,
   definition: StateDefinition,
   context: CompileContext,
-): { bound?: BoundArguments; doubt?: Doubt } {
+): Partial<Pick<ValidatedStep, 'bound' | 'partial'>> {
   const { node, skipped, misspelt } = sortArguments(raw, definition, context);
   const partial = raw.mayHaveMore || skipped.length > 0;
   const subject = { what: definition.name, noun: 'argument' };
@@ -48,54 +85,8 @@ export function bindArguments(
 
   if (skipped.includes('name')) node.entries.delete('name');
   checkPlatformFit(definition, node.entries, bound.value, context);
-  const doubt = partial || misspelt ? { hasSource: node.entries.has('source') } : undefined;
-  return { bound: bound.value, doubt };
-}
-
-/** Completes `checked` for this host. It gives a promise only if the function does: most steps need not wait. */
-export function prepareArguments(
-  raw: RawStep,
-  checked: Checked,
-  doubt: Doubt | undefined,
-  context: CompileContext,
-): Promise<void> | undefined {
-  const { definition } = raw;
-  if (!checked.bound) return undefined;
-  context.steps.push({ raw, checked });
-  if (!definition?.prepare) return undefined;
-  const keep = (prepared: unknown): void => {
-    checked.prepared = prepared;
-  };
-  const refuse = (error: unknown): void => {
-    reportRefusal(error, raw, doubt, context);
-  };
-  try {
-    const preparation = preparationFor(raw, doubt !== undefined, (text) => (checked.content = text), context);
-    const prepared = definition.prepare(checked.bound, preparation);
-    if (isThenable(prepared)) return Promise.resolve(prepared).then(keep, refuse);
-    keep(prepared);
-  } catch (error) {
-    refuse(error);
-  }
-  return undefined;
-}
-
-const isThenable = (value: unknown): boolean =>
-  typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
-
-function reportRefusal(
-  error: unknown,
-  raw: RawStep,
-  doubt: Doubt | undefined,
-  context: CompileContext,
-): void {
-  const source = raw.args.get('source')?.keyAt;
-  if (!(error instanceof ArgumentError)) reportThrown(context, error, source ?? raw.at);
-  else if (!doubt || (error.argument === 'source' && doubt.hasSource)) {
-    const at = raw.args.get(error.argument)?.keyAt ?? raw.at;
-    const isLiteralSource = error.argument === 'source' && source?.text.includes('{{') === false;
-    report(context, { message: error.message, at, kind: isLiteralSource ? 'definite' : undefined });
-  }
+  const hasSource = node.entries.has('source');
+  return { bound: bound.value, partial: partial || misspelt ? { hasSource } : undefined };
 }
 
 interface Sorted {

@@ -1,69 +1,38 @@
-import type { SaltFrontEnd } from '../../template/front-end.js';
-import { requisitesIn, type WrittenRequisite } from '../load/requisite-keys.js';
-import type { CompileContext } from '../model/context.js';
-import type { Checked, RawStep } from '../model/steps.js';
-import { boundFor, keepReading, readingOf, type Reading } from './argument-cache.js';
-import { bindArguments, prepareArguments } from './arguments.js';
-import { readControls, type Controls } from './controls.js';
-import { actingOn } from './expand-calls.js';
-import { withoutSaltsExtras } from './salt-arguments.js';
+import { ArgumentError } from '../../resources/api/state.js';
+import { report, reportThrown, type CompileContext } from '../model/context.js';
+import type { RawStep, BoundStep } from '../model/steps.js';
+import { validateWithCache } from './argument-cache.js';
+import { preparationFor } from './preparation.js';
 
-/** A step with its arguments checked and prepared, before it has its place in the plan. */
-export interface BoundStep {
-  readonly raw: RawStep;
-  readonly controls: Controls;
-  readonly checked: Checked;
-  readonly requisites: readonly WrittenRequisite[];
-  readonly reading: Reading | undefined;
-}
-
+/** Validates each step's arguments, and then lets its function prepare them for this host. */
 export async function bindSteps(rawSteps: readonly RawStep[], context: CompileContext): Promise<BoundStep[]> {
-  const boundSteps: BoundStep[] = [];
-  let salts: SaltFrontEnd | undefined;
+  const steps: BoundStep[] = [];
   for (const raw of rawSteps) {
-    const reading = readingOf(raw, context);
-    const bound = reading && boundFor(raw, reading, context);
-    if (!bound) {
-      const { renderer } = raw.file;
-      boundSteps.push(await readAnew(raw, renderer.dialect && (salts ??= await renderer.dialect()), context));
-      continue;
+    const validated = validateWithCache(raw, context);
+    const step: BoundStep = { raw, validated, prepared: validated.bound, content: undefined };
+    steps.push(step);
+    if (!validated.bound) continue;
+    context.steps.push(step);
+    if (!raw.definition?.prepare) continue;
+    try {
+      step.prepared = await raw.definition.prepare(validated.bound, preparationFor(step, context));
+    } catch (error) {
+      reportPrepareError(error, step, context);
     }
-    const { acted, controls, requisites, warnings } = reading;
-    for (const warning of warnings) context.warnings.push(warning);
-    const checked: Checked = { bound, prepared: bound, content: undefined };
-    const own = acted.written ? actingOn(raw, acted.args) : raw;
-    const preparing = prepareArguments(own, checked, undefined, context);
-    if (preparing) await preparing;
-    boundSteps.push({ raw, controls, checked, requisites, reading });
   }
-  return boundSteps;
+  return steps;
 }
 
-async function readAnew(
-  raw: RawStep,
-  dialect: SaltFrontEnd | undefined,
-  context: CompileContext,
-): Promise<BoundStep> {
-  const [findingsBefore, warningsBefore] = [context.findings.length, context.warnings.length];
-  const acted = dialect ? withoutSaltsExtras(raw, dialect, context) : raw;
-  const warnings = context.warnings.slice(warningsBefore);
-  const { bound, doubt } = acted.definition ? bindArguments(acted, acted.definition, context) : {};
-  const checked: Checked = { bound, prepared: bound, content: undefined };
-  const preparing = prepareArguments(acted, checked, doubt, context);
-  if (preparing) await preparing;
-  const controls = readControls(acted, context);
-  const requisites = requisitesIn(raw.args);
-  const isSound = bound && !doubt && context.findings.length === findingsBefore;
-  const reading = isSound
-    ? keepReading(raw, {
-        acted,
-        platform: context.platform,
-        bound,
-        controls,
-        requisites,
-        warnings,
-        listed: undefined,
-      })
-    : undefined;
-  return { raw, controls, checked, requisites, reading };
+function reportPrepareError(error: unknown, { raw, validated }: BoundStep, context: CompileContext): void {
+  const { args, partial } = validated;
+  const source = args.get('source')?.keyAt;
+  if (!(error instanceof ArgumentError)) {
+    reportThrown(context, error, source ?? raw.at);
+    return;
+  }
+  const isAboutSource = error.argument === 'source';
+  // An argument that was left out may be the cause of any error, except one about a `source` that was passed.
+  if (partial && !(isAboutSource && partial.hasSource)) return;
+  const kind = isAboutSource && source?.text.includes('{{') === false ? 'definite' : undefined;
+  report(context, { message: error.message, at: args.get(error.argument)?.keyAt ?? raw.at, kind });
 }

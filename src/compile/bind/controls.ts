@@ -1,25 +1,15 @@
 import { z } from 'zod';
 import { didYouMean } from '../../input/did-you-mean.js';
-import type { Origin, Problem } from '../../input/problem.js';
 import type { Entry } from '../../input/node.js';
+import type { Origin, Problem } from '../../input/problem.js';
 import { bindObject } from '../../input/schema/bind.js';
 import { duration } from '../../input/schema/duration.js';
 import type { StateDefinition } from '../../resources/api/state.js';
 import { holdsUnknown } from '../../template/unknown.js';
 import { REQUISITE_KEYS } from '../load/requisite-keys.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { Retry, Step } from '../model/plan.js';
-import type { RawStep } from '../model/steps.js';
-
-/** What every step takes, whatever its function. */
-export interface Controls {
-  readonly ofStep: Pick<
-    Step,
-    'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'runOnce' | 'delegate'
-  >;
-  /** Steps are sorted by it before requisites move them. */
-  readonly rank: number;
-}
+import type { Retry } from '../model/plan.js';
+import type { RawStep, Controls } from '../model/steps.js';
 
 /** Salt's numbering: an `order` below this runs before the steps that have none. */
 const UNORDERED = 10_000;
@@ -140,18 +130,28 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
 }
 
 /** A revert timer can only put back the files of the step's own host, so the function's `effects` decide. */
-function checkRevertTimer(raw: RawStep, isDelegated: boolean, at: Origin | undefined, context: CompileContext): void {
+function checkRevertTimer(
+  raw: RawStep,
+  isDelegated: boolean,
+  at: Origin | undefined,
+  context: CompileContext,
+): void {
   // An unknown function is reported already.
   if (!raw.definition) return;
   const { effects = 'commands' } = raw.definition;
   const about = (rest: string): Problem => ({ message: `"revert_unless_reachable" ${rest}`, at });
   if (effects === 'commands' || isDelegated)
     report(context, about('goes on a step that changes a file of its own host. Move it to that step.'));
-  else if (context.platform === 'windows') report(context, about('does not work on a windows host, only on posix.'));
+  else if (context.platform === 'windows')
+    report(context, about('does not work on a windows host, only on posix.'));
   else if (effects === 'files-and-commands')
-    context.warnings.push(about(`reverts only the files that ${raw.function} writes, not the commands that it runs.`));
+    context.warnings.push(
+      about(`reverts only the files that ${raw.function} writes, not the commands that it runs.`),
+    );
   else if (effects === 'none')
-    context.warnings.push(about(`has no effect, because ${raw.function} changes nothing. Move it to a step that changes a file.`));
+    context.warnings.push(
+      about(`has no effect, because ${raw.function} changes nothing. Move it to a step that changes a file.`),
+    );
 }
 
 const listOf = (given: string | string[]): string[] => (typeof given === 'string' ? [given] : given);

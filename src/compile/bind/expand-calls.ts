@@ -6,11 +6,11 @@ import { isShared, share } from '../../input/shared-nodes.js';
 import { Scalar } from '../../input/value.js';
 import type { StateDefinition } from '../../resources/api/state.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
-import { readArguments, setArgument } from '../load/declarations.js';
+import { readArguments, overrideArgument } from '../load/declarations.js';
 import { itemsOf, reportWrongShape } from '../load/expect-node.js';
-import { Memo } from '../load/memo.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { Argument, Arguments, Call, Declaration, StateFile } from '../model/declarations.js';
+import { Memo } from '../model/memo.js';
 import type { RawStep } from '../model/steps.js';
 import { isControl } from './controls.js';
 
@@ -43,32 +43,12 @@ export function expandCalls(declarations: readonly Declaration[], context: Compi
           file,
           definition,
           args,
-          written: undefined,
           mayHaveMore,
         });
       }
     }
   }
   return rawSteps;
-}
-
-/** The draft with only these of its written arguments. */
-export function actingOn(raw: RawStep, args: Arguments): RawStep {
-  const { id, name, sls, module, at, idAt, file, definition, args: written, mayHaveMore } = raw;
-  return {
-    id,
-    function: raw.function,
-    name,
-    sls,
-    module,
-    at,
-    idAt,
-    file,
-    definition,
-    args,
-    written,
-    mayHaveMore,
-  };
 }
 
 function nameOf(args: Arguments, mayHaveMore: boolean): string | undefined {
@@ -83,22 +63,16 @@ function checkFunction(
   file: StateFile,
   context: CompileContext,
 ): void {
-  const { name } = call;
+  const { name, at } = call;
   if (!definition) {
     // It may be meant for another module, which a requisite then names.
     context.incomplete ||= siblingsOf(call.module, context).length === 0;
-    const unsupported =
-      file.renderer.dialect && call.function ? ({ kind: 'state function', name } as const) : undefined;
-    if (!isUnknownText(name))
-      report(context, {
-        message: whyNoFunction(name, call, context),
-        at: call.at,
-        kind: 'definite',
-        unsupported,
-      });
+    if (isUnknownText(name)) return;
+    const unsupported = call.function ? file.frontEnd.missingFunction(name) : undefined;
+    report(context, { message: whyNoFunction(name, call, context), at, kind: 'definite', unsupported });
   } else if (context.platform && !definition.platforms.includes(context.platform)) {
     const message = `${name} does not work on a ${context.platform} host, only on ${definition.platforms.join(' and ')}.`;
-    report(context, { message, at: call.at });
+    report(context, { message, at });
   }
 }
 
@@ -120,15 +94,14 @@ function whyNoFunction(name: string, call: Call, context: CompileContext): strin
 
 type Named = Pick<Call, 'args' | 'mayHaveMore'>;
 
-const expansions = new Memo<Call, Named[]>();
+const expansions = new Memo<Arguments, Named[]>();
 
 function namedIn(call: Call, context: CompileContext): readonly Named[] {
   const names = call.args.get('names');
   if (!names) return [call];
-  if (!isShared(call.args)) return expandNames(call, names, context);
-  return expansions.of(call, context, () => {
+  return expansions.of(call.args, undefined, context, () => {
     const expanded = expandNames(call, names, context);
-    for (const { args } of expanded) share(args);
+    if (isShared(call.args)) for (const { args } of expanded) share(args);
     return expanded;
   });
 }
@@ -141,7 +114,7 @@ function expandNames(call: Call, names: Argument, context: CompileContext): Name
     const args = new Map<string, Argument>(call.args);
     args.delete('names');
     args.set('name', { keyAt: at, node: nodeOf(name, at), file: names.file });
-    for (const [key, argument] of own.args) setArgument(args, key, argument);
+    for (const [key, argument] of own.args) overrideArgument(args, key, argument);
     if (!expanded.has(name.text))
       expanded.set(name.text, { args, mayHaveMore: call.mayHaveMore || own.mayHaveMore });
   };

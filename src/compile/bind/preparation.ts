@@ -6,7 +6,7 @@ import type { Facts } from '../../platform/api/facts.js';
 import { ArgumentError, type Preparation, type TreeFile } from '../../resources/api/state.js';
 import type { Assumptions, Renderers } from '../../template/renderer.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { RawStep } from '../model/steps.js';
+import type { BoundStep } from '../model/steps.js';
 import { pathInTree, type LocatedFile } from '../tree/tree.js';
 import { folderOfTree, lookupsFor } from './step-lookups.js';
 
@@ -60,15 +60,14 @@ function withNames(names: ValueMap, extra: ValueMap): ValueMap {
 }
 
 /** With `partial`, some arguments were left out as unknown, and a template may be given more names. */
-export function preparationFor(
-  raw: RawStep,
-  partial: boolean,
-  showContent: (text: string) => void,
-  context: CompileContext,
-): Preparation {
+export function preparationFor(step: BoundStep, context: CompileContext): Preparation {
+  const {
+    raw,
+    validated: { args, partial },
+  } = step;
   const { tree, renderers, scope } = context;
   const pathOf = (reference: string): string | undefined =>
-    pathOfSource(reference, raw.args.get('source')?.file ?? raw.file);
+    pathOfSource(reference, args.get('source')?.file ?? raw.file);
   const pathInside = (reference: string): string => {
     const path = pathOf(reference);
     if (path !== undefined) return path;
@@ -79,9 +78,9 @@ export function preparationFor(
     );
   };
 
-  const { shared, managedByOthers, variable } = lookupsFor(raw, context);
+  const { shared, managedByOthers, variable } = lookupsFor(step, context);
   const preparation: Omit<Preparation, 'facts'> & { facts?: Facts; [ASSUMPTIONS]: Assumptions } = {
-    written: Array.from(raw.args.keys()),
+    written: Array.from(args.keys()),
     shared,
     managedByOthers,
     variable,
@@ -106,20 +105,20 @@ export function preparationFor(
       }
       const names = extra?.size ? withNames(scope.names, extra) : scope.names;
       const template = await tree.readSourceTemplate(file);
-      const step = { name: raw.name, args: raw.written ?? raw.args };
-      if (renderer.dialect) context.filesRead.set(file.path, 'import');
       const { output, findings } = await renderer.renderText(template, {
         assumptions: scope.assumptions,
         templateContext: scope.templateContext,
         names,
-        step,
-        open: partial,
+        step: raw,
+        open: partial !== undefined,
       });
       for (const finding of findings) report(context, { ...finding, at: finding.at ?? raw.at });
       if (output === undefined || findings.length > 0) throw new InputError('states', []);
       return context.platform === 'windows' ? output.replace(/\r?\n/g, '\r\n') : output;
     },
-    showContent,
+    showContent(text) {
+      step.content = text;
+    },
     [ASSUMPTIONS]: scope.assumptions,
   };
   if (context.facts) preparation.facts = context.facts;

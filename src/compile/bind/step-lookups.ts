@@ -6,7 +6,7 @@ import type { Host } from '../../platform/api/host.js';
 import type { FolderItem, Preparation } from '../../resources/api/state.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { RawStep } from '../model/steps.js';
+import type { BoundStep } from '../model/steps.js';
 import { readFolder } from '../tree/source-folder.js';
 import type { Tree } from '../tree/tree.js';
 
@@ -21,15 +21,15 @@ function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
 
 /** What a step manages, or `creates`. */
 async function managedPaths(
-  { raw, checked }: CompileContext['steps'][number],
+  { raw, validated, prepared }: BoundStep,
   host: Host,
   folder?: string,
 ): Promise<string[]> {
-  const creates = raw.args.get('creates')?.node;
+  const creates = validated.args.get('creates')?.node;
   const made = (creates ? [valueOf(creates)].flat() : []).flatMap((path) =>
     path instanceof Scalar && host.paths.isAbsolute(path.text) ? [path.text] : [],
   );
-  return [...made, ...((await raw.definition?.manages?.(checked.prepared, host, folder)) ?? [])];
+  return [...made, ...((await raw.definition?.manages?.(prepared, host, folder)) ?? [])];
 }
 
 export function folderOfTree(
@@ -47,13 +47,13 @@ export function folderOfTree(
 
 /** What a step may learn of its run, its plan and its host's vars. */
 export function lookupsFor(
-  raw: RawStep,
+  step: BoundStep,
   context: CompileContext,
 ): Pick<Preparation, 'shared' | 'managedByOthers' | 'variable'> {
   return {
     shared: (make) => sharedIn(context.tree, make),
     async managedByOthers(host, folder) {
-      const others = context.steps.filter((other) => other.raw !== raw);
+      const others = context.steps.filter((other) => other !== step);
       return (await Promise.all(others.map((other) => managedPaths(other, host, folder)))).flat();
     },
     variable(path, argument) {
@@ -67,7 +67,11 @@ export function lookupsFor(
             : undefined;
         if (inner === undefined) {
           const message = `the host has no var "${path}".${isMap(value) ? didYouMean(key, value.keys()) : ''}`;
-          report(context, { message, at: raw.args.get(argument)?.keyAt ?? raw.at, kind: 'variable' });
+          report(context, {
+            message,
+            at: step.validated.args.get(argument)?.keyAt ?? step.raw.at,
+            kind: 'variable',
+          });
           throw new InputError('states', []);
         }
         value = inner;

@@ -1,9 +1,10 @@
-import { bindSteps, type BoundStep } from '../bind/bind-steps.js';
+import type { StateReference } from '../../template/front-end.js';
+import { bindSteps } from '../bind/bind-steps.js';
 import { expandCalls } from '../bind/expand-calls.js';
 import { loadStates } from '../load/includes.js';
 import type { CompileContext } from '../model/context.js';
-import type { StateReference } from '../model/declarations.js';
 import type { ListedStep, Plan, Step, StepKey } from '../model/plan.js';
+import type { BoundStep } from '../model/steps.js';
 import { linkRequisites } from './link-requisites.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
@@ -26,7 +27,7 @@ export async function assemble(
   const rawSteps = applyUse(expandCalls(loaded.declarations, context), loaded, context);
   const boundSteps = await bindSteps(rawSteps, context);
   const edges = linkRequisites(boundSteps, loaded, context);
-  const ranks = boundSteps.map(({ controls }) => controls.rank);
+  const ranks = boundSteps.map(({ validated }) => validated.controls.rank);
   const order = orderSteps(rawSteps, ranks, edges, context);
 
   const inOrder = <Item>(make: (part: BoundStep, position: number) => Item | undefined): Item[] => {
@@ -55,13 +56,12 @@ export async function assemble(
 }
 
 function stepOf(
-  { raw, controls, checked }: BoundStep,
+  { raw, validated: { controls }, prepared: args }: BoundStep,
   key: StepKey,
   requisites: Step['requisites'],
 ): Step | undefined {
   const { id, name, sls, at, definition } = raw;
   if (!definition) return undefined;
-  const args = checked.prepared;
   const batchable = isBatchable(controls.ofStep, requisites);
   return {
     key,

@@ -2,12 +2,11 @@ import { formatCount, LIMITS } from '../../input/limits.js';
 import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { isUnknownText } from '../../template/unknown.js';
-import type { BoundStep } from '../bind/bind-steps.js';
 import { itemsOf, reportWrongShape } from '../load/expect-node.js';
 import type { LoadedStates } from '../load/includes.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { RequisiteKind } from '../model/plan.js';
-import type { RawStep } from '../model/steps.js';
+import type { BoundStep, RawStep } from '../model/steps.js';
 import { orderAfterTargetRequisites } from './prereq.js';
 import { indexTargets, type RequisiteTarget, type TargetIndex } from './targets.js';
 
@@ -54,9 +53,9 @@ export function linkRequisites(
   };
 
   let position = -1;
-  for (const { raw, requisites } of boundSteps) {
+  for (const { raw, validated } of boundSteps) {
     position++;
-    for (const { key, kind, reversed, node } of requisites) {
+    for (const { key, kind, reversed, node } of validated.requisites) {
       index ??= indexTargets(rawSteps, loaded);
       for (const target of targetsOf(node, key, context)) {
         const { at } = target;
@@ -119,9 +118,7 @@ export function resolveTarget(
   const message = found
     ? `requisite cycle: the "${key}" target "${written}" is this step itself.`
     : `the "${key}" target "${written}" matches no step.${context.findings.length < MAX_HINTS ? index.hint(target) : ''}`;
-  const saltIgnores =
-    key.startsWith('use') || (key.endsWith('_in') && key !== 'listen_in' && (by === 'id' || by === 'sls'));
-  if (!found && saltIgnores && raw.file.renderer.dialect) context.warnings.push({ message, at });
+  if (!found && raw.file.frontEnd.ignoresMissingTarget(key, by)) context.warnings.push({ message, at });
   else report(context, { message, at });
   return [];
 }

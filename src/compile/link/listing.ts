@@ -1,45 +1,26 @@
-import { valueOf, type Node } from '../../input/node.js';
-import { toJson, type Json } from '../../input/value.js';
-import type { BoundStep } from '../bind/bind-steps.js';
+import type { Json } from '../../input/value.js';
 import type { ListedStep } from '../model/plan.js';
+import type { BoundStep } from '../model/steps.js';
 
-/** A fleet's listings are held until the end, so hosts share all that is equal. */
-export function listStep(part: BoundStep): ListedStep {
-  const { raw, checked, reading } = part;
-  const { id, function: called, name, sls } = raw;
-  const { content } = checked;
-  const last = reading?.listed;
+/** Lists a step for `tssh compile`. All hosts' listings stay in memory until the end, so equal parts are shared. */
+export function listStep(step: BoundStep): ListedStep {
+  const { id, function: called, name, sls } = step.raw;
+  const { content } = step;
+  const { listing } = step.validated;
+  const { last } = listing;
   if (last?.id === id && last.name === name && last.content === content) return last;
-  const args = last?.args ?? listArguments(part);
-  const listed =
+  const args = last?.args ?? listArguments(step);
+  return (listing.last =
     content === undefined
       ? { id, function: called, name, sls, args }
-      : { id, function: called, name, sls, args, content };
-  if (reading) reading.listed = listed;
-  return listed;
+      : { id, function: called, name, sls, args, content });
 }
 
-function listArguments({ raw: { args, file }, checked: { bound } }: BoundStep): ListedStep['args'] {
-  const written: [string, Json][] = [];
+function listArguments({ raw: { args, file }, validated: { bound } }: BoundStep): ListedStep['args'] {
+  const listed: [string, Json][] = [];
   for (const [key, { node }] of args) {
-    if (!file.renderer.dialect) written.push([key, asWritten(node, partOf(bound, key))]);
-    // An .sls file's arguments have the values that Salt gives them, and are without its private ones.
-    else if (!key.startsWith('__')) written.push([key, toJson(valueOf(node))]);
+    const value = file.frontEnd.listArgument(key, node, bound?.[key]);
+    if (value !== undefined) listed.push([key, value]);
   }
-  return Object.fromEntries(written);
-}
-
-const partOf = (bound: unknown, key: string | number): unknown =>
-  typeof bound === 'object' && bound !== null ? Reflect.get(bound, key) : undefined;
-
-/** A scalar is listed as text where the function took it as text, or where a number would not spell it. */
-function asWritten(node: Node, bound: unknown): Json {
-  if (node.kind === 'list') return node.items.map((item, index) => asWritten(item, partOf(bound, index)));
-  if (node.kind === 'map') {
-    return Object.fromEntries(
-      [...node.entries].map(([key, entry]) => [key, asWritten(entry.node, partOf(bound, key))]),
-    );
-  }
-  const { text, value } = node.scalar;
-  return bound === text || (typeof value === 'number' && String(value) !== text) ? text : value;
+  return Object.fromEntries(listed);
 }

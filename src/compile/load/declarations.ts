@@ -1,11 +1,12 @@
 import type { Entry, Node } from '../../input/node.js';
 import { isShared, share } from '../../input/shared-nodes.js';
+import type { StateReference } from '../../template/front-end.js';
 import { isUnknownNode, isUnknownText } from '../../template/unknown.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
-import type { StateFile, StateReference, Argument, Call, Declaration } from '../model/declarations.js';
+import type { StateFile, Argument, Call, Declaration } from '../model/declarations.js';
+import { Memo } from '../model/memo.js';
 import { readExclusions, type Exclusion } from './exclude.js';
-import { entriesOf, isNull, itemsOf, reportWrongShape, stateReferences } from './expect-node.js';
-import { Memo } from './memo.js';
+import { entriesOf, isNull, reportWrongShape, stateReferences, joinLists } from './expect-node.js';
 import { isRequisiteKey } from './requisite-keys.js';
 
 /** What a state file says, whichever renderer read it. */
@@ -37,20 +38,17 @@ export function readDocument(root: Node, file: StateFile, context: CompileContex
   return { includes, declarations, extensions, exclusions };
 }
 
-const callsByBody = new Memo<Node, { readonly inTree: string; readonly calls: readonly Call[] }>();
+const callsByBody = new Memo<Node, Call[]>();
 
 function readDeclaration(id: string, entry: Entry, file: StateFile, context: CompileContext): Declaration {
   const { keyAt: at, node } = entry;
   if (id === '') reportDefinite(context, at, 'this id is empty.');
-  const known =
-    isShared(node) &&
-    callsByBody.of(node, context, () => {
-      const calls = readCalls(id, entry, file, context);
-      for (const { args } of calls) share(args);
-      return { inTree: file.inTree, calls };
-    });
-  // Where one states root lies in another, a file has two names.
-  const calls = known && known.inTree === file.inTree ? known.calls : readCalls(id, entry, file, context);
+  // The calls depend on `inTree` too, since a file has two of those when one states root lies inside another.
+  const calls = callsByBody.of(node, file.inTree, context, () => {
+    const read = readCalls(id, entry, file, context);
+    if (isShared(node)) for (const { args } of read) share(args);
+    return read;
+  });
   return { id, at, file, calls };
 }
 
@@ -117,33 +115,21 @@ export function readArguments(
     }
     if (item.kind !== 'map') continue;
     for (const [key, { keyAt, node }] of item.entries) {
-      if (isUnknownText(key)) mayHaveMore = true;
-      else if (file.renderer.dialect) replaceArgument(args, key, { keyAt, node, file }, context);
-      else setArgument(args, key, { keyAt, node, file });
+      if (isUnknownText(key)) {
+        mayHaveMore = true;
+        continue;
+      }
+      const earlier = isRequisiteKey(key) ? args.get(key) : undefined;
+      const merged = earlier && file.frontEnd.mergeRequisite(key, earlier, { keyAt, node });
+      if (merged?.warning) context.warnings.push(merged.warning);
+      args.set(key, { keyAt, node: merged?.node ?? node, file });
     }
   }
   return { args, mayHaveMore };
 }
 
-/** Salt keeps only the last, even of a requisite, which is rarely what was meant. */
-function replaceArgument(
-  args: Map<string, Argument>,
-  key: string,
-  argument: Argument,
-  context: CompileContext,
-): void {
-  const at = isRequisiteKey(key) ? args.get(key)?.keyAt : undefined;
-  if (at)
-    context.warnings.push({
-      message: `"${key}" is given again further down, so this one is ignored, as in Salt. Join the two.`,
-      at,
-    });
-  args.set(key, argument);
-}
-
-/** A requisite is appended to what is there, and any other argument replaces it. */
-export function setArgument(args: Map<string, Argument>, key: string, argument: Argument): void {
-  const earlier = isRequisiteKey(key) ? args.get(key)?.node : undefined;
-  const items = earlier && [...itemsOf(earlier), ...itemsOf(argument.node)];
-  args.set(key, items ? { ...argument, node: { kind: 'list', at: argument.node.at, items } } : argument);
+/** Overrides an argument for `extend` or an item of `names`. A requisite is appended to, in Salt's files too. */
+export function overrideArgument(args: Map<string, Argument>, key: string, argument: Argument): void {
+  const earlier = isRequisiteKey(key) ? args.get(key) : undefined;
+  args.set(key, earlier ? { ...argument, node: joinLists(earlier.node, argument.node) } : argument);
 }

@@ -1,8 +1,8 @@
 import { isEmptyNode, type Entry, type Node } from '../../input/node.js';
 import { describeNode } from '../../input/schema/bind.js';
+import type { StateReference } from '../../template/front-end.js';
 import { isUnknownNode } from '../../template/unknown.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
-import type { StateReference } from '../model/declarations.js';
 
 export const isNull = (node: Node): boolean => node.kind === 'scalar' && node.scalar.value === null;
 
@@ -11,6 +11,12 @@ export function itemsOf(node: Node): readonly Node[] {
   if (node.kind === 'list') return node.items.every(standsAlone) ? node.items : node.items.flatMap(itemsOf);
   return standsAlone(node) ? [node] : [];
 }
+
+export const joinLists = (first: Node, second: Node): Node => ({
+  kind: 'list',
+  at: second.at,
+  items: [...itemsOf(first), ...itemsOf(second)],
+});
 
 const standsAlone = (node: Node): boolean => node.kind !== 'list' && !isEmptyNode(node);
 

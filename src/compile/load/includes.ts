@@ -1,10 +1,11 @@
 import { didYouMean } from '../../input/did-you-mean.js';
+import type { StateReference } from '../../template/front-end.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { Call, Declaration, StateFile, StateReference } from '../model/declarations.js';
-import { readDocument, setArgument, type StateDocument } from './declarations.js';
+import type { Call, Declaration } from '../model/declarations.js';
+import { readDocument, overrideArgument, type StateDocument } from './declarations.js';
 import { withoutExcluded } from './exclude.js';
-import { findStates, renderState } from './state-files.js';
+import { findStates, renderState, type FoundState } from './state-files.js';
 
 export interface LoadedStates {
   /** In written order, includes first, with every `extend` and `exclude` applied. */
@@ -22,17 +23,17 @@ export async function loadStates(
   const includes = new Map<string, string[]>();
   const documents: StateDocument[] = [];
 
-  async function visit(reference: StateReference, from?: StateFile): Promise<void> {
+  async function visit(reference: StateReference, from?: FoundState): Promise<void> {
     for (const file of findStates(reference, from, context)) await read(file, reference, from);
   }
-  async function read(file: StateFile, reference: StateReference, from?: StateFile): Promise<void> {
+  async function read(file: FoundState, reference: StateReference, from?: FoundState): Promise<void> {
     if (from) includes.get(from.sls)?.push(file.sls);
     if (seen.has(file.absolute)) return;
     seen.add(file.absolute);
     includes.set(file.sls, []);
-    const node = await renderState(file, reference.at, context);
-    if (!node) return;
-    const document = readDocument(node, file, context);
+    const rendered = await renderState(file, reference.at, context);
+    if (!rendered) return;
+    const document = readDocument(rendered.root, rendered.file, context);
     for (const included of document.includes) await visit(included, file);
     documents.push(document);
   }
@@ -95,7 +96,7 @@ function namedBy({ id, calls }: Declaration, byId: Map<string, Declaration>): De
 function extendCall(call: Call, change: Call): Call {
   const args = new Map(call.args);
   if (change.args.has('name')) args.delete('names');
-  for (const [key, argument] of change.args) setArgument(args, key, argument);
+  for (const [key, argument] of change.args) overrideArgument(args, key, argument);
   const renamed = change.function !== undefined && change.function !== call.function;
   return { ...(renamed ? change : call), args, mayHaveMore: call.mayHaveMore || change.mayHaveMore };
 }

@@ -1,14 +1,14 @@
 import type { Problem } from '../../input/problem.js';
 import type { Value, ValueMap } from '../../input/value.js';
-import type { SaltFrontEnd, TemplateContext } from '../../template/front-end.js';
-import type { Assumptions } from '../../template/renderer.js';
+import type { SaltFrontEnd } from '../../template/front-end.js';
+import type { Assumptions, TemplateContext } from '../../template/renderer.js';
 import { UNKNOWN } from '../../template/unknown.js';
 import { report, type CompileContext, type CompileInputs, type CompileTarget } from '../model/context.js';
 import { templateTree } from '../tree/template-tree.js';
 import { templateVariables } from './template-variables.js';
 
 export const loadSalt = ({ renderers }: CompileInputs): Promise<SaltFrontEnd> | undefined =>
-  renderers.get('jinja')?.dialect?.();
+  renderers.get('jinja')?.frontEnd?.();
 
 /** A pass that has read nothing yet. `inventory` is what templates see of it. */
 export function newContext(
@@ -43,10 +43,10 @@ export function newContext(
 /** The pass with its host's pillar merged into vars. Where that cannot be rendered, no var is known. */
 export async function withPillar(context: CompileContext): Promise<CompileContext> {
   const { pillar, scope } = context;
-  const dialect = pillar && context.host && (await loadSalt(context));
-  if (!dialect) return context;
+  const salt = pillar && context.host && (await loadSalt(context));
+  if (!salt) return context;
   const files = templateTree(pillar.tree, (shown) => context.filesRead.set(shown, 'import'));
-  const { output, findings } = await dialect.readPillar(files, pillar.only, scope);
+  const { output, findings } = await salt.readPillar(files, pillar.only, scope);
   report(context, ...findings);
   const names: ValueMap = new Map(scope.names).set('vars', output ?? UNKNOWN);
   return { ...context, scope: { ...scope, names }, misrendered: findings.length > 0 };

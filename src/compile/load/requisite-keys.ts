@@ -1,7 +1,8 @@
-import type { Entry, Node } from '../../input/node.js';
+import type { Entry } from '../../input/node.js';
 import type { RequisiteKind } from '../model/plan.js';
+import type { WrittenRequisite } from '../model/steps.js';
 
-export interface RequisiteKey {
+interface RequisiteKey {
   /** `use` only copies arguments, and leaves nothing in the plan. */
   readonly kind: RequisiteKind | 'use';
   /** An `_in` form is its kind, written on the other step. */
@@ -19,14 +20,6 @@ export const REQUISITE_KEYS: ReadonlyMap<string, RequisiteKey> = new Map<string,
 ]);
 
 export const isRequisiteKey = (key: string): boolean => REQUISITE_KEYS.has(key);
-
-/** An argument of a step that links it to others. */
-export interface WrittenRequisite {
-  readonly key: string;
-  readonly kind: RequisiteKind;
-  readonly reversed: boolean;
-  readonly node: Node;
-}
 
 export function requisitesIn(args: ReadonlyMap<string, Entry>): WrittenRequisite[] {
   const written: WrittenRequisite[] = [];

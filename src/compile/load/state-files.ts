@@ -3,6 +3,8 @@ import { didYouMean } from '../../input/did-you-mean.js';
 import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { globMatcher } from '../../python/fnmatch.js';
+import type { StateReference } from '../../template/front-end.js';
+import type { Renderer } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import {
   report,
@@ -11,8 +13,14 @@ import {
   type CompileContext,
   type CompileInputs,
 } from '../model/context.js';
-import type { StateReference, StateFile } from '../model/declarations.js';
+import type { StateFile } from '../model/declarations.js';
 import { pathInTree, type LocatedFile } from '../tree/tree.js';
+import { frontEndOf } from './native-front-end.js';
+
+/** A state file that is not rendered yet, so that its front end need not be loaded. */
+export interface FoundState extends Omit<StateFile, 'frontEnd'> {
+  readonly renderer: Renderer;
+}
 
 const suffixesOf = ({ renderers }: CompileInputs): string[] =>
   [...renderers.values()].flatMap(({ stateSuffixes }) => stateSuffixes);
@@ -24,7 +32,7 @@ const slsOf = (inTree: string): string =>
     .replaceAll('/', '.');
 
 /** The file, if a renderer reads files of its kind as states. */
-export function stateFileAt(inTree: string, { tree, renderers }: CompileInputs): StateFile | undefined {
+export function stateFileAt(inTree: string, { tree, renderers }: CompileInputs): FoundState | undefined {
   const suffix = posix.extname(inTree);
   const renderer = [...renderers.values()].find(({ stateSuffixes }) => stateSuffixes.includes(suffix));
   const located = renderer && tree.find(inTree);
@@ -32,7 +40,7 @@ export function stateFileAt(inTree: string, { tree, renderers }: CompileInputs):
 }
 
 /** An earlier root goes first. In one, Salt's files go before the YAML data beside them, and `x` before `x/init`. */
-export function locateState(stem: string, inputs: CompileInputs): StateFile | undefined {
+export function locateState(stem: string, inputs: CompileInputs): FoundState | undefined {
   const found = [...inputs.renderers.values()]
     .flatMap(({ stateSuffixes }) =>
       [stem, `${stem}/init`].flatMap((base) => stateSuffixes.map((suffix) => base + suffix)),
@@ -46,7 +54,7 @@ export function findStates(
   reference: StateReference,
   from: LocatedFile | undefined,
   context: CompileContext,
-): StateFile[] {
+): FoundState[] {
   const stem = isUnknownText(reference.name) ? undefined : stemOf(reference.name, from);
   const isWanted = globMatcher(stem?.replaceAll('/', '.') ?? '');
   const paths = isWanted
@@ -71,7 +79,7 @@ function findState(
   { name, at }: StateReference,
   from: LocatedFile | undefined,
   context: CompileContext,
-): StateFile | undefined {
+): FoundState | undefined {
   const stem = stemOf(name, from);
   const file = stem === undefined || isUnknownText(name) ? undefined : locateState(stem, context);
   if (file) return file;
@@ -100,10 +108,10 @@ function whyAbsent(name: string, stem: string, inputs: CompileInputs): string {
 
 /** `at` is where the file was asked for. */
 export async function renderState(
-  file: StateFile,
+  file: FoundState,
   at: Origin | undefined,
   context: CompileContext,
-): Promise<Node | undefined> {
+): Promise<{ root: Node; file: StateFile } | undefined> {
   context.filesRead.set(file.shown, 'state');
   let node: Node | undefined;
   try {
@@ -116,5 +124,5 @@ export async function renderState(
     reportThrown(context, error, at);
   }
   if (!node) context.incomplete = context.unrendered = true;
-  return node;
+  return node && { root: node, file: { ...file, frontEnd: await frontEndOf(file.renderer) } };
 }

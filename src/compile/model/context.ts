@@ -3,10 +3,11 @@ import type { Inventory, InventoryHost } from '../../inventory/host.js';
 import type { Facts, PlatformName } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
 import type { StateRegistry } from '../../resources/api/state.js';
+import type { FileRole } from '../../template/front-end.js';
 import type { Finding, Renderers, Scope } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import type { Tree } from '../tree/tree.js';
-import type { Checked, RawStep } from './steps.js';
+import type { BoundStep } from './steps.js';
 
 /** What every host of a run shares. */
 export interface CompileInputs {
@@ -15,6 +16,8 @@ export interface CompileInputs {
   readonly pillar?: { readonly tree: Tree; readonly only?: string };
   readonly inventory: Inventory;
   readonly registry: StateRegistry;
+  /** The functions that ship with tssh. Only their validated arguments are shared between hosts. */
+  readonly builtins: StateRegistry;
   readonly renderers: Renderers;
 }
 
@@ -33,9 +36,9 @@ export interface CompileContext extends CompileInputs, CompileTarget {
   readonly findings: Finding[];
   readonly warnings: Problem[];
   /** By shown path. An import is whatever Jinja reads that is no state. */
-  readonly filesRead: Map<string, 'state' | 'source' | 'import'>;
+  readonly filesRead: Map<string, FileRole>;
   /** Those whose arguments are valid, so far. */
-  readonly steps: { readonly raw: RawStep; readonly checked: Checked }[];
+  readonly steps: BoundStep[];
   /** Some steps may be missing, so a requisite without a target proves nothing. */
   incomplete: boolean;
   /** A state file did not render, so its mistakes were not seen. */

@@ -1,40 +1,37 @@
+// What a state file says, once it is rendered and before any argument is validated.
 import type { Entry } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
-import type { Renderer } from '../../template/renderer.js';
+import type { FrontEnd } from '../../template/front-end.js';
 import type { LocatedFile } from '../tree/tree.js';
-
-/** A state as the top file, an `include` or `--state` names it. */
-export interface StateReference {
-  readonly name: string;
-  readonly at?: Origin;
-}
+import type { CompileContext } from './context.js';
 
 export interface StateFile extends LocatedFile {
-  /** The state's dotted name. */
+  /** The state's dotted name, such as `nginx.tls`. */
   readonly sls: string;
-  readonly renderer: Renderer;
+  readonly frontEnd: FrontEnd<CompileContext>;
 }
 
 export interface Argument extends Entry {
-  /** Where it was written, which for an `extend` is not the step's own file. */
+  /** The file in which it is written. With `extend` or `use`, that may not be the step's own file. */
   readonly file: StateFile;
 }
 
 export type Arguments = ReadonlyMap<string, Argument>;
 
-/** One state function under an id. */
+/** One state function under an id, with its arguments. */
 export interface Call {
   /** `module.function`, or the module alone. */
   readonly name: string;
   readonly module: string;
-  /** An `extend` may leave it out. */
+  /** Absent when only the module is written, which an `extend` may do. */
   readonly function?: string;
   readonly at: Origin;
   readonly args: Arguments;
-  /** There may be more arguments, which are not known yet. */
+  /** An unknown value stands where arguments would, so one that seems to be missing may not be. */
   readonly mayHaveMore: boolean;
 }
 
+/** An id with the calls under it. */
 export interface Declaration {
   readonly id: string;
   readonly at: Origin;

@@ -1,30 +1,63 @@
+// The shapes of a step inside the compiler: a RawStep is bound to make a BoundStep, which is linked to make a Step.
+import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import type { StateDefinition } from '../../resources/api/state.js';
-import type { Arguments, StateFile } from './declarations.js';
-import type { StepLabel } from './plan.js';
+import type { StateFile, Arguments, Call } from './declarations.js';
+import type { RequisiteKind, StepLabel, ListedStep, Step } from './plan.js';
 
-/** A step as written, before its arguments are checked. */
-export interface RawStep extends StepLabel {
-  readonly module: string;
-  readonly at: Origin;
+/** A step as written, before its arguments are validated. */
+export interface RawStep extends StepLabel, Pick<Call, 'module' | 'at' | 'args' | 'mayHaveMore'> {
   readonly idAt: Origin;
   readonly file: StateFile;
-  /** Absent when the function is not known. */
+  /** Absent when the registry has no such function. */
   readonly definition?: StateDefinition;
-  readonly args: Arguments;
-  /** Where `args` leaves out some that only Salt takes: all of them. */
-  readonly written: Arguments | undefined;
-  /** There may be more arguments, which are not known yet. */
-  readonly mayHaveMore: boolean;
 }
 
-/** The schema's output. */
+/** The output of a function's schema. */
 export type BoundArguments = Record<string, unknown>;
 
-/** As far as a step's arguments got. */
-export interface Checked {
+/** The arguments that every step takes whatever its function, apart from requisites and `names`. */
+export interface Controls {
+  readonly ofStep: Pick<
+    Step,
+    'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'runOnce' | 'delegate'
+  >;
+  /** The `order` argument as a number. Steps are sorted by it before requisites move them. */
+  readonly rank: number;
+}
+
+/** A requisite argument whose targets are not resolved yet. `reversed` marks an `_in` form. */
+export interface WrittenRequisite {
+  readonly key: string;
+  readonly kind: RequisiteKind;
+  readonly reversed: boolean;
+  readonly node: Node;
+}
+
+/** All that follows from a step's name and written arguments alone. Hosts may share it: see argument-cache.ts. */
+export interface ValidatedStep {
+  /** The name that it was validated with. */
+  readonly name: string;
+  /** The written arguments as the front end adapted them. */
+  readonly args: Arguments;
+  /** Absent when the arguments are invalid. */
   readonly bound: BoundArguments | undefined;
-  /** What the function's `check` takes. */
+  /** Set when `bound` lacks arguments that are unknown or misspelt. `hasSource` says that `source` is in it. */
+  readonly partial: { readonly hasSource: boolean } | undefined;
+  readonly controls: Controls;
+  readonly requisites: readonly WrittenRequisite[];
+  /** The front end read the name to adapt the arguments. */
+  readonly dependsOnName: boolean;
+  /** Holds the latest listing of the step, which the next host reuses where it is equal. */
+  readonly listing: { last?: ListedStep };
+}
+
+/** A step that is validated and prepared for one host, and has no place in the plan yet. */
+export interface BoundStep {
+  readonly raw: RawStep;
+  readonly validated: ValidatedStep;
+  /** What the function's `prepare` returned, or else `validated.bound`. The function's `check` takes it. */
   prepared: unknown;
+  /** The rendered text of the step's template, for `tssh compile` to list. */
   content: string | undefined;
 }

@@ -1,8 +1,8 @@
-import type { TemplateTree } from '../../template/front-end.js';
+import type { TemplateTree } from '../../template/renderer.js';
 import { pathInTree, type Tree } from './tree.js';
 
-/** A tree as templates see it. `noteRead` is told of each file that they open. */
-export function templateTree(tree: Tree, noteRead: (shown: string) => void): TemplateTree {
+/** Wraps a tree for templates to import from. `noteRead` is called for each file that they open. */
+export function templateTree(tree: Tree, noteRead: (shown: string) => void = () => undefined): TemplateTree {
   return {
     shown: tree.shownRoots.join(' or '),
     list: () => tree.list(),
@@ -12,6 +12,8 @@ export function templateTree(tree: Tree, noteRead: (shown: string) => void): Tem
       if (located) noteRead(located.shown);
       return located && tree.readState(located);
     },
+    shownPathOf: (inTree) => tree.find(inTree)?.shown,
     pathOf: ({ path }) => tree.inTreeOf(path),
+    noteRead,
   };
 }

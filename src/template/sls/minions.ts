@@ -4,8 +4,7 @@ import { Grains } from '../../salt/grains.js';
 import { NeedsFacts, type Minion } from '../../salt/minion.js';
 import { pythonOfValue } from '../../salt/python-values.js';
 import { PyDict, type PyValue } from '../../python/index.js';
-import type { TemplateContext } from '../front-end.js';
-import type { TemplateFile } from '../renderer.js';
+import type { TemplateContext, TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
 import type { Variables } from './templates.js';
 

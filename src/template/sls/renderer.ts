@@ -1,4 +1,3 @@
-import { adaptArguments } from '../../salt/arguments.js';
 import { candidateOf } from '../../salt/candidate.js';
 import { asDict, update } from '../../salt/dicts.js';
 import { NeedsFacts } from '../../salt/minion.js';
@@ -11,17 +10,19 @@ import { InputError } from '../../input/problem.js';
 import { str } from '../../python/index.js';
 import type { Secrets } from '../../secrets/index.js';
 import { mergeMaps, type ValueMap } from '../../input/value.js';
-import type { SaltFrontEnd, TemplateTree } from '../front-end.js';
+import type { SaltFrontEnd } from '../front-end.js';
 import { JinjaError } from '../jinja/index.js';
-import type { Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
+import type { Rendered, Renderer, Scope, TemplateFile, TemplateTree } from '../renderer.js';
 import { holdsUnknown } from '../unknown.js';
 import { createDocuments } from './documents.js';
 import { createEngines } from './engines.js';
 import { Minions } from './minions.js';
 import { pipelineOf } from './pipeline.js';
+import { SALT_RULES } from './rules.js';
 import { stepVariables } from './step-variables.js';
 import { surveyFile } from './survey.js';
 import { renderJinja } from './templates.js';
+import { findUnsupported } from './unsupported.js';
 
 /** Jinja is not run on guesses: where it comes to something unknown, the file waits for the host's facts. */
 async function attempt<Output>(
@@ -66,6 +67,7 @@ export function createSlsRenderer(
   }
 
   async function renderSource(file: TemplateFile, { templateContext, step, open }: Scope): Promise<string> {
+    templateContext.states.noteRead(file.path);
     if (open) throw new NeedsFacts();
     for (const { node } of step?.args.values() ?? []) if (holdsUnknown(node)) throw new NeedsFacts();
     const { variables, salt } = minions.of(templateContext);
@@ -102,9 +104,10 @@ export function createSlsRenderer(
   }
 
   return {
+    ...SALT_RULES,
     renderData: (file, scope) => attempt(scope, () => renderSls(file, scope.templateContext.states, scope)),
     renderText: (file, scope) => attempt(scope, () => renderSource(file, scope)),
-    readTop: (top, scope) =>
+    readTop: (top, { scope }) =>
       attempt(scope, () => {
         const { templateContext } = scope;
         return readTop(top, templateContext.host && candidateOf(minions.of(templateContext).minion));
@@ -114,7 +117,7 @@ export function createSlsRenderer(
       if (!rendered.output) minions.setPillar(scope.templateContext, undefined);
       return rendered;
     },
-    adaptArguments,
-    survey: (file) => surveyFile(file, engineOf),
+    findUnsupported: (report, project) =>
+      findUnsupported(report, project, (file) => surveyFile(file, engineOf)),
   };
 }

@@ -2,7 +2,7 @@ import { update } from '../../salt/dicts.js';
 import { pythonOfNode } from '../../salt/python-values.js';
 import { templatePlace } from '../../salt/sls-names.js';
 import { PyDict, str, type PyValue } from '../../python/index.js';
-import type { RenderingStep } from '../front-end.js';
+import type { RenderingStep } from '../renderer.js';
 import type { Variables } from './templates.js';
 
 /** What a file's template sees: its step's arguments, then Salt's own names, then `defaults` and `context`. */

@@ -1,7 +1,6 @@
 import { functionNames } from '../../salt/functions/index.js';
-import { findMentions } from '../../salt/mentions.js';
+import { findMentions, type Mentions } from '../../salt/mentions.js';
 import { InputError } from '../../input/problem.js';
-import type { SaltFrontEnd } from '../front-end.js';
 import type { JinjaError } from '../jinja/index.js';
 import type { Finding, TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
@@ -14,11 +13,15 @@ function findingOf({ problem, reason }: JinjaError): Finding {
   return name === undefined ? problem : { ...problem, unsupported: { kind: 'filter', name } };
 }
 
-/** Reads a file without rendering it. */
-export function surveyFile(
-  file: TemplateFile,
-  engineOf: (file: TemplateFile) => Engine,
-): ReturnType<SaltFrontEnd['survey']> {
+export interface FileSurvey {
+  /** The state functions that the file calls, in any branch. */
+  readonly calls: Mentions['calls'];
+  /** Its syntax errors, and the renderers, filters and `salt[...]` functions that it needs and tssh lacks. */
+  readonly findings: Finding[];
+}
+
+/** Reads a file's text without rendering it, so that it sees the branches that no host takes too. */
+export function surveyFile(file: TemplateFile, engineOf: (file: TemplateFile) => Engine): FileSurvey {
   const { usesJinja = true, refusal } = file.path.endsWith('.sls') ? pipelineOf(file) : {};
   if (refusal) return { calls: [], findings: [refusal] };
   const { calls, functions } = findMentions(file.path, file.text);

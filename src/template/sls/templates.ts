@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { templatePlace } from '../../salt/sls-names.js';
 import type { PyValue } from '../../python/index.js';
-import type { TemplateTree } from '../front-end.js';
 import type { Rendering, TemplateLoader } from '../jinja/index.js';
-import type { TemplateFile } from '../renderer.js';
+import type { TemplateFile, TemplateTree } from '../renderer.js';
 import type { Engine } from './engines.js';
 
 export type Variables = ReadonlyMap<string, PyValue>;
