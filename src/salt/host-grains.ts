@@ -2,7 +2,7 @@ import type { Host } from '../platform/api/host.js';
 import { HostError } from '../platform/api/probe.js';
 import { PyDict, PyError, Undefined, type PyValue } from '../python/index.js';
 import { pythonOfNode } from './python-values.js';
-import { parseSaltYaml, YamlMistake } from './yaml/index.js';
+import { parseSaltYaml, SaltYamlError } from './yaml/index.js';
 
 const POSIX_FILE = '/etc/salt/grains';
 const WINDOWS_FILE = 'C:\\ProgramData\\Salt Project\\Salt\\conf\\grains';
@@ -24,7 +24,7 @@ export async function readHostGrains(host: Host): Promise<PyDict> {
     const text = new TextDecoder().decode(bytes);
     grains = pythonOfNode(parseSaltYaml(text, (line) => ({ file: path, line, text: '' })));
   } catch (error) {
-    if (error instanceof YamlMistake)
+    if (error instanceof SaltYamlError)
       throw new PyError(`${path}:${error.line} on the host: ${error.message}`);
     throw error instanceof HostError ? new PyError(`The host's own grains: ${error.message}`) : error;
   }

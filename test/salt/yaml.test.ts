@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { pythonOfNode } from '../../src/salt/python-values.js';
-import { parseSaltYaml, YamlMistake } from '../../src/salt/yaml/index.js';
+import { parseSaltYaml, SaltYamlError } from '../../src/salt/yaml/index.js';
 import { pyToJson, repr } from '../../src/python/index.js';
 import { linesOf } from '../../src/input/yaml/yaml.js';
 
@@ -105,7 +105,7 @@ test('any text is read or refused', () => {
     try {
       expect(parse(pieces.join('')).kind).toMatch(/scalar|list|map/);
     } catch (error) {
-      expect(error).toBeInstanceOf(YamlMistake);
+      expect(error).toBeInstanceOf(SaltYamlError);
     }
   };
   fc.assert(fc.property(fc.array(piece, { maxLength: 14, size: 'max' }), ends), { seed: 1, numRuns: 5000 });

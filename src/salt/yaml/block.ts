@@ -124,14 +124,14 @@ function simplePair(parser: Parser, indent: number): Pair {
   const key = flowNode(parser, 'block', Infinity);
   cursor.take(BLANKS);
   cursor.offset++;
-  const { bodies, build } = parser;
-  if (!bodies || indent > 0 || !build.isAtTop) return { key, node: blockNode(parser, indent, 'value'), line };
+  const { states, build } = parser;
+  if (!states || indent > 0 || !build.isAtTop) return { key, node: blockNode(parser, indent, 'value'), line };
   const read = (): Node => {
     const node = blockNode(parser, indent, 'value');
     toNextLine(cursor);
     return node;
   };
-  return { key, node: readState(parser, bodies, read), line };
+  return { key, node: readState(parser, states, read), line };
 }
 
 /** Parses `? key` and its value. PyYAML writes a long key that way. */

@@ -6,7 +6,7 @@ import type { SecretTag } from '../../input/secret.js';
 import type { Scalar } from '../../input/value.js';
 import { TOO_DEEP } from '../../input/yaml/yaml-tree.js';
 import type { Cursor } from './cursor.js';
-import { arePlacesOf, type Locate, type Places } from './text-cache.js';
+import { hasSameOrigins, type Locate, type LineOrigins } from './text-cache.js';
 import { SaltScalar } from './scalars.js';
 
 /** An entry whose key is not text in Python, such as `80` or `yes`. */
@@ -26,7 +26,7 @@ export interface Pair {
 /** A parsed node that can be reused for equal text, with its lines' origins and its size in YAML tokens. */
 export interface Fragment {
   readonly node: Node;
-  readonly places: Places;
+  readonly origins: LineOrigins;
   readonly size: number;
 }
 
@@ -38,7 +38,7 @@ export class Builder {
   private depth = 0;
   private deepest = 0;
   private references = 0;
-  private recording: { readonly first: number; readonly places: Map<number, Origin> } | undefined;
+  private recording: { readonly first: number; readonly origins: Map<number, Origin> } | undefined;
 
   constructor(
     private readonly cursor: Cursor,
@@ -52,7 +52,7 @@ export class Builder {
 
   locate(line: number): Origin {
     const at = this.originOf(line);
-    this.recording?.places.set(line - this.recording.first, at);
+    this.recording?.origins.set(line - this.recording.first, at);
     return at;
   }
 
@@ -62,11 +62,11 @@ export class Builder {
    */
   fragment(first: number, read: () => Node): { node: Node; fragment?: Fragment } {
     const { written, references } = this;
-    const { places } = (this.recording = { first, places: new Map<number, Origin>() });
+    const { origins } = (this.recording = { first, origins: new Map<number, Origin>() });
     const node = read();
     this.recording = undefined;
     return references === this.references
-      ? { node, fragment: { node, places, size: this.written - written } }
+      ? { node, fragment: { node, origins, size: this.written - written } }
       : { node };
   }
 
@@ -74,8 +74,9 @@ export class Builder {
    * Counts a cached fragment as if it were parsed from line `first`. Returns false if it cannot be reused, because
    * its lines have other origins or it would exceed the size limit.
    */
-  repeat({ size, places }: Fragment, first: number): boolean {
-    if (this.written + size > LIMITS.yamlTokens || !arePlacesOf(places, first, this.originOf)) return false;
+  repeat({ size, origins }: Fragment, first: number): boolean {
+    if (this.written + size > LIMITS.yamlTokens || !hasSameOrigins(origins, first, this.originOf))
+      return false;
     this.written += size;
     return true;
   }

@@ -1,6 +1,6 @@
 /** A syntax error at a line of the parsed text, counted from 1. */
-export class YamlMistake extends Error {
-  override readonly name = 'YamlMistake';
+export class SaltYamlError extends Error {
+  override readonly name = 'SaltYamlError';
 
   constructor(
     message: string,
@@ -83,7 +83,7 @@ export class Cursor {
   }
 
   fail(message: string, line = this.line): never {
-    throw new YamlMistake(message, line);
+    throw new SaltYamlError(message, line);
   }
 }
 

@@ -1,7 +1,7 @@
 // Parses YAML's flow style: scalars, aliases, and lists and maps in brackets.
 import type { Node } from '../../input/node.js';
 import { isSecretTag } from '../../input/secret.js';
-import type { Bodies } from './state-cache.js';
+import type { StateCache } from './state-cache.js';
 import type { Builder, Pair } from './builder.js';
 import type { Cursor } from './cursor.js';
 import { NOTHING, plainScalar, SaltScalar, taggedScalar } from './scalars.js';
@@ -11,7 +11,7 @@ export interface Parser {
   readonly cursor: Cursor;
   readonly build: Builder;
   /** The states parsed from earlier renderings of the same file. */
-  readonly bodies?: Bodies;
+  readonly states?: StateCache;
 }
 
 export interface Properties {

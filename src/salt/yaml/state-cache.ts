@@ -4,9 +4,9 @@ import type { Node } from '../../input/node.js';
 import { share } from '../../input/shared-nodes.js';
 import type { Fragment } from './builder.js';
 import type { Parser } from './flow.js';
-import type { Recurring } from './text-cache.js';
+import type { TextCache } from './text-cache.js';
 
-export type Bodies = Recurring<Fragment & { readonly lines: number }>;
+export type StateCache = TextCache<Fragment & { readonly lines: number }>;
 
 const NEXT_KEY = /\n(?![ \t\n#-])/g;
 /**
@@ -19,13 +19,13 @@ const PLAIN_START = /^[\w/'"]?$/;
  * Returns the value of a top-level key, from the cache or by calling `read`. The cursor is after the key's colon,
  * and `read` must leave it at the next key.
  */
-export function readState({ cursor, build }: Parser, bodies: Bodies, read: () => Node): Node {
+export function readState({ cursor, build }: Parser, states: StateCache, read: () => Node): Node {
   const { text, offset, line } = cursor;
   NEXT_KEY.lastIndex = offset;
   if (!NEXT_KEY.test(text) || !PLAIN_START.test(text.charAt(NEXT_KEY.lastIndex))) return read();
   const end = NEXT_KEY.lastIndex;
   const key = `${build.locate(line).line}${end === text.length ? '.' : ':'}${text.slice(offset, end)}`;
-  const known = bodies.see(key);
+  const known = states.see(key);
   if (known === undefined) return read();
   if (known && build.repeat(known, line)) {
     cursor.offset = cursor.lineStart = end;
@@ -34,6 +34,6 @@ export function readState({ cursor, build }: Parser, bodies: Bodies, read: () =>
   }
   const { node, fragment } = build.fragment(line, read);
   if (fragment && cursor.offset === end)
-    bodies.keep(key, { ...fragment, node: share(node), lines: cursor.line - line });
+    states.set(key, { ...fragment, node: share(node), lines: cursor.line - line });
   return node;
 }

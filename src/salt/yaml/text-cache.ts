@@ -3,14 +3,14 @@ import type { Origin } from '../../input/problem.js';
 export type Locate = (line: number) => Origin;
 
 /** Maps the lines of a parsed text, relative to its first line, to the template lines that produced them. */
-export type Places = ReadonlyMap<number, Origin>;
+export type LineOrigins = ReadonlyMap<number, Origin>;
 
 /**
  * Whether a text that starts at line `first` has the same origins as the cached one. Equal text can come from
  * another branch of the template, and errors must then name that branch's lines.
  */
-export function arePlacesOf(places: Places, first: number, locate: Locate): boolean {
-  for (const [line, { file, line: written }] of places) {
+export function hasSameOrigins(origins: LineOrigins, first: number, locate: Locate): boolean {
+  for (const [line, { file, line: written }] of origins) {
     const at = locate(first + line);
     if (at.line !== written || at.file !== file) return false;
   }
@@ -24,7 +24,7 @@ const MAX_FILE_LENGTHS = 16;
  * Caches what the rendered texts of one file parse to. A text is first only marked as seen (`null`), and its parse
  * is stored when it comes again, because many texts belong to just one host.
  */
-export class Recurring<Parsed> {
+export class TextCache<Parsed> {
   #recent = new Map<string, Parsed | null>();
   #older = new Map<string, Parsed | null>();
   #length = 0;
@@ -53,7 +53,7 @@ export class Recurring<Parsed> {
     return older;
   }
 
-  keep(text: string, parsed: Parsed): void {
+  set(text: string, parsed: Parsed): void {
     this.#recent.set(text, parsed);
   }
 }

@@ -1,10 +1,10 @@
 import {
-  arePlacesOf,
+  hasSameOrigins,
   parseSaltYaml,
-  Recurring,
-  YamlMistake,
-  type Bodies,
-  type Places,
+  TextCache,
+  SaltYamlError,
+  type StateCache,
+  type LineOrigins,
   type SecretReader,
 } from '../../salt/yaml/index.js';
 import type { Node } from '../../input/node.js';
@@ -30,22 +30,22 @@ const secretReader =
 
 interface ParsedFile {
   readonly node: Node;
-  readonly places: Places;
+  readonly origins: LineOrigins;
 }
 
-interface ParseCache {
-  readonly files: Recurring<ParsedFile>;
-  readonly bodies: Bodies;
+interface FileCache {
+  readonly files: TextCache<ParsedFile>;
+  readonly states: StateCache;
 }
 
-const newParseCache = (): ParseCache => ({ files: new Recurring(), bodies: new Recurring() });
+const newFileCache = (): FileCache => ({ files: new TextCache(), states: new TextCache() });
 
 /** Parses what a file rendered to, or else the file itself. Hosts share the parse of all that is equal. */
 export function createDocuments(
   secrets: Secrets | undefined,
 ): (file: TemplateFile, rendering?: Rendering) => Node {
   const plain = new WeakMap<TemplateFile, Node>();
-  const byFile = new WeakMap<TemplateFile, ParseCache>();
+  const byFile = new WeakMap<TemplateFile, FileCache>();
 
   function parsePlain(file: TemplateFile): Node {
     const { path, text } = file;
@@ -60,33 +60,33 @@ export function createDocuments(
     const { text } = rendering;
     const originOf = (line: number): Origin => rendering.originOf(line);
     const earlier = byFile.get(file);
-    const { files, bodies } = earlier ?? newParseCache();
-    if (!earlier) byFile.set(file, { files, bodies });
+    const { files, states } = earlier ?? newFileCache();
+    if (!earlier) byFile.set(file, { files, states });
     files.makeRoom(text.length);
     const known = files.see(text);
-    if (known && arePlacesOf(known.places, 0, originOf)) return known.node;
-    bodies.makeRoom(text.length);
+    if (known && hasSameOrigins(known.origins, 0, originOf)) return known.node;
+    states.makeRoom(text.length);
     // The first is kept at once, since a host is compiled both before and after it is connected to.
-    if (earlier && known === undefined) return parse(rendering, secrets, bodies);
+    if (earlier && known === undefined) return parse(rendering, secrets, states);
 
-    const places = new Map<number, Origin>();
+    const origins = new Map<number, Origin>();
     const noting = (line: number): Origin => {
       const at = originOf(line);
-      places.set(line, at);
+      origins.set(line, at);
       return at;
     };
-    const node = shareEntries(parse({ text, originOf: noting }, secrets, earlier?.bodies));
-    files.keep(text, { node, places });
+    const node = shareEntries(parse({ text, originOf: noting }, secrets, earlier?.states));
+    files.set(text, { node, origins });
     return node;
   };
 }
 
-function parse(rendering: Rendering, secrets: Secrets | undefined, bodies?: Bodies): Node {
+function parse(rendering: Rendering, secrets: Secrets | undefined, states?: StateCache): Node {
   const { text } = rendering;
   try {
-    return parseSaltYaml(text, (line) => rendering.originOf(line), secrets && secretReader(secrets), bodies);
+    return parseSaltYaml(text, (line) => rendering.originOf(line), secrets && secretReader(secrets), states);
   } catch (error) {
-    if (!(error instanceof YamlMistake)) throw error;
+    if (!(error instanceof SaltYamlError)) throw error;
     const at = rendering.originOf(error.line);
     const rendered = text.split('\n')[error.line - 1]?.trim() ?? '';
     // A part of a line could be a part of a secret, which would not be masked.

@@ -1,6 +1,6 @@
 import { PyDict, PyError, isTruthy, str, type PyValue } from '../../python/index.js';
 import { pythonOfNode } from '../../salt/python-values.js';
-import { parseSaltYaml, YamlMistake } from '../../salt/yaml/index.js';
+import { parseSaltYaml, SaltYamlError } from '../../salt/yaml/index.js';
 import { InputError } from '../../input/problem.js';
 import { createEnvironment, type Environment, type SyntaxOptions } from '../jinja/index.js';
 import type { TemplateFile } from '../renderer.js';
@@ -17,7 +17,7 @@ function loadYaml(text: string): PyValue {
   try {
     return pythonOfNode(parseSaltYaml(text, () => NOWHERE));
   } catch (error) {
-    if (!(error instanceof YamlMistake)) throw error;
+    if (!(error instanceof SaltYamlError)) throw error;
     throw new PyError(`This is not valid YAML: ${error.message}`, error.line);
   }
 }

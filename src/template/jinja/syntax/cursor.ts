@@ -25,7 +25,7 @@ export class Cursor {
     return token;
   }
 
-  /** Whether the token `ahead` places on is this word, operator or tag end. Literal template text never matches. */
+  /** Whether the current token, or the one `ahead` tokens later, is this word, operator or tag end. */
   sees(text: string, ahead = 0): boolean {
     const token = this.tokens[this.index + ahead];
     return token?.text === text && token.kind !== 'text';
