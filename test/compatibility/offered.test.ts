@@ -43,3 +43,11 @@ test.each([
 ])('from %j to %j, what is lost is %j', (before, after, lost) => {
   expect(Features.parse(before).missingFrom(Features.parse(after))).toEqual(lost);
 });
+
+test('a new required argument is a break, unless its function is new too', () => {
+  const before = Features.parse('old.fn: posix\nold.fn a: required');
+  const after = Features.parse(
+    'old.fn a: required\nold.fn b: required\nold.fn c: optional\nnew.fn a: required',
+  );
+  expect(newlyRequired(before, after)).toEqual(['old.fn b']);
+});

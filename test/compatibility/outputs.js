@@ -85,7 +85,8 @@ export async function outputs(cli, root) {
     const { stdout: armored } = await tssh(['secret', 'encrypt'], { input: 'hunter2' });
     await observe('decrypt', 'secret decrypt', { input: armored });
     await observe('demo', 'demo', { depth: 2 });
-    await observe('timeout', 'run web1 --timeout 1ms -- true', { depth: 1 });
+    // The timeout may come before or after the run starts, and the document differs, so only the code counts.
+    found.add('timeout', `exit ${(await tssh(['run', 'web1', '--timeout', '1ms', '--', 'sleep 1'])).code}`);
 
     const events = [readFileSync(join(root, 'events.jsonl'), 'utf8')];
     for (const signal of ['SIGINT', 'SIGTERM']) {

@@ -22,7 +22,7 @@ export const states = [
         host.user(host.facts.username),
         host.group(host.facts.groupname),
       ]);
-      if (isLinked && Buffer.from(page).toString() === text)
+      if (isLinked && String.fromCharCode(...page) === text)
         return right(
           `${entry.type} ${entry.mode.toString(8)} ${entry.uid === user.uid} ${entry.gid === group.gid}`,
         );
