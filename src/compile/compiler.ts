@@ -21,13 +21,13 @@ import type { ListedStep, Plan } from './model/plan.js';
 import { openTree } from './tree/tree.js';
 
 export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> {
-  /** The user's folder, from which paths are shown. */
+  /** The project's folder. Paths in messages are relative to it. */
   readonly root: string;
-  /** The first that has a file wins. */
+  /** The states folders. When several have the same file, the first wins. */
   readonly stateRoots: readonly string[];
   /** A Salt pillar tree, or one file of pillar for every host. */
   readonly pillar?: string;
-  /** Given to every host, instead of what the top file says. */
+  /** The states to give every host, instead of those in the top file. */
   readonly states?: readonly string[];
 }
 
@@ -36,17 +36,20 @@ export type Compiled = { readonly warnings: Problem[]; list(): ListedStep[] } & 
 );
 
 export interface Compiler {
-  /** Without `reader`, a template that asks the host is an error. */
+  /** Compiles the host's plan. `reader` lets templates query the host; without it, doing so is an error. */
   compile(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<Compiled>;
-  /** All that is wrong for this host whatever its facts are. */
+  /** Finds, without connecting, the mistakes that the host would meet whatever its facts are. */
   precheck(host: InventoryHost): Promise<Prechecked>;
-  /** The ids of the host's steps. Undefined where its facts may decide them. */
+  /** Returns the ids of the host's steps, or undefined if they may depend on its facts. */
   stepIds(host: InventoryHost): Promise<string[] | undefined>;
-  /** All that is wrong for any host, in any branch, or in a state file that no host gets. */
+  /** Finds the mistakes for every host, in every branch, and in the state files that no host gets. */
   validate(): Promise<Validated>;
 }
 
-/** A listing needs no plan. As a getter of an object literal, it would keep its pass until a full collection. */
+/**
+ * A successful result. It builds the plan on first use, because `tssh compile` only needs the listing. It is a class
+ * because V8 keeps an object literal's getter, and with it the whole context, until a full garbage collection.
+ */
 class Accepted {
   readonly ok = true;
   #plan: Plan | undefined;
@@ -62,10 +65,13 @@ class Accepted {
   }
 }
 
-/** With facts at hand, only a mistake that is already reported leaves a condition unknown. */
+/**
+ * Takes every unknown condition as false. With facts, a condition is unknown only after a mistake that is already
+ * reported.
+ */
 const SKIP_UNKNOWN: Assumptions = { decide: () => false, noteUnknown: () => undefined };
 
-/** One a run: it keeps the files that it has read. */
+/** Create one compiler for each run: it caches the files that it reads, and does not notice changes to them. */
 export function createCompiler({ root, stateRoots, pillar, states, ...given }: CompilerOptions): Compiler {
   const inputs: CompileInputs = {
     ...given,

@@ -2,31 +2,35 @@ import type { Problem } from '../../input/problem.js';
 import type { Assumptions, Finding } from '../../template/renderer.js';
 import type { CompileContext } from '../model/context.js';
 
-/** The answers to the first unknown conditions that are met, and then one answer to all others. */
+/** How one trial decides unknown conditions: `answers` for the first ones that it meets, and `rest` for all others. */
 interface Choices {
   readonly answers: readonly boolean[];
   readonly rest: boolean;
-  /** The block whose other branch it was made to enter. */
+  /** The block, and the branch of it, that these choices are meant to reach. */
   readonly flipped?: { readonly site: object; readonly answer: boolean };
 }
 
-export interface TrialResult {
+interface TrialResult {
   readonly context: CompileContext;
-  /** The tree read something that is not known. */
+  /** A template read an unknown value. */
   readonly readUnknown: boolean;
-  /** Every branch that was met has now been entered, on this route or an earlier one. */
+  /** Both branches of every block met so far have been entered, by this trial or an earlier one. */
   readonly covered: boolean;
 }
 
+/** Compiles the tree once, and leaves each unknown condition to `assumptions`. */
 export type Trial = (assumptions: Assumptions) => Promise<CompileContext>;
 
-/** Once every branch has been entered, this many more routes try them in other combinations. */
+/** Once every branch has been entered, this many more trials try other combinations of branches. */
 const EXTRA_TRIALS = 16;
 const MAX_TRIALS = 200;
-/** A loop may meet one block thousands of times. */
+/** A loop may meet one block thousands of times, so only this many of those lead to a further trial. */
 const MAX_FLIPS_PER_SITE = 4;
 
-/** Walks the tree with every unknown condition true, then false, and then with single ones turned. */
+/**
+ * Compiles the tree without facts, many times, in order to enter every branch. The first trial takes each unknown
+ * condition as true, the second as false, and later ones flip a single condition.
+ */
 export async function* explore(trial: Trial): AsyncGenerator<TrialResult> {
   const entered = new Map<object, Set<boolean>>();
   const isNew = ({ flipped }: Choices): boolean =>
@@ -68,11 +72,11 @@ export async function* explore(trial: Trial): AsyncGenerator<TrialResult> {
 export const problemKey = ({ message, at }: Problem): string =>
   `${at?.file ?? ''}:${at?.line ?? 0}:${withoutHint(message)}`;
 
-/** The nearest name depends on which steps a route brings in. */
+/** Drops a message's hint. It depends on which steps a trial has, and must not make one problem look like two. */
 const withoutHint = (message: string): string =>
   message.replace(/ (?:Did you mean|Is the state|Add it to).*$/, '');
 
-/** Each problem once, a file's own together and by line. */
+/** Removes duplicates, and sorts the problems by file and then by line. */
 export function distinctProblems(findings: readonly Finding[]): Problem[] {
   const unique = [...new Map(findings.map((finding) => [problemKey(finding), finding])).values()];
   const files = new Map([...new Set(unique.map(({ at }) => at?.file))].map((file, index) => [file, index]));
@@ -82,7 +86,7 @@ export function distinctProblems(findings: readonly Finding[]): Problem[] {
     .map(({ message, at }) => (at ? { message, at } : { message }));
 }
 
-/** Keeps the findings that every route brings out. */
+/** Keeps the findings that every trial has, since those are mistakes whatever the facts are. */
 export class CommonFindings {
   #ofRendered: readonly Finding[] | undefined;
   #ofAll: readonly Finding[] | undefined;
@@ -92,7 +96,7 @@ export class CommonFindings {
     const narrow = (kept: readonly Finding[] = findings): Finding[] =>
       kept.filter((finding) => keys.has(problemKey(finding)));
     this.#ofAll = narrow(this.#ofAll);
-    // A route on which a file does not even parse fails anyway, and cannot speak for that file's steps.
+    // A trial in which a file did not render has no findings about that file's steps, so it must not rule them out.
     if (!unrendered) this.#ofRendered = narrow(this.#ofRendered);
   }
 
@@ -100,7 +104,7 @@ export class CommonFindings {
     return this.#ofRendered ?? this.#ofAll ?? [];
   }
 
-  /** No further route can add to them. */
+  /** True once further trials can only remove findings, never add any. */
   get isNarrowing(): boolean {
     return this.#ofRendered !== undefined;
   }

@@ -8,8 +8,8 @@ export interface Prechecked {
 }
 
 /**
- * The mistakes that come out whichever way the unknown conditions go. A sound tree is usually cleared by
- * its first route. `proven` holds what other hosts have shown, so a fleet does not prove one mistake anew.
+ * Returns the mistakes that appear whichever way the unknown conditions go. A correct tree usually needs one trial.
+ * `proven` has the keys of mistakes that are certain for other hosts, so that later hosts need fewer trials.
  */
 export async function findCertainProblems(trial: Trial, proven: Set<string>): Promise<Prechecked> {
   const common = new CommonFindings();

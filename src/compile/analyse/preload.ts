@@ -4,7 +4,10 @@ import { loadSalt } from '../load/new-context.js';
 import { stateFileAt } from '../load/state-files.js';
 import type { CompileInputs } from '../model/context.js';
 
-/** Loads Jinja if some host's facts could lead to it, so that no code is loaded once hosts are being changed. */
+/**
+ * Loads Jinja's code if any file might need it once facts are known, so that no code is loaded while hosts are being
+ * changed.
+ */
 export async function preloadJinja(inputs: CompileInputs): Promise<void> {
   const mentionsJinja = (path: string): boolean => {
     if (['.sls', '.jinja', '.j2'].includes(posix.extname(path).toLowerCase())) return true;

@@ -146,7 +146,9 @@ async function compileBranches(trial: Trial): Promise<BranchReport> {
 const DIRECTIVE = /^(?:include|extend):/m;
 const DOTTED_NAME = /(?<![\w./-])[a-z][a-z_]*\.[a-z][a-z_]*(?=["']?[ \t]*(?::|$))/gm;
 
-/** A YAML or JSON file that nothing reaches may be data, which is not ours to judge. */
+/**
+ * Guesses whether a YAML or JSON file that no host gets is a state. It may be plain data, which must not be reported.
+ */
 function looksLikeState(file: FoundState, { tree, registry }: CompileInputs): boolean {
   if (file.sls === 'top' || file.inTree.split('.').length > 2) return false;
   let text: string;

@@ -13,7 +13,7 @@ import type { RawStep, ValidatedStep } from '../model/steps.js';
 import { CONTROL_NAMES, isControlOf, readControls } from './controls.js';
 import { checkPlatformFit } from './platform-fit.js';
 
-/** Stands in for a name that is not known, so that the step's source can still be looked at. */
+/** Replaces an unknown name, so that the schema passes and `prepare` can still check the step's source. */
 const SOME_NAME = '/unknown';
 
 /** Validates a step's arguments and controls, and reports what is wrong with them. It reads nothing of the host but its platform. */
@@ -68,7 +68,7 @@ function bindArguments(
   let bound = partial ? undefined : bindObject(node, definition.schema, subject);
 
   if (!bound?.ok) {
-    // Each argument on its own, without the rules that join them.
+    // Validate each argument alone, without the rules between arguments, which a left-out argument could break.
     const alone = bind(node, withoutCrossChecks(definition), subject);
     if (!alone.ok) {
       for (const problem of alone.problems) {
@@ -93,7 +93,7 @@ interface Sorted {
   /** The arguments that the function has and whose values are known. */
   readonly node: MapNode & { readonly entries: Map<string, Entry> };
   readonly skipped: readonly string[];
-  /** One was probably meant to be another, whose absence is then no second mistake. */
+  /** A key is close to one of the function's. That argument's absence is then not reported as a second mistake. */
   readonly misspelt: boolean;
 }
 

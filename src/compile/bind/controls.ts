@@ -11,7 +11,7 @@ import { report, type CompileContext } from '../model/context.js';
 import type { Retry } from '../model/plan.js';
 import type { RawStep, Controls } from '../model/steps.js';
 
-/** Salt's numbering: an `order` below this runs before the steps that have none. */
+/** The rank of a step without `order`, as in Salt. A step with a smaller `order` runs before those. */
 const UNORDERED = 10_000;
 const LARGEST_ORDER = 1_000_000_000;
 const SALT_RETRY: Retry = { attempts: 2, intervalMs: 30_000, splayMs: 0, until: true };
@@ -57,7 +57,7 @@ const CONTROLS = new Set(CONTROL_NAMES.filter((key) => key !== 'check_cmd'));
 /** True for an argument that never reaches a state function. */
 export const isControl = (key: string): boolean => CONTROLS.has(key);
 
-/** A function may also have a `check_cmd` of its own, as file.managed does. */
+/** As `isControl`, and also true for `check_cmd` unless the function has its own, as file.managed does. */
 export const isControlOf = (key: string, definition: StateDefinition | undefined): boolean =>
   isControl(key) || (key === 'check_cmd' && !Object.hasOwn(definition?.schema.shape ?? {}, key));
 
@@ -74,7 +74,7 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
   }
   if (!entries) return NO_CONTROLS;
 
-  // A control whose variable is empty would otherwise vanish, and let the step run where it should not.
+  // The schema treats an empty value as absent. An empty variable would then silently remove one of these safeguards.
   for (const key of [
     ...Object.keys(NO_CONTROLS.ofStep.guards),
     'run_once',
@@ -162,7 +162,7 @@ function retryOf(written: boolean | z.output<typeof retry> | undefined): Retry |
   return { attempts, intervalMs: interval, splayMs: splay, until };
 }
 
-/** A negative number counts back from `last`. */
+/** Turns `order` into a number to sort by. A negative `order` counts back from `last`. */
 function rankOf(order: number | 'first' | 'last' = UNORDERED): number {
   const last = 3 * LARGEST_ORDER;
   if (order === 'first') return -1;

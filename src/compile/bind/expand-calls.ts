@@ -14,10 +14,10 @@ import { Memo } from '../model/memo.js';
 import type { RawStep } from '../model/steps.js';
 import { isControl } from './controls.js';
 
-/** One draft for each function of each id, and for each of its `names`. */
+/** Makes one raw step for each call of each id, or one for each of the call's `names`. */
 export function expandCalls(declarations: readonly Declaration[], context: CompileContext): RawStep[] {
   const rawSteps: RawStep[] = [];
-  // Neighbours often call the same function.
+  // Neighbouring steps often call the same function, so the last lookup in the registry is reused.
   let last: StateDefinition | undefined;
   for (const { id, at: idAt, file, calls } of declarations) {
     for (const call of calls) {
@@ -65,7 +65,7 @@ function checkFunction(
 ): void {
   const { name, at } = call;
   if (!definition) {
-    // It may be meant for another module, which a requisite then names.
+    // The module may be misspelt, so a requisite that names the right module must not be reported too.
     context.incomplete ||= siblingsOf(call.module, context).length === 0;
     if (isUnknownText(name)) return;
     const unsupported = call.function ? file.frontEnd.missingFunction(name) : undefined;
@@ -106,7 +106,7 @@ function namedIn(call: Call, context: CompileContext): readonly Named[] {
   });
 }
 
-/** A name given twice makes one step. An item `name: arguments` overrides those for that name. */
+/** Makes one set of arguments for each distinct name. An item `name: arguments` overrides arguments for that name. */
 function expandNames(call: Call, names: Argument, context: CompileContext): Named[] {
   const expanded = new Map<string, Named>();
   const add = (name: Scalar, at: Origin, overrides: readonly Node[]): void => {

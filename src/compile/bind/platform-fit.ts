@@ -3,7 +3,7 @@ import { ruleOf, type PlatformRule } from '../../resources/api/platform-rules.js
 import type { StateDefinition } from '../../resources/api/state.js';
 import { report, type CompileContext } from '../model/context.js';
 
-/** zod's registry walks up a schema's ancestors at every look. */
+/** Caches `ruleOf`, which is slow: zod's registry searches a schema's ancestors at every lookup. */
 const rulesByDefinition = new WeakMap<StateDefinition, Map<string, PlatformRule | undefined>>();
 
 function ruleFor(definition: StateDefinition, key: string): PlatformRule | undefined {
@@ -13,7 +13,7 @@ function ruleFor(definition: StateDefinition, key: string): PlatformRule | undef
   return rules.get(key);
 }
 
-/** Why this host's platform can't honour the value of an argument. */
+/** Returns why the host's platform does not support an argument's value, or undefined if it does. */
 export function platformProblem(
   definition: StateDefinition,
   key: string,
@@ -24,7 +24,7 @@ export function platformProblem(
   return ruleFor(definition, key)?.flawOn(platform, value as never);
 }
 
-/** Reports the written arguments that this host's platform can't honour. `bound` holds their values. */
+/** Reports each written argument that the host's platform does not support. `bound` has the validated values. */
 export function checkPlatformFit(
   definition: StateDefinition,
   written: MapNode['entries'],

@@ -12,7 +12,7 @@ import { folderOfTree, lookupsFor } from './step-lookups.js';
 
 const SALT_SCHEME = 'salt://';
 
-/** A tree names few sources, unless each host has its own. */
+/** Limits the cache of resolved source paths, which would grow with the fleet if each host had its own sources. */
 const MAX_CACHED_PATHS = 10_000;
 const paths = new Map<string, string | undefined>();
 const engines = new WeakMap<TreeFile, string | undefined>();
@@ -43,7 +43,10 @@ function engineOf(file: TreeFile, renderers: Renderers): string | undefined {
 
 const ASSUMPTIONS = Symbol('assumptions');
 
-/** Notices that the facts were asked for. A getter made for each step would be slow, and outlive its pass. */
+/**
+ * The `facts` property when the facts are unknown: reading it records that the plan depends on them. All steps share
+ * this getter, because one for each step is slow and keeps the context in memory.
+ */
 const NO_FACTS: PropertyDescriptor = {
   enumerable: true,
   get(this: { [ASSUMPTIONS]: Assumptions }): undefined {
@@ -59,7 +62,7 @@ function withNames(names: ValueMap, extra: ValueMap): ValueMap {
   return all;
 }
 
-/** With `partial`, some arguments were left out as unknown, and a template may be given more names. */
+/** Builds the second argument of a function's `prepare`: its access to the state tree, templates, facts and vars. */
 export function preparationFor(step: BoundStep, context: CompileContext): Preparation {
   const {
     raw,

@@ -19,7 +19,7 @@ function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
   return made.get(make) as Shared;
 }
 
-/** What a step manages, or `creates`. */
+/** The paths that a step's function `manages`, and the absolute paths in its `creates`. */
 async function managedPaths(
   { raw, validated, prepared }: BoundStep,
   host: Host,
@@ -45,7 +45,7 @@ export function folderOfTree(
   return items;
 }
 
-/** What a step may learn of its run, its plan and its host's vars. */
+/** The parts of a Preparation that look beyond the step: at the run, at the host's other steps, and at its vars. */
 export function lookupsFor(
   step: BoundStep,
   context: CompileContext,

@@ -12,13 +12,16 @@ import { isBatchable, keysOf } from './step-keys.js';
 import { requisitesOf } from './step-requisites.js';
 import { applyUse } from './use.js';
 
-/** The plan is of use only if the pass has no findings. */
+/** The ordered steps, in two forms that are built on demand. The plan is valid only if the context has no findings. */
 export interface Assembly {
   readonly plan: () => Plan;
   readonly list: () => ListedStep[];
 }
 
-/** Takes states all the way to ordered steps, and goes on past mistakes so as to find the others. */
+/**
+ * Runs the compiler's stages: load the states, expand their calls into steps, bind arguments, link requisites and order
+ * the steps. It goes on after a mistake, so that one run reports them all.
+ */
 export async function assemble(
   states: readonly StateReference[],
   context: CompileContext,
@@ -30,7 +33,7 @@ export async function assemble(
   const ranks = boundSteps.map(({ validated }) => validated.controls.rank);
   const order = orderSteps(rawSteps, ranks, edges, context);
 
-  const inOrder = <Item>(make: (part: BoundStep, position: number) => Item | undefined): Item[] => {
+  const inOrder = <Item>(make: (step: BoundStep, position: number) => Item | undefined): Item[] => {
     const items: Item[] = [];
     for (const position of order) {
       const item = boundSteps[position] && make(boundSteps[position], position);

@@ -10,24 +10,25 @@ import type { BoundStep, RawStep } from '../model/steps.js';
 import { orderAfterTargetRequisites } from './prereq.js';
 import { indexTargets, type RequisiteTarget, type TargetIndex } from './targets.js';
 
-/** One requisite of a step, with `_in` forms turned round. */
+/** A requisite whose targets are resolved. An `_in` form has become an edge of the step that it named. */
 export interface Edge {
-  /** `after` only orders the steps. */
+  /** `after` is internal: it only orders the steps, whatever the target's result. */
   readonly kind: RequisiteKind | 'after';
-  /** Positions among the drafts. The step's own may be there too, and does not count. */
+  /** Positions in the list of raw steps. The step's own position may be among them, and is ignored. */
   readonly targets: readonly number[];
   readonly at: Origin;
 }
 
-/** Searching for near names is slow, and only so many problems are shown. */
+/** Only this many findings get a "Did you mean" hint, because the search is slow and no more are shown. */
 const MAX_HINTS = 30;
 
+/** For a function that has no `react`, `watch` means the same as `require`. */
 const WITHOUT_REACTION = new Map<Edge['kind'], Edge['kind']>([
   ['watch', 'require'],
   ['watch_any', 'require_any'],
 ]);
 
-/** Each draft's links, by its position. */
+/** Resolves the requisites of all steps, and returns each step's edges at that step's position. */
 export function linkRequisites(
   boundSteps: readonly BoundStep[],
   loaded: LoadedStates,
@@ -100,6 +101,7 @@ export function targetsOf(node: Node, key: string, context: CompileContext): Req
   return targets;
 }
 
+/** Returns the positions of a target's steps. Reports a target that certainly matches no step, or only this one. */
 export function resolveTarget(
   target: RequisiteTarget,
   key: string,

@@ -6,7 +6,7 @@ import { ordersSteps } from './prereq.js';
 
 interface Frame {
   readonly position: number;
-  /** What it still waits for, the earliest last. */
+  /** The targets that the step still waits for, with the one to run first at the end. */
   readonly waits: { readonly target: number; readonly edge: Edge }[];
   /** The requisite that is being followed. */
   via?: Edge;
@@ -16,8 +16,8 @@ const CYCLES_SHOWN = 3;
 const CYCLE_STEPS_SHOWN = 40;
 
 /**
- * The drafts' positions in running order: by rank and then as written, except that a step pulls what it
- * waits for ahead of itself. The stack is explicit because a chain may be thousands long.
+ * Returns the steps' positions in running order: by rank and then as written, except that a step's requisites move
+ * ahead of it. This is a depth-first search with its own stack, because a chain may be thousands of steps long.
  */
 export function orderSteps(
   rawSteps: readonly RawStep[],

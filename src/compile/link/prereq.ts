@@ -1,8 +1,8 @@
 import type { Edge } from './link-requisites.js';
 
 /**
- * A step with `prereq` asks whether its targets are about to change, so it also waits for what they wait for,
- * unless that in turn waits for this step.
+ * A step with `prereq` checks whether its targets are about to change, and that check is only right once the targets'
+ * own requisites have run. So this orders the step after those too, except where that would make a cycle.
  */
 export function orderAfterTargetRequisites(edges: Edge[][]): void {
   const waitsOf = (position: number): number[] =>
@@ -24,5 +24,5 @@ export function orderAfterTargetRequisites(edges: Edge[][]): void {
   }
 }
 
-/** Whether the link's targets must run before its step. */
+/** Whether the edge's targets must run before its step. */
 export const ordersSteps = ({ kind }: Edge): boolean => kind !== 'listen' && kind !== 'prereq';

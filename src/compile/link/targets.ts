@@ -14,7 +14,9 @@ export interface RequisiteTarget {
 }
 
 export interface TargetIndex {
-  /** The positions of its steps. Empty for an id or state that has none, undefined if there is no such thing. */
+  /**
+   * Returns the positions of the target's steps: none for an id or state without steps, undefined if nothing matches.
+   */
   find(target: RequisiteTarget): readonly number[] | undefined;
   /** True if a step whose id or name is not known yet could turn out to be the target. */
   mayExist(target: RequisiteTarget): boolean;
@@ -52,7 +54,7 @@ export function indexTargets(rawSteps: readonly RawStep[], loaded: LoadedStates)
   const tables = new Map<string, Positions>();
   let names: Positions | undefined;
 
-  /** Each is made when a requisite first looks into it. */
+  /** Returns the table for one kind of target, which is built on first use. */
   const tableOf = (by: string): Positions => {
     let table = tables.get(by);
     if (!table) tables.set(by, (table = tableFor(by, rawSteps, loaded)));
@@ -65,7 +67,7 @@ export function indexTargets(rawSteps: readonly RawStep[], loaded: LoadedStates)
     return names;
   };
 
-  /** A state that only includes others stands for them. */
+  /** Returns a state's steps. A state with none of its own has those of the states that it includes. */
   const stepsOfState = (sls: string): number[] => {
     const states = new Set([sls]);
     for (const state of states) {
@@ -115,13 +117,14 @@ export function indexTargets(rawSteps: readonly RawStep[], loaded: LoadedStates)
   };
 }
 
-/** A name that is there exactly as written is not read as a glob. */
+/** Returns the keys that `text` matches. It is read as a glob only if no key equals it. */
 function matchingKeys(table: Positions, text: string): string[] {
   if (table.has(text)) return [text];
   const matches = globMatcher(text);
   return matches ? [...table.keys()].filter(matches) : [];
 }
 
+/** Whether an id or name with unknown parts could match `text`, judged by its known beginning and end. */
 function mayBe(label: string, text: string): boolean {
   if (!isUnknownText(label)) return false;
   const known = label.split(UNKNOWN_TEXT);

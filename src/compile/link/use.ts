@@ -7,7 +7,9 @@ import { indexTargets } from './targets.js';
 
 const NOT_COPIED = new Set(['name', 'names', 'order']);
 
-/** Gives a step the arguments that it lacks from the steps that it names in `use`. They are not passed on. */
+/**
+ * Copies to a step the arguments that it lacks from the targets of its `use`. Copied arguments are not copied again.
+ */
 export function applyUse(
   rawSteps: readonly RawStep[],
   loaded: LoadedStates,
@@ -32,7 +34,8 @@ export function applyUse(
       const node = raw.args.get(key)?.node;
       for (const target of node ? targetsOf(node, key, context) : []) {
         const others = resolveTarget(target, key, { position, raw }, index, context);
-        // What it would have got is not known, so none of its arguments counts as missing.
+        // The target is unknown or already reported, so the arguments that it would supply must not be reported as
+        // missing.
         if (others.length === 0 && (!context.facts || context.findings.length > 0))
           used[position] = { ...(used[position] ?? raw), mayHaveMore: true };
         for (const other of others) {

@@ -9,7 +9,7 @@ import { readExclusions, type Exclusion } from './exclude.js';
 import { entriesOf, isNull, reportWrongShape, stateReferences, joinLists } from './expect-node.js';
 import { isRequisiteKey } from './requisite-keys.js';
 
-/** What a state file says, whichever renderer read it. */
+/** The top-level parts of a rendered state file. */
 export interface StateDocument {
   readonly includes: readonly StateReference[];
   readonly declarations: readonly Declaration[];
@@ -78,7 +78,7 @@ function splitName(name: string): Pick<Call, 'module' | 'function'> {
 function readCall(key: string, { keyAt, node }: Entry, file: StateFile, context: CompileContext): Call {
   const named = splitName(key);
   const items = node.kind === 'list' ? node.items : [node];
-  // Salt's `pkg: [installed, ...]` has the function among the arguments.
+  // In the form `pkg: [installed, ...]`, the function's name stands among the arguments.
   const word =
     named.function === undefined ? items.find((item) => item.kind === 'scalar' && !isNull(item)) : undefined;
   const { args, mayHaveMore } = readArguments(
@@ -98,7 +98,10 @@ function readCall(key: string, { keyAt, node }: Entry, file: StateFile, context:
   };
 }
 
-/** Each item is a map of arguments. One that is given twice keeps its last value, as in Salt. */
+/**
+ * Reads a list of `key: value` maps. An argument that is given twice keeps its last value, unless it is a requisite,
+ * for which the front end decides. `owner` names the call in messages.
+ */
 export function readArguments(
   items: readonly Node[],
   owner: string,

@@ -10,7 +10,7 @@ export interface Exclusion {
   readonly text: string;
 }
 
-/** A bare name is a state's. */
+/** Reads the items of `exclude`. A bare name means `sls: name`. */
 export function readExclusions(node: Node, context: CompileContext): Exclusion[] {
   context.incomplete ||= holdsUnknown(node);
   return itemsOf(node).flatMap((item): Exclusion[] => {
@@ -23,7 +23,7 @@ export function readExclusions(node: Node, context: CompileContext): Exclusion[]
   });
 }
 
-/** What an excluded state includes stays. */
+/** Removes the excluded ids and states. The states that an excluded state includes are kept. */
 export function withoutExcluded(
   declarations: readonly Declaration[],
   exclusions: readonly Exclusion[],

@@ -10,11 +10,11 @@ import { findStates, renderState, type FoundState } from './state-files.js';
 export interface LoadedStates {
   /** In written order, includes first, with every `extend` and `exclude` applied. */
   readonly declarations: readonly Declaration[];
-  /** Each state that was read, with those that it includes. */
+  /** For each state that was read, the names of the states that it includes. */
   readonly includes: ReadonlyMap<string, readonly string[]>;
 }
 
-/** Reads the states and all that they include: depth first, and each once, so a loop does no harm. */
+/** Reads the states and all that they include, depth first. Each file is read once, so includes may form a cycle. */
 export async function loadStates(
   states: readonly StateReference[],
   context: CompileContext,

@@ -10,7 +10,7 @@ import { templateVariables } from './template-variables.js';
 export const loadSalt = ({ renderers }: CompileInputs): Promise<SaltFrontEnd> | undefined =>
   renderers.get('jinja')?.frontEnd?.();
 
-/** A pass that has read nothing yet. `inventory` is what templates see of it. */
+/** Creates the context of one compilation. `inventory` is the value of the template variable of that name. */
 export function newContext(
   inputs: CompileInputs,
   target: CompileTarget,
@@ -33,14 +33,16 @@ export function newContext(
     warnings,
     filesRead,
     steps: [],
-    // Without a host, there is no telling which other states the top file brings.
+    // Without a host, the other states that the top file would bring are unknown.
     incomplete: !target.host,
     unrendered: false,
     misrendered: false,
   };
 }
 
-/** The pass with its host's pillar merged into vars. Where that cannot be rendered, no var is known. */
+/**
+ * Merges the host's pillar into the `vars` of the context. If the pillar cannot be rendered, all vars become unknown.
+ */
 export async function withPillar(context: CompileContext): Promise<CompileContext> {
   const { pillar, scope } = context;
   const salt = pillar && context.host && (await loadSalt(context));

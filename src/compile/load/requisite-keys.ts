@@ -3,9 +3,9 @@ import type { RequisiteKind } from '../model/plan.js';
 import type { WrittenRequisite } from '../model/steps.js';
 
 interface RequisiteKey {
-  /** `use` only copies arguments, and leaves nothing in the plan. */
+  /** `use` only copies arguments between steps, and does not appear in the plan. */
   readonly kind: RequisiteKind | 'use';
-  /** An `_in` form is its kind, written on the other step. */
+  /** An `_in` form: `require_in: [b]` on step a means `require: [a]` on step b. */
   readonly reversed: boolean;
 }
 

@@ -31,7 +31,7 @@ const slsOf = (inTree: string): string =>
     .replace(/\/init$/, '')
     .replaceAll('/', '.');
 
-/** The file, if a renderer reads files of its kind as states. */
+/** Returns the file at `inTree`, if it exists and has the suffix of a state file. */
 export function stateFileAt(inTree: string, { tree, renderers }: CompileInputs): FoundState | undefined {
   const suffix = posix.extname(inTree);
   const renderer = [...renderers.values()].find(({ stateSuffixes }) => stateSuffixes.includes(suffix));
@@ -39,7 +39,10 @@ export function stateFileAt(inTree: string, { tree, renderers }: CompileInputs):
   return located && { ...located, sls: slsOf(inTree), renderer };
 }
 
-/** An earlier root goes first. In one, Salt's files go before the YAML data beside them, and `x` before `x/init`. */
+/**
+ * Finds the file of a state. An earlier root wins. Within one root, an .sls file wins over YAML and JSON, which in a
+ * Salt tree are data, and then `x` wins over `x/init`.
+ */
 export function locateState(stem: string, inputs: CompileInputs): FoundState | undefined {
   const found = [...inputs.renderers.values()]
     .flatMap(({ stateSuffixes }) =>
@@ -49,7 +52,7 @@ export function locateState(stem: string, inputs: CompileInputs): FoundState | u
   return found.sort((a, b) => a.rootIndex - b.rootIndex)[0];
 }
 
-/** As `findState`, except that a glob stands for the .sls states that it matches, in name order. */
+/** Finds the files that a reference names. A glob matches .sls states only, in name order. */
 export function findStates(
   reference: StateReference,
   from: LocatedFile | undefined,
@@ -65,7 +68,10 @@ export function findStates(
   return references.flatMap((one) => findState(one, from, context) ?? []);
 }
 
-/** A leading dot is the folder of `from`, and each further one goes up. */
+/**
+ * Turns a state's name into a path without a suffix, or undefined if the name is malformed. A leading dot means the
+ * folder of `from`, and each further dot goes up one folder.
+ */
 function stemOf(name: string, from: LocatedFile | undefined): string | undefined {
   const [, dots = '', rest = ''] = /^(\.*)(.*)$/s.exec(name) ?? [];
   const folder = from && dots ? posix.dirname(from.inTree) + '/..'.repeat(dots.length - 1) : '.';
@@ -74,7 +80,7 @@ function stemOf(name: string, from: LocatedFile | undefined): string | undefined
   return wellFormed ? pathInTree(folder, rest.replaceAll('.', '/')) : undefined;
 }
 
-/** Finds a state, or says why not. */
+/** Finds one state's file, or reports why there is none. */
 function findState(
   { name, at }: StateReference,
   from: LocatedFile | undefined,
@@ -106,7 +112,7 @@ function whyAbsent(name: string, stem: string, inputs: CompileInputs): string {
   return `there is no state "${name}": neither ${where}.${hint}`;
 }
 
-/** `at` is where the file was asked for. */
+/** Renders a state file and loads its front end. `at` is the line that named the state, for when it cannot be read. */
 export async function renderState(
   file: FoundState,
   at: Origin | undefined,

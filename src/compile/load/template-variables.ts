@@ -7,7 +7,7 @@ import type { CompileTarget } from '../model/context.js';
 const ANY_FACTS = new Unknown(FACT_NAMES);
 const ANY_HOST = new Unknown(['name', 'address', 'groups']);
 
-/** The top-level names of a template. */
+/** The top-level variables of a template. What the target lacks is an unknown value. */
 export function templateVariables({ host, facts }: CompileTarget, inventory: Value): ValueMap {
   return new Map([
     ['host', host ? new Map(identityOf(host)) : ANY_HOST],

@@ -12,7 +12,7 @@ import type { BoundStep } from './steps.js';
 /** What every host of a run shares. */
 export interface CompileInputs {
   readonly tree: Tree;
-  /** `only` is a file of it that every host gets, without a top file. */
+  /** Salt's pillar tree. With `only`, every host gets that one file of it, and there is no top file. */
   readonly pillar?: { readonly tree: Tree; readonly only?: string };
   readonly inventory: Inventory;
   readonly registry: StateRegistry;
@@ -21,25 +21,27 @@ export interface CompileInputs {
   readonly renderers: Renderers;
 }
 
-/** Whom a tree is compiled for. What is absent here is not known. */
+/** The host that a tree is compiled for. An absent field is unknown, as the facts are before connecting. */
 export interface CompileTarget {
   readonly host?: InventoryHost;
   readonly facts?: Facts;
   readonly platform?: PlatformName;
-  /** For the templates that ask the host. */
+  /** Lets templates query the host. */
   readonly reader?: () => Host;
 }
 
-/** One way through the tree: for one host, and with one answer to each unknown condition. */
+/** The state of one compilation: for one target, and with one choice for each unknown condition. */
 export interface CompileContext extends CompileInputs, CompileTarget {
   readonly scope: Scope;
   readonly findings: Finding[];
   readonly warnings: Problem[];
-  /** By shown path. An import is whatever Jinja reads that is no state. */
+  /** The files that were read, by the path that is shown to the user. */
   readonly filesRead: Map<string, FileRole>;
-  /** Those whose arguments are valid, so far. */
+  /** The steps bound so far whose arguments are valid. */
   readonly steps: BoundStep[];
-  /** Some steps may be missing, so a requisite without a target proves nothing. */
+  /**
+   * Some steps may be missing, after a mistake or an unknown value. A requisite that matches none is then not reported.
+   */
   incomplete: boolean;
   /** A state file did not render, so its mistakes were not seen. */
   unrendered: boolean;
@@ -47,7 +49,7 @@ export interface CompileContext extends CompileInputs, CompileTarget {
   misrendered: boolean;
 }
 
-/** A complaint about an unknown value says nothing of the real one, and is dropped. */
+/** Records findings. One that quotes an unknown value is dropped, since the real value may be fine. */
 export function report(context: CompileContext, ...findings: readonly Finding[]): void {
   for (const finding of findings) if (!isUnknownText(finding.message)) context.findings.push(finding);
 }
@@ -57,7 +59,9 @@ export function reportDefinite(context: CompileContext, at: Origin | undefined, 
   report(context, { message, at, kind: 'definite' });
 }
 
-/** Reports an InputError's problems, those without a place at `at`. Any other error is a bug, and goes on. */
+/**
+ * Reports an InputError's problems, using `at` for those that have no place. Any other error is a bug, and is rethrown.
+ */
 export function reportThrown(context: CompileContext, error: unknown, at: Origin | undefined): void {
   if (!(error instanceof InputError)) throw error;
   for (const problem of error.problems) reportDefinite(context, problem.at ?? at, problem.message);

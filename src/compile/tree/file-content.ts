@@ -3,10 +3,12 @@ import { createReadStream, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { contentOf, type Content } from '../../platform/api/content.js';
 
-/** Up to this size a file is read once and kept for every host. */
+/** A file up to this size is read once, and stays in memory for all hosts. */
 const CACHED_BYTES = 256 * 1024;
 
-/** A file of the controller. A large one is hashed once and streamed whenever it is sent. */
+/**
+ * The content of a file on the controller. A large file is hashed once, and streamed from disk each time it is sent.
+ */
 export function fileContent(path: string, size: number): Content {
   if (size <= CACHED_BYTES) return contentOf(readFileSync(path));
   const chunks = (): AsyncIterable<Uint8Array> => createReadStream(path, { highWaterMark: CACHED_BYTES });

@@ -8,7 +8,9 @@ import { statsOf, type Tree } from './tree.js';
 
 const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
-/** All below a folder of the tree, parents first, from every root that has it. Nothing if none has. */
+/**
+ * Lists everything below a folder, parents first, merged from every root. Returns undefined if no root has the folder.
+ */
 export function readFolder(tree: Tree, inTree: string, keepLinks: boolean): FolderItem[] | undefined {
   const items = new Map<string, FolderItem>();
 

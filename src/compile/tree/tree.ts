@@ -10,7 +10,7 @@ import { fileContent } from './file-content.js';
 
 /** A regular file under one of the states roots. */
 export interface LocatedFile {
-  /** From its root, with `/` between the parts. */
+  /** The path from its root, with `/` as the separator. */
   readonly inTree: string;
   readonly absolute: string;
   readonly shown: string;
@@ -18,23 +18,23 @@ export interface LocatedFile {
   readonly rootIndex: number;
 }
 
-/** The states roots as one tree, in which the first root that has a file wins. Each is read once. */
+/** The states roots merged into one tree, in which the first root that has a file wins. Each file is read once. */
 export interface Tree {
   readonly roots: readonly string[];
   readonly shownRoots: readonly string[];
-  /** Takes what `pathInTree` gave. */
+  /** `inTree` must come from `pathInTree`, which keeps it inside the roots. */
   find(inTree: string): LocatedFile | undefined;
-  /** The `inTree` of the file that is shown so. */
+  /** Turns a file's `shown` path back into its `inTree`. */
   inTreeOf(shown: string): string | undefined;
-  /** Every file's `inTree`, hidden ones aside. */
+  /** The `inTree` of every file that is not hidden, sorted. */
   list(): readonly string[];
   readState(file: LocatedFile): TemplateFile;
   readSource(file: LocatedFile): TreeFile;
-  /** Unlike a state file, it keeps its line ends. */
+  /** Reads a source as a template. Unlike `readState`, it keeps the file's line ends as they are. */
   readSourceTemplate(file: TreeFile): Promise<TemplateFile>;
 }
 
-/** Undefined for a path that leaves the roots. */
+/** Joins a path to a folder of the tree. Returns undefined if the result would be outside the roots. */
 export function pathInTree(folder: string, path: string): string | undefined {
   const joined = posix.join(folder, path);
   const leaves = posix.isAbsolute(path) || joined.split(/[/\\]/).includes('..');
@@ -76,7 +76,7 @@ export function openTree(root: string, stateRoots: readonly string[]): Tree {
   return tree;
 }
 
-/** Callers copy a Located to add to it, so its identity says nothing. */
+/** The cache key of a file. Callers copy a LocatedFile to add fields, so the object itself cannot be the key. */
 const pathOf = ({ absolute }: LocatedFile): string => absolute;
 
 function memoise<Input, Result>(
@@ -92,10 +92,10 @@ function memoise<Input, Result>(
   };
 }
 
-/** A name that is malformed, too long, loops or passes through a file is as absent as any other. */
+/** These errors also mean "no such file": the path is malformed, is too long, loops, or passes through a file. */
 const ABSENT = new Set(['ERR_INVALID_ARG_VALUE', 'EINVAL', 'ENAMETOOLONG', 'ELOOP', 'ENOTDIR']);
 
-/** Throws where it cannot tell, as below a folder that may not be entered. */
+/** Returns undefined if nothing is at `path`. Throws if that cannot be told, as below a folder without permission. */
 export function statsOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
@@ -105,7 +105,10 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
-/** A file that may exist counts, so that reading it says what is wrong and no later root's takes its place. */
+/**
+ * Returns a regular file's size, or 0 for a path that cannot be examined. Such a path counts as a file, so that reading
+ * it reports the error, and a later root's file is not silently used instead.
+ */
 function sizeOfFile(path: string): number | undefined {
   try {
     const stats = statsOf(path);

@@ -17,7 +17,10 @@ import type { TemplateFile } from '../renderer.js';
 
 const LONGEST_LINE_SHOWN = 300;
 
-/** A tag runs a command or reads a file on the controller, so it counts only as the user wrote it. */
+/**
+ * Accepts a secret's tag only if it stands literally in the file's own line. A tag can run a command or read a file on
+ * the controller, so rendered text, which may come from a host, must not supply one.
+ */
 const secretReader =
   (secrets: Secrets): SecretReader =>
   (tag, text, at) => {
@@ -40,7 +43,10 @@ interface FileCache {
 
 const newFileCache = (): FileCache => ({ files: new TextCache(), states: new TextCache() });
 
-/** Parses what a file rendered to, or else the file itself. Hosts share the parse of all that is equal. */
+/**
+ * Returns a function that parses a file's rendering as Salt's YAML, or the file itself if it has no Jinja. Equal text,
+ * whether a whole file or the body of one id, gives the same nodes for every host.
+ */
 export function createDocuments(
   secrets: Secrets | undefined,
 ): (file: TemplateFile, rendering?: Rendering) => Node {
@@ -66,7 +72,8 @@ export function createDocuments(
     const known = files.see(text);
     if (known && hasSameOrigins(known.origins, 0, originOf)) return known.node;
     states.makeRoom(text.length);
-    // The first is kept at once, since a host is compiled both before and after it is connected to.
+    // Text is cached when it is seen for the second time. Only a file's first rendering is cached at once, since a host
+    // is compiled both before and after connecting.
     if (earlier && known === undefined) return parse(rendering, secrets, states);
 
     const origins = new Map<number, Origin>();
@@ -89,7 +96,7 @@ function parse(rendering: Rendering, secrets: Secrets | undefined, states?: Stat
     if (!(error instanceof SaltYamlError)) throw error;
     const at = rendering.originOf(error.line);
     const rendered = text.split('\n')[error.line - 1]?.trim() ?? '';
-    // A part of a line could be a part of a secret, which would not be masked.
+    // A long line is left out and not cut, because a cut could leave part of a secret, which would not be masked.
     const addsDetail = rendered !== at.text.trim() && rendered.length <= LONGEST_LINE_SHOWN;
     throw new InputError('states', {
       message: error.message + (addsDetail ? `\n  It renders to: ${rendered}` : ''),

@@ -28,7 +28,10 @@ export interface Engine {
   readonly file: TemplateFile;
 }
 
-/** Gives each file the Jinja that its first line asks for. What that has parsed is kept for the run. */
+/**
+ * Returns a function that gives a file the Jinja environment that its `#jinja2:` line asks for. Environments last for
+ * the run, because they cache parsed templates.
+ */
 export function createEngines(): (file: TemplateFile) => Engine {
   const environments = new Map<string, Environment>();
   const engines = new WeakMap<TemplateFile, Engine>();
@@ -40,7 +43,7 @@ export function createEngines(): (file: TemplateFile) => Engine {
     const environment =
       environments.get(key) ?? createEnvironment({ ...options, loadYaml, loadTemplate: () => undefined });
     environments.set(key, environment);
-    // A comment takes the line's place, so that the others keep their numbers.
+    // A two-line Jinja comment replaces the header, so that the other lines keep their numbers.
     return {
       environment,
       file: header ? { ...file, text: `{#\n#}{{ '' }}${file.text.slice(header.length)}` } : file,

@@ -8,14 +8,14 @@ import type { TemplateContext, TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
 import type { Variables } from './templates.js';
 
-/** A minion, with the names that each of its templates sees. */
-export interface MinionScope {
+/** A host as Salt sees it (a minion), with the variables that all its templates get. */
+interface MinionScope {
   readonly minion: Minion;
   readonly salt: SaltFunctions;
   readonly variables: Variables;
 }
 
-/** Keeps what the templates of one way through the tree share. */
+/** Keeps one MinionScope for each compilation, which all the templates of that compilation share. */
 export class Minions {
   private readonly known = new WeakMap<TemplateContext, MinionScope | 'unknown'>();
   private readonly expressions = new Map<string, TemplateFile>();
@@ -47,7 +47,7 @@ export class Minions {
     });
   }
 
-  /** Without a pillar, it turned out to depend on what is not known. */
+  /** Sets the rendered pillar. Undefined means that it could not be rendered, and makes `of` throw NeedsFacts. */
   setPillar(templateContext: TemplateContext, pillar: PyDict | undefined): void {
     if (pillar) this.remember(templateContext, { ...this.of(templateContext).minion, pillar });
     else this.known.set(templateContext, 'unknown');

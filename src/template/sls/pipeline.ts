@@ -1,12 +1,12 @@
 import type { Finding, TemplateFile } from '../renderer.js';
 
-export interface Pipeline {
+interface Pipeline {
   readonly usesJinja: boolean;
-  /** Says which renderer is not supported. */
+  /** Set when the line names a renderer that tssh lacks. */
   readonly refusal?: Finding;
 }
 
-/** What a first line such as `#!jinja|yaml` asks for. JSON is read as the YAML that it also is. */
+/** Reads the renderers from a first line such as `#!jinja|yaml`. `json` needs no parser of its own, as JSON is YAML. */
 export function pipelineOf({ path, text }: TemplateFile): Pipeline {
   const [line, written] = /^#!(?!\s*\/)(.*)/.exec(text) ?? [];
   if (line === undefined || written === undefined) return { usesJinja: true };

@@ -24,7 +24,10 @@ import { surveyFile } from './survey.js';
 import { renderJinja } from './templates.js';
 import { findUnsupported } from './unsupported.js';
 
-/** Jinja is not run on guesses: where it comes to something unknown, the file waits for the host's facts. */
+/**
+ * Runs `work` and turns its errors into findings. Unlike Handlebars, Jinja does not try both branches of an unknown
+ * condition: at the first unknown value it stops with no output, and the file is rendered once the facts are known.
+ */
 async function attempt<Output>(
   { assumptions }: Scope,
   work: () => Promise<Output>,
@@ -40,7 +43,7 @@ async function attempt<Output>(
   }
 }
 
-/** Joins Jinja, Salt's YAML and Salt's functions. One a run. */
+/** Creates Salt's renderer and front end from Jinja, Salt's YAML and Salt's functions. Its caches last for one run. */
 export function createSlsRenderer(
   secrets: Secrets | undefined,
 ): SaltFrontEnd & Pick<Renderer, 'renderText' | 'renderData'> {

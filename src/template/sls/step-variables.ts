@@ -5,7 +5,7 @@ import { PyDict, str, type PyValue } from '../../python/index.js';
 import type { RenderingStep } from '../renderer.js';
 import type { Variables } from './templates.js';
 
-/** What a file's template sees: its step's arguments, then Salt's own names, then `defaults` and `context`. */
+/** The variables of a source template. Later ones win: the step's arguments, Salt's own, `defaults`, `context`. */
 export function stepVariables(
   step: RenderingStep | undefined,
   inTree: string | undefined,
