@@ -8,7 +8,7 @@ export const slsNames = (files: readonly string[]): string[] =>
   [...new Set(files.filter((path) => path.endsWith('.sls')).map(slsName))].sort();
 
 /** Returns `tplfile`, `tpldir` and `tpldot`, the variables in which Salt tells a template its own path. */
-export function templatePlace(inTree: string): Map<string, string> {
+export function templatePathVariables(inTree: string): Map<string, string> {
   const folder = posix.dirname(inTree);
   return new Map<string, string>()
     .set('tplfile', inTree)
@@ -16,10 +16,10 @@ export function templatePlace(inTree: string): Map<string, string> {
     .set('tpldot', folder === '.' ? '' : folder.replaceAll('/', '.'));
 }
 
-export function slsPlace(inTree: string, sls: string): Map<string, string> {
+export function slsPathVariables(inTree: string, sls: string): Map<string, string> {
   const parts = inTree.split('/').slice(0, -1);
   return new Map([
-    ...templatePlace(inTree),
+    ...templatePathVariables(inTree),
     ['sls', sls],
     ['slspath', parts.join('/')],
     ['sls_path', parts.join('_')],

@@ -113,10 +113,10 @@ function cachedSkeleton(segments: Segments, template: Template): ParsedSkeleton 
       skeleton.segments.length === segments.length &&
       skeleton.segments.every((item, index) => item === segments[index]),
   );
-  const [shape = { segments, parsed: attempt(() => parse(segments, template)) }] =
+  const [cached = { segments, parsed: attempt(() => parse(segments, template)) }] =
     found < 0 ? [] : skeletons.splice(found, 1);
-  if (skeletons.unshift(shape) > MAX_CACHED_SKELETONS) skeletons.pop();
-  return shape;
+  if (skeletons.unshift(cached) > MAX_CACHED_SKELETONS) skeletons.pop();
+  return cached;
 }
 
 /**

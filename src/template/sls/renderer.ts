@@ -3,7 +3,7 @@ import { asDict, update } from '../../salt/dicts.js';
 import { NeedsFacts } from '../../salt/minion.js';
 import { readPillar } from '../../salt/pillar.js';
 import { dictOfEntries, pythonOfValue } from '../../salt/python-values.js';
-import { slsName, slsPlace } from '../../salt/sls-names.js';
+import { slsName, slsPathVariables } from '../../salt/sls-names.js';
 import { readTop, refuse } from '../../salt/top.js';
 import { valueOf, type MapNode, type Node } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
@@ -63,7 +63,7 @@ export function createSlsRenderer(
     const inTree = tree.pathOf(file) ?? '';
     const variables = new Map([
       ...minions.of(scope.templateContext).variables,
-      ...slsPlace(inTree, slsName(inTree)),
+      ...slsPathVariables(inTree, slsName(inTree)),
     ]);
     for (const [name, value] of more ? dictOfEntries(more) : []) variables.set(str(name), value);
     return parse(file, await renderJinja(engineOf(file), variables, tree));

@@ -1,6 +1,6 @@
 import { update } from '../../salt/dicts.js';
 import { pythonOfNode } from '../../salt/python-values.js';
-import { templatePlace } from '../../salt/sls-names.js';
+import { templatePathVariables } from '../../salt/sls-names.js';
 import { PyDict, str, type PyValue } from '../../python/index.js';
 import type { RenderingStep } from '../renderer.js';
 import type { Variables } from './templates.js';
@@ -13,7 +13,7 @@ export function stepVariables(
 ): Variables {
   const variables = new Map<string, PyValue>().set('user', null).set('group', null).set('mode', null);
   const add = (value: PyValue, name: string): unknown => variables.set(name, value);
-  if (inTree !== undefined) templatePlace(inTree).forEach(add);
+  if (inTree !== undefined) templatePathVariables(inTree).forEach(add);
   let defaults: PyValue = null;
   let context: PyValue = null;
   for (const [key, { node }] of step?.args ?? []) {

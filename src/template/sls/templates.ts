@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { templatePlace } from '../../salt/sls-names.js';
+import { templatePathVariables } from '../../salt/sls-names.js';
 import type { PyValue } from '../../python/index.js';
 import type { Rendering, TemplateLoader } from '../jinja/index.js';
 import type { TemplateFile, TemplateTree } from '../renderer.js';
@@ -26,7 +26,7 @@ export async function renderJinja(
   const rendering = await environment.render(file, variables, {
     globals: variables,
     loadTemplate: loaderOf(tree),
-    variablesFor: (imported: TemplateFile) => templatePlace(tree.pathOf(imported) ?? ''),
+    variablesFor: (imported: TemplateFile) => templatePathVariables(tree.pathOf(imported) ?? ''),
   });
   return {
     text: file.text.endsWith('\n') ? `${rendering.text}\n` : rendering.text,
