@@ -45,7 +45,7 @@ export interface FrontEnd<Context = { readonly scope: Scope }> {
 export interface SaltFrontEnd extends FrontEnd {
   /** Returns the host's vars with its pillar merged in. `only` names one file to read instead of the top file. */
   readPillar(files: TemplateTree, only: string | undefined, scope: Scope): Promise<Rendered<ValueMap>>;
-  /** Adds to `report` what the tree needs of Salt and tssh lacks, and moves all that from `findings` to `unsupported`. */
+  /** Finds what the tree needs of Salt and tssh lacks. Returns `report` with that in `unsupported`, not `findings`. */
   findUnsupported(
     report: TreeReport,
     project: SaltProject,

@@ -216,3 +216,11 @@ describe('templates', () => {
     ]);
   });
 });
+
+test('a module.run whose id differs between hosts is judged for each of them', async () => {
+  const main =
+    "{{ 'test.ping' if grains.id == 'db1' else 'pkg.refresh_db' }}:\n  module.run:\n    - order: 1\n";
+  const tree = await saltTree(main);
+  for (const host of ['web1', 'web2', 'web1', 'web2']) expect(described(await tree.compile(host))).toBe('');
+  expect(described(await tree.compile('db1'))).toContain('module.run cannot call "test.ping"');
+});

@@ -92,7 +92,7 @@ async function compileEverything(
     for (const [key, finding] of found.missingVars)
       missingVars.set(key, { finding, hosts: (missingVars.get(key)?.hosts ?? 0) + 1 });
   }
-  // A branch may use a var that only the hosts that take it have. It is a mistake if no host that reads the file has it.
+  // A branch may use a var that only the hosts that take it have. It is a mistake if all readers of the file lack it.
   for (const [key, { finding, hosts }] of missingVars)
     if (hosts === timesRead.get(finding.at?.file ?? '')) findings.set(key, finding);
   add(await compileBranches(trials.ofTop));

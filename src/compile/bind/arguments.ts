@@ -16,7 +16,7 @@ import { checkPlatformFit } from './platform-fit.js';
 /** Replaces an unknown name, so that the schema passes and `prepare` can still check the step's source. */
 const SOME_NAME = '/unknown';
 
-/** Validates a step's arguments and controls, and reports what is wrong with them. It reads nothing of the host but its platform. */
+/** Validates a step's arguments and controls. Of the host, it reads only the platform, so the result can be cached. */
 export function validateStep(raw: RawStep, context: CompileContext): ValidatedStep {
   const { args, dependsOnName = false, isUnsupported } = adaptArguments(raw, context);
   const adapted = args === raw.args ? raw : { ...raw, args };

@@ -29,7 +29,7 @@ const retry = z.strictObject({
   until: z.boolean().default(SALT_RETRY.until),
 });
 
-const SCHEMA = z.strictObject({
+export const CONTROLS_SCHEMA = z.strictObject({
   onlyif: texts,
   unless: texts,
   creates: texts,
@@ -43,15 +43,13 @@ const SCHEMA = z.strictObject({
   revert_unless_reachable: duration.refine((ms) => ms >= 2000, 'must be 2s or longer').optional(),
 });
 
-export { SCHEMA as CONTROLS_SCHEMA };
-
 export const CONTROL_NAMES: readonly string[] = [
   'names',
-  ...Object.keys(SCHEMA.shape),
+  ...Object.keys(CONTROLS_SCHEMA.shape),
   ...REQUISITE_KEYS.keys(),
 ];
 
-const OWN_KEYS = new Set(Object.keys(SCHEMA.shape));
+const OWN_KEYS = new Set(Object.keys(CONTROLS_SCHEMA.shape));
 const CONTROLS = new Set(CONTROL_NAMES.filter((key) => key !== 'check_cmd'));
 
 /** True for an argument that never reaches a state function. */
@@ -66,6 +64,14 @@ const NO_CONTROLS: Controls = {
   rank: UNORDERED,
 };
 
+const SAFEGUARDS = [
+  ...Object.keys(NO_CONTROLS.ofStep.guards),
+  'run_once',
+  'delegate',
+  'revert_unless_reachable',
+];
+
+/** Validates a step's controls. Unknown ones are left out, and after a mistake the step has none. */
 export function readControls(raw: RawStep, context: CompileContext): Controls {
   let entries: Map<string, Entry> | undefined;
   for (const [key, argument] of raw.args) {
@@ -75,18 +81,13 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
   if (!entries) return NO_CONTROLS;
 
   // The schema treats an empty value as absent. An empty variable would then silently remove one of these safeguards.
-  for (const key of [
-    ...Object.keys(NO_CONTROLS.ofStep.guards),
-    'run_once',
-    'delegate',
-    'revert_unless_reachable',
-  ]) {
+  for (const key of SAFEGUARDS) {
     const entry = entries.get(key);
     if (entry?.node.kind === 'scalar' && entry.node.scalar.isEmpty) {
       report(context, { message: `"${key}" is empty. Give it a value or remove it.`, at: entry.keyAt });
     }
   }
-  const bound = bindObject({ kind: 'map', at: raw.at, entries }, SCHEMA, {
+  const bound = bindObject({ kind: 'map', at: raw.at, entries }, CONTROLS_SCHEMA, {
     what: raw.function,
     noun: 'argument',
   });
@@ -94,39 +95,30 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
     report(context, ...bound.problems);
     return NO_CONTROLS;
   }
-  const { run_once: runOnce, delegate } = bound.value;
+  const given = bound.value;
+  const { delegate, revert_unless_reachable: revertMs } = given;
   if (delegate !== undefined && !context.inventory.hosts.has(delegate)) {
     const hint = didYouMean(delegate, context.inventory.hosts.keys());
     const message = `"delegate" names "${delegate}", which is no host of the inventory.${hint}`;
     report(context, { message, at: entries.get('delegate')?.keyAt });
   }
-  const revertMs = bound.value.revert_unless_reachable;
   if (revertMs !== undefined)
     checkRevertTimer(raw, delegate !== undefined, entries.get('revert_unless_reachable')?.keyAt, context);
-  const {
-    onlyif = [],
-    unless = [],
-    creates = [],
-    check_cmd: checks = [],
-    failhard = false,
-    timeout,
-    order,
-  } = bound.value;
   const ofStep = {
     guards: {
-      onlyif: listOf(onlyif),
-      unless: listOf(unless),
-      creates: listOf(creates),
-      check_cmd: listOf(checks),
+      onlyif: listOf(given.onlyif),
+      unless: listOf(given.unless),
+      creates: listOf(given.creates),
+      check_cmd: listOf(given.check_cmd),
     },
-    retry: retryOf(bound.value.retry),
-    failhard,
-    timeoutMs: timeout,
+    retry: retryOf(given.retry),
+    failhard: given.failhard ?? false,
+    timeoutMs: given.timeout,
     revertMs,
-    runOnce,
+    runOnce: given.run_once,
     delegate,
   };
-  return { ofStep, rank: rankOf(order) };
+  return { ofStep, rank: rankOf(given.order) };
 }
 
 /** A revert timer can only put back the files of the step's own host, so the function's `effects` decide. */
@@ -154,7 +146,7 @@ function checkRevertTimer(
     );
 }
 
-const listOf = (given: string | string[]): string[] => (typeof given === 'string' ? [given] : given);
+const listOf = (given: string | string[] = []): string[] => [given].flat();
 
 function retryOf(written: boolean | z.output<typeof retry> | undefined): Retry | undefined {
   if (typeof written !== 'object') return written ? SALT_RETRY : undefined;

@@ -22,11 +22,8 @@ export function readDocument(root: Node, file: StateFile, context: CompileContex
   let extensions: Declaration[] = [];
   let exclusions: Exclusion[] = [];
   const declarations: Declaration[] = [];
-  for (const [key, entry] of entriesOf(
-    root,
-    'a state file must be a map of ids to state functions',
-    context,
-  )) {
+  const entries = entriesOf(root, 'a state file must be a map of ids to state functions', context);
+  for (const [key, entry] of entries) {
     if (key === 'include')
       includes = stateReferences(entry.node, '"include" must list the names of states', context);
     else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, context);
@@ -81,12 +78,8 @@ function readCall(key: string, { keyAt, node }: Entry, file: StateFile, context:
   // In the form `pkg: [installed, ...]`, the function's name stands among the arguments.
   const word =
     named.function === undefined ? items.find((item) => item.kind === 'scalar' && !isNull(item)) : undefined;
-  const { args, mayHaveMore } = readArguments(
-    word ? items.filter((item) => item !== word) : items,
-    key,
-    file,
-    context,
-  );
+  const written = word ? items.filter((item) => item !== word) : items;
+  const { args, mayHaveMore } = readArguments(written, key, file, context);
   const called = word?.kind === 'scalar' ? word.scalar.text : undefined;
   return {
     name: called === undefined ? key : `${key}.${called}`,

@@ -47,9 +47,7 @@ export async function loadStates(
 
 function indexById(documents: readonly StateDocument[], context: CompileContext): Map<string, Declaration> {
   const byId = new Map<string, Declaration>();
-  for (const declaration of ([] as Declaration[]).concat(
-    ...documents.map(({ declarations }) => declarations),
-  )) {
+  for (const declaration of documents.flatMap(({ declarations }) => declarations)) {
     const { id, at } = declaration;
     const first = byId.get(id)?.at;
     if (first) {

@@ -13,9 +13,6 @@ export interface RawStep extends StepLabel, Pick<Call, 'module' | 'at' | 'args' 
   readonly definition?: StateDefinition;
 }
 
-/** The output of a function's schema. */
-export type BoundArguments = Record<string, unknown>;
-
 /** The arguments that every step takes whatever its function, apart from requisites and `names`. */
 export interface Controls {
   readonly ofStep: Pick<
@@ -40,8 +37,8 @@ export interface ValidatedStep {
   readonly name: string;
   /** The written arguments as the front end adapted them. */
   readonly args: Arguments;
-  /** Absent when the arguments are invalid. */
-  readonly bound: BoundArguments | undefined;
+  /** The output of the function's schema. Absent when the arguments are invalid. */
+  readonly bound: Record<string, unknown> | undefined;
   /** Set when `bound` lacks arguments that are unknown or misspelt. `hasSource` says that `source` is in it. */
   readonly partial: { readonly hasSource: boolean } | undefined;
   readonly controls: Controls;
