@@ -27,7 +27,7 @@ export async function converge(context: Context, { operations = false } = {}): P
   }
   if (metrics === undefined) return run();
   const { withMetrics } = await import('./metrics-file.js');
-  return withMetrics(metrics, context.stderr, run);
+  return withMetrics(metrics, context, run);
 }
 
 /**

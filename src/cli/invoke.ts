@@ -14,6 +14,7 @@ type BaseContext = Omit<Context, 'targets' | 'flags'>;
 export async function invoke(args: string[], streams: Streams, interrupts: Interrupts): Promise<number> {
   const json = asksForJson(args);
   let published = false;
+  const failedWrites: string[] = [];
   const context: BaseContext = {
     ...streams,
     stop: interrupts.stop,
@@ -24,6 +25,10 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
     publish(document) {
       if (json && !published) streams.stdout.printJson(document);
       published = true;
+    },
+    writeFailed(message) {
+      failedWrites.push(message);
+      streams.stderr.print(problemLines([{ message }]));
     },
   };
 
@@ -40,7 +45,11 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
   if (document.error) {
     streams.stderr.print(problemLines(document.problems?.length ? document.problems : [document.error]));
   }
-  return (cause ?? result).exitCode;
+  const lost = await streams.stdout.flush();
+  if (lost) context.writeFailed(`The output could not be written: ${lost.message}`);
+  const { exitCode } = cause ?? result;
+  const isSuccess = exitCode === EXIT.ok || exitCode === EXIT.changed;
+  return isSuccess && failedWrites.length > 0 ? EXIT.failed : exitCode;
 }
 
 async function parseAndRun(

@@ -1,6 +1,5 @@
 import { Console } from 'node:console';
 import { openOutput } from '../views/output.js';
-import { problemLines } from '../views/problems.js';
 import { watchInterrupts } from './interrupts.js';
 import { invoke } from './invoke.js';
 
@@ -14,8 +13,6 @@ export async function main(): Promise<never> {
 
   const exitCode = await invoke(process.argv.slice(2), { stdout, stderr }, watchInterrupts());
 
-  const lost = await stdout.flush();
-  if (lost) stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
   await stderr.flush();
   // Exit explicitly, because the open connections of abandoned steps would keep the process alive.
   process.exit(exitCode);

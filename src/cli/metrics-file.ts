@@ -13,8 +13,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Report } from '../engine/events/report.js';
 import { InputError } from '../input/problem.js';
 import { metricsText } from '../views/metrics.js';
-import type { Output } from '../views/output.js';
-import { warningMessageLines } from '../views/warnings.js';
+import type { Context } from './command.js';
 
 /** A new metrics file is readable by all, because the Prometheus exporter runs as another user. */
 const MODE = 0o644;
@@ -25,7 +24,7 @@ const MODE = 0o644;
  */
 export async function withMetrics(
   given: string,
-  stderr: Output,
+  { writeFailed }: Context,
   work: () => Promise<Report>,
 ): Promise<Report> {
   const path = checkedPath(given);
@@ -38,7 +37,7 @@ export async function withMetrics(
       const previous = existsSync(path) ? readFileSync(path, 'utf8') : '';
       replaceAtomically(path, metricsText({ run, report, previous, now: Math.floor(Date.now() / 1000) }));
     } catch (error) {
-      stderr.print(warningMessageLines(`--metrics ${given} was not written: ${(error as Error).message}`));
+      writeFailed(`--metrics ${given} was not written: ${(error as Error).message}`);
     }
   }
 }

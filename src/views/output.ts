@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { jsonPieces } from './text/json-pieces.js';
 import { paint, type Line } from './text/line.js';
@@ -33,13 +34,20 @@ export function openOutput(stream: NodeJS.WriteStream & { fd: number }, env: Nod
   };
   stream.on('error', noteFailure);
 
+  // Node's stream for a file ignores a short write, which is how a disk that fills up first shows.
+  const isFile = fstatSync(stream.fd).isFile();
   const write = (text: string | PrintableBytes): void => {
     if (failure || text.length === 0) return;
-    // Early releases of Node 20 throw from `write` when the stream is a file.
-    written = new Promise<Error | null | undefined>((done) => stream.write(text, done)).then(
-      noteFailure,
-      noteFailure,
-    );
+    try {
+      if (isFile) writeFileSync(stream.fd, text);
+      else
+        written = new Promise<Error | null | undefined>((done) => stream.write(text, done)).then(
+          noteFailure,
+          noteFailure,
+        );
+    } catch (error) {
+      noteFailure(error as Error);
+    }
   };
 
   return {

@@ -75,7 +75,16 @@ test('a large document arrives whole at a slow reader', async () => {
   expect(Object.keys(result.json.hosts)).toHaveLength(2000);
 });
 
-test.runIf(process.platform === 'linux')('output lost to a full disk is reported', async () => {
-  const { stderr } = await shell('"$0" "$1" hosts >/dev/full');
+test.runIf(process.platform === 'linux')('output lost to a full disk fails the command', async () => {
+  const { code, stderr } = await shell('"$0" "$1" hosts >/dev/full');
+  expect(code).toBe(1);
   expect(stderr).toMatch(/^error: The output could not be written: ENOSPC.*\n$/);
+});
+
+test('output of which only the start fits in its file fails the command', async () => {
+  const { code, stderr } = await shell(
+    'trap "" XFSZ; ulimit -f 1; "$0" "$1" hosts --inventory large.yaml >list',
+  );
+  expect(stderr).toMatch(/^error: The output could not be written: EFBIG/);
+  expect(code).toBe(1);
 });

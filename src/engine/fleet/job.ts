@@ -33,7 +33,11 @@ export async function runJob(
   prepareLogins(hosts);
   const started = performance.now();
   const report = emptyReport();
+  const finishedHosts = new Set<string>();
   const emit = maskEvents(secrets, (event) => {
+    // `host-finished` is a host's last event, even if a state function has left work behind.
+    if ('host' in event && finishedHosts.has(event.host)) return;
+    if (event.type === 'host-finished') finishedHosts.add(event.host);
     foldReport(report, event);
     options.onEvent?.(event);
   });

@@ -17,10 +17,13 @@ export async function requirePlace(host: Host, { cwd, runAs }: CommandContext): 
 /** Throws unless a command could start in this context. */
 export async function requireContext(host: Host, context: CommandContext): Promise<void> {
   const { runAs, shell } = context;
-  const [, trial] = await Promise.all([
-    requirePlace(host, context),
-    (runAs ?? shell) === undefined ? undefined : host.inspect({ runAs, shell, command: 'exit 0' }),
-  ]);
+  const place = requirePlace(host, context);
+  const trying =
+    (runAs ?? shell) === undefined ? undefined : host.inspect({ runAs, shell, command: 'exit 0' });
+  // Wait for both, so that no query is left in flight. A missing user or directory is the clearer error.
+  await Promise.allSettled([place, trying]);
+  await place;
+  const trial = await trying;
   if (trial && trial.exitCode !== 0)
     throw new HostError(trial.stderr.trim() || 'No shell could be started for the command.');
 }

@@ -66,6 +66,11 @@ export class Reconnector {
     return this.oneAtATime(() => this.runWithRetries(work, { ...reconnectOptions, timeoutMs }));
   }
 
+  /** Refuses further work, and keeps a request that is still in flight from reconnecting. */
+  close(): void {
+    this.ended ??= { error: new ConnectionError('connection-lost', 'The session is closed.') };
+  }
+
   private async runWithRetries<Result>(
     work: (connection: Connection, sentOn: Connection) => Promise<Result>,
     reconnectOptions: ReconnectOptions,
@@ -81,7 +86,7 @@ export class Reconnector {
       } catch (error) {
         if (!isLoss(error) && !this.connection.isLost) throw error;
         quickLosses = performance.now() - started < QUICK_MS ? quickLosses + 1 : 0;
-        if (!isLoss(error) || quickLosses > MOST_QUICK_LOSSES) throw this.end(error);
+        if (!isLoss(error) || this.hasEnded || quickLosses > MOST_QUICK_LOSSES) throw this.end(error);
         await this.replace(error, reconnectOptions);
       }
     }

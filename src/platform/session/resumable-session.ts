@@ -99,6 +99,7 @@ class ResumableSession implements Session {
         .withReconnect((connection) => connection.close(request, true), { changing: true })
         .catch(() => undefined);
     }
+    this.reconnector.close();
     await this.reconnector.connection.close(request, false);
   }
 
