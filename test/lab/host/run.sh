@@ -36,6 +36,7 @@ else
 fi
 
 # systemd-nspawn wants a cgroup with nobody else in it, and asks for a reboot by exit 133.
+# CAP_NET_ADMIN lets a host load firewall rules, which apply only to its own network namespace.
 boots=0
 status=133
 while [ "$status" = 133 ]; do
@@ -49,7 +50,7 @@ while [ "$status" = 133 ]; do
     done
     exec systemd-nspawn --quiet --directory="$root" --machine="$id" --hostname="$name" \
       --network-namespace-path="/run/netns/$id" --register=no --keep-unit --settings=no \
-      --link-journal=no --resolv-conf=off --timezone=off "$@"
+      --capability=CAP_NET_ADMIN --link-journal=no --resolv-conf=off --timezone=off "$@"
   ) || status=$?
 done
 exit "$status"
