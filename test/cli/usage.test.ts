@@ -82,6 +82,14 @@ test('--version and --help print to stdout and exit 0', async () => {
   expect((await empty.tssh(['--version', '--json'])).json.text).toBe(version);
 });
 
+test.each([
+  [['help'], 'Usage: tssh [options]'],
+  [['help', 'apply'], 'Usage: tssh apply'],
+  [['help', 'apply', '--json'], '"Usage: tssh apply'],
+])('%j prints help to stdout and exits 0', async (args, usage) => {
+  expect(await empty.tssh(args)).toEqual({ code: 0, stdout: expect.stringContaining(usage), stderr: '' });
+});
+
 test('bad usage exits 2 on stderr, with what was typed made harmless', async () => {
   expect(await empty.tssh(['x\x1b[2J\nerror: forged'])).toEqual({
     code: 2,
