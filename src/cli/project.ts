@@ -1,4 +1,4 @@
-import type { Project } from '../engine/index.js';
+import type { Project, ProjectOptions } from '../engine/index.js';
 import type { Context } from './command.js';
 import { askSudoPassword, terminalPrompter } from './prompts.js';
 
@@ -9,11 +9,16 @@ const opened = new Map<string, Promise<Project>>();
  * the same hosts, and fetch secrets and ask for passwords only once.
  */
 export function projectOf(context: Context): Promise<Project> {
-  const { C, inventory, states, var: vars } = context.flags;
-  const key = JSON.stringify([C, inventory, states, vars]);
+  const key = JSON.stringify(sourcesOf(context));
   const project = opened.get(key) ?? open(context);
   opened.set(key, project);
   return project;
+}
+
+/** The flags that say which files and variables make up the project. */
+function sourcesOf({ flags }: Context): Partial<ProjectOptions> {
+  const { C: dir, inventory, states, pillar, var: vars } = flags;
+  return { dir, inventory, states, pillar, vars };
 }
 
 async function open(context: Context): Promise<Project> {
@@ -22,11 +27,7 @@ async function open(context: Context): Promise<Project> {
   const { openProject, shellExpansionHint } = await import('../engine/index.js');
   const project = await openProject({
     cwd: process.cwd(),
-    dir: flags.C,
-    inventory: flags.inventory,
-    states: flags.states,
-    pillar: flags.pillar,
-    vars: flags.var,
+    ...sourcesOf(context),
     showSecrets: flags.showSecrets,
     prompter,
     stop: context.stop,
