@@ -63,7 +63,7 @@ test('the summary groups equal hosts and ends with the worst', () => {
 
     ✗ db1  failed · 2 steps: 1 failed, 1 skipped
       ✗ cmd.run migrate · failed: exit status 3
-          bin/migrate …
+          name: bin/migrate …
           stderr:
           │ no database
       - file.managed b · skipped: migrate failed
@@ -175,12 +175,12 @@ test('notices show in the summary, also a quiet one, and with waits and batches 
     { type: 'batch-started', batch: 1, batches: 2, hosts: ['a'] },
     ...[0, 1024].map(uploading),
     { type: 'host-activity', host: 'a', activity: null },
-    { type: 'host-notice', host: 'a', message: 'A restart is owed.' },
+    { type: 'host-notice', host: 'a', message: 'A restart is pending.' },
     ...['a', 'b'].map((host) => finished(host, 'ok')),
     ended,
   ];
-  expect(summary(events, { quiet: true })).toMatch(/^✓ a .*\n {2}note: A restart is owed.\n\n2 hosts/);
+  expect(summary(events, { quiet: true })).toMatch(/^✓ a .*\n {2}note: A restart is pending.\n\n2 hosts/);
   expect(plain(events)).toContain(
-    '\nBatch 1/2: a\na  uploading 0% of 2 KB: /big\na  note: A restart is owed.\n',
+    '\nBatch 1/2: a\na  uploading 0% of 2 KB: /big\na  note: A restart is pending.\n',
   );
 });

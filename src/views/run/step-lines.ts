@@ -31,7 +31,7 @@ export function stepLines(step: StepResult, dryRun: boolean, detail: Detail): Li
   const name = stepName(step);
   const status = statusLine(step, dryRun, comment.length === 1 ? comment[0] : undefined);
   const below = [
-    ...(name ? [[dim(name)]] : []),
+    ...(name ? [[dim(`name: ${name}`)]] : []),
     ...(comment.length > 1 ? quoted(step.comment) : []),
     ...(detail.diff ? valueLines(step) : []),
     ...(detail.diff && typeof diff === 'string' && diff !== '' ? quotedDiff(diff) : []),
