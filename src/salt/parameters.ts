@@ -3,7 +3,7 @@ const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.inst
   alternatives.set cron.absent cron.env_absent cron.env_present cron.present debconf.set
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
   file.missing file.prepend file.rename file.replace file.touch file.uncomment host.absent
-  host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
+  host.only host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
   service.disabled service.enabled service.masked service.unmasked ssh_known_hosts.absent
   ssh_known_hosts.present sysctl.present test.configurable_test_state test.fail_with_changes
   test.fail_without_changes test.nop test.show_notification test.succeed_with_changes

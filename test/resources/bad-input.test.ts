@@ -31,6 +31,8 @@ const CASES = [
   ['cron.env_present', { name: 'A', value: 'b\nc' }, 'one line'],
   ['host.present', { name: 'a b', ip: '10.0.0.1' }, 'one host name'],
   ['host.present', { name: 'a', ip: '10.0.0' }, 'IP address'],
+  ['host.only', { name: 'db', hostnames: 'db' }, 'IP address'],
+  ['host.only', { name: '10.0.0.1', hostnames: ['a\n10.0.0.2 b'] }, 'one host name'],
   ['sysctl.present', { name: 'vm/../../etc', value: 1 }, 'name of a parameter'],
   ['sysctl.present', { name: 'vm.a', value: '1\nb=2' }, 'one line'],
   ['timezone.system', { name: '../../../etc/shadow' }, 'time zone'],

@@ -30,6 +30,28 @@ old: { host.absent: { ip: 10.0.0.99 } }
   expect(steps.db.changes).toEqual({ db: { old: ['10.0.0.1'], new: ['fd00::1', '10.0.0.7'] } });
 });
 
+test('an address gets exactly the given names, in their order', async () => {
+  host.write(
+    '/etc/hosts',
+    '# 10.0.0.1 x\n10.0.0.1   a Old  # rack 1\n10.0.0.10 a\n10.0.0.1 b\nfd00:0::1 q p\n10.0.0.2 gone\n10.0.0.3 S\n10.0.0.3 t\n',
+  );
+  const { steps } = await settle(
+    apply,
+    `
+10.0.0.1: { host.only: { hostnames: [b, a] } }
+six: { host.only: { name: 'fd00::1', hostnames: [p, q] } }
+10.0.0.2: { host.only: { hostnames: [] } }
+10.0.0.4: { host.only: { hostnames: new } }
+`,
+  );
+  const same = await apply('10.0.0.3: { host.only: { hostnames: [s, t] } }');
+  expect(same.steps['10.0.0.3'].status).toBe('ok');
+  expect(host.sh('cat /etc/hosts')).toBe(
+    '# 10.0.0.1 x\n10.0.0.1   b a  # rack 1\n10.0.0.10 a\nfd00:0::1 p q\n10.0.0.3 S\n10.0.0.3 t\n10.0.0.4\tnew\n',
+  );
+  expect(steps['10.0.0.1'].changes).toEqual({ '10.0.0.1': { old: 'a Old b', new: 'b a' } });
+});
+
 test('a kernel parameter is set and saved, and one that the kernel refuses is not saved', async () => {
   // Only net.* belongs to the host's own namespace, so all else stays read-only.
   host.sh('mount --bind /proc/sys/net /proc/sys/net && mount -o remount,bind,rw /proc/sys/net');

@@ -107,6 +107,7 @@ export const cases: Record<string, Case> = {
   'user.present': { before: 'useradd -M homeless', args: { name: 'homeless', shell: '/bin/false' } },
   'user.absent': { before: 'useradd old-user', args: { name: 'old-user' } },
   'host.present': {},
+  'host.only': { before: "echo '192.0.2.8 relay mail' >>/etc/hosts" },
   'host.absent': { before: "echo '192.0.2.6 old-db.internal' >>/etc/hosts" },
   'http.query': { args: { name: '{{vars.url}}', status: 200 }, always: 'ok' },
   'http.wait_for_successful_query': { args: { name: '{{vars.url}}', status: 200 }, always: 'ok' },

@@ -1,4 +1,4 @@
 import type { StateDefinition } from '../../api/state.js';
-import { hostAbsent, hostPresent } from './states.js';
+import { hostAbsent, hostOnly, hostPresent } from './states.js';
 
-export const states: readonly StateDefinition[] = [hostAbsent, hostPresent];
+export const states: readonly StateDefinition[] = [hostAbsent, hostOnly, hostPresent];

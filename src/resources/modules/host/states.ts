@@ -4,7 +4,7 @@ import { listOf, oneLine } from '../../api/arguments.js';
 import { editLines, textOf } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { right, type Changes } from '../../api/verdict.js';
-import { addressesOf, canonical, withName, withoutName } from './table.js';
+import { addressesOf, canonical, namesAt, withName, withOnlyNames, withoutName } from './table.js';
 
 const name = z
   .string()
@@ -66,6 +66,37 @@ export const hostAbsent = defineState({
         todo: 'remove the entry',
         done: 'removed the entry',
         changes: moves(name, before, lines),
+      };
+    });
+  },
+});
+
+export const hostOnly = defineState({
+  name: 'host.only',
+  summary: 'The hosts file gives an address these names, in this order, and no others.',
+  example: '192.0.2.8:\n  host.only:\n    - hostnames: [mail.internal, mail]\n',
+  platforms: ['posix', 'windows'],
+  effects: 'files',
+  schema: z.strictObject({
+    name: address.describe('The address.'),
+    hostnames: z
+      .union([name, z.array(name)])
+      .describe('A host name, or a list with the canonical name first. `[]` removes the address.'),
+  }),
+  manages: (_, host) => [host.hostsFile()],
+  check({ name: address, hostnames }, host) {
+    const wanted = listOf(hostnames);
+    const ifMissing = wanted.length > 0 ? 'create' : 'ignore';
+    const what = wanted.length > 0 ? `it only ${wanted.join(', ')}` : 'it no name';
+    return editLines(host, { name: host.hostsFile(), ifMissing }, (before) => {
+      const [old, desired] = [namesAt(before, address).join(' '), wanted.join(' ')];
+      if (old.toLowerCase() === desired.toLowerCase()) return right(`the hosts file gives ${what}`);
+      return {
+        lines: withOnlyNames(before, address, wanted),
+        todo: `give ${what}`,
+        done: `gave ${what}`,
+        // Salt reports the names as one text, too.
+        changes: { [address]: { old, new: desired } },
       };
     });
   },

@@ -1,4 +1,5 @@
 import { isIPv6, SocketAddress } from 'node:net';
+import { withOnly } from '../../files/edit/line-edit.js';
 
 /** A line of a hosts file. It is stored as slices of the original text, so that an edit preserves the spacing. */
 interface Row {
@@ -20,8 +21,13 @@ export const canonical = (address: string): string =>
     ? new SocketAddress({ address, family: 'ipv6' }).address
     : address;
 
-const namesOf = ({ data }: Row): string[] => data.trim().toLowerCase().split(/\s+/).slice(1);
-const lists = (row: Row, name: string): boolean => namesOf(row).includes(name.toLowerCase());
+const namesOf = ({ data }: Row): string[] => data.trim().split(/\s+/).slice(1);
+const lists = (row: Row, name: string): boolean =>
+  namesOf(row).some((each) => each.toLowerCase() === name.toLowerCase());
+
+/** The names on all of the address's lines, in the order of the file. */
+export const namesAt = (lines: readonly string[], address: string): string[] =>
+  lines.map(rowOf).flatMap((row) => (row.address === canonical(address) ? namesOf(row) : []));
 
 export const addressesOf = (lines: readonly string[], name: string): string[] => [
   ...new Set(lines.map(rowOf).flatMap((row) => (lists(row, name) ? [row.address] : []))),
@@ -60,4 +66,16 @@ export function withoutName(
     if (namesOf(row).every(isName)) return [];
     return [row.data.replace(/(?<=\S)\s+\S+/g, (word) => (isName(word) ? '' : word)) + row.rest];
   });
+}
+
+/**
+ * Puts `names` on the address's first line, which keeps its spacing and comment, and removes the address's other
+ * lines. With no names, it removes them all.
+ */
+export function withOnlyNames(lines: readonly string[], address: string, names: readonly string[]): string[] {
+  const isOwn = (line: string): boolean => rowOf(line).address === canonical(address);
+  if (names.length === 0) return lines.filter((line) => !isOwn(line));
+  const { data, rest } = rowOf(lines.find(isOwn) ?? address);
+  const start = /^\s*\S+\s+/.exec(data)?.[0] ?? `${data}\t`;
+  return withOnly(lines, isOwn, start + names.join(' ') + rest);
 }
