@@ -1,8 +1,16 @@
 import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Entry, Node } from '../input/node.js';
 import type { Origin, Problem } from '../input/problem.js';
+import type { StateDefinition } from '../resources/api/state.js';
 import { GUARD_FUNCTIONS, guardAsCommands } from './guards.js';
 import { unsupportedArgumentsOf } from './parameters.js';
+
+export interface WrittenStep {
+  readonly function: string;
+  readonly name: string;
+  readonly at: Origin;
+  readonly definition?: Pick<StateDefinition, 'makesCalls'>;
+}
 
 export interface AdaptedArguments<Argument> {
   /** The arguments to pass on to the state function and the engine. */
@@ -80,15 +88,11 @@ function unsupportedCall(
  * ignored or reported as unsupported, depending on what Salt does with it.
  */
 export function adaptArguments<Argument extends Entry>(
-  {
-    function: called,
-    name: subject,
-    at: stepAt,
-  }: { readonly function: string; readonly name: string; readonly at: Origin },
+  { function: called, name: subject, at: stepAt, definition }: WrittenStep,
   written: ReadonlyMap<string, Argument>,
   isTaken: (key: string) => boolean,
 ): AdaptedArguments<Argument> {
-  const dependsOnName = called.startsWith('module.');
+  const dependsOnName = definition?.makesCalls;
   const args = new Map<string, Argument>();
   const adapted: AdaptedArguments<Argument> = { args, ignored: [], lacking: [], dependsOnName };
   const call = dependsOnName ? unsupportedCall(subject, written, isTaken) : undefined;

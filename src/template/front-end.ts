@@ -6,7 +6,7 @@ import type { Unsupported, UnsupportedFeature } from '../input/unsupported-featu
 import type { Json, ValueMap } from '../input/value.js';
 import type { InventoryHost } from '../inventory/host.js';
 import type { Facts } from '../platform/api/facts.js';
-import type { AdaptedArguments } from '../salt/arguments.js';
+import type { AdaptedArguments, WrittenStep } from '../salt/arguments.js';
 import type { Finding, Rendered, Scope, TemplateTree } from './renderer.js';
 
 export type { AdaptedArguments };
@@ -28,7 +28,7 @@ export interface FrontEnd<Context = { readonly scope: Scope }> {
   ): { readonly node: Node; readonly warning?: Problem };
   /** Turns a step's written arguments into those that tssh acts on. `isAccepted` says which keys tssh knows. */
   adaptArguments<Argument extends Entry>(
-    step: { readonly function: string; readonly name: string; readonly at: Origin },
+    step: WrittenStep,
     args: ReadonlyMap<string, Argument>,
     isAccepted: (key: string) => boolean,
   ): AdaptedArguments<Argument>;
@@ -71,6 +71,6 @@ export interface SaltProject {
   /** False when `--state` named the states. Files that they do not reach are then left alone. */
   readonly wholeTree: boolean;
   compile(host: InventoryHost, facts: Facts): Promise<TreeReport>;
-  /** Returns the keys that a step of this function may have, or undefined if there is no such function. */
-  argumentNames(name: string): readonly string[] | undefined;
+  /** Looks a state function up. `argumentNames` are the keys that its steps may have. */
+  findFunction(name: string): { definition: WrittenStep['definition']; argumentNames: string[] } | undefined;
 }

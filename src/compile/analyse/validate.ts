@@ -49,9 +49,9 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
     hosts: inventory.hosts.values(),
     states: templateTree(tree),
     pillar: pillar && pillar.only === undefined ? templateTree(pillar.tree) : undefined,
-    argumentNames(name) {
+    findFunction(name) {
       const definition = registry.get(name);
-      return definition && argumentNames(definition);
+      return definition && { definition, argumentNames: argumentNames(definition) };
     },
   })) ?? { ...compiled, unsupported: [] };
   // One line may be warned of several times in different words. The last one is kept.

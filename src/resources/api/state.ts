@@ -87,6 +87,8 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   readonly judgedByExitStatus?: boolean;
   /** The step reboots the host. Any reboot therefore clears its pending reaction. */
   readonly reboots?: boolean;
+  /** The step's name, or each argument with a dot in its name, is one of Salt's execution functions to call. */
+  readonly makesCalls?: boolean;
   /**
    * The arguments: a strict object that has `name`. A string field gets the YAML scalar as written, so `1.10` stays
    * `1.10`. A number or boolean field gets its value, so `no` is false. Requisites and guards are removed before the

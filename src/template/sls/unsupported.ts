@@ -121,14 +121,14 @@ function checkCall(
   { id, name, at, args }: FileSurvey['calls'][number],
   project: SaltProject,
 ): { lacking: Finding[]; ignored: Problem[] } {
-  const accepted = project.argumentNames(name);
-  if (!accepted) {
+  const found = project.findFunction(name);
+  if (!found) {
     const message = `there is no state function "${name}".`;
     return { lacking: [{ message, at, unsupported: { kind: 'state function', name } }], ignored: [] };
   }
   const given = args.get('name')?.node;
   const step = { function: name, name: given?.kind === 'scalar' ? given.scalar.text : id, at };
-  return adaptArguments(step, args, (key) => accepted.includes(key));
+  return adaptArguments({ ...step, definition: found.definition }, args, (key) => found.argumentNames.includes(key));
 }
 
 /** Groups the findings by the feature that they lack, with the most used feature first. */
