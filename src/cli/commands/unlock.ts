@@ -6,7 +6,7 @@ import { projectOf } from '../project.js';
 
 export const unlockCommand: CommandDefinition = {
   name: 'unlock',
-  summary: "Break another run's lock, naming its holder",
+  summary: "Break another run's lock, naming its owner",
   targets: 'required',
   options: [parallelOption],
   examples: [['tssh unlock web1', 'that run stops; a command that it has started finishes']],
