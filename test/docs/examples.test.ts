@@ -12,7 +12,7 @@ const fitsSchema = new Ajv({ strict: false }).compile(
 );
 
 /** What an example takes for granted: the files of the tree and the variables that it names. */
-function surroundings(example: string) {
+function prerequisitesOf(example: string) {
   const sources = [
     ...example.matchAll(/\b(?:source|key_url|requirements): (?:salt:\/\/)?(\w[\w./-]*)\s/g),
   ].map(([, path]) => path.replace(/\/$/, '/file'));
@@ -25,7 +25,7 @@ test.each(describeFunctions(builtinStates))(
   async ({ name, example, platforms, arguments: all }) => {
     expect(all.filter(({ description }) => description === '')).toEqual([]);
     const text = example ?? '';
-    const { files, vars } = surroundings(text);
+    const { files, vars } = prerequisitesOf(text);
     const dir = makeFolder({
       ...files,
       'inventory/hosts.yaml': `hosts: { web1: { platform: ${platforms[0]} } }`,

@@ -64,7 +64,7 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
     },
   );
 
-  test("a failure is its own step's, and only what changed is reacted to or owed", async () => {
+  test("a failure is its own step's, and only what changed is reacted to or left pending", async () => {
     host.sh(
       'mkdir -p /srv/mixed/fixed; mount -t tmpfs -o ro none /srv/mixed/fixed; echo "in right" >/srv/mixed/right',
     );
@@ -123,7 +123,7 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
       expect(host.sh('ls -A /srv/unread')).toBe('a\nb\nd\n');
     });
 
-    test('a request that cannot be built does not leave a paid reaction owed', async () => {
+    test('a request that cannot be built does not leave a finished reaction pending', async () => {
       const paid = { '/srv/paid': file('x'), react: run(counted('paid'), { onchanges: ['/srv/paid'] }) };
       const { report } = await own.apply({ ...paid, '/srv/rash': 'file.rash' });
       expect(report.steps.map(({ status }) => status).join(' ')).toBe('changed changed failed');
@@ -131,7 +131,7 @@ describe.each(['debian', 'busybox'])('on %s', (image) => {
       expect([again.report.status, again.report.warnings ?? [], own.count('paid')]).toEqual(['ok', [], 1]);
     });
 
-    test('a rollback runs no reaction that is not owed', async () => {
+    test('a rollback runs no reaction that is not pending', async () => {
       host.sh('mkdir /srv/calm; cd /srv/calm; touch a b; chmod 644 a b');
       const { code } = await own.apply({
         '/srv/calm/a': { 'file.managed': { mode: '600' } },

@@ -48,7 +48,7 @@ test('a name is in exactly one shard, and always in the same', () => {
   );
 });
 
-test('--splay holds each host back until its time, and a stop ends the wait', async () => {
+test('--splay delays each host until its time, and a stop ends the wait', async () => {
   const { delaysMs } = paceFor(200, { splayMs: 1000 });
   expect(delaysMs).toEqual(delaysMs.toSorted((a, b) => a - b));
   expect([delaysMs[0] < 250, delaysMs[199] > 750, delaysMs[199] < 1000]).toEqual([true, true, true]);

@@ -7,7 +7,7 @@ const { dir } = host;
 const WEB = ['web1', 'web2', 'web3'];
 const log = () => takeLines(host, 'log');
 
-// A step that failed in one test would leave its reactions owed in the next.
+// A step that failed in one test would leave its reactions pending in the next.
 beforeEach(() => void host.sh(`rm -rf ${host.stateDir}-*`));
 
 const states = ({ before = 'true', migrate = 'true', more = '' } = {}) => `

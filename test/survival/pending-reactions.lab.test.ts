@@ -18,7 +18,7 @@ const watched = (name: string, kind = 'watch', more = {}) => ({
 });
 
 test.each(['watch', 'listen', 'onchanges'])(
-  'a %s that a failed run owes is paid by the next, once',
+  'a %s that a failed run left pending is done by the next, once',
   async (kind) => {
     const states = watched(kind, kind);
     expect([(await stage.apply(states)).code, stage.count(kind)]).toEqual([1, 0]);
@@ -33,7 +33,7 @@ test.each(['watch', 'listen', 'onchanges'])(
   },
 );
 
-test('a reaction that fails stays owed', async () => {
+test('a reaction that fails stays pending', async () => {
   const states = {
     '/srv/f': file('x'),
     react: run(`${counted('f')}; test -e /srv/f.go`, { onchanges: ['/srv/f'] }),
@@ -44,7 +44,7 @@ test('a reaction that fails stays owed', async () => {
   expect([(await stage.apply(states)).report.status, stage.count('f')]).toEqual(['ok', 2]);
 });
 
-test('a command that ends well after its controller has died has paid', async () => {
+test('a command that ends well after its controller has died clears its pending reaction', async () => {
   const states = { '/srv/m': file('x'), migrate: run(paused('m'), { onchanges: ['/srv/m'] }) };
   const killed = stage.start(states);
   await stage.appears('/srv/m.count');
@@ -56,7 +56,7 @@ test('a command that ends well after its controller has died has paid', async ()
   ]);
 });
 
-test('a change that check_cmd refused owes nothing', async () => {
+test('a change that check_cmd refused leaves nothing pending', async () => {
   host.write('/srv/refused', 'old\n');
   stage.go('refused');
   await stage.apply(watched('refused', 'watch', { check_cmd: 'false' }));
@@ -96,7 +96,7 @@ test('a state folder as format 1 wrote it is read, a damaged note included', asy
   expect([(await old.apply(watched('old'))).code, stage.count('old')]).toEqual([0, 1]);
 });
 
-test('a prereq runs before a reaction that is owed', async () => {
+test('a prereq runs before a reaction that is pending', async () => {
   const states = { ...watched('pre'), drain: run(counted('drain'), { prereq: ['restart-pre'] }) };
   await stage.apply(states, '--only', '/srv/pre');
   stage.go('pre');
@@ -104,7 +104,7 @@ test('a prereq runs before a reaction that is owed', async () => {
   expect([stage.count('drain'), stage.count('pre')]).toEqual([1, 1]);
 });
 
-test("a listener's reaction leaves nothing owed by the steps that have had their turn", async () => {
+test("a listener's reaction leaves nothing pending for the steps that have had their turn", async () => {
   const states = {
     ...watched('late', 'listen'),
     after: run(counted('after'), { onchanges: ['restart-late'] }),

@@ -23,7 +23,7 @@ test('system.reboot waits for the host, reads its facts again, goes on, and does
   expect([(await stage.apply(states)).report.status, boot()]).toEqual(['ok', after]);
 });
 
-test('a reboot that nobody waited for is not owed again', async () => {
+test('a reboot that nobody waited for does not stay pending', async () => {
   const states = {
     '/srv/kernel': file('new'),
     gate: run('false', { creates: '/srv/b.go', failhard: true }),

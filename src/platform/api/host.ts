@@ -92,7 +92,7 @@ export function createHost({
   const { paths, files, accounts } = platform;
   const entry = (key: string): Promise<FileEntry | null> => ask({ probe: files.entry, key });
 
-  function admit(path: string, link: FileEntry): void {
+  function checkLink(path: string, link: FileEntry): void {
     if (identity.uid !== 0 || link.uid === 0) return;
     throw new HostError(
       `${path} is a symlink that belongs to uid ${link.uid}, and root does not follow another user's link. ` +
@@ -112,7 +112,7 @@ export function createHost({
     entryAt: entry,
     sha256At: (key) => ask({ probe: files.hash, key }),
     below: async (key) => entriesBelow(key, await ask({ probe: files.below, key }), paths, entry),
-    locate: (path, { follow }) => locate(path, { paths, entry, follow, admit }),
+    locate: (path, { follow }) => locate(path, { paths, entry, follow, checkLink }),
     async hash(path) {
       // Ask for the hash at once. Most paths have no symlink, so this usually saves a round trip.
       const [located] = await Promise.all([
@@ -150,7 +150,7 @@ export function createHost({
       }
     },
     exists: async (path) =>
-      (await locate(path, { paths, entry, follow: true, admit: () => undefined })).entry !== null,
+      (await locate(path, { paths, entry, follow: true, checkLink: () => undefined })).entry !== null,
     user: (key) => ask({ probe: accounts.user, key }),
     group: (key) => ask({ probe: accounts.group, key }),
     query: (argv) => ask({ probe: platform.query, key: JSON.stringify(argv) }),

@@ -10,7 +10,7 @@ export interface Walk {
   /** Whether a link at the very end is resolved too. */
   readonly follow: boolean;
   /** Throws if the link may not be followed. */
-  admit(path: string, link: FileEntry): void;
+  checkLink(path: string, link: FileEntry): void;
 }
 
 /**
@@ -69,7 +69,7 @@ async function walkToLink(given: string, walk: Walk): Promise<Located | string> 
 }
 
 function through(path: string, link: FileEntry, rest: readonly string[], walk: Walk): string {
-  walk.admit(path, link);
+  walk.checkLink(path, link);
   const { paths } = walk;
   const target = link.target ?? '';
   if (target === '' || target.includes('\uFFFD')) throw new HostError(`Cannot read where ${path} points.`);

@@ -42,7 +42,7 @@ export function fileFunctions(minion: Minion): PyFunction[] {
     const { paths, identity } = host;
     const absolute = paths.isAbsolute(str(path)) ? str(path) : identity.cwd + paths.sep + str(path);
     const entry = (key: string): Promise<FileEntry | null> => host.entryAt(key);
-    return (await locate(absolute, { paths, entry, follow, admit: () => undefined })).entry;
+    return (await locate(absolute, { paths, entry, follow, checkLink: () => undefined })).entry;
   };
   const textOf = async (name: string, path: PyValue): Promise<string | undefined> => {
     const bytes = await connectedHost(minion, name).read(str(path));

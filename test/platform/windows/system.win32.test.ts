@@ -89,15 +89,15 @@ test('the registry and the hosts file', async () => {
 test('a service is stopped, disabled, started, enabled and restarted', async () => {
   // Both Wine and Windows have it.
   const name = 'Spooler';
-  const standing = () =>
+  const currentState = () =>
     host.powershell(
       `$it = [ServiceProcess.ServiceController](Get-Service ${name} -ErrorAction Ignore); "$($it.Status) $($it.StartType)"`,
     );
   host.powershell(`Set-Service ${name} -StartupType Automatic; Start-Service ${name}`);
   await stage.settle({ stop: { 'service.dead': { name } }, disable: { 'service.disabled': { name } } });
-  expect(standing()).toBe('Stopped Disabled');
+  expect(currentState()).toBe('Stopped Disabled');
   await stage.settle({ start: { 'service.running': { name } }, enable: { 'service.enabled': { name } } });
-  expect(standing()).toBe('Running Automatic');
+  expect(currentState()).toBe('Running Automatic');
 
   const { steps } = await stage.apply({
     'C:\\scratch\\printing.conf': file('x'),

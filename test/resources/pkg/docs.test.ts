@@ -15,8 +15,8 @@ test.each(found(/```yaml\n# (.*)\n([^`]*)```/g))('%s compiles', async (_, text) 
 
 test.each(found(/^\| `(.+?)` +\| `(.+?)` +\| (yes|no) +\|$/gm))(
   '%s fits %s: %s',
-  (installed, wish, answer) => {
+  (installed, desired, answer) => {
     for (const order of [debianOrder, rpmOrder])
-      expect(satisfies(installed, wish, order)).toBe(answer === 'yes');
+      expect(satisfies(installed, desired, order)).toBe(answer === 'yes');
   },
 );

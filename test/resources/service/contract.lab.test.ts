@@ -15,7 +15,7 @@ describe.each(Object.entries(MANAGERS))('services under %s', (kind, manager) => 
       host.sh(`chmod +x ${manager.path(name)}`);
     }
   });
-  const standing = (name) =>
+  const currentState = (name) =>
     [manager.running, manager.enabled].map((ask) => host.trySh(ask(name)).code === 0);
   const events = (name) => host.trySh(`cat /tmp/${name}.events`).stdout.trim().split('\n').join(' ');
   const watching = (edition) => `
@@ -27,7 +27,7 @@ mail: service.enabled
 
   test('they are started and enabled, once, and a dry run does neither', async () => {
     const planned = await apply(watching('one'), '--dry-run');
-    expect(['shop', 'mail'].flatMap(standing)).toEqual([false, false, false, false]);
+    expect(['shop', 'mail'].flatMap(currentState)).toEqual([false, false, false, false]);
     const { steps, code } = await apply(watching('one'));
     expect(code, JSON.stringify(steps)).toBe(0);
     expect(steps.shop.changes).toEqual({
@@ -35,7 +35,7 @@ mail: service.enabled
       boot: { old: 'disabled', new: 'enabled' },
     });
     expect(planned.steps.shop.changes).toEqual(steps.shop.changes);
-    expect(['shop', 'mail', 'stiff'].map(standing)).toEqual([
+    expect(['shop', 'mail', 'stiff'].map(currentState)).toEqual([
       [true, true],
       [false, true],
       [true, false],
@@ -79,7 +79,7 @@ free: { service.unmasked: { name: shop } }
 `;
     const { statuses, steps } = await apply(states);
     expect(Object.values(statuses).join(' '), JSON.stringify(steps)).toBe('changed changed changed ok ok');
-    expect(['frail', 'shop', 'mail'].map(standing)).toEqual([
+    expect(['frail', 'shop', 'mail'].map(currentState)).toEqual([
       [true, false],
       [false, false],
       [false, false],

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Tells which sessions are alive. Each process of a session creates an empty pid file named
-# SESSION~ROLE~PID~START~BOOT, which works even on a full disk. The start time and boot id guard against a
+# SESSION~ROLE~PID~START~BOOT, which works even on a full disk. The start time and boot id protect against a
 # reused pid. ROLE is "shell", or "job~ID" for a command's runner or a revert timer.
 
 # Arguments: pid. Sets t_start_time (0 on a host without /proc). Fails if the process has ended.

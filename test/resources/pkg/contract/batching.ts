@@ -5,7 +5,7 @@ const changedBy = (steps) =>
   Object.values(steps).map(({ status, changes }) => [status, ...Object.keys(changes)].join(' '));
 const transactions = (started: string[]) => started.filter((line) => / (?:install|-S) /.test(line)).length;
 
-export const joining: Part = {
+export const batching: Part = {
   packages: [
     ...versions('oak', '1-1', { depends: 'acorn' }),
     ...versions('elm', '1-1', { depends: 'wood' }),

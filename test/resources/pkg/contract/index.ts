@@ -1,6 +1,6 @@
 import { beforeAll, describe } from 'vitest';
 import { holding } from './holding.js';
-import { joining } from './batching.js';
+import { batching } from './batching.js';
 import { installing } from './installing.js';
 import type { ManagerName } from './managers.js';
 import { removing } from './removing.js';
@@ -10,7 +10,7 @@ import { upgrading } from './upgrading.js';
 import { waiting } from './waiting.js';
 
 // The first needs a host with no lists, and the last upgrades everything.
-const PARTS = { installing, joining, holding, removing, sources, waiting, upgrading };
+const PARTS = { installing, batching, holding, removing, sources, waiting, upgrading };
 
 /** What every package manager must do, on one host that has it. */
 export function packageContract(manager: ManagerName) {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { versions, type Part } from './stage.js';
 
-// The name, its versions, the wish, and the version afterwards.
-const WISHES = [
+// The name, its versions, the desired version, and the version afterwards.
+const REQUESTS = [
   ['upstream', '!9.4.1-1.ru7 9.4.10-1', '9.4.1', '9.4.1-1.ru7'],
   ['prefix', '9.4.1-1.ru7 !9.4.10-1', '9.4.1', '9.4.1-1.ru7'],
   ['epoch', '2:1.4-1 2:1.5-1', '1.4-1', '2:1.4-1'],
@@ -18,7 +18,7 @@ const STATES = `
 versions:
   pkg.installed:
     - pkgs:
-${WISHES.map(([name, , wish]) => `        - ${name}: ${wish.startsWith('>') ? `'${wish}'` : wish}`).join('\n')}
+${REQUESTS.map(([name, , desired]) => `        - ${name}: ${desired.startsWith('>') ? `'${desired}'` : desired}`).join('\n')}
         - attached=1.0
 app: pkg.installed
 mailer: pkg.installed
@@ -28,7 +28,7 @@ kept: { pkg.installed: { version: 2, install_recommends: false } }
 
 export const installing: Part = {
   packages: [
-    ...WISHES.flatMap(([name, list]) => versions(name, list)),
+    ...REQUESTS.flatMap(([name, list]) => versions(name, list)),
     ...versions('attached', '1.0-1 2.0-1'),
     ...versions('app', '1-1', { depends: 'library' }),
     ...versions('library', '3-1'),
@@ -54,7 +54,7 @@ export const installing: Part = {
       expect(code, notOk.join('\n')).toBe(0);
       expect(refreshes).toBe(1);
       const installed = stage().installed();
-      expect(installed).toMatchObject(Object.fromEntries(WISHES.map(([name, , , after]) => [name, after])));
+      expect(installed).toMatchObject(Object.fromEntries(REQUESTS.map(([name, , , after]) => [name, after])));
       expect(installed).toMatchObject({ attached: '1.0-1', nib: '1-1', kept: '2-1' });
       expect(installed.extra).toBeUndefined();
       expect(steps.versions.changes.prefix).toEqual({ old: '9.4.10-1', new: '9.4.1-1.ru7' });

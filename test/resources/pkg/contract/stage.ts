@@ -16,8 +16,8 @@ const PROGRAMS = [
   'pacman-conf',
 ];
 
-// It notes each start by tssh, and then is the real program.
-const WITNESS = `#!/bin/sh
+// Stands in for a package manager: it logs each call that tssh makes, and then runs the real program.
+const RECORDER = `#!/bin/sh
 if [ -n "$SSH_CONNECTION" ]; then echo "\${0##*/} $*" | head -n 1 >>/run/started; fi
 case "$*" in *install*phantom* | '-S '*phantom*) exit 0 ;; esac
 exec "/usr/bin/\${0##*/}" "$@"
@@ -40,9 +40,9 @@ export async function stageFor(
   if (packages.length > 0) manager.publish(host, packages);
   const had = packages.filter((each) => each.had).map((each) => manager.fileOf(each));
   if (had.length > 0) host.sh(`${manager.put} ${had.join(' ')}`);
-  host.write('/usr/local/bin/witness', WITNESS);
+  host.write('/usr/local/bin/record-start', RECORDER);
   host.sh(
-    `cd /usr/local/bin; chmod 755 witness; for name in ${PROGRAMS.join(' ')}; do ln -s witness $name; done`,
+    `cd /usr/local/bin; chmod 755 record-start; for name in ${PROGRAMS.join(' ')}; do ln -s record-start $name; done`,
   );
   const { project, apply } = sceneOn(host);
 
