@@ -6,6 +6,7 @@ import { InputError } from '../input/problem.js';
 import { systemReason } from '../input/system-error.js';
 import { isMap, type ValueMap } from '../input/value.js';
 import { parseYaml } from '../input/yaml/yaml.js';
+import { textTail } from '../transport/text-tail.js';
 import { fromAnsible, isAnsibleList } from './ansible.js';
 
 const TIMEOUT_MS = 30_000;
@@ -61,7 +62,8 @@ function run(program: Executable, args: readonly string[]): Promise<{ stdout: st
       stdio: ['ignore', 'pipe', 'pipe'],
       detached: true,
     });
-    let [stdout, stderr] = ['', ''];
+    let stdout = '';
+    const stderr = textTail(STDERR_SHOWN);
     const end = (): void => {
       try {
         if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
@@ -73,8 +75,8 @@ function run(program: Executable, args: readonly string[]): Promise<{ stdout: st
       clearTimeout(timer);
       process.off('exit', end);
       program.stop?.removeEventListener('abort', interrupt);
-      if (problem === undefined) resolve({ stdout, stderr });
-      else reject(refusal(program, problem, stderr));
+      if (problem === undefined) resolve({ stdout, stderr: stderr.text });
+      else reject(refusal(program, problem, stderr.text));
     };
     const giveUp = (problem: string): void => {
       end();
@@ -93,9 +95,7 @@ function run(program: Executable, args: readonly string[]): Promise<{ stdout: st
     };
     program.stop?.addEventListener('abort', interrupt);
     process.on('exit', end);
-    child.stderr
-      .setEncoding('utf8')
-      .on('data', (text: string) => (stderr = (stderr + text).slice(-STDERR_SHOWN)));
+    child.stderr.on('data', stderr.append);
     child.stdout.setEncoding('utf8').on('data', (text: string) => {
       stdout += text;
       if (stdout.length > LIMITS.fileBytes)
