@@ -16,7 +16,14 @@ restart:
   });
   project.writeInventory({ web1: host });
   // These flags are what rollback takes from the job, so the pillar is all that it adds.
-  const flags = ['--inventory', project.path('inventory'), '--states', project.path('states'), '--var', 'a=1'];
+  const flags = [
+    '--inventory',
+    project.path('inventory'),
+    '--states',
+    project.path('states'),
+    '--var',
+    'a=1',
+  ];
   expect(await project.tssh(['apply', 'web1', '--pillar', 'live.sls'])).toMatchObject({ code: 0 });
   expect(await project.tssh(['rollback', ...flags])).toMatchObject({ code: 0 });
   expect(host.sh('cat restarts')).toBe('new\nold\n');

@@ -11,7 +11,10 @@ async function send(failing?: string) {
   const requests = [];
   const results = await splitRequest(writes, async (operations, isLast) => {
     requests.push({ operations, isLast });
-    const started = operations.slice(0, operations.findIndex(({ path }) => path === failing) + 1 || undefined);
+    const started = operations.slice(
+      0,
+      operations.findIndex(({ path }) => path === failing) + 1 || undefined,
+    );
     return started.map(({ path }) => ({ status: path === failing ? 'failed' : 'done' }));
   });
   return { requests, results };

@@ -39,7 +39,7 @@ test('removed mid-run: the run still reconnects and ends', async () => {
   const states = {
     slow: run(paused('r')),
     '/srv/edited': { 'file.replace': { pattern: '^a=\\d+', repl: 'a=2' } },
-    '/srv/guarded': file('x', { revert_unless_reachable: '30s' }),
+    '/srv/timed': file('x', { revert_unless_reachable: '30s' }),
     last: run('echo last'),
   };
   project.write('states/main.yaml', JSON.stringify(states));

@@ -76,7 +76,7 @@ test('a firewall that silences the connection itself is reverted, and the run go
   });
 });
 
-test('a change whose restart was skipped is not left for an unguarded one', async () => {
+test('a change whose restart was skipped is not left for a restart with no revert timer', async () => {
   const { [CONFIG]: change, ssh } = sshd('DenyUsers root', '60s');
   const { statuses } = await stage.apply({ [CONFIG]: change, stop: run('false', { failhard: true }), ssh });
   expect([statuses[CONFIG], host.read(CONFIG).toString()]).toEqual(['failed', 'MaxAuthTries 5\n']);
@@ -90,7 +90,7 @@ test.each(['watch', 'listen'])('a change whose restart fails under %s is put bac
   expect(host.read(CONFIG).toString()).toBe('MaxAuthTries 5\n');
 });
 
-test('a restart that comes through another step is guarded too, also under --only', async () => {
+test('a restart that comes through another step has the revert timer too, also under --only', async () => {
   const { statuses } = await stage.apply(
     {
       ...sshd('DenyUsers root', '3s'),

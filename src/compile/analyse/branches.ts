@@ -105,7 +105,7 @@ export class CommonFindings {
   }
 
   /** True once further trials can only remove findings, never add any. */
-  get isNarrowing(): boolean {
+  get canOnlyShrink(): boolean {
     return this.#ofRendered !== undefined;
   }
 }

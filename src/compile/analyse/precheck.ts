@@ -3,7 +3,7 @@ import { CommonFindings, distinctProblems, explore, problemKey, type Trial } fro
 
 export interface Prechecked {
   readonly problems: Problem[];
-  /** The host's plan depends on its facts, so only `compile` can tell that it is right. */
+  /** The host's plan depends on its facts, so it must be compiled again with them to rule out mistakes. */
   readonly needsFacts: boolean;
 }
 
@@ -20,7 +20,7 @@ export async function findCertainProblems(trial: Trial, proven: Set<string>): Pr
     needsFacts ||= readUnknown;
     isCovered = covered;
     if (covered && common.findings.every((finding) => proven.has(problemKey(finding)))) break;
-    if (common.isNarrowing && common.findings.length === 0) break;
+    if (common.canOnlyShrink && common.findings.length === 0) break;
   }
   const certain = common.findings.filter(({ kind }) => isCovered || kind === 'definite');
   for (const finding of certain) proven.add(problemKey(finding));

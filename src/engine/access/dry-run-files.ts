@@ -4,13 +4,13 @@ import type { Attributes, FileOperation, Operation } from '../../platform/api/op
 import type { Session } from '../../platform/session/session.js';
 import type { Ask, ProbeQuery } from '../../platform/api/probe.js';
 
-/** What a path would hold. */
+/** The state that a path would have after the planned operations. */
 interface Planned {
   readonly entry: FileEntry | null;
   readonly content?: Content;
-  /** The real path that has this content today, as before a planned rename. Absent for something new. */
+  /** Where the host has this entry today. It differs from the path after a planned rename. Absent if it is new. */
   readonly from?: string;
-  /** By folded name. */
+  /** Keyed by name, in lower case on a host whose names ignore case. */
   readonly children: Map<string, Planned & { readonly name: string }>;
 }
 

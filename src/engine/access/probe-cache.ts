@@ -4,7 +4,7 @@ import { pathsOf, type Operation } from '../../platform/api/operation.js';
 import type { Platform } from '../../platform/api/platform.js';
 import type { Probe, ProbeQuery } from '../../platform/api/probe.js';
 
-/** `asked` is the path as the query spelt it. The folded path is only for comparing, and may name no file. */
+/** `asked` is the path as the query spelt it. The cache's key is that path folded: lower-cased, where case is ignored. */
 type Known = Map<Probe, { readonly asked: string; readonly answer: unknown }>;
 
 /** What a host has answered, kept until an operation may have made it untrue. */
@@ -16,7 +16,7 @@ export class ProbeCache {
   private readonly fileProbes: ReadonlySet<Probe>;
   /** By folded path, for file probes. */
   private readonly files = new Map<string, Known>();
-  /** By key, for all others. */
+  /** By query key, for probes that are not about files. */
   private readonly others = new Map<string, Known>();
   private readonly children = new Map<string, Set<string>>();
   /** The paths seen for one inode: hard links, and both sides of a bind mount. */
@@ -79,7 +79,7 @@ export class ProbeCache {
     }
   }
 
-  /** The path itself, and the same place reached through another name of it or of a directory above it. */
+  /** The path and its aliases: a hard link to the file, or a bind mount of it or of a directory above it. */
   namesOf(given: string): string[] {
     const { paths, foldPath } = this.platform;
     const path = foldPath(given);

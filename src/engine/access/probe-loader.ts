@@ -13,7 +13,10 @@ interface Waiting extends ProbeQuery {
   reject(error: unknown): void;
 }
 
-/** Half of the largest reply. The other half is for the answers that have no stated weight. */
+/**
+ * A query's `weight` is the expected size of its answer, in bytes. One request's weights add up to at most half of
+ * the largest reply, which leaves room for the small answers of queries without a weight.
+ */
 const WEIGHT_PER_REQUEST = LIMITS.hostReplyBytes / 2;
 
 /**
@@ -50,7 +53,8 @@ export class ProbeLoader {
   ): Promise<readonly OperationResult[]> {
     // Wait for the queries in flight. Their answers are from before the change, and must not be cached after it.
     while (this.flushing) await this.flushing;
-    // Prefetched steps have asked about paths below a directory that is being made. They will ask again, so ask now.
+    // Making a directory drops the cached answers about paths below it. Prefetched steps will need those answers,
+    // so this request fetches them again.
     const below = operations.flatMap((operation) =>
       operation.kind === 'make-directory' ? [...this.cache.askedBelow(operation.path)] : [],
     );

@@ -16,7 +16,7 @@ export const ONE_STEP: Group = [undefined];
 
 /** Lets neighbouring steps share a change: one request that writes files, or one package transaction. */
 export class Batcher {
-  /** Shrinks after a failure, so that many steps which all fail are not sent again and again. */
+  /** The size limit of the next batch. A failure lowers it, because the steps after a failure are sent again. */
   private fileSteps = MOST_FILE_STEPS;
 
   /** `isReady` says that a step could run now: nothing but its own check decides what it does. */
@@ -65,7 +65,8 @@ export class Batcher {
     if (!step || neighbours.length < 2) return ONE_STEP;
     const checks = await Promise.all(neighbours.map((each) => this.prefetcher.check(each, true)));
     const kinds = checks.map(({ verdict }) => verdict.kind);
-    // Leading steps that are right form a group of their own, and a step that can't be made right ends a group.
+    // If the first step is already right, the group is only the steps that are right, and changes nothing. Otherwise
+    // the group ends before the first step whose verdict is `cannot`.
     const end = kinds.findIndex((kind) => (kinds[0] === 'right' ? kind !== 'right' : kind === 'cannot'));
     const members = neighbours.slice(0, end < 0 ? undefined : Math.max(1, end));
     const steps = members.filter((_, index) => kinds[index] === 'change');
@@ -83,8 +84,8 @@ async function joinChanges(
   const { host, queries } = context.access.track();
   const allArgs = steps.map(({ args }) => args);
   const change = await first.definition.join?.(allArgs, host).catch((error: unknown) => {
-    // Each step meets the error again when it runs alone, and reports it then.
     if (isFatal(error)) throw error;
+    // The steps then run alone, and the one at fault reports the error.
     return undefined;
   });
   const outcome = change && (await carryOut(first, { steps, change, queries }, context));

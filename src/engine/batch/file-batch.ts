@@ -15,7 +15,7 @@ const MOST_BYTES = 2 ** 20;
 const isQuick = (operation: Operation): operation is FileOperation =>
   operation.kind === 'write' ? isInline(operation) : operation.kind !== 'run';
 
-/** The change's operations, if they may share a request: it has no second round, no command and no long upload. */
+/** The change's operations, if they may share a request: it has no `after`, no command and no large upload. */
 const quickOperations = ({ after, operations }: Change): readonly FileOperation[] | undefined =>
   !after && operations.length > 0 && operations.every(isQuick) ? operations : undefined;
 

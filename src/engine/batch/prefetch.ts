@@ -5,7 +5,7 @@ import { createsExist } from '../step/guards.js';
 
 const SMALLEST_WINDOW = 16;
 
-/** The budget of early checks, as a multiple of the plan's length. */
+/** How many checks may run ahead of their turn in a whole run, as a multiple of the plan's length. */
 const BUDGET_PER_STEP = 4;
 
 /**

@@ -14,7 +14,7 @@ import { adoptRemoteResult } from './remote-result.js';
 interface Delegate {
   readonly host: InventoryHost;
   readonly oneAtATime: LimitFunction;
-  /** A failed login stays here, so that a thousand hosts don't repeat it. */
+  /** A failed login is cached too, so that each host that delegates here does not try it again. */
   session?: Promise<Session>;
 }
 
@@ -32,7 +32,7 @@ export class Delegates {
 
   /** Routes the steps of the host `origin`: a step with `delegate` runs on that host, and any other on `origin`. */
   routeFor(origin: string, open: Open): CrossHost['route'] {
-    // Each origin has its own access to a delegate, which in a dry run holds what its earlier steps would do there.
+    // Each origin has its own HostAccess to a delegate, so that in a dry run it sees only its own planned changes.
     const accesses = new Map<Session, HostAccess>();
     return async (step, own, run) => {
       const host = step.delegate === undefined ? undefined : this.inventory.hosts.get(step.delegate);

@@ -4,8 +4,8 @@ import type { CrossHost } from '../host/run-plan.js';
 import { stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
 import { adoptRemoteResult } from './remote-result.js';
 
-/** Which `run_once` steps one host still has before it. */
-class HostProgress {
+/** The `run_once` steps that one host has not reached yet. */
+class RemainingSteps {
   /** Undefined until the host has a plan: until then it may have any step. */
   private remaining: Set<StepKey> | undefined;
   private readonly waiting: (() => void)[] = [];
@@ -23,7 +23,7 @@ class HostProgress {
     for (const wake of this.waiting.splice(0)) wake();
   }
 
-  pass(key: StepKey): void {
+  finish(key: StepKey): void {
     if (this.remaining?.delete(key)) this.setRemaining(this.remaining);
   }
 }
@@ -33,7 +33,7 @@ class HostProgress {
  * A host only waits for hosts before it, and those have started, so no batch or limit can cause a deadlock.
  */
 export class RunOnceCoordinator {
-  private readonly progress: ReadonlyMap<string, HostProgress>;
+  private readonly progress: ReadonlyMap<string, RemainingSteps>;
   private readonly results = new Map<StepKey, { readonly ranOn: string; readonly outcome: StepOutcome }>();
 
   constructor(
@@ -41,24 +41,24 @@ export class RunOnceCoordinator {
     private readonly emit: Emit,
     private readonly stop: AbortSignal | undefined,
   ) {
-    this.progress = new Map(hosts.map(({ name }) => [name, new HostProgress()]));
+    this.progress = new Map(hosts.map(({ name }) => [name, new RemainingSteps()]));
   }
 
-  /** Enters a host's plan. `route` runs the steps that fall to this host. */
+  /** Registers a host's plan. `route` is called for each step that this host is to run itself. */
   enter(host: string, plan: Plan, route: CrossHost['route']): CrossHost {
     const steps = plan.filter(({ runOnce }) => runOnce);
     const listeners = steps.filter(({ requisites }) => requisites.listen.length > 0).map(listenerOf);
     const progress = this.progress.get(host);
     progress?.setRemaining([...steps, ...listeners].map(({ key }) => key));
     return {
-      finished: ({ key }) => progress?.pass(key),
+      finished: ({ key }) => progress?.finish(key),
       route: async (step, own, run) => {
         if (!step.runOnce) return route(step, own, run);
         await this.waitForEarlierHosts(host, step.key);
         const result = this.results.get(step.key);
         if (result) return adoptRemoteResult(result.ranOn, result.outcome, own);
         if (this.stop?.aborted) return stepOutcome('skipped', 'the run was interrupted');
-        // If this host is lost half-way, this result stays, so that no other host runs the step again.
+        // Store a result before the step runs. If this host is then lost, the others take it and do not run the step.
         const lost = unknownOutcome('the host was lost while it ran this step');
         this.results.set(step.key, { ranOn: host, outcome: lost });
         const outcome = await route(step, own, run);

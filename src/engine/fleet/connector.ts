@@ -6,7 +6,7 @@ import { textOf, type Login } from '../../transport/transport.js';
 import { untilAborted } from '../../transport/until-aborted.js';
 import type { HostOutcome } from '../events/events.js';
 
-/** For how many hosts the SSH configuration is read ahead: about as many as start at once. */
+/** The SSH configuration of this many hosts is read in advance. About that many start at once. */
 const ROUTED_AHEAD = 50;
 
 /** Opens the sessions of one run. They share its transports and its connections to jump hosts. */

@@ -14,9 +14,9 @@ export interface JobOptions extends FleetOptions {
 }
 
 export interface JobWork extends Pick<Visit, 'sessionFor' | 'work' | 'ended'> {
-  /** Told of every host's end, started or not. */
+  /** Called once for each host when it is done, including a host that never started. */
   hostEnded?(host: InventoryHost): void;
-  /** Asked at the end: what is wrong with the job as a whole. */
+  /** Called after the last host. Returns an error of the whole job, as opposed to one host's. */
   failure?(): Failure | null;
 }
 
@@ -68,7 +68,7 @@ export async function runJob(
 
 const namesOf = (hosts: readonly InventoryHost[]): string[] => hosts.map(({ name }) => name);
 
-/** A signal may say why it was aborted, with a reason that has a `code` and a `message`. */
+/** Turns an AbortSignal's reason into the job's error. The CLI gives reasons that have a `code` and a `message`. */
 function stopFailure(signal: AbortSignal | undefined): Failure | null {
   if (!signal?.aborted) return null;
   const { code, message } = Object(signal.reason) as Partial<Record<keyof Failure, unknown>>;

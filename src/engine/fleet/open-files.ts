@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 
-/** For Node itself, the view, the job record and sources. */
+/** File descriptors kept back for Node itself, the view, the job record and source files. */
 const RESERVED = 48;
-/** The three pipes of an ssh process, and a source file that is being uploaded. */
+/** File descriptors that one host needs: three pipes to its ssh process, and a file that is being uploaded. */
 const FOR_A_HOST = 4;
 
 /** How many hosts fit under the open-file limit, which Node has already raised as far as it may. */

@@ -20,7 +20,7 @@ export interface Pace {
   /** Absent for a run that is not in batches. */
   readonly batchSizes?: readonly number[];
   readonly mostFailures: number;
-  /** For each host in turn: the time before which it does not start. Ascending, so hosts start in order. */
+  /** Each host's earliest start time, from `splay`. Ascending, so hosts start in order. */
   readonly delaysMs: readonly number[];
 }
 

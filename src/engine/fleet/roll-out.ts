@@ -10,7 +10,7 @@ export interface RollOutHooks<Host> {
   leftOut(host: Host, why: Failure): void;
 }
 
-/** A locked host counts too: a canary that never got the change has proved nothing. */
+/** What counts toward `maxFail`. A locked host does, since it never got the change and so has not tested it. */
 const FAILURES: readonly HostStatus[] = ['failed', 'unreachable', 'locked'];
 
 /** Starts the hosts in order, at the given pace. After a stop or too many failures, the rest are left out. */

@@ -16,9 +16,9 @@ export interface FleetOptions extends PaceOptions {
   readonly targets: readonly string[];
   /** `I/N`: only the hosts that a hash of their names puts in the Ith of N parts. */
   readonly shard?: string;
-  /** Nothing new starts; running steps are waited for. */
+  /** The first Ctrl-C: no further host or step starts, and running steps finish. */
   readonly stop?: AbortSignal;
-  /** Connections are dropped; running commands finish on their hosts. */
+  /** The second Ctrl-C: connections are dropped, and running commands finish unobserved on their hosts. */
   readonly abandon?: AbortSignal;
 }
 

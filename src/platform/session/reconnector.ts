@@ -9,8 +9,8 @@ import { connectWithRetry } from './connect-with-retry.js';
 export const DEFAULT_RECONNECT_MS = 120_000;
 
 /**
- * The shorter time for a host that this run has not changed. No step is half done there, and tssh did not cause
- * the loss.
+ * How long to keep reconnecting to a host that this run has not changed. It is short, because no step is half done
+ * there, and tssh did not cause the loss.
  */
 const UNTOUCHED_RECONNECT_MS = 5000;
 

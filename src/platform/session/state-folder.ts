@@ -12,7 +12,10 @@ const words = z.string().max(1000);
 export const pendingReactionSchema = z.object({ step: words, job: words, boot: words });
 export type PendingReaction = Partial<z.output<typeof pendingReactionSchema>> & { readonly key: string };
 
-/** The header of a journal, from which a later run learns what an interrupted command was for. */
+/**
+ * The header of a journal, from which a later run learns what an interrupted command was for. Hosts store these field
+ * names, so `guard` and `pays` must stay although the glossary has other words for them.
+ */
 export const journalHeaderSchema = z.object({
   step: words,
   /** True if the journal belongs to a revert timer and not to a command. */
@@ -57,7 +60,7 @@ export const expectedStateSchema = z.object({
   mode: z.number().optional(),
   uid: z.number().optional(),
   gid: z.number().optional(),
-  /** The pending reactions that the change added. */
+  /** The pending reactions that the change added. Undo logs store this field under this name. */
   owes: z.array(z.object({ key: z.string().regex(/^\w+$/), step: words })).default([]),
 });
 export type ExpectedState = z.output<typeof expectedStateSchema>;

@@ -128,7 +128,9 @@ function checkCall(
   }
   const given = args.get('name')?.node;
   const step = { function: name, name: given?.kind === 'scalar' ? given.scalar.text : id, at };
-  return adaptArguments({ ...step, definition: found.definition }, args, (key) => found.argumentNames.includes(key));
+  return adaptArguments({ ...step, definition: found.definition }, args, (key) =>
+    found.argumentNames.includes(key),
+  );
 }
 
 /** Groups the findings by the feature that they lack, with the most used feature first. */

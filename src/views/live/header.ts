@@ -23,6 +23,7 @@ export function headerRows(progress: Progress, columns: number): Row[] {
   ];
 }
 
+/** Ending the session counts as one more step, so that the bar is full only once every host is done. */
 const shareOf = ({ outcome, done, total }: HostProgress): number => (outcome ? 1 : done / ((total ?? 0) + 1));
 
 function totals(hosts: readonly HostProgress[], dryRun: boolean): Line {
