@@ -1,9 +1,9 @@
 // Does a warm-up run, and saves the bytecode that V8 compiled for it, so that tssh starts faster. Usage:
 // bytecode.js DIST
-import { writeFileSync } from 'node:fs';
+import { createWriteStream, openSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { PassThrough } from 'node:stream';
 
 const load = createRequire(import.meta.url)(join(process.argv[2], 'load.cjs'));
 const [usage, core] = [load('usage'), load('core')];
@@ -22,7 +22,7 @@ async function warmUp({ invoke, openOutput, startDemo, watchInterrupts }) {
   const demo = await startDemo(process.cwd());
   const { openProject, validate } = core.library();
   process.env.HOME = demo.dir;
-  const unread = () => openOutput(new PassThrough().resume(), {});
+  const unread = () => openOutput(createWriteStream('', { fd: openSync(devNull, 'w') }), {});
   try {
     const args = ['apply', ...demo.hosts, '--dry-run', '--timeout', '30s', '-C', demo.dir];
     await invoke(args, { stdout: unread(), stderr: unread() }, watchInterrupts());
