@@ -41,10 +41,7 @@ export function openOutput(stream: NodeJS.WriteStream & { fd: number }, env: Nod
     try {
       if (isFile) writeFileSync(stream.fd, text);
       else
-        written = new Promise<Error | null | undefined>((done) => stream.write(text, done)).then(
-          noteFailure,
-          noteFailure,
-        );
+        written = new Promise<Error | null | undefined>((done) => stream.write(text, done)).then(noteFailure);
     } catch (error) {
       noteFailure(error as Error);
     }

@@ -16,8 +16,10 @@ const isQuick = (operation: Operation): operation is FileOperation =>
   operation.kind === 'write' ? isInline(operation) : operation.kind !== 'run';
 
 /** The change's operations, if they may share a request: it has no `after`, no command and no large upload. */
-const quickOperations = ({ after, operations }: Change): readonly FileOperation[] | undefined =>
-  !after && operations.length > 0 && operations.every(isQuick) ? operations : undefined;
+const quickOperations = (change: Change): readonly FileOperation[] | undefined =>
+  !change.after && change.operations.length > 0 && change.operations.every(isQuick)
+    ? change.operations
+    : undefined;
 
 /** Consecutive steps whose changes to files don't conflict, so that one request can make them all, in order. */
 export class FileBatch {

@@ -58,7 +58,8 @@ export class Prefetcher {
   /** What the step's check finds now. `isEarly` says that the step's turn has not come. */
   async check(step: Step, isEarly = false): Promise<CheckResult> {
     const { access } = this;
-    if (access.version !== this.version) [this.results, this.version] = [new Map(), access.version];
+    if (access.version !== this.version)
+      [this.results, this.version] = [new Map<Step, CheckResult>(), access.version];
     const known = this.results.get(step);
     if (known) return known;
     const { roundTrips } = access.session;
