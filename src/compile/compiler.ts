@@ -13,7 +13,7 @@ import { preloadJinja } from './analyse/preload.js';
 import { validateTree, type Validated } from './analyse/validate.js';
 import { assemble, type Assembly } from './link/assemble.js';
 import { newContext, withPillar } from './load/new-context.js';
-import { findStates } from './load/state-files.js';
+import { findStates, isInTree } from './load/state-files.js';
 import { inventoryValue } from './load/template-variables.js';
 import { statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
@@ -32,7 +32,8 @@ export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> 
 }
 
 export type Compiled = { readonly warnings: Problem[]; list(): ListedStep[] } & (
-  { readonly ok: true; readonly plan: Plan } | { readonly ok: false; readonly problems: Problem[] }
+  | { readonly ok: true; readonly plan: Plan; readonly states: Assembly['states'] }
+  | { readonly ok: false; readonly problems: Problem[] }
 );
 
 export interface Compiler {
@@ -42,6 +43,8 @@ export interface Compiler {
   precheck(host: InventoryHost): Promise<Prechecked>;
   /** Returns the ids of the host's steps, or undefined if they may depend on its facts. */
   stepIds(host: InventoryHost): Promise<string[] | undefined>;
+  /** Whether the tree has a state of this name. */
+  hasState(sls: string): boolean;
   /** Finds the mistakes for every host, in every branch, and in the state files that no host gets. */
   validate(): Promise<Validated>;
 }
@@ -57,6 +60,7 @@ class Accepted {
   constructor(
     readonly warnings: Problem[],
     readonly list: Assembly['list'],
+    readonly states: Assembly['states'],
     private readonly makePlan: Assembly['plan'],
   ) {}
 
@@ -109,12 +113,12 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
 
   return {
     async compile(host, facts, reader) {
-      const { context, plan, list } = await withFacts(host, facts, reader);
+      const { context, plan, list, states: read } = await withFacts(host, facts, reader);
       const warnings = distinctProblems(context.warnings);
       if (context.findings.length > 0)
         return { ok: false, problems: distinctProblems(context.findings), warnings, list };
       if (context.unrendered) throw new Error('A state file did not render, and gave no reason.');
-      return new Accepted(warnings, list, plan);
+      return new Accepted(warnings, list, read, plan);
     },
     async precheck(host) {
       const prechecked = await findCertainProblems(ofHost(host), proven);
@@ -129,6 +133,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       const isOpen = undecided.size > 0 || context.incomplete || context.unrendered || context.misrendered;
       return isOpen || ids.some(isUnknownText) ? undefined : ids;
     },
+    hasState: (sls) => isInTree(sls, inputs),
     validate: () =>
       validateTree(inputs, {
         wholeTree: states === undefined,

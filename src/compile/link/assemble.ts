@@ -1,7 +1,7 @@
 import type { StateReference } from '../../template/front-end.js';
 import { bindSteps } from '../bind/bind-steps.js';
 import { expandCalls } from '../bind/expand-calls.js';
-import { loadStates } from '../load/includes.js';
+import { loadStates, type LoadedStates } from '../load/includes.js';
 import type { CompileContext } from '../model/context.js';
 import type { ListedStep, Plan, Step, StepKey } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
@@ -16,6 +16,8 @@ import { applyUse } from './use.js';
 export interface Assembly {
   readonly plan: () => Plan;
   readonly list: () => ListedStep[];
+  /** For each state that was read, the names of the states that it includes. */
+  readonly states: LoadedStates['includes'];
 }
 
 /**
@@ -42,6 +44,7 @@ export async function assemble(
     return items;
   };
   return {
+    states: loaded.includes,
     list: () => (context.misrendered ? [] : inOrder(listStep)),
     plan() {
       const places = new Array<number>(order.length);

@@ -52,6 +52,12 @@ export function locateState(stem: string, inputs: CompileInputs): FoundState | u
   return found.sort((a, b) => a.rootIndex - b.rootIndex)[0];
 }
 
+/** The name may come from a host, so it is checked like any other before it becomes a path. */
+export function isInTree(sls: string, inputs: CompileInputs): boolean {
+  const stem = stemOf(sls, undefined);
+  return stem !== undefined && locateState(stem, inputs) !== undefined;
+}
+
 /** Finds the files that a reference names. A glob matches .sls states only, in name order. */
 export function findStates(
   reference: StateReference,

@@ -19,6 +19,9 @@ export interface RunMode {
   readonly holdsSecret?: (text: string) => boolean;
 }
 
+/** After a wait this long, other programs may have changed the host. A usual guard ends well within it. */
+const LONG_WAIT_MS = 500;
+
 /** Cached reads and writes on one host. Steps reach their host only through it. */
 export class HostAccess {
   private readonly loader: ProbeLoader;
@@ -104,6 +107,16 @@ export class HostAccess {
   /** The folded path, and its other known names through hard links and bind mounts. */
   namesOf(path: string): string[] {
     return this.loader.cache.namesOf(path);
+  }
+
+  /** Waits for something that changes nothing itself. If that takes long, the answers from before it are dropped. */
+  async waitFor<Result>(work: Promise<Result>, longMs = LONG_WAIT_MS): Promise<Result> {
+    const started = performance.now();
+    try {
+      return await work;
+    } finally {
+      if (performance.now() - started >= longMs) this.dropCache();
+    }
   }
 
   dropCache(): void {

@@ -69,7 +69,11 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
           return again.ok ? again.plan : undefined;
         };
         const isComplete = options.states === undefined;
-        return runHost(host, session, { plan, whole, isComplete, recompile, crossHost }, context);
+        const states = {
+          isCompiled: (sls: string) => compiled.states.has(sls),
+          isInTree: (sls: string) => compiler.hasState(sls),
+        };
+        return runHost(host, session, { plan, whole, isComplete, states, recompile, crossHost }, context);
       },
       hostEnded: ({ name }) => runOnce.leave(name),
       ended: () => delegates.close(),

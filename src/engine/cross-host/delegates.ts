@@ -39,16 +39,18 @@ export class Delegates {
       if (!host || host.name === origin) return run(own);
       const delegate = this.byName.get(host.name) ?? { host, oneAtATime: pLimit(1) };
       this.byName.set(host.name, delegate);
-      const outcome = await delegate.oneAtATime(() =>
-        this.withSession(delegate, open, async (session) => {
-          if (!step.definition.platforms.includes(session.platform.name))
-            return stepOutcome('failed', `${step.function} does not run on ${session.platform.name}.`);
-          const access = accesses.get(session) ?? new HostAccess(session, own.mode);
-          accesses.set(session, access);
-          // Other hosts' steps may have changed the delegate since this origin last used it.
-          access.dropCache();
-          return run(access);
-        }),
+      const outcome = await own.waitFor(
+        delegate.oneAtATime(() =>
+          this.withSession(delegate, open, async (session) => {
+            if (!step.definition.platforms.includes(session.platform.name))
+              return stepOutcome('failed', `${step.function} does not run on ${session.platform.name}.`);
+            const access = accesses.get(session) ?? new HostAccess(session, own.mode);
+            accesses.set(session, access);
+            // Other hosts' steps may have changed the delegate since this origin last used it.
+            access.dropCache();
+            return run(access);
+          }),
+        ),
       );
       return adoptRemoteResult(host.name, outcome, own);
     };

@@ -54,7 +54,7 @@ export class RunOnceCoordinator {
       finished: ({ key }) => progress?.finish(key),
       route: async (step, own, run) => {
         if (!step.runOnce) return route(step, own, run);
-        await this.waitForEarlierHosts(host, step.key);
+        await own.waitFor(this.waitForEarlierHosts(host, step.key));
         const result = this.results.get(step.key);
         if (result) return adoptRemoteResult(result.ranOn, result.outcome, own);
         if (this.stop?.aborted) return stepOutcome('skipped', 'the run was interrupted');

@@ -1,6 +1,6 @@
 import { describeHold, describeLockOwner } from '../../platform/session/lock.js';
 import type { StateFolder } from '../../platform/session/session.js';
-import type { StaleSession } from '../../platform/session/state-folder.js';
+import type { PendingReaction, StaleSession } from '../../platform/session/state-folder.js';
 import type { PendingReactions } from '../step/pending-reactions.js';
 
 export interface RecoveryOptions {
@@ -8,23 +8,33 @@ export interface RecoveryOptions {
   readonly dryRun: boolean;
   /** The plan is all that the top file gives this host, so a step that it lacks has been removed. */
   readonly isComplete: boolean;
+  /** Without it, a pending reaction that names its state never expires. */
+  readonly states?: StatesOfRun;
+}
+
+export interface StatesOfRun {
+  isCompiled(sls: string): boolean;
+  isInTree(sls: string): boolean;
 }
 
 /** Takes up what earlier runs left in a host's state folder. Returns the notices for the operator. */
 export function recover(
   stateFolder: StateFolder,
   pending: PendingReactions,
-  { job, dryRun, isComplete }: RecoveryOptions,
+  options: RecoveryOptions,
 ): string[] {
+  const { job, dryRun } = options;
   const { pendingReactions, staleSessions, hold, lockOwner } = stateFolder.snapshot;
-  const done = new Set(staleSessions.flatMap(reactionsRunBy));
+  const isDone = (reaction: PendingReaction): boolean =>
+    staleSessions.some((stale) => hasRun(stale, reaction));
   // This job's own entries come from another inventory name of the same machine, whose run will see to them.
   const earlier = pendingReactions.filter((reaction) => reaction.job !== job);
-  for (const { key } of earlier) if (done.has(key)) stateFolder.clearPendingReaction(key);
+  for (const { key } of earlier.filter(isDone)) stateFolder.clearPendingReaction(key);
   for (const { session } of staleSessions) stateFolder.removeStaleSession(session);
 
-  const withoutStep = pending.inherit(earlier.filter(({ key }) => !done.has(key)));
-  const expired = isComplete ? withoutStep : [];
+  const withoutStep = pending.inherit(earlier.filter((reaction) => !isDone(reaction)));
+  const expired = withoutStep.filter((reaction) => hasExpired(reaction, options));
+  const elsewhere = options.isComplete ? withoutStep.filter((reaction) => !expired.includes(reaction)) : [];
   for (const { key } of expired) stateFolder.clearPendingReaction(key);
   return [
     ...(dryRun && hold ? [`An apply would be refused: the host is ${describeHold(hold)}`] : []),
@@ -35,13 +45,31 @@ export function recover(
         `A reaction of ${step} was pending${cause ? ` since job ${cause}` : ''}, but the states no longer have that ` +
         `step. It ${dryRun ? 'would expire' : 'has expired'}: restart it by hand if it still matters.`,
     ),
+    ...elsewhere.map(
+      ({ step = '', job: cause = '', sls = '' }) =>
+        `A reaction of ${step} is pending since job ${cause}. Apply with --state ${sls} to run it.`,
+    ),
   ];
 }
 
-/** The pending reactions whose command succeeded after its run had died, as the journals show. */
-const reactionsRunBy = ({ journals }: StaleSession): string[] =>
-  journals.flatMap(({ header, ending }) =>
-    ending !== '' && header?.pays?.good.includes(Number(ending)) ? [header.pays.key] : [],
+/** Whether the step of a pending reaction, which this run's plan lacks, is gone for good. */
+function hasExpired({ sls }: PendingReaction, { isComplete, states }: RecoveryOptions): boolean {
+  if (sls === undefined) return isComplete;
+  return states !== undefined && (states.isCompiled(sls) || (isComplete && !states.isInTree(sls)));
+}
+
+/**
+ * Whether the journals show that the reaction's command succeeded after its run had died. A record that another job
+ * has written since is for a later change, which that command did not see.
+ */
+const hasRun = (stale: StaleSession, { key, job }: PendingReaction): boolean =>
+  stale.journals.some(
+    ({ header: { pays } = {}, ending }) =>
+      pays?.key === key &&
+      job !== undefined &&
+      [stale.job, pays.job].includes(job) &&
+      ending !== '' &&
+      pays.good.includes(Number(ending)),
   );
 
 /** Says how each command and revert timer of a dead run ended. */

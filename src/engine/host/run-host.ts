@@ -6,7 +6,7 @@ import type { Emit } from '../events/events.js';
 import { currentUser } from '../fleet/current-user.js';
 import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
 import { PendingReactions, type PendingReactionsOptions } from '../step/pending-reactions.js';
-import { recover } from './recovery.js';
+import { recover, type RecoveryOptions } from './recovery.js';
 import { StepRecorder } from './results.js';
 import { runPlan, type PlanContext } from './run-plan.js';
 
@@ -34,7 +34,10 @@ export interface HostRunContext extends HostRunOptions, Pick<PlanContext, 'batch
 }
 
 export interface HostPlan
-  extends Pick<PlanContext, 'recompile' | 'crossHost'>, Pick<PendingReactionsOptions, 'reactionsTo'> {
+  extends
+    Pick<PlanContext, 'recompile' | 'crossHost'>,
+    Pick<RecoveryOptions, 'states'>,
+    Pick<PendingReactionsOptions, 'reactionsTo'> {
   /** The steps to run. */
   readonly plan: Plan;
   /** All of the host's steps, also those that `--only` leaves out. Their reactions are recorded as pending too. */
@@ -59,13 +62,13 @@ export function sessionForRun(
 export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
-  { plan, whole, isComplete, reactionsTo, recompile, crossHost }: HostPlan,
+  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost }: HostPlan,
   { job, dryRun = false, diff = false, liveOutput, emit, mask, stop, batching }: HostRunContext,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
   const recorder = new StepRecorder(host, emit);
   const pending = new PendingReactions(whole, { job, session, mask, reactionsTo });
-  for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete }))
+  for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete, states }))
     recorder.notice(notice);
   const access = new HostAccess(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
   const fatal = await runPlan(plan, {

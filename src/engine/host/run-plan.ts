@@ -14,6 +14,9 @@ import { isPrereqMet } from './prereq.js';
 import type { StepRecorder } from './results.js';
 import { ArmedTimers, confirmOrRevert } from './revert-timers.js';
 
+/** A step that takes this long, as a large upload does, leaves the answers for later steps too old to believe. */
+const LONG_STEP_MS = 5000;
+
 /** The step loop's contact with the other hosts of the run. */
 export interface CrossHost {
   /** Calls `run` with the host on which the step is to run, or gives the outcome that it had on another host. */
@@ -132,7 +135,9 @@ class StepLoop {
       return { ...outcome, comment: `${outcome.comment} (owed since ${since})` };
     };
     recorder.start(step);
-    return this.unlessFatal(() => (crossHost ? crossHost.route(step, own, run) : run(own)));
+    return this.unlessFatal(() =>
+      own.waitFor(crossHost ? crossHost.route(step, own, run) : run(own), LONG_STEP_MS),
+    );
   }
 
   private decide(step: Step): Decision {

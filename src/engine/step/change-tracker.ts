@@ -34,13 +34,18 @@ export class ChangeTracker {
   ) {}
 
   /** What the host of `session` must record before it starts the step's operations. */
-  contextOn(session: Session): OperationContext {
+  async contextOn(session: Session): Promise<OperationContext> {
     const { step, options } = this;
     const title = options.pending.titleOf(step);
-    if (session !== options.session) return { step: title };
+    if (session !== options.session) {
+      await this.recordOnOwnHost();
+      return { step: title };
+    }
     const pendingReactions = (this.reactions ??= options.pending.addFor(step));
     const clears =
-      step.definition.judgedByExitStatus && options.pending.of(step) ? reactionKeyOf(step) : undefined;
+      step.definition.judgedByExitStatus && options.pending.of(step)
+        ? { key: reactionKeyOf(step), job: options.pending.since(step) }
+        : undefined;
     return { step: title, pendingReactions, clears, ...options.timersFor(step) };
   }
 
@@ -59,14 +64,19 @@ export class ChangeTracker {
 
   /** Cancels the pending reactions of a step that changed nothing, and adds those of one that sent no operation here. */
   async updateReactions({ status, changes }: StepOutcome): Promise<void> {
-    const { pending, session, dryRun } = this.options;
     if (this.reactions) {
       const isUntouched = !this.mayHaveChanged && Object.keys(changes).length === 0;
-      if (status === 'ok' || (status !== 'changed' && isUntouched)) pending.cancel(this.reactions);
-    } else if (status === 'changed') {
-      this.reactions = pending.addFor(this.step);
-      if (this.reactions.length > 0 && !dryRun) await session.stateFolder.addPendingReactions(this.reactions);
-    }
+      if (status === 'ok' || (status !== 'changed' && isUntouched))
+        this.options.pending.cancel(this.reactions);
+    } else if (status === 'changed') await this.recordOnOwnHost();
+  }
+
+  /** Records the pending reactions in a request of their own, for a change that is made on another host. */
+  private async recordOnOwnHost(): Promise<void> {
+    const { pending, session, dryRun } = this.options;
+    if (this.reactions) return;
+    this.reactions = pending.addFor(this.step);
+    if (this.reactions.length > 0 && !dryRun) await session.stateFolder.addPendingReactions(this.reactions);
   }
 
   /** Adds to an outcome what a rollback needs to know of the step's operations. */

@@ -12,9 +12,8 @@ export async function runCheckCommands(
   const commands = guards.check_cmd;
   if (commands.length === 0 || access.mode.dryRun || (limitMs !== undefined && limitMs <= 0)) return own;
   const context = definition.guardContext?.(args);
-  const [codes = []] = await access.session.test(
-    [commands.map((command) => ({ ...context, command }))],
-    limitMs,
+  const [codes = []] = await access.waitFor(
+    access.session.test([commands.map((command) => ({ ...context, command }))], limitMs),
   );
   const refusal = commands.findIndex((_, index) => codes[index] !== 0);
   if (refusal >= 0) {

@@ -17,7 +17,7 @@ export async function createsExist({ guards, definition, args }: Step, access: H
   return (await Promise.all(paths.map((path) => host.exists(path)))).every(Boolean);
 }
 
-/** Why a guard stops the step, if one does. Guard commands are assumed to only read, so cached answers are kept. */
+/** Why a guard stops the step, if one does. Guard commands are assumed to only read. */
 export async function stoppedByGuard(
   step: Step,
   access: HostAccess,
@@ -32,9 +32,11 @@ export async function stoppedByGuard(
   // A guard that can't start, as with a missing `cwd`, is an error. Its exit status would read as a plain no.
   if (context) await requireContext(access.track().host, context);
   const started = performance.now();
-  const [onlyifCodes = [], unlessCodes = []] = await access.session.test(
-    [onlyif, unless].map((commands) => commands.map((command) => ({ ...context, command }))),
-    limitMs,
+  const [onlyifCodes = [], unlessCodes = []] = await access.waitFor(
+    access.session.test(
+      [onlyif, unless].map((commands) => commands.map((command) => ({ ...context, command }))),
+      limitMs,
+    ),
   );
   if (
     limitMs !== undefined &&

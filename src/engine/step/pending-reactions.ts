@@ -69,7 +69,11 @@ export class PendingReactions {
     const { job, session, reactionsTo } = this.options;
     const reactions =
       reactionsTo?.get(step.key) ??
-      this.reactorsTo(step).map((reactor) => ({ key: reactionKeyOf(reactor), step: this.titleOf(reactor) }));
+      this.reactorsTo(step).map((reactor) => ({
+        key: reactionKeyOf(reactor),
+        step: this.titleOf(reactor),
+        sls: reactor.sls,
+      }));
     for (const { key } of reactions) this.causes.set(key, (this.causes.get(key) ?? 0) + 1);
     return reactions.map((reaction) => ({ ...reaction, job, boot: session.boot }));
   }

@@ -39,12 +39,11 @@ export async function sendChanges(
   const { session } = access;
   const contexts = new Map<Operation, OperationContext>();
   for (const { steps, change } of changes) {
-    const context = steps
-      .map((step) => trackerOf(step).contextOn(session))
-      .reduce((first, next) => ({
-        ...first,
-        pendingReactions: [...(first.pendingReactions ?? []), ...(next.pendingReactions ?? [])],
-      }));
+    const ofSteps = await Promise.all(steps.map((step) => trackerOf(step).contextOn(session)));
+    const context = ofSteps.reduce((first, next) => ({
+      ...first,
+      pendingReactions: [...(first.pendingReactions ?? []), ...(next.pendingReactions ?? [])],
+    }));
     for (const operation of change.operations) contexts.set(operation, context);
   }
   const record = ({ steps, change }: StepChange, results?: readonly OperationResult[]): void => {

@@ -20,8 +20,8 @@ export interface OperationContext {
   readonly step: string;
   /** Written to the state folder before the step's first operation. */
   readonly pendingReactions?: readonly PendingReaction[];
-  /** The key of the pending reaction that is done if the request's only operation, a command, succeeds. */
-  readonly clears?: string;
+  /** The pending reaction that is done if the request's only operation, a command, succeeds. */
+  readonly clears?: Pick<PendingReaction, 'key' | 'job'>;
   /** Armed before the step's first operation. It reverts each of the step's file operations. */
   readonly revertTimer?: RevertTimer;
   /** Armed timers that must run this step's commands again after they revert, such as a service's restart. */

@@ -8,8 +8,16 @@ export const STATE_FORMAT = 1;
 
 const words = z.string().max(1000);
 
-/** A reaction that is due. `key` identifies the step. The other fields are absent if the host's disk was full. */
-export const pendingReactionSchema = z.object({ step: words, job: words, boot: words });
+/**
+ * A reaction that is due. `key` identifies the step, and `sls` is the state that has it. The other fields are absent if
+ * the host's disk was full.
+ */
+export const pendingReactionSchema = z.object({
+  step: words,
+  job: words,
+  boot: words,
+  sls: words.optional(),
+});
 export type PendingReaction = Partial<z.output<typeof pendingReactionSchema>> & { readonly key: string };
 
 /**
@@ -20,8 +28,10 @@ export const journalHeaderSchema = z.object({
   step: words,
   /** True if the journal belongs to a revert timer and not to a command. */
   guard: z.boolean().optional(),
-  /** The pending reaction that is cleared if the command ends with one of the `good` codes. */
-  pays: z.object({ key: z.string().regex(/^\w+$/), good: z.array(z.number()) }).optional(),
+  /** The pending reaction that is done if the command ends with a `good` code. `job` had left it, if not this one. */
+  pays: z
+    .object({ key: z.string().regex(/^\w+$/), job: words.optional(), good: z.array(z.number()) })
+    .optional(),
 });
 export type JournalHeader = z.output<typeof journalHeaderSchema>;
 
@@ -61,7 +71,7 @@ export const expectedStateSchema = z.object({
   uid: z.number().optional(),
   gid: z.number().optional(),
   /** The pending reactions that the change added. Undo logs store this field under this name. */
-  owes: z.array(z.object({ key: z.string().regex(/^\w+$/), step: words })).default([]),
+  owes: z.array(z.object({ key: z.string().regex(/^\w+$/), step: words, sls: words.optional() })).default([]),
 });
 export type ExpectedState = z.output<typeof expectedStateSchema>;
 

@@ -43,8 +43,8 @@ export function contextAt(
 export function journalHeaderOf(run: RunCommand, { operations, contexts }: Request): JournalHeader {
   const { succeedsWith = [0] } = run;
   const context = contexts?.get(run);
-  const key = operations.length === 1 ? context?.clears : undefined;
-  const pays = key === undefined || succeedsWith === 'any' ? undefined : { key, good: [...succeedsWith] };
+  const clears = operations.length === 1 ? context?.clears : undefined;
+  const pays = !clears || succeedsWith === 'any' ? undefined : { ...clears, good: [...succeedsWith] };
   return { step: context?.step ?? 'tssh run', pays };
 }
 

@@ -28,7 +28,7 @@ export async function backupsOf(
   { id, tag }: { readonly id: number; readonly tag: string },
   context: OperationContext,
 ): Promise<Backup[]> {
-  const owes = (context.pendingReactions ?? []).map(({ key, step = '' }) => ({ key, step }));
+  const owes = (context.pendingReactions ?? []).map(({ key, step = '', sls }) => ({ key, step, sls }));
   return (await expectedStatesOf(operation, owes)).map((expected, index) => ({
     // The tag keeps names unique: a delegated step opens a second session on its host, with the same undo
     // folder.

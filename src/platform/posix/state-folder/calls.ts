@@ -22,7 +22,8 @@ export function cleanupLines(
 ): string[] {
   const files = pendingReactions.map((key) => `"$t_state"/owed/${quote(key)}`).join(' ');
   return [
-    ...(pendingReactions.length > 0 ? [`rm -f -- ${files}`] : []),
+    // After `tssh unlock`, the record may be a newer run's, for a change that this run's reaction did not see.
+    ...(pendingReactions.length > 0 ? [`tssh_lock_is_lost || rm -f -- ${files}`] : []),
     ...(journals.length > 0 ? [load(WRITING), `tssh_remove_journals ${journals.join(' ')}`] : []),
     ...(staleSessions.length > 0
       ? [load(MAINTENANCE), `tssh_remove_stale_sessions ${quoteAll(staleSessions)}`]

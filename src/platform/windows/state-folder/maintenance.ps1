@@ -27,8 +27,10 @@ function Clear-Sessions {
 # Records a pending reaction in owed/. The file's name is what counts; its JSON is only for messages.
 function Add-PendingReaction([string]$key, [string]$record) { [IO.File]::WriteAllText("$($t.state)/owed/$key", "$record`n") }
 
-# Clears the pending reactions whose keys are given.
-function Remove-PendingReactions { foreach ($key in $args) { Remove-Quietly "$($t.state)/owed/$key" } }
+# Clears the pending reactions whose keys are given. After `tssh unlock` they may be a newer run's, so they stay.
+function Remove-PendingReactions {
+  if (-not (Test-LockLost)) { foreach ($key in $args) { Remove-Quietly "$($t.state)/owed/$key" } }
+}
 
 # Removes the output of commands whose results the controller has read, because it may hold secrets. The claim
 # files stay, so the commands cannot run again.
