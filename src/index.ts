@@ -55,5 +55,6 @@ export type { Facts } from './platform/api/facts.js';
 export type { Host } from './platform/api/host.js';
 export type { Operation, OperationResult } from './platform/api/operation.js';
 export type { StateDefinition } from './resources/api/state.js';
+export type { Thing } from './resources/api/things.js';
 export type { Verdict } from './resources/api/verdict.js';
 export type { Problem } from './input/problem.js';

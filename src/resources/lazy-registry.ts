@@ -1,4 +1,4 @@
-import type { StateDefinition, StateRegistry } from './api/state.js';
+import { withManagedPaths, type StateDefinition, type StateRegistry } from './api/state.js';
 import { withModuleDefaults } from './module-defaults.js';
 
 /** A loader for each module, by the module's name: the part of a function's name before the dot. */
@@ -24,7 +24,10 @@ export class LazyRegistry implements StateRegistry {
 
   /** Returns a registry that also has `definitions`. They replace built-in functions of the same name. */
   with(definitions: readonly StateDefinition[]): StateRegistry {
-    return new LazyRegistry(this.modules, [...this.added.values(), ...definitions.map(withModuleDefaults)]);
+    return new LazyRegistry(this.modules, [
+      ...this.added.values(),
+      ...definitions.map(withModuleDefaults).map(withManagedPaths),
+    ]);
   }
 
   get(name: string): StateDefinition | undefined {

@@ -20,6 +20,7 @@ const DEFINITION = z.looseObject({
   check: aFunction,
   react: aFunction.optional(),
   prepare: aFunction.optional(),
+  owns: aFunction.optional(),
   manages: aFunction.optional(),
   join: aFunction.optional(),
   guardContext: aFunction.optional(),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Content } from '../../platform/api/content.js';
 import type { CommandContext } from '../../platform/api/operation.js';
+import type { Thing } from '../../resources/api/things.js';
 import type { Change, Outcome, Verdict } from '../../resources/api/verdict.js';
 
 const text = z.string().refine((given) => !given.includes('\0'), 'must not hold a NUL character');
@@ -74,6 +76,25 @@ export const asChange = (answer: unknown): Change => read(CHANGE, answer, 'chang
 
 export const asPaths = (answer: unknown): string[] =>
   read(z.array(text), answer, 'a list of paths from "manages"') as string[];
+
+const isFunction = (value: unknown): boolean => typeof value === 'function';
+const wantedContent = z.custom((value) => isFunction((value as Partial<Content> | null)?.sha256));
+
+const THING = z.strictObject({
+  kind: text.min(1),
+  key: text.min(1),
+  wants: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean(), wantedContent]).optional())
+    .optional(),
+  edits: z.boolean().optional(),
+  removal: z
+    .strictObject({ function: text, args: z.object({ name: z.string() }).catchall(z.json().optional()) })
+    .optional(),
+  paths: z.custom(isFunction, 'must be a function').optional(),
+});
+
+export const asThings = (answer: unknown): Thing[] =>
+  read(z.array(THING), answer, 'a list of things from "owns"') as Thing[];
 
 export const asCommandContext = (answer: unknown): CommandContext =>
   read(z.looseObject(commandContext).default({}), answer, 'an object from "guardContext"') as CommandContext;

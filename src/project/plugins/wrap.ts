@@ -8,7 +8,7 @@ import { InputError } from '../../input/problem.js';
 import type { TemplateHelper } from '../../template/index.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { describeError, type PluginFile } from './error-location.js';
-import { asChange, asCommandContext, asOutcome, asPaths, asVerdict } from './verdicts.js';
+import { asChange, asCommandContext, asOutcome, asPaths, asThings, asVerdict } from './verdicts.js';
 
 /**
  * Wraps each method of a plugin's state function so that its result is validated, and so that an error names the
@@ -47,6 +47,21 @@ export function wrapState(definition: StateDefinition, file: PluginFile): StateD
     check: (args, host) => verdictOf(() => definition.check(args, host), host),
   };
   if (definition.react) wrapped.react = (args, host) => verdictOf(() => definition.react?.(args, host), host);
+  if (definition.owns) {
+    wrapped.owns = (args) => {
+      try {
+        return asThings(definition.owns?.(args)).map(({ paths, ...thing }) =>
+          paths
+            ? { ...thing, paths: (host, cleaned) => validated(() => paths(host, cleaned), asPaths) }
+            : thing,
+        );
+      } catch (error) {
+        throw new InputError('states', {
+          message: `${definition.name} met an error: ${describeError(error, file)}`,
+        });
+      }
+    };
+  }
   if (definition.manages)
     wrapped.manages = (args, host, cleaned) =>
       validated(() => definition.manages?.(args, host, cleaned), asPaths);

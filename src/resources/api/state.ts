@@ -4,6 +4,7 @@ import type { Facts, PlatformName } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
 import type { CommandContext } from '../../platform/api/operation.js';
 import type { Value, ValueMap } from '../../input/value.js';
+import { pathsHolding, type Thing } from './things.js';
 import type { Change, Verdict } from './verdict.js';
 
 /** A file of the state tree, found by a `source` argument. */
@@ -105,8 +106,13 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   /** What to do when a `watch` or `listen` target has changed. It is called once `check` finds the host right. */
   react?(args: Args, host: Host): Promise<Verdict>;
   /**
-   * The paths that the step manages. Another step's `clean` spares them and everything below them. `cleaned` is the
-   * directory being cleaned, so that a function can skip costly work for a directory that it never writes to.
+   * The things that the step has a say in. It reads no host. Which things they are must follow from the written
+   * arguments, since hosts that share a step share that list. What it wants of them may differ between hosts.
+   */
+  owns?(args: Args): readonly Thing[];
+  /**
+   * The paths that another step's `clean` spares, with everything below them. `withManagedPaths` derives it from
+   * `owns`, so only a plugin without `owns` writes it.
    */
   manages?(args: Args, host: Host, cleaned?: string): readonly string[] | Promise<readonly string[]>;
   /**
@@ -133,7 +139,19 @@ export function defineUserState<Schema extends z.ZodObject, Args = z.output<Sche
   return definition;
 }
 
-/** Declares a built-in state function. It differs from a user's only in that `effects` is required. */
-export const defineState: <Schema extends z.ZodObject, Args = z.output<Schema>>(
-  definition: StateDefinition<Schema, Args> & { readonly effects: Effects },
-) => StateDefinition<Schema, Args> = defineUserState;
+/** Gives a function that has `owns` the `manages` that follows from it. */
+export function withManagedPaths<Schema extends z.ZodObject, Args>(
+  definition: StateDefinition<Schema, Args>,
+): StateDefinition<Schema, Args> {
+  if (definition.manages || !definition.owns) return definition;
+  return {
+    ...definition,
+    manages: async (args, host, cleaned) => pathsHolding(definition.owns?.(args) ?? [], host, cleaned),
+  };
+}
+
+/** Declares a built-in state function. Unlike a user's, it must have `effects` and `owns`. */
+export const defineState = <Schema extends z.ZodObject, Args = z.output<Schema>>(
+  definition: StateDefinition<Schema, Args> &
+    Required<Pick<StateDefinition<Schema, Args>, 'effects' | 'owns'>>,
+): StateDefinition<Schema, Args> => withManagedPaths(defineUserState(definition));

@@ -27,6 +27,7 @@ test.each([...builtinStates])(
   async (name, definition) => {
     expect(definition.summary).toMatch(/^\S.*\.$/);
     expect(EFFECTS).toContain(definition.effects);
+    expect(definition.owns).toBeTypeOf('function');
     const { hosts } = await compile(project, {
       targets: ['web1'],
       states: [name.replace('.', '-')],

@@ -14,13 +14,19 @@ import { cases, PACKAGES, WINDOWS_ONLY } from './cases.js';
 
 const server = createServer((_, response) => response.end('fine'));
 const kindOf = (name: string) => cases[name].on ?? 'sysvinit';
+/** These run commands whose results they cannot name. */
+const OWNS_NOTHING = /^(?:cmd|module)\.|^(?:system\.reboot|pkg\.uptodate)$/;
 const KINDS = [...new Set(Object.keys(cases).map(kindOf))];
 
 /** Every change that a function returned, with the paths that it said it managed at the time. */
 const changes: { name: string; change; managed: string[] }[] = [];
 
+/** What the first step of each function owns. */
+const owned: Record<string, any[]> = {};
+
 function recording(definition) {
   async function record(result, args, host) {
+    owned[definition.name] ??= definition.owns(args);
     if (result.kind !== 'change') return result;
     const managed = (await definition.manages?.(args, host, '/etc')) ?? [];
     changes.push({ name: definition.name, change: result, managed });
@@ -64,7 +70,10 @@ function prepare(kind: string, host, project) {
   project.write(`states/${kind}.yaml`, JSON.stringify(Object.fromEntries(steps), null, 1));
 }
 
-const runs = { dry: {}, first: {}, second: {} };
+const removalsOf = (name: string) =>
+  owned[name].flatMap((thing, index) => (thing.removal ? [{ id: `${name} ${index}`, ...thing }] : []));
+
+const runs = { dry: {}, first: {}, second: {}, removal: {} };
 const changedByDryRun: string[] = [];
 
 beforeAll(async () => {
@@ -82,8 +91,8 @@ beforeAll(async () => {
     vars: [`url=${await listenInLab(server)}`],
     functions: [...builtinStates.values()].map(recording),
   });
-  async function run(dryRun: boolean) {
-    const report = await apply(opened, { targets: ['*'], dryRun });
+  async function run(dryRun: boolean, options = {}) {
+    const report = await apply(opened, { targets: ['*'], dryRun, ...options });
     expect([report, ...Object.values(report.hosts)].flatMap(({ error }) => error ?? [])).toEqual([]);
     return Object.fromEntries(
       Object.values(report.hosts).flatMap(({ steps }) => steps.map((step) => [step.id, step])),
@@ -103,6 +112,15 @@ beforeAll(async () => {
   changedByDryRun.push(...[...before, ...after].filter((line) => before.has(line) !== after.has(line)));
   runs.first = await run(false);
   runs.second = await run(false);
+  for (const kind of KINDS) {
+    const steps = Object.keys(cases)
+      .filter((name) => kindOf(name) === kind)
+      .flatMap(removalsOf)
+      .map(({ id, removal }) => [id, { [removal.function]: removal.args }]);
+    if (steps.length === 0) continue;
+    project.write(`states/remove-${kind}.yaml`, JSON.stringify(Object.fromEntries(steps.reverse()), null, 1));
+    Object.assign(runs.removal, await run(false, { targets: [kind], states: [`remove-${kind}`] }));
+  }
 }, 240_000);
 
 afterAll(() => {
@@ -143,6 +161,15 @@ describe.each(Object.keys(cases))('%s', (name) => {
       change.operations.filter((operation) => !isCovered(operation, managed)).flatMap(pathsOf),
     );
     expect(unmanaged).toEqual([]);
+  });
+
+  test('says what it owns, and its removals remove those things', () => {
+    const { effects } = builtinStates.get(name);
+    if (effects !== 'none' && !OWNS_NOTHING.test(name)) expect(owned[name]).not.toEqual([]);
+    for (const { id, wants, edits } of removalsOf(name)) {
+      expect({ present: wants.present, edits }).toEqual({ present: true });
+      expect(runs.removal[id].status, runs.removal[id].comment).toBe('changed');
+    }
   });
 });
 

@@ -5,6 +5,7 @@ import type { Host } from '../../../platform/api/host.js';
 import type { UndoEntry, ExpectedState } from '../../../platform/session/state-folder.js';
 import type { Operation } from '../../../platform/api/operation.js';
 import { defineState } from '../../../resources/api/state.js';
+import { ownsNothing } from '../../../resources/api/things.js';
 import {
   cannot,
   change,
@@ -34,6 +35,7 @@ export const restore = defineState({
   summary: 'A path is as it was before a job changed it.',
   platforms: ['posix', 'windows'],
   effects: 'files',
+  owns: ownsNothing,
   schema: z.strictObject({ name: z.string() }),
   async check({ path, history, origin, force }: Restoration, host): Promise<Verdict> {
     const before = history[0]?.before ?? null;

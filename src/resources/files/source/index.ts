@@ -42,6 +42,8 @@ export interface Source {
   /** Set if the step states the SHA-256. A host that already has that content needs no download. */
   readonly sha256?: string;
   readonly size?: number;
+  /** Stands for the content where steps are compared: the content itself, its SHA-256, or where it comes from. */
+  readonly identity?: Content | string;
   /** Gets the content and verifies it against `source_hash`. Rejects with a HostError. */
   open(host: Host): Promise<Content>;
 }
@@ -74,6 +76,7 @@ export async function prepareSource(
   if (candidates.length === 1) return first;
   return {
     sha256: first.sha256,
+    identity: first.identity,
     async open(host) {
       const misses: string[] = [];
       for (const candidate of candidates) {
@@ -114,7 +117,7 @@ async function candidateFor(
       await expected?.verify(file.content, file.path);
       return content;
     };
-    return { size: content.size, open };
+    return { size: content.size, identity: content, open };
   }
 
   if (options.template !== undefined)
@@ -125,8 +128,10 @@ async function candidateFor(
       'source_hash',
       `${shownUrl(name)} needs a "source_hash". To take whatever the server sends, set "skip_verify: true".`,
     );
+  const sha256 = expected?.stated?.algorithm === 'sha256' ? expected.stated.hex : undefined;
   return {
-    sha256: expected?.stated?.algorithm === 'sha256' ? expected.stated.hex : undefined,
+    sha256,
+    identity: sha256 ?? path,
     async open(host) {
       // Do not download during a prefetch: a guard or an earlier step may make the download needless.
       if (!onHost && host.lookingAhead) throw new HostError('A download waits for its step.');

@@ -38,7 +38,7 @@ export const parentsOf = (paths: Iterable<string>): Set<string> =>
   new Set([...paths].flatMap((path) => withParents(path).slice(0, -1)));
 
 /**
- * Implements `manages` for a step that fills the directory `name`. If another step cleans `folder` and that
+ * Gives the `paths` of the directory, for a step that fills the directory `name`. If another step cleans `folder` and that
  * is at or below `name`, this lists the items one by one, so that everything else there can be removed.
  */
 export async function pathsOfTree(

@@ -4,6 +4,7 @@ import type { FileOperation } from '../../../platform/api/operation.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { parentOperations } from './parents.js';
 import { contentOnHost } from '../source/on-host.js';
+import { usedPath, type Thing } from '../../api/things.js';
 
 /** The value of `backup`, taken from Salt, that keeps dated copies in a folder of their own. */
 const DATED_COPIES = 'minion';
@@ -14,9 +15,9 @@ export const backupArgument = z
   .optional()
   .describe('Keep the old content beside the file, with this ending. `minion` keeps dated copies elsewhere.');
 
-/** Implements `manages` for a step that writes one file: the file, and the backup beside it. */
-export const fileAndBackup = ({ name, backup }: { name: string; backup?: string }): string[] =>
-  backup === undefined || backup === DATED_COPIES ? [name] : [name, name + backup];
+/** The backup that a step keeps beside its file, for `owns`. */
+export const backupsBeside = ({ name, backup }: { name: string; backup?: string }): Thing[] =>
+  backup === undefined || backup === DATED_COPIES ? [] : [usedPath(name + backup)];
 
 function datedPath({ paths, identity, facts }: Host, name: string): string {
   const isPosix = paths.sep === '/';

@@ -5,6 +5,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import { plainText } from '../../api/arguments.js';
 import type { Changes } from '../../api/verdict.js';
 import { parentOperations } from './parents.js';
+import { movedAside } from './things.js';
 
 export const backupname = plainText
   .min(1)
@@ -18,10 +19,6 @@ interface ReplaceOptions {
   readonly backupname?: string;
 }
 
-/** Returns `name`, and the absolute path of `backupname` if that is set. */
-export const nameAndBackup = ({ paths }: Host, { name, backupname: backup }: ReplaceOptions): string[] =>
-  backup === undefined ? [name] : [name, paths.resolve(paths.dirname(name), backup)];
-
 /**
  * Returns the operations that free a path for a directory or symlink. What is there is moved to `backupname`,
  * or removed with `force`. Throws if the step sets neither.
@@ -33,7 +30,7 @@ export async function moveOrRemove(
   options: ReplaceOptions,
 ): Promise<{ operations: FileOperation[]; changes: Changes }> {
   if (!entry) return { operations: [], changes: {} };
-  const [, backupPath] = nameAndBackup(host, options);
+  const backupPath = movedAside(options)[0]?.key;
   if (backupPath === undefined) {
     if (!options.force) {
       throw new HostError(

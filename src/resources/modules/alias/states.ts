@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { listOf, oneLine } from '../../api/arguments.js';
 import { editLines } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
+import { absentThing, editedPath, presentThing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
 
 const FILE = '/etc/aliases';
@@ -43,7 +44,15 @@ export const aliasPresent = defineState({
     name,
     target: z.union([oneLine.min(1), z.array(oneLine.min(1)).min(1)]).describe('An address, or a list.'),
   }),
-  manages: () => [FILE],
+  owns: ({ name, target }) => [
+    presentThing(
+      'mail alias',
+      name,
+      { function: 'alias.absent', args: { name } },
+      { target: evenlySpaced(listOf(target).join(', ')) },
+    ),
+    editedPath(FILE),
+  ],
   check: (args, host) =>
     editLines(host, { name: FILE, ifMissing: 'create' }, (lines) => {
       const [old, target] = [find(lines, args.name), listOf(args.target).join(', ')];
@@ -64,7 +73,7 @@ export const aliasAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: z.strictObject({ name }),
-  manages: () => [FILE],
+  owns: ({ name }) => [absentThing('mail alias', name), editedPath(FILE)],
   check: (args, host) =>
     editLines(host, { name: FILE, ifMissing: 'ignore' }, (before) => {
       const first = find(before, args.name);

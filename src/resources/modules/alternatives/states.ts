@@ -4,6 +4,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import type { Json } from '../../../input/value.js';
 import { absolutePath } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { absentThing, presentThing, usedPath } from '../../api/things.js';
 import { cannot, change, right, type Change } from '../../api/verdict.js';
 
 const PROGRAM = 'update-alternatives';
@@ -63,7 +64,16 @@ const install = defineState({
     path,
     priority: z.int().describe('In automatic mode, the highest is chosen.'),
   }),
-  manages: ({ name, link }) => [link, `/etc/alternatives/${name}`],
+  owns: ({ name, link, path, priority }) => [
+    presentThing(
+      'alternative',
+      `${path} for ${name}`,
+      { function: 'alternatives.remove', args: { name, path } },
+      { link, priority },
+    ),
+    usedPath(link),
+    usedPath(`/etc/alternatives/${name}`),
+  ],
   async check({ name, link, path, priority }, host) {
     const [{ choices }, exists] = await Promise.all([groupOf(host, name), host.exists(path)]);
     if (choices.includes(path)) return right(`${path} is a choice`);
@@ -80,6 +90,7 @@ const remove = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name, path }),
+  owns: ({ name, path }) => [absentThing('alternative', `${path} for ${name}`)],
   async check({ name, path }, host) {
     if (!(await groupOf(host, name)).choices.includes(path)) return right(`${path} is no choice`);
     return calling(['--remove', name, path], `remove ${path}`, `removed ${path}`, { old: path, new: null });
@@ -93,6 +104,7 @@ const set = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name, path }),
+  owns: ({ name, path }) => [{ kind: 'link group', key: name, wants: { choice: path } }],
   async check({ name, path }, host) {
     const { choices, current } = await groupOf(host, name);
     if (current === path) return right(`it leads to ${path}`);
@@ -109,6 +121,7 @@ const auto = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name }),
+  owns: ({ name }) => [{ kind: 'link group', key: name, wants: { choice: 'auto' } }],
   async check({ name }, host) {
     const { choices, isAutomatic } = await groupOf(host, name);
     if (choices.length === 0) return cannot(`There is no link group "${name}".`);

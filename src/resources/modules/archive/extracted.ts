@@ -9,6 +9,7 @@ import { cleanArguments, managedBelow, prepareCleaning } from '../../files/tree/
 import { pathSet, pathsOfTree, type TreeItem } from '../../files/tree/item.js';
 import { checkTree } from '../../files/tree/sync.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
+import { presentThing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
 import { layOut } from './layout.js';
 import type { Member } from './member.js';
@@ -104,7 +105,12 @@ export const archiveExtracted = defineState({
     cleaning: prepareCleaning(args, tree),
     archive: await prepareSource(args.source, args, tree),
   }),
-  manages: (args, host, folder) => pathsOfTree(host, args.name, folder, () => itemsOf(args, host)),
+  owns: (args) => [
+    {
+      ...presentThing('path', args.name, undefined, { type: 'directory' }),
+      paths: (host, folder) => pathsOfTree(host, args.name, folder, () => itemsOf(args, host)),
+    },
+  ],
   async check(args, host) {
     const { if_missing: marker } = args;
     if (marker !== undefined && (await host.exists(marker))) return right(`${marker} exists`);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import { right, type Change } from '../../api/verdict.js';
 import { commandArguments, contextOf, runVerdict } from './command.js';
 
@@ -26,6 +27,7 @@ export const cmdRun = defineState({
     'build the cache:\n  cmd.run:\n    - name: ./bin/warm --host {{quote host.name}}\n    - cwd: /srv/app\n    - creates: /srv/app/cache\n',
   platforms: ['posix', 'windows'],
   effects: 'commands',
+  owns: ownsNothing,
   judgedByExitStatus: true,
   schema,
   check: run,
@@ -40,6 +42,7 @@ export const cmdWait = defineState({
     '/etc/aliases:\n  file.managed:\n    - contents: "root: ops"\n\nnewaliases:\n  cmd.wait:\n    - watch: [{ file: /etc/aliases }]\n',
   platforms: ['posix', 'windows'],
   effects: 'commands',
+  owns: ownsNothing,
   judgedByExitStatus: true,
   schema,
   check: () => Promise.resolve(right('nothing that it watches has changed')),

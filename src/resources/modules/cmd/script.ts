@@ -7,6 +7,7 @@ import { prepareSource, sourceArguments, type Source } from '../../files/source/
 import { templateArguments } from '../../files/source/template.js';
 import { posixOnly } from '../../api/platform-rules.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import { cannot, right, type Verdict } from '../../api/verdict.js';
 import { commandArguments, contextOf, runVerdict, type CommandArguments } from './command.js';
 
@@ -68,6 +69,7 @@ export const cmdScript = defineState({
     'migrate:\n  cmd.script:\n    - source: /opt/app/migrate.sh\n    - args: [--to, "42"]\n    - runas: app\n',
   platforms: ['posix', 'windows'],
   effects: 'commands',
+  owns: ownsNothing,
   judgedByExitStatus: true,
   schema,
   prepare,
@@ -83,6 +85,7 @@ export const cmdWaitScript = defineState({
     '/etc/app.conf:\n  file.managed:\n    - contents: workers=4\n\n/opt/app/rebuild.sh:\n  cmd.wait_script:\n    - watch: [{ file: /etc/app.conf }]\n',
   platforms: ['posix', 'windows'],
   effects: 'commands',
+  owns: ownsNothing,
   judgedByExitStatus: true,
   schema,
   prepare,

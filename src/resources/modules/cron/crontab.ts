@@ -23,6 +23,9 @@ export const user = accountName
   .optional()
   .describe('Whose crontab. Without it, that of the user whom steps run as.');
 
+/** The key of a crontab's job or variable, for `owns`. Steps run as root unless the inventory says otherwise. */
+export const keyIn = (name: string, owner = 'root'): string => `${name} of ${owner}`;
+
 const STALE = 75;
 /**
  * Recognises "this user has no crontab" by its message, since `crontab -l` has no exit code for it. Treating any

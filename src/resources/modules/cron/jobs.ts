@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { oneLine } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { absentThing, presentThing, type Thing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
-import { editCrontab, user } from './crontab.js';
+import { editCrontab, keyIn, user } from './crontab.js';
 import { entriesOf, holdsMark, jobLine, markLine, withoutEntries } from './entries.js';
 
 /** The schedule's fields, with the range that `random` picks from. Days stop at 28, which every month has. */
@@ -60,6 +61,22 @@ function scheduleOf(args: z.output<typeof schema>, present: readonly string[], s
   });
 }
 
+function jobOf(args: z.output<typeof schema>): Thing {
+  const { name, user, identifier = name, special = '', comment, commented } = args;
+  // `random` keeps the number that it finds, so it contradicts none.
+  const times = FIELDS.flatMap(([key]) =>
+    special || args[key] === 'random' ? [] : [[key, args[key] ?? '*'] as const],
+  );
+  const removal = { function: 'cron.absent', args: { name: identifier, user } };
+  return presentThing('cron job', keyIn(identifier, user), removal, {
+    command: name,
+    ...Object.fromEntries(times),
+    special,
+    comment,
+    commented,
+  });
+}
+
 export const cronPresent = defineState({
   name: 'cron.present',
   summary:
@@ -79,6 +96,7 @@ export const cronPresent = defineState({
       throw new ArgumentError('minute', 'a minute has no name. Write its number.');
     return { ...args, identifier: args.identifier ?? args.name };
   },
+  owns: (args) => [jobOf(args)],
   check: (args, host) =>
     editCrontab(host, args, (lines) => {
       const entries = entriesOf(lines, args.identifier, args.name);
@@ -125,6 +143,8 @@ export const cronAbsent = defineState({
     identifier,
     special: special.describe('Remove it only if this is its schedule.'),
   }),
+  owns: ({ name, identifier = name, user, special }) =>
+    special ? [] : [absentThing('cron job', keyIn(identifier, user))],
   check: (args, host) =>
     editCrontab(host, { user: args.user, removes: true }, (lines) => {
       const entries = entriesOf(lines, args.identifier ?? args.name, args.name).filter(

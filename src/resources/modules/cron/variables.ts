@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { oneLine } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { absentThing, presentThing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
-import { editCrontab, user } from './crontab.js';
+import { editCrontab, keyIn, user } from './crontab.js';
 import { firstMark, saltsPart } from './entries.js';
 
 const name = z
@@ -29,6 +30,14 @@ export const cronEnvPresent = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name, value: oneLine.default('').describe('Its value.'), user }),
+  owns: ({ name, user, value }) => [
+    presentThing(
+      'cron variable',
+      keyIn(name, user),
+      { function: 'cron.env_absent', args: { name, user } },
+      { value: unquoted(value) },
+    ),
+  ],
   check: (args, host) =>
     editCrontab(host, args, (lines) => {
       const settings = settingsOf(lines, args.name);
@@ -55,6 +64,7 @@ export const cronEnvAbsent = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name, user }),
+  owns: ({ name, user }) => [absentThing('cron variable', keyIn(name, user))],
   check: (args, host) =>
     editCrontab(host, { user: args.user, removes: true }, (lines) => {
       const settings = settingsOf(lines, args.name);

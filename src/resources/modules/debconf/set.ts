@@ -56,6 +56,8 @@ export const debconfSet = defineState({
     name: word.describe('The package that asks.'),
     data: z.record(word, answer).describe('By question, its `type` and `value`.'),
   }),
+  owns: ({ data }) =>
+    Object.entries(data).map(([key, { value }]) => ({ kind: 'debconf question', key, wants: { value } })),
   async check({ name, data }, host) {
     const hasPassword = Object.values(data).some(({ type }) => type === 'password');
     const [hasTool, answers] = await Promise.all([

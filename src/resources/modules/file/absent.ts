@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineState } from '../../api/state.js';
+import { absentThing } from '../../api/things.js';
 import { change, right } from '../../api/verdict.js';
 import { refuseRoot, removablePath } from '../../files/write/removal.js';
 
@@ -11,6 +12,7 @@ export const fileAbsent = defineState({
   platforms: ['posix', 'windows'],
   effects: 'files',
   schema: z.strictObject({ name: removablePath.describe('The path. It is a name, never a pattern.') }),
+  owns: ({ name }) => [absentThing('path', name)],
   async check({ name }, host) {
     const { entry, path } = await host.locate(name, { follow: false });
     if (!entry) return right('it does not exist');

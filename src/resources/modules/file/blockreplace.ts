@@ -3,6 +3,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import { compilePattern } from '../../../python/regex/index.js';
 import { octalMode, plainText } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { pathKey, presentThing, type Thing } from '../../api/things.js';
 import { ownerArguments } from '../../files/write/attributes.js';
 import { addedTextArguments, prepareAddedText } from '../../files/edit/added-text.js';
 import { withBlock, type Block } from '../../files/edit/block.js';
@@ -54,6 +55,18 @@ function placeOfNew(args: z.output<typeof schema>): Block['place'] {
   };
 }
 
+/** A pattern for the whole line of a marker. */
+const markerLine = (text: string): string =>
+  `^[ \\t]*${text.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}[ \\t]*$`;
+
+function blockOf({ name, marker_start: start, marker_end: end, content }: z.output<typeof schema>): Thing {
+  const pattern = `(?s)${markerLine(start)}.*?${markerLine(end)}\\n?`;
+  const removal = { function: 'file.replace', args: { name, pattern, repl: '', ignore_if_missing: true } };
+  return presentThing('block', `${start.trim()} in ${pathKey(name)}`, removal, {
+    content: content?.trimEnd(),
+  });
+}
+
 export const fileBlockreplace = defineState({
   name: 'file.blockreplace',
   summary: 'The lines between two markers in a file are these.',
@@ -69,10 +82,15 @@ export const fileBlockreplace = defineState({
       );
     const place = placeOfNew(args);
     const pieces = await prepareAddedText(content ? [newline ? `${content}\n` : content] : [], args, tree);
-    return editStep(args, tree, async (host) => {
-      const block = { start, end, place, content: (await pieces(host)).flat() };
-      return (text) => withBlock(text, block);
-    });
+    return editStep(
+      args,
+      tree,
+      async (host) => {
+        const block = { start, end, place, content: (await pieces(host)).flat() };
+        return (text) => withBlock(text, block);
+      },
+      () => [blockOf(args)],
+    );
   },
   ...editor,
 });

@@ -5,6 +5,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import { hostPath, octalMode } from '../../api/arguments.js';
 import { posixOnly } from '../../api/platform-rules.js';
 import { defineState } from '../../api/state.js';
+import { attributeWants, ownedPath, pathsFor } from '../../files/write/things.js';
 import { cannot, right } from '../../api/verdict.js';
 import { ownerArguments } from '../../files/write/attributes.js';
 import { makedirs } from '../../files/write/parents.js';
@@ -33,8 +34,8 @@ const schema = z.strictObject({
 
 const PERMISSIONS = 0o777;
 
-const destinationOf = ({ name, source, subdir }: z.output<typeof schema>, { paths }: Host): string =>
-  subdir ? paths.join(name, paths.basename(source)) : name;
+const destinationOf = ({ name, source, subdir }: z.output<typeof schema>): string =>
+  subdir ? pathsFor(name).join(name, pathsFor(name).basename(source)) : name;
 
 async function itemsIn(host: Host, source: Located, ownedAlike: boolean): Promise<TreeItem[]> {
   const entries = await entriesIn(host, source);
@@ -60,9 +61,11 @@ export const fileCopy = defineState({
   platforms: ['posix', 'windows'],
   effects: 'files',
   schema,
-  manages: (args, host) => [destinationOf(args, host)],
+  owns: (args) => [
+    ownedPath(destinationOf(args), args.force ? { content: args.source, ...attributeWants(args) } : {}),
+  ],
   async check(args, host) {
-    const name = destinationOf(args, host);
+    const name = destinationOf(args);
     const [source, copy] = await Promise.all([
       host.locate(args.source, { follow: true }),
       host.locate(name, { follow: true }),

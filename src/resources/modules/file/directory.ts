@@ -5,9 +5,10 @@ import type { Attributes } from '../../../platform/api/operation.js';
 import { hostPath, octalMode } from '../../api/arguments.js';
 import { posixOnly } from '../../api/platform-rules.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { attributeWants, movedAside, ownedPath } from '../../files/write/things.js';
 import { change } from '../../api/verdict.js';
 import { attributeChanges, ownerArguments, resolveAttributes } from '../../files/write/attributes.js';
-import { backupname, moveOrRemove, nameAndBackup } from '../../files/write/move-or-remove.js';
+import { backupname, moveOrRemove } from '../../files/write/move-or-remove.js';
 import { makedirs, parentOperations } from '../../files/write/parents.js';
 import {
   clean,
@@ -120,7 +121,10 @@ export const fileDirectory = defineState({
       throw new ArgumentError('recurse', `"recurse" names "${lacking}", but the step has no "${lacking}".`);
     return { ...given, cleaning: prepareCleaning(args, tree) };
   },
-  manages: (args, host) => nameAndBackup(host, args),
+  owns: (args) => [
+    ownedPath(args.name, { type: 'directory', ...(!args.children_only && attributeWants(args)) }),
+    ...movedAside(args),
+  ],
   async check(args, host) {
     const [found, attributes] = await Promise.all([
       host.locate(args.name, { follow: args.allow_symlink }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { pathKey, type Thing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
 import type { Edit } from '../../files/edit/index.js';
 import { indentOf, linesOf, lineAsTyped, spliced, type Splice } from '../../files/edit/lines.js';
@@ -101,6 +102,15 @@ function keyValueEdit(pairs: readonly (readonly [string, string])[], args: Args)
   };
 }
 
+function thingOf([key, value]: readonly [string, string], args: Args): Thing {
+  const folded = (text: string, anyCase: boolean): string => (anyCase ? text.toLowerCase() : text).trim();
+  return {
+    kind: 'key',
+    key: `${folded(key, args.key_ignore_case)} in ${pathKey(args.name)}`,
+    wants: args.count === 0 ? { set: false } : { set: true, value: folded(value, args.value_ignore_case) },
+  };
+}
+
 export const fileKeyvalue = defineState({
   name: 'file.keyvalue',
   summary: 'Keys have these values, in a file with one `key=value` a line.',
@@ -112,9 +122,15 @@ export const fileKeyvalue = defineState({
     atMostOne(args, ['value', 'key_values']);
     if (!atMostOne(args, ['key', 'key_values']) || (!several && value === undefined && args.count !== 0))
       throw new ArgumentError('key', 'file.keyvalue needs "key" and "value", or "key_values".');
-    const edit = keyValueEdit(several ? Object.entries(several) : [[key ?? '', value ?? '']], args);
+    const pairs: [string, string][] = several ? Object.entries(several) : [[key ?? '', value ?? '']];
+    const edit = keyValueEdit(pairs, args);
     const ifMissing = args.create_if_missing ? 'create' : args.ignore_if_missing ? 'ignore' : 'fail';
-    return editStep({ ...args, ifMissing }, tree, () => edit);
+    return editStep(
+      { ...args, ifMissing },
+      tree,
+      () => edit,
+      () => pairs.map((pair) => thingOf(pair, args)),
+    );
   },
   ...editor,
 });

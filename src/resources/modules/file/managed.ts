@@ -5,7 +5,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import { formatBytes, LIMITS } from '../../../input/limits.js';
 import { isList, Scalar, type Value } from '../../../input/value.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
-import { fileAndBackup } from '../../files/write/backup.js';
+import { wholeFileThings } from '../../files/write/things.js';
 import { decodeFile } from '../../files/edit/encoding.js';
 import { newlineArgument, withNewline } from '../../files/edit/line-ends.js';
 import { atMostOne } from '../../api/exclusive.js';
@@ -63,11 +63,14 @@ async function wantedSource(args: Args, tree: Preparation): Promise<Source | und
   const given = atMostOne(args, ['source', 'contents', 'contents_pillar']);
   if (source !== undefined) {
     const found = await prepareSource(source, args, tree);
-    return newline ? { open: async (host) => converted(await found.open(host), newline) } : found;
+    return newline
+      ? { identity: found.identity, open: async (host) => converted(await found.open(host), newline) }
+      : found;
   }
   if (given === undefined) return undefined;
   const text = await inlineText(args, tree);
   return {
+    identity: contentOf(text),
     open: (host) =>
       Promise.resolve(
         contentOf(!newline && host.newline === '\n' ? text : withNewline(text, newline ?? host.newline)),
@@ -84,6 +87,7 @@ export const fileManaged = defineState({
   effects: 'files',
   schema,
   prepare: async (args, tree) => ({ wanted: await wantedSource(args, tree), ...args }),
-  manages: (args) => fileAndBackup(args),
+  owns: (args) =>
+    wholeFileThings(args, args.replace ? { content: args.wanted?.identity, newline: args.newline } : {}),
   check: (args, host) => checkWholeFile(host, args, args.wanted),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { hostPath } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { ownsNothing, usedPath } from '../../api/things.js';
 import { cannot, right } from '../../api/verdict.js';
 
 const schema = z.strictObject({ name: hostPath.describe('The path. A symlink counts by its target.') });
@@ -12,7 +13,7 @@ export const fileExists = defineState({
   platforms: ['posix', 'windows'],
   effects: 'none',
   schema,
-  manages: ({ name }) => [name],
+  owns: ({ name }) => [usedPath(name)],
   check: async ({ name }, host) =>
     (await host.exists(name)) ? right('it exists') : cannot(`${name} does not exist.`),
 });
@@ -24,6 +25,7 @@ export const fileMissing = defineState({
   platforms: ['posix', 'windows'],
   effects: 'none',
   schema,
+  owns: ownsNothing,
   check: async ({ name }, host) =>
     (await host.exists(name)) ? cannot(`${name} exists.`) : right('it does not exist'),
 });

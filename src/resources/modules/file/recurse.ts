@@ -4,6 +4,8 @@ import { LIMITS } from '../../../input/limits.js';
 import { hostPath, octalMode, plainText } from '../../api/arguments.js';
 import { posixOnly } from '../../api/platform-rules.js';
 import { ArgumentError, defineState, type FolderItem, type Preparation } from '../../api/state.js';
+import { attributeWants, ownedPath, pathsFor } from '../../files/write/things.js';
+import type { Thing } from '../../api/things.js';
 import { ownerArguments } from '../../files/write/attributes.js';
 import { decodeFile } from '../../files/edit/encoding.js';
 import { render, templateArguments } from '../../files/source/template.js';
@@ -138,6 +140,17 @@ async function itemsFor(args: Args, tree: Preparation): Promise<readonly TreeIte
   return items;
 }
 
+/** An item has no `paths` of its own, since those of the step's directory cover it. */
+function thingOf(item: TreeItem, { name, user, group, replace }: Args): Thing {
+  const wants = {
+    type: item.type,
+    content: item.type === 'file' && replace ? item.content : undefined,
+    target: item.type === 'symlink' ? item.target : undefined,
+    ...attributeWants({ mode: item.mode, user, group }),
+  };
+  return { ...ownedPath(pathsFor(name).join(name, item.path), wants), paths: () => [] };
+}
+
 export const fileRecurse = defineState({
   name: 'file.recurse',
   summary: 'A directory holds the files of a folder of the state tree. Only those that differ travel.',
@@ -150,6 +163,12 @@ export const fileRecurse = defineState({
     const items = await itemsFor(args, tree);
     return { ...args, items, cleaning, mode: args.dir_mode, force: args.force || args.force_symlinks };
   },
-  manages: ({ name, items }, host, folder) => pathsOfTree(host, name, folder, () => items),
+  owns: (args) => [
+    {
+      ...ownedPath(args.name, { type: 'directory', ...attributeWants(args) }),
+      paths: (host, folder) => pathsOfTree(host, args.name, folder, () => args.items),
+    },
+    ...args.items.map((item) => thingOf(item, args)),
+  ],
   check: (desired, host) => checkTree(host, desired),
 });

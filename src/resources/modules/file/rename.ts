@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { hostPath } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { usedPath } from '../../api/things.js';
 import { cannot, change, right } from '../../api/verdict.js';
 import { makedirs, parentOperations } from '../../files/write/parents.js';
 import { pathFrom } from '../../files/tree/item.js';
@@ -20,7 +21,7 @@ export const fileRename = defineState({
       .describe('Replace a file that has the new name. Otherwise nothing is moved.'),
     makedirs,
   }),
-  manages: ({ name }) => [name],
+  owns: ({ name }) => [usedPath(name)],
   async check(args, host) {
     const [from, to] = await Promise.all([
       host.locate(args.source, { follow: false }),

@@ -15,7 +15,8 @@ import {
   type ValueMap,
 } from '../../../input/value.js';
 import { ArgumentError, defineState } from '../../api/state.js';
-import { fileAndBackup } from '../../files/write/backup.js';
+import { wholeFileThings } from '../../files/write/things.js';
+import { editedPath } from '../../api/things.js';
 import { editFile } from '../../files/edit/index.js';
 import { newlineArgument, withNewline } from '../../files/edit/line-ends.js';
 import { atMostOne } from '../../api/exclusive.js';
@@ -90,7 +91,10 @@ export const fileSerialize = defineState({
       serializer: args.serializer ?? args.formatter ?? (args.name.endsWith('.json') ? 'json' : 'yaml'),
     };
   },
-  manages: (args) => fileAndBackup(args),
+  owns: (args) =>
+    args.merge_if_exists
+      ? [...wholeFileThings(args, {}), editedPath(args.name)]
+      : wholeFileThings(args, { content: contentOf(textOf(args.data, args.serializer)) }),
   async check(args, host) {
     const { data, serializer } = args;
     if (!args.merge_if_exists) {

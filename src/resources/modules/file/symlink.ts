@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { attributeWants, movedAside, ownedPath } from '../../files/write/things.js';
 import { change, right } from '../../api/verdict.js';
 import {
   attributeChanges,
@@ -8,7 +9,7 @@ import {
   ownerArguments,
   resolveAttributes,
 } from '../../files/write/attributes.js';
-import { backupname, moveOrRemove, nameAndBackup } from '../../files/write/move-or-remove.js';
+import { backupname, moveOrRemove } from '../../files/write/move-or-remove.js';
 import { makedirs, parentOperations } from '../../files/write/parents.js';
 import { refuseRoot, removablePath } from '../../files/write/removal.js';
 
@@ -26,7 +27,10 @@ export const fileSymlink = defineState({
     ...ownerArguments,
     makedirs,
   }),
-  manages: (args, host) => nameAndBackup(host, args),
+  owns: (args) => [
+    ownedPath(args.name, { type: 'symlink', target: args.target, ...attributeWants(args) }),
+    ...movedAside(args),
+  ],
   async check(args, host) {
     const { target } = args;
     const [found, attributes] = await Promise.all([

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { contentOf } from '../../../platform/api/content.js';
 import { hostPath } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { ownedPath } from '../../files/write/things.js';
 import { change, failed, failureOf, succeeded, type Changes } from '../../api/verdict.js';
 import { makedirs, parentOperations } from '../../files/write/parents.js';
 
@@ -20,7 +21,7 @@ export const fileTouch = defineState({
     mtime: seconds.describe('Its time of modification, likewise.'),
     makedirs,
   }),
-  manages: ({ name }) => [name],
+  owns: ({ name }) => [ownedPath(name, {})],
   async check({ name, atime, mtime, makedirs: allowed }, host) {
     const found = await host.locate(name, { follow: true });
     const changes: Changes = found.entry ? { touched: found.path } : { file: { old: null, new: found.path } };

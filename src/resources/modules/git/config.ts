@@ -4,6 +4,7 @@ import type { Command } from '../../../platform/api/operation.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { absolutePath, accountName, listOf, plainText } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { absentThing, pathKey, presentThing, type Thing } from '../../api/things.js';
 import { change, right, type Verdict } from '../../api/verdict.js';
 
 const place = z.strictObject({
@@ -58,6 +59,18 @@ async function managedPaths({ repo, user }: Place, host: Host): Promise<string[]
     : [];
 }
 
+/** The setting that a step names. With no `values`, it is wanted absent. */
+function settingOf(args: Place, values: readonly string[]): Thing {
+  const { name, repo, user } = args;
+  const key = `${name} ${repo === undefined ? `of ${user ?? 'root'}` : `in ${pathKey(repo)}`}`;
+  const removal = { function: 'git.config_unset', args: { name, repo, user, global: args.global } };
+  const thing =
+    values.length > 0
+      ? presentThing('git setting', key, removal, { value: values.join('\0') })
+      : absentThing('git setting', key);
+  return { ...thing, paths: (host) => managedPaths(args, host) };
+}
+
 export const gitConfigSet = defineState({
   name: 'git.config_set',
   summary: "A key of git's configuration has this value, or these values.",
@@ -74,7 +87,7 @@ export const gitConfigSet = defineState({
       'takes "value" or "multivar"',
     ),
   prepare: placed,
-  manages: (args, host) => managedPaths(args, host),
+  owns: (args) => [settingOf(args, listOf(args.value ?? args.multivar))],
   check: (args, host) => checkValues(args, listOf(args.value ?? args.multivar), host),
 });
 
@@ -88,6 +101,6 @@ export const gitConfigUnset = defineState({
     all: z.literal(true).optional().describe('Every value is removed, so this can only be true.'),
   }),
   prepare: placed,
-  manages: (args, host) => managedPaths(args, host),
+  owns: (args) => [settingOf(args, [])],
   check: (args, host) => checkValues(args, [], host),
 });

@@ -1,5 +1,6 @@
 import { requirePlace, requireProgram } from '../../../platform/api/command-context.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { presentThing } from '../../api/things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Changes } from '../../api/verdict.js';
 import { gitSchema } from './arguments.js';
 import { localBranchOf, targetOperations, updateCommand } from './update.js';
@@ -37,7 +38,9 @@ export const gitLatest = defineState({
     return args;
   },
   guardContext: ({ user }) => ({ runAs: user }),
-  manages: ({ target }) => [target],
+  owns: ({ name, target, rev }) => [
+    presentThing('path', target, undefined, { type: 'directory', repository: name, rev }),
+  ],
   async check(args, host) {
     const { target } = args;
     const reading = Promise.all([revisionOf(args, host), workTreeOf(args, host)]);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineState } from '../../api/state.js';
+import { absentThing } from '../../api/things.js';
 import { newName } from '../user/arguments.js';
 import { change, right } from '../../api/verdict.js';
 
@@ -10,6 +11,7 @@ export const groupAbsent = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name: newName.describe('The group.') }),
+  owns: ({ name }) => [absentThing('group', name)],
   async check({ name }, host) {
     if (!(await host.group(name))) return right('the host has no such group');
     return change({

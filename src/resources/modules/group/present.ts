@@ -3,6 +3,7 @@ import type { Group } from '../../../platform/api/accounts.js';
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { presentThing } from '../../api/things.js';
 import { accountId, newName } from '../user/arguments.js';
 import { accountChange, NO_DIFFERENCE, type Difference } from '../user/difference.js';
 import { right } from '../../api/verdict.js';
@@ -74,6 +75,20 @@ export const groupPresent = defineState({
       throw new ArgumentError('delusers', `"${torn}" is in "addusers" too. Remove one.`);
     return args;
   },
+  owns: ({ name, gid, members, addusers, delusers }) => [
+    presentThing(
+      'group',
+      name,
+      { function: 'group.absent', args: { name } },
+      {
+        gid,
+        members: members?.toSorted().join(),
+        ...Object.fromEntries(
+          [...(members ?? addusers), ...delusers].map((user) => [`member ${user}`, !delusers.includes(user)]),
+        ),
+      },
+    ),
+  ],
   async check(args, host) {
     const group = await host.group(args.name);
     const differences = [entryDifference(args, group), await memberDifference(args, group, host)];

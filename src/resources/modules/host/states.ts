@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { listOf, oneLine } from '../../api/arguments.js';
 import { editLines, textOf } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
+import { absentThing, editedPath, presentThing, type Thing } from '../../api/things.js';
 import { right, type Changes } from '../../api/verdict.js';
 import { addressesOf, canonical, namesAt, withName, withOnlyNames, withoutName } from './table.js';
 
@@ -17,6 +18,18 @@ const moves = (host: string, before: readonly string[], after: readonly string[]
   [host]: { old: addressesOf(before, host), new: addressesOf(after, host) },
 });
 
+/** The key is the file's place on POSIX. Only a Windows host can tell its own. */
+const HOSTS_FILE: Thing = { ...editedPath('/etc/hosts'), paths: (host) => [host.hostsFile()] };
+
+const entryKey = (host: string, ip: string): string => `${canonical(ip)} ${host.toLowerCase()}`;
+const entry = (host: string, ip: string): Thing =>
+  presentThing('hosts entry', entryKey(host, ip), { function: 'host.absent', args: { name: host, ip } });
+const hostName = (host: string, wants: Thing['wants']): Thing => ({
+  kind: 'host name',
+  key: host.toLowerCase(),
+  wants,
+});
+
 export const hostPresent = defineState({
   name: 'host.present',
   summary: 'The hosts file gives a name these addresses.',
@@ -29,7 +42,11 @@ export const hostPresent = defineState({
     comment: oneLine.optional().describe("The comment on each address's line."),
     clean: z.boolean().default(false).describe('Take the name from every other address.'),
   }),
-  manages: (_, host) => [host.hostsFile()],
+  owns: ({ name, ip, clean }) => [
+    ...listOf(ip).map((one) => entry(name, one)),
+    hostName(name, { listed: true, addresses: clean ? listOf(ip).toSorted().join() : undefined }),
+    HOSTS_FILE,
+  ],
   check({ name, ip, comment, clean }, host) {
     const wanted = listOf(ip).map(canonical);
     return editLines(host, { name: host.hostsFile(), ifMissing: 'create' }, (before) => {
@@ -55,7 +72,12 @@ export const hostAbsent = defineState({
     name,
     ip: addresses.optional().describe('An address, or a list. Without it, any.'),
   }),
-  manages: (_, host) => [host.hostsFile()],
+  owns: ({ name, ip }) => [
+    ...(ip === undefined
+      ? [hostName(name, { listed: false })]
+      : listOf(ip).map((one) => absentThing('hosts entry', entryKey(name, one)))),
+    HOSTS_FILE,
+  ],
   check({ name, ip }, host) {
     const unwanted = listOf(ip).map(canonical);
     return editLines(host, { name: host.hostsFile(), ifMissing: 'ignore' }, (before) => {
@@ -83,7 +105,11 @@ export const hostOnly = defineState({
       .union([name, z.array(name)])
       .describe('A host name, or a list with the canonical name first. `[]` removes the address.'),
   }),
-  manages: (_, host) => [host.hostsFile()],
+  owns: ({ name: ip, hostnames }) => [
+    ...listOf(hostnames).flatMap((host) => [entry(host, ip), hostName(host, { listed: true })]),
+    { kind: 'address', key: canonical(ip), wants: { names: listOf(hostnames).join().toLowerCase() } },
+    HOSTS_FILE,
+  ],
   check({ name: address, hostnames }, host) {
     const wanted = listOf(hostnames);
     const ifMissing = wanted.length > 0 ? 'create' : 'ignore';

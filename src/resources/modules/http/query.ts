@@ -4,6 +4,7 @@ import { duration } from '../../../input/schema/duration.js';
 import { listOf, oneLine, plainText } from '../../api/arguments.js';
 import { isUrl, shownUrl } from '../../files/source/download.js';
 import { defineState } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import { cannot, change, failed, failureOf, unchanged, type Verdict } from '../../api/verdict.js';
 import poll from './poll.sh';
 
@@ -116,6 +117,7 @@ export const httpQuery = defineState({
   example: 'http://localhost/health:\n  http.query:\n    - status: 200\n',
   platforms: ['posix'],
   effects: 'none',
+  owns: ownsNothing,
   schema: z.strictObject(requestArguments),
   check: (args, host) => pollVerdict(args, host, 0, 0),
 });
@@ -128,6 +130,7 @@ export const httpWait = defineState({
     'http://localhost:8080/health:\n  http.wait_for_successful_query:\n    - status: 200\n    - wait_for: 60\n',
   platforms: ['posix'],
   effects: 'none',
+  owns: ownsNothing,
   schema: z.strictObject({
     ...requestArguments,
     wait_for: duration.default(300_000).describe('How long to keep asking.'),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { lineAsTyped } from '../../files/edit/lines.js';
 import { editArguments, editedFile, editor, editStep } from '../../files/edit/step.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { pathKey, type Thing } from '../../api/things.js';
 import { TOP, withOption, withoutOptions, withSection } from './document.js';
 
 const separator = lineAsTyped.min(1).default('=').describe('What stands between an option and its value.');
@@ -13,6 +14,16 @@ function refuseOddKey(key: string, between: string): void {
   if (key === key.trim() && !/^[#;[]/.test(key) && !(sign ? key.includes(sign) : /\s/.test(key))) return;
   throw new ArgumentError('sections', `"${key}" cannot name an option: it would be read as something else.`);
 }
+
+/** The option `key` of a section. Without `value`, it is wanted absent. */
+const optionOf = (file: string, section: string, key: string, value?: string): Thing => ({
+  kind: 'option',
+  key: `${section === TOP ? '' : `[${section.trim()}] `}${key} in ${pathKey(file)}`,
+  wants: { set: value !== undefined, value: value?.trim() },
+});
+
+const keysIn = (named: string | readonly string[] | Readonly<Record<string, string>>): readonly string[] =>
+  typeof named === 'string' ? [named] : Array.isArray(named) ? (named as string[]) : Object.keys(named);
 
 export const iniOptionsPresent = defineState({
   name: 'ini.options_present',
@@ -39,16 +50,24 @@ export const iniOptionsPresent = defineState({
     for (const wanted of sections.values())
       for (const key of wanted.keys()) refuseOddKey(key, args.separator);
 
-    return editStep({ ...args, ifMissing: 'create' }, tree, () => (original) => {
-      let text = original;
-      for (const [section, wanted] of sections) {
-        text = withSection(text, section, args.separator);
-        for (const [key, value] of wanted)
-          text = withOption(text, section, key, value.trim(), args.separator);
-        if (args.strict) text = withoutOptions(text, section, (key) => !wanted.has(key), args.separator);
-      }
-      return text;
-    });
+    return editStep(
+      { ...args, ifMissing: 'create' },
+      tree,
+      () => (original) => {
+        let text = original;
+        for (const [section, wanted] of sections) {
+          text = withSection(text, section, args.separator);
+          for (const [key, value] of wanted)
+            text = withOption(text, section, key, value.trim(), args.separator);
+          if (args.strict) text = withoutOptions(text, section, (key) => !wanted.has(key), args.separator);
+        }
+        return text;
+      },
+      () =>
+        [...sections].flatMap(([section, wanted]) =>
+          [...wanted].map(([key, value]) => optionOf(args.name, section, key, value)),
+        ),
+    );
   },
   ...editor,
 });
@@ -71,13 +90,17 @@ export const iniOptionsAbsent = defineState({
       tree,
       () => (original) =>
         Object.entries(args.sections).reduce((text, [name, named]) => {
-          const keys =
-            typeof named === 'string' ? [named] : Array.isArray(named) ? named : Object.keys(named);
+          const keys = keysIn(named);
           const rest = withoutOptions(text, name, (key) => keys.includes(key), args.separator);
           return typeof named === 'string'
             ? withoutOptions(rest, TOP, (key) => key === name, args.separator)
             : rest;
         }, original),
+      () =>
+        Object.entries(args.sections).flatMap(([name, named]) => [
+          ...keysIn(named).map((key) => optionOf(args.name, name, key)),
+          ...(typeof named === 'string' ? [optionOf(args.name, TOP, name)] : []),
+        ]),
     ),
   ...editor,
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { editLines, combineVerdicts, withOnly } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
+import { editedPath } from '../../api/things.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 import { comparable, isAvailable } from './available.js';
 
@@ -40,7 +41,7 @@ export const localePresent = defineState({
       .regex(/^[A-Za-z][\w.@-]*(?: \w[\w.-]*)?$/, 'must be a locale, such as de_DE.UTF-8')
       .describe('The locale, with or without a space and its character set.'),
   }),
-  manages: () => [LOCALE_GEN],
+  owns: () => [editedPath(LOCALE_GEN)],
   async check(args, host) {
     const [given = '', givenCharset] = args.name.split(' ');
     if (await isAvailable(host, given)) return right('it is available');

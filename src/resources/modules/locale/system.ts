@@ -22,7 +22,7 @@ export const localeSystem = defineState({
       .regex(/^[A-Za-z][\w.@-]*$/, 'must be a locale, such as de_DE.UTF-8')
       .describe('The locale.'),
   }),
-  manages: (_, host) => [fileOn(host)],
+  owns: ({ name }) => [{ kind: 'setting', key: 'locale', wants: { name }, paths: (host) => [fileOn(host)] }],
   async check({ name }, host) {
     const file = fileOn(host);
     const [available, verdict] = await Promise.all([

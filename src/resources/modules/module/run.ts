@@ -1,5 +1,6 @@
 import type { Host } from '../../../platform/api/host.js';
 import { defineState } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import {
   failed,
   right,
@@ -56,6 +57,7 @@ export const moduleRun = defineState({
   platforms: ['posix'],
   effects: 'commands',
   makesCalls: true,
+  owns: ownsNothing,
   schema: moduleSchema,
   prepare: callsOf,
   check: run,
@@ -70,6 +72,7 @@ export const moduleWait = defineState({
   platforms: ['posix'],
   effects: 'commands',
   makesCalls: true,
+  owns: ownsNothing,
   schema: moduleSchema,
   prepare: callsOf,
   check: () => Promise.resolve(right('nothing that it watches has changed')),

@@ -5,6 +5,7 @@ import { absolutePath, listOf, oneLine } from '../../api/arguments.js';
 import { parentOperations } from '../../files/write/parents.js';
 import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
+import { absentThing, editedPath, pathKey, presentThing } from '../../api/things.js';
 import { cannot, change, type Verdict } from '../../api/verdict.js';
 import { checkNotInFstab, checkInFstab, savedOptions, withoutEndSlash } from './fstab.js';
 import { isBind, isOfDevice, isSameFile, mountAt, unmetOptions } from './live.js';
@@ -89,7 +90,18 @@ export const mountMounted = defineState({
     name: withoutEndSlash(args.name),
     opts: listOf(args.opts).join(','),
   }),
-  manages: ({ name, persist, config }) => (persist ? [name, config] : [name]),
+  owns: ({ name, device, fstype, opts, mount, persist, config }) => [
+    {
+      ...presentThing(
+        'mount',
+        name.startsWith('/') ? pathKey(name) : device,
+        { function: 'mount.unmounted', args: { name, persist, config } },
+        { mounted: mount || undefined, device, fstype, opts },
+      ),
+      paths: () => [name],
+    },
+    ...(persist ? [editedPath(config)] : []),
+  ],
   async check(args, host) {
     const fields = [args.device, args.name, args.fstype, args.opts, args.dump, args.pass_num].map(String);
     // Mount before writing fstab, because a line that does not work could stop the next boot.
@@ -112,7 +124,10 @@ export const mountUnmounted = defineState({
     persist: z.boolean().default(false).describe('Remove its line from `config` as well.'),
     config,
   }),
-  manages: ({ persist, config }) => (persist ? [config] : []),
+  owns: ({ name, persist, config }) =>
+    persist
+      ? [absentThing('mount', pathKey(name)), editedPath(config)]
+      : [{ kind: 'mount', key: pathKey(name), wants: { mounted: false } }],
   async check(args, host) {
     const { path } = await host.locate(args.name, { follow: true });
     const [mount, removal] = await Promise.all([

@@ -5,6 +5,7 @@ import type { CommandContext, RunCommand } from '../../../platform/api/operation
 import { HostError } from '../../../platform/api/probe.js';
 import { absolutePath, accountName, plainText } from '../../api/arguments.js';
 import { ArgumentError } from '../../api/state.js';
+import { absentThing, presentThing, type Thing } from '../../api/things.js';
 import type { Changes } from '../../api/verdict.js';
 import { normalName, requirementOf, type Requirement } from './requirement.js';
 
@@ -26,6 +27,23 @@ export const environmentArguments = {
 };
 
 export type EnvironmentArguments = z.output<z.ZodObject<typeof environmentArguments>>;
+
+/** The packages that a step names, for `owns`. Those of a requirements file are known only on the host. */
+export function packagesOf(
+  args: EnvironmentArguments & { named: readonly Requirement[] },
+  present: boolean,
+): Thing[] {
+  const { bin_env: env, user } = args;
+  const place = `${env === undefined ? '' : ` in ${env}`}${user === undefined ? '' : ` of ${user}`}`;
+  return args.named.flatMap(({ name, versions }) => {
+    if (name === undefined) return [];
+    if (!present) return absentThing('Python package', name + place);
+    const removal = { function: 'pip.removed', args: { name, bin_env: env, user } };
+    return presentThing('Python package', name + place, removal, {
+      version: /^==([\w.]+)$/.exec(versions)?.[1]?.replace(/(?:\.0)+$/, ''),
+    });
+  });
+}
 
 /** The installed version of each distribution, by its `normalName`. */
 export type Distributions = ReadonlyMap<string, string>;

@@ -2,7 +2,14 @@ import { z } from 'zod';
 import { plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
 import { change, failed, failureOf, right, succeeded, unchanged } from '../../api/verdict.js';
-import { environmentArguments, metAmong, movedDistributions, pipOn, requirementsOf } from './environment.js';
+import {
+  environmentArguments,
+  metAmong,
+  movedDistributions,
+  pipOn,
+  requirementsOf,
+  packagesOf,
+} from './environment.js';
 import { prepareFile, readFile } from './requirements-file.js';
 
 const several = z.union([plainText, z.array(plainText)]).optional();
@@ -58,6 +65,7 @@ export const pipInstalled = defineState({
       named: requirementsOf(args.pkgs ?? (file ? [] : [args.name]), args.pkgs ? 'pkgs' : 'name'),
     };
   },
+  owns: (args) => packagesOf(args, true),
   async check(args, host) {
     const [pip, listed] = await Promise.all([pipOn(host, args), readFile(args.file, host)]);
     const wanted = [...args.named, ...listed.requirements];

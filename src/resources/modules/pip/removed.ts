@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { plainText } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { cannot, change, right } from '../../api/verdict.js';
-import { environmentArguments, metAmong, pipOn, requirementsOf } from './environment.js';
+import { environmentArguments, metAmong, pipOn, requirementsOf, packagesOf } from './environment.js';
 import { prepareFile, readFile } from './requirements-file.js';
 
 export const pipRemoved = defineState({
@@ -31,6 +31,7 @@ export const pipRemoved = defineState({
       throw new ArgumentError(argument, `"${nameless.text}" does not say which package. Give its name.`);
     return { ...args, file, named };
   },
+  owns: (args) => packagesOf(args, false),
   async check(args, host) {
     const [pip, listed] = await Promise.all([pipOn(host, args), readFile(args.file, host)]);
     const nameless = listed.requirements.find(({ name }) => name === undefined);

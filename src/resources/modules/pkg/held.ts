@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { defineState } from '../../api/state.js';
+import { heldPackages } from './things.js';
 import { cannot } from '../../api/verdict.js';
 import { lockTimeout } from './arguments.js';
 import { holdVerdict } from './holds.js';
@@ -41,6 +42,7 @@ export const pkgHeld = defineState({
     lock_timeout: lockTimeout,
   }),
   prepare: (args) => ({ ...args, desiredPackages: desiredWithoutLatest(args) }),
+  owns: ({ desiredPackages }) => heldPackages(desiredPackages, true),
   async check({ desiredPackages, replace, lock_timeout: lockWaitMs }, host) {
     const [currentPackages, holds] = await read(desiredPackages, host);
     const other = currentPackages.find(({ met, desired }) => !met && desired.version !== undefined);
@@ -69,6 +71,7 @@ export const pkgUnheld = defineState({
     lock_timeout: lockTimeout,
   }),
   prepare: (args) => ({ ...args, desiredPackages: args.all ? [] : desiredWithoutLatest(args) }),
+  owns: ({ desiredPackages }) => heldPackages(desiredPackages, false),
   async check({ desiredPackages, all, lock_timeout: lockWaitMs }, host) {
     const [currentPackages, holds] = await read(desiredPackages, host);
     const meant = currentPackages.filter(({ met, desired }) => met || desired.version === undefined);

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { heldPackages, installedPackage } from './things.js';
+import { usedPath } from '../../api/things.js';
 import { listArguments, installOptionsOf } from './arguments.js';
 import { checkRequest, type InstallRequest } from './installation.js';
 import { joinRequests } from './batch.js';
@@ -57,7 +59,10 @@ export const pkgInstalled = defineState({
     };
     return { request, sources: sources && (await prepareSources(sources, hash, tree)) };
   },
-  manages: ({ sources }) => cacheFoldersOf(sources),
+  owns: ({ request, sources }) => [
+    ...(sources ?? request.desiredPackages).map((each) => installedPackage(each, request.hold)),
+    ...cacheFoldersOf(sources).map(usedPath),
+  ],
   check: ({ request, sources }, host) =>
     sources ? checkSources(sources, request, host) : checkRequest(request, host),
   join: (steps, host) =>
@@ -98,5 +103,9 @@ export const pkgLatest = defineState({
     const { hold, update_holds: updateHolds, only_upgrade: onlyUpgrade } = args;
     return { desiredPackages, options: installOptionsOf(args), hold, updateHolds, onlyUpgrade };
   },
+  owns: ({ desiredPackages, hold, onlyUpgrade }) =>
+    onlyUpgrade
+      ? heldPackages(desiredPackages, hold)
+      : desiredPackages.map((each) => installedPackage(each, hold)),
   check: checkRequest,
 });

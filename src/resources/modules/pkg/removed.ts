@@ -3,6 +3,7 @@ import type { InstalledPackage } from '../../../platform/api/packages.js';
 import type { Host } from '../../../platform/api/host.js';
 import type { Terms } from '../../../platform/api/packages.js';
 import { defineState, type StateDefinition } from '../../api/state.js';
+import { removedPackages } from './things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
 import { lockTimeout, requireAble } from './arguments.js';
 import { isHeld } from './holds.js';
@@ -38,6 +39,7 @@ const removal = (name: string, summary: string, purge: boolean): StateDefinition
       desiredPackages: desiredWithoutLatest(args),
       terms: { purge, lockWaitMs: args.lock_timeout },
     }),
+    owns: ({ desiredPackages }) => removedPackages(desiredPackages),
     check,
   });
 

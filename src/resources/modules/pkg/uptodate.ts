@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import { change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
 import { listArguments, installOptionsOf, requireAble, type InstallOptions } from './arguments.js';
 import { checkRequest } from './installation.js';
@@ -30,6 +31,7 @@ export const pkgUptodate = defineState({
       throw new ArgumentError('pkgs', 'pkg.uptodate takes no version. Use pkg.installed.');
     return { desiredPackages, options: { ...installOptionsOf(args), mayRemove: args.dist_upgrade } };
   },
+  owns: ownsNothing,
   check: ({ desiredPackages, options }, host) =>
     desiredPackages
       ? checkRequest({ desiredPackages, options, onlyUpgrade: true, leaveHeld: true }, host)

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { lineEntries } from './apt-entries.js';
+import { presentThing, type Thing } from '../../api/things.js';
 import { aptAbsent, aptManaged } from './apt.js';
 import {
   managedSchema,
@@ -31,12 +33,60 @@ function absentParts(args: Parameters<typeof aptAbsent>[0], host: Host): Promise
 }
 
 /**
- * The files among a repository's parts, for `manages`. Finding them may download the signing key, so it is only
+ * The files among a repository's parts, for its `paths`. Finding them may download the signing key, so it is only
  * done when the `cleaned` directory is one where package managers have their files.
  */
 async function pathsOf(read: () => Promise<Parts>, host: Host, cleaned?: string): Promise<string[]> {
   if (cleaned === undefined || !/^\/(?:etc|usr\/share)\b/.test(cleaned)) return [];
   return (await read()).map(([place]) => place).filter((place) => host.paths.isAbsolute(place));
+}
+
+/** A repository's key: its PPA, its id, or its apt line without options and components. */
+function identify({ name, ppa, dist }: { name: string; ppa?: string; dist?: string }): {
+  key: string;
+  components: readonly string[];
+} {
+  const [line] = ppa === undefined ? lineEntries(name) : [];
+  if (!line) return { key: ppa === undefined ? name : `ppa:${ppa}`, components: [] };
+  return {
+    key: `${line.type} ${line.uri.replace(/\/$/, '')} ${dist ?? line.suite}`,
+    components: line.components,
+  };
+}
+
+const componentWants = (components: readonly string[], wanted: boolean): Thing['wants'] =>
+  Object.fromEntries(components.map((component) => [`component ${component}`, wanted]));
+
+function managedThing(repository: Repository): Thing {
+  const { name, ppa, file, comps, enabled, baseurl } = repository;
+  const { key, components: written } = identify(repository);
+  const components = comps ?? written;
+  const removal = {
+    function: 'pkgrepo.absent',
+    args: { name: ppa === undefined && key !== name ? [key, ...components].join(' ') : key },
+  };
+  return {
+    ...presentThing('repository', key, removal, { enabled, baseurl, ...componentWants(components, true) }),
+    paths: async (host, cleaned) => [
+      ...(file === undefined ? [] : [file]),
+      ...(await pathsOf(() => MANAGED[host.packages().name](repository, host), host, cleaned)),
+    ],
+  };
+}
+
+function absentRepository(args: Parameters<typeof absentParts>[0]): Thing {
+  const { key, components } = identify(args);
+  return {
+    kind: 'repository',
+    key,
+    wants: components.length > 0 ? componentWants(components, false) : { present: false },
+    paths: (host, cleaned) =>
+      pathsOf(() => absentParts(args, host), host, cleaned).catch((error: unknown) => {
+        // The step reports this error itself. It has nothing to protect, so the error need not stop a `clean` too.
+        if (error instanceof HostError) return [];
+        throw error;
+      }),
+  };
 }
 
 export const pkgrepoManaged = defineState({
@@ -76,13 +126,7 @@ export const pkgrepoManaged = defineState({
       settings: settingsIn(args),
     };
   },
-  async manages(repository, host, cleaned) {
-    const named = repository.file === undefined ? [] : [repository.file];
-    return [
-      ...named,
-      ...(await pathsOf(() => MANAGED[host.packages().name](repository, host), host, cleaned)),
-    ];
-  },
+  owns: (repository) => [managedThing(repository)],
   check(repository, host) {
     const manager = host.packages();
     refuseForeign(repository, manager.name);
@@ -119,12 +163,7 @@ export const pkgrepoAbsent = defineState({
     refresh: z.boolean().default(false).describe('Refresh the package lists after a change.'),
   }),
   prepare: (args) => ({ ...args, ppa: ppaOf(args) }),
-  manages: (args, host, cleaned) =>
-    pathsOf(() => absentParts(args, host), host, cleaned).catch((error: unknown) => {
-      // The step reports this error itself. It has nothing to protect, so the error need not stop a `clean` too.
-      if (error instanceof HostError) return [];
-      throw error;
-    }),
+  owns: (args) => [absentRepository(args)],
   check(args, host) {
     const manager = host.packages();
     const { name } = manager;

@@ -1,14 +1,28 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { RegistryValue } from '../../../platform/api/registry.js';
+import type { RegistryPlace, RegistryValue } from '../../../platform/api/registry.js';
 import type { Json } from '../../../input/value.js';
 import { defineState } from '../../api/state.js';
+import { absentThing, presentThing, type Thing } from '../../api/things.js';
 import { change, right } from '../../api/verdict.js';
 import { placeArguments, placeOf, valueArguments, valueOf } from './arguments.js';
 
 function shown({ data }: RegistryValue): Json {
   if (Buffer.isBuffer(data)) return data.toString('hex');
   return typeof data === 'object' ? [...data] : String(data);
+}
+
+const keyOf = ({ hive, key, name, narrow }: RegistryPlace): string =>
+  `${hive}\\${key}: ${name || '(default)'}${narrow ? ' (32-bit)' : ''}`.toLowerCase();
+
+function presentValue(place: RegistryPlace, value: RegistryValue): Thing {
+  const args = { name: `${place.hive}\\${place.key}`, vname: place.name, use_32bit_registry: place.narrow };
+  return presentThing(
+    'registry value',
+    keyOf(place),
+    { function: 'reg.absent', args },
+    { type: value.type, data: JSON.stringify(shown(value)) },
+  );
 }
 
 export const regPresent = defineState({
@@ -24,6 +38,7 @@ export const regPresent = defineState({
     place: placeOf(args),
     wanted: (args.vname ?? args.vdata) === undefined ? undefined : valueOf(args),
   }),
+  owns: ({ place, wanted }) => (wanted ? [presentValue(place, wanted)] : []),
   async check({ place, wanted }, host) {
     const { hasKey, value } = await host.registry().read(place);
     if (hasKey && !wanted) return right('the key exists');
@@ -53,6 +68,7 @@ export const regAbsent = defineState({
   effects: 'commands',
   schema: z.strictObject(placeArguments),
   prepare: placeOf,
+  owns: (place) => [absentThing('registry value', keyOf(place))],
   async check(place, host) {
     const { value } = await host.registry().read(place);
     if (!value) return right('there is no such value');

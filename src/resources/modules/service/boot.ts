@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { isMasked } from '../../../platform/api/services.js';
 import { defineState } from '../../api/state.js';
+import { serviceThings } from './things.js';
 import { cannot, right, type Verdict } from '../../api/verdict.js';
 import { anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, noSuchService, serviceChange } from './change.js';
@@ -25,6 +26,7 @@ export const serviceEnabled = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   schema: z.strictObject({ name: anyServiceName }),
+  owns: ({ name }) => serviceThings(name, { enabled: true }),
   check: ({ name }, host) => bootVerdict(host, name, true),
 });
 
@@ -35,5 +37,6 @@ export const serviceDisabled = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   schema: z.strictObject({ name: anyServiceName }),
+  owns: ({ name }) => serviceThings(name, { enabled: false }),
   check: ({ name }, host) => bootVerdict(host, name, false),
 });

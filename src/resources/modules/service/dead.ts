@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { defineState } from '../../api/state.js';
+import { serviceThings } from './things.js';
 import { right, type Verdict } from '../../api/verdict.js';
 import { enable, anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, knownStatus, serviceChange } from './change.js';
@@ -24,6 +25,7 @@ export const serviceDead = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   schema,
+  owns: ({ name, enable }) => serviceThings(name, { running: false, enabled: enable }),
   check,
   react: check,
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { isMasked } from '../../../platform/api/services.js';
 import { defineState } from '../../api/state.js';
+import { maskWants, serviceThings } from './things.js';
 import { right, type Verdict } from '../../api/verdict.js';
 import { serviceName } from './arguments.js';
 import { serviceChange } from './change.js';
@@ -29,6 +30,7 @@ export const serviceMasked = defineState({
     name: serviceName,
     runtime: z.boolean().default(false).describe('Mask it only until the next boot.'),
   }),
+  owns: ({ name, runtime }) => serviceThings(name, maskWants(runtime, true)),
   check: ({ name, runtime }, host) => maskVerdict(host, name, runtime),
 });
 
@@ -42,5 +44,6 @@ export const serviceUnmasked = defineState({
     name: serviceName,
     runtime: z.boolean().default(false).describe('Remove only a mask that lasts until the next boot.'),
   }),
+  owns: ({ name, runtime }) => serviceThings(name, maskWants(runtime, false)),
   check: ({ name, runtime }, host) => unmaskVerdict(host, name, runtime),
 });

@@ -3,6 +3,7 @@ import { isMasked, type ServiceAction } from '../../../platform/api/services.js'
 import { duration } from '../../../input/schema/duration.js';
 import { posixOnly } from '../../api/platform-rules.js';
 import { defineState } from '../../api/state.js';
+import { serviceThings } from './things.js';
 import { cannot, right } from '../../api/verdict.js';
 import { enable, anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, knownStatus, noSuchService, serviceChange } from './change.js';
@@ -32,6 +33,7 @@ export const serviceRunning = defineState({
       .describe('The same, only for a mask that lasts until reboot.'),
   }),
   prepare: (args) => ({ ...args, settleSeconds: args.init_delay && args.init_delay / 1000 }),
+  owns: ({ name, enable }) => serviceThings(name, { running: true, enabled: enable, masked: false }),
   async check({ name, enable, unmask, unmask_runtime, settleSeconds }, host) {
     const status = await knownStatus(host, name);
     if (status.state === 'missing') return cannot(noSuchService(name));

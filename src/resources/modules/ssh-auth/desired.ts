@@ -30,6 +30,8 @@ export const keySchema = z.strictObject({
 type Arguments = z.output<typeof keySchema>;
 
 export interface DesiredKeys extends Pick<Arguments, 'user' | 'config'> {
+  /** The keys that are known without the host: all but those of a URL or of a file on the host. */
+  readonly known: readonly Key[];
   keys(host: Host): Promise<readonly Key[]>;
 }
 
@@ -48,10 +50,16 @@ export async function prepareKeys(args: Arguments, tree: Preparation): Promise<D
   });
   if (args.source === undefined) {
     const key = amended(namedKey(args));
-    return { user, config, keys: () => Promise.resolve([key]) };
+    return { user, config, known: [key], keys: () => Promise.resolve([key]) };
   }
   const source = await prepareSource(args.source, args, tree);
-  return { user, config, keys: async (host) => (await keysIn(source, host)).map(amended) };
+  const text =
+    typeof source.identity === 'object' ? new TextDecoder().decode(await source.identity.bytes()) : '';
+  const known = text
+    .split(/\r?\n/)
+    .flatMap((line) => readKey(line) ?? [])
+    .map(amended);
+  return { user, config, known, keys: async (host) => (await keysIn(source, host)).map(amended) };
 }
 
 function namedKey({ name, enc }: Arguments): Key {

@@ -2,6 +2,7 @@ import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { editLines, withOnly, type LineEdit } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
+import { absentThing, presentThing, type Thing } from '../../api/things.js';
 import { cannot, right, type Changes, type Right } from '../../api/verdict.js';
 import { keyFileName, keyFileOf } from './key-file.js';
 import { fingerprintOf, lineOf, outlineOf, readKey, type Key } from './key-line.js';
@@ -40,9 +41,26 @@ function withoutKeys(before: readonly string[], keys: readonly Key[]): LineEdit 
   return { lines, changes, todo: `remove ${counted(changes)}`, done: `removed ${counted(changes)}` };
 }
 
-async function manages({ user, config }: DesiredKeys, host: Host): Promise<string[]> {
-  const account = await host.user(user);
-  return account ? [keyFileName(account, config, host)] : [];
+function thingsOf({ user, config, known }: DesiredKeys, present: boolean): Thing[] {
+  const place = `${config} of ${user}`;
+  const file: Thing = {
+    kind: 'key file',
+    key: place,
+    async paths(host) {
+      const account = await host.user(user);
+      return account ? [keyFileName(account, config, host)] : [];
+    },
+  };
+  const keys = known.map((key) => {
+    const name = `${fingerprintOf(key)} in ${place}`;
+    if (!present) return absentThing('authorized key', name);
+    const removal = { function: 'ssh_auth.absent', args: { name: `${key.type} ${key.blob}`, user, config } };
+    return presentThing('authorized key', name, removal, {
+      options: key.options ?? '',
+      comment: key.comment,
+    });
+  });
+  return [...keys, file];
 }
 
 export const sshAuthPresent = defineState({
@@ -54,7 +72,7 @@ export const sshAuthPresent = defineState({
   effects: 'files',
   schema: keySchema,
   prepare: prepareKeys,
-  manages,
+  owns: (wanted) => thingsOf(wanted, true),
   async check(wanted, host) {
     const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
     if (!user) return cannot(`The host has no user "${wanted.user}". Create it in an earlier step.`);
@@ -76,7 +94,7 @@ export const sshAuthAbsent = defineState({
   effects: 'files',
   schema: keySchema,
   prepare: prepareKeys,
-  manages,
+  owns: (wanted) => thingsOf(wanted, false),
   async check(wanted, host) {
     const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
     if (!user) return right('the host has no such user');

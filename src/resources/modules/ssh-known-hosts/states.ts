@@ -6,6 +6,7 @@ import { linesOf, type EditOptions } from '../../files/edit/index.js';
 import { editLines } from '../../files/edit/line-edit.js';
 import { keyFileName, keyFileOf } from '../ssh-auth/key-file.js';
 import { defineState } from '../../api/state.js';
+import type { Thing } from '../../api/things.js';
 import { cannot, right } from '../../api/verdict.js';
 import { hasFingerprint, keyIn, lineFor, withoutName, type HostKey } from './entries.js';
 
@@ -92,6 +93,17 @@ async function wantedKey(args: z.output<typeof schema>, host: Host): Promise<Hos
   throw new HostError(`No key of ${name} has this fingerprint and type. Nothing was written.`);
 }
 
+function knownHost(args: Place, wants: Thing['wants']): Thing {
+  const { user, config } = args;
+  const file = user === undefined ? (config ?? SYSTEM_FILE) : `${config ?? USER_FILE} of ${user}`;
+  return {
+    kind: 'known host',
+    key: `${writtenName(args)} in ${file}`,
+    wants,
+    paths: (host) => managedPaths(args, host),
+  };
+}
+
 export const knownHostPresent = defineState({
   name: 'ssh_known_hosts.present',
   summary:
@@ -101,7 +113,12 @@ export const knownHostPresent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema,
-  manages: (args, host) => managedPaths(args, host),
+  owns: ({ name, port, user, config, enc, key }) => [
+    {
+      ...knownHost({ name, port, user, config }, { present: true, [`${enc ?? 'any'} key`]: key }),
+      removal: { function: 'ssh_known_hosts.absent', args: { name, port, user, config } },
+    },
+  ],
   async check(args, host) {
     const name = writtenName(args);
     const file = await fileOf(args, host);
@@ -136,7 +153,7 @@ export const knownHostAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: place,
-  manages: (args, host) => managedPaths(args, host),
+  owns: (args) => [knownHost(args, { present: false })],
   async check(args, host) {
     const name = writtenName(args);
     const file = await fileOf(args, host);

@@ -3,6 +3,7 @@ import type { Host } from '../../../platform/api/host.js';
 import { absolutePath, oneLine } from '../../api/arguments.js';
 import { editLines, combineVerdicts, withOnly } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
+import { editedPath } from '../../api/things.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 
 const SALTS_FILE = '/etc/sysctl.d/99-salt.conf';
@@ -63,7 +64,15 @@ export const sysctlPresent = defineState({
       ),
     ignore: z.boolean().default(false).describe('Do nothing where the kernel has no such parameter.'),
   }),
-  manages: async ({ config }, host) => [config ?? (await defaultFile(host))],
+  owns: ({ name, value, config }) => [
+    {
+      kind: 'kernel parameter',
+      key: pathOf(name).replaceAll('/', '.'),
+      wants: { value: spaced(value) },
+      paths: async (host) => [config ?? (await defaultFile(host))],
+    },
+    ...(config === undefined ? [] : [editedPath(config)]),
+  ],
   async check({ name, config, ignore, ...args }, host) {
     const [path, value] = [`/proc/sys/${pathOf(name)}`, spaced(args.value)];
     const [exists, live, saving] = await Promise.all([

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import { change, failed, failureOf, succeeded, type Verdict } from '../../api/verdict.js';
 
 function reboot(_: unknown, host: Host): Promise<Verdict> {
@@ -33,6 +34,7 @@ export const systemReboot = defineState({
     'use the new kernel:\n  system.reboot:\n    - onlyif: test -e /run/reboot-required\n    - timeout: 15m\n',
   platforms: ['posix'],
   effects: 'commands',
+  owns: ownsNothing,
   reboots: true,
   schema: z.strictObject({ name: plainText.describe('Only a label.') }),
   check: reboot,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isList, isMap, Scalar, type Value } from '../../../input/value.js';
 import { listOf } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
 
 const KINDS = {
@@ -22,6 +23,7 @@ export const testCheckPillar = defineState({
   example: 'settings:\n  test.check_pillar:\n    - present: []\n',
   platforms: ['posix', 'windows'],
   effects: 'none',
+  owns: ownsNothing,
   schema: z.strictObject({
     name: z.string().describe('Any text.'),
     present: paths.describe('A var that must exist, such as `db:port`, or a list.'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineState, type StateDefinition } from '../../api/state.js';
+import { ownsNothing } from '../../api/things.js';
 import { cannot, change, failed, right, succeeded, type Verdict } from '../../api/verdict.js';
 
 const name = z.string().describe('Any text.');
@@ -35,6 +36,7 @@ const fixed = (
     example: `try it:\n  test.${verb}: []\n`,
     platforms: ['posix', 'windows'],
     effects: 'none',
+    owns: ownsNothing,
     schema: plain,
     check: (args) => Promise.resolve(pretend(succeeds, hasChanges, args.comment)),
     react,
@@ -46,6 +48,7 @@ const configurable = defineState({
   example: 'try it:\n  test.configurable_test_state:\n    - changes: false\n    - comment: All is well\n',
   platforms: ['posix', 'windows'],
   effects: 'none',
+  owns: ownsNothing,
   schema: z.strictObject({
     name,
     result: z.boolean().default(true).describe('Whether it succeeds.'),
@@ -69,6 +72,7 @@ const notification = defineState({
   example: 'notice:\n  test.show_notification:\n    - text: The old API ends in March.\n',
   platforms: ['posix', 'windows'],
   effects: 'none',
+  owns: ownsNothing,
   schema: z.strictObject({ name, text: z.string().min(1).describe('What to show.') }),
   check: ({ text }) => Promise.resolve(right(text)),
   react,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { editLines, combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
+import { usedPath } from '../../api/things.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 
 const ZONES = '/usr/share/zoneinfo';
@@ -75,7 +76,10 @@ export const timezoneSystem = defineState({
       .optional()
       .describe('Whether the hardware clock is taken to run in UTC. Without it, that is left.'),
   }),
-  manages: ({ utc }) => [LINK, NAME_FILE, ...(utc === undefined ? [] : [CLOCK_FILE])],
+  owns: ({ name, utc }) => [
+    { kind: 'setting', key: 'time zone', wants: { name, utc } },
+    ...[LINK, NAME_FILE, ...(utc === undefined ? [] : [CLOCK_FILE])].map(usedPath),
+  ],
   async check({ name, utc }, host) {
     const clock = utc === undefined ? undefined : checkClock(host, utc ? 'UTC' : 'LOCAL');
     return combineVerdicts(

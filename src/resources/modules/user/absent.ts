@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineState } from '../../api/state.js';
+import { absentThing } from '../../api/things.js';
 import { cannot, change, right } from '../../api/verdict.js';
 import { newName } from './arguments.js';
 
@@ -14,6 +15,7 @@ export const userAbsent = defineState({
     purge: z.boolean().default(false).describe('Remove its home as well.'),
     force: z.boolean().default(false).describe('Remove it though it has running processes.'),
   }),
+  owns: ({ name }) => [absentThing('user', name)],
   async check({ name, purge, force }, host) {
     const user = await host.user(name);
     if (!user) return right('the host has no such user');

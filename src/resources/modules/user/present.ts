@@ -1,4 +1,5 @@
 import { ArgumentError, defineState } from '../../api/state.js';
+import { presentThing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
 import { userSchema } from './arguments.js';
 import { credentialDifference } from './credentials.js';
@@ -27,7 +28,17 @@ export const userPresent = defineState({
       throw new ArgumentError('fullname', 'a comma in "fullname" would push the other parts out of place.');
     return args;
   },
-  manages: async ({ name, home }, host) => [home ?? (await host.user(name))?.home ?? []].flat(),
+  owns: ({ name, uid, home, shell, fullname, groups, remove_groups: isWholeList }) => [
+    {
+      ...presentThing(
+        'user',
+        name,
+        { function: 'user.absent', args: { name } },
+        { uid, home, shell, fullname, groups: isWholeList ? groups?.toSorted().join() : undefined },
+      ),
+      paths: async (host) => [home ?? (await host.user(name))?.home ?? []].flat(),
+    },
+  ],
   async check(args, host) {
     const [user, entry, memberships, credentials] = await Promise.all([
       host.user(args.name),
