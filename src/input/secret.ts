@@ -17,10 +17,17 @@ export class SecretUnavailable extends Error {
  * code that only passes values along must not read either property.
  */
 export class Secret extends Scalar {
+  #lastRead: string | undefined;
+
   constructor(fetch: () => string) {
     super('', '');
-    const lazy = { get: fetch, enumerable: false };
+    const lazy = { get: () => (this.#lastRead = fetch()), enumerable: false };
     Object.defineProperties(this, { text: lazy, value: lazy });
+  }
+
+  /** The text, if something has read it. Asking for this fetches nothing. */
+  get lastRead(): string | undefined {
+    return this.#lastRead;
   }
 
   override get isEmpty(): boolean {

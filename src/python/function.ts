@@ -13,6 +13,8 @@ export class PyFunction extends PyObject {
   constructor(
     readonly name: string,
     override readonly call: NativeCall,
+    /** For a method: the value that it was taken from. */
+    readonly self: PyValue = null,
   ) {
     super();
   }

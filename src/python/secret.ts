@@ -14,6 +14,11 @@ export class PySecret extends PyDeferred {
     return this.secret.text;
   }
 
+  override peek(): string[] {
+    const { lastRead } = this.secret;
+    return lastRead === undefined ? [] : [lastRead];
+  }
+
   override str(): string {
     return this.secret.text;
   }

@@ -80,6 +80,8 @@ export abstract class PyObject {
   contains?(item: PyValue): boolean;
   /** Returns the object's items. They also determine its length, and by default its truth. */
   iterate?(): readonly PyValue[];
+  /** Returns the values that the object holds, without fetching or consuming any, to look for secrets in them. */
+  peek?(): readonly PyValue[];
   isTruthy?(): boolean;
   equals?(other: PyValue): boolean;
   str?(): string;

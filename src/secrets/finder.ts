@@ -1,3 +1,5 @@
+import { PrefixTree } from './prefix-tree.js';
+
 export type Span = [start: number, end: number];
 
 /** Where a text contains secrets. */
@@ -8,7 +10,7 @@ export interface Matches {
   readonly openAt: number;
 }
 
-/** Forms are indexed by this many leading characters. */
+/** `mayFind` looks at this many leading characters of each form. */
 const KEY_LENGTH = 3;
 /** A text this long may be the kept end of a longer output, and so may start in the middle of a secret. */
 const CUT_TEXT_LENGTH = 16_000;
@@ -31,26 +33,28 @@ const rolled = (hash: number, code: number): number => ((hash << BITS_A_CHARACTE
  * because base64 gets wrapped and terminals add carriage returns.
  */
 export class SecretFinder {
-  readonly #forms = new Set<string>();
-  readonly #byStart = new Map<string, string[]>();
-  /** The first one and two characters of every form. */
-  readonly #beginnings = new Set<string>();
+  readonly #forms = new PrefixTree();
+  /** The forms by their last `SHORTEST_REST` characters. */
+  readonly #byEnd = new Map<string, string[]>();
+  #longest = 0;
 
   /** Has a 1 at the hash of each form's first three characters. */
   readonly #starts = new Uint8Array(HASHES);
   #anyShort = false;
 
   get isEmpty(): boolean {
-    return this.#forms.size === 0;
+    return this.#longest === 0;
   }
 
   add(written: string): void {
     const form = withoutLineEnds(written);
-    if (form.trim() === '' || this.#forms.has(form)) return;
-    this.#forms.add(form);
+    if (form.trim() === '' || !this.#forms.add(form)) return;
+    this.#longest = Math.max(this.#longest, form.length);
+    const end = form.slice(-SHORTEST_REST);
+    const alike = this.#byEnd.get(end);
+    if (alike) alike.push(form);
+    else this.#byEnd.set(end, [form]);
     const key = form.slice(0, KEY_LENGTH);
-    this.#byStart.set(key, [...(this.#byStart.get(key) ?? []), form]);
-    this.#beginnings.add(form.slice(0, 1)).add(form.slice(0, 2));
     if (key.length < KEY_LENGTH) this.#anyShort = true;
     else this.#starts[key.split('').reduce((hash, unit) => rolled(hash, unit.charCodeAt(0)), 0)] = 1;
   }
@@ -68,15 +72,16 @@ export class SecretFinder {
     return false;
   }
 
-  find(text: string): Matches {
+  /** With `isWhole`, the text is known not to be the end of a longer one. */
+  find(text: string, isWhole = false): Matches {
     const flat = withoutLineEnds(text);
-    const rest = text.length >= CUT_TEXT_LENGTH ? this.#restAtStart(flat) : 0;
+    const rest = !isWhole && text.length >= CUT_TEXT_LENGTH ? this.#restAtStart(flat) : 0;
     const spans: Span[] = rest > 0 ? [[0, rest]] : [];
     let openAt: number | undefined;
     for (let at = 0; at < flat.length; at++) {
-      if (!this.#beginnings.has(flat.charAt(at))) continue;
-      const { length, open } = this.#matchAt(flat, at);
-      if (open) openAt ??= at;
+      const { whole, shared, goesOn } = this.#forms.matchAt(flat, at);
+      if (goesOn && at + shared === flat.length) openAt ??= at;
+      const length = isQuotedStart(flat, at, shared) ? shared : whole;
       if (length === 0) continue;
       const last = spans.at(-1);
       if (last && at < last[1]) last[1] = Math.max(last[1], at + length);
@@ -90,41 +95,21 @@ export class SecretFinder {
     };
   }
 
-  #matchAt(flat: string, at: number): { length: number; open: boolean } {
-    const left = flat.length - at;
-    let length = 0;
-    let open = left < KEY_LENGTH && this.#beginnings.has(flat.slice(at));
-    for (let size = 1; size <= Math.min(KEY_LENGTH, left); size++) {
-      for (const form of this.#byStart.get(flat.slice(at, at + size)) ?? []) {
-        if (form.length > left) open ||= form.startsWith(flat.slice(at));
-        else if (flat.startsWith(form, at)) length = Math.max(length, form.length);
-        length = Math.max(length, quotedLength(form, flat, at));
-      }
-    }
-    return { length, open };
-  }
-
   /** Returns the length of the longest suffix of any form that the text starts with. */
   #restAtStart(flat: string): number {
-    const head = flat.slice(0, SHORTEST_REST);
-    let longest = 0;
-    for (const form of head.length === SHORTEST_REST ? this.#forms : []) {
-      for (let at = form.indexOf(head); at >= 0; at = form.indexOf(head, at + 1)) {
-        if (flat.startsWith(form.slice(at))) longest = Math.max(longest, form.length - at);
-      }
+    for (let length = Math.min(this.#longest, flat.length); length >= SHORTEST_REST; length--) {
+      const forms = this.#byEnd.get(flat.slice(length - SHORTEST_REST, length));
+      const rest = forms && flat.slice(0, length);
+      if (rest && forms.some((form) => form.endsWith(rest))) return length;
     }
-    return longest;
+    return 0;
   }
 }
 
-/** Returns the length of the start of `form` at `at` if an ellipsis follows it, and otherwise 0. */
-function quotedLength(form: string, flat: string, at: number): number {
-  let length = 0;
-  while (length < form.length && form[length] === flat[at + length]) length++;
+/** Whether the start of a form, from `at` and `length` long, is followed by an ellipsis. */
+const isQuotedStart = (flat: string, at: number, length: number): boolean =>
   // The match may have run into the ellipsis, if the form has dots there. So look two characters back too.
-  const isCut = /\.\.\.|…/.test(flat.slice(at + length - 2, at + length + 3));
-  return length >= SHORTEST_QUOTE && isCut ? length : 0;
-}
+  length >= SHORTEST_QUOTE && /\.\.\.|…/.test(flat.slice(at + length - 2, at + length + 3));
 
 const withoutLineEnds = (text: string): string => text.replace(/[\r\n]+/g, '');
 

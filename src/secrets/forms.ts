@@ -27,9 +27,10 @@ const QUOTINGS: readonly Spelling[] = [
  */
 export function formsOf(secret: string): Set<string> {
   const bytes = Buffer.from(secret);
-  const quoted = QUOTINGS.map((quote) => quote(secret));
+  const quoted = [...new Set(QUOTINGS.map((quote) => quote(secret)))];
   const parts = [
     ...secret.split('\n').map((line) => line.trim()),
+    secret.trim().replace(/\s+/g, ' '),
     secret.toUpperCase(),
     secret.toLowerCase(),
     encodeURIComponent(bytes.toString()),

@@ -9,7 +9,7 @@ export { Secret } from '../input/secret.js';
 /** The secrets of one run. Each is fetched once at most, and is masked from then on. */
 export class Secrets extends Masker {
   readonly #fetched = new Map<string, string | SecretUnavailable>();
-  /** A masker for what is stored on disk. It masks secrets even when they are `shown`. */
+  /** Knows every secret even when they are `shown`: for what is stored on disk, and for what is sent to hosts. */
   readonly forRecords: Masker;
   #placeholder: string | undefined;
   /** Whether any file has referred to a secret. */
@@ -22,6 +22,11 @@ export class Secrets extends Masker {
   ) {
     super();
     this.forRecords = shown ? new Masker() : this;
+  }
+
+  override learn(secret: string): void {
+    if (this.shown) this.forRecords.learn(secret);
+    else super.learn(secret);
   }
 
   refer(tag: SecretTag, argument: string, at: Origin): Secret {
@@ -54,7 +59,7 @@ export class Secrets extends Masker {
     if (result !== undefined) return result;
     try {
       result = fetchSecret(tag, argument, this.root);
-      this.forRecords.learn(result);
+      this.learn(result);
     } catch (error) {
       if (!(error instanceof SecretUnavailable)) throw error;
       result = error;

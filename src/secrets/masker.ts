@@ -3,7 +3,7 @@ import { formsOf } from './forms.js';
 
 export const MASK = '********';
 /**
- * Shown instead of a diff. Masking is not enough: the diff would show the old secret, which tssh does not
+ * Shown instead of a plugin's diff. Masking is not enough: the diff would show the old secret, which tssh does not
  * know.
  */
 export const NO_DIFF = 'Not shown: the file holds a secret';
@@ -22,18 +22,27 @@ export interface MaskedStream {
 /** Replaces the secrets that it has learned with `MASK`, in all their forms. */
 export class Masker {
   readonly #finder = new SecretFinder();
+  readonly #learned = new Set<string>();
 
   /** True while it has learned no secret, so that callers can skip masking. */
   get isIdle(): boolean {
     return this.#finder.isEmpty;
   }
 
+  /** Makes a value a secret for the rest of the run. */
   learn(secret: string): void {
+    if (this.#learned.has(secret)) return;
+    this.#learned.add(secret);
     for (const form of formsOf(secret)) this.#finder.add(form);
   }
 
   holdsSecret(text: string): boolean {
-    return this.#mayHold(text) && this.#finder.find(text).spans.length > 0;
+    return this.spansIn(text).length > 0;
+  }
+
+  /** Where a complete text, such as a file or an argument, holds secrets. */
+  spansIn(text: string): readonly Span[] {
+    return this.#mayHold(text) ? this.#finder.find(text, true).spans : [];
   }
 
   mask(text: string): string {

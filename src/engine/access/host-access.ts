@@ -1,8 +1,9 @@
 import type { Content } from '../../platform/api/content.js';
 import { createHost, type Host } from '../../platform/api/host.js';
-import type { Operation, OperationResult } from '../../platform/api/operation.js';
+import type { Command, Operation, OperationResult } from '../../platform/api/operation.js';
 import type { Ask, Probe, ProbeQuery } from '../../platform/api/probe.js';
 import type { Session } from '../../platform/session/session.js';
+import type { Masker } from '../../secrets/index.js';
 import { DryRunOverlay } from './dry-run-files.js';
 import { ProbeLoader, type RequestOptions } from './probe-loader.js';
 import { splitRequest } from './split-request.js';
@@ -16,7 +17,10 @@ export interface TrackedHost {
 export interface RunMode {
   readonly dryRun: boolean;
   readonly diff: boolean;
-  readonly holdsSecret?: (text: string) => boolean;
+  readonly secrets?: Masker;
+  readonly showsSecrets?: boolean;
+  /** Is told of each command that is about to run on the host, or would outside a dry run. */
+  readonly onCommand?: (command: Command) => void;
 }
 
 /** After a wait this long, other programs may have changed the host. A usual guard ends well within it. */
@@ -59,7 +63,9 @@ export class HostAccess {
       session: this.session,
       ask,
       wantsDiff: this.mode.diff,
-      holdsSecret: this.mode.holdsSecret,
+      secrets: this.mode.secrets,
+      showsSecrets: this.mode.showsSecrets,
+      onCommand: this.mode.onCommand,
       hasRun: (milestone) => this.milestones.has(milestone),
       known: (sha256) => this.written.get(sha256),
     });
@@ -72,6 +78,7 @@ export class HostAccess {
     queries: readonly ProbeQuery[],
     options: RequestOptions,
   ): Promise<readonly OperationResult[]> {
+    this.announce(operations);
     const results = await splitRequest(operations, (part, isLast) =>
       this.loader.act(part, isLast ? queries : [], options),
     );
@@ -86,7 +93,12 @@ export class HostAccess {
 
   /** In a dry run: later checks see the host as these operations would leave it. */
   simulate(operations: readonly Operation[]): Promise<void> {
+    this.announce(operations);
     return this.overlay.plan(operations);
+  }
+
+  private announce(operations: readonly Operation[]): void {
+    for (const operation of operations) if (operation.kind === 'run') this.mode.onCommand?.(operation);
   }
 
   /** In a dry run: whether the operations planned so far might change the answers to these queries. */

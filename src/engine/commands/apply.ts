@@ -44,7 +44,7 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
       batching,
       job,
       emit,
-      mask: (text) => project.secrets.mask(text),
+      secrets: project.secrets,
     };
     const tally = new CompileTally();
     const warnings = new Warnings();

@@ -1,11 +1,13 @@
 import type { Plan } from '../../compile/model/plan.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Session, SessionOptions } from '../../platform/session/session.js';
+import type { Secrets } from '../../secrets/index.js';
 import { HostAccess } from '../access/host-access.js';
 import type { Emit } from '../events/events.js';
 import { currentUser } from '../fleet/current-user.js';
 import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
 import { PendingReactions, type PendingReactionsOptions } from '../step/pending-reactions.js';
+import { warnOfExposedSecrets } from './exposed-secrets.js';
 import { recover, type RecoveryOptions } from './recovery.js';
 import { StepRecorder } from './results.js';
 import { runPlan, type PlanContext } from './run-plan.js';
@@ -27,8 +29,7 @@ export interface HostRunOptions {
 export interface HostRunContext extends HostRunOptions, Pick<PlanContext, 'batching'> {
   readonly job: string;
   readonly emit: Emit;
-  /** Keeps secrets out of what is written in the host's state folder. */
-  readonly mask: (text: string) => string;
+  readonly secrets: Secrets;
   /** Runs on a host that is held. A rollback does, since that is what an operator does during a hold. */
   readonly despiteHold?: boolean;
 }
@@ -63,14 +64,16 @@ export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
   { plan, whole, isComplete, states, reactionsTo, recompile, crossHost }: HostPlan,
-  { job, dryRun = false, diff = false, liveOutput, emit, mask, stop, batching }: HostRunContext,
+  { job, dryRun = false, diff = false, liveOutput, emit, secrets, stop, batching }: HostRunContext,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
   const recorder = new StepRecorder(host, emit);
+  const known = secrets.forRecords;
+  const mask = (text: string): string => known.mask(text);
   const pending = new PendingReactions(whole, { job, session, mask, reactionsTo });
   for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete, states }))
     recorder.notice(notice);
-  const access = new HostAccess(session, { dryRun, diff, holdsSecret: (text) => mask(text) !== text });
+  const access = new HostAccess(session, { dryRun, diff, secrets: known, showsSecrets: secrets.shown, onCommand: warnOfExposedSecrets(known, (message) => recorder.notice(message)) });
   const fatal = await runPlan(plan, {
     access,
     pending,

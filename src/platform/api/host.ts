@@ -1,5 +1,6 @@
 import type { PlatformPath } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
+import type { Masker } from '../../secrets/masker.js';
 import type { AccountManager, Group, User } from './accounts.js';
 import type { Content } from './content.js';
 import type { Facts } from './facts.js';
@@ -32,8 +33,12 @@ export interface Host {
   readonly lookingAhead?: boolean;
   /** Whether the operator wants to see diffs, which may be worth reading a file for. */
   readonly wantsDiff: boolean;
-  /** Whether the text contains a secret. If so, show no part of it, not even in a diff. */
+  /** Whether the text contains a secret. If so, keep it out of a program's arguments, and out of a diff. */
   holdsSecret(text: string): boolean;
+  /** Where the text contains secrets, as sorted pairs of offsets. */
+  secretsIn(text: string): readonly (readonly [start: number, end: number])[];
+  /** The operator has asked to see secrets. */
+  readonly showsSecrets: boolean;
   /**
    * Resolves the symlinks in a path, and with `follow` also a final one. As root, it follows only root's
    * symlinks.
@@ -74,7 +79,10 @@ export interface HostSources {
   readonly session: HostInfo;
   readonly ask: Ask;
   readonly wantsDiff: boolean;
-  readonly holdsSecret?: (text: string) => boolean;
+  readonly secrets?: Masker;
+  readonly showsSecrets?: boolean;
+  /** Is told of each command before it is asked. */
+  readonly onCommand?: (command: Command) => void;
   readonly hasRun: (milestone: string) => boolean;
   /** Finds content with this hash on the controller, which saves downloading it. */
   readonly known: (sha256: string) => Content | undefined;
@@ -84,7 +92,9 @@ export function createHost({
   session,
   ask,
   wantsDiff,
-  holdsSecret = () => false,
+  secrets,
+  showsSecrets = false,
+  onCommand,
   hasRun,
   known,
 }: HostSources): Host {
@@ -107,7 +117,9 @@ export function createHost({
     foldPath: platform.foldPath,
     newline: platform.newline,
     wantsDiff,
-    holdsSecret,
+    holdsSecret: (text) => secrets?.holdsSecret(text) ?? false,
+    secretsIn: (text) => secrets?.spansIn(text) ?? [],
+    showsSecrets,
     hasRun,
     entryAt: entry,
     sha256At: (key) => ask({ probe: files.hash, key }),
@@ -153,8 +165,14 @@ export function createHost({
       (await locate(path, { paths, entry, follow: true, checkLink: () => undefined })).entry !== null,
     user: (key) => ask({ probe: accounts.user, key }),
     group: (key) => ask({ probe: accounts.group, key }),
-    query: (argv) => ask({ probe: platform.query, key: JSON.stringify(argv) }),
-    inspect: (command) => platform.inspect(ask, command, session),
+    query(argv) {
+      onCommand?.({ command: argv });
+      return ask({ probe: platform.query, key: JSON.stringify(argv) });
+    },
+    inspect(command) {
+      onCommand?.(command);
+      return platform.inspect(ask, command, session);
+    },
     hasProgram: (key) => ask({ probe: platform.program, key }),
     accounts: () => platform.accountManager(ask),
     hostsFile: () => platform.hostsFile(facts),

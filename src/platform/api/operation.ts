@@ -56,6 +56,8 @@ export interface Command extends CommandContext {
   /** With this, `command` is only the script's arguments. */
   readonly script?: Script;
   readonly stdin?: string | Uint8Array;
+  /** A program that the command starts in turn, with the arguments that might hold a secret. */
+  readonly starts?: readonly string[];
   /** Started and not waited for. */
   readonly background?: boolean;
 }

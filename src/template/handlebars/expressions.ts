@@ -2,8 +2,11 @@ import { formatCount, LIMITS } from '../../input/limits.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError, type Origin } from '../../input/problem.js';
 import { Scalar, type Value } from '../../input/value.js';
+import type { Masker } from '../../secrets/index.js';
+import { followSecrets } from '../follow-secrets.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
+import { HELPERS } from './functions.js';
 import { childOf, isTrue, keysOf, textOf, ValueError, estimatedSize } from './values.js';
 import { resolvePath, type Frame } from './paths.js';
 import type { Call, Expression } from './syntax.js';
@@ -11,6 +14,8 @@ import type { Call, Expression } from './syntax.js';
 /** The state of one rendering of one template. */
 export interface Evaluation {
   readonly scope: Scope;
+  /** Learns what helpers make of the secrets that it knows. */
+  readonly secrets: Masker | undefined;
   /** The errors so far, keyed by syntax node, so that an error inside a loop is reported once. */
   findings: Map<object, Finding> | undefined;
   work: number;
@@ -83,6 +88,8 @@ function call(
     const values = args.map((arg) => evaluate(arg, frame, evaluation));
     if (values.some((value) => value instanceof Unknown)) return UNKNOWN;
     const result = helper.call(...values);
+    // `keys` makes no new text, and searching its map, often the whole inventory, would be slow.
+    if (evaluation.secrets && helper !== HELPERS.get('keys')) followSecrets(evaluation.secrets, values, result);
     const handled =
       name === 'length'
         ? 0

@@ -92,15 +92,15 @@ function compile(
   return { output: { statements, locate, secrets, skeletons: [] }, findings: [] };
 }
 
-function renderText({ statements, locate }: Template, scope: Scope): Rendered<string> {
+function renderText({ statements, locate, secrets }: Template, scope: Scope): Rendered<string> {
   const writer = new TextWriter(locate);
-  const findings = runTemplate(statements, scope, writer);
+  const findings = runTemplate(statements, scope, writer, secrets?.forRecords);
   return { output: writer.output, findings };
 }
 
 function renderData(template: Template, scope: Scope): Rendered<Node> {
   const recorder = new SegmentRecorder(template.locate);
-  const findings = runTemplate(template.statements, scope, recorder);
+  const findings = runTemplate(template.statements, scope, recorder, template.secrets?.forRecords);
   const { output: fill, findings: mistakes } = cachedSkeleton(recorder.segments, template).parsed;
   if (!fill) return { findings: [...findings, ...mistakes] };
   return { output: fill({ values: recorder.values, findings }), findings };

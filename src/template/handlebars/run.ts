@@ -2,6 +2,7 @@
 import { LIMITS } from '../../input/limits.js';
 import { InputError, type Origin } from '../../input/problem.js';
 import { isList, Scalar, type Value } from '../../input/value.js';
+import type { Masker } from '../../secrets/index.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { evaluate, fail, evaluateOptional, spend, type Evaluation } from './expressions.js';
@@ -32,8 +33,8 @@ interface RunState extends Evaluation {
 const UNKNOWN_ITERATION: Iteration = { key: UNKNOWN, index: UNKNOWN, first: UNKNOWN, last: UNKNOWN };
 
 /** Runs a template into `writer` and returns the errors found. Throws an InputError if a limit is exceeded. */
-export function runTemplate(statements: readonly Statement[], scope: Scope, writer: Writer): Finding[] {
-  const run: RunState = { scope, writer, findings: undefined, work: 0 };
+export function runTemplate(statements: readonly Statement[], scope: Scope, writer: Writer, secrets?: Masker): Finding[] {
+  const run: RunState = { scope, writer, secrets, findings: undefined, work: 0 };
   runStatements(
     statements,
     { parent: undefined, context: scope.names, iteration: undefined, parameters: undefined },

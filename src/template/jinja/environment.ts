@@ -49,6 +49,7 @@ export function createEnvironment(options: EnvironmentOptions): Environment {
   const shared: SharedEnvironment = {
     globals: new Map([...GLOBALS, ...(options.globals ?? [])]),
     loadTemplate: options.loadTemplate,
+    secrets: options.secrets,
     compile(file) {
       const template = compileOnce(file);
       if (template instanceof JinjaError) throw template;

@@ -1,4 +1,5 @@
 import type { Awaitable, PyFunction, PyValue } from '../../python/index.js';
+import type { Masker } from '../../secrets/index.js';
 import type { TemplateFile } from '../renderer.js';
 
 export interface SyntaxOptions {
@@ -20,6 +21,8 @@ export interface EnvironmentOptions extends SyntaxOptions {
    * the result for each text, and gives templates copies of it.
    */
   readonly loadYaml: (text: string) => PyValue;
+  /** Learns what templates make of the secrets that it knows. */
+  readonly secrets?: Masker;
   /** These filters, tests and globals are added to the built-in ones, and replace those of the same name. */
   readonly filters?: ReadonlyMap<string, PyFunction>;
   readonly tests?: ReadonlyMap<string, PyFunction>;

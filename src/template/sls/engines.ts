@@ -2,6 +2,7 @@ import { PyDict, PyError, isTruthy, str, type PyValue } from '../../python/index
 import { pythonOfNode } from '../../salt/python-values.js';
 import { parseSaltYaml, SaltYamlError } from '../../salt/yaml/index.js';
 import { InputError } from '../../input/problem.js';
+import type { Masker } from '../../secrets/index.js';
 import { createEnvironment, type Environment, type SyntaxOptions } from '../jinja/index.js';
 import type { TemplateFile } from '../renderer.js';
 
@@ -32,7 +33,7 @@ export interface Engine {
  * Returns a function that gives a file the Jinja environment that its `#jinja2:` line asks for. Environments last for
  * the run, because they cache parsed templates.
  */
-export function createEngines(): (file: TemplateFile) => Engine {
+export function createEngines(secrets?: Masker): (file: TemplateFile) => Engine {
   const environments = new Map<string, Environment>();
   const engines = new WeakMap<TemplateFile, Engine>();
 
@@ -41,7 +42,7 @@ export function createEngines(): (file: TemplateFile) => Engine {
     const options = written === undefined ? {} : syntaxOptions(written, file);
     const key = JSON.stringify(options);
     const environment =
-      environments.get(key) ?? createEnvironment({ ...options, loadYaml, loadTemplate: () => undefined });
+      environments.get(key) ?? createEnvironment({ ...options, loadYaml, secrets, loadTemplate: () => undefined });
     environments.set(key, environment);
     // A two-line Jinja comment replaces the header, so that the other lines keep their numbers.
     return {

@@ -9,7 +9,8 @@ import { valueOf, type MapNode, type Node } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
 import { str } from '../../python/index.js';
 import type { Secrets } from '../../secrets/index.js';
-import { mergeMaps, type ValueMap } from '../../input/value.js';
+import { mergeMaps, Scalar, type ValueMap } from '../../input/value.js';
+import { followSecrets } from '../follow-secrets.js';
 import type { SaltFrontEnd } from '../front-end.js';
 import { JinjaError } from '../jinja/index.js';
 import type { Rendered, Renderer, Scope, TemplateFile, TemplateTree } from '../renderer.js';
@@ -47,7 +48,7 @@ async function attempt<Output>(
 export function createSlsRenderer(
   secrets: Secrets | undefined,
 ): SaltFrontEnd & Pick<Renderer, 'renderText' | 'renderData'> {
-  const engineOf = createEngines();
+  const engineOf = createEngines(secrets?.forRecords);
   const minions = new Minions(engineOf);
   const parse = createDocuments(secrets);
 
@@ -66,7 +67,12 @@ export function createSlsRenderer(
       ...slsPathVariables(inTree, slsName(inTree)),
     ]);
     for (const [name, value] of more ? dictOfEntries(more) : []) variables.set(str(name), value);
-    return parse(file, await renderJinja(engineOf(file), variables, tree));
+    const rendering = await renderJinja(engineOf(file), variables, tree);
+    const node = parse(file, rendering);
+    // YAML may change a secret that was printed into it: it reads escapes, and ends a value at " #".
+    if (secrets?.forRecords.holdsSecret(rendering.text))
+      followSecrets(secrets.forRecords, [Scalar.of(rendering.text)], valueOf(node));
+    return node;
   }
 
   async function renderSource(file: TemplateFile, { templateContext, step, open }: Scope): Promise<string> {

@@ -37,4 +37,7 @@ export const gitSchema = z.strictObject({
   https_pass: oneLine.optional().describe('Its password or token.'),
 });
 
-export type GitArguments = z.output<typeof gitSchema>;
+export type GitArguments = z.output<typeof gitSchema> & {
+  /** The only server that is given `https_user` and `https_pass`, as `https://host:port`. */
+  readonly https_site?: string;
+};

@@ -4,7 +4,7 @@ import { presentThing } from '../../api/things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Changes } from '../../api/verdict.js';
 import { gitSchema } from './arguments.js';
 import { localBranchOf, targetOperations, updateCommand } from './update.js';
-import { revisionOf, withoutCredentials, workTreeOf, type WorkTree } from './work-tree.js';
+import { revisionOf, withCredentialsApart, withoutCredentials, workTreeOf, type WorkTree } from './work-tree.js';
 
 const short = (commit = ''): string => commit.slice(0, 10);
 
@@ -41,7 +41,8 @@ export const gitLatest = defineState({
   owns: ({ name, target, rev }) => [
     presentThing('path', target, undefined, { type: 'directory', repository: name, rev }),
   ],
-  async check(args, host) {
+  async check(written, host) {
+    const args = withCredentialsApart(written, host);
     const { target } = args;
     const reading = Promise.all([revisionOf(args, host), workTreeOf(args, host)]);
     // Check for git and the user first. If either is missing, `reading` fails too, but with a less helpful error.
@@ -61,7 +62,7 @@ export const gitLatest = defineState({
     const moves = !isAtRevision || tree.branch !== branch;
     if (
       !moves &&
-      tree.url === args.name &&
+      (tree.url === args.name || tree.url === written.name) &&
       !tree.submodulesBehind &&
       !(tree.edited && args.force_reset === true)
     )

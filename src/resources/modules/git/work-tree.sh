@@ -7,10 +7,10 @@ die() {
 }
 
 # Runs a git command that contacts the remote. The credential helper reads the password from the environment, so that
-# it does not show in the process list.
+# it does not show in the process list. With $https_site, no other server is given it.
 talk() {
-  [ -z "$https_user" ] || set -- -c credential.helper= \
-    -c 'credential.helper=!f() { printf "username=%s\npassword=%s\n" "$https_user" "$https_pass"; }; f' "$@"
+  [ -z "$https_user$https_pass" ] || set -- -c credential.helper= \
+    -c "credential.${https_site:+$https_site.}"'helper=!f() { printf "username=%s\npassword=%s\n" "$https_user" "$https_pass"; }; f' "$@"
   git -c http.lowSpeedLimit=1 -c http.lowSpeedTime=60 "$@"
 }
 

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import type { Host } from '../../../platform/api/host.js';
 import type { Command } from '../../../platform/api/operation.js';
 import { quoteAll } from '../../../platform/posix/quote.js';
@@ -25,18 +26,36 @@ export interface Revision {
 
 export const withoutCredentials = (text: string): string => text.replace(/(?<=https?:\/\/)[^\s/]*@/gi, '');
 
+/**
+ * Moves secret credentials from the URL to `https_user` and `https_pass`. git passes a URL to its helper programs as
+ * an argument, even one that it reads from its configuration.
+ */
+export function withCredentialsApart(args: GitArguments, host: Host): GitArguments {
+  const [, scheme, user = '', password, server = '', path = ''] =
+    /^(https?:\/\/)([^/:]*)(?::([^/]*))?@([^/]*)(.*)$/i.exec(args.name) ?? [];
+  if (scheme === undefined || !host.holdsSecret(args.name)) return args;
+  return {
+    ...args,
+    name: scheme + server + path,
+    https_site: scheme + server,
+    https_user: unescape(user),
+    https_pass: password === undefined ? args.https_pass : unescape(password),
+  };
+}
+
 /** Calls a function of work-tree.sh. */
 export function call(
   args: GitArguments,
   words: readonly string[],
   settings: Readonly<Record<string, string | number | boolean | undefined>> = {},
 ): Command {
-  const { name: url, target, remote, submodules, https_user, https_pass } = args;
+  const { name: url, target, remote, submodules, https_user, https_pass, https_site } = args;
   const keys = listOf(args.identity).flatMap((path) => ['-i', path]);
-  const variables = Object.entries({ url, target, remote, submodules, https_user, https_pass, ...settings });
+  const variables = Object.entries({ url, target, remote, submodules, https_user, https_pass, https_site, ...settings });
   const ssh = ['ssh', '-o', 'BatchMode=yes', '-o', 'IdentitiesOnly=yes', ...keys];
   return {
     command: `${functions}\n${quoteAll(words)}`,
+    starts: ['git', url],
     runAs: args.user,
     env: {
       ...Object.fromEntries(variables.map(([name, value]) => [name, value ? String(value) : ''])),

@@ -44,7 +44,7 @@ export const regPresent = defineState({
     if (hasKey && !wanted) return right('the key exists');
     if (isDeepStrictEqual(value, wanted)) return right('it has this value');
     // If the new value is a secret, hide both values. Masking would miss the old secret, and a secret shown in hex.
-    const isSecret = wanted !== undefined && host.holdsSecret(String(wanted.data));
+    const isSecret = wanted !== undefined && !host.showsSecrets && host.holdsSecret(String(wanted.data));
     const told = (each: RegistryValue | null): Json => each && (isSecret ? 'a secret' : shown(each));
     return change({
       todo: wanted ? 'set the value' : 'create the key',

@@ -4,6 +4,7 @@ import {
   NO_KEYWORDS,
   PyDict,
   PyError,
+  PyFunction,
   PyObject,
   str,
   typeName,
@@ -23,7 +24,10 @@ interface CallArguments {
   readonly keywords: Keywords;
 }
 
-/** These filters do not go through their whole input, so its size is not counted against the work limit. */
+/**
+ * These filters do not go through their whole input, so its size is not counted against the work limit. They make no
+ * new text either, so they need no search for secrets.
+ */
 const CONSTANT_TIME_FILTERS = new Set([
   'default',
   'd',
@@ -54,7 +58,8 @@ export function compileCall(
       frame.run.spend(1);
       const all = makeCaller ? new Map(keywords).set('caller', makeCaller(frame)) : keywords;
       const result = callee.call(args, all, new Caller(frame, site));
-      return typeof result === 'string' ? frame.run.spendOn(result) : result;
+      if (typeof result === 'string') frame.run.spendOn(result);
+      return makesValues(callee) ? frame.run.derive([callee.self, args, [...all.values()]], result) : result;
     },
   );
 }
@@ -76,8 +81,21 @@ export function compileFilterCall(
       const result = call([subject, ...args], keywords, new Caller(frame, site));
       if (isConstantTime) return result;
       run.spendOn(subject);
-      return result instanceof Promise ? result : run.spendOn(result);
+      if (!(result instanceof Promise)) run.spendOn(result);
+      return run.derive([subject, args, [...keywords.values()]], result);
     });
+}
+
+/** These Salt functions return stored data, which does not become a secret because their default holds one. */
+const LOOKUP = /^(?:pillar|grains|config|defaults)\./;
+
+/**
+ * Whether a call can make a new value out of a secret. A method of a list or dict only moves values about, and a macro
+ * is template code, whose own calls are followed.
+ */
+function makesValues(callee: PyObject): callee is PyFunction {
+  if (!(callee instanceof PyFunction) || LOOKUP.test(callee.name)) return false;
+  return !Array.isArray(callee.self) && !(callee.self instanceof PyDict);
 }
 
 function compileArguments(

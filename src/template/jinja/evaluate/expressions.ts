@@ -77,7 +77,7 @@ export function compileReference(node: Expression, compiler: Compiler): Evaluate
         value(node.subject),
         compileList(node.bounds, compiler),
         site,
-        (subject, bounds, { run }) => run.spendOn(slice(subject, bounds)),
+        (subject, bounds, { run }) => run.derive([subject], run.spendOn(slice(subject, bounds))),
       );
     case 'call':
       return compileCall(node, compiler);
@@ -93,9 +93,12 @@ export function compileReference(node: Expression, compiler: Compiler): Evaluate
       );
     case 'arithmetic': {
       const operate = ARITHMETIC[node.operator];
-      return usingBoth(value(node.left), value(node.right), site, (a, b, { run }) =>
-        run.spendOn(operate(a, b)),
-      );
+      const joins = node.operator === '+' || node.operator === '~';
+      return usingBoth(value(node.left), value(node.right), site, (a, b, { run }) => {
+        const result = run.spendOn(operate(a, b));
+        // Joining two texts leaves a secret in them as it is.
+        return joins && typeof a === 'string' && typeof b === 'string' ? result : run.derive([a, b], result);
+      });
     }
     case 'and':
     case 'or': {

@@ -1,9 +1,11 @@
 import { formatCount, LIMITS } from '../../../input/limits.js';
 import { after, PyDict, PyError, type Awaitable, type PyValue } from '../../../python/index.js';
+import type { Masker } from '../../../secrets/index.js';
 import type { TemplateFile } from '../../renderer.js';
 import type { StackEntry } from '../error.js';
 import type { RenderOptions, TemplateLoader } from '../options.js';
 import type { Template } from './compiler.js';
+import { followSecrets } from './follow-secrets.js';
 import type { Module } from './imports.js';
 import type { Output, Site } from './output.js';
 
@@ -11,6 +13,7 @@ import type { Output, Site } from './output.js';
 export interface SharedEnvironment {
   readonly globals: ReadonlyMap<string, PyValue>;
   readonly loadTemplate: TemplateLoader;
+  readonly secrets?: Masker;
   compile(file: TemplateFile): Template;
 }
 
@@ -49,6 +52,11 @@ export class Run {
     else if (Array.isArray(value)) this.spend(value.length >> 3);
     else if (value instanceof PyDict) this.spend(value.size >> 3);
     return value;
+  }
+
+  /** Passes on a `result` that was computed from `inputs`. If a secret is among those, the result becomes one. */
+  derive(inputs: readonly PyValue[], result: Awaitable<PyValue>): Awaitable<PyValue> {
+    return followSecrets(this.shared.secrets, inputs, result);
   }
 
   /** Runs a macro, block or file, with the current site pushed on `callStack`. */

@@ -70,7 +70,10 @@ function compileStatement(node: Statement, compiler: Compiler): Execute {
 
 function printing(evaluate: Evaluate, site: Site): Execute {
   return using(evaluate, site, (value, { out, run }) => {
-    out.write(str(value), site, run.captured);
+    const text = str(value);
+    // Printing a list or a dict escapes the texts in it.
+    if (typeof value === 'object') void run.derive([value], text);
+    out.write(text, site, run.captured);
     run.captured = undefined;
     return undefined;
   });

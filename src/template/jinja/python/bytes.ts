@@ -42,12 +42,17 @@ export class Bytes extends PyObject {
   }
 
   override getAttribute(name: string): PyValue | undefined {
-    if (name === 'hex') return new PyFunction(name, () => this.data.toString('hex'));
+    if (name === 'hex') return new PyFunction(name, () => this.data.toString('hex'), this);
     if (name !== 'decode') return undefined;
-    return defineFunction(name, ['encoding?', 'errors?'], ([encoding, errors]) => {
+    const { call } = defineFunction(name, ['encoding?', 'errors?'], ([encoding, errors]) => {
       const [codec, restrict] = codecOf(encoding, errors);
       return restrict(this.data.toString(codec));
     });
+    return new PyFunction(name, call, this);
+  }
+
+  override peek(): string[] {
+    return [this.data.toString('latin1')];
   }
 
   override iterate(): PyValue[] {

@@ -11,6 +11,10 @@ export class View extends PyObject {
     super();
   }
 
+  override peek(): readonly PyValue[] {
+    return this.items;
+  }
+
   override iterate(): readonly PyValue[] {
     return this.items;
   }
@@ -44,6 +48,10 @@ export class Generator extends PyObject {
   next(): PyValue | undefined {
     if (this.failure && this.taken >= this.items.length) throw this.failure;
     return this.items[this.taken++];
+  }
+
+  override peek(): readonly PyValue[] {
+    return this.items;
   }
 
   override iterate(): PyValue[] {
