@@ -1,6 +1,7 @@
 import type { ApplyOptions } from '../engine/commands/apply.js';
 import type { Emit } from '../engine/events/events.js';
-import { masked, maskEvents } from '../engine/events/masking.js';
+import { hasResult, masked, maskEvents } from '../engine/events/masking.js';
+import { withoutDiffs } from '../engine/events/old-values.js';
 import type { Project } from '../project/open.js';
 import { recordJob, type JobDescription, type RecordOptions } from './recorder.js';
 
@@ -24,7 +25,8 @@ export function recordProjectJob<Result>(
     // The engine has already masked the events, unless secrets are shown.
     const record = shown ? maskEvents(forRecords, write) : write;
     return work((event) => {
-      record(event);
+      const dropsDiffs = shown && !forRecords.isIdle && hasResult(event);
+      record(dropsDiffs ? { ...event, step: withoutDiffs(event.step) } : event);
       options.onEvent?.(event);
     });
   });

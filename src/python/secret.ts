@@ -14,7 +14,7 @@ export class PySecret extends PyDeferred {
     return this.secret.text;
   }
 
-  override peek(): string[] {
+  override contents(): string[] {
     const { lastRead } = this.secret;
     return lastRead === undefined ? [] : [lastRead];
   }

@@ -81,7 +81,7 @@ export abstract class PyObject {
   /** Returns the object's items. They also determine its length, and by default its truth. */
   iterate?(): readonly PyValue[];
   /** Returns the values that the object holds, without fetching or consuming any, to look for secrets in them. */
-  peek?(): readonly PyValue[];
+  contents?(): readonly PyValue[];
   isTruthy?(): boolean;
   equals?(other: PyValue): boolean;
   str?(): string;

@@ -8,10 +8,12 @@ const SMALLEST_NUMBER = 100_000;
 /** The words that serializers add by themselves. */
 const KEYWORDS = ['true', 'false', 'null', 'none'];
 
-/** Splits text into its words, in lower case. An escaped line end or tab separates words, as a real one does. */
+/** Splits text into its words, in lower case. An escape, as in JSON, counts as the character that it stands for. */
 export const wordsOf = (text: string): string[] =>
   text
-    .replace(/\\[nrt]/g, ' ')
+    .replace(/\\(?:u([\da-f]{4})|x([\da-f]{2})|[nrt])/gi, (_, long?: string, short?: string) =>
+      String.fromCharCode(parseInt(long ?? short ?? '20', 16)),
+    )
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 

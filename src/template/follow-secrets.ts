@@ -28,5 +28,7 @@ function isTrivial(result: Value): boolean {
 function textsIn(value: Value): string[] {
   if (value instanceof Secret) return value.lastRead === undefined ? [] : [value.lastRead];
   if (value instanceof Scalar) return [value.text];
-  return isList(value) ? value.flatMap(textsIn) : [...value].flatMap(([key, item]) => [key, ...textsIn(item)]);
+  return isList(value)
+    ? value.flatMap(textsIn)
+    : [...value].flatMap(([key, item]) => [key, ...textsIn(item)]);
 }

@@ -10,6 +10,7 @@ export const ROWS = [
   'hosts',
   'parallel',
   'compile',
+  'secrets',
   'large-file',
   'large-tree',
 ];

@@ -4,6 +4,7 @@ import { cleanUpFile } from '../support/clean-up.js';
 import { readFlags } from './flags.js';
 import { compile, hosts, parallel, steps } from './rows/growth.js';
 import { againstPeers } from './rows/peers.js';
+import { secrets } from './rows/secrets.js';
 import { largeFile, largeTree } from './rows/size.js';
 import { startUp } from './rows/start-up.js';
 import type { Runs } from './timing.js';
@@ -19,6 +20,7 @@ const measures: Record<string, (runs: Runs) => Promise<void>> = {
   hosts,
   parallel,
   compile,
+  secrets,
   'large-file': largeFile,
   'large-tree': largeTree,
 };

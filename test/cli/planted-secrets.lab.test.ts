@@ -106,9 +106,8 @@ test('no command shows, records or leaves behind a secret', async () => {
   expect(unmasked.filter((place) => place !== 'rollback')).toEqual(['validate', 'facts web', 'arguments']);
   expect(seen.arguments).toContain('sleep\u00001');
   const { steps } = JSON.parse(seen['apply web --diff --json --var revision=2']).hosts.web;
-  expect([steps[0].changes.diff, steps[4].changes.diff]).toEqual(
-    Array(2).fill('Not shown: the file holds a secret'),
-  );
+  expect(steps[0].changes.diff).toContain('\n-revision=1\n+revision=2\n');
+  expect(steps[4].changes.diff).toContain('\n+three\n');
   expect(host.read('/srv/salted').toString()).toBe(`${secret('command')}\n`);
   // Only the private copies for a rollback may hold one.
   const holders = host.trySh('grep -rl Planted /var/lib/tssh /var/log /tmp /run /home').stdout.split('\n');

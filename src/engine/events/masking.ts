@@ -1,7 +1,7 @@
 import { InputError } from '../../input/problem.js';
 import type { MaskedStream, Masker } from '../../secrets/index.js';
-import { NO_DIFF } from '../../secrets/masker.js';
-import type { Emit, RunEvent, StepResult } from './events.js';
+import type { Emit, RunEvent } from './events.js';
+import { withoutOldSecrets } from './old-values.js';
 
 /** Fields that are never masked. They hold tssh's own words or a host's name, and a secret "ok" must not hide a status. */
 const NEVER_MASKED = new Set(['type', 'status', 'code', 'job', 'function', 'host', 'stream', 'kind']);
@@ -60,6 +60,11 @@ export async function withMasking<Document>(
   }
 }
 
+export const hasResult = (
+  event: RunEvent,
+): event is Extract<RunEvent, { type: 'step-finished' | 'step-revised' }> =>
+  event.type === 'step-finished' || event.type === 'step-revised';
+
 type Output = Extract<RunEvent, { type: 'step-output' }>;
 
 /** One stream of one running step. */
@@ -104,15 +109,7 @@ export function maskEvents(secrets: Masker, emit: Emit): Emit {
       for (const output of running.get(event.host)?.values() ?? []) output.end();
       running.delete(event.host);
     }
-    const safe =
-      event.type === 'step-finished' ? { ...event, step: withoutDiff(secrets, event.step) } : event;
+    const safe = hasResult(event) ? { ...event, step: withoutOldSecrets(secrets, event.step) } : event;
     emit(masked(secrets, safe));
   };
-}
-
-/** Hides a whole diff that holds a secret. Built-in functions do that themselves, but a plugin may not. */
-function withoutDiff(secrets: Masker, step: StepResult): StepResult {
-  const { diff } = step.changes;
-  if (typeof diff !== 'string' || !secrets.holdsSecret(diff)) return step;
-  return { ...step, changes: { ...step.changes, diff: NO_DIFF } };
 }

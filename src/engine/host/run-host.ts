@@ -73,7 +73,13 @@ export async function runHost(
   const pending = new PendingReactions(whole, { job, session, mask, reactionsTo });
   for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete, states }))
     recorder.notice(notice);
-  const access = new HostAccess(session, { dryRun, diff, secrets: known, showsSecrets: secrets.shown, onCommand: warnOfExposedSecrets(known, (message) => recorder.notice(message)) });
+  const access = new HostAccess(session, {
+    dryRun,
+    diff,
+    secrets: known,
+    showsSecrets: secrets.shown,
+    onCommand: warnOfExposedSecrets(known, (message) => recorder.notice(message)),
+  });
   const fatal = await runPlan(plan, {
     access,
     pending,

@@ -3,7 +3,9 @@ import type { OperationResult } from '../../platform/api/operation.js';
 import type { ProbeQuery } from '../../platform/api/probe.js';
 import { failed, failureOf, succeeded } from '../../resources/api/verdict.js';
 import type { Change, Changes, Outcome } from '../../resources/api/verdict.js';
+import { MASK, type Masker } from '../../secrets/index.js';
 import type { HostAccess } from '../access/host-access.js';
+import { movesSecret } from '../events/old-values.js';
 import { explain, runCheck, type Method } from './check.js';
 import { fromFunction, stepOutcome, type StepOutcome } from './outcome.js';
 import { sendChanges, type StepChange, type StepContext } from './step-context.js';
@@ -117,16 +119,19 @@ export async function checkAgain(
       ? `${change.done}, but it is still not right`
       : `Could not ${change.todo}: ${trouble}`;
   return failed(
-    trouble === undefined ? `${why}: ${mismatches(verdict.changes) || verdict.todo}` : why,
+    trouble === undefined
+      ? `${why}: ${mismatches(verdict.changes, access.mode.secrets) || verdict.todo}`
+      : why,
     Object.fromEntries(made),
   );
 }
 
-function mismatches(changes: Changes): string {
+function mismatches(changes: Changes, secrets: Masker | undefined): string {
   return Object.entries(changes)
     .flatMap(([what, move]) => {
       if (typeof move !== 'object' || move === null || !('old' in move)) return [];
-      return `wanted ${what} ${JSON.stringify(move.new)}, found ${move.old === null ? 'none' : JSON.stringify(move.old)}`;
+      const found = secrets && movesSecret(secrets, move) ? MASK : JSON.stringify(move.old);
+      return `wanted ${what} ${JSON.stringify(move.new)}, found ${move.old === null ? 'none' : found}`;
     })
     .join('; ');
 }

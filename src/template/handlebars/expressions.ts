@@ -89,7 +89,8 @@ function call(
     if (values.some((value) => value instanceof Unknown)) return UNKNOWN;
     const result = helper.call(...values);
     // `keys` makes no new text, and searching its map, often the whole inventory, would be slow.
-    if (evaluation.secrets && helper !== HELPERS.get('keys')) followSecrets(evaluation.secrets, values, result);
+    if (evaluation.secrets && helper !== HELPERS.get('keys'))
+      followSecrets(evaluation.secrets, values, result);
     const handled =
       name === 'length'
         ? 0

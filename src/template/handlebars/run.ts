@@ -33,7 +33,12 @@ interface RunState extends Evaluation {
 const UNKNOWN_ITERATION: Iteration = { key: UNKNOWN, index: UNKNOWN, first: UNKNOWN, last: UNKNOWN };
 
 /** Runs a template into `writer` and returns the errors found. Throws an InputError if a limit is exceeded. */
-export function runTemplate(statements: readonly Statement[], scope: Scope, writer: Writer, secrets?: Masker): Finding[] {
+export function runTemplate(
+  statements: readonly Statement[],
+  scope: Scope,
+  writer: Writer,
+  secrets?: Masker,
+): Finding[] {
   const run: RunState = { scope, writer, secrets, findings: undefined, work: 0 };
   runStatements(
     statements,

@@ -42,7 +42,8 @@ export function createEngines(secrets?: Masker): (file: TemplateFile) => Engine 
     const options = written === undefined ? {} : syntaxOptions(written, file);
     const key = JSON.stringify(options);
     const environment =
-      environments.get(key) ?? createEnvironment({ ...options, loadYaml, secrets, loadTemplate: () => undefined });
+      environments.get(key) ??
+      createEnvironment({ ...options, loadYaml, secrets, loadTemplate: () => undefined });
     environments.set(key, environment);
     // A two-line Jinja comment replaces the header, so that the other lines keep their numbers.
     return {

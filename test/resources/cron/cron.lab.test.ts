@@ -50,6 +50,59 @@ LANG: cron.env_absent
 `);
 });
 
+test("someone else's job below a mark stays, and no job is there twice", async () => {
+  const mark = '# SALT_CRON_IDENTIFIER:';
+  install(`A=1
+${mark}one\n@daily /bin/theirs1\n1 * * * * /bin/one
+${mark}two\n# a note\n9 * * * * /bin/two
+${mark}/bin/three\n@daily /bin/theirs3
+A=2
+${mark}/bin/gains\n7 4 * * * /bin/gains
+${mark}loses\n5 * * * * /bin/loses
+${mark}/bin/twice\n6 * * * * /bin/twice
+${mark}gone\n@daily /bin/theirs4\n@daily /bin/gone
+8 * * * * /bin/by-hand
+`);
+  await settle(
+    apply,
+    `
+one: { cron.present: { name: /bin/one, identifier: one, minute: 1 } }
+two: { cron.present: { name: /bin/two, identifier: two, minute: 2 } }
+/bin/three: { cron.present: { minute: 3 } }
+/bin/gains: { cron.present: { identifier: gains, minute: random, hour: 4 } }
+/bin/loses: { cron.present: { minute: 5 } }
+/bin/twice: { cron.present: { identifier: later, minute: 36 } }
+/bin/gone: { cron.absent: { identifier: gone } }
+/bin/by-hand: { cron.present: { minute: 8 } }
+A: { cron.env_present: { value: 2 } }
+`,
+  );
+  expect(listed()).toBe(`A=2
+@daily /bin/theirs1\n${mark}one\n1 * * * * /bin/one
+# a note\n${mark}two\n2 * * * * /bin/two
+${mark}/bin/three\n3 * * * * /bin/three\n@daily /bin/theirs3
+${mark}gains\n7 4 * * * /bin/gains
+${mark}/bin/loses\n5 * * * * /bin/loses
+${mark}/bin/twice\n6 * * * * /bin/twice
+@daily /bin/theirs4
+${mark}/bin/by-hand\n8 * * * * /bin/by-hand
+${mark}later\n36 * * * * /bin/twice
+`);
+});
+
+test('a secret that is replaced is shown on neither side', async () => {
+  install('TOKEN=OldSecret1\n# SALT_CRON_IDENTIFIER:sync\n@daily /bin/sync OldSecret2\n');
+  const states = `
+sync: { cron.present: { name: !command 'echo /bin/sync NewSecret2', identifier: sync, special: '@daily' } }
+TOKEN: { cron.env_present: { value: !command 'echo NewSecret1' } }`;
+  for (const flags of [['--dry-run'], []]) {
+    const { steps, report } = await apply(states, ...flags);
+    expect(steps.TOKEN.changes).toEqual({ TOKEN: { old: '********', new: '********' } });
+    expect(steps.sync.changes).toEqual({ job: { old: '********', new: '@daily ********' } });
+    expect(JSON.stringify(report)).not.toMatch(/Secret\d/);
+  }
+});
+
 test('a first crontab is made, and a refused job leaves it as it was', async () => {
   await settle(
     apply,

@@ -103,6 +103,12 @@ const CASES = {
     ],
     [{ sections: { top: 'x', s: { a: '1', e: '' } } }, '', 'top = x\n\n[s]\na = 1\ne =\n'],
     [{ sections: { s: { a: '1' } } }, '[s]\na = x\n  y\n;b = 1\n', '[s]\na = 1\n;b = 1\n'],
+    [{ sections: { s: { Include: '/b' } } }, '[s]\nInclude = /a\nInclude = /b\n', '[s]\nInclude = /b\n'],
+    [
+      { sections: { s: { a: '3' } } },
+      '[s]\na=1\nb=1\n[t]\na=1\n[s]\na=2\n',
+      '[s]\na=3\nb=1\n[t]\na=1\n[s]\n',
+    ],
     [{ sections: { s: { a: '1' } }, strict: true }, '[s]\nb=1\n[t]\nb=1\n', '[s]\na=1\n[t]\nb=1\n'],
     [{ sections: { s: { a: 'x y' } }, separator: ' ' }, '[s]\n\tb c\n', '[s]\n\tb c\n\ta x y\n'],
   ],

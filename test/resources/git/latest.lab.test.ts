@@ -109,6 +109,15 @@ test('an HTTP remote gets its login, which is not stored', async () => {
   );
   expect(steps).toMatchObject({ private: { status: 'changed' }, refused: failure('prompts disabled') });
   expect(host.trySh("grep -rlF 'a b$c' /srv/private /root").stdout).toBe('');
+
+  // A secret in the URL is in no process's arguments while git talks to the server.
+  let processes = '';
+  server.prependListener('request', () => (processes += host.sh('ps -eww -o args')));
+  const secretUrl = `!command 'echo ${url.replace('//', '//me:a%20b%24c@')}'`;
+  const run = await settle(apply, `in-url: { git.latest: { name: ${secretUrl}, target: /srv/in-url } }`);
+  expect(run.statuses).toEqual({ 'in-url': 'changed' });
+  expect(processes).toContain('git-remote-http');
+  expect(processes).not.toMatch(/a%20b|a b\$c/);
 });
 
 test('what is missing is named, and no password is shown', async () => {

@@ -60,3 +60,22 @@ nowhere: { pip.installed: { bin_env: /srv/none } }
   expect(steps['tool==9'].comment).toContain('from versions: 1, 2');
   expect(steps.nowhere.comment).toContain('/srv/none does not exist');
 });
+
+test('secrets reach pip, but not its arguments', async () => {
+  host.sh(`mkdir -p /srv/Zq7index/loose /srv/Zq7links /srv/Zq7file
+cp /srv/wheels/loose-3* /srv/Zq7index/loose; cp /srv/wheels/tool-1* /srv/Zq7links; cp /srv/wheels/Web_App-2* /srv/Zq7file
+cd /srv/Zq7index/loose; echo "<a href='$(ls)'>it</a>" >/tmp/page; mv /tmp/page index.html
+printf '#!/bin/sh\\necho "$*" >>/tmp/arguments; exec /home/plain/env/bin/python -m pip "$@"\\n' >/srv/pip; chmod +x /srv/pip`);
+  const { steps, report } = await apply(`
+all:
+  pip.installed:
+    pkgs: [loose, tool==1, !command 'echo /srv/Zq7file/Web_App-2.0-py3-none-any.whl']
+    bin_env: /srv/pip
+    user: plain
+    index_url: !command echo file:///srv/Zq7index
+    find_links: !command echo /srv/Zq7links
+`);
+  expect(listed(), steps.all.comment).toEqual(['Web_App-2.0', 'base-1', 'loose-3', 'tool-1']);
+  expect(host.sh('grep install /tmp/arguments')).toBe('install --requirement /dev/stdin -- loose tool==1\n');
+  expect(JSON.stringify(report)).not.toMatch(/Zq7|process list/);
+});

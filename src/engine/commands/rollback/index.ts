@@ -41,8 +41,7 @@ export function undo(
   }
 
   return runJob(project, [...hosts.keys()], { ...options, targets: [] }, (job, emit) => {
-    const mask = (text: string): string => project.secrets.mask(text);
-    const context: HostRunContext = { ...options, job, emit, mask, despiteHold: true };
+    const context: HostRunContext = { ...options, job, emit, secrets: project.secrets, despiteHold: true };
     return {
       sessionFor: (host) => sessionForRun(host, context),
       async work(host, session) {

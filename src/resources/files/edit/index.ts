@@ -1,3 +1,4 @@
+import { Scalar } from '../../../input/value.js';
 import { contentOf, sha256Of } from '../../../platform/api/content.js';
 import type { Newline } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
@@ -57,5 +58,16 @@ export async function editFile(host: Host, options: EditOptions, edit: Edit): Pr
   return rewrite(host, found, contentOf(after), options, attributes, {
     basedOn: before && sha256Of(before),
     skipSecondCheck: options.guarded,
+    written: textsIn(options).join('\n'),
   });
+}
+
+/** The texts and keys of a step's arguments, at any depth. */
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  if (value instanceof Scalar) return [value.text];
+  if (Array.isArray(value)) return value.flatMap(textsIn);
+  if (value instanceof Map) return textsIn([...value]);
+  const isRecord = typeof value === 'object' && value !== null && value.constructor === Object;
+  return isRecord ? textsIn(Object.entries(value)) : [];
 }

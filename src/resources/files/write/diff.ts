@@ -1,41 +1,40 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
 import type { Content } from '../../../platform/api/content.js';
 import type { Located } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
 import { LIMITS } from '../../../input/limits.js';
-import { NO_DIFF } from '../../../secrets/masker.js';
 import { decodeFile, ESCAPED_BYTE } from '../edit/encoding.js';
+import { maskPatch } from './masked-diff.js';
 
 /** Limits the time that a diff takes, which grows with the square of the number of edited lines. */
 const MOST_EDITED_LINES = 2000;
 
-/** Returns a unified diff from the host's file to `content`, or one line that says why none is shown. */
+/**
+ * Returns a unified diff from the host's file to `content`, or one line that says why none is shown. If `content` is an
+ * edit of the host's file, `written` must be the text that the step supplies: the rest may hold unknown secrets.
+ */
 export async function diffAgainstHost(
   host: Host,
   { path, entry }: Pick<Located, 'path' | 'entry'>,
   content: Content,
+  written?: string,
 ): Promise<string> {
   const sizes = `${entry ? `${entry.size} bytes` : 'absent'} -> ${content.size} bytes`;
   if (Math.max(entry?.size ?? 0, content.size) > LIMITS.diffBytes) return `Too large to show (${sizes})`;
   const [before, after] = await Promise.all([entry && host.read(path), content.bytes()]);
   const [oldText, newText] = [before ? textOf(before) : '', textOf(after)];
   if (oldText === undefined || newText === undefined) return `Binary file (${sizes})`;
-  if (host.holdsSecret(oldText) || host.holdsSecret(newText)) return NO_DIFF;
   if (before && oldText === newText) return `The same text in another encoding (${sizes})`;
-  const patch = createTwoFilesPatch(
-    before ? path : '/dev/null',
-    path,
-    oldText,
-    newText,
-    undefined,
-    undefined,
-    {
-      context: 3,
-      headerOptions: FILE_HEADERS_ONLY,
-      ...(before && { maxEditLength: MOST_EDITED_LINES }),
-    },
-  ) as string | undefined;
-  return patch ?? `Too many lines differ to show (${sizes})`;
+  const hides =
+    !host.showsSecrets && [oldText, newText, written ?? ''].some((text) => host.holdsSecret(text));
+  const own = content.hostPath === undefined ? written : '';
+  const patch = structuredPatch(before ? path : '/dev/null', path, oldText, newText, undefined, undefined, {
+    // The lines around an edit come from the host, and would all be hidden.
+    context: hides && own !== undefined ? 0 : 3,
+    maxEditLength: before ? MOST_EDITED_LINES : Infinity,
+  });
+  if (!patch) return `Too many lines differ to show (${sizes})`;
+  return formatPatch(hides ? maskPatch(host, patch, [oldText, newText], own) : patch, FILE_HEADERS_ONLY);
 }
 
 /**

@@ -41,7 +41,10 @@ export function maskPatch(
   const showOld = (line: Line): string => {
     const { text, key, holdsSecret } = line;
     const isSetting =
-      key !== '' && publicKeys.has(key) && !secretKeys.has(nameOf(line)) && SHORT_SETTING.test(text.slice(key.length).trim());
+      key !== '' &&
+      publicKeys.has(key) &&
+      !secretKeys.has(nameOf(line)) &&
+      SHORT_SETTING.test(text.slice(key.length).trim());
     const isShown = text.trim() === '' || publicLines.has(text.trim()) || isSetting;
     return isShown && !holdsSecret ? text : hidden(line);
   };

@@ -41,6 +41,8 @@ interface WriteOptions {
    * the content while writing it.
    */
   readonly skipSecondCheck?: boolean;
+  /** For an edit of the host's file: the text that the step supplies. See `diffAgainstHost`. */
+  readonly written?: string;
 }
 
 export function refuseOtherType({ path, entry }: Located): void {
@@ -81,13 +83,13 @@ export async function rewrite(
   content: Content,
   desired: DesiredFile,
   attributes: Attributes,
-  { basedOn, skipSecondCheck }: WriteOptions = {},
+  { basedOn, skipSecondCheck, written: supplied }: WriteOptions = {},
 ): Promise<Change> {
   const { entry } = found;
   const mode = desired.dir_mode ?? directoryModeFor(desired.mode);
   const parents = parentOperations(found, desired.makedirs ?? false, { ...attributes, mode });
   const [ofContent, ofAttributes, backup] = await Promise.all([
-    contentChanges(host, found, content, desired.show_changes ?? true),
+    contentChanges(host, found, content, desired.show_changes ?? true, supplied),
     attributeChanges(host, entry, desired, attributes),
     entry && desired.backup ? backupOperations(host, desired.name, desired.backup) : [],
   ]);
@@ -142,9 +144,10 @@ export async function contentChanges(
   located: Pick<Located, 'path' | 'entry'>,
   content: Content,
   shown: boolean,
+  written?: string,
 ): Promise<Changes> {
   return {
     contents: { old: located.entry && `${located.entry.size} bytes`, new: `${content.size} bytes` },
-    ...(shown && host.wantsDiff && { diff: await diffAgainstHost(host, located, content) }),
+    ...(shown && host.wantsDiff && { diff: await diffAgainstHost(host, located, content, written) }),
   };
 }

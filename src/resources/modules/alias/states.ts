@@ -31,6 +31,13 @@ function find(
   };
 }
 
+/** Removes every entry of an alias. */
+function without(lines: readonly string[], alias: string): readonly string[] {
+  let rest = lines;
+  for (let old = find(rest, alias); old; old = find(rest, alias)) rest = rest.toSpliced(old.start, old.count);
+  return rest;
+}
+
 const evenlySpaced = (target: string): string => target.replace(/\s*,\s*/g, ', ');
 
 export const aliasPresent = defineState({
@@ -58,7 +65,7 @@ export const aliasPresent = defineState({
       const [old, target] = [find(lines, args.name), listOf(args.target).join(', ')];
       if (old && evenlySpaced(old.target) === evenlySpaced(target)) return right(`it goes to ${target}`);
       return {
-        lines: lines.toSpliced(old?.start ?? lines.length, old?.count ?? 0, `${args.name}: ${target}`),
+        lines: without(lines, args.name).toSpliced(old?.start ?? lines.length, 0, `${args.name}: ${target}`),
         todo: `send it to ${target}`,
         done: `sent it to ${target}`,
         changes: { [args.name]: { old: old?.target ?? null, new: target } },
@@ -78,9 +85,7 @@ export const aliasAbsent = defineState({
     editLines(host, { name: FILE, ifMissing: 'ignore' }, (before) => {
       const first = find(before, args.name);
       if (!first) return right('there is no such entry');
-      let lines = before;
-      for (let old = find(lines, args.name); old; old = find(lines, args.name))
-        lines = lines.toSpliced(old.start, old.count);
+      const lines = without(before, args.name);
       const changes = { [args.name]: { old: first.target, new: null } };
       return { lines, todo: 'remove the entry', done: 'removed the entry', changes };
     }),

@@ -12,12 +12,14 @@ export interface Job {
 }
 
 export interface Entry {
-  /** The index of the entry's first line. `length` is its number of lines. */
+  /** The index of the line where the entry belongs. */
   readonly at: number;
-  readonly length: number;
+  /** The indexes of its mark and its job. */
+  readonly indexes: readonly number[];
   readonly comment?: string;
   /** Undefined if no job line follows the identifying comment. */
   readonly job?: Job;
+  /** The step's own mark stands directly above the job. */
   readonly marked: boolean;
 }
 
@@ -50,21 +52,67 @@ export function saltsPart(lines: readonly string[]): number | undefined {
 
 export const firstMark = (lines: readonly string[]): number => lines.findIndex((line) => markOf(line));
 
-/** The entries with this identifier. If there are none, the unmarked jobs below Salt's header that run `command`. */
-export function entriesOf(lines: readonly string[], identifier: string, command: string): Entry[] {
-  const marked = lines.flatMap((line, at) => {
-    const mark = markOf(line);
-    if (mark?.identifier !== identifier) return [];
-    const job = jobOf(lines[at + 1]);
-    return [{ at, length: job ? 2 : 1, comment: mark.comment, job, marked: true }];
-  });
-  if (marked.length > 0) return marked;
-  const from = saltsPart(lines) ?? lines.length;
-  return lines.flatMap((line, at) => {
-    const job = at >= from && !markOf(lines[at - 1]) ? jobOf(line) : undefined;
-    return job?.command === command ? [{ at, length: 1, job, marked: false }] : [];
-  });
+/** What a step knows of its job. */
+export interface Sought {
+  readonly identifier: string;
+  readonly command: string;
+  /** Whether a job is exactly the one that the step wants. A step that removes a job has no such test. */
+  readonly isWanted?: (job: Job) => boolean;
 }
 
-export const withoutEntries = (lines: readonly string[], entries: readonly Entry[]): string[] =>
-  lines.filter((_, index) => !entries.some(({ at, length }) => index >= at && index < at + length));
+/**
+ * The entries with the step's identifier. If there are none: the wanted job where it has no mark or differs only in
+ * having an identifier, or else the unmarked jobs below Salt's header that run the command.
+ */
+export function entriesOf(lines: readonly string[], sought: Sought): Entry[] {
+  const { identifier, command, isWanted } = sought;
+  const unmarked = lines.flatMap((line, at): Entry[] => {
+    const job = markOf(lines[at - 1]) ? undefined : jobOf(line);
+    return job?.command === command ? [{ at, indexes: [at], job, marked: false }] : [];
+  });
+  const marks = lines.flatMap((line, at) => {
+    const mark = markOf(line);
+    const job = mark && jobOf(lines[at + 1]);
+    return mark ? [{ ...mark, at, indexes: job ? [at, at + 1] : [at], job, marked: true }] : [];
+  });
+  const wantedAmong = (entries: readonly Entry[]): Entry | undefined =>
+    entries.find(({ job }) => job && isWanted?.(job));
+
+  const own = marks.flatMap((entry, index): Entry[] => {
+    if (entry.identifier !== identifier) return [];
+    if (entry.job?.command === command) return [entry];
+    // Someone may have put a line of their own between the mark and its job.
+    const below = unmarked.filter(({ at }) => at > entry.at && at < (marks[index + 1]?.at ?? Infinity));
+    const real = wantedAmong(below) ?? below[0] ?? wantedAmong(unmarked);
+    if (real) return [{ ...real, indexes: [entry.at, real.at], comment: entry.comment }];
+    return isSomeoneElses(entry.job, sought) ? [{ ...entry, indexes: [entry.at], job: undefined }] : [entry];
+  });
+  if (own.length > 0) return own;
+
+  const renamed = wantedAmong(marks.filter((mark) => identifier === command || mark.identifier === command));
+  if (renamed) return [{ ...renamed, marked: false }];
+  const salts = unmarked.filter(({ at }) => at >= (saltsPart(lines) ?? lines.length));
+  const equal = wantedAmong(unmarked);
+  return salts.length > 0 || !equal ? salts : [equal];
+}
+
+/**
+ * A mark that names a command shows that a job with quite another command is not its own. For a step that removes a job,
+ * the name may be an identifier, so only a path counts as a command.
+ */
+function isSomeoneElses(job: Job | undefined, { identifier, command, isWanted }: Sought): boolean {
+  const namesCommand = identifier === command && (isWanted !== undefined || command.startsWith('/'));
+  return namesCommand && job !== undefined && !job.command.includes(command);
+}
+
+/** Removes the entries, and puts `fresh` in the place of the first, or else at the end. */
+export function replaceEntries(
+  lines: readonly string[],
+  entries: readonly Entry[],
+  fresh: readonly string[],
+): string[] {
+  const gone = new Set(entries.flatMap(({ indexes }) => indexes));
+  const place = entries[0]?.at;
+  if (place === undefined) return [...lines, ...fresh];
+  return lines.flatMap((line, index) => (index === place ? fresh : gone.has(index) ? [] : [line]));
+}

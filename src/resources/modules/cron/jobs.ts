@@ -5,7 +5,7 @@ import { ArgumentError, defineState } from '../../api/state.js';
 import { absentThing, presentThing, type Thing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
 import { editCrontab, keyIn, user } from './crontab.js';
-import { entriesOf, holdsMark, jobLine, markLine, withoutEntries } from './entries.js';
+import { entriesOf, holdsMark, jobLine, markLine, replaceEntries, type Job } from './entries.js';
 
 /** The schedule's fields, with the range that `random` picks from. Days stop at 28, which every month has. */
 const FIELDS = [
@@ -99,28 +99,26 @@ export const cronPresent = defineState({
   owns: (args) => [jobOf(args)],
   check: (args, host) =>
     editCrontab(host, args, (lines) => {
-      const entries = entriesOf(lines, args.identifier, args.name);
+      const seed = JSON.stringify([host.facts.id, args.identifier]);
+      const lineFor = (present: Job | undefined): string =>
+        jobLine({
+          schedule: scheduleOf(args, present?.schedule ?? [], seed),
+          command: args.name,
+          disabled: args.commented,
+        });
+      const entries = entriesOf(lines, {
+        identifier: args.identifier,
+        command: args.name,
+        isWanted: (each) => jobLine(each) === lineFor(each),
+      });
       const [old] = entries;
-      const schedule = scheduleOf(
-        args,
-        old?.job?.schedule ?? [],
-        JSON.stringify([host.facts.id, args.identifier]),
-      );
-      const [was, job] = [
-        old?.job ? jobLine(old.job) : null,
-        jobLine({ schedule, command: args.name, disabled: args.commented }),
-      ];
+      const [was, job] = [old?.job ? jobLine(old.job) : null, lineFor(old?.job)];
       const comment = args.comment ?? old?.comment ?? '';
       const recommented = old !== undefined && comment !== (old.comment ?? '');
       if (entries.length === 1 && old?.marked && was === job && !recommented)
         return right('the job is there');
       return {
-        lines: withoutEntries(lines, entries).toSpliced(
-          old?.at ?? lines.length,
-          0,
-          markLine(args.identifier, comment),
-          job,
-        ),
+        lines: replaceEntries(lines, entries, [markLine(args.identifier, comment), job]),
         todo: old ? 'update the job' : 'add the job',
         done: old ? 'updated the job' : 'added the job',
         changes: {
@@ -147,13 +145,14 @@ export const cronAbsent = defineState({
     special ? [] : [absentThing('cron job', keyIn(identifier, user))],
   check: (args, host) =>
     editCrontab(host, { user: args.user, removes: true }, (lines) => {
-      const entries = entriesOf(lines, args.identifier ?? args.name, args.name).filter(
-        ({ job }) => !args.special || job?.schedule[0] === args.special,
-      );
+      const entries = entriesOf(lines, {
+        identifier: args.identifier ?? args.name,
+        command: args.name,
+      }).filter(({ job }) => !args.special || job?.schedule[0] === args.special);
       const [old] = entries;
       if (!old) return right('the crontab has no such job');
       return {
-        lines: withoutEntries(lines, entries),
+        lines: replaceEntries(lines, entries, []),
         todo: 'remove the job',
         done: 'removed the job',
         changes: { job: { old: old.job ? jobLine(old.job) : '', new: null } },

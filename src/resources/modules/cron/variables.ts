@@ -44,12 +44,11 @@ export const cronEnvPresent = defineState({
       const wrong = settings.filter(({ value }) => value !== unquoted(args.value));
       if (settings.length > 0 && wrong.length === 0) return right('it is set');
       const line = `${args.name}=${args.value || '""'}`;
-      const place = saltsPart(lines) ?? (firstMark(lines) < 0 ? lines.length : firstMark(lines));
+      // A setting holds for all the jobs below it, so the first one is enough.
+      const place =
+        settings[0]?.at ?? saltsPart(lines) ?? (firstMark(lines) < 0 ? lines.length : firstMark(lines));
       return {
-        lines:
-          settings.length === 0
-            ? lines.toSpliced(place, 0, line)
-            : lines.map((each, index) => (wrong.some(({ at }) => at === index) ? line : each)),
+        lines: lines.filter((_, index) => !settings.some(({ at }) => at === index)).toSpliced(place, 0, line),
         todo: `set ${args.name}`,
         done: `set ${args.name}`,
         changes: { [args.name]: { old: wrong[0]?.value ?? null, new: args.value } },

@@ -4,7 +4,13 @@ import { presentThing } from '../../api/things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Changes } from '../../api/verdict.js';
 import { gitSchema } from './arguments.js';
 import { localBranchOf, targetOperations, updateCommand } from './update.js';
-import { revisionOf, withCredentialsApart, withoutCredentials, workTreeOf, type WorkTree } from './work-tree.js';
+import {
+  revisionOf,
+  withCredentialsApart,
+  withoutCredentials,
+  workTreeOf,
+  type WorkTree,
+} from './work-tree.js';
 
 const short = (commit = ''): string => commit.slice(0, 10);
 

@@ -51,7 +51,16 @@ export function call(
 ): Command {
   const { name: url, target, remote, submodules, https_user, https_pass, https_site } = args;
   const keys = listOf(args.identity).flatMap((path) => ['-i', path]);
-  const variables = Object.entries({ url, target, remote, submodules, https_user, https_pass, https_site, ...settings });
+  const variables = Object.entries({
+    url,
+    target,
+    remote,
+    submodules,
+    https_user,
+    https_pass,
+    https_site,
+    ...settings,
+  });
   const ssh = ['ssh', '-o', 'BatchMode=yes', '-o', 'IdentitiesOnly=yes', ...keys];
   return {
     command: `${functions}\n${quoteAll(words)}`,

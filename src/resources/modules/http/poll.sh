@@ -7,6 +7,8 @@ folder=$(mktemp -d "${TMPDIR:-/tmp}/.tssh-XXXXXXXX") || exit
 trap 'rm -rf -- "$folder"' EXIT
 trap 'exit 143' HUP INT TERM
 : >"$folder/body"
+# grep reads the pattern from a file, since it may be a secret too.
+printf '%s\n' "$match" >"$folder/match"
 
 if [ "$syntax" = -P ] && ! echo x | grep -qP x 2>/dev/null; then
   case $match in *\\[A-Za-z]* | *'(?'*) echo 'The grep of this host lacks -P, which this pattern needs.' >&2 && exit 2 ;; esac
@@ -38,7 +40,7 @@ while :; do
     fault="no answer. $(tail -n 1 "$folder/errors")"
   elif ! printf '%s\n' "$status" | grep -qxE -e "$statuses"; then
     fault="status $status"
-  elif [ -n "$match" ] && ! grep -q "$syntax" -e "$match" "$folder/body"; then
+  elif [ -n "$match" ] && ! grep -q "$syntax" -f "$folder/match" "$folder/body"; then
     fault="status $status, but no match in its body"
   else
     echo "$status"

@@ -96,7 +96,14 @@ async function pollVerdict(
     changes: {},
     onlyLooks: true,
     operations: [
-      { kind: 'run', command: poll, env, stdin: options.map(configLine).join('\n'), label: `ask ${url}` },
+      {
+        kind: 'run',
+        command: poll,
+        env,
+        stdin: options.map(configLine).join('\n'),
+        starts: ['wget', env.url],
+        label: `ask ${url}`,
+      },
     ],
     after(_, results) {
       const [result] = results;

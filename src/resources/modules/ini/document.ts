@@ -49,7 +49,10 @@ function parse(text: string, separator: string): Document {
   return { lines, options, headers };
 }
 
-/** Sets an option. If it exists, only its value changes. A new option copies the spacing of its neighbours. */
+/**
+ * Sets an option. If it exists, only its value changes, and of several lines that set it one stays. A new option copies
+ * the spacing of its neighbours.
+ */
 export function withOption(
   text: string,
   section: string,
@@ -67,14 +70,17 @@ export function withOption(
 
   const own = siblings.filter((option) => option.key === key);
   if (own.length > 0) {
-    const wrong = own.filter((option) => option.value !== value || option.length > 1);
+    const isRight = (option: Option): boolean => option.value === value && option.length === 1;
+    if (own.every(isRight)) return text;
+    const kept = own.find(isRight) ?? own[0];
     return spliced(
       text,
-      wrong.map(({ at, length, lead, value: old }) => ({
-        at,
-        remove: length,
-        insert: [lead && old ? (lead + value).trimEnd() : fresh(indentOf(lines[at]))],
-      })),
+      own.flatMap((option) => {
+        const { at, length, lead, value: old } = option;
+        if (option !== kept) return [{ at, remove: length }];
+        const line = lead && old ? (lead + value).trimEnd() : fresh(indentOf(lines[at]));
+        return isRight(option) ? [] : [{ at, remove: length, insert: [line] }];
+      }),
     );
   }
   const [last, header] = [siblings.at(-1), headers.get(section)];

@@ -38,6 +38,30 @@ type Arguments = Omit<z.output<typeof schema>, 'opts'> & { readonly opts: string
 
 const run = (...command: readonly string[]): RunCommand => ({ kind: 'run', command });
 
+/** The password among the options of an SMB share. A comma in it is written twice. */
+const SMB_PASSWORD = /(?:^|,)pass(?:word)?=((?:[^,]|,,)+)/;
+
+/**
+ * `flags` end with the mount options. A secret password of an SMB share goes to mount.cifs in the variable PASSWD
+ * instead, which keeps it out of the process list. Without that helper, the kernel needs it among the options.
+ */
+async function mountCommand(
+  host: Host,
+  { device, fstype }: Arguments,
+  flags: string[],
+  path: string,
+): Promise<RunCommand> {
+  const opts = flags.at(-1) ?? '';
+  const password = /^(?:cifs|smb3)$/.test(fstype) ? SMB_PASSWORD.exec(opts)?.[1] : undefined;
+  if (password === undefined || !host.holdsSecret(opts) || !(await host.exists(`/sbin/mount.${fstype}`)))
+    return run('mount', ...flags, '--', device, path);
+  const rest = opts.replace(SMB_PASSWORD, '').replace(/^,/, '') || 'defaults';
+  return {
+    ...run('mount', ...flags.with(-1, rest), '--', device, path),
+    env: { PASSWD: password.replaceAll(',,', ',') },
+  };
+}
+
 async function mounted(args: Arguments, host: Host): Promise<Verdict | undefined> {
   const { device, fstype, opts } = args;
   const options = opts.split(',');
@@ -57,7 +81,7 @@ async function mounted(args: Arguments, host: Host): Promise<Verdict | undefined
       todo: `mount ${device}`,
       done: `mounted ${device}`,
       changes: { mount: { old: null, new: device } },
-      operations: [...folders, run('mount', '-t', fstype, '-o', opts, '--', device, path)],
+      operations: [...folders, await mountCommand(host, args, ['-t', fstype, '-o', opts], path)],
     });
   }
   // A tmpfs has no device, so its device name is not compared.
@@ -73,7 +97,7 @@ async function mounted(args: Arguments, host: Host): Promise<Verdict | undefined
     todo: 'remount it',
     done: 'remounted it',
     changes: { options: { old: mount.options.join(','), new: opts } },
-    operations: [run('mount', '-o', `remount,${opts}`, '--', device, path)],
+    operations: [await mountCommand(host, args, ['-o', `remount,${opts}`], path)],
   });
 }
 

@@ -50,6 +50,8 @@ export type Distributions = ReadonlyMap<string, string>;
 
 /** One Python environment of a host. */
 export interface Pip {
+  /** With `--isolated`, pip ignores its environment variables. */
+  readonly isIsolated: boolean;
   installed(host: Host): Promise<Distributions>;
   command(verb: string, options: readonly string[], operands: readonly string[]): RunCommand;
 }
@@ -64,6 +66,7 @@ export async function pipOn(host: Host, args: EnvironmentArguments): Promise<Pip
     typeof item === 'string' ? [item] : Object.entries(item).flat(),
   );
   return {
+    isIsolated: extra.includes('--isolated'),
     async installed(now) {
       const { exitCode, stdout, stderr } = await now.inspect({
         ...context,

@@ -11,6 +11,7 @@ import {
   packagesOf,
 } from './environment.js';
 import { prepareFile, readFile } from './requirements-file.js';
+import { installCommand } from './secrets.js';
 
 const several = z.union([plainText, z.array(plainText)]).optional();
 
@@ -75,11 +76,11 @@ export const pipInstalled = defineState({
     if (wanted.length === 0 || (met.length === wanted.length && !args.upgrade))
       return right(because || 'no packages are named');
     const lacking = wanted.filter((each) => each.name !== undefined && !met.includes(each));
-    const install = pip.command(
-      'install',
-      [...wordsOf(args), ...listed.options],
-      args.named.map(({ text }) => text),
-    );
+    const install = installCommand(host, pip, {
+      options: wordsOf(args),
+      operands: args.named.map(({ text }) => text),
+      listed,
+    });
     return change({
       todo:
         lacking.length > 0
@@ -93,7 +94,7 @@ export const pipInstalled = defineState({
         ]),
       ),
       uncertain: lacking.length === 0,
-      operations: [{ ...install, stdin: listed.stdin }],
+      operations: [install],
       async after(now, results) {
         const after = await pip.installed(now);
         const changes = movedDistributions(before, after);

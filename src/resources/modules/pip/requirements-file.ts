@@ -1,5 +1,4 @@
 import type { Host } from '../../../platform/api/host.js';
-import type { RunCommand } from '../../../platform/api/operation.js';
 import { prepareSource, type Source } from '../../files/source/index.js';
 import type { Preparation } from '../../api/state.js';
 import { requirementsIn, type Requirement } from './requirement.js';
@@ -20,7 +19,8 @@ export const prepareFile = async (
         source: await prepareSource(reference, { argument: 'requirements', skip_verify: true }, tree),
       };
 
-export interface Listed extends Pick<RunCommand, 'stdin'> {
+export interface Listed {
+  readonly stdin?: string;
   readonly requirements: readonly Requirement[];
   /** The options that make pip read the file. */
   readonly options: readonly string[];

@@ -49,7 +49,8 @@ export function installCommand(
     ...command,
     env: { ...command.env, ...env },
     // pip accepts a byte order mark only at the start of a file.
-    stdin: lines.length > 0 ? [...lines, listed.stdin?.replace(/^\uFEFF/, '') ?? ''].join('\n') : listed.stdin,
+    stdin:
+      lines.length > 0 ? [...lines, listed.stdin?.replace(/^\uFEFF/, '') ?? ''].join('\n') : listed.stdin,
     starts: ['git', ...repositories],
   };
 }

@@ -60,5 +60,5 @@ function partsOf(value: PyValue): readonly PyValue[] {
   if (Array.isArray(value)) return value;
   if (value instanceof PyTuple) return value.items;
   if (value instanceof PyDict) return [...value.keys(), ...value.values()];
-  return value instanceof PyObject ? (value.peek?.() ?? []) : [];
+  return value instanceof PyObject ? (value.contents?.() ?? []) : [];
 }

@@ -77,7 +77,11 @@ function methodOf(subject: PyValue, name: string): PyFunction | undefined {
   const method = methodsOf(subject)?.get(name);
   return (
     method &&
-    new PyFunction(name, (args, keywords, context) => method.call([subject, ...args], keywords, context), subject)
+    new PyFunction(
+      name,
+      (args, keywords, context) => method.call([subject, ...args], keywords, context),
+      subject,
+    )
   );
 }
 

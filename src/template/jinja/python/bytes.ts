@@ -51,7 +51,7 @@ export class Bytes extends PyObject {
     return new PyFunction(name, call, this);
   }
 
-  override peek(): string[] {
+  override contents(): string[] {
     return [this.data.toString('latin1')];
   }
 

@@ -11,7 +11,7 @@ export class View extends PyObject {
     super();
   }
 
-  override peek(): readonly PyValue[] {
+  override contents(): readonly PyValue[] {
     return this.items;
   }
 
@@ -50,7 +50,7 @@ export class Generator extends PyObject {
     return this.items[this.taken++];
   }
 
-  override peek(): readonly PyValue[] {
+  override contents(): readonly PyValue[] {
     return this.items;
   }
 
