@@ -18,11 +18,11 @@ type CommonRunOptions = Omit<ApplyOptions, 'states' | 'only' | 'retryFailed'>;
 
 /** Runs one apply or dry run, with its view, summary and metrics. `apply`, `plan` and `demo` use it. */
 export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
-  const { metrics, state: states, only, retryFailed } = context.flags;
+  const { metrics, state: states, only, retryFailed, rollbackOnFailure } = context.flags;
   async function run(): Promise<Report> {
     const project = await projectOf(context);
     return runWithView(context, project, operations, (options) =>
-      apply(project, { ...options, states, only, retryFailed }),
+      apply(project, { ...options, states, only, retryFailed, rollbackOnFailure }),
     );
   }
   if (metrics === undefined) return run();

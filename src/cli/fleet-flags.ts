@@ -15,6 +15,7 @@ export interface FleetFlags {
   readonly splay?: number;
   readonly only?: string[];
   readonly retryFailed?: boolean;
+  readonly rollbackOnFailure?: boolean;
   /** A file's path. `true` (the flag without a value) and `-` mean stdout. */
   readonly events?: string | true;
   readonly metrics?: string;

@@ -19,6 +19,9 @@ export const stepSchema = z.object({
   changes: z.record(z.string(), z.unknown()),
   operations: texts.optional(),
   began: z.object({ files: z.boolean().optional(), commands: z.boolean().optional() }).optional(),
+  paths: texts.optional(),
+  missingBackups: z.array(z.object({ path: z.string(), why: z.string() })).optional(),
+  rollback: z.boolean().optional(),
   outcomeUnknown: z.boolean().optional(),
   ms: z.number(),
 });
@@ -76,6 +79,7 @@ const host = z.string();
 export const EVENT_SCHEMAS: ReadonlyMap<string, z.ZodType> = new Map<string, z.ZodType>([
   ['run-started', z.object({ job: z.string(), dryRun: z.boolean(), hosts: texts })],
   ['host-started', z.object({ host })],
+  ['host-delegated', z.object({ host, to: host })],
   ['step-finished', z.object({ host, step: stepSchema })],
   ['step-revised', z.object({ host, index: z.int().min(0), step: stepSchema })],
   ['host-notice', z.object({ host, message: z.string() })],

@@ -17,6 +17,8 @@ export interface Job {
   readonly header: JobSummary;
   /** For a finished job, the document that it printed with `--json`. */
   readonly report: Report;
+  /** The delegates of the hosts that were under way when the record stopped. A step may have been running there. */
+  readonly openDelegates: readonly string[];
 }
 
 /** Reads only the ends of a finished job's record. Throws an InputError for one that is damaged or newer. */
@@ -37,6 +39,7 @@ export function readJob(root: string, job: string): Job {
   const header = headerOf(first, path);
   const report = { ...emptyReport(), job: header.job, dryRun: header.dryRun };
   const inFlight = new Set<string>();
+  const delegations: { readonly host: string; readonly to: string }[] = [];
   let git: GitState | null = null;
   let state: JobSummary['state'] | undefined;
 
@@ -51,6 +54,7 @@ export function readJob(root: string, job: string): Job {
     const event = line as RunEvent;
     foldReport(report, event);
     if (event.type === 'host-started') inFlight.add(event.host);
+    if (event.type === 'host-delegated') delegations.push(event);
     if (event.type === 'host-finished') inFlight.delete(event.host);
     if (event.type === 'run-finished') state = 'finished';
   }
@@ -59,7 +63,8 @@ export function readJob(root: string, job: string): Job {
 
   const hosts: Partial<Record<HostStatus, string[]>> = {};
   for (const [name, { status }] of Object.entries(report.hosts)) (hosts[status] ??= []).push(name);
-  return { header: { ...header, state, ms: report.ms, error: report.error, git, hosts }, report };
+  const openDelegates = [...new Set(delegations.filter(({ host }) => inFlight.has(host)).map(({ to }) => to))];
+  return { header: { ...header, state, ms: report.ms, error: report.error, git, hosts }, report, openDelegates };
 }
 
 const OPEN_ENDS = {

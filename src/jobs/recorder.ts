@@ -123,7 +123,7 @@ class Recorder {
 function mustFlush(event: RunEvent): boolean {
   if (event.type === 'step-finished')
     return event.step.status === 'changed' || event.step.status === 'failed';
-  return event.type === 'run-started' || event.type === 'run-finished';
+  return ['run-started', 'host-started', 'host-delegated', 'run-finished'].includes(event.type);
 }
 
 /** Creates the record with its header in one rename, so that no reader sees it empty. Returns its descriptor. */

@@ -2,7 +2,8 @@ import type { StepResult } from '../engine/events/events.js';
 import { hostsOf } from '../engine/fleet/visit-hosts.js';
 import type { Project } from '../project/open.js';
 import type { Report } from '../engine/events/report.js';
-import { mayHaveChanged, undo, type UndoOptions } from '../engine/commands/rollback/index.js';
+import { undo, type UndoOptions } from '../engine/commands/rollback/index.js';
+import { needsUndoing } from '../engine/commands/rollback/host-rollback.js';
 import type { InventoryHost } from '../inventory/index.js';
 import { InputError } from '../input/problem.js';
 import { findJob, readableHistory } from './history.js';
@@ -26,8 +27,12 @@ export function jobToRollBack(project: Project, selection: Selection): Job {
       ? latestChange(project.root, (job) => selectedHosts(project, job, selection).length > 0)
       : findJob(project.root, selection.job);
   const { job, dryRun, kind } = found.header;
-  if (!dryRun && kind !== 'run') return found;
-  throw refusal(`Job ${job} was ${dryRun ? 'a dry run' : 'a "tssh run"'}, so there is nothing to put back.`);
+  if (dryRun || kind === 'run')
+    throw refusal(`Job ${job} was ${dryRun ? 'a dry run' : 'a "tssh run"'}, so there is nothing to put back.`);
+  const [touched] = touchedHosts(project, found).keys();
+  if (touched !== undefined && selectedHosts(project, found, selection).length === 0)
+    throw refusal(`Job ${job} changed none of the chosen hosts. It changed others, such as ${touched}.`);
+  return found;
 }
 
 function selectedHosts(project: Project, job: Job, { targets = [] }: Selection): [string, StepResult[]][] {
@@ -57,19 +62,22 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
 }
 
 /** The hosts that a job changed, or was working on when it was cut off, each with its steps. */
-function touchedHosts({ registry }: Project, { report }: Job): Map<string, StepResult[]> {
-  const touched = new Map<string, StepResult[]>();
+function touchedHosts({ registry }: Project, { header, report, openDelegates }: Job): Map<string, StepResult[]> {
+  const touched = new Map<string, StepResult[]>(openDelegates.map((name) => [name, []]));
   for (const [name, { steps, error }] of Object.entries(report.hosts)) {
     const cutOff = error?.code === 'unfinished' || error?.code === 'running';
     if (cutOff || (error && steps.some(({ status }) => status === 'failed')))
       touched.set(name, touched.get(name) ?? []);
-    for (const step of steps.map((each) => withOperations(each, registry)).filter(mayHaveChanged)) {
+    for (const step of steps.map((each) => withOperations(each, registry)).filter(needsUndoing)) {
       const known = touched.get(step.ranOn ?? name) ?? [];
       touched.set(step.ranOn ?? name, known);
       known.push(step);
     }
   }
-  return touched;
+  if (touched.size > 0 || header.state === 'finished') return touched;
+  // A record may stop before it names the hosts that had started. Then any that has not finished may have changed.
+  const open = Object.entries(report.hosts).filter(([, { status, error }]) => status === 'skipped' && !error);
+  return new Map(open.map(([name]) => [name, []]));
 }
 
 function latestChange(root: string, hasTouched: (job: Job) => boolean): Job {

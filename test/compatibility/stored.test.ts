@@ -49,6 +49,14 @@ test('rollback restores from the undo log, and runs the reaction that the log na
   expect(read('changed/restarts')).toBe('restart\nrestart\n');
 });
 
+test('rollback refuses a backup whose size is not the one in the record', async () => {
+  const { tssh, job, read, write } = restore();
+  write(`changed/state/undo/${job}.d67e2e94/1_a1e6248a`, 'ol');
+  const live = read('changed/app.conf');
+  expect(await tssh('rollback', job, '--host', 'changed')).toMatchObject({ code: 1 });
+  expect(read('changed/app.conf')).toBe(live);
+});
+
 test('rollback warns of a failed step whose comment says "outcome unknown"', async () => {
   const { tssh, job, report } = restore();
   expect(report.hosts.stale.steps[0].comment).toContain('outcome unknown');

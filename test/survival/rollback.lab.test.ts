@@ -76,7 +76,8 @@ describe.each(['debian', 'busybox'])('rollback on %s', (kind) => {
       'mkdir -p /var/lib/tssh/undo; cd /var/lib/tssh/undo; for n in $(seq 10 40); do mkdir 20000101-0000$n-0000.0; done',
     );
     const { apply, json } = stageOn(host);
-    await apply({ '/srv/large': file('x') });
+    const { notices } = (await apply({ '/srv/large': file('x') })).report;
+    expect(notices).toEqual([expect.stringMatching(/^No backup of .srv.large.*too large/)]);
     expect(host.sh('ls /var/lib/tssh/undo | wc -l').trim()).toBe('20');
     expect((await json('rollback')).steps['/srv/large'].comment).toContain('too large');
     host.sh('rm -r /var/lib/tssh/undo');

@@ -12,6 +12,7 @@ export const applyCommand: CommandDefinition = {
     new Option('-n, --dry-run', 'report what would change, and change nothing'),
     new Option('--diff', 'show diffs, old and new values, and output'),
     new Option('--confirm', 'show the plan, and ask before changing anything').conflicts('dryRun'),
+    new Option('--rollback-on-failure', "on a host where a step fails, put back this job's files at once"),
     stateOption,
     ...convergeOptions,
     quietOption,

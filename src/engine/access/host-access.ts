@@ -19,6 +19,8 @@ export interface RunMode {
   readonly diff: boolean;
   readonly secrets?: Masker;
   readonly showsSecrets?: boolean;
+  /** For the rollback within an apply, whose operations must stay out of the undo log that it reads. */
+  readonly skipsBackups?: boolean;
   /** Is told of each command that is about to run on the host, or would outside a dry run. */
   readonly onCommand?: (command: Command) => void;
 }
@@ -89,6 +91,20 @@ export class HostAccess {
       if (operation.kind === 'run' && operation.milestone) this.milestones.add(operation.milestone);
     }
     return results;
+  }
+
+  /** The cached hash of the file at each operation's path, unless an earlier one of them may change that file. */
+  knownHashes(operations: readonly Operation[]): Map<Operation, string> {
+    this.loader.dropIfReconnected();
+    const [hashes, seen] = [new Map<Operation, string>(), new Set<string>()];
+    for (const operation of operations) {
+      if (operation.kind === 'run' || operation.kind === 'rename') break;
+      const { path } = operation;
+      const hash = this.loader.cache.get({ probe: this.session.platform.files.hash, key: path })?.answer;
+      if (hash && !seen.has(path)) hashes.set(operation, hash);
+      seen.add(path);
+    }
+    return hashes;
   }
 
   /** In a dry run: later checks see the host as these operations would leave it. */

@@ -3,7 +3,7 @@ import { describeProblem, type Problem } from '../../input/problem.js';
 import { prepareLogins } from '../fleet/connector.js';
 import { Delegates } from '../cross-host/delegates.js';
 import { hostsOf } from '../fleet/visit-hosts.js';
-import { runHost, sessionForRun, type HostRunOptions, type HostRunContext } from '../host/run-host.js';
+import { runHost, sessionForRun, type HostPlan, type HostRunOptions, type HostRunContext } from '../host/run-host.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
 import { withMasking } from '../events/masking.js';
 import { StepFilter } from './only.js';
@@ -23,6 +23,8 @@ export interface ApplyOptions extends JobOptions, HostRunOptions {
   readonly only?: readonly string[];
   /** Of the selected hosts, only those with these names. */
   readonly among?: ReadonlySet<string>;
+  /** A host on which a step fails has this job's files put back, and their reactions run, before its lock is released. */
+  readonly rollbackOnFailure?: boolean;
 }
 
 /**
@@ -73,7 +75,10 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
           isCompiled: (sls: string) => compiled.states.has(sls),
           isInTree: (sls: string) => compiler.hasState(sls),
         };
-        return runHost(host, session, { plan, whole, isComplete, states, recompile, crossHost }, context);
+        const rollBack: HostPlan['afterFailure'] = async (run) =>
+          (await import('./rollback/on-failure.js')).rollBackFailedHost(host.name, whole, run, context);
+        const afterFailure = options.rollbackOnFailure && !options.dryRun ? rollBack : undefined;
+        return runHost(host, session, { plan, whole, isComplete, states, recompile, crossHost, afterFailure }, context);
       },
       hostEnded: ({ name }) => runOnce.leave(name),
       ended: () => delegates.close(),

@@ -1,4 +1,5 @@
 import type { StepLabel } from '../../compile/model/plan.js';
+import type { MissingBackup } from '../../platform/api/operation.js';
 import type { Activity } from '../../platform/session/activity.js';
 import type { Json } from '../../input/value.js';
 
@@ -24,6 +25,12 @@ export interface StepResult extends StepLabel {
   readonly ranOn?: string;
   /** For a changed or failed step: the kinds of operation that began. A restart does not count as a command. */
   readonly began?: { readonly files?: true; readonly commands?: true };
+  /** The paths that its file operations changed, or may have. */
+  readonly paths?: readonly string[];
+  /** Those of them that a rollback cannot put back. */
+  readonly missingBackups?: readonly MissingBackup[];
+  /** The step is part of the rollback that `--rollback-on-failure` ran. */
+  readonly rollback?: true;
   /** The step failed because nothing tells how far its operations came. */
   readonly outcomeUnknown?: true;
   readonly ms: number;
@@ -75,6 +82,8 @@ export type RunEvent =
       readonly text: string;
       readonly stream?: 'stdout' | 'stderr';
     }
+  /** The host is about to run its first step on the delegate `to`. */
+  | { readonly type: 'host-delegated'; readonly host: string; readonly to: string }
   /** What a host is busy with apart from its steps. Null when that is over. */
   | { readonly type: 'host-activity'; readonly host: string; readonly activity: Activity | null }
   /** Something the operator should know that is no step's result. It is kept in the host's report. */

@@ -3,6 +3,7 @@ import type { Step, StepKey, StepLabel } from '../../compile/model/plan.js';
 import type { Request } from '../../platform/session/request.js';
 import type { Emit, StepResult, StepStatus } from '../events/events.js';
 import type { StepOutcome } from '../step/outcome.js';
+import { backupWarnings } from './missing-backups.js';
 
 const WORST_FIRST: readonly StepStatus[] = ['failed', 'skipped', 'changed'];
 
@@ -54,6 +55,7 @@ export class StepRecorder {
     this.startedAt = undefined;
     this.results.set(step.key, result);
     this.emit({ type: 'step-finished', host: this.host, index, step: result });
+    for (const message of backupWarnings(result)) this.notice(message);
   }
 
   /** Turns a finished step into a failed one, because its change was reverted. */

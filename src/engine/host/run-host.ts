@@ -45,6 +45,8 @@ export interface HostPlan
   readonly whole: Plan;
   /** `whole` comes from the top file, and not from `--state`. */
   readonly isComplete: boolean;
+  /** Called after the last step if one has failed, while the session still has the lock. */
+  readonly afterFailure?: (run: PlanContext) => Promise<HostVerdict>;
 }
 
 /** A dry run only reads the state folder. A real run takes the host's lock. */
@@ -63,7 +65,7 @@ export function sessionForRun(
 export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
-  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost }: HostPlan,
+  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost, afterFailure }: HostPlan,
   { job, dryRun = false, diff = false, liveOutput, emit, secrets, stop, batching }: HostRunContext,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
@@ -94,5 +96,6 @@ export async function runHost(
   const [changed, failed] = [recorder.count('changed'), recorder.count('failed')];
   if (changed > 0 || [...recorder.results.values()].some(({ began }) => began?.files ?? began?.commands))
     session.log(`job ${job} by ${currentUser()}: ${changed} changed, ${failed} failed`);
+  if (afterFailure && failed > 0 && !fatal) return afterFailure({ access, pending, recorder });
   return fatal ? verdictAfter(fatal) : { status: recorder.status, error: null };
 }

@@ -1,5 +1,5 @@
 import type { Step } from '../../compile/model/plan.js';
-import type { Operation, OperationResult } from '../../platform/api/operation.js';
+import { pathsOf, type MissingBackup, type Operation, type OperationResult } from '../../platform/api/operation.js';
 import type { OperationContext } from '../../platform/session/request.js';
 import type { Session } from '../../platform/session/session.js';
 import type { PendingReaction } from '../../platform/session/state-folder.js';
@@ -27,6 +27,8 @@ export class ChangeTracker {
   private mayHaveChanged = false;
   private isUnknown = false;
   private readonly began: { files?: true; commands?: true } = {};
+  private readonly paths = new Set<string>();
+  private readonly missingBackups: MissingBackup[] = [];
 
   constructor(
     private readonly step: Step,
@@ -59,6 +61,10 @@ export class ChangeTracker {
       this.mayHaveChanged ||= !result || mayHaveChanged(operation, result);
       if (operation.kind !== 'run') this.began.files = true;
       else if (!change.onlyLooks && !change.transient) this.began.commands = true;
+      if (operation.kind !== 'run' && result && reachedItsPaths(operation, result)) {
+        for (const path of pathsOf(operation)) this.paths.add(path);
+        this.missingBackups.push(...(result.missingBackups ?? []));
+      }
     }
   }
 
@@ -83,9 +89,20 @@ export class ChangeTracker {
   describe(outcome: StepOutcome): StepOutcome {
     if (this.options.dryRun || (outcome.status !== 'changed' && outcome.status !== 'failed')) return outcome;
     const isUnknown = outcome.status === 'failed' && this.isUnknown;
-    return { began: this.began, ...outcome, ...(isUnknown && { outcomeUnknown: true }) };
+    const { began, paths, missingBackups } = this;
+    return {
+      began,
+      ...(paths.size > 0 && { paths: [...paths] }),
+      ...(missingBackups.length > 0 && { missingBackups }),
+      ...outcome,
+      ...(isUnknown && { outcomeUnknown: true }),
+    };
   }
 }
+
+/** A write that fails leaves its file as it was. A removal or a move may fail part of the way. */
+const reachedItsPaths = ({ kind }: Operation, result: OperationResult): boolean =>
+  result.status === 'done' || (!isUnknown(result) && (kind === 'remove' || kind === 'rename'));
 
 /** The host lost its journal, or the command was killed before it could record an exit status. */
 const isUnknown = (result: OperationResult): boolean =>

@@ -34,7 +34,7 @@ export class PendingReactions {
   /** `plan` has all of the host's steps, also those that `--only` leaves out. */
   constructor(
     private readonly plan: Plan,
-    private readonly options: PendingReactionsOptions,
+    private options: PendingReactionsOptions,
   ) {}
 
   /** Takes on what earlier runs left. Returns the reactions whose step is not in the plan. */
@@ -76,6 +76,11 @@ export class PendingReactions {
       }));
     for (const { key } of reactions) this.causes.set(key, (this.causes.get(key) ?? 0) + 1);
     return reactions.map((reaction) => ({ ...reaction, job, boot: session.boot }));
+  }
+
+  /** Sets `reactionsTo` for a rollback that follows the host's own steps. */
+  addTriggers(reactionsTo: PendingReactionsOptions['reactionsTo']): void {
+    this.options = { ...this.options, reactionsTo };
   }
 
   /** Takes back `addFor`, because its step changed nothing. A reaction stays if it has another cause. */

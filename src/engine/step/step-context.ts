@@ -38,13 +38,15 @@ export async function sendChanges(
 ): Promise<(readonly OperationResult[])[]> {
   const { session } = access;
   const contexts = new Map<Operation, OperationContext>();
+  const knownHashes = access.knownHashes(changes.flatMap(({ change }) => change.operations));
   for (const { steps, change } of changes) {
     const ofSteps = await Promise.all(steps.map((step) => trackerOf(step).contextOn(session)));
     const context = ofSteps.reduce((first, next) => ({
       ...first,
       pendingReactions: [...(first.pendingReactions ?? []), ...(next.pendingReactions ?? [])],
     }));
-    for (const operation of change.operations) contexts.set(operation, context);
+    const full = { ...context, knownHashes, skipsBackups: access.mode.skipsBackups };
+    for (const operation of change.operations) contexts.set(operation, full);
   }
   const record = ({ steps, change }: StepChange, results?: readonly OperationResult[]): void => {
     for (const step of steps) trackerOf(step).record(change, results);

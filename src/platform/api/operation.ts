@@ -98,7 +98,16 @@ export interface CommandOutput {
   readonly stderr: string;
 }
 
-export type OperationResult =
+/** A path that a file operation changed, or tried to, and that a rollback cannot put back. */
+export interface MissingBackup {
+  readonly path: string;
+  /** `not-copied`: the disk or the job's share of it was full, or the path could not be read. */
+  readonly why: 'too-large' | 'not-copied' | 'not-logged';
+}
+
+export type OperationResult = OperationEnd & { readonly missingBackups?: readonly MissingBackup[] };
+
+type OperationEnd =
   | { readonly status: 'done'; readonly output?: CommandOutput }
   | {
       readonly status: 'failed';

@@ -17,6 +17,7 @@
 #   t_journal_dir             $t_session.d, which holds the journal
 #   t_shell, t_watcher        the pids of this shell and of its tssh_watch_controller
 #   t_undo, t_backup_room     the job's undo folder, and the kilobytes left for backups
+#   t_log_is_cut              not empty if the last write to the undo log failed
 #   t_failed                  not empty once an operation of the current request has failed
 #   t_runner, t_revert_timer  the text of the scripts that run detached
 

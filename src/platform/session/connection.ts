@@ -1,5 +1,5 @@
 import type { Facts } from '../api/facts.js';
-import type { LockOwner, Hold, UndoEntry, StateFolderSnapshot, PendingReaction } from './state-folder.js';
+import type { LockOwner, Hold, UndoLog, StateFolderSnapshot, PendingReaction } from './state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
 import type { Reply, Request } from './request.js';
@@ -44,7 +44,7 @@ export interface StateFolderCalls {
   /** Ends the hold, and returns it. */
   release(): Promise<Hold | undefined>;
   /** What a job changed under this host's inventory name, in order. Null if the host has no undo log of the job. */
-  undoLog(job: string): Promise<UndoEntry[] | null>;
+  undoLog(job: string): Promise<UndoLog | null>;
 }
 
 export interface CloseRequest {

@@ -26,6 +26,10 @@ export interface OperationContext {
   readonly revertTimer?: RevertTimer;
   /** Armed timers that must run this step's commands again after they revert, such as a service's restart. */
   readonly replayFor?: readonly RevertTimer[];
+  /** The hash of the file at an operation's path, where the controller has read it. Its backup is not hashed again. */
+  readonly knownHashes?: ReadonlyMap<Operation, string>;
+  /** The operations get no backup and no undo entry. */
+  readonly skipsBackups?: boolean;
 }
 
 /** What one round trip asks of a host. */

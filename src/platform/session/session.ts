@@ -3,7 +3,7 @@ import type { HostInfo } from '../api/platform.js';
 import type { Activity } from './activity.js';
 import type { RevertResult } from './connection.js';
 import type { Reply, Request, RevertTimer } from './request.js';
-import type { Hold, LockOwner, PendingReaction, StateFolderSnapshot, UndoEntry } from './state-folder.js';
+import type { Hold, LockOwner, PendingReaction, StateFolderSnapshot, UndoLog } from './state-folder.js';
 
 /**
  * One run's access to one host. Each method that waits is one round trip. A lost connection is made again, and a
@@ -41,7 +41,7 @@ export interface StateFolder {
   /** Gives the hold that was in force. */
   release(): Promise<Hold | undefined>;
   /** What a job changed under this host's inventory name, in order. Null if the host has no log of the job. */
-  undoLog(job: string): Promise<UndoEntry[] | null>;
+  undoLog(job: string): Promise<UndoLog | null>;
 }
 
 /** Ends the revert timers that requests have armed. */

@@ -82,6 +82,22 @@ export interface UndoEntry {
   readonly before: Pick<FileEntry, 'type' | 'mode' | 'uid' | 'gid'> | null;
   /** The path of the backup on the host. Absent if only attributes changed, or no backup could be made. */
   readonly copy?: string;
+  /** Of what was at the path. A log of tssh 0.1.0 has neither. */
+  readonly size?: number;
+  readonly sha256?: string;
+  /** For a backup that is not a regular file: its hash as the log was read. */
+  readonly treeHash?: string;
+  /** For the destination of a rename: the entry of its source, if the log has it. */
+  readonly source?: UndoEntry;
+  /** The file that a rollback creates once it has put back this entry's directory. */
+  readonly marker: string;
+}
+
+export interface UndoLog {
+  /** In the order of the changes. */
+  readonly entries: readonly UndoEntry[];
+  /** The log is empty or has an incomplete line, so entries are missing. */
+  readonly isCut: boolean;
 }
 
 /** Parses one line of JSON. Returns undefined if it is damaged. */

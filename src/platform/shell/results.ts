@@ -1,11 +1,19 @@
 import { LIMITS } from '../../input/limits.js';
 import type { CommandOutput, Operation, OperationResult } from '../api/operation.js';
 import type { ReplyPart } from './reply-reader.js';
+import { takeMissingBackups } from './undo-log.js';
 
 const STALE = '75';
 
-/** Reads an operation's result. The part of a command that was started has the four fields of `tssh_report`. */
-export function resultOf(
+/** Reads an operation's result. The part of a file operation begins with a field for each backup that failed. */
+export function resultOf(operation: Operation, part: ReplyPart, limitMs?: number): OperationResult {
+  if (operation.kind === 'run') return endingOf(operation, part, limitMs);
+  const { missingBackups, fields } = takeMissingBackups(operation, part.fields);
+  return { ...endingOf(operation, { ...part, fields }), ...(missingBackups.length > 0 && { missingBackups }) };
+}
+
+/** The part of a command that was started has the four fields of `tssh_report`. */
+function endingOf(
   operation: Operation,
   { word, fields }: ReplyPart,
   limitMs?: number,

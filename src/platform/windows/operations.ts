@@ -3,7 +3,7 @@ import type { PendingReaction } from '../session/state-folder.js';
 import type { FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
 import type { OperationContext } from '../session/request.js';
 import { windowsNameFlaw } from '../api/windows-names.js';
-import { backupsOf } from '../shell/undo-log.js';
+import { backupsOf, undoRecord } from '../shell/undo-log.js';
 import { INLINE_BYTES } from '../api/operation.js';
 import {
   journalHeaderOf,
@@ -71,7 +71,7 @@ async function backupCalls(
   { id, attempt, mayHaveRun }: OperationOptions,
 ): Promise<string[]> {
   return (await backupsOf(operation, { id, tag: attempt.tag }, context)).map(({ copy, wanted, expected }) => {
-    const record = JSON.stringify({ ...expected, mode: undefined, uid: undefined, gid: undefined });
+    const record = undoRecord(copy, { ...expected, mode: undefined, uid: undefined, gid: undefined });
     return call('Save-Backup', copy, expected.path, wanted, record, mayHaveRun);
   });
 }

@@ -12,7 +12,7 @@ export function reconnectingContract(bench) {
     session.stateFolder.clearPendingReaction('done');
     await session.exchange({ operations: [], batches: [] });
 
-    const [replaced, made] = await session.stateFolder.undoLog(JOB);
+    const [replaced, made] = (await session.stateFolder.undoLog(JOB)).entries;
     expect(replaced).toMatchObject({ before: { type: 'file' }, after: { path: path('kept') } });
     expect(String(await reader.read(replaced.copy))).toBe('old');
     expect(made).toMatchObject({ before: null, after: { path: path('made'), type: 'file' } });

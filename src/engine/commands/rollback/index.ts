@@ -2,13 +2,12 @@ import type { InventoryHost } from '../../../inventory/index.js';
 import type { Plan } from '../../../compile/model/plan.js';
 import type { Session } from '../../../platform/session/session.js';
 import { InputError } from '../../../input/problem.js';
-import { reactionKeyOf } from '../../step/pending-reactions.js';
 import type { StepResult } from '../../events/events.js';
 import { runHost, sessionForRun, type HostRunOptions, type HostRunContext } from '../../host/run-host.js';
 import { runJob, type JobOptions } from '../../fleet/job.js';
 import { compilerFor, type Project } from '../../../project/open.js';
 import type { Report } from '../../events/report.js';
-import { rollbackPlan } from './plan.js';
+import { prepareRollback } from './host-rollback.js';
 
 export interface UndoOptions extends Omit<JobOptions, 'targets'>, HostRunOptions {
   /** Also put back the files that have changed since the job. */
@@ -42,35 +41,26 @@ export function undo(
 
   return runJob(project, [...hosts.keys()], { ...options, targets: [] }, (job, emit) => {
     const context: HostRunContext = { ...options, job, emit, secrets: project.secrets, despiteHold: true };
+    let hostsWithoutFiles = 0;
     return {
       sessionFor: (host) => sessionForRun(host, context),
       async work(host, session) {
-        const notice = (message: string): void => emit({ type: 'host-notice', host: host.name, message });
-        const steps = hosts.get(host) ?? [];
-        for (const { id, function: name, comment, began } of steps.filter((step) => step.began?.commands)) {
-          const part = began?.files ? ', apart from its files' : '';
-          notice(`Cannot undo ${id} (${name})${part}: ${comment.split('\n', 1).join('')}`);
-        }
-        const log = await session.stateFolder.undoLog(undone);
-        if (!log && steps.some(surelyChangedFiles)) {
-          const message = `The host keeps no copies from job ${undone}. They have been pruned, or "state_dir" or the login has changed.`;
-          return { status: 'failed', error: { code: 'nothing-kept', message } };
-        }
-        const watchers = new Map(log?.flatMap(({ after }) => after.owes).map(({ key, step }) => [key, step]));
-        const plan = watchers.size > 0 ? await planOf(host, session) : [];
-        for (const step of plan ?? []) watchers.delete(reactionKeyOf(step));
-        const why = plan ? 'the states no longer have it' : 'the states do not compile';
-        for (const step of watchers.values()) notice(`Cannot restart ${step}: ${why}.`);
-        return runHost(host, session, rollbackPlan(log ?? [], plan ?? [], options.force ?? false), context);
+        const { hostPlan, error, isEmpty } = await prepareRollback(session, {
+          job: undone,
+          steps: hosts.get(host) ?? [],
+          force: options.force ?? false,
+          states: () => planOf(host, session),
+          notice: (message) => emit({ type: 'host-notice', host: host.name, message }),
+        });
+        if (isEmpty && !error) hostsWithoutFiles++;
+        const verdict = await runHost(host, session, hostPlan, context);
+        return error && !verdict.error ? { status: 'failed', error } : verdict;
+      },
+      failure() {
+        if (hosts.size === 0 || hostsWithoutFiles < hosts.size) return null;
+        const message = `Nothing was undone: job ${undone} left no record of a changed file. To undo an earlier job, name it: "tssh jobs" lists them.`;
+        return { code: 'nothing-to-undo', message };
       },
     };
   });
 }
-
-/** Whether the step has changed its host, or may have. */
-export const mayHaveChanged = ({ status, changes, outcomeUnknown }: StepResult): boolean =>
-  status === 'changed' ||
-  (status === 'failed' && (Object.keys(changes).length > 0 || outcomeUnknown === true));
-
-const surelyChangedFiles = ({ began, status, changes }: StepResult): boolean =>
-  began?.files === true && (status === 'changed' || Object.keys(changes).length > 0);

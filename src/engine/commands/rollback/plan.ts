@@ -1,36 +1,23 @@
 import { NO_REQUISITES } from '../../../compile/link/step-requisites.js';
 import type { Plan, Step } from '../../../compile/model/plan.js';
-import type { UndoEntry } from '../../../platform/session/state-folder.js';
 import type { HostPlan } from '../../host/run-host.js';
 import { reactionKeyOf } from '../../step/pending-reactions.js';
 import { triggersOf } from '../../step/requisites.js';
-import { restore, type Restoration } from './restore.js';
+import type { Restoration } from './restorations.js';
+import { restore } from './restore.js';
 
-/** One for each path, the latest first. So a directory is emptied before it is removed, and restored before its files. */
-function restorations(log: readonly UndoEntry[], force: boolean): Restoration[] {
-  const byPath = new Map<string, UndoEntry[]>();
-  for (const each of log) byPath.set(each.after.path, [...(byPath.get(each.after.path) ?? []), each]);
-  // A move is logged as its source, and then its destination.
-  const origins = new Map(
-    log.flatMap(({ after }, index) =>
-      after.type === 'moved' ? [[after.path, log[index - 1]] as const] : [],
-    ),
-  );
-  return [...byPath]
-    .map(([path, history]) => ({ path, history, origin: origins.get(path), force }))
-    .reverse();
-}
+const keyOf = ({ order }: Restoration): string => `${restore.name}\0${order}`;
 
 const stepFor = (args: Restoration): Step => ({
   id: args.path,
-  key: `${restore.name}\0${args.path}`,
+  key: keyOf(args),
   function: restore.name,
   name: args.path,
   sls: '',
   at: { file: '', line: 0, text: '' },
   definition: restore,
   args,
-  requisites: NO_REQUISITES,
+  requisites: { ...NO_REQUISITES, require: args.requires.map(keyOf) },
   guards: { onlyif: [], unless: [], creates: [], check_cmd: [] },
   failhard: false,
   batchable: true,
@@ -52,8 +39,8 @@ function reactionOf(step: Step): Step[] {
 }
 
 /** The steps that undo a job on one host. `states` is the host's plan as it is today, which says how to react. */
-export function rollbackPlan(log: readonly UndoEntry[], states: Plan, force: boolean): HostPlan {
-  const undoing = restorations(log, force).map((args) => ({
+export function rollbackPlan(restorations: readonly Restoration[], states: Plan): HostPlan {
+  const undoing = restorations.map((args) => ({
     step: stepFor(args),
     reactions: [
       ...new Map(args.history.flatMap(({ after }) => after.owes).map((each) => [each.key, each])).values(),

@@ -66,7 +66,8 @@ async function groupScript(
   const id = String(exchange.attempt.firstId + first);
   const lines = [
     ...files.map(({ definition }) => definition),
-    `tssh_before() {\n${files.flatMap(({ safeguards }) => safeguards).join(' &&\n') || ':'}\n}`,
+    // If the undo log cannot be written, the files are written one by one, and each says that it has no entry.
+    `tssh_before() {\n${files.flatMap(({ safeguards }) => [...safeguards, '[ -z "${t_log_is_cut-}" ]']).join(' &&\n')}\n}`,
     `if tssh_add_files ${quoteAll([id, directory, temporaryName(), ...attributes, ...names])}; then`,
     `tssh_all_done ${group.length}`,
     'else',

@@ -60,9 +60,9 @@ export function stateFolderCalls({ host, folder, load, request }: CallContext): 
     async undoLog(job) {
       if (!folder) return null;
       const place = `${folder}/${undoFolder(job, host)}`;
-      const log = quote(`${place}/log`);
-      const [text, found] = await run([], `[ ! -e ${log} ] || { cat ${log} && tssh_field; }`);
-      return found ? readUndoLog(String(text), place) : null;
+      const fields = await run([load(WRITING)], `tssh_print_undo_log ${quote(place)}`);
+      // The last field is what follows the last separator, and is empty.
+      return readUndoLog(fields.slice(0, -1), place);
     },
   };
 }

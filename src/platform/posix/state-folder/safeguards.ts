@@ -3,7 +3,7 @@ import { LIMITS } from '../../../input/limits.js';
 import type { JournalHeader, PendingReaction } from '../../session/state-folder.js';
 import type { FileOperation, RunCommand } from '../../api/operation.js';
 import type { OperationContext } from '../../session/request.js';
-import { backupsOf } from '../../shell/undo-log.js';
+import { backupsOf, undoRecord } from '../../shell/undo-log.js';
 import { launchOf, type ShellLogin } from '../commands/command-script.js';
 import { quote, quoteAll } from '../quote.js';
 
@@ -31,8 +31,9 @@ export async function backupCalls(
   { id, tag, mayHaveRun }: { readonly id: number; readonly tag: string; readonly mayHaveRun: boolean },
 ): Promise<string[]> {
   return (await backupsOf(operation, { id, tag }, context)).flatMap(({ copy, wanted, expected }, index) => {
+    const knownHash = (index === 0 && context.knownHashes?.get(operation)) || '';
     const place = [paths.dirname(expected.path), paths.basename(expected.path) || '.'];
-    const call = quoteAll([copy, ...place, wanted, String(LIMITS.hostFileBytes), JSON.stringify(expected)]);
+    const call = quoteAll([copy, ...place, wanted, String(LIMITS.hostFileBytes), undoRecord(copy, expected), knownHash]);
     const backup = `${mayHaveRun ? 'tssh_back_up_once' : 'tssh_back_up'} ${call}`;
     if (!context.revertTimer) return [backup];
     const inPlace = operation.kind === 'write' && operation.inPlace ? '1' : '';

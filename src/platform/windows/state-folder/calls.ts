@@ -1,5 +1,5 @@
 import type { DeferredCleanup, StateFolderCalls } from '../../session/connection.js';
-import type { UndoEntry } from '../../session/state-folder.js';
+import type { UndoEntry, UndoLog } from '../../session/state-folder.js';
 import { HostError } from '../../api/probe.js';
 import { readUndoLog, undoFolder } from '../../shell/undo-log.js';
 import { readSnapshot } from '../../shell/read-snapshot.js';
@@ -32,17 +32,19 @@ export function stateFolderCalls(shell: Shell, host: string, folder: string): St
     release: async () => readSnapshot(await run('Clear-Hold')).hold,
     async undoLog(job) {
       const undo = undoFolder(job, host);
-      const [log] = folder ? await run(call('Send-UndoLog', undo)) : [];
-      return log ? spelledAlike(readUndoLog(log.toString(), `${folder}/${undo}`)) : null;
+      const log = readUndoLog(folder ? await run(call('Send-UndoLog', undo)) : [], `${folder}/${undo}`);
+      return log && spelledAlike(log);
     },
   };
 }
 
 /** Gives each file one spelling in the undo log. Steps may have written its path in different letter case. */
-function spelledAlike(history: readonly UndoEntry[]): UndoEntry[] {
-  const spellings = new Map(history.map(({ after: { path } }) => [foldPath(path), path]));
-  return history.map(({ after, ...rest }) => ({
+function spelledAlike({ entries, isCut }: UndoLog): UndoLog {
+  const spellings = new Map(entries.map(({ after: { path } }) => [foldPath(path), path]));
+  const respell = ({ after, source, ...rest }: UndoEntry): UndoEntry => ({
     ...rest,
     after: { ...after, path: spellings.get(foldPath(after.path)) ?? after.path },
-  }));
+    source: source && respell(source),
+  });
+  return { entries: entries.map(respell), isCut };
 }

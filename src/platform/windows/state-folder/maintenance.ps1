@@ -62,16 +62,37 @@ function Clear-Hold {
   Remove-Tree "$($t.state)/hold"
 }
 
-# Sends the undo log of that folder as one field, or no field if there is none.
-function Send-UndoLog([string]$undo) {
-  $log = "$($t.state)/$undo/log"
-  if ([IO.File]::Exists($log)) { Send-Field (Read-Text $log) }
+# Returns the hash of a backup. That of a folder covers the names and contents of all that is in it.
+function Get-BackupHash([string]$copy) {
+  if ([IO.File]::Exists($copy)) { return Get-Sha256 $copy }
+  $start = [IO.Path]::GetFullPath($copy).Length
+  $lines = [string[]]@(foreach ($info in Get-Below $copy) { "$($info.FullName.Substring($start))|$(Get-Sha256 $info.FullName)" })
+  [Array]::Sort($lines, [StringComparer]::Ordinal)
+  $hash = [Security.Cryptography.SHA256]::Create().ComputeHash($t.utf8.GetBytes($lines -join '|'))
+  [BitConverter]::ToString($hash).Replace('-', '').ToLowerInvariant()
 }
 
-# Removes the oldest undo folders. Their names begin with the job id, so they sort by time.
-function Limit-UndoLogs([int]$mostJobs, [int]$mostDays) {
-  $jobs = [string[]]@(Find-Entries "$($t.state)/undo" *)
-  [Array]::Sort($jobs, [StringComparer]::Ordinal)
-  for ($index = 0; $index -lt $jobs.Length - $mostJobs; $index++) { Remove-Quietly $jobs[$index] }
-  Remove-Older "$($t.state)/undo" $mostDays
+# Sends the undo log of that folder as one field, and then a field "NAME HASH" for each backup of a folder. Sends
+# nothing if there is no log.
+function Send-UndoLog([string]$undo) {
+  $folder = "$($t.state)/$undo"
+  if (-not [IO.File]::Exists("$folder/log")) { return }
+  Send-Field (Read-Text "$folder/log")
+  foreach ($copy in [IO.Directory]::GetDirectories($folder)) { Send-Field "$([IO.Path]::GetFileName($copy)) $(Get-BackupHash $copy)" }
+}
+
+# Removes the undo folders of the oldest jobs, but never those of $ownJob. A job has a folder JOB.HASH for each
+# inventory name of the machine. Job ids sort by time.
+function Limit-UndoLogs([int]$mostJobs, [int]$mostDays, [string]$ownJob) {
+  $undo = "$($t.state)/undo"
+  $jobs = [Collections.Generic.SortedSet[string]]::new([StringComparer]::Ordinal)
+  foreach ($folder in Find-Entries $undo *) { $null = $jobs.Add([IO.Path]::GetFileNameWithoutExtension($folder)) }
+  $extra = $jobs.Count - $mostJobs
+  foreach ($job in $jobs) {
+    if ($extra -le 0) { break }
+    if ($job -ceq $ownJob) { continue }
+    foreach ($folder in Find-Entries $undo "$job.*") { Remove-Quietly $folder }
+    $extra--
+  }
+  Remove-Older $undo $mostDays
 }
