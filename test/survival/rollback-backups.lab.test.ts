@@ -106,7 +106,7 @@ describe.each(['debian', 'busybox'])('on %s', (kind) => {
 
   test('a removal that failed part of the way is the job to undo, and is undone', async () => {
     host.sh(`mkdir -p /srv/p/tree/stuck /srv/p/tree/sub; cd /srv/p; echo 1 >tree/f; echo 2 >tree/sub/f
-      echo 3 >tree/stuck/f; ln -s f tree/link; chown -R plain /srv/p; chown -h plain tree/link; chmod 555 tree/stuck`);
+      echo 3 >tree/stuck/f; ln -s f tree/link; chown -hR plain:plain /srv/p; chmod 555 tree/stuck`);
     const { apply, json } = stageOn(host, host.settings('plain'));
     await apply({ '/srv/p/earlier': file('x') });
     const before = snapshot('/srv/p');

@@ -52,8 +52,9 @@ describe.each(['debian', 'busybox'])('rollback on %s', (kind) => {
     await apply({ '/srv/since': file('new'), '/srv/data': 'file.directory' });
     host.sh('echo theirs >/srv/since; touch /srv/data/theirs');
     project.write('states/main.yaml', 'broken: [');
-    const { code, steps } = await json('rollback');
+    const { code, steps, report } = await json('rollback');
     expect([code, steps['/srv/since'].comment]).toEqual([1, expect.stringContaining('--force')]);
+    expect(report.notices).toEqual([expect.stringContaining('made /srv/data, but it stays')]);
     expect(host.sh('cat /srv/since')).toBe('theirs\n');
     expect((await json('rollback', '--force')).code).toBe(0);
     expect(host.sh('cat /srv/since; ls /srv/data')).toBe('oldtheirs\n');

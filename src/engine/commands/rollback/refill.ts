@@ -38,10 +38,7 @@ export async function refill(
       if (!old.entry) continue;
       const areDirectories = old.entry.type === 'directory' && live.entry?.type === 'directory';
       if (areDirectories) waiting.push(old.path);
-      if (live.entry && (areDirectories || isSameContent(old, live))) {
-        if (!hasAttributes(live.entry, old.entry)) operations.push(setAttributes(live.path, old.entry));
-        continue;
-      }
+      if (areDirectories || isSameContent(old, live)) continue;
       if (live.entry) {
         differs = true;
         operations.push({ kind: 'remove', path: live.path, onlyIfEmpty: live.entry.type === 'directory' });

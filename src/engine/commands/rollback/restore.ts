@@ -80,9 +80,11 @@ async function checkPath({ path, history, force, notice }: Restoration, host: Ho
     before && replaced ? verifiedBackup(host, replaced) : undefined,
     movedHere(history, host),
   ]);
+  // A pipe or a device has no content to compare.
+  const isSpecial = before?.type === 'special' && replaced?.copy !== undefined;
   const hasOldContent =
     now.entry?.type === before?.type &&
-    (!replaced || now.sha256 === replaced.sha256 || (typeof backup === 'object' && isSameContent(now, backup)));
+    (!replaced || isSpecial || now.sha256 === replaced.sha256 || (typeof backup === 'object' && isSameContent(now, backup)));
   if (before ? now.entry && hasOldContent && hasAttributes(now.entry, before) : !now.entry) return AS_BEFORE;
 
   const move = lastMove(history);

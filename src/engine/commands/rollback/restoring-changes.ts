@@ -36,12 +36,13 @@ export function removal(path: string, { entry }: Found, notice: (message: string
     done: 'removed it',
     changes,
     operations: [{ kind: 'remove', path, onlyIfEmpty }],
-    after(_, results) {
+    async after(host, results) {
       const trouble = failureOf(results);
-      if (trouble === undefined) return Promise.resolve(succeeded('removed it', changes));
-      if (!onlyIfEmpty) return Promise.resolve(failed(trouble));
-      notice(`The job made ${path}, but it stays: ${trouble}`);
-      return Promise.resolve(unchanged(`the job made it, but it stays: ${trouble}`));
+      if (trouble === undefined) return succeeded('removed it', changes);
+      if (!onlyIfEmpty) return failed(trouble);
+      const inside = await host.below(path).catch(() => undefined);
+      if (inside?.size !== 0) notice(`The job made ${path}, but it stays: ${trouble}`);
+      return unchanged(`the job made it, but it stays: ${trouble}`);
     },
   });
 }
