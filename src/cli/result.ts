@@ -5,7 +5,14 @@ import { InputError, type Problem } from '../input/problem.js';
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unreachable: 3, changed: 4, timeout: 124 } as const;
 
 /** The codes of run-level errors that are not caused by bad input, and so never give exit code 2. */
-const NOT_INPUT_ERRORS = new Set(['interrupted', 'timeout', 'internal', 'unfinished', 'running', 'nothing-to-undo']);
+const NOT_INPUT_ERRORS = new Set([
+  'interrupted',
+  'timeout',
+  'internal',
+  'unfinished',
+  'running',
+  'nothing-to-undo',
+]);
 
 /** The fields that every `--json` document has. */
 export interface Document {

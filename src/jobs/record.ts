@@ -63,8 +63,14 @@ export function readJob(root: string, job: string): Job {
 
   const hosts: Partial<Record<HostStatus, string[]>> = {};
   for (const [name, { status }] of Object.entries(report.hosts)) (hosts[status] ??= []).push(name);
-  const openDelegates = [...new Set(delegations.filter(({ host }) => inFlight.has(host)).map(({ to }) => to))];
-  return { header: { ...header, state, ms: report.ms, error: report.error, git, hosts }, report, openDelegates };
+  const openDelegates = [
+    ...new Set(delegations.filter(({ host }) => inFlight.has(host)).map(({ to }) => to)),
+  ];
+  return {
+    header: { ...header, state, ms: report.ms, error: report.error, git, hosts },
+    report,
+    openDelegates,
+  };
 }
 
 const OPEN_ENDS = {

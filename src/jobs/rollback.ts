@@ -28,7 +28,9 @@ export function jobToRollBack(project: Project, selection: Selection): Job {
       : findJob(project.root, selection.job);
   const { job, dryRun, kind } = found.header;
   if (dryRun || kind === 'run')
-    throw refusal(`Job ${job} was ${dryRun ? 'a dry run' : 'a "tssh run"'}, so there is nothing to put back.`);
+    throw refusal(
+      `Job ${job} was ${dryRun ? 'a dry run' : 'a "tssh run"'}, so there is nothing to put back.`,
+    );
   const [touched] = touchedHosts(project, found).keys();
   if (touched !== undefined && selectedHosts(project, found, selection).length === 0)
     throw refusal(`Job ${job} changed none of the chosen hosts. It changed others, such as ${touched}.`);
@@ -62,7 +64,10 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
 }
 
 /** The hosts that a job changed, or was working on when it was cut off, each with its steps. */
-function touchedHosts({ registry }: Project, { header, report, openDelegates }: Job): Map<string, StepResult[]> {
+function touchedHosts(
+  { registry }: Project,
+  { header, report, openDelegates }: Job,
+): Map<string, StepResult[]> {
   const touched = new Map<string, StepResult[]>(openDelegates.map((name) => [name, []]));
   for (const [name, { steps, error }] of Object.entries(report.hosts)) {
     const cutOff = error?.code === 'unfinished' || error?.code === 'running';

@@ -5,7 +5,12 @@ import { linesOf } from './text/quoted.js';
 
 const NAME_COLUMNS = 100;
 
-export const stepId = (step: StepLabel & { readonly rollback?: true }): Line => [...(step.rollback ? [toned('yellow', 'rollback: ')] : []), toned('cyan', step.function), ' ', step.id];
+export const stepId = (step: StepLabel & { readonly rollback?: true }): Line => [
+  ...(step.rollback ? [toned('yellow', 'rollback: ')] : []),
+  toned('cyan', step.function),
+  ' ',
+  step.id,
+];
 
 /** Returns the first line of the step's name, which may be a whole script. Undefined if the name equals the id. */
 export function stepName({ id, name }: StepLabel): string | undefined {

@@ -87,7 +87,9 @@ health: { cmd.run: { name: 'test {{host.name}} = web2' } }
   const state = () => host.sh('cat conf tree/f loaded; find . -path "*/owed/*"');
   expect(state()).toBe('old\nkept\nnew\nold\n');
   expect(outline(await tssh('jobs', 'show', job))).toEqual(outline(applied));
-  expect((await project.tssh(['jobs', 'show', job])).stdout).toContain(`rollback: file.restored ${host.dir}/conf`);
+  expect((await project.tssh(['jobs', 'show', job])).stdout).toContain(
+    `rollback: file.restored ${host.dir}/conf`,
+  );
 
   const later = await tssh('rollback');
   expect([later.code, later.json.hosts.web1.status, state()]).toEqual([0, 'ok', 'old\nkept\nnew\nold\n']);

@@ -3,7 +3,13 @@ import { describeProblem, type Problem } from '../../input/problem.js';
 import { prepareLogins } from '../fleet/connector.js';
 import { Delegates } from '../cross-host/delegates.js';
 import { hostsOf } from '../fleet/visit-hosts.js';
-import { runHost, sessionForRun, type HostPlan, type HostRunOptions, type HostRunContext } from '../host/run-host.js';
+import {
+  runHost,
+  sessionForRun,
+  type HostPlan,
+  type HostRunOptions,
+  type HostRunContext,
+} from '../host/run-host.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
 import { withMasking } from '../events/masking.js';
 import { StepFilter } from './only.js';
@@ -78,7 +84,12 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
         const rollBack: HostPlan['afterFailure'] = async (run) =>
           (await import('./rollback/on-failure.js')).rollBackFailedHost(host.name, whole, run, context);
         const afterFailure = options.rollbackOnFailure && !options.dryRun ? rollBack : undefined;
-        return runHost(host, session, { plan, whole, isComplete, states, recompile, crossHost, afterFailure }, context);
+        return runHost(
+          host,
+          session,
+          { plan, whole, isComplete, states, recompile, crossHost, afterFailure },
+          context,
+        );
       },
       hostEnded: ({ name }) => runOnce.leave(name),
       ended: () => delegates.close(),

@@ -44,8 +44,9 @@ export class Delegates {
           this.withSession(delegate, open, async (session) => {
             if (!step.definition.platforms.includes(session.platform.name))
               return stepOutcome('failed', `${step.function} does not run on ${session.platform.name}.`);
-            if (!accesses.has(session)) this.context.emit({ type: 'host-delegated', host: origin, to: host.name });
-          const access = accesses.get(session) ?? new HostAccess(session, own.mode);
+            if (!accesses.has(session))
+              this.context.emit({ type: 'host-delegated', host: origin, to: host.name });
+            const access = accesses.get(session) ?? new HostAccess(session, own.mode);
             accesses.set(session, access);
             // Other hosts' steps may have changed the delegate since this origin last used it.
             access.dropCache();

@@ -1,5 +1,10 @@
 import type { Step } from '../../compile/model/plan.js';
-import { pathsOf, type MissingBackup, type Operation, type OperationResult } from '../../platform/api/operation.js';
+import {
+  pathsOf,
+  type MissingBackup,
+  type Operation,
+  type OperationResult,
+} from '../../platform/api/operation.js';
 import type { OperationContext } from '../../platform/session/request.js';
 import type { Session } from '../../platform/session/session.js';
 import type { PendingReaction } from '../../platform/session/state-folder.js';

@@ -123,7 +123,9 @@ export class PosixConnection implements Connection {
       ...cleanupLines(cleanup, this.load),
       ...(log === undefined ? [] : [this.load(MAINTENANCE), `tssh_syslog ${quote(log)}`]),
       ...(this.role === 'resume' ? [this.load(MAINTENANCE), 'tssh_discard_temporaries "$t_session"'] : []),
-      ...(this.loaded.has(WRITING) ? [`tssh_prune_undo_logs ${LIMITS.keptJobs} ${LIMITS.keptDays} ${quote(this.job.id)}`] : []),
+      ...(this.loaded.has(WRITING)
+        ? [`tssh_prune_undo_logs ${LIMITS.keptJobs} ${LIMITS.keptDays} ${quote(this.job.id)}`]
+        : []),
       'tssh_deregister',
     ].join('\n');
     if (!awaitReply) return this.shell.finish(lines, CLOSE_TIMEOUT_MS);

@@ -9,15 +9,14 @@ const STALE = '75';
 export function resultOf(operation: Operation, part: ReplyPart, limitMs?: number): OperationResult {
   if (operation.kind === 'run') return endingOf(operation, part, limitMs);
   const { missingBackups, fields } = takeMissingBackups(operation, part.fields);
-  return { ...endingOf(operation, { ...part, fields }), ...(missingBackups.length > 0 && { missingBackups }) };
+  return {
+    ...endingOf(operation, { ...part, fields }),
+    ...(missingBackups.length > 0 && { missingBackups }),
+  };
 }
 
 /** The part of a command that was started has the four fields of `tssh_report`. */
-function endingOf(
-  operation: Operation,
-  { word, fields }: ReplyPart,
-  limitMs?: number,
-): OperationResult {
+function endingOf(operation: Operation, { word, fields }: ReplyPart, limitMs?: number): OperationResult {
   const [status, late, stdout, stderr] = fields;
   if (operation.kind !== 'run' || !status || !late || !stdout || !stderr) {
     if (word === '0') return { status: 'done' };

@@ -25,8 +25,7 @@ const CHECKED = /^\{"found":"([^"]*) (\d*):([\da-f]{64})?","format":(\d+),"check
 const NO_BACKUP = /^no-backup \d+(b?)_\w+ ([\da-fA-F]+) (\d*) (1?)$/;
 
 /** The folder, relative to the state folder, with a job's undo log and backups for one inventory name. */
-export const undoFolder = (job: string, host: string): string =>
-  `undo/${job}.${sha256Of(host).slice(0, 8)}`;
+export const undoFolder = (job: string, host: string): string => `undo/${job}.${sha256Of(host).slice(0, 8)}`;
 
 export interface Backup {
   /** The backup's file name in the undo folder. */

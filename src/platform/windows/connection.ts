@@ -87,7 +87,9 @@ export class WindowsConnection implements Connection {
 
   async close({ cleanup }: CloseRequest, awaitReply: boolean): Promise<void> {
     if (!this.options.job || this.isClosed) return this.shell.finish('', 0);
-    const pruning = this.canWrite ? call('Limit-UndoLogs', LIMITS.keptJobs, LIMITS.keptDays, this.options.job.id) : '';
+    const pruning = this.canWrite
+      ? call('Limit-UndoLogs', LIMITS.keptJobs, LIMITS.keptDays, this.options.job.id)
+      : '';
     const script = [...cleanupCalls(cleanup), pruning, 'Unregister-Session', END_PART].join('\n');
     if (!awaitReply) return this.shell.finish(script, CLOSE_TIMEOUT_MS);
     await this.shell.request(script);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { sha256Of } from '../../../src/platform/api/content.js';
 import { JOB } from './bench.js';
 
 export function reconnectingContract(bench) {
@@ -24,6 +25,21 @@ export function reconnectingContract(bench) {
       staleSessions: [],
       lockOwner: { job: JOB, who: 'first' },
     });
+  });
+
+  test('the backups of a file and of a directory have hashes, which show later damage', async () => {
+    const { session, act, write, path } = bench;
+    await act([{ kind: 'make-directory', path: path('tree') }, write('tree/f', 'old'), write('one', 'old')]);
+    const removals = ['one', 'tree'].map((name) => ({ kind: 'remove', path: path(name) }));
+    const context = { step: 'a step' };
+    await act(removals, { contexts: new Map(removals.map((each) => [each, context])) });
+    const logged = async () => (await session.stateFolder.undoLog(JOB)).entries.slice(-2);
+
+    const [file, tree] = await logged();
+    expect(file).toMatchObject({ size: 3, sha256: sha256Of('old') });
+    expect([tree.sha256.length, tree.treeHash]).toEqual([64, tree.sha256]);
+    await act([{ ...write('tree/f', 'ol'), path: `${tree.copy}/f` }]);
+    expect((await logged())[1].treeHash).not.toBe(tree.sha256);
   });
 
   test('a hold and the lock keep another run off, and a run whose lock is broken stops', async () => {

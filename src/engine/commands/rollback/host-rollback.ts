@@ -47,7 +47,16 @@ export async function prepareRollback(session: Session, request: RollbackRequest
   const logged = restorationsOf(withRecordedSizes(entries, steps), paths, { force, notice });
   const restorations = [
     ...[...refusals].map(([path, refusal], index): Restoration => {
-      return { path, refusal, order: logged.length + index, history: [], markers: [], requires: [], force, notice };
+      return {
+        path,
+        refusal,
+        order: logged.length + index,
+        history: [],
+        markers: [],
+        requires: [],
+        force,
+        notice,
+      };
     }),
     ...logged.filter(({ path }) => !refused.has(foldPath(path))),
   ];
@@ -103,14 +112,19 @@ function unloggedPaths(
   }
   const refusals = new Map<string, string>();
   for (const path of steps.flatMap(({ paths = [] }) => paths))
-    if (!isLogged(foldPath(path))) refusals.set(path, 'Its undo entry is gone or damaged, so it was left alone.');
+    if (!isLogged(foldPath(path)))
+      refusals.set(path, 'Its undo entry is gone or damaged, so it was left alone.');
   for (const { path, why } of steps.flatMap(({ missingBackups = [] }) => missingBackups))
-    if (why === 'not-logged') refusals.set(path, `The host has no copy of what was there: ${WHY_NO_BACKUP[why]}.`);
+    if (why === 'not-logged')
+      refusals.set(path, `The host has no copy of what was there: ${WHY_NO_BACKUP[why]}.`);
   return refusals;
 }
 
 /** A log of tssh 0.1.0 has no sizes. The job's record has the old size of each file that one step replaced. */
-function withRecordedSizes(entries: readonly UndoEntry[], steps: readonly StepResult[]): readonly UndoEntry[] {
+function withRecordedSizes(
+  entries: readonly UndoEntry[],
+  steps: readonly StepResult[],
+): readonly UndoEntry[] {
   const sizes = new Map<string, number>();
   for (const { name, changes } of steps) {
     const { old } = Object(changes['contents']) as { old?: unknown };

@@ -24,7 +24,11 @@ export async function rollBackFailedHost(
   for (const { id, function: name, ranOn = host, began } of changed)
     if (ranOn !== host && (began?.files ?? began?.commands))
       notice(`Not rolled back: ${id} (${name}), which ran on ${ranOn}.`);
-  const { hostPlan, error = null, isEmpty } = await prepareRollback(access.session, {
+  const {
+    hostPlan,
+    error = null,
+    isEmpty,
+  } = await prepareRollback(access.session, {
     job,
     steps: changed.filter(({ ranOn = host }) => ranOn === host),
     force: false,

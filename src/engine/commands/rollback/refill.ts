@@ -48,5 +48,8 @@ export async function refill(
   }
   const restored = operations.flatMap((each) => (each.kind === 'rename' ? [each.to] : []));
   const words = { todo: 'put back what it lacks', done: 'put back what it lacked' };
-  return { differs, change: operations.length > 0 ? change({ ...words, changes: { restored }, operations }) : undefined };
+  return {
+    differs,
+    change: operations.length > 0 ? change({ ...words, changes: { restored }, operations }) : undefined,
+  };
 }

@@ -60,7 +60,8 @@ export function restorationsOf(
       formerSymlink: [...ancestorsOf(path, paths)].find(wasSymlink),
       requires: [],
     };
-    for (const directory of earlier) if (directory.movedTo !== undefined) directory.requires.push(restoration);
+    for (const directory of earlier)
+      if (directory.movedTo !== undefined) directory.requires.push(restoration);
     all.push(restoration);
     return restoration;
   }
@@ -68,7 +69,8 @@ export function restorationsOf(
   function add(entry: UndoEntry): void {
     const { path } = entry.after;
     const current = open.get(path);
-    if (current && directoriesAt(path).every(({ order }) => order <= current.order)) current.history.push(entry);
+    if (current && directoriesAt(path).every(({ order }) => order <= current.order))
+      current.history.push(entry);
     else open.set(path, start(entry));
   }
 

@@ -84,7 +84,10 @@ async function checkPath({ path, history, force, notice }: Restoration, host: Ho
   const isSpecial = before?.type === 'special' && replaced?.copy !== undefined;
   const hasOldContent =
     now.entry?.type === before?.type &&
-    (!replaced || isSpecial || now.sha256 === replaced.sha256 || (typeof backup === 'object' && isSameContent(now, backup)));
+    (!replaced ||
+      isSpecial ||
+      now.sha256 === replaced.sha256 ||
+      (typeof backup === 'object' && isSameContent(now, backup)));
   if (before ? now.entry && hasOldContent && hasAttributes(now.entry, before) : !now.entry) return AS_BEFORE;
 
   const move = lastMove(history);

@@ -33,7 +33,14 @@ export async function backupCalls(
   return (await backupsOf(operation, { id, tag }, context)).flatMap(({ copy, wanted, expected }, index) => {
     const knownHash = (index === 0 && context.knownHashes?.get(operation)) || '';
     const place = [paths.dirname(expected.path), paths.basename(expected.path) || '.'];
-    const call = quoteAll([copy, ...place, wanted, String(LIMITS.hostFileBytes), undoRecord(copy, expected), knownHash]);
+    const call = quoteAll([
+      copy,
+      ...place,
+      wanted,
+      String(LIMITS.hostFileBytes),
+      undoRecord(copy, expected),
+      knownHash,
+    ]);
     const backup = `${mayHaveRun ? 'tssh_back_up_once' : 'tssh_back_up'} ${call}`;
     if (!context.revertTimer) return [backup];
     const inPlace = operation.kind === 'write' && operation.inPlace ? '1' : '';
