@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startHost } from '../lab/index.js';
 import { makeProject } from '../support/index.js';
+import { remains, SHELLS } from '../survival/stage.js';
 import { aliasOf, statusesOf, takeLines } from './aliases.js';
 
 const machines = await Promise.all(
@@ -114,4 +115,22 @@ test('a held host takes delegated steps and run, but as a canary it stops a roll
   );
   await tssh('release lb1');
   expect(runs.map(({ json }) => statusesOf(json))).toEqual(['changed', 'ok', 'locked skipped']);
+});
+
+test('the next run reports and removes what a killed run left on a delegate', async () => {
+  const wait = 'touch /tmp/began; until [ -e /tmp/go ]; do sleep 0.1; done; touch /tmp/ended';
+  const project = projectWith(`slow: { cmd.run: { name: '${wait}', creates: /tmp/ended, delegate: lb1 } }`);
+  const killed = project.spawn(['apply', 'web1']);
+  await expect.poll(() => lb.trySh('test -e /tmp/began').code).toBe(0);
+  killed.kill('SIGKILL');
+  // A shell that outlasts its command tidies up after itself.
+  lb.sh(`kill -9 $(${SHELLS}); touch /tmp/go`);
+  await expect.poll(() => remains(lb).includes('(sh)')).toBe(false);
+
+  const { code, json } = await project.tssh(['apply', 'web1', '--json']);
+  expect([code, json.hosts.web1.notices]).toEqual([
+    0,
+    [expect.stringMatching(/^On lb1: An earlier run.* slow \(cmd.run\). Its command ended with exit 0/)],
+  ]);
+  expect(lb.sh('ls /var/lib/tssh/sessions')).toBe('');
 });

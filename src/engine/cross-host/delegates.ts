@@ -6,6 +6,7 @@ import { HostError } from '../../platform/api/probe.js';
 import { ConnectionError } from '../../transport/transport.js';
 import { HostAccess } from '../access/host-access.js';
 import type { Open } from '../fleet/visit-hosts.js';
+import { recoverDelegate } from '../host/recovery.js';
 import type { HostRunContext } from '../host/run-host.js';
 import type { CrossHost } from '../host/run-plan.js';
 import { stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
@@ -41,7 +42,7 @@ export class Delegates {
       this.byName.set(host.name, delegate);
       const outcome = await own.waitFor(
         delegate.oneAtATime(() =>
-          this.withSession(delegate, open, async (session) => {
+          this.withSession(delegate, origin, open, async (session) => {
             if (!step.definition.platforms.includes(session.platform.name))
               return stepOutcome('failed', `${step.function} does not run on ${session.platform.name}.`);
             if (!accesses.has(session))
@@ -62,21 +63,25 @@ export class Delegates {
     await Promise.allSettled([...this.byName.values()].map(async ({ session }) => (await session)?.close()));
   }
 
+  private async logIn(host: InventoryHost, origin: string, open: Open): Promise<Session> {
+    const { job, dryRun, emit } = this.context;
+    const session = await open(host, dryRun ? {} : { job: { id: job, stateDir: host.stateDir } });
+    for (const notice of recoverDelegate(session.stateFolder, job))
+      emit({ type: 'host-notice', host: origin, message: `On ${host.name}: ${notice}` });
+    return session;
+  }
+
   /** Trouble with the delegate's connection fails the step. It does not end the run of the step's own host. */
   private async withSession(
     delegate: Delegate,
+    origin: string,
     open: Open,
     work: (session: Session) => Promise<StepOutcome>,
   ): Promise<StepOutcome> {
-    const { job, dryRun, stop } = this.context;
-    const { host } = delegate;
-    if (stop?.aborted) return stepOutcome('skipped', 'the run was interrupted');
+    if (this.context.stop?.aborted) return stepOutcome('skipped', 'the run was interrupted');
     let session: Session | undefined;
     try {
-      session = await (delegate.session ??= open(
-        host,
-        dryRun ? {} : { job: { id: job, stateDir: host.stateDir } },
-      ));
+      session = await (delegate.session ??= this.logIn(delegate.host, origin, open));
       return await work(session);
     } catch (error) {
       if (!(error instanceof ConnectionError || error instanceof HostError || error instanceof LockedError))

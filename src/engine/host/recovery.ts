@@ -52,6 +52,16 @@ export function recover(
   ];
 }
 
+/**
+ * Removes what the dead sessions of other runs left on a delegate, which may never be a target. Returns the notices.
+ * A session that had the lock stays for the next run that takes it, since its journals may settle a pending reaction.
+ */
+export function recoverDelegate(stateFolder: StateFolder, job: string): string[] {
+  const dead = stateFolder.snapshot.staleSessions.filter((stale) => stale.job !== job && stale.who === '');
+  for (const { session } of dead) stateFolder.removeStaleSession(session);
+  return dead.flatMap(describeUnseenEnds);
+}
+
 /** Whether the step of a pending reaction, which this run's plan lacks, is gone for good. */
 function hasExpired({ sls }: PendingReaction, { isComplete, states }: RecoveryOptions): boolean {
   if (sls === undefined) return isComplete;
