@@ -4,7 +4,7 @@ import type { Session, SessionOptions } from './session/session.js';
 import { openShell } from './posix/open-shell.js';
 import { openPosixSession } from './posix/session.js';
 import { ShellEnded } from './shell/shell.js';
-import type { LoginOptions } from './shell/start-shell.js';
+import { withNewLogin, type LoginOptions } from './shell/start-shell.js';
 
 /**
  * The POSIX login command begins with `exec`, which cmd.exe and PowerShell do not have. Their error message is
@@ -29,7 +29,8 @@ export async function openAnySession(
   if (platform !== 'windows') {
     try {
       return await openPosixSession(
-        (performHandshake, signal) => openShell(loginOptions, performHandshake, signal),
+        (performHandshake, signal, login) =>
+          openShell(withNewLogin(loginOptions, login), performHandshake, signal),
         options,
       );
     } catch (error) {

@@ -38,6 +38,8 @@ export interface Login {
   readonly name: string;
   readonly host: string;
   readonly port?: number;
+  /** The port under which known_hosts lists the server, if it has moved from there during this run. */
+  readonly knownAtPort?: number;
   readonly user?: string;
   /** An absolute path. */
   readonly identityFile?: string;

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { startHost, startRelay } from '../lab/index.js';
-import { counted, file, paused, remains, run, stageOn } from './stage.js';
+import { counted, file, paused, remains, run, SHELLS, stageOn } from './stage.js';
 
 let host, stage;
 beforeAll(async () => {
@@ -102,6 +102,38 @@ test('a restart that comes through another step has the revert timer too, also u
   );
   expect([statuses[CONFIG], host.read(CONFIG).toString()]).toEqual(['failed', 'MaxAuthTries 5\n']);
   await expect.poll(canLogIn).toBe(true);
+});
+
+test('a file that its check_cmd refuses reports only that', async () => {
+  const refused = { check_cmd: 'false', revert_unless_reachable: '60s' };
+  const before = host.sh(`stat -c %i ${CONFIG}`);
+  const { steps } = await stage.apply({
+    [CONFIG]: file('x', refused),
+    '/srv/new/file': file('x', { ...refused, makedirs: true }),
+    ssh: { 'service.running': { watch: [CONFIG, '/srv/new/file'] } },
+  });
+  for (const { comment } of [steps[CONFIG], steps['/srv/new/file']]) {
+    expect(comment).toMatch(/^Could not [^]*check_cmd/);
+    expect(comment).not.toContain('revert');
+  }
+  expect(host.sh(`stat -c %i ${CONFIG}`)).toBe(before);
+  await expect.poll(() => remains(host)).toBe('');
+});
+
+test('with the controller gone, a command is undone after it has ended', async () => {
+  const states = {
+    a: run(`${paused('late')}; echo did >>/srv/late`, {
+      undo: 'echo undid >>/srv/late',
+      revert_unless_reachable: '2s',
+    }),
+  };
+  const applying = stage.start(states);
+  await stage.appears('/srv/late.count');
+  applying.kill('SIGKILL');
+  host.sh(`kill -9 $(${SHELLS})`);
+  await expect.poll(() => host.sh('cat /var/lib/tssh/sessions/*.d/g0.status 2>&1 || :')).toBe('reverted\n');
+  stage.go('late');
+  await expect.poll(() => host.sh('cat /srv/late 2>&1 || :')).toBe('did\nundid\n');
 });
 
 test('it is refused on a step that is no file', async () => {

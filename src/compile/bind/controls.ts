@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { didYouMean } from '../../input/did-you-mean.js';
 import type { Entry } from '../../input/node.js';
-import type { Origin, Problem } from '../../input/problem.js';
 import { bindObject } from '../../input/schema/bind.js';
 import { duration } from '../../input/schema/duration.js';
 import type { StateDefinition } from '../../resources/api/state.js';
@@ -10,6 +9,7 @@ import { REQUISITE_KEYS } from '../load/requisite-keys.js';
 import { report, type CompileContext } from '../model/context.js';
 import type { Retry } from '../model/plan.js';
 import type { RawStep, Controls } from '../model/steps.js';
+import { readRevertTimer, revertSchema } from './revert-timer.js';
 
 /** The rank of a step without `order`, as in Salt. A step with a smaller `order` runs before those. */
 const UNORDERED = 10_000;
@@ -40,7 +40,7 @@ export const CONTROLS_SCHEMA = z.strictObject({
   run_once: z.boolean().optional(),
   delegate: text.optional(),
   timeout: duration.refine((ms) => ms > 0, 'must be longer than 0').optional(),
-  revert_unless_reachable: duration.refine((ms) => ms >= 2000, 'must be 2s or longer').optional(),
+  revert_unless_reachable: revertSchema.optional(),
 });
 
 export const CONTROL_NAMES: readonly string[] = [
@@ -96,14 +96,18 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
     return NO_CONTROLS;
   }
   const given = bound.value;
-  const { delegate, revert_unless_reachable: revertMs } = given;
+  const { delegate } = given;
   if (delegate !== undefined && !context.inventory.hosts.has(delegate)) {
     const hint = didYouMean(delegate, context.inventory.hosts.keys());
     const message = `"delegate" names "${delegate}", which is no host of the inventory.${hint}`;
     report(context, { message, at: entries.get('delegate')?.keyAt });
   }
-  if (revertMs !== undefined)
-    checkRevertTimer(raw, delegate !== undefined, entries.get('revert_unless_reachable')?.keyAt, context);
+  const timer = readRevertTimer(
+    raw,
+    given,
+    (entries.get('revert_unless_reachable') ?? entries.get('delegate'))?.keyAt,
+    context,
+  );
   const ofStep = {
     guards: {
       onlyif: listOf(given.onlyif),
@@ -114,36 +118,11 @@ export function readControls(raw: RawStep, context: CompileContext): Controls {
     retry: retryOf(given.retry),
     failhard: given.failhard ?? false,
     timeoutMs: given.timeout,
-    revertMs,
+    ...timer,
     runOnce: given.run_once,
     delegate,
   };
-  return { ofStep, rank: rankOf(given.order) };
-}
-
-/** A revert timer can only put back the files of the step's own host, so the function's `effects` decide. */
-function checkRevertTimer(
-  raw: RawStep,
-  isDelegated: boolean,
-  at: Origin | undefined,
-  context: CompileContext,
-): void {
-  // An unknown function is reported already.
-  if (!raw.definition) return;
-  const { effects = 'commands' } = raw.definition;
-  const about = (rest: string): Problem => ({ message: `"revert_unless_reachable" ${rest}`, at });
-  if (effects === 'commands' || isDelegated)
-    report(context, about('goes on a step that changes a file of its own host. Move it to that step.'));
-  else if (context.platform === 'windows')
-    report(context, about('does not work on a windows host, only on posix.'));
-  else if (effects === 'files-and-commands')
-    context.warnings.push(
-      about(`reverts only the files that ${raw.function} writes, not the commands that it runs.`),
-    );
-  else if (effects === 'none')
-    context.warnings.push(
-      about(`has no effect, because ${raw.function} changes nothing. Move it to a step that changes a file.`),
-    );
+  return { ofStep, rank: rankOf(given.order), declinesTimer: given.revert_unless_reachable === false };
 }
 
 const listOf = (given: string | string[] = []): string[] => [given].flat();

@@ -68,7 +68,10 @@ function stepOf(
 ): Step | undefined {
   const { id, name, sls, at, definition } = raw;
   if (!definition) return undefined;
-  const batchable = isBatchable(controls.ofStep, requisites);
+  const defaultMs = definition.revertible?.defaultMs;
+  // A shared change has one revert timer for all of its steps, so a step that declines the timer acts alone.
+  const declines = defaultMs !== undefined && controls.declinesTimer;
+  const batchable = !declines && isBatchable(controls.ofStep, requisites);
   return {
     key,
     batchable,
@@ -81,5 +84,6 @@ function stepOf(
     args,
     requisites,
     ...controls.ofStep,
+    revertMs: controls.ofStep.revertMs ?? (declines ? undefined : defaultMs),
   };
 }

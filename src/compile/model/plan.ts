@@ -1,4 +1,5 @@
 import type { StateDefinition } from '../../resources/api/state.js';
+import type { NewLogin } from '../../platform/session/request.js';
 import type { Origin } from '../../input/problem.js';
 import type { Json } from '../../input/value.js';
 
@@ -70,6 +71,8 @@ export interface Step extends StepLabel {
   readonly timeoutMs?: number;
   /** `revert_unless_reachable` */
   readonly revertMs?: number;
+  /** Its `port` and `user`, if it has either. */
+  readonly revertLogin?: NewLogin;
   /** One host runs it for all that have it. */
   readonly runOnce?: boolean;
   /** The inventory name of the host on which it runs instead. */

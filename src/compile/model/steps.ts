@@ -17,8 +17,10 @@ export interface RawStep extends StepLabel, Pick<Call, 'module' | 'at' | 'args' 
 export interface Controls {
   readonly ofStep: Pick<
     Step,
-    'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'runOnce' | 'delegate'
+    'guards' | 'retry' | 'failhard' | 'timeoutMs' | 'revertMs' | 'revertLogin' | 'runOnce' | 'delegate'
   >;
+  /** The step has `revert_unless_reachable: false`, which turns off its function's default timer. */
+  readonly declinesTimer?: boolean;
   /** The `order` argument as a number. Steps are sorted by it before requisites move them. */
   readonly rank: number;
 }

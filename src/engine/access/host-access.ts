@@ -2,6 +2,7 @@ import type { Content } from '../../platform/api/content.js';
 import { createHost, type Host } from '../../platform/api/host.js';
 import type { Command, Operation, OperationResult } from '../../platform/api/operation.js';
 import type { Ask, Probe, ProbeQuery } from '../../platform/api/probe.js';
+import type { DefinitionCache } from '../../platform/api/services.js';
 import type { Session } from '../../platform/session/session.js';
 import type { Masker } from '../../secrets/index.js';
 import { DryRunOverlay } from './dry-run-files.js';
@@ -30,6 +31,8 @@ const LONG_WAIT_MS = 500;
 
 /** Cached reads and writes on one host. Steps reach their host only through it. */
 export class HostAccess {
+  /** The service managers that must reload, because files that they have read were changed. */
+  readonly dueReloads = new Set<DefinitionCache>();
   private readonly loader: ProbeLoader;
   private readonly overlay: DryRunOverlay;
   private readonly milestones = new Set<string>();

@@ -9,7 +9,8 @@ import type { Open } from '../fleet/visit-hosts.js';
 import { recoverDelegate } from '../host/recovery.js';
 import type { HostRunContext } from '../host/run-host.js';
 import type { CrossHost } from '../host/run-plan.js';
-import { stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
+import { runReloads } from '../step/definition-reloads.js';
+import { followedBy, stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
 import { adoptRemoteResult } from './remote-result.js';
 
 interface Delegate {
@@ -51,7 +52,9 @@ export class Delegates {
             accesses.set(session, access);
             // Other hosts' steps may have changed the delegate since this origin last used it.
             access.dropCache();
-            return run(access);
+            const ran = await run(access);
+            const trouble = await runReloads(access);
+            return trouble === undefined ? ran : followedBy(ran, stepOutcome('failed', trouble));
           }),
         ),
       );

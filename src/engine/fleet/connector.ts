@@ -1,6 +1,9 @@
 import { routeOf, type InventoryHost } from '../../inventory/index.js';
 import { openAnySession } from '../../platform/open-session.js';
+import type { NewLogin } from '../../platform/session/request.js';
 import type { Session, SessionOptions } from '../../platform/session/session.js';
+import { withNewLogin } from '../../platform/shell/start-shell.js';
+import { DEFAULT_PORT } from '../../transport/endpoint.js';
 import { createTransports } from '../../transport/index.js';
 import { textOf, type Login } from '../../transport/transport.js';
 import { untilAborted } from '../../transport/until-aborted.js';
@@ -39,6 +42,8 @@ function fetchPasswords({ transport, password, via }: Login): void {
 export function createConnector(): Connector {
   const transport = createTransports();
   const reasons = new Map<string, string>();
+  /** The logins that steps of this run have changed, for later sessions on those hosts, as a delegate's. */
+  const newLogins = new Map<string, NewLogin>();
 
   async function loginTo(host: InventoryHost): Promise<Login> {
     const { login } = await routeOf(host);
@@ -53,7 +58,20 @@ export function createConnector(): Connector {
       const { name, sudo } = host;
       const login = await untilAborted(loginTo(host), options.stopOpening ?? new AbortController().signal);
       const entrance = { transport, login, sudo, sudoPassword: sudo ? textOf(host.sudoPassword) : undefined };
-      return openAnySession(entrance, host.platform, { ...options, name });
+      const onNewLogin = (changed: NewLogin): void => {
+        newLogins.set(name, changed);
+        const { port = DEFAULT_PORT, user } = withNewLogin(entrance, changed).login;
+        const moved = {
+          ...(port !== (login.port ?? DEFAULT_PORT) && { port }),
+          ...(user !== login.user && { user }),
+        };
+        if (Object.keys(moved).length > 0) options.onNewLogin?.(moved);
+      };
+      return openAnySession(withNewLogin(entrance, newLogins.get(name)), host.platform, {
+        ...options,
+        name,
+        onNewLogin,
+      });
     },
     remarkOn({ name }) {
       const because = reasons.get(name);

@@ -1,3 +1,4 @@
+import type { DefinitionCache } from '../../platform/api/services.js';
 import { describeHold, describeLockOwner } from '../../platform/session/lock.js';
 import type { StateFolder } from '../../platform/session/session.js';
 import type { PendingReaction, StaleSession } from '../../platform/session/state-folder.js';
@@ -10,6 +11,8 @@ export interface RecoveryOptions {
   readonly isComplete: boolean;
   /** Without it, a pending reaction that names its state never expires. */
   readonly states?: StatesOfRun;
+  /** The service manager's reloads that are pending. They belong to no step. */
+  readonly reloads?: readonly DefinitionCache[];
 }
 
 export interface StatesOfRun {
@@ -23,12 +26,14 @@ export function recover(
   pending: PendingReactions,
   options: RecoveryOptions,
 ): string[] {
-  const { job, dryRun } = options;
+  const { job, dryRun, reloads = [] } = options;
   const { pendingReactions, staleSessions, hold, lockOwner } = stateFolder.snapshot;
   const isDone = (reaction: PendingReaction): boolean =>
     staleSessions.some((stale) => hasRun(stale, reaction));
   // This job's own entries come from another inventory name of the same machine, whose run will see to them.
-  const earlier = pendingReactions.filter((reaction) => reaction.job !== job);
+  const earlier = pendingReactions.filter(
+    (reaction) => reaction.job !== job && !reloads.some(({ key }) => key === reaction.key),
+  );
   for (const { key } of earlier.filter(isDone)) stateFolder.clearPendingReaction(key);
   for (const { session } of staleSessions) stateFolder.removeStaleSession(session);
 
@@ -40,6 +45,10 @@ export function recover(
     ...(dryRun && hold ? [`An apply would be refused: the host is ${describeHold(hold)}`] : []),
     ...(dryRun && lockOwner ? [`The host is being changed by ${describeLockOwner(lockOwner)}.`] : []),
     ...staleSessions.flatMap(describeUnseenEnds),
+    ...reloads.map(
+      ({ title }) =>
+        `An earlier run changed a unit file, so ${dryRun ? 'an apply would end' : 'this run ends'} with "${title}".`,
+    ),
     ...expired.map(
       ({ step = 'a step whose record is damaged', job: cause }) =>
         `A reaction of ${step} was pending${cause ? ` since job ${cause}` : ''}, but the states no longer have that ` +

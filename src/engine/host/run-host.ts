@@ -6,10 +6,12 @@ import { HostAccess } from '../access/host-access.js';
 import type { Emit } from '../events/events.js';
 import { currentUser } from '../fleet/current-user.js';
 import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
+import { inheritReloads, runReloads } from '../step/definition-reloads.js';
 import { PendingReactions, type PendingReactionsOptions } from '../step/pending-reactions.js';
 import { warnOfExposedSecrets } from './exposed-secrets.js';
 import { recover, type RecoveryOptions } from './recovery.js';
 import { StepRecorder } from './results.js';
+import { describeNewLogin } from './confirm-or-revert.js';
 import { runPlan, type PlanContext } from './run-plan.js';
 
 /** The options of `apply` and `rollback` that concern one host's run. */
@@ -57,8 +59,15 @@ export function sessionForRun(
   const onActivity: SessionOptions['onActivity'] = (activity) =>
     emit({ type: 'host-activity', host: name, activity });
   if (dryRun) return { peek: { stateDir }, reconnectMs, onActivity };
+  const onNewLogin: SessionOptions['onNewLogin'] = (changed) =>
+    emit({ type: 'host-notice', host: name, message: describeNewLogin(changed) });
   const lock = { who: `${currentUser()} (pid ${process.pid})`, waitMs: lockWaitMs, despiteHold };
-  return { job: { id: job, stateDir, lock, silenceMs: 2 * login.silenceTimeoutMs }, reconnectMs, onActivity };
+  return {
+    job: { id: job, stateDir, lock, silenceMs: 2 * login.silenceTimeoutMs },
+    reconnectMs,
+    onActivity,
+    onNewLogin,
+  };
 }
 
 /** Takes one host through its plan. */
@@ -73,8 +82,6 @@ export async function runHost(
   const known = secrets.forRecords;
   const mask = (text: string): string => known.mask(text);
   const pending = new PendingReactions(whole, { job, session, mask, reactionsTo });
-  for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete, states }))
-    recorder.notice(notice);
   const access = new HostAccess(session, {
     dryRun,
     diff,
@@ -82,6 +89,9 @@ export async function runHost(
     showsSecrets: secrets.shown,
     onCommand: warnOfExposedSecrets(known, (message) => recorder.notice(message)),
   });
+  const reloads = inheritReloads(access);
+  for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete, states, reloads }))
+    recorder.notice(notice);
   const fatal = await runPlan(plan, {
     access,
     pending,
@@ -97,5 +107,9 @@ export async function runHost(
   if (changed > 0 || [...recorder.results.values()].some(({ began }) => began?.files ?? began?.commands))
     session.log(`job ${job} by ${currentUser()}: ${changed} changed, ${failed} failed`);
   if (afterFailure && failed > 0 && !fatal) return afterFailure({ access, pending, recorder });
-  return fatal ? verdictAfter(fatal) : { status: recorder.status, error: null };
+  if (fatal) return verdictAfter(fatal);
+  const message = await runReloads(access);
+  return message === undefined
+    ? { status: recorder.status, error: null }
+    : { status: 'failed', error: { code: 'reload-failed', message } };
 }

@@ -10,9 +10,10 @@ import { stopped, unknownOutcome, type StepOutcome } from '../step/outcome.js';
 import type { PendingReactions } from '../step/pending-reactions.js';
 import { runStep } from '../step/run-step.js';
 import type { StepContext } from '../step/step-context.js';
+import { confirmOrRevert } from './confirm-or-revert.js';
 import { isPrereqMet } from './prereq.js';
 import type { StepRecorder } from './results.js';
-import { ArmedTimers, confirmOrRevert } from './revert-timers.js';
+import { ArmedTimers } from './revert-timers.js';
 
 /** A step that takes this long, as a large upload does, leaves the answers for later steps too old to believe. */
 const LONG_STEP_MS = 5000;
@@ -71,11 +72,11 @@ class StepLoop {
         if (step) await this.takeTurn(step, index++, shared);
         if (session.boot !== boot) await this.recompileFrom(index);
         boot = session.boot;
-        await this.endTimers(false);
+        await this.endTimers(this.plan[index]);
       }
     }
     for (const listener of this.listeners) await this.takeTurn(listener, this.plan.length, undefined);
-    await this.endTimers(true);
+    await this.endTimers('end');
     return this.fatal;
   }
 
@@ -182,25 +183,23 @@ class StepLoop {
         pending,
         session: access.session,
         dryRun: access.mode.dryRun,
-        timersFor: (each) => this.timers.timersFor(each),
+        timers: this.timers,
       });
     this.trackers.set(step.key, tracker);
     return tracker;
   }
 
-  private async endTimers(isAtEnd: boolean): Promise<void> {
+  private async endTimers(next: Step | 'end' | undefined): Promise<void> {
     const { access, recorder } = this.context;
-    for (const timer of this.timers.takeDue(recorder.results, isAtEnd)) {
-      const comment = await confirmOrRevert(timer, recorder.results, access.session).catch(
-        (error: unknown) => {
-          if (isFatal(error)) this.haltOn(error);
-          return `The change could not be confirmed, so the host reverts it by itself: ${(error as Error).message}`;
-        },
-      );
-      if (comment === undefined) continue;
+    for (let timer; (timer = this.timers.takeDue(recorder.results, next));) {
+      const unconfirmed = await confirmOrRevert(timer, this.timers, recorder.results, access.session);
+      if (!unconfirmed) continue;
+      if (unconfirmed.fatal) this.haltOn(unconfirmed.fatal);
       access.dropCache();
-      recorder.fail(timer.step, comment);
-      this.haltIfFailhard(timer.step);
+      for (const step of unconfirmed.steps) {
+        recorder.fail(step, unconfirmed.comment);
+        this.haltIfFailhard(step);
+      }
     }
   }
 

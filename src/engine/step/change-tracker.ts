@@ -17,8 +17,11 @@ export interface ChangeTrackerOptions {
   /** The step's own host, which keeps its pending reactions even if the step is delegated. */
   readonly session: Session;
   readonly dryRun: boolean;
-  /** Called only when the step is about to change its host, since it arms the step's revert timer. */
-  readonly timersFor: (step: Step) => Pick<OperationContext, 'revertTimer' | 'replayFor'>;
+  readonly timers: {
+    /** Called only when the step is about to change its host, since it arms the step's revert timer. */
+    timersFor(step: Step): Pick<OperationContext, 'revertTimer' | 'replayFor'>;
+    record(step: Step, operation: Operation, result: OperationResult | undefined): void;
+  };
 }
 
 /**
@@ -53,7 +56,7 @@ export class ChangeTracker {
       step.definition.judgedByExitStatus && options.pending.of(step)
         ? { key: reactionKeyOf(step), job: options.pending.since(step) }
         : undefined;
-    return { step: title, pendingReactions, clears, ...options.timersFor(step) };
+    return { step: title, pendingReactions, clears, ...options.timers.timersFor(step) };
   }
 
   /** `results` has one entry for each operation that began. It is undefined if the reply was lost. */
@@ -62,6 +65,7 @@ export class ChangeTracker {
     for (const [index, operation] of change.operations.entries()) {
       const result = results?.[index];
       if (results && (!result || result.status === 'stale')) break;
+      if (this.step.delegate === undefined) this.options.timers.record(this.step, operation, result);
       this.isUnknown ||= !result || isUnknown(result);
       this.mayHaveChanged ||= !result || mayHaveChanged(operation, result);
       if (operation.kind !== 'run') this.began.files = true;

@@ -21,10 +21,11 @@ export async function runCheck(
   isPrefetch = false,
 ): Promise<CheckResult> {
   const { host, queries } = access.track();
+  const view = step.revertMs === undefined ? host : { underRevertTimer: true, ...host };
   try {
     const verdict = await step.definition[method]?.(
       step.args,
-      isPrefetch ? { lookingAhead: true, ...host } : host,
+      isPrefetch ? { lookingAhead: true, ...view } : view,
     );
     return { verdict: verdict ?? right('it has no reaction'), queries };
   } catch (error) {

@@ -7,6 +7,7 @@ import type { Change } from '../../resources/api/verdict.js';
 import type { HostAccess } from '../access/host-access.js';
 import type { ChangeTracker } from './change-tracker.js';
 import type { CheckResult } from './check.js';
+import { addReloadsFor } from './definition-reloads.js';
 
 /** A view shows only the last lines, so a command that floods its output need not fill the connection. */
 const OUTPUT_BYTES_AT_ONCE = 32 * 1024;
@@ -41,7 +42,11 @@ export async function sendChanges(
   const knownHashes = access.knownHashes(changes.flatMap(({ change }) => change.operations));
   for (const { steps, change } of changes) {
     const ofSteps = await Promise.all(steps.map((step) => trackerOf(step).contextOn(session)));
-    const context = ofSteps.reduce((first, next) => ({
+    const reloads: OperationContext = {
+      step: '',
+      pendingReactions: addReloadsFor(change.operations, access),
+    };
+    const context = [...ofSteps, reloads].reduce((first, next) => ({
       ...first,
       pendingReactions: [...(first.pendingReactions ?? []), ...(next.pendingReactions ?? [])],
     }));

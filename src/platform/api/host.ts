@@ -31,6 +31,8 @@ export interface Host {
    * step runs.
    */
   readonly lookingAhead?: boolean;
+  /** True in the `check` and `react` of a step that has a revert timer, in a dry run too. */
+  readonly underRevertTimer?: boolean;
   /** Whether the operator wants to see diffs, which may be worth reading a file for. */
   readonly wantsDiff: boolean;
   /** Whether the text contains a secret. If so, keep it out of a program's arguments, and out of a diff. */

@@ -62,8 +62,26 @@ export interface Command extends CommandContext {
   readonly background?: boolean;
 }
 
+/** What a revert timer does about a command of a step that has the timer, or of a step that reacts to one. */
+export interface Reversal {
+  /**
+   * Undoes the command. The timer runs these and restores files in one pass, newest first. It also does so if the
+   * command failed.
+   */
+  readonly undo?: Command;
+  /**
+   * Runs once all files are restored, oldest first, so that a program loads the old ones. A reacting step's command
+   * that has neither this nor `undo` is its own replay.
+   */
+  readonly replay?: Command;
+  /** A stronger remedy, such as a restart. tssh runs it only if no login works after the revert. */
+  readonly lastResort?: Command;
+  /** Names what the command acts on. Once a command on it has an `undo`, later ones are not replayed. */
+  readonly subject?: string;
+}
+
 /** A command that changes the host. It runs detached, so it finishes even if the connection is lost. */
-export interface RunCommand extends Command {
+export interface RunCommand extends Command, Reversal {
   readonly kind: 'run';
   /** What a plan shows in place of the command. */
   readonly label?: string;

@@ -13,10 +13,30 @@ export interface ServiceStatus {
   /** How often the manager has restarted it automatically since it was last started on purpose. */
   readonly revivals: number;
   readonly canReload: boolean;
+  /** The units that start it on demand, such as its socket. They are restarted, stopped and disabled with it. */
+  readonly triggers?: readonly Trigger[];
+}
+
+export interface Trigger {
+  readonly name: string;
+  readonly isActive: boolean;
+  readonly isEnabled: boolean;
 }
 
 export type MaskAction = 'mask' | 'mask until reboot' | 'unmask' | 'unmask until reboot';
 export type ServiceAction = 'start' | 'stop' | 'restart' | 'reload' | 'enable' | 'disable' | MaskAction;
+
+/** Service definitions that a manager keeps in memory, and so must reload after their files change. */
+export interface DefinitionCache {
+  /** The key of its pending reaction: letters, digits and `_`. */
+  readonly key: string;
+  /** The reload, as messages name it. */
+  readonly title: string;
+  readonly needsRoot: boolean;
+  /** Whether a change at this path may change a definition. */
+  readonly holds: (path: string) => boolean;
+  readonly reload: RunCommand;
+}
 
 /** Reads through the host's cache, and builds operations without running them. */
 export interface ServiceManager {
@@ -34,7 +54,10 @@ export interface ServiceManager {
   ): Promise<readonly RunCommand[]>;
   /** Builds the commands that make the manager reload its service definitions. Empty if it does not cache them. */
   rereadDefinitions(): readonly RunCommand[];
+  readonly definitionCaches?: readonly DefinitionCache[];
 }
 
 export const bringsUp = (action: ServiceAction): boolean => ['start', 'restart', 'reload'].includes(action);
+export const hasActiveTrigger = ({ triggers = [] }: ServiceStatus): boolean =>
+  triggers.some(({ isActive }) => isActive);
 export const isMasked = ({ boot }: ServiceStatus): boolean => boot.startsWith('masked');

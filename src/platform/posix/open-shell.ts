@@ -1,3 +1,4 @@
+import type { NewLogin } from '../session/request.js';
 import { ShellEnded, type Shell } from '../shell/shell.js';
 import { startShell, type LoginOptions } from '../shell/start-shell.js';
 import { rootShellStart, rootRefused } from './become-root.js';
@@ -10,6 +11,7 @@ const PLAIN_SHELL = { command: 'exec sh' };
 export type OpenShell = <Opened>(
   performHandshake: (shell: Shell) => Promise<Opened>,
   signal?: AbortSignal,
+  login?: NewLogin,
 ) => Promise<Opened>;
 
 export async function openShell<Opened>(

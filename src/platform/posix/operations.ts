@@ -15,7 +15,7 @@ import {
   armCalls,
   backupCalls,
   pendingReactionCalls,
-  replayCalls,
+  reversalCalls,
 } from './state-folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
 
@@ -68,7 +68,7 @@ export async function safeguardsOf(
   return [
     ...(isFirst ? [...pendingReactionCalls(context.pendingReactions ?? []), ...armCalls(context)] : []),
     ...(operation.kind === 'run'
-      ? replayCalls(operation, id, context, login)
+      ? reversalCalls(operation, id, context, login)
       : await backupCalls(operation, context, { id, tag: attempt.tag, mayHaveRun })),
   ];
 }

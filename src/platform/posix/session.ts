@@ -10,13 +10,17 @@ export function openPosixSession(openShell: OpenShell, options: SessionOptions):
   const name = sessionName(options);
   let folder: string | undefined;
   return openSession(
-    (role, signal) =>
-      openShell(async (shell) => {
-        shell.failWith(options.abandon);
-        const handshake = await performHandshake(shell, { name, folder }, role, options);
-        folder ??= handshake.folder || undefined;
-        return new PosixConnection(shell, handshake, role, options);
-      }, signal),
+    (role, signal, login) =>
+      openShell(
+        async (shell) => {
+          shell.failWith(options.abandon);
+          const handshake = await performHandshake(shell, { name, folder }, role, options);
+          folder ??= handshake.folder || undefined;
+          return new PosixConnection(shell, handshake, role, options);
+        },
+        signal,
+        login,
+      ),
     options,
   );
 }

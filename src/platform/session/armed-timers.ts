@@ -1,10 +1,10 @@
 import { connectWithRetry } from './connect-with-retry.js';
-import type { Connect, RevertResult } from './connection.js';
+import type { Connect, Connection, RevertResult } from './connection.js';
 import { NO_CLEANUP } from './deferred-cleanup.js';
 import type { Heartbeat } from './heartbeat.js';
 import { pause } from './pause.js';
 import type { Reconnector } from './reconnector.js';
-import type { RevertTimer } from './request.js';
+import type { NewLogin, RevertTimer } from './request.js';
 import type { RevertTimers, SessionOptions } from './session.js';
 
 /** A daemon may need a moment to reload. A verification login before that would test the old configuration. */
@@ -15,7 +15,10 @@ const REVERTING_MS = 60_000;
 
 /** A session's `revertTimers`: tracks the timers that are armed on the host, and confirms or reverts them. */
 export class ArmedTimers implements RevertTimers {
-  private readonly timeoutMsByName = new Map<string, number>();
+  private readonly byName = new Map<string, RevertTimer>();
+  /** What confirmed changes have altered in the inventory's login. */
+  private login: NewLogin = {};
+  private reconnects = 0;
 
   constructor(
     private readonly reconnector: Reconnector,
@@ -25,54 +28,81 @@ export class ArmedTimers implements RevertTimers {
   ) {}
 
   /** Call this before sending the request that arms the timer. */
-  add({ name, timeoutMs }: RevertTimer): void {
-    this.timeoutMsByName.set(name, timeoutMs);
+  add(timer: RevertTimer): void {
+    this.byName.set(timer.name, timer);
     this.adjustSession();
   }
 
-  async confirm(timer: RevertTimer): Promise<RevertResult & { readonly because?: string }> {
-    const { abandon, onActivity } = this.options;
-    let result: RevertResult | undefined;
-    let because: string | undefined;
-    onActivity?.({ kind: 'waiting', detail: 'for a fresh login to confirm the change' });
-    try {
-      result = await this.confirmOverNewLogin(timer);
-    } catch (error) {
-      if (abandon?.aborted) throw error;
-      because = error instanceof Error ? error.message : String(error);
-    }
-    onActivity?.(null);
-    if (!result) return { ...(await this.revert(timer)), because };
-    this.remove(timer);
-    return result;
+  /** The login for the next try at reconnecting. Until a timer ends, its login or the old one may work, so they take turns. */
+  nextLogin(): NewLogin {
+    const logins = [{}, ...[...this.byName.values()].flatMap(({ login }) => login ?? [])];
+    return { ...this.login, ...logins[this.reconnects++ % logins.length] };
   }
 
-  async revert(timer: RevertTimer): Promise<RevertResult> {
-    const result = await this.reconnector.withReconnect(
-      ({ stateFolder }) => stateFolder.endRevertTimer(timer.name, 'reverted'),
-      { changing: true },
+  async confirm(timer: RevertTimer): Promise<{ readonly confirmed: boolean; readonly because?: string }> {
+    const login = { ...this.login, ...timer.login };
+    const result = await this.overNewLogin(login, timer.timeoutMs, ({ stateFolder }) =>
+      stateFolder.endRevertTimer(timer.name, 'confirmed'),
     );
+    if ('because' in result) return { confirmed: false, because: result.because };
+    if (result.reverted) return { confirmed: false };
     this.remove(timer);
-    return result;
+    if (timer.login) {
+      this.login = login;
+      this.options.onNewLogin?.(login);
+      // If this fails the change is still confirmed. The session has then ended, and its next request says why.
+      await this.reconnector.renew().catch(() => undefined);
+    }
+    return { confirmed: true };
+  }
+
+  async revert(timer: RevertTimer): Promise<string> {
+    return (await this.end(timer, 'reverted')).trouble;
+  }
+
+  async cancel(timer: RevertTimer): Promise<void> {
+    await this.end(timer, 'confirmed');
+  }
+
+  async whyUnreachable(timeoutMs: number): Promise<string | undefined> {
+    return (await this.overNewLogin(this.login, timeoutMs, () => Promise.resolve({ because: undefined })))
+      .because;
+  }
+
+  private end(timer: RevertTimer, verdict: 'confirmed' | 'reverted'): Promise<RevertResult> {
+    return this.reconnector
+      .withReconnect(({ stateFolder }) => stateFolder.endRevertTimer(timer.name, verdict), { changing: true })
+      .finally(() => this.remove(timer));
   }
 
   /** The verification login. An open connection would survive a broken sshd or firewall, and so prove nothing. */
-  private async confirmOverNewLogin({ name, timeoutMs }: RevertTimer): Promise<RevertResult> {
-    const signal = this.options.abandon;
-    await pause(RELOAD_DELAY_MS, signal);
-    const deadline = performance.now() + timeoutMs;
-    const login = await connectWithRetry((each) => this.connect('verification', each), {
-      deadline,
-      signal,
-      strict: true,
-    });
-    return login.stateFolder
-      .endRevertTimer(name, 'confirmed')
-      .finally(() => login.close({ cleanup: NO_CLEANUP }, false));
+  private async overNewLogin<Result>(
+    login: NewLogin,
+    timeoutMs: number,
+    work: (connection: Connection) => Promise<Result>,
+  ): Promise<Result | { readonly because: string }> {
+    const { abandon: signal, onActivity } = this.options;
+    let connection: Connection | undefined;
+    onActivity?.({ kind: 'waiting', detail: 'for a fresh login' });
+    try {
+      await pause(RELOAD_DELAY_MS, signal);
+      const retry = { deadline: performance.now() + timeoutMs, signal, strict: true };
+      connection = await connectWithRetry((each) => this.connect('verification', each, login), retry);
+      if (connection.identity.uid === this.reconnector.connection.identity.uid) return await work(connection);
+      return {
+        because: `Steps would run as another user, ${connection.facts.username}. Set "sudo: true" for this host.`,
+      };
+    } catch (error) {
+      if (signal?.aborted) throw error;
+      return { because: error instanceof Error ? error.message : String(error) };
+    } finally {
+      await connection?.close({ cleanup: NO_CLEANUP }, false);
+      onActivity?.(null);
+    }
   }
 
   private remove({ name }: RevertTimer): void {
-    this.timeoutMsByName.delete(name);
+    this.byName.delete(name);
     this.adjustSession();
   }
 
@@ -81,7 +111,7 @@ export class ArmedTimers implements RevertTimers {
    * the change that cut the connection is about to be undone.
    */
   private adjustSession(): void {
-    const timeouts = [...this.timeoutMsByName.values()];
+    const timeouts = [...this.byName.values()].map(({ timeoutMs }) => timeoutMs);
     const isArmed = timeouts.length > 0;
     this.heartbeat.start({ forRevertTimer: isArmed });
     this.reconnector.defaultTimeoutMs = isArmed ? Math.max(...timeouts) + REVERTING_MS : undefined;

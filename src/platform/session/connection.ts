@@ -2,7 +2,7 @@ import type { Facts } from '../api/facts.js';
 import type { LockOwner, Hold, UndoLog, StateFolderSnapshot, PendingReaction } from './state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
-import type { Reply, Request } from './request.js';
+import type { NewLogin, Reply, Request } from './request.js';
 
 /** Deletions in the state folder that are sent ahead of a request. They are safe to repeat. */
 export interface DeferredCleanup {
@@ -88,4 +88,8 @@ export interface Connection {
  */
 export type ConnectionRole = 'first' | 'resume' | 'verification';
 
-export type Connect = (role: ConnectionRole, signal: AbortSignal | undefined) => Promise<Connection>;
+export type Connect = (
+  role: ConnectionRole,
+  signal: AbortSignal | undefined,
+  login?: NewLogin,
+) => Promise<Connection>;

@@ -5,6 +5,7 @@ import type { SessionOptions } from './session.js';
 import { assertLockKept } from './lock.js';
 import type { Connect, Connection } from './connection.js';
 import { connectWithRetry } from './connect-with-retry.js';
+import { NO_CLEANUP } from './deferred-cleanup.js';
 
 export const DEFAULT_RECONNECT_MS = 120_000;
 
@@ -69,6 +70,16 @@ export class Reconnector {
   /** Refuses further work, and keeps a request that is still in flight from reconnecting. */
   close(): void {
     this.ended ??= { error: new ConnectionError('connection-lost', 'The session is closed.') };
+  }
+
+  /** Replaces a connection that still works, so that the session goes on with a new login. */
+  renew(): Promise<void> {
+    return this.oneAtATime(async () => {
+      const old = this.connection;
+      await this.replace(undefined, { changing: true, timeoutMs: UNTOUCHED_RECONNECT_MS });
+      // The new shell has ended the old one, so this only drops the connection.
+      await old.close({ cleanup: NO_CLEANUP }, false);
+    });
   }
 
   private async runWithRetries<Result>(

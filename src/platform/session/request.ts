@@ -7,11 +7,18 @@ export interface ProbeBatch {
   readonly keys: readonly string[];
 }
 
-/** A process on the host that reverts one step's change unless a new login confirms it in time. */
+/** Where and as whom to log in after a change, if that differs from before. */
+export interface NewLogin {
+  readonly port?: number;
+  readonly user?: string;
+}
+
+/** A process on the host that reverts a change unless a new login confirms it in time. */
 export interface RevertTimer {
   /** One word, unique in the session. */
   readonly name: string;
   readonly timeoutMs: number;
+  readonly login?: NewLogin;
 }
 
 /** The step that an operation belongs to, and what the host must record before it starts the operation. */
@@ -22,9 +29,9 @@ export interface OperationContext {
   readonly pendingReactions?: readonly PendingReaction[];
   /** The pending reaction that is done if the request's only operation, a command, succeeds. */
   readonly clears?: Pick<PendingReaction, 'key' | 'job'>;
-  /** Armed before the step's first operation. It reverts each of the step's file operations. */
+  /** Armed before the step's first operation. It restores the step's files, and runs its commands' `undo`. */
   readonly revertTimer?: RevertTimer;
-  /** Armed timers that must run this step's commands again after they revert, such as a service's restart. */
+  /** The armed timers whose change this step reacts to. They undo or replay its commands. */
   readonly replayFor?: readonly RevertTimer[];
   /** The hash of the file at an operation's path, where the controller has read it. Its backup is not hashed again. */
   readonly knownHashes?: ReadonlyMap<Operation, string>;

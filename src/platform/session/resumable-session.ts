@@ -44,7 +44,11 @@ class ResumableSession implements Session {
     connect: Connect,
     private readonly options: SessionOptions,
   ) {
-    this.reconnector = new Reconnector(connection, connect, options);
+    this.reconnector = new Reconnector(
+      connection,
+      (role, signal) => connect(role, signal, this.revertTimers.nextLogin()),
+      options,
+    );
     this.heartbeat = new Heartbeat(() => {
       this.reconnector.connection.heartbeat();
     }, options.job);

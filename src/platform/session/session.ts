@@ -1,8 +1,7 @@
 import type { Command } from '../api/operation.js';
 import type { HostInfo } from '../api/platform.js';
 import type { Activity } from './activity.js';
-import type { RevertResult } from './connection.js';
-import type { Reply, Request, RevertTimer } from './request.js';
+import type { NewLogin, Reply, Request, RevertTimer } from './request.js';
 import type { Hold, LockOwner, PendingReaction, StateFolderSnapshot, UndoLog } from './state-folder.js';
 
 /**
@@ -46,9 +45,17 @@ export interface StateFolder {
 
 /** Ends the revert timers that requests have armed. */
 export interface RevertTimers {
-  /** Keeps the change if a new login succeeds in time. Otherwise it is reverted, and `because` says why. */
-  confirm(timer: RevertTimer): Promise<RevertResult & { readonly because?: string }>;
-  revert(timer: RevertTimer): Promise<RevertResult>;
+  /**
+   * Keeps the change if a verification login succeeds in time, and the session then goes on with that login.
+   * Otherwise the caller must revert: `because` says why no login worked, and is absent if the timer had expired.
+   */
+  confirm(timer: RevertTimer): Promise<{ readonly confirmed: boolean; readonly because?: string }>;
+  /** Gives the errors from reverting, or empty text. */
+  revert(timer: RevertTimer): Promise<string>;
+  /** Ends a timer under which nothing changed. */
+  cancel(timer: RevertTimer): Promise<void>;
+  /** Tries a verification login for that long. Gives the reason if none works. */
+  whyUnreachable(timeoutMs: number): Promise<string | undefined>;
 }
 
 export interface SessionOptions {
@@ -67,6 +74,8 @@ export interface SessionOptions {
   /** How long to keep trying to reconnect. */
   readonly reconnectMs?: number;
   readonly onActivity?: (activity: Activity | null) => void;
+  /** Called when a confirmed change has given the host a new login. */
+  readonly onNewLogin?: (login: NewLogin) => void;
   /** Aborts a session that is still opening, and reconnects for requests that only read. */
   readonly stopOpening?: AbortSignal;
   /** Drops the connection. Commands that have started go on. */

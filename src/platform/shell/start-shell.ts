@@ -1,5 +1,7 @@
+import { DEFAULT_PORT } from '../../transport/endpoint.js';
 import { ConnectionError, type Channel, type Login, type Transport } from '../../transport/transport.js';
 import { untilAborted } from '../../transport/until-aborted.js';
+import type { NewLogin } from '../session/request.js';
 import type { Framing } from './framing.js';
 import { Shell } from './shell.js';
 
@@ -9,6 +11,25 @@ export interface LoginOptions {
   readonly login: Login;
   readonly sudo: boolean;
   readonly sudoPassword?: string;
+}
+
+/**
+ * The same host at another port, or as another user. Its key must be the one that is known for the old port. The user
+ * who takes over from root becomes root through sudo, so that steps go on running as root.
+ */
+export function withNewLogin(options: LoginOptions, { port, user }: NewLogin = {}): LoginOptions {
+  const { login } = options;
+  if (login.transport === 'local') return options;
+  const oldPort = login.port ?? DEFAULT_PORT;
+  return {
+    ...options,
+    sudo: options.sudo || (user !== undefined && user !== 'root' && login.user === 'root'),
+    login: {
+      ...login,
+      ...(user !== undefined && { user }),
+      ...(port !== undefined && port !== oldPort && { port, knownAtPort: login.knownAtPort ?? oldPort }),
+    },
+  };
 }
 
 export interface ShellStart {

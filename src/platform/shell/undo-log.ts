@@ -41,7 +41,10 @@ export async function backupsOf(
   context: OperationContext,
 ): Promise<Backup[]> {
   if (context.skipsBackups && !context.revertTimer) return [];
-  const owes = (context.pendingReactions ?? []).map(({ key, step = '', sls }) => ({ key, step, sls }));
+  // A service manager's reload has no job, and is left out: restoring the file calls for it again.
+  const owes = (context.pendingReactions ?? [])
+    .filter(({ job }) => job !== undefined)
+    .map(({ key, step = '', sls }) => ({ key, step, sls }));
   return (await expectedStatesOf(operation, owes)).map((expected, index) => ({
     // The tag keeps names unique: a delegated step opens a second session on its host, with the same undo
     // folder.

@@ -19,6 +19,12 @@ const commandContext = {
   runAs: text.optional(),
 };
 
+const command = {
+  command: z.union([text.min(1), z.array(text).min(1)]),
+  stdin: z.union([z.string(), z.instanceof(Uint8Array)]).optional(),
+  ...commandContext,
+};
+
 /** The operations that docs/reference/plugins.md promises. */
 const OPERATION = z.discriminatedUnion('kind', [
   z.strictObject({
@@ -35,9 +41,9 @@ const OPERATION = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('remove'), path: owned.path }),
   z.strictObject({
     kind: z.literal('run'),
-    command: z.union([text.min(1), z.array(text).min(1)]),
-    stdin: z.union([z.string(), z.instanceof(Uint8Array)]).optional(),
-    ...commandContext,
+    ...command,
+    undo: z.strictObject(command).optional(),
+    replay: z.strictObject(command).optional(),
     succeedsWith: z.union([z.array(z.int()), z.literal('any')]).optional(),
   }),
 ]);

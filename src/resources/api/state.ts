@@ -86,6 +86,13 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
    * therefore learn the result from the exit status in the host's journal.
    */
   readonly judgedByExitStatus?: boolean;
+  /** Says that the function's commands carry their `undo`, so its steps take `revert_unless_reachable`. */
+  readonly revertible?: {
+    /** Its steps have a revert timer of this length, unless they give another or `false`. Neighbours share one. */
+    readonly defaultMs?: number;
+    /** The argument in which the step must give the undo. */
+    readonly needs?: string;
+  };
   /** The step reboots the host. Any reboot therefore clears its pending reaction. */
   readonly reboots?: boolean;
   /** The step's name, or each argument with a dot in its name, is one of Salt's execution functions to call. */

@@ -54,7 +54,10 @@ export function createKnownHosts(): KnownHosts {
     const further = await Promise.allSettled(furtherPaths.map(read));
     const indexes = [own.index, ...further.flatMap((file) => ('value' in file ? [file.value.index] : []))];
     const alias = login.ssh?.hostKeyAlias;
-    const listedAs = alias === undefined ? endpoint : { host: alias, port: DEFAULT_PORT };
+    const listedAs =
+      alias === undefined
+        ? { ...endpoint, port: login.knownAtPort ?? endpoint.port }
+        : { host: alias, port: DEFAULT_PORT };
     const name = listedName(listedAs);
     const record = (key: HostKey): void => {
       if (judge(indexes, listedAs, key).kind !== 'unknown') return;

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { MAX_PROMPTS, promptsFor } from '../answers.js';
 import { identityFilesOf } from '../identity-files.js';
+import { listedName } from '../known-hosts/verdict.js';
 import { accountHome } from '../local-account.js';
 import type { Login } from '../transport.js';
 
@@ -58,6 +59,9 @@ export function argumentsFor(
     ...keys.map((file) => `IdentityFile=${path(file)}`),
     ...(knownHosts.length > 0 ? [`UserKnownHostsFile=${knownHosts.map(path).join(' ')}`] : []),
     ...(login.knownHosts === undefined ? [] : ['GlobalKnownHostsFile=/dev/null', 'HashKnownHosts=no']),
+    ...(login.knownAtPort === undefined || ssh?.hostKeyAlias !== undefined
+      ? []
+      : [`HostKeyAlias=${listedName({ host: login.host, port: login.knownAtPort })}`]),
     `StrictHostKeyChecking=${check}`,
     `ForwardAgent=${login.forwardAgent ? 'yes' : 'no'}`,
     `BatchMode=${mayBeAsked(login) ? 'no' : 'yes'}`,

@@ -123,3 +123,27 @@ test('checking any number of units is one systemctl call', async () => {
   const { report } = await apply(['app: service.running', 'ssh: service.enabled', ...absent].join('\n'));
   expect([report.status, host.sh('cat /tmp/calls')]).toEqual(['ok', 'show\n']);
 });
+
+test("a service's socket is restarted, stopped and disabled with it, also under an alias", async () => {
+  addUnit('echo', `${INSTALL}\nAlias=parrot.service`);
+  addUnit('needy', '[Unit]\nRequires=echo.service');
+  const socket = (port) => `[Socket]\nListenStream=${port}\n[Install]\nWantedBy=sockets.target\n`;
+  host.write('/etc/systemd/system/echo.socket', socket(4096));
+  host.sh('systemctl enable --now echo.socket 2>&1; systemctl start needy');
+  const ports = () => host.sh(`grep -ho ':100[01] ' /proc/net/tcp /proc/net/tcp6 || :`);
+  const restarted = await apply(`
+socket: { file.managed: { name: /etc/systemd/system/echo.socket, contents: ${JSON.stringify(socket(4097))} } }
+parrot: { service.running: { watch: [socket] } }
+`);
+  expect([restarted.steps.parrot.comment, ports()]).toEqual(['restarted it', ':1001 \n']);
+  expect(host.sh('systemctl is-active needy')).toBe('active\n');
+
+  host.sh('systemctl stop echo 2>&1');
+  const dead = 'parrot: { service.dead: { enable: false } }';
+  expect((await apply(dead)).steps.parrot).toMatchObject({
+    status: 'changed',
+    changes: { 'echo.socket': { old: 'active, enabled', new: 'stopped, disabled' } },
+  });
+  expect([ports(), host.sh('systemctl is-enabled echo.socket || :')]).toEqual(['', 'disabled\n']);
+  expect((await apply(dead)).statuses.parrot).toBe('ok');
+});

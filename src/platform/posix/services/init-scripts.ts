@@ -10,6 +10,7 @@ import {
 import { stripComments } from '../../shell/strip-comments.js';
 import { quote, quoteAll } from '../quote.js';
 import functions from './init-scripts.sh';
+import { withReversal, type Opposites } from './reversal.js';
 
 export type ScriptAction = Exclude<ServiceAction, MaskAction>;
 
@@ -51,6 +52,21 @@ const statusProbe = (system: InitSystem): Probe<ServiceStatus> => ({
 
 const isScriptAction = (action: ServiceAction): action is ScriptAction => !action.includes('mask');
 
+async function oppositesFor(
+  actions: readonly ScriptAction[],
+  commandsOf: (action: ScriptAction) => Promise<RunCommand[]>,
+): Promise<Opposites> {
+  // Building the commands for the boot setting reads the host, so they are built only when it changes.
+  const setsBoot = actions.includes('enable') || actions.includes('disable');
+  return {
+    start: await commandsOf('stop'),
+    stop: await commandsOf('start'),
+    restart: await commandsOf('restart'),
+    reload: await commandsOf('reload'),
+    ...(setsBoot && { enable: await commandsOf('disable'), disable: await commandsOf('enable') }),
+  };
+}
+
 export function scriptManager(system: InitSystem): (ask: Ask) => ServiceManager {
   const probe = statusProbe(system);
   return (ask) => ({
@@ -60,7 +76,15 @@ export function scriptManager(system: InitSystem): (ask: Ask) => ServiceManager 
       if (!actions.every(isScriptAction))
         throw new HostError('Only systemd can mask a service. Use service.dead with "enable: false".');
       const status = await ask({ probe, key: name });
-      const commands = await Promise.all(actions.map((action) => system.commands(action, name, status, ask)));
+      const opposites = await oppositesFor(actions, (action) =>
+        system.commands(action, name, { ...status, state: 'running', detail: '' }, ask),
+      );
+      const service = { name, wasUp: status.state === 'running', opposites };
+      const commands = await Promise.all(
+        actions.map(async (action) =>
+          withReversal(await system.commands(action, name, status, ask), action, service),
+        ),
+      );
       const settle: RunCommand = { kind: 'run', command: ['sleep', String(settleSeconds)] };
       return [...commands.flat(), ...(actions.some(bringsUp) && settleSeconds > 0 ? [settle] : [])];
     },

@@ -1,38 +1,13 @@
 import type { RunCommand } from '../../api/operation.js';
-import { HostError, type Ask, type Probe } from '../../api/probe.js';
+import type { Ask } from '../../api/probe.js';
 import { bringsUp, type ServiceAction, type ServiceManager, type ServiceStatus } from '../../api/services.js';
-import { query, queryScript, successfulOutput } from '../commands/query.js';
-
-const PROPERTIES = [
-  'Id',
-  'LoadState',
-  'ActiveState',
-  'SubState',
-  'UnitFileState',
-  'NeedDaemonReload',
-  'CanReload',
-  'Type',
-  'NRestarts',
-  'SourcePath',
-  'WantedBy',
-] as const;
-
-type Unit = Readonly<Partial<Record<(typeof PROPERTIES)[number], string>>>;
+import { query } from '../commands/query.js';
+import { asOne, withReversal, type Opposites } from './reversal.js';
+import { unitNamed, type Properties, type Unit } from './systemd-units.js';
+import { UNIT_CACHES } from './unit-caches.js';
 
 /** The service types that report when they are ready. systemd counts any other as started once it is forked. */
 const CONFIRMED_TYPES = ['forking', 'notify', 'notify-reload', 'dbus'];
-
-const units: Probe<Unit> = {
-  script: (names) => queryScript(['systemctl', 'show', `--property=${PROPERTIES.join()}`, '--', ...names]),
-  parse(printed, names) {
-    const blocks = successfulOutput('systemctl show', printed).trim().split('\n\n');
-    if (blocks.length !== names.length)
-      throw new HostError(`systemctl did not describe ${names.join(', ')}.`);
-    return blocks.map((block) =>
-      Object.fromEntries([...block.matchAll(/^(\w+)=(.*)$/gm)].map(([, key = '', value]) => [key, value])),
-    );
-  },
-};
 
 /**
  * Whether the unit's file has changed since systemd read it. It may then have gained an [Install] section or a
@@ -50,7 +25,7 @@ function bootOf(unit: Unit): ServiceStatus['boot'] {
   return ['static', 'indirect', 'generated', 'transient'].includes(UnitFileState) ? 'fixed' : 'disabled';
 }
 
-function stateOf({ ActiveState, LoadState }: Unit): ServiceStatus['state'] {
+function stateOf({ ActiveState, LoadState }: Properties): ServiceStatus['state'] {
   if (ActiveState === 'active' || ActiveState === 'reloading') return 'running';
   if (ActiveState !== 'inactive' && ActiveState !== 'failed') return 'unsettled';
   return LoadState === 'not-found' ? 'missing' : 'stopped';
@@ -64,46 +39,102 @@ function settlingSeconds({ Id = '', Type = '' }: Unit): number {
 const run = (...command: readonly string[]): RunCommand => ({ kind: 'run', command });
 const systemctl = (...args: readonly string[]): RunCommand => run('systemctl', '--no-ask-password', ...args);
 
+const isActive = (unit: Properties): boolean => ['running', 'unsettled'].includes(stateOf(unit));
+const isEnabled = ({ UnitFileState }: Properties): boolean => UnitFileState === 'enabled';
+const idsOf = (units: readonly Properties[]): string[] => units.flatMap(({ Id }) => Id ?? []);
+
+/** A unit that has hit its start limit refuses to start, even after its fault is fixed, until it is reset. */
+const resetFailed = (...names: readonly string[]): RunCommand => ({
+  ...systemctl('reset-failed', '--', ...names),
+  succeedsWith: 'any',
+});
+
+/**
+ * A socket can only be opened again while its service is stopped. The stop spares the units that require the service,
+ * and the restart then restarts them. It is one command, so that a lost connection cannot leave sshd stopped.
+ */
+const restart = (name: string, triggers: readonly string[]): RunCommand =>
+  triggers.length === 0
+    ? systemctl('restart', '--', name)
+    : asOne([
+        systemctl('stop', '--job-mode=ignore-requirements', '--', ...triggers, name),
+        systemctl('start', '--', ...triggers),
+        systemctl('restart', '--', name),
+      ]);
+
 function commandsFor(action: ServiceAction, name: string, unit: Unit): RunCommand[] {
-  // An alias, such as sshd for ssh, can't be enabled.
-  if (action === 'enable' || action === 'disable') return [systemctl(action, '--', unit.Id ?? name)];
+  const active = idsOf(unit.triggers.filter(isActive));
+  if (action === 'enable') return [systemctl(action, '--', unit.Id ?? name)];
+  if (action === 'disable')
+    return [systemctl(action, '--', unit.Id ?? name, ...idsOf(unit.triggers.filter(isEnabled)))];
+  if (action === 'stop') return [systemctl(action, '--', ...active, name)];
   if (action === 'mask until reboot') return [systemctl('mask', '--runtime', '--', name)];
   if (action === 'unmask until reboot') return [systemctl('unmask', '--runtime', '--', name)];
   if (action === 'unmask') return [systemctl(action, '--', name), systemctl(action, '--runtime', '--', name)];
-  // Reset a failed unit first. If it has hit its start limit, it refuses to start even after its fault is
-  // fixed.
-  const afresh = bringsUp(action) && unit.ActiveState === 'failed';
   return [
-    ...(afresh ? [{ ...systemctl('reset-failed', '--', name), succeedsWith: 'any' as const }] : []),
-    systemctl(action, '--', name),
+    ...(bringsUp(action) && unit.ActiveState === 'failed' ? [resetFailed(name)] : []),
+    action === 'restart' ? restart(name, active) : systemctl(action, '--', name),
   ];
+}
+
+function oppositesFor(name: string, unit: Unit): Opposites {
+  const active = idsOf(unit.triggers.filter(isActive));
+  const enabled = idsOf([...(bootOf(unit) === 'enabled' ? [unit] : []), ...unit.triggers.filter(isEnabled)]);
+  const reset = resetFailed(...active, name);
+  const mask = commandsFor(bootOf(unit) === 'masked' ? 'mask' : 'mask until reboot', name, unit);
+  return {
+    start: [systemctl('stop', '--', name), reset],
+    stop: [
+      reset,
+      ...[...active, ...(isActive(unit) ? [name] : [])].map((each) => systemctl('start', '--', each)),
+    ],
+    restart: [reset, restart(name, active)],
+    reload: [reset, systemctl('reload-or-restart', '--', name)],
+    enable: [systemctl('disable', '--', unit.Id ?? name)],
+    ...(enabled.length > 0 && { disable: [systemctl('enable', '--', ...enabled)] }),
+    mask: [systemctl('unmask', '--', name)],
+    'mask until reboot': commandsFor('unmask until reboot', name, unit),
+    unmask: mask,
+    'unmask until reboot': mask,
+  };
 }
 
 export const systemd = (ask: Ask): ServiceManager => ({
   async status(key) {
-    const unit = await ask({ probe: units, key });
+    const unit = await unitNamed(key, ask);
     return {
       state: stateOf(unit),
       boot: bootOf(unit),
       detail: [unit.ActiveState, unit.SubState, unit.UnitFileState].filter(Boolean).join(', '),
       revivals: Number(unit.NRestarts ?? 0),
       canReload: unit.CanReload === 'yes' || isOutdated(unit),
+      triggers: unit.triggers.map((each) => ({
+        name: each.Id ?? '',
+        isActive: isActive(each),
+        isEnabled: isEnabled(each),
+      })),
     };
   },
-  async log(name) {
+  async log(key) {
+    const name = (await unitNamed(key, ask)).Id ?? key;
     const argv = ['journalctl', '--no-pager', '--quiet', '--lines=12', '--output=cat', `--unit=${name}`];
     return (await ask({ probe: query, key: JSON.stringify(argv) })).stdout.trim();
   },
-  async operations(actions, name, settleSeconds) {
-    const unit = await ask({ probe: units, key: name });
+  async operations(actions, key, settleSeconds) {
+    const unit = await unitNamed(key, ask);
+    // An alias, such as sshd for ssh, is a link that goes when its unit is disabled.
+    const name = unit.Id === undefined || unit.Id === `${key}.service` ? key : unit.Id;
+    const wasUp = stateOf(unit) === 'running' || unit.triggers.some(isActive);
+    const service = { name: unit.Id ?? name, wasUp, opposites: oppositesFor(name, unit) };
     const settle = actions.some(bringsUp) ? (settleSeconds ?? settlingSeconds(unit)) : 0;
     // Always reload before a start, because NeedDaemonReload misses a drop-in whose folder is new.
     const rereads = actions.some(bringsUp) || isOutdated(unit);
     return [
       ...(rereads ? [systemctl('daemon-reload')] : []),
-      ...actions.flatMap((action) => commandsFor(action, name, unit)),
+      ...actions.flatMap((action) => withReversal(commandsFor(action, name, unit), action, service)),
       ...(settle > 0 ? [run('sleep', String(settle))] : []),
     ];
   },
   rereadDefinitions: () => [systemctl('daemon-reload')],
+  definitionCaches: UNIT_CACHES,
 });

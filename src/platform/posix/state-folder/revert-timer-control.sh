@@ -3,8 +3,9 @@
 # revert-timer.sh, whose text the controller puts in t_revert_timer. A timer's files in $t_journal_dir:
 #   NAME/sentinel.PID  the timer's script
 #   NAME/claim         exists once the timer is armed
-#   NAME/undo.ORDER    scripts that restore files
+#   NAME/undo.ORDER    scripts that restore files and undo commands
 #   NAME/redo.ORDER    scripts that replay commands
+#   NAME/subject.HASH  exists once a command on that subject has an undo
 #   NAME.status        "confirmed" or "reverted"
 #   NAME.err           what failed while reverting
 
@@ -20,9 +21,15 @@ tssh_arm_timer() {
   tssh_fail 'Nothing was changed, because the host could not set up the revert. Is the disk full?'
 }
 
+# Arguments: name. Fails if the timer has ended, because nothing would revert a further change.
+tssh_require_timer() {
+  [ ! -e "$t_journal_dir/$1.status" ] || tssh_fail 'Nothing was changed, because the revert timer had expired.'
+}
+
 # Arguments: name order put_back-arguments. Call it after tssh_back_up. Records how the timer restores that
 # file, and fails if there is no backup.
 tssh_record_restore() {
+  tssh_require_timer "$1" || return
   case $t_old_state in *lost)
     tssh_fail 'Nothing was changed, because the host could not keep a copy to revert to.'
     return
@@ -31,8 +38,18 @@ tssh_record_restore() {
   [ -s "$t_journal_dir/$1/undo.$2" ] || printf 'put_back %s %s\n' "$t_old_state" "$3" >"$t_journal_dir/$1/undo.$2"
 }
 
-# Arguments: name order script. Records a command that the timer runs again after it has restored the files.
-tssh_record_replay() { printf '%s\n' "$3" >"$t_journal_dir/$1/redo.$2"; }
+# Arguments: name order script subject id. Records the undo of the command with that id, unless a lost shell has
+# started the command. The undo waits for the command, which could otherwise make its change afterwards.
+tssh_record_undo() {
+  [ ! -e "$t_journal_dir/$5.claim" ] || return 0
+  tssh_require_timer "$1" && { [ -z "$4" ] || true >"$t_journal_dir/$1/subject.$4"; } &&
+    printf 'await_command %s\n%s\n' "$5" "$3" >"$t_journal_dir/$1/undo.$2"
+}
+
+# Arguments: name order script subject. Records a command that the timer runs after it has restored the files.
+tssh_record_replay() {
+  [ -e "$t_journal_dir/$1/subject.$4" ] || printf '%s\n' "$3" >"$t_journal_dir/$1/redo.$2"
+}
 
 # Arguments: name confirmed|reverted. Ends the timer, and prints its status and any errors from reverting. The
 # first status written wins, so a timer that has already expired stays "reverted".

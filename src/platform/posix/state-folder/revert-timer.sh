@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2030,SC2031,SC2317
-# The revert timer for one step. It runs detached, in the journal's directory. Unless the change is confirmed,
-# it restores the step's files and replays the commands that reacted to them. It does so on SIGTERM (from
-# tssh_end_timer or a shutdown), or when the controller has been gone for $timeout_seconds.
+# A revert timer. It runs detached, in the journal's directory. Unless the change is confirmed, it restores files,
+# undoes commands and replays reactions. It does so on SIGTERM (from tssh_end_timer or a shutdown), or when the
+# controller has been gone for $timeout_seconds.
 # Arguments: name [now]. With "now" it reverts at once. tssh_arm_timer sets $undo and $timeout_seconds.
 
 name=$1 journal=$PWD
@@ -33,8 +33,11 @@ put_back() (
   fi
 )
 
-# Restores the files, newest first, replays the commands and exits. It skips both if the change has been
-# confirmed.
+# Arguments: id. Waits until that command has ended.
+await_command() { while tssh_is_alive "$t_session~job~$1"; do tssh_short_sleep; done; }
+
+# Runs the undo scripts, newest first, then the replays, and exits. It skips both if the change has been
+# confirmed. The scripts are removed either way, because they may hold secrets.
 revert() {
   trap : TERM
   if (set -C && echo reverted >"$name.status") 2>/dev/null; then
@@ -48,7 +51,7 @@ revert() {
     done
     [ ! -S /dev/log ] || echo 'reverted a change that no fresh login confirmed' | logger -t tssh
   fi
-  rm -f -- "./$name"/redo.* "$name.out"
+  rm -f -- "./$name"/undo.* "./$name"/redo.* "$name.out"
   exit 0
 }
 

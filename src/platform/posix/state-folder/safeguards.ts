@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto';
 import { posix as paths } from 'node:path';
 import { LIMITS } from '../../../input/limits.js';
 import type { JournalHeader, PendingReaction } from '../../session/state-folder.js';
-import type { FileOperation, RunCommand } from '../../api/operation.js';
+import type { Command, FileOperation, RunCommand } from '../../api/operation.js';
 import type { OperationContext } from '../../session/request.js';
 import { backupsOf, undoRecord } from '../../shell/undo-log.js';
 import { launchOf, type ShellLogin } from '../commands/command-script.js';
@@ -51,18 +52,33 @@ export async function backupCalls(
   });
 }
 
-/**
- * Records a command with each timer in `replayFor`, which runs it again after reverting. A reboot is never
- * replayed.
- */
-export function replayCalls(
+/** Records with each timer of the step how to revert a command. A reboot is never replayed. */
+export function reversalCalls(
   run: RunCommand,
   id: number,
-  { replayFor = [] }: OperationContext,
+  { revertTimer, replayFor = [] }: OperationContext,
   login: ShellLogin,
 ): string[] {
-  if (replayFor.length === 0 || run.reboots) return [];
-  const { launcher, script } = launchOf(run, login);
-  const replay = `cd / && printf '%s\\n' ${script} | ${quoteAll(launcher)}`;
-  return replayFor.map(({ name }) => `tssh_record_replay ${quoteAll([name, orderOf(id), replay])}`);
+  if (run.reboots) return [];
+  const names = new Set([...replayFor, ...(revertTimer ? [revertTimer] : [])].map(({ name }) => name));
+  return [...names].flatMap((name) => {
+    const subject =
+      run.subject === undefined ? '' : createHash('sha256').update(run.subject).digest('hex').slice(0, 24);
+    const record = (call: string, command: Command | undefined, ending = ''): string[] => {
+      if (!command) return [];
+      const { launcher, script } = launchOf(command, login);
+      const text = `cd / && printf '%s\\n' ${script} | ${quoteAll(launcher)}${ending}`;
+      return [`${call} ${quoteAll([name, orderOf(id), text, subject, String(id)])}`];
+    };
+    const isOwnReplay = !run.undo && !run.replay && replayFor.some((timer) => timer.name === name);
+    return [
+      ...record('tssh_record_replay', run.replay),
+      ...record(
+        'tssh_record_replay',
+        isOwnReplay ? run : undefined,
+        run.succeedsWith === 'any' ? ' || :' : '',
+      ),
+      ...record('tssh_record_undo', run.undo),
+    ];
+  });
 }

@@ -4,7 +4,7 @@ import type { Host } from '../../../platform/api/host.js';
 import type { CommandContext, RunCommand } from '../../../platform/api/operation.js';
 import { windowsShellOf } from '../../../platform/api/windows-shells.js';
 import { hostPath, accountName, octalMode, plainText } from '../../api/arguments.js';
-import { withRule } from '../../api/platform-rules.js';
+import { posixOnly, withRule } from '../../api/platform-rules.js';
 import { change, type Change } from '../../api/verdict.js';
 import { outcomeOf } from './outcome.js';
 
@@ -41,6 +41,11 @@ export const commandArguments = {
   shell: shell.optional().describe('A POSIX shell to use instead of `/bin/sh`, such as `/bin/bash`.'),
   umask: octalMode.optional().describe('The umask to run it with.'),
   stdin: z.string().optional().describe('Text for its standard input, which is otherwise empty.'),
+  undo: posixOnly(plainText.min(1))
+    .optional()
+    .describe(
+      'The command that a revert timer runs to undo this one, with the same user, directory and variables.',
+    ),
   bg: z.boolean().default(false).describe('Start it and go on. Its output and exit code are lost.'),
   success_retcodes: exitCodes.default([]).describe('Exit codes that count as success, beside 0.'),
   success_stdout: phrases.describe(
@@ -83,6 +88,7 @@ export async function runVerdict(
     ...context,
     stdin: args.stdin,
     background: args.bg,
+    ...(args.undo !== undefined && { undo: { ...context, command: args.undo } }),
     hidesOutput: args.hide_output,
     succeedsWith: [0, args.success_retcodes].flat(),
   };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import type { OperationResult, RunCommand } from '../../../platform/api/operation.js';
-import type { ServiceAction } from '../../../platform/api/services.js';
+import { hasActiveTrigger, type ServiceAction } from '../../../platform/api/services.js';
 import { plainText } from '../../api/arguments.js';
 import { commandArguments, runVerdict } from '../cmd/command.js';
 import { serviceName } from '../service/arguments.js';
@@ -49,10 +49,12 @@ const onService = (verdict: (host: Host, name: string) => Promise<Verdict>): Cal
 
 const action = (wanted: ServiceAction, instead?: ServiceAction): Call =>
   onService(async (host, name) => {
-    const { state, canReload } = await knownStatus(host, name);
+    const status = await knownStatus(host, name);
+    const { state, canReload } = status;
     if (state === 'missing') return cannot(noSuchService(name));
     if (wanted === 'start' && state === 'running') return right(`${name} is running`);
-    if (wanted === 'stop' && state === 'stopped') return right(`${name} is stopped`);
+    if (wanted === 'stop' && state === 'stopped' && !hasActiveTrigger(status))
+      return right(`${name} is stopped`);
     return serviceChange(host, name, [instead && !(canReload && state === 'running') ? instead : wanted]);
   });
 

@@ -1,6 +1,12 @@
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
-import { isMasked, type ServiceAction, type ServiceStatus } from '../../../platform/api/services.js';
+import {
+  bringsUp,
+  isMasked,
+  type ServiceAction,
+  type ServiceStatus,
+  type Trigger,
+} from '../../../platform/api/services.js';
 import {
   change,
   failed,
@@ -12,7 +18,7 @@ import {
   type Outcome,
 } from '../../api/verdict.js';
 
-type ServiceState = Pick<ServiceStatus, 'state' | 'boot'>;
+type ServiceState = Pick<ServiceStatus, 'state' | 'boot' | 'triggers'>;
 
 /** For each action, its past tense and the state that it leaves the service in. */
 const ACTIONS: Readonly<Record<ServiceAction, readonly [past: string, leaves: Partial<ServiceState>]>> = {
@@ -44,9 +50,13 @@ export async function knownStatus(host: Host, name: string): Promise<ServiceStat
 }
 
 /** The actions that make the service start at boot, or not, as `enable` asks. */
-export function bootActions({ boot }: ServiceStatus, enable: boolean | undefined): ServiceAction[] {
+export function bootActions(
+  { boot, triggers = [] }: ServiceStatus,
+  enable: boolean | undefined,
+): ServiceAction[] {
   if (enable === true && boot !== 'enabled' && boot !== 'fixed') return ['enable'];
-  return enable === false && boot === 'enabled' ? ['disable'] : [];
+  const startsAtBoot = boot === 'enabled' || triggers.some(({ isEnabled }) => isEnabled);
+  return enable === false && startsAtBoot ? ['disable'] : [];
 }
 
 /** A remark for the step's comment, if `enable` is given for a service that cannot be enabled or disabled. */
@@ -64,11 +74,16 @@ export async function serviceChange(
     host.services().status(name),
     host.services().operations(actions, name, settleSeconds),
   ]);
-  const wanted = actions.reduce<Partial<ServiceState>>(
-    (all, action) => ({ ...all, ...ACTIONS[action][1] }),
-    {},
-  );
   const unmasks = actions.some((action) => action.startsWith('unmask'));
+  const disablesOnlyTriggers = actions.includes('disable') && before.boot !== 'enabled' && !unmasks;
+  const wanted = actions
+    .filter((action) => action !== 'disable' || !disablesOnlyTriggers)
+    .reduce<Partial<ServiceState>>((all, action) => ({ ...all, ...ACTIONS[action][1] }), {});
+  const triggers = before.triggers?.map((trigger) => ({
+    ...trigger,
+    isActive: trigger.isActive && !actions.includes('stop'),
+    isEnabled: trigger.isEnabled && !actions.includes('disable'),
+  }));
   const reaction = actions.find((action) => action === 'restart' || action === 'reload');
   const events = reaction && { [ACTIONS[reaction][0]]: true };
   const done = `${pastOf(actions)}${remark}`;
@@ -82,7 +97,11 @@ export async function serviceChange(
       return `${name} keeps dying, and is restarted by its manager.`;
     if (wanted.boot && after.boot !== wanted.boot && after.boot !== 'fixed')
       return `${name} is not ${wanted.boot} (${after.detail}).`;
-    return undefined;
+    const [astray] = Object.keys(triggerDifferences({ ...after, triggers }, after));
+    // A start may bring up a trigger that the service requires, and enabling it may enable one.
+    return astray && !actions.some((action) => bringsUp(action) || action === 'enable')
+      ? `${astray}, which triggers ${name}, did not follow it.`
+      : undefined;
   }
 
   function outcomeFor(after: ServiceStatus): Outcome {
@@ -100,7 +119,7 @@ export async function serviceChange(
     done,
     changes: {
       ...(unmasks && { boot: { old: before.boot, new: 'unmasked' } }),
-      ...differences(before, { ...before, ...wanted }),
+      ...differences(before, { ...before, ...wanted, triggers }),
       ...events,
     },
     operations,
@@ -122,5 +141,21 @@ function differences(before: ServiceState, after: ServiceState): Changes {
   return {
     ...((moved || calmed) && { state: { old: before.state, new: after.state } }),
     ...(before.boot !== after.boot && { boot: { old: before.boot, new: after.boot } }),
+    ...triggerDifferences(before, after),
   };
+}
+
+/** systemd forgets a trigger that is stopped and disabled, so one that is not listed is both. */
+function triggerDifferences(before: ServiceState, after: ServiceState): Changes {
+  const wordsFor = (trigger: Trigger | undefined): string =>
+    `${trigger?.isActive ? 'active' : 'stopped'}, ${trigger?.isEnabled ? 'enabled' : 'disabled'}`;
+  return Object.fromEntries(
+    (before.triggers ?? []).flatMap((trigger) => {
+      const [old, now] = [
+        wordsFor(trigger),
+        wordsFor(after.triggers?.find(({ name }) => name === trigger.name)),
+      ];
+      return old === now ? [] : [[trigger.name, { old, new: now }]];
+    }),
+  );
 }

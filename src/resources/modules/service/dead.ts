@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
+import { hasActiveTrigger } from '../../../platform/api/services.js';
 import { defineState } from '../../api/state.js';
 import { serviceThings } from './things.js';
 import { right, type Verdict } from '../../api/verdict.js';
@@ -12,7 +13,7 @@ async function check({ name, enable }: z.output<typeof schema>, host: Host): Pro
   const status = await knownStatus(host, name);
   if (status.state === 'missing') return right('the host has no such service');
   const actions = bootActions(status, enable);
-  if (status.state !== 'stopped') actions.unshift('stop');
+  if (status.state !== 'stopped' || hasActiveTrigger(status)) actions.unshift('stop');
   const remark = bootRemark(status, enable);
   if (actions.length === 0) return right(`it is stopped${remark}`);
   return { ...(await serviceChange(host, name, actions, { remark })), coversReaction: true };

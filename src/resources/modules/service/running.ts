@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isMasked, type ServiceAction } from '../../../platform/api/services.js';
+import { hasActiveTrigger, isMasked, type ServiceAction } from '../../../platform/api/services.js';
 import { duration } from '../../../input/schema/duration.js';
 import { posixOnly } from '../../api/platform-rules.js';
 import { defineState } from '../../api/state.js';
@@ -48,7 +48,8 @@ export const serviceRunning = defineState({
     }
     if (actions.length === 0) return right(`it is running${remark}`);
     const bringUp = await serviceChange(host, name, actions, { remark, settleSeconds });
-    return { ...bringUp, coversReaction: actions.includes('start') };
+    // A start leaves an open socket as it is, so that still needs the restart.
+    return { ...bringUp, coversReaction: actions.includes('start') && !hasActiveTrigger(status) };
   },
   async react({ name, reload, force, full_restart, settleSeconds }, host) {
     const status = await knownStatus(host, name);
