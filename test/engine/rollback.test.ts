@@ -33,6 +33,18 @@ test.each([
   expect([undone.code, outline(undone), host.sh('cat a b')]).toEqual([1, steps, contents]);
 });
 
+test('the rollback of directories can be rolled back, and does not vouch for one that has gone again', async () => {
+  const { host, tssh, apply, outline } = setUp();
+  host.sh('mkdir gone from; echo 1 >gone/f; echo 2 >from/f');
+  await apply('DIR/gone: file.absent\nDIR/to: { file.rename: { source: DIR/from } }');
+  const files = () => host.sh('grep -s . gone/f from/f to/f || :');
+  const { job } = (await tssh('rollback')).json;
+  expect([(await tssh('rollback', job)).code, files()]).toEqual([0, 'to/f:2\n']);
+  expect([(await tssh('rollback')).code, files()]).toEqual([0, 'gone/f:1\nfrom/f:2\n']);
+  host.sh('rm -r gone');
+  expect(outline(await tssh('rollback'))).toEqual(['from ok', 'gone failed']);
+});
+
 test('a job that changed no file is not passed over, and its rollback fails', async () => {
   const { host, tssh, apply } = setUp();
   await apply(TWO_FILES);

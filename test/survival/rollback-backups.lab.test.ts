@@ -1,7 +1,7 @@
 // A rollback either restores the files exactly, or names what it could not.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startHost } from '../lab/index.js';
-import { file, stageOn } from './stage.js';
+import { file, stageOn, treeOf } from './stage.js';
 
 const move = (source: string, more = {}) => ({ 'file.rename': { source, ...more } });
 const failures = ({ report }) =>
@@ -15,10 +15,7 @@ describe.each(['debian', 'busybox'])('on %s', (kind) => {
     host = await startHost(kind);
     host.sh('mkdir -p /srv');
   });
-  const snapshot = (folder: string) =>
-    host.sh(
-      `cd ${folder}; { find . -exec stat -c '%N %F %a %u %g' {} +; find . -type f -exec sha256sum {} +; } | sort`,
-    );
+  const snapshot = (folder: string) => treeOf(host, folder);
 
   test('moves and changes of type are undone, once', async () => {
     host.sh(`mkdir /srv/t; cd /srv/t; for d in over current next aside gone linked real redone; do

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startHost } from '../lab/index.js';
-import { counted, file, paused, run, stageOn } from './stage.js';
+import { counted, file, paused, run, stageOn, treeOf } from './stage.js';
 
 describe.each(['debian', 'busybox'])('rollback on %s', (kind) => {
   let host;
@@ -8,10 +8,7 @@ describe.each(['debian', 'busybox'])('rollback on %s', (kind) => {
     host = await startHost(kind);
     host.sh('mkdir -p /srv');
   });
-  const snapshot = (folder: string) =>
-    host.sh(
-      `cd ${folder}; find . | sort | while read -r p; do stat -c '%N %F %a %u %g' "$p"; [ ! -f "$p" ] || sha256sum <"$p"; done`,
-    );
+  const snapshot = (folder: string) => treeOf(host, folder);
 
   test('puts back every kind of change, restarts watchers, and lists what it cannot undo', async () => {
     host.sh(`mkdir -p /srv/w/tree/deep; cd /srv/w; printf 'a=1\\0\\377' >conf; chown plain conf; chmod 4750 conf

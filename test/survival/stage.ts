@@ -37,3 +37,9 @@ export const remains = (host) =>
   host.sh(
     `ls /var/lib/tssh/sessions; cat /proc/[0-9]*/stat 2>/dev/null | grep -E '\\((sh|sleep|head)\\) [^Z]' | grep -v -e "^$$ " -e ") . $$ " -e '^[12] ' || :`,
   );
+
+/** The names, types, modes, owners, link targets and hashes of all in a folder. */
+export const treeOf = (host, folder: string) =>
+  host.sh(
+    `cd ${folder}; { find . -exec stat -c '%N %F %a %u %g' {} +; find . -type f -exec sha256sum {} +; } | sort`,
+  );

@@ -112,7 +112,7 @@ export function readUndoLog([log, ...trees]: readonly Buffer[], folder: string):
 /** Returns undefined if the line is damaged. */
 function readLine(line: string, folder: string): UndoEntry | undefined {
   const [, name = '', found, raw = '', uid, gid, how, record = ''] = LINE.exec(line) ?? [];
-  const [, repeated, size, sha256, format, check, rest = ''] = CHECKED.exec(record) ?? [];
+  const [, repeated, size, sha256, format = '1', check, rest = ''] = CHECKED.exec(record) ?? [];
   if (Number(format) > FORMAT)
     throw new HostError(`${folder}/log has format ${format}. Upgrade tssh to read it.`);
   const after = readRecord(expectedStateSchema, record);

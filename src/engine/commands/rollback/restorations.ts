@@ -15,6 +15,8 @@ export interface Restoration {
   readonly markers: readonly string[];
   /** A directory above the path that was a symlink before the job. */
   readonly formerSymlink?: string;
+  /** The job had made the path or a directory above it, so a whole rollback may leave no directory here. */
+  readonly wasMade?: boolean;
   /** The changes within a moved directory, which must be undone before it moves back. */
   readonly requires: Restoration[];
   /** Why the path cannot be put back, where that is known without reading it. */
@@ -50,6 +52,8 @@ export function restorationsOf(
     const { path } = entry.after;
     const earlier = [path, ...(movedTo === undefined ? [] : [movedTo])].flatMap(directoriesAt);
     const wasSymlink = (place: string): boolean => open.get(place)?.history[0]?.before?.type === 'symlink';
+    const wasNoDirectory = (place: string): boolean =>
+      open.has(place) && open.get(place)?.history[0]?.before?.type !== 'directory';
     const restoration: Restoration = {
       ...options,
       path,
@@ -58,6 +62,7 @@ export function restorationsOf(
       movedTo,
       markers: earlier.flatMap(({ history }) => history[0]?.marker ?? []),
       formerSymlink: [...ancestorsOf(path, paths)].find(wasSymlink),
+      wasMade: earlier.length > 0 || [path, ...ancestorsOf(path, paths)].some(wasNoDirectory),
       requires: [],
     };
     for (const directory of earlier)

@@ -24,7 +24,7 @@ export const restore = defineState({
   owns: ownsNothing,
   schema: z.strictObject({ name: z.string() }),
   async check(restoration: Restoration, host): Promise<Verdict> {
-    const { path, history, markers, formerSymlink, refusal } = restoration;
+    const { path, history, markers, formerSymlink, wasMade, refusal } = restoration;
     const [first] = history;
     if (refusal !== undefined || !first) return cannot(refusal ?? '');
     const own = takesDirectory(first) ? [first.marker] : [];
@@ -35,8 +35,10 @@ export const restore = defineState({
     // Once the directory or symlink above it is back, the path names a file that this change never touched.
     if (above?.type === 'symlink' || marked.slice(0, markers.length).some(Boolean)) return AS_BEFORE;
     if (own.length === 0 || !first.before) return checkPath(restoration, host);
-    if (marked.at(-1)) return right('a rollback has put it back');
-    const verdict = await checkDirectory(restoration, first, first.before, await look(host, path), host);
+    const now = await look(host, path);
+    if (marked.at(-1) && (wasMade || now.entry?.type === 'directory'))
+      return right('a rollback has put it back');
+    const verdict = await checkDirectory(restoration, first, first.before, now, host);
     return verdict.kind === 'change' ? withMarker(verdict, first.marker) : verdict;
   },
 });
