@@ -50,6 +50,9 @@ function fleetExitCode({ error, hosts, dryRun }: FleetDocument, detailed: boolea
   if (error && nothingChanged && !NOT_INPUT_ERRORS.has(error.code)) return EXIT.badInput;
   if (error || statuses.has('failed')) return EXIT.failed;
   if (statuses.has('unreachable') || statuses.has('locked')) return EXIT.unreachable;
+  // With no failure to cause it, a step is skipped because a host outside the run is not ready for it.
+  if (Object.values(hosts).some(({ steps }) => steps?.some(({ status }) => status === 'skipped')))
+    return EXIT.failed;
   return detailed && statuses.has('changed') ? EXIT.changed : EXIT.ok;
 }
 

@@ -11,13 +11,15 @@ import { distinctProblems, type Trial } from './analyse/branches.js';
 import { findCertainProblems, type Prechecked } from './analyse/precheck.js';
 import { preloadJinja } from './analyse/preload.js';
 import { validateTree, type Validated } from './analyse/validate.js';
+import { findWatched } from './analyse/watched.js';
+import { outlineOf, type Outline } from './link/outline.js';
 import { assemble, type Assembly } from './link/assemble.js';
 import { newContext, withPillar } from './load/new-context.js';
 import { findStates, isInTree } from './load/state-files.js';
 import { inventoryValue } from './load/template-variables.js';
 import { statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
-import type { ListedStep, Plan } from './model/plan.js';
+import type { ListedStep, Plan, Wait } from './model/plan.js';
 import { openTree } from './tree/tree.js';
 
 export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> {
@@ -43,6 +45,10 @@ export interface Compiler {
   precheck(host: InventoryHost): Promise<Prechecked>;
   /** Returns the ids of the host's steps, or undefined if they may depend on its facts. */
   stepIds(host: InventoryHost): Promise<string[] | undefined>;
+  /** Returns the outline of the host's plan, or undefined if it may depend on its facts. */
+  outline(host: InventoryHost): Promise<Outline | undefined>;
+  /** Returns each `watch` and `onchanges` on other hosts' steps in the whole tree, whichever hosts get it. */
+  watchedSteps(): Promise<Wait[]>;
   /** Whether the tree has a state of this name. */
   hasState(sls: string): boolean;
   /** Finds the mistakes for every host, in every branch, and in the state files that no host gets. */
@@ -84,6 +90,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
   };
   const inventoryNames = inventoryValue(inputs.inventory);
   const proven = new Set<string>();
+  let watched: Promise<Wait[]> | undefined;
   let preloading: Promise<void> | undefined;
 
   const begin = (target: CompileTarget, assumptions: Assumptions): Promise<CompileContext> =>
@@ -99,6 +106,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     };
   const ofHost = (host: InventoryHost): Trial =>
     trial({ host, platform: host.platform }, async (context) => assemble(await statesOf(context), context));
+  const ofState = (name: string): Trial => trial({}, (context) => assemble([{ name }], context));
   async function withFacts(
     host: InventoryHost,
     facts: Facts,
@@ -109,6 +117,17 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       SKIP_UNKNOWN,
     );
     return { ...(await assemble(await statesOf(context), context)), context };
+  }
+  /** Returns undefined if the host's facts may change which steps it has. */
+  async function withoutFacts(
+    host: InventoryHost,
+  ): Promise<(Assembly & { context: CompileContext }) | undefined> {
+    const undecided = new Set<object>();
+    const assumptions = { ...SKIP_UNKNOWN, decide: (site: object) => Boolean(undecided.add(site)) };
+    const context = await begin({ host, platform: host.platform }, assumptions);
+    const assembly = await assemble(await statesOf(context), context);
+    const isOpen = undecided.size > 0 || context.incomplete || context.unrendered || context.misrendered;
+    return isOpen ? undefined : { ...assembly, context };
   }
 
   return {
@@ -126,13 +145,17 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       return prechecked;
     },
     async stepIds(host) {
-      const undecided = new Set<object>();
-      const assumptions = { ...SKIP_UNKNOWN, decide: (site: object) => Boolean(undecided.add(site)) };
-      const context = await begin({ host, platform: host.platform }, assumptions);
-      const ids = (await assemble(await statesOf(context), context)).list().map(({ id }) => id);
-      const isOpen = undecided.size > 0 || context.incomplete || context.unrendered || context.misrendered;
-      return isOpen || ids.some(isUnknownText) ? undefined : ids;
+      const ids = (await withoutFacts(host))?.list().map(({ id }) => id);
+      return ids?.some(isUnknownText) ? undefined : ids;
     },
+    async outline(host) {
+      const assembly = await withoutFacts(host);
+      if (!assembly || assembly.context.findings.length > 0) return undefined;
+      const plan = assembly.plan();
+      const keys = [...plan, ...assembly.context.waits].map(({ key }) => key);
+      return keys.some(isUnknownText) ? undefined : outlineOf(plan, assembly.states);
+    },
+    watchedSteps: () => (watched ??= findWatched(inputs, ofState)),
     hasState: (sls) => isInTree(sls, inputs),
     validate: () =>
       validateTree(inputs, {
@@ -141,7 +164,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
         ofTop: trial({}, async (context) =>
           (await statesOf(context)).flatMap((state) => findStates(state, undefined, context)),
         ),
-        ofState: (name) => trial({}, (context) => assemble([{ name }], context)),
+        ofState,
         compile: async (host, facts) => (await withFacts(host, facts)).context,
       }),
   };

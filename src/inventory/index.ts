@@ -1,6 +1,6 @@
 export { describeHost, type HostDescription, type SettingSource } from './describe.js';
 export { routeOf, type Inventory, type InventoryHost } from './host.js';
 export { loadInventory, type InventoryOptions } from './load.js';
-export { selectHosts, shellExpansionHint } from './select.js';
+export { namesMatching, selectHosts, shellExpansionHint } from './select.js';
 export { checkTarget, matchesTarget } from './target.js';
 export { parseVarFlags } from './var-flags.js';

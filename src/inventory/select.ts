@@ -33,6 +33,30 @@ export function selectHosts(inventory: Inventory, args: readonly string[], cwd: 
   return [...inventory.hosts.values()].filter(({ name }) => selected.has(name));
 }
 
+const resolvers = new WeakMap<Inventory, (target: string) => readonly string[] | string>();
+
+/**
+ * Returns the names that a target in a state or a template selects, in inventory order, or a sentence that says what is
+ * wrong with it. Every host of a fleet asks about the same targets, so the answers are kept.
+ */
+export function namesMatching(inventory: Inventory, target: string): readonly string[] | string {
+  let resolver = resolvers.get(inventory);
+  if (!resolver) {
+    const hostsOf = termResolver(inventory);
+    const known = new Map<string, readonly string[] | string>();
+    const places = new Map([...inventory.hosts.keys()].map((name, place) => [name, place]));
+    const inOrder = (names: string[]): string[] =>
+      [...new Set(names)].sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
+    resolver = (text) => {
+      const names = known.get(text) ?? resolveTarget(text, inventory, hostsOf);
+      if (!known.has(text)) known.set(text, Array.isArray(names) ? inOrder(names) : names);
+      return known.get(text) ?? names;
+    };
+    resolvers.set(inventory, resolver);
+  }
+  return resolver(target);
+}
+
 /**
  * Returns a warning if a target is also a file's name, as the shell may have expanded a pattern. Show it
  * after a successful selection too: a file named `web1` silently narrows an unquoted `web*` to one host.

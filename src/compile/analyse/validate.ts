@@ -20,6 +20,8 @@ export interface Validated {
   /** How many state files and sources were read. */
   readonly files: number;
   readonly needsFacts: boolean;
+  /** The hosts that may have a requisite on another. */
+  readonly mayWait: string[];
 }
 
 /** The ways in which `validate` compiles the tree. `ofTop` and `ofState` compile for no host in particular. */
@@ -34,12 +36,13 @@ interface BranchReport extends TreeReport {
   /** The findings about a var that the host lacks, by `problemKey`. */
   readonly missingVars: ReadonlyMap<string, Finding>;
   readonly readUnknown: boolean;
+  readonly hasWaits: boolean;
 }
 
 /** Does the work of `tssh validate`. Salt's code is loaded only for a tree that has Salt's files. */
 export async function validateTree(inputs: CompileInputs, trials: Trials): Promise<Validated> {
   const { tree, pillar, inventory, registry } = inputs;
-  const { needsFacts, ...compiled } = await compileEverything(inputs, trials);
+  const { needsFacts, mayWait, ...compiled } = await compileEverything(inputs, trials);
   const usesSalt =
     pillar !== undefined ||
     [...tree.list(), ...compiled.filesRead.keys()].some((path) => path.endsWith('.sls'));
@@ -64,6 +67,7 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
     warnings: distinctProblems([...byLine.values()]),
     files: filesRead.size,
     needsFacts,
+    mayWait,
   };
 }
 
@@ -71,7 +75,7 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
 async function compileEverything(
   inputs: CompileInputs,
   trials: Trials,
-): Promise<TreeReport & { needsFacts: boolean }> {
+): Promise<TreeReport & Pick<Validated, 'needsFacts' | 'mayWait'>> {
   const findings = new Map<string, Finding>();
   const warnings = new Map<string, Problem>();
   const filesRead = new Map<string, FileRole>();
@@ -84,11 +88,13 @@ async function compileEverything(
   };
 
   let needsFacts = false;
+  const mayWait: string[] = [];
   const missingVars = new Map<string, { finding: Finding; hosts: number }>();
   for (const host of inputs.inventory.hosts.values()) {
     const found = await compileBranches(trials.ofHost(host));
     add(found);
     needsFacts ||= found.readUnknown;
+    if (found.hasWaits) mayWait.push(host.name);
     for (const [key, finding] of found.missingVars)
       missingVars.set(key, { finding, hosts: (missingVars.get(key)?.hosts ?? 0) + 1 });
   }
@@ -110,7 +116,13 @@ async function compileEverything(
   // An unused file that turns out to be another one's `source` is data, not a state.
   for (const [file, found] of unused) if ((roles.get(file) ?? 'state') === 'state') add(found);
 
-  return { findings: [...findings.values()], warnings: [...warnings.values()], filesRead, needsFacts };
+  return {
+    findings: [...findings.values()],
+    warnings: [...warnings.values()],
+    filesRead,
+    needsFacts,
+    mayWait,
+  };
 }
 
 /** Of a file's several roles, `import` wins over `source`, and `source` over `state`. */
@@ -126,12 +138,14 @@ async function compileBranches(trial: Trial): Promise<BranchReport> {
   const filesRead = new Map<string, FileRole>();
   const warnings: Problem[] = [];
   let readUnknown = false;
+  let hasWaits = false;
   let isCovered = false;
   for await (const { context, ...result } of explore(trial)) {
     common.add(context);
     warnings.push(...context.warnings);
     mergeRoles(filesRead, context.filesRead);
     readUnknown ||= result.readUnknown;
+    hasWaits ||= context.waits.length > 0;
     isCovered = result.covered;
     for (const finding of context.findings) {
       if (finding.kind === 'definite') definite.push(finding);
@@ -140,7 +154,7 @@ async function compileBranches(trial: Trial): Promise<BranchReport> {
     if (isCovered && common.findings.every(({ kind }) => kind === 'definite')) break;
   }
   const findings = [...(isCovered ? common.findings : []), ...definite];
-  return { findings, warnings, filesRead, missingVars, readUnknown };
+  return { findings, warnings, filesRead, missingVars, readUnknown, hasWaits };
 }
 
 const DIRECTIVE = /^(?:include|extend):/m;

@@ -9,7 +9,7 @@ import { linkRequisites } from './link-requisites.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
 import { isBatchable, keysOf } from './step-keys.js';
-import { requisitesOf } from './step-requisites.js';
+import { requisitesOf, waitsOf } from './step-requisites.js';
 import { applyUse } from './use.js';
 
 /** The ordered steps, in two forms that are built on demand. The plan is valid only if the context has no findings. */
@@ -55,6 +55,7 @@ export async function assemble(
           bound,
           keys[places[position] ?? 0] ?? '',
           requisitesOf(position, edges[position] ?? [], places, keys),
+          waitsOf(edges[position] ?? []),
         ),
       );
     },
@@ -65,13 +66,14 @@ function stepOf(
   { raw, validated: { controls }, prepared: args }: BoundStep,
   key: StepKey,
   requisites: Step['requisites'],
+  waits: Step['waits'],
 ): Step | undefined {
   const { id, name, sls, at, definition } = raw;
   if (!definition) return undefined;
   const defaultMs = definition.revertible?.defaultMs;
   // A shared change has one revert timer for all of its steps, so a step that declines the timer acts alone.
   const declines = defaultMs !== undefined && controls.declinesTimer;
-  const batchable = !declines && isBatchable(controls.ofStep, requisites);
+  const batchable = !declines && !waits && isBatchable(controls.ofStep, requisites);
   return {
     key,
     batchable,
@@ -83,6 +85,7 @@ function stepOf(
     definition,
     args,
     requisites,
+    waits,
     ...controls.ofStep,
     revertMs: controls.ofStep.revertMs ?? (declines ? undefined : defaultMs),
   };

@@ -1,14 +1,15 @@
 import { formatCount, LIMITS } from '../../input/limits.js';
-import type { Node } from '../../input/node.js';
+import type { MapNode, Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { itemsOf, reportWrongShape } from '../load/expect-node.js';
 import type { LoadedStates } from '../load/includes.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
-import type { RequisiteKind } from '../model/plan.js';
+import type { RequisiteKind, Wait } from '../model/plan.js';
 import type { BoundStep, RawStep } from '../model/steps.js';
 import { orderAfterTargetRequisites } from './prereq.js';
 import { indexTargets, type RequisiteTarget, type TargetIndex } from './targets.js';
+import { namesOtherHosts, readWaits } from './waits.js';
 
 /** A requisite whose targets are resolved. An `_in` form has become an edge of the step that it named. */
 export interface Edge {
@@ -16,6 +17,8 @@ export interface Edge {
   readonly kind: RequisiteKind | 'after';
   /** Positions in the list of raw steps. The step's own position may be among them, and is ignored. */
   readonly targets: readonly number[];
+  /** Set, with no `targets`, for a requisite on other hosts' steps. */
+  readonly wait?: Wait;
   readonly at: Origin;
 }
 
@@ -58,7 +61,12 @@ export function linkRequisites(
     position++;
     for (const { key, kind, reversed, node } of validated.requisites) {
       index ??= indexTargets(rawSteps, loaded);
-      for (const target of targetsOf(node, key, context)) {
+      const onOtherHosts = (item: MapNode): void => {
+        const ownKind = (!raw.definition?.react && WITHOUT_REACTION.get(kind)) || kind;
+        for (const wait of readWaits(item, key, ownKind, context))
+          add(position, { kind, targets: [], wait, at: wait.at });
+      };
+      for (const target of targetsOf(node, key, context, onOtherHosts)) {
         const { at } = target;
         const targets = resolveTarget(target, key, { position, raw }, index, context);
         count += targets.length;
@@ -82,7 +90,13 @@ export function linkRequisites(
   return edges;
 }
 
-export function targetsOf(node: Node, key: string, context: CompileContext): RequisiteTarget[] {
+/** Reads a requisite's targets on its own host. Each entry with `hosts` goes to `onOtherHosts` instead. */
+export function targetsOf(
+  node: Node,
+  key: string,
+  context: CompileContext,
+  onOtherHosts: (item: MapNode) => void = (item) => void readWaits(item, key, 'use', context),
+): RequisiteTarget[] {
   const targets: RequisiteTarget[] = [];
   const read = (item: Node, by: string): void => {
     if (item.kind === 'scalar' && item.scalar.text !== '')
@@ -91,6 +105,7 @@ export function targetsOf(node: Node, key: string, context: CompileContext): Req
   };
   for (const item of itemsOf(node)) {
     if (item.kind !== 'map') read(item, 'id');
+    else if (namesOtherHosts(item, context)) onOtherHosts(item);
     else
       item.entries.forEach(({ node: named }, written) => {
         const dot = written.indexOf('.');

@@ -1,4 +1,4 @@
-import type { RequisiteKind, Step, StepKey } from '../model/plan.js';
+import type { RequisiteKind, Step, StepKey, Wait } from '../model/plan.js';
 import type { Edge } from './link-requisites.js';
 
 const NONE: readonly StepKey[] = [];
@@ -16,6 +16,9 @@ export const NO_REQUISITES: Step['requisites'] = {
   prereq: [],
 };
 
+export const waitsOf = (edges: readonly Edge[]): Wait[] | undefined =>
+  edges.some(({ wait }) => wait) ? edges.flatMap(({ wait }) => wait ?? []) : undefined;
+
 /** A step's requisites as keys, in plan order. `places` has each step's index in the plan, and `keys` is in that order. */
 export function requisitesOf(
   own: number,
@@ -24,13 +27,15 @@ export function requisitesOf(
   keys: readonly StepKey[],
 ): Step['requisites'] {
   if (edges.length === 0) return NO_REQUISITES;
+  const waits = waitsOf(edges);
   const of = (kind: Edge['kind'], other?: Edge['kind']): readonly StepKey[] => {
     let found: Set<number> | undefined;
     for (const edge of edges) {
       if (edge.kind !== kind && edge.kind !== other) continue;
       for (const target of edge.targets) if (target !== own) (found ??= new Set()).add(places[target] ?? 0);
     }
-    return found ? [...found].sort((a, b) => a - b).map((place) => keys[place] ?? '') : NONE;
+    const local = found ? [...found].sort((a, b) => a - b).map((place) => keys[place] ?? '') : NONE;
+    return waits ? [...local, ...waits.filter((wait) => wait.kind === kind).map(({ key }) => key)] : local;
   };
   // A target that is named in both forms must succeed, though the `_any` list alone would excuse it.
   const inBoth = (kind: RequisiteKind, any: RequisiteKind): readonly StepKey[] => {

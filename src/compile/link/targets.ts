@@ -3,24 +3,24 @@ import type { Origin } from '../../input/problem.js';
 import { globMatcher } from '../../python/fnmatch.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
 import type { LoadedStates } from '../load/includes.js';
+import type { StepSelector } from '../model/plan.js';
 import type { RawStep } from '../model/steps.js';
 
-/** What a requisite points at. */
-export interface RequisiteTarget {
-  /** `id` (a bare id too), `sls` or a module. */
-  readonly by: string;
-  readonly text: string;
+export interface RequisiteTarget extends StepSelector {
   readonly at: Origin;
 }
+
+/** What a target can name a step by. */
+type Labels = Pick<RawStep, 'id' | 'name' | 'module' | 'sls'>;
 
 export interface TargetIndex {
   /**
    * Returns the positions of the target's steps: none for an id or state without steps, undefined if nothing matches.
    */
-  find(target: RequisiteTarget): readonly number[] | undefined;
+  find(target: StepSelector): readonly number[] | undefined;
   /** True if a step whose id or name is not known yet could turn out to be the target. */
-  mayExist(target: RequisiteTarget): boolean;
-  hint(target: RequisiteTarget): string;
+  mayExist(target: StepSelector): boolean;
+  hint(target: StepSelector): string;
 }
 
 type Positions = Map<string, number[]>;
@@ -33,7 +33,7 @@ function enter(table: Positions, key: string, position?: number): void {
 
 function tableFor(
   by: string,
-  rawSteps: readonly RawStep[],
+  rawSteps: readonly Labels[],
   { declarations, includes }: LoadedStates,
 ): Positions {
   const table: Positions = new Map();
@@ -49,7 +49,7 @@ function tableFor(
   return table;
 }
 
-export function indexTargets(rawSteps: readonly RawStep[], loaded: LoadedStates): TargetIndex {
+export function indexTargets(rawSteps: readonly Labels[], loaded: LoadedStates): TargetIndex {
   const { includes } = loaded;
   const tables = new Map<string, Positions>();
   let names: Positions | undefined;
@@ -77,7 +77,7 @@ export function indexTargets(rawSteps: readonly RawStep[], loaded: LoadedStates)
     return [...states].flatMap((state) => tableOf('sls').get(state) ?? []);
   };
 
-  const search = ({ by, text }: RequisiteTarget): number[] | undefined => {
+  const search = ({ by, text }: StepSelector): number[] | undefined => {
     const wanted = by === 'sls' ? text.replaceAll('/', '.').replace(/\.init$/, '') : text;
     const within = (table: Positions): number[] | undefined => {
       const keys = matchingKeys(table, wanted);
@@ -88,7 +88,7 @@ export function indexTargets(rawSteps: readonly RawStep[], loaded: LoadedStates)
   };
 
   const found = new Map<string, number[] | undefined>();
-  let unknown: RawStep[] | undefined;
+  let unknown: Labels[] | undefined;
   return {
     find(target) {
       const exact = target.by === 'sls' ? undefined : tableOf(target.by).get(target.text);

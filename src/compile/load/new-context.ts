@@ -33,6 +33,7 @@ export function newContext(
     warnings,
     filesRead,
     steps: [],
+    waits: [],
     // Without a host, the other states that the top file would bring are unknown.
     incomplete: !target.host,
     unrendered: false,

@@ -7,6 +7,7 @@ import type { FileRole } from '../../template/front-end.js';
 import type { Finding, Renderers, Scope } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import type { Tree } from '../tree/tree.js';
+import type { Wait } from './plan.js';
 import type { BoundStep } from './steps.js';
 
 /** What every host of a run shares. */
@@ -39,6 +40,8 @@ export interface CompileContext extends CompileInputs, CompileTarget {
   readonly filesRead: Map<string, FileRole>;
   /** The steps bound so far whose arguments are valid. */
   readonly steps: BoundStep[];
+  /** The requisites on other hosts' steps that have been linked so far. */
+  readonly waits: Wait[];
   /**
    * Some steps may be missing, after a mistake or an unknown value. A requisite that matches none is then not reported.
    */

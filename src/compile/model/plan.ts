@@ -54,6 +54,27 @@ export interface ListedStep extends StepLabel {
  */
 export type StepKey = string;
 
+/** What a requisite points at. */
+export interface StepSelector {
+  /** `id` (a bare id too), `sls` or a module. */
+  readonly by: string;
+  readonly text: string;
+}
+
+/** A requisite on steps of other hosts. */
+export interface Wait {
+  /** Stands for all those steps together in the waiting step's `requisites`. */
+  readonly key: StepKey;
+  readonly kind: 'require' | 'watch' | 'onchanges' | 'onfail';
+  /** The `hosts` target as written. */
+  readonly target: string;
+  /** The names that the target matches. The waiting host may be among them, and is then passed over. */
+  readonly hosts: readonly string[];
+  /** Absent for all of their steps. */
+  readonly steps?: StepSelector;
+  readonly at: Origin;
+}
+
 export interface Step extends StepLabel {
   readonly key: StepKey;
   readonly at: Origin;
@@ -65,6 +86,7 @@ export interface Step extends StepLabel {
    * `watch` and `onchanges` also hold the targets of their `_any` forms, which only say that those may fail.
    */
   readonly requisites: Readonly<Record<RequisiteKind, readonly StepKey[]>>;
+  readonly waits?: readonly Wait[];
   readonly guards: Guards;
   readonly retry?: Retry;
   readonly failhard: boolean;

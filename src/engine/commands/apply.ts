@@ -1,7 +1,12 @@
-import type { Plan } from '../../compile/model/plan.js';
+import type { Plan, Wait } from '../../compile/model/plan.js';
 import { describeProblem, type Problem } from '../../input/problem.js';
 import { prepareLogins } from '../fleet/connector.js';
-import { Delegates } from '../cross-host/delegates.js';
+import { Coordinator } from '../cross-host/coordinator.js';
+import { outlineSource } from '../cross-host/outlines.js';
+import { inScheduledOrder, makeSchedule } from '../cross-host/schedule.js';
+import { paceFor } from '../fleet/pace.js';
+import { Secrets } from '../../secrets/index.js';
+import { UNKNOWN_TEXT } from '../../template/unknown.js';
 import { hostsOf } from '../fleet/visit-hosts.js';
 import {
   runHost,
@@ -16,9 +21,9 @@ import { StepFilter } from './only.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, precheck } from './compile-errors.js';
 import type { Report } from '../events/report.js';
-import { RunOnceCoordinator } from '../cross-host/run-once.js';
 import { parseShard } from '../fleet/shard.js';
-import { readerFor, Warnings } from './template-support.js';
+import { readerFor } from '../access/reader.js';
+import { Warnings } from './warnings.js';
 
 export interface ApplyOptions extends JobOptions, HostRunOptions {
   /** Given to every host, instead of what the top file says. */
@@ -42,11 +47,25 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
   const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
   prepareLogins(hosts);
   const compiler = compilerFor(project, options.states);
-  await withMasking(project.secrets, () => precheck(compiler, hosts));
+  const mayWait = await withMasking(project.secrets, () => precheck(compiler, hosts));
   const filter = only?.length ? new StepFilter(only, hostsOf(project, { targets })) : undefined;
   await withMasking(project.secrets, async () => filter?.precheck(compiler));
 
-  return runJob(project, hosts, options, (job, emit) => {
+  const { inventory } = project;
+  const { parallel } = paceFor(0, options);
+  const top = options.states && compilerFor(project, undefined);
+  const schedule = await withMasking(project.secrets, () =>
+    makeSchedule({
+      hosts,
+      mayWait,
+      batch: options.batch,
+      outlinesOf: outlineSource(compiler, inventory, options),
+      topOutlinesOf: top && outlineSource(top, inventory, options),
+      select: filter && ((steps) => filter.select(steps)),
+    }),
+  );
+
+  return runJob(project, schedule.hosts, { ...options, batch: schedule.batch }, (job, emit) => {
     const context: HostRunContext = {
       ...options,
       batching,
@@ -56,22 +75,35 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
     };
     const tally = new CompileTally();
     const warnings = new Warnings();
-    const runOnce = new RunOnceCoordinator(hosts, emit, options.stop);
-    const delegates = new Delegates(project.inventory, context);
+    const coordinator = new Coordinator(
+      {
+        schedule,
+        inventory,
+        parallel,
+        compilers: top ? [top, compiler] : [compiler],
+        isPartial: top !== undefined || filter !== undefined,
+        watchedSteps: () => watchedSteps(project),
+      },
+      context,
+    );
     return {
       sessionFor: (host) => sessionForRun(host, context),
-      async work(host, session, open) {
+      async work(host, session, visit) {
         const compiled = await compiler.compile(host, session.facts, readerFor(session));
         for (const warning of options.warnings === false ? [] : warnings.add(compiled.warnings))
           emit({ type: 'host-notice', host: host.name, message: describeProblem(warning) });
         if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
         const whole = compiled.plan;
-        const plan = filter?.filter(whole) ?? whole;
+        const selected = filter?.filter(whole, schedule.needed.get(host.name)) ?? whole;
+        const plan = inScheduledOrder(selected, schedule.stepOrders.get(host.name));
         const problems = shardProblems(plan, options);
         if (problems.length > 0) return { status: 'failed', error: tally.refused(problems) };
         tally.compiled();
 
-        const crossHost = runOnce.enter(host.name, plan, delegates.routeFor(host.name, open));
+        const crossHost = coordinator.enter(
+          { name: host.name, session, plan, states: compiled.states },
+          visit,
+        );
         const recompile = async (): Promise<Plan | undefined> => {
           const again = await compiler.compile(host, session.facts);
           return again.ok ? again.plan : undefined;
@@ -91,11 +123,20 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
           context,
         );
       },
-      hostEnded: ({ name }) => runOnce.leave(name),
-      ended: () => delegates.close(),
+      batchStarted: (names) => coordinator.batchStarted(names),
+      hostEnded: ({ name }, outcome) => coordinator.leave(name, outcome),
+      ended: () => coordinator.close(),
       failure: () => tally.failure ?? filter?.failure() ?? null,
     };
   });
+}
+
+/** It compiles states that the run may not use, so it has secrets of its own, which it does not fetch. */
+function watchedSteps(project: Project): Promise<Wait[]> {
+  const secrets = new Secrets(project.root);
+  return secrets.withoutFetching(UNKNOWN_TEXT, () =>
+    compilerFor({ ...project, secrets }, undefined).watchedSteps(),
+  );
 }
 
 /** Refuses `run_once` with `--shard`. Shards don't communicate, so none could tell whether another has run the step. */

@@ -11,14 +11,18 @@ export const failureFor = (problems: readonly Problem[]): Failure => {
   return { code, message };
 };
 
-/** Throws all that is wrong with these hosts' states whatever their facts turn out to be. */
-export async function precheck(compiler: Compiler, hosts: readonly InventoryHost[]): Promise<void> {
+/** Throws all that is wrong with these hosts' states whatever their facts turn out to be. Returns those that may wait for others. */
+export async function precheck(compiler: Compiler, hosts: readonly InventoryHost[]): Promise<string[]> {
+  const mayWait: string[] = [];
   const problems: Problem[] = [];
   for (const host of hosts) {
     if (problems.length >= MOST_PROBLEMS) break;
-    problems.push(...(await compiler.precheck(host)).problems.slice(0, MOST_PROBLEMS));
+    const prechecked = await compiler.precheck(host);
+    problems.push(...prechecked.problems.slice(0, MOST_PROBLEMS));
+    if (prechecked.mayWait) mayWait.push(host.name);
   }
   if (problems.length > 0) throw new InputError('states', problems);
+  return mayWait;
 }
 
 /** Counts compile errors. If only some hosts have one, those hosts fail. If all do, the run as a whole is refused. */

@@ -11,7 +11,8 @@ import { withMasking } from '../events/masking.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, failureFor, precheck } from './compile-errors.js';
 import type { Survey } from './collect.js';
-import { readerFor, Warnings } from './template-support.js';
+import { readerFor } from '../access/reader.js';
+import { Warnings } from './warnings.js';
 
 export interface CompileOptions extends FleetOptions {
   readonly states?: readonly string[];

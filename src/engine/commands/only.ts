@@ -4,7 +4,7 @@ import type { InventoryHost } from '../../inventory/index.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError } from '../../input/problem.js';
 import type { Failure } from '../events/events.js';
-import { reactionChainOf } from '../host/revert-timers.js';
+import { withRequisites } from '../host/with-requisites.js';
 
 /** Cuts plans down to the steps that `--only` names. An id need not be in every host's plan, but must be in one. */
 export class StepFilter {
@@ -29,14 +29,19 @@ export class StepFilter {
     if (refusal) throw refusal;
   }
 
-  filter(plan: Plan): Plan {
-    const ids = new Set(plan.map(({ id }) => id));
-    for (const id of ids) this.seen.add(id);
+  /** The keys of the steps that the flag itself names. */
+  select(steps: readonly Pick<Step, 'id' | 'key'>[]): StepKey[] {
+    const wanted = new Set(this.idsMeant(new Set(steps.map(({ id }) => id))));
+    return steps.filter(({ id }) => wanted.has(id)).map(({ key }) => key);
+  }
+
+  /** `needed` has the steps that selected steps of other hosts wait for. */
+  filter(plan: Plan, needed: Iterable<StepKey> = []): Plan {
+    for (const { id } of plan) this.seen.add(id);
     this.plansSeen++;
-    const wanted = new Set(this.idsMeant(ids));
     const kept = withRequisites(
       plan,
-      plan.filter(({ id }) => wanted.has(id)),
+      [...this.select(plan), ...needed].map((key) => ({ key })),
     );
     return plan.filter(({ key }) => kept.has(key));
   }
@@ -62,19 +67,4 @@ export class StepFilter {
       }));
     return problems.length > 0 ? new InputError('usage', problems) : undefined;
   }
-}
-
-/** The keys of the wanted steps and of all that they need. */
-function withRequisites(plan: Plan, wanted: readonly Step[]): Set<StepKey> {
-  const steps = new Map(plan.map((step) => [step.key, step]));
-  const kept = new Set(wanted.map(({ key }) => key));
-  // A set's iterator also visits what is added on the way.
-  for (const key of kept) {
-    const step = steps.get(key);
-    for (const target of Object.values(step?.requisites ?? {}).flat()) kept.add(target);
-    // The reactions to a step with a revert timer run too. A later run would run them with no timer, and risk a lock-out.
-    if (step?.revertMs !== undefined)
-      for (const reactor of reactionChainOf(step, plan).reactors) kept.add(reactor.key);
-  }
-  return kept;
 }

@@ -1,6 +1,8 @@
 import type { Unsupported } from '../../compile/index.js';
-import type { Problem } from '../../input/problem.js';
+import { InputError, type Problem } from '../../input/problem.js';
 import { UNKNOWN_TEXT } from '../../template/unknown.js';
+import { outlineSource } from '../cross-host/outlines.js';
+import { makeSchedule } from '../cross-host/schedule.js';
 import type { Failure } from '../events/events.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { failureFor } from './compile-errors.js';
@@ -24,9 +26,24 @@ export async function validate(
   project: Project,
   { states }: { readonly states?: readonly string[] } = {},
 ): Promise<Validation> {
-  const validated = await project.secrets.withoutFetching(UNKNOWN_TEXT, () =>
-    compilerFor(project, states).validate(),
-  );
+  const validated = await project.secrets.withoutFetching(UNKNOWN_TEXT, async () => {
+    const compiler = compilerFor(project, states);
+    const { mayWait, ...found } = await compiler.validate();
+    const { inventory } = project;
+    const acrossHosts = await makeSchedule({
+      hosts: [...inventory.hosts.values()],
+      mayWait,
+      outlinesOf: outlineSource(compiler, inventory),
+      topOutlinesOf: states && outlineSource(compilerFor(project, undefined), inventory),
+    }).then(
+      () => [],
+      (error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        return error.problems;
+      },
+    );
+    return { ...found, problems: [...found.problems, ...acrossHosts] };
+  });
   const { unsupported } = validated;
   const summary = { message: 'the tree uses what tssh does not support. The list gives each use.' };
   const problems = [...validated.problems, ...(unsupported.length > 0 ? [summary] : [])];

@@ -8,7 +8,7 @@ import { HostAccess } from '../access/host-access.js';
 import type { Open } from '../fleet/visit-hosts.js';
 import { recoverDelegate } from '../host/recovery.js';
 import type { HostRunContext } from '../host/run-host.js';
-import type { CrossHost } from '../host/run-plan.js';
+import type { CrossHost } from '../host/cross-host.js';
 import { runReloads } from '../step/definition-reloads.js';
 import { followedBy, stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
 import { adoptRemoteResult } from './remote-result.js';
@@ -36,7 +36,7 @@ export class Delegates {
   routeFor(origin: string, open: Open): CrossHost['route'] {
     // Each origin has its own HostAccess to a delegate, so that in a dry run it sees only its own planned changes.
     const accesses = new Map<Session, HostAccess>();
-    return async (step, own, run) => {
+    return async (step, { access: own }, run) => {
       const host = step.delegate === undefined ? undefined : this.inventory.hosts.get(step.delegate);
       if (!host || host.name === origin) return run(own);
       const delegate = this.byName.get(host.name) ?? { host, oneAtATime: pLimit(1) };

@@ -1,6 +1,6 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import { prepareLogins } from './connector.js';
-import type { Emit, Failure } from '../events/events.js';
+import type { Emit, Failure, HostOutcome } from '../events/events.js';
 import { visitHosts, type FleetOptions, type Visit } from './visit-hosts.js';
 import { newJobId } from './job-id.js';
 import { maskEvents } from '../events/masking.js';
@@ -15,7 +15,8 @@ export interface JobOptions extends FleetOptions {
 
 export interface JobWork extends Pick<Visit, 'sessionFor' | 'work' | 'ended'> {
   /** Called once for each host when it is done, including a host that never started. */
-  hostEnded?(host: InventoryHost): void;
+  hostEnded?(host: InventoryHost, outcome: HostOutcome): void;
+  batchStarted?(names: readonly string[]): void;
   /** Called after the last host. Returns an error of the whole job, as opposed to one host's. */
   failure?(): Failure | null;
 }
@@ -51,12 +52,14 @@ export async function runJob(
 
   await visitHosts(hosts, options, {
     ...work,
-    batchStarted: (some, batch, batches) =>
-      emit({ type: 'batch-started', batch, batches, hosts: namesOf(some) }),
+    batchStarted(some, batch, batches) {
+      emit({ type: 'batch-started', batch, batches, hosts: namesOf(some) });
+      work.batchStarted?.(namesOf(some));
+    },
     started: ({ name }) => emit({ type: 'host-started', host: name }),
     finished(host, outcome) {
       emit({ type: 'host-finished', host: host.name, outcome });
-      work.hostEnded?.(host);
+      work.hostEnded?.(host, outcome);
     },
   });
 

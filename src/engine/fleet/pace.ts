@@ -43,12 +43,16 @@ export function paceFor(hosts: number, options: PaceOptions): Pace {
   };
 }
 
-function batchSizes(text: string, hosts: number): number[] {
-  const written = text.split(',').map((part) => {
+/** The sizes that `--batch` gives, as numbers of hosts. The last one repeats. */
+export const writtenBatchSizes = (text: string, hosts: number): number[] =>
+  text.split(',').map((part) => {
     const amount = amountOf(part.trim(), hosts);
     if (amount !== undefined && parseFloat(part) > 0) return Math.max(1, Math.floor(amount));
     throw refusal('batch', text, 'whole numbers from 1 or shares up to 100%, as in 5, 25% or 1,10%,50%');
   });
+
+function batchSizes(text: string, hosts: number): number[] {
+  const written = writtenBatchSizes(text, hosts);
   const sizes: number[] = [];
   for (let left = hosts; left > 0; left -= sizes.at(-1) ?? left) {
     sizes.push(Math.min(left, written[sizes.length] ?? written.at(-1) ?? left));

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Failure, HostStatus } from '../events/events.js';
+import { mostHostsAtOnce } from './open-files.js';
 import type { Pace } from './pace.js';
+import { Places, type StepAside } from './places.js';
 
 export interface RollOutHooks<Host> {
   /** `batch` counts from 1. */
   batchStarted(hosts: readonly Host[], batch: number, batches: number): void;
-  work(host: Host): Promise<HostStatus>;
+  work(host: Host, stepAside: StepAside): Promise<HostStatus>;
   leftOut(host: Host, why: Failure): void;
 }
 
@@ -21,7 +23,9 @@ export async function rollOut<Host>(
   hooks: RollOutHooks<Host>,
 ): Promise<void> {
   const began = performance.now();
-  const limit = pLimit(parallel);
+  const places = new Places(parallel);
+  // A host that has given up its place still has its connection, and so its open files.
+  const limit = pLimit(mostHostsAtOnce());
   let failures = 0;
   let next = 0;
 
@@ -31,10 +35,10 @@ export async function rollOut<Host>(
     const message = `Not started: more hosts failed than --max-fail allows (${mostFailures}).`;
     return { code: 'max-fail', message };
   }
-  async function take(host: Host): Promise<void> {
+  async function take(host: Host, stepAside: StepAside): Promise<void> {
     const why = whyNotStart();
     if (why) hooks.leftOut(host, why);
-    else if (FAILURES.includes(await hooks.work(host))) failures++;
+    else if (FAILURES.includes(await hooks.work(host, stepAside))) failures++;
   }
 
   for (const [index, size] of (batchSizes ?? [hosts.length]).entries()) {
@@ -45,7 +49,7 @@ export async function rollOut<Host>(
       const waitMs = began + (delaysMs[next++] ?? 0) - performance.now();
       if (waitMs > 0 && !whyNotStart())
         await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
-      taken.push(limit(take, host));
+      taken.push(limit(() => places.run((stepAside) => take(host, stepAside))));
     }
     await Promise.all(taken);
   }

@@ -9,6 +9,7 @@ import type { Failure, HostOutcome } from '../events/events.js';
 import { Abandoned, abandonedWith } from '../../platform/session/errors.js';
 import { paceFor, type PaceOptions } from './pace.js';
 import type { Project } from '../../project/open.js';
+import type { StepAside } from './places.js';
 import { rollOut } from './roll-out.js';
 import { isInShard, parseShard } from './shard.js';
 
@@ -26,14 +27,20 @@ export type HostVerdict = Pick<HostOutcome, 'status' | 'error'>;
 
 export type Open = (host: InventoryHost, options?: Omit<SessionOptions, 'name'>) => Promise<Session>;
 
+/** What the work on one host may use to reach others. */
+export interface HostVisit {
+  /** Gives a further session, on any host. It must be closed by the time `ended` is done. */
+  readonly open: Open;
+  readonly stepAside: StepAside;
+}
+
 /** What a command does with each host. */
 export interface Visit {
   /** The options of the host's session. Without them, the session only reads. */
   sessionFor?(host: InventoryHost): Omit<SessionOptions, 'name'>;
   batchStarted?(hosts: readonly InventoryHost[], batch: number, batches: number): void;
   started?(host: InventoryHost): void;
-  /** `open` gives a further session, on any host. It must be closed by the time `ended` is done. */
-  work(host: InventoryHost, session: Session, open: Open): Promise<HostVerdict>;
+  work(host: InventoryHost, session: Session, visit: HostVisit): Promise<HostVerdict>;
   /** Called for every host, started or not. */
   finished(host: InventoryHost, outcome: HostOutcome): void;
   ended?(): Promise<void>;
@@ -67,14 +74,14 @@ export async function visitHosts(
   await rollOut(hosts, paceFor(hosts.length, options), stopOpening, {
     batchStarted: (...batch) => visit.batchStarted?.(...batch),
     leftOut: (host, error) => visit.finished(host, { status: 'skipped', error, ms: 0, roundTrips: 0 }),
-    async work(host) {
+    async work(host, stepAside) {
       const started = performance.now();
       let session: Session | undefined;
       let verdict: HostVerdict;
       try {
         visit.started?.(host);
         session = await open(host, visit.sessionFor?.(host));
-        verdict = await visit.work(host, session, open);
+        verdict = await visit.work(host, session, { open, stepAside });
       } catch (error) {
         verdict = verdictAfter(error);
       }

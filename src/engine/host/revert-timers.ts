@@ -91,7 +91,7 @@ export class ArmedTimers {
     );
   }
 
-  private timerOf(step: Step): ArmedTimer | undefined {
+  timerOf(step: Step): ArmedTimer | undefined {
     return [...this.armed].find(({ chains }) => chains.has(step));
   }
 

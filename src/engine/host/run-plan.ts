@@ -7,10 +7,11 @@ import { ChangeTracker } from '../step/change-tracker.js';
 import { runCheck } from '../step/check.js';
 import { clearsPendingReaction, decide, needsListener, type Decision } from '../step/decision.js';
 import { stopped, unknownOutcome, type StepOutcome } from '../step/outcome.js';
-import type { PendingReactions } from '../step/pending-reactions.js';
+import type { Results, TargetResult } from '../step/requisites.js';
 import { runStep } from '../step/run-step.js';
 import type { StepContext } from '../step/step-context.js';
 import { confirmOrRevert } from './confirm-or-revert.js';
+import { afterPlannedChange, type CrossHost, type OwnHost } from './cross-host.js';
 import { isPrereqMet } from './prereq.js';
 import type { StepRecorder } from './results.js';
 import { ArmedTimers } from './revert-timers.js';
@@ -18,17 +19,7 @@ import { ArmedTimers } from './revert-timers.js';
 /** A step that takes this long, as a large upload does, leaves the answers for later steps too old to believe. */
 const LONG_STEP_MS = 5000;
 
-/** The step loop's contact with the other hosts of the run. */
-export interface CrossHost {
-  /** Calls `run` with the host on which the step is to run, or gives the outcome that it had on another host. */
-  route(step: Step, own: HostAccess, run: (access: HostAccess) => Promise<StepOutcome>): Promise<StepOutcome>;
-  /** Called for every step once its turn is over, whether or not it ran. */
-  finished(step: Step): void;
-}
-
-export interface PlanContext {
-  readonly access: HostAccess;
-  readonly pending: PendingReactions;
+export interface PlanContext extends OwnHost {
   readonly recorder: StepRecorder;
   readonly stop?: AbortSignal;
   readonly crossHost?: CrossHost;
@@ -50,6 +41,13 @@ class StepLoop {
   private readonly listeners: Step[] = [];
   /** Of the running step, and of later steps whose operations were in a batch. */
   private readonly trackers = new Map<StepKey, ChangeTracker>();
+  /** The results of the waits for other hosts. */
+  private readonly awaited = new Map<StepKey, TargetResult>();
+  private readonly results: Results = {
+    get: (key) => this.context.recorder.results.get(key) ?? this.awaited.get(key),
+    has: (key) => this.results.get(key) !== undefined,
+  };
+  private readonly unpublished = new Set<Step>();
   private fatal: Fatal | undefined;
   /** Why no further step runs. */
   private halt: string | undefined;
@@ -96,7 +94,8 @@ class StepLoop {
 
   /** Runs a step, unless it has a `shared` outcome from its group, and records the result. */
   private async takeTurn(step: Step, index: number, shared: StepOutcome | undefined): Promise<void> {
-    const { recorder, pending, crossHost } = this.context;
+    const { recorder, pending } = this.context;
+    if (step.waits && step.listenerOf === undefined && !this.isHalted()) await this.waitForOthers(step);
     const decision = this.decide(step);
     const tracker = this.trackerOf(step);
     let outcome: StepOutcome | undefined;
@@ -109,9 +108,32 @@ class StepLoop {
       if (own.status === 'failed') this.haltIfFailhard(step);
       if (needsListener(step, own)) this.listeners.push(listenerOf(step));
     }
-    if (clearsPendingReaction(step, decision, outcome, recorder.results)) pending.clear(step);
+    if (clearsPendingReaction(step, decision, outcome, this.results)) pending.clear(step);
     this.trackers.delete(step.key);
-    crossHost?.finished(step);
+    this.unpublished.add(step);
+    this.publish();
+  }
+
+  private async waitForOthers(step: Step): Promise<void> {
+    const { access, crossHost } = this.context;
+    const results =
+      crossHost && (await this.unlessFatal(() => access.waitFor(crossHost.waitFor(step, this.context))));
+    for (const [key, result] of results ?? []) this.awaited.set(key, result);
+    // A change on another host may show on this one, through a shared disk or database.
+    if (!access.mode.dryRun && this.followsChangeElsewhere(step)) access.dropCache();
+  }
+
+  private followsChangeElsewhere({ waits = [] }: Step): boolean {
+    return waits.some(({ key }) => this.awaited.get(key)?.status === 'changed');
+  }
+
+  /** Tells the other hosts of each finished step, unless its change may still be reverted. */
+  private publish(): void {
+    for (const step of this.unpublished) {
+      if (this.timers.timerOf(step)) continue;
+      this.unpublished.delete(step);
+      this.context.crossHost?.finished(step, this.context.recorder.results.get(step.key), this.context);
+    }
   }
 
   /** Returns undefined if the host was lost meanwhile. */
@@ -130,6 +152,7 @@ class StepLoop {
       const outcome = this.trackerOf(step).describe(
         await runStep(step, decision.action, this.contextOn(access)),
       );
+      if (access.mode.dryRun && this.followsChangeElsewhere(step)) return afterPlannedChange(step, outcome);
       if (!decision.isLate || outcome.status !== 'changed') return outcome;
       const job = pending.since(step);
       const since = job ? `job ${job}` : 'an earlier run';
@@ -137,12 +160,12 @@ class StepLoop {
     };
     recorder.start(step);
     return this.unlessFatal(() =>
-      own.waitFor(crossHost ? crossHost.route(step, own, run) : run(own), LONG_STEP_MS),
+      own.waitFor(crossHost ? crossHost.route(step, this.context, run) : run(own), LONG_STEP_MS),
     );
   }
 
   private decide(step: Step): Decision {
-    return decide(step, this.context.recorder.results, this.context.pending.of(step));
+    return decide(step, this.results, this.context.pending.of(step));
   }
 
   private isReadyToBatch(step: Step): boolean {
@@ -176,7 +199,7 @@ class StepLoop {
   }
 
   private trackerOf(step: Step): ChangeTracker {
-    const { pending, access } = this.context;
+    const { pending, access, crossHost } = this.context;
     const tracker =
       this.trackers.get(step.key) ??
       new ChangeTracker(step, {
@@ -184,6 +207,7 @@ class StepLoop {
         session: access.session,
         dryRun: access.mode.dryRun,
         timers: this.timers,
+        stampsFor: (each) => crossHost?.stampsFor(each, this.context),
       });
     this.trackers.set(step.key, tracker);
     return tracker;
@@ -201,6 +225,7 @@ class StepLoop {
         this.haltIfFailhard(step);
       }
     }
+    this.publish();
   }
 
   /** After a reboot, the remaining steps take their arguments from the new facts. The list of steps stays. */

@@ -17,6 +17,8 @@ export interface ChangeTrackerOptions {
   /** The step's own host, which keeps its pending reactions even if the step is delegated. */
   readonly session: Session;
   readonly dryRun: boolean;
+  /** The stamps that tell other hosts of a change by the step. */
+  readonly stampsFor: (step: Step) => Promise<PendingReaction[]> | undefined;
   readonly timers: {
     /** Called only when the step is about to change its host, since it arms the step's revert timer. */
     timersFor(step: Step): Pick<OperationContext, 'revertTimer' | 'replayFor'>;
@@ -51,7 +53,7 @@ export class ChangeTracker {
       await this.recordOnOwnHost();
       return { step: title };
     }
-    const pendingReactions = (this.reactions ??= options.pending.addFor(step));
+    const pendingReactions = (this.reactions ??= await this.addReactions());
     const clears =
       step.definition.judgedByExitStatus && options.pending.of(step)
         ? { key: reactionKeyOf(step), job: options.pending.since(step) }
@@ -88,10 +90,15 @@ export class ChangeTracker {
 
   /** Records the pending reactions in a request of their own, for a change that is made on another host. */
   private async recordOnOwnHost(): Promise<void> {
-    const { pending, session, dryRun } = this.options;
+    const { session, dryRun } = this.options;
     if (this.reactions) return;
-    this.reactions = pending.addFor(this.step);
+    this.reactions = await this.addReactions();
     if (this.reactions.length > 0 && !dryRun) await session.stateFolder.addPendingReactions(this.reactions);
+  }
+
+  private async addReactions(): Promise<PendingReaction[]> {
+    const { pending, stampsFor, dryRun } = this.options;
+    return pending.addFor(this.step, dryRun ? [] : await stampsFor(this.step));
   }
 
   /** Adds to an outcome what a rollback needs to know of the step's operations. */

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { Plan, Step, StepKey, StepLabel } from '../../compile/model/plan.js';
 import type { Session } from '../../platform/session/session.js';
-import type { PendingReaction } from '../../platform/session/state-folder.js';
+import { isStamp, type PendingReaction } from '../../platform/session/state-folder.js';
 import type { Pending } from './decision.js';
 import { triggersOf } from './requisites.js';
 
 const LONGEST_TITLE = 200;
 
 /** Names the file of a step's pending reaction in the state folder. Hosts keep these names, so they must not change. */
-export const reactionKeyOf = ({ key, listenerOf = key }: Step): string =>
+export const reactionKeyOf = ({ key, listenerOf = key }: Pick<Step, 'key' | 'listenerOf'>): string =>
   createHash('sha256').update(listenerOf).digest('hex').slice(0, 24);
 
 export interface PendingReactionsOptions {
@@ -64,18 +64,23 @@ export class PendingReactions {
     return this.inherited.get(reactionKeyOf(step))?.job;
   }
 
-  /** Marks as pending the reactions that a change by `step` calls for. The caller sends them to the host. */
-  addFor(step: Step): PendingReaction[] {
-    const { job, session, reactionsTo } = this.options;
+  /** Marks as pending the reactions that a change by `step` calls for. The caller sends them, and the stamps, to the host. */
+  addFor(step: Step, stamps: readonly PendingReaction[] = []): PendingReaction[] {
+    const given = this.options.reactionsTo?.get(step.key);
     const reactions =
-      reactionsTo?.get(step.key) ??
-      this.reactorsTo(step).map((reactor) => ({
-        key: reactionKeyOf(reactor),
-        step: this.titleOf(reactor),
-        sls: reactor.sls,
-      }));
-    for (const { key } of reactions) this.causes.set(key, (this.causes.get(key) ?? 0) + 1);
-    return reactions.map((reaction) => ({ ...reaction, job, boot: session.boot }));
+      given?.map((each) => this.dated(each)) ?? this.reactorsTo(step).map((each) => this.recordOf(each));
+    return [...reactions, ...stamps].map((reaction) => this.addCause(reaction));
+  }
+
+  /** Marks as pending the reactions to changes that `jobs` made on other hosts. The caller sends them to the host. */
+  adopt(reactors: readonly Step[], jobs: readonly string[]): PendingReaction[] {
+    const reactions = reactors.map((reactor) => this.recordOf(reactor));
+    for (const reaction of reactions) {
+      if (jobs.includes(this.options.job)) this.addCause(reaction);
+      else if (!this.inherited.has(reaction.key))
+        this.inherited.set(reaction.key, { ...reaction, job: jobs[0] });
+    }
+    return reactions;
   }
 
   /** Sets `reactionsTo` for a rollback that follows the host's own steps. */
@@ -107,7 +112,24 @@ export class PendingReactions {
     return `${this.options.mask(step.id).slice(0, LONGEST_TITLE)} (${step.function})`;
   }
 
-  private reactorsTo({ key }: Step): readonly Step[] {
+  private recordOf(reactor: Step): PendingReaction {
+    return this.dated({ key: reactionKeyOf(reactor), step: this.titleOf(reactor), sls: reactor.sls });
+  }
+
+  /** A stamp of the job that a rollback undoes becomes a new one, since other hosts may have seen that job. */
+  private dated(reaction: PendingReaction): PendingReaction {
+    const { job, session } = this.options;
+    if (!isStamp(reaction.key)) return { ...reaction, job, boot: session.boot };
+    return { key: `${reaction.key.split('.', 2).join('.')}.${job}-undo`, version: 1 };
+  }
+
+  private addCause(reaction: PendingReaction): PendingReaction {
+    this.causes.set(reaction.key, (this.causes.get(reaction.key) ?? 0) + 1);
+    return reaction;
+  }
+
+  /** The steps that name `step` in `watch`, `listen` or `onchanges`. */
+  reactorsTo({ key }: Step): readonly Step[] {
     if (!this.reactors) {
       this.reactors = new Map();
       for (const reactor of this.plan) {

@@ -2,8 +2,11 @@ import type { Step, StepKey } from '../../compile/model/plan.js';
 import type { StepResult } from '../events/events.js';
 import { stopped, type StepOutcome } from './outcome.js';
 
-/** The results of the steps that have finished. */
-export type Results = ReadonlyMap<StepKey, StepResult>;
+/** How a requisite's target ended. For steps on other hosts, `unmet` names the step and the host that fell short. */
+export type TargetResult = Pick<StepResult, 'id' | 'function' | 'status'> & { readonly unmet?: string };
+
+/** The results of the steps that have finished, and of the waits for other hosts that have ended. */
+export type Results = Pick<ReadonlyMap<StepKey, TargetResult>, 'get' | 'has'>;
 
 /** A skipped step has not succeeded either, so a failure travels down a chain of requisites. */
 export const didNotSucceed = (result: Pick<StepResult, 'status'> | undefined): boolean =>
@@ -13,7 +16,7 @@ export const anyChanged = (targets: readonly StepKey[], results: Results): boole
   targets.some((key) => results.get(key)?.status === 'changed');
 
 /** The result of the first target that failed or was skipped. */
-export const firstUnsuccessful = (targets: readonly StepKey[], results: Results): StepResult | undefined =>
+export const firstUnsuccessful = (targets: readonly StepKey[], results: Results): TargetResult | undefined =>
   targets.map((key) => results.get(key)).find(didNotSucceed);
 
 /** The steps whose change makes this one react. */
@@ -23,7 +26,7 @@ export const triggersOf = ({ requisites }: Step): StepKey[] => [
   ...requisites.listen,
 ];
 
-export const describeFailure = ({ status }: StepResult): string =>
+export const describeFailure = ({ status }: TargetResult): string =>
   status === 'failed' ? 'failed' : 'was skipped';
 
 const ANY_KINDS = ['require_any', 'watch_any', 'onchanges_any'] as const;
@@ -43,7 +46,10 @@ export function stoppedByRequisites(
   ];
   const broken = firstUnsuccessful(mustSucceed, results);
   if (broken)
-    return stopped('skipped', `it needs ${broken.id} (${broken.function}), which ${describeFailure(broken)}`);
+    return stopped(
+      'skipped',
+      `it needs ${broken.unmet ?? `${broken.id} (${broken.function}), which ${describeFailure(broken)}`}`,
+    );
   const unmet = ANY_KINDS.find(
     (kind) => requisites[kind].length > 0 && requisites[kind].every(isUnsuccessful),
   );

@@ -63,7 +63,7 @@ export async function performHandshake(
   if (folder && recognised?.word !== '0') throw unknownFormat(folder, format);
   const registered = registers ? requireDone(rest.shift()) : undefined;
   const [resumeState = '', begun = ''] = registered?.fields.map(String) ?? [];
-  const snapshot = rest[0] ? snapshotOf(rest[0]) : { pendingReactions: [], staleSessions: [] };
+  const snapshot = rest[0] ? snapshotOf(rest[0]) : { pendingReactions: [], stamps: [], staleSessions: [] };
   const progress = {
     begun: Number(begun) || 0,
     lockLost: resumeState === 'lock-lost',

@@ -18,7 +18,19 @@ export const pendingReactionSchema = z.object({
   boot: words,
   sls: words.optional(),
 });
-export type PendingReaction = Partial<z.output<typeof pendingReactionSchema>> & { readonly key: string };
+
+/** The content of a stamp, which tells other hosts of a change: see engine/cross-host/stamps.ts. */
+export const stampSchema = z.object({ version: z.literal(1), hosts: z.string().optional() });
+
+/** Stamps are written and deleted at the same moments as pending reactions, so they travel as such. */
+export type PendingReaction = Partial<
+  z.output<typeof pendingReactionSchema> & z.output<typeof stampSchema>
+> & { readonly key: string };
+
+export const isStamp = (key: string): boolean => /^(?:changed|seen)\./.test(key);
+
+/** Where a pending reaction or a stamp is, inside the state folder. */
+export const recordPath = (key: string): string => `${isStamp(key) ? 'stamps' : 'owed'}/${key}`;
 
 /**
  * The header of a journal, from which a later run learns what an interrupted command was for. Hosts store these field
@@ -54,6 +66,7 @@ export interface StaleSession extends LockOwner {
 
 export interface StateFolderSnapshot {
   readonly pendingReactions: PendingReaction[];
+  readonly stamps: PendingReaction[];
   readonly staleSessions: StaleSession[];
   hold?: Hold;
   /** Set when another run has the lock. */
@@ -71,7 +84,9 @@ export const expectedStateSchema = z.object({
   uid: z.number().optional(),
   gid: z.number().optional(),
   /** The pending reactions that the change added. Undo logs store this field under this name. */
-  owes: z.array(z.object({ key: z.string().regex(/^\w+$/), step: words, sls: words.optional() })).default([]),
+  owes: z
+    .array(z.object({ key: z.string().regex(/^\w[\w.-]*$/), step: words, sls: words.optional() }))
+    .default([]),
 });
 export type ExpectedState = z.output<typeof expectedStateSchema>;
 

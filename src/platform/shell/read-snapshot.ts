@@ -3,6 +3,7 @@ import {
   holdSchema,
   pendingReactionSchema,
   readRecord,
+  stampSchema,
   type LockOwner,
   type StateFolderSnapshot,
 } from '../session/state-folder.js';
@@ -14,13 +15,14 @@ const lockOwnerOf = (session: string, who = ''): LockOwner => ({ job: session.re
  * the first line of each file of that record.
  */
 export function readSnapshot(fields: readonly Buffer[]): StateFolderSnapshot {
-  const snapshot: StateFolderSnapshot = { pendingReactions: [], staleSessions: [] };
+  const snapshot: StateFolderSnapshot = { pendingReactions: [], stamps: [], staleSessions: [] };
   for (const field of fields) {
     const [head = '', first = '', second = ''] = field.toString().split('\n');
     // Accept only plain names, because they are later used in paths on the host.
     const [, kind, name = ''] = /^(\w+) (\w[\w.-]*)$/.exec(head) ?? [];
     if (kind === 'pending')
       snapshot.pendingReactions.push({ ...readRecord(pendingReactionSchema, first), key: name });
+    if (kind === 'stamp') snapshot.stamps.push({ ...readRecord(stampSchema, first), key: name });
     if (kind === 'owner') snapshot.lockOwner = lockOwnerOf(name, first);
     if (kind === 'stale')
       snapshot.staleSessions.push({ ...lockOwnerOf(name, first), session: name, journals: [] });

@@ -43,7 +43,7 @@ export async function backupsOf(
   if (context.skipsBackups && !context.revertTimer) return [];
   // A service manager's reload has no job, and is left out: restoring the file calls for it again.
   const owes = (context.pendingReactions ?? [])
-    .filter(({ job }) => job !== undefined)
+    .filter(({ key, job }) => job !== undefined || key.startsWith('changed.'))
     .map(({ key, step = '', sls }) => ({ key, step, sls }));
   return (await expectedStatesOf(operation, owes)).map((expected, index) => ({
     // The tag keeps names unique: a delegated step opens a second session on its host, with the same undo

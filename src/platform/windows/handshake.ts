@@ -54,7 +54,7 @@ export async function performHandshake(
   if (found?.word === UNKNOWN_FORMAT) throw unknownFormat(folder, format);
   if (found) requireDone(found);
   const [lockLost, begun] = registers ? requireDone(rest.shift()).fields.map(String) : [];
-  const snapshot = rest[0] ? snapshotOf(rest[0]) : { pendingReactions: [], staleSessions: [] };
+  const snapshot = rest[0] ? snapshotOf(rest[0]) : { pendingReactions: [], stamps: [], staleSessions: [] };
   return { ...description, folder, snapshot, begun: Number(begun) || 0, lockLost: lockLost === 'lock-lost' };
 }
 

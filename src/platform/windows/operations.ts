@@ -1,5 +1,5 @@
 import { LIMITS } from '../../input/limits.js';
-import type { PendingReaction } from '../session/state-folder.js';
+import { recordPath, type PendingReaction } from '../session/state-folder.js';
 import type { FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
 import type { OperationContext } from '../session/request.js';
 import { windowsNameFlaw } from '../api/windows-names.js';
@@ -24,7 +24,9 @@ interface OperationOptions extends Exchange {
 export const NO_REVERT = 'A Windows host cannot revert a change by itself.';
 
 export const pendingReactionCalls = (reactions: readonly PendingReaction[]): string[] =>
-  reactions.map(({ key, ...reaction }) => call('Add-PendingReaction', key, JSON.stringify(reaction)));
+  reactions.map(({ key, ...reaction }) =>
+    call('Add-PendingReaction', recordPath(key), JSON.stringify(reaction)),
+  );
 
 /** The script for a request's `index`th operation, with its pending reactions and backups before it. */
 export async function scriptOf(

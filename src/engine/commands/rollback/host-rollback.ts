@@ -3,7 +3,7 @@
 import type { Plan } from '../../../compile/model/plan.js';
 import { HostError } from '../../../platform/api/probe.js';
 import type { Session } from '../../../platform/session/session.js';
-import type { UndoEntry, UndoLog } from '../../../platform/session/state-folder.js';
+import { isStamp, type UndoEntry, type UndoLog } from '../../../platform/session/state-folder.js';
 import { MASK } from '../../../secrets/masker.js';
 import type { Failure, StepResult } from '../../events/events.js';
 import { WHY_NO_BACKUP } from '../../host/missing-backups.js';
@@ -61,7 +61,10 @@ export async function prepareRollback(session: Session, request: RollbackRequest
     ...logged.filter(({ path }) => !refused.has(foldPath(path))),
   ];
 
-  const watchers = new Map(entries.flatMap(({ after }) => after.owes).map(({ key, step }) => [key, step]));
+  const owed = entries.flatMap(({ after }) => after.owes);
+  if (owed.some(({ key }) => isStamp(key)))
+    notice('Steps on other hosts may watch what is put back. They react in their next apply.');
+  const watchers = new Map(owed.filter(({ key }) => !isStamp(key)).map(({ key, step }) => [key, step]));
   const plan = watchers.size > 0 ? await request.states() : [];
   for (const step of plan ?? []) watchers.delete(reactionKeyOf(step));
   const why = plan ? 'the states no longer have it' : 'the states do not compile';

@@ -1,4 +1,5 @@
 import type { DeferredCleanup, StateFolderCalls } from '../../session/connection.js';
+import { recordPath } from '../../session/state-folder.js';
 import { HostError } from '../../api/probe.js';
 import { MAINTENANCE, REVERT_TIMERS, WRITING } from '../library.js';
 import { quote, quoteAll } from '../quote.js';
@@ -20,7 +21,7 @@ export function cleanupLines(
   { pendingReactions, journals, staleSessions }: DeferredCleanup,
   load: CallContext['load'],
 ): string[] {
-  const files = pendingReactions.map((key) => `"$t_state"/owed/${quote(key)}`).join(' ');
+  const files = pendingReactions.map((key) => `"$t_state"/${quote(recordPath(key))}`).join(' ');
   return [
     // After `tssh unlock`, the record may be a newer run's, for a change that this run's reaction did not see.
     ...(pendingReactions.length > 0 ? [`tssh_lock_is_lost || rm -f -- ${files}`] : []),

@@ -37,12 +37,12 @@ tssh_expected_hash() {
   if [ -f "$1" ] && [ "$(tssh_sha256 - <"$1")" = "$2  -" ]; then echo "$2"; else echo "$3"; fi
 }
 
-# Arguments: key json. Records a pending reaction in owed/. The file's name is what counts, so the reaction
+# Arguments: folder/key json. Records a pending reaction or a stamp. The file's name is what counts, so the record
 # survives a disk too full for the JSON.
 tssh_add_pending() {
-  [ -d "$t_state/owed" ] || mkdir -- "$t_state/owed" || return
-  true >>"$t_state/owed/$1" || return
-  printf '%s\n' "$2" 2>/dev/null >"$t_state/owed/$1" || :
+  [ -d "$t_state/${1%/*}" ] || mkdir -- "$t_state/${1%/*}" || return
+  true >>"$t_state/$1" || return
+  printf '%s\n' "$2" 2>/dev/null >"$t_state/$1" || :
 }
 
 # Prints the assignments that a detached script needs at its start.

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { posix as paths } from 'node:path';
 import { LIMITS } from '../../../input/limits.js';
-import type { JournalHeader, PendingReaction } from '../../session/state-folder.js';
+import { recordPath, type JournalHeader, type PendingReaction } from '../../session/state-folder.js';
 import type { Command, FileOperation, RunCommand } from '../../api/operation.js';
 import type { OperationContext } from '../../session/request.js';
 import { backupsOf, undoRecord } from '../../shell/undo-log.js';
@@ -17,7 +17,9 @@ export const headerWord = (header: JournalHeader): string => quote(JSON.stringif
 const orderOf = (id: number, index = 0): string => `${String(id).padStart(9, '0')}.${index}`;
 
 export const pendingReactionCalls = (reactions: readonly PendingReaction[]): string[] =>
-  reactions.map(({ key, ...reaction }) => `tssh_add_pending ${quoteAll([key, JSON.stringify(reaction)])}`);
+  reactions.map(
+    ({ key, ...reaction }) => `tssh_add_pending ${quoteAll([recordPath(key), JSON.stringify(reaction)])}`,
+  );
 
 export const armCalls = ({ revertTimer, step }: OperationContext): string[] =>
   revertTimer

@@ -56,10 +56,13 @@ tssh_print_hold() {
   tssh_print_record hold "$t_until" "$t_state/hold"
 }
 
-# Prints records for the pending reactions, the lock's owner, and the stale sessions with their journals.
+# Prints records for the pending reactions, the stamps, the lock's owner, and the stale sessions with their journals.
 tssh_print_snapshot() {
   for t_pending in "$t_state"/owed/*; do
     [ ! -e "$t_pending" ] || tssh_print_record pending "$t_pending" "$t_pending"
+  done
+  for t_pending in "$t_state"/stamps/*; do
+    [ ! -e "$t_pending" ] || tssh_print_record stamp "$t_pending" "$t_pending"
   done
   for t_other in "$t_state"/sessions/*.beat; do
     t_other=${t_other%.beat}

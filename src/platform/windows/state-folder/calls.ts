@@ -1,5 +1,5 @@
 import type { DeferredCleanup, StateFolderCalls } from '../../session/connection.js';
-import type { UndoEntry, UndoLog } from '../../session/state-folder.js';
+import { recordPath, type UndoEntry, type UndoLog } from '../../session/state-folder.js';
 import { HostError } from '../../api/probe.js';
 import { readUndoLog, undoFolder } from '../../shell/undo-log.js';
 import { readSnapshot } from '../../shell/read-snapshot.js';
@@ -9,7 +9,7 @@ import { foldPath } from '../files/file-probes.js';
 import { NO_REVERT, pendingReactionCalls } from '../operations.js';
 
 export const cleanupCalls = ({ pendingReactions, journals, staleSessions }: DeferredCleanup): string[] => [
-  pendingReactions.length > 0 ? callWith('Remove-PendingReactions', pendingReactions) : '',
+  pendingReactions.length > 0 ? callWith('Remove-PendingReactions', pendingReactions.map(recordPath)) : '',
   journals.length > 0 ? callWith('Clear-Journals', journals) : '',
   staleSessions.length > 0 ? callWith('Clear-Sessions', staleSessions) : '',
 ];

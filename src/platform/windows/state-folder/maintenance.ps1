@@ -24,12 +24,15 @@ function Clear-Sessions {
   Remove-Older "$($t.state)/ousted" 30
 }
 
-# Records a pending reaction in owed/. The file's name is what counts; its JSON is only for messages.
-function Add-PendingReaction([string]$key, [string]$record) { [IO.File]::WriteAllText("$($t.state)/owed/$key", "$record`n") }
+# Records a pending reaction or a stamp, at a path inside the state folder. The file's name is what counts.
+function Add-PendingReaction([string]$path, [string]$record) {
+  $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName("$($t.state)/$path"))
+  [IO.File]::WriteAllText("$($t.state)/$path", "$record`n")
+}
 
-# Clears the pending reactions whose keys are given. After `tssh unlock` they may be a newer run's, so they stay.
+# Clears the records whose paths are given. After `tssh unlock` they may be a newer run's, so they stay.
 function Remove-PendingReactions {
-  if (-not (Test-LockLost)) { foreach ($key in $args) { Remove-Quietly "$($t.state)/owed/$key" } }
+  if (-not (Test-LockLost)) { foreach ($path in $args) { Remove-Quietly "$($t.state)/$path" } }
 }
 
 # Removes the output of commands whose results the controller has read, because it may hold secrets. The claim

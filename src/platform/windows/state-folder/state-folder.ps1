@@ -53,6 +53,7 @@ function Send-Hold {
 function Send-Snapshot {
   if (-not $t.state) { return }
   foreach ($record in Find-Entries "$($t.state)/owed" *) { Send-Record pending $record $record }
+  foreach ($record in Find-Entries "$($t.state)/stamps" *) { Send-Record stamp $record $record }
   foreach ($other in Get-Sessions .open) {
     if (Get-LivePidFiles $other) {
       if ($other -ne $t.session -and [IO.File]::Exists("$other.held")) { Send-Record owner $other "$other.held" }

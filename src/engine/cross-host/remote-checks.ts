@@ -1,0 +1,113 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Compiler } from '../../compile/index.js';
+import { outlineOf } from '../../compile/link/outline.js';
+import type { Step, Wait } from '../../compile/model/plan.js';
+import type { Inventory, InventoryHost } from '../../inventory/index.js';
+import type { Session } from '../../platform/session/session.js';
+import { readerFor } from '../access/reader.js';
+import type { StepResult } from '../events/events.js';
+import { verdictAfter, type Open } from '../fleet/visit-hosts.js';
+import { runHost, type HostRunContext } from '../host/run-host.js';
+import { withRequisites } from '../host/with-requisites.js';
+import { triggersOf } from '../step/requisites.js';
+import type { Delegates } from './delegates.js';
+import { jobsThatChanged } from './stamps.js';
+import { describeEnd, describeSelector, isReaction, type Finding } from './waits.js';
+
+export interface RemoteCheckOptions extends HostRunContext {
+  readonly inventory: Inventory;
+  /** Where a step is looked for, in order: the host's own states, and then those of `--state`. */
+  readonly compilers: readonly Compiler[];
+  readonly delegates: Delegates;
+  readonly parallel: number;
+  readonly isTarget: (host: string) => boolean;
+}
+
+/** It runs in every apply, so a check cannot tell whether it has run. */
+const isBareCommand = (step: Step): boolean =>
+  step.definition.judgedByExitStatus === true &&
+  [
+    step.guards.onlyif,
+    step.guards.unless,
+    step.guards.creates,
+    step.requisites.onfail,
+    triggersOf(step),
+  ].every(({ length }) => length === 0);
+
+/** Checks awaited steps, as `plan` would, on hosts where this run does not run them. It changes nothing there. */
+export class RemoteChecks {
+  private readonly findings = new Map<string, Promise<Finding>>();
+  private readonly limit: LimitFunction;
+
+  constructor(private readonly options: RemoteCheckOptions) {
+    this.limit = pLimit(options.parallel);
+  }
+
+  /** Each host is checked once for each requisite, however many hosts wait for it. */
+  async check(name: string, wait: Wait, open: Open): Promise<Finding> {
+    const host = this.options.inventory.hosts.get(name);
+    if (!host || (!wait.steps && !isReaction(wait))) return {};
+    const key = [name, wait.steps?.by, wait.steps?.text].join('\0');
+    const finding = this.findings.get(key) ?? this.limit(() => this.visit(host, wait, open));
+    this.findings.set(key, finding);
+    return finding;
+  }
+
+  private async visit(host: InventoryHost, wait: Wait, open: Open): Promise<Finding> {
+    let session: Session | undefined;
+    try {
+      session = await open(host, { peek: { stateDir: host.stateDir } });
+      return await this.checkOn(host, session, wait, open);
+    } catch (thrown) {
+      const verdict = verdictAfter(thrown);
+      const unmet = `${describeSelector(wait.steps)} on ${host.name}, which ${describeEnd(verdict)}: ${verdict.error?.message ?? ''}`;
+      return wait.steps ? { unmet } : {};
+    } finally {
+      await session?.close();
+    }
+  }
+
+  private async checkOn(host: InventoryHost, session: Session, wait: Wait, open: Open): Promise<Finding> {
+    const { compilers, delegates, isTarget } = this.options;
+    const { stamps, lockOwner } = session.stateFolder.snapshot;
+    // A run that is under way there may not have made its change yet. The next run here reacts to it.
+    const jobsOf = (steps?: readonly Pick<Step, 'key'>[]): string[] =>
+      jobsThatChanged(stamps, steps).filter((job) => job !== lockOwner?.job);
+    if (!wait.steps) return { jobs: jobsOf() };
+
+    let refusal: string | undefined;
+    for (const compiler of compilers) {
+      const compiled = await compiler.compile(host, session.facts, readerFor(session));
+      if (!compiled.ok) refusal = compiled.problems[0]?.message;
+      const named = compiled.ok && outlineOf(compiled.plan, compiled.states).find(wait.steps);
+      if (!named) continue;
+      const whole = compiled.plan;
+      const needed = withRequisites(whole, named);
+      const plan = whole.filter((step) => needed.has(step.key) && !isBareCommand(step));
+      const results = new Map<string, StepResult | undefined>();
+      const crossHost = {
+        waitFor: () => Promise.resolve(new Map()),
+        route: delegates.routeFor(host.name, open),
+        stampsFor: () => Promise.resolve([]),
+        finished: ({ key }: Step, result?: StepResult) => void results.set(key, result),
+      };
+      const context = { ...this.options, dryRun: true, diff: false, emit: () => undefined };
+      await runHost(host, session, { plan, whole, isComplete: false, crossHost }, context);
+      const wrong = named
+        .map(({ key }) => results.get(key))
+        .find((result) => result && result.status !== 'ok');
+      if (!wrong) return { jobs: jobsOf(named) };
+      const advice = isTarget(host.name)
+        ? `Apply that step to ${host.name}`
+        : `Add ${host.name} to the targets`;
+      const comment = wrong.comment.split('\n', 1).join('');
+      return {
+        unmet: `${wrong.id} (${wrong.function}) on ${host.name}, which is not right (${comment}). ${advice}`,
+      };
+    }
+    if (refusal === undefined) return undefined;
+    return {
+      unmet: `${describeSelector(wait.steps)} on ${host.name}, whose states do not compile: ${refusal}`,
+    };
+  }
+}
