@@ -140,3 +140,24 @@ test("busybox's mount serves as well, and its lack of locales is said", async ()
   expect(Object.values(steps)).toMatchObject([{ status: 'changed' }, failure('no "locale"')]);
   expect(small.sh('grep /cache /proc/mounts')).toContain('size=2048k');
 });
+
+test("an SMB share's secret password reaches mount.cifs in a variable", async () => {
+  // The lab has no SMB server, so this helper notes what mount gives it, and mounts a tmpfs.
+  host.sh('cat >/sbin/mount.cifs; chmod +x /sbin/mount.cifs', {
+    input: '#!/bin/sh\necho "$* PASSWD=$PASSWD" >/tmp/given\nmount -t tmpfs "$1" "$2"\n',
+  });
+  const { statuses, report } = await apply(`
+/mnt/share:
+  mount.mounted:
+    { device: //files/share, fstype: cifs, mkmnt: true, persist: false, opts: [username=me, !command 'echo password=Zq7,,x', vers=3] }
+`);
+  expect(statuses).toEqual({ '/mnt/share': 'changed' });
+  expect(host.sh('cat /tmp/given')).toBe('//files/share /mnt/share -o rw,username=me,vers=3 PASSWD=Zq7,x\n');
+  expect(JSON.stringify(report)).not.toContain('process list');
+});
+
+test('an alias that stands twice is left once', async () => {
+  host.write('/etc/aliases', 'ops: a\nroot: b\nops: b\n');
+  await settle(apply, 'ops: { alias.present: { target: b } }');
+  expect(host.sh('cat /etc/aliases')).toBe('ops: b\nroot: b\n');
+});
