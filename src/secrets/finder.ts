@@ -10,8 +10,8 @@ export interface Matches {
   readonly openAt: number;
 }
 
-/** `mayFind` looks at this many leading characters of each form. */
-const KEY_LENGTH = 3;
+/** A hash of this many leading characters of each form rules out most places in a text at once. */
+const KEY_LENGTH = 4;
 /** A text this long may be the kept end of a longer output, and so may start in the middle of a secret. */
 const CUT_TEXT_LENGTH = 16_000;
 /** The shortest end of a secret that is recognised at the start of such a text. */
@@ -25,8 +25,14 @@ const SHORTEST_QUOTE = 12;
 const [LF, CR] = [0x0a, 0x0d];
 const BITS_A_CHARACTER = 5;
 const HASHES = 2 ** (BITS_A_CHARACTER * KEY_LENGTH);
-/** A rolling hash of the last three characters: each one is shifted out by the third after it. */
+/** A rolling hash of the last `KEY_LENGTH` characters: earlier ones are shifted out. */
 const rolled = (hash: number, code: number): number => ((hash << BITS_A_CHARACTER) ^ code) & (HASHES - 1);
+
+function hashAt(text: string, at: number): number {
+  let hash = 0;
+  for (let next = at; next < at + KEY_LENGTH; next++) hash = rolled(hash, text.charCodeAt(next));
+  return hash;
+}
 
 /**
  * Finds the forms of all secrets (see `formsOf`) in one pass over a text. Line ends are ignored in both,
@@ -38,7 +44,7 @@ export class SecretFinder {
   readonly #byEnd = new Map<string, string[]>();
   #longest = 0;
 
-  /** Has a 1 at the hash of each form's first three characters. */
+  /** Has a 1 at the hash of each form's first `KEY_LENGTH` characters. */
   readonly #starts = new Uint8Array(HASHES);
   #anyShort = false;
 
@@ -54,9 +60,8 @@ export class SecretFinder {
     const alike = this.#byEnd.get(end);
     if (alike) alike.push(form);
     else this.#byEnd.set(end, [form]);
-    const key = form.slice(0, KEY_LENGTH);
-    if (key.length < KEY_LENGTH) this.#anyShort = true;
-    else this.#starts[key.split('').reduce((hash, unit) => rolled(hash, unit.charCodeAt(0)), 0)] = 1;
+    if (form.length < KEY_LENGTH) this.#anyShort = true;
+    else this.#starts[hashAt(form, 0)] = 1;
   }
 
   /**
@@ -79,6 +84,8 @@ export class SecretFinder {
     const spans: Span[] = rest > 0 ? [[0, rest]] : [];
     let openAt: number | undefined;
     for (let at = 0; at < flat.length; at++) {
+      const hasKey = !this.#anyShort && at + KEY_LENGTH <= flat.length;
+      if (hasKey && this.#starts[hashAt(flat, at)] === 0) continue;
       const { whole, shared, goesOn } = this.#forms.matchAt(flat, at);
       if (goesOn && at + shared === flat.length) openAt ??= at;
       const length = isQuotedStart(flat, at, shared) ? shared : whole;
