@@ -7,6 +7,7 @@ export const ROWS = [
   'right-far',
   'first-10',
   'steps',
+  'clean',
   'hosts',
   'parallel',
   'compile',

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { cleanUpFile } from '../support/clean-up.js';
 import { readFlags } from './flags.js';
-import { compile, hosts, parallel, steps } from './rows/growth.js';
+import { clean, compile, hosts, parallel, steps } from './rows/growth.js';
 import { againstPeers } from './rows/peers.js';
 import { secrets } from './rows/secrets.js';
 import { largeFile, largeTree } from './rows/size.js';
@@ -17,6 +17,7 @@ const measures: Record<string, (runs: Runs) => Promise<void>> = {
     againstPeers('W50, already right, 1 host, 50 ms round trip', { count: 1, roundTripMs: 50 }, runs),
   'first-10': (runs) => againstPeers('W50, first run, 10 hosts', { count: 10, first: true }, runs),
   steps,
+  clean,
   hosts,
   parallel,
   compile,

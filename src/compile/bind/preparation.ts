@@ -81,11 +81,12 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
     );
   };
 
-  const { shared, managedByOthers, variable } = lookupsFor(step, context);
+  const { shared, managedByOthers, managedBelow, variable } = lookupsFor(step, context);
   const preparation: Omit<Preparation, 'facts'> & { facts?: Facts; [ASSUMPTIONS]: Assumptions } = {
     written: Array.from(args.keys()),
     shared,
     managedByOthers,
+    managedBelow,
     variable,
     findFolder: (reference, keepLinks) => folderOfTree(pathInside(reference), keepLinks, context),
     findFile(reference) {

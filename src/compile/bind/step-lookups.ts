@@ -1,14 +1,13 @@
 import { didYouMean } from '../../input/did-you-mean.js';
-import { valueOf } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
-import { isList, isMap, Scalar, type Value } from '../../input/value.js';
-import type { Host } from '../../platform/api/host.js';
+import { isList, isMap, type Value } from '../../input/value.js';
 import type { FolderItem, Preparation } from '../../resources/api/state.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
 import { report, type CompileContext } from '../model/context.js';
 import type { BoundStep } from '../model/steps.js';
 import { readFolder } from '../tree/source-folder.js';
 import type { Tree } from '../tree/tree.js';
+import { managedBelow, managedPaths } from './managed-paths.js';
 
 const sharedByRun = new WeakMap<Tree, Map<() => unknown, unknown>>();
 const folders = (): Map<string, FolderItem[] | undefined> => new Map();
@@ -17,19 +16,6 @@ function sharedIn<Shared>(tree: Tree, make: () => Shared): Shared {
   const made = sharedByRun.get(tree) ?? new Map<() => unknown, unknown>();
   if (!made.has(make)) sharedByRun.set(tree, made.set(make, make()));
   return made.get(make) as Shared;
-}
-
-/** The paths that a step's function `manages`, and the absolute paths in its `creates`. */
-async function managedPaths(
-  { raw, validated, prepared }: BoundStep,
-  host: Host,
-  folder?: string,
-): Promise<string[]> {
-  const creates = validated.args.get('creates')?.node;
-  const made = (creates ? [valueOf(creates)].flat() : []).flatMap((path) =>
-    path instanceof Scalar && host.paths.isAbsolute(path.text) ? [path.text] : [],
-  );
-  return [...made, ...((await raw.definition?.manages?.(prepared, host, folder)) ?? [])];
 }
 
 export function folderOfTree(
@@ -49,13 +35,14 @@ export function folderOfTree(
 export function lookupsFor(
   step: BoundStep,
   context: CompileContext,
-): Pick<Preparation, 'shared' | 'managedByOthers' | 'variable'> {
+): Pick<Preparation, 'shared' | 'managedByOthers' | 'managedBelow' | 'variable'> {
   return {
     shared: (make) => sharedIn(context.tree, make),
     async managedByOthers(host, folder) {
       const others = context.steps.filter((other) => other !== step);
       return (await Promise.all(others.map((other) => managedPaths(other, host, folder)))).flat();
     },
+    managedBelow: (host, root, options) => managedBelow(context.steps, step, host, root, options),
     variable(path, argument) {
       let value: Value = context.scope.names.get('vars') ?? UNKNOWN;
       for (const key of path.split(':')) {

@@ -12,6 +12,8 @@ export class PathConflicts {
   private readonly read = new Set<string>();
   /** The directories whose whole tree is read. */
   private readonly listed = new Set<string>();
+  /** A step makes a symlink or renames, which may change what a later `clean` has to spare. */
+  private relinks = false;
   private readonly fileProbes: readonly Probe[];
   private readonly accountProbes: readonly Probe[];
 
@@ -35,10 +37,11 @@ export class PathConflicts {
 
     const conflicts =
       read.some((path) => this.isAtOrBelow(path, this.changed)) ||
-      listed.some((path) => this.aboveChanged.has(path)) ||
+      listed.some((path) => this.relinks || this.aboveChanged.has(path)) ||
       changed.some((path) => this.read.has(path) || this.isAtOrBelow(path, this.listed));
     if (conflicts) return false;
 
+    this.relinks ||= operations.some(({ kind }) => kind === 'symlink' || kind === 'rename');
     for (const path of read) this.addAbove(path, this.read.add(path));
     for (const path of listed) this.listed.add(path);
     for (const path of changed) {

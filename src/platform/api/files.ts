@@ -10,6 +10,8 @@ export interface FileEntry {
   readonly identity: string;
   /** The same for all directories of one mounted file system. */
   readonly device?: string;
+  /** Set by a listing that stops at mounts. */
+  readonly isMountPoint?: true;
   readonly links: number;
   /** Where a symlink points. */
   readonly target?: string;

@@ -55,8 +55,15 @@ export interface Host {
   /** Reads one path without resolving it, which is cheaper than `locate`. The path must lead through no symlink. */
   entryAt(path: string): Promise<FileEntry | null>;
   sha256At(path: string): Promise<string | null>;
-  /** Lists everything below a located directory, by path, parents first. It crosses no symlink and no mount. */
-  below(path: string): Promise<ReadonlyMap<string, FileEntry>>;
+  /**
+   * Lists everything below a located directory, by path, parents first. It crosses no symlink and stays on one
+   * device. With `stopAtMounts` it enters no bind mount either, and marks each mount point.
+   */
+  below(path: string, options?: { readonly stopAtMounts: boolean }): Promise<ReadonlyMap<string, FileEntry>>;
+  /** The mount points at and below a located path. */
+  mounts(path: string): Promise<readonly string[]>;
+  /** See `HostInfo.linkVersion`. */
+  linkVersion(): number | undefined;
   /** Whether the path exists. It follows any user's symlinks, which is safe because nothing is read or written. */
   exists(path: string): Promise<boolean>;
   user(nameOrUid: string): Promise<User | null>;
@@ -125,7 +132,15 @@ export function createHost({
     hasRun,
     entryAt: entry,
     sha256At: (key) => ask({ probe: files.hash, key }),
-    below: async (key) => entriesBelow(key, await ask({ probe: files.below, key }), paths, entry),
+    async below(key, options) {
+      const [names, mounts] = await Promise.all([
+        ask({ probe: files.below, key }),
+        options?.stopAtMounts ? host.mounts(key) : [],
+      ]);
+      return entriesBelow(key, names, new Set(mounts.filter((point) => point !== key)), paths, entry);
+    },
+    mounts: (key) => ask({ probe: files.mounts, key }),
+    linkVersion: () => session.linkVersion,
     locate: (path, { follow }) => locate(path, { paths, entry, follow, checkLink }),
     async hash(path) {
       // Ask for the hash at once. Most paths have no symlink, so this usually saves a round trip.
@@ -185,6 +200,13 @@ export function createHost({
   };
   return host;
 }
+
+/** Like `host.locate`, but undefined for a path that cannot be resolved, such as one through another user's link. */
+export const locateIfAllowed = (host: Host, path: string, follow: boolean): Promise<Located | undefined> =>
+  host.locate(path, { follow }).catch((error: unknown) => {
+    if (error instanceof HostError) return undefined;
+    throw error;
+  });
 
 const unreadable = (path: string): HostError =>
   new HostError(`Cannot read ${path}. Check its permissions, or set "sudo: true" for this host.`);

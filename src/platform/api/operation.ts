@@ -1,4 +1,5 @@
 import type { Content } from './content.js';
+import type { FileEntry } from './files.js';
 
 /** An absent attribute is left unchanged. On a new file it gets the host's default. */
 export interface Attributes {
@@ -7,14 +8,40 @@ export interface Attributes {
   readonly gid?: number;
 }
 
-export interface WriteFile extends Attributes {
-  readonly kind: 'write';
+/** A new directory that is filled under a temporary name beside it, so that it appears whole or not at all. */
+export interface Staging {
+  readonly directory: string;
+  readonly temporary: string;
+  /** After this operation, the host renames `temporary` to `directory`. */
+  readonly isLast: boolean;
+}
+
+interface OnPath {
   readonly path: string;
+  /** The host carries the operation out in the staging folder, and removes that folder if it fails. */
+  readonly staging?: Staging;
+}
+
+interface Assuming extends OnPath {
+  /** The type that the check found at the path, or null for nothing. If that has changed, the result is `stale`. */
+  readonly basedOn?: FileEntry['type'] | null;
+}
+
+interface Destroying extends Assuming {
+  /** After a lost connection, the operation is repeated only if `path` still has this `FileEntry.identity`. */
+  readonly identity?: string;
+}
+
+export interface WriteFile extends Attributes, OnPath {
+  readonly kind: 'write';
   readonly content: Content;
   readonly mode: number;
   /** Keeps the inode, for a file with several hard links. Otherwise the file is replaced in one rename. */
   readonly inPlace?: boolean;
-  /** The hash that the old file must still have, or null if it must not exist. Otherwise the result is `stale`. */
+  /**
+   * The hash that the old file must still have, its type if the hash is unknown, or null if it must not exist.
+   * Otherwise the result is `stale`.
+   */
   readonly basedOn?: string | null;
   /** The step's `check_cmd`. It gets the path of the new file, and must succeed before the old file is replaced. */
   readonly checkCommand?: string;
@@ -22,12 +49,20 @@ export interface WriteFile extends Attributes {
 
 export type FileOperation =
   | WriteFile
-  | ({ readonly kind: 'make-directory'; readonly path: string } & Attributes)
-  | ({ readonly kind: 'set-attributes'; readonly path: string } & Attributes)
-  | ({ readonly kind: 'symlink'; readonly path: string; readonly target: string } & Omit<Attributes, 'mode'>)
-  | { readonly kind: 'rename'; readonly path: string; readonly to: string }
+  | ({ readonly kind: 'make-directory' } & Assuming & Attributes)
+  | ({ readonly kind: 'set-attributes' } & Assuming & Attributes)
+  | ({ readonly kind: 'symlink'; readonly target: string } & Assuming & Omit<Attributes, 'mode'>)
+  /** Here `basedOn` is about `to`. What it names is replaced, unless that is a directory. */
+  | ({ readonly kind: 'rename'; readonly to: string } & Destroying)
   /** With `onlyIfEmpty`, the path must be a directory, and the operation fails unless it is empty. */
-  | { readonly kind: 'remove'; readonly path: string; readonly onlyIfEmpty?: boolean };
+  | ({ readonly kind: 'remove'; readonly onlyIfEmpty?: boolean } & Destroying);
+
+/** Where the host carries an operation out. */
+export const stagedPath = ({ path, staging }: FileOperation): string =>
+  staging ? staging.temporary + path.slice(staging.directory.length) : path;
+
+/** An operation's `basedOn` as the hosts' scripts take it. */
+export const basisOf = ({ basedOn }: FileOperation): string => (basedOn === null ? 'none' : (basedOn ?? ''));
 
 export const pathsOf = (operation: FileOperation): string[] =>
   operation.kind === 'rename' ? [operation.path, operation.to] : [operation.path];
@@ -137,5 +172,5 @@ type OperationEnd =
       /** The host rebooted or lost its journal, so it is unknown how far the operation got. */
       readonly unknown?: boolean;
     }
-  /** The file is not the one that the write was based on. Nothing was written. */
+  /** The path is not as the operation's `basedOn` says. The operation changed nothing. */
   | { readonly status: 'stale' };

@@ -26,10 +26,12 @@ export interface Platform {
     readonly hash: Probe<string | null>;
     readonly bytes: Probe<Uint8Array | null>;
     /**
-     * The relative names of everything below a directory, crossing no symlink or mount. Null if the list is
-     * incomplete.
+     * The relative names of everything below a directory, crossing no symlink and staying on its device. Null
+     * if the list is incomplete.
      */
     readonly below: Probe<readonly string[] | null>;
+    /** The mount points at and below a path, bind mounts and mounted files included. */
+    readonly mounts: Probe<readonly string[]>;
   };
   /** Keyed by `N PATH`: piece number N of a file. A piece has `PIECE_BYTES`, except the last. */
   readonly piece: Probe<Uint8Array>;
@@ -72,4 +74,9 @@ export interface HostInfo {
   readonly platform: Platform;
   readonly facts: Facts;
   readonly identity: Identity;
+  /**
+   * Goes up whenever a path or an account's home may have come to lead elsewhere, as after a new symlink or a command.
+   * Undefined where that is not known, as in a dry run.
+   */
+  readonly linkVersion?: number;
 }

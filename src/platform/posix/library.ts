@@ -2,7 +2,10 @@ import { stripComments } from '../shell/strip-comments.js';
 import commands from './commands/commands.sh';
 import core from './core.sh';
 import facts from './facts/facts.sh';
-import files from './files/files.sh';
+import attributes from './files/attributes.sh';
+import operations from './files/files.sh';
+import { REMOVING } from './files/remove.js';
+import rename from './files/rename.sh';
 import maintenance from './state-folder/maintenance.sh';
 import revertTimerControl from './state-folder/revert-timer-control.sh';
 import journal from './state-folder/journal.sh';
@@ -19,6 +22,8 @@ import write from './files/write.sh';
 
 const joined = (...scripts: readonly string[]): string => stripComments(scripts.join('\n'));
 
+const files = [REMOVING, attributes, operations].join('\n');
+
 /** The shell functions that read a host. They are sent with every handshake, and the others only when needed. */
 export const READING = joined(core, facts, probes, commands);
 
@@ -32,10 +37,10 @@ export const REGISTERING = joined(lock);
  * The functions that change a host. They are sent with the first operation, so a host with no changes never
  * gets them.
  */
-export const WRITING = `${joined(files, write, journal, backup)}\nt_runner=${quote(joined(liveness, runner))}`;
+export const WRITING = `${joined(files, rename, write, journal, backup)}\nt_runner=${quote(joined(liveness, runner))}`;
 
 export const NEW_FILES = joined(newFiles);
 
 export const REVERT_TIMERS = `${joined(revertTimerControl)}\nt_revert_timer=${quote(joined(core, liveness, files, revertTimer))}`;
 
-export const MAINTENANCE = joined(maintenance);
+export const MAINTENANCE = joined(REMOVING, maintenance);

@@ -1,7 +1,7 @@
 import { posix as paths } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
 import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
-import { INLINE_BYTES } from '../api/operation.js';
+import { basisOf, INLINE_BYTES, stagedPath } from '../api/operation.js';
 import {
   journalHeaderOf,
   contextAt,
@@ -50,7 +50,30 @@ export async function scriptOf(
 
   const calls = await safeguardsOf(operation, index, exchange);
   const { text, upload } = await callOf(operation, options);
-  return { text: `tssh_op() {\n${[...calls, text].join(' &&\n')}\n}\ntssh_do ${id}`, upload };
+  const all = [...calls, text].join(' &&\n');
+  // A command cannot start twice. If it is alone in its request, it need not be logged as begun.
+  const unlogged = operation.kind === 'run' && exchange.request.operations.length === 1 ? ' unlogged' : '';
+  const whole = operation.kind === 'run' ? all : withStaging(all, operation, options);
+  return { text: `tssh_op() {\n${whole}\n}\ntssh_do ${id}${unlogged}`, upload };
+}
+
+/** Adds what begins, finishes or abandons an operation's staging folder. */
+function withStaging(
+  calls: string,
+  { path, staging }: FileOperation,
+  { mayHaveRun }: OperationOptions,
+): string {
+  if (!staging) return calls;
+  const temporary = quote(staging.temporary);
+  const finish = quoteAll([...placeOf(staging.temporary), paths.basename(staging.directory)]);
+  return [
+    // If the folder is gone, a lost shell has finished it.
+    staging.isLast && mayHaveRun ? `[ -d ${temporary} ] || return 0\n` : '',
+    path === staging.directory ? `tssh_begin_staging ${temporary}\n` : '',
+    calls,
+    staging.isLast ? ` &&\ntssh_finish_staging ${finish}` : '',
+    ` || tssh_abandon_staging ${temporary} $?`,
+  ].join('');
 }
 
 /**
@@ -76,16 +99,21 @@ export async function safeguardsOf(
 async function callOf(operation: Operation, options: OperationOptions): Promise<OperationScript> {
   if (operation.kind === 'run') return { text: runCall(operation, options) };
   if (operation.kind === 'write') return writeCall(operation, options);
-  const call = quoteAll(fileCall(operation));
-  // Only a rename fails when it is repeated, because its source is gone. The other operations are safe to
-  // repeat.
-  if (operation.kind !== 'rename' || !options.mayHaveRun) return { text: call };
+  const { mayHaveRun } = options;
+  // A lost shell may have made the directory, and not yet set its mode.
+  const basis = mayHaveRun && operation.kind === 'make-directory' ? '' : basisOf(operation);
+  const call = quoteAll([...fileCall(operation), basis]);
+  if (!mayHaveRun || (operation.kind !== 'rename' && operation.kind !== 'remove')) return { text: call };
+  // The journal does not say whether the lost shell finished. If it did, the path is gone or is another file.
   const path = quote(operation.path);
-  return { text: `if [ -e ${path} ] || [ -L ${path} ]; then ${call}; fi` };
+  const isUndone = operation.identity
+    ? `[ "$(tssh_identity ${path})" = ${quote(operation.identity)} ]`
+    : `! tssh_is ${path} none`;
+  return { text: `if ${isUndone}; then ${call}; fi` };
 }
 
 function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
-  const place = placeOf(operation.path);
+  const place = placeOf(stagedPath(operation));
   switch (operation.kind) {
     case 'make-directory':
       return ['tssh_make_directory', ...place, modeOf(operation), ownerOf(operation)];
@@ -94,7 +122,7 @@ function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
     case 'symlink':
       return ['tssh_symlink', ...place, temporaryName(), operation.target, ownerOf(operation)];
     case 'rename':
-      return ['tssh_rename', ...place, operation.to];
+      return ['tssh_rename', ...place, ...placeOf(operation.to), temporaryName()];
     case 'remove':
       return [operation.onlyIfEmpty ? 'tssh_remove_empty' : 'tssh_remove', ...place];
   }
@@ -102,7 +130,8 @@ function fileCall(operation: Exclude<FileOperation, WriteFile>): string[] {
 
 async function writeCall(write: WriteFile, options: OperationOptions): Promise<OperationScript> {
   const { request, login, mayHaveRun } = options;
-  const { path, content, checkCommand, basedOn } = write;
+  const { content, checkCommand } = write;
+  const path = stagedPath(write);
   const copy = content.hostPath === undefined ? undefined : `tssh_copy ${quote(content.hostPath)}`;
   const streamed = !copy && content.size > INLINE_BYTES;
   const receive = `tssh_heartbeat receiving ${content.size}; tssh_receive ${content.size}`;
@@ -117,7 +146,7 @@ async function writeCall(write: WriteFile, options: OperationOptions): Promise<O
     ownerOf(write),
     write.inPlace ? '1' : '',
   ]);
-  const expected = basedOn === null ? 'none' : (basedOn ?? '');
+  const expected = basisOf(write);
   const basis =
     mayHaveRun && expected
       ? `"$(tssh_expected_hash ${quoteAll([path, sha256, expected])})"`
@@ -132,7 +161,7 @@ async function writeCall(write: WriteFile, options: OperationOptions): Promise<O
     `tssh_write ${call} ${basis} ${check} ${seconds(request.limitMs)}`,
     ...(streamed ? ['tssh_heartbeat working'] : []),
   ];
-  return { text: calls.join(' &&\n'), ...(streamed && { upload: { path, content } }) };
+  return { text: calls.join(' &&\n'), ...(streamed && { upload: { path: write.path, content } }) };
 }
 
 function runCall(run: RunCommand, { id, request, attempt, login }: OperationOptions): string {

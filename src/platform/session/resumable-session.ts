@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Facts } from '../api/facts.js';
-import type { Command, OperationResult } from '../api/operation.js';
+import type { Command, Operation, OperationResult } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
 import { ArmedTimers } from './armed-timers.js';
 import type { Attempt, Connect, Connection, DeferredCleanup } from './connection.js';
@@ -36,6 +36,7 @@ class ResumableSession implements Session {
   private readonly heartbeat: Heartbeat;
   private readonly cleanupQueue = new CleanupQueue();
   private readonly tag = randomBytes(4).toString('hex');
+  private relinks = 0;
   private nextId = 1;
   private logLine: string | undefined;
 
@@ -72,6 +73,9 @@ class ResumableSession implements Session {
   get epoch(): number {
     return this.reconnector.epoch;
   }
+  get linkVersion(): number | undefined {
+    return this.options.job && this.relinks;
+  }
   get roundTrips(): number {
     return this.reconnector.roundTrips;
   }
@@ -80,11 +84,13 @@ class ResumableSession implements Session {
     const contexts = contextsOf(request);
     if (request.operations.length > 0 && !this.options.job) throw new Error('This session may only read.');
     for (const { revertTimer } of contexts) if (revertTimer) this.revertTimers.add(revertTimer);
+    if (request.operations.some((operation) => mayRelink(operation, this.platform))) this.relinks++;
     const added = contexts.flatMap(({ pendingReactions = [] }) => pendingReactions);
     return this.cleanupQueue.sendWith(added, (cleanup) => this.deliver(request, cleanup));
   }
 
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]> {
+    this.relinks++;
     return this.reconnector.withReconnect((connection) => connection.test(groups, limitMs));
   }
 
@@ -161,6 +167,12 @@ function senderFor(attempt: Attempt): Send {
     return connection.exchange(request, { ...attempt, begun });
   };
 }
+
+const mayRelink = (operation: Operation, platform: Platform): boolean =>
+  operation.kind === 'run' ||
+  operation.kind === 'symlink' ||
+  operation.kind === 'rename' ||
+  platform.bearsOnAccounts(operation.path);
 
 const onlyProbes = ({ batches }: Request): Request => ({ operations: [], batches });
 

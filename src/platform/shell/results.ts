@@ -1,5 +1,5 @@
 import { LIMITS } from '../../input/limits.js';
-import type { CommandOutput, Operation, OperationResult } from '../api/operation.js';
+import type { CommandOutput, FileOperation, Operation, OperationResult } from '../api/operation.js';
 import type { ReplyPart } from './reply-reader.js';
 import { takeMissingBackups } from './undo-log.js';
 
@@ -20,11 +20,9 @@ function endingOf(operation: Operation, { word, fields }: ReplyPart, limitMs?: n
   const [status, late, stdout, stderr] = fields;
   if (operation.kind !== 'run' || !status || !late || !stdout || !stderr) {
     if (word === '0') return { status: 'done' };
-    if (word === STALE && operation.kind === 'write') return { status: 'stale' };
+    if (word === STALE && operation.kind !== 'run') return { status: 'stale' };
     const printed = endOf(Buffer.concat(fields)).trim();
-    // The host's tools were given /proc/self/fd/4 (see `tssh_pin`). Show the operator the real path instead.
-    const reason =
-      operation.kind === 'run' ? printed : printed.replaceAll('/proc/self/fd/4', () => operation.path);
+    const reason = operation.kind === 'run' ? printed : withRealPaths(printed, operation);
     return { status: 'failed', reason: reason || `exit ${word}` };
   }
   const exitCode = /^-?\d+$/.test(status.toString()) ? Number(status.toString()) : null;
@@ -33,6 +31,12 @@ function endingOf(operation: Operation, { word, fields }: ReplyPart, limitMs?: n
   const timedOut = late.length > 0;
   const failure = { status: 'failed', reason: whyFailed(exitCode, timedOut, limitMs), output } as const;
   return timedOut ? { ...failure, timedOut, ...(exitCode === null && { running: true }) } : failure;
+}
+
+/** The host's tools were given /proc/self/fd/4 (see `tssh_pin`) or a staging folder. Operators know neither. */
+function withRealPaths(printed: string, { path, staging }: FileOperation): string {
+  const text = printed.replaceAll('/proc/self/fd/4', () => path);
+  return staging ? text.replaceAll(staging.temporary, () => staging.directory) : text;
 }
 
 function whyFailed(exitCode: number | null, late: boolean, limitMs: number | undefined): string {

@@ -112,15 +112,41 @@ function Test-Attribute([int]$attributes, [IO.FileAttributes]$flag) {
   $attributes -ne -1 -and ($attributes -band [int]$flag) -ne 0
 }
 
-# Removes a file or a tree. For a link or junction, it removes only the link.
+# Whether a volume is mounted on this FileSystemInfo. Such a folder is a junction to the volume's own name.
+function Test-MountedFolder($info) {
+  (Test-Attribute $info.Attributes ReparsePoint) -and "$(@($info.Target)[0])" -match 'Volume\{'
+}
+
+# Returns the mounted folders at and below a path. It enters no link or junction.
+function Find-Mounts([string]$file) {
+  if (-not (Test-Attribute (Get-Attributes $file) Directory)) { return }
+  $waiting = [Collections.Generic.Queue[IO.DirectoryInfo]]::new()
+  $waiting.Enqueue([IO.DirectoryInfo]::new($file))
+  while ($waiting.Count -gt 0) {
+    $info = $waiting.Dequeue()
+    if (Test-MountedFolder $info) { $info.FullName }
+    if (Test-Attribute $info.Attributes ReparsePoint) { continue }
+    foreach ($inner in $info.GetDirectories()) { $waiting.Enqueue($inner) }
+  }
+}
+
+# Removes a file or a tree. If the tree has a mounted folder, it removes nothing and throws.
 function Remove-Tree([string]$file) {
+  foreach ($point in Find-Mounts $file) {
+    throw "$point is a mount point, and tssh removes nothing across a mount. Unmount it first."
+  }
+  Remove-Entry $file
+}
+
+# Does the work of Remove-Tree. For a link or junction, it removes only the link.
+function Remove-Entry([string]$file) {
   $attributes = Get-Attributes $file
   if ($attributes -eq -1) { return }
   $isLink = Test-Attribute $attributes ReparsePoint
   $isFolder = Test-Attribute $attributes Directory
   if ((Test-Attribute $attributes ReadOnly) -and -not $isLink) { [IO.File]::SetAttributes($file, 'Normal') }
   if ($isFolder -and -not $isLink) {
-    foreach ($inner in [IO.Directory]::GetFileSystemEntries($file)) { Remove-Tree $inner }
+    foreach ($inner in [IO.Directory]::GetFileSystemEntries($file)) { Remove-Entry $inner }
   }
   Invoke-WithRetry $file { if ($isFolder) { [IO.Directory]::Delete($file) } else { [IO.File]::Delete($file) } }
 }

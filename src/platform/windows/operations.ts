@@ -1,10 +1,11 @@
+import { win32 as paths } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
 import { recordPath, type PendingReaction } from '../session/state-folder.js';
 import type { FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
 import type { OperationContext } from '../session/request.js';
 import { windowsNameFlaw } from '../api/windows-names.js';
 import { backupsOf, undoRecord } from '../shell/undo-log.js';
-import { INLINE_BYTES } from '../api/operation.js';
+import { basisOf, INLINE_BYTES, stagedPath } from '../api/operation.js';
 import {
   journalHeaderOf,
   contextAt,
@@ -48,7 +49,25 @@ export async function scriptOf(
   if (isFirst) calls.push(...pendingReactionCalls(context?.pendingReactions ?? []));
   if (context && operation.kind !== 'run') calls.push(...(await backupCalls(operation, context, options)));
   const { text, upload } = await callOf(operation, options);
-  return { text: [...calls, text, END_PART].join('\n'), upload };
+  const own = operation.kind === 'run' ? [text] : withStaging(text, operation, options);
+  return { text: [...calls, ...own, END_PART].join('\n'), upload };
+}
+
+/** Adds what begins or finishes an operation's staging folder. One that is left over goes when the session ends. */
+function withStaging(
+  text: string,
+  { path, staging }: FileOperation,
+  { mayHaveRun }: OperationOptions,
+): string[] {
+  if (!staging) return [text];
+  const { directory, temporary, isLast } = staging;
+  if (!isLast) return [path === directory ? call('Register-Temporary', temporary) : '', text];
+  return [
+    mayHaveRun ? call('Skip-IfGone', temporary) : '',
+    text,
+    call('Assert-Basis', directory, 'none'),
+    call('Move-Path', temporary, directory, paths.join(paths.dirname(directory), temporaryName())),
+  ];
 }
 
 /**
@@ -79,38 +98,45 @@ async function backupCalls(
 }
 
 async function callOf(operation: Operation, options: OperationOptions): Promise<OperationScript> {
+  if (operation.kind === 'run') return { text: runCalls(operation, options) };
+  if (operation.kind === 'write') return writeCall(operation, options);
+  return { text: fileCalls(operation, options).join('\n') };
+}
+
+function fileCalls(operation: Exclude<FileOperation, WriteFile>, { mayHaveRun }: OperationOptions): string[] {
+  const [path, basis] = [stagedPath(operation), basisOf(operation)];
   switch (operation.kind) {
-    case 'run':
-      return { text: runCalls(operation, options) };
-    case 'write':
-      return writeCall(operation, options);
     case 'make-directory':
-      return { text: call('New-Directory', operation.path) };
+      // A directory has no mode or owner here, so one that has appeared is as good as a new one.
+      return [call('Assert-Basis', path, basis, 'directory'), call('New-Directory', path)];
     case 'rename':
-      return { text: call('Move-Path', operation.path, operation.to, options.mayHaveRun) };
+      return [
+        mayHaveRun ? call('Skip-IfGone', path) : '',
+        call('Assert-Basis', operation.to, basis),
+        call('Move-Path', path, operation.to, paths.join(paths.dirname(operation.to), temporaryName())),
+      ];
     case 'remove':
-      return { text: call(operation.onlyIfEmpty ? 'Remove-Empty' : 'Remove-Path', operation.path) };
+      return [
+        call('Assert-Basis', path, basis, 'none'),
+        call(operation.onlyIfEmpty ? 'Remove-Empty' : 'Remove-Path', path),
+      ];
     default:
-      return { text: '' };
+      return [];
   }
 }
 
-async function writeCall(
-  write: WriteFile,
-  { request, login, mayHaveRun }: OperationOptions,
-): Promise<OperationScript> {
-  const { path, content, checkCommand, basedOn } = write;
+async function writeCall(write: WriteFile, { request, login }: OperationOptions): Promise<OperationScript> {
+  const { path, content, checkCommand } = write;
   const streamed = content.hostPath === undefined && content.size > INLINE_BYTES;
   const origin = content.hostPath === undefined ? (streamed ? 'stream' : 'request') : 'host';
   const text = call(
     'Write-File',
-    path,
+    stagedPath(write),
     temporaryName(),
     content.size,
     await content.sha256(),
     write.inPlace,
-    basedOn === null ? 'none' : basedOn,
-    mayHaveRun,
+    basisOf(write),
     checkCommand && launchOf({ command: `${checkCommand.trim()} "%TSSH_FILE%"` }, login.identity),
     Math.ceil(request.limitMs ?? 0),
     origin,

@@ -38,7 +38,7 @@ function Receive-Line {
 }
 
 # A request is a list of items separated by ";". "=" ends a part, "+" loads more of the library, and anything
-# else is a call. After a call fails, the rest of its part is skipped.
+# else is a call. After a call fails or sets $t.isDone, the rest of its part is skipped.
 while ($null -ne ($request = Receive-Line)) {
   foreach ($sent in $request.Split(';')) {
     if ($sent.Length -eq 0) { continue }
@@ -46,9 +46,10 @@ while ($null -ne ($request = Receive-Line)) {
       Send-Part $t.word
       $t.lastWord = $t.word
       $t.word = '0'
+      $t.isDone = $false
     } elseif ($sent[0] -ceq '+') {
       . ([ScriptBlock]::Create($t.utf8.GetString([Convert]::FromBase64String($sent.Substring(1)))))
-    } elseif ($t.word -eq '0') {
+    } elseif ($t.word -eq '0' -and -not $t.isDone) {
       try { $null = Invoke-Call $sent } catch {
         Send-Field (Get-Reason $_)
         $t.word = '1'

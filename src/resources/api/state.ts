@@ -21,7 +21,7 @@ export type FolderItem = { readonly path: string } & (
   | { readonly type: 'symlink'; readonly target: string }
 );
 
-/** What `prepare` may use while a host's plan is compiled. Only `managedByOthers` reads the host. */
+/** What `prepare` may use while a host's plan is compiled. Only `managedByOthers` and `managedBelow` read the host. */
 export interface Preparation {
   /** The host's facts. Undefined when the tree is validated without connecting. */
   readonly facts: Facts | undefined;
@@ -40,6 +40,15 @@ export interface Preparation {
    * `check`.
    */
   managedByOthers(host: Host, cleaned?: string): Promise<string[]>;
+  /**
+   * Those of the same paths that lie below the located directory `root`, both as written and with symlinks resolved.
+   * Its cost does not grow with the plan. With `asWritten`, paths that get there only through a symlink may be missing.
+   */
+  managedBelow(
+    host: Host,
+    root: string,
+    options?: { readonly cleans?: boolean; readonly asWritten?: boolean },
+  ): Promise<string[]>;
   /** The file of the state tree with the most similar name, for a "did you mean" hint. */
   nearestFile(reference: string): string | undefined;
   /** The template engine that the file's extension (such as `.hbs`) asks for, if any. */

@@ -34,6 +34,8 @@ export interface Thing {
    * `cleaned` is the directory being cleaned, so that costly work can be skipped for one that the step never writes to.
    */
   readonly paths?: (host: Host, cleaned?: string) => readonly string[] | Promise<readonly string[]>;
+  /** `paths` gives just the key unless `cleaned` is at or below that, so it need not be asked about other directories. */
+  readonly fillsDirectory?: boolean;
 }
 
 /** The `owns` of a function that leaves nothing that it could name, as a command does. */

@@ -106,3 +106,31 @@ export async function compile(runs: Runs) {
     entry('with a loop over the inventory', looping),
   ]);
 }
+
+/** Directories with `clean`, each with one managed file. */
+export async function clean(runs: Runs) {
+  const host = await startHost('debian', { name: 'web1' });
+  for (const stray of [false, true]) {
+    const contenders = [100, 400, 4000].map((count) => {
+      const names = namesUpTo(count);
+      const states = names.map(
+        (name) => `/srv/clean/${name}: { file.directory: { clean: true } }
+/srv/clean/${name}/conf: { file.managed: { contents: x } }
+`,
+      );
+      const files = { 'states/top.yaml': "'*': [main]\n", 'states/main.yaml': states.join('') };
+      const tssh = tsshOn({ web1: host.settings() }, files);
+      async function run() {
+        host.sh(`rm -rf /srv/clean; mkdir -p /srv/clean; cd /srv/clean; mkdir ${names.join(' ')}
+          for name in *; do echo x >$name/conf; ${stray ? 'echo x >$name/stray;' : ''} done`);
+        const sample = await timed(tssh('apply', '*'));
+        const left = host.sh('find /srv/clean -type f -printf "%f\\n"');
+        if (left !== 'conf\n'.repeat(count))
+          throw new Error('The directories were not left with one file each.');
+        return sample;
+      }
+      return { name: `${count} directories`, runs: runs.large, run };
+    });
+    await race(`Directories with clean, ${stray ? 'each with a stray file' : 'already right'}`, contenders);
+  }
+}

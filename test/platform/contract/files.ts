@@ -77,6 +77,31 @@ export function fileContract(bench) {
     expect(await namesIn('safe')).toEqual(['file']);
   });
 
+  test('an operation whose path is not as the check found it is stale', async () => {
+    const { act, write, path } = bench;
+    await act([directory('found'), directory('found/folder'), write('found/a', 'a'), write('found/b', 'b')]);
+    const attempts = [
+      { kind: 'rename', path: path('found/a'), to: path('found/b'), basedOn: null },
+      { kind: 'remove', path: path('found/folder'), basedOn: 'file' },
+      { ...directory('found/a'), basedOn: null },
+      write('found/folder', 'x', { basedOn: 'file' }),
+    ];
+    for (const attempt of attempts) expect(statuses(await act([attempt]))).toEqual(['stale']);
+    expect([await namesIn('found'), await text('found/b')]).toEqual([['a', 'b', 'folder'], 'b']);
+    expect(statuses(await act([{ ...attempts[0], basedOn: 'file' }]))).toEqual(['done']);
+    expect([await text('found/a'), await text('found/b')]).toEqual([null, 'a']);
+    expect(await bench.reader.mounts(path('found'))).toEqual([]);
+  });
+
+  test('a staged directory has its name only after the last operation in it', async () => {
+    const { act, write, path, reader } = bench;
+    const staging = { directory: path('whole'), temporary: path('.tssh-0123456789abcdef'), isLast: false };
+    await act([{ ...directory('whole'), staging }, write('whole/a', 'a', { staging })]);
+    expect(await reader.exists(path('whole'))).toBe(false);
+    await act([write('whole/b', 'b', { staging: { ...staging, isLast: true } })]);
+    expect([await namesIn('whole'), await reader.exists(staging.temporary)]).toEqual([['a', 'b'], false]);
+  });
+
   test('operations stop at the first that fails, and an upload that is not wanted is not sent', async () => {
     const { act, write } = bench;
     const results = await act([

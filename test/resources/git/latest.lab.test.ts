@@ -82,6 +82,59 @@ test('no local work is lost, until it is allowed', async () => {
   expect(contents(...targets, 'foreign')).toEqual(Array(4).fill('five'));
 });
 
+test('an ignored file, a commit that only a tag holds, and a mount are not lost', async () => {
+  host.sh('git init -q -b trunk /other; echo local.conf >/other/.gitignore; git -C /other add .');
+  commit('/other', 'one');
+  git('/other', 'tag nightly');
+  const states = (more = '') =>
+    ['ignored', 'tagged', 'follows'].map((each) => step(each, more, '/other')).join('');
+  expect((await apply(states())).code).toBe(0);
+  host.write('/srv/ignored/local.conf', 'mine');
+  const own = commit('/srv/tagged', 'my commit');
+  git('/srv/tagged', 'tag v2');
+  host.write('/other/local.conf', 'theirs');
+  git('/other', 'add -f local.conf');
+  const next = commit('/other', 'two');
+  git('/other', 'tag v2 && git tag -f nightly');
+  host.sh('mkdir -p /srv/kept /srv/mounted/in; touch /srv/kept/f; mount --bind /srv/kept /srv/mounted/in');
+
+  expect((await apply(states() + step('mounted', 'force_clone: true'))).steps).toMatchObject({
+    ignored: failure('local.conf'),
+    tagged: failure(new RegExp(`tag v2 .* ${own}`)),
+    follows: { status: 'changed' },
+    mounted: failure('/srv/mounted/in is a mount point'),
+  });
+  expect(host.sh('cat /srv/ignored/local.conf; ls /srv/kept')).toBe('minef\n');
+  expect([git('/srv/tagged', 'rev-parse v2'), git('/srv/follows', 'rev-parse nightly')]).toEqual([own, next]);
+  expect((await apply(states('force_reset: true'))).code).toBe(0);
+  expect([host.sh('cat /srv/ignored/local.conf'), git('/srv/tagged', 'rev-parse v2')]).toEqual([
+    'theirs',
+    next,
+  ]);
+});
+
+test('a checkout that fills the disk is finished by the next run, unless it was edited since', async () => {
+  host.sh(`git init -q -b trunk /large; yes | head -c 3000000 >/large/text; git -C /large add .
+    mkdir /srv/small; mount -t tmpfs -o size=1m tmpfs /srv/small; mkdir /srv/tiny; mount -t tmpfs -o size=1m tmpfs /srv/tiny`);
+  commit('/large', 'one');
+  const states = step('small', '', '/large') + step('tiny', '', '/large');
+  expect((await apply(states)).steps).toMatchObject({
+    small: failure('half way'),
+    tiny: failure('half way'),
+  });
+  host.sh(
+    'mount -o remount,size=8m /srv/small; mount -o remount,size=8m /srv/tiny; echo mine >/srv/tiny/file',
+  );
+  expect((await apply(states)).steps).toMatchObject({
+    small: { status: 'changed' },
+    tiny: failure('edited since'),
+  });
+  expect([git('/srv/small', 'status -sb'), host.sh('cat /srv/tiny/file')]).toEqual([
+    '## trunk...origin/trunk',
+    'mine\n',
+  ]);
+});
+
 test('submodules come along, over SSH with a key of its own', async () => {
   git('/origin', 'submodule -q add /library lib && git commit -qm lib');
   host.sh(`ssh-keygen -q -t ed25519 -N '' -f "/root/deploy key"; cat /root/deploy*.pub >>/home/plain/.ssh/authorized_keys

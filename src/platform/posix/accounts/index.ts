@@ -1,7 +1,9 @@
-import { AGING_FIELDS, type AccountManager, type Credentials } from '../../api/accounts.js';
+import { AGING_FIELDS, type AccountEdit, type AccountManager, type Credentials } from '../../api/accounts.js';
 import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { program } from '../commands/inspection.js';
 import { quote } from '../quote.js';
+import type { RunCommand } from '../../api/operation.js';
+import { REMOVING } from '../files/remove.js';
 import { busyboxCommand } from './busybox.js';
 import { shadowCommand } from './shadow.js';
 
@@ -43,6 +45,18 @@ const rowsOf = (fields: readonly Buffer[]): string[][] =>
     .split('\n')
     .map((row) => row.split(':'));
 
+/** `userdel -r` crosses mounts, so the command that removes a home first makes sure that it has none. */
+function sparingMounts(edit: AccountEdit, run: RunCommand): RunCommand {
+  if (edit.kind !== 'remove-user' || !edit.purge || edit.home === undefined) return run;
+  const { command } = run;
+  const text = typeof command === 'string' ? command : command.map(quote).join(' ');
+  return {
+    label: text,
+    ...run,
+    command: `${REMOVING}\ntssh_refuse_mounts ${quote(edit.home)} >&2 || exit\n${text}`,
+  };
+}
+
 export const accountManager = (ask: Ask): AccountManager => ({
   credentials: (key) => ask({ probe: credentials, key }),
   groupsOf: (key) => ask({ probe: memberships, key }),
@@ -50,8 +64,8 @@ export const accountManager = (ask: Ask): AccountManager => ({
     const [shadow, busybox] = await Promise.all(
       ['usermod', 'busybox'].map((key) => ask({ probe: program, key })),
     );
-    if (shadow) return edits.map(shadowCommand);
-    if (busybox) return edits.map(busyboxCommand);
+    if (shadow || busybox)
+      return edits.map((edit) => sparingMounts(edit, shadow ? shadowCommand(edit) : busyboxCommand(edit)));
     throw new HostError(
       'The host has neither "usermod" nor busybox. Install shadow\'s tools (passwd, shadow-utils) in an earlier step.',
     );

@@ -2,6 +2,7 @@ import type { Command, Script } from '../../api/operation.js';
 import type { HostInfo } from '../../api/platform.js';
 import { stripComments } from '../../shell/strip-comments.js';
 import asUser from './as-user.sh';
+import { REMOVING } from '../files/remove.js';
 import { printBytes, quote, quoteAll } from '../quote.js';
 
 export type ShellLogin = Pick<HostInfo, 'facts' | 'identity'>;
@@ -56,7 +57,8 @@ function scriptBody({ name, bytes }: Script, args: string, shell: string): strin
   return [
     '(',
     'tssh_folder=$(mktemp -d "${TMPDIR:-/tmp}/.tssh-XXXXXXXX") || exit 126',
-    `trap 'rm -rf -- "$tssh_folder"' EXIT`,
+    REMOVING,
+    `trap 'tssh_remove_tree "$tssh_folder" >&2' EXIT`,
     `trap 'exit 143' HUP INT TERM`,
     `${printBytes(bytes)} >${file} && chmod 700 ${file} || exit 126`,
     `eval ${quote(call)}`,

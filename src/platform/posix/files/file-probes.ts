@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { LIMITS } from '../../../input/limits.js';
+import { ancestorsOf } from '../../api/ancestors.js';
 import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
 import { HostError, type Probe } from '../../api/probe.js';
 import { readRawMode } from '../../shell/raw-mode.js';
@@ -97,4 +99,25 @@ export const below: Probe<readonly string[] | null> = {
 export const piece: Probe<Uint8Array> = {
   script: (keys) => callWith(`tssh_pieces ${PIECE_BYTES}`, keys),
   parse: ({ fields }, keys) => keys.map((_, index) => fields[index] ?? Buffer.of()),
+};
+
+/** The mount point in a line of Linux's mountinfo, which writes odd characters in octal, or of BSD's `mount`. */
+function mountPointOf(line: string): string | undefined {
+  const escaped = /^\d+ \d+ \d+:\d+ [^ ]+ ([^ ]+) /.exec(line)?.[1];
+  return (
+    escaped?.replace(/\\([0-7]{3})/g, (_, digits: string) => String.fromCharCode(parseInt(digits, 8))) ??
+    / on (\/.*) \(/.exec(line)?.[1]
+  );
+}
+
+export const mounts: Probe<readonly string[]> = {
+  script: () => '{ cat /proc/self/mountinfo || mount; } 2>/dev/null',
+  parse({ fields }, keys) {
+    const found = new Map(keys.map((key): [string, string[]] => [key, []]));
+    for (const point of fields.join('').split('\n').map(mountPointOf)) {
+      if (point === undefined) continue;
+      for (const path of [point, ...ancestorsOf(point, posix)]) found.get(path)?.push(point);
+    }
+    return keys.map((key) => found.get(key) ?? []);
+  },
 };

@@ -1,7 +1,8 @@
 # shellcheck shell=sh disable=SC2154,SC2030,SC2031
 # File operations. Each takes a directory whose path has no symlinks, and a name in it. It enters the directory
 # in a subshell and then uses only the name, so another user cannot redirect it by swapping in a symlink. An
-# empty mode or owner means "leave it as it is".
+# empty mode or owner means "leave it as it is". Exit status 75 means "stale": the path is not as the controller
+# read it, and nothing was changed.
 
 # Arguments: directory. Changes into it, or exits if it is gone or its path has gained a symlink.
 tssh_enter() {
@@ -19,15 +20,41 @@ tssh_pin() {
   if [ -L "$1" ] || ! [ "$t_pinned" -ef "$1" ]; then tssh_die "$1 was replaced while tssh worked on it."; fi
 }
 
+# Arguments: path based-on. Succeeds if the path is as the controller read it: "none" for nothing, a type, or a
+# file's hash. "" accepts anything. Only a hash starts a process.
+tssh_is() {
+  case $2 in
+    '') ;;
+    none) [ ! -e "$1" ] && [ ! -L "$1" ] ;;
+    symlink) [ -L "$1" ] ;;
+    file) [ ! -L "$1" ] && [ -f "$1" ] ;;
+    directory) [ ! -L "$1" ] && [ -d "$1" ] ;;
+    special) [ ! -L "$1" ] && [ -e "$1" ] && [ ! -f "$1" ] && [ ! -d "$1" ] ;;
+    *) [ ! -L "$1" ] && [ -f "$1" ] && [ "$(tssh_sha256 - <"$1")" = "$2  -" ] ;;
+  esac
+}
+
+# Arguments: those of tssh_is. Exits with 75 unless that succeeds.
+tssh_expect() { tssh_is "$@" || exit 75; }
+
+# Arguments: path mode owner. Succeeds if the path has them.
+tssh_has_attributes() {
+  t_user=${3%:*} t_group=
+  case $3 in *:*) t_group=${3#*:} ;; esac
+  [ -z "$2$3" ] ||
+    [ "$(find "$1" -prune ${2:+-perm "$2"} ${t_user:+-user "$t_user"} ${t_group:+-group "$t_group"})" ]
+}
+
 # Arguments: path mode owner. Sets the owner first, because chown clears the setuid bit.
 tssh_own() {
   [ -z "$3" ] || chown -- "$3" "$1" || return
   [ -z "$2" ] || chmod -- "$2" "$1"
 }
 
-# Arguments: directory name mode owner. Sets them without following a symlink.
+# Arguments: directory name mode owner [based-on]. Sets them without following a symlink.
 tssh_set_attributes() (
   tssh_enter "$1"
+  tssh_expect "./$2" "${5-}"
   if [ -L "./$2" ]; then
     [ -z "$3" ] || tssh_die "$2 has just become a symlink."
     chown -h -- "$4" "./$2"
@@ -40,14 +67,22 @@ tssh_set_attributes() (
   fi
 )
 
-# Arguments: directory name mode owner. If a mode is given, the new directory is private until that mode is set.
+# Arguments: directory name mode owner based-on. If a mode is given, the new directory is private until that mode
+# is set.
 tssh_make_directory() (
   tssh_enter "$1"
   [ -n "$3" ] || umask "$t_umask"
-  # The directory may exist already: if this machine has two inventory names, the other session may just have
-  # made it.
-  t_error=$(mkdir -- "./$2" 2>&1) || { [ -d "./$2" ] && [ ! -L "./$2" ]; } || tssh_die "$t_error"
-  [ -z "$3$4" ] || tssh_set_attributes "$@"
+  if t_error=$(mkdir -- "./$2" 2>&1); then
+    case $2 in .tssh-????????????????) ;; *) tssh_label "./$2" ;; esac
+  elif [ -z "$5" ] || tssh_is "./$2" none; then
+    tssh_is "./$2" directory || tssh_die "$t_error"
+  else
+    # If this machine has two inventory names, the other session may just be making the same directory.
+    tssh_expect "./$2" directory
+    tssh_has_attributes "./$2" "$3" "$4" || { tssh_short_sleep && tssh_has_attributes "./$2" "$3" "$4"; } || exit 75
+    exit 0
+  fi
+  [ -z "$3$4" ] || tssh_set_attributes "$1" "$2" "$3" "$4"
 )
 
 # Arguments: from to. Renames, and fails if "to" is a directory, where a plain mv would move into it.
@@ -61,30 +96,24 @@ tssh_move() {
   mv -f -- "$1" "$2"
 }
 
-# Arguments: directory name temporary-name target owner. Creates or replaces the symlink with one rename.
+# Arguments: directory name temporary-name target owner based-on. Creates or replaces the symlink with one rename.
 tssh_symlink() (
   tssh_enter "$1"
+  tssh_is "./$2" "$6" || [ "$(readlink -- "./$2" 2>/dev/null)" = "$4" ] || exit 75
   ln -s -- "$4" "./$3" || exit
-  if { [ -z "$5" ] || chown -h -- "$5" "./$3"; } && tssh_move "./$3" "./$2"; then exit; fi
+  if { [ -z "$5" ] || chown -h -- "$5" "./$3"; } && tssh_move "./$3" "./$2"; then
+    tssh_label "./$2"
+    exit
+  fi
   rm -f -- "./$3"
   exit 1
 )
 
-# Arguments: directory name new-path.
-tssh_rename() (
-  tssh_enter "$1"
-  tssh_move "./$2" "$3"
-)
-
-# Arguments: directory name. Removes a file or a tree. If rm supports it, file systems mounted inside are left
-# alone.
+# Arguments: directory name based-on. Removes a file or a tree.
 tssh_remove() (
   tssh_enter "$1"
-  if [ -d "./$2" ] && rm -f --one-file-system 2>/dev/null; then
-    rm -rf --one-file-system -- "./$2"
-  else
-    rm -rf -- "./$2"
-  fi
+  tssh_is "./$2" none || tssh_expect "./$2" "$3"
+  tssh_remove_tree "./$2"
 )
 
 # Arguments: directory name. Removes a directory, and fails if it is not empty.

@@ -18,7 +18,7 @@ tssh_add_files() {
   t_id=$1 t_within=$2 t_stage=./$3 t_mode=$4 t_owner=$5
   shift 5
   [ -z "$t_failed" ] && [ -O "$t_within" ] && tssh_all_absent "$@" || return
-  tssh_open_journal && echo "$t_id" >>"$t_journal_dir/begun" && tssh_temporary "${t_within%/}/${t_stage#./}" &&
+  tssh_open_journal && tssh_log_begun "$t_id" && tssh_temporary "${t_within%/}/${t_stage#./}" &&
     tssh_stage "$@"
 } >/dev/null 2>&1
 
@@ -28,7 +28,7 @@ tssh_stage() (
   t_within=.
   # Give up if another user can write here, because they could swap the staging folder.
   [ -O . ] && [ "$(find . -prune ! -perm -020 ! -perm -002)" ] && mkdir -m 700 -- "$t_stage" || exit 1
-  trap 'rm -rf -- "$t_stage"' EXIT
+  trap 'rmdir -- "$t_stage" || tssh_remove_tree "$t_stage"' EXIT
   trap 'exit 1' HUP INT PIPE TERM
   [ ! -g . ] || [ -g "$t_stage" ] || exit 1
   t_index=0 t_files=
@@ -42,7 +42,7 @@ tssh_stage() (
   set +C
   eval "{ [ -z \"\$t_owner\" ] || chown -- \"\$t_owner\" $t_files; } && chmod -- \"\$t_mode\" $t_files" &&
     tssh_all_absent "$@" && tssh_before || exit 1
-  eval "mv -f -- $t_files ." && exit
+  eval "mv -f -- $t_files ." && tssh_label -- "$@" && exit
   # mv failed part of the way, so remove the files that it did move. But if our shell or the staging folder is
   # gone, a new shell has resumed the session, and files with these names may be its work.
   tssh_start_time $$ && [ -d "$t_stage" ] || exit 1

@@ -1,5 +1,5 @@
 import { posix as paths } from 'node:path';
-import { isInline, type Operation, type WriteFile } from '../../api/operation.js';
+import { isInline, stagedPath, type Operation, type WriteFile } from '../../api/operation.js';
 import { temporaryName, type OperationScript, type Exchange } from '../../shell/exchange.js';
 import { contextsOf } from '../../session/request.js';
 import { modeOf, ownerOf, safeguardsOf, scriptOf } from '../operations.js';
@@ -9,9 +9,17 @@ import { printBytes, quoteAll } from '../quote.js';
 const [FEWEST, MOST] = [3, 200];
 
 const isPlainWrite = (operation: Operation | undefined): operation is WriteFile =>
-  operation?.kind === 'write' && !operation.inPlace && !operation.basedOn && isInline(operation);
+  operation?.kind === 'write' &&
+  !operation.inPlace &&
+  !operation.basedOn &&
+  !operation.staging?.isLast &&
+  isInline(operation);
 
-const kindOf = (write: WriteFile): string[] => [paths.dirname(write.path), modeOf(write), ownerOf(write)];
+const kindOf = (write: WriteFile): string[] => [
+  paths.dirname(stagedPath(write)),
+  modeOf(write),
+  ownerOf(write),
+];
 
 /** The consecutive writes from index `first` on that have the same directory, mode and owner. */
 function groupAt(operations: readonly Operation[], first: number): WriteFile[] {

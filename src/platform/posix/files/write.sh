@@ -37,18 +37,17 @@ tssh_overwrite() {
   tssh_own "$t_pinned" "$3" "$4" 2>/dev/null || :
 }
 
-# Arguments: path hash. Exits with 75 unless the file has that hash. "none" expects no file, and "" accepts
-# anything.
-tssh_expect() {
-  case $2 in
-    '') ;;
-    none) if [ -e "$1" ] || [ -L "$1" ]; then exit 75; fi ;;
-    *) [ -f "$1" ] && [ "$(tssh_sha256 - <"$1")" = "$2  -" ] || exit 75 ;;
-  esac
+# Arguments: name based-on hash mode owner. Exits unless the file is as the controller read it: with 0 if it is
+# already what the write would make it, as when this machine has two inventory names, and otherwise with 75.
+tssh_expect_old() {
+  tssh_is "./$1" "$2" && return
+  tssh_expect "./$1" "$3"
+  tssh_has_attributes "./$1" "$4" "$5" || exit 75
+  exit 0
 }
 
 # Arguments: directory name temporary-name size hash mode owner in-place based-on check-script timeout-seconds.
-# based-on is the hash for tssh_expect, and check-script is the step's check_cmd. Prints why it failed.
+# based-on is for tssh_is, and check-script is the step's check_cmd. Prints why it failed.
 tssh_write() (
   tssh_enter "$1"
   t_temporary=./$3 t_in_place=$8 t_origin=request
@@ -70,8 +69,9 @@ tssh_write() (
   # A new file whose content came inside the request replaces nothing, so skip the hash and its processes.
   if [ "$t_origin$t_in_place${10}" = request ] && [ ! -e "./$2" ] && [ ! -L "./$2" ]; then
     tssh_own "$t_pinned" "$6" "$7" || exit 1
-    tssh_expect "./$2" "$9"
+    tssh_expect_old "$2" "$9" "$5" "$6" "$7"
     tssh_move "$t_temporary" "./$2" || exit 1
+    tssh_label "./$2"
     exit 0
   fi
   if [ "$(tssh_sha256 - <"$t_pinned")" != "$5  -" ]; then
@@ -90,18 +90,23 @@ tssh_write() (
   fi
 
   if [ -z "$t_in_place" ]; then
-    # Carry over ACLs, SELinux labels and other attributes that the step does not mention. Only GNU cp can.
-    if [ -f "./$2" ] && [ ! -L "./$2" ]; then
-      cp --attributes-only --preserve=all --no-preserve=timestamps -- "./$2" "$t_pinned" && sync -- "$t_pinned"
+    # Carry over ACLs, SELinux labels and other attributes that the step does not mention.
+    t_kept=
+    if tssh_is "./$2" file && tssh_keep_attributes "./$2" "$t_temporary"; then
+      t_kept=1
+      sync -- "$t_pinned"
     fi 2>/dev/null
     if t_error=$(tssh_own "$t_pinned" "$6" "$7" 2>&1); then
-      tssh_expect "./$2" "$9"
-      t_error=$(tssh_move "$t_temporary" "./$2" 2>&1) && exit
+      tssh_expect_old "$2" "$9" "$5" "$6" "$7"
+      if t_error=$(tssh_move "$t_temporary" "./$2" 2>&1); then
+        [ -n "$t_kept" ] || tssh_label "./$2"
+        exit 0
+      fi
     fi
     # The rename failed: the file is a bind mount, or we are not root and cannot give a new file its owner. Fall
     # back to overwriting it in place.
     if [ ! -f "./$2" ] || [ ! -w "./$2" ]; then tssh_die "$t_error"; fi
   fi
-  tssh_expect "./$2" "$9"
+  tssh_expect_old "$2" "$9" "$5" "$6" "$7"
   tssh_overwrite "$2" "$4" "$6" "$7"
 )

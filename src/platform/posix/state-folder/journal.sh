@@ -14,15 +14,26 @@ tssh_open_journal() {
   [ -d "$t_journal_dir" ] || mkdir -- "$t_journal_dir"
 }
 
-# Arguments: id. Runs tssh_op, which the request defines, and ends the part with its exit status. If an earlier
-# operation of the request has failed, the part's word is "skipped" instead.
+# Arguments: id. Records that the operation begins, so that a new shell repeats none before it. On a full disk
+# the id goes into the name of an empty file. The first newline ends a line that a full disk has cut short.
+tssh_log_begun() {
+  tssh_open_journal && printf '\n%s\n' "$1" >>"$t_journal_dir/begun" && return
+  true >"$t_session.begun.$1" || return
+  for t_file in "$t_session".begun.*; do
+    [ "${t_file##*.}" -ge "$1" ] || rm -f -- "$t_file"
+  done
+} >/dev/null 2>&1
+
+# Arguments: id [unlogged]. Runs tssh_op, which the request defines, and ends the part with its exit status. If an earlier
+# operation of the request has failed, the part's word is "skipped" instead. An operation that cannot be logged
+# fails, unless "unlogged" is given.
 tssh_do() {
   if [ -n "$t_failed" ]; then
     tssh_mark skipped
     return
   fi
-  tssh_open_journal 2>/dev/null && echo "$1" 2>/dev/null >>"$t_journal_dir/begun"
-  tssh_op 2>&1
+  { tssh_log_begun "$1" || [ -n "${2-}" ] || tssh_fail "Cannot write the journal in $t_state. Is the disk full?"; } &&
+    tssh_op 2>&1
   t_status=$?
   [ "$t_status" = 0 ] || t_failed=1
   tssh_mark "$t_status"

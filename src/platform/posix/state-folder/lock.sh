@@ -2,6 +2,7 @@
 # Registers a session in the state folder, takes the host's lock, and deregisters. Beside its pid files (see
 # liveness.sh), a session has:
 #   $t_session.beat  the last heartbeat
+#   $t_session.begun.ID  the last operation begun, if the disk was too full for the journal
 #   $t_session.want  exists while it wants or has the lock, and names the operator
 #   $t_session.held  exists while it has the lock
 
@@ -132,7 +133,12 @@ tssh_print_progress() {
   if tssh_lock_is_lost; then t_resume_state=lock-lost; fi
   printf '%s' "$t_resume_state"
   tssh_field
-  t_begun=
-  [ ! -s "$t_journal_dir/begun" ] || while read -r t_line; do t_begun=$t_line; done <"$t_journal_dir/begun"
+  t_begun=0
+  [ ! -s "$t_journal_dir/begun" ] || while read -r t_line; do
+    [ "${t_line:-0}" -le "$t_begun" ] || t_begun=$t_line
+  done <"$t_journal_dir/begun"
+  for t_file in "$t_session".begun.*; do
+    [ ! -e "$t_file" ] || [ "${t_file##*.}" -le "$t_begun" ] || t_begun=${t_file##*.}
+  done
   printf '%s' "$t_begun"
 }

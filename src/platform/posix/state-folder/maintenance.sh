@@ -15,7 +15,7 @@ tssh_discard_temporaries() {
     [ -s "$t_file" ] || continue
     t_file=$(cat "$t_file")
     # On a full disk the recorded path may be cut short, so remove only what has a temporary file's name.
-    case ${t_file##*/} in .tssh-????????????????) rm -rf -- "$t_file" ;; esac
+    case ${t_file##*/} in .tssh-????????????????) tssh_remove_tree "$t_file" >/dev/null ;; esac
   done
 }
 

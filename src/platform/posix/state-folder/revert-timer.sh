@@ -16,13 +16,13 @@ put_back() (
     [ ! -L "./$7" ] || mode=
     tssh_set_attributes "$6" "$7" "$mode" "$2:$3"
   elif [ -L "$copy" ] || [ ! -f "$copy" ]; then
-    cp -a -- "$copy" "$new" && rm -rf -- "./$7" && tssh_move "$new" "./$7"
+    cp -a -- "$copy" "$new" && tssh_remove_tree "./$7" && tssh_move "$new" "./$7"
   else
     if [ -z "$8" ] && (
       set -C
       exec 4>"$new"
       tssh_pin "$new"
-      [ -L "./$7" ] || cp --attributes-only --preserve=all -- "./$7" "$t_pinned"
+      [ -L "./$7" ] || tssh_keep_attributes "./$7" "$new"
       cat "$copy" >&4 && tssh_own "$t_pinned" "$mode" "$2:$3" && tssh_move "$new" "./$7"
     ) >/dev/null 2>&1; then exit; fi
     # Overwrite in place, for a file with hard links or a bind mount.

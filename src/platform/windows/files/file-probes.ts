@@ -1,6 +1,7 @@
 import { win32 } from 'node:path';
 import { LIMITS } from '../../../input/limits.js';
 import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
+import type { Probe } from '../../api/probe.js';
 import { call, callWith } from '../calls.js';
 import { eachKey, probeOf } from '../probing.js';
 
@@ -51,3 +52,16 @@ export const below = probeOf(
     return names.pop() === 'whole' ? names : null;
   },
 );
+
+const relativeMounts = probeOf(
+  (paths) => callWith('Send-Mounts', paths),
+  (field) => field.toString().split('|').slice(0, -1),
+);
+
+export const mounts: Probe<readonly string[]> = {
+  ...relativeMounts,
+  parse: (printed, keys) =>
+    relativeMounts
+      .parse(printed, keys)
+      .map((names, index) => names.map((name) => win32.join(keys[index] ?? '', name))),
+};

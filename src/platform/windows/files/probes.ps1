@@ -78,3 +78,12 @@ function Send-Below([string]$path, [int]$most) {
     Send-Field $names.Append('whole').ToString()
   } catch { Send-Field '' }
 }
+
+# Sends one field for each path given: the mounted folders at and below it, relative to it and each ended by "|".
+function Send-Mounts {
+  foreach ($path in $args) {
+    $folder = (Get-Native $path).TrimEnd('\', '/')
+    $points = try { Find-Mounts (Get-Native $path) } catch {}
+    Send-Field (-join @(foreach ($point in $points) { ".$($point.Substring($folder.Length))|" }))
+  }
+}

@@ -87,7 +87,7 @@ function Install-Temporary([string]$temporary, [string]$file, [string]$inPlace) 
 # changed since the controller read it.
 function Write-File(
   [string]$path, [string]$temporaryName, [long]$size, [string]$hash, [string]$inPlace, [string]$basedOn,
-  [string]$mayHaveRun, [string]$check, [long]$limitMs, [string]$origin, $source
+  [string]$check, [long]$limitMs, [string]$origin, $source
 ) {
   $file = Get-Native $path
   $temporary = [IO.Path]::Combine([IO.Path]::GetDirectoryName($file), $temporaryName)
@@ -103,10 +103,10 @@ function Write-File(
       throw 'The content did not arrive whole.'
     }
     if ($check) { Assert-Accepted $temporary $check $limitMs }
-    if ($basedOn) {
-      $found = if ((Get-Attributes $file) -eq -1) { 'none' } else { Get-Sha256 $file }
-      if ($mayHaveRun -and $found -eq $hash) { return }
-      if ($found -ne $basedOn) { return $t.word = '75' }
+    if (-not (Test-Basis $file $basedOn)) {
+      # A lost shell may have written it, or another session if this machine has two inventory names.
+      if (Test-Basis $file $hash) { return }
+      return $t.word = '75'
     }
     $pidFile = Open-PidFile writing
     try { Install-Temporary $temporary $file $inPlace } finally { Close-PidFile $pidFile }

@@ -2,10 +2,13 @@
 # connection. The journal's files are named as in the POSIX journal.sh. In addition, ID.WORKER.task hands a
 # command to the worker.
 
-# Appends the operation's id to the journal's "begun" file.
+# Appends the operation's id to the journal's "begun" file. On a full disk the id goes into the name of an empty
+# file, and if that fails too, so does the operation.
 function Start-Operation([int]$id) {
   $null = [IO.Directory]::CreateDirectory($t.journalDir)
-  try { [IO.File]::AppendAllText("$($t.journalDir)/begun", "$id`n") } catch {}
+  try { [IO.File]::AppendAllText("$($t.journalDir)/begun", "`n$id`n") } catch {
+    [IO.File]::WriteAllText("$($t.journalDir)/begun.$id", '')
+  }
 }
 
 # Hands a command to the worker, unless an earlier shell has started it, and waits until the worker has taken

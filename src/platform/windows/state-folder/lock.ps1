@@ -31,7 +31,8 @@ function Register-Session([int]$silenceMs, [string]$resumes) {
   $t.silenceMs = $silenceMs
   if (-not $resumes) { return }
   Send-Field $(if (Test-LockLost) { 'lock-lost' })
-  Send-Field (Read-Text "$($t.journalDir)/begun").Trim().Split("`n")[-1]
+  $ids = (Read-Text "$($t.journalDir)/begun").Split("`n") + @(Find-Entries $t.journalDir begun.*) -replace '^.*\.' -match '^\d+$'
+  Send-Field (@(0) + [int[]]$ids | Sort-Object)[-1]
 }
 
 # Takes the lock, or sends an "owner" record and sets the part's word to 75. The file "lock" is only a mutex

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { FileEntry, Located } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
-import { HostError } from '../../../platform/api/probe.js';
 import { ArgumentError, type Preparation } from '../../api/state.js';
-import { refuseRoot, removablePath } from '../write/removal.js';
-import { parentsOf, pathFrom, pathSet, type PathSet } from './item.js';
+import { refuseRoot, removablePath, removeOperation } from '../write/removal.js';
+import { parentsOf, pathFrom, pathSet, relativeTo, type PathSet } from './item.js';
 import { pathPatterns, selectorOf, withParents, type Selector } from './patterns.js';
 import type { EntryChange } from './entry-change.js';
 
@@ -17,7 +16,7 @@ export const cleanArguments = {
 
 export interface CleanOptions {
   readonly excluded: Selector;
-  readonly tree: Pick<Preparation, 'managedByOthers'>;
+  readonly tree: Pick<Preparation, 'managedBelow'>;
 }
 
 /** Validates `clean` and `exclude_pat`. Returns undefined unless the step sets `clean`. */
@@ -34,32 +33,21 @@ export function prepareCleaning(
   return args.clean ? { excluded, tree } : undefined;
 }
 
-/**
- * Returns those of `names`, the paths that other steps manage, that lie below `root`, relative to it. Each is
- * resolved both with and without following a final symlink.
- */
-export async function managedBelow(host: Host, root: string, names: readonly string[]): Promise<Set<string>> {
-  const locate = (name: string, follow: boolean): Promise<string> =>
-    host.locate(name, { follow }).then(
-      ({ path }) => path,
-      (error: unknown) => {
-        if (error instanceof HostError) return name;
-        throw error;
-      },
-    );
-  const paths = await Promise.all(names.flatMap((name) => [locate(name, false), locate(name, true)]));
-  return new Set(paths.map((path) => pathFrom(host, root, path) ?? '').filter(Boolean));
-}
-
+/** A btrfs subvolume is in no mount table, but has a device of its own. */
 export const isMountPoint = (entry: FileEntry, root: FileEntry | null): boolean =>
-  entry.type === 'directory' &&
-  entry.device !== undefined &&
-  root?.device !== undefined &&
-  entry.device !== root.device;
+  entry.isMountPoint ??
+  (entry.type === 'directory' &&
+    entry.device !== undefined &&
+    root?.device !== undefined &&
+    entry.device !== root.device);
 
 /** Lists everything below a directory, by relative path, with parents before their children. */
-export async function entriesIn(host: Host, { path: root, entry }: Located): Promise<Map<string, FileEntry>> {
-  const below = entry?.type === 'directory' ? await host.below(root) : [];
+export async function entriesIn(
+  host: Host,
+  { path: root, entry }: Located,
+  options?: Parameters<Host['below']>[1],
+): Promise<Map<string, FileEntry>> {
+  const below = entry?.type === 'directory' ? await host.below(root, options) : [];
   return new Map([...below].map(([path, found]) => [pathFrom(host, root, path) ?? '', found]));
 }
 
@@ -81,11 +69,33 @@ export async function clean(
   { excluded, tree }: CleanOptions,
 ): Promise<CleanResult> {
   refuseRoot(host, root.path);
-  const [entries, managed] = await Promise.all([
-    entriesIn(host, root),
-    tree.managedByOthers(host, root.path).then((names) => managedBelow(host, root.path, names)),
+  const [entries, named] = await Promise.all([
+    entriesIn(host, root, { stopAtMounts: true }),
+    tree.managedBelow(host, root.path, { cleans: true, asWritten: true }),
   ]);
   const matching = await excluded([...entries.keys()], host.foldPath('A') !== 'A');
+  const sparing = (managed: readonly string[]): CleanResult =>
+    removalsOf(host, root, { entries, matching, wanted, managed: relativeTo(host, root.path, managed) });
+  // Symlinks can only add to what is spared, so they need no resolving while nothing is at stake.
+  const result = sparing(named);
+  const isReplacing = [...wanted].some(([path, { type }]) => (entries.get(path)?.type ?? type) !== type);
+  if (result.removals.size === 0 && !isReplacing) return result;
+  return sparing(await tree.managedBelow(host, root.path, { cleans: true }));
+}
+
+/** All by path relative to the cleaned directory. */
+interface Contents {
+  readonly entries: ReadonlyMap<string, FileEntry>;
+  readonly matching: ReadonlySet<string>;
+  readonly wanted: ReadonlyMap<string, { readonly type: string }>;
+  readonly managed: readonly string[];
+}
+
+function removalsOf(
+  host: Host,
+  root: Located,
+  { entries, matching, wanted, managed }: Contents,
+): CleanResult {
   const isManaged = pathSet(host, managed);
   const types = new Map([...wanted].map(([path, { type }]) => [host.foldPath(path), type]));
   const own = [...entries]
@@ -100,14 +110,14 @@ export async function clean(
   const removals = new Map<string, EntryChange>();
   const covered = (parent: string): boolean =>
     removals.has(parent) || (types.get(host.foldPath(parent)) ?? 'directory') !== 'directory';
-  for (const [relative, { type }] of entries) {
+  for (const [relative, entry] of entries) {
     if (spared.has(relative) || types.has(host.foldPath(relative)) || withParents(relative).some(covered))
       continue;
     const path = host.paths.join(root.path, relative);
     removals.set(relative, {
       verb: 'remove',
-      operations: [{ kind: 'remove', path }],
-      changes: { [path]: { old: type, new: null } },
+      operations: [removeOperation(path, entry)],
+      changes: { [path]: { old: entry.type, new: null } },
     });
   }
   return { spared, removals };

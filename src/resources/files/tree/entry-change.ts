@@ -34,7 +34,7 @@ export async function attributeEntryChange(
   if (Object.keys(changes).length === 0) return undefined;
   return {
     verb: 'update',
-    operations: [{ kind: 'set-attributes', path, ...differing(entry, attributes) }],
+    operations: [{ kind: 'set-attributes', path, ...differing(entry, attributes), basedOn: entry.type }],
     changes: changesOf(path, changes),
   };
 }

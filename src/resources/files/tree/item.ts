@@ -24,6 +24,10 @@ export function pathFrom({ paths }: Host, root: string, path: string): string | 
   return names[0] === '..' || paths.isAbsolute(names.join(paths.sep)) ? undefined : names.join('/');
 }
 
+/** Those of `paths` that lie below `root`, relative to it. */
+export const relativeTo = (host: Host, root: string, paths: readonly string[]): string[] =>
+  paths.map((path) => pathFrom(host, root, path) ?? '').filter(Boolean);
+
 export interface PathSet {
   has(path: string): boolean;
 }

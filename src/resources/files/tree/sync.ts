@@ -6,9 +6,11 @@ import { formatCount } from '../../../input/limits.js';
 import type { Verdict } from '../../api/verdict.js';
 import { attributeChanges, resolveAttributes, type DesiredAttributes } from '../write/attributes.js';
 import { parentOperations } from '../write/parents.js';
+import { removalOf } from '../write/removal.js';
 import { contentChanges, writeOperation } from '../write/write.js';
 import { clean, type CleanOptions } from './clean.js';
 import type { TreeItem, PathSet } from './item.js';
+import { staged } from './staging.js';
 import { attributeEntryChange, changesOf, treeVerdict, type EntryChange } from './entry-change.js';
 
 const OWNER_BITS = 0o700;
@@ -29,6 +31,8 @@ interface DesiredTree extends DesiredAttributes {
   readonly replace?: boolean;
   /** Paths that other steps manage. This step creates them if they are missing, and never changes them. */
   readonly managedElsewhere?: PathSet;
+  /** A located path whose existence says that the step is done. It appears after everything else. */
+  readonly last?: string;
 }
 
 /** An item, with the entry that the host has at its path. */
@@ -72,7 +76,7 @@ export async function checkTree(host: Host, desired: DesiredTree): Promise<Verdi
     root.entry && desired.sharesRoot ? undefined : changeFor(host, top, desired, owner, false),
     ...itemChanges,
   ]);
-  return treeVerdict(
+  const verdict = treeVerdict(
     [
       first && { ...first, operations: [...parents, ...first.operations] },
       ...rest,
@@ -80,6 +84,8 @@ export async function checkTree(host: Host, desired: DesiredTree): Promise<Verdi
     ],
     items.length === 1 ? 'its entry is right' : `its ${formatCount(items.length)} entries are right`,
   );
+  if (verdict.kind !== 'change') return verdict;
+  return { ...verdict, operations: staged(host, verdict.operations, root.path, desired.last) };
 }
 
 async function readItem(host: Host, item: TreeItem, path: string): Promise<ItemOnHost> {
@@ -114,7 +120,9 @@ async function changeFor(
   }
   const attributes = { ...owner, mode: item.mode };
   if (item.type === 'symlink' && !kept && item.target !== entry.target) {
-    const operations = [{ kind: 'symlink', path, target: item.target, ...owner } as const];
+    const operations = [
+      { kind: 'symlink', path, target: item.target, ...owner, basedOn: 'symlink' } as const,
+    ];
     return {
       verb: 'update',
       operations,
@@ -129,7 +137,7 @@ async function changeFor(
     contentChanges(host, current, item.content, desired.show_changes),
     attributeChanges(host, entry, desired, attributes),
   ]);
-  const operations = [writeOperation(host, current, item.content, attributes)];
+  const operations = [{ ...writeOperation(host, current, item.content, attributes), basedOn: sha256 }];
   return {
     verb: 'update',
     operations,
@@ -145,10 +153,10 @@ async function creation(
   owner: Attributes,
 ): Promise<EntryChange> {
   const mode = item.mode ?? item.firstMode;
-  const away: FileOperation[] = entry ? [{ kind: 'remove', path }] : [];
+  const away: FileOperation[] = entry ? [await removalOf(host, path, entry)] : [];
   const creating = (operation: FileOperation): EntryChange => ({
     verb: 'create',
-    operations: [...away, operation],
+    operations: [...away, { ...operation, basedOn: null }],
     changes: { [path]: { old: entry?.type ?? null, new: item.type } },
   });
   if (item.type === 'symlink') return creating({ kind: 'symlink', path, target: item.target, ...owner });

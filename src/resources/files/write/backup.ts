@@ -44,6 +44,7 @@ export async function backupOperations(host: Host, name: string, backup: string)
       kind: 'write',
       path: place.path,
       content,
+      basedOn: place.entry?.type ?? null,
       mode: mode & 0o777,
       ...(host.identity.uid === 0 && { uid, gid }),
     },

@@ -1,10 +1,11 @@
-import type { Located } from '../../../platform/api/files.js';
+import type { FileEntry, Located } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
 import type { FileOperation } from '../../../platform/api/operation.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { plainText } from '../../api/arguments.js';
 import type { Changes } from '../../api/verdict.js';
 import { parentOperations } from './parents.js';
+import { removalOf, requireRemovable } from './removal.js';
 import { movedAside } from './things.js';
 
 export const backupname = plainText
@@ -17,6 +18,19 @@ interface ReplaceOptions {
   readonly force: boolean;
   readonly makedirs: boolean;
   readonly backupname?: string;
+}
+
+/** Returns the operation that moves `entry` from `path` to `to`, and replaces what the check found there. */
+export async function renameOf(
+  host: Host,
+  path: string,
+  entry: FileEntry,
+  to: Located,
+): Promise<FileOperation> {
+  const parent = await host.entryAt(host.paths.dirname(to.missingParents[0] ?? to.path));
+  // A move to another file system removes the original. A directory that is only planned has no device yet.
+  if (entry.device && parent?.device && parent.device !== entry.device) await requireRemovable(host, path);
+  return { kind: 'rename', path, to: to.path, basedOn: to.entry?.type ?? null, identity: entry.identity };
 }
 
 /**
@@ -40,7 +54,7 @@ export async function moveOrRemove(
     // A symlink replaces a file in one atomic rename, so the file need not be removed first.
     const replaced = wanted === 'symlink' && entry.type !== 'directory';
     return {
-      operations: replaced ? [] : [{ kind: 'remove', path }],
+      operations: replaced ? [] : [await removalOf(host, path, entry)],
       changes: { [entry.type]: { old: path, new: null } },
     };
   }
@@ -50,7 +64,7 @@ export async function moveOrRemove(
   return {
     operations: [
       ...parentOperations(backup, options.makedirs, {}),
-      { kind: 'rename', path, to: backup.path },
+      await renameOf(host, path, entry, backup),
     ],
     changes: { [entry.type]: { old: path, new: backup.path } },
   };

@@ -19,5 +19,5 @@ export function parentOperations(
   if (parent !== undefined && !allowed) {
     throw new HostError(`The directory ${parent} does not exist. Create it first, or set "makedirs: true".`);
   }
-  return missingParents.map((path) => ({ kind: 'make-directory', path, ...attributes }));
+  return missingParents.map((path) => ({ kind: 'make-directory', path, ...attributes, basedOn: null }));
 }

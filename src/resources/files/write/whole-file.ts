@@ -60,9 +60,9 @@ export async function checkWholeFile(
     const [{ sha256 }, wanted] = await Promise.all([host.hash(name), content.sha256()]);
     if (sha256 === wanted) return keep();
   }
+  const isUnhashed = large && entry?.size !== content.size;
   return rewrite(host, found, content, desired, attributes, {
-    // `null` makes the write fail if the file has appeared since the check, so that its content is not lost.
-    basedOn: compared ? undefined : null,
-    skipSecondCheck: large && entry?.size !== content.size,
+    basedOn: entry && !isUnhashed ? (await host.hash(name)).sha256 : undefined,
+    skipSecondCheck: isUnhashed,
   });
 }

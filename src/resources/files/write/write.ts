@@ -34,7 +34,7 @@ export interface DesiredFile extends DesiredAttributes {
 }
 
 interface WriteOptions {
-  /** The write happens only if the file still has this SHA-256 or, with `null`, still does not exist. */
+  /** The write happens only if the file still has this SHA-256. Without it, only its type is verified. */
   readonly basedOn?: string | null;
   /**
    * After writing, compare only size and attributes instead of running `check` again. The host has verified
@@ -61,7 +61,9 @@ export async function keepContent(
 ): Promise<Verdict> {
   const changes = entry ? await attributeChanges(host, entry, desired, attributes) : {};
   if (!entry || changedNames(changes) === '') return right(because);
-  const operations = [{ kind: 'set-attributes', path, ...differing(entry, attributes) } as const];
+  const operations = [
+    { kind: 'set-attributes', path, ...differing(entry, attributes), basedOn: entry.type } as const,
+  ];
   return change({
     todo: `set ${changedNames(changes)}`,
     done: `set ${changedNames(changes)}`,
@@ -97,7 +99,7 @@ export async function rewrite(
   const write = {
     ...writeOperation(host, found, content, attributes),
     checkCommand: desired.check_cmd,
-    basedOn,
+    ...(basedOn && { basedOn }),
   };
   const plain = change({
     todo: entry ? `update ${changedNames(changes)}` : 'create the file',
@@ -130,12 +132,12 @@ export function writeOperation(
   content: Content,
   desired: Attributes,
 ): WriteFile {
-  if (!entry)
-    return { kind: 'write', path, content, ...desired, mode: desired.mode ?? 0o666 & ~host.identity.umask };
+  const write = { kind: 'write', path, content, basedOn: entry?.type ?? null } as const;
+  if (!entry) return { ...write, ...desired, mode: desired.mode ?? 0o666 & ~host.identity.umask };
   const { uid = entry.uid, gid = entry.gid } = desired;
   // Clear setuid and setgid when the owner changes, as chown does, so that no program gains its rights.
   const keptMode = uid === entry.uid && gid === entry.gid ? entry.mode : entry.mode & ~SET_ID_BITS;
-  return { kind: 'write', path, content, uid, gid, mode: desired.mode ?? keptMode, inPlace: entry.links > 1 };
+  return { ...write, uid, gid, mode: desired.mode ?? keptMode, inPlace: entry.links > 1 };
 }
 
 /** Describes a change of content. It reports sizes, because a hash would let someone guess a short secret. */

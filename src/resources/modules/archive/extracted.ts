@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Host } from '../../../platform/api/host.js';
+import { locateIfAllowed, type Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { hostPath } from '../../api/arguments.js';
 import { ownerArguments } from '../../files/write/attributes.js';
 import { onController } from '../../files/source/on-host.js';
 import { prepareSource, sourceArguments, type Source } from '../../files/source/index.js';
-import { cleanArguments, managedBelow, prepareCleaning } from '../../files/tree/clean.js';
-import { pathSet, pathsOfTree, type TreeItem } from '../../files/tree/item.js';
+import { cleanArguments, prepareCleaning } from '../../files/tree/clean.js';
+import { pathSet, pathsOfTree, relativeTo, type TreeItem } from '../../files/tree/item.js';
 import { checkTree } from '../../files/tree/sync.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
 import { presentThing } from '../../api/things.js';
@@ -108,6 +108,7 @@ export const archiveExtracted = defineState({
   owns: (args) => [
     {
       ...presentThing('path', args.name, undefined, { type: 'directory' }),
+      fillsDirectory: true,
       paths: (host, folder) => pathsOfTree(host, args.name, folder, () => itemsOf(args, host)),
     },
   ],
@@ -115,12 +116,16 @@ export const archiveExtracted = defineState({
     const { if_missing: marker } = args;
     if (marker !== undefined && (await host.exists(marker))) return right(`${marker} exists`);
     const [items, root] = await Promise.all([itemsOf(args, host), host.locate(args.name, { follow: true })]);
-    const managed = await managedBelow(host, root.path, await args.tree.managedByOthers(host));
+    const [managed, last] = await Promise.all([
+      args.tree.managedBelow(host, root.path),
+      marker === undefined ? undefined : locateIfAllowed(host, marker, true),
+    ]);
     return checkTree(host, {
       ...args,
       // A file that another step manages is extracted only if it is missing, so the two never undo each
       // other.
-      managedElsewhere: pathSet(host, managed),
+      managedElsewhere: pathSet(host, relativeTo(host, root.path, managed)),
+      last: last?.path,
       items,
       replace: args.overwrite || args.source_hash_update,
       makedirs: true,

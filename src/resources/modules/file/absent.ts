@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineState } from '../../api/state.js';
 import { absentThing } from '../../api/things.js';
 import { change, right } from '../../api/verdict.js';
-import { refuseRoot, removablePath } from '../../files/write/removal.js';
+import { removablePath, removalOf } from '../../files/write/removal.js';
 
 export const fileAbsent = defineState({
   name: 'file.absent',
@@ -16,13 +16,12 @@ export const fileAbsent = defineState({
   async check({ name }, host) {
     const { entry, path } = await host.locate(name, { follow: false });
     if (!entry) return right('it does not exist');
-    refuseRoot(host, path);
     const what = entry.type === 'special' ? 'file' : entry.type;
     return change({
       todo: `remove the ${what}`,
       done: `removed the ${what}`,
       changes: { [what]: { old: path, new: null } },
-      operations: [{ kind: 'remove', path }],
+      operations: [await removalOf(host, path, entry)],
     });
   },
 });

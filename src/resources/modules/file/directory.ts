@@ -73,7 +73,7 @@ async function changesBelow(
   attributes: Attributes,
 ): Promise<(EntryChange | undefined)[]> {
   const [entries, cleaned] = await Promise.all([
-    args.recurse.length > 0 ? entriesIn(host, found) : [],
+    args.recurse.length > 0 ? entriesIn(host, found, { stopAtMounts: true }) : [],
     args.cleaning && clean(host, found, new Map(), args.cleaning),
   ]);
   const reached = [...entries].filter(([path, entry]) => {
@@ -141,7 +141,11 @@ export const fileDirectory = defineState({
         todo: 'create the directory',
         done: 'created the directory',
         changes: { ...way.changes, directory: { old: null, new: path }, ...changes },
-        operations: [...parents, ...way.operations, { kind: 'make-directory', path, ...attributes }],
+        operations: [
+          ...parents,
+          ...way.operations,
+          { kind: 'make-directory', path, ...attributes, basedOn: null },
+        ],
       });
     }
     const own = args.children_only ? {} : attributes;

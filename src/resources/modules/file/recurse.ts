@@ -166,6 +166,7 @@ export const fileRecurse = defineState({
   owns: (args) => [
     {
       ...ownedPath(args.name, { type: 'directory', ...attributeWants(args) }),
+      fillsDirectory: true,
       paths: (host, folder) => pathsOfTree(host, args.name, folder, () => args.items),
     },
     ...args.items.map((item) => thingOf(item, args)),

@@ -42,7 +42,7 @@ export const fileSymlink = defineState({
     const ofOwner = await attributeChanges(host, entry?.type === 'symlink' ? entry : null, args, attributes);
     if (entry?.target === target) {
       if (changedNames(ofOwner) === '') return right(`it points at ${target}`);
-      const operations = [{ kind: 'set-attributes', path, ...attributes } as const];
+      const operations = [{ kind: 'set-attributes', path, ...attributes, basedOn: 'symlink' } as const];
       return change({
         todo: `set ${changedNames(ofOwner)}`,
         done: `set ${changedNames(ofOwner)}`,
@@ -53,6 +53,7 @@ export const fileSymlink = defineState({
 
     const parents = parentOperations(found, args.makedirs, attributes);
     const way = entry?.type === 'symlink' ? undefined : await moveOrRemove(host, found, 'symlink', args);
+    const basedOn = entry && !way?.operations.length ? entry.type : null;
     return change({
       todo: `point it at ${target}`,
       done: `pointed it at ${target}`,
@@ -64,7 +65,7 @@ export const fileSymlink = defineState({
       operations: [
         ...parents,
         ...(way?.operations ?? []),
-        { kind: 'symlink', path, target, uid: attributes.uid, gid: attributes.gid },
+        { kind: 'symlink', path, target, uid: attributes.uid, gid: attributes.gid, basedOn },
       ],
     });
   },

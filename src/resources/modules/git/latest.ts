@@ -2,6 +2,7 @@ import { requirePlace, requireProgram } from '../../../platform/api/command-cont
 import { ArgumentError, defineState } from '../../api/state.js';
 import { presentThing } from '../../api/things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Changes } from '../../api/verdict.js';
+import { removablePath, requireRemovableByCommand } from '../../files/write/removal.js';
 import { gitSchema } from './arguments.js';
 import { localBranchOf, targetOperations, updateCommand } from './update.js';
 import {
@@ -25,6 +26,7 @@ function differences(before: WorkTree, after: WorkTree): Changes {
     ...moved('url', 'url'),
     ...(before.kind === 'foreign' && after.kind !== 'foreign' && { emptied: true }),
     ...(before.edited && !after.edited && { edits: 'dropped' }),
+    ...(before.unfinished && !after.unfinished && { checkout: 'finished' }),
     ...(before.submodulesBehind && !after.submodulesBehind && { submodules: 'updated' }),
   };
 }
@@ -41,6 +43,8 @@ export const gitLatest = defineState({
   prepare(args) {
     if (args.https_pass !== undefined && !args.https_user)
       throw new ArgumentError('https_pass', 'it needs "https_user" too.');
+    if (args.force_clone && !removablePath.safeParse(args.target).success)
+      throw new ArgumentError('target', `"force_clone" refuses "${args.target}": it ends in "." or "..".`);
     return args;
   },
   guardContext: ({ user }) => ({ runAs: user }),
@@ -62,10 +66,11 @@ export const gitLatest = defineState({
       return cannot(
         `${target} holds files but no repository. Move them away, or set "force_clone: true" to remove them.`,
       );
+    if (tree.kind === 'foreign') await requireRemovableByCommand(host, target, true);
 
     const isAtRevision = tree.commit?.startsWith(revision.commit) === true;
     const branch = localBranchOf(args, revision) ?? (isAtRevision ? tree.branch : undefined);
-    const moves = !isAtRevision || tree.branch !== branch;
+    const moves = !isAtRevision || tree.branch !== branch || tree.unfinished === true;
     if (
       !moves &&
       (tree.url === args.name || tree.url === written.name) &&

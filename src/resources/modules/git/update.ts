@@ -9,6 +9,9 @@ const remoteBranchOf = ({ ref }: Revision): string | undefined => /^refs\/heads\
 export const localBranchOf = (args: GitArguments, revision: Revision): string | undefined =>
   args.branch ?? remoteBranchOf(revision);
 
+/** Tags are fetched aside, so that `adopt_tags` can see which local ones they would replace. */
+const tagRefspec = (ref: string): string => `+${ref}:${ref.replace('refs/', 'refs/tssh/')}`;
+
 /** The refspecs to fetch, and the local name that the revision has afterwards. */
 function fetching(args: GitArguments, revision: Revision): { refspecs: string[]; fetched: string } {
   const { ref, commit } = revision;
@@ -24,28 +27,28 @@ function fetching(args: GitArguments, revision: Revision): { refspecs: string[];
   }
   if (ref === undefined)
     return { refspecs: [args.depth ? commit : `+refs/heads/*:${tracking}/*`], fetched: commit };
-  const fetched = ref.startsWith('refs/tags/') ? ref : 'refs/tssh/fetched';
-  return { refspecs: [`+${ref}:${fetched}`], fetched };
+  if (ref.startsWith('refs/tags/')) return { refspecs: [tagRefspec(ref)], fetched: ref };
+  return { refspecs: [`+${ref}:refs/tssh/fetched`], fetched: 'refs/tssh/fetched' };
 }
 
 export function updateCommand(args: GitArguments, revision: Revision, discard: boolean): RunCommand {
-  const { depth, force_clone, force_reset } = args;
+  const { depth, force_clone, force_fetch, force_reset } = args;
   const { refspecs, fetched } = fetching(args, revision);
   const allTags = args.fetch_tags && !depth;
   const settings = {
     fetched,
     depth,
     force_clone,
+    force_fetch,
     force_reset,
     branch: localBranchOf(args, revision),
     upstream: remoteBranchOf(revision) && revision.ref,
     discard,
-    no_tags: !allTags,
   };
   return {
     kind: 'run',
     label: `git fetch ${withoutCredentials(args.name)}, and check out ${args.rev} in ${args.target}`,
-    ...call(args, ['update', ...refspecs, ...(allTags ? ['+refs/tags/*:refs/tags/*'] : [])], settings),
+    ...call(args, ['update', ...refspecs, ...(allTags ? [tagRefspec('refs/tags/*')] : [])], settings),
   };
 }
 

@@ -1,6 +1,8 @@
 import { unescape } from 'node:querystring';
 import type { Host } from '../../../platform/api/host.js';
 import type { Command } from '../../../platform/api/operation.js';
+import { REMOVING } from '../../../platform/posix/files/remove.js';
+import { stripComments } from '../../../platform/shell/strip-comments.js';
 import { quoteAll } from '../../../platform/posix/quote.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { listOf } from '../../api/arguments.js';
@@ -14,6 +16,8 @@ export interface WorkTree {
   readonly url?: string;
   readonly edited: boolean;
   readonly submodulesBehind: boolean;
+  /** A checkout failed half way, so the files are not those of `commit`. */
+  readonly unfinished?: boolean;
 }
 
 /** What `rev` resolves to on the remote. */
@@ -63,7 +67,7 @@ export function call(
   });
   const ssh = ['ssh', '-o', 'BatchMode=yes', '-o', 'IdentitiesOnly=yes', ...keys];
   return {
-    command: `${functions}\n${quoteAll(words)}`,
+    command: `${words[0] === 'update' ? REMOVING : ''}\n${stripComments(functions)}\n${quoteAll(words)}`,
     starts: ['git', url],
     runAs: args.user,
     env: {
@@ -84,13 +88,14 @@ async function outputOf(host: Host, command: Command, failure: string): Promise<
 
 export async function workTreeOf(args: GitArguments, host: Host): Promise<WorkTree> {
   const lines = await outputOf(host, call(args, ['look']), `Cannot read ${args.target}`);
-  const [kind, commit, head, url, edited, behind] = lines.map((line) => line || undefined);
+  const [kind, commit, head, url, edited, behind, unfinished] = lines.map((line) => line || undefined);
   return {
     kind: (['absent', 'empty', 'repository'] as const).find((each) => each === kind) ?? 'foreign',
     commit,
     branch: head?.replace(/^refs\/heads\//, ''),
     url,
-    edited: edited !== undefined,
+    edited: edited !== undefined && unfinished === undefined,
+    unfinished: unfinished !== undefined,
     submodulesBehind: behind !== undefined,
   };
 }

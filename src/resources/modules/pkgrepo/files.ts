@@ -1,5 +1,6 @@
 import type { Host } from '../../../platform/api/host.js';
 import { editFile } from '../../files/edit/index.js';
+import { removeOperation } from '../../files/write/removal.js';
 import { change, right, type Verdict } from '../../api/verdict.js';
 
 /** The files and symlinks directly in `folder` whose paths match `names`, sorted. */
@@ -32,7 +33,7 @@ export async function removal(path: string, host: Host): Promise<Verdict> {
     todo: `remove ${path}`,
     done: `removed ${path}`,
     changes: { contents: { old: `${found.entry.size} bytes`, new: null } },
-    operations: [{ kind: 'remove', path: found.path }],
+    operations: [removeOperation(found.path, found.entry)],
   });
 }
 

@@ -28,7 +28,7 @@ async function checkLink(host: Host, name: string): Promise<Verdict> {
     todo: `set the time zone to ${name}`,
     done: `set the time zone to ${name}`,
     changes: { timezone: { old: old ?? null, new: name } },
-    operations: [{ kind: 'symlink', path, target }],
+    operations: [{ kind: 'symlink', path, target, basedOn: entry?.type ?? null }],
   });
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { defineState } from '../../api/state.js';
 import { absentThing } from '../../api/things.js';
 import { cannot, change, right } from '../../api/verdict.js';
+import { requireRemovableByCommand } from '../../files/write/removal.js';
 import { newName } from './arguments.js';
 
 export const userAbsent = defineState({
@@ -20,11 +21,14 @@ export const userAbsent = defineState({
     const user = await host.user(name);
     if (!user) return right('the host has no such user');
     if (name === 'root') return cannot('tssh does not remove root.');
+    if (purge && user.home.startsWith('/')) await requireRemovableByCommand(host, user.home);
     return change({
       todo: purge ? `remove the user and ${user.home}` : 'remove the user',
       done: purge ? `removed the user and ${user.home}` : 'removed the user',
       changes: { user: { old: name, new: null } },
-      operations: await host.accounts().operations([{ kind: 'remove-user', name, purge, force }]),
+      operations: await host
+        .accounts()
+        .operations([{ kind: 'remove-user', name, purge, force, home: user.home }]),
     });
   },
 });
