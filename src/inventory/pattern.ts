@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { joinWithStars } from '../input/stars.js';
 import { expandRanges } from './range.js';
 
 /** A name, a glob or a range. */
@@ -12,8 +13,8 @@ export interface Pattern {
 }
 
 const WILDCARD = /[*?[\]{}]/;
-const GLOB_OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, strictBrackets: true };
-/** Each star multiplies the time that a match may take. */
+const GLOB_OPTIONS: picomatch.PicomatchOptions = { dot: true, fastpaths: false, nonegate: true, noextglob: true, posix: true, strictBrackets: true };
+const CHOICE = /\{([^{},]*,[^{}]*)\}/;
 const MOST_STARS = 6;
 const MOST_GLOBS = 1000;
 
@@ -34,7 +35,9 @@ export function parsePattern(text: string): Pattern | string {
   if (sample.split('*').length > MOST_STARS + 1) return `has more than ${MOST_STARS} stars`;
   if (expansion.names.length > MOST_GLOBS) return `joins a wildcard to a range of more than ${MOST_GLOBS}`;
   try {
-    const globs = expansion.names.map((glob) => picomatch.makeRe(glob, GLOB_OPTIONS));
+    const alternatives = withoutChoices(expansion.names);
+    if (!alternatives) return `has more than ${MOST_GLOBS} alternatives`;
+    const globs = alternatives.map(compileGlob);
     const literals = text.split(WILDCARD);
     const matches = (name: string): boolean => globs.some((glob) => glob.test(name));
     return { prefix: literals[0] ?? '', suffix: literals.at(-1) ?? '', matches };
@@ -42,6 +45,26 @@ export function parsePattern(text: string): Pattern | string {
     return 'has a bracket without its partner';
   }
 }
+
+/** Writes out each `{a,b}`, so that what stands between two stars has one length. Undefined if that gives too many. */
+function withoutChoices(globs: readonly string[]): readonly string[] | undefined {
+  if (globs.length > MOST_GLOBS) return undefined;
+  if (!globs.some((glob) => CHOICE.test(glob))) return globs;
+  return withoutChoices(
+    globs.flatMap(
+      (glob) =>
+        CHOICE.exec(glob)?.[1]
+          ?.split(',')
+          .map((one) => glob.replace(CHOICE, () => one)) ?? glob,
+    ),
+  );
+}
+
+/** picomatch's own stars backtrack, so it translates only what stands between them. */
+const compileGlob = (glob: string): RegExp =>
+  joinWithStars(
+    glob.split(/\*+(?![^[]*\])/).map((part) => part && picomatch.parse(part, GLOB_OPTIONS).output),
+  );
 
 /**
  * Returns a function that finds the names that match a pattern. It narrows them by binary search on the

@@ -1,5 +1,5 @@
 import { globMatcher } from '../python/fnmatch.js';
-import { compilePattern, PatternError } from '../python/regex/index.js';
+import { compilePattern, PatternError, searchBounded } from '../python/regex/index.js';
 import { PyDict, PyError, str, type Awaitable, type PyValue } from '../python/index.js';
 import { traverse } from './dicts.js';
 import { subnetMatcher } from './subnets.js';
@@ -18,15 +18,16 @@ type Matcher = (expression: string, candidate: Candidate, delimiter: string) => 
 
 export const matchesGlob: Test = (pattern, text) => globMatcher(pattern)?.(text) ?? pattern === text;
 
-export function regexOf(pattern: string, flags = 0): RegExp {
+/** Where a Python pattern first matches, or -1. */
+export function searchFor(pattern: string, text: string, flags = 0): number {
   try {
-    return compilePattern(pattern, flags).regex;
+    return searchBounded(compilePattern(pattern, flags).regex, text);
   } catch (error) {
     throw error instanceof PatternError ? new PyError(`The pattern "${pattern}": ${error.message}`) : error;
   }
 }
 
-const matchesStart: Test = (pattern, text) => text.search(regexOf(pattern)) === 0;
+const matchesStart: Test = (pattern, text) => searchFor(pattern, text) === 0;
 const isSame: Test = (pattern, text) => pattern === text;
 
 /** Matches a nested value, ignoring case. `a:b:c` may mean the value `c` at `a:b`, or the value `b:c` at `a`. */

@@ -11,6 +11,7 @@ export const ROWS = [
   'hosts',
   'parallel',
   'compile',
+  'linking',
   'secrets',
   'large-file',
   'large-tree',

@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { cleanUpFile } from '../support/clean-up.js';
 import { readFlags } from './flags.js';
 import { clean, compile, hosts, parallel, steps } from './rows/growth.js';
+import { linking } from './rows/linking.js';
 import { againstPeers } from './rows/peers.js';
 import { secrets } from './rows/secrets.js';
 import { largeFile, largeTree } from './rows/size.js';
@@ -21,6 +22,7 @@ const measures: Record<string, (runs: Runs) => Promise<void>> = {
   hosts,
   parallel,
   compile,
+  linking,
   secrets,
   'large-file': largeFile,
   'large-tree': largeTree,

@@ -1,5 +1,6 @@
 import { didYouMean } from '../../input/did-you-mean.js';
 import type { Origin } from '../../input/problem.js';
+import { indexNames, type Pattern } from '../../inventory/pattern.js';
 import { globMatcher } from '../../python/fnmatch.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
 import type { LoadedStates } from '../load/includes.js';
@@ -121,7 +122,20 @@ export function indexTargets(rawSteps: readonly Labels[], loaded: LoadedStates):
 function matchingKeys(table: Positions, text: string): string[] {
   if (table.has(text)) return [text];
   const matches = globMatcher(text);
-  return matches ? [...table.keys()].filter(matches) : [];
+  if (!matches) return [];
+  const index = globIndexes.get(table) ?? indexKeys(table);
+  globIndexes.set(table, index);
+  const literals = text.split(/[*?[\]]/);
+  return index({ prefix: literals[0] ?? '', suffix: literals.at(-1) ?? '', matches });
+}
+
+const globIndexes = new WeakMap<Positions, (glob: Pattern) => string[]>();
+
+/** Narrows the keys by a glob's literal beginning or end, so that many globs over many steps stay quick. */
+function indexKeys(table: Positions): (glob: Pattern) => string[] {
+  const ranks = new Map([...table.keys()].map((key, rank) => [key, rank]));
+  const find = indexNames([...ranks.keys()]);
+  return (glob) => find(glob).sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
 }
 
 /** Whether an id or name with unknown parts could match `text`, judged by its known beginning and end. */

@@ -11,6 +11,8 @@ const MAIN_THREAD_TIMEOUT_MS = 30;
 const WORKER_TIMEOUT_MS = 5000;
 /** The shorter timeout for a pattern that has timed out before, so that not every host waits five seconds. */
 const REPEAT_TIMEOUT_MS = 300;
+const BLOCKING_TIMEOUT_MS = 2000;
+const ENDLESS = 'it backtracks without end. Look for a repeat inside a repeat, such as (a+)+';
 
 // The worker's code is a string and not a file, so a run continues if tssh is removed or upgraded meanwhile.
 const THREAD = `
@@ -34,10 +36,8 @@ export async function findMatchesBounded(
   most = Infinity,
 ): Promise<Match[][]> {
   const pattern = { regex, groups };
-  const { context, script } = (timedContext ??= { context: createContext(), script: new Script('search()') });
-  context.search = () => texts.map((text) => findMatches(pattern, text, most));
   try {
-    return script.runInContext(context, { timeout: MAIN_THREAD_TIMEOUT_MS }) as Match[][];
+    return withTimeout(() => texts.map((text) => findMatches(pattern, text, most)), MAIN_THREAD_TIMEOUT_MS);
   } catch {
     const key = createHash('sha256')
       .update(`${String(regex)} ${most} ${texts.join('\0')}`)
@@ -48,6 +48,25 @@ export async function findMatchesBounded(
     const found = await search;
     workerSearches.delete(key);
     return found;
+  }
+}
+
+/** `text.search(regex)` for a caller that cannot wait. Throws a PatternError if the search takes too long. */
+export function searchBounded(regex: RegExp, text: string): number {
+  try {
+    const timeoutMs = timedOutPatterns.has(String(regex)) ? MAIN_THREAD_TIMEOUT_MS : BLOCKING_TIMEOUT_MS;
+    return withTimeout(() => text.search(regex), timeoutMs);
+  } catch {
+    timedOutPatterns.add(String(regex));
+    throw new PatternError(ENDLESS);
+  }
+}
+
+function withTimeout<Result>(search: () => Result, timeout: number): Result {
+  const { context, script } = (timedContext ??= { context: createContext(), script: new Script('search()') });
+  context.search = search;
+  try {
+    return script.runInContext(context, { timeout }) as Result;
   } finally {
     context.search = undefined;
   }
@@ -59,7 +78,7 @@ function inThread(workerData: unknown, name: string): Promise<Match[][]> {
     let timer: NodeJS.Timeout | undefined;
     const giveUp = (): void => {
       timedOutPatterns.add(name);
-      reject(new PatternError('it backtracks without end. Look for a repeat inside a repeat, such as (a+)+'));
+      reject(new PatternError(ENDLESS));
       void worker.terminate();
     };
     worker.once(

@@ -3,7 +3,7 @@ import { formatMode, type FileEntry } from '../../platform/api/files.js';
 import { locate } from '../../platform/api/locate.js';
 import { FLAGS } from '../../python/regex/index.js';
 import { defineFunction, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
-import { regexOf } from '../matchers.js';
+import { searchFor } from '../matchers.js';
 import { connectedHost, type Minion } from '../minion.js';
 
 /** The path functions follow Python's `os.path`, which differs from Node's for `a/` and for a bare name. */
@@ -91,7 +91,7 @@ export function fileFunctions(minion: Minion): PyFunction[] {
         async ([path, pattern, lenient = name !== 'file.search']) => {
           const text = await textOf(name, path);
           if (text === undefined) return lenient === true ? false : absent(path);
-          return text.search(regexOf(str(pattern), FLAGS.MULTILINE)) >= 0;
+          return searchFor(str(pattern), text, FLAGS.MULTILINE) >= 0;
         },
       ),
     ),

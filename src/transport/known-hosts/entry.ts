@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { wildcard } from '../wildcard.js';
+import { wildcard } from '../../input/stars.js';
 import { type HostKey, hostKeyOf } from './host-key.js';
 
 /** The first field of a known_hosts line: the hosts to which the line applies. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { localPath } from '../../input/local-path.js';
-import { wildcard } from '../wildcard.js';
+import { wildcard } from '../../input/stars.js';
 
 /** The `Host` or `Match` line above a directive. */
 export type Condition =

@@ -1,3 +1,4 @@
+import { wildcard } from '../../../input/stars.js';
 import { parseVersion, type Version, type VersionOrder } from '../../../platform/api/versions.js';
 
 const OPERATOR = /^(<=|>=|<<|>>|!=|==|[<>=])?\s*(.*)$/s;
@@ -33,10 +34,4 @@ function compareToWritten(actual: Version, written: Version, { compareParts }: V
 }
 
 /** Only `*` and `?` are special: `+`, `^` and brackets are ordinary in versions and names. */
-export function matchesGlob(text: string, glob: string): boolean {
-  const pattern = glob
-    .replace(/[^\w*?]/g, '\\$&')
-    .replace(/\*+/g, '.*')
-    .replaceAll('?', '.');
-  return new RegExp(`^${pattern}$`).test(text);
-}
+export const matchesGlob = (text: string, glob: string): boolean => wildcard(glob).test(text);
