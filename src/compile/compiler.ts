@@ -107,6 +107,14 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
   const ofHost = (host: InventoryHost): Trial =>
     trial({ host, platform: host.platform }, async (context) => assemble(await statesOf(context), context));
   const ofState = (name: string): Trial => trial({}, (context) => assemble([{ name }], context));
+  const withConflicts = (target: CompileTarget, name?: string): Trial =>
+    trial(target, async (context) => {
+      const { conflicts } = await assemble(
+        name === undefined ? await statesOf(context) : [{ name }],
+        context,
+      );
+      context.conflicts = await conflicts();
+    });
   async function withFacts(
     host: InventoryHost,
     facts: Facts,
@@ -132,8 +140,8 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
 
   return {
     async compile(host, facts, reader) {
-      const { context, plan, list, states: read } = await withFacts(host, facts, reader);
-      const warnings = distinctProblems(context.warnings);
+      const { context, plan, list, conflicts, states: read } = await withFacts(host, facts, reader);
+      const warnings = distinctProblems([...context.warnings, ...(await conflicts())]);
       if (context.findings.length > 0)
         return { ok: false, problems: distinctProblems(context.findings), warnings, list };
       if (context.unrendered) throw new Error('A state file did not render, and gave no reason.');
@@ -160,11 +168,11 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     validate: () =>
       validateTree(inputs, {
         wholeTree: states === undefined,
-        ofHost,
+        ofHost: (host) => withConflicts({ host, platform: host.platform }),
         ofTop: trial({}, async (context) =>
           (await statesOf(context)).flatMap((state) => findStates(state, undefined, context)),
         ),
-        ofState,
+        ofState: (name) => withConflicts({}, name),
         compile: async (host, facts) => (await withFacts(host, facts)).context,
       }),
   };

@@ -37,12 +37,13 @@ interface BranchReport extends TreeReport {
   readonly missingVars: ReadonlyMap<string, Finding>;
   readonly readUnknown: boolean;
   readonly hasWaits: boolean;
+  readonly conflicts: readonly Problem[];
 }
 
 /** Does the work of `tssh validate`. Salt's code is loaded only for a tree that has Salt's files. */
 export async function validateTree(inputs: CompileInputs, trials: Trials): Promise<Validated> {
   const { tree, pillar, inventory, registry } = inputs;
-  const { needsFacts, mayWait, ...compiled } = await compileEverything(inputs, trials);
+  const { needsFacts, mayWait, conflicts, ...compiled } = await compileEverything(inputs, trials);
   const usesSalt =
     pillar !== undefined ||
     [...tree.list(), ...compiled.filesRead.keys()].some((path) => path.endsWith('.sls'));
@@ -64,7 +65,7 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
   return {
     problems: distinctProblems(findings),
     unsupported,
-    warnings: distinctProblems([...byLine.values()]),
+    warnings: distinctProblems([...byLine.values(), ...conflicts]),
     files: filesRead.size,
     needsFacts,
     mayWait,
@@ -75,12 +76,14 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
 async function compileEverything(
   inputs: CompileInputs,
   trials: Trials,
-): Promise<TreeReport & Pick<Validated, 'needsFacts' | 'mayWait'>> {
+): Promise<TreeReport & Pick<Validated, 'needsFacts' | 'mayWait'> & { conflicts: Problem[] }> {
   const findings = new Map<string, Finding>();
   const warnings = new Map<string, Problem>();
   const filesRead = new Map<string, FileRole>();
   const timesRead = new Map<string, number>();
-  const add = (found: TreeReport): void => {
+  const conflicts = new Map<string, Problem>();
+  const add = (found: BranchReport): void => {
+    for (const conflict of found.conflicts) conflicts.set(problemKey(conflict), conflict);
     for (const warning of found.warnings) warnings.set(problemKey(warning), warning);
     for (const finding of found.findings) findings.set(problemKey(finding), finding);
     for (const file of found.filesRead.keys()) timesRead.set(file, (timesRead.get(file) ?? 0) + 1);
@@ -103,7 +106,7 @@ async function compileEverything(
     if (hosts === timesRead.get(finding.at?.file ?? '')) findings.set(key, finding);
   add(await compileBranches(trials.ofTop));
 
-  const unused = new Map<string, TreeReport>();
+  const unused = new Map<string, BranchReport>();
   const roles = new Map<string, FileRole>();
   for (const path of trials.wholeTree ? inputs.tree.list() : []) {
     const file = stateFileAt(path, inputs);
@@ -122,6 +125,7 @@ async function compileEverything(
     filesRead,
     needsFacts,
     mayWait,
+    conflicts: [...conflicts.values()],
   };
 }
 
@@ -140,9 +144,13 @@ async function compileBranches(trial: Trial): Promise<BranchReport> {
   let readUnknown = false;
   let hasWaits = false;
   let isCovered = false;
+  // No host may take some combination of branches, so a conflict counts only if every trial has it.
+  let conflicts: readonly Problem[] | undefined;
   for await (const { context, ...result } of explore(trial)) {
     common.add(context);
     warnings.push(...context.warnings);
+    const own = new Set(context.conflicts?.map(problemKey));
+    conflicts = (conflicts ?? context.conflicts)?.filter((conflict) => own.has(problemKey(conflict)));
     mergeRoles(filesRead, context.filesRead);
     readUnknown ||= result.readUnknown;
     hasWaits ||= context.waits.length > 0;
@@ -151,10 +159,10 @@ async function compileBranches(trial: Trial): Promise<BranchReport> {
       if (finding.kind === 'definite') definite.push(finding);
       if (finding.kind === 'variable') missingVars.set(problemKey(finding), finding);
     }
-    if (isCovered && common.findings.every(({ kind }) => kind === 'definite')) break;
+    if (isCovered && !conflicts?.length && common.findings.every(({ kind }) => kind === 'definite')) break;
   }
   const findings = [...(isCovered ? common.findings : []), ...definite];
-  return { findings, warnings, filesRead, missingVars, readUnknown, hasWaits };
+  return { findings, warnings, filesRead, missingVars, readUnknown, hasWaits, conflicts: conflicts ?? [] };
 }
 
 const DIRECTIVE = /^(?:include|extend):/m;

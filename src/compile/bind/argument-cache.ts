@@ -50,5 +50,5 @@ function withOwnName(
   const value = bindField(nodeOf(Scalar.of(name), idAt), definition.schema.shape['name'] as z.ZodType);
   if (value === undefined || platformProblem(definition, 'name', value, context) !== undefined)
     return undefined;
-  return { ...cached, name, bound: { ...cached.bound, name: value } };
+  return { ...cached, name, owned: undefined, bound: { ...cached.bound, name: value } };
 }

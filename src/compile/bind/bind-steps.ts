@@ -9,7 +9,13 @@ export async function bindSteps(rawSteps: readonly RawStep[], context: CompileCo
   const steps: BoundStep[] = [];
   for (const raw of rawSteps) {
     const validated = validateWithCache(raw, context);
-    const step: BoundStep = { raw, validated, prepared: validated.bound, content: undefined };
+    const step: BoundStep = {
+      raw,
+      validated,
+      prepared: validated.bound,
+      isPrepared: validated.bound !== undefined,
+      content: undefined,
+    };
     steps.push(step);
     if (!validated.bound) continue;
     context.steps.push(step);
@@ -17,6 +23,7 @@ export async function bindSteps(rawSteps: readonly RawStep[], context: CompileCo
     try {
       step.prepared = await raw.definition.prepare(validated.bound, preparationFor(step, context));
     } catch (error) {
+      step.isPrepared = false;
       reportPrepareError(error, step, context);
     }
   }

@@ -1,3 +1,4 @@
+import type { Problem } from '../../input/problem.js';
 import type { StateReference } from '../../template/front-end.js';
 import { bindSteps } from '../bind/bind-steps.js';
 import { expandCalls } from '../bind/expand-calls.js';
@@ -5,6 +6,7 @@ import { loadStates, type LoadedStates } from '../load/includes.js';
 import type { CompileContext } from '../model/context.js';
 import type { ListedStep, Plan, Step, StepKey } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
+import { findConflicts } from './conflicts.js';
 import { linkRequisites } from './link-requisites.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
@@ -16,6 +18,8 @@ import { applyUse } from './use.js';
 export interface Assembly {
   readonly plan: () => Plan;
   readonly list: () => ListedStep[];
+  /** A warning for each two steps that want different things of one thing. */
+  readonly conflicts: () => Promise<Problem[]>;
   /** For each state that was read, the names of the states that it includes. */
   readonly states: LoadedStates['includes'];
 }
@@ -43,7 +47,8 @@ export async function assemble(
     }
     return items;
   };
-  return {
+  const assembly: Assembly = {
+    conflicts: () => findConflicts(inOrder((bound) => bound.raw.definition && bound), assembly.plan, context),
     states: loaded.includes,
     list: () => (context.misrendered ? [] : inOrder(listStep)),
     plan() {
@@ -60,6 +65,7 @@ export async function assemble(
       );
     },
   };
+  return assembly;
 }
 
 function stepOf(

@@ -36,6 +36,8 @@ export interface CompileContext extends CompileInputs, CompileTarget {
   readonly scope: Scope;
   readonly findings: Finding[];
   readonly warnings: Problem[];
+  /** Set by `validate`, which warns only of the conflicts that every choice of branches has. */
+  conflicts?: readonly Problem[];
   /** The files that were read, by the path that is shown to the user. */
   readonly filesRead: Map<string, FileRole>;
   /** The steps bound so far whose arguments are valid. */

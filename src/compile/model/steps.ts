@@ -49,6 +49,16 @@ export interface ValidatedStep {
   readonly dependsOnName: boolean;
   /** Holds the latest listing of the step, which the next host reuses where it is equal. */
   readonly listing: { last?: ListedStep };
+  /** Set by the first host that looks for conflicts. */
+  owned?: OwnedKeys;
+}
+
+/** Which things a step owns, without what it wants of them. See resources/api/things.ts. */
+export interface OwnedKeys {
+  readonly ids: readonly string[];
+  readonly removed: readonly string[];
+  /** Worked out only for a plan that removes some path. */
+  parents?: readonly string[];
 }
 
 /** A step that is validated and prepared for one host, and has no place in the plan yet. */
@@ -57,6 +67,8 @@ export interface BoundStep {
   readonly validated: ValidatedStep;
   /** What the function's `prepare` returned, or else `validated.bound`. The function's `check` takes it. */
   prepared: unknown;
+  /** The arguments are valid, and `prepare` accepted them. */
+  isPrepared: boolean;
   /** The rendered text of the step's template, for `tssh compile` to list. */
   content: string | undefined;
 }

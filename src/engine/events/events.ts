@@ -21,6 +21,8 @@ export interface StepResult extends StepLabel {
   readonly operations?: readonly string[];
   /** In a dry run: the step can't be judged until earlier ones have run. */
   readonly uncertain?: true;
+  /** Set if the step was judged, and is uncertain only because this earlier step's change was not made. It is an id. */
+  readonly uncertainAfter?: string;
   /** The host that ran it, where `run_once` or `delegate` made that another. */
   readonly ranOn?: string;
   /** For a changed or failed step: the kinds of operation that began. A restart does not count as a command. */

@@ -33,11 +33,15 @@ export interface ChangeTrackerOptions {
 export class ChangeTracker {
   /** A request with the step's operations was sent. */
   wasSent = false;
+  /** Those of `paths` that were removed or moved away, with all below them. */
+  readonly removedPaths = new Set<string>();
+  /** A change of the step was judged by a second check, and not by an `after` of its own. */
+  wasCheckedAgain = false;
   private reactions: PendingReaction[] | undefined;
   private mayHaveChanged = false;
   private isUnknown = false;
   private readonly began: { files?: true; commands?: true } = {};
-  private readonly paths = new Set<string>();
+  readonly paths = new Set<string>();
   private readonly missingBackups: MissingBackup[] = [];
 
   constructor(
@@ -64,6 +68,7 @@ export class ChangeTracker {
   /** `results` has one entry for each operation that began. It is undefined if the reply was lost. */
   record(change: Change, results: readonly OperationResult[] | undefined): void {
     this.wasSent ||= results?.length !== 0;
+    this.wasCheckedAgain ||= !change.after;
     for (const [index, operation] of change.operations.entries()) {
       const result = results?.[index];
       if (results && (!result || result.status === 'stale')) break;
@@ -74,6 +79,7 @@ export class ChangeTracker {
       else if (!change.onlyLooks && !change.transient) this.began.commands = true;
       if (operation.kind !== 'run' && result && reachedItsPaths(operation, result)) {
         for (const path of pathsOf(operation)) this.paths.add(path);
+        if (operation.kind === 'remove' || operation.kind === 'rename') this.removedPaths.add(operation.path);
         this.missingBackups.push(...(result.missingBackups ?? []));
       }
     }

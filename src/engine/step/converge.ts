@@ -62,6 +62,7 @@ async function simulate(change: Change, access: HostAccess): Promise<StepOutcome
   return {
     ...stepOutcome('changed', `would ${change.todo}`, change.changes),
     operations: operations.map((operation) => access.session.platform.describe(operation)),
+    ...(operations.some(({ kind }) => kind === 'run') && { plansCommands: true }),
     ...(change.uncertain && { uncertain: true }),
   };
 }

@@ -6,6 +6,8 @@ import type { StepResult } from '../events/events.js';
 export interface StepOutcome extends Omit<StepResult, keyof StepLabel | 'ms'> {
   /** A guard or a requisite kept the step from running. Its reaction does not run either. */
   readonly stopped?: true;
+  /** In a dry run: some of the step's operations are commands. */
+  readonly plansCommands?: true;
 }
 
 export const stepOutcome = (

@@ -41,17 +41,33 @@ export interface Thing {
 /** The `owns` of a function that leaves nothing that it could name, as a command does. */
 export const ownsNothing = (): Thing[] => [];
 
+const UNTIDY = /\/(?:\.\.?)?(?:\/|$)/;
+
 /** One spelling for a path: no doubled or final separator, and for Windows lower case with `\`. */
-export const pathKey = (path: string): string =>
-  isWindowsPath(path) && !path.startsWith('/')
-    ? win32
-        .normalize(path)
-        .toLowerCase()
-        .replace(/(?<!:)\\$/, '')
-    : posix.normalize(path).replace(/(?<!^)\/$/, '');
+export function pathKey(path: string): string {
+  if (path.startsWith('/') || !isWindowsPath(path))
+    return UNTIDY.test(path) ? posix.normalize(path).replace(/(?<!^)\/$/, '') : path;
+  return win32
+    .normalize(path)
+    .toLowerCase()
+    .replace(/(?<!:)\\$/, '');
+}
 
 /** Equal for two things exactly if they are the same thing. */
-export const idOf = ({ kind, key }: Thing): string => `${kind}\0${kind === 'path' ? pathKey(key) : key}`;
+export const idOf = ({ kind, key }: Thing): string => (kind === 'path' ? pathKey(key) : `${kind}\0${key}`);
+
+/** The keys of the paths that are wanted absent. */
+export const removedPaths = (things: readonly Thing[]): string[] =>
+  things.filter(({ kind, wants }) => kind === 'path' && wants?.['present'] === false).map(idOf);
+
+/** The keys of the directories above a path that is wanted present. */
+export function parentsOf(thing: Thing): string[] {
+  if (thing.kind !== 'path' || thing.wants?.['present'] !== true) return [];
+  const path = idOf(thing);
+  return [...path.matchAll(path.startsWith('/') ? /(?<!^)\//g : /\\/g)].map(({ index }) =>
+    path.slice(0, index),
+  );
+}
 
 /** A thing that the step wants to exist, with these further properties. */
 export const presentThing = (

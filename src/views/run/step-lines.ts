@@ -19,9 +19,13 @@ export const STREAMS = ['stdout', 'stderr'];
 /** The keys of `changes` that are not printed as old and new values. */
 const SHOWN_APART = new Set(['diff', 'retcode', ...STREAMS]);
 
+/** The step could not be judged at all. One that only follows a planned change keeps its word. */
+const isUnjudged = (step: StepResult): boolean =>
+  step.uncertain === true && step.uncertainAfter === undefined;
+
 export function stepWord(step: StepResult, dryRun: boolean): Span {
   const word = statusWord(step.status, dryRun);
-  return step.uncertain ? toned(word.tone, 'may change') : word;
+  return isUnjudged(step) ? toned(word.tone, 'may change') : word;
 }
 
 /** A step's lines in the summary: its id, status and comment, and then what `detail` asks for. */
@@ -45,7 +49,7 @@ function statusLine(step: StepResult, dryRun: boolean, comment: string | undefin
   const word = stepWord(step, dryRun);
   if (comment === undefined) return [word];
   // Leave out the word "changed", because the comment of a change already says what was or would be done.
-  return step.status === 'changed' && !step.uncertain ? [toned(word.tone, comment)] : [word, ': ', comment];
+  return step.status === 'changed' && !isUnjudged(step) ? [toned(word.tone, comment)] : [word, ': ', comment];
 }
 
 /** One `what: old → new` line for each of the step's changes. */

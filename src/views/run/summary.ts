@@ -44,7 +44,7 @@ function hostSection(
   const steps = host.steps
     .filter((step) => step.status !== 'ok' && !unlisted.has(step))
     .map((step) => ({ failed: step.status === 'failed', lines: stepLines(step, report.dryRun, detail) }));
-  const ending = host.notices.flatMap(noticeLines);
+  const ending = [...uncertaintyLines(host), ...host.notices.flatMap(noticeLines)];
   if (unlisted.size > 0) ending.unshift([dim(`- and ${count(unlisted.size, 'more step')} skipped`)]);
   return {
     host: name,
@@ -57,6 +57,15 @@ function hostSection(
       ...ending,
     ],
   };
+}
+
+/** One line for all the steps that were judged before an earlier step's change was made. */
+function uncertaintyLines({ steps }: HostReport): Line[] {
+  const uncertain = steps.filter((step) => step.uncertainAfter !== undefined);
+  const after = uncertain[0]?.uncertainAfter;
+  if (after === undefined) return [];
+  const subject = `${count(uncertain.length, 'step')} ${uncertain.length === 1 ? 'is' : 'are'}`;
+  return [[dim(`? ${subject} uncertain until "${after}" has run`)]];
 }
 
 /**
