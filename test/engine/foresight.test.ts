@@ -62,11 +62,14 @@ first: { file.managed: { name: ${dir}/guarded, contents: one } }
 guarded: { file.managed: { name: ${dir}/guarded, contents: two, onlyif: 'true' } }
 line: { file.append: { name: ${dir}/lines, text: one } }
 another: { file.append: { name: ${dir}/lines, text: two } }
+named: { file.managed: { name: ${dir}/named, contents: one } }
+setup: { cmd.run: { name: 'echo two >${dir}/named', unless: 'false' } }
 `);
   expect(report.notices.map((notice) => notice.replace(/, which .*/, ''))).toEqual([
     '"command" (cmd.run, states/main.yaml:4) undid "victim" (file.managed, states/main.yaml:2)',
     '"linked" (file.managed, states/main.yaml:7) undid "real" (file.managed, states/main.yaml:6)',
     '"guarded" (file.managed, states/main.yaml:9) undid "first" (file.managed, states/main.yaml:8)',
+    '"setup" (cmd.run, states/main.yaml:13) undid "named" (file.managed, states/main.yaml:12)',
   ]);
   expect(code).toBe(0);
 });

@@ -18,6 +18,8 @@ export interface Turn {
 }
 
 const SUSPECTS_SHOWN = 3;
+/** Only this many of the commands after a step are suspects, which keeps the search linear. */
+const MOST_COMMANDS = 50;
 
 /** Returns a notice for each step that was undone. It reads the host only where a later step may have done so. */
 export async function findUndoneSteps(
@@ -91,7 +93,10 @@ function suspectsOf(
           : [...ancestorsOf(path, platform.paths)].flatMap((up) => nextRemovers.get(up) ?? []);
       const writers = [...new Set(paths.flatMap((path) => nextWriters.get(path) ?? removerAbove(path)))];
       // A guarded step often makes something for a command to consume, such as a download.
-      const others = hasChanged && !isGuarded(step) ? commands : [];
+      const later = hasChanged && !isGuarded(step) ? commands : [];
+      // A guarded command mostly runs once, on a new host. It is worth a round trip only if it names the step's subject.
+      const subject = platform.paths.basename(step.name);
+      const others = later.filter((command) => !isGuarded(command) || command.name.includes(subject));
       const suspects = [...writers, ...others];
       if (suspects.length > 0 && !writers.some(isRescue)) found.set(step, suspects);
     }
@@ -101,7 +106,7 @@ function suspectsOf(
       if (isRemoved) nextRemovers.set(platform.foldPath(path), step);
     }
     if (isCommand(step.definition) && !isRescue(step))
-      commands = [step, ...commands.slice(0, SUSPECTS_SHOWN)];
+      commands = [step, ...commands.slice(0, MOST_COMMANDS - 1)];
   }
   return found;
 }
