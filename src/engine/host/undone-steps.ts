@@ -77,7 +77,7 @@ function suspectsOf(
   let commands: Step[] = [];
   for (const {
     step,
-    tracker: { changedPaths, wasCheckedAgain },
+    tracker: { paths: changedPaths, removedPaths, wasCheckedAgain },
   } of turns.toReversed()) {
     // What a reboot clears, such as /run, was not undone by a step.
     if (step.definition.reboots && results.get(step.key)?.status === 'changed') break;
@@ -86,7 +86,7 @@ function suspectsOf(
     // Only a check that found the host right in this run can show that it is wrong again.
     if ((hasChanged ? wasCheckedAgain : true) && (things.length > 0 || !step.definition.owns)) {
       const declared = things.filter(({ kind, wants, edits }) => kind === 'path' && (wants ?? edits));
-      const paths = [...changedPaths.keys(), ...declared.map(({ key }) => key)].map(platform.foldPath);
+      const paths = [...changedPaths, ...declared.map(({ key }) => key)].map(platform.foldPath);
       const removerAbove = (path: string): Step[] =>
         nextRemovers.size === 0
           ? []
@@ -101,10 +101,8 @@ function suspectsOf(
       if (suspects.length > 0 && !writers.some(isRescue)) found.set(step, suspects);
     }
     if (!hasChanged) continue;
-    for (const [path, isRemoved] of changedPaths) {
-      nextWriters.set(platform.foldPath(path), step);
-      if (isRemoved) nextRemovers.set(platform.foldPath(path), step);
-    }
+    for (const path of changedPaths) nextWriters.set(platform.foldPath(path), step);
+    for (const path of removedPaths) nextRemovers.set(platform.foldPath(path), step);
     if (isCommand(step.definition) && !isRescue(step))
       commands = [step, ...commands.slice(0, MOST_COMMANDS - 1)];
   }

@@ -33,6 +33,8 @@ export interface ChangeTrackerOptions {
 export class ChangeTracker {
   /** A request with the step's operations was sent. */
   wasSent = false;
+  /** The paths that the step's file operations reached. */
+  readonly paths = new Set<string>();
   /** Those of `paths` that were removed or moved away, with all below them. */
   readonly removedPaths = new Set<string>();
   /** A change of the step was judged by a second check, and not by an `after` of its own. */
@@ -41,7 +43,6 @@ export class ChangeTracker {
   private mayHaveChanged = false;
   private isUnknown = false;
   private readonly began: { files?: true; commands?: true } = {};
-  readonly paths = new Set<string>();
   private readonly missingBackups: MissingBackup[] = [];
 
   constructor(
