@@ -13,7 +13,14 @@ export interface Pattern {
 }
 
 const WILDCARD = /[*?[\]{}]/;
-const GLOB_OPTIONS: picomatch.PicomatchOptions = { dot: true, fastpaths: false, nonegate: true, noextglob: true, posix: true, strictBrackets: true };
+const GLOB_OPTIONS: picomatch.PicomatchOptions = {
+  dot: true,
+  fastpaths: false,
+  nonegate: true,
+  noextglob: true,
+  posix: true,
+  strictBrackets: true,
+};
 const CHOICE = /\{([^{},]*,[^{}]*)\}/;
 const MOST_STARS = 6;
 const MOST_GLOBS = 1000;

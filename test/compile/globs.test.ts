@@ -13,17 +13,25 @@ const MATCHERS = {
 };
 
 const wordsOf = (letters: string, length: number): string[] =>
-  length === 0 ? [''] : ['', ...wordsOf(letters, length - 1).flatMap((word) => [...letters].map((one) => one + word))];
+  length === 0
+    ? ['']
+    : ['', ...wordsOf(letters, length - 1).flatMap((word) => [...letters].map((one) => one + word))];
 
-test.each(Object.entries(MATCHERS))('%s agrees with plain backtracking, and does not backtrack', (_, matches) => {
-  const texts = wordsOf('a1', 4).slice(1);
-  for (const glob of wordsOf('a1*?', 5).slice(1)) {
-    const plain = new RegExp(`^${glob.replaceAll('?', '.').replaceAll('*', '.*')}$`);
-    expect(texts.filter((text) => matches(glob, text)), glob).toEqual(texts.filter((text) => plain.test(text)));
-  }
-  expect(matches('*a*a*a*a*a*b', 'a'.repeat(2000))).toBe(false);
-  expect(matches('*a*a*a*a*a*b', `${'a'.repeat(2000)}b`)).toBe(true);
-});
+test.each(Object.entries(MATCHERS))(
+  '%s agrees with plain backtracking, and does not backtrack',
+  (_, matches) => {
+    const texts = wordsOf('a1', 4).slice(1);
+    for (const glob of wordsOf('a1*?', 5).slice(1)) {
+      const plain = new RegExp(`^${glob.replaceAll('?', '.').replaceAll('*', '.*')}$`);
+      expect(
+        texts.filter((text) => matches(glob, text)),
+        glob,
+      ).toEqual(texts.filter((text) => plain.test(text)));
+    }
+    expect(matches('*a*a*a*a*a*b', 'a'.repeat(2000))).toBe(false);
+    expect(matches('*a*a*a*a*a*b', `${'a'.repeat(2000)}b`)).toBe(true);
+  },
+);
 
 test('a choice between two stars of a target may have alternatives of different lengths', () => {
   expect(MATCHERS.target('*{abc,b}*c', 'abc')).toBe(true);

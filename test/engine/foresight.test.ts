@@ -64,11 +64,14 @@ line: { file.append: { name: ${dir}/lines, text: one } }
 another: { file.append: { name: ${dir}/lines, text: two } }
 named: { file.managed: { name: ${dir}/named, contents: one } }
 setup: { cmd.run: { name: 'echo two >${dir}/named', unless: 'false' } }
+bystander: { file.append: { name: ${dir}/lines, text: three } }
+swap: { file.replace: { name: ${dir}/lines, pattern: one, repl: four } }
 `);
   expect(report.notices.map((notice) => notice.replace(/, which .*/, ''))).toEqual([
     '"command" (cmd.run, states/main.yaml:4) undid "victim" (file.managed, states/main.yaml:2)',
     '"linked" (file.managed, states/main.yaml:7) undid "real" (file.managed, states/main.yaml:6)',
     '"guarded" (file.managed, states/main.yaml:9) undid "first" (file.managed, states/main.yaml:8)',
+    '"swap" (file.replace, states/main.yaml:15) undid "line" (file.append, states/main.yaml:10)',
     '"setup" (cmd.run, states/main.yaml:13) undid "named" (file.managed, states/main.yaml:12)',
   ]);
   expect(code).toBe(0);

@@ -48,7 +48,12 @@ export async function assemble(
     return items;
   };
   const assembly: Assembly = {
-    conflicts: () => findConflicts(inOrder((bound) => bound.raw.definition && bound), assembly.plan, context),
+    conflicts: () =>
+      findConflicts(
+        inOrder((bound) => bound.raw.definition && bound),
+        assembly.plan,
+        context,
+      ),
     states: loaded.includes,
     list: () => (context.misrendered ? [] : inOrder(listStep)),
     plan() {

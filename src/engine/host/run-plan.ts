@@ -16,7 +16,8 @@ import { afterPlannedChange, type CrossHost, type OwnHost } from './cross-host.j
 import { isPrereqMet } from './prereq.js';
 import type { StepRecorder } from './results.js';
 import { ArmedTimers } from './revert-timers.js';
-import { findUndoneSteps, type Turn } from './undone-steps.js';
+import { Turns } from './turns.js';
+import { findUndoneSteps } from './undone-steps.js';
 
 /** A step that takes this long, as a large upload does, leaves the answers for later steps too old to believe. */
 const LONG_STEP_MS = 5000;
@@ -50,7 +51,7 @@ class StepLoop {
     has: (key) => this.results.get(key) !== undefined,
   };
   private readonly unpublished = new Set<Step>();
-  private readonly turns: Turn[] = [];
+  private readonly turns: Turns;
   private readonly uncertainty: Uncertainty | undefined;
   private fatal: Fatal | undefined;
   /** Why no further step runs. */
@@ -63,6 +64,7 @@ class StepLoop {
     this.prefetcher = new Prefetcher(plan, context.access);
     this.batcher = new Batcher(plan, this.prefetcher, (step) => this.isReadyToBatch(step));
     this.uncertainty = context.access.mode.dryRun ? new Uncertainty(context.recorder.results) : undefined;
+    this.turns = new Turns(context.access);
     this.timers = new ArmedTimers(plan);
   }
 
@@ -80,21 +82,12 @@ class StepLoop {
     }
     for (const listener of this.listeners) await this.takeTurn(listener, this.plan.length, undefined);
     await this.endTimers('end');
-    await this.reportUndoneSteps();
-    return this.fatal;
-  }
-
-  private async reportUndoneSteps(): Promise<void> {
     const { access, recorder } = this.context;
-    if (access.mode.dryRun || this.isHalted()) return;
-    // Every step has its result by now, so a connection that is lost here fails nothing.
-    const notices = await findUndoneSteps(this.plan, this.turns, recorder.results, access).catch(
-      (error: unknown) => {
-        if (isFatal(error)) return [];
-        throw error;
-      },
-    );
-    for (const notice of notices) recorder.notice(notice);
+    const undone = this.isHalted()
+      ? []
+      : await findUndoneSteps(this.plan, this.turns.all, this.results, access);
+    for (const notice of undone) recorder.notice(notice);
+    return this.fatal;
   }
 
   /** The steps whose turn comes next: mostly one. If several can share a change, that change is made here. */
@@ -124,7 +117,8 @@ class StepLoop {
       const own = (outcome = tracker.describe(ran ?? this.outcomeAfterHalt(tracker)));
       await this.unlessFatal(() => tracker.updateReactions(own));
       recorder.finish(step, this.uncertainty?.mark(step, decision, own) ?? own);
-      if (!own.stopped && !own.ranOn && !step.listenerOf) this.turns.push({ step, tracker });
+      if (!own.stopped && !own.ranOn && !step.listenerOf && !this.fatal)
+        await this.unlessFatal(() => this.turns.add(step, tracker));
       if (own.status === 'failed') this.haltIfFailhard(step);
       if (needsListener(step, own)) this.listeners.push(listenerOf(step));
     }

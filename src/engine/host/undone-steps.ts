@@ -4,18 +4,13 @@ import { describeStep } from '../../compile/link/conflicts.js';
 import { isCommand, isGuarded, isReactive, sequencesIn } from '../../compile/link/sequences.js';
 import type { Plan, Step } from '../../compile/model/plan.js';
 import { ancestorsOf } from '../../platform/api/ancestors.js';
+import { isFatal } from '../../platform/session/errors.js';
 import { findDisagreements } from '../../resources/api/disagreements.js';
 import type { Thing } from '../../resources/api/things.js';
 import type { HostAccess } from '../access/host-access.js';
-import type { ChangeTracker } from '../step/change-tracker.js';
 import { runCheck } from '../step/check.js';
 import type { Results } from '../step/requisites.js';
-
-/** A step that ran on its own host, and what its operations did. */
-export interface Turn {
-  readonly step: Step;
-  readonly tracker: ChangeTracker;
-}
+import type { Turn } from './turns.js';
 
 const SUSPECTS_SHOWN = 3;
 /** Only this many of the commands after a step are suspects, which keeps the search linear. */
@@ -29,7 +24,7 @@ export async function findUndoneSteps(
   access: HostAccess,
 ): Promise<string[]> {
   const statusOf = ({ key }: Step): string | undefined => results.get(key)?.status;
-  if (!allTurns.some(({ step }) => statusOf(step) === 'changed')) return [];
+  if (access.mode.dryRun || !allTurns.some(({ step }) => statusOf(step) === 'changed')) return [];
   const turns = allTurns.filter(({ step }) => ['ok', 'changed'].includes(statusOf(step) ?? ''));
   const owned = new Map(turns.map(({ step }) => [step, step.definition.owns?.(step.args) ?? []]));
 
@@ -46,7 +41,13 @@ export async function findUndoneSteps(
   const suspected = [...suspectsOf(turns, owned, results, access)].filter(
     ([step]) => !excused.has(step) && !undoneBy.has(step),
   );
-  const checks = await Promise.all(suspected.map(([step]) => runCheck(step, 'check', access, true)));
+  // Every step has its result by now, so a connection that is lost here fails nothing.
+  const checks = await Promise.all(suspected.map(([step]) => runCheck(step, 'check', access, true))).catch(
+    (error: unknown) => {
+      if (isFatal(error)) return [];
+      throw error;
+    },
+  );
   for (const [index, [step, suspects]] of suspected.entries())
     if (checks[index]?.verdict.kind === 'change') undoneBy.set(step, suspects);
 
@@ -77,6 +78,7 @@ function suspectsOf(
   let commands: Step[] = [];
   for (const {
     step,
+    undoneBy,
     tracker: { paths: changedPaths, removedPaths, wasCheckedAgain },
   } of turns.toReversed()) {
     // What a reboot clears, such as /run, was not undone by a step.
@@ -91,7 +93,9 @@ function suspectsOf(
         nextRemovers.size === 0
           ? []
           : [...ancestorsOf(path, platform.paths)].flatMap((up) => nextRemovers.get(up) ?? []);
-      const writers = [...new Set(paths.flatMap((path) => nextWriters.get(path) ?? removerAbove(path)))];
+      const writers = undoneBy ?? [
+        ...new Set(paths.flatMap((path) => nextWriters.get(path) ?? removerAbove(path))),
+      ];
       // A guarded step often makes something for a command to consume, such as a download.
       const later = hasChanged && !isGuarded(step) ? commands : [];
       // A guarded command mostly runs once, on a new host. It is worth a round trip only if it names the step's subject.

@@ -1,8 +1,9 @@
 import { isCommand, isGuarded } from '../../compile/link/sequences.js';
-import type { Step } from '../../compile/model/plan.js';
+import type { Step, StepKey } from '../../compile/model/plan.js';
+import type { StepResult } from '../events/events.js';
 import type { Decision } from './decision.js';
 import type { StepOutcome } from './outcome.js';
-import { triggersOf, type Results } from './requisites.js';
+import { triggersOf } from './requisites.js';
 
 /** The ids of the first steps of a dry run that would change the host. */
 interface Planned {
@@ -16,7 +17,7 @@ interface Planned {
 export class Uncertainty {
   private readonly planned: Planned = {};
 
-  constructor(private readonly results: Results) {}
+  constructor(private readonly results: ReadonlyMap<StepKey, StepResult>) {}
 
   /** Call it for each step in turn. */
   mark(step: Step, { action }: Decision, { plansCommands, ...outcome }: StepOutcome): StepOutcome {
@@ -24,7 +25,8 @@ export class Uncertainty {
     const after = this.afterTrigger(step) ?? (action === 'skip' ? undefined : causeFor(step, planned));
     if (outcome.operations?.length) planned.change ??= step.id;
     const mayAct = step.definition.effects !== 'none' && (after !== undefined || outcome.uncertain);
-    if (plansCommands || mayAct || (outcome.ranOn !== undefined && outcome.status === 'changed')) planned.unseen ??= step.id;
+    if (plansCommands || mayAct || (outcome.ranOn !== undefined && outcome.status === 'changed'))
+      planned.unseen ??= step.id;
     return after === undefined || outcome.uncertain
       ? outcome
       : { ...outcome, uncertain: true, uncertainAfter: after };

@@ -35,7 +35,11 @@ const TREES: Record<string, [number, string, (size: number) => string]> = {
 export async function linking(runs: Runs) {
   for (const [title, [usual, unit, text]] of Object.entries(TREES)) {
     const contenders = [usual, usual * 10].map((size) => {
-      const files = { 'states/top.yaml': "'*': [main]\n", 'states/main.yaml': text(size), 'facts.json': '{}' };
+      const files = {
+        'states/top.yaml': "'*': [main]\n",
+        'states/main.yaml': text(size),
+        'facts.json': '{}',
+      };
       const command = tsshOn({ web1: {} }, files)('compile', '*', '--facts', 'facts.json');
       return { name: `${size} ${unit}`, runs: runs.large, run: () => timed(command) };
     });
