@@ -15,6 +15,7 @@ export const ROWS = [
   'secrets',
   'large-file',
   'large-tree',
+  'large-output',
 ];
 
 /** How often each is timed, unless --runs says otherwise. `large` is all that takes tssh many seconds. */

@@ -6,7 +6,7 @@ import { clean, compile, hosts, parallel, steps } from './rows/growth.js';
 import { linking } from './rows/linking.js';
 import { againstPeers } from './rows/peers.js';
 import { secrets } from './rows/secrets.js';
-import { largeFile, largeTree } from './rows/size.js';
+import { largeFile, largeOutput, largeTree } from './rows/size.js';
 import { startUp } from './rows/start-up.js';
 import type { Runs } from './timing.js';
 
@@ -26,6 +26,7 @@ const measures: Record<string, (runs: Runs) => Promise<void>> = {
   secrets,
   'large-file': largeFile,
   'large-tree': largeTree,
+  'large-output': largeOutput,
 };
 
 function said(program: string, ...args: string[]) {

@@ -51,6 +51,7 @@ export const runCommand: CommandDefinition = {
       command: words.join(' '),
       shell: flags.shell,
       liveOutput: flags.stream,
+      outputDrained: () => Promise.all([stdout.flush(), stderr.flush()]),
       onEvent(event) {
         log.add(event);
         view(event);

@@ -6,7 +6,7 @@ import type { DefinitionCache } from '../../platform/api/services.js';
 import type { Session } from '../../platform/session/session.js';
 import type { Masker } from '../../secrets/index.js';
 import { DryRunOverlay } from './dry-run-files.js';
-import { ProbeLoader, type RequestOptions } from './probe-loader.js';
+import { ProbeLoader, type RequestOptions, type TimeLeft } from './probe-loader.js';
 import { splitRequest } from './split-request.js';
 
 /** A `Host` for a state function, with the list of the queries that it has been asked so far. */
@@ -75,6 +75,16 @@ export class HostAccess {
       known: (sha256) => this.written.get(sha256),
     });
     return { host, queries };
+  }
+
+  /** Runs `work`. Queries that are sent meanwhile fail if the host does not answer them in the time left. */
+  async within<Result>(timeLeft: TimeLeft, work: () => Promise<Result>): Promise<Result> {
+    this.loader.timeLeft = timeLeft;
+    try {
+      return await work();
+    } finally {
+      this.loader.timeLeft = undefined;
+    }
   }
 
   /** Carries out operations. The same request asks `queries` again, so the check afterwards costs no round trip. */

@@ -7,6 +7,9 @@ import { ProbeCache } from './probe-cache.js';
 
 export type RequestOptions = Omit<Request, 'operations' | 'batches'>;
 
+/** What is left of a step's `timeout`, in milliseconds. Undefined for a step without one. */
+export type TimeLeft = () => number | undefined;
+
 interface Waiting extends ProbeQuery {
   readonly answer: Promise<unknown>;
   resolve(answer: unknown): void;
@@ -28,6 +31,8 @@ export class ProbeLoader {
   private waiting = new Map<Probe, Map<string, Waiting>>();
   private flushing: Promise<void> | undefined;
   private epoch = 0;
+  /** The time limit for the next request of queries. */
+  timeLeft: TimeLeft | undefined;
 
   constructor(private readonly session: Session) {
     this.cache = new ProbeCache(session.platform);
@@ -93,7 +98,7 @@ export class ProbeLoader {
     const batches = batchesOf(queries);
     const errors = new Map<Probe, unknown>();
     try {
-      const { printed } = await this.session.exchange({ operations: [], batches });
+      const { printed } = await this.session.exchange({ operations: [], batches, limitMs: this.timeLeft?.() });
       this.dropIfReconnected();
       for (const [index, batch] of batches.entries())
         errors.set(batch.probe, this.store(batch, printed[index]));

@@ -22,6 +22,8 @@ export class Prefetcher {
   /** The index of the step at which the cache was last dropped or missed. */
   private lastReset = 0;
   private budget: number;
+  /** A prefetch has lost its connection, as one that stalls does. Steps with a `timeout` then read only in their turn. */
+  private mayHaveStalled = false;
 
   constructor(
     private readonly plan: Plan,
@@ -47,12 +49,26 @@ export class Prefetcher {
     this.windowEnd = index + steps.length;
     this.results = new Map();
     this.version = access.version;
-    await Promise.allSettled(
-      steps.flatMap((step) => [
+    await this.checkEarly(steps);
+  }
+
+  /** A request has the shortest `timeout` of the steps that wait for it, since any of their reads may stall. */
+  private async checkEarly(window: readonly Step[]): Promise<void> {
+    const { access } = this;
+    const steps = window.filter(({ timeoutMs }) => timeoutMs === undefined || !this.mayHaveStalled);
+    const timed = new Set(steps.filter(({ timeoutMs }) => timeoutMs !== undefined));
+    const timeLeft = (): number | undefined =>
+      timed.size === 0 ? undefined : [...timed].reduce((least, { timeoutMs = least }) => Math.min(least, timeoutMs), Infinity);
+    const check = async (step: Step): Promise<void> => {
+      await Promise.allSettled([
         createsExist(step, access),
         runCheck(step, 'check', access, true).then((result) => this.keep(step, result)),
-      ]),
-    );
+      ]);
+      timed.delete(step);
+    };
+    const { epoch } = access.session;
+    await access.within(timeLeft, () => Promise.all(steps.map(check)));
+    this.mayHaveStalled ||= access.session.epoch !== epoch;
   }
 
   /** What the step's check finds now. `isEarly` says that the step's turn has not come. */

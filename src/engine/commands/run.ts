@@ -9,6 +9,7 @@ import { hostsOf, verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js
 import { isFatal } from '../../platform/session/errors.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
 import { OutputLines } from './output-lines.js';
+import { OutputPacer } from './output-pacer.js';
 import type { Project } from '../../project/open.js';
 import type { Report } from '../events/report.js';
 
@@ -19,6 +20,8 @@ export interface RunOptions extends Omit<JobOptions, 'dryRun'> {
   readonly shell?: string;
   /** Send all that the command prints as `step-output` events, in whole lines. */
   readonly liveOutput?: boolean;
+  /** Resolves when the reader of those events is ready for more. The hosts' output waits for it. */
+  readonly outputDrained?: () => Promise<unknown>;
 }
 
 /** Runs one command on each host, whether or not it is locked. In the report, it is the host's only step. */
@@ -40,10 +43,11 @@ async function runOn(host: string, session: Session, options: RunOptions, emit: 
   const linesOf = (stream: 'stdout' | 'stderr'): OutputLines =>
     new OutputLines((text) => emit({ type: 'step-output', host, index: 0, stream, text }));
   const live = { stdout: linesOf('stdout'), stderr: linesOf('stderr') };
+  const pacer = new OutputPacer(options);
   const request: Request = {
     operations: [{ kind: 'run', command, shell }],
     batches: [],
-    onOutput: liveOutput ? (stream, bytes) => live[stream].add(bytes) : undefined,
+    onOutput: liveOutput ? (stream, bytes) => pacer.pass(bytes, live[stream]) : undefined,
   };
   const finish = (outcome: StepOutcome, output?: CommandOutput): void => {
     if (liveOutput) for (const stream of ['stdout', 'stderr'] as const) live[stream].end(output?.[stream]);
@@ -54,7 +58,7 @@ async function runOn(host: string, session: Session, options: RunOptions, emit: 
   emit({ type: 'host-planned', host, steps: 1 });
   emit({ type: 'step-started', host, index: 0, step: label });
   try {
-    const [result] = (await session.exchange(request)).results;
+    const [result] = (await session.exchange(request).finally(() => pacer.passed)).results;
     const outcome = outcomeOf(result);
     finish(outcome, result && 'output' in result ? result.output : undefined);
     return { status: outcome.status, error: null };

@@ -1,9 +1,11 @@
 import type { Step, StepKey } from '../../compile/model/plan.js';
 import { isFatal } from '../../platform/session/errors.js';
 import type { HostAccess } from '../access/host-access.js';
+import type { TimeLeft } from '../access/probe-loader.js';
 import { runCheck } from '../step/check.js';
 import type { Decision } from '../step/decision.js';
 import { stoppedByGuard } from '../step/guards.js';
+import { countDown } from '../step/run-step.js';
 
 export interface PrereqContext {
   readonly access: HostAccess;
@@ -27,8 +29,13 @@ async function wouldChange(step: Step, context: PrereqContext): Promise<boolean>
   if (action === 'skip' || !(await isPrereqMet(step, context))) return false;
   // A delegated step can't be checked on this host, so assume that it will change something.
   if (step.delegate !== undefined) return true;
+  const timeLeft = countDown(step.timeoutMs);
+  return access.within(timeLeft, () => checksForChange(step, action, access, timeLeft));
+}
+
+async function checksForChange(step: Step, action: Decision['action'], access: HostAccess, timeLeft: TimeLeft): Promise<boolean> {
   try {
-    if ((await stoppedByGuard(step, access, step.timeoutMs)) !== undefined) return false;
+    if ((await stoppedByGuard(step, access, timeLeft)) !== undefined) return false;
   } catch (error) {
     // The step meets the error again in its turn, and reports it then.
     if (isFatal(error)) throw error;

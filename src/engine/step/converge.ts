@@ -6,6 +6,7 @@ import type { Change, Changes, Outcome } from '../../resources/api/verdict.js';
 import { MASK, type Masker } from '../../secrets/index.js';
 import type { HostAccess } from '../access/host-access.js';
 import { movesSecret } from '../events/old-values.js';
+import type { TimeLeft } from '../access/probe-loader.js';
 import { explain, runCheck, type Method } from './check.js';
 import { fromFunction, stepOutcome, type StepOutcome } from './outcome.js';
 import { sendChanges, type StepChange, type StepContext } from './step-context.js';
@@ -15,9 +16,6 @@ const MOST_RESTARTS = 5;
 
 /** How many changes in a row may each name a next one with `after`. */
 const MOST_ROUNDS = 10;
-
-/** What is left of a step's `timeout`, in milliseconds. Undefined for a step without one. */
-export type TimeLeft = () => number | undefined;
 
 /** Checks a step, makes its change, and checks again. A dry run only says what it would do. */
 export async function converge(

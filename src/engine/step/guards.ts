@@ -1,10 +1,8 @@
 import type { Step } from '../../compile/model/plan.js';
 import { requireContext } from '../../platform/api/command-context.js';
-import { HostError } from '../../platform/api/probe.js';
 import type { HostAccess } from '../access/host-access.js';
-
-/** The exit status of a command that was ended with SIGKILL. */
-const KILLED = 137;
+import type { TimeLeft } from '../access/probe-loader.js';
+import { testInTime } from './test-in-time.js';
 
 /** Whether the step has `creates`, and all those paths exist. A relative path starts in the step's `cwd`. */
 export async function createsExist({ guards, definition, args }: Step, access: HostAccess): Promise<boolean> {
@@ -21,7 +19,7 @@ export async function createsExist({ guards, definition, args }: Step, access: H
 export async function stoppedByGuard(
   step: Step,
   access: HostAccess,
-  limitMs: number | undefined,
+  timeLeft: TimeLeft,
 ): Promise<string | undefined> {
   const { creates, onlyif, unless } = step.guards;
   if (await createsExist(step, access))
@@ -31,20 +29,8 @@ export async function stoppedByGuard(
   const context = step.definition.guardContext?.(step.args);
   // A guard that can't start, as with a missing `cwd`, is an error. Its exit status would read as a plain no.
   if (context) await requireContext(access.track().host, context);
-  const started = performance.now();
-  const [onlyifCodes = [], unlessCodes = []] = await access.waitFor(
-    access.session.test(
-      [onlyif, unless].map((commands) => commands.map((command) => ({ ...context, command }))),
-      limitMs,
-    ),
-  );
-  if (
-    limitMs !== undefined &&
-    performance.now() - started >= limitMs &&
-    [...onlyifCodes, ...unlessCodes].includes(KILLED)
-  ) {
-    throw new HostError('A guard timed out, and was ended.');
-  }
+  const groups = [onlyif, unless].map((commands) => commands.map((command) => ({ ...context, command })));
+  const [onlyifCodes = [], unlessCodes = []] = await testInTime('A guard', groups, access, timeLeft());
   const refusal = onlyifCodes.findIndex((code) => code !== 0);
   if (refusal >= 0)
     return `onlyif "${onlyif[refusal]?.trim() ?? ''}" gave exit ${String(onlyifCodes[refusal])}`;

@@ -1,29 +1,39 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '../../compile/model/plan.js';
+import type { TimeLeft } from '../access/probe-loader.js';
 import { runCheckCommands } from './check-cmd.js';
 import { explain } from './check.js';
-import { converge, refusal, type TimeLeft } from './converge.js';
+import { converge, refusal } from './converge.js';
 import { stoppedByGuard } from './guards.js';
 import { followedBy, stepOutcome, stopped, type StepOutcome } from './outcome.js';
 import type { StepContext } from './step-context.js';
 
 type Action = 'run' | 'run-and-react' | 'react';
 
-/** Runs a step whose requisites allow it, as often as its `retry` says. */
-export async function runStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
+/** Runs a step whose requisites allow it. Its `timeout` covers all that it does, in all of its tries. */
+export function runStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
+  const timeLeft = countDown(step.timeoutMs);
+  return context.access.within(timeLeft, () => tryAndRetry(step, action, context, timeLeft));
+}
+
+async function tryAndRetry(step: Step, action: Action, context: StepContext, timeLeft: TimeLeft): Promise<StepOutcome> {
   const { retry } = step;
   const { access, stop } = context;
-  let outcome = await tryStep(step, action, context);
+  let outcome = await tryStep(step, action, context, timeLeft);
   if (!retry || access.mode.dryRun) return outcome;
   let tries = 1;
   let { changes } = outcome;
   while (tries < retry.attempts && (outcome.status !== 'failed') !== retry.until) {
     const waitMs = retry.intervalMs + Math.random() * retry.splayMs;
+    if (waitMs >= (timeLeft() ?? Infinity)) {
+      outcome = { ...outcome, comment: `${outcome.comment}\nIt timed out before the next try.` };
+      break;
+    }
     await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
     if (stop?.aborted) break;
     // A retry waits for something on the host to change by itself, so earlier answers are out of date.
     access.dropCache();
-    outcome = await tryStep(step, action, context);
+    outcome = await tryStep(step, action, context, timeLeft);
     tries++;
     changes = { ...changes, ...outcome.changes };
   }
@@ -37,13 +47,12 @@ export async function runStep(step: Step, action: Action, context: StepContext):
 }
 
 /** One try: the guards, the step's own change, `check_cmd`, and then its reaction. */
-async function tryStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
+async function tryStep(step: Step, action: Action, context: StepContext, timeLeft: TimeLeft): Promise<StepOutcome> {
   const { access } = context;
-  const timeLeft = countDown(step.timeoutMs);
   const react = async (): Promise<StepOutcome> => (await converge(step, 'react', context, timeLeft)).outcome;
   if (action === 'react') return react();
   try {
-    const reason = await stoppedByGuard(step, access, timeLeft());
+    const reason = await stoppedByGuard(step, access, timeLeft);
     if (reason !== undefined) return stopped('ok', reason);
   } catch (error) {
     return refusal(explain(step, error), [], access);
@@ -54,7 +63,7 @@ async function tryStep(step: Step, action: Action, context: StepContext): Promis
   return followedBy(own, await react());
 }
 
-function countDown(timeoutMs: number | undefined): TimeLeft {
+export function countDown(timeoutMs: number | undefined): TimeLeft {
   const started = performance.now();
   return () => (timeoutMs === undefined ? undefined : timeoutMs - (performance.now() - started));
 }

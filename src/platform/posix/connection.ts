@@ -13,12 +13,13 @@ import type { Identity } from '../api/platform.js';
 import type { Reply, Request } from '../session/request.js';
 import type { SessionOptions } from '../session/session.js';
 import { contextsOf } from '../session/request.js';
-import { launchOf, seconds } from './commands/command-script.js';
+import { deadlineLines, launchOf, seconds, timeLeftWord } from './commands/command-script.js';
 import { cleanupLines, stateFolderCalls } from './state-folder/calls.js';
+import { stallLimitMs } from '../session/time-limit.js';
 import { undoFolder } from '../shell/undo-log.js';
 import { tryLockScript, type Handshake } from './handshake.js';
 import { posix } from './index.js';
-import { MAINTENANCE, REVERT_TIMERS, NEW_FILES, WRITING } from './library.js';
+import { MAINTENANCE, REVERT_TIMERS, NEW_FILES, REGISTERING, WRITING } from './library.js';
 import { scriptsOf } from './files/new-files.js';
 import { quote, quoteAll } from './quote.js';
 import type { ReplyPart } from '../shell/reply-reader.js';
@@ -93,8 +94,9 @@ export class PosixConnection implements Connection {
         ...(operations.length > 0 ? [this.load(WRITING, this.undoVariables()), 't_failed='] : []),
         ...(scripts.length < operations.length ? [this.load(NEW_FILES)] : []),
         ...(usesTimers ? [this.load(REVERT_TIMERS)] : []),
+        ...(operations.length > 0 ? deadlineLines(request.limitMs) : []),
         ...scripts.map(({ text }) => text),
-        ...batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),
+        ...this.endingIfStalled(request, batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`)),
       ],
       streamsOf(scripts, { request, attempt }, this.options),
     );
@@ -105,12 +107,16 @@ export class PosixConnection implements Connection {
     const tests = groups.map((group) =>
       group.map((command) => {
         const { launcher, script } = launchOf(command, this);
-        return `tssh_test ${seconds(limitMs)} ${quote(quoteAll(launcher))} ${script}`;
+        return `tssh_test ${timeLeftWord(limitMs)} ${quote(quoteAll(launcher))} ${script}`;
       }),
     );
     const chain = tests.flatMap((group) => [...group, 'tssh_field']).join(' &&\n');
-    const [part] = await this.request([chain, 'tssh_mark 0']);
+    const [part] = await this.request([...deadlineLines(limitMs), chain, 'tssh_mark 0']);
     return groups.map((_, index) => (part?.fields[index]?.toString().match(/\d+/g) ?? []).map(Number));
+  }
+
+  drop(error: Error): void {
+    this.shell.fail(error);
   }
 
   heartbeat(): void {
@@ -131,6 +137,17 @@ export class PosixConnection implements Connection {
     if (!awaitReply) return this.shell.finish(lines, CLOSE_TIMEOUT_MS);
     await this.shell.request(lines);
     this.isClosed = true;
+  }
+
+  /**
+   * A reconnect ends a registered shell that has stalled. Nothing finds the shell of a session that only reads, so
+   * that one ends itself, just after the controller has given it up.
+   */
+  private endingIfStalled(request: Request, lines: string[]): string[] {
+    const limitMs = stallLimitMs(request);
+    if (this.job || limitMs === undefined) return lines;
+    const watchdog = `(exec >/dev/null 2>&1; tssh_await_timeout ${seconds(limitMs + 500)}; tssh_end_shell $$) &`;
+    return [this.load(REGISTERING), watchdog, 't_watchdog=$!', ...lines, 'kill "$t_watchdog"'];
   }
 
   private undoVariables(): string {

@@ -1,5 +1,8 @@
 import { stripComments } from '../shell/strip-comments.js';
 import commands from './commands/commands.sh';
+import endProcesses from './commands/end-processes.sh';
+import timeout from './commands/timeout.sh';
+import output from './state-folder/output.sh';
 import core from './core.sh';
 import facts from './facts/facts.sh';
 import attributes from './files/attributes.sh';
@@ -23,9 +26,10 @@ import write from './files/write.sh';
 const joined = (...scripts: readonly string[]): string => stripComments(scripts.join('\n'));
 
 const files = [REMOVING, attributes, operations].join('\n');
+const TIMEOUT = `t_end_processes=${quote(joined(endProcesses))}\n${timeout}`;
 
 /** The shell functions that read a host. They are sent with every handshake, and the others only when needed. */
-export const READING = joined(core, facts, probes, commands);
+export const READING = joined(core, facts, probes, TIMEOUT, commands);
 
 /** The functions that find and read the state folder. */
 export const STATE_FOLDER = joined(liveness, stateFolder);
@@ -37,7 +41,7 @@ export const REGISTERING = joined(lock);
  * The functions that change a host. They are sent with the first operation, so a host with no changes never
  * gets them.
  */
-export const WRITING = `${joined(files, rename, write, journal, backup)}\nt_runner=${quote(joined(liveness, runner))}`;
+export const WRITING = `${joined(files, rename, write, journal, backup)}\nt_runner=${quote(joined(liveness, TIMEOUT, output, runner))}`;
 
 export const NEW_FILES = joined(newFiles);
 

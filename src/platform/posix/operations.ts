@@ -9,7 +9,7 @@ import {
   type OperationScript,
   type Exchange,
 } from '../shell/exchange.js';
-import { launchOf, seconds } from './commands/command-script.js';
+import { launchOf, timeLeftWord } from './commands/command-script.js';
 import {
   headerWord,
   armCalls,
@@ -158,7 +158,7 @@ async function writeCall(write: WriteFile, options: OperationOptions): Promise<O
   const calls = [
     `tssh_temporary ${quote(paths.join(paths.dirname(path), temporary))}`,
     `tssh_body() { ${body}; }`,
-    `tssh_write ${call} ${basis} ${check} ${seconds(request.limitMs)}`,
+    `tssh_write ${call} ${basis} ${check} ${timeLeftWord(request.limitMs)}`,
     ...(streamed ? ['tssh_heartbeat working'] : []),
   ];
   return { text: calls.join(' &&\n'), ...(streamed && { upload: { path: write.path, content } }) };
@@ -171,10 +171,10 @@ function runCall(run: RunCommand, { id, request, attempt, login }: OperationOpti
   const header = headerWord(journalHeaderOf(run, request));
   const sent = (stream: string): number => attempt.sent.get(`${stream}.${id}`) ?? 0;
   const live = onOutput && !run.hidesOutput ? outputBytesAtOnce : '';
-  const words = quoteAll([seconds(limitMs), run.uninterruptible ? '' : '1', quoteAll(launcher)]);
+  const words = quoteAll([run.uninterruptible ? '' : '1', quoteAll(launcher)]);
   return [
     `t_live=${live} t_out=${sent('out')} t_err=${sent('err')}`,
-    `tssh_run ${id} ${header} ${words} ${script}`,
+    `tssh_run ${id} ${header} ${timeLeftWord(limitMs)} ${words} ${script}`,
     // Ask for one byte more than the limit, to tell whether the output was cut.
     `tssh_report ${quote(succeedsWith === 'any' ? 'any' : succeedsWith.join(' '))} ${LIMITS.commandOutputBytes + 1}`,
   ].join(' &&\n');

@@ -75,6 +75,8 @@ export interface Connection {
   tryLock(): Promise<void>;
   exchange(request: Request, attempt: Attempt): Promise<Reply>;
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]>;
+  /** Ends the connection. The request in flight rejects with `error`. */
+  drop(error: Error): void;
   /** Tells an idle shell that its controller is still here. Waits for no answer. */
   heartbeat(): void;
   /** Does the cleanup and deregisters the session. With `awaitReply`, it rejects unless the host confirms that. */

@@ -6,6 +6,7 @@ import { assertLockKept } from './lock.js';
 import type { Connect, Connection } from './connection.js';
 import { connectWithRetry } from './connect-with-retry.js';
 import { NO_CLEANUP } from './deferred-cleanup.js';
+import { dropIfStalled, Stalled } from './time-limit.js';
 
 export const DEFAULT_RECONNECT_MS = 120_000;
 
@@ -24,6 +25,8 @@ export interface ReconnectOptions {
   readonly changing?: boolean;
   /** Try to reconnect for at least this long, even if `reconnectMs` is shorter. */
   readonly timeoutMs?: number;
+  /** If the work takes longer than this on one connection, that is replaced, and the call rejects with `Stalled`. */
+  readonly stallLimitMs?: number;
   /** The activity that views show while reconnecting. */
   readonly shownAs?: Activity['kind'];
 }
@@ -93,8 +96,15 @@ export class Reconnector {
     for (let quickLosses = 0; ;) {
       const started = performance.now();
       try {
-        return await work(this.connection, sentOn);
+        const { connection } = this;
+        return await dropIfStalled(connection, reconnectOptions.stallLimitMs, () => work(connection, sentOn));
       } catch (error) {
+        if (error instanceof Stalled) {
+          // tssh dropped this connection itself, so it reconnects even if `reconnectMs` is 0.
+          const timeoutMs = reconnectOptions.timeoutMs ?? UNTOUCHED_RECONNECT_MS;
+          await this.replace(undefined, { ...reconnectOptions, timeoutMs });
+          throw error;
+        }
         if (!isLoss(error) && !this.connection.isLost) throw error;
         quickLosses = performance.now() - started < QUICK_MS ? quickLosses + 1 : 0;
         if (!isLoss(error) || this.hasEnded || quickLosses > MOST_QUICK_LOSSES) throw this.end(error);

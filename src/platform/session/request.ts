@@ -47,10 +47,10 @@ export interface Request {
   readonly contexts?: ReadonlyMap<Operation, OperationContext>;
   /** Answered after the operations, however those went. */
   readonly batches: readonly ProbeBatch[];
-  /** The time that each command may take. */
+  /** The time that the request may take. Its commands share it. */
   readonly limitMs?: number;
-  /** Given all that the commands print, in order, while they run. */
-  readonly onOutput?: (stream: 'stdout' | 'stderr', bytes: Buffer) => void;
+  /** Given all that the commands print, in order, while they run. If it returns a promise, the host waits for that. */
+  readonly onOutput?: (stream: 'stdout' | 'stderr', bytes: Buffer) => Promise<void> | void;
   /** If a command prints more than this between two polls, `onOutput` gets only the end. */
   readonly outputBytesAtOnce?: number;
 }

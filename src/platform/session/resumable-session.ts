@@ -12,6 +12,7 @@ import { Reconnector } from './reconnector.js';
 import { remoteStateFolder } from './remote-state-folder.js';
 import { contextsOf, type Reply, type Request } from './request.js';
 import type { Session, SessionOptions, StateFolder } from './session.js';
+import { ENDING_MS, Stalled, stallLimitMs } from './time-limit.js';
 
 /** Logs in, and takes the lock if the options ask for it. */
 export async function openSession(connect: Connect, options: SessionOptions): Promise<Session> {
@@ -91,7 +92,7 @@ class ResumableSession implements Session {
 
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]> {
     this.relinks++;
-    return this.reconnector.withReconnect((connection) => connection.test(groups, limitMs));
+    return this.reconnector.withReconnect((connection) => connection.test(groups, limitMs), { stallLimitMs: limitMs === undefined ? undefined : limitMs + ENDING_MS });
   }
 
   log(line: string): void {
@@ -120,17 +121,18 @@ class ResumableSession implements Session {
     const reboots = operations.some((operation) => operation.kind === 'run' && operation.reboots);
     const send = senderFor(attempt);
     const reply = await (reboots ? this.deliverReboot(request, send) : this.deliverPlain(request, send));
+    const hasStalled = reply.results.some((each) => each.status === 'failed' && each.timedOut && each.unknown);
     // A command that was left running past its timeout still needs its journal.
     const journals = operations.flatMap((operation, index) => {
       const result = reply.results[index];
       const isRunning = result?.status === 'failed' && result.running;
-      return operation.kind === 'run' && !isRunning ? [attempt.firstId + index] : [];
+      return operation.kind === 'run' && !isRunning && !hasStalled ? [attempt.firstId + index] : [];
     });
     this.cleanupQueue.add({ journals });
     return reply;
   }
 
-  private deliverPlain(request: Request, send: Send): Promise<Reply> {
+  private async deliverPlain(request: Request, send: Send): Promise<Reply> {
     const changing = request.operations.length > 0;
     let unknown: OperationResult | undefined;
     const work = async (connection: Connection, sentOn: Connection): Promise<Reply> => {
@@ -138,7 +140,13 @@ class ResumableSession implements Session {
       if (!unknown) return send(request, connection, sentOn);
       return { ...(await send(onlyProbes(request), connection)), results: [unknown] };
     };
-    return this.reconnector.withReconnect(work, { changing });
+    try {
+      return await this.reconnector.withReconnect(work, { changing, stallLimitMs: stallLimitMs(request) });
+    } catch (error) {
+      if (!changing || !(error instanceof Stalled)) throw error;
+      const reason = `outcome unknown: ${error.message}`;
+      return { results: [{ status: 'failed', reason, timedOut: true, unknown: true }], printed: [] };
+    }
   }
 
   /** The request's probes are answered once the host is back. */

@@ -10,7 +10,7 @@ const NEWLINE = 0x0a;
  */
 export const outputRelay =
   ({ onOutput }: Request, { sent }: Attempt) =>
-  ({ word, fields }: ReplyPart): void => {
+  ({ word, fields }: ReplyPart): Promise<void> | void => {
     const [stream, id, end] = word.split('.');
     const key = `${stream ?? ''}.${id ?? ''}`;
     let bytes = Buffer.concat(fields);
@@ -21,5 +21,5 @@ export const outputRelay =
       bytes = Buffer.concat([Buffer.from('\n[cut: it prints faster than is shown]\n'), whole]);
     }
     sent.set(key, Number(end) || 0);
-    onOutput?.(stream === 'err' ? 'stderr' : 'stdout', bytes);
+    return onOutput?.(stream === 'err' ? 'stderr' : 'stdout', bytes);
   };

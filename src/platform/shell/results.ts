@@ -29,7 +29,7 @@ function endingOf(operation: Operation, { word, fields }: ReplyPart, limitMs?: n
   const output: CommandOutput = { exitCode, stdout: endOf(stdout), stderr: endOf(stderr) };
   if (word === '0') return { status: 'done', output };
   const timedOut = late.length > 0;
-  const failure = { status: 'failed', reason: whyFailed(exitCode, timedOut, limitMs), output } as const;
+  const failure = { status: 'failed', reason: whyFailed(exitCode, late.toString(), limitMs), output } as const;
   return timedOut ? { ...failure, timedOut, ...(exitCode === null && { running: true }) } : failure;
 }
 
@@ -39,10 +39,12 @@ function withRealPaths(printed: string, { path, staging }: FileOperation): strin
   return staging ? text.replaceAll(staging.temporary, () => staging.directory) : text;
 }
 
-function whyFailed(exitCode: number | null, late: boolean, limitMs: number | undefined): string {
+/** `late` is empty, or "late" and the pids that could not be ended. */
+function whyFailed(exitCode: number | null, late: string, limitMs: number | undefined): string {
   if (late) {
-    const resumeState = exitCode === null ? 'is left to finish on the host' : 'was ended';
-    return `timed out after ${Math.round((limitMs ?? 0) / 100) / 10} s, and ${resumeState}`;
+    const timedOut = `timed out after ${Math.round((limitMs ?? 0) / 100) / 10} s`;
+    if (late !== 'late') return `${timedOut}, and these processes could not be ended: ${late.match(/\d+/g)?.slice(0, 20).join(' ') ?? '?'}`;
+    return `${timedOut}, and ${exitCode === null ? 'is left to finish on the host' : 'was ended'}`;
   }
   return exitCode === null ? 'was killed on the host, outcome unknown' : `exit ${exitCode}`;
 }

@@ -23,8 +23,8 @@ export interface RequestStreams {
   /** Sent in order, each when the script asks for it. */
   readonly uploads?: readonly Upload[];
   readonly onActivity?: (activity: Activity | null) => void;
-  /** Given the parts that hold a running command's output. */
-  readonly onOutput?: (part: ReplyPart) => void;
+  /** Given the parts that hold a running command's output. If it returns a promise, reading pauses until then. */
+  readonly onOutput?: (part: ReplyPart) => Promise<void> | void;
 }
 
 interface Pending extends RequestStreams {
@@ -58,6 +58,7 @@ export class Shell {
   private pending: Pending | undefined;
   private readonly oneAtATime = pLimit(1);
   private received = 0;
+  private pauses = 0;
   private readonly stderr = textTail(STDERR_KEPT);
   private beforeAnswer: Buffer | undefined = Buffer.of();
 
@@ -151,7 +152,8 @@ export class Shell {
         });
       } else if (OUTPUT_WORD.test(part.word)) {
         this.received -= sent.fields[0]?.length ?? 0;
-        pending.onOutput?.(part);
+        const taken = pending.onOutput?.(part);
+        if (taken) this.pauseUntil(taken);
       } else if (part.word === 'end') {
         this.pending = undefined;
         pending.resolve(pending.parts);
@@ -159,6 +161,16 @@ export class Shell {
         pending.parts.push(part);
       }
     }
+  }
+
+  /** Stops reading, so that SSH's flow control makes the host wait. */
+  private pauseUntil(taken: Promise<void>): void {
+    this.pauses++;
+    this.channel.stdout.pause();
+    const resume = (): void => {
+      if (--this.pauses === 0) this.channel.stdout.resume();
+    };
+    taken.then(resume, resume);
   }
 
   private async upload(upload: Upload | undefined, { onActivity }: RequestStreams): Promise<void> {

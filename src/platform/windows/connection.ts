@@ -81,6 +81,10 @@ export class WindowsConnection implements Connection {
     return groups.map((_, index) => parts[index]?.fields.map((field) => Number(field.toString())) ?? []);
   }
 
+  drop(error: Error): void {
+    this.shell.fail(error);
+  }
+
   heartbeat(): void {
     if (!this.isClosed) this.shell.sendNoReply('');
   }

@@ -78,3 +78,21 @@ export async function largeTree(runs: Runs) {
   ]);
   for (const [name, counts] of traffic) console.log(`  ${name}: ${counts}`);
 }
+
+export async function largeOutput(runs: Runs) {
+  const host = await startHost('python');
+  const tssh = tsshOn({ web1: host.settings() }, TOP);
+  const entry = (megabytes: number, ...flags: string[]) => ({
+    name: [`${megabytes} MB`, ...flags].join(' '),
+    runs: runs.large,
+    async run() {
+      const lines = megabytes * 10_000;
+      const { argv, ...place } = tssh('run', '*', '--stream', ...flags, '--', `yes ${'0'.repeat(98)}@ | head -n ${lines}`);
+      const reader = `"$@" | { sleep 5; grep -o '@\\($\\|\\\\n\\)' | wc -l; }`;
+      const sample = await timed({ ...place, argv: ['sh', '-c', reader, 'sh', ...argv] });
+      if (Number(sample.output()) !== lines) throw new Error(`Of ${lines} lines, these came: ${sample.output()}`);
+      return sample;
+    },
+  });
+  await race('run --stream, reader pauses for 5 s', [entry(10), entry(100), entry(100, '--events', '-')]);
+}

@@ -16,9 +16,16 @@ export interface Launch {
 
 const AS_USER = stripComments(asUser);
 
-/** Formats a timeout for the shell library: seconds, or 0 for none. */
-export const seconds = (ms: number | undefined): string =>
-  ms === undefined ? '0' : String(Math.max(1, Math.ceil(ms)) / 1000);
+/** Formats a timeout for the shell library. */
+export const seconds = (ms: number): string => String(Math.max(1, Math.ceil(ms)) / 1000);
+
+/** The lines that start a request whose commands share a time limit. */
+export const deadlineLines = (limitMs: number | undefined): string[] =>
+  limitMs === undefined ? [] : [`tssh_set_deadline ${Math.ceil(limitMs)}`];
+
+/** The shell word for a command's timeout: the seconds that are left of the request's limit, or 0 for none. */
+export const timeLeftWord = (limitMs: number | undefined): string =>
+  limitMs === undefined ? '0' : '"$(tssh_time_left)"';
 
 /** Builds the script that runs a command in its context, and the launcher that reads the script. */
 export function launchOf(command: Command, { facts, identity }: ShellLogin): Launch {

@@ -4,7 +4,7 @@ import { launchOf, seconds, type ShellLogin } from './command-script.js';
 import { queryOutput, queryScript } from './query.js';
 import { quote, quoteAll } from '../quote.js';
 
-/** A step's `timeout` does not cover its check, and a check that hangs would block the whole host. */
+/** A step need not have a `timeout`, and a check that hangs would block the whole host. */
 const TIMEOUT_MS = 120_000;
 
 /** Keyed by the arguments of tssh_try, as shell text. */

@@ -82,11 +82,7 @@ tssh_write() (
   if [ -n "${10}" ]; then
     case $t_temporary in /*) TSSH_FILE=$t_temporary ;; *) TSSH_FILE=${1%/}/$3 ;; esac
     export TSSH_FILE
-    t_output=$(tssh_try "${11}" sh "${10}" 2>&1 4>&-) || {
-      printf 'check_cmd rejected the new content (exit %s):\n' $?
-      printf '%s\n' "$t_output" | tail -n 20
-      exit 1
-    }
+    tssh_check_content "${11}" "${10}" 4>&- || exit 1
   fi
 
   if [ -z "$t_in_place" ]; then

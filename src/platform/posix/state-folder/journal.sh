@@ -6,8 +6,9 @@
 #   ID.about              the command's journal header, in JSON
 #   ID.PID.script, .sh    the command's text, and its runner
 #   ID.claim              exists once the command has been started
-#   ID.out, .err, .status its output and exit status
-#   ID.late               exists if it ran past its timeout
+#   ID.out.*, .err.*      its output (see output.sh), and ".lost" if some of it could not be stored
+#   ID.ended, .status     exists once it has ended; its exit status, written once its output is stored
+#   ID.late, .survivors   exists if it ran past its timeout; the pids that could not be ended then
 
 # Creates the journal's directory if it is missing.
 tssh_open_journal() {
@@ -61,7 +62,7 @@ tssh_print_variables() {
   printf "t_boot='%s' t_setsid='%s' t_session='../%s' t_shell='%s'\n" "$t_boot" "$t_setsid" "${t_session##*/}" $$
 }
 
-# Arguments: script argument. Runs a script of the journal so that it survives the end of the SSH connection,
+# Arguments: script argument... Runs a script of the journal so that it survives the end of the SSH connection,
 # and prints "over" when it has ended. Under systemd it gets its own scope, because setsid does not leave sshd's
 # cgroup. The fallback may start the script twice, so a second start must do nothing.
 tssh_detach() {
@@ -76,17 +77,49 @@ tssh_detach() {
 # shell has, and waits for it. Fails only if it could not be started. tssh_report gives its result.
 tssh_run() {
   t_id=$1 t_journal=$t_journal_dir/$1 t_may_kill=$4
-  tssh_open_journal || return
   if [ ! -e "$t_journal.claim" ]; then
-    printf '%s\n' "$2" >"$t_journal.about" && printf '%s\n' "$6" >"$t_journal.$$.script" &&
-      { tssh_print_variables && printf 'limit=%s may_kill=%s\nset -- "$1" %s\n%s\n' "$3" "$4" "$5" "$t_runner"; } \
-        >"$t_journal.$$.sh" || tssh_fail "Cannot write the journal in $t_state. Is the disk full?" || return
+    tssh_write_journal "$@" || { tssh_move_journal && tssh_write_journal "$@"; } ||
+      tssh_fail "Cannot write the journal in $t_state. Is the disk full?" || return
   fi
   {
     if [ -n "$t_live" ]; then tssh_tick 2>/dev/null </dev/null & fi
-    if [ -e "$t_journal.claim" ]; then echo over; else tssh_detach "./$1.$$.sh" "$1"; fi
+    if [ -e "$t_journal.claim" ]; then echo over; else tssh_detach "./$1.$$.sh" "$1" "$t_session"; fi
   } | tssh_await
+  if [ ! -e "$t_journal.about" ]; then
+    # The command has removed its journal, and probably the lock with it. End this shell. The controller then
+    # reconnects, reports the outcome as unknown, and makes the state folder and takes the lock again.
+    rm -f -- "$t_session.beat"
+    exit 1
+  fi
+  [ -e "$t_journal.claim" ] || tssh_fail 'The command could not be started.'
 }
+
+# Takes the arguments of tssh_run, and writes the command's header, text and runner.
+tssh_write_journal() {
+  t_token=
+  [ "$3" = 0 ] || tssh_new_token
+  tssh_open_journal && printf '%s\n' "$2" >"$t_journal.about" &&
+    printf '%s\n' ${t_token:+"export TSSH_COMMAND=$t_token"} "$6" >"$t_journal.$$.script" &&
+    {
+      tssh_print_variables &&
+        printf 't_session=$2 t_token=%s limit=%s may_kill=%s live=%s\nset -- "$1" %s\n%s\n' \
+          "$t_token" "$3" "$4" "$t_live" "$5" "$t_runner"
+    } >"$t_journal.$$.sh"
+} 2>/dev/null
+
+# For a full disk: moves the journal to another file system and leaves a symlink, which needs no space. So
+# "tssh run" can still free the disk. A session with the lock does not, because its revert timers need the folder.
+tssh_move_journal() {
+  [ ! -e "$t_session.held" ] && [ ! -L "$t_journal_dir" ] || return
+  for t_place in /dev/shm /run "${TMPDIR:-/tmp}"; do
+    t_moved=$(mktemp -d "$t_place/.tssh-journal-XXXXXXXX") || continue
+    if echo "$t_id" >"$t_moved/begun" && { [ ! -d "$t_journal_dir" ] || cp -R -- "$t_journal_dir/." "$t_moved"; }; then
+      rm -rf -- "$t_journal_dir" && ln -s -- "$t_moved" "$t_journal_dir" && return
+    fi
+    rm -rf -- "$t_moved"
+  done
+  return 1
+} 2>/dev/null
 
 # Arguments: message. Prints it and returns 1.
 tssh_fail() {
@@ -98,14 +131,14 @@ tssh_fail() {
 tssh_tick() { while sleep 0.2 && echo tick; do :; done; }
 
 # Succeeds if there is nothing more to wait for: the command $t_id has a status, or its runner has died, or it
-# has timed out and may not be killed.
+# has timed out and may not or cannot be killed.
 tssh_command_is_over() {
   [ -s "$t_journal.status" ] || { [ -z "$t_may_kill" ] && [ -e "$t_journal.late" ]; } ||
-    ! tssh_is_alive "$t_session~job~$t_id"
+    [ -e "$t_journal.survivors" ] || ! tssh_is_alive "$t_session~job~$t_id"
 }
 
 # Waits for the command $t_id, and sends its live output meanwhile. Reads the words of tssh_tick and the runner
-# from standard input. Fails if the command never started.
+# from standard input.
 tssh_await() {
   t_ticks=0
   while read -r t_word && [ "$t_word" = tick ]; do
@@ -120,7 +153,6 @@ tssh_await() {
   done
   tssh_follow
   tssh_await_shutdown
-  [ -e "$t_journal.claim" ] || tssh_fail 'The command could not be started.'
 } 2>/dev/null
 
 # If a shutdown has killed the command, its outcome is unknown and no further step may start. So delay the reply
@@ -145,35 +177,56 @@ tssh_follow() {
 # Arguments: out|err offset. Sends that stream from the offset on, in parts with the word STREAM.ID.END. Sets
 # t_sent to the new offset.
 tssh_relay() {
-  t_sent=$2
-  [ -s "$t_journal.$1" ] || return 0
-  # wc may be missing for a moment, if the command is upgrading it.
-  t_size=$(wc -c <"$t_journal.$1") || return 0
-  t_size=$((t_size))
-  if [ "$t_live" != all ] && [ "$((t_size - t_sent))" -gt "$t_live" ]; then t_sent=$((t_size - t_live)); fi
-  while [ "$t_sent" -lt "$t_size" ]; do
-    t_piece=$((t_size - t_sent > 4194304 ? 4194304 : t_size - t_sent))
-    tail -c "+$((t_sent + 1))" "$t_journal.$1" | head -c "$t_piece"
-    t_sent=$((t_sent + t_piece))
-    tssh_mark "$1.$t_id.$t_sent"
+  t_stream=$1 t_sent=$2
+  set -- "$t_journal.$1".[0-9]*
+  for t_segment; do
+    shift
+    [ -s "$t_segment" ] || continue
+    t_first=$((${t_segment##*.} - 1000000000000000))
+    if [ $# -gt 0 ]; then
+      t_end=$((${1##*.} - 1000000000000000))
+    else
+      # wc may be missing for a moment, if the command is upgrading it.
+      t_size=$(wc -c <"$t_segment") || return 0
+      t_end=$((t_first + t_size))
+    fi
+    [ "$t_sent" -ge "$t_first" ] || t_sent=$t_first
+    if [ "$t_live" != all ] && [ "$((t_end - t_sent))" -gt "$t_live" ]; then t_sent=$((t_end - t_live)); fi
+    if [ "$t_sent" -lt "$t_end" ]; then
+      tail -c "+$((t_sent - t_first + 1))" "$t_segment" | head -c "$((t_end - t_sent))"
+      t_sent=$t_end
+      tssh_mark "$t_stream.$t_id.$t_sent"
+    fi
+    # Keep the last 4 MiB that were sent. They may still be on their way if the connection is lost.
+    [ "$((t_sent - t_end))" -lt 4194304 ] || rm -f -- "$t_segment"
   done
 }
 
-# Arguments: success-codes max-bytes. Prints four fields: the exit status, "late" if it timed out, and the ends
-# of stdout and stderr. Succeeds if the command ended in time with one of the codes, which may be "any".
+# Arguments: success-codes max-bytes. Prints four fields: the exit status, "late" and any surviving pids if it
+# timed out, and the ends of stdout and stderr. Succeeds if the command ended in time with one of the codes, which
+# may be "any".
 tssh_report() {
   t_exit=
   [ ! -s "$t_journal.status" ] || read -r t_exit <"$t_journal.status"
   printf '%s' "$t_exit"
   tssh_field
   [ ! -e "$t_journal.late" ] || printf late
+  [ ! -e "$t_journal.survivors" ] || printf ' %s' "$(cat "$t_journal.survivors")"
   tssh_field
-  [ ! -s "$t_journal.out" ] || tail -c "$2" "$t_journal.out"
+  tssh_print_end "$2" "$t_journal.out" "$t_journal".out.[0-9]*
   tssh_field
-  [ ! -s "$t_journal.err" ] || tail -c "$2" "$t_journal.err"
+  tssh_print_end "$2" "$t_journal.err" "$t_journal".err.[0-9]*
   [ ! -e "$t_journal.late" ] || return 1
   case " $1 " in ' any ' | *" $t_exit "*) [ -n "$t_exit" ] ;; *) return 1 ;; esac
 }
+
+# Arguments: max-bytes stream segment... Prints the end of a stream.
+tssh_print_end() {
+  [ ! -e "$2.lost" ] || echo '[cut: the state disk was full]'
+  t_most=$1
+  shift 2
+  if [ $# -gt 1 ]; then cat -- "$@" | tail -c "$t_most"; elif [ -s "$1" ]; then tail -c "$t_most" "$1"; fi
+} 2>/dev/null
 
 # Arguments: id... Removes the text and output of commands whose results the controller has read, because they
 # may hold secrets. The claim files stay, so the commands cannot run again.
@@ -181,7 +234,7 @@ tssh_remove_journals() {
   for t_id; do
     shift
     t_journal=$t_journal_dir/$t_id
-    set -- "$@" "$t_journal.about" "$t_journal".*.s* "$t_journal.out" "$t_journal.err" "$t_session~job~$t_id"~*
+    set -- "$@" "$t_journal.about" "$t_journal".*.s* "$t_journal".out.* "$t_journal".err.* "$t_session~job~$t_id"~*
   done
   rm -f -- "$@"
 }

@@ -113,8 +113,17 @@ tssh_lock() {
 # Removes the session's files, which frees the lock. If one of its commands is still running, they all stay.
 tssh_deregister() {
   kill "$t_watcher" && wait "$t_watcher"
-  tssh_is_alive "$t_session~job" || rm -rf -- "$t_session".* "$t_session"~*
+  tssh_is_alive "$t_session~job" || tssh_remove_session "$t_session"
 } 2>/dev/null
+
+# Arguments: session. Removes its files, and its journal if tssh_move_journal has put that elsewhere.
+tssh_remove_session() {
+  if [ -L "$1.d" ] && [ -O "$1.d" ]; then
+    t_moved=$(readlink -- "$1.d")
+    case $t_moved in */.tssh-journal-????????) rm -rf -- "$t_moved" ;; esac
+  fi
+  rm -rf -- "$1".* "$1"~*
+}
 
 # Succeeds if this session's lock was broken, or another run has cleaned it up as stale.
 tssh_lock_is_lost() { [ -e "$t_state/ousted/${t_session##*/}" ]; }

@@ -25,7 +25,7 @@ tssh_remove_stale_sessions() {
     t_other=$t_state/sessions/$t_other
     if ! tssh_record_lock_lost "$t_other" || tssh_is_alive "$t_other"; then continue; fi
     tssh_discard_temporaries "$t_other"
-    rm -rf -- "$t_other".* "$t_other"~*
+    tssh_remove_session "$t_other"
   done
   find "$t_state/ousted" -type f -mtime +30 -exec rm -f -- {} +
 } 2>/dev/null

@@ -5,7 +5,7 @@ import { call, callWith } from '../calls.js';
 import { launchOf } from './launch.js';
 import { eachKey, probeOf } from '../probing.js';
 
-/** A step's `timeout` does not cover its check, and a check that hangs would block the whole host. */
+/** A step need not have a `timeout`, and a check that hangs would block the whole host. */
 const TIMEOUT_MS = 120_000;
 
 const outputProbe = (launch: (key: string) => string): Probe<CommandOutput> =>

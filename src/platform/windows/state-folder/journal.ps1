@@ -22,7 +22,8 @@ function Start-Command([int]$id, [string]$header, [long]$limitMs, [string]$unint
   Write-Text $task "$limitMs`n$uninterruptible`n$call"
   while ([IO.File]::Exists($task) -and -not $t.worker.HasExited) { [Threading.Thread]::Sleep(10) }
   Remove-Quietly $task
-  if (-not [IO.File]::Exists("$journal.claim")) { throw 'The command could not be started.' }
+  # Without its header, the command may have run and removed the journal. Its outcome is then reported as unknown.
+  if ([IO.File]::Exists("$journal.about") -and -not [IO.File]::Exists("$journal.claim")) { throw 'The command could not be started.' }
 }
 
 # Sends a command's stream ('out' or 'err') from the offset $sent on, and returns the new offset. $live is the
