@@ -153,7 +153,7 @@ export class Shell {
       } else if (OUTPUT_WORD.test(part.word)) {
         this.received -= sent.fields[0]?.length ?? 0;
         const taken = pending.onOutput?.(part);
-        if (taken) this.pauseUntil(taken);
+        if (taken instanceof Promise) this.pauseUntil(taken);
       } else if (part.word === 'end') {
         this.pending = undefined;
         pending.resolve(pending.parts);
