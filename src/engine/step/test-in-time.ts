@@ -12,12 +12,12 @@ const ENDINGS = new Map([
 export async function testInTime(
   subject: string,
   groups: readonly (readonly Command[])[],
-  { session }: HostAccess,
+  access: HostAccess,
   limitMs: number | undefined,
 ): Promise<readonly (readonly number[])[]> {
   if (limitMs !== undefined && limitMs <= 0) throw new HostError(`${subject} timed out before it could start.`);
   const started = performance.now();
-  const codes = await session.test(groups, limitMs);
+  const codes = await access.waitFor(access.session.test(groups, limitMs));
   const isLate = performance.now() - started >= (limitMs ?? Infinity);
   const ending = ENDINGS.get(codes.flat().at(-1) ?? 0);
   if (isLate && ending) throw new HostError(`${subject} timed out, and ${ending}.`);
