@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { listAgentBlobs } from './agent-blobs.js';
+import { keywordBeyondSsh2 } from './algorithms.js';
 import { endpointOf } from './endpoint.js';
 import { identityFilesOf } from './identity-files.js';
 import { envelopeOf, wireStrings } from './key-envelope.js';
@@ -33,6 +34,8 @@ export function createChooser(knownHosts: KnownHosts): Chooser {
   async function reasonForOpenssh(login: Login): Promise<string | undefined> {
     const { ssh } = login;
     if (ssh?.beyondSsh2) return `the SSH configuration sets ${ssh.beyondSsh2}`;
+    const unmet = keywordBeyondSsh2(ssh?.algorithms);
+    if (unmet) return `ssh2 has none of the ${unmet} of the SSH configuration`;
     // If the inventory names a key or a password, other keys and certificates do not affect the choice.
     const isNamed = login.identityFile !== undefined || login.password !== undefined;
     const { chosen, usual } = identityFilesOf(login);

@@ -68,6 +68,22 @@ export function timedOut(endpoint: Endpoint, stage: Stage, timeoutMs: number): C
   );
 }
 
+/** What OpenSSH 9.8 and later send in place of the banner, both for a penalty and when they are busy. */
+export const NOT_ALLOWED = 'Not allowed at this time';
+
+export class NotAllowed extends ConnectionError {
+  constructor(endpoint: Endpoint) {
+    super(
+      'handshake-failed',
+      `${describeEndpoint(endpoint)} answered "${NOT_ALLOWED}". After failed logins, its PerSourcePenalties refuse ` +
+        'this address for up to ten minutes by default: mend the login, and wait. Or it is overloaded (MaxStartups).',
+    );
+  }
+}
+
+/** The server has none of ssh2's algorithms of some kind. No credentials were sent, so ssh may try. */
+export class NoCommonAlgorithm extends ConnectionError {}
+
 /** Builds the error for a connection that broke, worded for the stage that it had reached. */
 export function failureAtStage(endpoint: Endpoint, stage: Stage, error: Error): ConnectionError {
   const where = describeEndpoint(endpoint);
@@ -79,14 +95,16 @@ export function failureAtStage(endpoint: Endpoint, stage: Stage, error: Error): 
       return new ConnectionError(
         'handshake-failed',
         `${where} hung up without an SSH greeting. Check that this is the port of an SSH server, ` +
-          'and that it is neither overloaded (MaxStartups) nor blocking this address.',
+          'and that it is neither overloaded (MaxStartups) nor blocking this address (PerSourcePenalties).',
       );
     case 'key-exchange':
-      return new ConnectionError(
-        'handshake-failed',
-        `The SSH handshake with ${where} failed (${reason}). Check the log of its SSH server.` +
-          (reason.includes('no matching') ? ' With transport: openssh, more algorithms can be had.' : ''),
-      );
+    {
+      const message = `The SSH handshake with ${where} failed (${reason}). Check the log of its SSH server.`;
+      // ssh2 gives this failure no code of its own.
+      return reason.includes('no matching')
+        ? new NoCommonAlgorithm('handshake-failed', `${message} With transport: openssh, more algorithms can be had.`)
+        : new ConnectionError('handshake-failed', message);
+    }
     case 'login':
     case 'command':
       return new ConnectionError('connection-lost', `The connection to ${where} was lost (${reason}).`);

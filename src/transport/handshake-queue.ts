@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { NotAllowed } from './failures.js';
 import { routeKey } from './jump-hosts.js';
 import { oncePerKey } from './once-per-key.js';
 import type { Login } from './transport.js';
@@ -78,7 +79,7 @@ export function createHandshakeScheduler(): HandshakeScheduler {
 
 /**
  * Retries a connection that the server dropped, while time is left. That is safe, because no credentials were
- * sent on it.
+ * sent on it. `NotAllowed` gets one retry: that tells a busy moment from a penalty, which lasts much longer.
  */
 export async function retryIfDropped<Attempt extends Handshake<unknown>>(
   attempt: () => Promise<Attempt>,
@@ -90,6 +91,7 @@ export async function retryIfDropped<Attempt extends Handshake<unknown>>(
     if (outcome.kind === 'logged-in' || !outcome.dropped || 3 * delay > timeLeftMs()) break;
     await untilAborted(sleep(delay * (1 + Math.random()), undefined, { signal }), signal);
     outcome = await attempt();
+    if (outcome.kind !== 'logged-in' && outcome.error instanceof NotAllowed) break;
   }
   return outcome;
 }

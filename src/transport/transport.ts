@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import type { AllowedAlgorithms } from './algorithms.js';
 import type { OperatorPrompts } from './operator.js';
 
 export type TransportName = 'ssh2' | 'openssh' | 'local';
@@ -28,6 +29,9 @@ export interface SshOptions {
   readonly family?: 4 | 6;
   readonly batchMode?: boolean;
   readonly gssapi?: boolean;
+  readonly algorithms?: AllowedAlgorithms;
+  /** `PubkeyAuthentication no`. */
+  readonly offersNoKeys?: boolean;
   /** A keyword of the configuration that only the ssh program supports, if one is set. */
   readonly beyondSsh2?: string;
 }

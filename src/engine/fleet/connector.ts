@@ -4,6 +4,7 @@ import type { NewLogin } from '../../platform/session/request.js';
 import type { Session, SessionOptions } from '../../platform/session/session.js';
 import { withNewLogin } from '../../platform/shell/start-shell.js';
 import { DEFAULT_PORT } from '../../transport/endpoint.js';
+import { NoCommonAlgorithm } from '../../transport/failures.js';
 import { createTransports } from '../../transport/index.js';
 import { textOf, type Login } from '../../transport/transport.js';
 import { untilAborted } from '../../transport/until-aborted.js';
@@ -67,10 +68,16 @@ export function createConnector(): Connector {
         };
         if (Object.keys(moved).length > 0) options.onNewLogin?.(moved);
       };
-      return openAnySession(withNewLogin(entrance, newLogins.get(name)), host.platform, {
-        ...options,
-        name,
-        onNewLogin,
+      const openWith = (chosen: Login): Promise<Session> =>
+        openAnySession(withNewLogin({ ...entrance, login: chosen }, newLogins.get(name)), host.platform, {
+          ...options,
+          name,
+          onNewLogin,
+        });
+      return openWith(login).catch((error: unknown) => {
+        if (!(error instanceof NoCommonAlgorithm) || host.login.transport) throw error;
+        reasons.set(name, 'the server requires an algorithm that ssh2 lacks');
+        return openWith({ ...login, transport: 'openssh' });
       });
     },
     remarkOn({ name }) {

@@ -1,3 +1,4 @@
+import { NotAllowed } from '../../transport/failures.js';
 import { ConnectionError } from '../../transport/transport.js';
 import { HostError } from '../api/probe.js';
 import type { Connection } from './connection.js';
@@ -40,7 +41,7 @@ export async function connectWithRetry(
       if (!(failure instanceof ConnectionError) || failure.isFinal || left() <= 0) throw failure;
       last = failure;
     }
-    const ms = REFUSALS.has(last.code)
+    const ms = REFUSALS.has(last.code) || last instanceof NotAllowed
       ? Math.min(FIRST_PAUSE_AFTER_REFUSAL_MS * 2 ** refusals++, LONGEST_PAUSE_AFTER_REFUSAL_MS)
       : Math.min(FIRST_PAUSE_MS * 2 ** (count - 1), LONGEST_PAUSE_MS);
     await pause(Math.min(ms * (0.75 + Math.random() / 2), left()), signal);

@@ -2,7 +2,7 @@
 // English.
 import { forwardingFailure } from '../jump-hosts.js';
 import { describeEndpoint, endpointOf } from '../endpoint.js';
-import { loginRemedy, peerText, seconds } from '../failures.js';
+import { loginRemedy, NOT_ALLOWED, NotAllowed, peerText, seconds } from '../failures.js';
 import type { FailedHandshake } from '../handshake-queue.js';
 import { userOf } from '../local-account.js';
 import { ConnectionError, type ChannelEnd, type ConnectionErrorCode, type Login } from '../transport.js';
@@ -87,6 +87,8 @@ export function loginFailure(
     if (said) return failed(code, `ssh to ${where}: ${peerText(said).replace(/\.$/, '')}.${key} ${remedy}`);
   }
   const hasNoBanner = !log.includes('Remote protocol version');
+  if (hasNoBanner && log.includes(NOT_ALLOWED))
+    return { kind: 'unanswered', error: new NotAllowed(endpoint), dropped: true };
   if (hasNoBanner && stderr.trim() !== '') {
     if (login.via)
       return { kind: 'unanswered', error: forwardingFailure(login.via, endpoint, peerText(stderr)) };

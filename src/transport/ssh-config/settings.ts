@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { ALGORITHM_KEYWORDS } from '../algorithms.js';
 import { DEFAULT_PORT } from '../endpoint.js';
 import { accountHome, accountName } from '../local-account.js';
 import type { Login, SshOptions } from '../transport.js';
@@ -31,6 +32,7 @@ export const KEYWORDS_READ = new Set(
       'StrictHostKeyChecking',
       'HashKnownHosts',
     ],
+    ...['PubkeyAuthentication', ...ALGORITHM_KEYWORDS],
     ...BEYOND_SSH2,
   ].map((keyword) => keyword.toLowerCase()),
 );
@@ -135,6 +137,13 @@ export function settingsFrom(
       family: ({ inet: 4, inet6: 6 } as const)[read('addressfamily') ?? ''],
       batchMode: isOn('batchmode'),
       gssapi: isOn('gssapiauthentication'),
+      algorithms: Object.fromEntries(
+        ALGORITHM_KEYWORDS.filter((keyword) => linesOf(keyword.toLowerCase()).length > 0).map((keyword) => [
+          keyword,
+          read(keyword.toLowerCase())?.split(','),
+        ]),
+      ),
+      offersNoKeys: effective.has('pubkeyauthentication') && !isOn('pubkeyauthentication'),
       beyondSsh2: BEYOND_SSH2.find((keyword) => isOn(keyword.toLowerCase())),
     },
     placeOf(keyword) {

@@ -1,35 +1,25 @@
-import type { Algorithms, ServerHostKeyAlgorithm } from 'ssh2';
-
-const HOST_KEY_ALGORITHMS: readonly ServerHostKeyAlgorithm[] = [
-  'ssh-ed25519',
-  'ecdsa-sha2-nistp256',
-  'ecdsa-sha2-nistp384',
-  'ecdsa-sha2-nistp521',
-  'rsa-sha2-512',
-  'rsa-sha2-256',
-  'ssh-rsa',
-];
+import type { Algorithms } from 'ssh2';
+import { keywordBeyondSsh2, usableAlgorithms, type AllowedAlgorithms } from '../algorithms.js';
+import { ConnectionError } from '../transport.js';
 
 /**
  * Returns the algorithms to offer, with `keyTypes` first. The server uses the first host key type in the list
  * that it has, so the types in known_hosts must lead.
  */
-export function algorithmsPreferring(keyTypes: readonly string[]): Algorithms {
+export function algorithmsPreferring(keyTypes: readonly string[], allowed?: AllowedAlgorithms): Algorithms {
+  // ssh2 would take an empty list to mean its defaults.
+  const unmet = keywordBeyondSsh2(allowed);
+  if (unmet) {
+    const message = `The ssh2 transport has none of the ${unmet} of the SSH configuration. Use transport: openssh.`;
+    throw new ConnectionError('ssh-config-unusable', message);
+  }
   const rank = (algorithm: string): number =>
     keyTypes.includes(algorithm.startsWith('rsa-') ? 'ssh-rsa' : algorithm) ? 0 : 1;
   return {
-    serverHostKey: HOST_KEY_ALGORITHMS.toSorted((a, b) => rank(a) - rank(b)),
-    kex: [
-      'curve25519-sha256',
-      'curve25519-sha256@libssh.org',
-      'ecdh-sha2-nistp256',
-      'ecdh-sha2-nistp384',
-      'ecdh-sha2-nistp521',
-      'diffie-hellman-group14-sha256',
-      'diffie-hellman-group16-sha512',
-      'diffie-hellman-group18-sha512',
-      // Last, because it blocks the event loop for seconds.
-      'diffie-hellman-group-exchange-sha256',
-    ],
+    serverHostKey: usableAlgorithms('HostKeyAlgorithms', allowed).toSorted((a, b) => rank(a) - rank(b)),
+    kex: usableAlgorithms('KexAlgorithms', allowed),
+    // By default ssh2 orders these by what is fast on this processor.
+    ...(allowed?.Ciphers && { cipher: usableAlgorithms('Ciphers', allowed) }),
+    ...(allowed?.MACs && { hmac: usableAlgorithms('MACs', allowed) }),
   };
 }

@@ -30,7 +30,7 @@ export class Authentication {
   ) {
     this.#username = userOf(login);
     this.#answers = new LoginAnswers(login, `${this.#username}@${login.name}`);
-    this.#untried = [...credentials.usable];
+    this.#untried = credentials.usable.filter(({ kind }) => kind === 'password' || !login.ssh?.offersNoKeys);
   }
 
   /** Returns the next method to try, or undefined if none is left. */

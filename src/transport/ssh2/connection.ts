@@ -5,7 +5,7 @@ import { systemCode } from '../../input/system-error.js';
 import { ConnectionError } from '../transport.js';
 import { Tunnel, type OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
-import { failureAtStage, seconds, type Stage } from '../failures.js';
+import { failureAtStage, NOT_ALLOWED, NotAllowed, seconds, type Stage } from '../failures.js';
 
 /** The time allowed for each address of a name. Node's default of 250 ms is too short for a distant host. */
 const ADDRESS_TIMEOUT_MS = 2000;
@@ -89,6 +89,7 @@ export class Ssh2Connection {
 
   #awaitBanner(): void {
     const listen = (chunk: Buffer): void => {
+      if (String(chunk).trim() === NOT_ALLOWED) this.end(new NotAllowed(this.endpoint));
       if (!chunk.includes('SSH-')) return;
       this.#socket.off('data', listen);
       this.#stage = 'key-exchange';

@@ -79,6 +79,7 @@ async function attempt(
 ): Promise<Attempt> {
   signal.throwIfAborted();
   const username = userOf(login);
+  const algorithms = algorithmsPreferring(keyTypes, login.ssh?.algorithms);
   const connection = new Ssh2Connection(endpointOf(login), openTunnel, login.ssh?.family);
   const cancelDeadline = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
   const authentication = authenticate(connection, login, credentials, deadline);
@@ -89,7 +90,7 @@ async function attempt(
     await connection.logIn(
       {
         username,
-        algorithms: algorithmsPreferring(keyTypes),
+        algorithms,
         hostVerifier: hostKey.verify,
         agent: forwarded === '' ? undefined : new Agent(forwarded),
         authHandler: (offered, _partialSuccess, proceed) => {
