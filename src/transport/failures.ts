@@ -97,12 +97,14 @@ export function failureAtStage(endpoint: Endpoint, stage: Stage, error: Error): 
         `${where} hung up without an SSH greeting. Check that this is the port of an SSH server, ` +
           'and that it is neither overloaded (MaxStartups) nor blocking this address (PerSourcePenalties).',
       );
-    case 'key-exchange':
-    {
+    case 'key-exchange': {
       const message = `The SSH handshake with ${where} failed (${reason}). Check the log of its SSH server.`;
       // ssh2 gives this failure no code of its own.
       return reason.includes('no matching')
-        ? new NoCommonAlgorithm('handshake-failed', `${message} With transport: openssh, more algorithms can be had.`)
+        ? new NoCommonAlgorithm(
+            'handshake-failed',
+            `${message} With transport: openssh, more algorithms can be had.`,
+          )
         : new ConnectionError('handshake-failed', message);
     }
     case 'login':

@@ -29,7 +29,11 @@ test.for([
   expect(`${changes.stdout}\n`).toBe(`[cut: only the last 64 KB are kept]\n${numbers.slice(-65536)}`);
 
   const child = `until [ -e /srv/child.go ]; do sleep 0.1; done; ${flood} && touch /srv/printed && sleep 600`;
-  expect((await command(`echo own; { ${child}; } &`)).changes).toEqual({ retcode: 0, stdout: 'own', stderr: '' });
+  expect((await command(`echo own; { ${child}; } &`)).changes).toEqual({
+    retcode: 0,
+    stdout: 'own',
+    stderr: '',
+  });
   go('child');
   await appears('/srv/printed');
   expect(usedKilobytes()).toBeLessThan(2500);
@@ -63,7 +67,13 @@ test('a command that removes the state folder has an unknown outcome, runs once,
 test('--stream makes a command wait for a reader that pauses, and loses nothing', async () => {
   const { project, usedKilobytes } = onDisk(debian, 'stream', '64m');
   const lines = 40_000;
-  const started = project.spawn(['run', 'web1', '--stream', '--', `seq -f %01000g ${lines}; touch /srv/streamed`]);
+  const started = project.spawn([
+    'run',
+    'web1',
+    '--stream',
+    '--',
+    `seq -f %01000g ${lines}; touch /srv/streamed`,
+  ]);
   started.stdout.pause();
   await expect.poll(usedKilobytes).toBeGreaterThan(12_000);
   // The command would end within this time if nothing held it back.
@@ -73,5 +83,9 @@ test('--stream makes a command wait for a reader that pauses, and loses nothing'
   started.stdout.resume();
   const { code, stdout } = await started.done;
   const numbers = stdout.match(/(?<=│ )\d+$/gm).map(Number);
-  expect([code, numbers.length, numbers.every((number, index) => number === index + 1)]).toEqual([0, lines, true]);
+  expect([code, numbers.length, numbers.every((number, index) => number === index + 1)]).toEqual([
+    0,
+    lines,
+    true,
+  ]);
 });

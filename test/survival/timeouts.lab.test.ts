@@ -70,7 +70,10 @@ test('a plan with a guard whose runas user is missing ends with host-finished, a
   const { project } = stageOn(debian);
   project.write('states/main.yaml', JSON.stringify({ late: run('true', { unless: 'false', runas: 'new' }) }));
   const { stdout } = await project.tssh(['plan', 'web1', '--events', '-']);
-  const types = stdout.trimEnd().split('\n').map((line) => JSON.parse(line).type);
+  const types = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line).type);
   expect(types.slice(-3)).toEqual(['step-finished', 'host-finished', 'run-finished']);
   expect(types).not.toContain('host-activity');
 });

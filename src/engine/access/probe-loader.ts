@@ -98,7 +98,11 @@ export class ProbeLoader {
     const batches = batchesOf(queries);
     const errors = new Map<Probe, unknown>();
     try {
-      const { printed } = await this.session.exchange({ operations: [], batches, limitMs: this.timeLeft?.() });
+      const { printed } = await this.session.exchange({
+        operations: [],
+        batches,
+        limitMs: this.timeLeft?.(),
+      });
       this.dropIfReconnected();
       for (const [index, batch] of batches.entries())
         errors.set(batch.probe, this.store(batch, printed[index]));

@@ -58,7 +58,9 @@ export class Prefetcher {
     const steps = window.filter(({ timeoutMs }) => timeoutMs === undefined || !this.mayHaveStalled);
     const timed = new Set(steps.filter(({ timeoutMs }) => timeoutMs !== undefined));
     const timeLeft = (): number | undefined =>
-      timed.size === 0 ? undefined : [...timed].reduce((least, { timeoutMs = least }) => Math.min(least, timeoutMs), Infinity);
+      timed.size === 0
+        ? undefined
+        : [...timed].reduce((least, { timeoutMs = least }) => Math.min(least, timeoutMs), Infinity);
     const check = async (step: Step): Promise<void> => {
       await Promise.allSettled([
         createsExist(step, access),

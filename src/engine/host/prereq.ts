@@ -33,7 +33,12 @@ async function wouldChange(step: Step, context: PrereqContext): Promise<boolean>
   return access.within(timeLeft, () => checksForChange(step, action, access, timeLeft));
 }
 
-async function checksForChange(step: Step, action: Decision['action'], access: HostAccess, timeLeft: TimeLeft): Promise<boolean> {
+async function checksForChange(
+  step: Step,
+  action: Decision['action'],
+  access: HostAccess,
+  timeLeft: TimeLeft,
+): Promise<boolean> {
   try {
     if ((await stoppedByGuard(step, access, timeLeft)) !== undefined) return false;
   } catch (error) {

@@ -16,7 +16,12 @@ export function runStep(step: Step, action: Action, context: StepContext): Promi
   return context.access.within(timeLeft, () => tryAndRetry(step, action, context, timeLeft));
 }
 
-async function tryAndRetry(step: Step, action: Action, context: StepContext, timeLeft: TimeLeft): Promise<StepOutcome> {
+async function tryAndRetry(
+  step: Step,
+  action: Action,
+  context: StepContext,
+  timeLeft: TimeLeft,
+): Promise<StepOutcome> {
   const { retry } = step;
   const { access, stop } = context;
   let outcome = await tryStep(step, action, context, timeLeft);
@@ -47,7 +52,12 @@ async function tryAndRetry(step: Step, action: Action, context: StepContext, tim
 }
 
 /** One try: the guards, the step's own change, `check_cmd`, and then its reaction. */
-async function tryStep(step: Step, action: Action, context: StepContext, timeLeft: TimeLeft): Promise<StepOutcome> {
+async function tryStep(
+  step: Step,
+  action: Action,
+  context: StepContext,
+  timeLeft: TimeLeft,
+): Promise<StepOutcome> {
   const { access } = context;
   const react = async (): Promise<StepOutcome> => (await converge(step, 'react', context, timeLeft)).outcome;
   if (action === 'react') return react();

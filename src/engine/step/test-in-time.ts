@@ -15,7 +15,8 @@ export async function testInTime(
   access: HostAccess,
   limitMs: number | undefined,
 ): Promise<readonly (readonly number[])[]> {
-  if (limitMs !== undefined && limitMs <= 0) throw new HostError(`${subject} timed out before it could start.`);
+  if (limitMs !== undefined && limitMs <= 0)
+    throw new HostError(`${subject} timed out before it could start.`);
   const started = performance.now();
   const codes = await access.waitFor(access.session.test(groups, limitMs));
   const isLate = performance.now() - started >= (limitMs ?? Infinity);

@@ -96,7 +96,10 @@ export class PosixConnection implements Connection {
         ...(usesTimers ? [this.load(REVERT_TIMERS)] : []),
         ...(operations.length > 0 ? deadlineLines(request.limitMs) : []),
         ...scripts.map(({ text }) => text),
-        ...this.endingIfStalled(request, batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`)),
+        ...this.endingIfStalled(
+          request,
+          batches.map(({ probe, keys }) => `{\n${probe.script(keys)}\n} </dev/null\ntssh_mark $?`),
+        ),
       ],
       streamsOf(scripts, { request, attempt }, this.options),
     );

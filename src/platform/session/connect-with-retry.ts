@@ -41,9 +41,10 @@ export async function connectWithRetry(
       if (!(failure instanceof ConnectionError) || failure.isFinal || left() <= 0) throw failure;
       last = failure;
     }
-    const ms = REFUSALS.has(last.code) || last instanceof NotAllowed
-      ? Math.min(FIRST_PAUSE_AFTER_REFUSAL_MS * 2 ** refusals++, LONGEST_PAUSE_AFTER_REFUSAL_MS)
-      : Math.min(FIRST_PAUSE_MS * 2 ** (count - 1), LONGEST_PAUSE_MS);
+    const ms =
+      REFUSALS.has(last.code) || last instanceof NotAllowed
+        ? Math.min(FIRST_PAUSE_AFTER_REFUSAL_MS * 2 ** refusals++, LONGEST_PAUSE_AFTER_REFUSAL_MS)
+        : Math.min(FIRST_PAUSE_MS * 2 ** (count - 1), LONGEST_PAUSE_MS);
     await pause(Math.min(ms * (0.75 + Math.random() / 2), left()), signal);
   }
 }

@@ -92,7 +92,9 @@ class ResumableSession implements Session {
 
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]> {
     this.relinks++;
-    return this.reconnector.withReconnect((connection) => connection.test(groups, limitMs), { stallLimitMs: limitMs === undefined ? undefined : limitMs + ENDING_MS });
+    return this.reconnector.withReconnect((connection) => connection.test(groups, limitMs), {
+      stallLimitMs: limitMs === undefined ? undefined : limitMs + ENDING_MS,
+    });
   }
 
   log(line: string): void {
@@ -121,7 +123,9 @@ class ResumableSession implements Session {
     const reboots = operations.some((operation) => operation.kind === 'run' && operation.reboots);
     const send = senderFor(attempt);
     const reply = await (reboots ? this.deliverReboot(request, send) : this.deliverPlain(request, send));
-    const hasStalled = reply.results.some((each) => each.status === 'failed' && each.timedOut && each.unknown);
+    const hasStalled = reply.results.some(
+      (each) => each.status === 'failed' && each.timedOut && each.unknown,
+    );
     // A command that was left running past its timeout still needs its journal.
     const journals = operations.flatMap((operation, index) => {
       const result = reply.results[index];

@@ -14,7 +14,9 @@ export const ENDING_MS = 12_000;
 /** The host did not answer a request within the step's timeout. */
 export class Stalled extends HostError {
   constructor() {
-    super('timed out while waiting for the host. A read or write may have stalled there, as on a hung mount.');
+    super(
+      'timed out while waiting for the host. A read or write may have stalled there, as on a hung mount.',
+    );
   }
 }
 

@@ -29,7 +29,11 @@ function endingOf(operation: Operation, { word, fields }: ReplyPart, limitMs?: n
   const output: CommandOutput = { exitCode, stdout: endOf(stdout), stderr: endOf(stderr) };
   if (word === '0') return { status: 'done', output };
   const timedOut = late.length > 0;
-  const failure = { status: 'failed', reason: whyFailed(exitCode, late.toString(), limitMs), output } as const;
+  const failure = {
+    status: 'failed',
+    reason: whyFailed(exitCode, late.toString(), limitMs),
+    output,
+  } as const;
   return timedOut ? { ...failure, timedOut, ...(exitCode === null && { running: true }) } : failure;
 }
 
@@ -43,7 +47,8 @@ function withRealPaths(printed: string, { path, staging }: FileOperation): strin
 function whyFailed(exitCode: number | null, late: string, limitMs: number | undefined): string {
   if (late) {
     const timedOut = `timed out after ${Math.round((limitMs ?? 0) / 100) / 10} s`;
-    if (late !== 'late') return `${timedOut}, and these processes could not be ended: ${late.match(/\d+/g)?.slice(0, 20).join(' ') ?? '?'}`;
+    if (late !== 'late')
+      return `${timedOut}, and these processes could not be ended: ${late.match(/\d+/g)?.slice(0, 20).join(' ') ?? '?'}`;
     return `${timedOut}, and ${exitCode === null ? 'is left to finish on the host' : 'was ended'}`;
   }
   return exitCode === null ? 'was killed on the host, outcome unknown' : `exit ${exitCode}`;

@@ -87,10 +87,18 @@ export async function largeOutput(runs: Runs) {
     runs: runs.large,
     async run() {
       const lines = megabytes * 10_000;
-      const { argv, ...place } = tssh('run', '*', '--stream', ...flags, '--', `yes ${'0'.repeat(98)}@ | head -n ${lines}`);
+      const { argv, ...place } = tssh(
+        'run',
+        '*',
+        '--stream',
+        ...flags,
+        '--',
+        `yes ${'0'.repeat(98)}@ | head -n ${lines}`,
+      );
       const reader = `"$@" | { sleep 5; grep -v step-finished | grep -o '@\\($\\|\\\\n\\)' | wc -l; }`;
       const sample = await timed({ ...place, argv: ['sh', '-c', reader, 'sh', ...argv] });
-      if (Number(sample.output()) !== lines) throw new Error(`Of ${lines} lines, these came: ${sample.output()}`);
+      if (Number(sample.output()) !== lines)
+        throw new Error(`Of ${lines} lines, these came: ${sample.output()}`);
       return sample;
     },
   });
