@@ -51,6 +51,14 @@ test('two files of one service are reverted together, and a start and a restart 
   ]);
 });
 
+test('a service that only requires the file is covered too', async () => {
+  const { statuses } = await stage.apply({
+    [CONF]: guarded(DROP_NEW),
+    nftables: { 'service.running': { require: [CONF] } },
+  });
+  expect([statuses[CONF], tables(), unit()]).toEqual(['failed', '', 'inactive\ndisabled\n']);
+});
+
 test('a reload of the old file that leaves the new rules is followed by a restart', async () => {
   startOn(table('old', 'policy accept'));
   const { steps } = await stage.apply({

@@ -30,7 +30,7 @@ test('a unit file that nothing watches is reloaded, and a host that is right cos
 
 test('so is a drop-in that is made, edited, removed with its folder and put back by a rollback', async () => {
   const dropIn = `${TIMER}.d/a.conf`;
-  const seen = [];
+  const [plain, seen] = [loaded(), []];
   for (const states of [
     { [dropIn]: file('[Unit]\nDescription=made', { makedirs: true }) },
     { [dropIn]: { 'file.replace': { pattern: 'made', repl: 'edited' } } },
@@ -40,7 +40,7 @@ test('so is a drop-in that is made, edited, removed with its folder and put back
     seen.push(loaded());
   }
   expect((await stage.json('rollback')).report.notices ?? []).toEqual([]);
-  expect([...seen, loaded()]).toEqual(['made', 'edited', 'second', 'edited']);
+  expect([...seen, loaded()]).toEqual(['made', 'edited', plain, 'edited']);
   host.sh(`rm -r ${TIMER}.d; systemctl daemon-reload`);
 });
 

@@ -12,6 +12,8 @@ interface ReactionChain {
   readonly triggers: ReadonlySet<StepKey>;
   /** The steps that name one of the triggers in `watch`, `listen` or `onchanges`. */
   readonly reactors: readonly Step[];
+  /** The reactors, and the steps that only require a trigger but may load it, as a service's first start does. */
+  readonly loaders: readonly Step[];
 }
 
 /** Steps whose changes can only be tested together share a timer, and are confirmed or reverted together. */
@@ -25,23 +27,29 @@ export interface ArmedTimer extends RevertTimer {
   readonly lastResorts: Map<string, Command>;
 }
 
+const loadedBy = (step: Step): StepKey[] => [
+  ...triggersOf(step),
+  ...(step.definition.loadsRequiredFiles ? step.requisites.require : []),
+];
+
 export function reactionChainOf({ key }: Step, plan: Plan): ReactionChain {
   const triggers = new Set([key]);
   const isTrigger = (target: StepKey): boolean => triggers.has(target);
   // A step comes after all that it watches, so one pass finds the whole chain. A listener sets off nothing.
   for (const { key: reactor, requisites } of plan)
     if ([...requisites.watch, ...requisites.onchanges].some(isTrigger)) triggers.add(reactor);
-  return { triggers, reactors: plan.filter((step) => triggersOf(step).some(isTrigger)) };
+  const loaders = plan.filter((step) => loadedBy(step).some(isTrigger));
+  return { triggers, loaders, reactors: loaders.filter((step) => triggersOf(step).some(isTrigger)) };
 }
 
 const chainsOf = ({ chains }: ArmedTimer): ReactionChain[] => [...chains.values()];
 
 const reactsTo = (step: Step, timer: ArmedTimer): boolean =>
-  chainsOf(timer).some(({ triggers }) => triggersOf(step).some((key) => triggers.has(key)));
+  chainsOf(timer).some(({ triggers }) => loadedBy(step).some((key) => triggers.has(key)));
 
 /** Whether the timers have a reaction in common, such as one service's restart. */
 export const overlap = (one: ArmedTimer, other: ArmedTimer): boolean =>
-  chainsOf(one).some(({ reactors }) => reactors.some((reactor) => reactsTo(reactor, other)));
+  chainsOf(one).some(({ loaders }) => loaders.some((loader) => reactsTo(loader, other)));
 
 const hasDefaultTimer = ({ definition, revertMs }: Step): boolean =>
   revertMs !== undefined && definition.revertible?.defaultMs !== undefined;
@@ -81,9 +89,9 @@ export class ArmedTimers {
   /** Takes a timer whose reactions have all run. Listeners run last, so theirs wait for `next` to be `end`. */
   takeDue(results: Results, next: Step | 'end' | undefined): ArmedTimer | undefined {
     if (this.armed.size === 0) return undefined;
-    const isOver = ([step, { triggers, reactors }]: [Step, ReactionChain]): boolean =>
+    const isOver = ([step, { triggers, loaders }]: [Step, ReactionChain]): boolean =>
       results.has(step.key) &&
-      reactors.every(
+      loaders.every(
         ({ key, requisites }) => results.has(key) && !requisites.listen.some((at) => triggers.has(at)),
       );
     return this.take(
@@ -100,7 +108,7 @@ export class ArmedTimers {
     if (timeoutMs === undefined) return undefined;
     const chain = reactionChainOf(step, this.plan);
     const isShared = (timer: ArmedTimer): boolean =>
-      [step, ...chain.reactors].some((each) => reactsTo(each, timer)) ||
+      [step, ...chain.loaders].some((each) => reactsTo(each, timer)) ||
       (hasDefaultTimer(step) && [...timer.chains.keys()].some(hasDefaultTimer));
     const timer: ArmedTimer = [...this.armed].find(isShared) ?? {
       name: `g${this.count++}`,

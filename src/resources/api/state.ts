@@ -102,6 +102,11 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
     /** The argument in which the step must give the undo. */
     readonly needs?: string;
   };
+  /**
+   * The step may start a program that reads the files which it requires. Their revert timers wait for it, and revert
+   * its commands as they would a reaction's.
+   */
+  readonly loadsRequiredFiles?: boolean;
   /** The step reboots the host. Any reboot therefore clears its pending reaction. */
   readonly reboots?: boolean;
   /** The step's name, or each argument with a dot in its name, is one of Salt's execution functions to call. */

@@ -18,6 +18,7 @@ export const serviceRunning = defineState({
   example: 'nginx:\n  service.running:\n    - enable: true\n    - reload: true\n',
   platforms: ['posix', 'windows'],
   effects: 'commands',
+  loadsRequiredFiles: true,
   schema: z.strictObject({
     name: anyServiceName,
     enable,
