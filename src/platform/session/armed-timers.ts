@@ -90,7 +90,7 @@ export class ArmedTimers implements RevertTimers {
       connection = await connectWithRetry((each) => this.connect('verification', each, login), retry);
       if (connection.identity.uid === this.reconnector.connection.identity.uid) return await work(connection);
       return {
-        because: `Steps would run as another user, ${connection.facts.username}. Set "sudo: true" for this host.`,
+        because: `Steps would run as another user, ${login.user ?? ''}. Set "sudo: true" for this host.`,
       };
     } catch (error) {
       if (signal?.aborted) throw error;

@@ -50,6 +50,21 @@ mail: service.enabled
     await expect.poll(() => ['shop', 'stiff'].map(events)).toEqual(['reload', 'start']);
   });
 
+  test('a revert stops and disables what was started, and brings back what was stopped', async () => {
+    const { steps } = await apply(`
+config: { file.managed: { name: /etc/shop.conf, contents: bad, revert_unless_reachable: 60s } }
+frail: { service.running: { enable: true, init_delay: 0.2, watch: [config] } }
+shop: { service.dead: { enable: false, watch: [config] } }
+broken: { cmd.run: { name: grep -v bad /etc/shop.conf, onchanges: [config] } }
+`);
+    expect([steps.frail.status, steps.shop.status]).toEqual(['changed', 'changed']);
+    expect(steps.config.comment).toMatch(/^The host reverted the change.*\nBefore that/);
+    expect(['frail', 'shop'].map(currentState)).toEqual([
+      [false, false],
+      [true, true],
+    ]);
+  });
+
   test('failures say what is wrong, and claim no change', async () => {
     host.sh('touch /tmp/frail.broken');
     const { steps } = await apply(`
