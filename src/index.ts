@@ -21,6 +21,7 @@ export {
   unlock,
   validate,
 } from './engine/index.js';
+export { fetchFiles, type FetchOptions } from './engine/commands/fetch/index.js';
 export { apply, findJob, history, mergeReports, rollback, run } from './jobs/index.js';
 export { InputError } from './input/problem.js';
 

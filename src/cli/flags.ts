@@ -28,6 +28,8 @@ export interface Flags extends FleetFlags, SessionFlags {
   readonly detailedExitCode?: boolean;
   readonly facts?: string;
   readonly keep?: boolean;
+  readonly path?: string;
+  readonly to?: string;
 }
 
 /**

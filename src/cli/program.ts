@@ -6,6 +6,7 @@ import { completionCommand } from './commands/completion.js';
 import { demoCommand } from './commands/demo.js';
 import { docCommand } from './commands/doc.js';
 import { factsCommand } from './commands/facts.js';
+import { fetchCommand } from './commands/fetch.js';
 import { holdCommand } from './commands/hold.js';
 import { hostsCommand } from './commands/hosts.js';
 import { initCommand } from './commands/init.js';
@@ -31,6 +32,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   pingCommand,
   factsCommand,
   runCommand,
+  fetchCommand,
   jobsCommand,
   initCommand,
   docCommand,

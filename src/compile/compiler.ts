@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { Problem } from '../input/problem.js';
+import { givenFleetFacts } from '../inventory/fleet-facts.js';
 import type { InventoryHost } from '../inventory/host.js';
 import type { Facts, PlatformName } from '../platform/api/facts.js';
 import type { Host } from '../platform/api/host.js';
@@ -119,9 +120,10 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     host: InventoryHost,
     facts: Facts,
     reader?: () => Host,
+    fleetFacts = inputs.fleetFacts,
   ): Promise<Assembly & { context: CompileContext }> {
     const context = await begin(
-      { host, facts, reader, platform: host.platform ?? platformOf(facts) },
+      { host, facts, reader, fleetFacts, platform: host.platform ?? platformOf(facts) },
       SKIP_UNKNOWN,
     );
     return { ...(await assemble(await statesOf(context), context)), context };
@@ -173,7 +175,8 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
           (await statesOf(context)).flatMap((state) => findStates(state, undefined, context)),
         ),
         ofState: (name) => withConflicts({}, name),
-        compile: async (host, facts) => (await withFacts(host, facts)).context,
+        compile: async (host, facts) =>
+          (await withFacts(host, facts, undefined, givenFleetFacts(facts))).context,
       }),
   };
 }

@@ -41,6 +41,8 @@ export const LIMITS = {
   treeEntries: 200_000,
   /** One download, or what one archive unpacks to. */
   spoolBytes: 16_384 * MIB,
+  /** What one `tssh fetch` takes from one host. */
+  fetchBytes: 16_384 * MIB,
   /** One reply from a host. */
   hostReplyBytes: 64 * MIB,
   /** How much of the end of a command's stdout is kept, and likewise of its stderr. */

@@ -1,7 +1,8 @@
 import { existsSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import type { Emit, HostStatus, RunEvent } from '../engine/events/events.js';
-import { makeJobsFolder, recordPath } from './folder.js';
+import { makeDataFolder } from '../project/data-folder.js';
+import { recordPath } from './folder.js';
 import { EVENT_SCHEMAS, FORMAT, type Choice, type JobEnd, type JobHeader } from './format.js';
 import { gitState } from './git-state.js';
 import { LineFile } from './line-file.js';
@@ -95,7 +96,7 @@ class Recorder {
       ...(mask?.(typed) ?? typed),
     };
     try {
-      makeJobsFolder(this.root);
+      makeDataFolder(this.root, 'jobs');
       const descriptor = createRecord(recordPath(this.root, job), header);
       this.file = new LineFile(descriptor, (error) =>
         this.warn(`The record of job ${job} is cut short`, error),

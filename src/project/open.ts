@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createCompiler, type Compiler } from '../compile/index.js';
+import type { CompilerOptions } from '../compile/compiler.js';
 import { loadInventory, parseVarFlags, type Inventory } from '../inventory/index.js';
 import { builtinStates } from '../resources/index.js';
 import type { StateDefinition, StateRegistry } from '../resources/api/state.js';
@@ -104,7 +105,11 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
 }
 
 /** Creates the project's compiler. If `states` is given, every host gets those states and the top file is ignored. */
-export function compilerFor(project: Project, states: readonly string[] | undefined): Compiler {
+export function compilerFor(
+  project: Project,
+  states: readonly string[] | undefined,
+  { fleetFacts, fleetFiles }: Pick<CompilerOptions, 'fleetFacts' | 'fleetFiles'> = {},
+): Compiler {
   const { root, stateRoots, inventory, registry } = project;
   if (project.plugins.problems.length > 0) throw new InputError('states', project.plugins.problems);
   const missing = stateRoots.find((folder) => !isFolder(folder));
@@ -118,6 +123,8 @@ export function compilerFor(project: Project, states: readonly string[] | undefi
     registry,
     builtins: builtinStates,
     states,
+    fleetFacts,
+    fleetFiles,
     renderers: createRenderers(project.secrets, project.plugins.helpers),
   });
 }

@@ -41,6 +41,8 @@ export class Undefined {
   constructor(
     private readonly reason: string | (() => string),
     readonly lenient = false,
+    /** What a call of it runs. Such a function does not get in the way of a user's variable of the same name. */
+    readonly whenCalled?: PyObject,
   ) {}
 
   fail(): never {

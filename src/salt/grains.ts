@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { InventoryHost } from '../inventory/index.js';
-import type { Facts } from '../platform/api/facts.js';
+import { FACT_NAMES, type Facts } from '../platform/api/facts.js';
 import { didYouMean } from '../input/did-you-mean.js';
 import {
   after,
@@ -49,6 +49,16 @@ function derivedGrains(name: string, facts: Facts): Record<string, Json | undefi
     fqdn_ip6: routable('ipv6'),
     shell: '/bin/sh',
   };
+}
+
+const FACTS_AND_DERIVED = new Set([...FACT_NAMES, ...Object.keys(derivedGrains('', {}))]);
+
+export const isFactOrDerived = (grain: string): boolean => FACTS_AND_DERIVED.has(grain);
+
+/** One grain of a host, from its facts alone. */
+export function grainOfFacts(grain: string, host: string, facts: Facts): PyValue | undefined {
+  const value = grain in facts ? facts[grain] : derivedGrains(host, facts)[grain];
+  return value === undefined ? undefined : pyFromJson(value);
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { FleetFacts } from '../inventory/fleet-facts.js';
 import type { Inventory, InventoryHost } from '../inventory/index.js';
 import type { Facts } from '../platform/api/facts.js';
 import type { Host } from '../platform/api/host.js';
@@ -21,6 +22,8 @@ export interface KnownHost {
 /** The data that the `salt[...]` functions read while one host's plan is compiled. */
 export interface Minion extends KnownHost {
   readonly inventory: Inventory;
+  /** Absent during the check before connecting. */
+  readonly fleetFacts?: FleetFacts;
   readonly grains: Grains;
   /** All of the host's templates share this dict. As in Salt, a change by one template is visible to the next. */
   readonly pillar: PyDict;

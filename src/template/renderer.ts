@@ -4,6 +4,7 @@ import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { ValueMap } from '../input/value.js';
 import type { Inventory, InventoryHost } from '../inventory/host.js';
 import type { Facts } from '../platform/api/facts.js';
+import type { FleetFacts } from '../inventory/fleet-facts.js';
 import type { Host } from '../platform/api/host.js';
 import type { SaltFrontEnd } from './front-end.js';
 
@@ -36,6 +37,8 @@ export interface TemplateContext {
   /** Lets a template query the host. Absent when there is no connection. */
   readonly reader?: () => Host;
   readonly inventory: Inventory;
+  /** Absent when the tree is checked without connecting. Other hosts' facts are unknown then. */
+  readonly fleetFacts?: FleetFacts;
   readonly states: TemplateTree;
   warn(problem: Problem): void;
 }

@@ -12,6 +12,7 @@ export const ROWS = [
   'parallel',
   'compile',
   'linking',
+  'facts',
   'secrets',
   'large-file',
   'large-tree',

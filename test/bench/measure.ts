@@ -4,6 +4,7 @@ import { cleanUpFile } from '../support/clean-up.js';
 import { readFlags } from './flags.js';
 import { clean, compile, hosts, parallel, steps } from './rows/growth.js';
 import { linking } from './rows/linking.js';
+import { facts } from './rows/facts.js';
 import { againstPeers } from './rows/peers.js';
 import { secrets } from './rows/secrets.js';
 import { largeFile, largeOutput, largeTree } from './rows/size.js';
@@ -23,6 +24,7 @@ const measures: Record<string, (runs: Runs) => Promise<void>> = {
   parallel,
   compile,
   linking,
+  facts,
   secrets,
   'large-file': largeFile,
   'large-tree': largeTree,

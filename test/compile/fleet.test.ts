@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
+import { givenFleetFacts } from '../../src/inventory/fleet-facts.js';
 import { compilerFor, openProject } from '../../src/project/open.js';
 import { defineState } from '../../src/resources/api/state.js';
 import { makeFolder } from '../support/folder.js';
@@ -18,7 +19,7 @@ function freeze(value) {
 
 async function openFleet(dir, options = {}) {
   const project = await openProject({ dir, ...options });
-  const compiler = compilerFor(project, undefined);
+  const compiler = compilerFor(project, undefined, { fleetFacts: givenFleetFacts({ os: 'Other OS' }) });
   return async (name, kernel = 'Linux') => {
     const host = project.inventory.hosts.get(name);
     const prechecked = await compiler.precheck(host);

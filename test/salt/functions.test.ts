@@ -88,8 +88,7 @@ test.each([
   ["salt['cmd.run']('id')", 'cmd.run asks the host'],
   ["salt['file.file_exists']('/a')", 'file.file_exists asks the host'],
   ["salt['pillar.gte']('a')", 'Did you mean "pillar.get"?'],
-  ["salt['mine.get']('db1', 'network.ip_addrs')", 'cannot answer "network.ip_addrs" for db1'],
-  ["salt['mine.get']('os:Debian', 'test.ping', 'grain')", 'the grain "os" of web2'],
+  ["salt['mine.get']('db1', 'disk.usage')", 'cannot answer "disk.usage" for db1'],
   ["salt['grains.filter_by']({}, merge='x')", '"merge" must be a dict'],
   ["salt['slsutil.merge']({}, {}, strategy='aggregate')", 'not supported'],
 ])('refuses %s', async (expression, message) => {

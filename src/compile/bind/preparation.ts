@@ -81,10 +81,11 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
     );
   };
 
-  const { shared, managedByOthers, managedBelow, variable } = lookupsFor(step, context);
+  const { shared, filesOf, managedByOthers, managedBelow, variable } = lookupsFor(step, context);
   const preparation: Omit<Preparation, 'facts'> & { facts?: Facts; [ASSUMPTIONS]: Assumptions } = {
     written: Array.from(args.keys()),
     shared,
+    filesOf,
     managedByOthers,
     managedBelow,
     variable,

@@ -1,7 +1,8 @@
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError } from '../../input/problem.js';
 import { isList, isMap, type Value } from '../../input/value.js';
-import type { FolderItem, Preparation } from '../../resources/api/state.js';
+import { HostError } from '../../platform/api/probe.js';
+import { ArgumentError, type FolderItem, type Preparation } from '../../resources/api/state.js';
 import { Unknown, UNKNOWN } from '../../template/unknown.js';
 import { report, type CompileContext } from '../model/context.js';
 import type { BoundStep } from '../model/steps.js';
@@ -35,9 +36,20 @@ export function folderOfTree(
 export function lookupsFor(
   step: BoundStep,
   context: CompileContext,
-): Pick<Preparation, 'shared' | 'managedByOthers' | 'managedBelow' | 'variable'> {
+): Pick<Preparation, 'shared' | 'filesOf' | 'managedByOthers' | 'managedBelow' | 'variable'> {
   return {
     shared: (make) => sharedIn(context.tree, make),
+    filesOf(name, argument) {
+      const { inventory, fleetFiles } = context;
+      if (!inventory.hosts.has(name))
+        throw new ArgumentError(
+          argument,
+          `the inventory has no host "${name}".${didYouMean(name, inventory.hosts.keys())}`,
+        );
+      return (path) =>
+        fleetFiles?.open(name, path) ??
+        Promise.reject(new HostError(`This command cannot read from ${name}.`));
+    },
     async managedByOthers(host, folder) {
       const others = context.steps.filter((other) => other !== step);
       return (await Promise.all(others.map((other) => managedPaths(other, host, folder)))).flat();

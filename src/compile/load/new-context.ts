@@ -1,5 +1,6 @@
 import type { Problem } from '../../input/problem.js';
 import type { Value, ValueMap } from '../../input/value.js';
+import { NO_FLEET_FACTS } from '../../inventory/fleet-facts.js';
 import type { SaltFrontEnd } from '../../template/front-end.js';
 import type { Assumptions, TemplateContext } from '../../template/renderer.js';
 import { UNKNOWN } from '../../template/unknown.js';
@@ -22,6 +23,7 @@ export function newContext(
   const templateContext: TemplateContext = {
     ...target,
     inventory: inputs.inventory,
+    fleetFacts: target.facts && (target.fleetFacts ?? NO_FLEET_FACTS),
     states: templateTree(inputs.tree, (shown) => filesRead.set(shown, 'import')),
     warn: (problem) => warnings.push(problem),
   };

@@ -1,8 +1,9 @@
 import { InputError, type Origin, type Problem } from '../../input/problem.js';
+import type { FleetFacts } from '../../inventory/fleet-facts.js';
 import type { Inventory, InventoryHost } from '../../inventory/host.js';
 import type { Facts, PlatformName } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
-import type { StateRegistry } from '../../resources/api/state.js';
+import type { FleetFiles, StateRegistry } from '../../resources/api/state.js';
 import type { FileRole } from '../../template/front-end.js';
 import type { Finding, Renderers, Scope } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
@@ -20,12 +21,15 @@ export interface CompileInputs {
   /** The functions that ship with tssh. Only their validated arguments are shared between hosts. */
   readonly builtins: StateRegistry;
   readonly renderers: Renderers;
+  readonly fleetFacts?: FleetFacts;
+  readonly fleetFiles?: FleetFiles;
 }
 
 /** The host that a tree is compiled for. An absent field is unknown, as the facts are before connecting. */
 export interface CompileTarget {
   readonly host?: InventoryHost;
   readonly facts?: Facts;
+  readonly fleetFacts?: FleetFacts;
   readonly platform?: PlatformName;
   /** Lets templates query the host. */
   readonly reader?: () => Host;

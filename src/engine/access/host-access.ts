@@ -94,6 +94,8 @@ export class HostAccess {
     options: RequestOptions,
   ): Promise<readonly OperationResult[]> {
     this.announce(operations);
+    for (const operation of operations)
+      if (operation.kind === 'write' && operation.content.load) await operation.content.load();
     const results = await splitRequest(operations, (part, isLast) =>
       this.loader.act(part, isLast ? queries : [], options),
     );

@@ -21,6 +21,7 @@ import { StepFilter } from './only.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, precheck } from './compile-errors.js';
 import type { Report } from '../events/report.js';
+import { otherHostsOf } from '../fleet/other-hosts.js';
 import { parseShard } from '../fleet/shard.js';
 import { readerFor } from '../access/reader.js';
 import { Warnings } from './warnings.js';
@@ -46,14 +47,15 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
   const { targets, only, among } = options;
   const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
   prepareLogins(hosts);
-  const compiler = compilerFor(project, options.states);
+  const otherHosts = otherHostsOf(project, options);
+  const compiler = compilerFor(project, options.states, otherHosts);
   const mayWait = await withMasking(project.secrets, () => precheck(compiler, hosts));
   const filter = only?.length ? new StepFilter(only, hostsOf(project, { targets })) : undefined;
   await withMasking(project.secrets, async () => filter?.precheck(compiler));
 
   const { inventory } = project;
   const { parallel } = paceFor(0, options);
-  const top = options.states && compilerFor(project, undefined);
+  const top = options.states && compilerFor(project, undefined, otherHosts);
   const schedule = await withMasking(project.secrets, () =>
     makeSchedule({
       hosts,
@@ -87,6 +89,7 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
       context,
     );
     return {
+      otherHosts,
       sessionFor: (host) => sessionForRun(host, context),
       async work(host, session, visit) {
         const compiled = await compiler.compile(host, session.facts, readerFor(session));

@@ -6,6 +6,8 @@ import { InputError, type Problem } from '../../input/problem.js';
 import type { Failure, HostOutcome } from '../events/events.js';
 import { readFactsFile } from '../../project/facts-file.js';
 import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type HostVerdict } from '../fleet/visit-hosts.js';
+import { otherHostsOf } from '../fleet/other-hosts.js';
+import { givenFleetFacts } from '../../inventory/fleet-facts.js';
 import { newJobId } from '../fleet/job-id.js';
 import { withMasking } from '../events/masking.js';
 import { compilerFor, type Project } from '../../project/open.js';
@@ -34,8 +36,13 @@ export const compile = (project: Project, options: CompileOptions): Promise<List
 
 async function listSteps(project: Project, options: CompileOptions): Promise<Listing> {
   const hosts = hostsOf(project, options);
-  const compiler = compilerFor(project, options.states);
   const given = options.factsFile === undefined ? undefined : readFactsFile(options.factsFile, project.cwd);
+  const otherHosts = otherHostsOf(project, options);
+  const compiler = compilerFor(
+    project,
+    options.states,
+    given ? { fleetFacts: givenFleetFacts(given) } : otherHosts,
+  );
   const steps = new Map<string, readonly ListedStep[]>();
   const found = new Map<string, HostListing>();
   const tally = new CompileTally();
@@ -69,6 +76,7 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
     }
   } else {
     await visitHosts(hosts, options, {
+      otherHosts,
       work: (host, session) => list(host, session.facts, readerFor(session)),
       finished,
     });

@@ -1,4 +1,5 @@
 import { selectHosts, type InventoryHost } from '../../inventory/index.js';
+import { FactsUnavailable } from '../../inventory/fleet-facts.js';
 import { LockedError } from '../../platform/session/lock.js';
 import type { Session, SessionOptions } from '../../platform/session/session.js';
 import { HostError } from '../../platform/api/probe.js';
@@ -7,6 +8,7 @@ import { ConnectionError } from '../../transport/transport.js';
 import { createConnector, prepareLogins } from './connector.js';
 import type { Failure, HostOutcome } from '../events/events.js';
 import { Abandoned, abandonedWith } from '../../platform/session/errors.js';
+import type { OtherHosts } from './other-hosts.js';
 import { paceFor, type PaceOptions } from './pace.js';
 import type { Project } from '../../project/open.js';
 import type { StepAside } from './places.js';
@@ -36,6 +38,8 @@ export interface HostVisit {
 
 /** What a command does with each host. */
 export interface Visit {
+  /** Learns the facts of the sessions that are opened, and is closed after the last host. */
+  readonly otherHosts?: OtherHosts;
   /** The options of the host's session. Without them, the session only reads. */
   sessionFor?(host: InventoryHost): Omit<SessionOptions, 'name'>;
   batchStarted?(hosts: readonly InventoryHost[], batch: number, batches: number): void;
@@ -80,7 +84,11 @@ export async function visitHosts(
       let verdict: HostVerdict;
       try {
         visit.started?.(host);
-        session = await open(host, visit.sessionFor?.(host));
+        const asked = visit.sessionFor?.(host);
+        const opening = open(host, asked);
+        // A host that needs these facts may hold the very lock that this session waits for.
+        if (!asked?.job?.lock?.waitMs) visit.otherHosts?.fleetFacts.offer(host.name, opening);
+        session = await opening;
         verdict = await visit.work(host, session, { open, stepAside });
       } catch (error) {
         verdict = verdictAfter(error);
@@ -97,6 +105,7 @@ export async function visitHosts(
     },
   });
   await visit.ended?.();
+  await visit.otherHosts?.fleetFiles.close();
   await connector.close();
 }
 
@@ -107,7 +116,8 @@ export function verdictAfter(error: unknown): HostVerdict {
   });
   if (error instanceof ConnectionError) return { status: 'unreachable', error: failure(error.code) };
   if (error instanceof LockedError) return { status: 'locked', error: failure(error.code) };
-  if (error instanceof InputError) return { status: 'failed', error: failure(error.code) };
+  if (error instanceof InputError || error instanceof FactsUnavailable)
+    return { status: 'failed', error: failure(error.code) };
   if (error instanceof Abandoned) return { status: 'skipped', error: failure('interrupted') };
   return { status: 'failed', error: failure(error instanceof HostError ? 'host-unusable' : 'internal') };
 }

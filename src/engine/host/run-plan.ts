@@ -7,7 +7,7 @@ import { ChangeTracker } from '../step/change-tracker.js';
 import { runCheck } from '../step/check.js';
 import { clearsPendingReaction, decide, needsListener, type Decision } from '../step/decision.js';
 import { stopped, unknownOutcome, type StepOutcome } from '../step/outcome.js';
-import type { Results, TargetResult } from '../step/requisites.js';
+import { anyChanged, triggersOf, type Results, type TargetResult } from '../step/requisites.js';
 import { runStep } from '../step/run-step.js';
 import type { StepContext } from '../step/step-context.js';
 import { Uncertainty } from '../step/uncertainty.js';
@@ -207,6 +207,8 @@ class StepLoop {
       access,
       stop,
       check: (step) => (access === own ? this.prefetcher.check(step) : runCheck(step, 'check', access)),
+      hasChangedRequisite: (step) =>
+        anyChanged([...step.requisites.require, ...triggersOf(step)], this.results),
       trackerOf: (step) => this.trackerOf(step),
       onOutput: liveOutput ? recorder.outputListener() : undefined,
     };

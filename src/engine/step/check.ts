@@ -2,12 +2,15 @@ import type { Step } from '../../compile/model/plan.js';
 import { HostError, type ProbeQuery } from '../../platform/api/probe.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { cannot, right, type Verdict } from '../../resources/api/verdict.js';
+import { MissingOnOtherHost } from '../../resources/files/source/other-host.js';
 import type { HostAccess } from '../access/host-access.js';
 
 export interface CheckResult {
   readonly verdict: Verdict;
   /** What the state function read to reach its verdict. */
   readonly queries: readonly ProbeQuery[];
+  /** The verdict is `cannot` because a `host://` source is missing. */
+  readonly lacksSource?: boolean;
 }
 
 /** The two methods of a state function that give a verdict. */
@@ -29,7 +32,11 @@ export async function runCheck(
     );
     return { verdict: verdict ?? right('it has no reaction'), queries };
   } catch (error) {
-    return { verdict: cannot(explain(step, error)), queries };
+    return {
+      verdict: cannot(explain(step, error)),
+      queries,
+      lacksSource: error instanceof MissingOnOtherHost,
+    };
   }
 }
 

@@ -27,10 +27,14 @@ export async function converge(
   const { access } = context;
   for (let restarts = 0; restarts <= MOST_RESTARTS; restarts++) {
     const isFirstCheck = method === 'check' && restarts === 0;
-    const { verdict, queries } = await (isFirstCheck ? context.check(step) : runCheck(step, method, access));
+    const { verdict, queries, lacksSource } = await (isFirstCheck
+      ? context.check(step)
+      : runCheck(step, method, access));
     if (verdict.kind === 'right') return { outcome: stepOutcome('ok', verdict.because) };
-    if (verdict.kind === 'cannot')
-      return { outcome: await refusal(verdict.because, queries, access), needsNoReaction: true };
+    if (verdict.kind === 'cannot') {
+      const mayAppear = lacksSource && context.hasChangedRequisite(step);
+      return { outcome: await refusal(verdict.because, queries, access, mayAppear), needsNoReaction: true };
+    }
     const needsNoReaction = verdict.coversReaction;
     if (access.mode.dryRun) return { outcome: await simulate(verdict, access), needsNoReaction };
     const outcome = await carryOut(step, { steps: [step], change: verdict, queries }, context, timeLeft);
@@ -44,8 +48,10 @@ export async function refusal(
   because: string,
   queries: readonly ProbeQuery[],
   access: HostAccess,
+  dependsOnRequisite = false,
 ): Promise<StepOutcome> {
-  if (!access.mode.dryRun || !access.mayBeOutdated(queries)) return stepOutcome('failed', because);
+  if (!access.mode.dryRun || !(dependsOnRequisite || access.mayBeOutdated(queries)))
+    return stepOutcome('failed', because);
   await access.simulateUnknown();
   return {
     ...stepOutcome('changed', `depends on earlier steps. As the host is now: ${because}`),

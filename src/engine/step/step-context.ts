@@ -19,6 +19,8 @@ export interface StepContext {
   readonly stop: AbortSignal | undefined;
   /** Runs the step's check, or gives its prefetched result. */
   readonly check: (step: Step) => Promise<CheckResult>;
+  /** Whether a step that it requires or watches has changed something, or in a dry run would. */
+  readonly hasChangedRequisite: (step: Step) => boolean;
   readonly trackerOf: (step: Step) => ChangeTracker;
   readonly onOutput: Request['onOutput'];
 }

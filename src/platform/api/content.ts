@@ -5,6 +5,8 @@ export interface Content {
   readonly size: number;
   /** The path of a file on the host that already has these bytes, so that they need not be uploaded. */
   readonly hostPath?: string;
+  /** Fetches bytes that are still elsewhere. It is called before they are sent, so that a failure breaks no request. */
+  load?(): Promise<unknown>;
   /** In hex. Computed once. */
   sha256(): Promise<string>;
   /** Loads all the bytes into memory, so check `size` first. */

@@ -32,6 +32,8 @@ export const FACT_NAMES = [
   'swap_total',
   'ipv4',
   'ipv6',
+  'default_ipv4',
+  'default_ipv6',
   'ip_interfaces',
   'ip4_interfaces',
   'ip6_interfaces',

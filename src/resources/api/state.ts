@@ -21,6 +21,12 @@ export type FolderItem = { readonly path: string } & (
   | { readonly type: 'symlink'; readonly target: string }
 );
 
+/** Reads files on any host of the inventory, for `host://` sources. */
+export interface FleetFiles {
+  /** The file as it is now, or undefined if it is missing. Its bytes are fetched on demand. Rejects with a HostError. */
+  open(host: string, path: string): Promise<Content | undefined>;
+}
+
 /** What `prepare` may use while a host's plan is compiled. Only `managedByOthers` and `managedBelow` read the host. */
 export interface Preparation {
   /** The host's facts. Undefined when the tree is validated without connecting. */
@@ -31,6 +37,8 @@ export interface Preparation {
   findFile(reference: string): TreeFile | undefined;
   /** Lists everything below a folder, parents first. Symlinks are followed unless `keepLinks` is set. */
   findFolder(reference: string, keepLinks: boolean): readonly FolderItem[] | undefined;
+  /** Returns the function that opens a file on an inventory host. An unknown name is an error at `argument`. */
+  filesOf(host: string, argument: string): (path: string) => Promise<Content | undefined>;
   /** The host's var at a path such as `a:b:c`. A missing var is a compile error at the line of `argument`. */
   variable(path: string, argument: string): Value;
   /** Calls `make` once for each run, and returns that same value to every host and step. Use it for caches. */

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
-import { defineFunction, isTruthy, PyError, str, type PyFunction } from '../../python/index.js';
-import type { Minion } from '../minion.js';
+import { defineFunction, isTruthy, PyError, str, Undefined, type PyFunction } from '../../python/index.js';
+import type { Grains } from '../grains.js';
 import { subnetMatcher } from '../subnets.js';
 
 const isLoopback = (address: string): boolean => /^(?:127\.|::1$)/.test(address);
@@ -16,7 +16,7 @@ function networkOf(address: string, mask: string): string {
 }
 
 /** The `network.*` functions. They read the grains and run no command. */
-export function networkFunctions({ grains }: Minion): PyFunction[] {
+export function networkFunctions({ grains }: { readonly grains: Pick<Grains, 'find'> }): PyFunction[] {
   const listAt = async (...path: string[]): Promise<string[]> => {
     const found = await grains.find(path);
     return Array.isArray(found) ? found.map(str) : [];
@@ -39,7 +39,11 @@ export function networkFunctions({ grains }: Minion): PyFunction[] {
       },
     );
   const grain = (name: string, key: string): PyFunction =>
-    defineFunction(name, [], () => grains.getItem(key));
+    defineFunction(
+      name,
+      [],
+      async () => (await grains.find([key])) ?? new Undefined(`This host has no grain "${key}".`),
+    );
   return [
     ...['ip_addrs', 'ipaddrs'].flatMap((name) => [
       addresses(`network.${name}`, 4),

@@ -4,11 +4,13 @@ import { InputError, type Origin } from '../../input/problem.js';
 import { Scalar, type Value } from '../../input/value.js';
 import type { Masker } from '../../secrets/index.js';
 import { followSecrets } from '../follow-secrets.js';
+import { hostsValue } from '../host-values.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { HELPERS } from './functions.js';
-import { childOf, isTrue, keysOf, textOf, ValueError, estimatedSize } from './values.js';
+import { isTrue, keysOf, textOf, ValueError, estimatedSize } from './values.js';
 import { resolvePath, type Frame } from './paths.js';
+import type { Reads } from './reads.js';
 import type { Call, Expression } from './syntax.js';
 
 /** The state of one rendering of one template. */
@@ -19,6 +21,7 @@ export interface Evaluation {
   /** The errors so far, keyed by syntax node, so that an error inside a loop is reported once. */
   findings: Map<object, Finding> | undefined;
   work: number;
+  readonly reads: Reads;
 }
 
 /** A helper that handles this many characters costs one unit of `LIMITS.templateWork`, as one tag does. */
@@ -59,7 +62,7 @@ export function evaluateOptional(
   if (expression.kind === 'literal') return expression.value;
   spend(evaluation, 1, expression.at);
   if (expression.kind === 'path') {
-    const found = resolvePath(expression, frame, evaluation.scope);
+    const found = resolvePath(expression, frame, evaluation.scope, evaluation.reads);
     if (typeof found !== 'function') return found;
     return mayBeAbsent ? undefined : fail(evaluation, expression, found);
   }
@@ -98,7 +101,8 @@ function call(
     spend(evaluation, handled / CHARACTERS_PER_TAG, at);
     return result;
   }
-  if (name === 'lookup') return lookup(argument(0), argument(1), mayBeAbsent);
+  if (name === 'lookup') return lookup(argument(0), argument(1), mayBeAbsent, evaluation.reads, at);
+  if (name === 'hosts') return hostsMatching(argument(0), mayBeAbsent, evaluation.scope);
   if (name === 'not') {
     const value = argument(0);
     return value instanceof Unknown ? UNKNOWN : Scalar.of(!isTrue(value));
@@ -114,6 +118,14 @@ function call(
   return argument(last);
 }
 
+function hostsMatching(target: Value | undefined, mayBeAbsent: boolean, scope: Scope): Value | undefined {
+  if (target === undefined || target instanceof Unknown) return target && UNKNOWN;
+  const found = hostsValue(scope.templateContext.inventory, textOf(target));
+  if (typeof found !== 'string') return found;
+  if (mayBeAbsent) return undefined;
+  throw new ValueError(found);
+}
+
 const isSet = (value: Value | undefined): boolean =>
   value !== undefined && !(value instanceof Scalar && value.value === null);
 
@@ -121,11 +133,13 @@ function lookup(
   collection: Value | undefined,
   key: Value | undefined,
   mayBeAbsent: boolean,
+  reads: Reads,
+  at: Origin,
 ): Value | undefined {
   if (collection === undefined || key === undefined) return undefined;
   if (key instanceof Unknown) return UNKNOWN;
   const name = textOf(key);
-  const found = childOf(collection, name);
+  const found = reads.childOf(collection, name, at);
   if (found !== undefined || mayBeAbsent) return found;
   throw new ValueError(`there is no "${name}" in this value.${didYouMean(name, keysOf(collection))}`);
 }

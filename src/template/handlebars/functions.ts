@@ -11,7 +11,7 @@ export interface Helper {
   readonly arity: readonly [number, number];
   /**
    * Absent for `and`, `or`, `not`, `default` and `lookup`. expressions.ts evaluates those itself, because their
-   * arguments may be missing variables.
+   * arguments may be missing variables. It also evaluates `hosts`, which needs the inventory.
    */
   readonly call?: (...args: Value[]) => Value;
 }
@@ -45,6 +45,7 @@ export const HELPERS: ReadonlyMap<string, Helper> = new Map(
     not: helper('a'),
     default: helper('value fallback ...'),
     lookup: helper('collection key'),
+    hosts: helper('target'),
     contains: helper('collection item', contains),
     length: helper('collection', lengthOf),
     keys: helper('map', keys),

@@ -1,9 +1,11 @@
 // Resolves variable paths such as `vars.port`, `../name` and `@index`, and describes missing ones.
 import { didYouMean } from '../../input/did-you-mean.js';
 import { isMap, Scalar, type Value } from '../../input/value.js';
+import { hostNameOf } from '../host-values.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { childOf, keysOf, kindOf } from './values.js';
+import type { Reads } from './reads.js';
 import type { Path } from './syntax.js';
 
 /** The scope that one `#with`, or one iteration of an `#each`, opens. */
@@ -54,14 +56,15 @@ type MissingVariable = () => Finding;
 
 const ITERATION_NAMES = ['key', 'index', 'first', 'last'] as const;
 
-export function resolvePath(path: Path, frame: Frame, scope: Scope): Value | MissingVariable {
-  const start = path.from === 'data' ? startOfData(path, frame, scope) : startOfName(path, frame, scope);
+export function resolvePath(path: Path, frame: Frame, scope: Scope, reads: Reads): Value | MissingVariable {
+  const start =
+    path.from === 'data' ? startOfData(path, frame, scope) : startOfName(path, frame, scope, reads);
   if (typeof start === 'function') return start;
   let value = start;
   const { parts } = path;
   for (let index = path.from === 'this' ? 0 : 1; index < parts.length; index++) {
     if (value instanceof Unknown) scope.assumptions.noteUnknown();
-    const child = childOf(value, parts[index] ?? '');
+    const child = reads.childOf(value, parts[index] ?? '', path.at);
     if (child === undefined) return missingChild(path, index, value, scope);
     value = child;
   }
@@ -92,21 +95,30 @@ function startOfData(
 
 /**
  * Resolves the first part of a path. A bare name is a block parameter, else a key of the current item, else a
- * top-level name.
+ * top-level name. `facts` is that of the innermost host that a block has opened, however deep the tag is inside it.
  */
-function startOfName(path: Path, frame: Frame, scope: Scope): Value | MissingVariable {
+function startOfName(path: Path, frame: Frame, scope: Scope, reads: Reads): Value | MissingVariable {
   const { parts, depth, at } = path;
-  const context = (depth === 0 ? frame : framesFrom(frame)[depth])?.context;
-  if (!context) return () => ({ message: '"../" goes up past the outermost block.', at, kind: 'definite' });
+  const start = depth === 0 ? frame : framesFrom(frame)[depth];
+  if (!start) return () => ({ message: '"../" goes up past the outermost block.', at, kind: 'definite' });
+  const { context } = start;
   if (path.from === 'this') return context;
 
   const name = parts[0] ?? '';
   const parameter = depth === 0 && frame.parameters?.get(name);
   if (parameter) return parameter;
   const own = childOf(context, name);
+  if (name === 'facts' && own === undefined) {
+    for (let outer: Frame | undefined = start; outer; outer = outer.parent) {
+      const host = hostNameOf(outer.context);
+      if (host !== undefined) return reads.factsOf(host, at);
+    }
+  }
   const topLevel = context === scope.names ? own : scope.names.get(name);
   // If the item has a scalar `host: db1`, then `host.name` cannot be inside it, and means the top-level `host`.
-  const meansTopLevel = own instanceof Scalar && parts.length > 1 && topLevel !== undefined;
+  const cannotBeOwn = own instanceof Scalar && parts.length > 1;
+  const meansTopLevel = cannotBeOwn && topLevel !== undefined;
+  if (cannotBeOwn || own === undefined || context === scope.names) reads.topLevel?.add(path);
   const found = meansTopLevel ? topLevel : (own ?? topLevel ?? (scope.open ? UNKNOWN : undefined));
   return found ?? missingName(path, frame, scope);
 }

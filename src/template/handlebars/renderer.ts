@@ -18,6 +18,7 @@ import { compileFill, type Fill } from './fill.js';
 import type { Helper } from './functions.js';
 import { parseTemplate } from './parse.js';
 import { helpersWith, type TemplateHelper } from './plugin-helpers.js';
+import { gatheringFacts } from './reads.js';
 import { refuseAt, runTemplate } from './run.js';
 import { skeletonOf, TOKEN, TOKEN_START, SegmentRecorder, type Segments } from './skeleton.js';
 import type { Statement } from './syntax.js';
@@ -54,7 +55,8 @@ export function createHandlebarsRenderer(
       if (!compiled)
         templates.set(file, (compiled = attempt(() => compile(file, secrets, helpers), 'definite')));
       const { output: template, findings } = compiled;
-      return Promise.resolve(template ? attempt(() => render(template, scope)) : { findings });
+      if (!template) return Promise.resolve({ findings });
+      return gatheringFacts(scope, () => attempt(() => render(template, scope)));
     };
 
   return {

@@ -9,7 +9,8 @@ import { evaluate, fail, evaluateOptional, spend, type Evaluation } from './expr
 import { LoopCache } from './loop-cache.js';
 import { isTrue, kindOf, ValueError } from './values.js';
 import { KnownIteration, type Frame, type Iteration } from './paths.js';
-import type { Block, Output, Statement, Text } from './syntax.js';
+import { Reads } from './reads.js';
+import type { Block, Output, Path, Statement, Text } from './syntax.js';
 
 /** Receives a template's output. Literal text and `{{...}}` values arrive through separate methods. */
 export interface Writer {
@@ -39,12 +40,13 @@ export function runTemplate(
   writer: Writer,
   secrets?: Masker,
 ): Finding[] {
-  const run: RunState = { scope, writer, secrets, findings: undefined, work: 0 };
+  const run: RunState = { scope, writer, secrets, findings: undefined, work: 0, reads: new Reads(scope) };
   runStatements(
     statements,
     { parent: undefined, context: scope.names, iteration: undefined, parameters: undefined },
     run,
   );
+  run.reads.requireGathered();
   return run.findings ? [...run.findings.values()] : [];
 }
 
@@ -76,8 +78,9 @@ function runOutput(output: Output, frame: Frame, run: RunState): void {
 function runCondition(block: Block, frame: Frame, run: RunState): void {
   const opensValue = block.name === 'with';
   const value = evaluateOptional(block.subject, frame, run, !opensValue);
+  if (run.reads.mayDependOnMissingFacts(value)) return;
   let holds = isTrue(value);
-  if (value instanceof Unknown) holds = value.keys !== undefined || run.scope.assumptions.decide(block);
+  if (value instanceof Unknown) holds = value.keys !== undefined || run.reads.decide(block);
   // As in Handlebars, `#with` runs its body for 0, although 0 is false.
   else if (opensValue && value instanceof Scalar && value.value === 0) holds = true;
 
@@ -90,22 +93,35 @@ const loopCaches = new WeakMap<Block, LoopCache>();
 function runEachCached(loop: Block, frame: Frame, run: RunState, repeater: Repeater): void {
   let cache = loopCaches.get(loop);
   if (!cache) loopCaches.set(loop, (cache = new LoopCache(loop)));
-  const inputs = run.scope.open ? undefined : cache.inputsIn(run.scope.names);
-  const known = inputs && cache.get(inputs);
+  const { scope, reads } = run;
+  const known = cache.get(scope);
   if (known && run.work + known.work <= LIMITS.templateWork && repeater.repeat(known.text)) {
     run.work += known.work;
+    if (known.readsFacts && !scope.templateContext.fleetFacts) scope.assumptions.noteUnknown();
+    // Reading these hosts again repeats their warnings.
+    for (const host of known.warnedOf) reads.factsOf(host, loop.at);
     return;
   }
-  const before = run.work;
+  const [before, { decisions, factReads }, topLevel] = [run.work, reads, new Set<Path>()];
+  const warningsBefore = reads.warnedOf.length;
+  reads.topLevel = topLevel;
   const text = repeater.capture(() => {
     runEach(loop, frame, run);
   });
-  if (inputs && !run.findings) cache.set(inputs, { text, work: run.work - before });
+  reads.topLevel = undefined;
+  if (run.findings || reads.lacksFacts || reads.decisions > decisions) return;
+  cache.set(scope, topLevel, {
+    text,
+    work: run.work - before,
+    readsFacts: reads.factReads > factReads,
+    warnedOf: new Set(reads.warnedOf.slice(warningsBefore)),
+  });
 }
 
 function runEach(block: Block, frame: Frame, run: RunState): void {
   const collection = evaluate(block.subject, frame, run);
-  if (collection instanceof Unknown && run.scope.assumptions.decide(block)) {
+  if (run.reads.mayDependOnMissingFacts(collection)) return;
+  if (collection instanceof Unknown && run.reads.decide(block)) {
     runStatements(block.body, enter(block, frame, UNKNOWN, UNKNOWN_ITERATION), run);
     return;
   }

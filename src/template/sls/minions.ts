@@ -2,6 +2,7 @@ import { asDict } from '../../salt/dicts.js';
 import { SaltFunctions } from '../../salt/functions/index.js';
 import { Grains } from '../../salt/grains.js';
 import { NeedsFacts, type Minion } from '../../salt/minion.js';
+import { inventoryVariables } from '../../salt/other-hosts.js';
 import { pythonOfValue } from '../../salt/python-values.js';
 import { PyDict, type PyValue } from '../../python/index.js';
 import type { TemplateContext, TemplateFile } from '../renderer.js';
@@ -28,12 +29,13 @@ export class Minions {
     const known = this.known.get(templateContext);
     if (!host || known === 'unknown') throw new NeedsFacts();
     if (known) return known;
-    const { facts, reader, inventory, states: files } = templateContext;
+    const { facts, reader, inventory, fleetFacts, states: files } = templateContext;
     return this.remember(templateContext, {
       host,
       facts,
       reader,
       inventory,
+      fleetFacts,
       files,
       grains: new Grains({ host, facts, reader }),
       pillar: asDict(pythonOfValue(host.vars), 'vars'),
@@ -56,7 +58,9 @@ export class Minions {
   private remember(templateContext: TemplateContext, minion: Minion): MinionScope {
     const { grains, pillar, opts } = minion;
     const salt = new SaltFunctions(minion);
-    const variables = new Map(Object.entries<PyValue>({ salt, grains, pillar, opts, saltenv: 'base' }));
+    const variables = new Map(
+      Object.entries<PyValue>({ salt, grains, pillar, opts, saltenv: 'base', ...inventoryVariables(minion) }),
+    );
     const scope = { minion, salt, variables };
     this.known.set(templateContext, scope);
     return scope;

@@ -24,7 +24,10 @@ export function stepVariables(
   }
   if (step) add(step.name, 'name');
   if (inTree !== undefined) add(`salt://${inTree}`, 'source');
-  saltVariables.forEach(add);
+  for (const [name, value] of saltVariables) {
+    // Salt has no such variables, so a step's arguments may have these names.
+    if (!(variables.has(name) && ['hosts', 'inventory'].includes(name))) add(value, name);
+  }
   const given = new PyDict();
   for (const names of [defaults, context]) if (names instanceof PyDict) update(given, names);
   for (const [name, value] of given) add(value, str(name));

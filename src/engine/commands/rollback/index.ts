@@ -4,6 +4,8 @@ import type { Session } from '../../../platform/session/session.js';
 import { InputError } from '../../../input/problem.js';
 import type { StepResult } from '../../events/events.js';
 import { runHost, sessionForRun, type HostRunOptions, type HostRunContext } from '../../host/run-host.js';
+import { FactsUnavailable } from '../../../inventory/fleet-facts.js';
+import { otherHostsOf } from '../../fleet/other-hosts.js';
 import { runJob, type JobOptions } from '../../fleet/job.js';
 import { compilerFor, type Project } from '../../../project/open.js';
 import type { Report } from '../../events/report.js';
@@ -28,13 +30,14 @@ export function undo(
   { job: undone, states, hosts }: JobToUndo,
   options: UndoOptions,
 ): Promise<Report> {
+  const otherHosts = otherHostsOf(project, options);
   /** Returns undefined if the states do not compile. They may be what is broken, and the rollback must still run. */
   async function planOf(host: InventoryHost, session: Session): Promise<Plan | undefined> {
     try {
-      const compiled = await compilerFor(project, states).compile(host, session.facts);
+      const compiled = await compilerFor(project, states, otherHosts).compile(host, session.facts);
       return compiled.ok ? compiled.plan : undefined;
     } catch (error) {
-      if (error instanceof InputError) return undefined;
+      if (error instanceof InputError || error instanceof FactsUnavailable) return undefined;
       throw error;
     }
   }
@@ -43,6 +46,7 @@ export function undo(
     const context: HostRunContext = { ...options, job, emit, secrets: project.secrets, despiteHold: true };
     let hostsWithoutFiles = 0;
     return {
+      otherHosts,
       sessionFor: (host) => sessionForRun(host, context),
       async work(host, session) {
         const { hostPlan, error, isEmpty } = await prepareRollback(session, {

@@ -47,5 +47,21 @@ tssh_facts() {
   systemd-detect-virt
   tssh_field
   read -r t_line </etc/machine-id && printf '%s' "$t_line"
+  tssh_field
+  tssh_default_routes
   return 0
 } 2>/dev/null </dev/null
+
+# Prints the default routes, from ip, the kernel's tables or BSD's route. It sends no packet.
+tssh_default_routes() {
+  if ip -4 route show default; then
+    echo IPv6
+    ip -6 route show default
+  elif [ -r /proc/net/route ]; then
+    cat /proc/net/route /proc/net/if_inet6 /proc/net/ipv6_route
+  elif [ "$t_kernel" != Linux ]; then
+    route -n get default
+    echo IPv6
+    route -n get -inet6 default
+  fi
+}

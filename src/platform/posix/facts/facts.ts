@@ -13,6 +13,7 @@ export function readFacts(name: string, fields: readonly Buffer[]): { facts: Fac
   const texts = fields.map((field) => field.toString('utf8', 0, LONGEST_FIELD));
   const [uname = '', id = '', umask = '', locale = '', cwd = '', home = '', ...more] = texts;
   const [release = '', hardware = '', addresses = '', longName = '', init, arch, virtual, machineId] = more;
+  const routes = more.at(8);
   const [, uid, username, gid, groupname] = ID.exec(id) ?? [];
   if (uid === undefined || gid === undefined) {
     throw new ConnectionError(
@@ -41,7 +42,7 @@ export function readFacts(name: string, fields: readonly Buffer[]): { facts: Fac
     init: plainWord(init) || 'unknown',
     virtual: plainWord(virtual).replace(/^none$/, 'physical') || 'unknown',
     ...hardwareFacts(hardware),
-    ...addressFacts(addresses),
+    ...addressFacts(addresses, routes),
     machine_id: plainWord(machineId),
     username: plainWord(username ?? uid),
     groupname: plainWord(groupname ?? gid),

@@ -33,6 +33,14 @@ function Get-Addresses {
   }
 }
 
+# Returns "ADDRESS INTERFACE" for each default gateway of an interface that is up.
+function Get-Gateways {
+  foreach ($device in [Net.NetworkInformation.NetworkInterface]::GetAllNetworkInterfaces()) {
+    if ($device.OperationalStatus -eq 'Down') { continue }
+    foreach ($gateway in $device.GetIPProperties().GatewayAddresses) { "$($gateway.Address) $($device.Name)" }
+  }
+}
+
 # Sends all the fields that facts.ts reads.
 function Send-Facts {
   $version = 'SOFTWARE\Microsoft\Windows NT\CurrentVersion'
@@ -49,6 +57,7 @@ function Send-Facts {
   Send-Fact swap { foreach ($file in Get-MachineValue $memory ExistingPageFiles) { [IO.FileInfo]::new($file.Substring(4)).Length } }
   Send-Fact maker { foreach ($value in 'SystemManufacturer', 'SystemProductName') { Get-MachineValue $bios $value } }
   Send-Fact address { Get-Addresses }
+  Send-Fact gateway { Get-Gateways }
   Send-Fact machine { Get-MachineValue 'SOFTWARE\Microsoft\Cryptography' MachineGuid }
   Send-Fact boot { Get-MachineValue "$memory\PrefetchParameters" BootId }
   Send-Fact user { [Environment]::UserName }

@@ -1,4 +1,4 @@
-import { factsOfAddresses } from '../../shell/address-facts.js';
+import { factsOfAddresses, type DefaultRoute } from '../../shell/address-facts.js';
 import type { Facts } from '../../api/facts.js';
 import { plainWord, plainWords } from '../../shell/plain-text.js';
 import type { Identity } from '../../api/platform.js';
@@ -30,9 +30,11 @@ export function readFacts(name: string, fields: readonly Buffer[]): Description 
   const megabytes = (key: string): number =>
     Math.floor(all(key).reduce((sum, bytes) => sum + (Number(bytes) || 0), 0) / 2 ** 20);
   const [host, domain] = [plainWord(one('host')), plainWord(one('domain').replace('(none)', ''))];
-  const addresses = all('address').map((text) => ({
-    address: text.replace(/[% ].*/s, ''),
-    device: text.replace(/^\S* /, ''),
+  const withDevices = (key: string): { address: string; device: string }[] =>
+    all(key).map((text) => ({ address: text.replace(/[% ].*/s, ''), device: text.replace(/^\S* /, '') }));
+  const routes = withDevices('gateway').map(({ address, device }): DefaultRoute => ({
+    version: address.includes(':') ? 6 : 4,
+    device,
   }));
   const facts: Facts = {
     id: name,
@@ -54,7 +56,7 @@ export function readFacts(name: string, fields: readonly Buffer[]): Description 
     num_cpus: Number(one('processors')) || 0,
     mem_total: megabytes('memory'),
     swap_total: megabytes('swap'),
-    ...factsOfAddresses(addresses),
+    ...factsOfAddresses(withDevices('address'), routes),
     machine_id: plainWord(one('machine')),
     username: plainWord(one('user')),
     groupname: '',

@@ -6,6 +6,7 @@ import { hostPath, plainText } from '../../api/arguments.js';
 import { ArgumentError, type Preparation } from '../../api/state.js';
 import { download, isUrl, NotFound, shownUrl } from './download.js';
 import { contentOnHost } from './on-host.js';
+import { isHostUrl, MissingOnOtherHost, otherHostSource } from './other-host.js';
 import { expectedHashOf } from './source-hash.js';
 import { contentOfFile, type TemplateOptions } from './template.js';
 
@@ -16,7 +17,7 @@ export const sourceArguments = {
     .union([reference, z.array(z.union([reference, z.record(z.string(), z.string())])).min(1)])
     .optional()
     .describe(
-      'A file of the state tree, a URL, or an absolute path on the host. Of a list, the first that exists.',
+      'A file of the state tree, a URL, an absolute path on the host, or `host://NAME/PATH`. Of a list, the first that exists.',
     ),
   source_hash: z
     .string()
@@ -78,16 +79,19 @@ export async function prepareSource(
     sha256: first.sha256,
     identity: first.identity,
     async open(host) {
-      const misses: string[] = [];
+      const misses: NotFound[] = [];
       for (const candidate of candidates) {
         try {
           return await candidate.open(host);
         } catch (error) {
           if (!(error instanceof NotFound)) throw error;
-          misses.push(error.message);
+          misses.push(error);
         }
       }
-      throw new HostError(misses.join('\n'));
+      const why = misses.map(({ message }) => message).join('\n');
+      throw misses.some((miss) => miss instanceof MissingOnOtherHost)
+        ? new MissingOnOtherHost(why)
+        : new HostError(why);
     },
   };
 }
@@ -107,9 +111,11 @@ async function candidateFor(
   // The cheap pattern goes first, because a failing `safeParse` is slow.
   const onHost = /^(?:[/\\]|\w:)/.test(path) && hostPath.safeParse(path).success;
 
-  if (!onHost && !isUrl(name)) {
+  if (!onHost && !isUrl(name) && !isHostUrl(name)) {
     if (/^(?!salt:)\w+:\/\//.test(name))
-      refuse('a source is a file of the tree, an http(s) URL or a path on the host.');
+      refuse(
+        'a source is a file of the tree, an http(s) URL or a path on the host. For a file of another host, write host://NAME/PATH.',
+      );
     const file = tree.findFile(name);
     if (!file) return undefined;
     const content = await contentOfFile(file, options, tree);
@@ -122,13 +128,22 @@ async function candidateFor(
 
   if (options.template !== undefined)
     refuse('only a file of the state tree can be a template. Put the source there.');
+  const sha256 = expected?.stated?.algorithm === 'sha256' ? expected.stated.hex : undefined;
+  if (isHostUrl(name)) {
+    const openThere = otherHostSource(name, argument, tree);
+    const open = async (host: Host): Promise<Content> => {
+      const content = await openThere(host);
+      await expected?.verify(content, name);
+      return content;
+    };
+    return { sha256, identity: sha256 ?? name, open };
+  }
   if (!onHost && !URL.canParse(name)) refuse(`"${name}" is not a valid URL.`);
   if (!onHost && !expected && !unverified)
     throw new ArgumentError(
       'source_hash',
       `${shownUrl(name)} needs a "source_hash". To take whatever the server sends, set "skip_verify: true".`,
     );
-  const sha256 = expected?.stated?.algorithm === 'sha256' ? expected.stated.hex : undefined;
   return {
     sha256,
     identity: sha256 ?? path,

@@ -4,6 +4,7 @@ import type { Located } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
 import { LIMITS } from '../../../input/limits.js';
 import { decodeFile, ESCAPED_BYTE } from '../edit/encoding.js';
+import { hasReadOtherHost } from '../source/other-host.js';
 import { maskPatch } from './masked-diff.js';
 
 /** Limits the time that a diff takes, which grows with the square of the number of edited lines. */
@@ -20,6 +21,7 @@ export async function diffAgainstHost(
   written?: string,
 ): Promise<string> {
   const sizes = `${entry ? `${entry.size} bytes` : 'absent'} -> ${content.size} bytes`;
+  if (hasReadOtherHost(host)) return `Not shown, because a file of another host may be secret (${sizes})`;
   if (Math.max(entry?.size ?? 0, content.size) > LIMITS.diffBytes) return `Too large to show (${sizes})`;
   const [before, after] = await Promise.all([entry && host.read(path), content.bytes()]);
   const [oldText, newText] = [before ? textOf(before) : '', textOf(after)];

@@ -8,6 +8,7 @@ import { attributeWants, ownedPath, pathsFor } from '../../files/write/things.js
 import type { Thing } from '../../api/things.js';
 import { ownerArguments } from '../../files/write/attributes.js';
 import { decodeFile } from '../../files/edit/encoding.js';
+import { isHostUrl } from '../../files/source/other-host.js';
 import { render, templateArguments } from '../../files/source/template.js';
 import { cleanArguments, prepareCleaning } from '../../files/tree/clean.js';
 import { parentsOf, pathsOfTree, type TreeItem } from '../../files/tree/item.js';
@@ -57,6 +58,11 @@ type Args = z.output<typeof schema>;
 
 function sourceFolder({ source, keep_symlinks: keepLinks }: Args, tree: Preparation): readonly FolderItem[] {
   const names = [source].flat();
+  if (names.some(isHostUrl))
+    throw new ArgumentError(
+      'source',
+      'host:// names one file, not a folder. Use file.managed or archive.extracted.',
+    );
   for (const name of names) {
     const found = tree.findFolder(name, keepLinks);
     if (found) return found;

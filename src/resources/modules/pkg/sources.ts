@@ -4,6 +4,7 @@ import type { Operation } from '../../../platform/api/operation.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { parentOperations } from '../../files/write/parents.js';
 import { prepareSource, type Source } from '../../files/source/index.js';
+import { isHostUrl } from '../../files/source/other-host.js';
 import { ArgumentError, type Preparation } from '../../api/state.js';
 import { cannot, change, failed, failureOf, type Verdict } from '../../api/verdict.js';
 import { requireAble } from './arguments.js';
@@ -25,6 +26,8 @@ export interface PackageSource {
   readonly path?: string;
   /** A digest of the URL and `source_hash`. It names the cached file, so that a host which has it needs no download. */
   readonly key: string;
+  /** Its hash is known without a transfer, and names the cached file instead. */
+  readonly isOnOtherHost: boolean;
 }
 
 export function prepareSources(
@@ -37,7 +40,13 @@ export function prepareSources(
     const options = { argument: 'sources', source_hash: hash, skip_verify: hash === undefined };
     const source = await prepareSource(reference, options, tree);
     const path = /^(?:file:\/\/)?(\/.*)$/s.exec(reference)?.[1];
-    return { name, source, path, key: sha256Of(Buffer.from(`${reference} ${hash ?? ''}`)) };
+    return {
+      name,
+      source,
+      path,
+      isOnOtherHost: isHostUrl(reference),
+      key: sha256Of(Buffer.from(`${reference} ${hash ?? ''}`)),
+    };
   };
   return Promise.all(sources.flatMap((map) => Object.entries(map)).map(prepare));
 }
@@ -95,9 +104,12 @@ async function judge(
   return checkRequest({ ...request, desiredPackages: found }, host);
 }
 
-async function placeOf({ name, source, path, key }: PackageSource, host: Host): Promise<string> {
+async function placeOf(
+  { name, source, path, key, isOnOtherHost }: PackageSource,
+  host: Host,
+): Promise<string> {
   if (path !== undefined) return path;
-  const digest = source.size === undefined ? key : await (await source.open(host)).sha256();
+  const digest = source.size === undefined && !isOnOtherHost ? key : await (await source.open(host)).sha256();
   return `${CACHE}/${name}/${digest.slice(0, 32)}${host.packages().extension}`;
 }
 

@@ -51,8 +51,8 @@ export function compileCall(
     compileReference(node.callee, compiler),
     given,
     site,
-    (callee, { args, keywords }, frame) => {
-      if (callee instanceof Undefined) callee.fail();
+    (named, { args, keywords }, frame) => {
+      const callee = named instanceof Undefined ? (named.whenCalled ?? named.fail()) : named;
       if (!(callee instanceof PyObject) || !callee.call)
         throw new PyError(`A ${typeName(callee)} cannot be called.`);
       frame.run.spend(1);
