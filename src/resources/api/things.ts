@@ -105,7 +105,7 @@ export async function pathsHolding(
     ({ kind, wants, paths }) => !paths && kind === 'path' && wants?.present !== false,
   );
   const found = await Promise.all(
-    things.flatMap((thing) => (thing.paths ? [thing.paths(host, cleaned)] : [])),
+    things.flatMap((thing) => (thing.paths ? [Promise.resolve(thing.paths(host, cleaned))] : [])),
   );
   return [...plain.map(({ key }) => key), ...found.flat()];
 }

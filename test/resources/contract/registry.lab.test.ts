@@ -22,7 +22,7 @@ const KINDS = [...new Set(Object.keys(cases).map(kindOf))];
 const changes: { name: string; change; managed: string[] }[] = [];
 
 /** What the first step of each function owns. */
-const owned: Record<string, any[]> = {};
+const owned = {};
 
 function recording(definition) {
   async function record(result, args, host) {

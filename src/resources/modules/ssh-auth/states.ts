@@ -1,4 +1,3 @@
-import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { editLines, withOnly, type LineEdit } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
