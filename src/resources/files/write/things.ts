@@ -1,20 +1,25 @@
 // The things of the functions that make files, directories and links. See api/things.ts.
 import { posix, win32 } from 'node:path';
-import { presentThing, usedPath, type Thing } from '../../api/things.js';
+import { presentThing, usedPath, type Thing, type Want } from '../../api/things.js';
 import type { DesiredAttributes } from './attributes.js';
 import { backupsBeside } from './backup.js';
 
 /** The path functions for the platform that an absolute path is written for. */
 export const pathsFor = (path: string): typeof posix => (path.startsWith('/') ? posix : win32);
 
-/** Only the host can tell whether a name and a number are one account, so they are different properties. */
-const accountWant = (byName: string, byNumber: string, account: string | undefined): Thing['wants'] =>
-  account === undefined ? undefined : { [/^\d+$/.test(account) ? byNumber : byName]: account };
+const isId = (account: string | undefined): boolean => account !== undefined && /^\d+$/.test(account);
 
-export const attributeWants = ({ mode, user, group }: DesiredAttributes): Thing['wants'] => ({
+/** Only the host can tell whether a name and a number are one account, so they are different properties. */
+export const attributeWants = ({
   mode,
-  ...accountWant('user', 'uid', user),
-  ...accountWant('group', 'gid', group),
+  user,
+  group,
+}: DesiredAttributes): Record<string, Want | undefined> => ({
+  mode,
+  user: isId(user) ? undefined : user,
+  uid: isId(user) ? user : undefined,
+  group: isId(group) ? undefined : group,
+  gid: isId(group) ? group : undefined,
 });
 
 /** A path that the step makes. Its removal takes a directory with all that is in it. */
@@ -26,11 +31,13 @@ export function wholeFileThings(
   args: DesiredAttributes & { name: string; backup?: string; create?: boolean },
   content: Thing['wants'],
 ): Thing[] {
-  const wants = { ...content, ...attributeWants(args) };
-  const file =
-    args.create === false
-      ? { ...usedPath(args.name), wants }
-      : ownedPath(args.name, { type: 'file', ...wants });
+  // This runs for each file of each host, where spreading objects is several times slower.
+  const wants = Object.assign(
+    { type: args.create === false ? undefined : 'file' },
+    content,
+    attributeWants(args),
+  );
+  const file = args.create === false ? { kind: 'path', key: args.name, wants } : ownedPath(args.name, wants);
   return [file, ...backupsBeside(args)];
 }
 
