@@ -47,6 +47,8 @@ export const LIMITS = {
   hostReplyBytes: 64 * MIB,
   /** How much of the end of a command's stdout is kept, and likewise of its stderr. */
   commandOutputBytes: 64 * 1024,
+  /** What `cmd.read` or `file.read` gives to other steps. */
+  outputBytes: MIB,
   /** A file whose changes are shown line by line. */
   diffBytes: MIB,
   /** The characters that the live view keeps from the end of one step's output. */

@@ -6,6 +6,7 @@ import type { Inventory, InventoryHost } from '../inventory/host.js';
 import type { Facts } from '../platform/api/facts.js';
 import type { FleetFacts } from '../inventory/fleet-facts.js';
 import type { Host } from '../platform/api/host.js';
+import type { DeferredValues, Outputs } from './deferred.js';
 import type { SaltFrontEnd } from './front-end.js';
 
 /** A renderer caches its parse by this object's identity, so pass it the same object for every host. */
@@ -40,6 +41,9 @@ export interface TemplateContext {
   /** Absent when the tree is checked without connecting. Other hosts' facts are unknown then. */
   readonly fleetFacts?: FleetFacts;
   readonly states: TemplateTree;
+  readonly deferred: DeferredValues;
+  /** Set when a step's templates are rendered again at its turn. */
+  readonly outputs?: Outputs;
   warn(problem: Problem): void;
 }
 

@@ -8,6 +8,7 @@ import type { Assumptions, Renderers } from '../../template/renderer.js';
 import { report, type CompileContext } from '../model/context.js';
 import type { BoundStep } from '../model/steps.js';
 import { pathInTree, type LocatedFile } from '../tree/tree.js';
+import { flawInCommand } from './output-rules.js';
 import { folderOfTree, lookupsFor } from './step-lookups.js';
 
 const SALT_SCHEME = 'salt://';
@@ -71,7 +72,12 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
   const { tree, renderers, scope } = context;
   const pathOf = (reference: string): string | undefined =>
     pathOfSource(reference, args.get('source')?.file ?? raw.file);
+  const refuseFromHost = (reference: string): void => {
+    if (context.fromHosts?.has(reference))
+      throw new ArgumentError('source', 'an output cannot name a file or a var of the controller.');
+  };
   const pathInside = (reference: string): string => {
+    refuseFromHost(reference);
     const path = pathOf(reference);
     if (path !== undefined) return path;
     const roots = tree.shownRoots.join(' or ');
@@ -88,7 +94,10 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
     filesOf,
     managedByOthers,
     managedBelow,
-    variable,
+    variable(path, argument) {
+      refuseFromHost(path);
+      return variable(path, argument);
+    },
     findFolder: (reference, keepLinks) => folderOfTree(pathInside(reference), keepLinks, context),
     findFile(reference) {
       const located = tree.find(pathInside(reference));
@@ -119,6 +128,11 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
       });
       for (const finding of findings) report(context, { ...finding, at: finding.at ?? raw.at });
       if (output === undefined || findings.length > 0) throw new InputError('states', []);
+      const { deferred, outputs } = scope.templateContext;
+      const isScript =
+        deferred.byToken.size > 0 && !outputs && raw.definition?.isShellText?.('source', [], false);
+      const flaw = isScript && flawInCommand(output, context);
+      if (flaw) report(context, { message: `in ${file.path}, ${flaw}`, at: raw.at });
       return context.platform === 'windows' ? output.replace(/\r?\n/g, '\r\n') : output;
     },
     showContent(text) {

@@ -10,6 +10,7 @@ import { findConflicts } from './conflicts.js';
 import { linkRequisites } from './link-requisites.js';
 import { listStep } from './listing.js';
 import { orderSteps } from './order.js';
+import { deferStep } from './output-links.js';
 import { isBatchable, keysOf } from './step-keys.js';
 import { requisitesOf, waitsOf } from './step-requisites.js';
 import { applyUse } from './use.js';
@@ -55,19 +56,17 @@ export async function assemble(
         context,
       ),
     states: loaded.includes,
-    list: () => (context.misrendered ? [] : inOrder(listStep)),
+    list: () => (context.misrendered ? [] : inOrder((step) => listStep(step, context))),
     plan() {
       const places = new Array<number>(order.length);
       for (const [place, position] of order.entries()) places[position] = place;
       const keys = keysOf(inOrder(({ raw }) => raw));
-      return inOrder((bound, position) =>
-        stepOf(
-          bound,
-          keys[places[position] ?? 0] ?? '',
-          requisitesOf(position, edges[position] ?? [], places, keys),
-          waitsOf(edges[position] ?? []),
-        ),
-      );
+      const keyAt = (position: number): StepKey => keys[places[position] ?? 0] ?? '';
+      return inOrder((bound, position) => {
+        const own = edges[position] ?? [];
+        const step = stepOf(bound, keyAt(position), requisitesOf(position, own, places, keys), waitsOf(own));
+        return step && bound.needs ? deferStep(step, bound, own, keyAt, context) : step;
+      });
     },
   };
   return assembly;
@@ -84,7 +83,8 @@ function stepOf(
   const defaultMs = definition.revertible?.defaultMs;
   // A shared change has one revert timer for all of its steps, so a step that declines the timer acts alone.
   const declines = defaultMs !== undefined && controls.declinesTimer;
-  const batchable = !declines && !waits && isBatchable(controls.ofStep, requisites);
+  const isRead = definition.hasOutput && definition.effects === 'none';
+  const batchable = !declines && !waits && !isRead && isBatchable(controls.ofStep, requisites);
   return {
     key,
     batchable,

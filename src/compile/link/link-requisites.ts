@@ -1,12 +1,14 @@
 import { formatCount, LIMITS } from '../../input/limits.js';
 import type { MapNode, Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
+import type { OutputReference } from '../../template/deferred.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { itemsOf, reportWrongShape } from '../load/expect-node.js';
 import type { LoadedStates } from '../load/includes.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { RequisiteKind, Wait } from '../model/plan.js';
 import type { BoundStep, RawStep } from '../model/steps.js';
+import { linkOutputs } from './output-links.js';
 import { orderAfterTargetRequisites } from './prereq.js';
 import { indexTargets, type RequisiteTarget, type TargetIndex } from './targets.js';
 import { namesOtherHosts, readWaits } from './waits.js';
@@ -19,6 +21,8 @@ export interface Edge {
   readonly targets: readonly number[];
   /** Set, with no `targets`, for a requisite on other hosts' steps. */
   readonly wait?: Wait;
+  /** Set if the edge is there because the step uses this output. */
+  readonly output?: OutputReference;
   readonly at: Origin;
 }
 
@@ -86,6 +90,7 @@ export function linkRequisites(
       }
     }
   }
+  linkOutputs(boundSteps, edges, context);
   if (anyPrereq) orderAfterTargetRequisites(edges);
   return edges;
 }

@@ -1,15 +1,19 @@
 import type { Json } from '../../input/value.js';
+import type { CompileContext } from '../model/context.js';
 import type { ListedStep } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
 
 /** Lists a step for `tssh compile`. All hosts' listings stay in memory until the end, so equal parts are shared. */
-export function listStep(step: BoundStep): ListedStep {
+export function listStep(step: BoundStep, { scope }: CompileContext): ListedStep {
   const { id, function: called, name, sls } = step.raw;
   const { content } = step;
   const { listing } = step.validated;
   const { last } = listing;
   if (last?.id === id && last.name === name && last.content === content) return last;
-  const args = last?.args ?? listArguments(step);
+  const written = last?.args ?? listArguments(step);
+  const describe = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? scope.templateContext.deferred.describe(value) : value;
+  const args = step.needs ? (JSON.parse(JSON.stringify(written, describe)) as ListedStep['args']) : written;
   return (listing.last =
     content === undefined
       ? { id, function: called, name, sls, args }

@@ -1,6 +1,7 @@
 import type { Problem } from '../../input/problem.js';
 import type { Value, ValueMap } from '../../input/value.js';
 import { NO_FLEET_FACTS } from '../../inventory/fleet-facts.js';
+import { DeferredValues } from '../../template/deferred.js';
 import type { SaltFrontEnd } from '../../template/front-end.js';
 import type { Assumptions, TemplateContext } from '../../template/renderer.js';
 import { UNKNOWN } from '../../template/unknown.js';
@@ -25,6 +26,7 @@ export function newContext(
     inventory: inputs.inventory,
     fleetFacts: target.facts && (target.fleetFacts ?? NO_FLEET_FACTS),
     states: templateTree(inputs.tree, (shown) => filesRead.set(shown, 'import')),
+    deferred: new DeferredValues(),
     warn: (problem) => warnings.push(problem),
   };
   return {

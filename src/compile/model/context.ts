@@ -46,6 +46,8 @@ export interface CompileContext extends CompileInputs, CompileTarget {
   readonly filesRead: Map<string, FileRole>;
   /** The steps bound so far whose arguments are valid. */
   readonly steps: BoundStep[];
+  /** When a step is bound at its turn: its values that outputs went into. None may name a file or a var. */
+  readonly fromHosts?: ReadonlySet<string>;
   /** The requisites on other hosts' steps that have been linked so far. */
   readonly waits: Wait[];
   /**

@@ -1,7 +1,7 @@
 import type { StateDefinition } from '../../resources/api/state.js';
 import type { NewLogin } from '../../platform/session/request.js';
 import type { Origin } from '../../input/problem.js';
-import type { Json } from '../../input/value.js';
+import type { Json, Value } from '../../input/value.js';
 
 export type RequisiteKind =
   | 'require'
@@ -72,6 +72,8 @@ export interface Wait {
   readonly hosts: readonly string[];
   /** Absent for all of their steps. */
   readonly steps?: StepSelector;
+  /** The waiting step uses the awaited step's output. */
+  readonly needsOutput?: boolean;
   readonly at: Origin;
 }
 
@@ -87,6 +89,13 @@ export interface Step extends StepLabel {
    */
   readonly requisites: Readonly<Record<RequisiteKind, readonly StepKey[]>>;
   readonly waits?: readonly Wait[];
+  /** Set while the step's arguments lack the outputs of the steps and waits `keys`. `bind` throws an InputError. */
+  readonly outputs?: {
+    readonly keys: readonly StepKey[];
+    bind(
+      valueOf: (key: StepKey) => Value | undefined,
+    ): Promise<Pick<Step, 'args' | 'guards' | 'definition' | 'outputs'>>;
+  };
   readonly guards: Guards;
   readonly retry?: Retry;
   readonly failhard: boolean;

@@ -2,6 +2,7 @@
 import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import type { StateDefinition } from '../../resources/api/state.js';
+import type { OutputReference } from '../../template/deferred.js';
 import type { StateFile, Arguments, Call } from './declarations.js';
 import type { RequisiteKind, StepLabel, ListedStep, Step } from './plan.js';
 
@@ -71,4 +72,6 @@ export interface BoundStep {
   isPrepared: boolean;
   /** The rendered text of the step's template, for `tssh compile` to list. */
   content: string | undefined;
+  /** The outputs that its arguments and templates use. Such a step is bound again at its turn. */
+  needs?: readonly OutputReference[];
 }

@@ -1,9 +1,10 @@
 import type { Outline } from '../../compile/link/outline.js';
 import type { StepKey } from '../../compile/model/plan.js';
 import type { PendingReaction } from '../../platform/session/state-folder.js';
-import type { Emit, HostOutcome, StepResult } from '../events/events.js';
+import type { Emit, HostOutcome } from '../events/events.js';
 import { mostHostsAtOnce } from '../fleet/open-files.js';
 import type { StepAside } from '../fleet/places.js';
+import type { ResultWithOutput } from '../host/results.js';
 
 /** How far one host of the run has come. Only what another host may wait for is kept. */
 export interface HostProgress {
@@ -17,7 +18,7 @@ export interface HostProgress {
     readonly stamps: readonly PendingReaction[];
   };
   /** Filled only for a host with an outline. */
-  readonly results: Map<StepKey, StepResult>;
+  readonly results: Map<StepKey, ResultWithOutput>;
   /** Set once the host has finished, or will not start. */
   outcome?: HostOutcome;
 }

@@ -5,7 +5,7 @@ import type { Step, Wait } from '../../compile/model/plan.js';
 import type { Inventory, InventoryHost } from '../../inventory/index.js';
 import type { Session } from '../../platform/session/session.js';
 import { readerFor } from '../access/reader.js';
-import type { StepResult } from '../events/events.js';
+import type { ResultWithOutput } from '../host/results.js';
 import { verdictAfter, type Open } from '../fleet/visit-hosts.js';
 import { runHost, type HostRunContext } from '../host/run-host.js';
 import { withRequisites } from '../host/with-requisites.js';
@@ -47,7 +47,7 @@ export class RemoteChecks {
   async check(name: string, wait: Wait, open: Open): Promise<Finding> {
     const host = this.options.inventory.hosts.get(name);
     if (!host || (!wait.steps && !isReaction(wait))) return {};
-    const key = [name, wait.steps?.by, wait.steps?.text].join('\0');
+    const key = [name, wait.steps?.by, wait.steps?.text, wait.needsOutput].join('\0');
     const finding = this.findings.get(key) ?? this.limit(() => this.visit(host, wait, open));
     this.findings.set(key, finding);
     return finding;
@@ -84,19 +84,22 @@ export class RemoteChecks {
       const whole = compiled.plan;
       const needed = withRequisites(whole, named);
       const plan = whole.filter((step) => needed.has(step.key) && !isBareCommand(step));
-      const results = new Map<string, StepResult | undefined>();
+      const results = new Map<string, ResultWithOutput | undefined>();
       const crossHost = {
         waitFor: () => Promise.resolve(new Map()),
         route: delegates.routeFor(host.name, open),
         stampsFor: () => Promise.resolve([]),
-        finished: ({ key }: Step, result?: StepResult) => void results.set(key, result),
+        finished: ({ key }: Step, result?: ResultWithOutput) => void results.set(key, result),
       };
       const context = { ...this.options, dryRun: true, diff: false, emit: () => undefined };
       await runHost(host, session, { plan, whole, isComplete: false, crossHost }, context);
       const wrong = named
         .map(({ key }) => results.get(key))
-        .find((result) => result && result.status !== 'ok');
-      if (!wrong) return { jobs: jobsOf(named) };
+        .find(
+          (result) =>
+            result && (result.status !== 'ok' || (wait.needsOutput && result.uncertain && !result.output)),
+        );
+      if (!wrong) return { jobs: jobsOf(named), steps: named.map(({ key }) => results.get(key)) };
       const advice = isTarget(host.name)
         ? `Apply that step to ${host.name}`
         : `Add ${host.name} to the targets`;

@@ -15,6 +15,8 @@ export type Finding =
       /** The jobs that changed the steps, this one included. */
       readonly jobs?: readonly string[];
       readonly changed?: boolean;
+      /** The results of the named steps. */
+      readonly steps?: readonly (TargetResult | undefined)[];
     };
 
 export interface WaitContext {
@@ -54,6 +56,7 @@ export async function resolveWaits(
       function: wait.target,
       status: unmet.length > 0 ? 'failed' : changed ? 'changed' : 'ok',
       unmet: unmet[0] && unmet[0] + more,
+      ...(wait.needsOutput && outputIn(findings[0]?.steps ?? [], wait)),
     });
     areMet &&= unmet.length === 0 || wait.kind === 'onfail';
     if (isReaction(wait)) for (const job of findings.flatMap((finding) => finding?.jobs ?? [])) jobs.add(job);
@@ -61,6 +64,18 @@ export async function resolveWaits(
   // A step that will be skipped leaves the stamps unseen, for the run in which it can react.
   if (areMet) await reactToJobs({ key: `waits\0${step.key}` }, [step], [...jobs], own);
   return results;
+}
+
+function outputIn(
+  steps: readonly (TargetResult | undefined)[],
+  { target, steps: selector }: Wait,
+): Pick<TargetResult, 'id' | 'output' | 'uncertain'> {
+  const outputs = steps.flatMap((step) => step?.output ?? []);
+  return {
+    id: `${describeSelector(selector)} on ${target}`,
+    output: outputs.length > 1 ? { flaw: 'several steps have. Give each its own id' } : outputs[0],
+    uncertain: steps.find((step) => step?.uncertain)?.uncertain,
+  };
 }
 
 async function findingsOf(wait: Wait, waiter: Waiter, context: WaitContext): Promise<Finding[]> {
@@ -115,7 +130,11 @@ function ofSteps({ name, planned, results, outcome }: HostProgress, wait: Wait, 
     if (didNotSucceed(result)) return { unmet: describeBroken(result, name) };
   }
   const changed = steps.some(({ key }) => results.get(key)?.status === 'changed');
-  return { changed, jobs: [...jobsThatChanged(planned?.stamps ?? [], steps), ...(changed ? [job] : [])] };
+  return {
+    changed,
+    steps: steps.map(({ key }) => results.get(key)),
+    jobs: [...jobsThatChanged(planned?.stamps ?? [], steps), ...(changed ? [job] : [])],
+  };
 }
 
 /** For `hosts` alone, and for a host that ended without a plan. */

@@ -1,10 +1,10 @@
 import type { Step, StepKey } from '../../compile/model/plan.js';
 import type { PendingReaction } from '../../platform/session/state-folder.js';
 import type { HostAccess } from '../access/host-access.js';
-import type { StepResult } from '../events/events.js';
 import type { StepOutcome } from '../step/outcome.js';
 import type { PendingReactions } from '../step/pending-reactions.js';
 import type { TargetResult } from '../step/requisites.js';
+import type { ResultWithOutput } from './results.js';
 
 /** The host whose plan a step is in. */
 export interface OwnHost {
@@ -21,7 +21,7 @@ export interface CrossHost {
   /** The stamps to record before the step changes anything, so that other hosts' reactions are not lost. */
   stampsFor(step: Step, own: OwnHost): Promise<PendingReaction[]>;
   /** Called for every step once its result is final. A listener that had nothing to react to has none. */
-  finished(step: Step, result: StepResult | undefined, own: OwnHost): void;
+  finished(step: Step, result: ResultWithOutput | undefined, own: OwnHost): void;
 }
 
 /** In a dry run, a step's guards and check saw the other hosts without the changes that are only planned there. */

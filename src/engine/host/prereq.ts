@@ -27,8 +27,8 @@ async function wouldChange(step: Step, context: PrereqContext): Promise<boolean>
   const { access } = context;
   const { action } = context.decide(step);
   if (action === 'skip' || !(await isPrereqMet(step, context))) return false;
-  // A delegated step can't be checked on this host, so assume that it will change something.
-  if (step.delegate !== undefined) return true;
+  // A step that is delegated, or waits for an output, can't be checked here and now. Assume that it will change.
+  if (step.delegate !== undefined || step.outputs) return true;
   const timeLeft = countDown(step.timeoutMs);
   return access.within(timeLeft, () => checksForChange(step, action, access, timeLeft));
 }

@@ -7,6 +7,8 @@ import { backupWarnings } from './missing-backups.js';
 
 const WORST_FIRST: readonly StepStatus[] = ['failed', 'skipped', 'changed'];
 
+export type ResultWithOutput = StepResult & Pick<StepOutcome, 'output'>;
+
 const labelOf = ({ id, function: called, name, sls }: Step): StepLabel => ({
   id,
   function: called,
@@ -17,7 +19,7 @@ const labelOf = ({ id, function: called, name, sls }: Step): StepLabel => ({
 /** Keeps one host's step results, and emits an event for each. */
 export class StepRecorder {
   /** In the order in which the steps finished. */
-  readonly results = new Map<StepKey, StepResult>();
+  readonly results = new Map<StepKey, ResultWithOutput>();
   private startedAt: number | undefined;
 
   constructor(
@@ -49,19 +51,20 @@ export class StepRecorder {
     };
   }
 
-  finish(step: Step, { stopped, ...outcome }: StepOutcome): void {
+  finish(step: Step, { stopped, output, ...outcome }: StepOutcome): void {
     const ms = this.startedAt === undefined ? 0 : Math.round(performance.now() - this.startedAt);
     const [index, result] = [this.results.size, { ...labelOf(step), ...outcome, ms }];
     this.startedAt = undefined;
-    this.results.set(step.key, result);
+    this.results.set(step.key, output ? { ...result, output } : result);
     this.emit({ type: 'step-finished', host: this.host, index, step: result });
     for (const message of backupWarnings(result)) this.notice(message);
   }
 
   /** Turns a finished step into a failed one, because its change was reverted. */
   fail({ key }: Step, comment: string): void {
-    const result = this.results.get(key);
-    if (!result) return;
+    const known = this.results.get(key);
+    if (!known) return;
+    const { output, ...result } = known;
     const step: StepResult = {
       ...result,
       status: 'failed',

@@ -7,6 +7,7 @@ import { ChangeTracker } from '../step/change-tracker.js';
 import { runCheck } from '../step/check.js';
 import { clearsPendingReaction, decide, needsListener, type Decision } from '../step/decision.js';
 import { stopped, unknownOutcome, type StepOutcome } from '../step/outcome.js';
+import { afterRead, withOutputs } from '../step/outputs.js';
 import { anyChanged, triggersOf, type Results, type TargetResult } from '../step/requisites.js';
 import { runStep } from '../step/run-step.js';
 import type { StepContext } from '../step/step-context.js';
@@ -105,16 +106,21 @@ class StepLoop {
   }
 
   /** Runs a step, unless it has a `shared` outcome from its group, and records the result. */
-  private async takeTurn(step: Step, index: number, shared: StepOutcome | undefined): Promise<void> {
-    const { recorder, pending } = this.context;
-    if (step.waits && step.listenerOf === undefined && !this.isHalted()) await this.waitForOthers(step);
-    const decision = this.decide(step);
+  private async takeTurn(planned: Step, index: number, shared: StepOutcome | undefined): Promise<void> {
+    const { recorder, pending, access } = this.context;
+    if (planned.waits && planned.listenerOf === undefined && !this.isHalted())
+      await this.waitForOthers(planned);
+    const { step, decision } = await withOutputs(planned, this.decide(planned), this.results, access);
     const tracker = this.trackerOf(step);
     let outcome: StepOutcome | undefined;
     if (decision.action !== 'omit') {
       if (shared) recorder.start(step);
       const ran = shared ?? (this.isHalted() ? undefined : await this.runAlone(step, index, decision));
-      const own = (outcome = tracker.describe(ran ?? this.outcomeAfterHalt(tracker)));
+      const own = (outcome = afterRead(
+        step,
+        tracker.describe(ran ?? this.outcomeAfterHalt(tracker)),
+        access,
+      ));
       await this.unlessFatal(() => tracker.updateReactions(own));
       recorder.finish(step, this.uncertainty?.mark(step, decision, own) ?? own);
       if (!own.stopped && !own.ranOn && !step.listenerOf && !this.fatal)
@@ -251,8 +257,8 @@ class StepLoop {
     const renewed = new Map((await recompile())?.map((step) => [step.key, step]));
     const rest = this.plan.slice(first);
     for (const [offset, step] of rest.entries()) {
-      const { name, args, guards } = renewed.get(step.key) ?? step;
-      if (name === step.name) this.plan[first + offset] = { ...step, args, guards };
+      const { name, args, guards, outputs } = renewed.get(step.key) ?? step;
+      if (name === step.name) this.plan[first + offset] = { ...step, args, guards, outputs };
     }
     if (rest.some(({ key, name }) => renewed.get(key)?.name !== name))
       recorder.notice('The facts after the reboot give other steps. This run keeps its own: apply again.');

@@ -30,7 +30,10 @@ export async function converge(
     const { verdict, queries, lacksSource } = await (isFirstCheck
       ? context.check(step)
       : runCheck(step, method, access));
-    if (verdict.kind === 'right') return { outcome: stepOutcome('ok', verdict.because) };
+    if (verdict.kind === 'right')
+      return {
+        outcome: { ...stepOutcome('ok', verdict.because), ...(verdict.output && { output: verdict.output }) },
+      };
     if (verdict.kind === 'cannot') {
       const mayAppear = lacksSource && context.hasChangedRequisite(step);
       return { outcome: await refusal(verdict.because, queries, access, mayAppear), needsNoReaction: true };

@@ -1,5 +1,5 @@
 import type { StepLabel } from '../../compile/model/plan.js';
-import type { Changes, Outcome } from '../../resources/api/verdict.js';
+import type { Changes, Outcome, Output } from '../../resources/api/verdict.js';
 import type { StepResult } from '../events/events.js';
 
 /** How a step ended. With the step's label and its time, it becomes the `StepResult` of the report. */
@@ -8,6 +8,8 @@ export interface StepOutcome extends Omit<StepResult, keyof StepLabel | 'ms'> {
   readonly stopped?: true;
   /** In a dry run: some of the step's operations are commands. */
   readonly plansCommands?: true;
+  /** For later steps only. It is in no event or record. */
+  readonly output?: Output;
 }
 
 export const stepOutcome = (
@@ -28,8 +30,12 @@ export const unknownOutcome = (why: string): StepOutcome => ({
 });
 
 /** Translates what a state function's `after` returned. */
-export const fromFunction = ({ unchanged, succeeded, comment, changes }: Outcome): StepOutcome =>
-  unchanged ? stepOutcome('ok', comment) : stepOutcome(succeeded ? 'changed' : 'failed', comment, changes);
+export const fromFunction = ({ unchanged, succeeded, comment, changes, output }: Outcome): StepOutcome => ({
+  ...(unchanged
+    ? stepOutcome('ok', comment)
+    : stepOutcome(succeeded ? 'changed' : 'failed', comment, changes)),
+  ...(output && { output }),
+});
 
 /** One outcome for the two parts of a step: its own change, and then its reaction. */
 export function followedBy(first: StepOutcome, second: StepOutcome): StepOutcome {

@@ -86,6 +86,8 @@ export interface Script {
 }
 
 export interface Command extends CommandContext {
+  /** For `inspect` on a POSIX host: stdout is closed after this many bytes, which ends a command that prints without end. */
+  readonly stdoutLimit?: number;
   /** Text for the shell, or a program and its arguments. */
   readonly command: string | readonly string[];
   /** With this, `command` is only the script's arguments. */

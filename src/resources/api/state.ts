@@ -115,6 +115,10 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
    * its commands as they would a reaction's.
    */
   readonly loadsRequiredFiles?: boolean;
+  /** Its verdict or outcome has an `output`. With the effects `none` it is a read, which runs in a dry run too. */
+  readonly hasOutput?: boolean;
+  /** Whether a shell reads this argument, or for `source` the rendered template. An output there must be quoted. */
+  isShellText?(argument: string, written: readonly string[], isList: boolean): boolean;
   /** The step reboots the host. Any reboot therefore clears its pending reaction. */
   readonly reboots?: boolean;
   /** The step's name, or each argument with a dot in its name, is one of Salt's execution functions to call. */

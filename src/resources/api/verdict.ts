@@ -7,9 +7,13 @@ export type Changes = Readonly<Record<string, Json>>;
 
 export type Verdict = Right | Cannot | Change;
 
+/** What a step gives to the `output` helper, or why that cannot be used: the end of a sentence "it ...". */
+export type Output = { readonly value: Json; readonly secret?: boolean } | { readonly flaw: string };
+
 export interface Right {
   readonly kind: 'right';
   readonly because: string;
+  readonly output?: Output;
 }
 
 export interface Cannot {
@@ -50,6 +54,7 @@ export interface Outcome {
   readonly comment: string;
   /** For a change from `join`: the outcome of each step, in order. A step that has none is run again on its own. */
   readonly each?: readonly (Outcome | undefined)[];
+  readonly output?: Output;
   /** What really changed. A failed step can have changes too. */
   readonly changes: Changes;
 }

@@ -3,11 +3,13 @@ import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError, type Origin } from '../../input/problem.js';
 import { Scalar, type Value } from '../../input/value.js';
 import type { Masker } from '../../secrets/index.js';
+import type { Deferred } from '../deferred.js';
 import { followSecrets } from '../follow-secrets.js';
 import { hostsValue } from '../host-values.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
 import { HELPERS } from './functions.js';
+import { deferCall, outputOf } from './outputs.js';
 import { isTrue, keysOf, textOf, ValueError, estimatedSize } from './values.js';
 import { resolvePath, type Frame } from './paths.js';
 import type { Reads } from './reads.js';
@@ -22,6 +24,8 @@ export interface Evaluation {
   findings: Map<object, Finding> | undefined;
   work: number;
   readonly reads: Reads;
+  /** The result depends on a step's output, so it is not the same for another host. */
+  usesOutputs?: boolean;
 }
 
 /** A helper that handles this many characters costs one unit of `LIMITS.templateWork`, as one tag does. */
@@ -63,11 +67,26 @@ export function evaluateOptional(
   spend(evaluation, 1, expression.at);
   if (expression.kind === 'path') {
     const found = resolvePath(expression, frame, evaluation.scope, evaluation.reads);
-    if (typeof found !== 'function') return found;
+    const { deferred, outputs } = evaluation.scope.templateContext;
+    if (typeof found !== 'function') return outputs ? deferred.resolve(found, outputs, textOf) : found;
     return mayBeAbsent ? undefined : fail(evaluation, expression, found);
   }
   try {
-    return call(expression, frame, evaluation, mayBeAbsent);
+    const { deferred, outputs, facts } = evaluation.scope.templateContext;
+    const used: Deferred[] = [];
+    const value = call(expression, mayBeAbsent, evaluation, (arg, absentToo) => {
+      const given = evaluateOptional(arg, frame, evaluation, absentToo);
+      const within = given && !outputs ? deferred.within(given) : [];
+      used.push(...within);
+      return within.length > 0 ? UNKNOWN : given;
+    });
+    const isQuotedPart =
+      expression.name === 'quote' && facts && deferred.byToken.size > 0 && value === UNKNOWN;
+    if (used.length === 0 && !isQuotedPart) return value;
+    // `default`, `and` and `or` stop at an unknown argument, but the later ones may need outputs too.
+    for (const arg of expression.helper.call ? [] : expression.args.slice(1))
+      used.push(...deferred.within(evaluateOptional(arg, frame, evaluation, true) ?? UNKNOWN));
+    return deferCall(expression, used, evaluation, (later) => evaluate(expression, frame, later));
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
     return fail(evaluation, expression, () => ({
@@ -79,16 +98,17 @@ export function evaluateOptional(
 
 function call(
   expression: Call,
-  frame: Frame,
-  evaluation: Evaluation,
   mayBeAbsent: boolean,
+  evaluation: Evaluation,
+  valueOf: (argument: Expression, mayBeAbsent: boolean) => Value | undefined,
 ): Value | undefined {
   const { name, helper, args, at } = expression;
   const argument = (index: number, absentToo = mayBeAbsent): Value | undefined =>
-    args[index] && evaluateOptional(args[index], frame, evaluation, absentToo);
+    args[index] && valueOf(args[index], absentToo);
 
-  if (helper.call) {
-    const values = args.map((arg) => evaluate(arg, frame, evaluation));
+  if (helper.call || name === 'output') {
+    const values = args.map((arg) => valueOf(arg, false) ?? UNKNOWN);
+    if (!helper.call) return outputOf(expression, values, evaluation);
     if (values.some((value) => value instanceof Unknown)) return UNKNOWN;
     const result = helper.call(...values);
     // `keys` makes no new text, and searching its map, often the whole inventory, would be slow.

@@ -9,9 +9,11 @@ export interface Helper {
   readonly usage: string;
   /** The minimum and maximum number of arguments. */
   readonly arity: readonly [number, number];
+  /** The name of an optional `name=value`, whose value becomes the last argument. */
+  readonly option?: string;
   /**
    * Absent for `and`, `or`, `not`, `default` and `lookup`. expressions.ts evaluates those itself, because their
-   * arguments may be missing variables. It also evaluates `hosts`, which needs the inventory.
+   * arguments may be missing variables. It also evaluates `hosts` and `output`, which need more than arguments.
    */
   readonly call?: (...args: Value[]) => Value;
 }
@@ -46,6 +48,7 @@ export const HELPERS: ReadonlyMap<string, Helper> = new Map(
     default: helper('value fallback ...'),
     lookup: helper('collection key'),
     hosts: helper('target'),
+    output: { usage: 'id [host=name]', arity: [1, 1], option: 'host' },
     contains: helper('collection item', contains),
     length: helper('collection', lengthOf),
     keys: helper('map', keys),

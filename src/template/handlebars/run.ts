@@ -78,7 +78,7 @@ function runOutput(output: Output, frame: Frame, run: RunState): void {
 function runCondition(block: Block, frame: Frame, run: RunState): void {
   const opensValue = block.name === 'with';
   const value = evaluateOptional(block.subject, frame, run, !opensValue);
-  if (run.reads.mayDependOnMissingFacts(value)) return;
+  if (run.reads.mayDependOnMissingFacts(value) || isLeftForLater(block, value, frame, run)) return;
   let holds = isTrue(value);
   if (value instanceof Unknown) holds = value.keys !== undefined || run.reads.decide(block);
   // As in Handlebars, `#with` runs its body for 0, although 0 is false.
@@ -88,13 +88,40 @@ function runCondition(block: Block, frame: Frame, run: RunState): void {
   else runStatements(block.body, opensValue && value ? enter(block, frame, value) : frame, run);
 }
 
+/**
+ * Handles a block that depends on a step's output. A source template is rendered again at its step's turn, so both
+ * branches run now only to find the outputs that they use. A state file's blocks decide which steps there are, and
+ * cannot wait.
+ */
+function isLeftForLater(block: Block, subject: Value | undefined, frame: Frame, run: RunState): boolean {
+  const { deferred, facts, outputs } = run.scope.templateContext;
+  if (deferred.byToken.size === 0 || outputs || !(subject instanceof Scalar)) return false;
+  const isText = run.writer.repeater !== undefined;
+  // With facts, what is still unknown has come from an output, through a loop or `context`.
+  if (deferred.within(subject).length === 0 && !(isText && facts && subject instanceof Unknown)) return false;
+  run.usesOutputs = true;
+  if (isText) {
+    const opens = block.name === 'each' || block.name === 'with';
+    runStatements(
+      block.body,
+      opens ? enter(block, frame, UNKNOWN, block.name === 'each' ? UNKNOWN_ITERATION : undefined) : frame,
+      run,
+    );
+    runStatements(block.otherwise, frame, run);
+  } else {
+    const message = `#${block.name} in a state file cannot use an output, which is known only while the plan runs. Move it to a source template, or use "onlyif".`;
+    fail(run, block, () => ({ message, at: block.at, kind: 'definite' }));
+  }
+  return true;
+}
+
 const loopCaches = new WeakMap<Block, LoopCache>();
 
 function runEachCached(loop: Block, frame: Frame, run: RunState, repeater: Repeater): void {
   let cache = loopCaches.get(loop);
   if (!cache) loopCaches.set(loop, (cache = new LoopCache(loop)));
   const { scope, reads } = run;
-  const known = cache.get(scope);
+  const known = scope.templateContext.outputs ? undefined : cache.get(scope);
   if (known && run.work + known.work <= LIMITS.templateWork && repeater.repeat(known.text)) {
     run.work += known.work;
     if (known.readsFacts && !scope.templateContext.fleetFacts) scope.assumptions.noteUnknown();
@@ -109,6 +136,7 @@ function runEachCached(loop: Block, frame: Frame, run: RunState, repeater: Repea
     runEach(loop, frame, run);
   });
   reads.topLevel = undefined;
+  if (run.usesOutputs || scope.templateContext.outputs) return;
   if (run.findings || reads.lacksFacts || reads.decisions > decisions) return;
   cache.set(scope, topLevel, {
     text,
@@ -120,7 +148,7 @@ function runEachCached(loop: Block, frame: Frame, run: RunState, repeater: Repea
 
 function runEach(block: Block, frame: Frame, run: RunState): void {
   const collection = evaluate(block.subject, frame, run);
-  if (run.reads.mayDependOnMissingFacts(collection)) return;
+  if (run.reads.mayDependOnMissingFacts(collection) || isLeftForLater(block, collection, frame, run)) return;
   if (collection instanceof Unknown && run.reads.decide(block)) {
     runStatements(block.body, enter(block, frame, UNKNOWN, UNKNOWN_ITERATION), run);
     return;

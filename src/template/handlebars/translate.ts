@@ -104,11 +104,17 @@ function callOf(node: Invocation, from: Translation): Expression {
     return NOTHING;
   }
   const [least, most] = helper.arity;
-  if (node.params.length < least || node.params.length > most || (node.hash as hbs.AST.Hash | undefined)) {
+  const pairs = (node.hash as hbs.AST.Hash | undefined)?.pairs ?? [];
+  if (
+    node.params.length < least ||
+    node.params.length > most ||
+    pairs.length > 1 ||
+    pairs.some(({ key }) => key !== helper.option)
+  ) {
     report(node, `wrong arguments for "${name}". Write {{${name} ${helper.usage}}}.`, from);
     return NOTHING;
   }
-  const args = node.params.map((param) => expressionOf(param, from));
+  const args = [...node.params, ...pairs.map(({ value }) => value)].map((param) => expressionOf(param, from));
   return { kind: 'call', at: from.locate(node.loc.start.line), name, helper, args };
 }
 

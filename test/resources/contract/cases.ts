@@ -90,6 +90,8 @@ export const cases: Record<string, Case> = {
   'file.exists': { args: { name: '/etc' }, always: 'ok' },
   'file.missing': { args: { name: '/missing' }, always: 'ok' },
 
+  'file.read': { args: { name: '/etc/passwd' }, always: 'ok' },
+  'cmd.read': { args: { name: 'uname' }, always: 'ok' },
   'cmd.run': { args: { name: 'touch /srv/ran' } },
   'cmd.script': { args: { name: 'salt://files/script.sh' } },
   'cmd.wait': { args: { name: 'touch /srv/waited', ...WATCH } },

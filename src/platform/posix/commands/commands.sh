@@ -55,3 +55,11 @@ tssh_test() {
   printf '%s ' "$t_status"
   return "$t_status"
 }
+
+# Arguments: bytes, and then those of tssh_try. Passes on only that much of the command's stdout.
+tssh_try_bounded() {
+  t_bytes=$1
+  shift
+  { t_status=$({ { tssh_try "$@" 3>&- 4>&-; echo $? >&4; } | head -c "$t_bytes" >&3; } 4>&1); } 3>&1
+  return "$t_status"
+}

@@ -7,15 +7,19 @@ import { quote, quoteAll } from '../quote.js';
 /** A step need not have a `timeout`, and a check that hangs would block the whole host. */
 const TIMEOUT_MS = 120_000;
 
-/** Keyed by the arguments of tssh_try, as shell text. */
+/** Keyed by a call of tssh_try, as shell text. */
 const inspection: Probe<CommandOutput> = {
-  script: (calls) => calls.map((call) => `${queryScript(['tssh_try'])} ${call}`).join('\n'),
+  script: (calls) => calls.map((call) => `${queryScript([])} ${call}`).join('\n'),
   parse: (printed, calls) => calls.map((_, index) => queryOutput(printed, index)),
 };
 
 export function inspect(ask: Ask, command: Command, login: ShellLogin): Promise<CommandOutput> {
   const { launcher, script } = launchOf(command, login);
-  return ask({ probe: inspection, key: `${seconds(TIMEOUT_MS)} ${quote(quoteAll(launcher))} ${script}` });
+  const run = command.stdoutLimit ? `tssh_try_bounded ${command.stdoutLimit}` : 'tssh_try';
+  return ask({
+    probe: inspection,
+    key: `${run} ${seconds(TIMEOUT_MS)} ${quote(quoteAll(launcher))} ${script}`,
+  });
 }
 
 export const program: Probe<boolean> = {

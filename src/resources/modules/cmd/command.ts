@@ -65,7 +65,13 @@ export const commandArguments = {
 
 export type CommandArguments = z.output<z.ZodObject<typeof commandArguments>>;
 
-export const contextOf = (args: CommandArguments): CommandContext => ({
+/** With `argv`, `name` is only a label. The program that `shell` names reads the command. */
+export const isShellText = (argument: string, written: readonly string[], isList: boolean): boolean =>
+  argument === 'name'
+    ? !written.includes('argv')
+    : ['undo', 'shell', 'source'].includes(argument) || (argument === 'args' && !isList);
+
+export const contextOf = (args: Partial<CommandArguments>): CommandContext => ({
   cwd: args.cwd,
   env: Object.fromEntries([args.env ?? []].flat().flatMap((map) => Object.entries(map))),
   prependPath: args.prepend_path,

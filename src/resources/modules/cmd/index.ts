@@ -1,5 +1,6 @@
 import type { StateDefinition } from '../../api/state.js';
+import { cmdRead } from './read.js';
 import { cmdRun, cmdWait } from './run.js';
 import { cmdScript, cmdWaitScript } from './script.js';
 
-export const states: readonly StateDefinition[] = [cmdRun, cmdScript, cmdWait, cmdWaitScript];
+export const states: readonly StateDefinition[] = [cmdRead, cmdRun, cmdScript, cmdWait, cmdWaitScript];

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { formatBytes, LIMITS } from '../../../input/limits.js';
+import { withoutLineEnd } from '../../api/output.js';
 import type { OperationResult } from '../../../platform/api/operation.js';
 import { failed, failureOf, succeeded, unchanged, type Changes, type Outcome } from '../../api/verdict.js';
 
@@ -35,7 +37,16 @@ export function outcomeOf(result: OperationResult | undefined, args: OutcomeOpti
   const failure = excused ? undefined : failureOf([{ ...result, output: shown }]);
   if (failure !== undefined) return failed(failure, changes);
   if (args.bg) return succeeded(done, { started: true });
-  return args.stateful ? stated(output.stdout, changes, hidden, done) : succeeded(done, changes);
+  const outcome = args.stateful ? stated(output.stdout, changes, hidden, done) : succeeded(done, changes);
+  // The host keeps only the end of what a command prints.
+  if (Buffer.byteLength(output.stdout) >= LIMITS.commandOutputBytes)
+    return {
+      ...outcome,
+      output: {
+        flaw: `is not under ${formatBytes(LIMITS.commandOutputBytes)}, the limit for a command. Write it to a file, and use file.read`,
+      },
+    };
+  return { ...outcome, output: { value: withoutLineEnd(output.stdout), secret: hidden } };
 }
 
 function stated(stdout: string, changes: Changes, hidden: boolean, done: string): Outcome {

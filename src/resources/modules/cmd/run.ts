@@ -4,7 +4,7 @@ import { plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
 import { ownsNothing } from '../../api/things.js';
 import { right, type Change } from '../../api/verdict.js';
-import { commandArguments, contextOf, runVerdict } from './command.js';
+import { commandArguments, contextOf, isShellText, runVerdict } from './command.js';
 
 const schema = z.strictObject({
   name: plainText.min(1).describe('The command, for the shell.'),
@@ -28,6 +28,8 @@ export const cmdRun = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   owns: ownsNothing,
+  hasOutput: true,
+  isShellText,
   judgedByExitStatus: true,
   revertible: { needs: 'undo' },
   schema,
@@ -44,6 +46,8 @@ export const cmdWait = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   owns: ownsNothing,
+  hasOutput: true,
+  isShellText,
   judgedByExitStatus: true,
   revertible: { needs: 'undo' },
   schema,

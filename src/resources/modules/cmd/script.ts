@@ -9,7 +9,7 @@ import { posixOnly } from '../../api/platform-rules.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
 import { ownsNothing } from '../../api/things.js';
 import { cannot, right, type Verdict } from '../../api/verdict.js';
-import { commandArguments, contextOf, runVerdict, type CommandArguments } from './command.js';
+import { commandArguments, contextOf, isShellText, runVerdict, type CommandArguments } from './command.js';
 
 const schema = z.strictObject({
   name: plainText
@@ -70,6 +70,8 @@ export const cmdScript = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   owns: ownsNothing,
+  hasOutput: true,
+  isShellText,
   judgedByExitStatus: true,
   revertible: { needs: 'undo' },
   schema,
@@ -87,6 +89,8 @@ export const cmdWaitScript = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   owns: ownsNothing,
+  hasOutput: true,
+  isShellText,
   judgedByExitStatus: true,
   revertible: { needs: 'undo' },
   schema,

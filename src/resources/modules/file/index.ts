@@ -9,6 +9,7 @@ import { fileKeyvalue } from './keyvalue.js';
 import { fileLine } from './line.js';
 import { fileManaged } from './managed.js';
 import { fileExists, fileMissing } from './presence.js';
+import { fileRead } from './read.js';
 import { fileRecurse } from './recurse.js';
 import { fileRename } from './rename.js';
 import { fileReplace } from './replace.js';
@@ -29,6 +30,7 @@ export const states: readonly StateDefinition[] = [
   fileManaged,
   fileMissing,
   filePrepend,
+  fileRead,
   fileRecurse,
   fileRename,
   fileReplace,
