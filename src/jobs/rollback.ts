@@ -59,19 +59,24 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
   }
   const states = choice.state;
   return recordProjectJob(project, 'rollback', { ...options, targets, states }, (onEvent) =>
-    undo(project, { job, states, hosts }, { ...options, onEvent }),
+    undo(project, { job, states, hosts, cutOff: cutOffHosts(found) }, { ...options, onEvent }),
   );
+}
+
+function cutOffHosts({ report, openDelegates }: Job): Set<string> {
+  const open = Object.entries(report.hosts).filter(
+    ([, { error }]) => error?.code === 'unfinished' || error?.code === 'running',
+  );
+  return new Set([...openDelegates, ...open.map(([name]) => name)]);
 }
 
 /** The hosts that a job changed, or was working on when it was cut off, each with its steps. */
 function touchedHosts(
-  { registry }: Project,
-  { header, report, openDelegates }: Job,
-): Map<string, StepResult[]> {
-  const touched = new Map<string, StepResult[]>(openDelegates.map((name) => [name, []]));
+  { registry }: Project, job: Job): Map<string, StepResult[]> {
+  const { header, report } = job;
+  const touched = new Map<string, StepResult[]>([...cutOffHosts(job)].map((name) => [name, []]));
   for (const [name, { steps, error }] of Object.entries(report.hosts)) {
-    const cutOff = error?.code === 'unfinished' || error?.code === 'running';
-    if (cutOff || (error && steps.some(({ status }) => status === 'failed')))
+    if (error && steps.some(({ status }) => status === 'failed'))
       touched.set(name, touched.get(name) ?? []);
     for (const step of steps.map((each) => withOperations(each, registry)).filter(needsUndoing)) {
       const known = touched.get(step.ranOn ?? name) ?? [];

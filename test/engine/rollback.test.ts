@@ -76,8 +76,24 @@ test('a job that was killed within a delegated step is undone on the delegate', 
   await run.done;
   host.sh('touch go');
   await expect.poll(() => host.sh('ls -A made')).toBe('');
-  const { code } = await tssh('rollback', '--lock-wait', '30s');
+  const { code, json } = await tssh('rollback', '--lock-wait', '30s');
   expect([code, host.sh('find . -name made')]).toEqual([0, '']);
+  expect(json.hosts.lb.notices).toContainEqual(expect.stringContaining('may have run more commands'));
+});
+
+test('a rollback names the reactions that involve another host, and does not run them', async () => {
+  const { host, write, tssh } = setUp(['web1', 'lb']);
+  write(`
+DIR/there: { file.managed: { contents: x, delegate: lb } }
+DIR/here: { file.managed: { contents: x } }
+local: { cmd.wait: { name: echo local >>DIR/ran, watch: [DIR/there] } }
+remote: { cmd.wait: { name: echo remote >>DIR/ran, watch: [DIR/here], delegate: lb } }
+`);
+  await tssh('apply', 'web1');
+  const { code, json } = await tssh('rollback');
+  expect([code, host.sh('cat ran')]).toEqual([0, 'local\nremote\n']);
+  expect(json.hosts.lb.notices).toContainEqual(expect.stringContaining('Cannot restart local (cmd.wait)'));
+  expect(json.hosts.web1.notices).toContainEqual(expect.stringContaining('Cannot restart remote (cmd.wait)'));
 });
 
 test('--rollback-on-failure puts the files back and reacts, before the next batch', async () => {

@@ -56,7 +56,7 @@ export class ChangeTracker {
     const title = options.pending.titleOf(step);
     if (session !== options.session) {
       await this.recordOnOwnHost();
-      return { step: title };
+      return { step: title, reactionsElsewhere: this.reactions };
     }
     const pendingReactions = (this.reactions ??= await this.addReactions());
     const clears =

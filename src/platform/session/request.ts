@@ -27,6 +27,8 @@ export interface OperationContext {
   readonly step: string;
   /** Written to the state folder before the step's first operation. */
   readonly pendingReactions?: readonly PendingReaction[];
+  /** For a delegated step: those that its own host has recorded. Only the undo log gets them, for a rollback to name. */
+  readonly reactionsElsewhere?: readonly PendingReaction[];
   /** The pending reaction that is done if the request's only operation, a command, succeeds. */
   readonly clears?: Pick<PendingReaction, 'key' | 'job'>;
   /** Armed before the step's first operation. It restores the step's files, and runs its commands' `undo`. */

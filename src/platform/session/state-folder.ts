@@ -87,6 +87,8 @@ export const expectedStateSchema = z.object({
   owes: z
     .array(z.object({ key: z.string().regex(/^\w[\w.-]*$/), step: words, sls: words.optional() }))
     .default([]),
+  /** The steps that watch this change from the host that delegated it. */
+  watchedElsewhere: z.array(words).optional(),
 });
 export type ExpectedState = z.output<typeof expectedStateSchema>;
 

@@ -45,12 +45,13 @@ export async function backupsOf(
   const owes = (context.pendingReactions ?? [])
     .filter(({ key, job }) => job !== undefined || key.startsWith('changed.'))
     .map(({ key, step = '', sls }) => ({ key, step, sls }));
+  const elsewhere = (context.reactionsElsewhere ?? []).flatMap(({ step }) => step ?? []);
   return (await expectedStatesOf(operation, owes)).map((expected, index) => ({
     // The tag keeps names unique: a delegated step opens a second session on its host, with the same undo
     // folder.
     copy: `${id}${'b'.repeat(index)}_${tag}`,
     wanted: ['same', 'directory'].includes(expected.type) ? 'attributes' : 'all',
-    expected,
+    expected: elsewhere.length > 0 ? { ...expected, watchedElsewhere: elsewhere } : expected,
   }));
 }
 

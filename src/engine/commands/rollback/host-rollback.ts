@@ -69,7 +69,9 @@ export async function prepareRollback(session: Session, request: RollbackRequest
   for (const step of plan ?? []) watchers.delete(reactionKeyOf(step));
   const why = plan ? 'the states no longer have it' : 'the states do not compile';
   for (const step of watchers.values()) notice(`Cannot restart ${step}: ${why}.`);
-  return { hostPlan: rollbackPlan(restorations, plan ?? []), error, isEmpty: restorations.length === 0 };
+  for (const step of new Set(entries.flatMap(({ after }) => after.watchedElsewhere ?? [])))
+    notice(`Cannot restart ${step}: it watches a file of this host from another. Do that by hand.`);
+  return { hostPlan: rollbackPlan(restorations, plan ?? [], notice), error, isEmpty: restorations.length === 0 };
 }
 
 /** A log with a damaged line gives no entries, because that line may be about any path. */

@@ -22,12 +22,14 @@ export interface JobToUndo {
   readonly states: readonly string[] | undefined;
   /** For each host that the job may have changed: the steps that may have changed it. */
   readonly hosts: ReadonlyMap<InventoryHost, readonly StepResult[]>;
+  /** The names of those that the job was working on when its record stopped. */
+  readonly cutOff: ReadonlySet<string>;
 }
 
 /** Puts back the files that a job changed, and restarts what watches them. */
 export function undo(
   project: Project,
-  { job: undone, states, hosts }: JobToUndo,
+  { job: undone, states, hosts, cutOff }: JobToUndo,
   options: UndoOptions,
 ): Promise<Report> {
   const otherHosts = otherHostsOf(project, options);
@@ -49,12 +51,15 @@ export function undo(
       otherHosts,
       sessionFor: (host) => sessionForRun(host, context),
       async work(host, session) {
+        const notice = (message: string): void => emit({ type: 'host-notice', host: host.name, message });
+        if (cutOff.has(host.name))
+          notice(`Job ${undone} was cut off here, so it may have run more commands than its record lists. They cannot be undone.`);
         const { hostPlan, error, isEmpty } = await prepareRollback(session, {
           job: undone,
           steps: hosts.get(host) ?? [],
           force: options.force ?? false,
           states: () => planOf(host, session),
-          notice: (message) => emit({ type: 'host-notice', host: host.name, message }),
+          notice,
         });
         if (isEmpty && !error) hostsWithoutFiles++;
         const verdict = await runHost(host, session, hostPlan, context);

@@ -23,10 +23,12 @@ const stepFor = (args: Restoration): Step => ({
   batchable: true,
 });
 
+const involvesOtherHosts = ({ runOnce, delegate }: Step): boolean => runOnce === true || delegate !== undefined;
+
 /** A step whose check is its reaction. A rollback restarts a service, but must not also enable it or start it. */
 function reactionOf(step: Step): Step[] {
   const { definition } = step;
-  if (!definition.react || step.runOnce || step.delegate !== undefined) return [];
+  if (!definition.react || involvesOtherHosts(step)) return [];
   const reacting = {
     ...definition,
     check: definition.react.bind(definition),
@@ -39,7 +41,7 @@ function reactionOf(step: Step): Step[] {
 }
 
 /** The steps that undo a job on one host. `states` is the host's plan as it is today, which says how to react. */
-export function rollbackPlan(restorations: readonly Restoration[], states: Plan): HostPlan {
+export function rollbackPlan(restorations: readonly Restoration[], states: Plan, notice: Restoration['notice']): HostPlan {
   const undoing = restorations.map((args) => ({
     step: stepFor(args),
     reactions: [
@@ -47,10 +49,13 @@ export function rollbackPlan(restorations: readonly Restoration[], states: Plan)
     ],
   }));
   const named = new Set(undoing.flatMap(({ reactions }) => reactions.map(({ key }) => key)));
-  const reactions = reactorsFrom(
+  const reactors = reactorsFrom(
     states.filter((step) => named.has(reactionKeyOf(step))),
     states,
-  ).flatMap(reactionOf);
+  );
+  const reactions = reactors.flatMap(reactionOf);
+  for (const { id, function: name } of reactors.filter(involvesOtherHosts))
+    notice(`Cannot restart ${id} (${name}): it has "delegate" or "run_once". Do that by hand.`);
 
   // A reaction is recorded as pending if it can run now. One whose step is unknown is recorded too, for the next apply
   // to run or report.
