@@ -45,6 +45,16 @@ test('the rollback of directories can be rolled back, and does not vouch for one
   expect(outline(await tssh('rollback'))).toEqual(['from ok', 'gone failed']);
 });
 
+test("the copy that `backup` made stays while the file's own backup is damaged", async () => {
+  const { host, tssh, apply, outline } = setUp();
+  host.sh('echo old >a');
+  await apply('DIR/a: { file.managed: { contents: new, backup: .bak } }');
+  host.sh('truncate -s 1 $(grep -rlx old . | grep /undo/)');
+  const undone = await tssh('rollback');
+  expect([undone.code, outline(undone)]).toEqual([1, ['a failed', 'a.bak skipped']]);
+  expect(host.sh('cat a a.bak')).toBe('new\nold\n');
+});
+
 test('a job that changed no file is not passed over, and its rollback fails', async () => {
   const { host, tssh, apply } = setUp();
   await apply(TWO_FILES);

@@ -17,7 +17,7 @@ export interface Restoration {
   readonly formerSymlink?: string;
   /** The job had made the path or a directory above it, so a whole rollback may leave no directory here. */
   readonly wasMade?: boolean;
-  /** The changes within a moved directory, which must be undone before it moves back. */
+  /** What must be undone first, such as the changes within a moved directory before it moves back. */
   readonly requires: Restoration[];
   /** Why the path cannot be put back, where that is known without reading it. */
   readonly refusal?: string;
@@ -96,5 +96,20 @@ export function restorationsOf(
       add(entry);
     }
   }
-  return all.reverse();
+  keepLastCopies(all.reverse());
+  return all;
+}
+
+/**
+ * A file that the job made with another's old content, as `backup` does, is removed only after that other file is
+ * back. Otherwise a rollback whose own backup is damaged would remove the last copy.
+ */
+function keepLastCopies(latestFirst: readonly Restoration[]): void {
+  const byOldHash = new Map<string, Restoration>();
+  for (const restoration of latestFirst) {
+    const [first] = restoration.history;
+    const original = byOldHash.get(restoration.history.at(-1)?.after.sha256 ?? '');
+    if (original && !first?.before) restoration.requires.push(original);
+    if (first?.sha256) byOldHash.set(first.sha256, restoration);
+  }
 }
