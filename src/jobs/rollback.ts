@@ -71,13 +71,11 @@ function cutOffHosts({ report, openDelegates }: Job): Set<string> {
 }
 
 /** The hosts that a job changed, or was working on when it was cut off, each with its steps. */
-function touchedHosts(
-  { registry }: Project, job: Job): Map<string, StepResult[]> {
+function touchedHosts({ registry }: Project, job: Job): Map<string, StepResult[]> {
   const { header, report } = job;
   const touched = new Map<string, StepResult[]>([...cutOffHosts(job)].map((name) => [name, []]));
   for (const [name, { steps, error }] of Object.entries(report.hosts)) {
-    if (error && steps.some(({ status }) => status === 'failed'))
-      touched.set(name, touched.get(name) ?? []);
+    if (error && steps.some(({ status }) => status === 'failed')) touched.set(name, touched.get(name) ?? []);
     for (const step of steps.map((each) => withOperations(each, registry)).filter(needsUndoing)) {
       const known = touched.get(step.ranOn ?? name) ?? [];
       touched.set(step.ranOn ?? name, known);

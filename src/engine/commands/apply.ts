@@ -16,7 +16,7 @@ import {
   type HostRunContext,
 } from '../host/run-host.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
-import { withMasking } from '../events/masking.js';
+import { withMaskedErrors } from '../events/masking.js';
 import { StepFilter } from './only.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, precheck } from './compile-errors.js';
@@ -49,14 +49,14 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
   prepareLogins(hosts);
   const otherHosts = otherHostsOf(project, options);
   const compiler = compilerFor(project, options.states, otherHosts);
-  const mayWait = await withMasking(project.secrets, () => precheck(compiler, hosts));
+  const mayWait = await withMaskedErrors(project.secrets, () => precheck(compiler, hosts));
   const filter = only?.length ? new StepFilter(only, hostsOf(project, { targets })) : undefined;
-  await withMasking(project.secrets, async () => filter?.precheck(compiler));
+  await withMaskedErrors(project.secrets, async () => filter?.precheck(compiler));
 
   const { inventory } = project;
   const { parallel } = paceFor(0, options);
   const top = options.states && compilerFor(project, undefined, otherHosts);
-  const schedule = await withMasking(project.secrets, () =>
+  const schedule = await withMaskedErrors(project.secrets, () =>
     makeSchedule({
       hosts,
       mayWait,

@@ -48,8 +48,16 @@ export async function withMasking<Document>(
   secrets: Masker,
   work: () => Promise<Document>,
 ): Promise<Document> {
+  return masked(secrets, await withMaskedErrors(secrets, work));
+}
+
+/** Masks only the errors, for work whose result the run goes on to use. A masked copy would be plain data. */
+export async function withMaskedErrors<Result>(
+  secrets: Masker,
+  work: () => Promise<Result>,
+): Promise<Result> {
   try {
-    return masked(secrets, await work());
+    return await work();
   } catch (error) {
     if (error instanceof InputError) throw new InputError(error.code, masked(secrets, error.problems));
     if (error instanceof Error && secrets.holdsSecret(error.stack ?? error.message)) {

@@ -71,7 +71,11 @@ export async function prepareRollback(session: Session, request: RollbackRequest
   for (const step of watchers.values()) notice(`Cannot restart ${step}: ${why}.`);
   for (const step of new Set(entries.flatMap(({ after }) => after.watchedElsewhere ?? [])))
     notice(`Cannot restart ${step}: it watches a file of this host from another. Do that by hand.`);
-  return { hostPlan: rollbackPlan(restorations, plan ?? [], notice), error, isEmpty: restorations.length === 0 };
+  return {
+    hostPlan: rollbackPlan(restorations, plan ?? [], notice),
+    error,
+    isEmpty: restorations.length === 0,
+  };
 }
 
 /** A log with a damaged line gives no entries, because that line may be about any path. */

@@ -53,7 +53,9 @@ export function undo(
       async work(host, session) {
         const notice = (message: string): void => emit({ type: 'host-notice', host: host.name, message });
         if (cutOff.has(host.name))
-          notice(`Job ${undone} was cut off here, so it may have run more commands than its record lists. They cannot be undone.`);
+          notice(
+            `Job ${undone} was cut off here, so it may have run more commands than its record lists. They cannot be undone.`,
+          );
         const { hostPlan, error, isEmpty } = await prepareRollback(session, {
           job: undone,
           steps: hosts.get(host) ?? [],

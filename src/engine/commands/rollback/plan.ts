@@ -23,7 +23,8 @@ const stepFor = (args: Restoration): Step => ({
   batchable: true,
 });
 
-const involvesOtherHosts = ({ runOnce, delegate }: Step): boolean => runOnce === true || delegate !== undefined;
+const involvesOtherHosts = ({ runOnce, delegate }: Step): boolean =>
+  runOnce === true || delegate !== undefined;
 
 /** A step whose check is its reaction. A rollback restarts a service, but must not also enable it or start it. */
 function reactionOf(step: Step): Step[] {
@@ -41,7 +42,11 @@ function reactionOf(step: Step): Step[] {
 }
 
 /** The steps that undo a job on one host. `states` is the host's plan as it is today, which says how to react. */
-export function rollbackPlan(restorations: readonly Restoration[], states: Plan, notice: Restoration['notice']): HostPlan {
+export function rollbackPlan(
+  restorations: readonly Restoration[],
+  states: Plan,
+  notice: Restoration['notice'],
+): HostPlan {
   const undoing = restorations.map((args) => ({
     step: stepFor(args),
     reactions: [
