@@ -2,7 +2,7 @@ import type { Step } from '../../compile/model/plan.js';
 import { HostError, type ProbeQuery } from '../../platform/api/probe.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { cannot, right, type Verdict } from '../../resources/api/verdict.js';
-import { MissingOnOtherHost } from '../../resources/files/source/other-host.js';
+import { hasReadOtherHost, MissingOnOtherHost } from '../../resources/files/source/other-host.js';
 import type { HostAccess } from '../access/host-access.js';
 
 export interface CheckResult {
@@ -11,6 +11,8 @@ export interface CheckResult {
   readonly queries: readonly ProbeQuery[];
   /** The verdict is `cannot` because a `host://` source is missing. */
   readonly lacksSource?: boolean;
+  /** The verdict rests on a `host://` source, which a dry run sees without the changes that are planned there. */
+  readonly readOtherHost?: boolean;
 }
 
 /** The two methods of a state function that give a verdict. */
@@ -30,7 +32,11 @@ export async function runCheck(
       step.args,
       isPrefetch ? { lookingAhead: true, ...view } : view,
     );
-    return { verdict: verdict ?? right('it has no reaction'), queries };
+    return {
+      verdict: verdict ?? right('it has no reaction'),
+      queries,
+      readOtherHost: hasReadOtherHost(view),
+    };
   } catch (error) {
     return {
       verdict: cannot(explain(step, error)),

@@ -17,6 +17,8 @@ const MOST_RESTARTS = 5;
 /** How many changes in a row may each name a next one with `after`. */
 const MOST_ROUNDS = 10;
 
+const UNCERTAIN = { uncertain: true } as const;
+
 /** Checks a step, makes its change, and checks again. A dry run only says what it would do. */
 export async function converge(
   step: Step,
@@ -27,19 +29,25 @@ export async function converge(
   const { access } = context;
   for (let restarts = 0; restarts <= MOST_RESTARTS; restarts++) {
     const isFirstCheck = method === 'check' && restarts === 0;
-    const { verdict, queries, lacksSource } = await (isFirstCheck
+    const { verdict, queries, lacksSource, readOtherHost } = await (isFirstCheck
       ? context.check(step)
       : runCheck(step, method, access));
+    const doubt = access.mode.dryRun && readOtherHost && context.hasChangedRequisite(step) && UNCERTAIN;
     if (verdict.kind === 'right')
       return {
-        outcome: { ...stepOutcome('ok', verdict.because), ...(verdict.output && { output: verdict.output }) },
+        outcome: {
+          ...stepOutcome('ok', verdict.because),
+          ...(verdict.output && { output: verdict.output }),
+          ...doubt,
+        },
       };
     if (verdict.kind === 'cannot') {
       const mayAppear = lacksSource && context.hasChangedRequisite(step);
       return { outcome: await refusal(verdict.because, queries, access, mayAppear), needsNoReaction: true };
     }
     const needsNoReaction = verdict.coversReaction;
-    if (access.mode.dryRun) return { outcome: await simulate(verdict, access), needsNoReaction };
+    if (access.mode.dryRun)
+      return { outcome: { ...(await simulate(verdict, access)), ...doubt }, needsNoReaction };
     const outcome = await carryOut(step, { steps: [step], change: verdict, queries }, context, timeLeft);
     if (outcome !== 'stale') return { outcome: fromFunction(outcome), needsNoReaction };
   }
