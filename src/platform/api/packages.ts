@@ -45,6 +45,8 @@ export interface Terms extends Repositories {
   readonly skipVerify?: boolean;
   /** Lets `upgradeAll` also remove packages. */
   readonly mayRemove?: boolean;
+  /** For a removal: dependencies that nothing else needs stay, although dnf would remove them. */
+  readonly keepsDependencies?: boolean;
   /** For a refresh: a repository whose own key is to be trusted. */
   readonly trustKeyOf?: string;
 }

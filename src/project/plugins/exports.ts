@@ -21,6 +21,15 @@ const DEFINITION = z.looseObject({
   react: aFunction.optional(),
   prepare: aFunction.optional(),
   owns: aFunction.optional(),
+  pruning: z
+    .strictObject({
+      takes: z.array(z.string(), 'needs "takes", a list of arguments'),
+      last: z.boolean().optional(),
+      keeps: aFunction.optional(),
+      fingerprint: aFunction.optional(),
+      check: aFunction.optional(),
+    })
+    .optional(),
   manages: aFunction.optional(),
   join: aFunction.optional(),
   guardContext: aFunction.optional(),

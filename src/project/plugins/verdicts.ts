@@ -97,10 +97,16 @@ const THING = z.strictObject({
     .strictObject({ function: text, args: z.object({ name: z.string() }).catchall(z.json().optional()) })
     .optional(),
   paths: z.custom(isFunction, 'must be a function').optional(),
+  exists: z.custom(isFunction, 'must be a function').optional(),
 });
 
 export const asThings = (answer: unknown): Thing[] =>
   read(z.array(THING), answer, 'a list of things from "owns"') as Thing[];
+
+export const asBoolean = (answer: unknown): boolean => read(z.boolean(), answer, 'true or false from "exists"') as boolean;
+
+export const asOptionalText = (answer: unknown): string | undefined =>
+  read(z.string().optional(), answer, 'text or nothing') as string | undefined;
 
 export const asCommandContext = (answer: unknown): CommandContext =>
   read(z.looseObject(commandContext).default({}), answer, 'an object from "guardContext"') as CommandContext;

@@ -3,12 +3,13 @@ import type { Host } from '../../platform/api/host.js';
 import { pathsOf, type Operation } from '../../platform/api/operation.js';
 import { HostError } from '../../platform/api/probe.js';
 import { ArgumentError, type StateDefinition } from '../../resources/api/state.js';
+import type { Thing } from '../../resources/api/things.js';
 import type { Change, Outcome, Verdict } from '../../resources/api/verdict.js';
 import { InputError } from '../../input/problem.js';
 import type { TemplateHelper } from '../../template/index.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { describeError, type PluginFile } from './error-location.js';
-import { asChange, asCommandContext, asOutcome, asPaths, asThings, asVerdict } from './verdicts.js';
+import { asBoolean, asChange, asCommandContext, asOptionalText, asOutcome, asPaths, asThings, asVerdict } from './verdicts.js';
 
 /**
  * Wraps each method of a plugin's state function so that its result is validated, and so that an error names the
@@ -42,19 +43,27 @@ export function wrapState(definition: StateDefinition, file: PluginFile): StateD
   const verdictOf = (call: () => unknown, host: Host): Promise<Verdict> =>
     validated(call, (result) => wrapChange(asVerdict(result), host));
 
+  const { pruning } = definition;
   const wrapped: StateDefinition = {
     ...definition,
+    pruning: pruning && {
+      ...pruning,
+      keeps: (...given) => validated(() => pruning.keeps?.(...given), asOptionalText),
+      fingerprint: (...given) => validated(() => pruning.fingerprint?.(...given), asOptionalText),
+      check: (args, host) =>
+        verdictOf(() => (pruning.check ? pruning.check(args, host) : definition.check(args, host)), host),
+    },
     check: (args, host) => verdictOf(() => definition.check(args, host), host),
   };
   if (definition.react) wrapped.react = (args, host) => verdictOf(() => definition.react?.(args, host), host);
   if (definition.owns) {
     wrapped.owns = (args) => {
       try {
-        return asThings(definition.owns?.(args)).map(({ paths, ...thing }) =>
-          paths
-            ? { ...thing, paths: (host, cleaned) => validated(() => paths(host, cleaned), asPaths) }
-            : thing,
-        );
+        return asThings(definition.owns?.(args)).map(({ paths, exists, ...thing }): Thing => ({
+          ...thing,
+          ...(paths && { paths: (host, cleaned) => validated(() => paths(host, cleaned), asPaths) }),
+          ...(exists && { exists: (host) => validated(() => exists(host), asBoolean) }),
+        }));
       } catch (error) {
         throw new InputError('states', {
           message: `${definition.name} met an error: ${describeError(error, file)}`,

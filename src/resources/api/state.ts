@@ -86,6 +86,34 @@ export class ArgumentError extends Error {
 export type Effects = (typeof EFFECTS)[number];
 export const EFFECTS = ['none', 'files', 'files-and-commands', 'commands'] as const;
 
+/** What a function's `keeps` knows of the prune that it is part of. */
+export interface PruneContext<Args> {
+  /** The arguments of all the removals by this function that the run has, this one's included. */
+  readonly all: readonly Args[];
+  /** The user that tssh logs in as, if the inventory or the SSH configuration names one. */
+  readonly login: string | undefined;
+}
+
+/** Lets `--prune` call a function as the `removal` of a thing. The function's `owns` must name that thing. */
+export interface Pruning<Args> {
+  /**
+   * The arguments besides `name` that a removal may have. They are read back from a host, so list only those that say
+   * which thing is meant: none that names a command, a program or a source, or that makes more go.
+   */
+  readonly takes: readonly string[];
+  /** These removals come after the others. Otherwise things are removed newest first. */
+  readonly last?: boolean;
+  /** Says why the thing must stay for now, as in "it is not empty". It must only read `host`. */
+  keeps?(args: Args, host: Host, context: PruneContext<Args>): Promise<string | undefined>;
+  /**
+   * Text that differs if someone has changed or replaced the thing. tssh stores its hash after each change of its own,
+   * and removes the thing only while that is the same. A `path` needs none.
+   */
+  fingerprint?(args: Args, host: Host): Promise<string | undefined>;
+  /** Replaces the function's `check` in a prune, for a function that would otherwise remove more than the thing. */
+  check?(args: Args, host: Host): Promise<Verdict>;
+}
+
 export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args = unknown> {
   /** `module.function` */
   readonly name: string;
@@ -143,6 +171,7 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
    * arguments, since hosts that share a step share that list. What it wants of them may differ between hosts.
    */
   owns?(args: Args): readonly Thing[];
+  readonly pruning?: Pruning<Args>;
   /**
    * The paths that another step's `clean` spares, with everything below them. `withManagedPaths` derives it from
    * `owns`, so only a plugin without `owns` writes it.

@@ -1,4 +1,4 @@
-// What a state function's `owns` returns. Conflicts between steps and the paths that a `clean` spares come from it.
+// What a state function's `owns` returns. Conflicts, orphans and the paths that a `clean` spares come from it.
 import { posix, win32 } from 'node:path';
 import type { Json } from '../../input/value.js';
 import type { Content } from '../../platform/api/content.js';
@@ -27,8 +27,16 @@ export interface Thing {
   readonly wants?: Readonly<Record<string, Want | undefined>>;
   /** The step changes a part of this file, which stays someone else's. */
   readonly edits?: boolean;
-  /** How to remove it. Only for a thing that the step wants present, and that is safe to remove. */
+  /**
+   * How to remove it. Only for a thing that the step wants present, and that is safe to remove. `--prune` runs it if
+   * its function has `pruning`. Without a removal, a thing that has left the tree is only listed.
+   */
   readonly removal?: Removal;
+  /**
+   * Whether the thing is on the host. tssh asks before the step's change, to learn whether it creates the thing. A
+   * `path` needs none, and nor does a thing with a `removal`, whose check is `right` exactly if the thing is not there.
+   */
+  readonly exists?: (host: Host) => Promise<boolean>;
   /**
    * The paths that hold it, which a `clean` must spare. The default is the key of a `path` that is not wanted absent.
    * `cleaned` is the directory being cleaned, so that costly work can be skipped for one that the step never writes to.

@@ -75,6 +75,7 @@ export const cases: Record<string, Case> = {
   'file.append': edit('append', 'a', { text: 'b' }),
   'file.prepend': edit('prepend', 'a', { text: 'b' }),
   'file.blockreplace': edit('block', 'a', { content: 'b', append_if_not_found: true }),
+  'file.block_absent': edit('block-absent', '[\nb\n]', { marker_start: '[', marker_end: ']' }),
   'file.comment': edit('comment', 'a', { regex: '^a' }),
   'file.uncomment': edit('uncomment', '#a', { regex: '^a' }),
   'file.keyvalue': edit('keyvalue', 'a=1', { key: 'a', value: '2' }),

@@ -166,7 +166,13 @@ describe.each(Object.keys(cases))('%s', (name) => {
   test('says what it owns, and its removals remove those things', () => {
     const { effects } = builtinStates.get(name);
     if (effects !== 'none' && !OWNS_NOTHING.test(name)) expect(owned[name]).not.toEqual([]);
-    for (const { id, wants, edits } of removalsOf(name)) {
+    for (const { id, wants, edits, removal } of removalsOf(name)) {
+      // pip's removal names the program to run, which a host's record must not do.
+      if (removal.function !== 'pip.removed') {
+        const { pruning } = builtinStates.get(removal.function);
+        expect(pruning, `${removal.function} needs "pruning"`).toBeDefined();
+        expect(['name', ...pruning.takes]).toEqual(expect.arrayContaining(Object.keys(removal.args)));
+      }
       expect({ present: wants.present, edits }).toEqual({ present: true });
       expect(runs.removal[id].status, runs.removal[id].comment).toBe('changed');
     }

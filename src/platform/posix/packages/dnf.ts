@@ -128,8 +128,10 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
       return run(terms, { steps: [unlock(despite), ...steps], lastly: lock('add', despite) });
     },
     upgradeAll: (terms) => run(terms, { steps: [bring(terms, 'upgrade')] }),
-    remove: (packages, terms) =>
-      run(terms, { steps: [start(program, {}, '-y', 'remove', ...packages.map(wordFor))] }),
+    remove(packages, terms) {
+      const options = terms.keepsDependencies ? ['--setopt=clean_requirements_on_remove=0'] : [];
+      return run(terms, { steps: [start(program, {}, '-y', ...options, 'remove', ...packages.map(wordFor))] });
+    },
     hold: (names, terms) => run(terms, { steps: [lock('add', names)] }),
     release: (names, terms) => run(terms, { steps: [unlock(names)] }),
   };

@@ -23,19 +23,12 @@ function nearMiss(marker: string, lines: readonly string[], from = 0): string {
 }
 
 /**
- * Returns `text` with the block's content between its markers. A marker matches a whole line, ignoring white
+ * The indexes of a block's two markers, or undefined if it has no start. A marker matches a whole line, ignoring white
  * space around it. Several blocks may use the same end marker.
  */
-export async function withBlock(text: string, { start, end, content, place }: Block): Promise<string> {
-  if ([start, end].some((marker) => linesThatAre(marker, content).length > 0))
-    throw new HostError("the block's content holds one of its markers. Choose other markers.");
-  const lines = linesOf(text);
+function findBlock(lines: readonly string[], start: string, end: string): [number, number] | undefined {
   const [first, ...later] = linesThatAre(start, lines);
-  if (first === undefined) {
-    if (place) return spliced(text, [{ at: await place(text), insert: [start, ...content, end] }]);
-    const advice = nearMiss(start, lines) || ' To add the block, set "append_if_not_found: true".';
-    throw new HostError(`the marker "${start}" is not found.${advice}`);
-  }
+  if (first === undefined) return undefined;
   const last = linesThatAre(end, lines).find((index) => index > first);
   const second = later.find((index) => index !== last);
   if (second !== undefined)
@@ -46,5 +39,26 @@ export async function withBlock(text: string, { start, end, content, place }: Bl
     throw new HostError(
       `the block that starts at line ${first + 1} has no end marker "${end}".${nearMiss(end, lines, first + 1)}`,
     );
+  return [first, last];
+}
+
+/** Returns `text` with the block's content between its markers. */
+export async function withBlock(text: string, { start, end, content, place }: Block): Promise<string> {
+  if ([start, end].some((marker) => linesThatAre(marker, content).length > 0))
+    throw new HostError("the block's content holds one of its markers. Choose other markers.");
+  const lines = linesOf(text);
+  const found = findBlock(lines, start, end);
+  if (!found) {
+    if (place) return spliced(text, [{ at: await place(text), insert: [start, ...content, end] }]);
+    const advice = nearMiss(start, lines) || ' To add the block, set "append_if_not_found: true".';
+    throw new HostError(`the marker "${start}" is not found.${advice}`);
+  }
+  const [first, last] = found;
   return spliced(text, [{ at: first + 1, remove: last - first - 1, insert: content }]);
+}
+
+/** Returns `text` without the block and its markers. */
+export function withoutBlock(text: string, start: string, end: string): string {
+  const found = findBlock(linesOf(text), start, end);
+  return found ? spliced(text, [{ at: found[0], remove: found[1] - found[0] + 1, insert: [] }]) : text;
 }

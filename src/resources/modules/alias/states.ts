@@ -80,6 +80,7 @@ export const aliasAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: z.strictObject({ name }),
+  pruning: { takes: [] },
   owns: ({ name }) => [absentThing('mail alias', name), editedPath(FILE)],
   check: (args, host) =>
     editLines(host, { name: FILE, ifMissing: 'ignore' }, (before) => {

@@ -90,6 +90,7 @@ const remove = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name, path }),
+  pruning: { takes: ['path'] },
   owns: ({ name, path }) => [absentThing('alternative', `${path} for ${name}`)],
   async check({ name, path }, host) {
     if (!(await groupOf(host, name)).choices.includes(path)) return right(`${path} is no choice`);

@@ -141,6 +141,7 @@ export const cronAbsent = defineState({
     identifier,
     special: special.describe('Remove it only if this is its schedule.'),
   }),
+  pruning: { takes: ['user'] },
   owns: ({ name, identifier = name, user, special }) =>
     special ? [] : [absentThing('cron job', keyIn(identifier, user))],
   check: (args, host) =>

@@ -63,6 +63,7 @@ export const cronEnvAbsent = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name, user }),
+  pruning: { takes: ['user'] },
   owns: ({ name, user }) => [absentThing('cron variable', keyIn(name, user))],
   check: (args, host) =>
     editCrontab(host, { user: args.user, removes: true }, (lines) => {

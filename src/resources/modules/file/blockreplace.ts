@@ -3,10 +3,10 @@ import { HostError } from '../../../platform/api/probe.js';
 import { compilePattern } from '../../../python/regex/index.js';
 import { octalMode, plainText } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
-import { pathKey, presentThing, type Thing } from '../../api/things.js';
+import { absentThing, pathKey, presentThing, type Thing } from '../../api/things.js';
 import { ownerArguments } from '../../files/write/attributes.js';
 import { addedTextArguments, prepareAddedText } from '../../files/edit/added-text.js';
-import { withBlock, type Block } from '../../files/edit/block.js';
+import { withBlock, withoutBlock, type Block } from '../../files/edit/block.js';
 import { linesOf } from '../../files/edit/lines.js';
 import { notFoundArguments, placeIfNotFound } from '../../files/edit/not-found.js';
 import { foundIn, translated } from '../../files/edit/patterns.js';
@@ -55,16 +55,11 @@ function placeOfNew(args: z.output<typeof schema>): Block['place'] {
   };
 }
 
-/** A pattern for the whole line of a marker. */
-const markerLine = (text: string): string =>
-  `^[ \\t]*${text.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}[ \\t]*$`;
+const blockKey = (name: string, start: string): string => `${start.trim()} in ${pathKey(name)}`;
 
-function blockOf({ name, marker_start: start, marker_end: end, content }: z.output<typeof schema>): Thing {
-  const pattern = `(?s)${markerLine(start)}.*?${markerLine(end)}\\n?`;
-  const removal = { function: 'file.replace', args: { name, pattern, repl: '', ignore_if_missing: true } };
-  return presentThing('block', `${start.trim()} in ${pathKey(name)}`, removal, {
-    content: content?.trimEnd(),
-  });
+function blockOf({ name, marker_start, marker_end, content }: z.output<typeof schema>): Thing {
+  const removal = { function: 'file.block_absent', args: { name, marker_start, marker_end } };
+  return presentThing('block', blockKey(name, marker_start), removal, { content: content?.trimEnd() });
 }
 
 export const fileBlockreplace = defineState({
@@ -92,5 +87,21 @@ export const fileBlockreplace = defineState({
       () => [blockOf(args)],
     );
   },
+  ...editor,
+});
+
+export const fileBlockAbsent = defineState({
+  name: 'file.block_absent',
+  summary: 'A file has no block between these two markers. The markers go too.',
+  example: "/etc/hosts:\n  file.block_absent:\n    - marker_start: '# BEGIN old'\n    - marker_end: '# END old'\n",
+  schema: schema.pick({ name: true, marker_start: true, marker_end: true }),
+  prepare: ({ name, marker_start: start, marker_end: end }, tree) =>
+    editStep(
+      { name, ifMissing: 'ignore' },
+      tree,
+      () => (text) => withoutBlock(text, start, end),
+      () => [absentThing('block', blockKey(name, start))],
+    ),
+  pruning: { takes: ['marker_start', 'marker_end'] },
   ...editor,
 });

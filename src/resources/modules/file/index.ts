@@ -1,7 +1,7 @@
 import type { StateDefinition } from '../../api/state.js';
 import { fileAbsent } from './absent.js';
 import { fileAppend, filePrepend } from './append.js';
-import { fileBlockreplace } from './blockreplace.js';
+import { fileBlockAbsent, fileBlockreplace } from './blockreplace.js';
 import { fileComment, fileUncomment } from './comment.js';
 import { fileCopy } from './copy.js';
 import { fileDirectory } from './directory.js';
@@ -20,6 +20,7 @@ import { fileTouch } from './touch.js';
 export const states: readonly StateDefinition[] = [
   fileAbsent,
   fileAppend,
+  fileBlockAbsent,
   fileBlockreplace,
   fileComment,
   fileCopy,

@@ -101,6 +101,7 @@ export const gitConfigUnset = defineState({
     all: z.literal(true).optional().describe('Every value is removed, so this can only be true.'),
   }),
   prepare: placed,
+  pruning: { takes: ['repo', 'user', 'global'] },
   owns: (args) => [settingOf(args, [])],
   check: (args, host) => checkValues(args, [], host),
 });

@@ -11,6 +11,17 @@ export const groupAbsent = defineState({
   platforms: ['posix'],
   effects: 'commands',
   schema: z.strictObject({ name: newName.describe('The group.') }),
+  pruning: {
+    takes: [],
+    last: true,
+    async keeps({ name }, host) {
+      const [group, users] = await Promise.all([host.group(name), host.read('/etc/passwd')]);
+      const rows = new TextDecoder().decode(users ?? undefined).split('\n').map((line) => line.split(':'));
+      const user = group && rows.find((row) => row[3] === String(group.gid))?.[0];
+      return user ? `it is the primary group of ${user}` : undefined;
+    },
+    fingerprint: async ({ name }, host) => (await host.group(name))?.gid.toString(),
+  },
   owns: ({ name }) => [absentThing('group', name)],
   async check({ name }, host) {
     if (!(await host.group(name))) return right('the host has no such group');

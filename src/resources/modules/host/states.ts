@@ -72,6 +72,7 @@ export const hostAbsent = defineState({
     name,
     ip: addresses.optional().describe('An address, or a list. Without it, any.'),
   }),
+  pruning: { takes: ['ip'] },
   owns: ({ name, ip }) => [
     ...(ip === undefined
       ? [hostName(name, { listed: false })]

@@ -148,6 +148,7 @@ export const mountUnmounted = defineState({
     persist: z.boolean().default(false).describe('Remove its line from `config` as well.'),
     config,
   }),
+  pruning: { takes: ['persist', 'config'] },
   owns: ({ name, persist, config }) =>
     persist
       ? [absentThing('mount', pathKey(name)), editedPath(config)]

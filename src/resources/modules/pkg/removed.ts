@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { InstalledPackage } from '../../../platform/api/packages.js';
 import type { Host } from '../../../platform/api/host.js';
 import type { Terms } from '../../../platform/api/packages.js';
-import { defineState, type StateDefinition } from '../../api/state.js';
+import { defineState, type Pruning, type StateDefinition } from '../../api/state.js';
 import { removedPackages } from './things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
 import { lockTimeout, requireAble } from './arguments.js';
@@ -22,6 +22,33 @@ interface Removal {
   readonly terms: Terms & { readonly purge: boolean };
 }
 
+const pruning: Pruning<Removal> = {
+  takes: [],
+  async keeps(removal, host, { all }) {
+    const manager = host.packages();
+    const [installed, dependencies, holds] = await Promise.all([
+      manager.installed(),
+      manager.dependencies(),
+      manager.holds(),
+    ]);
+    const namesIn = (each: Removal): string[] => unwanted(each, installed, host).map(({ name }) => name);
+    const pruned = new Set(all.flatMap(namesIn));
+    // The loop also visits the packages that it adds, so it finds what depends on those in turn.
+    const going = new Set(namesIn(removal));
+    for (const name of going) {
+      if (isHeld(name, holds)) return `${name} is held`;
+      const names = [name, ...(installed.get(name)?.provides ?? [])];
+      for (const [other, needs] of dependencies) {
+        if (!installed.has(other) || !needs.some((need) => names.includes(need))) continue;
+        if (!pruned.has(other)) return `${other} depends on it, or recommends it`;
+        going.add(other);
+      }
+    }
+    return undefined;
+  },
+  check: (removal, host) => check({ ...removal, terms: { ...removal.terms, keepsDependencies: true } }, host),
+};
+
 const removal = (name: string, summary: string, purge: boolean): StateDefinition =>
   defineState({
     name,
@@ -40,6 +67,7 @@ const removal = (name: string, summary: string, purge: boolean): StateDefinition
       terms: { purge, lockWaitMs: args.lock_timeout },
     }),
     owns: ({ desiredPackages }) => removedPackages(desiredPackages),
+    pruning: purge ? undefined : pruning,
     check,
   });
 

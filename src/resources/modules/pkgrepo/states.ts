@@ -163,6 +163,7 @@ export const pkgrepoAbsent = defineState({
     refresh: z.boolean().default(false).describe('Refresh the package lists after a change.'),
   }),
   prepare: (args) => ({ ...args, ppa: ppaOf(args) }),
+  pruning: { takes: [] },
   owns: (args) => [absentRepository(args)],
   check(args, host) {
     const manager = host.packages();

@@ -68,6 +68,7 @@ export const regAbsent = defineState({
   effects: 'commands',
   schema: z.strictObject(placeArguments),
   prepare: placeOf,
+  pruning: { takes: ['vname', 'use_32bit_registry'] },
   owns: (place) => [absentThing('registry value', keyOf(place))],
   async check(place, host) {
     const { value } = await host.registry().read(place);

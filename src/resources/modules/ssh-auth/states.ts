@@ -93,6 +93,17 @@ export const sshAuthAbsent = defineState({
   effects: 'files',
   schema: keySchema,
   prepare: prepareKeys,
+  pruning: {
+    takes: ['user', 'config'],
+    async keeps({ user, config, known }, host, { login }) {
+      const account = user === login ? await host.user(user) : null;
+      const bytes = account && (await host.read(keyFileName(account, config, host)));
+      if (!bytes) return undefined;
+      const keys = new TextDecoder().decode(bytes).split(/\r?\n/).flatMap((line) => readKey(line) ?? []);
+      const isLast = keys.every(({ blob }) => known.some((key) => key.blob === blob));
+      return isLast ? 'it is the last key of the user that tssh logs in as' : undefined;
+    },
+  },
   owns: (wanted) => thingsOf(wanted, false),
   async check(wanted, host) {
     const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);

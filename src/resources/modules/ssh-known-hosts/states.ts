@@ -153,6 +153,7 @@ export const knownHostAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: place,
+  pruning: { takes: ['port', 'user', 'config'] },
   owns: (args) => [knownHost(args, { present: false })],
   async check(args, host) {
     const name = writtenName(args);

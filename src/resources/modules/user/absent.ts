@@ -16,6 +16,11 @@ export const userAbsent = defineState({
     purge: z.boolean().default(false).describe('Remove its home as well.'),
     force: z.boolean().default(false).describe('Remove it though it has running processes.'),
   }),
+  pruning: {
+    takes: [],
+    keeps: ({ name }, _, { login }) => Promise.resolve(name === login ? 'tssh logs in as this user' : undefined),
+    fingerprint: async ({ name }, host) => (await host.user(name))?.uid.toString(),
+  },
   owns: ({ name }) => [absentThing('user', name)],
   async check({ name, purge, force }, host) {
     const user = await host.user(name);
