@@ -103,7 +103,8 @@ const THING = z.strictObject({
 export const asThings = (answer: unknown): Thing[] =>
   read(z.array(THING), answer, 'a list of things from "owns"') as Thing[];
 
-export const asBoolean = (answer: unknown): boolean => read(z.boolean(), answer, 'true or false from "exists"') as boolean;
+export const asBoolean = (answer: unknown): boolean =>
+  read(z.boolean(), answer, 'true or false from "exists"') as boolean;
 
 export const asOptionalText = (answer: unknown): string | undefined =>
   read(z.string().optional(), answer, 'text or nothing') as string | undefined;

@@ -9,7 +9,16 @@ import { InputError } from '../../input/problem.js';
 import type { TemplateHelper } from '../../template/index.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { describeError, type PluginFile } from './error-location.js';
-import { asBoolean, asChange, asCommandContext, asOptionalText, asOutcome, asPaths, asThings, asVerdict } from './verdicts.js';
+import {
+  asBoolean,
+  asChange,
+  asCommandContext,
+  asOptionalText,
+  asOutcome,
+  asPaths,
+  asThings,
+  asVerdict,
+} from './verdicts.js';
 
 /**
  * Wraps each method of a plugin's state function so that its result is validated, and so that an error names the

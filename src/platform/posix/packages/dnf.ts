@@ -130,7 +130,9 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
     upgradeAll: (terms) => run(terms, { steps: [bring(terms, 'upgrade')] }),
     remove(packages, terms) {
       const options = terms.keepsDependencies ? ['--setopt=clean_requirements_on_remove=0'] : [];
-      return run(terms, { steps: [start(program, {}, '-y', ...options, 'remove', ...packages.map(wordFor))] });
+      return run(terms, {
+        steps: [start(program, {}, '-y', ...options, 'remove', ...packages.map(wordFor))],
+      });
     },
     hold: (names, terms) => run(terms, { steps: [lock('add', names)] }),
     release: (names, terms) => run(terms, { steps: [unlock(names)] }),

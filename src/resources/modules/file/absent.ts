@@ -14,7 +14,9 @@ async function check(name: string, host: Host, onlyIfEmpty: boolean): Promise<Ve
     todo: `remove the ${what}`,
     done: `removed the ${what}`,
     changes: { [what]: { old: path, new: null } },
-    operations: [onlyIfEmpty && what === 'directory' ? { kind: 'remove', path, basedOn: what, onlyIfEmpty } : removal],
+    operations: [
+      onlyIfEmpty && what === 'directory' ? { kind: 'remove', path, basedOn: what, onlyIfEmpty } : removal,
+    ],
   });
 }
 

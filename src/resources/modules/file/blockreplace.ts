@@ -93,7 +93,8 @@ export const fileBlockreplace = defineState({
 export const fileBlockAbsent = defineState({
   name: 'file.block_absent',
   summary: 'A file has no block between these two markers. The markers go too.',
-  example: "/etc/hosts:\n  file.block_absent:\n    - marker_start: '# BEGIN old'\n    - marker_end: '# END old'\n",
+  example:
+    "/etc/hosts:\n  file.block_absent:\n    - marker_start: '# BEGIN old'\n    - marker_end: '# END old'\n",
   schema: schema.pick({ name: true, marker_start: true, marker_end: true }),
   prepare: ({ name, marker_start: start, marker_end: end }, tree) =>
     editStep(

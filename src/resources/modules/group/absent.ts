@@ -16,7 +16,10 @@ export const groupAbsent = defineState({
     last: true,
     async keeps({ name }, host) {
       const [group, users] = await Promise.all([host.group(name), host.read('/etc/passwd')]);
-      const rows = new TextDecoder().decode(users ?? undefined).split('\n').map((line) => line.split(':'));
+      const rows = new TextDecoder()
+        .decode(users ?? undefined)
+        .split('\n')
+        .map((line) => line.split(':'));
       const user = group && rows.find((row) => row[3] === String(group.gid))?.[0];
       return user ? `it is the primary group of ${user}` : undefined;
     },

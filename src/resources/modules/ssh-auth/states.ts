@@ -99,7 +99,10 @@ export const sshAuthAbsent = defineState({
       const account = user === login ? await host.user(user) : null;
       const bytes = account && (await host.read(keyFileName(account, config, host)));
       if (!bytes) return undefined;
-      const keys = new TextDecoder().decode(bytes).split(/\r?\n/).flatMap((line) => readKey(line) ?? []);
+      const keys = new TextDecoder()
+        .decode(bytes)
+        .split(/\r?\n/)
+        .flatMap((line) => readKey(line) ?? []);
       const isLast = keys.every(({ blob }) => known.some((key) => key.blob === blob));
       return isLast ? 'it is the last key of the user that tssh logs in as' : undefined;
     },

@@ -18,7 +18,8 @@ export const userAbsent = defineState({
   }),
   pruning: {
     takes: [],
-    keeps: ({ name }, _, { login }) => Promise.resolve(name === login ? 'tssh logs in as this user' : undefined),
+    keeps: ({ name }, _, { login }) =>
+      Promise.resolve(name === login ? 'tssh logs in as this user' : undefined),
     fingerprint: async ({ name }, host) => (await host.user(name))?.uid.toString(),
   },
   owns: ({ name }) => [absentThing('user', name)],
