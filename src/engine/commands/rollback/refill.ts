@@ -43,7 +43,7 @@ export async function refill(
         differs = true;
         operations.push({ kind: 'remove', path: live.path, onlyIfEmpty: live.entry.type === 'directory' });
       }
-      operations.push({ kind: 'rename', path: old.path, to: live.path });
+      operations.push({ kind: 'rename', path: old.path, to: live.path, basedOn: null });
     }
   }
   const restored = operations.flatMap((each) => (each.kind === 'rename' ? [each.to] : []));

@@ -25,7 +25,7 @@ export const moveBack = (path: string, from: string): Change =>
     todo: `move it back from ${from}`,
     done: `moved it back from ${from}`,
     changes: { name: { old: from, new: path } },
-    operations: [{ kind: 'rename', path: from, to: path }],
+    operations: [{ kind: 'rename', path: from, to: path, basedOn: null }],
   });
 
 export function removal(path: string, { entry }: Found, notice: (message: string) => void): Change {
@@ -86,7 +86,7 @@ export function replacement(path: string, now: Found, old: Found & { before: Bef
   } else if (type === 'symlink') {
     operations.push({ kind: 'symlink', path, target: old.entry?.target ?? '', uid, gid });
   } else {
-    operations.push({ kind: 'rename', path: old.path, to: path }, setAttributes(path, old.before));
+    operations.push({ kind: 'rename', path: old.path, to: path, basedOn: null }, setAttributes(path, old.before));
   }
   const describe = (entry: FileEntry | null): string | null =>
     entry && (entry.type === 'file' ? `${entry.size} bytes` : (entry.target ?? entry.type));

@@ -47,7 +47,7 @@ const rowsOf = (fields: readonly Buffer[]): string[][] =>
 
 /** `userdel -r` crosses mounts, so the command that removes a home first makes sure that it has none. */
 function sparingMounts(edit: AccountEdit, run: RunCommand): RunCommand {
-  if (edit.kind !== 'remove-user' || !edit.purge || edit.home === undefined) return run;
+  if (edit.kind !== 'remove-user' || !edit.purge || !edit.home?.startsWith('/')) return run;
   const { command } = run;
   const text = typeof command === 'string' ? command : command.map(quote).join(' ');
   return {
