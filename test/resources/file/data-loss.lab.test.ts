@@ -110,6 +110,14 @@ describe('on one host', () => {
     expect(stage.text('/srv/second/conf')).toBe('mine\n');
   });
 
+  test('a file that changes between the check and the write is read again', async () => {
+    host.sh('echo old >/srv/raced');
+    const writer = 'test -e /srv/once || { touch /srv/once; echo theirs >/srv/raced; }; true';
+    const managed = { contents: 'ours', check_cmd: writer, backup: '.bak' };
+    await stage.converge({ '/srv/raced': ['file.managed', managed] });
+    expect([stage.text('/srv/raced'), stage.text('/srv/raced.bak')]).toEqual(['ours\n', 'theirs\n']);
+  });
+
   test('new paths are labelled under their final names, and only where SELinux is on', async () => {
     // The lab has no SELinux. These stand-ins show which paths restorecon is given, and nothing more.
     host.write('/usr/sbin/restorecon', '#!/bin/sh\necho "$PWD $*" >>/labelled\n');

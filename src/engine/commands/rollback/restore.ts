@@ -27,7 +27,8 @@ export const restore = defineState({
     const { path, history, markers, formerSymlink, wasMade, refusal } = restoration;
     const [first] = history;
     if (refusal !== undefined || !first) return cannot(refusal ?? '');
-    const own = takesDirectory(first) ? [first.marker] : [];
+    // The state folder may lie behind a symlink, and operations take only resolved paths.
+    const own = takesDirectory(first) ? [(await host.locate(first.marker, { follow: false })).path] : [];
     const [above, ...marked] = await Promise.all([
       formerSymlink === undefined ? null : host.entryAt(formerSymlink),
       ...[...markers, ...own].map((marker) => host.entryAt(marker)),
@@ -39,7 +40,7 @@ export const restore = defineState({
     if (marked.at(-1) && (wasMade || now.entry?.type === 'directory'))
       return right('a rollback has put it back');
     const verdict = await checkDirectory(restoration, first, first.before, now, host);
-    return verdict.kind === 'change' ? withMarker(verdict, first.marker) : verdict;
+    return verdict.kind === 'change' ? withMarker(verdict, own[0] ?? first.marker) : verdict;
   },
 });
 

@@ -86,7 +86,10 @@ export function replacement(path: string, now: Found, old: Found & { before: Bef
   } else if (type === 'symlink') {
     operations.push({ kind: 'symlink', path, target: old.entry?.target ?? '', uid, gid });
   } else {
-    operations.push({ kind: 'rename', path: old.path, to: path, basedOn: null }, setAttributes(path, old.before));
+    operations.push(
+      { kind: 'rename', path: old.path, to: path, basedOn: null },
+      setAttributes(path, old.before),
+    );
   }
   const describe = (entry: FileEntry | null): string | null =>
     entry && (entry.type === 'file' ? `${entry.size} bytes` : (entry.target ?? entry.type));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
+import { editedPath } from '../../api/things.js';
 import { change, failed, failureOf, right, succeeded, unchanged } from '../../api/verdict.js';
 import {
   environmentArguments,
@@ -66,7 +67,10 @@ export const pipInstalled = defineState({
       named: requirementsOf(args.pkgs ?? (file ? [] : [args.name]), args.pkgs ? 'pkgs' : 'name'),
     };
   },
-  owns: (args) => packagesOf(args, true),
+  owns: (args) => [
+    ...packagesOf(args, true),
+    ...(args.bin_env?.startsWith('/') ? [editedPath(args.bin_env)] : []),
+  ],
   async check(args, host) {
     const [pip, listed] = await Promise.all([pipOn(host, args), readFile(args.file, host)]);
     const wanted = [...args.named, ...listed.requirements];

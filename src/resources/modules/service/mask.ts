@@ -20,10 +20,6 @@ export async function unmaskVerdict(host: Host, name: string, runtime: boolean):
   return serviceChange(host, name, [runtime ? 'unmask until reboot' : 'unmask']);
 }
 
-/** The link that masks the unit. A name may or may not have its type as an ending, so both are given. */
-const maskLinks = (name: string, runtime: boolean): string[] =>
-  [name, `${name}.service`].map((unit) => `/${runtime ? 'run' : 'etc'}/systemd/system/${unit}`);
-
 export const serviceMasked = defineState({
   name: 'service.masked',
   summary: 'Nothing can start a systemd unit. One that is running is not stopped.',
@@ -34,11 +30,7 @@ export const serviceMasked = defineState({
     name: serviceName,
     runtime: z.boolean().default(false).describe('Mask it only until the next boot.'),
   }),
-  owns: ({ name, runtime }) =>
-    serviceThings(name, maskWants(runtime, true)).map((thing) => ({
-      ...thing,
-      paths: () => maskLinks(name, runtime),
-    })),
+  owns: ({ name, runtime }) => serviceThings(name, maskWants(runtime, true)),
   check: ({ name, runtime }, host) => maskVerdict(host, name, runtime),
 });
 
