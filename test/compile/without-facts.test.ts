@@ -19,8 +19,9 @@ describe('precheck', () => {
     expect(await precheck('a: { cmd.run: { cwd: "/{{vars.port}}" } }')).toEqual({
       problems: [],
       needsFacts: false,
+      mayWait: false,
     });
-    expect(await precheck(USES_FACTS)).toEqual({ problems: [], needsFacts: true });
+    expect(await precheck(USES_FACTS)).toEqual({ problems: [], needsFacts: true, mayWait: false });
   });
 
   test.each([
@@ -63,7 +64,7 @@ describe('precheck', () => {
     '{{#with (lookup vars facts.os)}}\n{{host}}: { cmd.run: { cwd: "{{dir}}" } }\n{{/with}}',
     'a:\n  pkg.{{facts.os}}:',
   ])('leaves %j to the facts', async (text) => {
-    expect(await precheck(text)).toEqual({ problems: [], needsFacts: true });
+    expect(await precheck(text)).toEqual({ problems: [], needsFacts: true, mayWait: false });
   });
 
   test('and compile finds what only some facts bring out', async () => {
@@ -93,7 +94,7 @@ describe('validate', () => {
   test('with named states, leaves alone the files that they do not reach', async () => {
     const files = { 'main.yaml': 'a: cmd.run', 'other.yaml': 'b: cmd.rnu', 'top.yaml': "'*': [other]" };
     const naming = async (name) => (await project(files, { states: [name] })).validate();
-    expect(await naming('main')).toMatchObject({ problems: [], files: 1, needsFacts: false });
+    expect(await naming('main')).toMatchObject({ problems: [], files: 1, needsFacts: false, mayWait: false });
     expect(described(await naming('other'))).toContain('other.yaml:1:');
   });
 
@@ -119,6 +120,6 @@ describe('validate', () => {
       'data.yaml': 'include: [1]',
       'unused.json': '{"a": "{{ .Values.x }}"}',
     });
-    expect(result).toMatchObject({ problems: [], files: 5, needsFacts: true });
+    expect(result).toMatchObject({ problems: [], files: 5, needsFacts: true, mayWait: false });
   });
 });
