@@ -30,8 +30,8 @@ export interface Context extends Invocation, Streams {
    * process is printed.
    */
   readonly publish: (document: Document) => void;
-  /** Reports a file of tssh's own that could not be written. The command goes on to its end, and then fails. */
-  readonly writeFailed: (message: string) => void;
+  /** Says that stdout only logs work on hosts. The exit code then tells of that work, even if the log is lost. */
+  readonly treatOutputAsLog: () => void;
 }
 
 export type Example = readonly [command: string, purpose: string];

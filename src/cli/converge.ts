@@ -14,20 +14,20 @@ import { recordOptions } from './recording.js';
 import { sessionOptionsOf } from './session-flags.js';
 
 /** The options that `apply` and `rollback` share. They come from the flags and the view. */
-type CommonRunOptions = Omit<ApplyOptions, 'states' | 'only' | 'retryFailed'>;
+type CommonRunOptions = Omit<ApplyOptions, 'states' | 'only' | 'skip' | 'retryFailed'>;
 
 /** Runs one apply or dry run, with its view, summary and metrics. `apply`, `plan` and `demo` use it. */
 export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
-  const { metrics, state: states, only, retryFailed, rollbackOnFailure } = context.flags;
+  const { metrics, state: states, only, skip, retryFailed, rollbackOnFailure } = context.flags;
   async function run(): Promise<Report> {
     const project = await projectOf(context);
     return runWithView(context, project, operations, (options) =>
-      apply(project, { ...options, states, only, retryFailed, rollbackOnFailure }),
+      apply(project, { ...options, states, only, skip, retryFailed, rollbackOnFailure }),
     );
   }
   if (metrics === undefined) return run();
   const { withMetrics } = await import('./metrics-file.js');
-  return withMetrics(metrics, context, run);
+  return withMetrics(metrics, context.stderr, run);
 }
 
 /**
@@ -42,10 +42,11 @@ export async function runWithView(
 ): Promise<Report> {
   const { flags, abandon } = context;
   const { dryRun, diff, quiet } = flags;
+  if (!dryRun && !flags.json) context.treatOutputAsLog();
   const log = openEventLog(context, project);
   const machineOutput = flags.json === true || log.takesStdout;
   const view =
-    machineOutput || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon);
+    machineOutput || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon, flags.verbose !== undefined);
   setActiveView(view);
   const viewOptions = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
   const onEvent: Emit = (event) => {

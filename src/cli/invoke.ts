@@ -14,7 +14,7 @@ type BaseContext = Omit<Context, 'targets' | 'flags'>;
 export async function invoke(args: string[], streams: Streams, interrupts: Interrupts): Promise<number> {
   const json = asksForJson(args);
   let published = false;
-  const failedWrites: string[] = [];
+  let isLog = false as boolean;
   const context: BaseContext = {
     ...streams,
     stop: interrupts.stop,
@@ -26,10 +26,7 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
       if (json && !published) streams.stdout.printJson(document);
       published = true;
     },
-    writeFailed(message) {
-      failedWrites.push(message);
-      streams.stderr.print(problemLines([{ message }]));
-    },
+    treatOutputAsLog: () => (isLog = true),
   };
 
   const result = await Promise.race([
@@ -46,10 +43,10 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
     streams.stderr.print(problemLines(document.problems?.length ? document.problems : [document.error]));
   }
   const lost = await streams.stdout.flush();
-  if (lost) context.writeFailed(`The output could not be written: ${lost.message}`);
+  if (lost) streams.stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
   const { exitCode } = cause ?? result;
   const isSuccess = exitCode === EXIT.ok || exitCode === EXIT.changed;
-  return isSuccess && failedWrites.length > 0 ? EXIT.failed : exitCode;
+  return isSuccess && lost && !isLog ? EXIT.failed : exitCode;
 }
 
 async function parseAndRun(

@@ -13,7 +13,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Report } from '../engine/events/report.js';
 import { InputError } from '../input/problem.js';
 import { metricsText } from '../views/metrics.js';
-import type { Context } from './command.js';
+import type { Output } from '../views/output.js';
+import { warningMessageLines } from '../views/warnings.js';
 
 /** A new metrics file is readable by all, because the Prometheus exporter runs as another user. */
 const MODE = 0o644;
@@ -24,7 +25,7 @@ const MODE = 0o644;
  */
 export async function withMetrics(
   given: string,
-  { writeFailed }: Context,
+  stderr: Output,
   work: () => Promise<Report>,
 ): Promise<Report> {
   const path = checkedPath(given);
@@ -37,7 +38,7 @@ export async function withMetrics(
       const previous = existsSync(path) ? readFileSync(path, 'utf8') : '';
       replaceAtomically(path, metricsText({ run, report, previous, now: Math.floor(Date.now() / 1000) }));
     } catch (error) {
-      writeFailed(`--metrics ${given} was not written: ${(error as Error).message}`);
+      stderr.print(warningMessageLines(`--metrics ${given} was not written: ${(error as Error).message}`));
     }
   }
 }

@@ -16,7 +16,3 @@ export function systemReason(error: unknown): string {
   const { errno } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? error.message;
 }
-
-/** Whether a write failed because the disk is full or failing, and not because of its path or permissions. */
-export const isDiskError = (error: unknown): boolean =>
-  ['ENOSPC', 'EDQUOT', 'EFBIG', 'EIO'].includes((error as NodeJS.ErrnoException).code ?? '');

@@ -15,7 +15,7 @@ export interface RecordOptions {
   /** The arguments after `tssh`, which `tssh jobs` shows. */
   readonly commandLine?: readonly string[];
   /** Called if the job cannot be recorded. The run continues. The default emits a process warning. */
-  readonly onWarning?: (message: string, cause?: unknown) => void;
+  readonly onWarning?: (message: string) => void;
 }
 
 export interface JobDescription extends RecordOptions {
@@ -115,7 +115,7 @@ class Recorder {
 
   private warn(what: string, error: unknown): void {
     const message = `${what}: ${(error as Error).message}`;
-    if (this.description.onWarning) this.description.onWarning(message, error);
+    if (this.description.onWarning) this.description.onWarning(message);
     else process.emitWarning(message);
   }
 }

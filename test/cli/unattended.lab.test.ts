@@ -70,7 +70,7 @@ test('--events FILE appends the whole story, beside the JSON document', async ()
   expect(events[5]).toMatchObject({ time: expect.stringMatching(/Z$/), step: json.hosts.web1.steps[0] });
 });
 
-test('a full disk under the log, the events, the metrics and the history stops nothing, and fails the command', async () => {
+test('a full disk under the log, the events, the metrics and the history stops nothing', async () => {
   const fleet = fleetOn(host, WEB, TWO_STEPS);
   const disk = fleet.path('disk');
   mkdirSync(disk);
@@ -85,7 +85,7 @@ test('a full disk under the log, the events, the metrics and the history stops n
     cwd: fleet.dir,
     env,
   });
-  expect([code, takeLines(host, '/tmp/log')]).toEqual([1, ['a', 'b']]);
+  expect([code, takeLines(host, '/tmp/log')]).toEqual([0, ['a', 'b']]);
   expect(stderr.match(/ENOSPC/g)).toHaveLength(4);
   expect(fleet.read('disk/m.prom')).toBe('old');
   expect(readdirSync(disk).sort()).toEqual(['events', 'filler', 'jobs', 'log', 'm.prom']);
@@ -98,8 +98,8 @@ test('a history that fills up half-way is cut short, and the run is not', async 
   execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=16k', 'tmpfs', disk]);
   onTestFinished(() => void execFileSync('umount', [disk]));
   const { code, json, stderr } = await fleet.run('apply web1 --json');
-  expect([code, statusesOf(json), takeLines(host, '/tmp/log')]).toEqual([1, 'changed', ['a', 'b']]);
-  expect(stderr).toMatch(/^error: The record of job \S+ is cut short: ENOSPC.*\n$/);
+  expect([code, statusesOf(json), takeLines(host, '/tmp/log')]).toEqual([0, 'changed', ['a', 'b']]);
+  expect(stderr).toMatch(/^warning: The record of job \S+ is cut short: ENOSPC.*\n$/);
   expect((await fleet.run('jobs show --json')).json.error.code).toBe('unfinished');
 });
 

@@ -25,15 +25,15 @@ test.concurrent.for([
     '/srv/child': file('x', { check_cmd: 'sleep 706 & true', timeout: '1m' }),
     '/srv/untimed': file('x', { check_cmd: 'sleep 80 & true' }),
     '/srv/hangs': file('x', { check_cmd: 'sleep 707 & sleep 708; true', timeout }),
-    retried: run(`${counted('retried')}; false`, { retry: { attempts: 9, interval: '1m' }, timeout: '30s' }),
+    retried: run(`${counted('retried')}; sleep 709`, { retry: { attempts: 2, interval: 0 }, timeout: '3s' }),
     later: run('true'),
   });
   expect(steps.daemon.comment).toMatch(/^timed out after .* s, and was ended/);
   expect(steps.guards.comment).toBe('A guard timed out, and was ended.');
   expect(steps.checked.comment).toMatch(/^check_cmd timed out, and was ended/);
   expect(steps['/srv/hangs'].comment).toContain('It timed out, and was ended.');
-  expect(steps.retried.comment).toContain('It timed out before the next try.');
-  expect(stage.count('retried')).toBe(1);
+  expect(steps.retried.comment).toMatch(/^on try 2 of 2: timed out/);
+  expect(stage.count('retried')).toBe(2);
   expect(statuses).toMatchObject({ '/srv/child': 'changed', '/srv/untimed': 'changed', later: 'changed' });
   expect(living(host, 'sleep 70')).toEqual([]);
 });

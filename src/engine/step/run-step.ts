@@ -10,35 +10,25 @@ import type { StepContext } from './step-context.js';
 
 type Action = 'run' | 'run-and-react' | 'react';
 
-/** Runs a step whose requisites allow it. Its `timeout` covers all that it does, in all of its tries. */
-export function runStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
-  const timeLeft = countDown(step.timeoutMs);
-  return context.access.within(timeLeft, () => tryAndRetry(step, action, context, timeLeft));
-}
-
-async function tryAndRetry(
-  step: Step,
-  action: Action,
-  context: StepContext,
-  timeLeft: TimeLeft,
-): Promise<StepOutcome> {
+/** Runs a step whose requisites allow it, as often as its `retry` says. Its `timeout` covers all of one try. */
+export async function runStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
   const { retry } = step;
   const { access, stop } = context;
-  let outcome = await tryStep(step, action, context, timeLeft);
+  const tryOnce = (): Promise<StepOutcome> => {
+    const timeLeft = countDown(step.timeoutMs);
+    return access.within(timeLeft, () => tryStep(step, action, context, timeLeft));
+  };
+  let outcome = await tryOnce();
   if (!retry || access.mode.dryRun) return outcome;
   let tries = 1;
   let { changes } = outcome;
   while (tries < retry.attempts && (outcome.status !== 'failed') !== retry.until) {
     const waitMs = retry.intervalMs + Math.random() * retry.splayMs;
-    if (waitMs >= (timeLeft() ?? Infinity)) {
-      outcome = { ...outcome, comment: `${outcome.comment}\nIt timed out before the next try.` };
-      break;
-    }
     await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
     if (stop?.aborted) break;
     // A retry waits for something on the host to change by itself, so earlier answers are out of date.
     access.dropCache();
-    outcome = await tryStep(step, action, context, timeLeft);
+    outcome = await tryOnce();
     tries++;
     changes = { ...changes, ...outcome.changes };
   }
