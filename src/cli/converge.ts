@@ -46,7 +46,9 @@ export async function runWithView(
   const log = openEventLog(context, project);
   const machineOutput = flags.json === true || log.takesStdout;
   const view =
-    machineOutput || quiet ? silentView(context.stderr) : await progressView(context.stdout, abandon, flags.verbose !== undefined);
+    machineOutput || quiet
+      ? silentView(context.stderr)
+      : await progressView(context.stdout, abandon, flags.verbose !== undefined);
   setActiveView(view);
   const viewOptions = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
   const onEvent: Emit = (event) => {

@@ -11,6 +11,8 @@ export interface Flags extends FleetFlags, SessionFlags {
   readonly pillar?: string;
   readonly var?: string[];
   readonly json?: boolean;
+  /** How often `-v` was given. */
+  readonly verbose?: number;
   readonly showSecrets?: boolean;
   readonly askSudoPassword?: boolean;
   readonly recipient?: string[];
@@ -74,6 +76,9 @@ export const sharedOptions: readonly Option[] = [
   new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
   new Option('--ask-sudo-password', 'ask once for the password that sudo wants'),
   new Option('--show-secrets', 'do not mask secrets'),
+  new Option('-v, --verbose', 'tell of each login and command on stderr; -vv adds each request').argParser(
+    (_, times: number | undefined) => (times ?? 0) + 1,
+  ),
   new Option('--json', 'print one JSON document and nothing else on stdout'),
 ];
 

@@ -14,6 +14,7 @@ export interface FleetFlags {
   /** Milliseconds. */
   readonly splay?: number;
   readonly only?: string[];
+  readonly skip?: string[];
   readonly retryFailed?: boolean;
   readonly rollbackOnFailure?: boolean;
   /** A file's path. `true` (the flag without a value) and `-` mean stdout. */
@@ -49,7 +50,13 @@ export const jobOptions: readonly Option[] = [
 
 /** The flags that `apply` and `plan` share. */
 export const convergeOptions: readonly Option[] = [
-  new Option('--only <id>', 'run only this step and what it requires (repeatable)').argParser(repeated),
+  new Option(
+    '--only <id>',
+    'run only these steps and what they require: an id, a glob or sls:NAME (repeatable)',
+  ).argParser(repeated),
+  new Option('--skip <id>', 'leave out these steps: an id, a glob or sls:NAME (repeatable)').argParser(
+    repeated,
+  ),
   new Option('--retry-failed', 'take only the hosts that their latest apply did not bring to their state'),
   ...jobOptions,
   ...sessionOptions,

@@ -43,7 +43,8 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
     streams.stderr.print(problemLines(document.problems?.length ? document.problems : [document.error]));
   }
   const lost = await streams.stdout.flush();
-  if (lost) streams.stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
+  if (lost)
+    streams.stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));
   const { exitCode } = cause ?? result;
   const isSuccess = exitCode === EXIT.ok || exitCode === EXIT.changed;
   return isSuccess && lost && !isLog ? EXIT.failed : exitCode;

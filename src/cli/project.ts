@@ -33,6 +33,7 @@ async function open(context: Context): Promise<Project> {
     stop: context.stop,
     sudoPassword: flags.askSudoPassword ? await askSudoPassword(prompter) : undefined,
   });
+  if (flags.verbose) (await import('./verbose.js')).printTraces(flags.verbose, project.secrets, stderr);
   // Warn if the shell seems to have expanded an unquoted glob into names that happen to be hosts. If a name is no
   // host, host selection fails later and gives the same hint.
   const named = targets.filter((target) => project.inventory.hosts.has(target));

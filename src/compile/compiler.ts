@@ -20,7 +20,7 @@ import { findStates, isInTree } from './load/state-files.js';
 import { inventoryValue } from './load/template-variables.js';
 import { statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
-import type { ListedStep, Plan, Wait } from './model/plan.js';
+import type { ListedStep, Plan, StepLabel, Wait } from './model/plan.js';
 import { openTree } from './tree/tree.js';
 
 export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> {
@@ -44,8 +44,8 @@ export interface Compiler {
   compile(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<Compiled>;
   /** Finds, without connecting, the mistakes that the host would meet whatever its facts are. */
   precheck(host: InventoryHost): Promise<Prechecked>;
-  /** Returns the ids of the host's steps, or undefined if they may depend on its facts. */
-  stepIds(host: InventoryHost): Promise<string[] | undefined>;
+  /** Returns the labels of the host's steps, or undefined if they may depend on its facts. */
+  stepLabels(host: InventoryHost): Promise<StepLabel[] | undefined>;
   /** Returns the outline of the host's plan, or undefined if it may depend on its facts. */
   outline(host: InventoryHost): Promise<Outline | undefined>;
   /** Returns each `watch` and `onchanges` on other hosts' steps in the whole tree, whichever hosts get it. */
@@ -154,9 +154,9 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       if (prechecked.needsFacts) await (preloading ??= preloadJinja(inputs));
       return prechecked;
     },
-    async stepIds(host) {
-      const ids = (await withoutFacts(host))?.list().map(({ id }) => id);
-      return ids?.some(isUnknownText) ? undefined : ids;
+    async stepLabels(host) {
+      const steps = (await withoutFacts(host))?.list();
+      return steps?.some(({ id }) => isUnknownText(id)) ? undefined : steps;
     },
     async outline(host) {
       const assembly = await withoutFacts(host);

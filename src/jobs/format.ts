@@ -38,6 +38,7 @@ const choiceSchema = z.object({
   /** `--state` */
   state: texts.optional(),
   only: texts.optional(),
+  skip: texts.optional(),
   /** `--states`, or the default. */
   stateFolders: texts.optional(),
   pillar: z.string().optional(),

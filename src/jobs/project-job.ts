@@ -5,7 +5,7 @@ import { withoutDiffs } from '../engine/events/old-values.js';
 import type { Project } from '../project/open.js';
 import { recordJob, type JobDescription, type RecordOptions } from './recorder.js';
 
-type Options = Pick<ApplyOptions, 'targets' | 'states' | 'only' | 'onEvent'> & RecordOptions;
+type Options = Pick<ApplyOptions, 'targets' | 'states' | 'only' | 'skip' | 'onEvent'> & RecordOptions;
 
 /**
  * Runs `work` as a recorded job of `project`. Each event of `work` goes to the record and to `options.onEvent`.
@@ -17,9 +17,16 @@ export function recordProjectJob<Result>(
   options: Options,
   work: (onEvent: Emit) => Promise<Result>,
 ): Promise<Result> {
-  const { targets, states: state, only, commandLine, onWarning } = options;
+  const { targets, states: state, only, skip, commandLine, onWarning } = options;
   const { shown, forRecords } = project.secrets;
-  const choice = { state, only, stateFolders: project.stateRoots, pillar: project.pillar, ...project.given };
+  const choice = {
+    state,
+    only,
+    skip,
+    stateFolders: project.stateRoots,
+    pillar: project.pillar,
+    ...project.given,
+  };
   const mask: JobDescription['mask'] = (header) => masked(forRecords, header);
   return recordJob(project.root, { kind, targets, choice, commandLine, onWarning, mask }, (write) => {
     // The engine has already masked the events, unless secrets are shown.

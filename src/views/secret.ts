@@ -16,6 +16,15 @@ export function encryptedLines(armored: string, name: string | undefined): Line[
   return [[`${key}: !age |`], ...lines.map((line) => [`  ${line}`])];
 }
 
+export const rekeyedLines = (files: Readonly<Record<string, number>>, recipients: number): Line[] => [
+  ...Object.entries(files).map(([file, count]) => [`${file}: ${count}`]),
+  [
+    Object.keys(files).length === 0
+      ? 'There is no !age value here.'
+      : `These values are encrypted for ${recipients === 1 ? '1 recipient' : `${recipients} recipients`}. Change any that a removed recipient knew.`,
+  ],
+];
+
 /**
  * Prints a decrypted value: byte for byte to a pipe or file, and with control characters escaped to a terminal.
  */

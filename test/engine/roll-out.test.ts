@@ -78,6 +78,8 @@ test.each([
   ['web1 --only c --only a', ['a', 'b', 'c']],
   ['web1 --only guarded', ['reload']],
   ['web1,web2 --only second', ['second']],
+  ['web1 --only [ab] --skip b', ['a']],
+  ['web1 --only sls:m* --skip a,d*,reload', ['b', 'c']],
 ])('apply %s runs %j', async (line, steps) => {
   const { code } = await fleetOn(host, FIVE, STEPS).run(`apply ${line}`);
   expect([code, takeLines(host, 'log')]).toEqual([0, steps]);

@@ -17,7 +17,7 @@ import {
 } from '../host/run-host.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
 import { withMaskedErrors } from '../events/masking.js';
-import { StepFilter } from './only.js';
+import { StepFilter, type StepChoice } from './only.js';
 import { compilerFor, type Project } from '../../project/open.js';
 import { CompileTally, precheck } from './compile-errors.js';
 import type { Report } from '../events/report.js';
@@ -26,13 +26,11 @@ import { parseShard } from '../fleet/shard.js';
 import { readerFor } from '../access/reader.js';
 import { Warnings } from './warnings.js';
 
-export interface ApplyOptions extends JobOptions, HostRunOptions {
+export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
   /** Given to every host, instead of what the top file says. */
   readonly states?: readonly string[];
   /** With false, the tree's warnings are left out. Otherwise each is a notice of the first host that it concerns. */
   readonly warnings?: boolean;
-  /** Ids of steps. Only these run, with what they require. */
-  readonly only?: readonly string[];
   /** Of the selected hosts, only those with these names. */
   readonly among?: ReadonlySet<string>;
   /** A host on which a step fails has this job's files put back, and their reactions run, before its lock is released. */
@@ -44,13 +42,14 @@ export interface ApplyOptions extends JobOptions, HostRunOptions {
  * on facts. Only tests turn `batching` off.
  */
 export async function apply(project: Project, options: ApplyOptions, batching = true): Promise<Report> {
-  const { targets, only, among } = options;
+  const { targets, only = [], skip = [], among } = options;
   const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
   prepareLogins(hosts);
   const otherHosts = otherHostsOf(project, options);
   const compiler = compilerFor(project, options.states, otherHosts);
   const mayWait = await withMaskedErrors(project.secrets, () => precheck(compiler, hosts));
-  const filter = only?.length ? new StepFilter(only, hostsOf(project, { targets })) : undefined;
+  const filter =
+    only.length + skip.length > 0 ? new StepFilter({ only, skip }, hostsOf(project, { targets })) : undefined;
   await withMaskedErrors(project.secrets, async () => filter?.precheck(compiler));
 
   const { inventory } = project;

@@ -1,70 +1,124 @@
 import type { Compiler } from '../../compile/index.js';
 import type { Plan, Step, StepKey } from '../../compile/model/plan.js';
-import type { InventoryHost } from '../../inventory/index.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError } from '../../input/problem.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import { globMatcher } from '../../python/fnmatch.js';
 import type { Failure } from '../events/events.js';
+import { reactionChainOf } from '../host/revert-timers.js';
 import { withRequisites } from '../host/with-requisites.js';
 
-/** Cuts plans down to the steps that `--only` names. An id need not be in every host's plan, but must be in one. */
+type Named = Pick<Step, 'id' | 'sls'>;
+
+export interface StepChoice {
+  /** Ids of steps, globs of ids, and `sls:NAME`. Only these run, with what they require. */
+  readonly only?: readonly string[];
+  /** The same kinds of word. These steps do not run, even if another requires them. */
+  readonly skip?: readonly string[];
+}
+
+/** An id is taken as it is written, before it is read as a state's name or as a glob. */
+function matcherOf(word: string, ids: ReadonlySet<string>): (step: Named) => boolean {
+  if (ids.has(word)) return ({ id }) => id === word;
+  const state = /^sls:\s*(.+)$/s.exec(word)?.[1];
+  const matches = globMatcher(state ?? word) ?? ((text: string) => text === state);
+  return state === undefined ? ({ id }) => matches(id) : ({ sls }) => matches(sls);
+}
+
+/** Cuts plans down by `--only` and `--skip`. A word need not match in every host's plan, but must in one. */
 export class StepFilter {
-  private readonly seen = new Set<string>();
+  private readonly ids = new Set<string>();
+  private readonly states = new Set<string>();
+  private readonly matched = new Set<string>();
   private plansSeen = 0;
 
   /** `hosts` is the whole selection, other shards included. */
   constructor(
-    private readonly words: readonly string[],
+    private readonly choice: StepChoice,
     private readonly hosts: readonly InventoryHost[],
   ) {}
 
-  /** Throws for an id that no host has, whatever its facts. */
+  /** Throws for a word that matches no step of any host, whatever its facts. */
   async precheck(compiler: Compiler): Promise<void> {
     for (const host of this.hosts) {
-      const ids = await compiler.stepIds(host);
-      if (!ids) return;
-      for (const id of ids) this.seen.add(id);
+      const steps = await compiler.stepLabels(host);
+      if (!steps) return;
+      this.note(steps);
       if (!this.refusal()) return;
     }
     const refusal = this.refusal();
     if (refusal) throw refusal;
   }
 
-  /** The keys of the steps that the flag itself names. */
-  select(steps: readonly Pick<Step, 'id' | 'key'>[]): StepKey[] {
-    const wanted = new Set(this.idsMeant(new Set(steps.map(({ id }) => id))));
-    return steps.filter(({ id }) => wanted.has(id)).map(({ key }) => key);
+  /** The keys of the steps that the flags themselves select. */
+  select(steps: readonly (Named & Pick<Step, 'key'>)[]): StepKey[] {
+    const { only = [], skip = [] } = this.choice;
+    const skipped = this.matching(skip, steps);
+    const wanted = only.length > 0 ? [...this.matching(only, steps)] : steps;
+    return wanted.filter((step) => !skipped.has(step)).map(({ key }) => key);
   }
 
   /** `needed` has the steps that selected steps of other hosts wait for. */
   filter(plan: Plan, needed: Iterable<StepKey> = []): Plan {
-    for (const { id } of plan) this.seen.add(id);
+    this.note(plan);
     this.plansSeen++;
-    const kept = withRequisites(
-      plan,
-      [...this.select(plan), ...needed].map((key) => ({ key })),
+    const wanted = [...this.select(plan), ...needed].map((key) => ({ key }));
+    const kept = withRequisites(plan, wanted);
+    const skipped = this.matching(this.choice.skip ?? [], plan);
+    // Without its reactions, a change with a revert timer is not tested, and a later run would restart with no timer.
+    const isUntestable = (step: Step): boolean =>
+      step.revertMs !== undefined && reactionChainOf(step, plan).reactors.some((each) => skipped.has(each));
+    return plan.filter(
+      (step) => kept.has(step.key) && !skipped.has(step) && !(skipped.size > 0 && isUntestable(step)),
     );
-    return plan.filter(({ key }) => kept.has(key));
   }
 
-  /** Set once every host's plan has been seen, if an id was in none. */
+  /** Set once every host's plan has been seen, if a word matched in none. */
   failure(): Failure | null {
     const refusal = this.plansSeen === this.hosts.length ? this.refusal() : undefined;
     return refusal ? { code: refusal.code, message: refusal.message } : null;
   }
 
-  /** Splits each value of `--only` at its commas, unless the whole value is an id: an id may hold a comma. */
-  private idsMeant(known: ReadonlySet<string>): string[] {
-    return this.words.flatMap((word) => (known.has(word) ? [word] : word.split(',').map((id) => id.trim())));
+  private note(steps: readonly Named[]): void {
+    for (const { id, sls } of steps) {
+      this.ids.add(id);
+      this.states.add(`sls:${sls}`);
+    }
+    this.matching([...(this.choice.only ?? []), ...(this.choice.skip ?? [])], steps);
+  }
+
+  private matching<Item extends Named>(words: readonly string[], steps: readonly Item[]): Set<Item> {
+    const ids = new Set(steps.map(({ id }) => id));
+    const found = new Set<Item>();
+    for (const word of splitAtCommas(words, ids)) {
+      for (const step of steps.filter(matcherOf(word, ids))) {
+        found.add(step);
+        this.matched.add(word);
+      }
+    }
+    return found;
   }
 
   private refusal(): InputError | undefined {
-    const problems = this.idsMeant(this.seen)
-      .filter((id) => !this.seen.has(id))
-      .map((id) => ({
-        message:
-          `--only ${JSON.stringify(id)}: no selected host has a step with this id.${didYouMean(id, this.seen)} ` +
-          'Expected an id that "tssh compile" lists.',
-      }));
+    const problems = (['only', 'skip'] as const).flatMap((flag) =>
+      splitAtCommas(this.choice[flag] ?? [], this.ids)
+        .filter((word) => !this.matched.has(word))
+        .map((word) => {
+          const isState = word.startsWith('sls:');
+          const hint =
+            didYouMean(word, isState ? this.states : this.ids) ||
+            (this.states.has(`sls:${word}`) ? ` For the state, write sls:${word}.` : '');
+          return {
+            message:
+              `--${flag} ${JSON.stringify(word)}: no selected host has a step ${isState ? 'of this state' : 'with this id'}.${hint} ` +
+              'Expected an id that "tssh compile" lists, a glob of ids, or sls:NAME.',
+          };
+        }),
+    );
     return problems.length > 0 ? new InputError('usage', problems) : undefined;
   }
 }
+
+/** Splits each value of a flag at its commas, unless the whole value is an id: an id may hold a comma. */
+const splitAtCommas = (words: readonly string[], ids: ReadonlySet<string>): string[] =>
+  words.flatMap((word) => (ids.has(word) ? [word] : word.split(',').map((id) => id.trim())));

@@ -7,7 +7,8 @@ import type { Facts } from './facts.js';
 import { PIECE_BYTES, type FileEntry, type FileTimes, type Located, type Newline } from './files.js';
 import { entriesBelow } from './listing.js';
 import { locate } from './locate.js';
-import type { Command, CommandOutput, RunCommand } from './operation.js';
+import { trace } from '../../transport/trace.js';
+import { commandText, type Command, type CommandOutput, type RunCommand } from './operation.js';
 import type { PackageManager } from './packages.js';
 import type { Identity, HostInfo } from './platform.js';
 import { HostError, type Ask } from './probe.js';
@@ -184,10 +185,12 @@ export function createHost({
     group: (key) => ask({ probe: accounts.group, key }),
     query(argv) {
       onCommand?.({ command: argv });
+      trace(1, String(session.facts.id), () => `read: ${argv.join(' ')}`);
       return ask({ probe: platform.query, key: JSON.stringify(argv) });
     },
     inspect(command) {
       onCommand?.(command);
+      trace(1, String(session.facts.id), () => `read: ${commandText(command)}`);
       return platform.inspect(ask, command, session);
     },
     hasProgram: (key) => ask({ probe: platform.program, key }),

@@ -176,3 +176,7 @@ type OperationEnd =
     }
   /** The path is not as the operation's `basedOn` says. The operation changed nothing. */
   | { readonly status: 'stale' };
+
+/** A command for `-v`. Its words are not quoted, so that masking finds a secret in them as it is. */
+export const commandText = ({ command, runAs }: Command): string =>
+  [command].flat().join(' ') + (runAs === undefined ? '' : ` (as ${runAs})`);

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Facts } from '../api/facts.js';
-import type { Command, Operation, OperationResult } from '../api/operation.js';
+import { trace } from '../../transport/trace.js';
+import { commandText, type Command, type Operation, type OperationResult } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
 import { ArmedTimers } from './armed-timers.js';
 import type { Attempt, Connect, Connection, DeferredCleanup } from './connection.js';
@@ -87,11 +88,23 @@ class ResumableSession implements Session {
     for (const { revertTimer } of contexts) if (revertTimer) this.revertTimers.add(revertTimer);
     if (request.operations.some((operation) => mayRelink(operation, this.platform))) this.relinks++;
     const added = contexts.flatMap(({ pendingReactions = [] }) => pendingReactions);
-    return this.cleanupQueue.sendWith(added, (cleanup) => this.deliver(request, cleanup));
+    const { name } = this.options;
+    for (const operation of request.operations) {
+      if (operation.kind === 'run') trace(1, name, () => `run: ${operation.label ?? commandText(operation)}`);
+      else trace(2, name, () => this.platform.describe(operation));
+    }
+    const started = performance.now();
+    const reply = await this.cleanupQueue.sendWith(added, (cleanup) => this.deliver(request, cleanup));
+    trace(2, name, () => {
+      const queries = request.batches.reduce((sum, { keys }) => sum + keys.length, 0);
+      return `answered in ${Math.round(performance.now() - started)} ms: operations ${reply.results.length}, queries ${queries}`;
+    });
+    return reply;
   }
 
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]> {
     this.relinks++;
+    for (const command of groups.flat()) trace(1, this.options.name, () => `test: ${commandText(command)}`);
     return this.reconnector.withReconnect((connection) => connection.test(groups, limitMs), {
       stallLimitMs: limitMs === undefined ? undefined : limitMs + ENDING_MS,
     });

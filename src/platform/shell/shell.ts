@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import pLimit from 'p-limit';
+import { trace } from '../../transport/trace.js';
 import { LIMITS } from '../../input/limits.js';
 import { textTail } from '../../transport/text-tail.js';
 import { ConnectionError, type Channel, type ChannelEnd } from '../../transport/transport.js';
@@ -65,6 +66,7 @@ export class Shell {
   constructor(
     private readonly channel: Channel,
     private readonly framing: Framing,
+    private readonly host = '',
   ) {
     channel.stdout.on('data', (chunk: Buffer) => {
       this.receive(chunk);
@@ -98,6 +100,8 @@ export class Shell {
           this.pending = { ...streams, parts: [], uploads: [...(streams.uploads ?? [])], resolve, reject };
           this.received = 0;
           this.roundTrips++;
+          // The script itself is not shown, because it may hold a secret in a form that masking does not know.
+          trace(2, this.host, () => `request ${this.roundTrips}: ${Buffer.byteLength(script)} bytes`);
           this.channel.stdin.write(this.framing.request(script));
         }),
     );

@@ -1,5 +1,8 @@
 import { DEFAULT_PORT } from '../../transport/endpoint.js';
 import { ConnectionError, type Channel, type Login, type Transport } from '../../transport/transport.js';
+import { describeEndpoint, endpointOf } from '../../transport/endpoint.js';
+import { userOf } from '../../transport/local-account.js';
+import { trace } from '../../transport/trace.js';
 import { untilAborted } from '../../transport/until-aborted.js';
 import type { NewLogin } from '../session/request.js';
 import type { Framing } from './framing.js';
@@ -40,6 +43,13 @@ export interface ShellStart {
   finish?(channel: Channel): Promise<void>;
 }
 
+function describeRoute(login: Login): string {
+  const { transport = 'ssh2', via, proxyCommand } = login;
+  if (transport === 'local') return 'a local shell';
+  const through = via ? `, through ${describeRoute(via)}` : proxyCommand ? `, through ${proxyCommand}` : '';
+  return `${userOf(login)}@${describeEndpoint(endpointOf(login))} with ${transport}${through}`;
+}
+
 /** Logs in, starts a shell, and passes it to `performHandshake` for its first request. */
 export async function startShell<Opened>(
   { transport, login }: LoginOptions,
@@ -47,7 +57,11 @@ export async function startShell<Opened>(
   performHandshake: (shell: Shell) => Promise<Opened>,
   signal?: AbortSignal,
 ): Promise<Opened> {
-  const channel = await transport.open(login, start.command, signal);
+  trace(1, login.name, () => `logging in: ${describeRoute(login)}`);
+  const channel = await transport.open(login, start.command, signal).catch((error: unknown) => {
+    trace(1, login.name, () => `login failed: ${(error as Error).message}`);
+    throw error;
+  });
   // Time out the handshake, because a forced command or a hanging login script would never answer it.
   const timeoutMs = login.connectTimeoutMs + login.silenceTimeoutMs;
   const overdue = new AbortController();
@@ -61,10 +75,13 @@ export async function startShell<Opened>(
   let opened: (() => void) | undefined;
   try {
     if (start.finish) await untilAborted(start.finish(channel), opening);
-    shell = new Shell(channel, start.framing);
+    shell = new Shell(channel, start.framing, login.name);
     opened = shell.failWith(opening);
-    return await performHandshake(shell);
+    const result = await performHandshake(shell);
+    trace(1, login.name, () => 'logged in, and the shell has answered');
+    return result;
   } catch (error) {
+    trace(1, login.name, () => `no shell: ${(error as Error).message}`);
     if (shell) shell.fail(error);
     else void channel.close();
     throw error;

@@ -1,4 +1,5 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { trace } from '../trace.js';
 import { readFileSync, rmSync } from 'node:fs';
 import type { Handshake } from '../handshake-queue.js';
 import { systemReason } from '../../input/system-error.js';
@@ -25,6 +26,9 @@ export interface SshProcess {
   readonly log: () => string;
   readonly dropLog: () => void;
 }
+
+/** What `-v` shows of ssh's log. */
+const LOGIN_LINES = /(?:Server host key:|Offering public key:|Server accepts key:|Authenticated to) .*/g;
 
 /** Starts ssh, and waits until it has logged in or ended. */
 export async function launch(
@@ -58,6 +62,7 @@ export async function launch(
       env: { ...process.env, ...askpass?.env, SHELL: '/bin/sh' },
     });
     const stderr = await untilLoggedIn(child, AbortSignal.any([signal, refusal.signal]));
+    trace(1, login.name, () => readLog(logFile).match(LOGIN_LINES)?.join('\n') ?? 'ssh logged no keys');
     if (stderr === undefined)
       return { kind: 'logged-in', result: { child, log: () => readLog(logFile), dropLog } };
     const log = readLog(logFile);

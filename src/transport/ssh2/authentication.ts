@@ -3,6 +3,7 @@ import { LoginAnswers } from '../answers.js';
 import { describeEndpoint, endpointOf } from '../endpoint.js';
 import { loginRemedy, peerText } from '../failures.js';
 import { userOf } from '../local-account.js';
+import { trace } from '../trace.js';
 import { ConnectionError, type Login } from '../transport.js';
 import { LockedKeyAgent } from './agent.js';
 import type { Credential, Credentials } from './credentials.js';
@@ -65,6 +66,7 @@ export class Authentication {
     if (!credential) return undefined;
     this.#untried.splice(this.#untried.indexOf(credential), 1);
     if ('label' in credential) this.#tried.push(credential.label);
+    trace(1, this.login.name, () => `offering ${'label' in credential ? credential.label : 'a password'}`);
 
     if (credential.kind === 'key') {
       const { agent, key } = credential;

@@ -83,7 +83,7 @@ async function attempt(
   const connection = new Ssh2Connection(endpointOf(login), openTunnel, login.ssh?.family);
   const cancelDeadline = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
   const authentication = authenticate(connection, login, credentials, deadline);
-  const hostKey = checkHostKey(connection, hostKeys, keyTypes);
+  const hostKey = checkHostKey(login.name, connection, hostKeys, keyTypes);
   const forwarded = forwardedSocketOf(login);
 
   try {

@@ -1,5 +1,6 @@
-import { hostKeyOf } from '../known-hosts/host-key.js';
+import { fingerprint, hostKeyOf } from '../known-hosts/host-key.js';
 import type { HostKeyPolicy } from '../known-hosts/index.js';
+import { trace } from '../trace.js';
 import type { Ssh2Connection } from './connection.js';
 
 interface HostKeyCheck {
@@ -16,6 +17,7 @@ interface HostKeyCheck {
 
 /** Ends the connection, with the reason, unless the server's key is trusted. */
 export function checkHostKey(
+  host: string,
   connection: Ssh2Connection,
   policy: HostKeyPolicy,
   preferredTypes: readonly string[],
@@ -27,6 +29,7 @@ export function checkHostKey(
       try {
         const key = hostKeyOf(blob);
         const rejection = policy.check(key);
+        trace(1, host, () => `host key ${key.type} ${fingerprint(key)} is ${rejection ? 'not ' : ''}trusted`);
         if (!rejection) return true;
         const { knownTypes, error } = rejection;
         if (!knownTypes.includes(key.type) && knownTypes.some((type) => !preferredTypes.includes(type))) {

@@ -2,9 +2,13 @@ import type { Output } from '../output.js';
 import { plainView } from './plain.js';
 import { STOPPING_NOTICE, type RunView } from './view.js';
 
-/** Returns the live view if `output` is a terminal, and the plain view otherwise. */
-export async function progressView(output: Output, abandon?: AbortSignal): Promise<RunView> {
-  if (!output.live) return plainView(output);
+/** Returns the live view if `output` is a terminal, and the plain view otherwise, or beside the lines of `-v`. */
+export async function progressView(
+  output: Output,
+  abandon?: AbortSignal,
+  isVerbose = false,
+): Promise<RunView> {
+  if (!output.live || isVerbose) return plainView(output);
   const { LiveView } = await import('../live/view.js');
   return new LiveView(output, abandon);
 }
