@@ -10,6 +10,7 @@ export interface Flags extends FleetFlags, SessionFlags {
   readonly states?: string[];
   readonly pillar?: string;
   readonly var?: string[];
+  readonly user?: string;
   readonly json?: boolean;
   /** How often `-v` was given. */
   readonly verbose?: number;
@@ -74,6 +75,7 @@ export const sharedOptions: readonly Option[] = [
   new Option('--states <dir>', 'use this folder of states (repeatable)').argParser(repeated),
   new Option('--pillar <dir>', 'use this Salt pillar tree, or this one file of pillar').argParser(nonEmpty),
   new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
+  new Option('--user <name>', 'log in as this user').argParser(nonEmpty),
   new Option('--ask-sudo-password', 'ask once for the password that sudo wants'),
   new Option('--show-secrets', 'do not mask secrets'),
   new Option('-v, --verbose', 'tell of each login and command on stderr; -vv adds each request').argParser(

@@ -1,4 +1,5 @@
 import type { Project, ProjectOptions } from '../engine/index.js';
+import { describeProblem } from '../input/problem.js';
 import type { Context } from './command.js';
 import { askSudoPassword, terminalPrompter } from './prompts.js';
 
@@ -17,8 +18,8 @@ export function projectOf(context: Context): Promise<Project> {
 
 /** The flags that say which files and variables make up the project. */
 function sourcesOf({ flags }: Context): Partial<ProjectOptions> {
-  const { C: dir, inventory, states, pillar, var: vars } = flags;
-  return { dir, inventory, states, pillar, vars };
+  const { C: dir, inventory, states, pillar, var: vars, user } = flags;
+  return { dir, inventory, states, pillar, vars, user };
 }
 
 async function open(context: Context): Promise<Project> {
@@ -34,6 +35,11 @@ async function open(context: Context): Promise<Project> {
     sudoPassword: flags.askSudoPassword ? await askSudoPassword(prompter) : undefined,
   });
   if (flags.verbose) (await import('./verbose.js')).printTraces(flags.verbose, project.secrets, stderr);
+  const { warnings = [] } = project.inventory;
+  if (warnings.length > 0) {
+    const { inventoryWarningLines } = await import('../views/warnings.js');
+    stderr.print(inventoryWarningLines(warnings.map((each) => project.secrets.mask(describeProblem(each)))));
+  }
   // Warn if the shell seems to have expanded an unquoted glob into names that happen to be hosts. If a name is no
   // host, host selection fails later and gives the same hint.
   const named = targets.filter((target) => project.inventory.hosts.has(target));

@@ -21,6 +21,12 @@ export const LIMITS = {
   inventoryValues: 500_000,
   /** The hosts of each range and each group, added up. */
   memberships: 1_000_000,
+  /** How deeply groups may be nested. */
+  groupDepth: 100,
+  /** How many templated vars may be made from each other in a row. */
+  varDepth: 50,
+  /** What one templated var renders to. */
+  varBytes: MIB,
   /** What one template renders to. */
   templateOutputBytes: 16 * MIB,
   /** The steps of one host's plan. */

@@ -8,6 +8,9 @@ import { Secret } from '../secrets/index.js';
 import { nameFlaw } from './names.js';
 import { expandRanges, RANGE_FORMS } from './range.js';
 import { defaultsSchema, groupSchema, hostSchema, type Layer } from './settings.js';
+import { checkTags, holdsTags } from './tags.js';
+
+type LayerMaker = (layer: Layer) => Layer;
 
 interface HostDeclaration {
   readonly at: Origin;
@@ -26,15 +29,19 @@ export interface Declarations {
   readonly groups: Map<string, GroupDeclaration>;
   readonly hosts: Map<string, HostDeclaration>;
   readonly problems: Problem[];
+  readonly warnings: Problem[];
   memberships: number;
 }
 
-const SECTIONS = ['defaults', 'groups', 'hosts'];
+export const SECTIONS = ['defaults', 'groups', 'hosts'];
 /** Limits the problems that are collected, because finding a suggestion for each is slow. */
 export const MOST_PROBLEMS = 200;
 
 /** Adds the contents of one inventory file to `into`. */
-export function declare(file: Node, into: Declarations): void {
+export function declare(file: Node, into: Declarations, mayHaveTags: boolean): void {
+  if (mayHaveTags) checkTags(file, into);
+  const layerOf: LayerMaker = (layer) =>
+    mayHaveTags && layer.vars && holdsTags(layer.vars) ? { ...layer, hasTags: true } : layer;
   for (const [section, { keyAt, node }] of entriesOf(
     file,
     'an inventory file',
@@ -43,13 +50,13 @@ export function declare(file: Node, into: Declarations): void {
   )) {
     if (section === 'defaults') {
       const { vars, ...settings } = bindSettings(node, defaultsSchema, 'defaults', into) ?? {};
-      into.defaults.push({ level: 'defaults', settings, vars, node });
+      into.defaults.push(layerOf({ level: 'defaults', settings, vars, node }));
     } else if (section === 'groups') {
       for (const [name, entry] of entriesOf(node, '"groups"', 'names, each with a colon and no "-"', into))
-        declareGroup(name, entry, into);
+        declareGroup(name, entry, into, layerOf);
     } else if (section === 'hosts') {
       for (const [name, entry] of entriesOf(node, '"hosts"', 'names, each with a colon and no "-"', into))
-        declareHosts(name, entry, into);
+        declareHosts(name, entry, into, layerOf);
     } else {
       const hint = didYouMean(section, SECTIONS) || ' Settings and vars go under defaults, groups or hosts.';
       into.problems.push({
@@ -96,7 +103,7 @@ function withoutNulls(node: Node): Node {
   return { ...node, entries: new Map([...node.entries].filter((entry) => !isUnset(entry))) };
 }
 
-function declareGroup(name: string, { keyAt, node }: Entry, into: Declarations): void {
+function declareGroup(name: string, { keyAt, node }: Entry, into: Declarations, layerOf: LayerMaker): void {
   const what = `group ${JSON.stringify(name)}`;
   const flaw = nameFlaw(name);
   if (flaw) into.problems.push({ message: `the name of ${what} ${flaw}.`, at: keyAt });
@@ -106,12 +113,12 @@ function declareGroup(name: string, { keyAt, node }: Entry, into: Declarations):
     (listed?.kind === 'list' ? listed.items[index] : listed)?.at ?? keyAt;
   const earlier = into.groups.get(name);
   into.groups.set(name, {
-    layers: [...(earlier?.layers ?? []), { level: 'group', group: name, settings, vars, node }],
+    layers: [...(earlier?.layers ?? []), layerOf({ level: 'group', group: name, settings, vars, node })],
     patterns: hosts?.map((text, index) => ({ text, at: placeOf(index) })) ?? earlier?.patterns ?? [],
   });
 }
 
-function declareHosts(written: string, { keyAt, node }: Entry, into: Declarations): void {
+function declareHosts(written: string, { keyAt, node }: Entry, into: Declarations, layerOf: LayerMaker): void {
   const what = `host ${JSON.stringify(written)}`;
   const expansion = expandRanges(written);
   const names = 'names' in expansion ? expansion.names : [];
@@ -120,7 +127,7 @@ function declareHosts(written: string, { keyAt, node }: Entry, into: Declaration
   const { groups, vars, ...settings } = bindSettings(node, hostSchema, what, into) ?? {};
   if (flaw) return;
 
-  const layer: Layer = { level: 'host', settings, vars, node };
+  const layer = layerOf({ level: 'host', settings, vars, node });
   const fresh: HostDeclaration = { at: keyAt, layers: [layer], groups: groups ?? [] };
   for (const name of names) {
     const earlier = into.hosts.get(name);

@@ -9,6 +9,8 @@ import { configuredSources } from './configured-sources.js';
 import type { Inventory } from './host.js';
 import type { HostRoute } from './route.js';
 import { settingsOf, statedIn, type Layer } from './settings.js';
+import { Appended, VarTemplate } from './tags.js';
+import { failuresIn } from './vars.js';
 
 /** Where a value came from. */
 export type SettingSource = {
@@ -18,6 +20,10 @@ export type SettingSource = {
   readonly group?: string;
   readonly file?: string;
   readonly line?: number;
+  /** Set for a var that is made by a template. */
+  readonly template?: true;
+  /** For a list with `!append`: where the items before those came from. */
+  readonly appendedTo?: SettingSource;
 };
 
 /** A host's effective settings, under their names in the inventory. Null means that nothing sets one. */
@@ -36,10 +42,13 @@ export type HostDescription = {
   readonly proxy_command: string | null;
   readonly transport: string | null;
   readonly sudo: boolean;
+  readonly sudo_user: string | null;
   readonly sudo_password: string | null;
   readonly forward_agent: boolean | null;
   readonly platform: string | null;
   readonly state_dir: string | null;
+  /** Why tssh cannot connect with these settings. */
+  readonly error?: string;
   readonly groups: readonly string[];
   readonly vars: Json;
   /**
@@ -68,7 +77,8 @@ export function describeHost(
   const { login } = route ?? host;
   const shown = (password: Password | undefined): string | null =>
     password === undefined ? null : (showSecrets && textOf(password)) || MASK;
-  const settings = settingsOf(layers);
+  const { sudo_user: sudoUser, ...always } = settingsOf(layers);
+  const settings = { ...always, ...(host.sudo && sudoUser !== undefined && { sudo_user: sudoUser }) };
   const settingSources = Object.keys({ host: login.host, ...settings }).map(
     (key): [string, SettingSource] => [
       key,
@@ -78,12 +88,12 @@ export function describeHost(
       ),
     ],
   );
-  const varSources = leafPaths(host.vars).map((path): [string, SettingSource] => [
+  const vars = host.writtenVars?.() ?? host.vars;
+  const [failure] = failuresIn(vars);
+  if (failure) throw failure;
+  const varSources = leafPaths(vars).map((path): [string, SettingSource] => [
     ['vars', ...path].join('.'),
-    sourceOf(
-      layers.findLast((layer) => valueAt(layer.vars, path)),
-      ['vars', ...path],
-    ),
+    varSource(layers, path),
   ]);
   return {
     host: login.host,
@@ -100,12 +110,14 @@ export function describeHost(
     proxy_command: login.proxyCommand ?? null,
     transport: choice?.name ?? settings.transport ?? null,
     sudo: host.sudo,
+    sudo_user: host.sudoUser ?? null,
     sudo_password: shown(host.sudoPassword),
     forward_agent: login.forwardAgent ?? settings.forward_agent ?? null,
     platform: host.platform ?? null,
     state_dir: host.stateDir ?? null,
     groups: host.groups,
-    vars: showSecrets ? toJson(host.vars) : withoutSecrets(host.vars),
+    ...(host.error && { error: host.error.message }),
+    vars: showSecrets ? toJson(vars) : withoutSecrets(vars),
     sources: Object.fromEntries([
       ...settingSources,
       ...(route ? configuredSources(route, statedIn(layers)) : []),
@@ -135,8 +147,25 @@ function leafPaths(value: Value): string[][] {
   });
 }
 
-const valueAt = (root: Value | undefined, path: readonly string[]): Value | undefined =>
-  path.reduce((value, key) => (isMap(value) ? value.get(key) : undefined), root);
+/** Returns what a layer has at `path`, or the template on the way there, with the path to that. */
+function writtenAt({ vars }: Layer, path: readonly string[]): [Value, string[]] | undefined {
+  let value: Value | undefined = vars;
+  for (const [index, key] of path.entries()) {
+    value = isMap(value) ? value.get(key) : undefined;
+    if (value instanceof VarTemplate) return [value, path.slice(0, index + 1)];
+  }
+  return value && [value, [...path]];
+}
+
+function varSource(layers: readonly Layer[], path: readonly string[]): SettingSource {
+  const index = layers.findLastIndex((layer) => writtenAt(layer, path));
+  const layer = layers[index];
+  const [value, inLayer = path] = (layer && writtenAt(layer, path)) ?? [];
+  const source = sourceOf(layer, ['vars', ...inLayer]);
+  if (value instanceof VarTemplate) return { ...source, template: true };
+  const appendedTo = value instanceof Appended ? varSource(layers.slice(0, index), path) : undefined;
+  return appendedTo && appendedTo.level !== 'built-in' ? { ...source, appendedTo } : source;
+}
 
 function entryAt(node: Node | undefined, [key = '', ...rest]: readonly string[]): Entry | undefined {
   const entry = node?.kind === 'map' ? node.entries.get(key) : undefined;

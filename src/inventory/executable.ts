@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { duration } from '../input/schema/duration.js';
 import { formatBytes, LIMITS } from '../input/limits.js';
-import { nodeOf, valueOf, type Node } from '../input/node.js';
+import { nodeOf, valueOf } from '../input/node.js';
 import { InputError } from '../input/problem.js';
 import { systemReason } from '../input/system-error.js';
-import { isMap, type ValueMap } from '../input/value.js';
+import { isList, isMap, type Value, type ValueMap } from '../input/value.js';
 import { parseYaml } from '../input/yaml/yaml.js';
 import { textTail } from '../transport/text-tail.js';
-import { fromAnsible, isAnsibleList } from './ansible.js';
+import type { Source } from './sources.js';
+import type { Secrets } from '../secrets/index.js';
 
 const TIMEOUT_MS = 30_000;
 const STDERR_SHOWN = 2000;
@@ -20,10 +21,8 @@ interface Executable {
   readonly stop?: AbortSignal;
 }
 
-/**
- * Runs a dynamic inventory program with `--list`, and returns its output as the node of an inventory file.
- */
-export async function runInventory(program: Executable): Promise<Node> {
+/** Runs a dynamic inventory program with `--list`, and reads its output. */
+export async function runInventory(program: Executable, secrets: Secrets): Promise<Source> {
   // Errors never quote the output: it may be one long line that includes passwords.
   const at = { file: program.shownAs, line: 1, text: '(what it printed)' };
   async function ask(...args: string[]): Promise<ValueMap> {
@@ -38,10 +37,16 @@ export async function runInventory(program: Executable): Promise<Node> {
     throw refusal(program, 'printed JSON that is not a map', stderr);
   }
   const listed = await ask('--list');
-  return nodeOf(
-    isAnsibleList(listed) ? await fromAnsible(listed, (host) => ask('--host', host), at) : listed,
-    at,
-  );
+  if (!isAnsibleList(listed)) return { kind: 'native', node: nodeOf(listed, at), mayHaveTags: false };
+  return (await import('./ansible/script.js')).fromScript(listed, (host) => ask('--host', host), at, secrets);
+}
+
+/** Whether a script's output is in Ansible's format, which has groups at the top level instead of sections. */
+function isAnsibleList(listed: ValueMap): boolean {
+  const isGroup = (value: Value): boolean =>
+    isList(value) || (isMap(value) && (isList(value.get('hosts')) || isList(value.get('children'))));
+  const others = [...listed].filter(([key]) => !['defaults', 'groups', 'hosts'].includes(key));
+  return listed.has('_meta') || listed.has('all') || others.some(([, value]) => isGroup(value));
 }
 
 function isJson(text: string): boolean {

@@ -1,11 +1,9 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { Node } from '../input/node.js';
+import { LIMITS } from '../input/limits.js';
 import { InputError } from '../input/problem.js';
-import { MASK, type Secrets } from '../secrets/index.js';
+import { MASK } from '../secrets/index.js';
 import { systemReason } from '../input/system-error.js';
-import { readTextFile } from '../input/text-file.js';
-import { linesOf, parseYaml } from '../input/yaml/yaml.js';
 
 /** Names that begin with a dot are skipped, as editors' lock and swap files do. */
 const INVENTORY_FILE = /^[^.].*\.(?:ya?ml|json)$/i;
@@ -15,6 +13,10 @@ const INVENTORY_FILE = /^[^.].*\.(?:ya?ml|json)$/i;
  */
 const NO_PROGRAM =
   /^[.#]|~$|^README|\.(?:ya?ml|json|md|txt|ini|cfg|conf|toml|bak|orig|rej|pyc|age|pem|pub|key)$/i;
+const NOT_FOR_ANSIBLE =
+  /^[.#]|~$|^(?:group_vars|host_vars|vars_plugins|__pycache__)$|^(?:README|LICENSE)|\.(?:md|txt|rst|cfg|conf|toml|bak|orig|rej|retry|swp|rpm|py[co]?|sh|age|pem|pub|key)$/i;
+const INI_START = /^(?!#!)(?:[ \t\r]*(?:[#;].*\r?)?\n){0,1000}(?:\[[\w.:-]+\]\s|\S+ +ansible_\w+=)/;
+const INI_PASSWORD = /((?:passw(?:or)?d|_pass)\s*=\s*).*?(?=\s+\w+=|$)/gi;
 const PASSWORD =
   /((?:passw(?:or)?d|_pass)["']?\s*:\s*)(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\S.*?(?=,\s*["']?\w+["']?:|\s*\}+\s*$|$))/gi;
 
@@ -35,28 +37,32 @@ export function listFiles(path: string, root: string): string[] {
   }
 }
 
-function isProgram(path: string): boolean {
+/** Returns the files of a folder that only an Ansible inventory would use: INI files, and those in subfolders. */
+export function otherFiles(folder: string, withSubfolders: boolean, isTop = true): string[] {
+  return readdirSync(folder).flatMap((name) => {
+    const path = join(folder, name);
+    if (NOT_FOR_ANSIBLE.test(name)) return [];
+    if (isFolder(path)) return withSubfolders ? otherFiles(path, true, false) : [];
+    return isTop && (INVENTORY_FILE.test(name) || isProgram(path)) ? [] : [path];
+  });
+}
+
+export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+export function isProgram(path: string): boolean {
   const stats = NO_PROGRAM.test(basename(path)) ? undefined : statSync(path, { throwIfNoEntry: false });
-  return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
+  if (!stats?.isFile() || (stats.mode & 0o111) === 0) return false;
+  // An INI file that is named just `hosts` may be executable too.
+  return stats.size > LIMITS.fileBytes || !INI_START.test(readFileSync(path, 'latin1'));
 }
 
-export async function parseFile(
-  path: string,
-  root: string,
-  secrets: Secrets,
-  stop?: AbortSignal,
-): Promise<Node> {
-  const shownAs = shownPath(path, root);
-  if (isProgram(path)) return (await import('./executable.js')).runInventory({ path, shownAs, root, stop });
-  const text = readTextFile(path, shownAs, 'inventory');
-  // Mask passwords in the lines that errors quote.
-  const quotable = text.replace(/^.*pass.*$/gim, (line) =>
-    line.slice(0, 1000).replace(PASSWORD, `$1${MASK}`),
+/** Masks passwords in the lines that errors quote. */
+export const quotable = (text: string): string =>
+  text.replace(/^.*pass.*$/gim, (line) =>
+    line.slice(0, 1000).replace(PASSWORD, `$1${MASK}`).replace(INI_PASSWORD, `$1${MASK}`),
   );
-  return parseYaml(text, { code: 'inventory', locate: linesOf(shownAs, quotable), secrets });
-}
 
-function shownPath(path: string, root: string): string {
+export function shownPath(path: string, root: string): string {
   const inside = relative(root, path);
   return inside === '' || inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside;
 }

@@ -1,3 +1,4 @@
+import type { InputError, Problem } from '../input/problem.js';
 import type { ValueMap } from '../input/value.js';
 import type { PlatformName } from '../platform/api/facts.js';
 import type { Login, Password } from '../transport/transport.js';
@@ -11,6 +12,8 @@ export interface InventoryHost {
   readonly login: Login;
   readonly route?: () => Promise<HostRoute>;
   readonly sudo: boolean;
+  /** Whom steps run as, with `sudo`. Absent for root. */
+  readonly sudoUser?: string;
   readonly sudoPassword?: Password;
   readonly platform?: PlatformName;
   readonly stateDir?: string;
@@ -19,11 +22,15 @@ export interface InventoryHost {
   readonly vars: ValueMap;
   /** Where the settings and vars were written, lowest precedence first. Absent for a host made in code. */
   readonly layers?: readonly Layer[];
+  /** Why the host cannot be used: it has a connection variable of Ansible's that tssh cannot honour. */
+  readonly error?: InputError;
+  /** The vars with Jinja still in them, for a host that has vars from Ansible. */
+  readonly writtenVars?: () => ValueMap;
 }
 
 /**
  * Resolves how a host is reached, once per host. A host made in code just uses its `login`. Rejects with a
- * ConnectionError.
+ * ConnectionError, or with the host's `error`.
  */
 export const routeOf = ({ route, login }: InventoryHost): Promise<HostRoute> =>
   route?.() ?? Promise.resolve({ login });
@@ -33,4 +40,6 @@ export interface Inventory {
   readonly hosts: ReadonlyMap<string, InventoryHost>;
   /** The names of each group's hosts. */
   readonly groups: ReadonlyMap<string, readonly string[]>;
+  /** What is probably a mistake, but stops nothing. */
+  readonly warnings?: readonly Problem[];
 }

@@ -3,16 +3,17 @@ import { localPath } from '../input/local-path.js';
 import type { Node } from '../input/node.js';
 import { InputError, type Problem } from '../input/problem.js';
 import { Secrets } from '../secrets/index.js';
-import { mergeMaps, type ValueMap } from '../input/value.js';
+import type { ValueMap } from '../input/value.js';
 import type { OperatorPrompts } from '../transport/operator.js';
 import { declare, MOST_PROBLEMS, type Declarations } from './declarations.js';
-import { listFiles, parseFile } from './files.js';
 import type { Inventory, InventoryHost } from './host.js';
+import { openHostVars, type HostVars, type RendererLoader } from './host-vars.js';
 import { jumpCycle } from './jump.js';
 import { resolveMembership } from './membership.js';
-import { addressFlaw } from './names.js';
+import { addressFlaw, userFlaw } from './names.js';
 import { createRouter, type HostRoute, type Router } from './route.js';
-import { settingsOf, type Layer } from './settings.js';
+import { settingsOf, statedIn, type Layer } from './settings.js';
+import { readSources } from './sources.js';
 
 export interface InventoryOptions {
   /** Files or folders. A later one is merged over an earlier one. */
@@ -21,6 +22,10 @@ export interface InventoryOptions {
   readonly root: string;
   /** The values of `--var`, which override all other vars. */
   readonly vars: ValueMap;
+  /** The value of `--user`, which overrides the setting. */
+  readonly user?: string;
+  /** Without it, a templated var cannot be used. */
+  readonly loadRenderer?: RendererLoader;
   readonly secrets?: Secrets;
   /** Aborting it kills any inventory program that is still running. */
   readonly stop?: AbortSignal;
@@ -33,68 +38,76 @@ export interface InventoryOptions {
 
 /** Reads and merges the inventory. Rejects with one InputError that lists all the problems found. */
 export async function loadInventory(options: InventoryOptions): Promise<Inventory> {
-  const { paths, root, vars, secrets = new Secrets(root) } = options;
-  const declared = await readDeclarations(
-    paths.flatMap((path) => listFiles(path, root)),
-    root,
-    secrets,
-    options,
-  );
+  const { root, secrets = new Secrets(root) } = options;
+  const flags = flagLayers(options);
+  const declared = await readDeclarations(options, secrets);
   const { hostsOf, groupsOf } = resolveMembership(declared);
-  const flags: Layer = { level: '--var', settings: {}, vars };
+  const layersOf = new Map<string, Layer[]>();
+  for (const [name, { layers: own }] of declared.hosts) {
+    const inherited = (groupsOf.get(name) ?? []).flatMap((group) => declared.groups.get(group)?.layers ?? []);
+    const shared = declared.defaults.concat(inherited).sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+    layersOf.set(name, shared.concat(own, flags));
+  }
   const hosts = new Map<string, InventoryHost>();
+  const inventory = { hosts, groups: hostsOf, warnings: declared.warnings };
+  const vars = await openHostVars({ inventory, layersOf, groupsOf, secrets }, options.loadRenderer);
   const router = createRouter(hosts, root);
-  for (const [name, { at, layers: own }] of declared.hosts) {
-    const groups = groupsOf.get(name) ?? [];
-    const inherited = groups.flatMap((group) => declared.groups.get(group)?.layers ?? []);
-    const host = hostOf(name, groups, declared.defaults.concat(inherited, own, flags), options, router);
+  for (const [name, { at }] of declared.hosts) {
+    const host = hostOf(name, groupsOf.get(name) ?? [], vars, options, router);
     hosts.set(name, host);
     const flaw = addressFlaw(host.login.host);
-    if (flaw && declared.problems.length < MOST_PROBLEMS) {
+    if (flaw && !host.error && declared.problems.length < MOST_PROBLEMS) {
       declared.problems.push({
         message: `the name ${JSON.stringify(name)} is also this host's address, so it ${flaw}.`,
         at,
       });
     }
   }
-  declared.problems.push(...jumpProblems(hosts, declared));
+  declared.problems.push(...jumpProblems(hosts, declared), ...vars.problems());
   if (declared.problems.length > 0) throw new InputError('inventory', declared.problems);
-  return { hosts, groups: hostsOf };
+  return inventory;
+}
+
+function flagLayers({ vars, user }: InventoryOptions): Layer[] {
+  const layers: Layer[] = [{ level: '--var', settings: {}, vars }];
+  if (user === undefined) return layers;
+  const flaw = userFlaw(user);
+  if (flaw) throw new InputError('usage', { message: `--user ${flaw}.` });
+  return [...layers, { level: '--user', settings: { user } }];
 }
 
 async function readDeclarations(
-  files: readonly string[],
-  root: string,
+  { paths, root, stop, translate }: InventoryOptions,
   secrets: Secrets,
-  { stop, translate }: InventoryOptions,
 ): Promise<Declarations> {
   const declared: Declarations = {
     defaults: [],
     groups: new Map(),
     hosts: new Map(),
     problems: [],
+    warnings: [],
     memberships: 0,
   };
-  const unreadable: Problem[] = [];
+  const reading = { root, secrets, stop, translate, warnings: declared.warnings };
+  const read = await Promise.all(paths.map((path) => readSources(path, reading)));
+  const sources = read.flatMap((each) => each.sources);
+  const ansible = sources.filter((source) => source.kind === 'ansible');
+  const unreadable = sources.flatMap((source) => (source.kind === 'unreadable' ? source.problems : []));
   let values = 0;
-  const nodeIn = async (file: string): Promise<Node> => {
-    const node = await parseFile(file, root, secrets, stop);
-    return translate ? translate(node, file) : node;
-  };
-  // Read all files concurrently, so that inventory programs run in parallel.
-  for (const read of await Promise.allSettled(files.map(nodeIn))) {
-    if (read.status === 'rejected') {
-      if (!(read.reason instanceof InputError)) throw read.reason;
-      unreadable.push(...read.reason.problems);
-      continue;
+  for (const source of sources) {
+    if (source.kind === 'native') {
+      values += countValues(source.node);
+      if (values > LIMITS.inventoryValues) {
+        const message = `with this file the inventory passes the limit of ${formatCount(LIMITS.inventoryValues)} values.`;
+        throw new InputError('inventory', { message, at: source.node.at });
+      }
+      declare(source.node, declared, source.mayHaveTags);
+    } else if (source === ansible[0] && unreadable.length === 0) {
+      // Ansible's files make one inventory together, which is merged like a file in the place of the first.
+      const own = read.filter((each) => each.sources.some(({ kind }) => kind === 'ansible'));
+      const folders = [...new Set([...own.map(({ folder }) => folder), root])];
+      (await import('./ansible/index.js')).declareAnsible(ansible, { folders, root, secrets }, declared);
     }
-    const node = read.value;
-    values += countValues(node);
-    if (values > LIMITS.inventoryValues) {
-      const message = `with this file the inventory passes the limit of ${formatCount(LIMITS.inventoryValues)} values.`;
-      throw new InputError('inventory', { message, at: node.at });
-    }
-    declare(node, declared);
   }
   // Stop here. Without that file, its hosts would also be reported as missing from their groups.
   if (unreadable.length > 0) throw new InputError('inventory', [...unreadable, ...declared.problems]);
@@ -122,12 +135,16 @@ function countValues(node: Node): number {
 function hostOf(
   name: string,
   groups: readonly string[],
-  layers: readonly Layer[],
+  vars: HostVars,
   { root, operator, sudoPassword }: InventoryOptions,
   router: Router,
 ): InventoryHost {
+  const { layers, error, writtenVars } = vars.settle(name);
   const settings = settingsOf(layers);
-  let vars: ValueMap | undefined;
+  // `sudo_user` turns sudo on, unless that is set. Ansible's `become_user` does not.
+  const sudo =
+    settings.sudo ||
+    (layers.some((layer) => !layer.ansible && layer.settings.sudo_user) && statedIn(layers).sudo === undefined);
   let route: Promise<HostRoute> | undefined;
   const host: InventoryHost = {
     name,
@@ -146,15 +163,18 @@ function hostOf(
       operator,
     },
     route: () => (route ??= router(host)),
-    sudo: settings.sudo,
+    sudo,
+    sudoUser: sudo && settings.sudo_user !== 'root' ? settings.sudo_user : undefined,
     sudoPassword: settings.sudo_password ?? sudoPassword,
     platform: settings.platform,
     stateDir: settings.state_dir,
     groups,
     layers,
+    error,
+    writtenVars,
     // Merged on first use, so that a run on one host does not pay for the vars of thousands.
     get vars(): ValueMap {
-      return (vars ??= layers.flatMap((layer) => layer.vars ?? []).reduce(mergeMaps, new Map()));
+      return vars.of(name);
     },
   };
   return host;

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { localPath } from '../input/local-path.js';
-import { createSshConfig, type HostConfig } from '../transport/ssh-config/index.js';
+import { createSshConfig, type HostConfig, type SshOption } from '../transport/ssh-config/index.js';
 import { ConnectionError, type Login } from '../transport/transport.js';
 import type { InventoryHost } from './host.js';
 import { hopsBefore, parseHops, type Hop } from './jump.js';
@@ -22,6 +22,7 @@ interface RouteStart {
    * them.
    */
   readonly stated: Settings;
+  readonly sshOptions?: readonly SshOption[];
   /** For a jump host that is not in the inventory: the host that is reached through it. */
   readonly destination?: Login;
   /** The previous hop in the `jump` list. It replaces any `jump` setting of this host's own. */
@@ -35,10 +36,13 @@ export type Router = (host: InventoryHost) => Promise<HostRoute>;
 
 export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: string): Router {
   const configOf = createSshConfig();
-  const startOf = ({ login, layers = [] }: InventoryHost): RouteStart => ({
-    login,
-    stated: statedIn(layers),
-  });
+  function startOf({ login, layers = [], error }: InventoryHost, isHop: boolean): RouteStart {
+    if (error) throw error;
+    // `--user` is for the targets. A jump host keeps its own user.
+    const stated = statedIn(isHop ? layers.filter(({ level }) => level !== '--user') : layers);
+    const sshOptions = layers.flatMap((layer) => layer.sshOptions ?? []);
+    return { login: { ...login, user: stated.user }, stated, sshOptions };
+  }
 
   async function follow(start: RouteStart, passed: readonly string[]): Promise<HostRoute> {
     const { stated } = start;
@@ -50,7 +54,7 @@ export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: st
     if (passed.length > MOST_HOPS) throw cycleError([...passed, name]);
     const file =
       stated.ssh_config === 'none' ? 'none' : stated.ssh_config && localPath(stated.ssh_config, root);
-    const configured = await configOf({ name, host, user, port, file });
+    const configured = await configOf({ name, host, user, port, file, given: start.sshOptions });
     const login = withDestinationKeys(merged(start, configured), start.destination, configured);
     if (start.via) return { login: { ...login, via: start.via }, configured };
 
@@ -59,7 +63,7 @@ export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: st
     for (const hop of listed ?? configuredHops(configured)) {
       // Only hops of `jump` are looked up in the inventory. Those of ProxyJump mean what they mean to ssh.
       const known = listed && hosts.get(hop.host);
-      const next = known ? overridden(startOf(known), hop) : hopOutsideInventory(hop, start);
+      const next = known ? overridden(startOf(known, true), hop) : hopOutsideInventory(hop, start);
       via = (await follow({ ...next, via }, [...passed, name])).login;
     }
     return {
@@ -68,7 +72,7 @@ export function createRouter(hosts: ReadonlyMap<string, InventoryHost>, root: st
     };
   }
 
-  return (host) => follow(startOf(host), []);
+  return async (host) => follow(startOf(host, false), []);
 }
 
 function merged({ login, stated }: RouteStart, configured: HostConfig): Login {
@@ -96,8 +100,8 @@ function withDestinationKeys(login: Login, destination: Login | undefined, { ssh
   };
 }
 
-const overridden = ({ login, stated }: RouteStart, { user, port }: Hop): RouteStart => ({
-  stated,
+const overridden = ({ login, ...rest }: RouteStart, { user, port }: Hop): RouteStart => ({
+  ...rest,
   login: { ...login, user: user ?? login.user, port: port ?? login.port },
 });
 

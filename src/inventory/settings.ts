@@ -4,6 +4,7 @@ import { duration } from '../input/schema/duration.js';
 import type { Node } from '../input/node.js';
 import { Secret } from '../secrets/index.js';
 import { Scalar, type ValueMap } from '../input/value.js';
+import type { SshOption } from '../transport/ssh-config/index.js';
 import type { Password } from '../transport/transport.js';
 import { parseHops } from './jump.js';
 import { addressFlaw, nameFlaw, userFlaw } from './names.js';
@@ -57,6 +58,7 @@ const settings = z
     ),
     transport: z.enum(['ssh2', 'openssh', 'local']),
     sudo: z.boolean(),
+    sudo_user: z.string().regex(/^\w[\w.@-]*$/, 'must be the name of a user'),
     sudo_password: password,
     forward_agent: z.boolean(),
     platform: z.enum(['posix', 'windows']),
@@ -83,14 +85,21 @@ const BUILT_IN = {
   sudo: false,
 } as const satisfies Settings;
 
-/** The settings and vars from one source: `defaults`, a group, the host's own entry, or `--var`. */
+/** The settings and vars from one source: `defaults`, a group, the host's own entry, or a flag. */
 export interface Layer {
-  readonly level: 'defaults' | 'group' | 'host' | '--var';
+  readonly level: 'defaults' | 'group' | 'host' | '--var' | '--user';
   readonly group?: string;
   readonly settings: Settings;
   readonly vars?: ValueMap;
-  /** Absent for `--var`. */
+  /** Absent for a flag. */
   readonly node?: Node;
+  /** Whether `vars` may hold a template or an `!append`. */
+  readonly hasTags?: boolean;
+  /** Set if it was written for Ansible, whose rules its vars then follow. */
+  readonly ansible?: 'file' | 'script';
+  /** Among those of `defaults` and groups, a layer with a higher rank wins. Only `group_vars/` has one. */
+  readonly rank?: number;
+  readonly sshOptions?: readonly SshOption[];
 }
 
 export function settingsOf(

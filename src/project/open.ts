@@ -7,7 +7,7 @@ import { builtinStates } from '../resources/index.js';
 import type { StateDefinition, StateRegistry } from '../resources/api/state.js';
 import { InputError } from '../input/problem.js';
 import { Secrets } from '../secrets/index.js';
-import { createRenderers } from '../template/index.js';
+import { createRenderers, loadVarRenderer } from '../template/index.js';
 import { OperatorPrompts, type Prompter } from '../transport/operator.js';
 import { rosterReader } from './roster.js';
 import { loadPlugins, NO_PLUGINS, type Plugins } from './plugins/index.js';
@@ -25,6 +25,8 @@ export interface ProjectOptions {
   readonly pillar?: string;
   /** Each `name=value`, as with `--var`. */
   readonly vars?: readonly string[];
+  /** Whom to log in as, as with `--user`. */
+  readonly user?: string;
   /** State functions beside the built-in ones. */
   readonly functions?: readonly StateDefinition[];
   /** With `false`, the files in `plugins/` are not loaded. */
@@ -95,6 +97,8 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
       paths,
       root,
       translate: rosterReader(paths),
+      user: options.user,
+      loadRenderer: (language, scope) => loadVarRenderer(language, scope, secrets, plugins.helpers),
       vars: parseVarFlags([...(options.vars ?? [])]),
     }),
     given: { inventory: paths, vars: options.vars ?? [] },

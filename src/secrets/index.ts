@@ -12,6 +12,7 @@ export class Secrets extends Masker {
   /** Knows every secret even when they are `shown`: for what is stored on disk, and for what is sent to hosts. */
   readonly forRecords: Masker;
   #placeholder: string | undefined;
+  #onRead: (() => never) | undefined;
   /** Whether any file has referred to a secret. */
   areAny = false;
 
@@ -34,6 +35,7 @@ export class Secrets extends Masker {
     // Fetch a cheap secret at once, so that it is masked even if no step uses it. A host may still print it.
     if (isCheapToFetch(tag, argument, this.root)) this.#fetch(tag, argument);
     return new Secret(() => {
+      this.#onRead?.();
       const text = this.#placeholder ?? this.#fetch(tag, argument);
       if (typeof text === 'string') return text;
       throw new InputError('secret', {
@@ -50,6 +52,22 @@ export class Secrets extends Masker {
       return await work();
     } finally {
       this.#placeholder = undefined;
+    }
+  }
+
+  /** Runs `work` until it reads a secret. If it does, the result is undefined and nothing is fetched. */
+  unlessRead<Result>(work: () => Result): Result | undefined {
+    const [outer, stop] = [this.#onRead, new Error('A secret was read.')];
+    this.#onRead = () => {
+      throw stop;
+    };
+    try {
+      return work();
+    } catch (error) {
+      if (error === stop) return undefined;
+      throw error;
+    } finally {
+      this.#onRead = outer;
     }
   }
 

@@ -15,6 +15,8 @@ export interface SshOptions {
   /** The host name to pass to ssh. `options` are the arguments that select the configuration files. */
   readonly alias: string;
   readonly options: readonly string[];
+  /** Further options for the ssh program, each as `Keyword=value`. */
+  readonly givenOptions?: readonly string[];
   readonly hostKeyAlias?: string;
   readonly identityFiles?: readonly string[];
   readonly identitiesOnly?: boolean;

@@ -1,7 +1,7 @@
 import type { HostDescription, SettingSource } from '../inventory/describe.js';
 import type { Json } from '../input/value.js';
 import { pad, widest } from './text/columns.js';
-import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
+import { bold, dim, indent, paragraphs, toned, type Line } from './text/line.js';
 import { count } from './text/units.js';
 import { fields, inline } from './text/value.js';
 
@@ -14,7 +14,7 @@ export function hostsLines(hosts: Readonly<Record<string, HostDescription>>): Li
   return paragraphs([...sections, [[bold(count(sections.length, 'host'))]]]);
 }
 
-function hostLines(name: string, { groups, vars, sources, ...settings }: HostDescription): Line[] {
+function hostLines(name: string, { groups, vars, sources, error, ...settings }: HostDescription): Line[] {
   const values = [
     ...Object.entries(settings).filter(([setting]) => setting in sources),
     ...leaves('vars', vars).filter(([path]) => path !== 'vars'),
@@ -23,7 +23,8 @@ function hostLines(name: string, { groups, vars, sources, ...settings }: HostDes
   const rows = fields(
     values.map(([key, text]) => [key, [pad(text, columns), dim(sourceText(sources[key]))]]),
   );
-  return [[bold(name), ...groups.map((group) => dim(`  @${group}`))], ...indent(2, rows)];
+  const errors = error?.split('\n').map((text): Line => [toned('red', text)]) ?? [];
+  return [[bold(name), ...groups.map((group) => dim(`  @${group}`))], ...indent(2, [...errors, ...rows])];
 }
 
 /** Flattens nested maps into pairs of a dotted path and a value. */
@@ -38,5 +39,7 @@ function sourceText(source: SettingSource | undefined): string {
   if (!source) return '';
   if (source.because !== undefined) return `  chosen because ${source.because}`;
   const level = source.group === undefined ? source.level : `@${source.group}`;
-  return source.file === undefined ? `  ${level}` : `  ${level}, ${source.file}:${source.line ?? 1}`;
+  const place = source.file === undefined ? '' : `, ${source.file}:${source.line ?? 1}`;
+  const below = source.appendedTo ? `, added to ${sourceText(source.appendedTo).trim()}` : '';
+  return `  ${level}${place}${source.template ? ', a template' : ''}${below}`;
 }

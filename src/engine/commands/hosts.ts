@@ -15,6 +15,7 @@ export function listHosts(
   const { inventory, secrets } = project;
   const { choose } = createTransports();
   async function describe(host: InventoryHost): Promise<[string, HostDescription]> {
+    if (host.error) return [host.name, describeHost(inventory, host.name, { showSecrets: secrets.shown })];
     const route = await routeOf(host).catch((error: unknown) => {
       throw error instanceof ConnectionError
         ? new InputError('inventory', { message: `${host.name}: ${error.message}` })

@@ -56,9 +56,9 @@ export function createConnector(): Connector {
 
   return {
     async open(host, options) {
-      const { name, sudo } = host;
+      const { name, sudo, sudoUser } = host;
       const login = await untilAborted(loginTo(host), options.stopOpening ?? new AbortController().signal);
-      const entrance = { transport, login, sudo, sudoPassword: sudo ? textOf(host.sudoPassword) : undefined };
+      const entrance = { transport, login, sudo, sudoUser, sudoPassword: sudo ? textOf(host.sudoPassword) : undefined };
       const onNewLogin = (changed: NewLogin): void => {
         newLogins.set(name, changed);
         const { port = DEFAULT_PORT, user } = withNewLogin(entrance, changed).login;

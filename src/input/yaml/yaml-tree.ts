@@ -8,7 +8,18 @@ import { isSecretTag } from '../secret.js';
 import { Scalar } from '../value.js';
 import { findSwallowedLine, starHint, type Mistake, type YamlText } from './yaml-mistakes.js';
 
+/** What one kind of file adds to YAML, or reads differently. */
+export interface YamlDialect {
+  /** Gives the meaning of a tag, from the node without it. Returns undefined for a tag that it does not know. */
+  tagged(tag: string, node: Node): Node | Scalar | undefined;
+  /** Types an unquoted scalar. */
+  readonly plain?: (text: string) => Scalar;
+  /** Accept what is valid but probably a mistake. Of a repeated key, the last one wins. */
+  readonly isLenient?: boolean;
+}
+
 export interface YamlSource extends YamlText {
+  readonly dialect?: YamlDialect;
   readonly secrets?: SecretResolver;
   refuse(mistake: Mistake): never;
 }
@@ -43,6 +54,7 @@ interface Anchor {
  */
 export function treeOf(contents: yaml.ParsedNode | null, source: YamlSource): Node {
   const anchors = new Map<string, Anchor | 'open'>();
+  const { dialect } = source;
   let written = 0;
   let aliased = 0;
   let deepest = 0;
@@ -87,26 +99,39 @@ export function treeOf(contents: yaml.ParsedNode | null, source: YamlSource): No
     written++;
     const at = source.locate(lineOf(node));
     const tag = node.tag?.replace(CORE_TAG, '!!');
-    if (yaml.isScalar(node)) return { kind: 'scalar', at, scalar: scalarOf(node, tag) };
-    if (tag && tag !== (yaml.isSeq(node) ? '!!seq' : '!!map')) refuse(node, unsupportedTag(tag));
+    const untagged = buildUntagged(node, at, depth);
+    if (!tag) return untagged;
+    const own = dialect?.tagged(tag, untagged);
+    if (own) return own instanceof Scalar ? { kind: 'scalar', at, scalar: own } : own;
+    if (yaml.isScalar(node)) return { kind: 'scalar', at, scalar: taggedScalar(node, tag) };
+    return tag === (yaml.isSeq(node) ? '!!seq' : '!!map') ? untagged : refuse(node, unsupportedTag(tag));
+  }
+
+  function buildUntagged(node: Exclude<yaml.ParsedNode, yaml.Alias.Parsed>, at: Origin, depth: number): Node {
+    if (yaml.isScalar(node)) return { kind: 'scalar', at, scalar: scalarOf(node) };
     reach(node, depth + 1);
     if (yaml.isSeq(node))
       return { kind: 'list', at, items: node.items.map((item) => convert(item, depth + 1)) };
     return { kind: 'map', at, entries: entriesOf(node, depth + 1) };
   }
 
-  function scalarOf(node: yaml.Scalar.Parsed, tag: string | undefined): Scalar {
+  function scalarOf(node: yaml.Scalar.Parsed): Scalar {
     const text = node.source;
     // Count a long text as many values, so that aliases of it reach the limit too.
     written += Math.floor(text.length / 100);
-    const mistake = node.type === 'PLAIN' && findSwallowedLine(node.range[0], node.range[1], source);
+    if (node.type !== 'PLAIN') return Scalar.of(text);
+    const mistake = !dialect?.isLenient && findSwallowedLine(node.range[0], node.range[1], source);
     if (mistake) source.refuse(mistake);
+    return dialect?.plain?.(text) ?? Scalar.plain(text);
+  }
+
+  function taggedScalar(node: yaml.Scalar.Parsed, tag: string): Scalar {
+    const text = node.source;
     if (isSecretTag(tag) && source.secrets) {
       if (text.trim() === '') refuse(node, `${tag} needs text after it, as in ${SECRET_EXAMPLES[tag]}.`);
       return source.secrets.refer(tag, text, source.locate(lineOf(node)));
     }
     if (tag === '!!str') return Scalar.of(text);
-    if (!tag) return node.type === 'PLAIN' ? Scalar.plain(text) : Scalar.of(text);
     const type = TAGGED_TYPES.get(tag) ?? refuse(node, unsupportedTag(tag));
     const scalar = Scalar.plain(text);
     return typeof scalar.value === type ? scalar : refuse(node, `${JSON.stringify(text)} is not a ${tag}.`);
@@ -128,7 +153,7 @@ export function treeOf(contents: yaml.ParsedNode | null, source: YamlSource): No
         continue;
       }
       const first = ownKeys.get(name);
-      if (first) refuse(key, repeatedKey(name, first, keyAt));
+      if (first && !dialect?.isLenient) refuse(key, repeatedKey(name, first, keyAt));
       ownKeys.set(name, keyAt);
       entries.set(name, { keyAt, node });
     }
@@ -156,6 +181,8 @@ function repeatedKey(name: string, first: Origin, again: Origin): string {
 
 function unsupportedTag(tag: string): string {
   if (isSecretTag(tag)) return `${tag} can only mark one text in the inventory, the pillar or a state.`;
-  const near = didYouMean(tag, Object.keys(SECRET_EXAMPLES));
+  if (tag === '!template' || tag === '!append') return `${tag} can only mark a var in an inventory of tssh's format.`;
+  if (tag === '!vault') return '!vault is read only in an Ansible inventory. Use what "tssh secret encrypt" prints.';
+  const near = didYouMean(tag, [...Object.keys(SECRET_EXAMPLES), '!template', '!append']);
   return `the tag ${tag} is unknown.${near} Put quotes around text that begins with "!".`;
 }

@@ -4,7 +4,7 @@ import type { Node } from '../node.js';
 import { InputError, type InputErrorCode, type Origin } from '../problem.js';
 import type { SecretResolver } from '../secret.js';
 import { explainSyntaxError } from './yaml-mistakes.js';
-import { TOO_DEEP, treeOf, type YamlSource } from './yaml-tree.js';
+import { TOO_DEEP, treeOf, type YamlDialect, type YamlSource } from './yaml-tree.js';
 
 export interface YamlOptions {
   readonly code: InputErrorCode;
@@ -12,6 +12,7 @@ export interface YamlOptions {
   readonly locate: (line: number) => Origin;
   /** Without it, secret tags such as `!env` are an error. */
   readonly secrets?: SecretResolver;
+  readonly dialect?: YamlDialect;
 }
 
 /** Returns a `locate` function for text that is the user's file itself, not a rendered template. */
@@ -22,7 +23,7 @@ export function linesOf(file: string, text: string): (line: number) => Origin {
 }
 
 /** Parses one YAML or JSON document. An empty one is an empty scalar. */
-export function parseYaml(text: string, { code, locate, secrets }: YamlOptions): Node {
+export function parseYaml(text: string, { code, locate, secrets, dialect }: YamlOptions): Node {
   const counter = new LineCounter();
   counter.addNewLine(0);
   const lastOffset = text.trimEnd().length - 1;
@@ -30,6 +31,7 @@ export function parseYaml(text: string, { code, locate, secrets }: YamlOptions):
     text,
     locate,
     secrets,
+    dialect,
     lineAt: (offset) => counter.linePos(Math.max(0, Math.min(offset, lastOffset))).line,
     refuse({ line, message }) {
       throw new InputError(code, { message, at: locate(line) });

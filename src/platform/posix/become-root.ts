@@ -18,26 +18,29 @@ export interface RootShellStart {
 }
 
 /**
- * Builds the command that starts a root shell through sudo or doas. The user's login shell runs it, so it has
+ * Builds the command that starts a shell of root, or of `user`, through sudo or doas. The user's login shell runs it, so it has
  * no `!`, newline or inner single quote, which csh or fish would read differently.
  */
-export function rootShellStart(password: string | undefined, keepsAgent: boolean): RootShellStart {
+export function rootShellStart(password: string | undefined, keepsAgent: boolean, user?: string): RootShellStart {
   const nonce = randomBytes(8).toString('hex');
   // printf assembles the "ready" and "asks" markers on the host. sudo prints the command when it refuses it, so
   // a literal marker in the command could be mistaken for the real one.
   const steps = [
+    // The user may not be allowed into the login's home, where the shell starts.
+    ...(user === undefined ? [] : ['cd 2>/dev/null || cd /']),
     ...(keepsAgent ? ['export SSH_AUTH_SOCK=\\$1'] : []),
     ...(password === undefined ? [] : [`printf %s-%s ready ${nonce} >&2`]),
   ];
   const shell = steps.length === 0 ? 'sh' : `sh -c "${steps.join('; ')}; exec sh" sh "$SSH_AUTH_SOCK"`;
   const sudo = password === undefined ? 'sudo -n' : `sudo -S -p "$(printf %s-%s asks ${nonce})"`;
-  const onlyDoasWill = 'command -v doas && { sudo -n true && return 1; doas -n true; }';
+  const as = user === undefined ? '' : ` -u ${user}`;
+  const onlyDoasWill = `command -v doas && { sudo -n${as} true && return 1; doas -n${as} true; }`;
   const script = [
-    `[ "$(id -u)" = 0 ] && exec ${shell}`,
+    `[ ${user === undefined ? '"$(id -u)" = 0' : `"$(id -un)" = ${user}`} ] && exec ${shell}`,
     `t_doas() { command -v sudo || { command -v doas; return; }; ${onlyDoasWill}; }`,
-    `t_doas >/dev/null 2>&1 </dev/null && exec doas -n ${shell}`,
+    `t_doas >/dev/null 2>&1 </dev/null && exec doas -n${as} ${shell}`,
     // Make sudo's errors English, so that `REMEDIES` can match them.
-    `LANGUAGE=C exec ${sudo} -H ${shell}`,
+    `LANGUAGE=C exec ${sudo}${as} -H ${shell}`,
   ];
   return {
     command: `exec sh -c '${script.join('; ')}'`,
@@ -104,6 +107,7 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
     'Its sudoers file has "requiretty". Turn that off for this user: Defaults:USER !requiretty',
   ],
   [INCORRECT, 'Check sudo_password.'],
+  [/unknown user/, 'Check sudo_user.'],
   [
     /password is required|interactive authentication/,
     'Set sudo_password in the inventory, or pass --ask-sudo-password.',

@@ -19,8 +19,8 @@ export async function openShell<Opened>(
   performHandshake: (shell: Shell) => Promise<Opened>,
   signal?: AbortSignal,
 ): Promise<Opened> {
-  const { login, sudo, sudoPassword } = loginOptions;
-  const start = sudo ? rootShellStart(sudoPassword, login.forwardAgent === true) : PLAIN_SHELL;
+  const { login, sudo, sudoUser, sudoPassword } = loginOptions;
+  const start = sudo ? rootShellStart(sudoPassword, login.forwardAgent === true, sudoUser) : PLAIN_SHELL;
   try {
     return await startShell(loginOptions, { ...start, framing: sh }, performHandshake, signal);
   } catch (error) {

@@ -13,6 +13,8 @@ export interface LoginOptions {
   readonly transport: Transport;
   readonly login: Login;
   readonly sudo: boolean;
+  /** Whom `sudo` becomes. Absent for root. */
+  readonly sudoUser?: string;
   readonly sudoPassword?: string;
 }
 

@@ -24,6 +24,8 @@ export function openWindowsSession(loginOptions: LoginOptions, options: SessionO
   let programs = PROGRAMS;
 
   const connect: Connect = async (role, signal) => {
+    if (loginOptions.sudoUser !== undefined)
+      throw new ConnectionError('sudo-refused', 'Windows has no sudo. Remove "sudo_user", and log in as that user.');
     async function connectionOver(shell: Shell): Promise<Connection> {
       shell.failWith(options.abandon);
       const handshake = await performHandshake(shell, name, role, options);

@@ -52,10 +52,16 @@ export async function findMatchesBounded(
 }
 
 /** `text.search(regex)` for a caller that cannot wait. Throws a PatternError if the search takes too long. */
-export function searchBounded(regex: RegExp, text: string): number {
+export const searchBounded = (regex: RegExp, text: string): number => blocking(regex, () => text.search(regex));
+
+/** `findMatches` for a caller that cannot wait. Throws a PatternError if the search takes too long. */
+export const findMatchesNow = (pattern: Pattern, text: string): Match[] =>
+  blocking(pattern.regex, () => findMatches(pattern, text, Infinity));
+
+function blocking<Result>(regex: RegExp, search: () => Result): Result {
   try {
     const timeoutMs = timedOutPatterns.has(String(regex)) ? MAIN_THREAD_TIMEOUT_MS : BLOCKING_TIMEOUT_MS;
-    return withTimeout(() => text.search(regex), timeoutMs);
+    return withTimeout(search, timeoutMs);
   } catch {
     timedOutPatterns.add(String(regex));
     throw new PatternError(ENDLESS);

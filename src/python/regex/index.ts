@@ -2,7 +2,7 @@
 //
 //   const pattern = compilePattern('^(?P<key>\\w+)=.*', FLAGS.MULTILINE);
 //   substitute(text, findMatches(pattern, text), parseReplacement('\\g<key>=1', pattern));
-export { findMatchesBounded, searchBounded } from './bounded.js';
+export { findMatchesBounded, findMatchesNow, searchBounded } from './bounded.js';
 export { FLAGS, parseFlags } from './flags.js';
 export { findMatches, type Match } from './matches.js';
 export { PatternError } from './reader.js';

@@ -31,6 +31,8 @@ export interface Environment {
     variables: ReadonlyMap<string, PyValue>,
     options?: RenderOptions,
   ): Promise<Rendering>;
+  /** `render` for a caller that cannot wait, and whose functions never do. Throws what `render` rejects with. */
+  renderNow(file: TemplateFile, variables: ReadonlyMap<string, PyValue>): string;
   /** Parses without rendering. Returns the syntax error, or one error for each use of an unknown filter or test. */
   check(file: TemplateFile): JinjaError[];
 }
@@ -67,6 +69,18 @@ export function createEnvironment(options: EnvironmentOptions): Environment {
         throw withPosition(error, run);
       }
       return { text: out.text, originOf: (line) => originAt(out.siteOf(line) ?? { file, line: 1 }) };
+    },
+    renderNow(file, variables) {
+      const run = new Run(shared, {}, file);
+      const out = new Output();
+      try {
+        const pending = renderTemplate(shared.compile(file), new Frame(run, new FileState([variables]), out));
+        if (!(pending instanceof Promise)) return out.text;
+        pending.catch(() => undefined);
+        throw new PyError('This filter cannot be used here.');
+      } catch (error) {
+        throw withPosition(error, run);
+      }
     },
     check(file) {
       const template = compileOnce(file);

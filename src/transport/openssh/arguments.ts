@@ -69,6 +69,8 @@ export function argumentsFor(
     `ConnectTimeout=${wholeSeconds(login.connectTimeoutMs)}`,
     `ServerAliveInterval=${wholeSeconds(login.silenceTimeoutMs / (PINGS_BEFORE_GIVING_UP + 1))}`,
     `ServerAliveCountMax=${PINGS_BEFORE_GIVING_UP}`,
+    // ssh keeps an option's first value, so these cannot undo the ones above, which already take them into account.
+    ...(ssh?.givenOptions ?? []),
   ];
   return [
     ...(ssh?.options ?? ['-F', '/dev/null']),

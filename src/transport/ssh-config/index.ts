@@ -11,6 +11,9 @@ import { KEYWORDS_READ, settingsFrom, type HostConfig } from './settings.js';
 
 export type { HostConfig } from './settings.js';
 
+/** An option as `ssh -o` takes it, with the line of the inventory that gives it. */
+export type SshOption = Omit<Directive, 'conditions'>;
+
 /** A host as the inventory gives it. */
 export interface HostQuery {
   readonly name: string;
@@ -19,6 +22,8 @@ export interface HostQuery {
   readonly port?: number;
   /** The configuration file, as an absolute path or `none`. The default is the user's and the system's. */
   readonly file?: string;
+  /** Options that win over the configuration files. */
+  readonly given?: readonly SshOption[];
 }
 
 interface Config {
@@ -42,13 +47,17 @@ export function createSshConfig(): (query: HostQuery) => Promise<HostConfig> {
   const limit = pLimit(PARALLEL_LOOKUPS);
 
   return async (query) => {
-    const { host, name, user, port } = query;
+    const { host, name, user, port, given = [] } = query;
     const { options, directives } = configAt(query.file ?? '');
     // `Host web1` also applies to the inventory's host web1, unless its address has a `Host` block of its
     // own.
     const alias =
       name !== host && !hasOwnBlock(host, directives) && hasOwnBlock(name, directives) ? name : host;
-    const applying = directives.filter(({ conditions }) => conditions.every((each) => mayApply(each, alias)));
+    const applying = [
+      ...given.map((option) => ({ ...option, keyword: option.keyword.toLowerCase(), conditions: [] })),
+      ...directives.filter(({ conditions }) => conditions.every((each) => mayApply(each, alias))),
+    ];
+    const extra = given.flatMap(({ keyword, value }) => ['-o', `${keyword}=${value}`]);
     const relevant = applying.filter(needsSsh);
     const found = { alias, options, applying };
     if (relevant.length === 0) return settingsFrom(query, { ...found, effective: new Map() });
@@ -61,10 +70,11 @@ export function createSshConfig(): (query: HostQuery) => Promise<HostConfig> {
     const isOwn = relevant.some(dependsOnHost);
     const key = JSON.stringify([
       options,
+      extra,
       isOwn ? [alias, own] : relevant.map(({ file, line }) => [file, line]),
     ]);
     const effective =
-      cache.get(key) ?? limit(() => readEffectiveConfig([...options, ...(isOwn ? own : [])], alias));
+      cache.get(key) ?? limit(() => readEffectiveConfig([...options, ...(isOwn ? own : []), ...extra], alias));
     cache.set(key, effective);
     return settingsFrom(query, { ...found, effective: await effective });
   };

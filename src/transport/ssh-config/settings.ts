@@ -144,7 +144,10 @@ export function settingsFrom(
         ]),
       ),
       offersNoKeys: effective.has('pubkeyauthentication') && !isOn('pubkeyauthentication'),
-      beyondSsh2: BEYOND_SSH2.find((keyword) => isOn(keyword.toLowerCase())),
+      beyondSsh2:
+        BEYOND_SSH2.find((keyword) => isOn(keyword.toLowerCase())) ??
+        query.given?.find(({ keyword }) => !KEYWORDS_READ.has(keyword.toLowerCase()))?.keyword,
+      givenOptions: query.given?.map(({ keyword, value }) => `${keyword}=${value}`),
     },
     placeOf(keyword) {
       const lines = linesOf(keyword);

@@ -1,0 +1,89 @@
+// Renders the `!template` vars of an inventory.
+import { InputError } from '../../input/problem.js';
+import { fromJson, Scalar, type Value, type ValueMap } from '../../input/value.js';
+import type { VarTemplate } from '../../inventory/tags.js';
+import { BrokenVar, type VarRenderer, type VarScope } from '../../inventory/vars.js';
+import { Secret, type Secrets } from '../../secrets/index.js';
+import { parseTemplate } from '../handlebars/parse.js';
+import { helpersWith, type TemplateHelper } from '../handlebars/plugin-helpers.js';
+import { refuseAt, runTemplate, type Writer } from '../handlebars/run.js';
+import type { Statement } from '../handlebars/syntax.js';
+import { TextWriter } from '../handlebars/text-writer.js';
+import { translate } from '../handlebars/translate.js';
+import type { Scope, TemplateTree } from '../renderer.js';
+import { isUnknownText } from '../unknown.js';
+
+const nothing = (): undefined => undefined;
+const NO_FILES: TemplateTree = {
+  shown: 'the inventory',
+  list: () => [],
+  ...{ find: nothing, shownPathOf: nothing, pathOf: nothing, noteRead: nothing },
+};
+
+export function handlebarsVarRenderer(
+  fleet: VarScope,
+  secrets: Secrets,
+  pluginHelpers?: ReadonlyMap<string, TemplateHelper>,
+): VarRenderer {
+  const { inventory } = fleet;
+  const helpers = helpersWith(pluginHelpers);
+  const compiled = new Map<VarTemplate, readonly Statement[]>();
+  let inventoryValue: ValueMap | undefined;
+
+  function statementsOf(template: VarTemplate): readonly Statement[] {
+    const locate = (): VarTemplate['at'] => template.at;
+    try {
+      const statements = compiled.get(template) ?? translate(parseTemplate(template.text, locate), locate, helpers);
+      compiled.set(template, statements);
+      return statements;
+    } catch (error) {
+      throw error instanceof InputError ? new BrokenVar(error.problems[0]?.message ?? '', template.at) : error;
+    }
+  }
+
+  const identityOf = (name: string): Value =>
+    fromJson({ name, address: inventory.hosts.get(name)?.login.host ?? name, groups: fleet.groupsOf(name) });
+
+  function scopeOf(host: string): Scope {
+    inventoryValue ??= new Map<string, Value>([
+      ['hosts', new Map(fleet.hostNames.map((name) => [name, identityOf(name)]))],
+      ['groups', new Map([...inventory.groups].map(([name, members]) => [name, fromJson(members)]))],
+    ]);
+    return {
+      names: new Map([
+        ['host', identityOf(host)],
+        ['vars', fleet.varsOf(host)],
+        ['inventory', inventoryValue],
+      ]),
+      assumptions: { decide: () => false, noteUnknown: nothing },
+      templateContext: { host: inventory.hosts.get(host), inventory, states: NO_FILES, warn: nothing },
+    };
+  }
+
+  /** A template that is one tag and nothing else gives that tag's value, which may be a number, a list or a map. */
+  function render(template: VarTemplate, host: string): Value {
+    const statements = statementsOf(template);
+    const text = new TextWriter(() => template.at);
+    let whole: Value | undefined;
+    const keeper: Writer = { text: nothing, value: (value) => (whole = value) };
+    const isOneTag = statements.length === 1 && statements[0]?.kind === 'output';
+    const [finding] = runTemplate(statements, scopeOf(host), isOneTag ? keeper : text, secrets.forRecords);
+    if (!finding) return whole ?? Scalar.of(text.output);
+    const hint = /\bfacts\./.test(template.text) ? ' A var cannot read facts: use them in a state.' : '';
+    throw new InputError('inventory', { message: `for ${host}, ${finding.message}${hint}`, at: template.at });
+  }
+
+  /** What is made from a secret is one too, so that the secret is fetched only if the var is used. */
+  function secretOf(template: VarTemplate, host: string): Secret {
+    let known: string | undefined;
+    return new Secret(() => {
+      if (known !== undefined) return known;
+      const value = render(template, host);
+      if (!(value instanceof Scalar)) refuseAt(template.at, 'a var that is made from a secret must be text.');
+      if (!isUnknownText(value.text)) known = value.text;
+      return value.text;
+    });
+  }
+
+  return (template, host) => secrets.unlessRead(() => render(template, host)) ?? secretOf(template, host);
+}
