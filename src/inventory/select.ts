@@ -4,11 +4,14 @@ import { didYouMean } from '../input/did-you-mean.js';
 import { InputError } from '../input/problem.js';
 import type { Inventory, InventoryHost } from './host.js';
 import { indexNames } from './pattern.js';
-import { parseTarget, unknownGroup, type Term } from './target.js';
+import { hasValue, parseTarget, unknownGroup, usesFacts, type Term } from './target.js';
 
 const NAMES_SHOWN = 5;
 
-/** Returns the hosts that any of the targets selects, in inventory order. Throws if there are none. */
+/**
+ * Returns the hosts that any of the targets selects, in inventory order. Throws if there are none. A term about facts
+ * leaves no host out, because no facts are known here.
+ */
 export function selectHosts(inventory: Inventory, args: readonly string[], cwd: string): InventoryHost[] {
   if (args.length === 0)
     throw new InputError('target', { message: "no target was given. '*' names every host." });
@@ -40,6 +43,8 @@ const resolvers = new WeakMap<Inventory, (target: string) => readonly string[] |
  * wrong with it. Every host of a fleet asks about the same targets, so the answers are kept.
  */
 export function namesMatching(inventory: Inventory, target: string): readonly string[] | string {
+  if (usesFacts(target))
+    return `the target ${JSON.stringify(target)} is about facts, which only the command line and the top file can select by. Use a group or a var.`;
   let resolver = resolvers.get(inventory);
   if (!resolver) {
     const hostsOf = termResolver(inventory);
@@ -73,8 +78,13 @@ export function shellExpansionHint(args: readonly string[], cwd: string): string
 function termResolver({ hosts, groups }: Inventory): (term: Term) => Set<string> {
   const findHosts = indexNames([...hosts.keys()]);
   const findGroups = indexNames([...groups.keys()]);
-  return ({ isGroup, pattern }) =>
-    new Set(isGroup ? findGroups(pattern).flatMap((group) => groups.get(group) ?? []) : findHosts(pattern));
+  return (term) => {
+    const { subject, pattern, role } = term;
+    if (subject === 'name') return new Set(findHosts(pattern));
+    if (subject === 'group') return new Set(findGroups(pattern).flatMap((group) => groups.get(group) ?? []));
+    if (subject === 'facts') return new Set(role === 'not' ? [] : hosts.keys());
+    return new Set([...hosts.values()].filter(({ vars }) => hasValue(term, vars)).map(({ name }) => name));
+  };
 }
 
 /** Returns the names that one argument selects, or a sentence that says what is wrong with it. */
@@ -95,9 +105,11 @@ function resolveTarget(
     .filter((name) => filters.every(({ role, hosts }) => hosts.has(name) === (role === 'and')));
 }
 
-function noMatch({ isGroup, text }: Term, { hosts, groups }: Inventory): string {
+function noMatch({ subject, text }: Term, { hosts, groups }: Inventory): string {
+  const isGroup = subject === 'group';
   const stem = `no host matches ${JSON.stringify(isGroup ? `@${text}` : text)}.`;
   if (hosts.size === 0) return `${stem} The inventory has no hosts.`;
+  if (subject === 'vars') return `${stem} "tssh hosts" lists their vars.`;
   if (isGroup) return groups.has(text) ? `${stem} That group is empty.` : stem;
   if (groups.has(text)) return `${stem} For the group of that name, write @${text}.`;
   if (text === 'all') return `${stem} For every host, write '*'.`;

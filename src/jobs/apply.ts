@@ -1,5 +1,5 @@
 import { apply as converge, type ApplyOptions as EngineOptions } from '../engine/commands/apply.js';
-import { hostsOf } from '../engine/fleet/visit-hosts.js';
+import { candidatesOf } from '../engine/fleet/targets.js';
 import type { Project } from '../project/open.js';
 import type { Report } from '../engine/events/report.js';
 import { recordProjectJob } from './project-job.js';
@@ -18,7 +18,7 @@ export interface ApplyOptions extends EngineOptions, RecordOptions {
 export function apply(project: Project, options: ApplyOptions): Promise<Report> {
   const { among, retryFailed } = options;
   const selected = (): string[] =>
-    hostsOf(project, options).flatMap(({ name }) => (among?.has(name) === false ? [] : [name]));
+    candidatesOf(project, options).flatMap(({ name }) => (among?.has(name) === false ? [] : [name]));
   return recordProjectJob(project, 'apply', options, (onEvent) =>
     converge(project, {
       ...options,

@@ -1,5 +1,5 @@
 import type { StepResult } from '../engine/events/events.js';
-import { hostsOf } from '../engine/fleet/visit-hosts.js';
+import { candidatesOf, hostsOf } from '../engine/fleet/targets.js';
 import type { Project } from '../project/open.js';
 import type { Report } from '../engine/events/report.js';
 import { undo, type UndoOptions } from '../engine/commands/rollback/index.js';
@@ -39,7 +39,7 @@ export function jobToRollBack(project: Project, selection: Selection): Job {
 
 function selectedHosts(project: Project, job: Job, { targets = [] }: Selection): [string, StepResult[]][] {
   const chosen =
-    targets.length > 0 ? new Set(hostsOf(project, { targets }).map(({ name }) => name)) : undefined;
+    targets.length > 0 ? new Set(candidatesOf(project, { targets }).map(({ name }) => name)) : undefined;
   return [...touchedHosts(project, job)].filter(([name]) => chosen?.has(name) ?? true);
 }
 
@@ -49,8 +49,12 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
   const found = jobToRollBack(project, options);
   const { job, choice } = found.header;
   const hosts = new Map<InventoryHost, StepResult[]>();
+  const { parallel, stop, abandon } = options;
+  const matching = targets.length > 0 ? await hostsOf(project, { targets, parallel, stop, abandon }) : undefined;
+  const known = matching ? new Map(matching.map((host) => [host.name, host])) : project.inventory.hosts;
   for (const [name, steps] of selectedHosts(project, found, options)) {
-    const host = project.inventory.hosts.get(name);
+    const host = known.get(name);
+    if (!host && matching) continue;
     if (!host)
       throw refusal(
         `Job ${job} changed ${name}, which is not in the inventory. Add it, or choose hosts with --host.`,

@@ -170,7 +170,7 @@ test('limits hold across ranges and files', { timeout: 60_000 }, async () => {
 
 test.each([
   ["'!a'", 'only leaves hosts out'],
-  ["'@other'", 'groups do not nest'],
+  ["'@other'", 'is not a group'],
   ['a,b', 'holds a comma'],
 ])("a group's hosts cannot be %s", async (hosts, words) => {
   await expect(loadText(`hosts: { a: }\ngroups:\n  g:\n    hosts: ${hosts}`)).rejects.toThrow(words);

@@ -6,6 +6,7 @@ import { mustRun } from '../runner/child.js';
 // No SSH server among them: servers run only inside hosts.
 const systemPackages = [
   'age',
+  'ansible-core',
   'debian-archive-keyring',
   'debootstrap',
   'fish',

@@ -19,6 +19,7 @@ export const hostsCommand: CommandDefinition = {
     const document = await listHosts(await projectOf(context), {
       targets: targets.length > 0 ? targets : ['*'],
       shard: context.flags.shard,
+      stop: context.stop,
     });
     show(hostsLines(document.hosts));
     return { document, exitCode: EXIT.ok };

@@ -21,6 +21,11 @@ const NATIVE: FrontEnd<CompileContext> = {
 export const frontEndOf = async (renderer: Renderer): Promise<FrontEnd<CompileContext>> =>
   (await renderer.frontEnd?.()) ?? NATIVE;
 
+const sites = new Map<string, object>();
+
+/** Gives a target about facts one identity in every compilation, as an `#if` on a fact has. */
+const siteOf = (target: string): object => sites.get(target) ?? sites.set(target, {}).get(target) ?? {};
+
 function readTop(top: Node, context: CompileContext): StateReference[] {
   const rule = "the top file must be a map of targets to states, as in 'web*': [nginx]";
   return [...entriesOf(top, rule, context)].flatMap(([target, { keyAt, node }]) => {
@@ -33,7 +38,11 @@ function readTop(top: Node, context: CompileContext): StateReference[] {
     if (isUnknownText(target)) return context.scope.assumptions.decide(NATIVE) ? states : [];
     const mistake = checkTarget(target, context.inventory);
     if (mistake) reportDefinite(context, keyAt, mistake);
-    return !context.host || matchesTarget(target, context.host) ? states : [];
+    if (!context.host) return states;
+    const { assumptions, templateContext } = context.scope;
+    const matches = matchesTarget(target, context.host, templateContext.facts);
+    if (matches === undefined) assumptions.noteUnknown();
+    return (matches ?? assumptions.decide(siteOf(target))) ? states : [];
   });
 }
 

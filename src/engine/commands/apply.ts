@@ -7,7 +7,7 @@ import { inScheduledOrder, makeSchedule } from '../cross-host/schedule.js';
 import { paceFor } from '../fleet/pace.js';
 import { Secrets } from '../../secrets/index.js';
 import { UNKNOWN_TEXT } from '../../template/unknown.js';
-import { hostsOf } from '../fleet/visit-hosts.js';
+import { candidatesOf, hostsOf } from '../fleet/targets.js';
 import {
   runHost,
   sessionForRun,
@@ -43,13 +43,13 @@ export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
  */
 export async function apply(project: Project, options: ApplyOptions, batching = true): Promise<Report> {
   const { targets, only = [], skip = [], among } = options;
-  const hosts = hostsOf(project, options).filter(({ name }) => among?.has(name) ?? true);
+  const hosts = (await hostsOf(project, options)).filter(({ name }) => among?.has(name) ?? true);
   prepareLogins(hosts);
   const otherHosts = otherHostsOf(project, options);
   const compiler = compilerFor(project, options.states, otherHosts);
   const mayWait = await withMaskedErrors(project.secrets, () => precheck(compiler, hosts));
   const filter =
-    only.length + skip.length > 0 ? new StepFilter({ only, skip }, hostsOf(project, { targets })) : undefined;
+    only.length + skip.length > 0 ? new StepFilter({ only, skip }, candidatesOf(project, { targets })) : undefined;
   await withMaskedErrors(project.secrets, async () => filter?.precheck(compiler));
 
   const { inventory } = project;

@@ -3,7 +3,8 @@ import type { Session } from '../../platform/session/session.js';
 import type { Project } from '../../project/open.js';
 import type { Failure, HostOutcome } from '../events/events.js';
 import { masked } from '../events/masking.js';
-import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type Visit } from '../fleet/visit-hosts.js';
+import { hostsOf } from '../fleet/targets.js';
+import { inOrderOf, visitHosts, type FleetOptions, type Visit } from '../fleet/visit-hosts.js';
 
 /** The JSON document of a command that has one finding for each host. */
 export interface Survey<Finding> {
@@ -24,7 +25,7 @@ export async function collectFromHosts<Fields extends object>(
   options: FleetOptions,
   collector: Collector<Fields>,
 ): Promise<Survey<HostOutcome & Fields>> {
-  const hosts = hostsOf(project, options);
+  const hosts = await hostsOf(project, options);
   const fields = new Map<string, Fields>();
   const found = new Map<string, HostOutcome & Fields>();
   await visitHosts(hosts, options, {

@@ -5,7 +5,8 @@ import type { Host } from '../../platform/api/host.js';
 import { InputError, type Problem } from '../../input/problem.js';
 import type { Failure, HostOutcome } from '../events/events.js';
 import { readFactsFile } from '../../project/facts-file.js';
-import { hostsOf, inOrderOf, visitHosts, type FleetOptions, type HostVerdict } from '../fleet/visit-hosts.js';
+import { hostsOf } from '../fleet/targets.js';
+import { inOrderOf, visitHosts, type FleetOptions, type HostVerdict } from '../fleet/visit-hosts.js';
 import { otherHostsOf } from '../fleet/other-hosts.js';
 import { givenFleetFacts } from '../../inventory/fleet-facts.js';
 import { newJobId } from '../fleet/job-id.js';
@@ -35,8 +36,8 @@ export const compile = (project: Project, options: CompileOptions): Promise<List
   withMasking(project.secrets, () => listSteps(project, options));
 
 async function listSteps(project: Project, options: CompileOptions): Promise<Listing> {
-  const hosts = hostsOf(project, options);
   const given = options.factsFile === undefined ? undefined : readFactsFile(options.factsFile, project.cwd);
+  const hosts = await hostsOf(project, options, given && (({ name }) => ({ id: name, ...given })));
   const otherHosts = otherHostsOf(project, options);
   const compiler = compilerFor(
     project,

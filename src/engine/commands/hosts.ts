@@ -2,15 +2,16 @@ import { describeHost, routeOf, type HostDescription, type InventoryHost } from 
 import { InputError } from '../../input/problem.js';
 import { createTransports } from '../../transport/index.js';
 import { ConnectionError } from '../../transport/transport.js';
-import { hostsOf, inOrderOf, type FleetOptions } from '../fleet/visit-hosts.js';
+import { hostsOf, type Targeting } from '../fleet/targets.js';
+import { inOrderOf } from '../fleet/visit-hosts.js';
 import { withMasking } from '../events/masking.js';
 import type { Project } from '../../project/open.js';
 import type { Survey } from './collect.js';
 
-/** The selection with its settings and vars, and where each came from. Connects to nothing. */
+/** The selection with its settings and vars, and where each came from. Only a target about facts connects. */
 export function listHosts(
   project: Project,
-  options: Pick<FleetOptions, 'targets' | 'shard'>,
+  options: Targeting,
 ): Promise<Survey<HostDescription>> {
   const { inventory, secrets } = project;
   const { choose } = createTransports();
@@ -25,7 +26,7 @@ export function listHosts(
     return [host.name, describeHost(inventory, host.name, { route, choice, showSecrets: secrets.shown })];
   }
   return withMasking(secrets, async () => {
-    const hosts = hostsOf(project, options);
+    const hosts = await hostsOf(project, options);
     return {
       version: 1,
       error: null,

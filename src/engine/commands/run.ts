@@ -5,7 +5,8 @@ import type { Session } from '../../platform/session/session.js';
 import { InputError } from '../../input/problem.js';
 import { stepOutcome, unknownOutcome, type StepOutcome } from '../step/outcome.js';
 import type { Emit } from '../events/events.js';
-import { hostsOf, verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
+import { hostsOf } from '../fleet/targets.js';
+import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { runJob, type JobOptions } from '../fleet/job.js';
 import { OutputLines } from './output-lines.js';
@@ -29,7 +30,7 @@ export async function runCommand(project: Project, options: RunOptions): Promise
   if (options.command.trim() === '' || options.command.includes('\0')) {
     throw new InputError('usage', { message: 'The command must not be empty, nor hold a NUL character.' });
   }
-  return runJob(project, hostsOf(project, options), { ...options, dryRun: false }, (job, emit) => ({
+  return runJob(project, await hostsOf(project, options), { ...options, dryRun: false }, (job, emit) => ({
     sessionFor: ({ stateDir }) => ({ job: { id: job, stateDir } }),
     work: ({ name }, session) => runOn(name, session, options, emit),
   }));

@@ -1,4 +1,4 @@
-import { selectHosts, type InventoryHost } from '../../inventory/index.js';
+import type { InventoryHost } from '../../inventory/index.js';
 import { FactsUnavailable } from '../../inventory/fleet-facts.js';
 import { LockedError } from '../../platform/session/lock.js';
 import type { Session, SessionOptions } from '../../platform/session/session.js';
@@ -10,10 +10,8 @@ import type { Failure, HostOutcome } from '../events/events.js';
 import { Abandoned, abandonedWith } from '../../platform/session/errors.js';
 import type { OtherHosts } from './other-hosts.js';
 import { paceFor, type PaceOptions } from './pace.js';
-import type { Project } from '../../project/open.js';
 import type { StepAside } from './places.js';
 import { rollOut } from './roll-out.js';
-import { isInShard, parseShard } from './shard.js';
 
 export interface FleetOptions extends PaceOptions {
   readonly targets: readonly string[];
@@ -45,18 +43,11 @@ export interface Visit {
   batchStarted?(hosts: readonly InventoryHost[], batch: number, batches: number): void;
   started?(host: InventoryHost): void;
   work(host: InventoryHost, session: Session, visit: HostVisit): Promise<HostVerdict>;
+  /** Called with what the login or `work` threw, before `finished`. */
+  threw?(host: InventoryHost, error: unknown): void;
   /** Called for every host, started or not. */
   finished(host: InventoryHost, outcome: HostOutcome): void;
   ended?(): Promise<void>;
-}
-
-export function hostsOf(
-  project: Project,
-  { targets, shard }: Pick<FleetOptions, 'targets' | 'shard'>,
-): InventoryHost[] {
-  const part = shard === undefined ? undefined : parseShard(shard);
-  const hosts = selectHosts(project.inventory, targets, project.cwd);
-  return part ? hosts.filter(({ name }) => isInShard(name, part)) : hosts;
 }
 
 /**
@@ -91,6 +82,7 @@ export async function visitHosts(
         session = await opening;
         verdict = await visit.work(host, session, { open, stepAside });
       } catch (error) {
+        visit.threw?.(host, error);
         verdict = verdictAfter(error);
       }
       await session?.close();

@@ -116,9 +116,9 @@ export const ANSIBLE_FILTERS = byName([
   defineFunction('to_nice_json', ['value', 'indent?'], ([value, indent = 4]) =>
     writeJson(value, { onlyAscii: true, sortKeys: true, indent: ' '.repeat(Math.min(asInt(indent), 100)) }),
   ),
-  defineFunction('to_yaml', ['value'], ([value]) => writeYaml(value, { unicode: true })),
+  defineFunction('to_yaml', ['value'], ([value]) => `${writeYaml(value, { unicode: true })}\n`),
   defineFunction('to_nice_yaml', ['value', 'indent?'], ([value, indent = 4]) =>
-    writeYaml(value, { unicode: true, flow: false, indent: asInt(indent) }),
+    `${writeYaml(value, { unicode: true, flow: false, indent: asInt(indent) })}\n`,
   ),
   defineFunction('hash', ['value', 'hashtype?'], ([value, type = 'sha1']) => digest(asText(type), str(value))),
   ofText('checksum', (text) => digest('sha1', text)),

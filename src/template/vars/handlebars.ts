@@ -1,9 +1,10 @@
 // Renders the `!template` vars of an inventory.
-import { InputError } from '../../input/problem.js';
+import { InputError, type Origin } from '../../input/problem.js';
 import { fromJson, Scalar, type Value, type ValueMap } from '../../input/value.js';
 import type { VarTemplate } from '../../inventory/tags.js';
 import { BrokenVar, type VarRenderer, type VarScope } from '../../inventory/vars.js';
 import { Secret, type Secrets } from '../../secrets/index.js';
+import { DeferredValues } from '../deferred.js';
 import { parseTemplate } from '../handlebars/parse.js';
 import { helpersWith, type TemplateHelper } from '../handlebars/plugin-helpers.js';
 import { refuseAt, runTemplate, type Writer } from '../handlebars/run.js';
@@ -11,8 +12,9 @@ import type { Statement } from '../handlebars/syntax.js';
 import { TextWriter } from '../handlebars/text-writer.js';
 import { translate } from '../handlebars/translate.js';
 import type { Scope, TemplateTree } from '../renderer.js';
-import { isUnknownText } from '../unknown.js';
+import { isUnknownText, Unknown } from '../unknown.js';
 
+const NO_FACTS = 'A var cannot read facts: use them in a state.';
 const nothing = (): undefined => undefined;
 const NO_FILES: TemplateTree = {
   shown: 'the inventory',
@@ -44,7 +46,7 @@ export function handlebarsVarRenderer(
   const identityOf = (name: string): Value =>
     fromJson({ name, address: inventory.hosts.get(name)?.login.host ?? name, groups: fleet.groupsOf(name) });
 
-  function scopeOf(host: string): Scope {
+  function scopeOf(host: string, deferred: DeferredValues, at: Origin): Scope {
     inventoryValue ??= new Map<string, Value>([
       ['hosts', new Map(fleet.hostNames.map((name) => [name, identityOf(name)]))],
       ['groups', new Map([...inventory.groups].map(([name, members]) => [name, fromJson(members)]))],
@@ -55,8 +57,8 @@ export function handlebarsVarRenderer(
         ['vars', fleet.varsOf(host)],
         ['inventory', inventoryValue],
       ]),
-      assumptions: { decide: () => false, noteUnknown: nothing },
-      templateContext: { host: inventory.hosts.get(host), inventory, states: NO_FILES, warn: nothing },
+      assumptions: { decide: () => false, noteUnknown: () => refuseAt(at, NO_FACTS) },
+      templateContext: { host: inventory.hosts.get(host), inventory, states: NO_FILES, deferred, warn: nothing },
     };
   }
 
@@ -64,13 +66,18 @@ export function handlebarsVarRenderer(
   function render(template: VarTemplate, host: string): Value {
     const statements = statementsOf(template);
     const text = new TextWriter(() => template.at);
+    const deferred = new DeferredValues();
     let whole: Value | undefined;
     const keeper: Writer = { text: nothing, value: (value) => (whole = value) };
     const isOneTag = statements.length === 1 && statements[0]?.kind === 'output';
-    const [finding] = runTemplate(statements, scopeOf(host), isOneTag ? keeper : text, secrets.forRecords);
-    if (!finding) return whole ?? Scalar.of(text.output);
-    const hint = /\bfacts\./.test(template.text) ? ' A var cannot read facts: use them in a state.' : '';
-    throw new InputError('inventory', { message: `for ${host}, ${finding.message}${hint}`, at: template.at });
+    const [finding] = runTemplate(statements, scopeOf(host, deferred, template.at), isOneTag ? keeper : text, secrets.forRecords);
+    if (!finding && deferred.references.length > 0)
+      throw new BrokenVar("a var cannot use a step's output.", template.at);
+    const result = whole ?? Scalar.of(text.output);
+    if (!finding && !(result instanceof Unknown)) return result;
+    const hint = /\bfacts\b/.test(template.text) ? ` ${NO_FACTS}` : '';
+    const reason = finding?.message ?? 'this value is not known before a run.';
+    throw new InputError('inventory', { message: `for ${host}, ${reason}${hint}`, at: template.at });
   }
 
   /** What is made from a secret is one too, so that the secret is fetched only if the var is used. */

@@ -7,7 +7,8 @@ import { abandonedWith } from '../../../platform/session/errors.js';
 import type { Project } from '../../../project/open.js';
 import type { HostOutcome } from '../../events/events.js';
 import { masked } from '../../events/masking.js';
-import { hostsOf, inOrderOf, visitHosts, type FleetOptions } from '../../fleet/visit-hosts.js';
+import { hostsOf } from '../../fleet/targets.js';
+import { inOrderOf, visitHosts, type FleetOptions } from '../../fleet/visit-hosts.js';
 import type { Survey } from '../collect.js';
 import { readerFor } from '../../access/reader.js';
 import { copyFromHost, type Fetched } from './copy.js';
@@ -29,7 +30,7 @@ export async function fetchFiles(project: Project, options: FetchOptions): Promi
     throw refusal(
       `--path ${JSON.stringify(path)}: expected an absolute path without "..", as in /var/log/syslog.`,
     );
-  const hosts = hostsOf(project, options);
+  const hosts = await hostsOf(project, options);
   const to = resolve(project.cwd, options.to);
   await mkdir(to, { recursive: true }).catch((error: unknown) => {
     throw refusal(
