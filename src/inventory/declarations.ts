@@ -118,7 +118,12 @@ function declareGroup(name: string, { keyAt, node }: Entry, into: Declarations, 
   });
 }
 
-function declareHosts(written: string, { keyAt, node }: Entry, into: Declarations, layerOf: LayerMaker): void {
+function declareHosts(
+  written: string,
+  { keyAt, node }: Entry,
+  into: Declarations,
+  layerOf: LayerMaker,
+): void {
   const what = `host ${JSON.stringify(written)}`;
   const expansion = expandRanges(written);
   const names = 'names' in expansion ? expansion.names : [];

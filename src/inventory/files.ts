@@ -47,7 +47,8 @@ export function otherFiles(folder: string, withSubfolders: boolean, isTop = true
   });
 }
 
-export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+export const isFolder = (path: string): boolean =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 export function isProgram(path: string): boolean {
   const stats = NO_PROGRAM.test(basename(path)) ? undefined : statSync(path, { throwIfNoEntry: false });

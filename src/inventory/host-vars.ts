@@ -6,7 +6,14 @@ import type { Inventory, InventoryHost } from './host.js';
 import { LazyMap } from './lazy-map.js';
 import type { Layer } from './settings.js';
 import { holdsTags, VarTemplate } from './tags.js';
-import { BrokenVar, createVarMaker, failuresIn, writtenVars, type VarRenderer, type VarScope } from './vars.js';
+import {
+  BrokenVar,
+  createVarMaker,
+  failuresIn,
+  writtenVars,
+  type VarRenderer,
+  type VarScope,
+} from './vars.js';
 
 export type RendererLoader = (language: VarTemplate['language'], scope: VarScope) => Promise<VarRenderer>;
 
@@ -48,12 +55,15 @@ export async function openHostVars(
   });
 
   const layers = (host: string): readonly Layer[] => layersOf.get(host) ?? [];
-  const ansibleOf = (host: string): typeof ansible => (layers(host).some((each) => each.ansible) ? ansible : undefined);
+  const ansibleOf = (host: string): typeof ansible =>
+    layers(host).some((each) => each.ansible) ? ansible : undefined;
   const written = perHost((host) => {
     const vars = writtenVars(layers(host));
     return ansibleOf(host)?.withSecretPasswords(vars, secrets) ?? vars;
   });
-  const varsOf = perHost((host) => (layers(host).some(({ hasTags }) => hasTags) ? make(host, written(host)) : written(host)));
+  const varsOf = perHost((host) =>
+    layers(host).some(({ hasTags }) => hasTags) ? make(host, written(host)) : written(host),
+  );
   const visible = perHost((host) => {
     const [vars, hidden = []] = [varsOf(host), ansibleOf(host)?.scriptLoginVars(layers(host))];
     if (hidden.length === 0) return vars;
@@ -65,11 +75,19 @@ export async function openHostVars(
     new Map(
       [...visible(host).keys()].map((name) => {
         const isAnsible = layers(host).findLast(({ vars }) => vars?.has(name))?.ansible;
-        return [name, isAnsible ? withVaultHidden(written(host).get(name) ?? []) : (varsOf(host).get(name) ?? [])];
+        return [
+          name,
+          isAnsible ? withVaultHidden(written(host).get(name) ?? []) : (varsOf(host).get(name) ?? []),
+        ];
       }),
     );
 
-  const scope = { inventory, varsOf, groupsOf: (host: string) => groupsOf.get(host) ?? [], hostNames: [...layersOf.keys()] };
+  const scope = {
+    inventory,
+    varsOf,
+    groupsOf: (host: string) => groupsOf.get(host) ?? [],
+    hostNames: [...layersOf.keys()],
+  };
   for (const language of languages) renderers.set(language, await loadRenderer?.(language, scope));
 
   return {
@@ -86,7 +104,9 @@ export async function openHostVars(
       const numbers = new Map<Layer, number>();
       for (const host of languages.has('handlebars') ? layersOf.keys() : []) {
         const tagged = layers(host).filter((layer) => layer.hasTags && !layer.ansible);
-        const key = tagged.map((layer) => numbers.get(layer) ?? numbers.set(layer, numbers.size).get(layer)).join();
+        const key = tagged
+          .map((layer) => numbers.get(layer) ?? numbers.set(layer, numbers.size).get(layer))
+          .join();
         if (key === '' || seen.has(key)) continue;
         seen.add(key);
         const broken = failuresIn(listed(host)).find((error) => error instanceof BrokenVar);

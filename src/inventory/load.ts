@@ -144,7 +144,8 @@ function hostOf(
   // `sudo_user` turns sudo on, unless that is set. Ansible's `become_user` does not.
   const sudo =
     settings.sudo ||
-    (layers.some((layer) => !layer.ansible && layer.settings.sudo_user) && statedIn(layers).sudo === undefined);
+    (layers.some((layer) => !layer.ansible && layer.settings.sudo_user) &&
+      statedIn(layers).sudo === undefined);
   let route: Promise<HostRoute> | undefined;
   const host: InventoryHost = {
     name,

@@ -25,7 +25,9 @@ const PRIVATE_USE = 0xf0000;
 
 /** A value may hold characters that a pattern for names may not. Both sides get stand-ins for those. */
 const withStandIns = (text: string): string =>
-  text.replace(/[\s()|\\"/@&:]|^!|^$/g, (mark) => String.fromCodePoint(PRIVATE_USE + (mark.codePointAt(0) ?? 0)));
+  text.replace(/[\s()|\\"/@&:]|^!|^$/g, (mark) =>
+    String.fromCodePoint(PRIVATE_USE + (mark.codePointAt(0) ?? 0)),
+  );
 
 function parseTerm(written: string): Term | string {
   const [, sign, at, text = ''] = /^([&!]?)(@?)(.*)$/s.exec(written) ?? [];
@@ -36,7 +38,8 @@ function parseTerm(written: string): Term | string {
   if (!source) return { role, subject: at ? 'group' : 'name', path: [], text, pattern };
   if (name.endsWith('!')) return `has "!=". Write '*,!${source}.${name.slice(0, -1)}=${value}'`;
   const path = name.split('.');
-  if (path.includes('') || /\s/.test(name) || value.startsWith('=')) return `must have the form ${source}.NAME=VALUE`;
+  if (path.includes('') || /\s/.test(name) || value.startsWith('='))
+    return `must have the form ${source}.NAME=VALUE`;
   const [fact = ''] = path;
   if (source === 'facts' && !FACT_NAMES.some((known) => known === fact))
     return `names no fact.${didYouMean(fact, FACT_NAMES)} "tssh facts" lists them`;
@@ -65,7 +68,10 @@ export function parseTarget(expression: string): Term[] | string {
 
 /** Whether the value at the term's path matches. A list matches if one of its items does. */
 export function hasValue({ path, pattern }: Term, root: Value): boolean {
-  const found = path.reduce<Value | undefined>((value, key) => (isMap(value) ? value.get(key) : undefined), root);
+  const found = path.reduce<Value | undefined>(
+    (value, key) => (isMap(value) ? value.get(key) : undefined),
+    root,
+  );
   return (isList(found) ? found : [found]).some(
     (item) =>
       item instanceof Scalar &&
@@ -117,6 +123,7 @@ export function unknownGroup(terms: readonly Term[], { groups }: Inventory): str
       subject === 'group' && pattern.names && ![...pattern.names].some((name) => groups.has(name)),
   );
   if (!unknown) return undefined;
-  const hint = unknown.text === 'all' ? " For every host, write '*'." : didYouMean(unknown.text, groups.keys());
+  const hint =
+    unknown.text === 'all' ? " For every host, write '*'." : didYouMean(unknown.text, groups.keys());
   return `there is no group ${JSON.stringify(unknown.text)}.${hint}`;
 }

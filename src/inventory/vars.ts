@@ -61,7 +61,8 @@ export function createVarMaker(render: VarRenderer): (host: string, written: Val
       return value instanceof VarTemplate ? rendered(value, host, name) : value;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const staysText = value instanceof VarTemplate && value.source === 'script' && !name.startsWith('ansible_');
+      const staysText =
+        value instanceof VarTemplate && value.source === 'script' && !name.startsWith('ansible_');
       return staysText ? Scalar.of(value.text) : new FailedVar(error);
     }
   }
@@ -72,7 +73,10 @@ export function createVarMaker(render: VarRenderer): (host: string, written: Val
     const added = items.map((item) => make(item, host, name));
     if (isList(list)) return [...list, ...added];
     if (list instanceof Scalar && !(list instanceof Secret) && list.value === null) return added;
-    throw new BrokenVar(`!append adds to a list, but the level below gives ${host} a "${name}" that is none.`, at);
+    throw new BrokenVar(
+      `!append adds to a list, but the level below gives ${host} a "${name}" that is none.`,
+      at,
+    );
   }
 
   function rendered(template: VarTemplate, host: string, name: string): Value {
@@ -81,10 +85,16 @@ export function createVarMaker(render: VarRenderer): (host: string, written: Val
       const members = [...underWay.slice(first), { host, name }].map((each) =>
         each.host === host ? each.name : `${each.name} of ${each.host}`,
       );
-      throw new BrokenVar(`these vars are made from each other in a circle: ${members.join(' -> ')}.`, template.at);
+      throw new BrokenVar(
+        `these vars are made from each other in a circle: ${members.join(' -> ')}.`,
+        template.at,
+      );
     }
     if (underWay.length >= LIMITS.varDepth)
-      throw new BrokenVar(`vars are made from vars deeper than the limit of ${LIMITS.varDepth} levels.`, template.at);
+      throw new BrokenVar(
+        `vars are made from vars deeper than the limit of ${LIMITS.varDepth} levels.`,
+        template.at,
+      );
     underWay.push({ host, name, template });
     try {
       const value = render(template, host);

@@ -50,7 +50,8 @@ export async function rollback(project: Project, options: RollbackOptions = {}):
   const { job, choice } = found.header;
   const hosts = new Map<InventoryHost, StepResult[]>();
   const { parallel, stop, abandon } = options;
-  const matching = targets.length > 0 ? await hostsOf(project, { targets, parallel, stop, abandon }) : undefined;
+  const matching =
+    targets.length > 0 ? await hostsOf(project, { targets, parallel, stop, abandon }) : undefined;
   const known = matching ? new Map(matching.map((host) => [host.name, host])) : project.inventory.hosts;
   for (const [name, steps] of selectedHosts(project, found, options)) {
     const host = known.get(name);

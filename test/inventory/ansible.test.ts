@@ -19,7 +19,14 @@ ansible_become_user=app
 ansible_host_key_checking=false
 `);
   expect(describe('a')).toMatchObject({
-    ...{ host: 'a.test', port: 2222, user: 'ada', sudo: true, sudo_user: 'app', host_key_check: 'accept-new' },
+    ...{
+      host: 'a.test',
+      port: 2222,
+      user: 'ada',
+      sudo: true,
+      sudo_user: 'app',
+      host_key_check: 'accept-new',
+    },
     vars: { ansible_ssh_pass: '********', ansible_host: '{{ inventory_hostname }}.test' },
     sources: { sudo_user: { level: 'group', group: 'web', file: 'inventory/hosts.ini', line: 7 } },
   });
@@ -53,7 +60,10 @@ test.each([
 ])('%s fails that host alone', async (vars, words) => {
   const { host, describe } = await ini(`a ${vars}\nb`);
   await expect(routeOf(host('a'))).rejects.toThrow(words);
-  expect([describe('a').error, describe('b').error]).toEqual([expect.stringContaining('hosts.ini:1'), undefined]);
+  expect([describe('a').error, describe('b').error]).toEqual([
+    expect.stringContaining('hosts.ini:1'),
+    undefined,
+  ]);
 });
 
 test('what Jinja cannot render fails only where it is used', async () => {
@@ -63,7 +73,12 @@ fact={{ ansible_os_family | default('Debian') }}
 filter={{ 1 | nonesuch }}
 `);
   expect(valueOf('a', 'ok')).toBe(2);
-  for (const [name, words] of Object.entries({ x: 'x -> y -> x', file: "not lookup('file')", fact: 'is a fact', filter: 'nonesuch' }))
+  for (const [name, words] of Object.entries({
+    x: 'x -> y -> x',
+    file: "not lookup('file')",
+    fact: 'is a fact',
+    filter: 'nonesuch',
+  }))
     expect(() => valueOf('a', name)).toThrow(words);
 });
 
@@ -85,8 +100,15 @@ test.each([
 
 test("an inventory script's become user and jump host are honoured", async () => {
   vi.stubEnv('HOME', scratchFolder());
-  const vars = { ansible_become: true, ansible_become_user: 'app', ansible_ssh_common_args: '-J bastion', format: '{{.Name}}' };
-  const folder = scratchFolder({ list: `#!/bin/sh\necho '${JSON.stringify({ all: { hosts: ['a'], vars } })}'\n` });
+  const vars = {
+    ansible_become: true,
+    ansible_become_user: 'app',
+    ansible_ssh_common_args: '-J bastion',
+    format: '{{.Name}}',
+  };
+  const folder = scratchFolder({
+    list: `#!/bin/sh\necho '${JSON.stringify({ all: { hosts: ['a'], vars } })}'\n`,
+  });
   chmodSync(`${folder}/list`, 0o755);
   const { host, valueOf } = await openFiles({}, { inventory: [`${folder}/list`] });
   expect([host('a').sudoUser, (await routeOf(host('a'))).login.via.host]).toEqual(['app', 'bastion']);

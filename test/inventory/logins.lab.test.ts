@@ -27,7 +27,10 @@ ansible_become_user=plain
 `,
   });
   const { json } = await project.tssh(['facts', '--inventory', 'hosts.ini', '*', '--json']);
-  const outcomes = Object.entries(json.hosts).map(([name, each]) => [name, each.facts?.username ?? each.error.code]);
+  const outcomes = Object.entries(json.hosts).map(([name, each]) => [
+    name,
+    each.facts?.username ?? each.error.code,
+  ]);
   expect(Object.fromEntries(outcomes)).toEqual({
     ...{ direct: 'plain', fromroot: 'plain', jumped: 'plain', program: 'plain' },
     ...{ nojump: 'jump-failed', windows: 'inventory' },
@@ -48,10 +51,16 @@ test('a target about facts leaves the other hosts out, and one whose facts are u
     }),
   });
   const { stdout, code } = await project.tssh(['apply', 'facts.username=pl*', '--events', '-']);
-  expect([code === 0, stdout.includes('"other"'), stdout.includes('login-refused')]).toEqual([false, false, true]);
+  expect([code === 0, stdout.includes('"other"'), stdout.includes('login-refused')]).toEqual([
+    false,
+    false,
+    true,
+  ]);
   expect(host.sh('stat -c %U:%n /tmp/mark-*').trim()).toBe('plain:/tmp/mark-match');
 
   const asPlain = await project.tssh(['ping', 'other,&facts.username=plain', '--user', 'plain', '--json']);
   expect(asPlain.json.hosts).toMatchObject({ other: { status: 'ok' } });
-  expect((await project.tssh(['ping', 'other,&facts.username=plain'])).stderr).toContain('no host has facts that match');
+  expect((await project.tssh(['ping', 'other,&facts.username=plain'])).stderr).toContain(
+    'no host has facts that match',
+  );
 });

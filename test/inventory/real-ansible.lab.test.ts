@@ -25,7 +25,10 @@ test('generated inventories have the hosts, groups and vars of ansible-inventory
     'group_vars/all.yml': 'v: { all: 1 }\nw: first\nw: file\n',
   });
   const { _meta, ...groups } = JSON.parse(ansible('ansible-inventory', ['-i', 'inventory', '--list'], root));
-  const membersOf = (name) => [...(groups[name]?.hosts ?? []), ...(groups[name]?.children ?? []).flatMap(membersOf)];
+  const membersOf = (name) => [
+    ...(groups[name]?.hosts ?? []),
+    ...(groups[name]?.children ?? []).flatMap(membersOf),
+  ];
   const names = [...inventory.hosts.keys()];
   expect(names.length).toBeGreaterThan(SEEDS * 8);
   expect(Object.fromEntries(names.map((name) => [name, describe(name).vars]))).toEqual(_meta.hostvars);
@@ -38,14 +41,14 @@ test('generated inventories have the hosts, groups and vars of ansible-inventory
 const EXPRESSIONS = [
   "inventory_hostname_short ~ '-' ~ group_names | join('+')",
   "groups['web'] | map('extract', hostvars, 'ansible_host') | list",
-  "hostvars[groups.web | last].own ~ (groups.all | length)",
+  'hostvars[groups.web | last].own ~ (groups.all | length)',
   'list + [3] | unique',
   "map | combine({'b': {'d': 2}}, recursive=True)",
   'map | dict2items | items2dict',
   "[missing | default('x'), 'yes' | bool, (1 > 2) | ternary('a', 'b'), '5' | int + 1]",
   "inventory_hostname | regex_replace('^(\\w+)\\..*', '\\1!')",
   "['a12' | regex_search('\\d+'), 'a12' | regex_search('(\\d)', '\\1'), 'a1b2' | regex_findall('\\d')]",
-  "[[1, [2, None]], 3] | flatten | difference([2])",
+  '[[1, [2, None]], 3] | flatten | difference([2])',
   "['a' | b64encode, 'YQ==' | b64decode, 'a' | hash('sha256'), '/a/b' | basename, '/a/b/' | dirname, 'a b' | quote]",
   "['1.10' is version('1.9', '>'), 'ab' is match('b'), 'ab' is search('b'), 'a,b' | split(',')]",
   "'=' ~ (map | to_json) ~ (map | to_nice_json) ~ (map | to_yaml) ~ (map | to_nice_yaml)",
@@ -54,7 +57,9 @@ const EXPRESSIONS = [
 ];
 
 test('Jinja in vars gives what Ansible gives', async () => {
-  const vars = Object.fromEntries(EXPRESSIONS.map((expression, index) => [`e${index}`, `{{ ${expression} }}`]));
+  const vars = Object.fromEntries(
+    EXPRESSIONS.map((expression, index) => [`e${index}`, `{{ ${expression} }}`]),
+  );
   vars.loop = '[{% for host in groups.web %}"{{ host }}",{% endfor %}]';
   vars.lines = '{% for item in list %}\n{{ item }} {{ map }}\n{% endfor %}\n';
   vi.stubEnv('FROM_ENV', 'set');
@@ -64,9 +69,23 @@ test('Jinja in vars gives what Ansible gives', async () => {
     'group_vars/web.json': JSON.stringify(vars),
   });
   // The debug module runs on the controller and opens no connection.
-  const message = JSON.stringify({ msg: Object.fromEntries(Object.keys(vars).map((name) => [name, `{{ ${name} }}`])) });
+  const message = JSON.stringify({
+    msg: Object.fromEntries(Object.keys(vars).map((name) => [name, `{{ ${name} }}`])),
+  });
   writeFileSync(join(root, 'extra.json'), message);
-  const args = ['-i', 'inventory', 'w1.test', '-c', 'local', '-e', '@extra.json', '-m', 'debug', '-a', 'var=msg'];
+  const args = [
+    '-i',
+    'inventory',
+    'w1.test',
+    '-c',
+    'local',
+    '-e',
+    '@extra.json',
+    '-m',
+    'debug',
+    '-a',
+    'var=msg',
+  ];
   const printed = ansible('ansible', args, root, { FROM_ENV: 'set' });
   expect(Object.fromEntries(Object.keys(vars).map((name) => [name, valueOf('w1.test', name)]))).toEqual(
     JSON.parse(printed.slice(printed.indexOf('{'))).msg,
@@ -74,7 +93,12 @@ test('Jinja in vars gives what Ansible gives', async () => {
 });
 
 test('what ansible-vault encrypts is read, and is secret', async () => {
-  const keys = scratchFolder({ right: 'pass word\n', wrong: 'other', file: 'in_file: filesecret\ncount: 3\n', value: 'välue secret' });
+  const keys = scratchFolder({
+    right: 'pass word\n',
+    wrong: 'other',
+    file: 'in_file: filesecret\ncount: 3\n',
+    value: 'välue secret',
+  });
   ansible('ansible-vault', ['encrypt', '--vault-id', 'prod@right', 'file', 'value'], keys);
   const [file, value] = ['file', 'value'].map((name) => readFileSync(join(keys, name), 'utf8'));
   const inline = {

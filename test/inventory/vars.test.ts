@@ -5,7 +5,8 @@ import { namesMatching, routeOf, selectHosts } from '../../src/inventory/index.j
 import { openFiles } from './open-files.js';
 
 const open = (text: string, options?) => openFiles({ 'hosts.yaml': text }, options);
-const withVars = (lines: string[]) => open(`hosts:\n  a:\n    vars:\n${lines.map((line) => `      ${line}\n`).join('')}`);
+const withVars = (lines: string[]) =>
+  open(`hosts:\n  a:\n    vars:\n${lines.map((line) => `      ${line}\n`).join('')}`);
 
 test('templates see the final vars, lists grow level by level, and each says where it came from', async () => {
   const { describe } = await open(
@@ -52,11 +53,20 @@ test('a missing name fails only where the var is used', async () => {
 const chain = (count, line) => Array.from({ length: count }, (_, n) => line(n));
 
 test.each([
-  [["x: !template '{{vars.y}}!'", "y: !template '{{vars.z}}'", "z: !template '{{vars.x}}'"], 'x -> y -> z -> x'],
+  [
+    ["x: !template '{{vars.y}}!'", "y: !template '{{vars.z}}'", "z: !template '{{vars.x}}'"],
+    'x -> y -> z -> x',
+  ],
   [["m: { k: !template '{{vars.m}}' }"], 'm.k -> m.k'],
   [[...chain(60, (n) => `v${n}: !template '{{vars.v${n + 1}}}'`), 'v60: 1'], 'limit of 50 levels'],
-  [[...chain(40, (n) => `v${n}: !template '{{vars.v${n + 1}}}{{vars.v${n + 1}}}'`), 'v40: x'], 'limit of 1 MiB'],
-  [[...chain(40, (n) => `v${n}: [&a${n} !template '{{vars.v${n + 1}}}', *a${n}]`), 'v40: x'], 'limit of 1 MiB'],
+  [
+    [...chain(40, (n) => `v${n}: !template '{{vars.v${n + 1}}}{{vars.v${n + 1}}}'`), 'v40: x'],
+    'limit of 1 MiB',
+  ],
+  [
+    [...chain(40, (n) => `v${n}: [&a${n} !template '{{vars.v${n + 1}}}', *a${n}]`), 'v40: x'],
+    'limit of 1 MiB',
+  ],
   [["x: !template '{{#if vars.y}}'"], 'hosts.yaml:4'],
   [['x: !template [a]'], 'needs text in quotes'],
   [['x: !append htop'], 'needs a list'],
@@ -69,8 +79,14 @@ test.each([
   ['defaults: { vars: { x: 1 } }\nhosts: { a: { vars: { x: !append [2] } } }', 'a "x" that is none'],
   ["hosts: { a: { user: !template 'x' } }", 'can only mark the value of a var'],
   ["groups: { a: { hosts: ['@b'] }, b: { hosts: ['@c'] }, c: { hosts: ['@b'] } }", 'circle: @b -> @c -> @b'],
-  [`groups:\n${chain(5000, (n) => `  g${n}: { hosts: ['@g${n + 1}'] }\n`).join('')}  g5000:`, 'limit of 100 levels'],
-  [`groups:\n  g0:\n${chain(200, (n) => `  g${n + 1}: { hosts: ['@g${n}'] }\n`).join('')}`, 'limit of 100 levels'],
+  [
+    `groups:\n${chain(5000, (n) => `  g${n}: { hosts: ['@g${n + 1}'] }\n`).join('')}  g5000:`,
+    'limit of 100 levels',
+  ],
+  [
+    `groups:\n  g0:\n${chain(200, (n) => `  g${n + 1}: { hosts: ['@g${n}'] }\n`).join('')}`,
+    'limit of 100 levels',
+  ],
   ['groups: { a: { hosts: [b] }, b: }', "write '@b'"],
 ])('inventory %# is refused', async (text, words) => {
   await expect(open(text)).rejects.toThrow(words);
@@ -96,8 +112,17 @@ test('targets select by vars', async () => {
   a: { vars: { role: db-main, tags: [x, y], net: { cidr: 10.0.0.0/8 }, tls: yes } }
   b: { vars: { role: !template 'db-{{host.name}}', title: two words } }
   c:`);
-  const select = (target) => selectHosts(inventory, [target], root).map(({ name }) => name).join();
-  const targets = ['vars.role=db*', '*,!vars.tags=y', 'vars.net.cidr=10.*/8', '*,&vars.tls=true', 'vars.title={two words,z}'];
+  const select = (target) =>
+    selectHosts(inventory, [target], root)
+      .map(({ name }) => name)
+      .join();
+  const targets = [
+    'vars.role=db*',
+    '*,!vars.tags=y',
+    'vars.net.cidr=10.*/8',
+    '*,&vars.tls=true',
+    'vars.title={two words,z}',
+  ];
   expect(targets.map(select)).toEqual(['a,b', 'b,c', 'a', 'a', 'b']);
   expect(() => select('vars.role=web')).toThrow('no host matches');
   expect(() => select('facts.os_famly=Debian')).toThrow('Did you mean "os_family"');
@@ -109,7 +134,12 @@ test('sudo_user turns sudo on, and --user leaves a jump host its own user', asyn
     'defaults: { ssh_config: none, user: own, sudo_user: app }\nhosts: { a: { jump: b }, b: { sudo: false } }',
     { user: 'guest' },
   );
-  expect([host('a').sudoUser, host('a').sudo, host('b').sudoUser, host('b').sudo]).toEqual(['app', true, undefined, false]);
+  expect([host('a').sudoUser, host('a').sudo, host('b').sudoUser, host('b').sudo]).toEqual([
+    'app',
+    true,
+    undefined,
+    false,
+  ]);
   expect((await routeOf(host('a'))).login).toMatchObject({ user: 'guest', via: { user: 'own' } });
 });
 

@@ -49,7 +49,9 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
   const compiler = compilerFor(project, options.states, otherHosts);
   const mayWait = await withMaskedErrors(project.secrets, () => precheck(compiler, hosts));
   const filter =
-    only.length + skip.length > 0 ? new StepFilter({ only, skip }, candidatesOf(project, { targets })) : undefined;
+    only.length + skip.length > 0
+      ? new StepFilter({ only, skip }, candidatesOf(project, { targets }))
+      : undefined;
   await withMaskedErrors(project.secrets, async () => filter?.precheck(compiler));
 
   const { inventory } = project;

@@ -9,10 +9,7 @@ import type { Project } from '../../project/open.js';
 import type { Survey } from './collect.js';
 
 /** The selection with its settings and vars, and where each came from. Only a target about facts connects. */
-export function listHosts(
-  project: Project,
-  options: Targeting,
-): Promise<Survey<HostDescription>> {
+export function listHosts(project: Project, options: Targeting): Promise<Survey<HostDescription>> {
   const { inventory, secrets } = project;
   const { choose } = createTransports();
   async function describe(host: InventoryHost): Promise<[string, HostDescription]> {

@@ -58,7 +58,13 @@ export function createConnector(): Connector {
     async open(host, options) {
       const { name, sudo, sudoUser } = host;
       const login = await untilAborted(loginTo(host), options.stopOpening ?? new AbortController().signal);
-      const entrance = { transport, login, sudo, sudoUser, sudoPassword: sudo ? textOf(host.sudoPassword) : undefined };
+      const entrance = {
+        transport,
+        login,
+        sudo,
+        sudoUser,
+        sudoPassword: sudo ? textOf(host.sudoPassword) : undefined,
+      };
       const onNewLogin = (changed: NewLogin): void => {
         newLogins.set(name, changed);
         const { port = DEFAULT_PORT, user } = withNewLogin(entrance, changed).login;

@@ -58,5 +58,7 @@ export async function hostsOf(
   }
   return candidates
     .filter((host) => !left.has(host))
-    .map((host) => (errors.has(host) ? { ...host, route: () => Promise.reject(errors.get(host) as Error) } : host));
+    .map((host) =>
+      errors.has(host) ? { ...host, route: () => Promise.reject(errors.get(host) as Error) } : host,
+    );
 }

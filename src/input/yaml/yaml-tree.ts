@@ -181,8 +181,10 @@ function repeatedKey(name: string, first: Origin, again: Origin): string {
 
 function unsupportedTag(tag: string): string {
   if (isSecretTag(tag)) return `${tag} can only mark one text in the inventory, the pillar or a state.`;
-  if (tag === '!template' || tag === '!append') return `${tag} can only mark a var in an inventory of tssh's format.`;
-  if (tag === '!vault') return 'the tag !vault is unknown outside an Ansible inventory. Use what "tssh secret encrypt" prints.';
+  if (tag === '!template' || tag === '!append')
+    return `${tag} can only mark a var in an inventory of tssh's format.`;
+  if (tag === '!vault')
+    return 'the tag !vault is unknown outside an Ansible inventory. Use what "tssh secret encrypt" prints.';
   const near = didYouMean(tag, [...Object.keys(SECRET_EXAMPLES), '!template', '!append']);
   return `the tag ${tag} is unknown.${near} Put quotes around text that begins with "!".`;
 }

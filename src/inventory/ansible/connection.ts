@@ -67,7 +67,11 @@ export function withConnection(
     const written = layer?.vars?.get(name);
     if (!layer || !written) return undefined;
     const vars = layer.node?.kind === 'map' ? layer.node.entries.get('vars')?.node : undefined;
-    const at = (vars?.kind === 'map' && vars.entries.get(name)?.keyAt) || { file: '--var', line: 1, text: name };
+    const at = (vars?.kind === 'map' && vars.entries.get(name)?.keyAt) || {
+      file: '--var',
+      line: 1,
+      text: name,
+    };
     const scalar = written instanceof VarTemplate ? render(name) : written;
     if (scalar instanceof FailedVar) throw scalar.error;
     if (!(scalar instanceof Scalar)) return refuse(at, `${name} must be one value, not a list or a map.`);
@@ -77,7 +81,10 @@ export function withConnection(
   /** Calls `use` with the last of these variables that the host has. */
   function given(names: readonly string[], use: (variable: Variable) => void): void {
     try {
-      const variable = prefixed(names).reduceRight<Variable | undefined>((found, name) => found ?? read(name), undefined);
+      const variable = prefixed(names).reduceRight<Variable | undefined>(
+        (found, name) => found ?? read(name),
+        undefined,
+      );
       if (variable) use(variable);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -87,20 +94,29 @@ export function withConnection(
 
   function add({ layer, at }: Variable, settings: Settings): void {
     const entry: Entry = { keyAt: at, node: nodeOf(Scalar.of(null), at) };
-    const node = { kind: 'map', at, entries: new Map(Object.keys(settings).map((key) => [key, entry])) } as const;
+    const node = {
+      kind: 'map',
+      at,
+      entries: new Map(Object.keys(settings).map((key) => [key, entry])),
+    } as const;
     const { level, group } = layer;
     added.set(layer, [...(added.get(layer) ?? []), { level, group, ansible: 'file', settings, node }]);
   }
 
   function set(variable: Variable, setting: string, value: Value = variable.scalar): void {
-    const bound = bind(nodeOf(new Map([[setting, value]]), variable.at), defaultsSchema, { what: variable.name, noun: 'setting' });
+    const bound = bind(nodeOf(new Map([[setting, value]]), variable.at), defaultsSchema, {
+      what: variable.name,
+      noun: 'setting',
+    });
     if (!bound.ok) throw new InputError('inventory', bound.problems);
     add(variable, bound.value);
   }
 
-  const only = (allowed: RegExp, advice: string) => ({ name, scalar, at }: Variable): void => {
-    if (!allowed.test(scalar.text)) refuse(at, `tssh cannot honour ${name}=${scalar.text}. ${advice}`);
-  };
+  const only =
+    (allowed: RegExp, advice: string) =>
+    ({ name, scalar, at }: Variable): void => {
+      if (!allowed.test(scalar.text)) refuse(at, `tssh cannot honour ${name}=${scalar.text}. ${advice}`);
+    };
 
   let becomes = false;
   given(LOGIN.sudo, (variable) => add(variable, { sudo: (becomes = flagOf(variable)) }));
@@ -115,18 +131,43 @@ export function withConnection(
     if (/^(?:powershell|cmd)$/.test(variable.scalar.text)) add(variable, { platform: 'windows' });
   });
   given(['connection'], (variable) => {
-    only(/^(?:ansible\.\w+\.)?(?:ssh|smart|paramiko(?:_ssh)?|local)$/, 'It connects by ssh or local.')(variable);
+    only(
+      /^(?:ansible\.\w+\.)?(?:ssh|smart|paramiko(?:_ssh)?|local)$/,
+      'It connects by ssh or local.',
+    )(variable);
     if (variable.scalar.text.endsWith('local')) add(variable, { transport: 'local' });
   });
-  const ifBecomes = (check: (variable: Variable) => void) => (variable: Variable): void => {
-    if (becomes) check(variable);
-  };
-  given(['become_method'], ifBecomes(only(/^(?:\w+\.\w+\.)?(?:sudo|doas)$/, 'It changes user with sudo or doas.')));
-  given(['become_exe', 'sudo_exe'], ifBecomes(only(/^(?:\/usr\/bin\/)?(?:sudo|doas)$/, 'It runs the sudo or doas on the PATH.')));
-  given(['become_flags', 'sudo_flags'], ifBecomes(only(/^(?:-[HSn]+\s*)+$/, 'It runs sudo with -H and no other flags.')));
-  given(['ssh_executable'], only(/^(?:\/usr\/bin\/)?ssh$/, 'It uses its own client, or the ssh on the PATH.'));
-  for (const name of ['private_key', 'ssh_private_key', 'private_key_passphrase', 'ssh_private_key_passphrase', 'sshpass_prompt'])
-    given([name], ({ name: whole, at }) => refuse(at, `tssh cannot honour ${whole}. Add the key to an SSH agent.`));
+  const ifBecomes =
+    (check: (variable: Variable) => void) =>
+    (variable: Variable): void => {
+      if (becomes) check(variable);
+    };
+  given(
+    ['become_method'],
+    ifBecomes(only(/^(?:\w+\.\w+\.)?(?:sudo|doas)$/, 'It changes user with sudo or doas.')),
+  );
+  given(
+    ['become_exe', 'sudo_exe'],
+    ifBecomes(only(/^(?:\/usr\/bin\/)?(?:sudo|doas)$/, 'It runs the sudo or doas on the PATH.')),
+  );
+  given(
+    ['become_flags', 'sudo_flags'],
+    ifBecomes(only(/^(?:-[HSn]+\s*)+$/, 'It runs sudo with -H and no other flags.')),
+  );
+  given(
+    ['ssh_executable'],
+    only(/^(?:\/usr\/bin\/)?ssh$/, 'It uses its own client, or the ssh on the PATH.'),
+  );
+  for (const name of [
+    'private_key',
+    'ssh_private_key',
+    'private_key_passphrase',
+    'ssh_private_key_passphrase',
+    'sshpass_prompt',
+  ])
+    given([name], ({ name: whole, at }) =>
+      refuse(at, `tssh cannot honour ${whole}. Add the key to an SSH agent.`),
+    );
 
   // ssh takes the first value of an option, and Ansible passes the variables in this order.
   const options: SshOption[] = [];
@@ -144,8 +185,12 @@ export function withConnection(
       }
     });
   }
-  const withOptions: Layer[] = options.length > 0 ? [{ level: 'host', settings: {}, sshOptions: options }] : [];
-  return { layers: [...layers.flatMap((layer) => [layer, ...(added.get(layer) ?? [])]), ...withOptions], problems };
+  const withOptions: Layer[] =
+    options.length > 0 ? [{ level: 'host', settings: {}, sshOptions: options }] : [];
+  return {
+    layers: [...layers.flatMap((layer) => [layer, ...(added.get(layer) ?? [])]), ...withOptions],
+    problems,
+  };
 }
 
 function flagOf({ name, scalar, at }: Variable): boolean {

@@ -89,7 +89,10 @@ export class Graph {
     if (this.hosts.size > LIMITS.hosts)
       refuse(at, `the inventory has more than the limit of ${formatCount(LIMITS.hosts)} hosts.`);
     if (++this.#mentions > LIMITS.memberships)
-      refuse(at, `ranges and groups take in hosts more than the limit of ${formatCount(LIMITS.memberships)} times.`);
+      refuse(
+        at,
+        `ranges and groups take in hosts more than the limit of ${formatCount(LIMITS.memberships)} times.`,
+      );
   }
 
   /** Returns every group but `all`, in the order in which their vars apply: by depth, priority and name. */

@@ -29,8 +29,13 @@ export function readAnsibleText(text: string, shownAs: string, secrets: Secrets)
   if (top.kind !== 'map') return undefined;
   const plugin = top.entries.get('plugin');
   if (plugin?.node.kind === 'scalar')
-    refuse(plugin.keyAt, `tssh does not run Ansible's inventory plugins. Give it a script that runs "ansible-inventory -i ${shownAs} --list".`);
-  return file.source || hasGroups(top) ? { kind: 'ansible', addTo: (graph) => addYaml(top, file, graph) } : undefined;
+    refuse(
+      plugin.keyAt,
+      `tssh does not run Ansible's inventory plugins. Give it a script that runs "ansible-inventory -i ${shownAs} --list".`,
+    );
+  return file.source || hasGroups(top)
+    ? { kind: 'ansible', addTo: (graph) => addYaml(top, file, graph) }
+    : undefined;
 }
 
 /** `folders` are those that may hold `group_vars/` and `host_vars/`. A later one wins. */
@@ -48,7 +53,16 @@ export function declareAnsible(
     const node = { kind: 'map', at: first.keyAt, entries: vars } as const;
     const values = new Map([...vars].map(([name, entry]) => [name, valueOf(entry.node)]));
     const entries = new Map([['vars', { keyAt: node.at, node }]]);
-    return [{ ...place, ansible, settings: {}, vars: values, hasTags: holdsTags(values), node: { ...node, entries } }];
+    return [
+      {
+        ...place,
+        ansible,
+        settings: {},
+        vars: values,
+        hasTags: holdsTags(values),
+        node: { ...node, entries },
+      },
+    ];
   };
   const open = (name: string): ((name: string) => Vars[])[] =>
     folders.map((folder) => openVarsFolder(join(folder, name), root, secrets));
@@ -57,7 +71,9 @@ export function declareAnsible(
   // Any file in group_vars/ wins over the groups' vars in the inventory, and one for a group wins over those for all.
   const allLayers = [
     ...layerOf(graph.groups.get('all')?.vars ?? new Map(), { level: 'defaults' }),
-    ...groupFiles.flatMap((read) => read('all').flatMap((vars) => layerOf(vars, { level: 'defaults', rank: 1 }))),
+    ...groupFiles.flatMap((read) =>
+      read('all').flatMap((vars) => layerOf(vars, { level: 'defaults', rank: 1 })),
+    ),
   ];
   into.defaults.push(...allLayers);
 
@@ -84,6 +100,9 @@ export function declareAnsible(
       read(group).flatMap((each) => layerOf(each, { level: 'group', group, rank: 2 + index })),
     );
     const { layers = [], patterns = [] } = into.groups.get(group) ?? {};
-    into.groups.set(group, { layers: [...layers, ...layerOf(vars, { level: 'group', group }), ...files], patterns });
+    into.groups.set(group, {
+      layers: [...layers, ...layerOf(vars, { level: 'group', group }), ...files],
+      patterns,
+    });
   }
 }

@@ -31,7 +31,10 @@ export function addIni(file: AnsibleFile, graph: Graph): void {
     if (pattern === '---' || /^[^:]*:$/.test(pattern))
       refuse(at, 'this line looks like YAML, in an INI inventory. Write a host as "web1 ansible_port=22".');
     if (assignments.some((word) => !word.includes('=')))
-      refuse(at, 'after a host, every word must be name=value. Put quotes around a value with spaces, and none around "=".');
+      refuse(
+        at,
+        'after a host, every word must be name=value. Put quotes around a value with spaces, and none around "=".',
+      );
     if (pattern.includes('='))
       refuse(at, `this line sets a var where a host is expected. Put it under [${group.name}:vars].`);
     graph.addPattern(pattern, group, new Map(assignments.map((word) => variable(word, at))), at);
@@ -55,13 +58,18 @@ export function addIni(file: AnsibleFile, graph: Graph): void {
       if (!line.includes('=')) refuse(at, `a line under [${group.name}:vars] must be name=value.`);
       graph.setVar(group, ...variable(line, at));
     } else {
-      const child = CHILD.exec(line)?.[1] ?? refuse(at, `a line under [${group.name}:children] must be the name of a group.`);
+      const child =
+        CHILD.exec(line)?.[1] ??
+        refuse(at, `a line under [${group.name}:children] must be the name of a group.`);
       if (!graph.groups.has(child)) undeclared.set(child, [at, 'this line names']);
       graph.group(child, at).parents.add(group);
     }
   }
   for (const [name, [at, subject]] of undeclared) {
-    const hint = didYouMean(name, [...graph.groups.keys()].filter((each) => !undeclared.has(each)));
+    const hint = didYouMean(
+      name,
+      [...graph.groups.keys()].filter((each) => !undeclared.has(each)),
+    );
     refuse(at, `${subject} the group ${JSON.stringify(name)}, which has no section [${name}].${hint}`);
   }
 }

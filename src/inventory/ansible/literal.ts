@@ -36,7 +36,10 @@ export function parseLiteral(source: string, textOf: (text: string) => Scalar): 
   };
 
   /** Reads items up to `closer`. Returns undefined at a mistake. */
-  function items<Item>(closer: RegExp, read: () => Item | undefined): [Item[], hasComma: boolean] | undefined {
+  function items<Item>(
+    closer: RegExp,
+    read: () => Item | undefined,
+  ): [Item[], hasComma: boolean] | undefined {
     const found: Item[] = [];
     let hasComma = false;
     while (take(closer) === undefined) {
@@ -68,7 +71,7 @@ export function parseLiteral(source: string, textOf: (text: string) => Scalar): 
       return pairs && new Map(pairs);
     }
     const texts: string[] = [];
-    for (let quoted; (quoted = take(TEXT)); ) texts.push(unquoted(quoted));
+    for (let quoted; (quoted = take(TEXT));) texts.push(unquoted(quoted));
     if (texts.length > 0) return textOf(texts.join(''));
     const word = take(WORD);
     if (word) return word === 'None' ? Scalar.of(null) : new Scalar(word, word === 'True');
@@ -89,8 +92,11 @@ export function parseLiteral(source: string, textOf: (text: string) => Scalar): 
 function unquoted(quoted: string): string {
   const [, prefix = '', , body = ''] = /^(\w?)('''|"""|'|")(.*)\2$/s.exec(quoted) ?? [];
   if (prefix.toLowerCase() === 'r') return body;
-  return body.replace(ESCAPE, (_, octal?: string, x?: string, u?: string, long?: string, mark: string = '') => {
-    const code = octal ? parseInt(octal, 8) : parseInt(x ?? u ?? long ?? '', 16);
-    return mark ? (CONTROLS[mark] ?? mark) : String.fromCodePoint(code);
-  });
+  return body.replace(
+    ESCAPE,
+    (_, octal?: string, x?: string, u?: string, long?: string, mark: string = '') => {
+      const code = octal ? parseInt(octal, 8) : parseInt(x ?? u ?? long ?? '', 16);
+      return mark ? (CONTROLS[mark] ?? mark) : String.fromCodePoint(code);
+    },
+  );
 }

@@ -53,10 +53,18 @@ export async function fromScript(
 
 function groupOf(name: string, value: Value, at: Origin): Listed {
   const misshapen = (): never =>
-    refuse(at, `group ${JSON.stringify(name)} must be a list of hosts, or a map with lists "hosts" and "children" and a map "vars".`);
+    refuse(
+      at,
+      `group ${JSON.stringify(name)} must be a list of hosts, or a map with lists "hosts" and "children" and a map "vars".`,
+    );
   const names = (list: Value = []): string[] =>
     isList(list) ? list.map((item) => (item instanceof Scalar ? item.text : misshapen())) : misshapen();
   if (!isMap(value)) return { name, hosts: names(value), children: [] };
   if (value.size > 0 && !GROUP_KEYS.some((key) => value.has(key))) misshapen();
-  return { name, hosts: names(value.get('hosts')), children: names(value.get('children')), vars: value.get('vars') };
+  return {
+    name,
+    hosts: names(value.get('hosts')),
+    children: names(value.get('children')),
+    vars: value.get('vars'),
+  };
 }

@@ -26,9 +26,11 @@ const SWITCHES = new Map<string, readonly [string, string]>([
 
 /** These only tune ssh's speed, keepalives or messages. tssh keeps one connection open, with keepalives of its own. */
 const TUNING_FLAGS = 'CqvtTx';
-const TUNING = /^(?:Control(?:Master|Path|Persist)|Compression|LogLevel|ServerAlive\w+|TCPKeepAlive|ConnectionAttempts|RequestTTY)$/i;
+const TUNING =
+  /^(?:Control(?:Master|Path|Persist)|Compression|LogLevel|ServerAlive\w+|TCPKeepAlive|ConnectionAttempts|RequestTTY)$/i;
 /** tssh's connection carries its own shell and nothing else. */
-const REFUSED = /^(?:(?:Local|Remote|Dynamic)Forward|RemoteCommand|Tunnel|SessionType|StdinNull|ForkAfterAuthentication)$/i;
+const REFUSED =
+  /^(?:(?:Local|Remote|Dynamic)Forward|RemoteCommand|Tunnel|SessionType|StdinNull|ForkAfterAuthentication)$/i;
 
 export type SshArgument = readonly [keyword: string, value: string];
 
@@ -37,20 +39,24 @@ export function parseSshArguments(text: string): SshArgument[] | string {
   const words = splitWords(text, false);
   if (!words) return 'has a quote that is not closed';
   const options: SshArgument[] = [];
-  for (let word; (word = words.shift()) !== undefined; ) {
+  for (let word; (word = words.shift()) !== undefined;) {
     const [, flag = '', rest = ''] = /^-(\w)(.*)$/s.exec(word) ?? [];
     const keyword = VALUED.get(flag);
     const fixed = SWITCHES.get(flag);
     if (keyword === undefined) {
       if (fixed) options.push(fixed);
-      else if (flag === '' || !TUNING_FLAGS.includes(flag)) return `has ${JSON.stringify(word)}, which tssh cannot honour`;
+      else if (flag === '' || !TUNING_FLAGS.includes(flag))
+        return `has ${JSON.stringify(word)}, which tssh cannot honour`;
       if (rest !== '') words.unshift(`-${rest}`);
       continue;
     }
     const given = rest || (words.shift() ?? '');
-    const [, name = '', value = ''] = keyword ? ['', keyword, given] : (/^\s*(\w+)[\s=]+(.*)$/.exec(given) ?? []);
+    const [, name = '', value = ''] = keyword
+      ? ['', keyword, given]
+      : (/^\s*(\w+)[\s=]+(.*)$/.exec(given) ?? []);
     if (value === '') return `has a -${flag} without a value`;
-    if (REFUSED.test(name) || /^ForwardX11=y/i.test(`${name}=${value}`)) return `sets ${name}, which tssh cannot honour`;
+    if (REFUSED.test(name) || /^ForwardX11=y/i.test(`${name}=${value}`))
+      return `sets ${name}, which tssh cannot honour`;
     if (!TUNING.test(name)) options.push([name, flag === 'i' ? `"${value}"` : value]);
   }
   return options;

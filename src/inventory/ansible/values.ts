@@ -27,9 +27,11 @@ export function openFile(text: string, file: string, secrets: Secrets): AnsibleF
   return { text: plain.replace(/\r\n?/g, '\n'), secrets, locate, source: 'vault' };
 }
 
-const WORDS = /^(?:|~|null|Null|NULL|true|True|TRUE|yes|Yes|YES|on|On|ON|false|False|FALSE|no|No|NO|off|Off|OFF)$/;
+const WORDS =
+  /^(?:|~|null|Null|NULL|true|True|TRUE|yes|Yes|YES|on|On|ON|false|False|FALSE|no|No|NO|off|Off|OFF)$/;
 const INTEGER = /^[-+]?(?:0b_*[01][01_]*|0x_*[\da-fA-F][\da-fA-F_]*|0[0-7_]*|[1-9][\d_]*(?::[0-5]?\d)*)$/;
-const FLOAT = /^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
+const FLOAT =
+  /^(?:(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*)$/;
 const LONGEST_NUMBER = 300;
 
 /** Types an unquoted scalar by YAML 1.1: `0644` is octal, `1:30` is 90, and `1e3` is text. */
@@ -39,7 +41,10 @@ function plain(text: string): Scalar {
   const digits = text.replace(/^[-+]|_/g, '');
   if (INTEGER.test(text)) {
     const places = digits.replace(/^0(?=\d)/, '0o').split(':');
-    return integerOf(text, places.reduce((sum, place) => sum * 60n + BigInt(place), 0n));
+    return integerOf(
+      text,
+      places.reduce((sum, place) => sum * 60n + BigInt(place), 0n),
+    );
   }
   if (!FLOAT.test(text)) return Scalar.of(text);
   const size = digits.split(':').reduce((sum, place) => sum * 60 + Number(place), 0);
@@ -79,7 +84,8 @@ export function varValue(node: Node, file: Pick<AnsibleFile, 'secrets' | 'source
   return mapScalars(source === 'script' ? unwrapped(node, secrets) : node, (scalar, at) => {
     if (scalar instanceof Secret) return scalar;
     const { text, value } = scalar;
-    if (!(scalar instanceof Unsafe) && /\{[{%#]/.test(text)) return new VarTemplate(text, at, 'jinja', source);
+    if (!(scalar instanceof Unsafe) && /\{[{%#]/.test(text))
+      return new VarTemplate(text, at, 'jinja', source);
     if (source !== 'vault') return scalar;
     if (typeof value === 'string' || (typeof value === 'number' && isLargeNumber(value))) secrets.learn(text);
     return typeof value === 'string' ? new Secret(() => text) : scalar;
@@ -106,5 +112,7 @@ export const isNothing = (node: Node): boolean =>
 export function varsIn(node: Node, what: string, file: Pick<AnsibleFile, 'secrets' | 'source'>): Vars {
   const vars = varValue(node, file);
   if (vars.kind === 'map') return vars.entries;
-  return isNothing(node) ? new Map() : refuse(node.at, `${what} must be a map of names and values, as in "port: 80".`);
+  return isNothing(node)
+    ? new Map()
+    : refuse(node.at, `${what} must be a map of names and values, as in "port: 80".`);
 }

@@ -7,7 +7,7 @@ const PIECE = /(\s+)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\#]+|#)/sy;
 export function splitWords(text: string, comments: boolean): string[] | undefined {
   const words: string[] = [];
   let word: string | undefined;
-  for (PIECE.lastIndex = 0; PIECE.lastIndex < text.length; ) {
+  for (PIECE.lastIndex = 0; PIECE.lastIndex < text.length;) {
     const match = PIECE.exec(text);
     if (!match) return undefined;
     const [, space, single, double, escaped, plain] = match;

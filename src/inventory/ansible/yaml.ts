@@ -31,7 +31,12 @@ export function addYaml(top: MapNode, file: AnsibleFile, graph: Graph): void {
         for (const child of namesIn(entry.node, key)) addGroup(...child).parents.add(group);
       } else if (key === 'hosts') {
         for (const [pattern, host] of namesIn(entry.node, key))
-          graph.addPattern(pattern, group, varsIn(host.node, `the vars of host "${pattern}"`, file), host.keyAt);
+          graph.addPattern(
+            pattern,
+            group,
+            varsIn(host.node, `the vars of host "${pattern}"`, file),
+            host.keyAt,
+          );
       } else {
         const hint = didYouMean(key, GROUP_KEYS) || ' It takes "hosts", "vars" and "children".';
         refuse(entry.keyAt, `${what} of this Ansible inventory has no key ${JSON.stringify(key)}.${hint}`);
@@ -45,5 +50,7 @@ export function addYaml(top: MapNode, file: AnsibleFile, graph: Graph): void {
 function namesIn(node: Node, key: string): Iterable<[string, Entry]> {
   if (node.kind === 'map') return node.entries;
   if (node.kind === 'list') refuse(node.at, `"${key}" must be a map of names, each with a colon and no "-".`);
-  return isNothing(node) ? [] : [[node.scalar.text, { keyAt: node.at, node: nodeOf(Scalar.of(null), node.at) }]];
+  return isNothing(node)
+    ? []
+    : [[node.scalar.text, { keyAt: node.at, node: nodeOf(Scalar.of(null), node.at) }]];
 }

@@ -21,7 +21,11 @@ export interface RootShellStart {
  * Builds the command that starts a shell of root, or of `user`, through sudo or doas. The user's login shell runs it, so it has
  * no `!`, newline or inner single quote, which csh or fish would read differently.
  */
-export function rootShellStart(password: string | undefined, keepsAgent: boolean, user?: string): RootShellStart {
+export function rootShellStart(
+  password: string | undefined,
+  keepsAgent: boolean,
+  user?: string,
+): RootShellStart {
   const nonce = randomBytes(8).toString('hex');
   // printf assembles the "ready" and "asks" markers on the host. sudo prints the command when it refuses it, so
   // a literal marker in the command could be mistaken for the real one.

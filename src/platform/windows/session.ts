@@ -25,7 +25,10 @@ export function openWindowsSession(loginOptions: LoginOptions, options: SessionO
 
   const connect: Connect = async (role, signal) => {
     if (loginOptions.sudoUser !== undefined)
-      throw new ConnectionError('sudo-refused', 'Windows has no sudo. Remove "sudo_user", and log in as that user.');
+      throw new ConnectionError(
+        'sudo-refused',
+        'Windows has no sudo. Remove "sudo_user", and log in as that user.',
+      );
     async function connectionOver(shell: Shell): Promise<Connection> {
       shell.failWith(options.abandon);
       const handshake = await performHandshake(shell, name, role, options);

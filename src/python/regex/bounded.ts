@@ -52,7 +52,8 @@ export async function findMatchesBounded(
 }
 
 /** `text.search(regex)` for a caller that cannot wait. Throws a PatternError if the search takes too long. */
-export const searchBounded = (regex: RegExp, text: string): number => blocking(regex, () => text.search(regex));
+export const searchBounded = (regex: RegExp, text: string): number =>
+  blocking(regex, () => text.search(regex));
 
 /** `findMatches` for a caller that cannot wait. Throws a PatternError if the search takes too long. */
 export const findMatchesNow = (pattern: Pattern, text: string): Match[] =>

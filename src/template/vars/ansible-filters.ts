@@ -31,7 +31,9 @@ export function loadYaml(text: string): PyValue {
   try {
     return pyFromValue(valueOf(parseYaml(text, { code: 'inventory', locate: linesOf('', text) })));
   } catch (error) {
-    throw error instanceof InputError ? new PyError(`This is not YAML: ${error.problems[0]?.message ?? ''}`) : error;
+    throw error instanceof InputError
+      ? new PyError(`This is not YAML: ${error.problems[0]?.message ?? ''}`)
+      : error;
   }
 }
 
@@ -39,7 +41,8 @@ const ofText = (name: string, change: (text: string) => PyValue): PyFunction =>
   defineFunction(name, ['value'], ([value]) => change(str(value)));
 
 function digest(algorithm: string, text: string): string {
-  if (/^(?:md5|sha(?:1|224|256|384|512))$/.test(algorithm)) return createHash(algorithm).update(text).digest('hex');
+  if (/^(?:md5|sha(?:1|224|256|384|512))$/.test(algorithm))
+    return createHash(algorithm).update(text).digest('hex');
   throw new PyError(`There is no hash "${algorithm}".`);
 }
 
@@ -50,7 +53,12 @@ function combine(base: PyDict, over: PyDict, recursive: boolean, lists: string):
     if (recursive && below instanceof PyDict && value instanceof PyDict)
       merged.set(key, combine(below, value, recursive, lists));
     else if (Array.isArray(below) && Array.isArray(value)) {
-      const joined = { replace: value, keep: below, append: [...below, ...value], prepend: [...value, ...below] }[lists];
+      const joined = {
+        replace: value,
+        keep: below,
+        append: [...below, ...value],
+        prepend: [...value, ...below],
+      }[lists];
       if (!Array.isArray(joined)) throw new PyError(`combine cannot merge lists by "${lists}".`);
       merged.set(key, joined);
     } else merged.set(key, value);
@@ -80,20 +88,34 @@ const ORDERS = [/^(?:<|lt|<=|le|!=|<>|ne)$/, /^(?:==?|eq|<=|le|>=|ge)$/, /^(?:>|
 export const ANSIBLE_FILTERS = byName([
   ...PATTERN_FILTERS,
   defineFunction('bool', ['value'], ([value]) => /^(?:yes|on|1|true)$/i.test(str(value))),
-  defineFunction('ternary', ['value', 'true_val', 'false_val', 'none_val?'], ([value, yes, no, none = null]) => {
-    if (value === null && none !== null) return none;
-    return isTruthy(value) ? yes : no;
-  }),
-  defineFunction('mandatory', ['value', 'msg?'], ([value]) => (value instanceof Undefined ? value.fail() : value)),
+  defineFunction(
+    'ternary',
+    ['value', 'true_val', 'false_val', 'none_val?'],
+    ([value, yes, no, none = null]) => {
+      if (value === null && none !== null) return none;
+      return isTruthy(value) ? yes : no;
+    },
+  ),
+  defineFunction('mandatory', ['value', 'msg?'], ([value]) =>
+    value instanceof Undefined ? value.fail() : value,
+  ),
   defineFunction('extract', ['item', 'container', 'morekeys?'], ([item, container, more = []]) =>
-    [item, more].flat().reduce<Awaitable<PyValue>>((value, key) => after(value, (ready) => itemOf(ready, key)), container),
+    [item, more]
+      .flat()
+      .reduce<Awaitable<PyValue>>((value, key) => after(value, (ready) => itemOf(ready, key)), container),
   ),
   new PyFunction('combine', (args, keywords) =>
     args
       .flat()
       .map((each) => asDict(each))
       .reduce(
-        (base, over) => combine(base, over, asFlag(keywords.get('recursive')), str(keywords.get('list_merge') ?? 'replace')),
+        (base, over) =>
+          combine(
+            base,
+            over,
+            asFlag(keywords.get('recursive')),
+            str(keywords.get('list_merge') ?? 'replace'),
+          ),
         new PyDict(),
       ),
   ),
@@ -106,7 +128,9 @@ export const ANSIBLE_FILTERS = byName([
     'items2dict',
     ['list', 'key_name?', 'value_name?'],
     ([list, key = 'key', value = 'value']) =>
-      new PyDict(iterate(list).map((item) => [asDict(item).get(key) ?? null, asDict(item).get(value) ?? null])),
+      new PyDict(
+        iterate(list).map((item) => [asDict(item).get(key) ?? null, asDict(item).get(value) ?? null]),
+      ),
   ),
   defineFunction('flatten', ['list', 'levels?'], ([list, levels = 100]) => flatten(list, asInt(levels))),
   defineFunction('split', ['value', 'sep?'], ([value, separator = null]) =>
@@ -117,10 +141,14 @@ export const ANSIBLE_FILTERS = byName([
     writeJson(value, { onlyAscii: true, sortKeys: true, indent: ' '.repeat(Math.min(asInt(indent), 100)) }),
   ),
   defineFunction('to_yaml', ['value'], ([value]) => `${writeYaml(value, { unicode: true })}\n`),
-  defineFunction('to_nice_yaml', ['value', 'indent?'], ([value, indent = 4]) =>
-    `${writeYaml(value, { unicode: true, flow: false, indent: asInt(indent) })}\n`,
+  defineFunction(
+    'to_nice_yaml',
+    ['value', 'indent?'],
+    ([value, indent = 4]) => `${writeYaml(value, { unicode: true, flow: false, indent: asInt(indent) })}\n`,
   ),
-  defineFunction('hash', ['value', 'hashtype?'], ([value, type = 'sha1']) => digest(asText(type), str(value))),
+  defineFunction('hash', ['value', 'hashtype?'], ([value, type = 'sha1']) =>
+    digest(asText(type), str(value)),
+  ),
   ofText('checksum', (text) => digest('sha1', text)),
   ofText('from_json', readJson),
   ofText('from_yaml', loadYaml),
@@ -134,7 +162,8 @@ export const ANSIBLE_FILTERS = byName([
 export const ANSIBLE_TESTS = byName([
   ...PATTERN_TESTS,
   defineFunction('version', ['value', 'version', 'operator?'], ([value, version, operator = 'eq']) => {
-    if (!ORDERS.some((order) => order.test(str(operator)))) throw new PyError(`There is no operator "${str(operator)}".`);
+    if (!ORDERS.some((order) => order.test(str(operator))))
+      throw new PyError(`There is no operator "${str(operator)}".`);
     return ORDERS[Math.sign(compareVersions(str(value), str(version))) + 1]?.test(str(operator)) ?? false;
   }),
 ]);

@@ -15,13 +15,18 @@ import { asFlag } from '../jinja/python/arguments.js';
 
 type Search = readonly [text: PyValue, pattern: PyValue, ignoreCase?: PyValue, multiline?: PyValue];
 
-function search([text, source, ignoreCase, multiline]: Search, use: (matches: Match[], pattern: Pattern) => PyValue): PyValue {
+function search(
+  [text, source, ignoreCase, multiline]: Search,
+  use: (matches: Match[], pattern: Pattern) => PyValue,
+): PyValue {
   try {
     const flags = (asFlag(ignoreCase) ? FLAGS.IGNORECASE : 0) | (asFlag(multiline) ? FLAGS.MULTILINE : 0);
     const pattern = compilePattern(str(source), flags);
     return use(findMatchesNow(pattern, str(text)), pattern);
   } catch (error) {
-    throw error instanceof PatternError ? new PyError(`In the pattern "${str(source)}": ${error.message}.`) : error;
+    throw error instanceof PatternError
+      ? new PyError(`In the pattern "${str(source)}": ${error.message}.`)
+      : error;
   }
 }
 
@@ -41,10 +46,15 @@ export const PATTERN_FILTERS = [
       return wanted.map((group) => expand(parseReplacement(str(group), pattern), match));
     }),
   ),
-  defineFunction('regex_findall', ['value', 'regex', 'multiline?', 'ignorecase?'], ([text, source, multiline, ignoreCase]) =>
-    search([text, source, ignoreCase, multiline], (matches) =>
-      matches.map(({ groups }) => (groups.length > 2 ? groups.slice(1).map((group) => group ?? '') : (groups.at(-1) ?? ''))),
-    ),
+  defineFunction(
+    'regex_findall',
+    ['value', 'regex', 'multiline?', 'ignorecase?'],
+    ([text, source, multiline, ignoreCase]) =>
+      search([text, source, ignoreCase, multiline], (matches) =>
+        matches.map(({ groups }) =>
+          groups.length > 2 ? groups.slice(1).map((group) => group ?? '') : (groups.at(-1) ?? ''),
+        ),
+      ),
   ),
 ];
 

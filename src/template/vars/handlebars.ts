@@ -35,11 +35,14 @@ export function handlebarsVarRenderer(
   function statementsOf(template: VarTemplate): readonly Statement[] {
     const locate = (): VarTemplate['at'] => template.at;
     try {
-      const statements = compiled.get(template) ?? translate(parseTemplate(template.text, locate), locate, helpers);
+      const statements =
+        compiled.get(template) ?? translate(parseTemplate(template.text, locate), locate, helpers);
       compiled.set(template, statements);
       return statements;
     } catch (error) {
-      throw error instanceof InputError ? new BrokenVar(error.problems[0]?.message ?? '', template.at) : error;
+      throw error instanceof InputError
+        ? new BrokenVar(error.problems[0]?.message ?? '', template.at)
+        : error;
     }
   }
 
@@ -58,7 +61,13 @@ export function handlebarsVarRenderer(
         ['inventory', inventoryValue],
       ]),
       assumptions: { decide: () => false, noteUnknown: () => refuseAt(at, NO_FACTS) },
-      templateContext: { host: inventory.hosts.get(host), inventory, states: NO_FILES, deferred, warn: nothing },
+      templateContext: {
+        host: inventory.hosts.get(host),
+        inventory,
+        states: NO_FILES,
+        deferred,
+        warn: nothing,
+      },
     };
   }
 
@@ -70,7 +79,12 @@ export function handlebarsVarRenderer(
     let whole: Value | undefined;
     const keeper: Writer = { text: nothing, value: (value) => (whole = value) };
     const isOneTag = statements.length === 1 && statements[0]?.kind === 'output';
-    const [finding] = runTemplate(statements, scopeOf(host, deferred, template.at), isOneTag ? keeper : text, secrets.forRecords);
+    const [finding] = runTemplate(
+      statements,
+      scopeOf(host, deferred, template.at),
+      isOneTag ? keeper : text,
+      secrets.forRecords,
+    );
     if (!finding && deferred.references.length > 0)
       throw new BrokenVar("a var cannot use a step's output.", template.at);
     const result = whole ?? Scalar.of(text.output);

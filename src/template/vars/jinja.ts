@@ -91,16 +91,22 @@ export function jinjaVarRenderer(fleet: VarScope, secrets: Secrets): VarRenderer
       whole = valueOfPython(value);
       return null;
     });
-    const text = environment.renderNow(file, new Variables(dictOf(host)).set('hostvars', hostvars).set(KEEP, keep));
+    const text = environment.renderNow(
+      file,
+      new Variables(dictOf(host)).set('hostvars', hostvars).set(KEEP, keep),
+    );
     // Ansible reads the output of a template with statements as a list, a map or a boolean if it looks like one.
     const looksTyped = /^(?:[[{]|True$|False$)/.test(text) && !/\bto_(?:nice_)?json\b/.test(template.text);
-    return whole ?? (looksTyped ? parseLiteral(text, (each) => Scalar.of(each)) : undefined) ?? Scalar.of(text);
+    return (
+      whole ?? (looksTyped ? parseLiteral(text, (each) => Scalar.of(each)) : undefined) ?? Scalar.of(text)
+    );
   }
 
   return (template, host) => {
     try {
       const value = render(template, host);
-      if (template.source !== 'vault' || !(value instanceof Scalar) || typeof value.value !== 'string') return value;
+      if (template.source !== 'vault' || !(value instanceof Scalar) || typeof value.value !== 'string')
+        return value;
       secrets.learn(value.text);
       return new Secret(() => value.text);
     } catch (error) {
@@ -113,7 +119,9 @@ export function jinjaVarRenderer(fleet: VarScope, secrets: Secrets): VarRenderer
 
 function sourceOf(text: string): string {
   // Inside `{{ }}`, Ansible takes a backslash in a string as it stands.
-  const escaped = text.includes('\\') ? text.replace(/\{\{[^]*?\}\}/g, (tag) => tag.replace(/\\(?!['"])/g, '\\\\')) : text;
+  const escaped = text.includes('\\')
+    ? text.replace(/\{\{[^]*?\}\}/g, (tag) => tag.replace(/\\(?!['"])/g, '\\\\'))
+    : text;
   const expression = ONE_EXPRESSION.exec(escaped)?.[1];
   return expression === undefined ? escaped : `{% do ${KEEP}((${expression})) %}`;
 }
@@ -133,6 +141,7 @@ function valueOfPython(given: PyValue, depth = 0): Value {
   if (value instanceof PyFloat) return new Scalar(str(value), value.value);
   if (value instanceof PyDict)
     return new Map(value.entries().map(([key, item]) => [str(key), valueOfPython(item, depth + 1)]));
-  const isSequence = Array.isArray(value) || value instanceof PyTuple || (value instanceof PyObject && value.iterate);
+  const isSequence =
+    Array.isArray(value) || value instanceof PyTuple || (value instanceof PyObject && value.iterate);
   return isSequence ? iterate(value).map((item) => valueOfPython(item, depth + 1)) : Scalar.of(str(value));
 }

@@ -74,7 +74,8 @@ export function createSshConfig(): (query: HostQuery) => Promise<HostConfig> {
       isOwn ? [alias, own] : relevant.map(({ file, line }) => [file, line]),
     ]);
     const effective =
-      cache.get(key) ?? limit(() => readEffectiveConfig([...options, ...(isOwn ? own : []), ...extra], alias));
+      cache.get(key) ??
+      limit(() => readEffectiveConfig([...options, ...(isOwn ? own : []), ...extra], alias));
     cache.set(key, effective);
     return settingsFrom(query, { ...found, effective: await effective });
   };
