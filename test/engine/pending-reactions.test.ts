@@ -91,3 +91,16 @@ file: { file.managed: { name: ${dir}/file, contents: right } }`,
   ).run('apply web1 --json');
   expect([json.hosts.web1.steps[1].status, host.sh('cat file')]).toEqual(['changed', 'right\n']);
 });
+
+test('a step counts as changed if another writer made the rest of its change', async () => {
+  host.sh('mkdir tree; echo old >tree/a; echo old >tree/b');
+  const fleet = fleetOn(
+    host,
+    ['web1'],
+    `
+tree: { file.recurse: { name: ${dir}/tree, source: tree, onlyif: 'echo new >${dir}/tree/b' } }
+reload: { cmd.run: { name: echo reload >>${dir}/log, onchanges: [tree] } }`,
+  );
+  for (const name of ['a', 'b']) fleet.write(`states/tree/${name}`, 'new\n');
+  expect([(await fleet.run('apply web1')).code, log()]).toEqual([0, ['reload']]);
+});

@@ -2,6 +2,7 @@ import type { Content } from '../../platform/api/content.js';
 import type { FileEntry } from '../../platform/api/files.js';
 import type { Attributes, FileOperation, Operation } from '../../platform/api/operation.js';
 import type { Session } from '../../platform/session/session.js';
+import { mayRelink } from '../../platform/api/platform.js';
 import type { Ask, ProbeQuery } from '../../platform/api/probe.js';
 
 /** The state that a path would have after the planned operations. */
@@ -20,6 +21,8 @@ export class DryRunOverlay {
   version = 0;
   /** A command is planned, and nothing can be known of what it would do. */
   hasCommands = false;
+  /** Goes up with every planned operation after which a path or a home may lead elsewhere. */
+  linkVersion = 0;
   private readonly roots = new Map<string, Planned>();
   /** Changes made in place, by inode, since every hard link to the file would show them. */
   private readonly inodes = new Map<string, Omit<Planned, 'children'>>();
@@ -47,6 +50,7 @@ export class DryRunOverlay {
       if (operation.kind === 'run') this.hasCommands = true;
       else await this.planFile(operation);
       this.version++;
+      if (operation.kind !== 'run' && mayRelink(operation, this.session.platform)) this.linkVersion++;
     }
   }
 

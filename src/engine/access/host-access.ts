@@ -71,6 +71,7 @@ export class HostAccess {
       secrets: this.mode.secrets,
       showsSecrets: this.mode.showsSecrets,
       onCommand: this.mode.onCommand,
+      plannedLinks: this.mode.dryRun ? () => this.overlay.linkVersion : undefined,
       hasRun: (milestone) => this.milestones.has(milestone),
       known: (sha256) => this.written.get(sha256),
     });

@@ -33,6 +33,8 @@ export interface ChangeTrackerOptions {
 export class ChangeTracker {
   /** A request with the step's operations was sent. */
   wasSent = false;
+  /** An operation was stale, after an earlier one had changed the host. */
+  wasCutShort = false;
   /** The paths that the step's file operations reached. */
   readonly paths = new Set<string>();
   /** Those of `paths` that were removed or moved away, with all below them. */
@@ -72,6 +74,7 @@ export class ChangeTracker {
     this.wasCheckedAgain ||= !change.after;
     for (const [index, operation] of change.operations.entries()) {
       const result = results?.[index];
+      this.wasCutShort ||= result?.status === 'stale' && this.mayHaveChanged;
       if (results && (!result || result.status === 'stale')) break;
       if (this.step.delegate === undefined) this.options.timers.record(this.step, operation, result);
       this.isUnknown ||= !result || isUnknown(result);

@@ -33,6 +33,9 @@ export async function converge(
       ? context.check(step)
       : runCheck(step, method, access));
     const doubt = access.mode.dryRun && readOtherHost && context.hasChangedRequisite(step) && UNCERTAIN;
+    // Some operations were done before one found its file changed. They count, or a restart would be lost.
+    if (verdict.kind === 'right' && method === 'check' && context.trackerOf(step).wasCutShort)
+      return { outcome: stepOutcome('changed', 'made part of the change, and something else made the rest') };
     if (verdict.kind === 'right')
       return {
         outcome: {

@@ -93,6 +93,8 @@ export interface HostSources {
   readonly showsSecrets?: boolean;
   /** Is told of each command before it is asked. */
   readonly onCommand?: (command: Command) => void;
+  /** In a dry run, it takes the place of the session's `linkVersion`. */
+  readonly plannedLinks?: () => number;
   readonly hasRun: (milestone: string) => boolean;
   /** Finds content with this hash on the controller, which saves downloading it. */
   readonly known: (sha256: string) => Content | undefined;
@@ -105,6 +107,7 @@ export function createHost({
   secrets,
   showsSecrets = false,
   onCommand,
+  plannedLinks,
   hasRun,
   known,
 }: HostSources): Host {
@@ -141,7 +144,7 @@ export function createHost({
       return entriesBelow(key, names, new Set(mounts.filter((point) => point !== key)), paths, entry);
     },
     mounts: (key) => ask({ probe: files.mounts, key }),
-    linkVersion: () => session.linkVersion,
+    linkVersion: () => plannedLinks?.() ?? session.linkVersion,
     locate: (path, { follow }) => locate(path, { paths, entry, follow, checkLink }),
     async hash(path) {
       // Ask for the hash at once. Most paths have no symlink, so this usually saves a round trip.

@@ -80,3 +80,10 @@ export interface HostInfo {
    */
   readonly linkVersion?: number;
 }
+
+/** Whether a path or an account's home may lead elsewhere after the operation. */
+export const mayRelink = (operation: Operation, platform: Platform): boolean =>
+  operation.kind === 'run' ||
+  operation.kind === 'symlink' ||
+  operation.kind === 'rename' ||
+  platform.bearsOnAccounts(operation.path);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Facts } from '../api/facts.js';
 import { trace } from '../../transport/trace.js';
 import { commandText, type Command, type Operation, type OperationResult } from '../api/operation.js';
-import type { Identity, Platform } from '../api/platform.js';
+import { mayRelink, type Identity, type Platform } from '../api/platform.js';
 import { ArmedTimers } from './armed-timers.js';
 import type { Attempt, Connect, Connection, DeferredCleanup } from './connection.js';
 import { CleanupQueue, NO_CLEANUP } from './deferred-cleanup.js';
@@ -192,12 +192,6 @@ function senderFor(attempt: Attempt): Send {
     return connection.exchange(request, { ...attempt, begun });
   };
 }
-
-const mayRelink = (operation: Operation, platform: Platform): boolean =>
-  operation.kind === 'run' ||
-  operation.kind === 'symlink' ||
-  operation.kind === 'rename' ||
-  platform.bearsOnAccounts(operation.path);
 
 const onlyProbes = ({ batches }: Request): Request => ({ operations: [], batches });
 
