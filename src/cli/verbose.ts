@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { Masker } from '../secrets/index.js';
 import { traces, type Trace } from '../transport/trace.js';
 import type { Output } from '../views/output.js';
@@ -13,6 +14,6 @@ export function printTraces(level: number, secrets: Masker, stderr: Output): voi
     stderr.print(lines.map((line, index) => [`${host}: ${index > 0 ? '  ' : ''}${line}`]));
   };
   stopPrinting?.();
-  traces.subscribe(print);
-  stopPrinting = () => traces.unsubscribe(print);
+  subscribe(traces.name, print);
+  stopPrinting = () => unsubscribe(traces.name, print);
 }

@@ -50,11 +50,11 @@ export function namesMatching(inventory: Inventory, target: string): readonly st
     const hostsOf = termResolver(inventory);
     const known = new Map<string, readonly string[] | string>();
     const places = new Map([...inventory.hosts.keys()].map((name, place) => [name, place]));
-    const inOrder = (names: string[]): string[] =>
+    const inOrder = (names: readonly string[]): string[] =>
       [...new Set(names)].sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
     resolver = (text) => {
       const names = known.get(text) ?? resolveTarget(text, inventory, hostsOf);
-      if (!known.has(text)) known.set(text, Array.isArray(names) ? inOrder(names) : names);
+      if (!known.has(text)) known.set(text, typeof names === 'string' ? names : inOrder(names));
       return known.get(text) ?? names;
     };
     resolvers.set(inventory, resolver);

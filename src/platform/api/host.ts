@@ -188,12 +188,12 @@ export function createHost({
     group: (key) => ask({ probe: accounts.group, key }),
     query(argv) {
       onCommand?.({ command: argv });
-      trace(1, String(session.facts.id), () => `read: ${argv.join(' ')}`);
+      trace(1, session.facts.id as string, () => `read: ${argv.join(' ')}`);
       return ask({ probe: platform.query, key: JSON.stringify(argv) });
     },
     inspect(command) {
       onCommand?.(command);
-      trace(1, String(session.facts.id), () => `read: ${commandText(command)}`);
+      trace(1, session.facts.id as string, () => `read: ${commandText(command)}`);
       return platform.inspect(ask, command, session);
     },
     hasProgram: (key) => ask({ probe: platform.program, key }),

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Facts } from '../api/facts.js';
 import { trace } from '../../transport/trace.js';
-import { commandText, type Command, type Operation, type OperationResult } from '../api/operation.js';
+import { commandText, type Command, type OperationResult } from '../api/operation.js';
 import { mayRelink, type Identity, type Platform } from '../api/platform.js';
 import { ArmedTimers } from './armed-timers.js';
 import type { Attempt, Connect, Connection, DeferredCleanup } from './connection.js';
