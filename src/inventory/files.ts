@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync, type Stats } from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { LIMITS } from '../input/limits.js';
+import { readTextFile } from '../input/text-file.js';
 import { InputError } from '../input/problem.js';
 import { MASK } from '../secrets/index.js';
 import { systemReason } from '../input/system-error.js';
@@ -15,7 +15,7 @@ const NO_PROGRAM =
   /^[.#]|~$|^README|\.(?:ya?ml|json|md|txt|ini|cfg|conf|toml|bak|orig|rej|pyc|age|pem|pub|key)$/i;
 const NOT_FOR_ANSIBLE =
   /^[.#]|~$|^(?:group_vars|host_vars|vars_plugins|__pycache__)$|^(?:README|LICENSE)|\.(?:md|txt|rst|cfg|conf|toml|bak|orig|rej|retry|swp|rpm|py[co]?|sh|age|pem|pub|key)$/i;
-const INI_START = /^(?!#!)(?:[ \t\r]*(?:[#;].*\r?)?\n){0,1000}(?:\[[\w.:-]+\]\s|\S+ +ansible_\w+=)/;
+const INI_START = /^(?!#!)(?:[ \t]*(?:[#;].*)?\n){0,1000}(?:\[[\w.:-]+\]\s|\S+ +ansible_\w+=)/;
 const INI_PASSWORD = /((?:passw(?:or)?d|_pass)\s*=\s*).*?(?=\s+\w+=|$)/gi;
 const PASSWORD =
   /((?:passw(?:or)?d|_pass)["']?\s*:\s*)(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\S.*?(?=,\s*["']?\w+["']?:|\s*\}+\s*$|$))/gi;
@@ -39,7 +39,7 @@ export function listFiles(path: string, root: string): string[] {
 
 /** Returns the files of a folder that only an Ansible inventory would use: INI files, and those in subfolders. */
 export function otherFiles(folder: string, withSubfolders: boolean, isTop = true): string[] {
-  return readdirSync(folder).flatMap((name) => {
+  return namesIn(folder).flatMap((name) => {
     const path = join(folder, name);
     if (NOT_FOR_ANSIBLE.test(name)) return [];
     if (isFolder(path)) return withSubfolders ? otherFiles(path, true, false) : [];
@@ -47,14 +47,36 @@ export function otherFiles(folder: string, withSubfolders: boolean, isTop = true
   });
 }
 
-export const isFolder = (path: string): boolean =>
-  statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    throw new InputError('inventory', { message: `${folder} cannot be read: ${systemReason(error)}.` });
+  }
+}
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? false;
 
 export function isProgram(path: string): boolean {
-  const stats = NO_PROGRAM.test(basename(path)) ? undefined : statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile() || (stats.mode & 0o111) === 0) return false;
+  const stats = NO_PROGRAM.test(basename(path)) ? undefined : statsOf(path);
   // An INI file that is named just `hosts` may be executable too.
-  return stats.size > LIMITS.fileBytes || !INI_START.test(readFileSync(path, 'latin1'));
+  return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0 && !beginsAsIni(path);
+}
+
+export function beginsAsIni(path: string): boolean {
+  try {
+    return INI_START.test(readTextFile(path, path, 'inventory'));
+  } catch {
+    return false;
+  }
 }
 
 /** Masks passwords in the lines that errors quote. */

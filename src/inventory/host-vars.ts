@@ -48,9 +48,9 @@ export async function openHostVars(
   if (languages.size > 0) secrets.areAny = true;
   const ansible = hasAnsible ? await import('./ansible/connection.js') : undefined;
   const renderers = new Map<string, VarRenderer | undefined>();
-  const make = createVarMaker((template, host) => {
+  const make = createVarMaker((template, host, name) => {
     const render = renderers.get(template.language);
-    if (render) return render(template, host);
+    if (render) return render(template, host, name);
     throw new InputError('inventory', { message: 'this var cannot be rendered here.', at: template.at });
   });
 

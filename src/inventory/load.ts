@@ -26,6 +26,8 @@ export interface InventoryOptions {
   readonly user?: string;
   /** Without it, a templated var cannot be used. */
   readonly loadRenderer?: RendererLoader;
+  /** Leave `group_vars/` and `host_vars/` unread. */
+  readonly namesOnly?: boolean;
   readonly secrets?: Secrets;
   /** Aborting it kills any inventory program that is still running. */
   readonly stop?: AbortSignal;
@@ -77,7 +79,7 @@ function flagLayers({ vars, user }: InventoryOptions): Layer[] {
 }
 
 async function readDeclarations(
-  { paths, root, stop, translate }: InventoryOptions,
+  { paths, root, stop, translate, namesOnly }: InventoryOptions,
   secrets: Secrets,
 ): Promise<Declarations> {
   const declared: Declarations = {
@@ -105,7 +107,7 @@ async function readDeclarations(
     } else if (source === ansible[0] && unreadable.length === 0) {
       // Ansible's files make one inventory together, which is merged like a file in the place of the first.
       const own = read.filter((each) => each.sources.some(({ kind }) => kind === 'ansible'));
-      const folders = [...new Set([...own.map(({ folder }) => folder), root])];
+      const folders = namesOnly ? [] : [...new Set([...own.map(({ folder }) => folder), root])];
       (await import('./ansible/index.js')).declareAnsible(ansible, { folders, root, secrets }, declared);
     }
   }

@@ -1,6 +1,6 @@
 // Reads the files of an inventory, and tells tssh's format from Ansible's. Ansible's code loads only for its files.
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Node } from '../input/node.js';
 import { InputError, type Problem } from '../input/problem.js';
 import { readTextFile } from '../input/text-file.js';
@@ -8,7 +8,7 @@ import { linesOf, parseYaml } from '../input/yaml/yaml.js';
 import type { Secrets } from '../secrets/index.js';
 import type { AnsibleSource } from './ansible/graph.js';
 import { SECTIONS } from './declarations.js';
-import { isProgram, listFiles, otherFiles, quotable, shownPath } from './files.js';
+import { beginsAsIni, isProgram, listFiles, otherFiles, quotable, shownPath } from './files.js';
 import { NATIVE_TAGS } from './tags.js';
 
 export type Source =
@@ -41,7 +41,15 @@ export async function readSources(
     Promise.all(paths.map(async (file) => [file, await readSource(file, reading)] as const));
   const read = await readAll(files);
   const isNative = read.some(([, source]) => source.kind === 'native' && source.node.kind === 'map');
-  if (!isNative && !isFile) read.push(...(await readAll(otherFiles(folder, true))));
+  if (!isNative && !isFile && read.every(([, { kind }]) => kind !== 'unreadable')) {
+    // A script may keep its own files beside it, such as the settings in `ec2.ini`.
+    const hasScript = read.some(([, source]) => source.kind === 'ansible' && source.isScript);
+    const isListOfHosts = (file: string): boolean =>
+      /^(?:[^.]*$|hosts|inventory)/.test(basename(file)) && beginsAsIni(file);
+    read.push(
+      ...(await readAll(otherFiles(folder, !hasScript).filter((file) => !hasScript || isListOfHosts(file)))),
+    );
+  }
   const sources = read.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, source]) => source);
 
   if (isNative && !sources.some(({ kind }) => kind === 'ansible')) {

@@ -19,7 +19,7 @@ export interface VarScope {
 }
 
 /** Renders a var for a host. Throws an InputError. */
-export type VarRenderer = (template: VarTemplate, host: string) => Value;
+export type VarRenderer = (template: VarTemplate, host: string, name: string) => Value;
 
 /** A mistake that is refused with the inventory, whether or not anything uses the var. */
 export class BrokenVar extends InputError {
@@ -97,7 +97,7 @@ export function createVarMaker(render: VarRenderer): (host: string, written: Val
       );
     underWay.push({ host, name, template });
     try {
-      const value = render(template, host);
+      const value = render(template, host, name);
       checkSize(value, template.at);
       return value;
     } finally {

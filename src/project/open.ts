@@ -1,13 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createCompiler, type Compiler } from '../compile/index.js';
 import type { CompilerOptions } from '../compile/compiler.js';
 import { loadInventory, parseVarFlags, type Inventory } from '../inventory/index.js';
+import { isFolder } from '../inventory/files.js';
 import { builtinStates } from '../resources/index.js';
 import type { StateDefinition, StateRegistry } from '../resources/api/state.js';
 import { InputError } from '../input/problem.js';
 import { Secrets } from '../secrets/index.js';
-import { createRenderers, loadVarRenderer } from '../template/index.js';
+import { createRenderers } from '../template/index.js';
 import { OperatorPrompts, type Prompter } from '../transport/operator.js';
 import { rosterReader } from './roster.js';
 import { loadPlugins, NO_PLUGINS, type Plugins } from './plugins/index.js';
@@ -31,6 +32,8 @@ export interface ProjectOptions {
   readonly functions?: readonly StateDefinition[];
   /** With `false`, the files in `plugins/` are not loaded. */
   readonly plugins?: boolean;
+  /** Read only what names the hosts and groups, so that no Vault password is needed. Vars are incomplete. */
+  readonly namesOnly?: boolean;
   /** Aborts the wait for an inventory that is a program. */
   readonly stop?: AbortSignal;
   /** Show secrets in output instead of masking them. */
@@ -98,7 +101,16 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
       root,
       translate: rosterReader(paths),
       user: options.user,
-      loadRenderer: (language, scope) => loadVarRenderer(language, scope, secrets, plugins.helpers),
+      loadRenderer: options.namesOnly
+        ? undefined
+        : async (language, scope) =>
+            (await import('../template/vars/index.js')).loadVarRenderer(
+              language,
+              scope,
+              secrets,
+              plugins.helpers,
+            ),
+      namesOnly: options.namesOnly,
       vars: parseVarFlags([...(options.vars ?? [])]),
     }),
     given: { inventory: paths, vars: options.vars ?? [] },
@@ -151,14 +163,6 @@ function findPillar(root: string, given: string | undefined): string | undefined
     return existsSync(join(root, 'pillar', 'top.sls')) ? join(root, 'pillar') : undefined;
   if (!existsSync(given)) throw refusal(`There is no folder or file ${given}. Check --pillar.`);
   return given;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 const refusal = (message: string): InputError => new InputError('project', { message });

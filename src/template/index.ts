@@ -1,5 +1,3 @@
-import type { VarTemplate } from '../inventory/tags.js';
-import type { VarRenderer, VarScope } from '../inventory/vars.js';
 import type { Secrets } from '../secrets/index.js';
 import type { TemplateHelper } from './handlebars/plugin-helpers.js';
 import type { SaltFrontEnd } from './front-end.js';
@@ -15,18 +13,6 @@ export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string,
     ['jinja', fetchingSecrets(jinjaOnDemand(secrets), secrets)],
     ['handlebars', fetchingSecrets(createHandlebarsRenderer(secrets, helpers), secrets)],
   ]);
-}
-
-/** Loads what renders an inventory's vars: Handlebars for `!template`, and Jinja for Ansible's. */
-export async function loadVarRenderer(
-  language: VarTemplate['language'],
-  scope: VarScope,
-  secrets: Secrets,
-  helpers?: ReadonlyMap<string, TemplateHelper>,
-): Promise<VarRenderer> {
-  return language === 'jinja'
-    ? (await import('./vars/jinja.js')).jinjaVarRenderer(scope, secrets)
-    : (await import('./vars/handlebars.js')).handlebarsVarRenderer(scope, secrets, helpers);
 }
 
 /** Loads the Jinja renderer on first use, so that a tree without Jinja does not pay for it at start-up. */

@@ -108,9 +108,12 @@ test("an inventory script's become user and jump host are honoured", async () =>
   };
   const folder = scratchFolder({
     list: `#!/bin/sh\necho '${JSON.stringify({ all: { hosts: ['a'], vars } })}'\n`,
+    'list.ini': '[cloud]\nregion = north',
+    hosts: '[static]\nb',
   });
   chmodSync(`${folder}/list`, 0o755);
-  const { host, valueOf } = await openFiles({}, { inventory: [`${folder}/list`] });
+  const { host, valueOf, inventory } = await openFiles({}, { inventory: [folder] });
+  expect([...inventory.hosts.keys()]).toEqual(['b', 'a']);
   expect([host('a').sudoUser, (await routeOf(host('a'))).login.via.host]).toEqual(['app', 'bastion']);
   expect(valueOf('a', 'format')).toBe('{{.Name}}');
 });

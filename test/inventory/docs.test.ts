@@ -12,6 +12,7 @@ import { defaultsSchema } from '../../src/inventory/settings.js';
 import { toJson } from '../../src/input/value.js';
 import { scratchFolder } from '../input/scratch-folder.js';
 import { loadText } from './load-text.js';
+import { openFiles } from './open-files.js';
 
 const page = readFileSync(new URL('../../docs/reference/inventory.md', import.meta.url), 'utf8');
 const section = (title) => page.split(/^## /m).find((text) => text.startsWith(`${title}\n`));
@@ -80,6 +81,11 @@ test('the targets', async () => {
     const selected = selectHosts(inventory, [target], scratchFolder());
     expect(selected.map(({ name }) => name).join(', ')).toBe(names);
   }
+});
+
+test('the vars made from others', async () => {
+  const { describe } = await openFiles({ 'hosts.yaml': block(section('Vars made from others'), 'yaml') });
+  expect(describe('web1').vars).toMatchObject({ fqdn: 'web1.example.org', packages: ['git', 'htop'] });
 });
 
 test('the --var flags', () => {

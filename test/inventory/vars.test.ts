@@ -44,6 +44,15 @@ test('a var that is made from a secret fetches it only when it is read', async (
   expect(secrets.mask('db://u:hunter22@h')).not.toContain('hunter22');
 });
 
+test('a circle that passes a secret is found when the var is read', async () => {
+  const { valueOf } = await withVars([
+    's: !command echo hunter22',
+    "x: !template '{{vars.s}}{{vars.y}}'",
+    "y: !template '{{vars.x}}'",
+  ]);
+  expect(() => valueOf('a', 'x')).toThrow('"x" is made from itself');
+});
+
 test('a missing name fails only where the var is used', async () => {
   const { valueOf } = await withVars(['domain: x', "fqdn: !template '{{vars.domian}}'"]);
   expect(valueOf('a', 'domain')).toBe('x');

@@ -1,7 +1,7 @@
 // The groups and hosts of Ansible's inventories, which all of its formats add to.
 import { formatCount, LIMITS } from '../../input/limits.js';
 import type { Entry } from '../../input/node.js';
-import { InputError, type Origin } from '../../input/problem.js';
+import { InputError, type Origin, type Problem } from '../../input/problem.js';
 import { Scalar } from '../../input/value.js';
 import { nestedTooDeep } from '../membership.js';
 import { nameFlaw } from '../names.js';
@@ -40,6 +40,7 @@ const WITH_PORT = /^(?:\[([\da-f:.]*:[\da-f:.]*:[\da-f:.]*)\]|((?:[^:[\]]|\[[^\]
 export class Graph {
   readonly groups = new Map<string, Group>();
   readonly hosts = new Map<string, Host>();
+  readonly warnings: Problem[] = [];
   #mentions = 0;
 
   group(name: string, at: Origin): Group {

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { valueOf } from '../../input/node.js';
 import type { Secrets } from '../../secrets/index.js';
-import { countMemberships, type Declarations } from '../declarations.js';
+import { countMemberships, MOST_PROBLEMS, type Declarations } from '../declarations.js';
 import type { Layer } from '../settings.js';
 import { holdsTags } from '../tags.js';
 import { Graph, groupNamesOf, refuse, type AnsibleSource, type Vars } from './graph.js';
@@ -11,7 +11,7 @@ import { openFile, parseAnsibleYaml } from './values.js';
 import { openVarsFolder } from './vars-folders.js';
 import { addYaml, hasGroups } from './yaml.js';
 
-const YAML_START = /^(?:---|%|\{|- |[&?!]|(?:[^=\s]+|[^=[]*?)\s*:(?:\s|$))/;
+const YAML_START = /^(?:---|%|\{|- |[&?!]|(?:[^=\s]+|[^=[#]*?)\s*:(?:\s|$))/;
 
 function isIni(text: string, name: string): boolean {
   if (/\.(?:ini|cfg)$/i.test(name)) return true;
@@ -46,6 +46,7 @@ export function declareAnsible(
 ): void {
   const graph = new Graph();
   for (const source of sources) source.addTo(graph);
+  into.warnings.push(...graph.warnings.slice(0, MOST_PROBLEMS));
   const ansible = sources.every(({ isScript }) => isScript) ? 'script' : 'file';
   const layerOf = (vars: Vars, place: Pick<Layer, 'level' | 'group' | 'rank'>): Layer[] => {
     const [first] = vars.values();

@@ -1,11 +1,9 @@
 // Finds and reads the files in group_vars/ and host_vars/.
-import { readdirSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { systemReason } from '../../input/system-error.js';
 import { readTextFile } from '../../input/text-file.js';
 import type { Secrets } from '../../secrets/index.js';
-import { isFolder, shownPath } from '../files.js';
-import { refuse, type Vars } from './graph.js';
+import { isFolder, namesIn, shownPath } from '../files.js';
+import type { Vars } from './graph.js';
 import { openFile, parseAnsibleYaml, varsIn } from './values.js';
 
 /** Of `web`, `web.yml`, `web.yaml` and `web.json`, Ansible reads only the first that exists. */
@@ -13,16 +11,9 @@ const EXTENSIONS = ['', '.yml', '.yaml', '.json'];
 
 /** Returns a function that gives the vars of each file that `folder` has for a group or a host. */
 export function openVarsFolder(folder: string, root: string, secrets: Secrets): (name: string) => Vars[] {
-  const list = (path: string): string[] => {
-    try {
-      return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path).sort() : [];
-    } catch (error) {
-      return refuse(undefined, `${shownPath(path, root)} cannot be read: ${systemReason(error)}.`);
-    }
-  };
   const filesAt = (path: string): string[] =>
     isFolder(path)
-      ? list(path)
+      ? namesIn(path)
           .filter((name) => !/^\.|~$/.test(name) && EXTENSIONS.includes(extname(name)))
           .filter((name) => extname(name) === '' || !isFolder(join(path, name)))
           .flatMap((name) => filesAt(join(path, name)))
@@ -32,7 +23,7 @@ export function openVarsFolder(folder: string, root: string, secrets: Secrets): 
     const file = openFile(readTextFile(path, shownAs, 'inventory'), shownAs, secrets);
     return varsIn(parseAnsibleYaml(file), 'a file in group_vars/ or host_vars/', file);
   };
-  const names = new Set(list(folder));
+  const names = new Set(isFolder(folder) ? namesIn(folder) : []);
   return (name) => {
     const found = EXTENSIONS.map((extension) => name + extension).find((each) => names.has(each));
     return found === undefined ? [] : filesAt(join(folder, found)).map(read);

@@ -11,12 +11,13 @@ const GROUP_KEYS = ['hosts', 'vars', 'children'];
 /** Whether a file has groups at its top. A misspelt `defaults` with only `vars` is not taken for a group. */
 export const hasGroups = ({ entries }: MapNode): boolean =>
   entries.has('all') ||
-  [...entries].some(
-    ([name, { node }]) =>
-      node.kind === 'map' &&
-      GROUP_KEYS.some((key) => node.entries.has(key)) &&
-      (node.entries.has('hosts') || !didYouMean(name, SECTIONS)),
-  );
+  (!SECTIONS.some((section) => entries.has(section)) &&
+    [...entries].some(
+      ([name, { node }]) =>
+        node.kind === 'map' &&
+        GROUP_KEYS.some((key) => node.entries.has(key)) &&
+        (node.entries.has('hosts') || !didYouMean(name, SECTIONS)),
+    ));
 
 export function addYaml(top: MapNode, file: AnsibleFile, graph: Graph): void {
   function addGroup(name: string, { keyAt, node }: Entry): Group {
@@ -39,7 +40,10 @@ export function addYaml(top: MapNode, file: AnsibleFile, graph: Graph): void {
           );
       } else {
         const hint = didYouMean(key, GROUP_KEYS) || ' It takes "hosts", "vars" and "children".';
-        refuse(entry.keyAt, `${what} of this Ansible inventory has no key ${JSON.stringify(key)}.${hint}`);
+        graph.warnings.push({
+          message: `${JSON.stringify(key)} in ${what} is skipped, as Ansible skips it.${hint}`,
+          at: entry.keyAt,
+        });
       }
     }
     return group;

@@ -11,7 +11,7 @@ const STATE_FILE = /^([^.]+?)(?:\/init)?\.(?:ya?ml|json|sls)$/;
 
 /** The names that shell completion offers. Plugins are not loaded, because pressing Tab must not run them. */
 export async function namesIn(options: ProjectOptions): Promise<Names> {
-  const { root, inventory, stateRoots } = await openProject({ ...options, plugins: false });
+  const { root, inventory, stateRoots } = await openProject({ ...options, plugins: false, namesOnly: true });
   return {
     hosts: [...inventory.hosts.keys()],
     groups: [...inventory.groups.keys()],

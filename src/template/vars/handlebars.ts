@@ -3,7 +3,7 @@ import { InputError, type Origin } from '../../input/problem.js';
 import { fromJson, Scalar, type Value, type ValueMap } from '../../input/value.js';
 import type { VarTemplate } from '../../inventory/tags.js';
 import { BrokenVar, type VarRenderer, type VarScope } from '../../inventory/vars.js';
-import { Secret, type Secrets } from '../../secrets/index.js';
+import type { Secrets } from '../../secrets/index.js';
 import { DeferredValues } from '../deferred.js';
 import { parseTemplate } from '../handlebars/parse.js';
 import { helpersWith, type TemplateHelper } from '../handlebars/plugin-helpers.js';
@@ -12,7 +12,7 @@ import type { Statement } from '../handlebars/syntax.js';
 import { TextWriter } from '../handlebars/text-writer.js';
 import { translate } from '../handlebars/translate.js';
 import type { Scope, TemplateTree } from '../renderer.js';
-import { isUnknownText, Unknown } from '../unknown.js';
+import { Unknown } from '../unknown.js';
 
 const NO_FACTS = 'A var cannot read facts: use them in a state.';
 const nothing = (): undefined => undefined;
@@ -94,17 +94,5 @@ export function handlebarsVarRenderer(
     throw new InputError('inventory', { message: `for ${host}, ${reason}${hint}`, at: template.at });
   }
 
-  /** What is made from a secret is one too, so that the secret is fetched only if the var is used. */
-  function secretOf(template: VarTemplate, host: string): Secret {
-    let known: string | undefined;
-    return new Secret(() => {
-      if (known !== undefined) return known;
-      const value = render(template, host);
-      if (!(value instanceof Scalar)) refuseAt(template.at, 'a var that is made from a secret must be text.');
-      if (!isUnknownText(value.text)) known = value.text;
-      return value.text;
-    });
-  }
-
-  return (template, host) => secrets.unlessRead(() => render(template, host)) ?? secretOf(template, host);
+  return render;
 }
