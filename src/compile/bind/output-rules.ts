@@ -5,6 +5,7 @@ import { isUnknownText } from '../../template/unknown.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
 import type { RawStep } from '../model/steps.js';
 import { isControlOf } from './controls.js';
+import { openConstruct } from './shell-context.js';
 
 const GUARD_COMMANDS = ['onlyif', 'unless', 'check_cmd'];
 
@@ -87,16 +88,6 @@ function flawOf(
   if (args.has('template') && !NEVER_RENDERED.includes(key))
     return `with "template", an output in "${key}" could become template source. Pass it in "context".`;
   return undefined;
-}
-
-/** What the shell is in after a text: nothing special, or the construct in which `quote` does not protect a word. */
-function openConstruct(text: string): string | undefined {
-  const rest = text.replace(/\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"|(?<![^\s;&|(])#.*\n/g, '_');
-  if (rest.includes('<<')) return 'after a here-document';
-  if (rest.includes('`')) return 'after a backquote';
-  if (/['"]|\\$/.test(rest)) return 'inside quotes';
-  if (/(?<![^\s;&|(])#/.test(rest)) return 'in a comment';
-  return /\$$|\$\{[^}]*$|\(\((?![^]*\)\))/.test(rest) ? 'inside an expansion' : undefined;
 }
 
 /** Says why the outputs in a shell command or script could become shell syntax, if they could. */
