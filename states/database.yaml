@@ -15,3 +15,11 @@ database-settings:
       allow = {{join inventory.groups.web ", "}}
     mode: 640
     require: [etc]
+
+# Stands in for a database's first start, which takes a moment.
+first-start:
+  cmd.run:
+    name: sleep 2 && date > started
+    cwd: '{{vars.root}}/var/lib/database'
+    creates: '{{vars.root}}/var/lib/database/started'
+    require: [data, database-settings]

@@ -29,11 +29,11 @@ interface DemoDocument extends Document {
   readonly hosts: Report['hosts'];
 }
 
-const TARGET = 'web*';
+const TARGET = '*';
 
 const DEMO_RUNS: readonly DemoRun[] = [
   {
-    prepare: () => 'The web servers are empty. Bring them to their state.',
+    prepare: () => 'The hosts are empty. Bring them to their state. The web servers wait for the database.',
     diff: false,
     expectation: 'change every host',
     isAsExpected: (statuses) => statuses.every((status) => status === 'changed'),

@@ -40,9 +40,11 @@ session-key:
     creates: '{{vars.root}}/etc/shop/session.key'
     require: [settings]
 
-# Stands in for a restart. Runs only when one of the two steps has changed something.
+# Stands in for a restart. Runs only when one of the two steps has changed something, and after the database hosts
+# of the run have finished.
 restart-shop:
   cmd.run:
     name: date >> restarts.log
     cwd: '{{vars.root}}/srv/shop'
     onchanges: [settings, current-release]
+    require: [{ hosts: 'db*' }]

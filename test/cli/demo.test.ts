@@ -22,7 +22,8 @@ test('--keep leaves servers that one can apply to, until a signal removes them',
   const child = elsewhere.spawn(['demo', '--keep'], { env });
   const [, dir] = await child.waitFor(/^ {2}cd (.+)\n {2}tssh apply 'web\*'$/m);
   const { json } = await elsewhere.tssh(['apply', '*', '--json'], { cwd: dir });
-  expect(json.hosts).toMatchObject({ web1: { status: 'ok' }, db1: { status: 'changed' } });
+  expect(json.hosts).toMatchObject({ web1: { status: 'ok' }, db1: { status: 'ok' } });
+  expect(child.output.stdout).toMatch(/^web1 +waiting for db1$/m);
   child.kill('SIGINT');
   expect((await child.done).code).toBe(130);
   expect(readdirSync(env.TMPDIR)).toEqual([]);

@@ -65,7 +65,7 @@ test('with --keep a user can apply in its folder, until an interrupt removes it'
   expect(json.hosts).toMatchObject({
     web1: { status: 'ok' },
     web2: { status: 'ok' },
-    db1: { status: 'changed' },
+    db1: { status: 'ok' },
   });
 
   demo.kill('SIGINT');
