@@ -13,6 +13,7 @@ export const ROWS = [
   'compile',
   'linking',
   'facts',
+  'waiting',
   'secrets',
   'large-file',
   'large-tree',

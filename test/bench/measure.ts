@@ -9,6 +9,7 @@ import { againstPeers } from './rows/peers.js';
 import { secrets } from './rows/secrets.js';
 import { largeFile, largeOutput, largeTree } from './rows/size.js';
 import { startUp } from './rows/start-up.js';
+import { waiting } from './rows/waiting.js';
 import type { Runs } from './timing.js';
 
 const measures: Record<string, (runs: Runs) => Promise<void>> = {
@@ -25,6 +26,7 @@ const measures: Record<string, (runs: Runs) => Promise<void>> = {
   compile,
   linking,
   facts,
+  waiting,
   secrets,
   'large-file': largeFile,
   'large-tree': largeTree,
