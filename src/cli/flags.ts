@@ -30,6 +30,7 @@ export interface Flags extends FleetFlags, SessionFlags {
   readonly quiet?: boolean;
   readonly detailedExitCode?: boolean;
   readonly facts?: string;
+  readonly graph?: boolean;
   readonly keep?: boolean;
   readonly path?: string;
   readonly to?: string;

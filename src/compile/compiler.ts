@@ -35,7 +35,7 @@ export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> 
 }
 
 export type Compiled = { readonly warnings: Problem[]; list(): ListedStep[] } & (
-  | { readonly ok: true; readonly plan: Plan; readonly states: Assembly['states'] }
+  | { readonly ok: true; readonly plan: Plan; readonly states: Assembly['states']; readonly hasWaits: boolean }
   | { readonly ok: false; readonly problems: Problem[] }
 );
 
@@ -68,6 +68,7 @@ class Accepted {
     readonly warnings: Problem[],
     readonly list: Assembly['list'],
     readonly states: Assembly['states'],
+    readonly hasWaits: boolean,
     private readonly makePlan: Assembly['plan'],
   ) {}
 
@@ -147,7 +148,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       if (context.findings.length > 0)
         return { ok: false, problems: distinctProblems(context.findings), warnings, list };
       if (context.unrendered) throw new Error('A state file did not render, and gave no reason.');
-      return new Accepted(warnings, list, read, plan);
+      return new Accepted(warnings, list, read, context.waits.length > 0, plan);
     },
     async precheck(host) {
       const prechecked = await findCertainProblems(ofHost(host), proven);

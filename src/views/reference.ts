@@ -18,6 +18,10 @@ export const EFFECTS_IN_WORDS: Readonly<Record<FunctionReference['effects'], str
 export const pageWidth = (columns: number | undefined): number =>
   Math.min(WIDEST_PAGE, (columns ?? 0) || 80) - 1;
 
+const REQUISITES =
+  'Like any step, it takes require, watch, onchanges, onfail, listen and prereq. With "hosts", the first four name ' +
+  "steps on other hosts, as in require: [{ hosts: '@db', id: database }]";
+
 const prose = (text: string, columns: number): Line[] =>
   linesOf(text).flatMap((line) => wrapWords(line, Math.max(NARROWEST_PROSE, columns)).map((part) => [part]));
 
@@ -48,6 +52,7 @@ export function functionLines(reference: FunctionReference, columns: number): Li
       ...(file === null ? [] : [[bold('Plugin: '), file]]),
     ],
     [[bold('Arguments')], ...reference.arguments.flatMap((each) => argumentLines(each, columns))],
+    [[bold('Requisites')], ...indent(2, prose(REQUISITES, columns - 2))],
     example === null
       ? []
       : [

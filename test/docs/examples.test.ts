@@ -50,3 +50,9 @@ test.each(describeFunctions(builtinStates))(
     ).toBe(true);
   },
 );
+
+test('the schema for editors knows "hosts" in a requisite', () => {
+  const fits = (require: unknown) => fitsSchema({ app: { 'cmd.run': { require } } });
+  expect(fits(['other', { pkg: 'nginx' }, { hosts: '@db', id: 'data' }, { hosts: ['a', 'b'] }])).toBe(true);
+  expect(fits([{ hosts: { group: 'db' } }])).toBe(false);
+});

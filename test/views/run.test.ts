@@ -184,3 +184,18 @@ test('notices show in the summary, also a quiet one, and with waits and batches 
     '\nBatch 1/2: a\na  uploading 0% of 2 KB: /big\na  note: A restart is pending.\n',
   );
 });
+
+test('the plain output names ten of the hosts that wait for the same thing', () => {
+  const hosts = Array.from({ length: 1000 }, (_, index) => `web${index}`);
+  const waits = (host: string, detail: string): RunEvent => ({
+    type: 'host-activity',
+    host,
+    activity: { kind: 'waiting', detail },
+  });
+  const lines = plain([...hosts.map((host) => waits(host, 'for data on db')), waits('lb', 'for web*')]);
+  expect(lines.split('\n')).toEqual([
+    ...hosts.slice(0, 10).map((host) => `${host}  waiting for data on db`),
+    'more hosts  waiting for data on db',
+    'lb  waiting for web*',
+  ]);
+});

@@ -12,22 +12,29 @@ export const compileCommand: CommandDefinition = {
   targets: 'required',
   options: [
     new Option('--facts <file>', 'take facts from a JSON map and connect to nothing').argParser(nonEmpty),
+    new Option('--graph', 'print the requisites, across hosts too, as a Mermaid diagram'),
     stateOption,
     parallelOption,
   ],
   examples: [
     ['tssh compile web1', "with the host's own facts"],
     ["tssh compile 'web*' --facts facts.json", 'without connecting'],
+    ["tssh compile '*' --graph", 'who waits for what'],
   ],
   async run(context) {
     const { targets, flags, stop, stdout, stderr } = context;
     const { compile } = await import('../../engine/index.js');
     const { compileChunks } = await import('../../views/compile.js');
-    const { state: states, facts: factsFile, parallel } = flags;
+    const { state: states, facts: factsFile, parallel, graph } = flags;
     const project = await projectOf(context);
     await fitHeapTo(project.inventory.hosts.size);
-    const compiled = await compile(project, { targets, states, factsFile, parallel, stop });
-    for (const chunk of flags.json ? [] : compileChunks(compiled, stdout.colour)) {
+    const compiled = await compile(project, { targets, states, factsFile, graph, parallel, stop });
+    if (compiled.graph && !flags.json) {
+      const { graphLines, leftOutLines } = await import('../../views/graph.js');
+      stdout.print(graphLines(compiled.graph));
+      stderr.print(leftOutLines(compiled));
+    }
+    for (const chunk of flags.json || graph ? [] : compileChunks(compiled, stdout.colour)) {
       stdout.printBytes(chunk);
       // Wait for each chunk to be written, or the whole listing would queue up in memory.
       await stdout.flush();

@@ -7,7 +7,7 @@ import type { StepSelector, Wait } from '../model/plan.js';
 
 const KINDS: readonly string[] = ['require', 'watch', 'onchanges', 'onfail'] satisfies Wait['kind'][];
 
-const isWaitKind = (kind: string): kind is Wait['kind'] => KINDS.includes(kind);
+export const isWaitKind = (kind: string): kind is Wait['kind'] => KINDS.includes(kind);
 
 /** Whether a requisite's entry has `hosts`. If a plugin has a module of that name, `hosts` alone still means the module. */
 export const namesOtherHosts = ({ entries }: MapNode, { registry }: CompileContext): boolean =>

@@ -128,3 +128,18 @@ export const listenerOf = (step: Step): Step => ({
   revertMs: undefined,
   batchable: false,
 });
+
+/**
+ * The step, and the later steps that its `prereq` asks about. The step waits for all that they wait for on other hosts,
+ * because that decides whether they are about to change.
+ */
+export function withPrereqTargets<Each extends Pick<Step, 'requisites'>>(
+  step: Each,
+  stepAt: (key: StepKey) => Each | undefined,
+): Each[] {
+  if (step.requisites.prereq.length === 0) return [step];
+  const steps = new Set([step]);
+  for (const { requisites } of steps)
+    for (const target of requisites.prereq.flatMap((key) => stepAt(key) ?? [])) steps.add(target);
+  return [...steps];
+}

@@ -1,6 +1,7 @@
 import type { Compiler } from '../../compile/index.js';
 import { outlineOf, type Outline } from '../../compile/link/outline.js';
 import type { Inventory, InventoryHost } from '../../inventory/index.js';
+import type { Facts } from '../../platform/api/facts.js';
 import { readerFor } from '../access/reader.js';
 import { visitHosts, type FleetOptions } from '../fleet/visit-hosts.js';
 import type { OutlineSource } from './schedule.js';
@@ -38,5 +39,17 @@ export const outlineSource =
         finished: () => undefined,
       },
     );
+    return outlines;
+  };
+
+/** Outlines hosts' plans as if each host had these facts. It connects to nothing. */
+export const outlinesFromFacts =
+  (compiler: Compiler, inventory: Inventory, facts: Facts): OutlineSource =>
+  async (names) => {
+    const outlines = new Map<string, Outline>();
+    for (const host of names.flatMap((name) => inventory.hosts.get(name) ?? [])) {
+      const compiled = await compiler.compile(host, { id: host.name, ...facts });
+      if (compiled.ok) outlines.set(host.name, outlineOf(compiled.plan, compiled.states));
+    }
     return outlines;
   };

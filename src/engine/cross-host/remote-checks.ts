@@ -106,6 +106,7 @@ export class RemoteChecks {
       const comment = wrong.comment.split('\n', 1).join('');
       return {
         unmet: `${wrong.id} (${wrong.function}) on ${host.name}, which is not right (${comment}). ${advice}`,
+        cause: { host: host.name, id: wrong.id },
       };
     }
     if (refusal === undefined) return undefined;

@@ -1,5 +1,5 @@
 import type { Outline, OutlineStep } from '../../compile/link/outline.js';
-import type { StepKey, Wait } from '../../compile/model/plan.js';
+import { withPrereqTargets, type StepKey, type Wait } from '../../compile/model/plan.js';
 import { InputError } from '../../input/problem.js';
 
 /** A step on a host, in the graph of the whole run. */
@@ -38,7 +38,8 @@ export class StepGraph {
         const { listen, prereq, ...earlier } = step.requisites;
         const vertices = Object.values(earlier).flatMap((keys) => keys.flatMap((key) => own.get(key) ?? []));
         if (vertices.length > 0) needs.push({ vertices, next: 0 });
-        for (const wait of step.waits ?? []) {
+        const waiting = withPrereqTargets(step, (key) => own.get(key)?.step);
+        for (const wait of waiting.flatMap(({ waits }) => waits ?? [])) {
           if (!groups.has(wait.key)) groups.set(wait.key, groupOf(wait));
           needs.push({ vertices: groups.get(wait.key) ?? [], wait, next: 0 });
         }

@@ -1,5 +1,5 @@
 import type { Step, StepSelector, Wait } from '../../compile/model/plan.js';
-import type { HostOutcome, StepResult } from '../events/events.js';
+import type { Cause, HostOutcome } from '../events/events.js';
 import type { OwnHost } from '../host/cross-host.js';
 import { describeFailure, didNotSucceed, type TargetResult } from '../step/requisites.js';
 import type { FleetProgress, HostProgress, Waiter } from './progress.js';
@@ -12,6 +12,7 @@ export type Finding =
   | {
       /** The end of a sentence that begins "it needs". */
       readonly unmet?: string;
+      readonly cause?: Cause;
       /** The jobs that changed the steps, this one included. */
       readonly jobs?: readonly string[];
       readonly changed?: boolean;
@@ -56,6 +57,7 @@ export async function resolveWaits(
       function: wait.target,
       status: unmet.length > 0 ? 'failed' : changed ? 'changed' : 'ok',
       unmet: unmet[0] && unmet[0] + more,
+      cause: findings.find((finding) => finding?.unmet)?.cause,
       ...(wait.needsOutput && outputIn(findings[0]?.steps ?? [], wait)),
     });
     areMet &&= unmet.length === 0 || wait.kind === 'onfail';
@@ -126,8 +128,8 @@ function ofSteps({ name, planned, results, outcome }: HostProgress, wait: Wait, 
   if (!steps) return undefined;
   for (const { key, id } of steps) {
     const result = results.get(key);
-    if (!result) return { unmet: `${id} on ${name}, which ${describeEnd(outcome)}` };
-    if (didNotSucceed(result)) return { unmet: describeBroken(result, name) };
+    if (!result) return { unmet: `${id} on ${name}, which ${describeEnd(outcome)}`, cause: { host: name } };
+    if (didNotSucceed(result)) return ofBroken(result, name);
   }
   const changed = steps.some(({ key }) => results.get(key)?.status === 'changed');
   return {
@@ -148,15 +150,15 @@ function ofWholeHost({ name, planned, results, outcome }: HostProgress, wait: Wa
     };
   }
   const broken = outcome?.error ? undefined : [...results.values()].find(didNotSucceed);
-  return {
-    unmet: broken
-      ? describeBroken(broken, name)
-      : `${describeSelector(wait.steps)} on ${name}, which ${describeEnd(outcome)}`,
-  };
+  if (broken) return ofBroken(broken, name);
+  const unmet = `${describeSelector(wait.steps)} on ${name}, which ${describeEnd(outcome)}`;
+  return { unmet, cause: { host: name } };
 }
 
-const describeBroken = (result: StepResult, host: string): string =>
-  `${result.id} (${result.function}) on ${host}, which ${describeFailure(result)}`;
+const ofBroken = (result: TargetResult, host: string): Finding => ({
+  unmet: `${result.id} (${result.function}) on ${host}, which ${describeFailure(result)}`,
+  cause: result.cause ?? { host, id: result.failedRequisite ?? result.id },
+});
 
 export function describeEnd(outcome: Pick<HostOutcome, 'status'> | undefined): string {
   if (outcome?.status === 'unreachable' || outcome?.status === 'locked') return `is ${outcome.status}`;

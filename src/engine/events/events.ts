@@ -11,6 +11,12 @@ export interface Failure {
   readonly message: string;
 }
 
+/** Where a chain of skipped steps began. `id` is absent if the host as a whole fell short, as an unreachable one does. */
+export interface Cause {
+  readonly host: string;
+  readonly id?: string;
+}
+
 export interface StepResult extends StepLabel {
   readonly status: StepStatus;
   /** Why it was already right, what was done, or why it failed. May run to several lines. */
@@ -25,6 +31,8 @@ export interface StepResult extends StepLabel {
   readonly uncertainAfter?: string;
   /** The host that ran it, where `run_once` or `delegate` made that another. */
   readonly ranOn?: string;
+  /** For a step that was skipped because of another host, directly or through other requisites. */
+  readonly cause?: Cause;
   /** For a changed or failed step: the kinds of operation that began. A restart does not count as a command. */
   readonly began?: { readonly files?: true; readonly commands?: true };
   /** The paths that its file operations changed, or may have. */

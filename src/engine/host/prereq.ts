@@ -1,16 +1,18 @@
-import type { Step, StepKey } from '../../compile/model/plan.js';
+import type { Plan, Step } from '../../compile/model/plan.js';
 import { isFatal } from '../../platform/session/errors.js';
 import type { HostAccess } from '../access/host-access.js';
 import type { TimeLeft } from '../access/probe-loader.js';
 import { runCheck } from '../step/check.js';
-import type { Decision } from '../step/decision.js';
+import { decide, type Decision } from '../step/decision.js';
 import { stoppedByGuard } from '../step/guards.js';
+import { withOutputs } from '../step/outputs.js';
+import type { Results } from '../step/requisites.js';
 import { countDown } from '../step/run-step.js';
+import type { OwnHost } from './cross-host.js';
 
-export interface PrereqContext {
-  readonly access: HostAccess;
-  readonly stepAt: (key: StepKey) => Step | undefined;
-  readonly decide: (step: Step) => Decision;
+export interface PrereqContext extends OwnHost {
+  readonly plan: Plan;
+  readonly results: Results;
 }
 
 /** Whether a step's `prereq` lets it run: it has none, or one of those later steps is about to change the host. */
@@ -18,17 +20,20 @@ export async function isPrereqMet(
   { requisites: { prereq } }: Step,
   context: PrereqContext,
 ): Promise<boolean> {
-  for (const target of prereq.flatMap((key) => context.stepAt(key) ?? []))
+  for (const target of prereq.flatMap((key) => context.plan.find((each) => each.key === key) ?? []))
     if (await wouldChange(target, context)) return true;
   return prereq.length === 0;
 }
 
-async function wouldChange(step: Step, context: PrereqContext): Promise<boolean> {
-  const { access } = context;
-  const { action } = context.decide(step);
-  if (action === 'skip' || !(await isPrereqMet(step, context))) return false;
-  // A step that is delegated, or waits for an output, can't be checked here and now. Assume that it will change.
-  if (step.delegate !== undefined || step.outputs) return true;
+async function wouldChange(target: Step, context: PrereqContext): Promise<boolean> {
+  const { access, results, pending } = context;
+  const early = decide(target, results, pending.of(target));
+  if (early.action === 'skip' || !(await isPrereqMet(target, context))) return false;
+  // A step that is delegated, or still lacks an output, can't be checked here and now. Assume that it will change.
+  if (target.delegate !== undefined || target.outputs?.keys.some((key) => !results.has(key))) return true;
+  const { step, decision } = await withOutputs(target, early, results, access);
+  if (decision.action === 'skip') return decision.outcome.status === 'changed';
+  const { action } = decision;
   const timeLeft = countDown(step.timeoutMs);
   return access.within(timeLeft, () => checksForChange(step, action, access, timeLeft));
 }

@@ -1,5 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Step, StepKey, StepLabel } from '../../compile/model/plan.js';
+import type { Activity } from '../../platform/session/activity.js';
 import type { Request } from '../../platform/session/request.js';
 import type { Emit, StepResult, StepStatus } from '../events/events.js';
 import type { StepOutcome } from '../step/outcome.js';
@@ -7,7 +8,7 @@ import { backupWarnings } from './missing-backups.js';
 
 const WORST_FIRST: readonly StepStatus[] = ['failed', 'skipped', 'changed'];
 
-export type ResultWithOutput = StepResult & Pick<StepOutcome, 'output'>;
+export type ResultWithOutput = StepResult & Pick<StepOutcome, 'output' | 'failedRequisite'>;
 
 const labelOf = ({ id, function: called, name, sls }: Step): StepLabel => ({
   id,
@@ -51,11 +52,11 @@ export class StepRecorder {
     };
   }
 
-  finish(step: Step, { stopped, output, ...outcome }: StepOutcome): void {
+  finish(step: Step, { stopped, output, failedRequisite, ...outcome }: StepOutcome): void {
     const ms = this.startedAt === undefined ? 0 : Math.round(performance.now() - this.startedAt);
     const [index, result] = [this.results.size, { ...labelOf(step), ...outcome, ms }];
     this.startedAt = undefined;
-    this.results.set(step.key, output ? { ...result, output } : result);
+    this.results.set(step.key, (output ?? failedRequisite) ? { ...result, output, failedRequisite } : result);
     this.emit({ type: 'step-finished', host: this.host, index, step: result });
     for (const message of backupWarnings(result)) this.notice(message);
   }
@@ -72,6 +73,10 @@ export class StepRecorder {
     };
     this.results.set(key, step);
     this.emit({ type: 'step-revised', host: this.host, index: [...this.results.keys()].indexOf(key), step });
+  }
+
+  activity(activity: Activity | null): void {
+    this.emit({ type: 'host-activity', host: this.host, activity });
   }
 
   notice(message: string): void {

@@ -1,4 +1,4 @@
-import { listenerOf, type Plan, type Step, type StepKey } from '../../compile/model/plan.js';
+import { listenerOf, withPrereqTargets, type Plan, type Step, type StepKey } from '../../compile/model/plan.js';
 import { isFatal, type Fatal } from '../../platform/session/errors.js';
 import type { HostAccess } from '../access/host-access.js';
 import { Batcher, ONE_STEP, type Group } from '../batch/batcher.js';
@@ -108,8 +108,8 @@ class StepLoop {
   /** Runs a step, unless it has a `shared` outcome from its group, and records the result. */
   private async takeTurn(planned: Step, index: number, shared: StepOutcome | undefined): Promise<void> {
     const { recorder, pending, access } = this.context;
-    if (planned.waits && planned.listenerOf === undefined && !this.isHalted())
-      await this.waitForOthers(planned);
+    for (const each of withPrereqTargets(planned, (key) => this.plan.find((each) => each.key === key)))
+      if (each.waits && !planned.listenerOf && !this.isHalted()) await this.waitForOthers(each);
     const { step, decision } = await withOutputs(planned, this.decide(planned), this.results, access);
     const tracker = this.trackerOf(step);
     let outcome: StepOutcome | undefined;
@@ -167,7 +167,8 @@ class StepLoop {
     const run = async (access: HostAccess): Promise<StepOutcome> => {
       if (batching) await this.prefetcher.prefetchFrom(index);
       else own.dropCache();
-      if (decision.action !== 'react' && !(await this.isPrereqMet(step)))
+      const { plan, results } = this;
+      if (decision.action !== 'react' && !(await isPrereqMet(step, { plan, results, access: own, pending })))
         return stopped('ok', 'no "prereq" target is about to change');
       const outcome = this.trackerOf(step).describe(
         await runStep(step, decision.action, this.contextOn(access)),
@@ -199,14 +200,6 @@ class StepLoop {
     );
   }
 
-  private isPrereqMet(step: Step): Promise<boolean> {
-    return isPrereqMet(step, {
-      access: this.context.access,
-      stepAt: (key) => this.plan.find((each) => each.key === key),
-      decide: (target) => this.decide(target),
-    });
-  }
-
   private contextOn(access: HostAccess): StepContext {
     const { access: own, stop, recorder, liveOutput } = this.context;
     return {
@@ -216,6 +209,7 @@ class StepLoop {
       hasChangedRequisite: (step) =>
         anyChanged([...step.requisites.require, ...triggersOf(step)], this.results),
       trackerOf: (step) => this.trackerOf(step),
+      onActivity: (activity) => recorder.activity(activity),
       onOutput: liveOutput ? recorder.outputListener() : undefined,
     };
   }

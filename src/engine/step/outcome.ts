@@ -6,6 +6,8 @@ import type { StepResult } from '../events/events.js';
 export interface StepOutcome extends Omit<StepResult, keyof StepLabel | 'ms'> {
   /** A guard or a requisite kept the step from running. Its reaction does not run either. */
   readonly stopped?: true;
+  /** For a skipped step: the id of this host's step at which the chain of skipped steps began. It is in no event. */
+  readonly failedRequisite?: string;
   /** In a dry run: some of the step's operations are commands. */
   readonly plansCommands?: true;
   /** For later steps only. It is in no event or record. */

@@ -3,8 +3,8 @@ import type { StepResult } from '../events/events.js';
 import { stopped, type StepOutcome } from './outcome.js';
 
 /** How a requisite's target ended. For steps on other hosts, `unmet` names the step and the host that fell short. */
-export type TargetResult = Pick<StepResult, 'id' | 'function' | 'status' | 'uncertain'> &
-  Pick<StepOutcome, 'output'> & { readonly unmet?: string };
+export type TargetResult = Pick<StepResult, 'id' | 'function' | 'status' | 'uncertain' | 'cause'> &
+  Pick<StepOutcome, 'output' | 'failedRequisite'> & { readonly unmet?: string };
 
 /** The results of the steps that have finished, and of the waits for other hosts that have ended. */
 export type Results = Pick<ReadonlyMap<StepKey, TargetResult>, 'get' | 'has'>;
@@ -46,11 +46,11 @@ export function stoppedByRequisites(
     ...onchanges.filter((key) => !requisites.onchanges_any.includes(key)),
   ];
   const broken = firstUnsuccessful(mustSucceed, results);
-  if (broken)
-    return stopped(
-      'skipped',
-      `it needs ${broken.unmet ?? `${broken.id} (${broken.function}), which ${describeFailure(broken)}`}`,
-    );
+  if (broken) {
+    const { id, cause, failedRequisite = id } = broken;
+    const what = broken.unmet ?? `${id} (${broken.function}), which ${describeFailure(broken)}`;
+    return { ...stopped('skipped', `it needs ${what}`), ...(cause ? { cause } : { failedRequisite }) };
+  }
   const unmet = ANY_KINDS.find(
     (kind) => requisites[kind].length > 0 && requisites[kind].every(isUnsuccessful),
   );

@@ -13,7 +13,7 @@ type Action = 'run' | 'run-and-react' | 'react';
 /** Runs a step whose requisites allow it, as often as its `retry` says. Its `timeout` covers all of one try. */
 export async function runStep(step: Step, action: Action, context: StepContext): Promise<StepOutcome> {
   const { retry } = step;
-  const { access, stop } = context;
+  const { access, stop, onActivity } = context;
   const tryOnce = (): Promise<StepOutcome> => {
     const timeLeft = countDown(step.timeoutMs);
     return access.within(timeLeft, () => tryStep(step, action, context, timeLeft));
@@ -24,6 +24,7 @@ export async function runStep(step: Step, action: Action, context: StepContext):
   let { changes } = outcome;
   while (tries < retry.attempts && (outcome.status !== 'failed') !== retry.until) {
     const waitMs = retry.intervalMs + Math.random() * retry.splayMs;
+    onActivity({ kind: 'retrying', detail: `${step.id}, try ${tries + 1} of ${retry.attempts}` });
     await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
     if (stop?.aborted) break;
     // A retry waits for something on the host to change by itself, so earlier answers are out of date.
@@ -33,6 +34,7 @@ export async function runStep(step: Step, action: Action, context: StepContext):
     changes = { ...changes, ...outcome.changes };
   }
   if (tries === 1) return outcome;
+  onActivity(null);
   // An earlier try may have made the change that the last one found in place.
   const status = outcome.status === 'ok' && Object.keys(changes).length > 0 ? 'changed' : outcome.status;
   return {

@@ -1,6 +1,7 @@
 import type { Step } from '../../compile/model/plan.js';
 import type { Operation, OperationResult } from '../../platform/api/operation.js';
 import type { ProbeQuery } from '../../platform/api/probe.js';
+import type { Activity } from '../../platform/session/activity.js';
 import { isFatal } from '../../platform/session/errors.js';
 import type { OperationContext, Request } from '../../platform/session/request.js';
 import type { Change } from '../../resources/api/verdict.js';
@@ -23,6 +24,7 @@ export interface StepContext {
   readonly hasChangedRequisite: (step: Step) => boolean;
   readonly trackerOf: (step: Step) => ChangeTracker;
   readonly onOutput: Request['onOutput'];
+  readonly onActivity: (activity: Activity | null) => void;
 }
 
 /** A change, and the steps that it is made for. Packages of several steps share one. */

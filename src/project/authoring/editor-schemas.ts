@@ -1,4 +1,5 @@
 import { CONTROL_NAMES, CONTROLS_SCHEMA } from '../../compile/bind/controls.js';
+import { isWaitKind } from '../../compile/link/waits.js';
 import { defaultsSchema, groupSchema, hostSchema } from '../../inventory/settings.js';
 import type { StateDefinition, StateRegistry } from '../../resources/api/state.js';
 import { choicesOf, inputOf, optionsOf, type JsonSchema } from './json-schema.js';
@@ -28,6 +29,17 @@ const TEMPLATE: JsonSchema = {
     { type: 'object', minProperties: 1, propertyNames: { pattern: '^[{[]' } },
   ],
 };
+
+const TEXTS: JsonSchema = { anyOf: [SCALAR, { type: 'array' }, refer('template')] };
+const TARGET: JsonSchema = {
+  properties: {
+    hosts: { ...TEXTS, description: "Other hosts, such as 'web*' or '@db'. Alone, it means all their steps." },
+    id: { ...TEXTS, description: 'The steps with this id.' },
+    sls: { ...TEXTS, description: 'All the steps of this state.' },
+  },
+};
+/** A requisite that may name other hosts. It has no `type`, because a target may also be a bare id. */
+const WAITS: JsonSchema = { ...TARGET, items: TARGET };
 
 /** JSON Schemas for editors. They check names and types. Rules that involve several arguments are left to tssh. */
 export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonSchema> {
@@ -89,7 +101,7 @@ const callOf = ({ schema }: StateDefinition): JsonSchema =>
 
 function controls(): Record<string, JsonSchema> {
   const typed = argumentsOf(inputOf(CONTROLS_SCHEMA));
-  return Object.fromEntries(CONTROL_NAMES.map((name) => [name, typed[name] ?? {}]));
+  return Object.fromEntries(CONTROL_NAMES.map((name) => [name, typed[name] ?? (isWaitKind(name) ? WAITS : {})]));
 }
 
 const argumentsOf = ({ properties = {} }: JsonSchema): Record<string, JsonSchema> =>

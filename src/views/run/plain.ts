@@ -11,6 +11,9 @@ import { noticeLines } from './notices.js';
 import { stepWord } from './step-lines.js';
 import { runTitle, STOPPING_NOTICE, type RunView } from './view.js';
 
+/** How many hosts get a line of their own for the same wait, or the same try of a step. */
+const HOSTS_NAMED = 10;
+
 /**
  * The view for logs and pipes. It prints a line for each changed or failed step, each activity and notice, and
  * each finished host.
@@ -20,6 +23,8 @@ export function plainView(output: Pick<Output, 'print'>): RunView {
   let nameColumns = 0;
   /** The activity last printed for each host, so that an upload prints one line and not one for each update. */
   const busyWith = new Map<string, string>();
+  /** For each wait and each try: how many hosts have come to it. */
+  const arrivals = new Map<string, number>();
 
   const hostLine = (host: string, text: Line, ms: number): Line[] => [
     [pad(host, nameColumns), '  ', ...text, `  ${duration(ms)}`],
@@ -44,9 +49,14 @@ export function plainView(output: Pick<Output, 'print'>): RunView {
       case 'host-activity': {
         const { host, activity } = event;
         const before = busyWith.get(host);
-        busyWith.set(host, activity ? `${activity.kind} ${activity.detail}` : '');
-        if (!activity || busyWith.get(host) === before) return [];
-        return [[pad(host, nameColumns), '  ', ...activityLine(activity)]];
+        const current = activity ? `${activity.kind} ${activity.detail}` : '';
+        busyWith.set(host, current);
+        if (!activity || current === before) return [];
+        const earlier = arrivals.get(current) ?? 0;
+        if (activity.kind === 'waiting' || activity.kind === 'retrying') arrivals.set(current, earlier + 1);
+        if (earlier > HOSTS_NAMED) return [];
+        const who = earlier < HOSTS_NAMED ? host : 'more hosts';
+        return [[pad(who, nameColumns), '  ', ...activityLine(activity)]];
       }
       case 'host-notice':
         return noticeLines(event.message).map((line) => [pad(event.host, nameColumns), '  ', ...line]);

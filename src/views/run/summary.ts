@@ -4,6 +4,7 @@ import { tally, tallyLine } from '../status.js';
 import { dim, indent, paragraphs, type Line } from '../text/line.js';
 import { count, duration } from '../text/units.js';
 import { transportLines } from '../transports.js';
+import { causeLines } from './causes.js';
 import { noticeLines } from './notices.js';
 import { stepLines, type Detail } from './step-lines.js';
 
@@ -29,6 +30,7 @@ export function summaryLines(report: Report, options: SummaryOptions = {}): Line
   return paragraphs([
     groupedSections(sections, report.dryRun),
     transportLines(report.hosts),
+    causeLines(report),
     [totals(report)],
   ]);
 }

@@ -152,3 +152,28 @@ test('a dry run foretells reactions, and is uncertain of a guard that saw the ot
   expect([step('web', 'restart').status, step('web', 'migrate').uncertain]).toEqual(['changed', true]);
   expect(stack.host.sh('ls')).toBe('');
 });
+
+test("a prereq step waits for its targets' other hosts, and runs only if a target then changes", async () => {
+  const stack = stackOf({
+    web: {
+      drain: say('drain', { prereq: ['app'] }),
+      app: file('app', 'new', needs('db', 'data')),
+      pause: say('pause', { prereq: ['reload'] }),
+      reload: say('reload', { onchanges: [{ hosts: 'db', id: 'data' }] }),
+      stop: say('stop', { prereq: ['copy'] }),
+      copy: file('copy', "{{output 'read' host='db'}}"),
+    },
+    db: {
+      start: gate(),
+      data: file('data', 'new', { require: ['start'] }),
+      read: { 'file.read': { name: 'DIR/data', require: ['data'] } },
+    },
+  });
+  await stack.apply();
+  expect(stack.log()).toBe('');
+  stack.host.sh('touch go');
+  await stack.apply();
+  expect(stack.log()).toBe('drain pause reload stop');
+  await stack.apply();
+  expect(stack.log()).toBe('');
+});
