@@ -35,7 +35,12 @@ export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> 
 }
 
 export type Compiled = { readonly warnings: Problem[]; list(): ListedStep[] } & (
-  | { readonly ok: true; readonly plan: Plan; readonly states: Assembly['states']; readonly hasWaits: boolean }
+  | {
+      readonly ok: true;
+      readonly plan: Plan;
+      readonly states: Assembly['states'];
+      readonly hasWaits: boolean;
+    }
   | { readonly ok: false; readonly problems: Problem[] }
 );
 

@@ -44,5 +44,11 @@ export const leftOutLines = ({ hosts, error: overall }: Listing): Line[] =>
   groupedSections(
     Object.entries(hosts)
       .filter(([, { status }]) => status !== 'ok')
-      .map(([host, { status, error }]) => ({ host, status, error: ownError(error, overall), note: [], body: [] })),
+      .map(([host, { status, error }]) => ({
+        host,
+        status,
+        error: ownError(error, overall),
+        note: [],
+        body: [],
+      })),
   );

@@ -63,7 +63,8 @@ export function openConstruct(text: string): string | undefined {
       if (!skip(token === "'" ? /[^']*'/y : /[^'\\]*'/y)) return 'inside quotes';
     } else if (inside !== ')') {
       const opener = inside === ARITHMETIC ? '(' : inside === ']' ? '[' : undefined;
-      if (token === opener || (token === '((' && opener === '(')) open.push(...Array<string>(token.length).fill(inside));
+      if (token === opener || (token === '((' && opener === '('))
+        open.push(...Array<string>(token.length).fill(inside));
       else if (token === inside.charAt(0)) open.pop();
     } else if (token === '(') open.push(')');
     else if (token === '((') open.push(ARITHMETIC, ARITHMETIC);

@@ -65,11 +65,14 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
     if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
     tally.compiled();
     if (compiled.hasWaits) mayWait.add(host.name);
-    if (compiled.hasWaits || options.graph) outlines.set(host.name, outlineOf(compiled.plan, compiled.states));
+    if (compiled.hasWaits || options.graph)
+      outlines.set(host.name, outlineOf(compiled.plan, compiled.states));
     return { status: 'ok', error: null };
   }
   const sourceFor = (each: Compiler): OutlineSource =>
-    given ? outlinesFromFacts(each, project.inventory, given) : outlineSource(each, project.inventory, options);
+    given
+      ? outlinesFromFacts(each, project.inventory, given)
+      : outlineSource(each, project.inventory, options);
   const schedule = (): Promise<unknown> =>
     makeSchedule({
       hosts,
@@ -108,7 +111,12 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
     error,
     warnings: warnings.all,
     hosts: inOrderOf(hosts, found),
-    ...(options.graph && { graph: requisiteGraph(hosts.map(({ name }) => name), outlines) }),
+    ...(options.graph && {
+      graph: requisiteGraph(
+        hosts.map(({ name }) => name),
+        outlines,
+      ),
+    }),
   };
 }
 

@@ -39,7 +39,10 @@ interface Group {
   readonly nodes: ReadonlyMap<StepKey, string>;
 }
 
-export function requisiteGraph(hosts: readonly string[], outlines: ReadonlyMap<string, Outline>): RequisiteGraph {
+export function requisiteGraph(
+  hosts: readonly string[],
+  outlines: ReadonlyMap<string, Outline>,
+): RequisiteGraph {
   const groups = equalHosts(hosts, outlines);
   const groupOf = new Map(groups.flatMap((group) => group.hosts.map((host) => [host, group] as const)));
   const outside = new Map<string, GraphOutsider>();
@@ -47,7 +50,9 @@ export function requisiteGraph(hosts: readonly string[], outlines: ReadonlyMap<s
   function awaitedNodes(wait: Wait, own: Group): string[] {
     const others = wait.hosts.filter((host) => own.hosts.length > 1 || host !== own.hosts[0]);
     const nodes = [...new Set(others.flatMap((host) => groupOf.get(host) ?? []))].flatMap((group) =>
-      wait.steps ? (group.outline.find(wait.steps) ?? []).flatMap(({ key }) => group.nodes.get(key) ?? []) : group.node,
+      wait.steps
+        ? (group.outline.find(wait.steps) ?? []).flatMap(({ key }) => group.nodes.get(key) ?? [])
+        : group.node,
     );
     const uncompiled = others.filter((host) => !groupOf.has(host));
     if (uncompiled.length === 0) return nodes;
@@ -97,7 +102,10 @@ function equalHosts(hosts: readonly string[], outlines: ReadonlyMap<string, Outl
   for (const host of hosts) {
     const outline = outlines.get(host);
     if (!outline) continue;
-    const shape = JSON.stringify([namedBy.get(host), outline.steps.map(({ key, requisites }) => [key, requisites])]);
+    const shape = JSON.stringify([
+      namedBy.get(host),
+      outline.steps.map(({ key, requisites }) => [key, requisites]),
+    ]);
     const node = `g${groups.size}`;
     const group: Group = groups.get(shape) ?? {
       node,

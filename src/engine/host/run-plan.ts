@@ -1,4 +1,10 @@
-import { listenerOf, withPrereqTargets, type Plan, type Step, type StepKey } from '../../compile/model/plan.js';
+import {
+  listenerOf,
+  withPrereqTargets,
+  type Plan,
+  type Step,
+  type StepKey,
+} from '../../compile/model/plan.js';
 import { isFatal, type Fatal } from '../../platform/session/errors.js';
 import type { HostAccess } from '../access/host-access.js';
 import { Batcher, ONE_STEP, type Group } from '../batch/batcher.js';

@@ -33,7 +33,10 @@ const TEMPLATE: JsonSchema = {
 const TEXTS: JsonSchema = { anyOf: [SCALAR, { type: 'array' }, refer('template')] };
 const TARGET: JsonSchema = {
   properties: {
-    hosts: { ...TEXTS, description: "Other hosts, such as 'web*' or '@db'. Alone, it means all their steps." },
+    hosts: {
+      ...TEXTS,
+      description: "Other hosts, such as 'web*' or '@db'. Alone, it means all their steps.",
+    },
     id: { ...TEXTS, description: 'The steps with this id.' },
     sls: { ...TEXTS, description: 'All the steps of this state.' },
   },
@@ -101,7 +104,9 @@ const callOf = ({ schema }: StateDefinition): JsonSchema =>
 
 function controls(): Record<string, JsonSchema> {
   const typed = argumentsOf(inputOf(CONTROLS_SCHEMA));
-  return Object.fromEntries(CONTROL_NAMES.map((name) => [name, typed[name] ?? (isWaitKind(name) ? WAITS : {})]));
+  return Object.fromEntries(
+    CONTROL_NAMES.map((name) => [name, typed[name] ?? (isWaitKind(name) ? WAITS : {})]),
+  );
 }
 
 const argumentsOf = ({ properties = {} }: JsonSchema): Record<string, JsonSchema> =>

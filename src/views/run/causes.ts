@@ -17,7 +17,10 @@ export function causeLines(report: Report): Line[] {
   }
   const lines = [...skipping]
     .slice(0, CAUSES_SHOWN)
-    .map(([why, hosts]): Line => [toned('red', 'Cause: '), `${why}, so steps on ${hostRanges([...hosts])} were skipped.`]);
+    .map(([why, hosts]): Line => [
+      toned('red', 'Cause: '),
+      `${why}, so steps on ${hostRanges([...hosts])} were skipped.`,
+    ]);
   const more = skipping.size - lines.length;
   return more > 0 ? [...lines, [dim(`and ${count(more, 'more cause')}`)]] : lines;
 }
@@ -26,7 +29,8 @@ function describe({ host, id }: Cause, { hosts, dryRun }: Report): string {
   const report = hosts[host];
   const failed = dryRun ? 'would fail' : 'failed';
   if (report?.status === 'unreachable' || report?.status === 'locked') {
-    if (!report.steps.some((step) => step.id === id && step.status === 'failed')) return `${host} is ${report.status}`;
+    if (!report.steps.some((step) => step.id === id && step.status === 'failed'))
+      return `${host} is ${report.status}`;
   }
   if (id === undefined) return `${host} ${report?.status === 'skipped' ? 'was skipped' : failed}`;
   const steps = report?.steps.filter((step) => step.id === id) ?? [];

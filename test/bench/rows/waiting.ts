@@ -9,7 +9,8 @@ const MOST_MEGABYTES = 400;
 const FILES = {
   'states/top.yaml': "db: [db]\n'web*': [web]\n",
   // It ends only once every web host has come to its wait, so that all their connections are open together.
-  'states/db.yaml': "ready: { cmd.run: { name: 'until [ -e /srv/go ]; do sleep 0.2; done', timeout: 10m } }\n",
+  'states/db.yaml':
+    "ready: { cmd.run: { name: 'until [ -e /srv/go ]; do sleep 0.2; done', timeout: 10m } }\n",
   'states/web.yaml': `
 /srv/before-{{host.name}}: { file.managed: { contents: x } }
 /srv/after-{{host.name}}: { file.managed: { contents: x, require: [{ hosts: db, id: ready }] } }
@@ -25,7 +26,10 @@ export async function waiting(runs: Runs) {
   ]);
   const tssh = tsshOn({ db: servers[0].settings(), ...Object.fromEntries(webs) }, FILES);
   const written = (prefix: string) =>
-    servers.reduce((sum, server) => sum + server.sh(`find /srv -name '${prefix}-*'`).split('\n').length - 1, 0);
+    servers.reduce(
+      (sum, server) => sum + server.sh(`find /srv -name '${prefix}-*'`).split('\n').length - 1,
+      0,
+    );
 
   async function run() {
     for (const server of servers) server.sh('rm -f /srv/go /srv/before-* /srv/after-*');
@@ -35,5 +39,7 @@ export async function waiting(runs: Runs) {
     if (sample.megabytes > MOST_MEGABYTES) throw new Error(`It took ${sample.megabytes.toFixed(0)} MB.`);
     return sample;
   }
-  await race('Hosts that wait for one step', [{ name: `${COUNT} hosts`, runs: Math.ceil(runs.large / 3), run }]);
+  await race('Hosts that wait for one step', [
+    { name: `${COUNT} hosts`, runs: Math.ceil(runs.large / 3), run },
+  ]);
 }

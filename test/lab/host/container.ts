@@ -1,5 +1,5 @@
 // The processes of one host: unshare, then run.sh, then systemd-nspawn, then the host's own first process.
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -52,6 +52,11 @@ export function startContainer(folder: string, name: string, address: string, im
         throw new Error(`${name}: ${result.error.message}: ${argv.join(' ')}`);
       }
       return { code: result.status ?? 128, stdout: result.stdout, stderr: result.stderr };
+    },
+
+    addDefaultRoute() {
+      const init = childOf(childOf(childOf(unshare.pid)));
+      execFileSync('nsenter', [`--target=${init}`, '--net', 'ip', 'route', 'add', 'default', 'dev', 'eth0']);
     },
 
     async stop() {

@@ -55,6 +55,7 @@ export async function startHost(kind: string, options: { name?: string } = {}) {
     hostKey,
     ready,
     stop,
+    addDefaultRoute: container.addDefaultRoute,
 
     /** The inventory settings that log in as `user`. */
     settings: (user = 'root') => ({
