@@ -137,9 +137,13 @@ export function resolveTarget(
   if (context.incomplete || index.mayExist(target)) return [];
 
   const written = by === 'id' ? text : `${by}: ${text}`;
+  const hint = (): string =>
+    by === 'host' && context.inventory.hosts.has(text)
+      ? ` To wait for that host, write "hosts: ${text}".`
+      : index.hint(target);
   const message = found
     ? `requisite cycle: the "${key}" target "${written}" is this step itself.`
-    : `the "${key}" target "${written}" matches no step.${context.findings.length < MAX_HINTS ? index.hint(target) : ''}`;
+    : `the "${key}" target "${written}" matches no step.${context.findings.length < MAX_HINTS ? hint() : ''}`;
   if (!found && raw.file.frontEnd.ignoresMissingTarget(key, by)) context.warnings.push({ message, at });
   else report(context, { message, at });
   return [];

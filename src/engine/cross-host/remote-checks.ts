@@ -7,12 +7,14 @@ import type { Session } from '../../platform/session/session.js';
 import { readerFor } from '../access/reader.js';
 import type { ResultWithOutput } from '../host/results.js';
 import { verdictAfter, type Open } from '../fleet/visit-hosts.js';
+import type { CrossHost } from '../host/cross-host.js';
 import { runHost, type HostRunContext } from '../host/run-host.js';
 import { withRequisites } from '../host/with-requisites.js';
 import { triggersOf } from '../step/requisites.js';
 import type { Delegates } from './delegates.js';
+import { FleetProgress } from './progress.js';
 import { jobsThatChanged } from './stamps.js';
-import { describeEnd, describeSelector, isReaction, type Finding } from './waits.js';
+import { describeEnd, describeSelector, isReaction, resolveWaits, type Finding } from './waits.js';
 
 export interface RemoteCheckOptions extends HostRunContext {
   readonly inventory: Inventory;
@@ -34,9 +36,14 @@ const isBareCommand = (step: Step): boolean =>
     triggersOf(step),
   ].every(({ length }) => length === 0);
 
+const keyOf = (host: string, { steps, needsOutput }: Wait): string =>
+  [host, steps?.by, steps?.text, needsOutput].join('\0');
+
 /** Checks awaited steps, as `plan` would, on hosts where this run does not run them. It changes nothing there. */
 export class RemoteChecks {
   private readonly findings = new Map<string, Promise<Finding>>();
+  /** For each check: the checks that its steps have waited for in turn. */
+  private readonly awaited = new Map<string, Set<string>>();
   private readonly limit: LimitFunction;
 
   constructor(private readonly options: RemoteCheckOptions) {
@@ -44,13 +51,42 @@ export class RemoteChecks {
   }
 
   /** Each host is checked once for each requisite, however many hosts wait for it. */
-  async check(name: string, wait: Wait, open: Open): Promise<Finding> {
+  check(name: string, wait: Wait, open: Open): Promise<Finding> {
+    return this.findings.get(keyOf(name, wait)) ?? this.limit(() => this.checkOnce(name, wait, open));
+  }
+
+  private async checkOnce(name: string, wait: Wait, open: Open): Promise<Finding> {
     const host = this.options.inventory.hosts.get(name);
     if (!host || (!wait.steps && !isReaction(wait))) return {};
-    const key = [name, wait.steps?.by, wait.steps?.text, wait.needsOutput].join('\0');
-    const finding = this.findings.get(key) ?? this.limit(() => this.visit(host, wait, open));
+    const key = keyOf(name, wait);
+    const finding = this.findings.get(key) ?? this.visit(host, wait, open);
     this.findings.set(key, finding);
     return finding;
+  }
+
+  /** Answers the waits of the steps in the check `from` with further checks. The schedule has not seen these waits. */
+  private waitsOf(host: string, from: string, open: Open): CrossHost['waitFor'] {
+    const { job, parallel } = this.options;
+    const awaited = new Set<string>();
+    this.awaited.set(from, awaited);
+    // The check that waits holds a place of `this.limit`, which may be the only one.
+    const limit = pLimit(parallel);
+    const check = async (name: string, wait: Wait): Promise<Finding> => {
+      const key = keyOf(name, wait);
+      if (this.leadsTo(key, from))
+        return { unmet: `${describeSelector(wait.steps)} on ${name}, which is in a cycle of requisites` };
+      awaited.add(key);
+      return limit(() => this.checkOnce(name, wait, open));
+    };
+    const progress = new FleetProgress([], () => undefined);
+    const context = { progress, schedule: { lacking: new Map() }, job, isPartial: false, check };
+    return (step, own) => resolveWaits(step, { host, stepAside: (wait) => wait() }, own, context);
+  }
+
+  private leadsTo(start: string, end: string): boolean {
+    const reached = new Set([start]);
+    for (const key of reached) for (const next of this.awaited.get(key) ?? []) reached.add(next);
+    return reached.has(end);
   }
 
   private async visit(host: InventoryHost, wait: Wait, open: Open): Promise<Finding> {
@@ -83,10 +119,14 @@ export class RemoteChecks {
       if (!named) continue;
       const whole = compiled.plan;
       const needed = withRequisites(whole, named);
-      const plan = whole.filter((step) => needed.has(step.key) && !isBareCommand(step));
+      const steps = whole.filter(({ key }) => needed.has(key));
+      // A bare command counts as met, unless its output is needed: only a run on its host can give that.
+      const used = new Set(steps.flatMap(({ outputs }) => outputs?.keys ?? []));
+      if (wait.needsOutput) for (const { key } of named) used.add(key);
+      const plan = steps.filter((step) => used.has(step.key) || !isBareCommand(step));
       const results = new Map<string, ResultWithOutput | undefined>();
       const crossHost = {
-        waitFor: () => Promise.resolve(new Map()),
+        waitFor: this.waitsOf(host.name, keyOf(host.name, wait), open),
         route: delegates.routeFor(host.name, open),
         stampsFor: () => Promise.resolve([]),
         finished: ({ key }: Step, result?: ResultWithOutput) => void results.set(key, result),

@@ -23,6 +23,17 @@ const isTooDeep = (value: Json, depth = 0): boolean =>
   value !== null &&
   (depth >= LIMITS.nesting || Object.values(value).some((item) => isTooDeep(item, depth + 1)));
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** A whole number that JavaScript would round, such as the id of a cluster, becomes text with all its digits. */
+function parseKeepingDigits(text: string): Json {
+  const value = JSON.parse(text) as Json;
+  const exact = text.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+  );
+  return exact === text ? value : (JSON.parse(exact) as Json);
+}
+
 /** The verdict of a read that gave `text`. `what` names it in messages. */
 export function readVerdict(
   text: string,
@@ -35,7 +46,7 @@ export function readVerdict(
     value.length > SHOWN || value.includes('\n') ? `${value.length} characters` : JSON.stringify(value);
   if (format === 'json') {
     try {
-      value = JSON.parse(text) as Json;
+      value = parseKeepingDigits(text);
     } catch (error) {
       // The parser's message quotes the text.
       return cannot(`${what} is not JSON${secret ? '.' : `: ${(error as Error).message}`}`);

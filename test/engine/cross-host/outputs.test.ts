@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readVerdict } from '../../../src/resources/api/output.js';
 import { stackOf } from './stack.js';
 
 const HOSTILE = `a b'"; touch DIR/owned; $(touch DIR/owned) {{vars.x}}\n- key: *value`;
@@ -92,6 +93,18 @@ needs: { file.managed: { name: DIR/e, contents: '{{output "missing"}}' } }`,
     expect.stringMatching(/^failed: .*is null/),
     expect.stringMatching(/^failed: .*cannot name a file or a var/),
     'skipped: it needs missing (file.read), which failed',
+  ]);
+});
+
+test('a large whole number in JSON keeps its digits', () => {
+  const text = String.raw`[12345678901234567890, -9007199254740993, 42, 1e30, 0.12345678901234567890, "\"12345678901234567890"]`;
+  expect(readVerdict(text, 'It', { format: 'json', secret: false }).output.value).toEqual([
+    '12345678901234567890',
+    '-9007199254740993',
+    42,
+    1e30,
+    0.12345678901234568,
+    '"12345678901234567890',
   ]);
 });
 

@@ -79,6 +79,44 @@ test('a host outside the targets or the shard is checked and never changed', asy
   expect(stack.log()).toBe('migrate app bare');
 });
 
+test('the check of a host outside the targets follows its own waits, and ends at a cycle', async () => {
+  const stack = stackOf({
+    ca: {
+      pem: file('pem'),
+      read: { 'file.read': { name: 'DIR/pem', require: ['pem'] } },
+      round: file('round', 'new', needs('db', 'round')),
+    },
+    db: {
+      copy: file('copy', "{{output 'read' host='ca'}}"),
+      round: file('about', 'new', needs('ca', 'round')),
+    },
+    web: { app: say('app', needs('db', 'copy')), loop: say('loop', needs('db,ca', 'round')) },
+  });
+  const said = async (id: string, parallel = 1) =>
+    (await stack.apply('web', { parallel })).step('web', id).comment;
+  expect(await said('app')).toMatch(/copy \(file.managed\) on db.*read \(file.read\) on ca.*Add ca.*Add db/);
+  stack.host.sh('echo new >pem; echo old >copy');
+  expect(await said('app')).toMatch(/on db, which is not right \(would update contents\)/);
+  stack.host.sh('echo new >copy');
+  for (const parallel of [1, 2]) expect(await said('loop', parallel)).toContain('cycle of requisites');
+  expect(stack.log()).toBe('app app');
+});
+
+test('the output of a bare command on a host outside the targets is missing, not met', async () => {
+  const stack = stackOf({
+    db: { token: say('token'), word: { 'cmd.read': { name: "echo {{quote (output 'token')}}" } } },
+    web: { a: file('a', "{{output 'token' host='db'}}"), b: file('b', "{{output 'word' host='db'}}") },
+  });
+  const { hosts } = await stack.apply('web');
+  const skipped = { status: 'skipped', comment: expect.stringContaining('Add db to the targets') };
+  expect([hosts.web.steps, stack.log()]).toMatchObject([[skipped, skipped], '']);
+});
+
+test('"host" in the place of "hosts" gets a hint', async () => {
+  const stack = stackOf({ db: {}, web: { app: say('app', { require: [{ host: 'db' }] }) } });
+  await expect(stack.apply()).rejects.toThrow('write "hosts: db"');
+});
+
 test('--only brings in the awaited steps of other targets, and --state checks those that it leaves out', async () => {
   const stack = stackOf({
     db: { user: file('user'), database: file('database', 'new', { require: ['user'] }), other: say('other') },
