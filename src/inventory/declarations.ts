@@ -107,7 +107,13 @@ function declareGroup(name: string, { keyAt, node }: Entry, into: Declarations, 
   const what = `group ${JSON.stringify(name)}`;
   const flaw = nameFlaw(name);
   if (flaw) into.problems.push({ message: `the name of ${what} ${flaw}.`, at: keyAt });
-  const { hosts, vars, ...settings } = bindSettings(node, groupSchema, what, into) ?? {};
+  const children = node.kind === 'map' ? node.entries.get('children') : undefined;
+  if (children) {
+    const message = `${what} has no setting "children". List other groups among its hosts, as in hosts: ['@web', '@db'].`;
+    into.problems.push({ message, at: children.keyAt });
+  }
+  const { hosts, vars, ...settings } =
+    (children ? undefined : bindSettings(node, groupSchema, what, into)) ?? {};
   const listed = node.kind === 'map' ? node.entries.get('hosts')?.node : undefined;
   const placeOf = (index: number): Origin =>
     (listed?.kind === 'list' ? listed.items[index] : listed)?.at ?? keyAt;

@@ -2,6 +2,7 @@
 import { InputError, type Problem } from '../input/problem.js';
 import { isList, isMap, type Value, type ValueMap } from '../input/value.js';
 import { Secret, type Secrets } from '../secrets/index.js';
+import { MOST_PROBLEMS } from './declarations.js';
 import type { Inventory, InventoryHost } from './host.js';
 import { LazyMap } from './lazy-map.js';
 import type { Layer } from './settings.js';
@@ -30,10 +31,11 @@ interface Fleet {
   readonly layersOf: ReadonlyMap<string, readonly Layer[]>;
   readonly groupsOf: ReadonlyMap<string, readonly string[]>;
   readonly secrets: Secrets;
+  readonly warnings: Problem[];
 }
 
 export async function openHostVars(
-  { inventory, layersOf, groupsOf, secrets }: Fleet,
+  { inventory, layersOf, groupsOf, secrets, warnings }: Fleet,
   loadRenderer: RendererLoader | undefined,
 ): Promise<HostVars> {
   const languages = new Set<VarTemplate['language']>();
@@ -93,8 +95,12 @@ export async function openHostVars(
   return {
     of: visible,
     settle(host) {
-      const settled = ansibleOf(host)?.withConnection(layers(host), (name) => varsOf(host).get(name));
+      const settled = ansibleOf(host)?.withConnection(host, layers(host), (name) => varsOf(host).get(name));
       if (!settled) return { layers: layers(host) };
+      // The hosts of a group share its line, which is reported once.
+      for (const warning of settled.warnings)
+        if (!warnings.some(({ at }) => at === warning.at) && warnings.length < MOST_PROBLEMS)
+          warnings.push(warning);
       const error = settled.problems.length > 0 ? new InputError('inventory', settled.problems) : undefined;
       return { layers: settled.layers, error, writtenVars: () => listed(host) };
     },

@@ -52,7 +52,10 @@ export async function loadInventory(options: InventoryOptions): Promise<Inventor
   }
   const hosts = new Map<string, InventoryHost>();
   const inventory = { hosts, groups: hostsOf, warnings: declared.warnings };
-  const vars = await openHostVars({ inventory, layersOf, groupsOf, secrets }, options.loadRenderer);
+  const vars = await openHostVars(
+    { inventory, layersOf, groupsOf, secrets, warnings: declared.warnings },
+    options.loadRenderer,
+  );
   const router = createRouter(hosts, root);
   for (const [name, { at }] of declared.hosts) {
     const host = hostOf(name, groupsOf.get(name) ?? [], vars, options, router);

@@ -113,6 +113,13 @@ function noMatch({ subject, text }: Term, { hosts, groups }: Inventory): string 
   if (isGroup) return groups.has(text) ? `${stem} That group is empty.` : stem;
   if (groups.has(text)) return `${stem} For the group of that name, write @${text}.`;
   if (text === 'all') return `${stem} For every host, write '*'.`;
+  if (text.includes('=')) return `${stem} To compare a value, write vars.${text} or facts.${text}.`;
+  const parts = text.split(':').map((part) => /^([&!]?)(.*)$/s.exec(part) ?? []);
+  if (parts.length > 1 && parts.some(([, , name = '']) => name === 'all' || groups.has(name))) {
+    const termOf = (name: string): string => (groups.has(name) ? `@${name}` : name === 'all' ? '*' : name);
+    const terms = parts.map(([, sign = '', name = '']) => sign + termOf(name));
+    return `${stem} Commas join the parts of a target: write '${terms.join(',')}'.`;
+  }
   const names = [...hosts.keys()];
   const rest = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
   return (

@@ -42,6 +42,8 @@ export class FailedVar extends Secret {
 class ExplicitText extends Scalar {}
 
 export const NATIVE_TAGS: YamlDialect = {
+  unquotedBraces:
+    "YAML takes {{...}} without quotes for a map. To make a var from others, write !template '{{...}}'.",
   tagged(tag, node) {
     const refuse = (message: string): never => {
       throw new InputError('inventory', { message, at: node.at });

@@ -74,7 +74,7 @@ export function createVarMaker(render: VarRenderer): (host: string, written: Val
     if (isList(list)) return [...list, ...added];
     if (list instanceof Scalar && !(list instanceof Secret) && list.value === null) return added;
     throw new BrokenVar(
-      `!append adds to a list, but the level below gives ${host} a "${name}" that is none.`,
+      `!append adds to a list, but for ${host} the "${name}" of the level below is not a list.`,
       at,
     );
   }

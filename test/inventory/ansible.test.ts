@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { routeOf } from '../../src/inventory/index.js';
+import { routeOf, selectHosts } from '../../src/inventory/index.js';
 import { argumentsFor } from '../../src/transport/openssh/arguments.js';
 import { scratchFolder } from '../input/scratch-folder.js';
 import { openFiles } from './open-files.js';
@@ -31,6 +31,45 @@ ansible_host_key_checking=false
     sources: { sudo_user: { level: 'group', group: 'web', file: 'inventory/hosts.ini', line: 7 } },
   });
   expect(describe('b')).toMatchObject({ transport: 'local', sudo: false, sudo_user: null });
+});
+
+test('an address may name its user, as it may for ssh', async () => {
+  const { host } = await ini(`pi@a
+b ansible_host=pi@b.test
+pi@c ansible_host=c.test
+[own]
+pi@d
+[own:vars]
+ansible_user=ada`);
+  expect(['pi@a', 'b', 'pi@c', 'pi@d'].map((name) => [host(name).login.user, host(name).login.host])).toEqual(
+    [
+      ['pi', 'a'],
+      ['pi', 'b.test'],
+      [undefined, 'c.test'],
+      ['ada', 'd'],
+    ],
+  );
+});
+
+test('a become user without ansible_become gets one warning', async () => {
+  const { inventory } = await ini(`a ansible_become_user=root
+b ansible_become_user=app ansible_become=false
+[web]
+w[1:3]
+[web:vars]
+ansible_become_user=app`);
+  expect(inventory.warnings).toMatchObject([
+    { message: expect.stringContaining('has no effect'), at: { line: 6 } },
+  ]);
+});
+
+test.each([
+  ['web:&prod:!b', "write '@web,&@prod,!b'"],
+  ['all:!web', "write '*,!@web'"],
+  ['role=db', 'write vars.role=db or facts.role=db'],
+])('the target %s is answered with its form in tssh', async (target, words) => {
+  const { inventory, root } = await ini('[web]\na\nb\n[prod]\na');
+  expect(() => selectHosts(inventory, [target], root)).toThrow(words);
 });
 
 test("ssh's arguments reach the login", async () => {
@@ -93,6 +132,7 @@ test.each([
   ['[web]\nw[1:999999]', /limit of 50,000/],
   ['[web]\na ansible_password=hunter22 b=1 oops', /ansible_password=\*+ b=1/],
   ['all:\n  hosts: [a]', /each with a colon/],
+  ['all:\n  vars:\n    a: "x\n    b: "y"', /hosts:3: the " on this line is not closed/],
   ['plugin: amazon.aws.aws_ec2', /does not run Ansible's inventory plugins/],
 ])('%j is refused in its own terms', async (text, words) => {
   await expect(openFiles({ hosts: text })).rejects.toThrow(words);

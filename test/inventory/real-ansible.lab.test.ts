@@ -9,6 +9,32 @@ import { openFiles } from './open-files.js';
 
 const SEEDS = Number(process.env.TSSH_ANSIBLE_SEEDS ?? 60);
 
+/** Only YAML 1.1 allows these lines to begin in the column of their key, or before it. */
+const UNINDENTED = `key: "first
+second \\
+third
+
+fourth" # it's [
+block: |
+  "not a [quote
+  kept: '
+plain: it's 5" [wide
+nested:
+  list: [
+  a, 'b ]
+c', # ]
+{ d: [1,
+2] }
+]
+  items:
+    - 'x
+y'
+    - name: {
+      a: 1 }
+      after: >
+        "text
+`;
+
 function ansible(program: string, args: string[], cwd: string, env = {}) {
   return execFileSync(program, args, {
     cwd,
@@ -23,6 +49,8 @@ test('generated inventories have the hosts, groups and vars of ansible-inventory
     ...Object.assign({}, ...Array.from({ length: SEEDS }, (_, seed) => generateAnsible(seed))),
     everyone: '[all:vars]\nu=inventory\nw=inventory\n',
     'group_vars/all.yml': 'v: { all: 1 }\nw: first\nw: file\n',
+    unindented: 'unindented',
+    'host_vars/unindented.yml': UNINDENTED,
   });
   const { _meta, ...groups } = JSON.parse(ansible('ansible-inventory', ['-i', 'inventory', '--list'], root));
   const membersOf = (name) => [

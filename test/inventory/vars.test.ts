@@ -85,7 +85,12 @@ test.each([
 });
 
 test.each([
-  ['defaults: { vars: { x: 1 } }\nhosts: { a: { vars: { x: !append [2] } } }', 'a "x" that is none'],
+  [
+    'defaults: { vars: { x: 1 } }\nhosts: { a: { vars: { x: !append [2] } } }',
+    'for a the "x" of the level below is not a list',
+  ],
+  ['hosts:\n  a:\n    vars:\n      x: {{vars.y}}', "write !template '{{...}}'"],
+  ['groups: { a: { children: [b] }, b: }', "as in hosts: ['@web', '@db']"],
   ["hosts: { a: { user: !template 'x' } }", 'can only mark the value of a var'],
   ["groups: { a: { hosts: ['@b'] }, b: { hosts: ['@c'] }, c: { hosts: ['@b'] } }", 'circle: @b -> @c -> @b'],
   [

@@ -16,6 +16,8 @@ export interface YamlDialect {
   readonly plain?: (text: string) => Scalar;
   /** Accept what is valid but probably a mistake. Of a repeated key, the last one wins. */
   readonly isLenient?: boolean;
+  /** The message for a value that is `{{...}}` without quotes, which YAML takes for a map. */
+  readonly unquotedBraces?: string;
 }
 
 export interface YamlSource extends YamlText {
@@ -163,9 +165,11 @@ export function treeOf(contents: yaml.ParsedNode | null, source: YamlSource): No
   function keyText(key: yaml.ParsedNode, depth: number): string {
     const node = convert(key, depth);
     if (node.kind === 'scalar') return node.scalar.text;
+    const isBraced = source.text.startsWith('{{', key.range[0] - 1);
     return refuse(
       key,
-      'a key must be text, not a list or a map. Put quotes around text that begins with [ or {.',
+      (isBraced && dialect?.unquotedBraces) ||
+        'a key must be text, not a list or a map. Put quotes around text that begins with [ or {.',
     );
   }
 

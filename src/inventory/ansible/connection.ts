@@ -56,11 +56,13 @@ interface Variable {
  * `problems` are the variables that tssh cannot honour.
  */
 export function withConnection(
+  host: string,
   layers: readonly Layer[],
   render: (name: string) => Value | undefined,
-): { layers: Layer[]; problems: Problem[] } {
+): { layers: Layer[]; problems: Problem[]; warnings: Problem[] } {
   const added = new Map<Layer, Layer[]>();
   const problems: Problem[] = [];
+  const warnings: Problem[] = [];
 
   function read(name: string): Variable | undefined {
     const layer = layers.findLast((each) => (each.ansible ?? each.level === '--var') && each.vars?.has(name));
@@ -78,13 +80,12 @@ export function withConnection(
     return scalar instanceof Secret || (scalar.value ?? '') !== '' ? { name, scalar, layer, at } : undefined;
   }
 
-  /** Calls `use` with the last of these variables that the host has. */
-  function given(names: readonly string[], use: (variable: Variable) => void): void {
+  /** Calls `use` with the last of these variables that the host has, or else with `fallback`. */
+  function given(names: readonly string[], use: (variable: Variable) => void, fallback?: Variable): void {
     try {
-      const variable = prefixed(names).reduceRight<Variable | undefined>(
-        (found, name) => found ?? read(name),
-        undefined,
-      );
+      const variable =
+        prefixed(names).reduceRight<Variable | undefined>((found, name) => found ?? read(name), undefined) ??
+        fallback;
       if (variable) use(variable);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -120,9 +121,32 @@ export function withConnection(
 
   let becomes = false;
   given(LOGIN.sudo, (variable) => add(variable, { sudo: (becomes = flagOf(variable)) }));
+  // Ansible passes the address to ssh, which takes a user from `user@host` unless `ansible_user` gives one.
+  const setAddress = (variable: Variable): void => {
+    const [, user, address] = /^(.+)@(.*)$/.exec(variable.scalar.text) ?? [];
+    if (user === undefined || address === undefined) return set(variable, 'host');
+    set(variable, 'host', Scalar.of(address));
+    if (!prefixed(LOGIN.user).some(read)) set(variable, 'user', Scalar.of(user));
+  };
+  const own = layers.find(({ level, ansible }) => level === 'host' && ansible);
+  const named: Variable | undefined =
+    host.includes('@') && own?.node
+      ? { name: host, scalar: Scalar.of(host), layer: own, at: own.node.at }
+      : undefined;
+  given(LOGIN.host, setAddress, named);
   for (const [setting, names] of Object.entries(LOGIN))
-    if (setting !== 'sudo') given(names, (variable) => set(variable, setting));
-  given(['become_user', 'sudo_user'], (variable) => set(variable, 'sudo_user'));
+    if (setting !== 'sudo' && setting !== 'host') given(names, (variable) => set(variable, setting));
+  given(['become_user', 'sudo_user'], (variable) => {
+    set(variable, 'sudo_user');
+    if (
+      variable.scalar.text === 'root' ||
+      layers.some(({ settings }) => 'sudo' in settings) ||
+      read('ansible_become')
+    )
+      return;
+    const message = `${variable.name} has no effect, so steps run as the user who logs in. Set ansible_become to true, or to false if that is meant.`;
+    warnings.push({ message, at: variable.at });
+  });
   given(['timeout', 'ssh_timeout'], (variable) => set(variable, 'connect_timeout'));
   given(['host_key_checking', 'ssh_host_key_checking'], (variable) =>
     add(variable, { host_key_check: flagOf(variable) ? 'strict' : 'accept-new' }),
@@ -190,6 +214,7 @@ export function withConnection(
   return {
     layers: [...layers.flatMap((layer) => [layer, ...(added.get(layer) ?? [])]), ...withOptions],
     problems,
+    warnings,
   };
 }
 

@@ -92,6 +92,14 @@ export function declareAnsible(
     if (groups[0] === 'ungrouped') graph.group('ungrouped', host.at);
     const earlier = into.hosts.get(name);
     const own = [...host.vars, ...hostFiles.flatMap((read) => read(name))].flatMap(ownLayers);
+    // A name such as `user@host` gives settings, which need a layer to come from.
+    if (name.includes('@'))
+      own.unshift({
+        level: 'host',
+        ansible,
+        settings: {},
+        node: { kind: 'map', at: host.at, entries: new Map() },
+      });
     into.hosts.set(name, { at: host.at, ...earlier, layers: [...(earlier?.layers ?? []), ...own], groups });
   }
 

@@ -1,6 +1,6 @@
 // Reads one file of Ansible's, and turns what it says into vars.
 import { nodeOf, type Entry, type Node } from '../../input/node.js';
-import type { Origin } from '../../input/problem.js';
+import { InputError, type Origin } from '../../input/problem.js';
 import { decodeText } from '../../input/text-file.js';
 import { Scalar } from '../../input/value.js';
 import { linesOf, parseYaml } from '../../input/yaml/yaml.js';
@@ -10,6 +10,7 @@ import { quotable } from '../files.js';
 import { VarTemplate } from '../tags.js';
 import { refuse, type Vars } from './graph.js';
 import { integerOf } from './literal.js';
+import { reindent } from './reindent.js';
 import { decrypt, isVault, vaultValue } from './vault.js';
 
 export interface AnsibleFile {
@@ -65,7 +66,18 @@ export function parseAnsibleYaml({ text, locate, secrets }: AnsibleFile): Node {
   // Ansible tries a file as JSON first, in which `1e3` is a number.
   const isJson = /^\s*\{\s*"/.test(text);
   const dialect = { tagged, plain: isJson ? undefined : plain, isLenient: true };
-  return parseYaml(text, { code: 'inventory', locate, dialect });
+  const parse = (yaml: string): Node => parseYaml(yaml, { code: 'inventory', locate, dialect });
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof InputError) || error.message.includes('the limit of')) throw error;
+    try {
+      return parse(reindent(text));
+    } catch {
+      // The first error is nearer to a quote or a bracket that was left open.
+      throw error;
+    }
+  }
 }
 
 function mapScalars(node: Node, change: (scalar: Scalar, at: Origin) => Scalar): Node {
