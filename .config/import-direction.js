@@ -12,6 +12,7 @@ const layers = [
   'jobs',
   'engine',
   'engine/commands',
+  'engine/review',
   'engine/cross-host',
   'engine/host',
   'engine/fleet',

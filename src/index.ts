@@ -23,6 +23,7 @@ export {
 } from './engine/index.js';
 export { fetchFiles, type FetchOptions } from './engine/commands/fetch/index.js';
 export { apply, findJob, history, mergeReports, rollback, run } from './jobs/index.js';
+export { applyPlan, makePlan, openProjectFor, readPlan, writePlan } from './jobs/plans/index.js';
 export { InputError } from './input/problem.js';
 
 export type {
@@ -51,6 +52,7 @@ export type {
   MergedReport,
   RollbackOptions,
 } from './jobs/index.js';
+export type { PlanResult, SavedPlan } from './jobs/plans/index.js';
 export type { Content } from './platform/api/content.js';
 export type { Facts } from './platform/api/facts.js';
 export type { Host } from './platform/api/host.js';

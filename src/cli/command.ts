@@ -41,6 +41,8 @@ export interface CommandDefinition {
   readonly name: string;
   readonly summary: string;
   readonly targets: 'required' | 'optional' | 'none';
+  /** With this flag, required targets are left out. */
+  readonly targetsFrom?: keyof Flags;
   /** Positional arguments that are not targets, in commander's syntax. Their values arrive in `targets`. */
   readonly operands?: readonly (readonly [
     syntax: string,

@@ -16,13 +16,22 @@ import { sessionOptionsOf } from './session-flags.js';
 /** The options that `apply` and `rollback` share. They come from the flags and the view. */
 type CommonRunOptions = Omit<ApplyOptions, 'states' | 'only' | 'skip' | 'retryFailed'>;
 
+export interface Converging {
+  /** The summary lists each step's planned operations. */
+  readonly operations?: boolean;
+  /** Takes the place of opening the project that the flags describe. */
+  readonly open?: () => Promise<Project>;
+  /** Takes the place of `apply`. */
+  readonly run?: typeof apply;
+}
+
 /** Runs one apply or dry run, with its view, summary and metrics. `apply`, `plan` and `demo` use it. */
-export async function converge(context: Context, { operations = false } = {}): Promise<Report> {
+export async function converge(context: Context, { operations = false, open, run: work = apply }: Converging = {}): Promise<Report> {
   const { metrics, state: states, only, skip, retryFailed, rollbackOnFailure } = context.flags;
   async function run(): Promise<Report> {
-    const project = await projectOf(context);
+    const project = await (open?.() ?? projectOf(context));
     return runWithView(context, project, operations, (options) =>
-      apply(project, { ...options, states, only, skip, retryFailed, rollbackOnFailure }),
+      work(project, { ...options, states, only, skip, retryFailed, rollbackOnFailure }),
     );
   }
   if (metrics === undefined) return run();
@@ -41,12 +50,12 @@ export async function runWithView(
   run: (options: CommonRunOptions) => Promise<Report>,
 ): Promise<Report> {
   const { flags, abandon } = context;
-  const { dryRun, diff, quiet } = flags;
+  const { dryRun, diff, quiet, markdown } = flags;
   if (!dryRun && !flags.json) context.treatOutputAsLog();
   const log = openEventLog(context, project);
   const machineOutput = flags.json === true || log.takesStdout;
   const view =
-    machineOutput || quiet
+    machineOutput || quiet || markdown
       ? silentView(context.stderr)
       : await progressView(context.stdout, abandon, flags.verbose !== undefined);
   setActiveView(view);
@@ -61,6 +70,7 @@ export async function runWithView(
     log.close();
     return view.close();
   });
-  if (!machineOutput) context.show(summaryLines(report, { diff, operations, quiet }));
+  const linesOf = markdown ? (await import('../views/markdown.js')).markdownLines : summaryLines;
+  if (!machineOutput) context.show(linesOf(report, { diff, operations, quiet }));
   return report;
 }

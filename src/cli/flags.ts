@@ -24,6 +24,9 @@ export interface Flags extends FleetFlags, SessionFlags {
   readonly dryRun?: boolean;
   readonly diff?: boolean;
   readonly confirm?: boolean;
+  readonly plan?: string;
+  readonly out?: string;
+  readonly markdown?: boolean;
   readonly write?: boolean;
   readonly line?: string;
   readonly word?: string;
@@ -95,6 +98,8 @@ export const parallelOption = new Option(
 ).argParser(positiveInteger);
 
 export const quietOption = new Option('-q, --quiet', 'print only what changed or failed, at the end');
+
+export const markdownOption = new Option('--markdown', 'print Markdown, as for a pull request');
 
 export const detailedExitCodeOption = new Option(
   '--detailed-exit-code',

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Report } from '../engine/events/report.js';
 import { findRoot } from '../project/open.js';
 import { parsePattern } from '../inventory/pattern.js';
 import { jobsFolder } from '../jobs/folder.js';
@@ -7,7 +8,8 @@ import { findJob, history, latestJob, type HistoryEntry } from '../jobs/history.
 import { mergeReports } from '../jobs/merge.js';
 import type { JobSummary } from '../jobs/record.js';
 import { InputError } from '../input/problem.js';
-import { jobLines, jobListLines } from '../views/jobs.js';
+import { jobLines, jobListLines, planLines } from '../views/jobs.js';
+import { markdownLines } from '../views/markdown.js';
 import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';
 import type { Flags } from './flags.js';
@@ -16,16 +18,18 @@ import { EXIT, fleetResult, type Document, type CommandResult } from './result.j
 const JOBS_LISTED = 20;
 
 /** Implements `tssh jobs`. It does not read the inventory, so it works even if the inventory is broken. */
-export function runJobsCommand(context: Context): CommandResult {
+export function runJobsCommand(context: Context): CommandResult | Promise<CommandResult> {
   const [action, ...operands] = context.targets;
   if (action === undefined) return list(context);
-  if (action === 'show' && operands.length <= 1) return show(context, operands[0]);
+  const [first] = operands;
+  if (action === 'show' && operands.length <= 1)
+    return first !== undefined && isFileName(first) ? showPlanFile(context, first) : show(context, first);
   if (action === 'merge' && operands.length > 0) return merge(context, operands);
-  throw usageError('Expected "tssh jobs", "tssh jobs show [ID]" or "tssh jobs merge FILE...".');
+  throw usageError('Expected "tssh jobs", "tssh jobs show [ID|FILE]" or "tssh jobs merge FILE...".');
 }
 
 function list({ flags, show: print }: Context): CommandResult {
-  refuseFlags('jobs', { '--diff': flags.diff, '--detailed-exit-code': flags.detailedExitCode });
+  refuseFlags('jobs', { '--diff': flags.diff, '--markdown': flags.markdown, '--detailed-exit-code': flags.detailedExitCode });
   const { limit = flags.json ? Infinity : JOBS_LISTED } = flags;
   const isWanted = hostFilter(flags);
   const found: HistoryEntry[] = [];
@@ -50,16 +54,31 @@ function show({ flags, show: print }: Context, id: string | undefined): CommandR
     const which = isWanted ? ` with a host that fits --host ${flags.host?.join(',') ?? ''}` : '';
     throw usageError(`There is no job${id === undefined ? '' : ` "${id}"`}${which} in ${jobsFolder(root)}.`);
   }
-  const hosts = Object.entries(job.report.hosts).filter(([name]) => isWanted?.(name) ?? true);
-  const report = { ...job.report, hosts: Object.fromEntries(hosts) };
-  print(jobLines({ ...job, report }, flags.diff));
+  const report = reportOn(job.report, isWanted);
+  print(jobLines({ ...job, report }, flags));
   return { document: report, exitCode: EXIT.ok };
+}
+
+/** A job's id has only digits, hex letters and hyphens. */
+const isFileName = (word: string): boolean => /[./]/.test(word) || (/[^\da-f-]/.test(word) && existsSync(word));
+
+async function showPlanFile({ flags, show: print }: Context, file: string): Promise<CommandResult> {
+  refuseFlags('jobs show', { '--limit': flags.limit, '--detailed-exit-code': flags.detailedExitCode });
+  const plan = (await import('../jobs/plans/file.js')).readPlan(file);
+  const report = reportOn(plan.report, hostFilter(flags));
+  print(planLines({ ...plan, report }, flags.markdown));
+  return { document: report, exitCode: EXIT.ok };
+}
+
+function reportOn(report: Report, isWanted: HostFilter | undefined): Report {
+  const hosts = Object.entries(report.hosts).filter(([name]) => isWanted?.(name) ?? true);
+  return { ...report, hosts: Object.fromEntries(hosts) };
 }
 
 function merge({ flags, show: print }: Context, files: readonly string[]): CommandResult {
   refuseFlags('jobs merge', { '--limit': flags.limit, '--host': flags.host });
   const report = mergeReports(files);
-  print(summaryLines(report, { diff: flags.diff, operations: flags.diff }));
+  print((flags.markdown ? markdownLines : summaryLines)(report, { diff: flags.diff, operations: flags.diff }));
   return fleetResult(report, flags.detailedExitCode);
 }
 

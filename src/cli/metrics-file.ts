@@ -1,17 +1,7 @@
-import { randomBytes } from 'node:crypto';
-import {
-  chmodSync,
-  existsSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Report } from '../engine/events/report.js';
-import { InputError } from '../input/problem.js';
+import { outputPath, replaceFile } from '../input/replace-file.js';
 import { metricsText } from '../views/metrics.js';
 import type { Output } from '../views/output.js';
 import { warningMessageLines } from '../views/warnings.js';
@@ -28,7 +18,7 @@ export async function withMetrics(
   stderr: Output,
   work: () => Promise<Report>,
 ): Promise<Report> {
-  const path = checkedPath(given);
+  const path = outputPath(given, '--metrics');
   let report: Report | undefined;
   try {
     return (report = await work());
@@ -36,29 +26,10 @@ export async function withMetrics(
     try {
       const run = basename(given, '.prom');
       const previous = existsSync(path) ? readFileSync(path, 'utf8') : '';
-      replaceAtomically(path, metricsText({ run, report, previous, now: Math.floor(Date.now() / 1000) }));
+      const text = metricsText({ run, report, previous, now: Math.floor(Date.now() / 1000) });
+      replaceFile(path, text, existsSync(path) ? statSync(path).mode : MODE);
     } catch (error) {
       stderr.print(warningMessageLines(`--metrics ${given} was not written: ${(error as Error).message}`));
     }
-  }
-}
-
-function checkedPath(given: string): string {
-  const path = resolve(given);
-  if (existsSync(path) && statSync(path).isFile()) return realpathSync(path);
-  if (!existsSync(path) && existsSync(join(dirname(path), '/'))) return path;
-  const message = `--metrics ${JSON.stringify(given)}: expected a regular file, in a folder that exists.`;
-  throw new InputError('usage', { message });
-}
-
-function replaceAtomically(path: string, text: string): void {
-  // The temporary name does not end in .prom, so the exporter never reads a half-written file.
-  const temporary = join(dirname(path), `.tssh-${randomBytes(8).toString('hex')}`);
-  try {
-    writeFileSync(temporary, text, { flag: 'wx' });
-    chmodSync(temporary, existsSync(path) ? statSync(path).mode : MODE);
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
   }
 }

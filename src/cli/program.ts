@@ -90,8 +90,11 @@ export function buildProgram({ version, write, choose }: ProgramHooks): Command 
       .command(definition.name)
       .description(definition.summary)
       .addHelpText('after', examplesText(definition.examples));
-    if (definition.targets === 'required') command.argument('<target...>', TARGETS);
-    if (definition.targets === 'optional') command.argument('[target...]', TARGETS);
+    const { targets, targetsFrom } = definition;
+    if (targets !== 'none') command.argument(targets === 'required' ? '<target...>' : '[target...]', TARGETS);
+    if (targetsFrom) {
+      command.on(`option:${targetsFrom}`, () => command.registeredArguments[0]?.argOptional());
+    }
     for (const [syntax, description, choices] of definition.operands ?? []) {
       const operand = new Argument(syntax, description);
       command.addArgument(choices ? operand.choices(choices) : operand);

@@ -3,15 +3,17 @@ import { describeProblem } from '../input/problem.js';
 import type { Context } from './command.js';
 import { askSudoPassword, terminalPrompter } from './prompts.js';
 
+type Opener = (options: ProjectOptions) => Promise<Project>;
+
 const opened = new Map<string, Promise<Project>>();
 
 /**
  * Opens the project that the flags describe. The result is cached, so that the plan and the run of `--confirm` use
  * the same hosts, and fetch secrets and ask for passwords only once.
  */
-export function projectOf(context: Context): Promise<Project> {
+export function projectOf(context: Context, opener?: Opener): Promise<Project> {
   const key = JSON.stringify(sourcesOf(context));
-  const project = opened.get(key) ?? open(context);
+  const project = opened.get(key) ?? open(context, opener);
   opened.set(key, project);
   return project;
 }
@@ -22,11 +24,11 @@ function sourcesOf({ flags }: Context): Partial<ProjectOptions> {
   return { dir, inventory, states, pillar, vars, user };
 }
 
-async function open(context: Context): Promise<Project> {
+async function open(context: Context, opener: Opener | undefined): Promise<Project> {
   const { flags, targets, stderr } = context;
   const prompter = terminalPrompter(context);
   const { openProject, shellExpansionHint } = await import('../engine/index.js');
-  const project = await openProject({
+  const project = await (opener ?? openProject)({
     cwd: process.cwd(),
     ...sourcesOf(context),
     showSecrets: flags.showSecrets,

@@ -6,15 +6,18 @@ import type { GitState } from './format.js';
 /** Enough of git's output for the branch lines and the start of the first changed file's line. */
 const CHARACTERS_NEEDED = 4096;
 
-const inRepository = (folder: string): boolean =>
-  existsSync(join(folder, '.git')) || (dirname(folder) !== folder && inRepository(dirname(folder)));
+/** The top folder of the git checkout that holds `folder`. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}
 
 /**
  * Returns the commit that `folder` is at, and whether it has uncommitted changes. Returns null outside a
  * repository, if git fails, or if `signal` aborts first.
  */
 export function gitState(folder: string, signal: AbortSignal): Promise<GitState | null> {
-  if (!inRepository(folder)) return Promise.resolve(null);
+  if (repositoryOf(folder) === undefined) return Promise.resolve(null);
   const args = ['--no-optional-locks', 'status', '--porcelain=v2', '--branch', '--', '.'];
   return new Promise<GitState | null>((resolve, reject) => {
     const git = spawn('git', args, { cwd: folder, signal: signal, stdio: ['ignore', 'pipe', 'ignore'] });

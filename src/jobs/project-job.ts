@@ -18,7 +18,7 @@ export function recordProjectJob<Result>(
   work: (onEvent: Emit) => Promise<Result>,
 ): Promise<Result> {
   const { targets, states: state, only, skip, commandLine, onWarning } = options;
-  const { shown, forRecords } = project.secrets;
+  const { forRecords } = project.secrets;
   const choice = {
     state,
     only,
@@ -29,12 +29,17 @@ export function recordProjectJob<Result>(
   };
   const mask: JobDescription['mask'] = (header) => masked(forRecords, header);
   return recordJob(project.root, { kind, targets, choice, commandLine, onWarning, mask }, (write) => {
-    // The engine has already masked the events, unless secrets are shown.
-    const record = shown ? maskEvents(forRecords, write) : write;
+    const record = withoutSecrets(project.secrets, write);
     return work((event) => {
-      const dropsDiffs = shown && !forRecords.isIdle && hasResult(event);
-      record(dropsDiffs ? { ...event, step: withoutDiffs(event.step) } : event);
+      record(event);
       options.onEvent?.(event);
     });
   });
+}
+
+/** Passes a run's events on as they may be stored. The engine has already masked them, unless secrets are shown. */
+export function withoutSecrets({ shown, forRecords }: Project['secrets'], store: Emit): Emit {
+  if (!shown) return store;
+  const mask = maskEvents(forRecords, store);
+  return (event) => mask(!forRecords.isIdle && hasResult(event) ? { ...event, step: withoutDiffs(event.step) } : event);
 }

@@ -9,7 +9,7 @@ import { LineFile } from './line-file.js';
 import { prune } from './prune.js';
 
 /** How long a finished run waits for `git status` before it closes the record without a commit. */
-const GIT_TIMEOUT_MS = 2000;
+export const GIT_TIMEOUT_MS = 2000;
 
 export interface RecordOptions {
   /** The arguments after `tssh`, which `tssh jobs` shows. */
@@ -141,7 +141,7 @@ function createRecord(path: string, header: JobHeader): number {
 }
 
 /** The name of whoever runs tssh. Under sudo it is "USER (as ACCOUNT)". */
-function operator(): string {
+export function operator(): string {
   const { SUDO_USER: behindSudo, USER: named } = process.env;
   let account: string;
   try {

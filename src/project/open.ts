@@ -124,7 +124,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
 export function compilerFor(
   project: Project,
   states: readonly string[] | undefined,
-  { fleetFacts, fleetFiles }: Pick<CompilerOptions, 'fleetFacts' | 'fleetFiles'> = {},
+  { fleetFacts, fleetFiles, notesInputs }: Pick<CompilerOptions, 'fleetFacts' | 'fleetFiles' | 'notesInputs'> = {},
 ): Compiler {
   const { root, stateRoots, inventory, registry } = project;
   if (project.plugins.problems.length > 0) throw new InputError('states', project.plugins.problems);
@@ -141,6 +141,7 @@ export function compilerFor(
     states,
     fleetFacts,
     fleetFiles,
+    notesInputs,
     renderers: createRenderers(project.secrets, project.plugins.helpers),
   });
 }

@@ -24,6 +24,8 @@ export class Deferred extends Unknown {
     readonly isQuoted: boolean,
     /** Throws an InputError if the expression does not fit the outputs. */
     readonly evaluate: (outputs: Outputs) => Value,
+    /** The name of the helper that it calls, and the arguments. */
+    readonly call: readonly Value[],
   ) {
     super();
     this.value = text;
@@ -42,8 +44,8 @@ export class DeferredValues {
   /** Each output that a template has asked for, in order. */
   readonly references: OutputReference[] = [];
 
-  add(needs: Deferred['needs'], isQuoted: boolean, evaluate: Deferred['evaluate']): Deferred {
-    const deferred = new Deferred(`${UNKNOWN_TEXT}_${this.byToken.size}_`, needs, isQuoted, evaluate);
+  add(needs: Deferred['needs'], isQuoted: boolean, evaluate: Deferred['evaluate'], call: Deferred['call'] = []): Deferred {
+    const deferred = new Deferred(`${UNKNOWN_TEXT}_${this.byToken.size}_`, needs, isQuoted, evaluate, call);
     this.byToken.set(deferred.text, deferred);
     return deferred;
   }
@@ -74,6 +76,20 @@ export class DeferredValues {
     return Scalar.of(
       parts.map((part) => (typeof part === 'string' ? part : textOf(part.evaluate(outputs)))).join(''),
     );
+  }
+
+  /** A text with each deferred expression in full. Unlike a token, that is the same in every compilation. */
+  spellOut(text: string): string {
+    const spell = (value: Value): unknown =>
+      value instanceof Scalar
+        ? this.spellOut(value.text)
+        : isList(value)
+          ? value.map(spell)
+          : [...value].map(([key, item]) => [key, spell(item)]);
+    const inFull = ({ needs, call }: Deferred): string => JSON.stringify([needs.map(({ id, host }) => [id, host]), spell(call)]);
+    return this.partsOf(text)
+      .map((part) => (typeof part === 'string' ? part.replaceAll(UNKNOWN_TEXT, '{{...}}') : inFull(part)))
+      .join('');
   }
 
   /** A text as reports show it before the outputs are known. */

@@ -16,7 +16,7 @@ export async function askToApply(plan: Report, terminal: Output, stop: AbortSign
     return host?.status !== 'ok' && host?.status !== 'changed';
   });
   const warning: Line = [
-    toned('yellow', `The plan is incomplete for ${hostRanges(unseen)}. A yes applies the states there too.`),
+    toned('yellow', `The plan is incomplete for ${hostRanges(unseen)}. A yes does only what it shows.`),
   ];
   terminal.print(unseen.length > 0 ? [BLANK, warning] : [BLANK]);
   const question = bold(`Apply these changes to ${count(hostsToChange(plan).length, 'host')}?`);

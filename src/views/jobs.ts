@@ -1,6 +1,9 @@
+import type { Report } from '../engine/events/report.js';
 import type { HistoryEntry } from '../jobs/history.js';
+import type { SavedPlan } from '../jobs/plans/file.js';
 import type { Job, JobSummary } from '../jobs/record.js';
 import { commandLines } from './command.js';
+import { codeBlock, markdownLines } from './markdown.js';
 import { summaryLines } from './run/summary.js';
 import { tallyLine } from './status.js';
 import { pad, widest, widthOf } from './text/columns.js';
@@ -54,16 +57,40 @@ function localTime(iso: string): string {
 }
 
 /** The output of `tssh jobs show`: who ran which command, and then the run's summary. */
-export function jobLines({ header, report }: Job, diff = false): Line[] {
+export function jobLines({ header, report }: Job, { diff = false, markdown = false } = {}): Line[] {
   const { job, started, user, controller, git } = header;
   const about = fields([
     ['job', [bold(job)]],
     ['command', [commandOf(header)]],
     ['started', [localTime(started)]],
     ['by', [`${user} on ${controller}`]],
-    ['commit', [git ? git.commit + (git.dirty ? ', with uncommitted changes' : '') : 'none']],
+    ['commit', [describeCommit(git)]],
   ]);
-  const body =
-    header.kind === 'run' ? commandLines(report) : summaryLines(report, { diff, operations: diff });
-  return paragraphs([about, body]);
+  if (header.kind !== 'run') return withSummary(about, report, diff, markdown);
+  const lines = paragraphs([about, commandLines(report)]);
+  return markdown ? codeBlock(lines) : lines;
 }
+
+/** The output of `tssh jobs show FILE`: who made the plan and with what, and then all that it showed. */
+export function planLines(plan: SavedPlan, markdown = false): Line[] {
+  const { created, user, controller, git, sources, report } = plan;
+  const { targets, ...options } = plan.options;
+  const about = fields([
+    ['targets', [targets.join(' ')]],
+    ...[...Object.entries(sources), ...Object.entries(options)].map(
+      ([name, value]): [string, Line] => [name, [[value].flat().map(String).join(' ')]],
+    ),
+    ['planned', [localTime(created)]],
+    ['by', [`${user} on ${controller}`]],
+    ['commit', [describeCommit(git)]],
+  ]);
+  return withSummary(about, report, true, markdown);
+}
+
+function withSummary(about: Line[], report: Report, diff: boolean, markdown: boolean): Line[] {
+  const detail = { diff, operations: diff };
+  return markdown ? markdownLines(report, detail, about) : paragraphs([about, summaryLines(report, detail)]);
+}
+
+const describeCommit = (git: JobSummary['git']): string =>
+  git ? git.commit + (git.dirty ? ', with uncommitted changes' : '') : 'none';

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
-import { detailedExitCodeOption, repeated } from '../flags.js';
+import { detailedExitCodeOption, markdownOption, repeated } from '../flags.js';
 import { limitOption } from '../fleet-flags.js';
 
 export const jobsCommand: CommandDefinition = {
@@ -9,12 +9,13 @@ export const jobsCommand: CommandDefinition = {
   targets: 'none',
   operands: [
     ['[action]', 'show or merge; without it, the list'],
-    ['[id-or-file...]', "for show, a job's id (the latest by default); for merge, --json reports"],
+    ['[id-or-file...]', "for show, a job's id (the latest by default) or a plan file; for merge, --json reports"],
   ],
   options: [
     new Option('--host <pattern>', "only these hosts' jobs and results (repeatable)").argParser(repeated),
     limitOption,
     new Option('--diff', 'show the diffs, values and output that a report holds'),
+    markdownOption,
     detailedExitCodeOption,
   ],
   examples: [
@@ -22,6 +23,7 @@ export const jobsCommand: CommandDefinition = {
     ['tssh jobs --host web1', 'the jobs that had this host'],
     ['tssh jobs show', 'the latest job'],
     ['tssh jobs show 20261225-103000-4f2a --json', 'the document that the run printed'],
+    ['tssh jobs show release.plan --markdown', 'a saved plan, for a pull request'],
     ['tssh jobs merge 1.json 2.json', 'one report and one exit code for all shards'],
   ],
   async run(context) {

@@ -94,7 +94,7 @@ async function valuesFor(
   parsed: ParsedWords,
 ): Promise<Completions> {
   const placeholder = 'flags' in wanted ? wanted.flags.replace(/.*[<[]/, '') : wanted.name();
-  if (/^(?:dir|path|file)/.test(placeholder)) return 'files';
+  if (/^(?:dir|path|file|id-or-file)/.test(placeholder)) return 'files';
   // Complete only the last item of the word. `before` is the rest: a `--flag=`, the earlier items of a
   // comma-separated list, and a target's leading `!` or `&`.
   const before = /^(?:--[^=]+=)?(?:.*,)?[!&]?/s.exec(current)?.[0] ?? '';

@@ -9,6 +9,7 @@ import { report, type CompileContext } from '../model/context.js';
 import type { BoundStep } from '../model/steps.js';
 import { pathInTree, type LocatedFile } from '../tree/tree.js';
 import { flawInCommand } from './output-rules.js';
+import { notingInputs } from './inputs.js';
 import { folderOfTree, lookupsFor } from './step-lookups.js';
 
 const SALT_SCHEME = 'salt://';
@@ -142,5 +143,5 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
   };
   if (context.facts) preparation.facts = context.facts;
   else Object.defineProperty(preparation, 'facts', NO_FACTS);
-  return preparation as Preparation;
+  return context.notesInputs ? notingInputs(preparation as Preparation, step) : (preparation as Preparation);
 }

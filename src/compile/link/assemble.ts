@@ -8,7 +8,7 @@ import type { ListedStep, Plan, Step, StepKey } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
 import { findConflicts } from './conflicts.js';
 import { linkRequisites } from './link-requisites.js';
-import { listStep } from './listing.js';
+import { inputsOf, listStep } from './listing.js';
 import { orderSteps } from './order.js';
 import { deferStep } from './output-links.js';
 import { isBatchable, keysOf } from './step-keys.js';
@@ -64,7 +64,8 @@ export async function assemble(
       const keyAt = (position: number): StepKey => keys[places[position] ?? 0] ?? '';
       return inOrder((bound, position) => {
         const own = edges[position] ?? [];
-        const step = stepOf(bound, keyAt(position), requisitesOf(position, own, places, keys), waitsOf(own));
+        let step = stepOf(bound, keyAt(position), requisitesOf(position, own, places, keys), waitsOf(own));
+        if (step && context.notesInputs) step = { ...step, inputs: () => inputsOf(bound, context) };
         return step && bound.needs ? deferStep(step, bound, own, keyAt, context) : step;
       });
     },

@@ -20,6 +20,14 @@ export function listStep(step: BoundStep, { scope }: CompileContext): ListedStep
       : { id, function: called, name, sls, args, content });
 }
 
+/** A step's `inputs`. An expression that waits for an output stands in them with all its arguments. */
+export function inputsOf(step: BoundStep, { scope }: CompileContext): unknown[] {
+  const { deferred } = scope.templateContext;
+  const spell = (_: string, value: unknown): unknown => (typeof value === 'string' ? deferred.spellOut(value) : value);
+  const written = Object.entries(listArguments(step)).map((entry) => JSON.stringify(entry, spell));
+  return [...written, ...[...(step.taken?.values() ?? [])].map(([label, value]) => [label, spell(label, value)])];
+}
+
 function listArguments({ raw: { args, file }, validated: { bound } }: BoundStep): ListedStep['args'] {
   const listed: [string, Json][] = [];
   for (const [key, { node }] of args) {

@@ -23,6 +23,8 @@ export interface CompileInputs {
   readonly renderers: Renderers;
   readonly fleetFacts?: FleetFacts;
   readonly fleetFiles?: FleetFiles;
+  /** Gives each step its `inputs`. */
+  readonly notesInputs?: boolean;
 }
 
 /** The host that a tree is compiled for. An absent field is unknown, as the facts are before connecting. */

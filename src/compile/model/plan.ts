@@ -96,6 +96,8 @@ export interface Step extends StepLabel {
       valueOf: (key: StepKey) => Value | undefined,
     ): Promise<Pick<Step, 'args' | 'guards' | 'definition' | 'outputs'>>;
   };
+  /** For a saved plan: the arguments as written, and the files, vars and rendered texts that they stand for. */
+  readonly inputs?: () => unknown[];
   readonly guards: Guards;
   readonly retry?: Retry;
   readonly failhard: boolean;

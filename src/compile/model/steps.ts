@@ -72,6 +72,8 @@ export interface BoundStep {
   isPrepared: boolean;
   /** The rendered text of the step's template, for `tssh compile` to list. */
   content: string | undefined;
+  /** With `notesInputs`: the files, vars and rendered texts that `prepare` took. */
+  taken?: ReadonlyMap<unknown, readonly [label: string, value: unknown]>;
   /** The outputs that its arguments and templates use. Such a step is bound again at its turn. */
   needs?: readonly OutputReference[];
 }

@@ -60,6 +60,8 @@ export class Batcher {
     const neighbours: Step[] = [];
     for (let next = step; next; next = this.plan[first + neighbours.length]) {
       if (next.definition !== step?.definition || !this.isReady(next)) break;
+      // A saved plan shows each step's own change, and can't be compared with a joined one.
+      if (context.gate?.isOpen?.(next) === false) break;
       neighbours.push(next);
     }
     if (!step || neighbours.length < 2) return ONE_STEP;

@@ -24,6 +24,7 @@ import type { Report } from '../events/report.js';
 import { otherHostsOf } from '../fleet/other-hosts.js';
 import { parseShard } from '../fleet/shard.js';
 import { readerFor } from '../access/reader.js';
+import type { Review } from '../review/review.js';
 import { Warnings } from './warnings.js';
 
 export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
@@ -35,6 +36,8 @@ export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
   readonly among?: ReadonlySet<string>;
   /** A host on which a step fails has this job's files put back, and their reactions run, before its lock is released. */
   readonly rollbackOnFailure?: boolean;
+  /** Set by `makePlan` and `applyPlan`. */
+  readonly review?: Review;
 }
 
 /**
@@ -42,11 +45,12 @@ export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
  * on facts. Only tests turn `batching` off.
  */
 export async function apply(project: Project, options: ApplyOptions, batching = true): Promise<Report> {
-  const { targets, only = [], skip = [], among } = options;
+  const { targets, only = [], skip = [], among, review } = options;
   const hosts = (await hostsOf(project, options)).filter(({ name }) => among?.has(name) ?? true);
   prepareLogins(hosts);
+  if (review) await review.begin(hosts);
   const otherHosts = otherHostsOf(project, options);
-  const compiler = compilerFor(project, options.states, otherHosts);
+  const compiler = compilerFor(project, options.states, { ...otherHosts, notesInputs: !!review });
   const mayWait = await withMaskedErrors(project.secrets, () => precheck(compiler, hosts));
   const filter =
     only.length + skip.length > 0
@@ -120,12 +124,8 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
         const rollBack: HostPlan['afterFailure'] = async (run) =>
           (await import('./rollback/on-failure.js')).rollBackFailedHost(host.name, whole, run, context);
         const afterFailure = options.rollbackOnFailure && !options.dryRun ? rollBack : undefined;
-        return runHost(
-          host,
-          session,
-          { plan, whole, isComplete, states, recompile, crossHost, afterFailure },
-          context,
-        );
+        const hostPlan = { plan, whole, isComplete, states, recompile, crossHost, afterFailure };
+        return (review ?? { runHost }).runHost(host, session, hostPlan, context);
       },
       batchStarted: (names) => coordinator.batchStarted(names),
       hostEnded: ({ name }, outcome) => coordinator.leave(name, outcome),

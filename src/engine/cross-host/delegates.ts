@@ -48,7 +48,9 @@ export class Delegates {
               return stepOutcome('failed', `${step.function} does not run on ${session.platform.name}.`);
             if (!accesses.has(session))
               this.context.emit({ type: 'host-delegated', host: origin, to: host.name });
-            const access = accesses.get(session) ?? new HostAccess(session, own.mode);
+            // The apply of a saved plan begins with a dry run, which has a mode of its own.
+            const known = accesses.get(session);
+            const access = known?.mode === own.mode ? known : new HostAccess(session, own.mode);
             accesses.set(session, access);
             // Other hosts' steps may have changed the delegate since this origin last used it.
             access.dropCache();

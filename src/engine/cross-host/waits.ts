@@ -58,6 +58,7 @@ export async function resolveWaits(
       status: unmet.length > 0 ? 'failed' : changed ? 'changed' : 'ok',
       unmet: unmet[0] && unmet[0] + more,
       cause: findings.find((finding) => finding?.unmet)?.cause,
+      ...(isReaction(wait) && findings.some(isUncertain) && { uncertain: true }),
       ...(wait.needsOutput && outputIn(findings[0]?.steps ?? [], wait)),
     });
     areMet &&= unmet.length === 0 || wait.kind === 'onfail';
@@ -67,6 +68,8 @@ export async function resolveWaits(
   if (areMet) await reactToJobs({ key: `waits\0${step.key}` }, [step], [...jobs], own);
   return results;
 }
+
+const isUncertain = (finding: Finding): boolean => finding?.steps?.some((step) => step?.uncertain) ?? false;
 
 function outputIn(
   steps: readonly (TargetResult | undefined)[],
@@ -146,6 +149,7 @@ function ofWholeHost({ name, planned, results, outcome }: HostProgress, wait: Wa
     if (!planned && wait.steps) return undefined;
     return {
       changed,
+      steps: [...results.values()],
       jobs: [...jobsThatChanged(planned?.stamps ?? [], undefined), ...(changed ? [job] : [])],
     };
   }

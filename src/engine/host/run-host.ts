@@ -38,7 +38,7 @@ export interface HostRunContext extends HostRunOptions, Pick<PlanContext, 'batch
 
 export interface HostPlan
   extends
-    Pick<PlanContext, 'recompile' | 'crossHost'>,
+    Pick<PlanContext, 'recompile' | 'crossHost' | 'gate'>,
     Pick<RecoveryOptions, 'states'>,
     Pick<PendingReactionsOptions, 'reactionsTo'> {
   /** The steps to run. */
@@ -74,7 +74,7 @@ export function sessionForRun(
 export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
-  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost, afterFailure }: HostPlan,
+  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost, gate, afterFailure }: HostPlan,
   { job, dryRun = false, diff = false, liveOutput, emit, secrets, stop, batching }: HostRunContext,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
@@ -98,6 +98,7 @@ export async function runHost(
     recorder,
     stop,
     crossHost,
+    gate,
     batching,
     liveOutput,
     recompile,

@@ -29,7 +29,7 @@ import { findUndoneSteps } from './undone-steps.js';
 /** A step that takes this long, as a large upload does, leaves the answers for later steps too old to believe. */
 const LONG_STEP_MS = 5000;
 
-export interface PlanContext extends OwnHost {
+export interface PlanContext extends OwnHost, Pick<StepContext, 'gate'> {
   readonly recorder: StepRecorder;
   readonly stop?: AbortSignal;
   readonly crossHost?: CrossHost;
@@ -70,7 +70,7 @@ class StepLoop {
   ) {
     this.prefetcher = new Prefetcher(plan, context.access);
     this.batcher = new Batcher(plan, this.prefetcher, (step) => this.isReadyToBatch(step));
-    this.uncertainty = context.access.mode.dryRun ? new Uncertainty(context.recorder.results) : undefined;
+    this.uncertainty = context.access.mode.dryRun ? new Uncertainty(this.results) : undefined;
     this.turns = new Turns(context.access);
     this.timers = new ArmedTimers(plan);
   }
@@ -207,10 +207,11 @@ class StepLoop {
   }
 
   private contextOn(access: HostAccess): StepContext {
-    const { access: own, stop, recorder, liveOutput } = this.context;
+    const { access: own, stop, recorder, liveOutput, gate } = this.context;
     return {
       access,
       stop,
+      gate,
       check: (step) => (access === own ? this.prefetcher.check(step) : runCheck(step, 'check', access)),
       hasChangedRequisite: (step) =>
         anyChanged([...step.requisites.require, ...triggersOf(step)], this.results),
@@ -266,6 +267,7 @@ class StepLoop {
 
   private isHalted(): boolean {
     if (this.context.stop?.aborted) this.halt ??= 'the run was interrupted';
+    if (this.context.gate?.refusal) this.halt ??= 'the plan is stale';
     return this.halt !== undefined;
   }
 

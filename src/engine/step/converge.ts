@@ -49,9 +49,12 @@ export async function converge(
       return { outcome: await refusal(verdict.because, queries, access, mayAppear), needsNoReaction: true };
     }
     const needsNoReaction = verdict.coversReaction;
-    if (access.mode.dryRun)
+    const first = { steps: [step], change: verdict, queries };
+    if (access.mode.dryRun) {
+      if (context.gate) await context.gate.pass([first], access);
       return { outcome: { ...(await simulate(verdict, access)), ...doubt }, needsNoReaction };
-    const outcome = await carryOut(step, { steps: [step], change: verdict, queries }, context, timeLeft);
+    }
+    const outcome = await carryOut(step, first, context, timeLeft);
     if (outcome !== 'stale') return { outcome: fromFunction(outcome), needsNoReaction };
   }
   return { outcome: stepOutcome('failed', 'Something else keeps changing the file. It was left alone.') };
@@ -104,7 +107,7 @@ export async function carryOut(
       const tracked = context.access.track();
       const next = await change.after(tracked.host, results);
       if (next.kind === 'outcome') return next;
-      current = { steps, change: next, queries: [...queries, ...tracked.queries] };
+      current = { steps, change: next, queries: [...queries, ...tracked.queries], follows: true };
     } catch (error) {
       return failed(explain(step, error));
     }

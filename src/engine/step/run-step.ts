@@ -22,7 +22,7 @@ export async function runStep(step: Step, action: Action, context: StepContext):
   if (!retry || access.mode.dryRun) return outcome;
   let tries = 1;
   let { changes } = outcome;
-  while (tries < retry.attempts && (outcome.status !== 'failed') !== retry.until) {
+  while (tries < retry.attempts && !context.gate?.refusal && (outcome.status !== 'failed') !== retry.until) {
     const waitMs = retry.intervalMs + Math.random() * retry.splayMs;
     onActivity({ kind: 'retrying', detail: `${step.id}, try ${tries + 1} of ${retry.attempts}` });
     await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);

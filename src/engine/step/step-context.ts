@@ -9,6 +9,7 @@ import type { HostAccess } from '../access/host-access.js';
 import type { ChangeTracker } from './change-tracker.js';
 import type { CheckResult } from './check.js';
 import { addReloadsFor } from './definition-reloads.js';
+import type { Gate } from './gate.js';
 
 /** A view shows only the last lines, so a command that floods its output need not fill the connection. */
 const OUTPUT_BYTES_AT_ONCE = 32 * 1024;
@@ -25,6 +26,7 @@ export interface StepContext {
   readonly trackerOf: (step: Step) => ChangeTracker;
   readonly onOutput: Request['onOutput'];
   readonly onActivity: (activity: Activity | null) => void;
+  readonly gate?: Gate;
 }
 
 /** A change, and the steps that it is made for. Packages of several steps share one. */
@@ -33,14 +35,17 @@ export interface StepChange {
   readonly change: Change;
   /** What the check read. The same request asks again, for the check afterwards. */
   readonly queries: readonly ProbeQuery[];
+  /** The `after` of an earlier change named it. */
+  readonly follows?: boolean;
 }
 
 /** Carries out changes in one request, in order, and returns the results of each. Every change to a host passes here. */
 export async function sendChanges(
   changes: readonly StepChange[],
-  { access, trackerOf, onOutput }: StepContext,
+  { access, trackerOf, onOutput, gate }: StepContext,
   limitMs?: number,
 ): Promise<(readonly OperationResult[])[]> {
+  if (gate) await gate.pass(changes, access);
   const { session } = access;
   const contexts = new Map<Operation, OperationContext>();
   const knownHashes = access.knownHashes(changes.flatMap(({ change }) => change.operations));

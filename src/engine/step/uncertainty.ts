@@ -1,9 +1,8 @@
 import { isCommand, isGuarded } from '../../compile/link/sequences.js';
-import type { Step, StepKey } from '../../compile/model/plan.js';
-import type { StepResult } from '../events/events.js';
+import type { Step } from '../../compile/model/plan.js';
 import type { Decision } from './decision.js';
 import type { StepOutcome } from './outcome.js';
-import { triggersOf } from './requisites.js';
+import { triggersOf, type Results } from './requisites.js';
 
 /** The ids of the first steps of a dry run that would change the host. */
 interface Planned {
@@ -17,7 +16,7 @@ interface Planned {
 export class Uncertainty {
   private readonly planned: Planned = {};
 
-  constructor(private readonly results: ReadonlyMap<StepKey, StepResult>) {}
+  constructor(private readonly results: Results) {}
 
   /** Call it for each step in turn. */
   mark(step: Step, { action }: Decision, { plansCommands, ...outcome }: StepOutcome): StepOutcome {

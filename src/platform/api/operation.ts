@@ -16,7 +16,12 @@ export interface Staging {
   readonly isLast: boolean;
 }
 
-interface OnPath {
+interface Varying {
+  /** It holds a random salt or the time. A saved plan compares only its kind, and what its change reports. */
+  readonly varies?: boolean;
+}
+
+interface OnPath extends Varying {
   readonly path: string;
   /** The host carries the operation out in the staging folder, and removes that folder if it fails. */
   readonly staging?: Staging;
@@ -118,7 +123,7 @@ export interface Reversal {
 }
 
 /** A command that changes the host. It runs detached, so it finishes even if the connection is lost. */
-export interface RunCommand extends Command, Reversal {
+export interface RunCommand extends Command, Reversal, Varying {
   readonly kind: 'run';
   /** What a plan shows in place of the command. */
   readonly label?: string;

@@ -74,19 +74,24 @@ export function evaluateOptional(
   try {
     const { deferred, outputs, facts } = evaluation.scope.templateContext;
     const used: Deferred[] = [];
+    const values: Value[] = [];
     const value = call(expression, mayBeAbsent, evaluation, (arg, absentToo) => {
       const given = evaluateOptional(arg, frame, evaluation, absentToo);
       const within = given && !outputs ? deferred.within(given) : [];
       used.push(...within);
+      values.push(given ?? UNKNOWN);
       return within.length > 0 ? UNKNOWN : given;
     });
     const isQuotedPart =
       expression.name === 'quote' && facts && deferred.byToken.size > 0 && value === UNKNOWN;
     if (used.length === 0 && !isQuotedPart) return value;
     // `default`, `and` and `or` stop at an unknown argument, but the later ones may need outputs too.
-    for (const arg of expression.helper.call ? [] : expression.args.slice(1))
-      used.push(...deferred.within(evaluateOptional(arg, frame, evaluation, true) ?? UNKNOWN));
-    return deferCall(expression, used, evaluation, (later) => evaluate(expression, frame, later));
+    for (const arg of expression.helper.call ? [] : expression.args.slice(1)) {
+      const given = evaluateOptional(arg, frame, evaluation, true) ?? UNKNOWN;
+      used.push(...deferred.within(given));
+      values.push(given);
+    }
+    return deferCall(expression, values, used, evaluation, (later) => evaluate(expression, frame, later));
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
     return fail(evaluation, expression, () => ({

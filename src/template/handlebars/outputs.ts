@@ -1,6 +1,6 @@
 // The `output` helper, and the expressions that are built on it: see ../deferred.ts.
 import { InputError } from '../../input/problem.js';
-import type { Value } from '../../input/value.js';
+import { Scalar, type Value } from '../../input/value.js';
 import type { Deferred } from '../deferred.js';
 import { isUnknownText, UNKNOWN } from '../unknown.js';
 import type { Evaluation } from './expressions.js';
@@ -36,6 +36,7 @@ export function outputOf(
 /** Defers a call whose arguments need outputs. `again` evaluates it, with the evaluation that it is given. */
 export function deferCall(
   { name }: Call,
+  args: readonly Value[],
   used: readonly Deferred[],
   evaluation: Evaluation,
   again: (evaluation: Evaluation) => Value,
@@ -43,7 +44,7 @@ export function deferCall(
   const { scope } = evaluation;
   evaluation.usesOutputs = true;
   const needs = [...new Set(used.flatMap((each) => each.needs))];
-  return scope.templateContext.deferred.add(needs, name === 'quote', (outputs) => {
+  const evaluate: Deferred['evaluate'] = (outputs) => {
     const templateContext = { ...scope.templateContext, outputs };
     const later: Evaluation = {
       ...evaluation,
@@ -54,5 +55,6 @@ export function deferCall(
     const value = again(later);
     if (later.findings) throw new InputError('states', [...later.findings.values()]);
     return value;
-  });
+  };
+  return scope.templateContext.deferred.add(needs, name === 'quote', evaluate, [Scalar.of(name), ...args]);
 }

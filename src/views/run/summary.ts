@@ -22,10 +22,7 @@ type Shown = Map<string, string>;
 
 /** The summary after a run: what changed or failed on each host, and the totals. */
 export function summaryLines(report: Report, options: SummaryOptions = {}): Line[] {
-  const shown: Shown = new Map();
-  const sections = Object.entries(report.hosts)
-    .filter(([, host]) => !options.quiet || host.status !== 'ok' || host.notices.length > 0)
-    .map(([name, host]) => hostSection(name, host, report, options, shown));
+  const sections = hostSections(report, options);
   if (options.quiet && sections.length === 0) return [];
   return paragraphs([
     groupedSections(sections, report.dryRun),
@@ -33,6 +30,13 @@ export function summaryLines(report: Report, options: SummaryOptions = {}): Line
     causeLines(report),
     [totals(report)],
   ]);
+}
+
+export function hostSections(report: Report, options: SummaryOptions): HostSection[] {
+  const shown: Shown = new Map();
+  return Object.entries(report.hosts)
+    .filter(([, host]) => !options.quiet || host.status !== 'ok' || host.notices.length > 0)
+    .map(([name, host]) => hostSection(name, host, report, options, shown));
 }
 
 function hostSection(

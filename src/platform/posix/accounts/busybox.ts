@@ -25,6 +25,6 @@ export function busyboxCommand(edit: AccountEdit): RunCommand {
     kind: 'run',
     label: `${edit.kind} ${assignments.join(' ')}`,
     command: [stripComments(functions), ...variables, edit.kind.replace('-', '_')].join('\n'),
-    ...(edit.kind === 'set-password' && { stdin: `${edit.hash}\n` }),
+    ...(edit.kind === 'set-password' && { stdin: `${edit.hash}\n`, varies: true }),
   };
 }

@@ -59,5 +59,5 @@ export function shadowCommand(edit: AccountEdit): RunCommand {
   if (edit.kind !== 'set-password')
     return { kind: 'run', command: [...programFor(edit), '--', 'group' in edit ? edit.group : edit.name] };
   if (edit.hash === '') return { kind: 'run', command: ['passwd', '-d', '--', edit.name] };
-  return { kind: 'run', command: ['chpasswd', '-e'], stdin: `${edit.name}:${edit.hash}\n` };
+  return { kind: 'run', command: ['chpasswd', '-e'], stdin: `${edit.name}:${edit.hash}\n`, varies: true };
 }

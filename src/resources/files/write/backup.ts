@@ -46,6 +46,7 @@ export async function backupOperations(host: Host, name: string, backup: string)
       content,
       basedOn: place.entry?.type ?? null,
       mode: mode & 0o777,
+      ...(backup === DATED_COPIES && { varies: true }),
       ...(host.identity.uid === 0 && { uid, gid }),
     },
   ];

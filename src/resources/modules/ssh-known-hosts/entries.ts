@@ -1,4 +1,4 @@
-import { createHash, createHmac, randomBytes } from 'node:crypto';
+import { createHash, createHmac } from 'node:crypto';
 
 export interface HostKey {
   readonly type: string;
@@ -34,8 +34,9 @@ export function withoutName(
   });
 }
 
+/** The salt follows from the entry, so that an apply writes the very line that its plan showed. */
 export const lineFor = (name: string, { type, key }: HostKey, hidden: boolean): string =>
-  `${hidden ? hashed(name, randomBytes(20)) : name} ${type} ${key}`;
+  `${hidden ? hashed(name, createHmac('sha1', key).update(name).digest()) : name} ${type} ${key}`;
 
 /** A fingerprint may be OpenSSH's `SHA256:...`, or the hex pairs of a SHA-256 or MD5 hash. */
 export function hasFingerprint({ key }: HostKey, fingerprint: string): boolean {
