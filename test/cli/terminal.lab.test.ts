@@ -146,6 +146,19 @@ test.each([
   expect(readFileSync(join(dir, 'conf'), 'utf8')).toBe(content);
 });
 
+test('--confirm does not apply a state that was edited at its prompt', async () => {
+  const dir = makeFolder({ conf: 'old\n' });
+  const state = (text: string) => `conf: { file.managed: { name: '${dir}/conf', contents: ${text} } }`;
+  project.write('states/edited.yaml', state('reviewed'));
+  const args = ['apply', 'web1', '--confirm', ...project.inventory, '--state', 'edited'];
+  const { shows, press } = await runInTerminal(project, tsshCommand(args));
+  await shows(/\[y\/N\]/);
+  project.write('states/edited.yaml', state('unreviewed'));
+  await press('y', 'Enter');
+  await shows(/conf \(file\.managed\) has other arguments[^]*exit 1\n/);
+  expect(readFileSync(join(dir, 'conf'), 'utf8')).toBe('old\n');
+});
+
 test('--confirm asks nothing when nothing would change, and is refused without a terminal', async () => {
   const dir = makeFolder({ conf: 'new\n' });
   const args = ['apply', 'web1', '--confirm', ...project.inventory, '--state', 'conf', '--var', `dir=${dir}`];

@@ -59,8 +59,8 @@ export class ApprovalGate implements Gate {
   private objection(step: Step, parts: readonly Part[], todo: string): string | undefined {
     const { approval } = this;
     if (this.revoked.has(step.listenerOf ?? step.key)) return 'has other arguments since the reboot';
-    if (approval.shows(step, parts, true)) return undefined;
-    const isApproved = approval.isApprovedByArguments(step) || this.shared.explains(this.host, step, parts, approval);
+    if (approval.shows(step, parts, false)) return undefined;
+    const isApproved = approval.shows(step, parts, true) || approval.isApprovedByArguments(step) || this.shared.explains(this.host, step, parts, approval);
     return approval.news(step, this.seen) ?? (isApproved ? undefined : `would ${todo}, which the plan did not show like this`);
   }
 }

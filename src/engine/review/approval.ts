@@ -18,6 +18,8 @@ const stepSchema = z.object({
   status: awaitedSchema.shape.status.optional(),
   /** One for each part of the changes that the plan showed, and one for the step as a whole. */
   shown: z.array(fingerprint).optional(),
+  /** The paths of those changes. */
+  paths: z.array(fingerprint).optional(),
   /** `unjudged`: the plan could not say what it would do. `judged`: it did, but without the effect of earlier steps. */
   uncertain: z.enum(['judged', 'unjudged']).optional(),
   /** Its commands were chosen from answers that the files of earlier steps may outdate. */

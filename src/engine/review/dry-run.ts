@@ -15,6 +15,8 @@ export interface DryRun {
   readonly seen: Observer;
   /** What each step would do. */
   readonly parts: ReadonlyMap<StepKey, readonly Part[]>;
+  /** The keys, mostly paths, that each of those steps has asked the host about. */
+  readonly reads: ReadonlyMap<StepKey, readonly string[]>;
   /** The steps whose checks read something that earlier steps may change in a way that a dry run can't show. */
   readonly outdated: ReadonlySet<StepKey>;
 }
@@ -29,12 +31,14 @@ export async function observeDryRun(
 ): Promise<DryRun> {
   const seen = new Observer(plan.crossHost);
   const [parts, outdated] = [new Map<StepKey, Part[]>(), new Set<StepKey>()];
+  const reads = new Map<StepKey, string[]>();
   const gate: Gate = {
     async pass(changes, access) {
       for (const { steps, change, queries } of changes) {
         const own = await fingerprints.ofChange(change);
         for (const { key } of steps) {
           parts.set(key, [...(parts.get(key) ?? []), ...own]);
+          reads.set(key, [...(reads.get(key) ?? []), ...queries.map((query) => query.key)]);
           if (access.mayBeOutdated(queries)) outdated.add(key);
         }
       }
@@ -42,7 +46,7 @@ export async function observeDryRun(
   };
   const observed = { ...plan, crossHost: seen.crossHost, gate, afterFailure: undefined };
   const verdict = await runHost(host, session, observed, { ...context, dryRun: true });
-  return { verdict, seen, parts, outdated };
+  return { verdict, seen, parts, reads, outdated };
 }
 
 /** The reloads of service managers that earlier runs left pending. */

@@ -3,7 +3,7 @@ import type { Step } from '../../compile/model/plan.js';
 import { routeOf, type InventoryHost } from '../../inventory/host.js';
 import type { Inventory } from '../../inventory/index.js';
 import type { Content } from '../../platform/api/content.js';
-import type { Operation } from '../../platform/api/operation.js';
+import { pathsOf, type Operation } from '../../platform/api/operation.js';
 import { HostError } from '../../platform/api/probe.js';
 import type { Change } from '../../resources/api/verdict.js';
 import type { Login } from '../../transport/transport.js';
@@ -15,7 +15,7 @@ const LENGTH = 22;
 export interface Part {
   readonly fingerprint: string;
   readonly isCommand?: boolean;
-  readonly path?: string;
+  readonly paths?: readonly string[];
 }
 
 /**
@@ -65,7 +65,7 @@ export class Fingerprints {
     if (operations.length > 0 && counted.length + moves.length === 0) return [];
     const ofOperation = async (operation: Operation): Promise<Part> => ({
       fingerprint: this.of(await asData(essenceOf(operation))),
-      ...(operation.kind === 'run' ? { isCommand: true } : { path: operation.path }),
+      ...(operation.kind === 'run' ? { isCommand: true } : { paths: pathsOf(operation) }),
     });
     return [
       ...['a change', ...moves].map((each) => ({ fingerprint: this.of(each) })),

@@ -28,14 +28,17 @@ export async function recheck(
   const lines: string[] = [];
   // Once a shown change has fallen away, later steps see a host that the plan could only guess at.
   let hasShortened = false;
+  // The paths of shown changes that can't be repeated here, since they wait for another host, or follow one that does.
+  const unseen = new Set<string>();
   for (const step of dryRun.seen.finished) {
-    const parts = dryRun.parts.get(step.key) ?? [];
-    const why = objection(step, dryRun, approval, hasShortened);
+    const [saved, parts = []] = [approval.of(step), dryRun.parts.get(step.key)];
+    const followsUnseen =
+      unseen.size > 0 && (dryRun.reads.get(step.key)?.some((key) => unseen.has(approval.fingerprints.of(key))) ?? true);
+    const why = followsUnseen ? undefined : objection(step, dryRun, approval, hasShortened);
     if (why && !shared.explains(host.name, step, parts, approval)) lines.push(`${titleOf(step)} ${why}`);
-    if (parts.length >= (approval.of(step)?.shown?.length ?? 0)) continue;
-    hasShortened = true;
-    // The change may only be waiting for another host. The steps after it are then left to their turns.
-    if (step.waits) break;
+    const isShorter = parts.length < (saved?.shown?.length ?? 0);
+    hasShortened ||= isShorter;
+    if (followsUnseen || (isShorter && step.waits)) for (const path of saved?.paths ?? []) unseen.add(path);
   }
   return lines;
 }
@@ -43,7 +46,7 @@ export async function recheck(
 function objection(step: Step, { seen, parts }: DryRun, approval: HostApproval, hasShortened: boolean): string | undefined {
   const [saved, result, own = []] = [approval.of(step), seen.results.get(step.key), parts.get(step.key)];
   const isShown = approval.shows(step, own, hasShortened);
-  const news = isShown ? undefined : approval.news(step, seen);
+  const news = approval.shows(step, own, false) ? undefined : approval.news(step, seen);
   if (news) return news;
   const isLeftToItsTurn =
     saved?.uncertain === 'unjudged' ||

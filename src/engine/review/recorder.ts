@@ -57,6 +57,7 @@ export class PlanRecorder implements Review {
       key: fingerprints.of(step.key),
       status: result?.status,
       shown: parts.get(step.key)?.map(({ fingerprint }) => fingerprint),
+      paths: parts.get(step.key)?.flatMap(({ paths = [] }) => paths.map((path) => fingerprints.of(path))),
       uncertain: isUnjudged ? 'unjudged' : isUncertain ? 'judged' : undefined,
       commandsMayDiffer: outdated.has(step.key) || undefined,
       isLate: seen.late.has(step.key) || undefined,

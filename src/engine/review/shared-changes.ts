@@ -26,7 +26,6 @@ export class SharedChanges {
 
 /** A command names no path, so all commands of one function on a host count as one place. */
 const placesOf = (origin: string, step: Step, parts: readonly Part[]): string[] =>
-  parts.flatMap(({ isCommand, path }) => {
-    const what = isCommand ? step.function : path;
-    return what === undefined ? [] : `${step.delegate ?? origin}\0${what}`;
-  });
+  parts
+    .flatMap(({ isCommand, paths = [] }) => (isCommand ? [step.function] : paths))
+    .map((what) => `${step.delegate ?? origin}\0${what}`);
