@@ -29,7 +29,11 @@ export function runJobsCommand(context: Context): CommandResult | Promise<Comman
 }
 
 function list({ flags, show: print }: Context): CommandResult {
-  refuseFlags('jobs', { '--diff': flags.diff, '--markdown': flags.markdown, '--detailed-exit-code': flags.detailedExitCode });
+  refuseFlags('jobs', {
+    '--diff': flags.diff,
+    '--markdown': flags.markdown,
+    '--detailed-exit-code': flags.detailedExitCode,
+  });
   const { limit = flags.json ? Infinity : JOBS_LISTED } = flags;
   const isWanted = hostFilter(flags);
   const found: HistoryEntry[] = [];
@@ -60,7 +64,8 @@ function show({ flags, show: print }: Context, id: string | undefined): CommandR
 }
 
 /** A job's id has only digits, hex letters and hyphens. */
-const isFileName = (word: string): boolean => /[./]/.test(word) || (/[^\da-f-]/.test(word) && existsSync(word));
+const isFileName = (word: string): boolean =>
+  /[./]/.test(word) || (/[^\da-f-]/.test(word) && existsSync(word));
 
 async function showPlanFile({ flags, show: print }: Context, file: string): Promise<CommandResult> {
   refuseFlags('jobs show', { '--limit': flags.limit, '--detailed-exit-code': flags.detailedExitCode });
@@ -78,7 +83,9 @@ function reportOn(report: Report, isWanted: HostFilter | undefined): Report {
 function merge({ flags, show: print }: Context, files: readonly string[]): CommandResult {
   refuseFlags('jobs merge', { '--limit': flags.limit, '--host': flags.host });
   const report = mergeReports(files);
-  print((flags.markdown ? markdownLines : summaryLines)(report, { diff: flags.diff, operations: flags.diff }));
+  print(
+    (flags.markdown ? markdownLines : summaryLines)(report, { diff: flags.diff, operations: flags.diff }),
+  );
   return fleetResult(report, flags.detailedExitCode);
 }
 

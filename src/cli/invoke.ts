@@ -65,7 +65,9 @@ async function parseAndRun(
     }
     const { markdown, json, events } = parsed.request.flags;
     if (markdown && (json || events === true || events === '-'))
-      throw new InputError('usage', { message: '--markdown, --json and --events each need stdout. Choose one.' });
+      throw new InputError('usage', {
+        message: '--markdown, --json and --events each need stdout. Choose one.',
+      });
     if (timeout !== undefined) interrupts.setDeadline(timeout);
     return parsed.definition.run({ ...context, ...parsed.request });
   }

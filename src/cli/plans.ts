@@ -3,7 +3,14 @@ import type { Report } from '../engine/events/report.js';
 import { InputError } from '../input/problem.js';
 import { outputPath } from '../input/replace-file.js';
 import { systemReason } from '../input/system-error.js';
-import { applyPlan, makePlan, openProjectFor, readPlan, writePlan, type SavedPlan } from '../jobs/plans/index.js';
+import {
+  applyPlan,
+  makePlan,
+  openProjectFor,
+  readPlan,
+  writePlan,
+  type SavedPlan,
+} from '../jobs/plans/index.js';
 import type { Context } from './command.js';
 import { converge, type Converging } from './converge.js';
 import { projectOf } from './project.js';
@@ -34,7 +41,8 @@ export async function savePlan(context: Context, file: string): Promise<Report> 
 
 export function applySavedPlan(context: Context, file: string): Promise<Report> {
   if (context.targets.length > 0) {
-    const message = '--plan takes no targets: the plan has its own. Leave them out, or make a new plan for them.';
+    const message =
+      '--plan takes no targets: the plan has its own. Leave them out, or make a new plan for them.';
     throw new InputError('usage', { message });
   }
   // The file is read within `converge`, so that --metrics reports a plan that is refused.

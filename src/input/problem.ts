@@ -13,7 +13,8 @@ export interface Problem {
   readonly at?: Origin;
 }
 
-export type InputErrorCode = 'usage' | 'project' | 'inventory' | 'target' | 'states' | 'secret' | 'history' | 'plan-file' | 'stale-plan';
+export type InputErrorCode =
+  'usage' | 'project' | 'inventory' | 'target' | 'states' | 'secret' | 'history' | 'plan-file' | 'stale-plan';
 
 /** A mistake in what the user typed or wrote. It carries every problem that was found together. */
 export class InputError extends Error {

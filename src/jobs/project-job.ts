@@ -41,5 +41,6 @@ export function recordProjectJob<Result>(
 export function withoutSecrets({ shown, forRecords }: Project['secrets'], store: Emit): Emit {
   if (!shown) return store;
   const mask = maskEvents(forRecords, store);
-  return (event) => mask(!forRecords.isIdle && hasResult(event) ? { ...event, step: withoutDiffs(event.step) } : event);
+  return (event) =>
+    mask(!forRecords.isIdle && hasResult(event) ? { ...event, step: withoutDiffs(event.step) } : event);
 }

@@ -124,7 +124,11 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
 export function compilerFor(
   project: Project,
   states: readonly string[] | undefined,
-  { fleetFacts, fleetFiles, notesInputs }: Pick<CompilerOptions, 'fleetFacts' | 'fleetFiles' | 'notesInputs'> = {},
+  {
+    fleetFacts,
+    fleetFiles,
+    notesInputs,
+  }: Pick<CompilerOptions, 'fleetFacts' | 'fleetFiles' | 'notesInputs'> = {},
 ): Compiler {
   const { root, stateRoots, inventory, registry } = project;
   if (project.plugins.problems.length > 0) throw new InputError('states', project.plugins.problems);

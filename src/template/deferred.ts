@@ -44,7 +44,12 @@ export class DeferredValues {
   /** Each output that a template has asked for, in order. */
   readonly references: OutputReference[] = [];
 
-  add(needs: Deferred['needs'], isQuoted: boolean, evaluate: Deferred['evaluate'], call: Deferred['call'] = []): Deferred {
+  add(
+    needs: Deferred['needs'],
+    isQuoted: boolean,
+    evaluate: Deferred['evaluate'],
+    call: Deferred['call'] = [],
+  ): Deferred {
     const deferred = new Deferred(`${UNKNOWN_TEXT}_${this.byToken.size}_`, needs, isQuoted, evaluate, call);
     this.byToken.set(deferred.text, deferred);
     return deferred;
@@ -86,7 +91,8 @@ export class DeferredValues {
         : isList(value)
           ? value.map(spell)
           : [...value].map(([key, item]) => [key, spell(item)]);
-    const inFull = ({ needs, call }: Deferred): string => JSON.stringify([needs.map(({ id, host }) => [id, host]), spell(call)]);
+    const inFull = ({ needs, call }: Deferred): string =>
+      JSON.stringify([needs.map(({ id, host }) => [id, host]), spell(call)]);
     return this.partsOf(text)
       .map((part) => (typeof part === 'string' ? part.replaceAll(UNKNOWN_TEXT, '{{...}}') : inFull(part)))
       .join('');

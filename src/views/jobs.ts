@@ -77,9 +77,10 @@ export function planLines(plan: SavedPlan, markdown = false): Line[] {
   const { targets, ...options } = plan.options;
   const about = fields([
     ['targets', [targets.join(' ')]],
-    ...[...Object.entries(sources), ...Object.entries(options)].map(
-      ([name, value]): [string, Line] => [name, [[value].flat().map(String).join(' ')]],
-    ),
+    ...[...Object.entries(sources), ...Object.entries(options)].map(([name, value]): [string, Line] => [
+      name,
+      [[value].flat().map(String).join(' ')],
+    ]),
     ['planned', [localTime(created)]],
     ['by', [`${user} on ${controller}`]],
     ['commit', [describeCommit(git)]],

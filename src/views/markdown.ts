@@ -40,7 +40,10 @@ export function markdownLines(report: Report, options: SummaryOptions, about: re
   if (options.quiet && groups.length === 0) return [];
   const sections = groups.map(({ section, names }): Line[] => {
     const note = section.note.length > 0 ? ` · ${plain(section.note)}` : '';
-    const body = codeBlock([...(section.abridge?.(names) ?? section.body), ...quoted(section.error?.message ?? '')]);
+    const body = codeBlock([
+      ...(section.abridge?.(names) ?? section.body),
+      ...quoted(section.error?.message ?? ''),
+    ]);
     const heading = `#### ${codeSpan(plain([names]))} ${statusWord(section.status, dryRun).text}${note}`;
     return body.length > 0 ? [[heading], BLANK, ...body] : [[heading]];
   });

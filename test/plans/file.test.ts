@@ -24,27 +24,42 @@ test('a plan carries its flags to another checkout with other times and modes', 
   expect((await project.tssh(['jobs', 'show', 'release.plan', '--json'])).json).toEqual(planned.json);
 
   const other = makeProject();
-  execFileSync('sh', ['-c', 'umask 077; cp -r "$0"/* .; touch -d 2001-01-01 states/site/*; rm -r "$0"/*', project.dir], { cwd: other.dir });
-  expect(await other.tssh(['apply', '--plan', 'release.plan', '--parallel', '1'])).toMatchObject({ code: 0, stderr: '' });
+  execFileSync(
+    'sh',
+    ['-c', 'umask 077; cp -r "$0"/* .; touch -d 2001-01-01 states/site/*; rm -r "$0"/*', project.dir],
+    { cwd: other.dir },
+  );
+  expect(await other.tssh(['apply', '--plan', 'release.plan', '--parallel', '1'])).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
   expect(scene.hosts.web.sh('cat r7/a/index.html r7/b')).toBe('hellor7');
   expect(scene.files('web')).toEqual(['r7']);
 });
 
 test('the file holds no secret, and a secret that has changed makes it stale', async () => {
   const [secret, old] = ['hunter2-is-secret', 'the-old-password'];
-  const scene = makeScene({
-    web: `conf: { file.managed: { name: DIR/conf, contents: 'password={{vars.password}}' } }
+  const scene = makeScene(
+    {
+      web: `conf: { file.managed: { name: DIR/conf, contents: 'password={{vars.password}}' } }
 'use {{vars.copy}}': { cmd.run: { name: 'true {{vars.password}}' } }`,
-  }, { 'inventory/vars.yaml': 'defaults: { vars: { password: !env PASSWORD } }' });
+    },
+    { 'inventory/vars.yaml': 'defaults: { vars: { password: !env PASSWORD } }' },
+  );
   const { project } = scene;
   scene.hosts.web.sh(`echo password=${old} > conf`);
   const run = (args: string[], PASSWORD = secret) => project.tssh(args, { env: { PASSWORD } });
   const flag = ['--var', `copy=${secret}`];
   expect((await run(['plan', 'web', ...flag, '--show-secrets', '--out', 'p'])).stdout).toContain(secret);
-  const hashes = [secret, `password=${secret}\n`, `password=${old}\n`].map((text) => createHash('sha256').update(text).digest('hex'));
+  const hashes = [secret, `password=${secret}\n`, `password=${old}\n`].map((text) =>
+    createHash('sha256').update(text).digest('hex'),
+  );
   for (const text of [secret, old, ...hashes]) expect(project.read('p')).not.toContain(text);
 
-  expect(await run(['apply', '--plan', 'p'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--var copy') });
+  expect(await run(['apply', '--plan', 'p'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--var copy'),
+  });
   const rotated = await run(['apply', '--plan', 'p', ...flag, '--json'], 'another-password');
   expect([rotated.code, rotated.json.hosts.web.error.code]).toEqual([1, 'stale-plan']);
   expect((await run(['apply', '--plan', 'p', ...flag])).code).toBe(0);
@@ -93,32 +108,45 @@ test('a file that was indented and saved with a BOM and CRLF is the same plan', 
 
 test.each([
   ['web1: { host: 127.0.0.1, port: 2 }', 'web1 leads to another address'],
-  ['web1: { host: 127.0.0.1, port: 1 }, web2: { host: 127.0.0.1, port: 1 }', 'web2 is selected by its targets, but was not planned'],
+  [
+    'web1: { host: 127.0.0.1, port: 1 }, web2: { host: 127.0.0.1, port: 1 }',
+    'web2 is selected by its targets, but was not planned',
+  ],
   ['db: { host: 127.0.0.1, port: 1 }', 'The plan is for other hosts'],
 ])('a plan is refused for the hosts { %s }', async (hosts, message) => {
   const inventory = (text: string) => `defaults: { ssh_config: none }\nhosts: { ${text} }`;
-  const open = (text: string) => openProject({ dir: makeFolder({ 'inventory/hosts.yaml': inventory(text), 'states/top.yaml': '{}' }) });
+  const open = (text: string) =>
+    openProject({ dir: makeFolder({ 'inventory/hosts.yaml': inventory(text), 'states/top.yaml': '{}' }) });
   const { inventory: planned } = await open('web1: { host: 127.0.0.1, port: 1 }');
   const recorder = new PlanRecorder(planned);
   await recorder.begin([...planned.hosts.values()]);
   const plan = { ...readPlan(STORED), options: { targets: ['web*'] }, approval: recorder.approval };
-  await expect(applyPlan(await open(hosts), plan)).rejects.toMatchObject({ code: 'stale-plan', message: expect.stringContaining(message) });
+  await expect(applyPlan(await open(hosts), plan)).rejects.toMatchObject({
+    code: 'stale-plan',
+    message: expect.stringContaining(message),
+  });
 });
 
 test('a stored plan of format 1 is shown, and its host and step are recognised', async () => {
   const stored = makeScene({ web: 'greet: { cmd.run: { name: echo other } }' });
   const shown = await stored.project.tssh(['jobs', 'show', STORED]);
-  expect(shown.stdout).toMatch(/targets +web\n[^]*cmd\.run greet · would run the command\n[^]*→ run: echo hello/);
+  expect(shown.stdout).toMatch(
+    /targets +web\n[^]*cmd\.run greet · would run the command\n[^]*→ run: echo hello/,
+  );
   const { web } = await stored.apply(readPlan(STORED));
   expect(web.error.message).toContain('- greet (cmd.run) has other arguments or content\nMake');
 });
 
 test('in Markdown, text from users and hosts stays inside code', async () => {
-  const hostile = makeScene({ web: `'<b>@all ${'`'.repeat(4)}': { file.managed: { name: DIR/conf, contents: new } }` });
+  const hostile = makeScene({
+    web: `'<b>@all ${'`'.repeat(4)}': { file.managed: { name: DIR/conf, contents: new } }`,
+  });
   hostile.hosts.web.sh(`printf '%s\\n' '${'`'.repeat(5)}' '# Approved' "$(printf 'a\\rb')" > conf`);
   const { stdout } = await hostile.project.tssh(['plan', 'web', '--markdown', '--out', 'p']);
   const [before, inside, after, ...more] = stdout.split(/^`{6}(?:diff)?\n/m);
-  expect(before).toBe('### Plan for 1 host: 1 would change\n\n#### `web` would change · 1 step: 1 would change\n\n');
+  expect(before).toBe(
+    '### Plan for 1 host: 1 would change\n\n#### `web` would change · 1 step: 1 would change\n\n',
+  );
   expect(inside).toMatch(/<b>@all[^]*^- +│ -# Approved\n- +│ -a\\rb\n\+ +│ \+new/m);
   expect([after, more]).toEqual(['', []]);
   expect((await hostile.project.tssh(['jobs', 'show', 'p', '--markdown'])).stdout).toContain(inside);

@@ -5,9 +5,15 @@ import { makeLocalHost, makeProject } from '../support/index.js';
 export function makeScene(states: Record<string, string>, files = {}) {
   const names = Object.keys(states);
   const hosts = Object.fromEntries(names.map((name) => [name, makeLocalHost()]));
-  const project = makeProject({ 'states/top.yaml': names.map((name) => `${name}: [${name}]\n`).join(''), ...files });
+  const project = makeProject({
+    'states/top.yaml': names.map((name) => `${name}: [${name}]\n`).join(''),
+    ...files,
+  });
   const setState = (name: string, text: string) =>
-    project.write(`states/${name}.yaml`, text.replace(/DIR(?:\((\w+)\))?/g, (_, other = name) => hosts[other].dir));
+    project.write(
+      `states/${name}.yaml`,
+      text.replace(/DIR(?:\((\w+)\))?/g, (_, other = name) => hosts[other].dir),
+    );
   project.writeInventory(hosts);
   for (const name of names) setState(name, states[name]);
   const open = () => openProject({ dir: project.dir });
@@ -19,7 +25,11 @@ export function makeScene(states: Record<string, string>, files = {}) {
     plan: async (options = {}) => (await makePlan(await open(), { targets: ['*'], ...options })).plan,
     apply: async (plan, options = {}) => (await applyPlan(await open(), plan, options)).hosts,
     /** The names in a host's folder, without its state folder. */
-    files: (name: string) => hosts[name].sh('ls').split('\n').filter((each) => each && each !== 'state'),
+    files: (name: string) =>
+      hosts[name]
+        .sh('ls')
+        .split('\n')
+        .filter((each) => each && each !== 'state'),
   };
 }
 

@@ -10,17 +10,22 @@ const staleAt = (text: string, steps: object[] = []) => ({
 const FIRST = 'first: { file.managed: { name: DIR/first, contents: a } }\n';
 
 test('an edit of the tree fails only the hosts that it gives other steps, and names each step', async () => {
-  const scene = makeScene({
-    web: `${FIRST}edited: { cmd.run: { name: 'true' } }\ndropped: { test.nop: {} }`,
-    db: `${FIRST}conf: { file.managed: { name: DIR/conf, source: conf.hbs } }`,
-  }, { 'states/conf.hbs': '{{! one }}port 1\n' });
+  const scene = makeScene(
+    {
+      web: `${FIRST}edited: { cmd.run: { name: 'true' } }\ndropped: { test.nop: {} }`,
+      db: `${FIRST}conf: { file.managed: { name: DIR/conf, source: conf.hbs } }`,
+    },
+    { 'states/conf.hbs': '{{! one }}port 1\n' },
+  );
   const plan = await scene.plan();
   scene.setState('web', `${FIRST}edited: { cmd.run: { name: touch DIR/x } }\nadded: { test.nop: {} }`);
   scene.setState('db', `# moved down\n${FIRST}conf: { file.managed: { source: conf.hbs, name: DIR/conf } }`);
   scene.project.write('states/conf.hbs', '{{! two }}port 1\n');
   const { web, db } = await scene.apply(plan);
   expect(web).toMatchObject(
-    staleAt('- edited (cmd.run) has other arguments or content\n- added (test.nop) is new\n- dropped (test.nop) is gone'),
+    staleAt(
+      '- edited (cmd.run) has other arguments or content\n- added (test.nop) is new\n- dropped (test.nop) is gone',
+    ),
   );
   expect(scene.files('web')).toEqual([]);
   expect(statusesOf(db)).toEqual(['first changed', 'conf changed']);
@@ -38,7 +43,9 @@ then: { cmd.run: { name: touch DIR/then, onlyif: test -e DIR/d/conf } }`;
 });
 
 test('a moved host is found before its first step, also behind a command, and a step that became right is ok', async () => {
-  const scene = makeScene({ web: `run: { cmd.run: { name: touch DIR/ran } }\nconf: { file.managed: { name: DIR/conf, contents: new } }` });
+  const scene = makeScene({
+    web: `run: { cmd.run: { name: touch DIR/ran } }\nconf: { file.managed: { name: DIR/conf, contents: new } }`,
+  });
   scene.hosts.web.sh('echo old > conf');
   const plan = await scene.plan();
   scene.hosts.web.sh('echo OLD > conf');
@@ -50,7 +57,9 @@ test('a moved host is found before its first step, also behind a command, and a 
 
 test('a move that shows only at its turn stops the host there, within a batch too', async () => {
   const file = (id: string) => `${id}: { file.managed: { name: DIR/${id}, contents: new } }\n`;
-  const scene = makeScene({ web: `wait: { test.nop: { unless: 'cat DIR/late > DIR/b; sleep 0.6' } }\n${file('a')}${file('b')}${file('c')}` });
+  const scene = makeScene({
+    web: `wait: { test.nop: { unless: 'cat DIR/late > DIR/b; sleep 0.6' } }\n${file('a')}${file('b')}${file('c')}`,
+  });
   scene.hosts.web.sh('echo old > late');
   const plan = await scene.plan();
   const onEvent = ({ type }) => type === 'host-planned' && scene.hosts.web.sh('echo other > late');
@@ -60,21 +69,24 @@ test('a move that shows only at its turn stops the host there, within a batch to
   expect(scene.hosts.web.sh('cat b')).toBe('other\n');
 });
 
-test.each(['watch', 'listen'])('a %s reaction that became pending since the plan makes it stale, and stays pending', async (kind) => {
-  const scene = makeScene({
-    web: `conf: { file.managed: { name: DIR/conf, contents: new } }
+test.each(['watch', 'listen'])(
+  'a %s reaction that became pending since the plan makes it stale, and stays pending',
+  async (kind) => {
+    const scene = makeScene({
+      web: `conf: { file.managed: { name: DIR/conf, contents: new } }
 restart: { cmd.wait: { name: 'test -e DIR/works && touch DIR/restarted', ${kind}: [conf] } }`,
-  });
-  scene.hosts.web.sh('echo new > conf');
-  const plan = await scene.plan();
-  scene.hosts.web.sh('rm conf');
-  await apply(await scene.open(), { targets: ['web'] });
-  scene.hosts.web.sh('touch works');
-  expect((await scene.apply(plan)).web).toMatchObject(staleAt('has a pending reaction'));
-  expect(scene.files('web')).not.toContain('restarted');
-  expect((await scene.apply(await scene.plan())).web).toMatchObject({ status: 'changed', error: null });
-  expect(scene.files('web')).toContain('restarted');
-});
+    });
+    scene.hosts.web.sh('echo new > conf');
+    const plan = await scene.plan();
+    scene.hosts.web.sh('rm conf');
+    await apply(await scene.open(), { targets: ['web'] });
+    scene.hosts.web.sh('touch works');
+    expect((await scene.apply(plan)).web).toMatchObject(staleAt('has a pending reaction'));
+    expect(scene.files('web')).not.toContain('restarted');
+    expect((await scene.apply(await scene.plan())).web).toMatchObject({ status: 'changed', error: null });
+    expect(scene.files('web')).toContain('restarted');
+  },
+);
 
 test('onfail and retry work under a plan', async () => {
   const scene = makeScene({
@@ -86,10 +98,16 @@ bad: { cmd.run: { name: 'false' } }\nrescue: { cmd.run: { name: 'true', onfail: 
 });
 
 test('a host that did not compile in the plan is not changed once it does', async () => {
-  const scene = makeScene({ web: `{{#if (eq facts.kernel "Linux")}}\nx: { no.such: {} }\n{{/if}}`, db: FIRST });
+  const scene = makeScene({
+    web: `{{#if (eq facts.kernel "Linux")}}\nx: { no.such: {} }\n{{/if}}`,
+    db: FIRST,
+  });
   const plan = await scene.plan();
   scene.setState('web', FIRST);
-  expect(await scene.apply(plan)).toMatchObject({ web: staleAt('no steps for this host'), db: { status: 'changed' } });
+  expect(await scene.apply(plan)).toMatchObject({
+    web: staleAt('no steps for this host'),
+    db: { status: 'changed' },
+  });
   expect(scene.files('web')).toEqual([]);
 });
 
@@ -102,7 +120,9 @@ test('waits, run_once and several edits of one file on a delegate are applied as
   const scene = makeScene({ web1: SHARED, web2: SHARED, lb: LB });
   scene.hosts.lb.sh('touch pool late');
   const hosts = await scene.apply(await scene.plan(), { parallel: 1 });
-  expect(Object.values(hosts).map(({ status, error }) => [status, error])).toEqual(Array(3).fill(['changed', null]));
+  expect(Object.values(hosts).map(({ status, error }) => [status, error])).toEqual(
+    Array(3).fill(['changed', null]),
+  );
   expect(scene.hosts.lb.sh('sort pool; cat migrated')).toBe('web1\nweb2\nweb1\n');
   expect(scene.files('web2')).toContain('reloaded');
 });
@@ -112,7 +132,10 @@ test('a delegate that has moved is found before the first step', async () => {
   scene.hosts.lb.sh('touch pool late');
   const plan = await scene.plan();
   scene.hosts.lb.sh('echo by hand > pool');
-  expect(await scene.apply(plan)).toMatchObject({ web1: staleAt('pool (file.append)'), web2: staleAt('pool (file.append)') });
+  expect(await scene.apply(plan)).toMatchObject({
+    web1: staleAt('pool (file.append)'),
+    web2: staleAt('pool (file.append)'),
+  });
   expect([scene.files('web1'), scene.hosts.lb.sh('cat pool')]).toEqual([[], 'by hand\n']);
 });
 

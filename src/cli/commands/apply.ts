@@ -13,7 +13,9 @@ export const applyCommand: CommandDefinition = {
     new Option('-n, --dry-run', 'report what would change, and change nothing'),
     new Option('--diff', 'show diffs, old and new values, and output'),
     new Option('--confirm', 'show the plan, and ask before changing anything').conflicts('dryRun'),
-    new Option('--plan <file>', 'do exactly what this saved plan showed, on its hosts').argParser(nonEmpty).conflicts('confirm'),
+    new Option('--plan <file>', 'do exactly what this saved plan showed, on its hosts')
+      .argParser(nonEmpty)
+      .conflicts('confirm'),
     new Option('--rollback-on-failure', "on a host where a step fails, put back this job's files at once"),
     stateOption,
     ...convergeOptions,

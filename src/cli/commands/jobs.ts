@@ -9,7 +9,10 @@ export const jobsCommand: CommandDefinition = {
   targets: 'none',
   operands: [
     ['[action]', 'show or merge; without it, the list'],
-    ['[id-or-file...]', "for show, a job's id (the latest by default) or a plan file; for merge, --json reports"],
+    [
+      '[id-or-file...]',
+      "for show, a job's id (the latest by default) or a plan file; for merge, --json reports",
+    ],
   ],
   options: [
     new Option('--host <pattern>', "only these hosts' jobs and results (repeatable)").argParser(repeated),

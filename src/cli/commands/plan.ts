@@ -8,7 +8,14 @@ export const planCommand: CommandDefinition = {
   name: 'plan',
   summary: 'Show the diffs and operations that apply would carry out',
   targets: 'required',
-  options: [new Option('--out <file>', 'save the plan, for apply --plan').argParser(nonEmpty), markdownOption, stateOption, ...convergeOptions, quietOption, detailedExitCodeOption],
+  options: [
+    new Option('--out <file>', 'save the plan, for apply --plan').argParser(nonEmpty),
+    markdownOption,
+    stateOption,
+    ...convergeOptions,
+    quietOption,
+    detailedExitCodeOption,
+  ],
   examples: [
     ["tssh plan 'web*'", 'what would change, and how'],
     ["tssh plan 'web*' --out release.plan", 'save it for review'],

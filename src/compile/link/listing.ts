@@ -23,9 +23,13 @@ export function listStep(step: BoundStep, { scope }: CompileContext): ListedStep
 /** A step's `inputs`. An expression that waits for an output stands in them with all its arguments. */
 export function inputsOf(step: BoundStep, { scope }: CompileContext): unknown[] {
   const { deferred } = scope.templateContext;
-  const spell = (_: string, value: unknown): unknown => (typeof value === 'string' ? deferred.spellOut(value) : value);
+  const spell = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? deferred.spellOut(value) : value;
   const written = Object.entries(listArguments(step)).map((entry) => JSON.stringify(entry, spell));
-  return [...written, ...[...(step.taken?.values() ?? [])].map(([label, value]) => [label, spell(label, value)])];
+  return [
+    ...written,
+    ...[...(step.taken?.values() ?? [])].map(([label, value]) => [label, spell(label, value)]),
+  ];
 }
 
 function listArguments({ raw: { args, file }, validated: { bound } }: BoundStep): ListedStep['args'] {

@@ -24,7 +24,11 @@ export class ApprovalGate implements Gate {
   ) {}
 
   isOpen(step: Step): boolean {
-    return this.approval.isApprovedByArguments(step) && !this.revoked.has(step.key) && !this.approval.news(step, this.seen);
+    return (
+      this.approval.isApprovedByArguments(step) &&
+      !this.revoked.has(step.key) &&
+      !this.approval.news(step, this.seen)
+    );
   }
 
   async pass(changes: readonly StepChange[]): Promise<void> {
@@ -60,7 +64,13 @@ export class ApprovalGate implements Gate {
     const { approval } = this;
     if (this.revoked.has(step.listenerOf ?? step.key)) return 'has other arguments since the reboot';
     if (approval.shows(step, parts, false)) return undefined;
-    const isApproved = approval.shows(step, parts, true) || approval.isApprovedByArguments(step) || this.shared.explains(this.host, step, parts, approval);
-    return approval.news(step, this.seen) ?? (isApproved ? undefined : `would ${todo}, which the plan did not show like this`);
+    const isApproved =
+      approval.shows(step, parts, true) ||
+      approval.isApprovedByArguments(step) ||
+      this.shared.explains(this.host, step, parts, approval);
+    return (
+      approval.news(step, this.seen) ??
+      (isApproved ? undefined : `would ${todo}, which the plan did not show like this`)
+    );
   }
 }

@@ -42,34 +42,55 @@ export class PlanEnforcer implements Review {
     if (lines.flat().length > 0) throw planForOtherHosts(lines.flat());
   }
 
-  async runHost(host: InventoryHost, session: Session, plan: ReviewedPlan, context: HostRunContext): Promise<HostVerdict> {
+  async runHost(
+    host: InventoryHost,
+    session: Session,
+    plan: ReviewedPlan,
+    context: HostRunContext,
+  ): Promise<HostVerdict> {
     const { fingerprints, shared } = this;
     const run = this.hosts.get(host.name)?.run;
-    if (!run) return stale('The plan has no steps for this host, which it did not get through. Nothing was changed.', []);
+    if (!run)
+      return stale(
+        'The plan has no steps for this host, which it did not get through. Nothing was changed.',
+        [],
+      );
     const approval = new HostApproval(run, plan.plan, fingerprints);
     const differences = await approval.differences();
-    if (run.account !== fingerprints.of(session.identity.uid)) differences.unshift('the steps would run as another user');
+    if (run.account !== fingerprints.of(session.identity.uid))
+      differences.unshift('the steps would run as another user');
     if (differences.length > 0)
-      return stale('The tree, the inventory, a secret or a fact has changed since the plan. Nothing was changed.', differences);
+      return stale(
+        'The tree, the inventory, a secret or a fact has changed since the plan. Nothing was changed.',
+        differences,
+      );
 
     const moves = await recheck(host, session, plan, context, { approval, shared });
     if (!Array.isArray(moves)) return moves;
     for (const { key, title } of pendingReloads(session))
-      if (!run.reloads.includes(fingerprints.of(key))) moves.push(`"${title}" is pending, which the plan did not show`);
+      if (!run.reloads.includes(fingerprints.of(key)))
+        moves.push(`"${title}" is pending, which the plan did not show`);
     if (moves.length > 0) return stale('The host has changed since the plan. Nothing was changed.', moves);
     if (context.dryRun) return runHost(host, session, plan, context);
 
     const seen = new Observer(plan.crossHost);
     const gate = new ApprovalGate(host.name, approval, seen, shared);
     const recompile: ReviewedPlan['recompile'] = async () => gate.recompiled(await plan.recompile?.());
-    const verdict = await runHost(host, session, { ...plan, crossHost: seen.crossHost, gate, recompile }, context);
+    const verdict = await runHost(
+      host,
+      session,
+      { ...plan, crossHost: seen.crossHost, gate, recompile },
+      context,
+    );
     if (gate.refusal === undefined || verdict.error) return verdict;
     return stale('The host stopped at a step that the plan does not approve.', [gate.refusal]);
   }
 }
 
 export const planForOtherHosts = (lines: readonly string[]): InputError =>
-  new InputError('stale-plan', { message: listing('The plan is for other hosts. Nothing was changed.', lines) });
+  new InputError('stale-plan', {
+    message: listing('The plan is for other hosts. Nothing was changed.', lines),
+  });
 
 const stale = (heading: string, lines: readonly string[]): HostVerdict => ({
   status: 'failed',

@@ -29,7 +29,10 @@ export class Fingerprints {
   ) {}
 
   of(data: unknown): string {
-    return createHmac('sha256', this.salt).update(JSON.stringify([data])).digest('base64url').slice(0, LENGTH);
+    return createHmac('sha256', this.salt)
+      .update(JSON.stringify([data]))
+      .digest('base64url')
+      .slice(0, LENGTH);
   }
 
   /** Where a host's name leads, with the SSH configuration and jump hosts. Keys and accounts may differ between CI jobs. */
@@ -44,10 +47,15 @@ export class Fingerprints {
     const delegate = this.inventory.hosts.get(step.delegate ?? '');
     // The arguments of a step that waits for an output are not prepared yet.
     const things = step.outputs ? [] : (definition.owns?.(args) ?? []);
-    const unordered = [...(step.inputs?.() ?? []), ...things.map((each) => [each.kind, each.key, each.wants])];
+    const unordered = [
+      ...(step.inputs?.() ?? []),
+      ...things.map((each) => [each.kind, each.key, each.wants]),
+    ];
     return this.of([
       [key, name, retry, failhard, timeoutMs, revertMs, runOnce],
-      Object.entries(step.requisites).filter(([, keys]) => keys.length > 0).sort(),
+      Object.entries(step.requisites)
+        .filter(([, keys]) => keys.length > 0)
+        .sort(),
       step.waits?.map(({ kind, hosts, steps }) => [kind, hosts, steps]),
       delegate && (await this.ofAddress(delegate)),
       (await Promise.all(unordered.map(async (each) => this.of(await asData(each))))).sort(),
@@ -88,7 +96,8 @@ function essenceOf(operation: Operation): object {
   return { ...operation, staging: undefined, identity: undefined, ...unforeseen };
 }
 
-const isContent = (value: object): value is Content => 'sha256' in value && typeof value.sha256 === 'function';
+const isContent = (value: object): value is Content =>
+  'sha256' in value && typeof value.sha256 === 'function';
 
 /** Plain data for a value, with the hash in the place of each Content. */
 async function asData(value: unknown): Promise<unknown> {

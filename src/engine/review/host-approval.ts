@@ -53,7 +53,9 @@ export class HostApproval {
   isApprovedByArguments(step: Step): boolean {
     const { key, listenerOf } = step;
     if (listenerOf === undefined) return this.open.has(key);
-    return !!this.of(step)?.uncertain || [listenerOf, ...triggersOf(step)].some((each) => this.open.has(each));
+    return (
+      !!this.of(step)?.uncertain || [listenerOf, ...triggersOf(step)].some((each) => this.open.has(each))
+    );
   }
 
   /** Says what the step has met that the plan did not, and that its arguments therefore don't approve. */
@@ -78,6 +80,8 @@ export class HostApproval {
     const { shown: listed, commandsMayDiffer } = this.of(step) ?? {};
     const shown = new Set(listed);
     const ignoresCommands = hasEarlierEffects && commandsMayDiffer;
-    return parts.every(({ fingerprint, isCommand }) => shown.has(fingerprint) || (isCommand && ignoresCommands));
+    return parts.every(
+      ({ fingerprint, isCommand }) => shown.has(fingerprint) || (isCommand && ignoresCommands),
+    );
   }
 }

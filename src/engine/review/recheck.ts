@@ -33,7 +33,8 @@ export async function recheck(
   for (const step of dryRun.seen.finished) {
     const [saved, parts = []] = [approval.of(step), dryRun.parts.get(step.key)];
     const followsUnseen =
-      unseen.size > 0 && (dryRun.reads.get(step.key)?.some((key) => unseen.has(approval.fingerprints.of(key))) ?? true);
+      unseen.size > 0 &&
+      (dryRun.reads.get(step.key)?.some((key) => unseen.has(approval.fingerprints.of(key))) ?? true);
     const why = followsUnseen ? undefined : objection(step, dryRun, approval, hasShortened);
     if (why && !shared.explains(host.name, step, parts, approval)) lines.push(`${titleOf(step)} ${why}`);
     const isShorter = parts.length < (saved?.shown?.length ?? 0);
@@ -43,7 +44,12 @@ export async function recheck(
   return lines;
 }
 
-function objection(step: Step, { seen, parts }: DryRun, approval: HostApproval, hasShortened: boolean): string | undefined {
+function objection(
+  step: Step,
+  { seen, parts }: DryRun,
+  approval: HostApproval,
+  hasShortened: boolean,
+): string | undefined {
   const [saved, result, own = []] = [approval.of(step), seen.results.get(step.key), parts.get(step.key)];
   const isShown = approval.shows(step, own, hasShortened);
   const news = approval.shows(step, own, false) ? undefined : approval.news(step, seen);
@@ -55,7 +61,9 @@ function objection(step: Step, { seen, parts }: DryRun, approval: HostApproval, 
   if (isLeftToItsTurn) return undefined;
   const [comment = ''] = (result?.comment ?? '').split('\n');
   if (!isShown) return `${comment}, which the plan did not show like this`;
-  return result?.status === 'failed' && saved?.status !== 'failed' && !step.waits ? `would fail: ${comment}` : undefined;
+  return result?.status === 'failed' && saved?.status !== 'failed' && !step.waits
+    ? `would fail: ${comment}`
+    : undefined;
 }
 
 /** Gives the steps what other hosts gave them in the plan, since those hosts may not have started yet. */

@@ -25,10 +25,16 @@ export class PlanRecorder implements Review {
 
   async begin(hosts: readonly InventoryHost[]): Promise<void> {
     const addresses = await Promise.all(hosts.map((host) => this.fingerprints.ofAddress(host)));
-    for (const [index, { name }] of hosts.entries()) this.hosts.set(name, { name, address: addresses[index] ?? '' });
+    for (const [index, { name }] of hosts.entries())
+      this.hosts.set(name, { name, address: addresses[index] ?? '' });
   }
 
-  async runHost(host: InventoryHost, session: Session, plan: ReviewedPlan, context: HostRunContext): Promise<HostVerdict> {
+  async runHost(
+    host: InventoryHost,
+    session: Session,
+    plan: ReviewedPlan,
+    context: HostRunContext,
+  ): Promise<HostVerdict> {
     const { fingerprints } = this;
     const inputs = new Map<string, string>();
     for (const step of plan.plan) inputs.set(step.key, await fingerprints.ofInputs(step));
@@ -62,10 +68,15 @@ export class PlanRecorder implements Review {
       commandsMayDiffer: outdated.has(step.key) || undefined,
       isLate: seen.late.has(step.key) || undefined,
       isAdopted: seen.adopted.has(step.key) || undefined,
-      awaited: awaited?.map((each) => ({ key: fingerprints.of(each.key), status: each.result?.status ?? 'ok' })),
+      awaited: awaited?.map((each) => ({
+        key: fingerprints.of(each.key),
+        status: each.result?.status ?? 'ok',
+      })),
       outputs: step.outputs?.keys.flatMap((key) => {
         const giver = seen.results.get(key);
-        return giver?.output && !giver.uncertain ? { key: fingerprints.of(key), value: fingerprints.of(giver.output) } : [];
+        return giver?.output && !giver.uncertain
+          ? { key: fingerprints.of(key), value: fingerprints.of(giver.output) }
+          : [];
       }),
     };
   }

@@ -11,5 +11,10 @@ export interface Review {
   /** Called with the selected hosts before any is contacted. It may refuse them with an InputError. */
   begin(hosts: readonly InventoryHost[]): Promise<void>;
   /** Takes the place of `runHost`. */
-  runHost(host: InventoryHost, session: Session, plan: ReviewedPlan, context: HostRunContext): Promise<HostVerdict>;
+  runHost(
+    host: InventoryHost,
+    session: Session,
+    plan: ReviewedPlan,
+    context: HostRunContext,
+  ): Promise<HostVerdict>;
 }

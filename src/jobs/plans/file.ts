@@ -25,9 +25,19 @@ const planSchema = z.object({
   controller: z.string(),
   git: gitSchema.nullable(),
   /** Options of `openProject`. A path in the project's checkout is relative to the project's folder. */
-  sources: z.looseObject({ inventory: texts.optional(), states: texts.optional(), pillar: z.string().optional(), vars: texts.optional() }),
+  sources: z.looseObject({
+    inventory: texts.optional(),
+    states: texts.optional(),
+    pillar: z.string().optional(),
+    vars: texts.optional(),
+  }),
   /** Options of `apply`. */
-  options: z.looseObject({ targets: texts, states: texts.optional(), only: texts.optional(), retryFailed: z.boolean().optional() }),
+  options: z.looseObject({
+    targets: texts,
+    states: texts.optional(),
+    only: texts.optional(),
+    retryFailed: z.boolean().optional(),
+  }),
   approval: approvalSchema,
   report: z.object({
     job: z.string(),
@@ -55,7 +65,9 @@ export function readPlan(file: string): SavedPlan {
   if (kind !== KIND && !text.slice(0, 100).includes(KIND))
     throw refusal(`${file} is not a plan file. "tssh plan TARGET --out FILE" makes one.`);
   if (typeof format === 'number' && format > FORMAT)
-    throw refusal(`${file} has the newer format ${format}, and this tssh reads up to ${FORMAT}. Upgrade tssh to read it.`);
+    throw refusal(
+      `${file} has the newer format ${format}, and this tssh reads up to ${FORMAT}. Upgrade tssh to read it.`,
+    );
   const isWhole = kind === KIND && format === FORMAT && checksum === sha256Of(JSON.stringify(plan ?? null));
   if (!isWhole || !planSchema.safeParse(plan).success)
     throw refusal(`${file} is damaged: it was cut short or edited. Make a new plan.`);

@@ -57,12 +57,20 @@ export async function makePlan(project: Project, options: ApplyOptions): Promise
  * Applies a plan, and nothing that it did not show. A host that has moved since fails with the code `stale-plan`.
  * It rejects with an InputError if the plan is for other hosts, or if one of `options` contradicts it.
  */
-export async function applyPlan(project: Project, plan: SavedPlan, options: Partial<ApplyOptions> = {}): Promise<Report> {
+export async function applyPlan(
+  project: Project,
+  plan: SavedPlan,
+  options: Partial<ApplyOptions> = {},
+): Promise<Report> {
   const { retryFailed, ...merged } = optionsForApply(plan, options);
   // The history that `retryFailed` reads belongs to the checkout that made the plan.
   const among = retryFailed ? new Set(plan.approval.hosts.map(({ name }) => name)) : options.among;
   try {
-    return await apply(project, { ...merged, among, review: new PlanEnforcer(plan.approval, project.inventory) });
+    return await apply(project, {
+      ...merged,
+      among,
+      review: new PlanEnforcer(plan.approval, project.inventory),
+    });
   } catch (error) {
     if (!(error instanceof InputError) || error.code !== 'target') throw error;
     throw planForOtherHosts([error.message]);

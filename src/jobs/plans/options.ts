@@ -9,13 +9,35 @@ import { repositoryOf } from '../git-state.js';
 import type { SavedPlan } from './file.js';
 
 /** These say how one run is watched or stopped. Every other option is carried, so a new one needs no line here. */
-const NOT_CARRIED = ['dryRun', 'diff', 'liveOutput', 'warnings', 'commandLine', 'onEvent', 'onWarning', 'stop', 'abandon', 'among', 'review'];
+const NOT_CARRIED = [
+  'dryRun',
+  'diff',
+  'liveOutput',
+  'warnings',
+  'commandLine',
+  'onEvent',
+  'onWarning',
+  'stop',
+  'abandon',
+  'among',
+  'review',
+];
 
 /** These pace a run, or say what follows a failure. They choose no host and no step, so the apply may set them anew. */
-const ADJUSTABLE = ['parallel', 'batch', 'maxFail', 'splayMs', 'lockWaitMs', 'reconnectMs', 'rollbackOnFailure'];
+const ADJUSTABLE = [
+  'parallel',
+  'batch',
+  'maxFail',
+  'splayMs',
+  'lockWaitMs',
+  'reconnectMs',
+  'rollbackOnFailure',
+];
 
 const given = (options: object): [string, unknown][] =>
-  Object.entries(options).filter(([, value]) => value !== undefined && value !== false && !isDeepStrictEqual(value, []));
+  Object.entries(options).filter(
+    ([, value]) => value !== undefined && value !== false && !isDeepStrictEqual(value, []),
+  );
 
 export const carriedOptions = (options: ApplyOptions): SavedPlan['options'] => ({
   ...Object.fromEntries(given(options).filter(([name]) => !NOT_CARRIED.includes(name))),
@@ -25,13 +47,22 @@ export const carriedOptions = (options: ApplyOptions): SavedPlan['options'] => (
 /** The options for applying a plan. Throws an InputError if one of `options` contradicts it. */
 export function optionsForApply(plan: SavedPlan, options: Partial<ApplyOptions>): ApplyOptions {
   const entries = given(options);
-  const isFree = ([name]: [string, unknown]): boolean => NOT_CARRIED.includes(name) || ADJUSTABLE.includes(name);
-  const fixed = agreed(carriedOptions(plan.options), Object.fromEntries(entries.filter((each) => !isFree(each))));
+  const isFree = ([name]: [string, unknown]): boolean =>
+    NOT_CARRIED.includes(name) || ADJUSTABLE.includes(name);
+  const fixed = agreed(
+    carriedOptions(plan.options),
+    Object.fromEntries(entries.filter((each) => !isFree(each))),
+  );
   return { ...fixed, ...Object.fromEntries(entries.filter(isFree)) };
 }
 
 /** What a project was opened with, where that is not the default. */
-export function sourcesOf({ root, given: { inventory, ...others }, stateRoots, pillar }: Project): SavedPlan['sources'] {
+export function sourcesOf({
+  root,
+  given: { inventory, ...others },
+  stateRoots,
+  pillar,
+}: Project): SavedPlan['sources'] {
   const unlessDefault = (paths: readonly string[], name: string): readonly string[] =>
     isDeepStrictEqual(paths, [join(root, name)]) ? [] : paths.map((path) => portable(path, root));
   return Object.fromEntries(
@@ -67,7 +98,9 @@ function varsFor(saved: readonly string[], again: readonly string[]): string[] {
   const vars = saved.map((flag) => {
     const renewed = flag.includes(MASK) ? again.findLast((each) => nameOf(each) === nameOf(flag)) : flag;
     if (renewed !== undefined) return renewed;
-    throw refusal(`The plan was made with --var ${nameOf(flag)}, whose secret it does not hold. Give that flag again.`);
+    throw refusal(
+      `The plan was made with --var ${nameOf(flag)}, whose secret it does not hold. Give that flag again.`,
+    );
   });
   const other = again.find((flag) => !vars.includes(flag));
   if (other !== undefined) throw contradiction(`--var ${nameOf(other)}`);
@@ -82,7 +115,8 @@ function agreed<Saved extends object>(saved: Saved, again: Readonly<Record<strin
     if (!isMasked(planned) && !isDeepStrictEqual(value, planned)) throw contradiction(`The option "${name}"`);
   }
   const [missing] = Object.entries(saved).find(([name, value]) => isMasked(value) && !(name in again)) ?? [];
-  if (missing !== undefined) throw refusal(`The plan's option "${missing}" held a secret, so it was not saved. Give it again.`);
+  if (missing !== undefined)
+    throw refusal(`The plan's option "${missing}" held a secret, so it was not saved. Give it again.`);
   return { ...saved, ...again };
 }
 
