@@ -55,8 +55,8 @@ export interface Project {
   readonly plugins: Plugins;
   /** The known secrets, which are masked in everything that is shown or recorded. */
   readonly secrets: Secrets;
-  /** The inventory paths and `--var` flags that were used, for the job record. */
-  readonly given: { readonly inventory: readonly string[]; readonly vars: readonly string[] };
+  /** The inventory paths, `--var` flags and `--user` that were used, for job records and saved plans. */
+  readonly given: { readonly inventory: readonly string[]; readonly vars: readonly string[]; readonly user?: string };
 }
 
 /** Finds the project folder. If there is none, `root` is the folder where the search began. */
@@ -113,7 +113,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
       namesOnly: options.namesOnly,
       vars: parseVarFlags([...(options.vars ?? [])]),
     }),
-    given: { inventory: paths, vars: options.vars ?? [] },
+    given: { inventory: paths, vars: options.vars ?? [], user: options.user },
     stateRoots: given(options.states) ?? [join(root, 'states')],
     pillar: findPillar(root, options.pillar && resolve(start, options.pillar)),
     registry: builtinStates.with([...plugins.functions, ...(options.functions ?? [])]),

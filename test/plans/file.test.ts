@@ -71,9 +71,11 @@ writePlan(scene.project.path('good.plan'), await scene.plan());
 
 test.each([
   [['web'], 'takes no targets'],
-  [['--state', 'web'], '"states" is not what the plan was made with'],
+  [['--state', 'web'], '--state is not what the plan was made with'],
   [['--var', 'a=b'], '--var a is not what'],
-  [['--inventory', 'other'], '"inventory" is not what'],
+  [['--inventory', 'other'], '--inventory is not what'],
+  [['--user', 'other'], '--user is not what'],
+  [['--skip', 'conf'], '--skip is not what'],
   [['--confirm'], 'cannot be used with'],
 ])('%j beside --plan is refused', async (args, message) => {
   const result = await scene.project.tssh(['apply', '--plan', 'good.plan', ...args]);
