@@ -26,7 +26,10 @@ export interface Converging {
 }
 
 /** Runs one apply or dry run, with its view, summary and metrics. `apply`, `plan` and `demo` use it. */
-export async function converge(context: Context, { operations = false, open, run: work = apply }: Converging = {}): Promise<Report> {
+export async function converge(
+  context: Context,
+  { operations = false, open, run: work = apply }: Converging = {},
+): Promise<Report> {
   const { metrics, state: states, only, skip, retryFailed, rollbackOnFailure } = context.flags;
   async function run(): Promise<Report> {
     const project = await (open?.() ?? projectOf(context));

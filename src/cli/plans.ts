@@ -34,7 +34,8 @@ export async function savePlan(context: Context, file: string): Promise<Report> 
     if (plan) writePlan(file, plan);
     else context.stderr.print([[`${file} was not written, since there is no plan.`]]);
   } catch (error) {
-    context.writeFailed(`--out ${file} was not written: ${systemReason(error)}.`);
+    const message = `--out ${file} was not written: ${systemReason(error)}.`;
+    return { ...report, error: { code: 'plan-file', message } };
   }
   return report;
 }

@@ -56,7 +56,11 @@ export interface Project {
   /** The known secrets, which are masked in everything that is shown or recorded. */
   readonly secrets: Secrets;
   /** The inventory paths, `--var` flags and `--user` that were used, for job records and saved plans. */
-  readonly given: { readonly inventory: readonly string[]; readonly vars: readonly string[]; readonly user?: string };
+  readonly given: {
+    readonly inventory: readonly string[];
+    readonly vars: readonly string[];
+    readonly user?: string;
+  };
 }
 
 /** Finds the project folder. If there is none, `root` is the folder where the search began. */

@@ -3,7 +3,10 @@ import type { StepResult } from '../events/events.js';
 import { stopped, type StepOutcome } from './outcome.js';
 
 /** How a requisite's target ended. For steps on other hosts, `unmet` names the step and the host that fell short. */
-export type TargetResult = Pick<StepResult, 'id' | 'function' | 'status' | 'uncertain' | 'uncertainAfter' | 'cause'> &
+export type TargetResult = Pick<
+  StepResult,
+  'id' | 'function' | 'status' | 'uncertain' | 'uncertainAfter' | 'cause'
+> &
   Pick<StepOutcome, 'output' | 'failedRequisite'> & { readonly unmet?: string };
 
 /** The results of the steps that have finished, and of the waits for other hosts that have ended. */

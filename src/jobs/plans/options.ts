@@ -51,7 +51,8 @@ export function optionsForApply(plan: SavedPlan, options: Partial<ApplyOptions>)
     NOT_CARRIED.includes(name) || ADJUSTABLE.includes(name);
   const fixed = agreed(
     carriedOptions(plan.options),
-    Object.fromEntries(entries.filter((each) => !isFree(each))), flagOf,
+    Object.fromEntries(entries.filter((each) => !isFree(each))),
+    flagOf,
   );
   return { ...fixed, ...Object.fromEntries(entries.filter(isFree)) };
 }
@@ -89,7 +90,11 @@ export function openProjectFor({ sources }: SavedPlan, options: ProjectOptions =
   );
   const vars = varsFor(sources.vars ?? [], options.vars ?? []);
   const { vars: _, ...saved } = { ...sources, ...pathsFrom(root, sources) };
-  return openProject({ ...options, ...agreed(saved, Object.fromEntries([...named, ...given({ user: options.user })]), (name) => `--${name}`), vars });
+  return openProject({
+    ...options,
+    ...agreed(saved, Object.fromEntries([...named, ...given({ user: options.user })]), (name) => `--${name}`),
+    vars,
+  });
 }
 
 /** A var that holds a secret is masked in the plan, so it must be given again. The fingerprints then vouch for it. */
@@ -108,7 +113,11 @@ function varsFor(saved: readonly string[], again: readonly string[]): string[] {
 }
 
 /** The saved options, of which `again` may repeat any. It must repeat those in which a secret was masked. */
-function agreed<Saved extends object>(saved: Saved, again: Readonly<Record<string, unknown>>, shown: (name: string) => string): Saved {
+function agreed<Saved extends object>(
+  saved: Saved,
+  again: Readonly<Record<string, unknown>>,
+  shown: (name: string) => string,
+): Saved {
   const isMasked = (value: unknown): boolean => JSON.stringify(value ?? null).includes(MASK);
   for (const [name, value] of Object.entries(again)) {
     const planned: unknown = Reflect.get(saved, name);
