@@ -6,6 +6,7 @@ import { completionCommand } from './commands/completion.js';
 import { demoCommand } from './commands/demo.js';
 import { docCommand } from './commands/doc.js';
 import { factsCommand } from './commands/facts.js';
+import { doctorCommand } from './commands/doctor.js';
 import { fetchCommand } from './commands/fetch.js';
 import { holdCommand } from './commands/hold.js';
 import { hostsCommand } from './commands/hosts.js';
@@ -30,6 +31,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   validateCommand,
   hostsCommand,
   pingCommand,
+  doctorCommand,
   factsCommand,
   runCommand,
   fetchCommand,

@@ -1,10 +1,16 @@
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Session } from '../../platform/session/session.js';
 import type { Project } from '../../project/open.js';
-import type { Failure, HostOutcome } from '../events/events.js';
+import type { Failure, HostOutcome, HostStatus } from '../events/events.js';
 import { masked } from '../events/masking.js';
 import { hostsOf } from '../fleet/targets.js';
-import { inOrderOf, visitHosts, type FleetOptions, type Visit } from '../fleet/visit-hosts.js';
+import {
+  inOrderOf,
+  visitHosts,
+  type FleetOptions,
+  type HostVisit,
+  type Visit,
+} from '../fleet/visit-hosts.js';
 
 /** The JSON document of a command that has one finding for each host. */
 export interface Survey<Finding> {
@@ -16,7 +22,11 @@ export interface Survey<Finding> {
 interface Collector<Fields> extends Pick<Visit, 'sessionFor'> {
   /** The fields of a host that was not reached. */
   readonly unreached: Fields;
-  read(session: Session, host: InventoryHost): Promise<[status: 'ok' | 'changed', fields: Fields]>;
+  read(
+    session: Session,
+    host: InventoryHost,
+    visit: HostVisit,
+  ): Promise<[status: HostStatus, fields: Fields]>;
 }
 
 /** Logs in to each selected host, and adds the fields that `read` gives to its outcome. No job is recorded. */
@@ -30,8 +40,8 @@ export async function collectFromHosts<Fields extends object>(
   const found = new Map<string, HostOutcome & Fields>();
   await visitHosts(hosts, options, {
     ...collector,
-    async work(host, session) {
-      const [status, own] = await collector.read(session, host);
+    async work(host, session, visit) {
+      const [status, own] = await collector.read(session, host, visit);
       fields.set(host.name, own);
       return { status, error: null };
     },

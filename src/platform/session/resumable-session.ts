@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Facts } from '../api/facts.js';
 import { trace } from '../../transport/trace.js';
+import { ConnectionError } from '../../transport/transport.js';
 import { commandText, type Command, type OperationResult } from '../api/operation.js';
 import { mayRelink, type Identity, type Platform } from '../api/platform.js';
 import { ArmedTimers } from './armed-timers.js';
@@ -108,6 +109,10 @@ class ResumableSession implements Session {
     return this.reconnector.withReconnect((connection) => connection.test(groups, limitMs), {
       stallLimitMs: limitMs === undefined ? undefined : limitMs + ENDING_MS,
     });
+  }
+
+  dropConnection(): void {
+    this.reconnector.connection.drop(new ConnectionError('connection-lost', 'tssh cut the connection.'));
   }
 
   log(line: string): void {

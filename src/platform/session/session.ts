@@ -20,6 +20,8 @@ export interface Session extends HostInfo {
   exchange(request: Request): Promise<Reply>;
   /** Runs each group's commands until one fails, and the next group only if none did. Gives each exit code. */
   test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<readonly (readonly number[])[]>;
+  /** Cuts the connection as a network fault would. The session then reconnects. */
+  dropConnection(): void;
   /** Writes this line to the host's system log when the session closes. */
   log(line: string): void;
   close(): Promise<void>;

@@ -126,3 +126,12 @@ test('Windows is detected behind PowerShell as the login shell, and reports ever
   expect(facts.home).toMatch(/^C:\\users\\\w/i);
   if (linux) expect(Object.keys(facts).sort()).toEqual(Object.keys(json.hosts.linux.facts).sort());
 });
+
+test('doctor tries files and a detached command on Windows', async () => {
+  const { json } = await fleet({}, { ...windows.settings(), platform: 'windows' })('doctor');
+  const { checks } = json.hosts.windows;
+  expect(checks.filter(({ status }) => status === 'failed')).toEqual([]);
+  expect(checks.filter(({ status }) => status === 'ok').map(({ check }) => check)).toEqual(
+    expect.arrayContaining(['shell', 'files', 'reconnect', 'clean-up']),
+  );
+});

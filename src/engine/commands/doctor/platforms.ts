@@ -1,0 +1,67 @@
+import type { PlatformName } from '../../../platform/api/facts.js';
+import type { Probe } from '../../../platform/api/probe.js';
+import { quote } from '../../../platform/posix/quote.js';
+
+export interface StatePlace {
+  readonly path: string;
+  readonly freeKilobytes: number;
+}
+
+/** What `tssh doctor` needs to know of a platform. */
+export interface PlatformChecks {
+  /** The shell that reads the commands below, if not the platform's default. */
+  readonly shell?: string;
+  readonly printShell: string;
+  /** The programs that every run needs. Any one of a group will do. */
+  readonly tools: readonly (readonly string[])[];
+  /** Programs that a run can do without, and what is lost then. */
+  readonly usefulTools: Readonly<Record<string, string>>;
+  readonly printTemporaryFolder: string;
+  /** Prints "started", waits until its directory has an entry `go`, and prints "finished". */
+  readonly waiting: string;
+  /** Followed by a folder's name, it removes that folder with its content. */
+  readonly remove: string;
+  /** Keyed by `state_dir`, or empty text: where a run would keep its state, or null if it could write nowhere. */
+  readonly statePlace?: Probe<StatePlace | null>;
+}
+
+/** Asks what `tssh_create_state_folder` would do, without creating anything. */
+const posixStatePlace: Probe<StatePlace | null> = {
+  script: ([stateDir = '']) => `tssh_could_create() {
+  t_place=$1 t_parent=$1
+  while [ ! -e "$t_parent" ] && [ ! -L "$t_parent" ]; do t_parent=\${t_parent%/*} && t_parent=\${t_parent:-/}; done
+  [ -d "$t_parent" ] && [ -w "$t_parent" ] || return
+  [ "$t_parent" != "$1" ] || { [ ! -L "$1" ] && [ -O "$1" ]; }
+}
+tssh_each_place ${quote(stateDir)} tssh_could_create && printf %s "$t_place" && tssh_field && df -Pk "$t_parent"`,
+  parse({ fields }) {
+    const [path, usage] = fields.map(String);
+    if (!path) return [null];
+    return [{ path, freeKilobytes: Number(/ (\d+) +\d+% /.exec(usage ?? '')?.[1] ?? NaN) }];
+  },
+};
+
+const POSIX_TOOLS =
+  'awk cat chmod chown cp date dd du find grep head id ln mkdir mktemp mv readlink rm rmdir sed sleep sort stat ' +
+  'tail tr uname wc';
+
+export const PLATFORM_CHECKS: Readonly<Record<PlatformName, PlatformChecks>> = {
+  posix: {
+    printShell: 'path=$(command -v sh); readlink -f "$path" || echo "$path"',
+    tools: [...POSIX_TOOLS.split(' ').map((name) => [name]), ['sha256sum', 'shasum']],
+    usefulTools: { setsid: 'a timeout may leave the children of a command running' },
+    printTemporaryFolder: 'cd "${TMPDIR:-/tmp}" && pwd -P',
+    waiting: 'echo started; until [ -e go ]; do sleep 1; done; echo finished',
+    remove: 'rm -rf',
+    statePlace: posixStatePlace,
+  },
+  windows: {
+    shell: 'powershell',
+    printShell: '"PowerShell $($PSVersionTable.PSVersion)"',
+    tools: [],
+    usefulTools: {},
+    printTemporaryFolder: String.raw`"$env:LOCALAPPDATA\Temp"`,
+    waiting: 'echo started; while (-not (Test-Path go)) { Start-Sleep 1 }; echo finished',
+    remove: 'Remove-Item -Recurse -Force',
+  },
+};
