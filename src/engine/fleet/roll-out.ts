@@ -12,8 +12,11 @@ export interface RollOutHooks<Host> {
   leftOut(host: Host, why: Failure): void;
 }
 
-/** What counts toward `maxFail`. A locked host does, since it never got the change and so has not tested it. */
-const FAILURES: readonly HostStatus[] = ['failed', 'unreachable', 'locked'];
+/**
+ * What counts toward `maxFail`. A host that was locked, or skipped steps because of another host, has not got the whole
+ * change and so has not tested it.
+ */
+const FAILURES: readonly HostStatus[] = ['failed', 'unreachable', 'locked', 'skipped'];
 
 /** Starts the hosts in order, at the given pace. After a stop or too many failures, the rest are left out. */
 export async function rollOut<Host>(

@@ -112,6 +112,12 @@ test('the output of a bare command on a host outside the targets is missing, not
   expect([hosts.web.steps, stack.log()]).toMatchObject([[skipped, skipped], '']);
 });
 
+test('a canary that skips its steps because of a host outside the targets stops the batches', async () => {
+  const web = { app: say('app', needs('db', 'database')) };
+  const stack = stackOf({ db: { database: file('database') }, web1: web, web2: web });
+  expect((await stack.apply('web*', { batch: 1 })).hosts.web2.error?.code).toBe('max-fail');
+});
+
 test('"host" in the place of "hosts" gets a hint', async () => {
   const stack = stackOf({ db: {}, web: { app: say('app', { require: [{ host: 'db' }] }) } });
   await expect(stack.apply()).rejects.toThrow('write "hosts: db"');
