@@ -97,7 +97,7 @@ export class RemoteChecks {
     } catch (thrown) {
       const verdict = verdictAfter(thrown);
       const unmet = `${describeSelector(wait.steps)} on ${host.name}, which ${describeEnd(verdict)}: ${verdict.error?.message ?? ''}`;
-      return wait.steps ? { unmet } : {};
+      return wait.steps ? { unmet, cause: { host: host.name } } : {};
     } finally {
       await session?.close();
     }
@@ -152,6 +152,7 @@ export class RemoteChecks {
     if (refusal === undefined) return undefined;
     return {
       unmet: `${describeSelector(wait.steps)} on ${host.name}, whose states do not compile: ${refusal}`,
+      cause: { host: host.name },
     };
   }
 }

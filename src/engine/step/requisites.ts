@@ -50,8 +50,9 @@ export function stoppedByRequisites(
   ];
   const broken = firstUnsuccessful(mustSucceed, results);
   if (broken) {
-    const { id, cause, failedRequisite = id } = broken;
-    const what = broken.unmet ?? `${id} (${broken.function}), which ${describeFailure(broken)}`;
+    // The id of a wait is no step of this host.
+    const { id, cause, unmet, failedRequisite = unmet === undefined ? id : undefined } = broken;
+    const what = unmet ?? `${id} (${broken.function}), which ${describeFailure(broken)}`;
     return { ...stopped('skipped', `it needs ${what}`), ...(cause ? { cause } : { failedRequisite }) };
   }
   const unmet = ANY_KINDS.find(

@@ -32,6 +32,7 @@ function describe({ host, id }: Cause, { hosts, dryRun }: Report): string {
     if (!report.steps.some((step) => step.id === id && step.status === 'failed'))
       return `${host} is ${report.status}`;
   }
+  if (id === undefined && !report) return `${host} could not be checked`;
   if (id === undefined) return `${host} ${report?.status === 'skipped' ? 'was skipped' : failed}`;
   const steps = report?.steps.filter((step) => step.id === id) ?? [];
   if (steps.length === 0) return `this run does not apply "${id}" to ${host}, where it is not right`;

@@ -31,6 +31,9 @@ test('a step says which try it is on, and the summary names the failure at the s
     'Cause: this run does not apply "schema" to db, where it is not right, so steps on web1 were skipped.',
   ]);
   stack.setDown(['db']);
+  expect(causes(await stack.apply('lb,web*'))).toEqual([
+    'Cause: db could not be checked, so steps on lb, web1, web2 were skipped.',
+  ]);
   expect(causes(await stack.apply())).toEqual([
     'Cause: db is unreachable, so steps on lb, web1, web2 were skipped.',
   ]);
