@@ -15,7 +15,7 @@ async function closedLoopbackPort(): Promise<number> {
   await once(server.close(), 'close');
   return port;
 }
-const closedPort = await closedLoopbackPort();
+export const closedPort = await closedLoopbackPort();
 
 /** A lab host is down at a closed port of its own. A local host is down at a closed port on loopback. */
 const whenDown = (host) =>

@@ -10,6 +10,7 @@ import type { Step } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
 import { validateStep } from './arguments.js';
 import { prepareStep } from './bind-steps.js';
+import { cannotChooseOrigin, choosesOrigin } from './output-rules.js';
 
 const textsIn = (value: Value): string[] =>
   value instanceof Scalar ? [value.text] : [...(isList(value) ? value : value.values())].flatMap(textsIn);
@@ -30,18 +31,22 @@ export async function bindLate(
     fromHosts,
     scope: { ...scope, templateContext: { ...scope.templateContext, outputs } },
   };
-  function resolve(node: Node): Node {
-    if (node.kind === 'list') return { ...node, items: node.items.map(resolve) };
+  function resolve(node: Node, argument: string): Node {
+    if (node.kind === 'list') return { ...node, items: node.items.map((item) => resolve(item, argument)) };
     if (node.kind === 'map')
       return {
         ...node,
         entries: new Map(
-          [...node.entries].map(([key, entry]) => [key, { ...entry, node: resolve(entry.node) }]),
+          [...node.entries].map(([key, entry]) => [key, { ...entry, node: resolve(entry.node, argument) }]),
         ),
       };
     try {
       const value = deferred.resolve(node.scalar, outputs, textOf);
-      if (value !== node.scalar) for (const text of textsIn(value)) fromHosts.add(text);
+      for (const text of value === node.scalar ? [] : textsIn(value)) {
+        if (choosesOrigin(argument, node.scalar.text, text, deferred))
+          throw new ValueError(cannotChooseOrigin(argument));
+        fromHosts.add(text);
+      }
       // The schema takes an empty value for an absent argument, which a host must not be able to bring about.
       if (value !== node.scalar && value instanceof Scalar && value.isEmpty)
         throw new ValueError('the output is null.');
@@ -54,7 +59,7 @@ export async function bindLate(
   }
 
   const args: Arguments = new Map(
-    [...raw.args].map(([key, argument]) => [key, { ...argument, node: resolve(argument.node) }]),
+    [...raw.args].map(([key, argument]) => [key, { ...argument, node: resolve(argument.node, key) }]),
   );
   const written = args.get('name')?.node;
   const name = written && valueOf(written);

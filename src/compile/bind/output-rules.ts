@@ -27,6 +27,26 @@ const NEVER_RENDERED = [
 /** The start of a source that leaves the output only a path on a named web server, or on the host itself. */
 const FIXED_ORIGIN = /^(?:https?:\/\/[^/\s]+\/|\/)/;
 
+/** These take a source as well as other text, such as a hash. Only the output's value tells which it is. */
+const MAY_BE_SOURCES = ['source_hash', 'source_hashes', 'key_url', 'requirements'];
+
+/** Whether an output has made the argument `written` into `text`, a source on a server or host of its own choice. */
+export const choosesOrigin = (
+  key: string,
+  written: string,
+  text: string,
+  deferred: DeferredValues,
+): boolean =>
+  MAY_BE_SOURCES.includes(key) && /^(?:https?|host):\/\//i.test(text) && !hasFixedOrigin(written, deferred);
+
+function hasFixedOrigin(text: string, deferred: DeferredValues): boolean {
+  const [start] = deferred.partsOf(text);
+  return typeof start === 'string' && FIXED_ORIGIN.test(start);
+}
+
+export const cannotChooseOrigin = (key: string): string =>
+  `an output cannot choose where "${key}" comes from. It may follow "https://SERVER/", or be part of a path on the host.`;
+
 const textsOf = (node: Node, deferred: DeferredValues): string[] =>
   node.kind === 'scalar'
     ? deferred.within(node.scalar).length > 0
@@ -75,7 +95,6 @@ function flawOf(
   context: CompileContext,
 ): string | undefined {
   const { definition, args } = raw;
-  const [start] = context.scope.templateContext.deferred.partsOf(text);
   if (GUARD_COMMANDS.includes(key)) return flawInCommand(text, context);
   if (key === 'creates') return undefined;
   if (isControlOf(key, definition)) return `"${key}" shapes the run, so it cannot use an output.`;
@@ -83,8 +102,11 @@ function flawOf(
     return `${raw.function} may hand its arguments to a shell, so they cannot use an output.`;
   if (definition?.isShellText?.(key, [...args.keys()], node.kind === 'list'))
     return flawInCommand(text, context);
-  if ((key === 'source' || key === 'sources') && !(typeof start === 'string' && FIXED_ORIGIN.test(start)))
-    return `an output cannot choose where "${key}" comes from. It may follow "https://SERVER/", or be part of a path on the host.`;
+  if (
+    (key === 'source' || key === 'sources') &&
+    !hasFixedOrigin(text, context.scope.templateContext.deferred)
+  )
+    return cannotChooseOrigin(key);
   if (args.has('template') && !NEVER_RENDERED.includes(key))
     return `with "template", an output in "${key}" could become template source. Pass it in "context".`;
   return undefined;

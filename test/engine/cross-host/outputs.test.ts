@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { readVerdict } from '../../../src/resources/api/output.js';
+import { closedPort } from '../aliases.js';
 import { stackOf } from './stack.js';
 
 const HOSTILE = `a b'"; touch DIR/owned; $(touch DIR/owned) {{vars.x}}\n- key: *value`;
@@ -96,6 +97,26 @@ needs: { file.managed: { name: DIR/e, contents: '{{output "missing"}}' } }`,
   ]);
 });
 
+test('an output may be the hash of a source, but cannot choose a server or a host to read from', async () => {
+  const { step } = await stackOf({
+    web: `
+sum: { cmd.read: { name: "echo a | tee DIR/a | sha256sum | cut -c1-64" } }
+url: { cmd.read: { name: 'echo http://127.0.0.1:PORT/sums' } }
+other: { cmd.read: { name: 'echo host://webDIR/a' } }
+hash: { file.managed: { name: DIR/b, source: DIR/a, source_hash: '{{output "sum"}}' } }
+list: { file.managed: { name: DIR/c, source: DIR/a, source_hash: '{{output "url"}}' } }
+pip: { pip.installed: { requirements: '{{output "other"}}', bin_env: DIR/venv } }`.replace(
+      'PORT',
+      closedPort,
+    ),
+  }).apply();
+  expect(['hash', 'list', 'pip'].map((id) => step('web', id).comment)).toEqual([
+    'created the file',
+    expect.stringContaining('cannot choose where "source_hash" comes from'),
+    expect.stringContaining('cannot choose where "requirements" comes from'),
+  ]);
+});
+
 test('a large whole number in JSON keeps its digits', () => {
   const text = String.raw`[12345678901234567890, -9007199254740993, 42, 1e30, 0.12345678901234567890, "\"12345678901234567890"]`;
   expect(readVerdict(text, 'It', { format: 'json', secret: false }).output.value).toEqual([
@@ -123,6 +144,7 @@ test.each([
   [run('cat <<E\n      {{quote (output "r")}}\n      E'), /here-document/],
   [run('true # {{quote (output "r")}}'), /in a comment/],
   [`x: { test.nop: { unless: 'test {{output "r"}}' } }`, /must be quoted/],
+  [`x: { cron.present: { name: 'backup {{output "r"}}' } }`, /must be quoted/],
   ['x: { cmd.script: { source: ./script.hbs } }', /script.hbs, an output comes from a host/],
   [
     `x: { file.managed: { name: DIR/x, source: '{{output "r"}}' } }`,

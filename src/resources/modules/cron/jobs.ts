@@ -85,6 +85,7 @@ export const cronPresent = defineState({
     'nightly backup:\n  cron.present:\n    - name: /usr/local/bin/backup\n    - identifier: backup\n    - hour: 3\n    - minute: random\n',
   platforms: ['posix'],
   effects: 'commands',
+  isShellText: (argument) => argument === 'name',
   schema,
   prepare(args) {
     const timed = FIELDS.find(([key]) => (args[key] ?? '*') !== '*');
