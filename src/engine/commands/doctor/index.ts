@@ -31,5 +31,6 @@ export const doctor = (project: Project, options: FleetOptions): Promise<Survey<
 
 const systemOf = (facts: Facts): string =>
   SYSTEM_FACTS.map((name) => facts[name])
-    .filter((value) => typeof value === 'string' && value !== 'unknown' && value !== '')
+    .filter((value) => typeof value === 'string')
+    .filter((value) => value !== 'unknown' && value !== '')
     .join(' ');
