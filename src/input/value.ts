@@ -73,3 +73,7 @@ export function mergeMaps(base: ValueMap, over: ValueMap): ValueMap {
   }
   return merged;
 }
+
+/** The text of each scalar in a value. */
+export const textsIn = (value: Value): string[] =>
+  value instanceof Scalar ? [value.text] : [...(isList(value) ? value : value.values())].flatMap(textsIn);

@@ -43,6 +43,8 @@ export class DeferredValues {
   readonly byToken = new Map<string, Deferred>();
   /** Each output that a template has asked for, in order. */
   readonly references: OutputReference[] = [];
+  /** The arguments of each call whose value waits for an output. */
+  readonly operands: Value[] = [];
 
   add(
     needs: Deferred['needs'],
@@ -85,17 +87,17 @@ export class DeferredValues {
 
   /** A text with each deferred expression in full. Unlike a token, that is the same in every compilation. */
   spellOut(text: string): string {
-    const spell = (value: Value): unknown =>
-      value instanceof Scalar
-        ? this.spellOut(value.text)
-        : isList(value)
-          ? value.map(spell)
-          : [...value].map(([key, item]) => [key, spell(item)]);
     const inFull = ({ needs, call }: Deferred): string =>
-      JSON.stringify([needs.map(({ id, host }) => [id, host]), spell(call)]);
+      JSON.stringify([needs.map(({ id, host }) => [id, host]), this.spell(call)]);
     return this.partsOf(text)
       .map((part) => (typeof part === 'string' ? part.replaceAll(UNKNOWN_TEXT, '{{...}}') : inFull(part)))
       .join('');
+  }
+
+  /** A value as plain data, with `spellOut` for each text. */
+  spell(value: Value): unknown {
+    if (value instanceof Scalar) return this.spellOut(value.text);
+    return isList(value) ? value.map((item) => this.spell(item)) : [...value].map(([key, item]) => [key, this.spell(item)]);
   }
 
   /** A text as reports show it before the outputs are known. */

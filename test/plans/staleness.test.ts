@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { apply } from '../../src/index.js';
 import { makeScene, statusesOf } from './scene.js';
@@ -180,4 +181,32 @@ test('outputs and sources that the plan read are part of it', async () => {
   scene.setState('web', using('a'));
   expect((await scene.apply(plan)).web.error).toBeNull();
   expect(scene.hosts.web.sh('cat join')).toBe('one\n');
+});
+
+const managed = (more = '') => `file.managed: { name: DIR/conf, source: t.hbs${more} }`;
+const KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl';
+const UNPREPARED = `ssh_auth.present: { source: t.hbs, user: '{{output "o"}}' }`;
+
+// In each template, VALUE and the var `v` stand for what is edited after the plan.
+test.each([
+  ['a condition', managed(), '{{#if (eq (output "o") "VALUE")}}on{{/if}}'],
+  ['a var in a condition', managed(), '{{#if (eq (output "o") vars.v)}}on{{/if}}'],
+  ['a field in a loop', managed(), '{{#each (output "o")}}{{this.VALUE}}{{/each}}'],
+  ['a default in a loop', managed(), '{{#each (output "o")}}{{default this.x vars.v}}{{/each}}'],
+  ['a name from context', managed(`, context: { a: '{{output "o"}}', b: x }`), '{{VALUE}}'],
+  ['the source of a step that cannot be prepared', UNPREPARED, `${KEY} VALUE`],
+  ['a var in that source', UNPREPARED, `${KEY} {{vars.v}}`],
+  ['a link in a folder', `file.recurse: { name: DIR/d, source: d, keep_symlinks: true, user: '{{output "o"}}' }`, ''],
+])('a step that waits for an output is stale after an edit of %s', async (_, call, template) => {
+  const scene = makeScene({ web: `o: { cmd.run: { name: 'true' } }\nx:\n  ${call}` }, { 'states/d/a': '' });
+  function set(value: string) {
+    scene.project.write('states/t.hbs', template.replace('VALUE', value));
+    scene.project.write('inventory/vars.yaml', `defaults: { vars: { v: ${value} } }`);
+    execFileSync('ln', ['-sfn', value, scene.project.path('states/d/link')]);
+  }
+  set('a');
+  const plan = await scene.plan();
+  expect((await scene.apply(plan, { dryRun: true })).web.error).toBeNull();
+  set('b');
+  expect((await scene.apply(plan, { dryRun: true })).web).toMatchObject(staleAt('has other arguments'));
 });

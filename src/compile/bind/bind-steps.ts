@@ -6,6 +6,7 @@ import type { RawStep, BoundStep } from '../model/steps.js';
 import { validateWithCache } from './argument-cache.js';
 import { checkOutputPlaces, ONLY_VALUES } from './output-rules.js';
 import { preparationFor } from './preparation.js';
+import { noteSourcesOf } from './unprepared-inputs.js';
 
 /** Validates each step's arguments, and then lets its function prepare them for this host. */
 export async function bindSteps(rawSteps: readonly RawStep[], context: CompileContext): Promise<BoundStep[]> {
@@ -26,6 +27,7 @@ export async function bindSteps(rawSteps: readonly RawStep[], context: CompileCo
     if (validated.bound && raw.definition?.prepare) await prepareStep(step, context);
     if (deferred.byToken.size === 0) continue;
     noteOutputs(step, deferred.references.slice(asked), context);
+    if (context.notesInputs && step.needs && !step.isPrepared) await noteSourcesOf(step, context);
     // Other steps ask this one what it manages, which takes its prepared arguments.
     if (step.needs && validated.bound && !step.isPrepared) context.steps.pop();
   }

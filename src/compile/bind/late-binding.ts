@@ -1,7 +1,7 @@
 // A step that uses other steps' outputs is validated and prepared again at its turn, with their values.
 import { nodeOf, valueOf, type Node } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
-import { isList, Scalar, type Value } from '../../input/value.js';
+import { Scalar, textsIn } from '../../input/value.js';
 import type { Outputs } from '../../template/deferred.js';
 import { textOf, ValueError } from '../../template/handlebars/values.js';
 import type { CompileContext } from '../model/context.js';
@@ -11,9 +11,6 @@ import type { BoundStep } from '../model/steps.js';
 import { validateStep } from './arguments.js';
 import { prepareStep } from './bind-steps.js';
 import { cannotChooseOrigin, choosesOrigin } from './output-rules.js';
-
-const textsIn = (value: Value): string[] =>
-  value instanceof Scalar ? [value.text] : [...(isList(value) ? value : value.values())].flatMap(textsIn);
 
 /** Throws an InputError if the step's arguments are not valid with these outputs. */
 export async function bindLate(

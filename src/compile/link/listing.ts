@@ -28,7 +28,9 @@ export function inputsOf(step: BoundStep, { scope }: CompileContext): unknown[] 
   const written = Object.entries(listArguments(step)).map((entry) => JSON.stringify(entry, spell));
   return [
     ...written,
-    ...[...(step.taken?.values() ?? [])].map(([label, value]) => [label, spell(label, value)]),
+    ...[...(step.taken?.values() ?? [])]
+      .filter(({ isForLateBinding }) => step.needs ?? !isForLateBinding)
+      .map(({ label, value }) => [label, spell(label, value)]),
   ];
 }
 

@@ -73,7 +73,15 @@ export interface BoundStep {
   /** The rendered text of the step's template, for `tssh compile` to list. */
   content: string | undefined;
   /** With `notesInputs`: the files, vars and rendered texts that `prepare` took. */
-  taken?: ReadonlyMap<unknown, readonly [label: string, value: unknown]>;
+  taken?: Map<unknown, Input>;
   /** The outputs that its arguments and templates use. Such a step is bound again at its turn. */
   needs?: readonly OutputReference[];
+}
+
+/** One thing that a step's `prepare` took from the tree. */
+export interface Input {
+  readonly label: string;
+  readonly value: unknown;
+  /** It counts only in a step that uses outputs. In any other, the step's other inputs and its things cover it. */
+  readonly isForLateBinding?: boolean;
 }

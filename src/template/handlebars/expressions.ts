@@ -82,15 +82,17 @@ export function evaluateOptional(
       values.push(given ?? UNKNOWN);
       return within.length > 0 ? UNKNOWN : given;
     });
-    const isQuotedPart =
-      expression.name === 'quote' && facts && deferred.byToken.size > 0 && value === UNKNOWN;
-    if (used.length === 0 && !isQuotedPart) return value;
+    // With facts, what is still unknown has come from an output, through a loop or `context`.
+    const usesPart = facts && deferred.byToken.size > 0 && value === UNKNOWN;
+    if (used.length === 0 && !usesPart) return value;
     // `default`, `and` and `or` stop at an unknown argument, but the later ones may need outputs too.
     for (const arg of expression.helper.call ? [] : expression.args.slice(1)) {
       const given = evaluateOptional(arg, frame, evaluation, true) ?? UNKNOWN;
       used.push(...deferred.within(given));
       values.push(given);
     }
+    deferred.operands.push(values);
+    if (used.length === 0 && expression.name !== 'quote') return value;
     return deferCall(expression, values, used, evaluation, (later) => evaluate(expression, frame, later));
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
