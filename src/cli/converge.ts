@@ -1,4 +1,5 @@
 import type { Emit } from '../engine/events/events.js';
+import { masked } from '../engine/events/masking.js';
 import type { Project } from '../project/open.js';
 import type { Report } from '../engine/events/report.js';
 import { apply, type ApplyOptions } from '../jobs/apply.js';
@@ -74,6 +75,8 @@ export async function runWithView(
     return view.close();
   });
   const linesOf = markdown ? (await import('../views/markdown.js')).markdownLines : summaryLines;
-  if (!machineOutput) context.show(linesOf(report, { diff, operations, quiet }));
+  // Markdown gets published, so it is masked again for the secrets that became known after a step was reported.
+  const shown = markdown ? masked(project.secrets, report) : report;
+  if (!machineOutput) context.show(linesOf(shown, { diff, operations, quiet }));
   return report;
 }

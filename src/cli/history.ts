@@ -71,6 +71,8 @@ async function showPlanFile({ flags, show: print }: Context, file: string): Prom
   refuseFlags('jobs show', { '--limit': flags.limit, '--detailed-exit-code': flags.detailedExitCode });
   const plan = (await import('../jobs/plans/file.js')).readPlan(file);
   const report = reportOn(plan.report, hostFilter(flags));
+  if (flags.host && Object.keys(report.hosts).length === 0)
+    throw usageError(`${file} has no host that fits --host ${flags.host.join(',')}.`);
   print(planLines({ ...plan, report }, flags.markdown));
   return { document: report, exitCode: EXIT.ok };
 }

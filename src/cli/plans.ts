@@ -1,6 +1,5 @@
 // `plan --out` and `apply --plan`. Runs without those flags don't load this file.
 import type { Report } from '../engine/events/report.js';
-import { InputError } from '../input/problem.js';
 import { outputPath } from '../input/replace-file.js';
 import { systemReason } from '../input/system-error.js';
 import {
@@ -41,11 +40,6 @@ export async function savePlan(context: Context, file: string): Promise<Report> 
 }
 
 export function applySavedPlan(context: Context, file: string): Promise<Report> {
-  if (context.targets.length > 0) {
-    const message =
-      '--plan takes no targets: the plan has its own. Leave them out, or make a new plan for them.';
-    throw new InputError('usage', { message });
-  }
   // The file is read within `converge`, so that --metrics reports a plan that is refused.
   let plan: SavedPlan | undefined;
   const saved = (): SavedPlan => (plan ??= readPlan(file));

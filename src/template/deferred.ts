@@ -97,7 +97,9 @@ export class DeferredValues {
   /** A value as plain data, with `spellOut` for each text. */
   spell(value: Value): unknown {
     if (value instanceof Scalar) return this.spellOut(value.text);
-    return isList(value) ? value.map((item) => this.spell(item)) : [...value].map(([key, item]) => [key, this.spell(item)]);
+    return isList(value)
+      ? value.map((item) => this.spell(item))
+      : [...value].map(([key, item]) => [key, this.spell(item)]);
   }
 
   /** A text as reports show it before the outputs are known. */

@@ -66,11 +66,34 @@ test('the file holds no secret, and a secret that has changed makes it stale', a
   expect(scene.hosts.web.sh('cat conf')).toBe(`password=${secret}\n`);
 });
 
+test('a target that is also a secret is given again', async () => {
+  const { project, files } = makeScene(
+    { postgres: `conf: { file.managed: { name: DIR/conf, contents: '{{vars.password}}' } }` },
+    { 'inventory/vars.yaml': 'defaults: { vars: { password: !env PASSWORD } }' },
+  );
+  const run = (...args: string[]) => project.tssh(args, { env: { PASSWORD: 'postgres' } });
+  await run('plan', 'postgres*', '--out', 'p');
+  expect((await run('apply', '--plan', 'p')).stderr).toContain("The plan's TARGET held a secret");
+  expect(await run('apply', 'postgres*', '--plan', 'p')).toMatchObject({ code: 0 });
+  expect(files('postgres')).toEqual(['conf']);
+});
+
+test('a secret that is read late is in neither the file nor the Markdown', async () => {
+  const { project, hosts } = makeScene({
+    web: `${CONF}\ntoken: { file.read: { name: DIR/token, secret: true } }`,
+  });
+  hosts.web.sh('echo read-too-late | tee conf > token');
+  const { stdout } = await project.tssh(['plan', 'web', '--markdown', '--out', 'p']);
+  expect(stdout).toContain('would update contents');
+  expect(project.read('p')).not.toContain('read-too-late');
+  expect(stdout).not.toContain('read-too-late');
+});
+
 const scene = makeScene({ web: CONF });
 writePlan(scene.project.path('good.plan'), await scene.plan());
 
 test.each([
-  [['web'], 'takes no targets'],
+  [['db'], 'TARGET is not what the plan was made with'],
   [['--state', 'web'], '--state is not what the plan was made with'],
   [['--var', 'a=b'], '--var a is not what'],
   [['--inventory', 'other'], '--inventory is not what'],
@@ -81,6 +104,13 @@ test.each([
   const result = await scene.project.tssh(['apply', '--plan', 'good.plan', ...args]);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   expect(scene.files('web')).toEqual([]);
+});
+
+test('jobs show refuses a --host that the plan does not have', async () => {
+  expect(await scene.project.tssh(['jobs', 'show', 'good.plan', '--host', 'db'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('no host that fits --host db'),
+  });
 });
 
 test('a bad --out is refused before the run, and a plan that does not compile writes nothing', async () => {

@@ -196,7 +196,11 @@ test.each([
   ['a name from context', managed(`, context: { a: '{{output "o"}}', b: x }`), '{{VALUE}}'],
   ['the source of a step that cannot be prepared', UNPREPARED, `${KEY} VALUE`],
   ['a var in that source', UNPREPARED, `${KEY} {{vars.v}}`],
-  ['a link in a folder', `file.recurse: { name: DIR/d, source: d, keep_symlinks: true, user: '{{output "o"}}' }`, ''],
+  [
+    'a link in a folder',
+    `file.recurse: { name: DIR/d, source: d, keep_symlinks: true, user: '{{output "o"}}' }`,
+    '',
+  ],
 ])('a step that waits for an output is stale after an edit of %s', async (_, call, template) => {
   const scene = makeScene({ web: `o: { cmd.run: { name: 'true' } }\nx:\n  ${call}` }, { 'states/d/a': '' });
   function set(value: string) {

@@ -143,5 +143,7 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
   };
   if (context.facts) preparation.facts = context.facts;
   else Object.defineProperty(preparation, 'facts', NO_FACTS);
-  return context.notesInputs ? notingInputs(preparation as Preparation, step, scope.templateContext.deferred) : (preparation as Preparation);
+  return context.notesInputs
+    ? notingInputs(preparation as Preparation, step, scope.templateContext.deferred)
+    : (preparation as Preparation);
 }

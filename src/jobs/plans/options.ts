@@ -129,8 +129,10 @@ function agreed<Saved extends object>(
   return { ...saved, ...again };
 }
 
+const FLAGS: Partial<Record<string, string>> = { targets: 'TARGET', states: '--state' };
+
 const flagOf = (option: string): string =>
-  option === 'states' ? '--state' : `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+  FLAGS[option] ?? `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 
 /** A path in the project's checkout moves with it, and any other stays where it is. */
 function portable(path: string, root: string): string {
