@@ -22,7 +22,8 @@ export async function waiting(runs: Runs) {
   const servers = await Promise.all(Array.from({ length: SERVERS }, () => startHost('python')));
   const webs = Array.from({ length: COUNT }, (_, index) => [
     `web${index}`,
-    { ...servers[index % SERVERS].settings(), state_dir: `/var/lib/tssh-web${index}` },
+    // Each waiting host starts a `sleep` every second. Here they all share one machine, which slows the last logins.
+    { ...servers[index % SERVERS].settings(), connect_timeout: '5m', state_dir: `/var/lib/tssh-web${index}` },
   ]);
   const tssh = tsshOn({ db: servers[0].settings(), ...Object.fromEntries(webs) }, FILES);
   const written = (prefix: string) =>
