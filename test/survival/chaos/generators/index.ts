@@ -1,0 +1,42 @@
+import { editGenerators } from './edits.js';
+import { fileGenerators } from './files.js';
+import type { Generators } from './part.js';
+import { systemGenerators } from './system.js';
+
+/** By function. generators.test.ts holds this to the registry. */
+export const generators: Generators = { ...fileGenerators, ...editGenerators, ...systemGenerators };
+
+/** The functions that change files and have no generator, with the reason. */
+export const NOT_GENERATED = {
+  'locale.present': 'Compiling a locale takes more CPU time than a whole seed may.',
+  'pkg.installed': 'So does apt. fixed.lab.test.ts installs a package under faults.',
+};
+
+/** Pairs of steps in which the second finds what the first has done, which is hardest for a dry run. */
+export const pairs: Generators = {
+  'file.append': ({ dir }) => ({
+    first: ['file.managed', { name: `${dir}/file`, contents: 'made', replace: false }],
+    args: { name: `${dir}/file`, text: 'added' },
+    between: 'made\n',
+  }),
+  'file.copy': ({ dir }) => ({
+    first: ['file.managed', { name: `${dir}/source`, contents: 'new' }],
+    args: { name: `${dir}/copy`, source: `${dir}/source`, force: true },
+    before: 'echo old >source; echo old >copy',
+  }),
+  'file.symlink': ({ dir }) => ({
+    first: ['file.directory', { name: `${dir}/release` }],
+    args: { name: `${dir}/current`, target: 'release', onlyif: `test -d ${dir}/release` },
+  }),
+  'file.directory': ({ dir }) => ({
+    first: ['file.managed', { name: `${dir}/tree/kept`, contents: 'kept' }],
+    args: { name: `${dir}/tree`, clean: true },
+    before: 'make_tree tree',
+    removes: 'tree/sub',
+  }),
+  'file.absent': ({ dir }) => ({
+    first: ['cmd.run', { name: `touch ${dir}/scratch ${dir}/built`, creates: `${dir}/built` }],
+    args: { name: `${dir}/scratch` },
+    byCommand: ['scratch', 'built'],
+  }),
+};
