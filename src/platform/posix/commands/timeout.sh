@@ -27,9 +27,10 @@ tssh_new_token() {
 }
 
 # Arguments: seconds. Sleeps that long, for a subshell in the background. A TERM meanwhile ends the subshell, and
-# a later one is ignored.
+# a later one is ignored. The sleep gets KILL, because a child that has only just been forked still has the trap,
+# and loses a TERM.
 tssh_await_timeout() {
-  trap 'kill $!; exit' TERM
+  trap 'kill -s KILL $!; exit' TERM
   sleep "$1" &
   wait $! || { sleep $((${1%.*} + 1)) & wait $!; }
   trap '' TERM
