@@ -36,7 +36,7 @@ export const FAULTS: Record<string, Fault> = {
   'cut connection': { strike: ({ relay }) => void relay.cut(), isSurvived: true },
   'killed shell': { strike: ({ host }) => host.trySh(`kill -9 $(${SHELLS})`).code === 0 && {}, isSurvived: true },
   'killed controller': { strike: ({ run }) => void run.kill('SIGKILL') },
-  'full target disk': fullDisk('/srv/disk'),
+  'full target disk': { ...fullDisk('/srv/disk'), suits: (part) => part.makes },
   'full state disk': { ...fullDisk('/var/lib/tssh'), defeatsRollback: true },
 
   // The source is on the same file system, so only the mount table shows that this is a mount.
