@@ -8,7 +8,12 @@ const NAMES = Object.keys(FAULTS);
 const LOSSES = ['cut connection', 'killed shell', 'killed controller'];
 
 /** The faults take turns, so these seeds have each once. */
-export const CI_SEEDS = [...NAMES.keys()];
+export const ONE_TURN = [...NAMES.keys()];
+
+/** CI leaves out the faults that a run must outlast or that end it, because other tests have those. */
+export const CI_SEEDS = ONE_TURN.filter(
+  (seed) => !FAULTS[NAMES[seed]].isSurvived && !LOSSES.includes(NAMES[seed]),
+);
 
 export type Case = ReturnType<typeof caseOf>;
 
@@ -28,7 +33,11 @@ export function caseOf(seed: number) {
     faults,
     /** The faults act on this part's host, and on the part itself if they need one. */
     part,
-    byte: { direction: direction ?? random.pick(['up', 'down']), share: random.fraction(), inLogin: random.chance(0.1) },
+    byte: {
+      direction: direction ?? random.pick(['up', 'down']),
+      share: random.fraction(),
+      inLogin: random.chance(0.1),
+    },
     rollsBackFirst: when === 'after the run' || random.chance(0.6),
     /** Which apply gets a dry run: the one on untouched hosts, or the one after the fault. */
     plansRepair: random.chance(0.5),
@@ -36,7 +45,9 @@ export function caseOf(seed: number) {
 }
 
 export function describeCase({ seed, tree, faults, part }: Case) {
-  const preparations = tree.parts.flatMap(({ on, dir, before }) => (before ? `  ${on}:${dir}$ ${before}` : []));
+  const preparations = tree.parts.flatMap(({ on, dir, before }) =>
+    before ? `  ${on}:${dir}$ ${before}` : [],
+  );
   return [
     `Fault on ${part.on}, at ${part.dir}: ${faults.map(({ name, when }) => `${name} ${when}`).join(', ')}`,
     `Command: tssh apply ${[...tree.targets, ...tree.flags].join(' ')}`,

@@ -25,7 +25,9 @@ interface Fault {
 
 const fullDisk = (disk: string): Fault => ({
   strike({ host, random }) {
-    host.sh(`cat /dev/zero >${disk}/filler || truncate -s -${random.pick([0, 0, 4, 8, 16, 32])}K ${disk}/filler`);
+    host.sh(
+      `cat /dev/zero >${disk}/filler || truncate -s -${random.pick([0, 0, 4, 8, 16, 32])}K ${disk}/filler`,
+    );
   },
   lasts: `rm -f ${disk}/filler`,
 });
@@ -34,7 +36,10 @@ const lockOf = (host) => host.sh('find /var/lib/tssh -name "*.held"');
 
 export const FAULTS: Record<string, Fault> = {
   'cut connection': { strike: ({ relay }) => void relay.cut(), isSurvived: true },
-  'killed shell': { strike: ({ host }) => host.trySh(`kill -9 $(${SHELLS})`).code === 0 && {}, isSurvived: true },
+  'killed shell': {
+    strike: ({ host }) => host.trySh(`kill -9 $(${SHELLS})`).code === 0 && {},
+    isSurvived: true,
+  },
   'killed controller': { strike: ({ run }) => void run.kill('SIGKILL') },
   'full target disk': { ...fullDisk('/srv/disk'), suits: (part) => part.makes },
   'full state disk': { ...fullDisk('/var/lib/tssh'), defeatsRollback: true },
@@ -86,5 +91,8 @@ export const FAULTS: Record<string, Fault> = {
     },
   },
 
-  'tssh removed': { strike: ({ installation }) => rmSync(installation, { recursive: true }), isSurvived: true },
+  'tssh removed': {
+    strike: ({ installation }) => rmSync(installation, { recursive: true }),
+    isSurvived: true,
+  },
 };

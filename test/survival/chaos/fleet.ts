@@ -63,7 +63,8 @@ export async function startFleet() {
 
     /** Makes the hosts and the project as the tree expects them before its first run. */
     reset(tree: Tree) {
-      for (const folder of ['states', '.tssh']) rmSync(project.path(folder), { recursive: true, force: true });
+      for (const folder of ['states', '.tssh'])
+        rmSync(project.path(folder), { recursive: true, force: true });
       const files = { ...BASE, ...(!tree.usesState && { 'states/top.yaml': "'*': [deploy]\n" }) };
       for (const [path, text] of Object.entries(files)) project.write(path, text);
       for (const [path, text] of Object.entries(tree.sources)) project.write(`states/${path}`, text);
@@ -81,7 +82,8 @@ export async function startFleet() {
       const deadline = Date.now() + QUIET_WITHIN_MS;
       const snapshots = {};
       for (const name of tree.hosts)
-        while ((snapshots[name] = look(tree, name)).process.length > 0 && Date.now() < deadline) await sleep(250);
+        while ((snapshots[name] = look(tree, name)).process.length > 0 && Date.now() < deadline)
+          await sleep(250);
       return snapshots;
     },
 

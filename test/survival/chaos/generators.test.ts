@@ -1,17 +1,21 @@
 import { expect, test } from 'vitest';
 import { builtinStates } from '../../../src/resources/index.js';
-import { CI_SEEDS, caseOf } from './case.js';
+import { caseOf, ONE_TURN } from './case.js';
 import { FAULTS } from './faults.js';
 import { generators, NOT_GENERATED } from './generators/index.js';
 
 test('every function that changes files has a generator, or a reason why not', () => {
   const changing = [...builtinStates.values()].filter(({ effects }) => effects.startsWith('files'));
-  expect(Object.keys({ ...generators, ...NOT_GENERATED }).sort()).toEqual(changing.map(({ name }) => name).sort());
+  expect(Object.keys({ ...generators, ...NOT_GENERATED }).sort()).toEqual(
+    changing.map(({ name }) => name).sort(),
+  );
 });
 
-test('the seeds of CI have every generator, fault and way of running', () => {
-  const cases = CI_SEEDS.map(caseOf);
-  const text = JSON.stringify(cases.map(({ tree, faults }) => [tree.states, tree.flags, faults.map(({ name }) => name)]));
+test('one turn of seeds has every generator, fault and way of running', () => {
+  const cases = ONE_TURN.map(caseOf);
+  const text = JSON.stringify(
+    cases.map(({ tree, faults }) => [tree.states, tree.flags, faults.map(({ name }) => name)]),
+  );
   const wanted = [...Object.keys({ ...generators, ...FAULTS }), 'delegate', 'run_once', '--state', '--batch'];
   expect(wanted.filter((word) => !text.includes(`"${word}"`))).toEqual([]);
 });

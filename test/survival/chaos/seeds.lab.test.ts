@@ -11,7 +11,8 @@ const missed: number[] = [];
 
 function seedsIn(range: string) {
   const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(range) ?? [];
-  if (!(Number(first) <= Number(last))) throw new Error(`TSSH_CHAOS_SEEDS: "${range}" is not like 17 or 0-999.`);
+  if (!(Number(first) <= Number(last)))
+    throw new Error(`TSSH_CHAOS_SEEDS: "${range}" is not like 17 or 0-999.`);
   return Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index);
 }
 
@@ -19,7 +20,9 @@ function describeRun({ label, code, report, texts }: Run) {
   const hosts = Object.entries(report?.hosts ?? {}).flatMap(([host, { error, notices, steps }]) =>
     [
       ...[error?.message ?? [], notices].flat(),
-      ...steps.filter(({ status }) => status === 'failed').map(({ id, comment }) => `${id} failed: ${comment}`),
+      ...steps
+        .filter(({ status }) => status === 'failed')
+        .map(({ id, comment }) => `${id} failed: ${comment}`),
     ].map((line) => `  ${host}: ${line}`),
   );
   return [`${label}: exit ${code} ${report?.error?.message ?? texts.stderr}`.trim(), ...hosts].join('\n');
@@ -31,7 +34,9 @@ describe.concurrent.each(Array.from({ length: LANES }, (_, lane) => lane))('lane
   test.sequential.for(SEEDS.filter((_, index) => index % LANES === lane))('seed %i', async (seed) => {
     const chosen = caseOf(seed);
     const fail = (...lines: string[]) => expect.fail([...lines, describeCase(chosen)].join('\n\n'));
-    const outcome = await runTrial(await (fleet ??= startFleet()), chosen).catch((error) => fail(error.stack));
+    const outcome = await runTrial(await (fleet ??= startFleet()), chosen).catch((error) =>
+      fail(error.stack),
+    );
     if (Object.keys(outcome.struck).length === 0) missed.push(seed);
     const problems = problemsOf({ ...chosen, ...outcome });
     const byte = `The byte: ${outcome.position} ${chosen.byte.direction}`;
@@ -42,5 +47,5 @@ describe.concurrent.each(Array.from({ length: LANES }, (_, lane) => lane))('lane
 // A fault can find nothing to act on, as when the tree that it would mount into is gone by its byte.
 test('most faults struck', () => {
   console.log(`The fault struck in ${SEEDS.length - missed.length} of ${SEEDS.length} seeds.`);
-  expect(missed.length, `Not in: ${missed.join(', ')}`).toBeLessThanOrEqual(3 + SEEDS.length / 5);
+  expect(missed.length, `Not in: ${missed.join(', ')}`).toBeLessThanOrEqual(2 + SEEDS.length / 5);
 });

@@ -8,7 +8,14 @@ const FUNCTIONS = Object.keys(generators);
 const ORIGIN = '{{host.name}}';
 
 /** A part on the host `on`, for the targets `origins` that report its steps. Its paths are absolute. */
-export type Placed = Part & { ids: string[]; origins: string[]; on: string; dir: string; far: string; roots: string[] };
+export type Placed = Part & {
+  ids: string[];
+  origins: string[];
+  on: string;
+  dir: string;
+  far: string;
+  roots: string[];
+};
 
 /** A command that appends "start" and "end" to /srv/log/LOG, on whichever host runs it. */
 export interface Counted {

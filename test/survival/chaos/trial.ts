@@ -35,7 +35,11 @@ export async function runTrial(fleet: Fleet, chosen: Case) {
   async function tssh(label: string, args: string[], { cli = cliPath, during = (run) => run.done } = {}) {
     const earlierJobs = recordsOf(project);
     const env = { ...project.env, CHAOS_SECRET: SECRETS.current };
-    const child = startProcess(process.execPath, [cli, ...args, '--json'], { cwd: project.dir, env, input: '' });
+    const child = startProcess(process.execPath, [cli, ...args, '--json'], {
+      cwd: project.dir,
+      env,
+      input: '',
+    });
     await during(child);
     const { code, stdout, stderr } = await child.done;
     const file = recordsOf(project).find((each) => !earlierJobs.includes(each));
@@ -45,7 +49,8 @@ export async function runTrial(fleet: Fleet, chosen: Case) {
     runs.push({ label, code, report, job: file?.replace('.jsonl', ''), texts, before, after });
     return runs.at(-1);
   }
-  const apply = (label: string, options?) => tssh(label, ['apply', ...tree.targets, ...tree.flags, '--diff'], options);
+  const apply = (label: string, options?) =>
+    tssh(label, ['apply', ...tree.targets, ...tree.flags, '--diff'], options);
   const plan = () => tssh('plan', ['plan', ...tree.targets, ...tree.flags]);
 
   // A run without a fault shows what is right, and how much traffic there is to pick a byte from.

@@ -19,7 +19,8 @@ export const shown = (entry?: Files[string]) =>
 /** Leaves out temporary files, which a run that dies may leave for the next. */
 export const differences = (one: Files, other: Files, roots?: readonly string[]) =>
   Object.keys({ ...one, ...other }).filter(
-    (path) => shown(one[path]) !== shown(other[path]) && !isTemporary(path) && (!roots || isWithin(path, roots)),
+    (path) =>
+      shown(one[path]) !== shown(other[path]) && !isTemporary(path) && (!roots || isWithin(path, roots)),
   );
 
 export const changedBy = ({ before, after }: Run, { on, roots }: Placed) =>
@@ -33,7 +34,8 @@ export const writtenPart = ({ struck }: Trial): Placed | undefined => struck['an
 
 export const stepsOf = ({ report }: Run, host: string) => report?.hosts?.[host]?.steps ?? [];
 
-export const noticesOf = (run: Run | undefined, host: string): string[] => run?.report?.hosts?.[host]?.notices ?? [];
+export const noticesOf = (run: Run | undefined, host: string): string[] =>
+  run?.report?.hosts?.[host]?.notices ?? [];
 
 /** The lines of a counted command's log, from all hosts. */
 export const logOf = (snapshots: Run['after'], log: string) =>

@@ -8,7 +8,8 @@ export const promises: Record<string, Check> = {
   *'a command runs to its end'({ tree, runs }) {
     for (const { label, after } of runs)
       for (const { log } of tree.commands)
-        if (logOf(after, log).length !== 2 * starts(after, log)) yield `${log} has not ended after the ${label}`;
+        if (logOf(after, log).length !== 2 * starts(after, log))
+          yield `${log} has not ended after the ${label}`;
   },
 
   *'a command starts at most once'({ tree, runs, repair }) {
@@ -62,11 +63,15 @@ export const promises: Record<string, Check> = {
   *'a reaction is not lost'(trial) {
     const runs = runsSinceFault(trial);
     for (const { id, trigger, origins, log } of trial.tree.commands) {
-      const part = trial.tree.parts.find((each) => each.ids.includes(trigger) && each.origins.includes(origins[0]));
+      const part = trial.tree.parts.find(
+        (each) => each.ids.includes(trigger) && each.origins.includes(origins[0]),
+      );
       if (!part || part === writtenPart(trial)) continue;
       const last = runs.findLastIndex((run) => changedBy(run, part).length > 0);
       // Rollback does not react across hosts, and must say so.
-      const isNamed = noticesOf(runs[last], part.on).some((notice) => notice.startsWith(`Cannot restart ${id} `));
+      const isNamed = noticesOf(runs[last], part.on).some((notice) =>
+        notice.startsWith(`Cannot restart ${id} `),
+      );
       if (isNamed && part.on !== origins[0]) continue;
       if (last >= 0 && runs.slice(last).every((run) => startsIn(run, log) === 0))
         yield `${log} has not run since the ${runs[last].label} changed ${part.on}:${part.dir}`;
@@ -75,10 +80,13 @@ export const promises: Record<string, Check> = {
 
   *'only one run at a time changes a host'({ struck, tree, part: { on }, faulty }) {
     const { rivalStatus = 'locked' } = struck['second apply'] ?? {};
-    if (rivalStatus !== 'locked') yield `a second apply found ${on} ${rivalStatus} while the first had the lock`;
+    if (rivalStatus !== 'locked')
+      yield `a second apply found ${on} ${rivalStatus} while the first had the lock`;
     if (!struck['unlock']) return;
     // Delegated steps take no lock, and a command that has started finishes.
-    for (const { roots, byCommand } of tree.parts.filter((part) => part.on === on && `${part.origins}` === on))
+    for (const { roots, byCommand } of tree.parts.filter(
+      (part) => part.on === on && `${part.origins}` === on,
+    ))
       for (const path of differences(struck['unlock'].filesAtUnlock, faulty.after[on].files, roots))
         if (!isWithin(path, byCommand)) yield `${on}:${path} changed after the run had lost its lock`;
   },

@@ -12,7 +12,8 @@ export const reports: Record<string, Check> = {
   // Without this, a mistake in a generator would leave the other checks with nothing to check.
   *'the tree applies, and each part changes something'({ reference, tree }) {
     if (reference.code !== 0) yield `it exits ${reference.code}`;
-    for (const part of tree.parts) if (changedBy(reference, part).length === 0) yield `${part.dir} is unchanged`;
+    for (const part of tree.parts)
+      if (changedBy(reference, part).length === 0) yield `${part.dir} is unchanged`;
   },
 
   *"a step's status is true"(trial) {
@@ -23,7 +24,8 @@ export const reports: Record<string, Check> = {
         const said = `${part.on}:${part.dir} is "${statuses}" in the ${run.label}`;
         if (changedBy(run, part).length > 0 && !statuses.some((each) => ['changed', 'failed'].includes(each)))
           yield `${said}, which changed it`;
-        const hasSucceeded = statuses.length >= part.ids.length && statuses.every((each) => ['ok', 'changed'].includes(each));
+        const hasSucceeded =
+          statuses.length >= part.ids.length && statuses.every((each) => ['ok', 'changed'].includes(each));
         const wrong = differences(run.after[part.on].files, reference.after[part.on].files, part.roots);
         // A removal rightly leaves a mount point, and with it what the mount covers.
         const isCovered = run === faulty && trial.struck['mount inside a tree'] && part === trial.part;
@@ -37,7 +39,13 @@ export const reports: Record<string, Check> = {
     }
   },
 
-  *'a run outlasts a lost connection or shell, a rival and its own removal'({ faults, byte, tree, reference, faulty }) {
+  *'a run outlasts a lost connection or shell, a rival and its own removal'({
+    faults,
+    byte,
+    tree,
+    reference,
+    faulty,
+  }) {
     if (byte.inLogin || !faults.every(({ name }) => FAULTS[name].isSurvived)) return;
     if (faulty.code !== 0) yield `it exits ${faulty.code}`;
     for (const host of tree.targets) {
@@ -63,7 +71,10 @@ export const reports: Record<string, Check> = {
 
   *'no secret is shown or recorded'({ runs }) {
     for (const { label, texts, after } of runs) {
-      const records = Object.entries(after).map(([host, { record }]) => [`state folder of ${host}`, record.join('\n')]);
+      const records = Object.entries(after).map(([host, { record }]) => [
+        `state folder of ${host}`,
+        record.join('\n'),
+      ]);
       for (const [where, text] of [...Object.entries(texts), ...records])
         for (const [which, core] of Object.entries(SECRET_CORES))
           if (text.includes(core)) yield `the ${which} secret is in the ${where}, after the ${label}`;

@@ -1,5 +1,14 @@
 import { FAULTS } from '../faults.js';
-import { type Check, differences, isWithin, noticesOf, partAt, shown, stepsOf, writtenPart } from './compare.js';
+import {
+  type Check,
+  differences,
+  isWithin,
+  noticesOf,
+  partAt,
+  shown,
+  stepsOf,
+  writtenPart,
+} from './compare.js';
 
 export const rollback: Record<string, Check> = {
   *'rollback restores the hosts exactly, or names what it could not'(trial) {

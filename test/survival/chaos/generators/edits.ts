@@ -18,7 +18,11 @@ const configEdit =
   ({ dir, random }: Place) => {
     const args = random.pick(choices);
     const text = JSON.stringify(args).includes(SECRET) ? CONFIG : CONFIG.replace(SECRETS.old, 'none');
-    return editOf('config', text, { name: `${dir}/config`, ...args, ...random.pick([{}, { backup: '.bak' }]) });
+    return editOf('config', text, {
+      name: `${dir}/config`,
+      ...args,
+      ...random.pick([{}, { backup: '.bak' }]),
+    });
   };
 
 export const editGenerators: Generators = {
@@ -26,19 +30,36 @@ export const editGenerators: Generators = {
   'file.prepend': configEdit({ text: 'first=1' }),
   'file.blockreplace': configEdit({ content: 'block=1', append_if_not_found: true }),
   'file.block_absent': ({ dir }) =>
-    editOf('config', 'a=1\n# begin\nb=2\n# end\n', { name: `${dir}/config`, marker_start: '# begin', marker_end: '# end' }),
+    editOf('config', 'a=1\n# begin\nb=2\n# end\n', {
+      name: `${dir}/config`,
+      marker_start: '# begin',
+      marker_end: '# end',
+    }),
   'file.comment': configEdit({ regex: '^port' }),
   'file.uncomment': configEdit({ regex: '^debug' }),
   'file.keyvalue': configEdit({ key: 'port', value: '2' }, { key: 'key', value: SECRET }),
-  'file.line': configEdit({ mode: 'ensure', content: 'next=1', after: 'port' }, { mode: 'delete', match: 'port' }),
-  'file.replace': configEdit({ pattern: '^port=.*', repl: 'port=2' }, { pattern: '^key=.*', repl: `key=${SECRET}` }),
-  'ini.options_present': configEdit({ sections: { main: { key: SECRET } } }, { sections: { more: { a: '1' } } }),
+  'file.line': configEdit(
+    { mode: 'ensure', content: 'next=1', after: 'port' },
+    { mode: 'delete', match: 'port' },
+  ),
+  'file.replace': configEdit(
+    { pattern: '^port=.*', repl: 'port=2' },
+    { pattern: '^key=.*', repl: `key=${SECRET}` },
+  ),
+  'ini.options_present': configEdit(
+    { sections: { main: { key: SECRET } } },
+    { sections: { more: { a: '1' } } },
+  ),
   'ini.options_absent': configEdit({ sections: { main: ['port'] } }),
 
   'ssh_auth.present': ({ dir }) =>
     editOf('keys', '# keys\n', { name: `ssh-ed25519 ${BLOB}`, user: 'root', config: `${dir}/keys` }),
   'ssh_auth.absent': ({ dir }) =>
-    editOf('keys', `ssh-ed25519 ${BLOB}\n`, { name: `ssh-ed25519 ${BLOB}`, user: 'root', config: `${dir}/keys` }),
+    editOf('keys', `ssh-ed25519 ${BLOB}\n`, {
+      name: `ssh-ed25519 ${BLOB}`,
+      user: 'root',
+      config: `${dir}/keys`,
+    }),
   'ssh_known_hosts.present': ({ dir }) =>
     editOf('known', '# hosts\n', {
       name: 'git',

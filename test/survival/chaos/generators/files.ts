@@ -46,7 +46,10 @@ export const fileGenerators: Generators = {
       { args: { name: `${name}/a/b`, makedirs: true, mode: '750', user: 'plain' } },
       { args: { name, clean: true }, before: 'make_tree tree', removes: 'tree/sub' },
       { args: { name, clean: true }, before: 'make_tree tree/deep', removes: 'tree/deep/sub' },
-      { args: { name, user: 'plain', file_mode: '600', recurse: ['user', 'mode'] }, before: 'make_tree tree' },
+      {
+        args: { name, user: 'plain', file_mode: '600', recurse: ['user', 'mode'] },
+        before: 'make_tree tree',
+      },
       { args: { name, force: true }, before: 'seq 900 >tree' },
     ]);
   },
@@ -97,9 +100,15 @@ export const fileGenerators: Generators = {
     return random.pick([
       { args, before, makes: 'tree/app' },
       { args: { ...args, if_missing: `${dir}/tree/app` }, before, makes: 'tree/app' },
-      { args: { ...args, clean: true }, before: `${before}; make_tree tree/app/old`, removes: 'tree/app/old/sub' },
+      {
+        args: { ...args, clean: true },
+        before: `${before}; make_tree tree/app/old`,
+        removes: 'tree/app/old/sub',
+      },
     ]);
   },
 
-  'file.touch': ({ dir }) => ({ args: { name: `${dir}/a/ready`, makedirs: true, creates: `${dir}/a/ready` } }),
+  'file.touch': ({ dir }) => ({
+    args: { name: `${dir}/a/ready`, makedirs: true, creates: `${dir}/a/ready` },
+  }),
 };

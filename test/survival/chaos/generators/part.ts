@@ -42,4 +42,5 @@ export const SECRETS = { current: `${SECRET_CORES.current}/a!b`, old: `${SECRET_
 export const SECRET = '{{vars.secret}}';
 
 /** Text that takes one, two or several blocks of a disk. */
-export const someText = (random: Random) => `text ${random.below(1000)}\n`.repeat(random.pick([1, 600, 1500]));
+export const someText = (random: Random) =>
+  `text ${random.below(1000)}\n`.repeat(random.pick([1, 600, 1500]));

@@ -50,5 +50,9 @@ export const systemGenerators: Generators = {
   }),
 
   // The account exists, and its home does not.
-  'user.present': () => ({ args: { name: 'guest' }, system: ['/srv/disk/guest'], byCommand: ['/srv/disk/guest'] }),
+  'user.present': () => ({
+    args: { name: 'guest' },
+    system: ['/srv/disk/guest'],
+    byCommand: ['/srv/disk/guest'],
+  }),
 };
