@@ -23,3 +23,8 @@ declare module '*.ps1' {
   const text: string;
   export default text;
 }
+
+declare module '*.sql' {
+  const text: string;
+  export default text;
+}

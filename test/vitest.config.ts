@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config';
 const shellAsText = {
   name: 'shell-as-text',
   load: (id) =>
-    /\.(sh|bash|zsh|fish|ps1)$/.test(id)
+    /\.(sh|bash|zsh|fish|ps1|sql)$/.test(id)
       ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}`
       : null,
 };

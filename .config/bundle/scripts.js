@@ -9,7 +9,7 @@ const shared = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  loader: { '.sh': 'text', '.ps1': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text' },
+  loader: { '.sh': 'text', '.ps1': 'text', '.bash': 'text', '.zsh': 'text', '.fish': 'text', '.sql': 'text' },
   define: { 'process.env.NODE_ENV': '"production"' },
   // Identifiers are not minified, so that a stack trace in a bug report is readable.
   minifySyntax: true,

@@ -19,6 +19,7 @@ import * as mount from './modules/mount/index.js';
 import * as pip from './modules/pip/index.js';
 import * as pkg from './modules/pkg/index.js';
 import * as pkgrepo from './modules/pkgrepo/index.js';
+import * as postgres from './modules/postgres/index.js';
 import * as reg from './modules/reg/index.js';
 import * as service from './modules/service/index.js';
 import * as sshAuth from './modules/ssh-auth/index.js';
@@ -49,6 +50,13 @@ export const builtinStates = new LazyRegistry({
   pip: () => pip.states,
   pkg: () => pkg.states,
   pkgrepo: () => pkgrepo.states,
+  postgres_cluster: () => postgres.states,
+  postgres_database: () => postgres.states,
+  postgres_extension: () => postgres.states,
+  postgres_group: () => postgres.states,
+  postgres_privileges: () => postgres.states,
+  postgres_schema: () => postgres.states,
+  postgres_user: () => postgres.states,
   reg: () => reg.states,
   service: () => service.states,
   ssh_auth: () => sshAuth.states,

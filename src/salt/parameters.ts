@@ -4,6 +4,9 @@ const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.inst
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
   file.missing file.prepend file.rename file.replace file.touch file.uncomment host.absent
   host.only host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
+  postgres_cluster.absent postgres_cluster.present postgres_database.absent postgres_extension.absent
+  postgres_group.absent postgres_group.present postgres_privileges.absent postgres_privileges.present
+  postgres_schema.absent postgres_schema.present postgres_user.absent postgres_user.present
   service.disabled service.enabled service.masked service.unmasked ssh_known_hosts.absent
   ssh_known_hosts.present sysctl.present test.configurable_test_state test.fail_with_changes
   test.fail_without_changes test.nop test.show_notification test.succeed_with_changes
@@ -60,6 +63,8 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'pkg.uptodate': `force_conf_new=False download_only=False exclude`,
   'pkgrepo.absent': `ppa_auth copr keyid_ppa=False`,
   'pkgrepo.managed': `ppa_auth copr consolidate=False enabled_metadata`,
+  'postgres_database.present': `owner_recurse=False`,
+  'postgres_extension.present': `from_version`,
   'service.dead': `init_delay no_block=False`,
   'service.running': `no_block=False with_deps=False with_parents=False`,
   'ssh_auth.absent': `fingerprint_hash_type`,

@@ -7,7 +7,7 @@ export interface Case {
   /** Shell that prepares the host, so that the step has something to change. */
   before?: string;
   /** The kind of lab host. The default is `sysvinit`. */
-  on?: 'systemd' | 'managers';
+  on?: 'systemd' | 'managers' | 'databases';
   /** For a function that changes nothing: its status on every run. */
   always?: 'ok' | 'changed' | 'failed';
 }
@@ -43,6 +43,12 @@ const installed = (name: string, args = {}, then = ''): Case => ({
   before: `dpkg -i /srv/apt/${name}_1_all.deb\n${then}`,
   args: { name, ...args },
 });
+const postgres = (args: Case['args'], sql?: string): Case => ({
+  on: 'databases',
+  before: sql && `su postgres -c 'psql -qc "${sql}"'`,
+  args,
+});
+const LANGUAGE = { object_type: 'language', object_name: 'plpgsql', privileges: ['USAGE'] };
 export const PACKAGES = ['held', 'latest', 'purged', 'removed', 'unheld', 'uptodate', 'sourced'];
 
 export const cases: Record<string, Case> = {
@@ -171,6 +177,24 @@ export const cases: Record<string, Case> = {
     on: 'managers',
     before: '/srv/env/bin/python -m pip install --no-index /srv/wheels/stale-1-*.whl',
     args: { name: 'stale', ...PIP },
+  },
+
+  'postgres_user.present': postgres({ name: 'new_user', password: 'a password' }),
+  'postgres_user.absent': postgres({ name: 'old_user' }, 'CREATE USER old_user'),
+  'postgres_group.present': postgres({ name: 'new_group' }),
+  'postgres_group.absent': postgres({ name: 'old_group' }, 'CREATE ROLE old_group'),
+  'postgres_database.present': postgres({ name: 'new_database' }),
+  'postgres_database.absent': postgres({ name: 'old_database' }, 'CREATE DATABASE old_database'),
+  'postgres_schema.present': postgres({ name: 'new_schema', dbname: 'postgres' }),
+  'postgres_schema.absent': postgres({ name: 'old_schema', dbname: 'postgres' }, 'CREATE SCHEMA old_schema'),
+  'postgres_extension.present': postgres({ name: 'tcn' }),
+  'postgres_extension.absent': postgres({ name: 'lo' }, 'CREATE EXTENSION lo'),
+  'postgres_privileges.present': postgres({ name: 'pg_monitor', ...LANGUAGE }),
+  'postgres_privileges.absent': postgres({ name: 'public', ...LANGUAGE }),
+  'postgres_cluster.present': postgres({ name: 'new', version: 15 }),
+  'postgres_cluster.absent': {
+    ...postgres({ name: 'old', version: 15 }),
+    before: 'pg_createcluster 15 old -- --no-sync',
   },
 
   'service.running': service('running', 'cat', { enable: true }),

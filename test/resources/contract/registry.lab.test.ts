@@ -8,6 +8,7 @@ import { pathsOf } from '../../../src/platform/api/operation.js';
 import { builtinStates } from '../../../src/resources/index.js';
 import { addDebs, startHost } from '../../lab/index.js';
 import { makeFolder, makeProject } from '../../support/index.js';
+import { DUMP, START_POSTGRES } from '../database/servers.js';
 import { listenInLab } from '../http/listen.js';
 import { installDaemon } from '../service/daemons.js';
 import { cases, PACKAGES, WINDOWS_ONLY } from './cases.js';
@@ -43,13 +44,14 @@ function recording(definition) {
 }
 
 /** The files, mounts and services of a host, without the folders that a login or a read writes to. */
-const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -path /var/cache/apt -o -path /run -o -path /tmp \\) -prune \\
+const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -path /var/cache/apt -o -path /var/lib/postgresql -o -path /var/lib/mysql -o -path /run -o -path /tmp \\) -prune \\
     -o -type d -printf '%p %m %u\\n' -o -printf '%p %C@\\n'
   findmnt -rn | grep -v /run/; cat /proc/sys/kernel/random/boot_id /proc/sys/net/core/somaxconn
   [ ! -d /run/systemd/system ] || systemctl show -p Id -p MainPID dead running`;
 
 function prepare(kind: string, host, project) {
   if (kind === 'systemd') installDaemon(host);
+  if (kind === 'databases') host.sh(START_POSTGRES);
   if (kind === 'managers') {
     addDebs(
       host,
@@ -101,7 +103,7 @@ beforeAll(async () => {
   const snapshot = () =>
     hosts.flatMap((host, i) =>
       host
-        .sh(SNAPSHOT)
+        .sh(KINDS[i] === 'databases' ? `${SNAPSHOT}\n${DUMP}` : SNAPSHOT)
         .split('\n')
         .map((line) => `${KINDS[i]}: ${line}`),
     );

@@ -1,0 +1,22 @@
+// The servers of a `databases` host.
+
+export const START_POSTGRES = 'pg_ctlcluster 15 main start -- -o "-c fsync=off" >/dev/null 2>&1';
+
+/** Prints what the servers hold. Their files cannot show that nothing changed, since a read writes to them too. */
+export const DUMP = "cd /; su postgres -c 'pg_dumpall --restrict-key=fixed'";
+
+/** Makes a program note its arguments in /tmp/calls, a line for each call. Returns the function that takes those lines. */
+export function noteCalls(host, program: string) {
+  const real = host.sh(`command -v ${program}`).trim();
+  host.write(`/usr/local/bin/${program}`, `#!/bin/sh\necho "$*" >>/tmp/calls\nexec ${real} "$@"\n`);
+  host.sh(`chmod 755 /usr/local/bin/${program}; install -m 666 /dev/null /tmp/calls`);
+  return (): string[] => host.sh('cat /tmp/calls; truncate -s 0 /tmp/calls').split('\n').slice(0, -1);
+}
+
+/** A state file from its steps, each a function and its arguments. JSON is YAML, and needs no care about quotes. */
+export const statesOf = (steps: Record<string, [string, object?]>) =>
+  JSON.stringify(
+    Object.fromEntries(Object.entries(steps).map(([id, [called, args = {}]]) => [id, { [called]: args }])),
+    null,
+    1,
+  );
