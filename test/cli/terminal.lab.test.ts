@@ -173,6 +173,6 @@ test('--confirm asks nothing when nothing would change, and is refused without a
 test('the demo leaves its three summaries in the scrollback', async () => {
   const { screen, shows } = await runInTerminal(project, tsshCommand(['demo']));
   await shows(/exit \d/);
-  expect(await screen()).toMatch(/2 hosts: 2 changed[^]*2 hosts: 2 ok[^]*2 hosts: 1 changed, 1 ok[^]*exit 0/);
+  expect(await screen()).toMatch(/3 hosts: 3 changed[^]*3 hosts: 3 ok[^]*3 hosts: 1 changed, 2 ok[^]*exit 0/);
   expect(await screen()).not.toContain('Applying to');
 });
