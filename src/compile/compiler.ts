@@ -16,11 +16,11 @@ import { findWatched } from './analyse/watched.js';
 import { outlineOf, type Outline } from './link/outline.js';
 import { assemble, type Assembly } from './link/assemble.js';
 import { newContext, withPillar } from './load/new-context.js';
-import { findStates, isInTree } from './load/state-files.js';
+import { isInTree } from './load/state-files.js';
 import { inventoryValue } from './load/template-variables.js';
-import { statesFromTop } from './load/top.js';
+import { checkReferences, statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
-import type { ListedStep, Plan, StepLabel, Wait } from './model/plan.js';
+import type { ListedStep, Plan, Wait } from './model/plan.js';
 import { openTree } from './tree/tree.js';
 
 export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> {
@@ -50,7 +50,7 @@ export interface Compiler {
   /** Finds, without connecting, the mistakes that the host would meet whatever its facts are. */
   precheck(host: InventoryHost): Promise<Prechecked>;
   /** Returns the labels of the host's steps, or undefined if they may depend on its facts. */
-  stepLabels(host: InventoryHost): Promise<StepLabel[] | undefined>;
+  stepLabels(host: InventoryHost): Promise<Assembly['labels'] | undefined>;
   /** Returns the outline of the host's plan, or undefined if it may depend on its facts. */
   outline(host: InventoryHost): Promise<Outline | undefined>;
   /** Returns each `watch` and `onchanges` on other hosts' steps in the whole tree, whichever hosts get it. */
@@ -113,11 +113,11 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     };
   const ofHost = (host: InventoryHost): Trial =>
     trial({ host, platform: host.platform }, async (context) => assemble(await statesOf(context), context));
-  const ofState = (name: string): Trial => trial({}, (context) => assemble([{ name }], context));
+  const ofState = (name: string): Trial => trial({}, async (context) => assemble(name === 'top' ? await statesFromTop(context) : [{ name, unknown: 'all' }], context));
   const withConflicts = (target: CompileTarget, name?: string): Trial =>
     trial(target, async (context) => {
       const { conflicts } = await assemble(
-        name === undefined ? await statesOf(context) : [{ name }],
+        name === undefined ? await statesOf(context) : [{ name, unknown: 'required' }],
         context,
       );
       context.conflicts = await conflicts();
@@ -161,7 +161,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       return prechecked;
     },
     async stepLabels(host) {
-      const steps = (await withoutFacts(host))?.list();
+      const steps = (await withoutFacts(host))?.labels;
       return steps?.some(({ id }) => isUnknownText(id)) ? undefined : steps;
     },
     async outline(host) {
@@ -177,9 +177,9 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       validateTree(inputs, {
         wholeTree: states === undefined,
         ofHost: (host) => withConflicts({ host, platform: host.platform }),
-        ofTop: trial({}, async (context) =>
-          (await statesOf(context)).flatMap((state) => findStates(state, undefined, context)),
-        ),
+        ofTop: trial({}, async (context) => {
+ checkReferences(await statesOf(context), context);
+}),
         ofState: (name) => withConflicts({}, name),
         compile: async (host, facts) =>
           (await withFacts(host, facts, undefined, givenFleetFacts(facts))).context,

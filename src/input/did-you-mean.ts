@@ -62,13 +62,13 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
 
   const typed = fold(name);
   let best: string | undefined;
-  let fewest = Math.min(3, Math.max(1, Math.floor(typed.length / 3))) + 1;
+  let fewest = editsAllowed(typed.length) + 1;
   for (const [spelling, meant] of spellings) {
     const folded = fold(spelling);
     if (meant === name || Math.abs(folded.length - typed.length) >= fewest) continue;
     const edits = editsBetween(typed, folded);
     const isRecognisable = edits < Math.min(typed.length, spelling === meant ? Infinity : folded.length / 3);
-    if (edits < fewest && isRecognisable) [best, fewest] = [meant, edits];
+    if (edits < fewest && isRecognisable && edits <= editsAllowed(differingLength(typed, folded))) [best, fewest] = [meant, edits];
   }
   return best;
 }
@@ -77,6 +77,15 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
 export function didYouMean(name: string, known: Iterable<string>): string {
   const meant = nearest(name, known);
   return meant === undefined ? '' : ` Did you mean ${JSON.stringify(meant)}?`;
+}
+
+const editsAllowed = (length: number): number => Math.min(3, Math.max(1, Math.floor(length / 3)));
+
+/** The length of `typed` less the dotted parts that `known` has too. `file.` does not bring `fetch` nearer to `touch`. */
+function differingLength(typed: string, known: string): number {
+  const [parts, others] = [typed.split('.'), known.split('.')];
+  if (parts.length !== others.length) return typed.length;
+  return parts.filter((part, index) => part !== others[index]).join('.').length;
 }
 
 const fold = (name: string): string => name.toLowerCase().replaceAll('-', '_');

@@ -31,6 +31,12 @@ export const LIMITS = {
   templateOutputBytes: 16 * MIB,
   /** The steps of one host's plan. */
   steps: 20_000,
+  /** The instances of states that one host has. */
+  instances: 5000,
+  /** How deeply instances may be nested. */
+  instanceNesting: 20,
+  /** The parameters of all of one host's instances, as text. */
+  parameterBytes: 16 * MIB,
   /** The `{{...}}` tags of one template. */
   templateTags: 50_000,
   /** The tags, loop iterations and helper calls of one rendering. */

@@ -8,6 +8,8 @@ import { Unknown, UNKNOWN_TEXT } from './unknown.js';
 export interface OutputReference {
   readonly id: string;
   readonly host?: string;
+  /** The instance in which to look for `id` first. */
+  readonly instance?: string;
   readonly at: Origin;
 }
 
@@ -70,6 +72,13 @@ export class DeferredValues {
     const found = [...value.values()].flatMap((item) => this.within(item));
     if (found.length === 0) withoutTokens.add(value);
     return found;
+  }
+
+  /** Records that a source template has read a value, such as a parameter. Returns whether it holds an output. */
+  noteRead(value: Value): boolean {
+    const used = this.within(value);
+    for (const { needs } of used) this.references.push(...needs);
+    return used.length > 0;
   }
 
   /** Puts the real values in. They are not searched for tokens again, so a host's text stays text. */

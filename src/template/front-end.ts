@@ -15,6 +15,11 @@ export type { AdaptedArguments };
 export interface StateReference {
   readonly name: string;
   readonly at?: Origin;
+  /** The name of the instance to make. */
+  readonly as?: string;
+  readonly with?: Node;
+  /** For a state that is compiled alone: which of its parameters are unknown values. */
+  readonly unknown?: 'required' | 'all';
 }
 
 export interface FrontEnd<Context = { readonly scope: Scope }> {

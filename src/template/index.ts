@@ -3,15 +3,17 @@ import type { TemplateHelper } from './handlebars/plugin-helpers.js';
 import type { SaltFrontEnd } from './front-end.js';
 import { fetchingSecrets } from './fetch-secrets.js';
 import { createHandlebarsRenderer } from './handlebars/renderer.js';
+import { readHeader } from './header.js';
 import type { Renderer, Renderers } from './renderer.js';
 
 export type { TemplateHelper };
 
 /** Creates the renderers. Call it once for each run, because each renderer caches the templates it has compiled. */
 export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string, TemplateHelper>): Renderers {
+  const headerOf: Renderer['headerOf'] = (file, isModule) => readHeader(file, secrets, isModule);
   return new Map([
-    ['jinja', fetchingSecrets(jinjaOnDemand(secrets), secrets)],
-    ['handlebars', fetchingSecrets(createHandlebarsRenderer(secrets, helpers), secrets)],
+    ['jinja', { ...fetchingSecrets(jinjaOnDemand(secrets), secrets), headerOf }],
+    ['handlebars', { ...fetchingSecrets(createHandlebarsRenderer(secrets, helpers), secrets), headerOf }],
   ]);
 }
 

@@ -3,11 +3,12 @@ import type { Problem } from '../input/problem.js';
 import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { ValueMap } from '../input/value.js';
 import type { Inventory, InventoryHost } from '../inventory/host.js';
-import type { Facts } from '../platform/api/facts.js';
+import type { Facts, PlatformName } from '../platform/api/facts.js';
 import type { FleetFacts } from '../inventory/fleet-facts.js';
 import type { Host } from '../platform/api/host.js';
 import type { DeferredValues, Outputs } from './deferred.js';
 import type { SaltFrontEnd } from './front-end.js';
+import type { Header } from './header.js';
 
 /** A renderer caches its parse by this object's identity, so pass it the same object for every host. */
 export interface TemplateFile {
@@ -35,6 +36,7 @@ export interface TemplateTree {
 export interface TemplateContext {
   readonly host?: InventoryHost;
   readonly facts?: Facts;
+  readonly platform?: PlatformName;
   /** Lets a template query the host. Absent when there is no connection. */
   readonly reader?: () => Host;
   readonly inventory: Inventory;
@@ -71,6 +73,8 @@ export interface Scope {
   readonly assumptions: Assumptions;
   readonly templateContext: TemplateContext;
   readonly step?: RenderingStep;
+  /** The instance in which the template is written. `output` looks for its step there first. */
+  readonly instance?: string;
 }
 
 /** A problem that may have been found under an assumption, and so may not affect any real host. */
@@ -97,6 +101,8 @@ export interface Renderer {
   readonly stateSuffixes: readonly string[];
   renderText(file: TemplateFile, scope: Scope): Promise<Rendered<string>>;
   renderData(file: TemplateFile, scope: Scope): Promise<Rendered<Node>>;
+  /** Returns a state file's header, if it has one. See `readHeader`. */
+  headerOf?(file: TemplateFile, isModule: (name: string) => boolean): Header | undefined;
   /** Loads the front end of its state files. Without this method they get the native one. */
   frontEnd?(): Promise<SaltFrontEnd>;
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Node } from '../input/node.js';
-import { Scalar } from '../input/value.js';
+import { Secret } from '../input/secret.js';
+import { Scalar, type Value } from '../input/value.js';
 
 /** The placeholder for an unknown value inside text. It is random, so no user's text contains it. */
 export const UNKNOWN_TEXT = `unknown${randomBytes(8).toString('hex')}`;
@@ -22,6 +23,16 @@ export const isUnknownText = (text: string): boolean => text.includes(UNKNOWN_TE
 
 export const isUnknownNode = (node: Node): boolean =>
   node.kind === 'scalar' && isUnknownText(node.scalar.text);
+
+const answers = new WeakMap<object, boolean>();
+
+/** Like `holdsUnknown`, for a value. It fetches no secret, and searches each list or map once. */
+export function hasUnknownPart(value: Value): boolean {
+  if (value instanceof Scalar) return !(value instanceof Secret) && isUnknownText(value.text);
+  const answer = answers.get(value) ?? [...value.values()].some(hasUnknownPart);
+  answers.set(value, answer);
+  return answer;
+}
 
 export function holdsUnknown(node: Node): boolean {
   if (node.kind === 'scalar') return isUnknownText(node.scalar.text);

@@ -18,7 +18,8 @@ test.each(['reference/states.md', 'reference/templates.md', 'reliability.md'])(
     const examples = [...page.matchAll(EXAMPLE)];
     expect(examples).toHaveLength(page.match(/```yaml\n(?!# inventory)/g).length);
     const files = Object.fromEntries(examples.map(([, path, text]) => [path, text]));
-    for (const [, path, , ids] of examples) {
+    // A state with a header is compiled through the example that includes it.
+    for (const [, path, , ids] of examples.filter(([, , text]) => !text.startsWith('params:'))) {
       const states = path === 'top.yaml' ? undefined : [path.replace(/(?:\/init)?\.yaml$/, '')];
       const plan = await (await project(files, { inventory, registry, states })).plan();
       expect(plan.map(({ id }) => id)).toEqual(

@@ -9,6 +9,9 @@ import { explore, type Trial } from './branches.js';
 /** A key `hosts`. Searching the text for it first keeps trees without such requisites from paying for them. */
 const HOSTS_KEY = /(?<![\w/.-])hosts["']?\s*:/;
 
+/** A `with` may pass a target on to a state that watches it. */
+const MAY_WATCH = /watch|onchanges|\bwith["']?\s*:/;
+
 function textOf(file: LocatedFile | undefined, tree: Tree): string {
   try {
     return file ? tree.readState(file).text : '';
@@ -34,7 +37,7 @@ export async function findWatched(inputs: CompileInputs, ofState: (name: string)
   for (const path of inputs.tree.list()) {
     const file = stateFileAt(path, inputs);
     const text = textOf(file, inputs.tree);
-    if (!file || !HOSTS_KEY.test(text) || !/watch|onchanges/.test(text)) continue;
+    if (!file || !HOSTS_KEY.test(text) || !MAY_WATCH.test(text)) continue;
     for await (const { context, covered } of explore(ofState(file.sls))) {
       for (const wait of context.waits) found.set(wait.key, wait);
       if (covered) break;

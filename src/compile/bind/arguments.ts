@@ -9,6 +9,7 @@ import { holdsUnknown, isUnknownText } from '../../template/unknown.js';
 import { requisitesIn } from '../load/requisite-keys.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { Argument } from '../model/declarations.js';
+import { writtenId } from '../model/instances.js';
 import type { RawStep, ValidatedStep } from '../model/steps.js';
 import { CONTROL_NAMES, isControlOf, readControls } from './controls.js';
 import { checkPlatformFit } from './platform-fit.js';
@@ -113,7 +114,7 @@ function sortArguments(raw: RawStep, { name, schema }: StateDefinition, context:
   }
   if (isUnknownText(raw.name)) skipped.push('name');
   else if (!entries.has('name')) {
-    entries.set('name', { keyAt: raw.idAt, node: nodeOf(Scalar.of(raw.id), raw.idAt) });
+    entries.set('name', { keyAt: raw.idAt, node: nodeOf(Scalar.of(writtenId(raw.id, raw)), raw.idAt) });
   }
   return { node: { kind: 'map', at: raw.at, entries }, skipped, misspelt };
 }

@@ -10,6 +10,7 @@ import { readArguments, overrideArgument } from '../load/declarations.js';
 import { itemsOf, reportWrongShape } from '../load/expect-node.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { Argument, Arguments, Call, Declaration, StateFile } from '../model/declarations.js';
+import { writtenId } from '../model/instances.js';
 import { Memo } from '../model/memo.js';
 import type { RawStep } from '../model/steps.js';
 import { isControl } from './controls.js';
@@ -35,8 +36,9 @@ export function expandCalls(declarations: readonly Declaration[], context: Compi
         rawSteps.push({
           id,
           function: name,
-          name: nameOf(args, mayHaveMore) ?? id,
+          name: nameOf(args, mayHaveMore) ?? writtenId(id, file),
           sls: file.sls,
+          instance: file.instance,
           module,
           at,
           idAt,
@@ -79,6 +81,9 @@ function checkFunction(
 const siblingsOf = (module: string, { registry }: CompileContext): string[] =>
   [...registry.keys()].filter((name) => name.startsWith(`${module}.`));
 
+/** What other tools do in a step, and tssh with a command. */
+const COMMANDS_INSTEAD = new Map([['file.fetch', ' To copy files from hosts, run "tssh fetch".']]);
+
 function whyNoFunction(name: string, call: Call, context: CompileContext): string {
   const siblings = siblingsOf(call.module, context);
   const offer = siblings.length > 0 ? ` The module has ${siblings.join(', ')}.` : '';
@@ -89,7 +94,7 @@ function whyNoFunction(name: string, call: Call, context: CompileContext): strin
   if (siblings.length === 0 && (isArgument || isControl(call.module))) {
     return `"${call.module}" is not a state function. If it is an argument, indent it under one.`;
   }
-  return `there is no state function "${name}".${didYouMean(name, context.registry.keys()) || offer}`;
+  return `there is no state function "${name}".${COMMANDS_INSTEAD.get(name) ?? (didYouMean(name, context.registry.keys()) || offer)}`;
 }
 
 type Named = Pick<Call, 'args' | 'mayHaveMore'>;

@@ -6,6 +6,7 @@ import type { Outputs } from '../../template/deferred.js';
 import { textOf, ValueError } from '../../template/handlebars/values.js';
 import type { CompileContext } from '../model/context.js';
 import type { Arguments } from '../model/declarations.js';
+import { writtenId } from '../model/instances.js';
 import type { Step } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
 import { validateStep } from './arguments.js';
@@ -60,7 +61,7 @@ export async function bindLate(
   );
   const written = args.get('name')?.node;
   const name = written && valueOf(written);
-  const known = { ...raw, args, name: name instanceof Scalar ? name.text : raw.id };
+  const known = { ...raw, args, name: name instanceof Scalar ? name.text : writtenId(raw.id, raw) };
   const validated = validateStep(known, context);
   const step: BoundStep = {
     raw: known,

@@ -6,6 +6,7 @@ import type { Facts } from '../../platform/api/facts.js';
 import { ArgumentError, type Preparation, type TreeFile } from '../../resources/api/state.js';
 import type { Assumptions, Renderers } from '../../template/renderer.js';
 import { report, type CompileContext } from '../model/context.js';
+import { scopeIn } from '../model/instances.js';
 import type { BoundStep } from '../model/steps.js';
 import { pathInTree, type LocatedFile } from '../tree/tree.js';
 import { flawInCommand } from './output-rules.js';
@@ -118,20 +119,29 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
         const hint = didYouMean(engine, renderers.keys()) || ` Use ${[...renderers.keys()].join(' or ')}.`;
         throw new ArgumentError('template', `the template engine "${engine}" is not supported.${hint}`);
       }
-      const names = extra?.size ? withNames(scope.names, extra) : scope.names;
+      // A source sees the parameters of the file that names it, which `extend` and `use` can make another one.
+      const named = args.get('source')?.file;
+      const own = scopeIn(named && named.absolute !== raw.file.absolute ? named : raw.file, scope);
+      const names = extra?.size ? withNames(own.names, extra) : own.names;
+      const { deferred, outputs } = scope.templateContext;
+      const asked = deferred.references.length;
       const template = await tree.readSourceTemplate(file);
       const { output, findings } = await renderer.renderText(template, {
         assumptions: scope.assumptions,
         templateContext: scope.templateContext,
         names,
+        instance: own.instance,
         step: raw,
         open: partial !== undefined,
       });
       for (const finding of findings) report(context, { ...finding, at: finding.at ?? raw.at });
-      if (output === undefined || findings.length > 0) throw new InputError('states', []);
-      const { deferred, outputs } = scope.templateContext;
       const isScript =
         deferred.byToken.size > 0 && !outputs && raw.definition?.isShellText?.('source', [], false);
+      if (isScript && output === undefined && deferred.references.length > asked) {
+        const message = `${file.path} is a script, and its parameters hold an output that Jinja could make shell syntax of. Pass it in "env", or use Handlebars and "quote".`;
+        report(context, { message, at: raw.at });
+      }
+      if (output === undefined || findings.length > 0) throw new InputError('states', []);
       const flaw = isScript && flawInCommand(output, context);
       if (flaw) report(context, { message: `in ${file.path}, ${flaw}`, at: raw.at });
       return context.platform === 'windows' ? output.replace(/\r?\n/g, '\r\n') : output;

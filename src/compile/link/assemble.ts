@@ -4,7 +4,7 @@ import { bindSteps } from '../bind/bind-steps.js';
 import { expandCalls } from '../bind/expand-calls.js';
 import { loadStates, type LoadedStates } from '../load/includes.js';
 import type { CompileContext } from '../model/context.js';
-import type { ListedStep, Plan, Step, StepKey } from '../model/plan.js';
+import type { ListedStep, Plan, Step, StepKey, StepLabel } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
 import { findConflicts } from './conflicts.js';
 import { linkRequisites } from './link-requisites.js';
@@ -18,6 +18,8 @@ import { applyUse } from './use.js';
 /** The ordered steps, in two forms that are built on demand. The plan is valid only if the context has no findings. */
 export interface Assembly {
   readonly plan: () => Plan;
+  /** The steps as written, in no order. */
+  readonly labels: readonly (StepLabel & Pick<Step, 'instance'>)[];
   readonly list: () => ListedStep[];
   /** A warning for each two steps that want different things of one thing. */
   readonly conflicts: () => Promise<Problem[]>;
@@ -56,6 +58,7 @@ export async function assemble(
         context,
       ),
     states: loaded.includes,
+    labels: rawSteps,
     list: () => (context.misrendered ? [] : inOrder((step) => listStep(step, context))),
     plan() {
       const places = new Array<number>(order.length);
@@ -79,7 +82,7 @@ function stepOf(
   requisites: Step['requisites'],
   waits: Step['waits'],
 ): Step | undefined {
-  const { id, name, sls, at, definition } = raw;
+  const { id, name, sls, instance, at, definition } = raw;
   if (!definition) return undefined;
   const defaultMs = definition.revertible?.defaultMs;
   // A shared change has one revert timer for all of its steps, so a step that declines the timer acts alone.
@@ -93,6 +96,7 @@ function stepOf(
     function: raw.function,
     name,
     sls,
+    instance,
     at,
     definition,
     args,

@@ -6,11 +6,14 @@ import { isUnknownText } from '../../template/unknown.js';
 import { itemsOf, reportWrongShape } from '../load/expect-node.js';
 import type { LoadedStates } from '../load/includes.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
+import type { RequisiteItem } from '../model/declarations.js';
+import { enclosingNames } from '../model/instances.js';
 import type { RequisiteKind, Wait } from '../model/plan.js';
 import type { BoundStep, RawStep } from '../model/steps.js';
+import { indexScopedTargets, type ScopedIndex } from './instance-targets.js';
 import { linkOutputs } from './output-links.js';
 import { orderAfterTargetRequisites } from './prereq.js';
-import { indexTargets, type RequisiteTarget, type TargetIndex } from './targets.js';
+import { adviceFor, type RequisiteTarget } from './targets.js';
 import { namesOtherHosts, readWaits } from './waits.js';
 
 /** A requisite whose targets are resolved. An `_in` form has become an edge of the step that it named. */
@@ -43,7 +46,7 @@ export function linkRequisites(
 ): Edge[][] {
   const rawSteps = boundSteps.map(({ raw }) => raw);
   const edges = rawSteps.map((): Edge[] => []);
-  let index: TargetIndex | undefined;
+  let index: ScopedIndex | undefined;
   let count = 0;
   let anyPrereq = false;
 
@@ -64,10 +67,10 @@ export function linkRequisites(
   for (const { raw, validated } of boundSteps) {
     position++;
     for (const { key, kind, reversed, node } of validated.requisites) {
-      index ??= indexTargets(rawSteps, loaded);
-      const onOtherHosts = (item: MapNode): void => {
+      index ??= indexScopedTargets(rawSteps, loaded);
+      const onOtherHosts = (item: MapNode & RequisiteItem): void => {
         const ownKind = (!raw.definition?.react && WITHOUT_REACTION.get(kind)) || kind;
-        for (const wait of readWaits(item, key, ownKind, context))
+        for (const wait of readWaits(item, key, ownKind, context, item.writtenIn ?? raw.instance?.name))
           add(position, { kind, targets: [], wait, at: wait.at });
       };
       for (const target of targetsOf(node, key, context, onOtherHosts)) {
@@ -103,19 +106,19 @@ export function targetsOf(
   onOtherHosts: (item: MapNode) => void = (item) => void readWaits(item, key, 'use', context),
 ): RequisiteTarget[] {
   const targets: RequisiteTarget[] = [];
-  const read = (item: Node, by: string): void => {
+  const read = (item: Node, by: string, { writtenIn }: RequisiteItem): void => {
     if (item.kind === 'scalar' && item.scalar.text !== '')
-      targets.push({ by, text: item.scalar.text, at: item.at });
+      targets.push({ by, text: item.scalar.text, at: item.at, writtenIn });
     else reportWrongShape(item, `a target of "${key}" must be an id, "module: name" or "sls: name"`, context);
   };
   for (const item of itemsOf(node)) {
-    if (item.kind !== 'map') read(item, 'id');
+    if (item.kind !== 'map') read(item, 'id', item);
     else if (namesOtherHosts(item, context)) onOtherHosts(item);
     else
       item.entries.forEach(({ node: named }, written) => {
         const dot = written.indexOf('.');
         const module = dot < 0 ? written : written.slice(0, dot);
-        for (const one of named.kind === 'list' ? named.items : [named]) read(one, module);
+        for (const one of named.kind === 'list' ? named.items : [named]) read(one, module, item);
       });
   }
   return targets;
@@ -126,21 +129,23 @@ export function resolveTarget(
   target: RequisiteTarget,
   key: string,
   { position: own, raw }: { readonly position: number; readonly raw: RawStep },
-  index: TargetIndex,
+  index: ScopedIndex,
   context: CompileContext,
 ): readonly number[] {
   const { by, text, at } = target;
   if (isUnknownText(text) || isUnknownText(by)) return [];
-  const found = index.find(target);
+  const instance = target.writtenIn ?? raw.instance?.name;
+  const found = (instance ? index.findNear(target, instance, own) : undefined) ?? index.find(target);
   const isOnlyItself = found?.length === 1 && found[0] === own && by !== 'sls' && !/[*?]/.test(text);
   if (found && !isOnlyItself) return found;
-  if (context.incomplete || index.mayExist(target)) return [];
+  const indexes = [...enclosingNames(instance).flatMap((name) => index.of(name) ?? []), index];
+  if (context.incomplete || indexes.some((each) => each.mayExist(target))) return [];
 
   const written = by === 'id' ? text : `${by}: ${text}`;
   const hint = (): string =>
     by === 'host' && context.inventory.hosts.has(text)
       ? ` To wait for that host, write "hosts: ${text}".`
-      : index.hint(target);
+      : (indexes.map((each) => each.hint(target)).find(Boolean) ?? adviceFor(target));
   const message = found
     ? `requisite cycle: the "${key}" target "${written}" is this step itself.`
     : `the "${key}" target "${written}" matches no step.${context.findings.length < MAX_HINTS ? hint() : ''}`;

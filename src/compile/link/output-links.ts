@@ -5,11 +5,13 @@ import type { OutputReference } from '../../template/deferred.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { bindLate } from '../bind/late-binding.js';
 import { report, type CompileContext } from '../model/context.js';
+import { idsMeantBy } from '../model/instances.js';
 import type { Step, StepKey, Wait } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
 import type { Edge } from './link-requisites.js';
 
-const keyOf = ({ id, host }: OutputReference): string => `${host ?? ''}\0${id}`;
+const keyOf = ({ id, host, instance }: OutputReference): string =>
+  `${host ?? ''}\0${id}${instance ? `\0${instance}` : ''}`;
 
 /** Adds the `require` that each use of an output implies. */
 export function linkOutputs(
@@ -33,7 +35,7 @@ export function linkOutputs(
           kind: 'require',
           target: host,
           hosts: [host],
-          steps: { by: 'id', text: id },
+          steps: { by: 'id', text: id, instance: output.instance },
           needsOutput: true,
           at,
         };
@@ -46,12 +48,15 @@ export function linkOutputs(
         edges[position]?.push({ kind: 'require', targets: [], wait, output, at });
         continue;
       }
-      const targets = givers.get(id) ?? [];
+      const candidates = idsMeantBy(id, output.instance);
+      const meant = candidates.find((full) => givers.get(full)?.some((giver) => giver !== position)) ??
+        candidates.find((full) => steps.some(({ raw }) => raw.id === full)) ?? id;
+      const targets = givers.get(meant) ?? [];
       if (targets.length === 1 && targets[0] !== position)
         edges[position]?.push({ kind: 'require', targets, output, at });
       else if (targets.length > 0 || !(context.incomplete || steps.some(({ raw }) => isUnknownText(raw.id))))
         report(context, {
-          message: `output: ${whyNoOutput(id, targets.length, steps, [...givers.keys()])}`,
+          message: `output: ${whyNoOutput(meant, targets.length, steps, [...givers.keys()])}`,
           at,
         });
     }

@@ -44,7 +44,8 @@ export function sequencesIn(plan: Plan): (disagreement: Disagreement<Step>) => b
     // Any change may be the reason to stop a service. For the other switches, only a command is likely to be.
     const isReason = ({ definition }: Step): boolean =>
       properties.get('running') === true ? definition.effects !== 'none' : isCommand(definition);
-    return (earlier.sls === later.sls && between.some(isReason)) || isChained(earlier, later);
+    const isOneState = earlier.sls === later.sls && earlier.instance?.name === later.instance?.name;
+    return (isOneState && between.some(isReason)) || isChained(earlier, later);
   };
 }
 

@@ -4,15 +4,18 @@ import { indexNames, type Pattern } from '../../inventory/pattern.js';
 import { globMatcher } from '../../python/fnmatch.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
 import type { LoadedStates } from '../load/includes.js';
+import { enclosingNames, instanceKey } from '../model/instances.js';
 import type { StepSelector } from '../model/plan.js';
 import type { RawStep } from '../model/steps.js';
 
 export interface RequisiteTarget extends StepSelector {
   readonly at: Origin;
+  /** Set if it is written in another instance than its step's. */
+  readonly writtenIn?: string;
 }
 
 /** What a target can name a step by. */
-type Labels = Pick<RawStep, 'id' | 'name' | 'module' | 'sls'>;
+export type Labels = Pick<RawStep, 'id' | 'name' | 'module' | 'sls'> & Partial<Pick<RawStep, 'instance'>>;
 
 export interface TargetIndex {
   /**
@@ -21,6 +24,7 @@ export interface TargetIndex {
   find(target: StepSelector): readonly number[] | undefined;
   /** True if a step whose id or name is not known yet could turn out to be the target. */
   mayExist(target: StepSelector): boolean;
+  /** A "Did you mean" sentence, or '' if nothing is near. */
   hint(target: StepSelector): string;
 }
 
@@ -41,7 +45,8 @@ function tableFor(
   if (by === 'sls') for (const sls of includes.keys()) enter(table, sls);
   for (const { id, calls } of declarations)
     if (by === 'id' || calls.some(({ module }) => module === by)) enter(table, id);
-  rawSteps.forEach(({ id, name, module, sls }, position) => {
+  rawSteps.forEach(({ id, name, module, sls, instance }, position) => {
+    if (instance && by === 'sls') for (const outer of enclosingNames(instance.name)) enter(table, instanceKey(outer), position);
     if (by === 'sls' || by === 'id') enter(table, by === 'id' ? id : sls, position);
     if (module !== by) return;
     enter(table, id, position);
@@ -81,7 +86,10 @@ export function indexTargets(rawSteps: readonly Labels[], loaded: LoadedStates):
   const search = ({ by, text }: StepSelector): number[] | undefined => {
     const wanted = by === 'sls' ? text.replaceAll('/', '.').replace(/\.init$/, '') : text;
     const within = (table: Positions): number[] | undefined => {
-      const keys = matchingKeys(table, wanted);
+      // Where an instance and a state have one name, the name means the instance.
+      const isInstance = by === 'sls' && table.has(instanceKey(text));
+      const keys = isInstance ? [instanceKey(text)] : matchingKeys(table, wanted);
+      if (by === 'sls' && !isInstance) keys.push(...matchingKeys(table, instanceKey(text)));
       if (keys.length === 0) return undefined;
       return keys.flatMap((key) => (by === 'sls' ? stepsOfState(key) : (table.get(key) ?? [])));
     };
@@ -99,12 +107,13 @@ export function indexTargets(rawSteps: readonly Labels[], loaded: LoadedStates):
       return found.get(key);
     },
     mayExist: ({ by, text }) =>
+      (by === 'sls' && [...includes.keys()].some(isUnknownText)) ||
       (unknown ??= rawSteps.filter(({ id, name }) => isUnknownText(id) || isUnknownText(name))).some(
         ({ id, name, module }) =>
           (by === 'id' || by === module) && [id, name].some((label) => mayBe(label, text)),
       ),
     hint({ by, text }) {
-      if (by === 'sls') return didYouMean(text, includes.keys()) || ' Add it to "include".';
+      if (by === 'sls') return didYouMean(text, [...includes.keys()].map((key) => key.replace(/\/$/, '')));
       const other = rawSteps.find(({ id, name }) => id === text || name === text);
       if (other) return ` Did you mean "${other.module}: ${text}"?`;
       const keys = [...tableOf(by).keys(), ...(by === 'id' ? byName().keys() : [])];
@@ -112,7 +121,7 @@ export function indexTargets(rawSteps: readonly Labels[], loaded: LoadedStates):
         didYouMean(
           text,
           keys.filter((key) => !isUnknownText(key)),
-        ) || ' Is the state that declares it included?'
+        )
       );
     },
   };
@@ -146,3 +155,7 @@ function mayBe(label: string, text: string): boolean {
     globMatcher(text) !== undefined || (text.startsWith(known[0] ?? '') && text.endsWith(known.at(-1) ?? ''))
   );
 }
+
+/** What to try when a target matches nothing, and nothing is near. */
+export const adviceFor = ({ by }: StepSelector): string =>
+  by === 'sls' ? ' Add it to "include".' : ' Is the state that declares it included?';

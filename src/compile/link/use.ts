@@ -4,8 +4,8 @@ import { isRequisiteKey } from '../load/requisite-keys.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
 import type { Argument } from '../model/declarations.js';
 import type { RawStep } from '../model/steps.js';
+import { indexScopedTargets } from './instance-targets.js';
 import { resolveTarget, targetsOf } from './link-requisites.js';
-import { indexTargets } from './targets.js';
 
 const NOT_COPIED = new Set(['name', 'names', 'order']);
 
@@ -14,9 +14,11 @@ class Offer {
   readonly args = new Map<string, { readonly argument: Argument; readonly turn: number }>();
   mayHaveMore = false;
 
-  addStep({ args, mayHaveMore }: RawStep, turn: number): void {
-    for (const [key, argument] of args)
+  addStep({ args, mayHaveMore, file }: RawStep, turn: number): void {
+    for (const [key, given] of args) {
+      const argument = given.file.absolute === file.absolute ? { ...given, file } : given;
       if (!NOT_COPIED.has(key) && !isRequisiteKey(key)) this.args.set(key, { argument, turn });
+    }
     this.mayHaveMore ||= mayHaveMore;
   }
 
@@ -46,7 +48,7 @@ export function applyUse(
   context: CompileContext,
 ): readonly RawStep[] {
   if (!rawSteps.some(({ args }) => args.has('use') || args.has('use_in'))) return rawSteps;
-  const index = indexTargets(rawSteps, loaded);
+  const index = indexScopedTargets(rawSteps, loaded);
   const fromTargets = new Map<readonly number[], Offer>();
   const toTargets = new Map<readonly number[], Offer>();
   const toStep = new Map<number, Offer>();

@@ -6,8 +6,9 @@ import { reportDefinite, type CompileContext } from '../model/context.js';
 import type { StateFile, Argument, Call, Declaration } from '../model/declarations.js';
 import { Memo } from '../model/memo.js';
 import { readExclusions, type Exclusion } from './exclude.js';
-import { entriesOf, isNull, reportWrongShape, stateReferences, joinLists } from './expect-node.js';
+import { entriesOf, isNull, reportWrongShape, joinLists } from './expect-node.js';
 import { isRequisiteKey } from './requisite-keys.js';
+import { stateReferences } from './state-references.js';
 
 /** The top-level parts of a rendered state file. */
 export interface StateDocument {
@@ -26,11 +27,14 @@ export function readDocument(root: Node, file: StateFile, context: CompileContex
   for (const [key, entry] of entries) {
     if (key === 'include')
       includes = stateReferences(entry.node, '"include" must list the names of states', context);
-    else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, context);
+    else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, file, context);
     else if (key === 'extend') {
       const extended = entriesOf(entry.node, '"extend" must be a map of ids', context);
       extensions = [...extended].map(([id, body]) => readDeclaration(id, body, file, context));
-    } else declarations.push(readDeclaration(key, entry, file, context));
+    } else {
+      const declaration = readDeclaration(key, entry, file, context);
+      declarations.push(file.instance ? { ...declaration, id: `${file.instance.name}/${key}` } : declaration);
+    }
   }
   return { includes, declarations, extensions, exclusions };
 }

@@ -1,6 +1,5 @@
 import { isEmptyNode, type Entry, type Node } from '../../input/node.js';
 import { describeNode } from '../../input/schema/bind.js';
-import type { StateReference } from '../../template/front-end.js';
 import { isUnknownNode } from '../../template/unknown.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
 
@@ -31,12 +30,4 @@ export function entriesOf(node: Node, rule: string, context: CompileContext): Re
 export function reportWrongShape(node: Node, rule: string, context: CompileContext): void {
   context.incomplete = true;
   if (!isUnknownNode(node)) reportDefinite(context, node.at, `${rule}, not ${describeNode(node)}.`);
-}
-
-export function stateReferences(node: Node, rule: string, context: CompileContext): StateReference[] {
-  return itemsOf(node).flatMap((item) => {
-    if (item.kind === 'scalar') return [{ name: item.scalar.text, at: item.at }];
-    reportWrongShape(item, rule, context);
-    return [];
-  });
 }

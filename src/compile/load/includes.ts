@@ -1,43 +1,64 @@
 import { didYouMean } from '../../input/did-you-mean.js';
+import { formatCount, LIMITS } from '../../input/limits.js';
 import type { StateReference } from '../../template/front-end.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { report, type CompileContext } from '../model/context.js';
-import type { Call, Declaration } from '../model/declarations.js';
+import type { Argument, Call, Declaration, RequisiteItem, StateFile } from '../model/declarations.js';
+import { enclosingNames, idsMeantBy, instanceKey, writtenId } from '../model/instances.js';
 import { readDocument, overrideArgument, type StateDocument } from './declarations.js';
 import { withoutExcluded } from './exclude.js';
-import { findStates, renderState, type FoundState } from './state-files.js';
+import { itemsOf } from './expect-node.js';
+import { bindParams } from './params.js';
+import { isRequisiteKey } from './requisite-keys.js';
+import { findStates, readStateText, renderState, type FoundState } from './state-files.js';
+import { StateUses, type Inclusion } from './state-uses.js';
 
 export interface LoadedStates {
   /** In written order, includes first, with every `extend` and `exclude` applied. */
   readonly declarations: readonly Declaration[];
-  /** For each state that was read, the names of the states that it includes. */
+  /** For each state that was read, the names of the states that it includes. An instance goes by its `instanceKey`. */
   readonly includes: ReadonlyMap<string, readonly string[]>;
 }
 
-/** Reads the states and all that they include, depth first. Each file is read once, so includes may form a cycle. */
+const keyOf = ({ instance, sls }: FoundState): string => (instance ? instanceKey(instance.name) : sls);
+
+/**
+ * Reads the states and all that they include, depth first. A file is read once for each instance, and once for all its
+ * uses without `as`, so those may form a cycle.
+ */
 export async function loadStates(
   states: readonly StateReference[],
   context: CompileContext,
 ): Promise<LoadedStates> {
-  const seen = new Set<string>();
+  const uses = new StateUses(context);
   const includes = new Map<string, string[]>();
   const documents: StateDocument[] = [];
+  let idsOfInstances = 0;
 
-  async function visit(reference: StateReference, from?: FoundState): Promise<void> {
-    for (const file of findStates(reference, from, context)) await read(file, reference, from);
+  async function visit(reference: StateReference, parent?: Inclusion): Promise<void> {
+    if (uses.isRefused) return;
+    for (const file of findStates(reference, parent?.file, context)) await read(file, reference, parent);
   }
-  async function read(file: FoundState, reference: StateReference, from?: FoundState): Promise<void> {
-    if (from) includes.get(from.sls)?.push(file.sls);
-    if (seen.has(file.absolute)) return;
-    seen.add(file.absolute);
-    includes.set(file.sls, []);
-    const rendered = await renderState(file, reference.at, context);
+  async function read(found: FoundState, reference: StateReference, parent?: Inclusion): Promise<void> {
+    const { at } = reference;
+    const text = readStateText(found, at, context);
+    const params = text && (text.header ?? reference.with) && bindParams(text.header, reference, found.sls, context);
+    const instance = uses.instanceOf(reference, parent);
+    const file = params || instance ? { ...found, params, instance } : found;
+    const inclusion = { file, at, parent };
+    if (parent) includes.get(keyOf(parent.file))?.push(keyOf(file));
+    if (!uses.admit(inclusion)) return;
+    includes.set(keyOf(file), []);
+    const rendered = text && (await renderState(file, at, context));
     if (!rendered) return;
     const document = readDocument(rendered.root, rendered.file, context);
-    for (const included of document.includes) await visit(included, file);
+    if (instance && (idsOfInstances += document.declarations.length) > LIMITS.steps)
+      uses.refuse(at, `this host has more than ${formatCount(LIMITS.steps)} steps, which is the limit.`);
+    for (const included of document.includes) await visit(included, inclusion);
     documents.push(document);
   }
   for (const state of states) await visit(state);
+  if (uses.isRefused) return { declarations: [], includes };
 
   const byId = indexById(documents, context);
   for (const extension of documents.flatMap(({ extensions }) => extensions)) extend(byId, extension, context);
@@ -61,19 +82,23 @@ function indexById(documents: readonly StateDocument[], context: CompileContext)
 }
 
 function extend(byId: Map<string, Declaration>, extension: Declaration, context: CompileContext): void {
-  const { id, at } = extension;
-  const base = byId.get(id) ?? namedBy(extension, byId);
+  const { id, at, file } = extension;
+  const fullId = idsMeantBy(id, file.instance?.name).find((meant) => byId.has(meant));
+  const base = fullId === undefined ? namedBy(extension, byId) : byId.get(fullId);
   if (!base) {
     if (context.incomplete || isUnknownText(id) || [...byId.keys()].some(isUnknownText)) {
       context.incomplete = true;
       return;
     }
-    const hint = didYouMean(id, byId.keys()) || ' Include the state that declares it.';
+    const inInstance = [...byId.values()].find((other) => writtenId(other.id, other.file) === id);
+    const hint = (inInstance ? ` Did you mean "${inInstance.id}"?` : didYouMean(id, byId.keys())) || ' Include the state that declares it.';
     report(context, { message: `there is no id "${id}" to extend.${hint}`, at });
     return;
   }
   const calls = [...base.calls];
-  for (const change of extension.calls) {
+  for (const written of extension.calls) {
+    const args = new Map([...written.args].map(([key, argument]) => [key, movedFrom(file, base, key, argument)]));
+    const change = { ...written, args };
     const ofModule = calls.filter(({ module }) => module === change.module);
     const call = ofModule.find((other) => other.function === change.function) ?? ofModule[0];
     if (call) calls[calls.indexOf(call)] = extendCall(call, change);
@@ -82,13 +107,25 @@ function extend(byId: Map<string, Declaration>, extension: Declaration, context:
   byId.set(base.id, { ...base, calls });
 }
 
+/** An argument of an `extend` keeps the parameters and the instance of the file in which it is written. */
+function movedFrom(file: StateFile, base: Declaration, key: string, argument: Argument): Argument {
+  const writtenIn = file.instance?.name ?? '';
+  if (!isRequisiteKey(key) || writtenIn === (base.file.instance?.name ?? '')) return { ...argument, file };
+  const items = itemsOf(argument.node).map((item): RequisiteItem => ({ ...item, writtenIn }));
+  return { ...argument, file, node: { kind: 'list', at: argument.node.at, items } };
+}
+
 /** An `extend` may give a step's name in place of its id. */
-function namedBy({ id, calls }: Declaration, byId: Map<string, Declaration>): Declaration | undefined {
+function namedBy({ id, calls, file }: Declaration, byId: Map<string, Declaration>): Declaration | undefined {
   const isNamed = ({ module, args }: Call): boolean => {
     const node = args.get('name')?.node;
     return node?.kind === 'scalar' && node.scalar.text === id && calls.some((call) => call.module === module);
   };
-  return [...byId.values()].find((declaration) => declaration.calls.some(isNamed));
+  const named = [...byId.values()].filter((declaration) => declaration.calls.some(isNamed));
+  const near = enclosingNames(file.instance?.name).flatMap((name) =>
+    named.filter((declaration) => declaration.id.startsWith(instanceKey(name))),
+  );
+  return near[0] ?? named[0];
 }
 
 function extendCall(call: Call, change: Call): Call {

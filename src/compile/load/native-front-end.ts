@@ -5,7 +5,8 @@ import type { FrontEnd, StateReference } from '../../template/front-end.js';
 import type { Renderer } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { reportDefinite, type CompileContext } from '../model/context.js';
-import { entriesOf, joinLists, stateReferences } from './expect-node.js';
+import { entriesOf, joinLists } from './expect-node.js';
+import { stateReferences } from './state-references.js';
 
 /** The rules of tssh's own YAML and JSON state files. */
 const NATIVE: FrontEnd<CompileContext> = {

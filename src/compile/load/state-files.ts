@@ -4,7 +4,8 @@ import type { Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { globMatcher } from '../../python/fnmatch.js';
 import type { StateReference } from '../../template/front-end.js';
-import type { Renderer } from '../../template/renderer.js';
+import type { Header } from '../../template/header.js';
+import type { Renderer, TemplateFile } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import {
   report,
@@ -14,7 +15,9 @@ import {
   type CompileInputs,
 } from '../model/context.js';
 import type { StateFile } from '../model/declarations.js';
+import { scopeIn } from '../model/instances.js';
 import { pathInTree, type LocatedFile } from '../tree/tree.js';
+import { refuseAnsible } from './foreign-files.js';
 import { frontEndOf } from './native-front-end.js';
 
 /** A state file that is not rendered yet, so that its front end need not be loaded. */
@@ -118,16 +121,45 @@ function whyAbsent(name: string, stem: string, inputs: CompileInputs): string {
   return `there is no state "${name}": neither ${where}.${hint}`;
 }
 
+/** A state file's text without its header, and the header if it has one. */
+interface StateText {
+  readonly body: TemplateFile;
+  readonly header?: Header;
+}
+
+const stateTexts = new WeakMap<TemplateFile, StateText>();
+
+/** Reads a state file, or reports why it cannot be used. `at` is the line that named the state. */
+export function readStateText(file: FoundState, at: Origin | undefined, context: CompileContext): StateText | undefined {
+  context.filesRead.set(file.shown, 'state');
+  try {
+    const whole = context.tree.readState(file);
+    let text = stateTexts.get(whole);
+    if (!text) {
+      refuseAnsible(whole);
+      const isModule = (name: string): boolean => [...context.registry.keys()].some((key) => key.startsWith(`${name}.`));
+      const header = file.renderer.headerOf?.(whole, isModule);
+      stateTexts.set(whole, (text = { header, body: header?.body ?? whole }));
+    }
+    return text;
+  } catch (error) {
+    reportThrown(context, error, at);
+    context.incomplete = context.unrendered = true;
+    return undefined;
+  }
+}
+
 /** Renders a state file and loads its front end. `at` is the line that named the state, for when it cannot be read. */
 export async function renderState(
   file: FoundState,
   at: Origin | undefined,
   context: CompileContext,
 ): Promise<{ root: Node; file: StateFile } | undefined> {
-  context.filesRead.set(file.shown, 'state');
+  const text = readStateText(file, at, context);
+  if (!text) return undefined;
   let node: Node | undefined;
   try {
-    const { output, findings } = await file.renderer.renderData(context.tree.readState(file), context.scope);
+    const { output, findings } = await file.renderer.renderData(text.body, scopeIn(file, context.scope));
     for (const finding of findings) report(context, finding);
     context.incomplete ||= findings.length > 0;
     context.misrendered ||= findings.length > 0;

@@ -1,6 +1,7 @@
 import type { StateReference } from '../../template/front-end.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
-import { locateState, renderState } from './state-files.js';
+import { bindParams } from './params.js';
+import { findStates, locateState, readStateText, renderState } from './state-files.js';
 
 /** The states that the top file gives the host, in written order. Without a host, those of every entry. */
 export async function statesFromTop(context: CompileContext): Promise<StateReference[]> {
@@ -12,10 +13,23 @@ export async function statesFromTop(context: CompileContext): Promise<StateRefer
     reportDefinite(context, undefined, absent);
     return [];
   }
+  const [param] = readStateText(file, undefined, context)?.header?.params.values() ?? [];
+  if (param) reportDefinite(context, param.keyAt, 'the top file cannot have parameters. Use vars.');
   const rendered = await renderState(file, undefined, context);
   if (!rendered) return [];
   const { output, findings } = await rendered.file.frontEnd.readTop(rendered.root, context);
   report(context, ...findings);
   if (!output) context.incomplete = context.unrendered = true;
   return output ?? [];
+}
+
+/** Checks that the states exist and that their parameters are given, without reading their steps. */
+export function checkReferences(references: readonly StateReference[], context: CompileContext): void {
+  for (const reference of references) {
+    for (const file of findStates(reference, undefined, context)) {
+      // The file must not count as read, or `validate` would not go on to compile it alone.
+      const text = readStateText(file, reference.at, { ...context, filesRead: new Map(), findings: [] });
+      if (text) bindParams(text.header, reference, file.sls, context);
+    }
+  }
 }

@@ -1,22 +1,29 @@
 // What a state file says, once it is rendered and before any argument is validated.
-import type { Entry } from '../../input/node.js';
+import type { Entry, Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import type { FrontEnd } from '../../template/front-end.js';
 import type { LocatedFile } from '../tree/tree.js';
 import type { CompileContext } from './context.js';
+import type { StateUse } from './instances.js';
 
-export interface StateFile extends LocatedFile {
+export interface StateFile extends LocatedFile, StateUse {
   /** The state's dotted name, such as `nginx.tls`. */
   readonly sls: string;
   readonly frontEnd: FrontEnd<CompileContext>;
 }
 
 export interface Argument extends Entry {
-  /** The file in which it is written. With `extend` or `use`, that may not be the step's own file. */
+  /**
+   * The file in which it is written. With `extend` or `use`, that may not be the step's own file.
+   * Hosts and instances share a step's own arguments, so for those, `instance` and `params` must come from the step.
+   */
   readonly file: StateFile;
 }
 
 export type Arguments = ReadonlyMap<string, Argument>;
+
+/** An item of a requisite. One that `extend` adds remembers the instance that it was written in, or '' for none. */
+export type RequisiteItem = Node & { readonly writtenIn?: string };
 
 /** One state function under an id, with its arguments. */
 export interface Call {

@@ -2,6 +2,7 @@ import type { StateDefinition } from '../../resources/api/state.js';
 import type { NewLogin } from '../../platform/session/request.js';
 import type { Origin } from '../../input/problem.js';
 import type { Json, Value } from '../../input/value.js';
+import type { Instance } from './instances.js';
 
 export type RequisiteKind =
   | 'require'
@@ -59,6 +60,8 @@ export interface StepSelector {
   /** `id` (a bare id too), `sls` or a module. */
   readonly by: string;
   readonly text: string;
+  /** For steps of other hosts: the instance in which to look first. */
+  readonly instance?: string;
 }
 
 /** A requisite on steps of other hosts. */
@@ -79,6 +82,7 @@ export interface Wait {
 
 export interface Step extends StepLabel {
   readonly key: StepKey;
+  readonly instance?: Instance;
   readonly at: Origin;
   readonly definition: StateDefinition;
   /** Validated and prepared: what `definition.check` takes. */

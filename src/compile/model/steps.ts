@@ -9,6 +9,7 @@ import type { RequisiteKind, StepLabel, ListedStep, Step } from './plan.js';
 /** A step as written, before its arguments are validated. */
 export interface RawStep extends StepLabel, Pick<Call, 'module' | 'at' | 'args' | 'mayHaveMore'> {
   readonly idAt: Origin;
+  readonly instance: Step['instance'];
   readonly file: StateFile;
   /** Absent when the registry has no such function. */
   readonly definition?: StateDefinition;

@@ -1,4 +1,5 @@
 import type { Compiler } from '../../compile/index.js';
+import { enclosingNames } from '../../compile/model/instances.js';
 import type { Plan, Step, StepKey } from '../../compile/model/plan.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError } from '../../input/problem.js';
@@ -8,7 +9,10 @@ import type { Failure } from '../events/events.js';
 import { reactionChainOf } from '../host/revert-timers.js';
 import { withRequisites } from '../host/with-requisites.js';
 
-type Named = Pick<Step, 'id' | 'sls'>;
+type Named = Pick<Step, 'id' | 'sls' | 'instance'>;
+
+/** What `sls:NAME` selects a step by: its state, its instance, and the instances around that. */
+const statesOf = ({ sls, instance }: Named): string[] => [sls, ...enclosingNames(instance?.name)];
 
 export interface StepChoice {
   /** Ids of steps, globs of ids, and `sls:NAME`. Only these run, with what they require. */
@@ -18,11 +22,14 @@ export interface StepChoice {
 }
 
 /** An id is taken as it is written, before it is read as a state's name or as a glob. */
-function matcherOf(word: string, ids: ReadonlySet<string>): (step: Named) => boolean {
+function matcherOf(word: string, ids: ReadonlySet<string>, steps: readonly Named[]): (step: Named) => boolean {
   if (ids.has(word)) return ({ id }) => id === word;
   const state = /^sls:\s*(.+)$/s.exec(word)?.[1];
+  // As in a requisite, a name that an instance and a state share means the instance.
+  const isInInstance = ({ instance }: Named): boolean => enclosingNames(instance?.name).includes(state ?? '');
+  if (steps.some(isInInstance)) return isInInstance;
   const matches = globMatcher(state ?? word) ?? ((text: string) => text === state);
-  return state === undefined ? ({ id }) => matches(id) : ({ sls }) => matches(sls);
+  return state === undefined ? ({ id }) => matches(id) : (step) => statesOf(step).some((name) => matches(name));
 }
 
 /** Cuts plans down by `--only` and `--skip`. A word need not match in every host's plan, but must in one. */
@@ -80,9 +87,9 @@ export class StepFilter {
   }
 
   private note(steps: readonly Named[]): void {
-    for (const { id, sls } of steps) {
-      this.ids.add(id);
-      this.states.add(`sls:${sls}`);
+    for (const step of steps) {
+      this.ids.add(step.id);
+      for (const name of statesOf(step)) this.states.add(`sls:${name}`);
     }
     this.matching([...(this.choice.only ?? []), ...(this.choice.skip ?? [])], steps);
   }
@@ -91,7 +98,7 @@ export class StepFilter {
     const ids = new Set(steps.map(({ id }) => id));
     const found = new Set<Item>();
     for (const word of splitAtCommas(words, ids)) {
-      for (const step of steps.filter(matcherOf(word, ids))) {
+      for (const step of steps.filter(matcherOf(word, ids, steps))) {
         found.add(step);
         this.matched.add(word);
       }

@@ -115,6 +115,6 @@ export class Coordinator {
     const waits = (await this.watched).filter(({ hosts }) => hosts.length === 0 || hosts.includes(name));
     if (waits.length === 0) return new Set();
     const outline = outlineOf(plan, states);
-    return new Set(waits.flatMap(({ steps }) => outline.find(steps) ?? []).map(({ key }) => key));
+    return new Set(waits.flatMap(({ steps }) => outline.findAnywhere(steps)).map(({ key }) => key));
   }
 }

@@ -37,7 +37,7 @@ const isBareCommand = (step: Step): boolean =>
   ].every(({ length }) => length === 0);
 
 const keyOf = (host: string, { steps, needsOutput }: Wait): string =>
-  [host, steps?.by, steps?.text, needsOutput].join('\0');
+  [host, steps?.by, steps?.text, steps?.instance, needsOutput].join('\0');
 
 /** Checks awaited steps, as `plan` would, on hosts where this run does not run them. It changes nothing there. */
 export class RemoteChecks {

@@ -113,7 +113,9 @@ export class PendingReactions {
   }
 
   private recordOf(reactor: Step): PendingReaction {
-    return this.dated({ key: reactionKeyOf(reactor), step: this.titleOf(reactor), sls: reactor.sls });
+    // Only the state that includes an instance can tell that it is gone: a run may have other instances of its file.
+    const sls = reactor.instance ? reactor.instance.includedBy : reactor.sls;
+    return this.dated({ key: reactionKeyOf(reactor), step: this.titleOf(reactor), sls });
   }
 
   /** A stamp of the job that a rollback undoes becomes a new one, since other hosts may have seen that job. */

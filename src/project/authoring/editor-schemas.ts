@@ -44,6 +44,21 @@ const TARGET: JsonSchema = {
 /** A requisite that may name other hosts. It has no `type`, because a target may also be a bare id. */
 const WAITS: JsonSchema = { ...TARGET, items: TARGET };
 
+const INSTANCE: JsonSchema = {
+  ...closed({
+    state: asWritten({ type: 'string', description: 'The state to include.' }),
+    as: asWritten({ type: 'string', description: 'The name of this instance. Its ids are NAME/ID.' }),
+    with: asWritten({ type: 'object', description: "Values for the parameters in the state's header." }),
+  }),
+  required: ['state'],
+};
+
+/** A header is a YAML document of its own, which an editor checks against the same schema. */
+const HEADER: JsonSchema = {
+  description: 'The parameters, each with its default or with nothing if it is required. End the header with "---".',
+  type: ['object', 'string', 'null'],
+};
+
 /** JSON Schemas for editors. They check names and types. Rules that involve several arguments are left to tssh. */
 export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonSchema> {
   const titled = (title: string, schema: JsonSchema, definitions: object = {}): JsonSchema => ({
@@ -55,7 +70,7 @@ export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonS
   const [defaults, group, host] = [defaultsSchema, groupSchema, hostSchema].map((schema) =>
     closed(argumentsOf(inputOf(schema))),
   );
-  const states: JsonSchema = { anyOf: [SCALAR, { type: 'array' }, refer('template')] };
+  const states: JsonSchema = { anyOf: [SCALAR, listOf({ anyOf: [SCALAR, INSTANCE, refer('template')] }), refer('template')] };
   const functions = [...registry.values()];
   return {
     inventory: titled(
@@ -70,7 +85,7 @@ export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonS
       'A tssh state file',
       {
         ...mapOf(refer('steps')),
-        properties: { include: states, exclude: { type: 'array' }, extend: mapOf(refer('steps')) },
+        properties: { params: HEADER, include: states, exclude: { type: 'array' }, extend: mapOf(refer('steps')) },
       },
       {
         steps: stepsOf(functions),

@@ -7,8 +7,7 @@ import type { Deferred } from '../deferred.js';
 import { followSecrets } from '../follow-secrets.js';
 import { hostsValue } from '../host-values.js';
 import type { Finding, Scope } from '../renderer.js';
-import { Unknown, UNKNOWN } from '../unknown.js';
-import { HELPERS } from './functions.js';
+import { hasUnknownPart, Unknown, UNKNOWN } from '../unknown.js';
 import { deferCall, outputOf } from './outputs.js';
 import { isTrue, keysOf, textOf, ValueError, estimatedSize } from './values.js';
 import { resolvePath, type Frame } from './paths.js';
@@ -68,8 +67,10 @@ export function evaluateOptional(
   if (expression.kind === 'path') {
     const found = resolvePath(expression, frame, evaluation.scope, evaluation.reads);
     const { deferred, outputs } = evaluation.scope.templateContext;
-    if (typeof found !== 'function') return outputs ? deferred.resolve(found, outputs, textOf) : found;
-    return mayBeAbsent ? undefined : fail(evaluation, expression, found);
+    if (typeof found === 'function') return mayBeAbsent ? undefined : fail(evaluation, expression, found);
+    if (outputs) return deferred.resolve(found, outputs, textOf);
+    if (deferred.byToken.size > 0 && evaluation.scope.step && deferred.noteRead(found)) evaluation.usesOutputs = true;
+    return found;
   }
   try {
     const { deferred, outputs, facts } = evaluation.scope.templateContext;
@@ -117,9 +118,11 @@ function call(
     const values = args.map((arg) => valueOf(arg, false) ?? UNKNOWN);
     if (!helper.call) return outputOf(expression, values, evaluation);
     if (values.some((value) => value instanceof Unknown)) return UNKNOWN;
-    const result = helper.call(...values);
-    // `keys` makes no new text, and searching its map, often the whole inventory, would be slow.
-    if (evaluation.secrets && helper !== HELPERS.get('keys'))
+    // A parameter may be a list or a map of which only a part is unknown.
+    if (evaluation.scope.names.has('params') && values.some(hasUnknownPart)) return UNKNOWN;
+    const result = helper.call(values, (value, key) => evaluation.reads.childOf(value, key, at));
+    // What a helper selects from is often the whole inventory, and searching that would be slow.
+    if (evaluation.secrets && !helper.onlySelects)
       followSecrets(evaluation.secrets, values, result);
     const handled =
       name === 'length'

@@ -1,41 +1,19 @@
 // The built-in Handlebars helpers.
 import { quote } from '../../platform/posix/quote.js';
-import { formatBytes, formatCount, LIMITS } from '../../input/limits.js';
-import { isList, isMap, Scalar, type Primitive, type Value, type ValueList } from '../../input/value.js';
+import { formatCount, LIMITS } from '../../input/limits.js';
+import { isList, isMap, Scalar, type Value, type ValueList } from '../../input/value.js';
+import { ADDRESS_HELPERS } from './helpers/addresses.js';
+import { COLLECTION_HELPERS } from './helpers/collections.js';
+import { checkLength, helper, refuse, type Helper } from './helpers/define.js';
+import { NUMBER_HELPERS } from './helpers/numbers.js';
+import { TEXT_HELPERS } from './helpers/texts.js';
 import { areEqual, compare, kindOf, numberOf, textOf, ValueError } from './values.js';
 import { jsonText, yamlText } from '../../input/yaml/serialize.js';
 
-export interface Helper {
-  readonly usage: string;
-  /** The minimum and maximum number of arguments. */
-  readonly arity: readonly [number, number];
-  /** The name of an optional `name=value`, whose value becomes the last argument. */
-  readonly option?: string;
-  /**
-   * Absent for `and`, `or`, `not`, `default` and `lookup`. expressions.ts evaluates those itself, because their
-   * arguments may be missing variables. It also evaluates `hosts` and `output`, which need more than arguments.
-   */
-  readonly call?: (...args: Value[]) => Value;
-}
-
-/** Defines a helper, and derives its arity from `usage`: `[x]` is optional, and `...` allows any number more. */
-function helper(usage: string, call?: (...args: Value[]) => Primitive | ValueList): Helper {
-  const words = usage.split(' ');
-  const least = words.filter((word) => /^\w/.test(word)).length;
-  const arity = [least, words.includes('...') ? Infinity : words.length] as const;
-  if (!call) return { usage, arity };
-  return {
-    usage,
-    arity,
-    call: (...args) => {
-      const result = call(...args);
-      return result !== null && typeof result === 'object' ? result : Scalar.of(result);
-    },
-  };
-}
+export type { Helper };
 
 export const HELPERS: ReadonlyMap<string, Helper> = new Map(
-  Object.entries({
+  Object.entries<Helper>({
     eq: helper('a b', areEqual),
     ne: helper('a b', (a, b) => !areEqual(a, b)),
     lt: helper('a b', (a, b) => compare(a, b) < 0),
@@ -51,7 +29,7 @@ export const HELPERS: ReadonlyMap<string, Helper> = new Map(
     output: { usage: 'id [host=name]', arity: [1, 1], option: 'host' },
     contains: helper('collection item', contains),
     length: helper('collection', lengthOf),
-    keys: helper('map', keys),
+    keys: { ...helper('map', keys), onlySelects: true },
     join: helper('list [separator]', join),
     split: helper('text separator', split),
     concat: helper('a ...', (...values) => joinTexts(values.map(textOf), '')),
@@ -63,21 +41,16 @@ export const HELPERS: ReadonlyMap<string, Helper> = new Map(
     json: helper('value [width]', (value, width?: Value) => jsonText(value, width ? widthOf(width, 10) : 0)),
     yaml: helper('value', yamlText),
     quote: helper('value', (value) => (isList(value) ? value : [value]).map(shellWord).join(' ')),
+    ...NUMBER_HELPERS,
+    ...COLLECTION_HELPERS,
+    ...TEXT_HELPERS,
+    ...ADDRESS_HELPERS,
   }),
 );
 
-function refuse(wanted: string, value: Value): never {
-  throw new ValueError(`this needs ${wanted}, and the value is ${kindOf(value)}.`);
-}
-
 /** Checks the length before joining, so that a text over the limit is never allocated. */
 function joinTexts(texts: readonly string[], separator: string): string {
-  const length = texts.reduce((sum, text) => sum + text.length + separator.length, 0);
-  if (length > LIMITS.templateOutputBytes) {
-    throw new ValueError(
-      `the result is longer than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
-    );
-  }
+  checkLength(texts.reduce((sum, text) => sum + text.length + separator.length, 0));
   return texts.join(separator);
 }
 

@@ -14,7 +14,8 @@ export function outputOf(
   evaluation: Evaluation,
 ): Value {
   const { deferred, outputs, facts } = evaluation.scope.templateContext;
-  const reference = { id: textOf(id), host: host && textOf(host), at };
+  const { instance } = evaluation.scope;
+  const reference = { id: textOf(id), host: host && textOf(host), instance, at };
   evaluation.usesOutputs = true;
   if (facts && isUnknownText(reference.id + (reference.host ?? '')) && !evaluation.findings)
     throw new ValueError(

@@ -1,6 +1,8 @@
 import Handlebars from 'handlebars';
 import { formatCount, LIMITS } from '../../input/limits.js';
 import { InputError, type Origin } from '../../input/problem.js';
+import { HELPERS } from './functions.js';
+import { explainJinjaTag } from './jinja-mistakes.js';
 import { SEPARATOR, nestingOf, separateTags } from './tags.js';
 
 const TOO_DEEP = `blocks or helpers are nested more than ${LIMITS.nesting} deep, which is the limit.`;
@@ -47,6 +49,8 @@ export function parseTemplate(text: string, locate: (line: number) => Origin): P
     }
     const line = Number(/on line (\d+)/.exec(error.message)?.[1] ?? 1);
     const lines = text.split('\n');
+    const jinja = explainJinjaTag(lines[line - 1] ?? '', (name) => HELPERS.has(name));
+    if (jinja) return refuse(line, jinja);
     return refuse(lineOfOpenTag(lines, line) ?? line, describeGrammarError(error.message));
   }
 }

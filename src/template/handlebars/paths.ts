@@ -1,6 +1,8 @@
 // Resolves variable paths such as `vars.port`, `../name` and `@index`, and describes missing ones.
 import { didYouMean } from '../../input/did-you-mean.js';
+import { InputError } from '../../input/problem.js';
 import { isMap, Scalar, type Value } from '../../input/value.js';
+import { Deferred } from '../deferred.js';
 import { hostNameOf } from '../host-values.js';
 import type { Finding, Scope } from '../renderer.js';
 import { Unknown, UNKNOWN } from '../unknown.js';
@@ -63,13 +65,29 @@ export function resolvePath(path: Path, frame: Frame, scope: Scope, reads: Reads
   let value = start;
   const { parts } = path;
   for (let index = path.from === 'this' ? 0 : 1; index < parts.length; index++) {
-    if (value instanceof Unknown) scope.assumptions.noteUnknown();
+    if (value instanceof Unknown) {
+      scope.assumptions.noteUnknown();
+      const { outputs } = scope.templateContext;
+      if (value instanceof Deferred && !outputs) return partOfOutput(value, path, index, scope);
+      if (value instanceof Deferred && outputs) value = value.evaluate(outputs);
+    }
     const child = reads.childOf(value, parts[index] ?? '', path.at);
     if (child === undefined) return missingChild(path, index, value, scope);
     value = child;
   }
   if (value instanceof Unknown || value === scope.names) scope.assumptions.noteUnknown();
   return value;
+}
+
+/** Defers the rest of a path that leads into an output, as `params.db.port` does if `db` was given one. */
+function partOfOutput(whole: Deferred, path: Path, start: number, scope: Scope): Deferred {
+  return scope.templateContext.deferred.add(whole.needs, false, (outputs) =>
+    path.parts.slice(start).reduce((parent: Value, part, offset) => {
+      const child = childOf(parent, part);
+      if (child !== undefined) return child;
+      throw new InputError('states', missingChild(path, start + offset, parent, scope)());
+    }, whole.evaluate(outputs)),
+  );
 }
 
 function framesFrom(frame: Frame): Frame[] {
@@ -140,7 +158,8 @@ function describeMissingName(
     ...keysOf(scope.names),
   ]);
   const holder = [...scope.names].find(([, value]) => keysOf(value).includes(name))?.[0];
-  const hint = holder ? ` Did you mean "${holder}.${name}"?` : near;
+  const header = name === 'params' ? ' A state declares its parameters in a header: "params:", then a line "---".' : '';
+  const hint = holder ? ` Did you mean "${holder}.${name}"?` : header || near;
   const kind = frames.length === 1 ? 'definite' : 'variable';
   return { message: `there is no variable "${name}".${hint}`, at, kind };
 }
@@ -162,6 +181,7 @@ function missingChild(
     const fixed =
       parent instanceof Unknown ||
       parent === scope.names.get('host') ||
+      (parent === scope.names.get('params') && !scope.step) ||
       parent === scope.names.get('inventory');
     return {
       message: `there is no variable "${owner}.${part}".${hint}`,

@@ -16,7 +16,7 @@ function adapt(helper: TemplateHelper): Helper {
   return {
     usage: 'value ...',
     arity: [0, Infinity],
-    call(...args) {
+    call(args) {
       try {
         return fromJson((helper as (...args: Json[]) => Json)(...args.map(toPluginValue)));
       } catch (error) {

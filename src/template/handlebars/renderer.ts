@@ -16,6 +16,7 @@ import { linesOf, parseYaml } from '../../input/yaml/yaml.js';
 import type { Finding, Rendered, Renderer, Scope, TemplateFile } from '../renderer.js';
 import { compileFill, type Fill } from './fill.js';
 import type { Helper } from './functions.js';
+import { explainJinjaStatement } from './jinja-mistakes.js';
 import { parseTemplate } from './parse.js';
 import { helpersWith, type TemplateHelper } from './plugin-helpers.js';
 import { gatheringFacts } from './reads.js';
@@ -137,10 +138,15 @@ const withoutTokens = (secrets: Secrets): Pick<Secrets, 'refer'> => ({
 
 function parse(segments: Segments, { locate, secrets }: Template): Rendered<Fill> {
   const { text, sourceLines, slots } = skeletonOf(segments);
-  const root = parseYaml(text, {
-    code: 'states',
-    locate: (line) => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1),
-    secrets: secrets && withoutTokens(secrets),
-  });
-  return { output: compileFill(root, slots), findings: [] };
+  const inSource = (line: number): Origin => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1);
+  try {
+    const root = parseYaml(text, { code: 'states', locate: inSource, secrets: secrets && withoutTokens(secrets) });
+    return { output: compileFill(root, slots), findings: [] };
+  } catch (error) {
+    for (const [index, line] of error instanceof InputError ? text.split('\n').entries() : []) {
+      const jinja = explainJinjaStatement(line);
+      if (jinja) refuseAt(inSource(index + 1), jinja);
+    }
+    throw error;
+  }
 }

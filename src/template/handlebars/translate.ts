@@ -15,6 +15,10 @@ interface Translation {
   readonly problems: Problem[];
 }
 
+const NO_PARTIALS =
+  'partials and decorators are not supported. To reuse steps, give a state a "params:" header, ' +
+  'and write "include: [{ state: site, as: shop, with: { port: 80 } }]".';
+
 const NOTHING: Expression = { kind: 'literal', value: Scalar.of(null) };
 
 /**
@@ -50,7 +54,7 @@ function statementsOf(program: hbs.AST.Program | undefined, from: Translation): 
       case 'BlockStatement':
         return blockOf(node as hbs.AST.BlockStatement, from);
       default:
-        report(node, 'partials and decorators are not supported. Share states with "include".', from);
+        report(node, NO_PARTIALS, from);
         return [];
     }
   });

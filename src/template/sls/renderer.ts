@@ -18,6 +18,7 @@ import { holdsUnknown } from '../unknown.js';
 import { createDocuments } from './documents.js';
 import { createEngines } from './engines.js';
 import { Minions } from './minions.js';
+import { ownVariables } from './own-variables.js';
 import { pipelineOf } from './pipeline.js';
 import { SALT_RULES } from './rules.js';
 import { stepVariables } from './step-variables.js';
@@ -62,8 +63,10 @@ export function createSlsRenderer(
     if (refusal) throw new InputError('states', refusal);
     if (!usesJinja || !/\{[{%#]/.test(file.text)) return parse(file);
     const inTree = tree.pathOf(file) ?? '';
+    const { minion, variables: ofSalt } = minions.of(scope.templateContext);
     const variables = new Map([
-      ...minions.of(scope.templateContext).variables,
+      ...ownVariables(file, minion, scope),
+      ...ofSalt,
       ...slsPathVariables(inTree, slsName(inTree)),
     ]);
     for (const [name, value] of more ? dictOfEntries(more) : []) variables.set(str(name), value);
@@ -75,11 +78,13 @@ export function createSlsRenderer(
     return node;
   }
 
-  async function renderSource(file: TemplateFile, { templateContext, step, open }: Scope): Promise<string> {
+  async function renderSource(file: TemplateFile, scope: Scope): Promise<string> {
+    const { templateContext, step, open } = scope;
     templateContext.states.noteRead(file.path);
+    const { minion, variables: ofSalt, salt } = minions.of(templateContext);
+    const variables = new Map([...ownVariables(file, minion, scope), ...ofSalt]);
     if (open) throw new NeedsFacts();
     for (const { node } of step?.args.values() ?? []) if (holdsUnknown(node)) throw new NeedsFacts();
-    const { variables, salt } = minions.of(templateContext);
     const { states, facts } = templateContext;
     const inTree = states.pathOf(file);
     if (inTree === undefined && salt.hostSentTags)

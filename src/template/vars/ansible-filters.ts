@@ -1,6 +1,4 @@
 // The filters, tests and lookups that Ansible adds to Jinja, as far as inventories commonly use them.
-import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
 import { homedir } from 'node:os';
 import { valueOf } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
@@ -25,6 +23,7 @@ import { writeJson } from '../jinja/formats/json-writer.js';
 import { writeYaml } from '../jinja/formats/yaml-writer.js';
 import { itemOf } from '../jinja/python/access.js';
 import { asDict, asFlag, asInt, asText, byName } from '../jinja/python/arguments.js';
+import { basename, dirname, hexDigest } from '../shared/texts.js';
 import { PATTERN_FILTERS, PATTERN_TESTS } from './ansible-patterns.js';
 
 export function loadYaml(text: string): PyValue {
@@ -42,7 +41,7 @@ const ofText = (name: string, change: (text: string) => PyValue): PyFunction =>
 
 function digest(algorithm: string, text: string): string {
   if (/^(?:md5|sha(?:1|224|256|384|512))$/.test(algorithm))
-    return createHash(algorithm).update(text).digest('hex');
+    return hexDigest(algorithm, text);
   throw new PyError(`There is no hash "${algorithm}".`);
 }
 
@@ -154,8 +153,8 @@ export const ANSIBLE_FILTERS = byName([
   ofText('from_yaml', loadYaml),
   ofText('b64encode', (text) => Buffer.from(text).toString('base64')),
   ofText('b64decode', (text) => Buffer.from(text, 'base64').toString()),
-  ofText('basename', (path) => path.slice(path.lastIndexOf('/') + 1)),
-  ofText('dirname', (path) => (path.includes('/') ? posix.dirname(`${path}x`) : '')),
+  ofText('basename', basename),
+  ofText('dirname', dirname),
   ofText('expanduser', (path) => path.replace(/^~(?=\/|$)/, homedir)),
 ]);
 

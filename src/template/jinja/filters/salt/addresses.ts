@@ -10,12 +10,13 @@ import {
 } from '../../../../python/index.js';
 import {
   bitsOf,
+  bracketed,
   isWithin,
   networkOf,
   readAddress,
   showAddress,
   type IpAddress,
-} from '../../formats/ip-address.js';
+} from '../../../shared/ip-address.js';
 import { asInt, asOptionalText, asText, checkListLength } from '../../python/arguments.js';
 import { Generator } from '../../python/views.js';
 
@@ -106,7 +107,7 @@ export const ADDRESS_FILTERS = [
   describing('network_size', (address) => toInt(networkOf(address).size)),
   defineFunction('ipwrap', ['data'], ([value]) => {
     const wrap = (item: PyValue): PyValue =>
-      addressesIn([item], null, 6).length > 0 ? asText(item).replace(/^[^/]+/, '[$&]') : item;
+      addressesIn([item], null, 6).length > 0 ? bracketed(asText(item)) : item;
     return isMany(value) ? iterate(value).map(wrap) : wrap(value);
   }),
   defineFunction('filter_by_networks', ['values', 'networks'], ([values, networks]) => {

@@ -1,5 +1,6 @@
 import { createHash, createHmac, randomInt } from 'node:crypto';
 import { defineFunction, PyError, type PyValue } from '../../../../python/index.js';
+import { fromBase64, hexDigest } from '../../../shared/texts.js';
 import { asInt, asText } from '../../python/arguments.js';
 import { asBuffer, Bytes } from '../../python/bytes.js';
 
@@ -15,9 +16,8 @@ function uuidOf(name: Buffer): string {
 }
 
 function decodeBase64(text: string): PyValue {
-  const digits = text.replace(/[^A-Za-z\d+/=]/g, '');
-  if (digits.length % 4 !== 0) throw new PyError('This is not Base64: its length is no multiple of four.');
-  const data = Buffer.from(digits, 'base64');
+  const data = fromBase64(text);
+  if (!data) throw new PyError('This is not Base64: its length is no multiple of four.');
   const decoded = data.toString();
   return Buffer.from(decoded).equals(data) ? decoded : new Bytes(data);
 }
@@ -27,7 +27,7 @@ const hmacOf = (text: PyValue, key: PyValue): Buffer =>
 
 export const DIGEST_FILTERS = [
   ...HASHES.map((name) =>
-    defineFunction(name, ['instr'], ([value]) => createHash(name).update(asBuffer(value)).digest('hex')),
+    defineFunction(name, ['instr'], ([value]) => hexDigest(name, asBuffer(value))),
   ),
   defineFunction('base64_encode', ['instr'], ([value]) => asBuffer(value).toString('base64')),
   defineFunction('base64_decode', ['instr'], ([value]) => decodeBase64(asBuffer(value).toString())),
@@ -42,6 +42,6 @@ export const DIGEST_FILTERS = [
     const name = asText(type ?? 'md5');
     if (!HASHES.includes(name)) throw new PyError(`The hash must be one of ${HASHES.join(', ')}.`);
     const number = randomInt(Math.min(Math.max(asInt(size), 0) + 1, 2 ** 48 - 1));
-    return createHash(name).update(String(number)).digest('hex');
+    return hexDigest(name, String(number));
   }),
 ];

@@ -22,7 +22,7 @@ import {
   type Pattern,
 } from '../../../../python/regex/index.js';
 import { asFlag, asText } from '../../python/arguments.js';
-import { ResultCache } from './result-cache.js';
+import { ResultCache } from '../../../shared/result-cache.js';
 
 interface Search {
   readonly pattern: Pattern;

@@ -20,7 +20,7 @@ import { asDict, asFlag, asInt, asText, wrongType } from '../../python/arguments
 import { repeatText } from '../../python/arithmetic.js';
 import { strip } from '../../python/white-space.js';
 import { onText } from '../text.js';
-import { ResultCache } from './result-cache.js';
+import { ResultCache } from '../../../shared/result-cache.js';
 
 const toYaml = (value: PyValue, flow: PyValue): string =>
   strip(writeYaml(value, { flow: flow === null ? undefined : isTruthy(flow) }));

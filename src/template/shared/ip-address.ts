@@ -1,4 +1,4 @@
-// The part of Python's `ipaddress` that Salt's filters use.
+// The part of Python's `ipaddress` that Jinja's filters and Handlebars' helpers use.
 import { isIP } from 'node:net';
 
 export interface IpAddress {
@@ -70,3 +70,7 @@ export function isWithin(address: IpAddress, network: IpAddress): boolean {
   const { first, size } = networkOf(network);
   return address.version === network.version && address.number >= first && address.number < first + size;
 }
+
+/** Puts an IPv6 address in brackets, as a URL needs. Any other text stays as it is. */
+export const bracketed = (text: string): string =>
+  readAddress(text)?.version === 6 ? text.replace(/^[^/]+/, '[$&]') : text;
