@@ -23,6 +23,7 @@ export {
 } from './engine/index.js';
 export { doctor, type Finding, type HostDiagnosis } from './engine/commands/doctor/index.js';
 export { fetchFiles, type FetchOptions } from './engine/commands/fetch/index.js';
+export { render, type Rendering, type RenderOptions } from './engine/commands/render.js';
 export { apply, findJob, history, mergeReports, rollback, run } from './jobs/index.js';
 export { applyPlan, makePlan, openProjectFor, readPlan, writePlan } from './jobs/plans/index.js';
 export { InputError } from './input/problem.js';

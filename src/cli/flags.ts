@@ -33,6 +33,9 @@ export interface Flags extends FleetFlags, SessionFlags {
   readonly quiet?: boolean;
   readonly detailedExitCode?: boolean;
   readonly facts?: string;
+  readonly file?: string;
+  readonly template?: string;
+  readonly param?: string[];
   readonly graph?: boolean;
   readonly keep?: boolean;
   readonly path?: string;
@@ -91,6 +94,8 @@ export const sharedOptions: readonly Option[] = [
 export const stateOption = new Option('--state <a,b>', 'use these states instead of the top file').argParser(
   stateNames,
 );
+
+export const factsOption = new Option('--facts <file>', 'take facts from a JSON map and connect to nothing').argParser(nonEmpty);
 
 export const parallelOption = new Option(
   '--parallel <n>',

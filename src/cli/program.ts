@@ -15,6 +15,7 @@ import { jobsCommand } from './commands/jobs.js';
 import { pingCommand } from './commands/ping.js';
 import { planCommand } from './commands/plan.js';
 import { releaseCommand } from './commands/release.js';
+import { renderCommand } from './commands/render.js';
 import { rollbackCommand } from './commands/rollback.js';
 import { runCommand } from './commands/run.js';
 import { schemaCommand } from './commands/schema.js';
@@ -28,6 +29,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   applyCommand,
   planCommand,
   compileCommand,
+  renderCommand,
   validateCommand,
   hostsCommand,
   pingCommand,

@@ -21,6 +21,7 @@ import { inventoryValue } from './load/template-variables.js';
 import { checkReferences, statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
 import type { ListedStep, Plan, Wait } from './model/plan.js';
+import { renderText, type RenderedText, type TextRequest } from './render-text.js';
 import { openTree } from './tree/tree.js';
 
 export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> {
@@ -47,6 +48,10 @@ export type Compiled = { readonly warnings: Problem[]; list(): ListedStep[] } & 
 export interface Compiler {
   /** Compiles the host's plan. `reader` lets templates query the host; without it, doing so is an error. */
   compile(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<Compiled>;
+  /** Renders a template for the host. */
+  render(request: TextRequest, host: InventoryHost, facts: Facts, reader?: () => Host): Promise<RenderedText>;
+  /** Like `render`, but returns undefined if the result may depend on facts. */
+  renderWithoutFacts(request: TextRequest, host: InventoryHost): Promise<RenderedText | undefined>;
   /** Finds, without connecting, the mistakes that the host would meet whatever its facts are. */
   precheck(host: InventoryHost): Promise<Prechecked>;
   /** Returns the labels of the host's steps, or undefined if they may depend on its facts. */
@@ -154,6 +159,17 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
         return { ok: false, problems: distinctProblems(context.findings), warnings, list };
       if (context.unrendered) throw new Error('A state file did not render, and gave no reason.');
       return new Accepted(warnings, list, read, context.waits.length > 0, plan);
+    },
+    async render(request, host, facts, reader) {
+      const target = { host, facts, reader, fleetFacts: inputs.fleetFacts, platform: host.platform ?? platformOf(facts) };
+      return renderText(request, await begin(target, SKIP_UNKNOWN));
+    },
+    async renderWithoutFacts(request, host) {
+      let isOpen = false as boolean;
+      const noteUnknown = (): boolean => (isOpen = true);
+      const context = await begin({ host, platform: host.platform }, { noteUnknown, decide: () => !noteUnknown() });
+      const rendered = await renderText(request, context);
+      return isOpen || (rendered.text === undefined && rendered.problems.length === 0) ? undefined : rendered;
     },
     async precheck(host) {
       const prechecked = await findCertainProblems(ofHost(host), proven);

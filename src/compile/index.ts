@@ -3,3 +3,4 @@ export type { ListedStep, Plan, Step } from './model/plan.js';
 export type { Prechecked } from './analyse/precheck.js';
 export type { Unsupported } from '../input/unsupported-feature.js';
 export type { Validated } from './analyse/validate.js';
+export type { RenderedText, TextRequest } from './render-text.js';

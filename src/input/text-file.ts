@@ -38,7 +38,7 @@ function encodingOf([first, second]: Uint8Array): string {
   return 'utf-8';
 }
 
-function readBytes(path: string, shownAs: string, code: InputErrorCode): Uint8Array {
+export function readBytes(path: string, shownAs: string, code: InputErrorCode): Uint8Array {
   let reason: string;
   try {
     const stats = statSync(path);

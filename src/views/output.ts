@@ -3,6 +3,7 @@ import { isatty } from 'node:tty';
 import { jsonPieces } from './text/json-pieces.js';
 import { paint, type Line } from './text/line.js';
 import type { PrintableBytes } from './text/output-buffer.js';
+import { printable } from './text/printable.js';
 
 /**
  * Wraps stdout or stderr, and all printing goes through it. Writing never throws, so a closed pipe cannot stop a
@@ -15,6 +16,8 @@ export interface Output {
   readonly colour: boolean;
   print(lines: readonly Line[]): void;
   printBytes(bytes: PrintableBytes): void;
+  /** Prints a text with its line ends as they are. Other control characters are escaped. */
+  printText(text: string): void;
   printJson(document: unknown): void;
   /**
    * Waits until everything is written, and returns the first write error. EPIPE is not reported, because it only
@@ -53,6 +56,7 @@ export function openOutput(stream: NodeJS.WriteStream & { fd: number }, env: Nod
     colour,
     print: (lines) => write(lines.map((line) => `${paint(line, colour)}\n`).join('')),
     printBytes: write,
+    printText: (text) => write(text.split(/(\r?\n)/).map((part, index) => (index % 2 ? part : printable(part))).join('')),
     printJson(document) {
       for (const piece of jsonPieces(document)) write(piece);
     },

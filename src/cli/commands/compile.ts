@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { warningLines } from '../../views/problems.js';
 import type { CommandDefinition } from '../command.js';
-import { nonEmpty, parallelOption, stateOption } from '../flags.js';
+import { factsOption, parallelOption, stateOption } from '../flags.js';
 import { fitHeapTo } from '../heap.js';
 import { fleetResult } from '../result.js';
 import { projectOf } from '../project.js';
@@ -11,7 +11,7 @@ export const compileCommand: CommandDefinition = {
   summary: "List each host's steps in the order in which they would run",
   targets: 'required',
   options: [
-    new Option('--facts <file>', 'take facts from a JSON map and connect to nothing').argParser(nonEmpty),
+    factsOption,
     new Option('--graph', 'print the requisites, across hosts too, as a Mermaid diagram'),
     stateOption,
     parallelOption,
