@@ -1,28 +1,30 @@
-# Dumps the database every night, at a minute that differs from host to host.
-include: [.postgresql]
+# Dumps a database every night, at a minute that differs by host and database. database.yaml includes it, and the
+# requisites "owner" and "database" find the steps of that instance.
+params:
+  database:
+  keep_days:
+  hour: 3
+---
+include: [.cron]
 
-cron:
-  pkg.installed: {}
-  service.running:
-    enable: true
-    require: [{ pkg: cron }]
-
-/var/backups/shop:
+folder:
   file.directory:
-    user: shop
+    name: /var/backups/{{params.database}}
+    user: '{{params.database}}'
     mode: 700
-    require: [shop-user]
+    require: [owner]
 
-/usr/local/bin/back-up-shop:
+script:
   file.managed:
-    source: ./back-up-shop.sh
+    name: /usr/local/bin/back-up-{{params.database}}
+    source: ./back-up.sh.hbs
     mode: 755
 
-nightly-backup:
+job:
   cron.present:
-    name: /usr/local/bin/back-up-shop
-    identifier: shop-backup
-    user: shop
-    hour: 3
-    minute: random
-    require: [{ pkg: cron }, shop-database, /var/backups/shop, { file: /usr/local/bin/back-up-shop }]
+    name: /usr/local/bin/back-up-{{params.database}}
+    identifier: '{{params.database}}-backup'
+    user: '{{params.database}}'
+    hour: '{{params.hour}}'
+    minute: '{{spread 60 host.name params.database}}'
+    require: [{ pkg: cron }, database, folder, script]

@@ -1,7 +1,11 @@
-# A whole Debian server: administrators, nginx, PostgreSQL and a nightly backup. It needs root and systemd, so
+# A whole Debian server: administrators, nginx, and two databases with nightly backups. It needs root and systemd, so
 # top.yaml gives it to no demo host:
 #   tssh apply HOST --state server
-include: [.users, nginx, .postgresql, .backup]
+include:
+  - .users
+  - nginx
+  - { state: .database, as: shop, with: { name: shop, keep_days: 30 } }
+  - { state: .database, as: blog, with: { name: blog } }
 
 curl: pkg.installed
 

@@ -1,4 +1,4 @@
-# PostgreSQL, with a database that the system user "shop" owns and reaches over the local socket.
+# The PostgreSQL server, which all databases share.
 postgresql:
   pkg.installed: {}
   service.enabled:
@@ -18,24 +18,3 @@ postgresql-cluster:
   service.running:
     name: postgresql@{{default vars.postgresql_version 15}}-main
     watch: [postgresql-settings]
-
-shop-user:
-  user.present:
-    name: shop
-    system: true
-    home: /var/lib/shop
-    shell: /usr/sbin/nologin
-
-shop-role:
-  cmd.run:
-    name: createuser shop
-    runas: postgres
-    unless: psql -tAc "select 1 from pg_roles where rolname = 'shop'" | grep -q 1
-    require: [postgresql-cluster, shop-user]
-
-shop-database:
-  cmd.run:
-    name: createdb --owner shop shop
-    runas: postgres
-    unless: psql -tAc "select 1 from pg_database where datname = 'shop'" | grep -q 1
-    require: [shop-role]

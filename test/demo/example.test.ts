@@ -23,7 +23,8 @@ test('it converges in one run, then changes nothing, then repairs only what was 
   expect(await changedBy()).toEqual(planned);
   const settings = read('web2', 'etc/shop/shop.conf');
   expect(settings).toContain('workers = 8\nlog_level = debug\npeers = web1, web2\ndatabase = db1:5432\n');
-  expect(read('web1', 'srv/shop/current/index.html')).toBe('<h1>Shop 1.4.2 on web1</h1>\n');
+  expect(read('web1', 'srv/shop/current/index.html')).toBe('<h1>shop 1.4.2 on web1</h1>\n');
+  expect(read('web2', 'etc/blog/blog.conf')).toContain('listen = 8081\nworkers = 2\n');
   expect(read('web1', 'etc/shop/session.key')).toMatch(/^[0-9a-f]{32}\s*$/);
   expect(read('db1', 'etc/motd')).toMatch(/^db1 \(STAGING\), \w+ on \w+\n/);
   expect(read('db1', 'etc/database.conf')).toBe('port = 5432\nallow = web1, web2\n');
@@ -32,7 +33,7 @@ test('it converges in one run, then changes nothing, then repairs only what was 
 
   expect(await demo.damage()).toContain('shop.conf on web2');
   writeFileSync(onHost('web1', 'etc/shop.ini'), '');
-  expect(await changedBy()).toEqual(['web1 old-settings', 'web2 settings', 'web2 restart-shop']);
+  expect(await changedBy()).toEqual(['web1 shop/old-settings', 'web2 shop/settings', 'web2 shop/restart']);
   expect(read('web2', 'etc/shop/shop.conf')).toBe(settings);
   expect(read('web2', 'srv/shop/restarts.log').match(/\n/g)).toHaveLength(2);
 });

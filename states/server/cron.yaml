@@ -1,0 +1,5 @@
+cron:
+  pkg.installed: {}
+  service.running:
+    enable: true
+    require: [{ pkg: cron }]
