@@ -95,7 +95,10 @@ export const stateOption = new Option('--state <a,b>', 'use these states instead
   stateNames,
 );
 
-export const factsOption = new Option('--facts <file>', 'take facts from a JSON map and connect to nothing').argParser(nonEmpty);
+export const factsOption = new Option(
+  '--facts <file>',
+  'take facts from a JSON map and connect to nothing',
+).argParser(nonEmpty);
 
 export const parallelOption = new Option(
   '--parallel <n>',

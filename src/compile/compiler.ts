@@ -118,7 +118,10 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     };
   const ofHost = (host: InventoryHost): Trial =>
     trial({ host, platform: host.platform }, async (context) => assemble(await statesOf(context), context));
-  const ofState = (name: string): Trial => trial({}, async (context) => assemble(name === 'top' ? await statesFromTop(context) : [{ name, unknown: 'all' }], context));
+  const ofState = (name: string): Trial =>
+    trial({}, async (context) =>
+      assemble(name === 'top' ? await statesFromTop(context) : [{ name, unknown: 'all' }], context),
+    );
   const withConflicts = (target: CompileTarget, name?: string): Trial =>
     trial(target, async (context) => {
       const { conflicts } = await assemble(
@@ -161,13 +164,22 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       return new Accepted(warnings, list, read, context.waits.length > 0, plan);
     },
     async render(request, host, facts, reader) {
-      const target = { host, facts, reader, fleetFacts: inputs.fleetFacts, platform: host.platform ?? platformOf(facts) };
+      const target = {
+        host,
+        facts,
+        reader,
+        fleetFacts: inputs.fleetFacts,
+        platform: host.platform ?? platformOf(facts),
+      };
       return renderText(request, await begin(target, SKIP_UNKNOWN));
     },
     async renderWithoutFacts(request, host) {
       let isOpen = false as boolean;
       const noteUnknown = (): boolean => (isOpen = true);
-      const context = await begin({ host, platform: host.platform }, { noteUnknown, decide: () => !noteUnknown() });
+      const context = await begin(
+        { host, platform: host.platform },
+        { noteUnknown, decide: () => !noteUnknown() },
+      );
       const rendered = await renderText(request, context);
       return isOpen || (rendered.text === undefined && rendered.problems.length === 0) ? undefined : rendered;
     },
@@ -194,8 +206,8 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
         wholeTree: states === undefined,
         ofHost: (host) => withConflicts({ host, platform: host.platform }),
         ofTop: trial({}, async (context) => {
- checkReferences(await statesOf(context), context);
-}),
+          checkReferences(await statesOf(context), context);
+        }),
         ofState: (name) => withConflicts({}, name),
         compile: async (host, facts) =>
           (await withFacts(host, facts, undefined, givenFleetFacts(facts))).context,

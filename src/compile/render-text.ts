@@ -23,7 +23,10 @@ export interface RenderedText {
   readonly warnings: readonly Problem[];
 }
 
-export async function renderText({ file, engine, params }: TextRequest, context: CompileContext): Promise<RenderedText> {
+export async function renderText(
+  { file, engine, params }: TextRequest,
+  context: CompileContext,
+): Promise<RenderedText> {
   const { renderers, scope, warnings } = context;
   const renderer = renderers.get(engine);
   if (!renderer) {
@@ -36,7 +39,10 @@ export async function renderText({ file, engine, params }: TextRequest, context:
   for (const [name, { keyAt, node }] of header?.params ?? []) {
     if (values.has(name)) continue;
     if (isEmptyNode(node))
-      throw new InputError('usage', { message: `the parameter "${name}" is required. Give --param ${name}=VALUE.`, at: keyAt });
+      throw new InputError('usage', {
+        message: `the parameter "${name}" is required. Give --param ${name}=VALUE.`,
+        at: keyAt,
+      });
     values.set(name, valueOf(node));
   }
   const own = scopeIn({ params: (header ?? values.size > 0) ? values : undefined }, scope);

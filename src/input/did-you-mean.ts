@@ -68,7 +68,8 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
     if (meant === name || Math.abs(folded.length - typed.length) >= fewest) continue;
     const edits = editsBetween(typed, folded);
     const isRecognisable = edits < Math.min(typed.length, spelling === meant ? Infinity : folded.length / 3);
-    if (edits < fewest && isRecognisable && edits <= editsAllowed(differingLength(typed, folded))) [best, fewest] = [meant, edits];
+    if (edits < fewest && isRecognisable && edits <= editsAllowed(differingLength(typed, folded)))
+      [best, fewest] = [meant, edits];
   }
   return best;
 }

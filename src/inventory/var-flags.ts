@@ -19,7 +19,10 @@ function parseVarFlag(flag: string, option: string): ValueMap {
     const message = `${option} needs name=value, as in port=80 or nginx.port=80, not ${JSON.stringify(name ?? flag)}.`;
     throw new InputError('usage', { message });
   }
-  const value = inner.reduceRight<Value>((within, key) => new Map([[key, within]]), parseValue(name, text, option));
+  const value = inner.reduceRight<Value>(
+    (within, key) => new Map([[key, within]]),
+    parseValue(name, text, option),
+  );
   return new Map([[first, value]]);
 }
 

@@ -53,7 +53,8 @@ export function readHeader(
 }
 
 function namesFunction(node: Node, isModule: (name: string) => boolean = () => false): boolean {
-  const names = node.kind === 'map' ? [...node.entries.keys()] : node.kind === 'scalar' ? [node.scalar.text] : [];
+  const names =
+    node.kind === 'map' ? [...node.entries.keys()] : node.kind === 'scalar' ? [node.scalar.text] : [];
   return names.some((name) => /^[a-z_\d]+\.[a-z_\d]+$/.test(name) || isModule(name));
 }
 
@@ -66,9 +67,15 @@ function paramsOf(root: Node, node: Node): Header['params'] {
       refuse(keyAt, `a header holds only "params". Indent "${key}" under it, or move it below the "---".`);
   if (node.kind === 'scalar' && node.scalar.value === null) return new Map();
   if (node.kind !== 'map')
-    return refuse(node.at, '"params" must be a map, with "name:" for a required parameter and "port: 80" for a default.');
+    return refuse(
+      node.at,
+      '"params" must be a map, with "name:" for a required parameter and "port: 80" for a default.',
+    );
   for (const [name, { keyAt }] of node.entries)
     if (!NAME.test(name))
-      refuse(keyAt, `"${name}" cannot name a parameter. Use letters, digits, "_" and "-", and begin with a letter.`);
+      refuse(
+        keyAt,
+        `"${name}" cannot name a parameter. Use letters, digits, "_" and "-", and begin with a letter.`,
+      );
   return node.entries;
 }

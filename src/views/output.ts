@@ -56,7 +56,13 @@ export function openOutput(stream: NodeJS.WriteStream & { fd: number }, env: Nod
     colour,
     print: (lines) => write(lines.map((line) => `${paint(line, colour)}\n`).join('')),
     printBytes: write,
-    printText: (text) => write(text.split(/(\r?\n)/).map((part, index) => (index % 2 ? part : printable(part))).join('')),
+    printText: (text) =>
+      write(
+        text
+          .split(/(\r?\n)/)
+          .map((part, index) => (index % 2 ? part : printable(part)))
+          .join(''),
+      ),
     printJson(document) {
       for (const piece of jsonPieces(document)) write(piece);
     },

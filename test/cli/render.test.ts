@@ -9,7 +9,10 @@ const fleet = fleetOn(makeLocalHost(), ['web1', 'web2', 'down'], '{}', ['down'])
 fleet.write('facts.json', '{ "os": "Plan9", "motd": "a\\u001b[2J" }');
 fleet.write('states/site.yaml', 'params:\n  name:\n  port: 80\n---\n{{params.name}}: {{params.port}}\n');
 fleet.write('states/a/map.jinja', '{% set n = 2 %}');
-fleet.write('states/a/t.j2', '{% from "./map.jinja" import n %}{{ host.name | upper }} {{ n }} {{ vars.pin }}');
+fleet.write(
+  'states/a/t.j2',
+  '{% from "./map.jinja" import n %}{{ host.name | upper }} {{ n }} {{ vars.pin }}',
+);
 fleet.write('dos.hbs', '\uFEFF{{facts.os}}\t{{facts.motd}}\r\n\r\n');
 fleet.write('password', 'correct horse');
 fleet.write('inventory/secret.yaml', 'defaults: { vars: { password: !file password } }');
@@ -38,7 +41,9 @@ test.each([
 });
 
 test('a secret is masked, and so is what a helper makes of it', async () => {
-  const text = await textOf({ text: '{{vars.password}} {{base64_encode vars.password}} {{regex_replace vars.password "r" "x"}}' });
+  const text = await textOf({
+    text: '{{vars.password}} {{base64_encode vars.password}} {{regex_replace vars.password "r" "x"}}',
+  });
   expect(text.split(' ')).toEqual(Array(3).fill(MASK));
 });
 

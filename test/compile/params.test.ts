@@ -57,8 +57,10 @@ describe('instances', () => {
 
   test('nest, and look outwards for a target', async () => {
     const plan = await planOf({
-      'main.yaml': 'include: [{ state: outer, as: a }, { state: outer, as: b }]\nkey: cmd.run\nall: { cmd.run: { require: [{ sls: b }, { sls: a/tls }] } }',
-      'outer.yaml': 'include: [{ state: inner, as: tls }]\ndir: cmd.run\nend: { cmd.run: { require: [{ sls: tls }] } }',
+      'main.yaml':
+        'include: [{ state: outer, as: a }, { state: outer, as: b }]\nkey: cmd.run\nall: { cmd.run: { require: [{ sls: b }, { sls: a/tls }] } }',
+      'outer.yaml':
+        'include: [{ state: inner, as: tls }]\ndir: cmd.run\nend: { cmd.run: { require: [{ sls: tls }] } }',
       'inner.yaml': 'key: { cmd.run: { require: [dir, key] } }',
     });
     expect(targetsOf(plan, 'b/tls/key').sort()).toEqual(['b/dir', 'key']);
@@ -88,19 +90,26 @@ extend: { third: { cmd.run: { cwd: '{{params.dir}}/3' } } }`,
   });
 
   test('Jinja sees the parameters, in a source and in an .sls state', async () => {
-    const steps = await listOf({
-      'main.yaml': 'include: [{ state: j, as: a, with: { n: 2 } }]',
-      'j.sls': 'params:\n  n:\n---\n/f{{ params.n }}:\n  file.managed: [source: salt://t.j2, template: jinja]',
-      't.j2': '{{ params.n + 1 }} {{ vars.port }} {{ host.name }} {{ inventory.groups.prod[0] }}',
-    }, { registry });
+    const steps = await listOf(
+      {
+        'main.yaml': 'include: [{ state: j, as: a, with: { n: 2 } }]',
+        'j.sls':
+          'params:\n  n:\n---\n/f{{ params.n }}:\n  file.managed: [source: salt://t.j2, template: jinja]',
+        't.j2': '{{ params.n + 1 }} {{ vars.port }} {{ host.name }} {{ inventory.groups.prod[0] }}',
+      },
+      { registry },
+    );
     expect(steps['a//f2']).toMatchObject({ name: '/f2', content: '3 80 web1 db1' });
   });
 
   test('a Salt template whose own variable "host" is optional keeps its meaning', async () => {
-    const steps = await listOf({
-      'main.yaml': '/f: { file.managed: { source: t.j2, template: jinja } }',
-      't.j2': "{{ host | default('localhost') }}",
-    }, { registry });
+    const steps = await listOf(
+      {
+        'main.yaml': '/f: { file.managed: { source: t.j2, template: jinja } }',
+        't.j2': "{{ host | default('localhost') }}",
+      },
+      { registry },
+    );
     expect(steps['/f'].content).toBe('localhost');
   });
 });
@@ -128,13 +137,19 @@ describe('mistakes', () => {
   test.each([
     ['{ state: site, as: a }', 'the state "site" needs the parameter "name"'],
     ['site', 'the state "site" needs the parameter "name"'],
-    ['{ state: site, as: a, with: { name: a, prot: 1 } }', 'the state "site" has no parameter "prot". Did you mean "port"?'],
+    [
+      '{ state: site, as: a, with: { name: a, prot: 1 } }',
+      'the state "site" has no parameter "prot". Did you mean "port"?',
+    ],
     ['{ state: nginx, with: { port: 1 } }', 'the state "nginx" has no parameter "port". Declare it'],
     ['{ state: site, as: a, name: a }', 'an entry takes "state", "as" and "with", not "name"'],
     ['{ state: site, as: a/b }', '"as" must be a name'],
     ['{ as: a }', 'this entry needs "state"'],
     ['{ state: site, as: a, with: [a] }', '"with" must be a map'],
-    ['{ state: site, as: blog, with: { name: other } }', 'there is already an instance "blog", at states/main.yaml:3'],
+    [
+      '{ state: site, as: blog, with: { name: other } }',
+      'there is already an instance "blog", at states/main.yaml:3',
+    ],
   ])('%s is refused at its line, before connecting', async (entry, message) => {
     const { precheck } = await project(tree(`${TWO}  - ${entry}`));
     const { problems } = await precheck();
@@ -144,7 +159,9 @@ describe('mistakes', () => {
 
   test('lines below the header keep their numbers', async () => {
     const files = tree(TWO, { 'site.yaml': SITE.replace('params.name', 'params.nmae') });
-    expect(await problemsOf(files)).toContain('site.yaml:8: there is no variable "params.nmae". Did you mean "name"?');
+    expect(await problemsOf(files)).toContain(
+      'site.yaml:8: there is no variable "params.nmae". Did you mean "name"?',
+    );
   });
 
   test('a circle shows its members', async () => {
@@ -166,7 +183,11 @@ describe('mistakes', () => {
   test.each([
     [21, (state) => `{ state: ${state}, as: a }`, 'nested more than 20 deep'],
     [19, (state) => `{ state: ${state}, as: a }, { state: ${state}, as: b }`, 'more than 5,000 instances'],
-    [19, (state) => `{ state: ${state}, as: a, with: { v: '${'{{params.v}}'.repeat(3)}' } }`, 'parameters come to more than 16 MiB'],
+    [
+      19,
+      (state) => `{ state: ${state}, as: a, with: { v: '${'{{params.v}}'.repeat(3)}' } }`,
+      'parameters come to more than 16 MiB',
+    ],
   ])('%i levels exceed a limit: %#', async (count, entries, message) => {
     expect(await problemsOf(levels(count, entries))).toContain(message);
   });
@@ -201,12 +222,16 @@ describe('without facts', () => {
   test('a state that no host gets is validated with its required parameters unknown', async () => {
     expect((await (await project(tree(''))).validate()).problems).toEqual([]);
     const broken = tree('', { 'site.yaml': SITE.replace('require:', 'reqiure:') });
-    expect(described(await (await project(broken)).validate())).toContain('site.yaml:10: cmd.run has no argument');
+    expect(described(await (await project(broken)).validate())).toContain(
+      'site.yaml:10: cmd.run has no argument',
+    );
   });
 
   test('an entry of the top file is checked even if no host matches it', async () => {
     const files = tree('', { 'top.yaml': "'mail*': [{ state: site, as: a }]" });
-    expect(described(await (await project(files)).validate())).toContain('top.yaml:1: the state "site" needs');
+    expect(described(await (await project(files)).validate())).toContain(
+      'top.yaml:1: the state "site" needs',
+    );
   });
 
   test('facts in a name or a parameter cause no false alarm', async () => {

@@ -9,7 +9,8 @@ const inventory = `hosts:
       over: { tls: { on: yes } }
       users: [{ name: b, uid: 10, admin: yes }, { name: a, uid: 9 }, { name: c, uid: 9, admin: no }]
   web2:`;
-const tree = (template) => project({ 'main.yaml': '/f: { file.managed: { source: t.hbs } }', 't.hbs': template }, { inventory });
+const tree = (template) =>
+  project({ 'main.yaml': '/f: { file.managed: { source: t.hbs } }', 't.hbs': template }, { inventory });
 
 test.each([
   ['{{add 0.1 0.2}} {{floor (mul 4.35 100)}} {{add "1" (list 2 3)}}', '0.3 435 6'],
@@ -20,7 +21,10 @@ test.each([
   ['{{join (pluck (where vars.users "admin") "name")}} {{length (where vars.users "uid" "9")}}', 'b 2'],
   ['{{json (merge vars.base vars.over)}}', '{"a":1,"tls":{"on":true,"port":443}}'],
   ['{{base64_decode (base64_encode "é€")}} {{default (regex_search "a" "b") "none"}}', 'é€ none'],
-  ['{{ip_nth "2001:db8::5/64" 255}} {{ip_netmask "::/16"}} {{ip_network "10.1.2.3"}}', '2001:db8::ff ffff:: 10.1.2.3/32'],
+  [
+    '{{ip_nth "2001:db8::5/64" 255}} {{ip_netmask "::/16"}} {{ip_network "10.1.2.3"}}',
+    '2001:db8::ff ffff:: 10.1.2.3/32',
+  ],
   ['{{join (ip_in (list "10.0.0.1" "::1" "11.0.0.1") "10.0.0.0/8")}}', '10.0.0.1'],
   ['{{#each (list 1) as |range|}}{{range}}{{/each}}', '1'],
 ])('%s gives %s', async (template, expected) => {
@@ -45,7 +49,10 @@ test.each([
   ['{{regex_test "a" "("}}', 'in the pattern "("'],
   ['{{ip_network "192.0.2.300/24"}}', 'not "192.0.2.300/24"'],
   ['{{ip_nth "192.0.2.0/30" 4}}', 'has no address number 4: the last is 3'],
-  ['\n{{ vars.port | default(80) }}', 't.hbs:2: "| default" is a Jinja filter, and this file is Handlebars, where a helper comes first: {{default vars.port 80}}'],
+  [
+    '\n{{ vars.port | default(80) }}',
+    't.hbs:2: "| default" is a Jinja filter, and this file is Handlebars, where a helper comes first: {{default vars.port 80}}',
+  ],
   ['{{vars.key|b64encode}}', '{{base64_encode vars.key}}'],
   ["{{ pillar['a'] }}", 'this looks like Jinja'],
   ['{{#each vars.users as |user|}} {{(}}', 'this is not valid Handlebars'],
@@ -59,6 +66,8 @@ test('a Jinja statement in a YAML state is named', async () => {
 });
 
 test('facts that are not known yet cause no false alarm', async () => {
-  const { validate } = await tree('{{add (pluck (hosts "*") "facts.num_cpus")}} {{ip_network (concat facts.default_ipv4 "/24")}}');
+  const { validate } = await tree(
+    '{{add (pluck (hosts "*") "facts.num_cpus")}} {{ip_network (concat facts.default_ipv4 "/24")}}',
+  );
   expect((await validate()).problems).toEqual([]);
 });

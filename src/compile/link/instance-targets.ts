@@ -37,11 +37,19 @@ function membersByInstance(rawSteps: readonly Labels[], loaded: LoadedStates): M
   for (const [position, { id, name, module, sls, instance }] of rawSteps.entries()) {
     inEach(instance?.name, ({ positions, steps }, cut) => {
       positions.push(position);
-      steps.push({ id: id.slice(cut), name, module, sls, instance: { name: instance?.name.slice(cut) ?? '' } });
+      steps.push({
+        id: id.slice(cut),
+        name,
+        module,
+        sls,
+        instance: { name: instance?.name.slice(cut) ?? '' },
+      });
     });
   }
   for (const one of loaded.declarations)
-    inEach(one.file.instance?.name, ({ declarations }, cut) => declarations.push({ ...one, id: one.id.slice(cut) }));
+    inEach(one.file.instance?.name, ({ declarations }, cut) =>
+      declarations.push({ ...one, id: one.id.slice(cut) }),
+    );
   for (const key of loaded.includes.keys())
     inEach(key.split('/').slice(0, -2).join('/'), ({ includes }, cut) => includes.set(key.slice(cut), []));
   return all;

@@ -47,7 +47,8 @@ function indexed(
   const targets = (): ScopedIndex => (index ??= indexScopedTargets(steps, { declarations: [], includes }));
   const find: Outline['find'] = (selector) => {
     if (!selector) return steps;
-    const near = selector.instance === undefined ? undefined : targets().findNear(selector, selector.instance);
+    const near =
+      selector.instance === undefined ? undefined : targets().findNear(selector, selector.instance);
     return (near ?? targets().find(selector))?.flatMap((place) => steps[place] ?? []);
   };
   return {

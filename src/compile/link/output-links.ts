@@ -49,8 +49,10 @@ export function linkOutputs(
         continue;
       }
       const candidates = idsMeantBy(id, output.instance);
-      const meant = candidates.find((full) => givers.get(full)?.some((giver) => giver !== position)) ??
-        candidates.find((full) => steps.some(({ raw }) => raw.id === full)) ?? id;
+      const meant =
+        candidates.find((full) => givers.get(full)?.some((giver) => giver !== position)) ??
+        candidates.find((full) => steps.some(({ raw }) => raw.id === full)) ??
+        id;
       const targets = givers.get(meant) ?? [];
       if (targets.length === 1 && targets[0] !== position)
         edges[position]?.push({ kind: 'require', targets, output, at });

@@ -46,7 +46,8 @@ function tableFor(
   for (const { id, calls } of declarations)
     if (by === 'id' || calls.some(({ module }) => module === by)) enter(table, id);
   rawSteps.forEach(({ id, name, module, sls, instance }, position) => {
-    if (instance && by === 'sls') for (const outer of enclosingNames(instance.name)) enter(table, instanceKey(outer), position);
+    if (instance && by === 'sls')
+      for (const outer of enclosingNames(instance.name)) enter(table, instanceKey(outer), position);
     if (by === 'sls' || by === 'id') enter(table, by === 'id' ? id : sls, position);
     if (module !== by) return;
     enter(table, id, position);
@@ -113,15 +114,17 @@ export function indexTargets(rawSteps: readonly Labels[], loaded: LoadedStates):
           (by === 'id' || by === module) && [id, name].some((label) => mayBe(label, text)),
       ),
     hint({ by, text }) {
-      if (by === 'sls') return didYouMean(text, [...includes.keys()].map((key) => key.replace(/\/$/, '')));
+      if (by === 'sls')
+        return didYouMean(
+          text,
+          [...includes.keys()].map((key) => key.replace(/\/$/, '')),
+        );
       const other = rawSteps.find(({ id, name }) => id === text || name === text);
       if (other) return ` Did you mean "${other.module}: ${text}"?`;
       const keys = [...tableOf(by).keys(), ...(by === 'id' ? byName().keys() : [])];
-      return (
-        didYouMean(
-          text,
-          keys.filter((key) => !isUnknownText(key)),
-        )
+      return didYouMean(
+        text,
+        keys.filter((key) => !isUnknownText(key)),
       );
     },
   };

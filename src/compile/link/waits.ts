@@ -15,7 +15,13 @@ export const namesOtherHosts = ({ entries }: MapNode, { registry }: CompileConte
   (entries.size > 1 || ![...registry.keys()].some((name) => name.startsWith('hosts.')));
 
 /** Reads an entry such as `{ hosts: '@db', id: database }` of the requisite that is written `key`. */
-export function readWaits(item: MapNode, key: string, kind: string, context: CompileContext, instance?: string): Wait[] {
+export function readWaits(
+  item: MapNode,
+  key: string,
+  kind: string,
+  context: CompileContext,
+  instance?: string,
+): Wait[] {
   const { at } = item;
   if (!isWaitKind(key) || !isWaitKind(kind)) {
     const message = `"${key}" cannot name other hosts. Write ${KINDS.join(', ')} on the step that is to wait.`;
@@ -37,7 +43,10 @@ export function readWaits(item: MapNode, key: string, kind: string, context: Com
   for (const [written, { node }] of item.entries) {
     const by = written.split('.', 1).join('');
     if (written === 'hosts') targets = textsOf(node, `"hosts" must be a target, such as 'web*' or '@db'`);
-    else selectors.push(...textsOf(node, `"${written}" must name a step`).map((text) => ({ by, text, instance })));
+    else
+      selectors.push(
+        ...textsOf(node, `"${written}" must name a step`).map((text) => ({ by, text, instance })),
+      );
   }
   const waits = targets.flatMap((target) => {
     const hosts = isUnknownText(target) ? [] : namesMatching(context.inventory, target);
@@ -46,7 +55,9 @@ export function readWaits(item: MapNode, key: string, kind: string, context: Com
       return [];
     }
     return (item.entries.size > 1 ? selectors : [undefined]).map((steps) => ({
-      key: ['hosts', kind, target, steps?.by, steps?.text, ...(steps?.instance ? [steps.instance] : [])].join('\0'),
+      key: ['hosts', kind, target, steps?.by, steps?.text, ...(steps?.instance ? [steps.instance] : [])].join(
+        '\0',
+      ),
       kind,
       target,
       hosts,

@@ -27,7 +27,8 @@ export function readDocument(root: Node, file: StateFile, context: CompileContex
   for (const [key, entry] of entries) {
     if (key === 'include')
       includes = stateReferences(entry.node, '"include" must list the names of states', context);
-    else if (key === 'exclude' && entry.node.kind !== 'map') exclusions = readExclusions(entry.node, file, context);
+    else if (key === 'exclude' && entry.node.kind !== 'map')
+      exclusions = readExclusions(entry.node, file, context);
     else if (key === 'extend') {
       const extended = entriesOf(entry.node, '"extend" must be a map of ids', context);
       extensions = [...extended].map(([id, body]) => readDeclaration(id, body, file, context));

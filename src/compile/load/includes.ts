@@ -42,7 +42,8 @@ export async function loadStates(
   async function read(found: FoundState, reference: StateReference, parent?: Inclusion): Promise<void> {
     const { at } = reference;
     const text = readStateText(found, at, context);
-    const params = text && (text.header ?? reference.with) && bindParams(text.header, reference, found.sls, context);
+    const params =
+      text && (text.header ?? reference.with) && bindParams(text.header, reference, found.sls, context);
     const instance = uses.instanceOf(reference, parent);
     const file = params || instance ? { ...found, params, instance } : found;
     const inclusion = { file, at, parent };
@@ -91,13 +92,17 @@ function extend(byId: Map<string, Declaration>, extension: Declaration, context:
       return;
     }
     const inInstance = [...byId.values()].find((other) => writtenId(other.id, other.file) === id);
-    const hint = (inInstance ? ` Did you mean "${inInstance.id}"?` : didYouMean(id, byId.keys())) || ' Include the state that declares it.';
+    const hint =
+      (inInstance ? ` Did you mean "${inInstance.id}"?` : didYouMean(id, byId.keys())) ||
+      ' Include the state that declares it.';
     report(context, { message: `there is no id "${id}" to extend.${hint}`, at });
     return;
   }
   const calls = [...base.calls];
   for (const written of extension.calls) {
-    const args = new Map([...written.args].map(([key, argument]) => [key, movedFrom(file, base, key, argument)]));
+    const args = new Map(
+      [...written.args].map(([key, argument]) => [key, movedFrom(file, base, key, argument)]),
+    );
     const change = { ...written, args };
     const ofModule = calls.filter(({ module }) => module === change.module);
     const call = ofModule.find((other) => other.function === change.function) ?? ofModule[0];

@@ -28,7 +28,10 @@ export function bindParams(
   const strangers = [...given.keys()].filter((name) => !declared.has(name));
   for (const name of strangers) {
     const names = [...declared.keys()];
-    const offer = names.length > 0 ? ` It takes ${names.join(', ')}.` : ' Declare it in a header: "params:", then a line "---".';
+    const offer =
+      names.length > 0
+        ? ` It takes ${names.join(', ')}.`
+        : ' Declare it in a header: "params:", then a line "---".';
     refuse(`the state "${sls}" has no parameter "${name}".${didYouMean(name, names) || offer}`);
   }
   if (!header) return undefined;

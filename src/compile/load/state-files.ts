@@ -130,14 +130,19 @@ interface StateText {
 const stateTexts = new WeakMap<TemplateFile, StateText>();
 
 /** Reads a state file, or reports why it cannot be used. `at` is the line that named the state. */
-export function readStateText(file: FoundState, at: Origin | undefined, context: CompileContext): StateText | undefined {
+export function readStateText(
+  file: FoundState,
+  at: Origin | undefined,
+  context: CompileContext,
+): StateText | undefined {
   context.filesRead.set(file.shown, 'state');
   try {
     const whole = context.tree.readState(file);
     let text = stateTexts.get(whole);
     if (!text) {
       refuseAnsible(whole);
-      const isModule = (name: string): boolean => [...context.registry.keys()].some((key) => key.startsWith(`${name}.`));
+      const isModule = (name: string): boolean =>
+        [...context.registry.keys()].some((key) => key.startsWith(`${name}.`));
       const header = file.renderer.headerOf?.(whole, isModule);
       stateTexts.set(whole, (text = { header, body: header?.body ?? whole }));
     }

@@ -13,8 +13,13 @@ const INSTANCE_NAME = /^[^/*?[\],\p{Cc}]+$/u;
 export function stateReferences(node: Node, rule: string, context: CompileContext): StateReference[] {
   return itemsOf(node).flatMap((item): StateReference | StateReference[] => {
     if (item.kind === 'scalar') return [{ name: item.scalar.text, at: item.at }];
-    if (item.kind === 'map' && KEYS.some((key) => item.entries.has(key))) return readEntry(item, context) ?? [];
-    reportWrongShape(item, `${rule}, or entries such as { state: site, as: shop, with: { port: 80 } }`, context);
+    if (item.kind === 'map' && KEYS.some((key) => item.entries.has(key)))
+      return readEntry(item, context) ?? [];
+    reportWrongShape(
+      item,
+      `${rule}, or entries such as { state: site, as: shop, with: { port: 80 } }`,
+      context,
+    );
     return [];
   });
 }

@@ -68,9 +68,15 @@ export class StateUses {
     const circle = circleOf(inclusion);
     if (circle) return this.refuse(at, `these states make instances of each other without end: ${circle}.`);
     if (enclosingNames(name).length > LIMITS.instanceNesting)
-      return this.refuse(at, `instances are nested more than ${LIMITS.instanceNesting} deep, which is the limit.`);
+      return this.refuse(
+        at,
+        `instances are nested more than ${LIMITS.instanceNesting} deep, which is the limit.`,
+      );
     if (++this.instances > LIMITS.instances)
-      return this.refuse(at, `this host has more than ${formatCount(LIMITS.instances)} instances, which is the limit.`);
+      return this.refuse(
+        at,
+        `this host has more than ${formatCount(LIMITS.instances)} instances, which is the limit.`,
+      );
     this.paramsSize += file.params ? estimatedSize(file.params) : 0;
     if (this.paramsSize <= LIMITS.parameterBytes) return true;
     const limit = formatBytes(LIMITS.parameterBytes);

@@ -22,14 +22,20 @@ export interface StepChoice {
 }
 
 /** An id is taken as it is written, before it is read as a state's name or as a glob. */
-function matcherOf(word: string, ids: ReadonlySet<string>, steps: readonly Named[]): (step: Named) => boolean {
+function matcherOf(
+  word: string,
+  ids: ReadonlySet<string>,
+  steps: readonly Named[],
+): (step: Named) => boolean {
   if (ids.has(word)) return ({ id }) => id === word;
   const state = /^sls:\s*(.+)$/s.exec(word)?.[1];
   // As in a requisite, a name that an instance and a state share means the instance.
   const isInInstance = ({ instance }: Named): boolean => enclosingNames(instance?.name).includes(state ?? '');
   if (steps.some(isInInstance)) return isInInstance;
   const matches = globMatcher(state ?? word) ?? ((text: string) => text === state);
-  return state === undefined ? ({ id }) => matches(id) : (step) => statesOf(step).some((name) => matches(name));
+  return state === undefined
+    ? ({ id }) => matches(id)
+    : (step) => statesOf(step).some((name) => matches(name));
 }
 
 /** Cuts plans down by `--only` and `--skip`. A word need not match in every host's plan, but must in one. */

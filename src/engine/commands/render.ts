@@ -53,7 +53,11 @@ async function renderFor(project: Project, options: RenderOptions): Promise<Rend
   const otherHosts = otherHostsOf(project, fleet);
   // A template needs no states, so their folder may be missing.
   const stateRoots = project.stateRoots.filter((folder) => existsSync(folder));
-  const compiler = compilerFor({ ...project, stateRoots }, [], given ? { fleetFacts: givenFleetFacts(given) } : otherHosts);
+  const compiler = compilerFor(
+    { ...project, stateRoots },
+    [],
+    given ? { fleetFacts: givenFleetFacts(given) } : otherHosts,
+  );
 
   let outcome: HostOutcome = { status: 'ok', error: null, ms: 0, roundTrips: 0 };
   let rendered: RenderedText | undefined = await (factsOf
@@ -77,9 +81,13 @@ async function renderFor(project: Project, options: RenderOptions): Promise<Rend
   return { version: 1, error: null, warnings: rendered?.warnings ?? [], hosts: inOrderOf(hosts, found) };
 }
 
-function requestOf({ cwd, root }: Project, { text, file, template, params = [] }: RenderOptions): TextRequest {
+function requestOf(
+  { cwd, root }: Project,
+  { text, file, template, params = [] }: RenderOptions,
+): TextRequest {
   if ((text === undefined) === (file === undefined)) {
-    const message = "render takes a template or --file, and not both. For example: tssh render web1 '{{json vars}}'";
+    const message =
+      "render takes a template or --file, and not both. For example: tssh render web1 '{{json vars}}'";
     throw new InputError('usage', { message });
   }
   const rest = {

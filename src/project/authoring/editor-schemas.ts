@@ -55,7 +55,8 @@ const INSTANCE: JsonSchema = {
 
 /** A header is a YAML document of its own, which an editor checks against the same schema. */
 const HEADER: JsonSchema = {
-  description: 'The parameters, each with its default or with nothing if it is required. End the header with "---".',
+  description:
+    'The parameters, each with its default or with nothing if it is required. End the header with "---".',
   type: ['object', 'string', 'null'],
 };
 
@@ -70,7 +71,9 @@ export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonS
   const [defaults, group, host] = [defaultsSchema, groupSchema, hostSchema].map((schema) =>
     closed(argumentsOf(inputOf(schema))),
   );
-  const states: JsonSchema = { anyOf: [SCALAR, listOf({ anyOf: [SCALAR, INSTANCE, refer('template')] }), refer('template')] };
+  const states: JsonSchema = {
+    anyOf: [SCALAR, listOf({ anyOf: [SCALAR, INSTANCE, refer('template')] }), refer('template')],
+  };
   const functions = [...registry.values()];
   return {
     inventory: titled(
@@ -85,7 +88,12 @@ export function editorSchemas(registry: StateRegistry): Record<SchemaKind, JsonS
       'A tssh state file',
       {
         ...mapOf(refer('steps')),
-        properties: { params: HEADER, include: states, exclude: { type: 'array' }, extend: mapOf(refer('steps')) },
+        properties: {
+          params: HEADER,
+          include: states,
+          exclude: { type: 'array' },
+          extend: mapOf(refer('steps')),
+        },
       },
       {
         steps: stepsOf(functions),

@@ -69,7 +69,8 @@ export function evaluateOptional(
     const { deferred, outputs } = evaluation.scope.templateContext;
     if (typeof found === 'function') return mayBeAbsent ? undefined : fail(evaluation, expression, found);
     if (outputs) return deferred.resolve(found, outputs, textOf);
-    if (deferred.byToken.size > 0 && evaluation.scope.step && deferred.noteRead(found)) evaluation.usesOutputs = true;
+    if (deferred.byToken.size > 0 && evaluation.scope.step && deferred.noteRead(found))
+      evaluation.usesOutputs = true;
     return found;
   }
   try {
@@ -122,8 +123,7 @@ function call(
     if (evaluation.scope.names.has('params') && values.some(hasUnknownPart)) return UNKNOWN;
     const result = helper.call(values, (value, key) => evaluation.reads.childOf(value, key, at));
     // What a helper selects from is often the whole inventory, and searching that would be slow.
-    if (evaluation.secrets && !helper.onlySelects)
-      followSecrets(evaluation.secrets, values, result);
+    if (evaluation.secrets && !helper.onlySelects) followSecrets(evaluation.secrets, values, result);
     const handled =
       name === 'length'
         ? 0

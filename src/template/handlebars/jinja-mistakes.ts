@@ -26,7 +26,8 @@ export function explainJinjaTag(line: string, isHelper: (name: string) => boolea
     const filter = /\|\s*([a-z_]\w*)/i.exec(code)?.[1];
     if (filter !== undefined) {
       const name = RENAMED.get(filter) ?? filter;
-      const [, subject = 'VALUE', given] = /^\s*([\w.]+)\s*\|\s*\w+\s*(?:\(([^(),=]*)\)\s*)?$/.exec(inside) ?? [];
+      const [, subject = 'VALUE', given] =
+        /^\s*([\w.]+)\s*\|\s*\w+\s*(?:\(([^(),=]*)\)\s*)?$/.exec(inside) ?? [];
       const example = isHelper(name) ? `${name} ${subject}${given ? ` ${given}` : ''}` : 'upper host.name';
       return `"| ${filter}" is a Jinja filter, and this file is Handlebars, where a helper comes first: {{${example}}}. ${OR_JINJA}`;
     }

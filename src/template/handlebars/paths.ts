@@ -158,7 +158,10 @@ function describeMissingName(
     ...keysOf(scope.names),
   ]);
   const holder = [...scope.names].find(([, value]) => keysOf(value).includes(name))?.[0];
-  const header = name === 'params' ? ' A state declares its parameters in a header: "params:", then a line "---". "tssh render" takes --param.' : '';
+  const header =
+    name === 'params'
+      ? ' A state declares its parameters in a header: "params:", then a line "---". "tssh render" takes --param.'
+      : '';
   const hint = holder ? ` Did you mean "${holder}.${name}"?` : header || near;
   const kind = frames.length === 1 ? 'definite' : 'variable';
   return { message: `there is no variable "${name}".${hint}`, at, kind };

@@ -140,7 +140,11 @@ function parse(segments: Segments, { locate, secrets }: Template): Rendered<Fill
   const { text, sourceLines, slots } = skeletonOf(segments);
   const inSource = (line: number): Origin => locate(sourceLines[line - 1] ?? sourceLines.at(-1) ?? 1);
   try {
-    const root = parseYaml(text, { code: 'states', locate: inSource, secrets: secrets && withoutTokens(secrets) });
+    const root = parseYaml(text, {
+      code: 'states',
+      locate: inSource,
+      secrets: secrets && withoutTokens(secrets),
+    });
     return { output: compileFill(root, slots), findings: [] };
   } catch (error) {
     for (const [index, line] of error instanceof InputError ? text.split('\n').entries() : []) {

@@ -26,7 +26,8 @@ export function stepVariables(
   if (inTree !== undefined) add(`salt://${inTree}`, 'source');
   for (const [name, value] of saltVariables) {
     // Salt has no such variables, so a step's arguments may have these names.
-    if (!(variables.has(name) && ['hosts', 'inventory', 'host', 'vars', 'params'].includes(name))) add(value, name);
+    if (!(variables.has(name) && ['hosts', 'inventory', 'host', 'vars', 'params'].includes(name)))
+      add(value, name);
   }
   const given = new PyDict();
   for (const names of [defaults, context]) if (names instanceof PyDict) update(given, names);

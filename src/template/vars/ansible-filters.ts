@@ -40,8 +40,7 @@ const ofText = (name: string, change: (text: string) => PyValue): PyFunction =>
   defineFunction(name, ['value'], ([value]) => change(str(value)));
 
 function digest(algorithm: string, text: string): string {
-  if (/^(?:md5|sha(?:1|224|256|384|512))$/.test(algorithm))
-    return hexDigest(algorithm, text);
+  if (/^(?:md5|sha(?:1|224|256|384|512))$/.test(algorithm)) return hexDigest(algorithm, text);
   throw new PyError(`There is no hash "${algorithm}".`);
 }
 

@@ -33,7 +33,10 @@ type Field = ReturnType<typeof fieldOf>;
 const required = (field: Field): Value => (typeof field === 'function' ? field() : field);
 
 /** Defines a helper that reads one key of each item. It reads them all first, so hosts' facts are gathered together. */
-const byKey = (usage: string, use: (collection: Value, fields: Field[], wanted?: Value) => Value): Helper => ({
+const byKey = (
+  usage: string,
+  use: (collection: Value, fields: Field[], wanted?: Value) => Value,
+): Helper => ({
   ...helper(usage),
   onlySelects: true,
   call([collection = [], key = [], wanted], childOf) {
@@ -52,16 +55,24 @@ function picked(collection: Value, positions: readonly number[]): Value {
 function sorted(collection: Value, keys: ValueList): Value {
   const areNumbers = keys.every((key) => numberOf(key) !== undefined);
   const ranks = keys.map((key) =>
-    key instanceof Scalar ? ((areNumbers ? numberOf(key) : undefined) ?? key.text) : refuse('texts or numbers to sort by', key),
+    key instanceof Scalar
+      ? ((areNumbers ? numberOf(key) : undefined) ?? key.text)
+      : refuse('texts or numbers to sort by', key),
   );
   const order = [...ranks.entries()].sort(([, a], [, b]) => Number(a > b) - Number(a < b));
-  return picked(collection, order.map(([position]) => position));
+  return picked(
+    collection,
+    order.map(([position]) => position),
+  );
 }
 
 function where(collection: Value, fields: Field[], wanted?: Value): Value {
   const matches = (field: Field): boolean =>
     typeof field !== 'function' && (wanted ? areEqual(field, wanted) : isTrue(field));
-  return picked(collection, fields.flatMap((field, position) => (matches(field) ? [position] : [])));
+  return picked(
+    collection,
+    fields.flatMap((field, position) => (matches(field) ? [position] : [])),
+  );
 }
 
 function unique(list: Value): ValueList {
@@ -75,14 +86,19 @@ function unique(list: Value): ValueList {
 function merge(...values: Value[]): Value {
   const given = values.filter((value) => !(value instanceof Scalar && value.value === null));
   if (given.every(isList)) return given.flat();
-  return given.map((value) => (isMap(value) ? value : refuse('only maps or only lists', value))).reduce(mergeMaps);
+  return given
+    .map((value) => (isMap(value) ? value : refuse('only maps or only lists', value)))
+    .reduce(mergeMaps);
 }
 
 export const COLLECTION_HELPERS = {
   list: helper('[item] ...', (...items) => items),
   values: { ...helper('map', itemsOf), onlySelects: true },
   sort: helper('collection', (collection) =>
-    sorted(collection, isMap(collection) ? [...collection.keys()].map((key) => Scalar.of(key)) : itemsOf(collection)),
+    sorted(
+      collection,
+      isMap(collection) ? [...collection.keys()].map((key) => Scalar.of(key)) : itemsOf(collection),
+    ),
   ),
   sort_by: byKey('collection key', (collection, fields) => sorted(collection, fields.map(required))),
   reverse: helper('list', (list) => asList(list).toReversed()),

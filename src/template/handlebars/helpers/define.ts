@@ -48,5 +48,7 @@ export function refuseText(wanted: string, value: Value): never {
 
 export function checkLength(length: number): void {
   if (length <= LIMITS.templateOutputBytes) return;
-  throw new ValueError(`the result is longer than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`);
+  throw new ValueError(
+    `the result is longer than ${formatBytes(LIMITS.templateOutputBytes)}, which is the limit.`,
+  );
 }

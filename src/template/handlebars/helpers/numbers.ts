@@ -19,7 +19,8 @@ function asDivisor(value: Value): number {
 
 /** Drops the error of binary fractions, so that 0.1 + 0.2 is 0.3 and the floor of 4.35 * 100 is 435. */
 function exact(number: number): number {
-  if (!(Math.abs(number) <= Number.MAX_SAFE_INTEGER)) throw new ValueError('the result is too large to be exact.');
+  if (!(Math.abs(number) <= Number.MAX_SAFE_INTEGER))
+    throw new ValueError('the result is too large to be exact.');
   return Number.isInteger(number) ? number : Number(number.toPrecision(15));
 }
 
@@ -46,7 +47,9 @@ function range(first: Value, second?: Value, third?: Value): ValueList {
   if (step === 0) throw new ValueError('the step cannot be 0.');
   const length = Math.max(0, Math.ceil((stop - start) / step));
   if (length > LIMITS.templatePieces)
-    throw new ValueError(`this has more than ${formatCount(LIMITS.templatePieces)} numbers, which is the limit.`);
+    throw new ValueError(
+      `this has more than ${formatCount(LIMITS.templatePieces)} numbers, which is the limit.`,
+    );
   return Array.from({ length }, (_, index) => Scalar.of(start + index * step));
 }
 

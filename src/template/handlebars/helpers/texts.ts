@@ -48,7 +48,9 @@ function searching(subject: Value, source: Value, use: (search: Search) => Primi
     const pattern = compilePattern(written);
     return use(searches.set(key, { pattern, matches: findMatchesNow(pattern, text) }));
   } catch (error) {
-    throw error instanceof PatternError ? new ValueError(`in the pattern "${written}": ${error.message}.`) : error;
+    throw error instanceof PatternError
+      ? new ValueError(`in the pattern "${written}": ${error.message}.`)
+      : error;
   }
 }
 
@@ -67,9 +69,15 @@ export const TEXT_HELPERS = {
   basename: ofText('path', basename),
   dirname: ofText('path', dirname),
   regex_escape: ofText('text', escapePattern),
-  regex_test: helper('text pattern', (text, source) => searching(text, source, ({ matches }) => matches.length > 0)),
+  regex_test: helper('text pattern', (text, source) =>
+    searching(text, source, ({ matches }) => matches.length > 0),
+  ),
   regex_search: helper('text pattern', (text, source) =>
-    searching(text, source, ({ pattern, matches: [match] }) => match?.groups[pattern.groups > 0 ? 1 : 0] ?? null),
+    searching(
+      text,
+      source,
+      ({ pattern, matches: [match] }) => match?.groups[pattern.groups > 0 ? 1 : 0] ?? null,
+    ),
   ),
   regex_replace: helper('text pattern new', replaceMatches),
 };

@@ -26,9 +26,7 @@ const hmacOf = (text: PyValue, key: PyValue): Buffer =>
   createHmac('sha256', asBuffer(key)).update(asBuffer(text)).digest();
 
 export const DIGEST_FILTERS = [
-  ...HASHES.map((name) =>
-    defineFunction(name, ['instr'], ([value]) => hexDigest(name, asBuffer(value))),
-  ),
+  ...HASHES.map((name) => defineFunction(name, ['instr'], ([value]) => hexDigest(name, asBuffer(value)))),
   defineFunction('base64_encode', ['instr'], ([value]) => asBuffer(value).toString('base64')),
   defineFunction('base64_decode', ['instr'], ([value]) => decodeBase64(asBuffer(value).toString())),
   defineFunction('uuid', ['val'], ([value]) => uuidOf(asBuffer(value))),
