@@ -94,7 +94,7 @@ describe('validate', () => {
   test('with named states, leaves alone the files that they do not reach', async () => {
     const files = { 'main.yaml': 'a: cmd.run', 'other.yaml': 'b: cmd.rnu', 'top.yaml': "'*': [other]" };
     const naming = async (name) => (await project(files, { states: [name] })).validate();
-    expect(await naming('main')).toMatchObject({ problems: [], files: 1, needsFacts: false, mayWait: false });
+    expect(await naming('main')).toMatchObject({ problems: [], files: 1, needsFacts: false, mayWait: [] });
     expect(described(await naming('other'))).toContain('other.yaml:1:');
   });
 
@@ -120,6 +120,6 @@ describe('validate', () => {
       'data.yaml': 'include: [1]',
       'unused.json': '{"a": "{{ .Values.x }}"}',
     });
-    expect(result).toMatchObject({ problems: [], files: 5, needsFacts: true, mayWait: false });
+    expect(result).toMatchObject({ problems: [], files: 5, needsFacts: true, mayWait: [] });
   });
 });

@@ -65,7 +65,7 @@ describe('top.sls', () => {
 
   test('a grain target leaves the states to the facts', async () => {
     const { precheck } = await saltTree(topOf('G@os:Debian'));
-    expect(await precheck()).toEqual({ problems: [], needsFacts: true });
+    expect(await precheck()).toEqual({ problems: [], needsFacts: true, mayWait: false });
   });
 });
 
@@ -111,6 +111,6 @@ describe('pillar', () => {
 
   test('where it depends on facts, nothing is said of its values before they are in', async () => {
     const { precheck } = await saltTree({ ...PILLAR, 'main.yaml': '"{{vars.app.from}}": test.nop' });
-    expect(await precheck()).toEqual({ problems: [], needsFacts: true });
+    expect(await precheck()).toEqual({ problems: [], needsFacts: true, mayWait: false });
   });
 });

@@ -2,6 +2,7 @@ import { valueOf } from '../../src/input/node.js';
 import { describeProblem } from '../../src/input/problem.js';
 import { fromJson, toJson } from '../../src/input/value.js';
 import { linesOf, parseYaml } from '../../src/input/yaml/yaml.js';
+import { DeferredValues } from '../../src/template/deferred.js';
 import { createRenderers } from '../../src/template/index.js';
 
 export const handlebars = createRenderers().get('handlebars');
@@ -16,7 +17,8 @@ export function scopeOf(vars) {
     ['host', fromJson({ name: 'web1', address: '127.0.0.1', groups: ['web'] })],
     ['vars', value],
   ]);
-  return { names, assumptions: { decide: () => false, noteUnknown: () => undefined } };
+  const templateContext = { deferred: new DeferredValues() };
+  return { names, templateContext, assumptions: { decide: () => false, noteUnknown: () => undefined } };
 }
 
 function outputOf({ output, findings }) {
