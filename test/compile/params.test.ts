@@ -55,6 +55,17 @@ describe('instances', () => {
       expect((await compile(host)).list().flatMap(({ content }) => content ?? [])).toEqual([`${host}:8080`]);
   });
 
+  test('an entry of the top file may read a var that only its own hosts have', async () => {
+    const entry = "\n  - state: site\n    with:\n      name: '{{vars.port}}'\n";
+    const own = await project(tree('', { 'top.yaml': `'web*':${entry}'db*': [nginx]` }));
+    expect((await own.validate()).problems).toEqual([]);
+    expect((await own.plan('db1')).map(({ id }) => id)).toEqual(['nginx']);
+    for (const top of [`'*':${entry}`, "'web*': [nginx]\n{{#each vars.list}}\n{{/each}}"]) {
+      const { compile } = await project(tree('', { 'top.yaml': top }));
+      expect(described(await compile('db1'))).toContain('there is no variable');
+    }
+  });
+
   test('nest, and look outwards for a target', async () => {
     const plan = await planOf({
       'main.yaml':

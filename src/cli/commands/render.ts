@@ -23,7 +23,7 @@ export const renderCommand: CommandDefinition = {
     factsOption,
   ],
   examples: [
-    ["tssh render web1 '{{json vars 2}}'", 'try an expression'],
+    ["tssh render web1 '{{facts.os}}'", 'try an expression'],
     ['tssh render web1 --file states/site.conf.hbs --param name=shop', 'a source of a state with parameters'],
   ],
   async run(context) {

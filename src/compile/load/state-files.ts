@@ -5,7 +5,7 @@ import type { Origin } from '../../input/problem.js';
 import { globMatcher } from '../../python/fnmatch.js';
 import type { StateReference } from '../../template/front-end.js';
 import type { Header } from '../../template/header.js';
-import type { Renderer, TemplateFile } from '../../template/renderer.js';
+import type { Finding, Renderer, TemplateFile } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import {
   report,
@@ -159,12 +159,14 @@ export async function renderState(
   file: FoundState,
   at: Origin | undefined,
   context: CompileContext,
+  isIrrelevant?: (finding: Finding, root: Node) => boolean,
 ): Promise<{ root: Node; file: StateFile } | undefined> {
   const text = readStateText(file, at, context);
   if (!text) return undefined;
   let node: Node | undefined;
   try {
-    const { output, findings } = await file.renderer.renderData(text.body, scopeIn(file, context.scope));
+    const { output, findings: all } = await file.renderer.renderData(text.body, scopeIn(file, context.scope));
+    const findings = output && isIrrelevant ? all.filter((finding) => !isIrrelevant(finding, output)) : all;
     for (const finding of findings) report(context, finding);
     context.incomplete ||= findings.length > 0;
     context.misrendered ||= findings.length > 0;
