@@ -30,7 +30,7 @@ test('the server state sets up a bare Debian host with the real packages', { tim
   const [, job] = /^\d+ 3 \* \* \* (.*)$/m.exec(host.sh('crontab -u shop -l'));
   asShop(job);
   expect(host.sh('pg_restore --list /var/backups/shop/shop-*.dump')).toContain('TABLE public orders shop');
-  expect(host.read('/usr/local/bin/back-up-blog')).toContain('-mtime +14 ');
+  expect(host.sh('cat /usr/local/bin/back-up-blog')).toContain('-mtime +14 ');
   expect(await (await fetch(`http://${host.address}/`)).text()).toContain('web1 is managed by tssh');
   expect(host.trySh('id plain').code).toBe(1);
 });

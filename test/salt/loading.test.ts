@@ -33,7 +33,9 @@ test("only a dynamic import leads to Jinja's and Salt's code", async () => {
     metafile: true,
     logLevel: 'silent',
   });
-  const isSalts = (path) => /^src\/(?:salt|template\/(?:jinja|sls)|python(?!\/regex|\/fnmatch))\//.test(path) || /^src\/template\/vars\/(?:jinja|ansible)/.test(path);
+  const isSalts = (path) =>
+    /^src\/(?:salt|template\/(?:jinja|sls)|python(?!\/regex|\/fnmatch))\//.test(path) ||
+    /^src\/template\/vars\/(?:jinja|ansible)/.test(path);
   const ways = Object.entries(metafile.inputs)
     .filter(([path]) => !isSalts(path))
     .flatMap(([, { imports }]) => imports.filter(({ path }) => isSalts(path)).map(({ kind }) => kind));

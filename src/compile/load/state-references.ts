@@ -11,10 +11,9 @@ const KEYS = ['state', 'as', 'with'];
 const INSTANCE_NAME = /^[^/*?[\],\p{Cc}]+$/u;
 
 export function stateReferences(node: Node, rule: string, context: CompileContext): StateReference[] {
-  return itemsOf(node).flatMap((item): StateReference | StateReference[] => {
+  return itemsOf(node).flatMap((item): StateReference[] => {
     if (item.kind === 'scalar') return [{ name: item.scalar.text, at: item.at }];
-    if (item.kind === 'map' && KEYS.some((key) => item.entries.has(key)))
-      return readEntry(item, context) ?? [];
+    if (item.kind === 'map' && KEYS.some((key) => item.entries.has(key))) return readEntry(item, context);
     reportWrongShape(
       item,
       `${rule}, or entries such as { state: site, as: shop, with: { port: 80 } }`,
@@ -24,10 +23,11 @@ export function stateReferences(node: Node, rule: string, context: CompileContex
   });
 }
 
-function readEntry({ entries, at }: MapNode, context: CompileContext): StateReference | undefined {
-  const refuse = (message: string, where = at): undefined => {
+function readEntry({ entries, at }: MapNode, context: CompileContext): StateReference[] {
+  const refuse = (message: string, where = at): [] => {
     context.incomplete = true;
     reportDefinite(context, where, message);
+    return [];
   };
   for (const [key, { keyAt }] of entries) {
     if (KEYS.includes(key)) continue;
@@ -40,5 +40,5 @@ function readEntry({ entries, at }: MapNode, context: CompileContext): StateRefe
   const name = as?.kind === 'scalar' ? as.scalar.text : undefined;
   if (as && !(name !== undefined && (isUnknownText(name) || INSTANCE_NAME.test(name))))
     return refuse('"as" must be a name such as shop, without any of / * ? [ ] or a comma.', as.at);
-  return { name: state.scalar.text, at, as: name, with: given };
+  return [{ name: state.scalar.text, at, as: name, with: given }];
 }

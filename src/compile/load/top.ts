@@ -19,7 +19,9 @@ export async function statesFromTop(context: CompileContext): Promise<StateRefer
   }
   const [param] = readStateText(file, undefined, context)?.header?.params.values() ?? [];
   if (param) reportDefinite(context, param.keyAt, 'the top file cannot have parameters. Use vars.');
-  const rendered = await renderState(file, undefined, context, (finding, top) => isOfOtherHosts(finding, top, context));
+  const rendered = await renderState(file, undefined, context, (finding, top) =>
+    isOfOtherHosts(finding, top, context),
+  );
   if (!rendered) return [];
   const { output, findings } = await rendered.file.frontEnd.readTop(rendered.root, context);
   report(context, ...findings);
@@ -36,8 +38,13 @@ function lastLineOf(node: Node): number {
 /** The whole top file is rendered for each host, but an entry may read vars that only the hosts of its target have. */
 function isOfOtherHosts({ at, kind }: Finding, top: Node, { host, facts }: CompileContext): boolean {
   if (!at || !host || kind === 'definite' || top.kind !== 'map') return false;
-  const around = [...top.entries].filter(([, { keyAt, node }]) => keyAt.line <= at.line && at.line <= lastLineOf(node));
-  return around.length > 0 && around.every(([target]) => !isUnknownText(target) && !matchesTarget(target, host, facts));
+  const around = [...top.entries].filter(
+    ([, { keyAt, node }]) => keyAt.line <= at.line && at.line <= lastLineOf(node),
+  );
+  return (
+    around.length > 0 &&
+    around.every(([target]) => !isUnknownText(target) && !matchesTarget(target, host, facts))
+  );
 }
 
 /** Checks that the states exist and that their parameters are given, without reading their steps. */
