@@ -34,6 +34,15 @@ export function asksForJson(args: readonly string[]): boolean {
   return args.slice(0, end === -1 ? undefined : end).includes('--json');
 }
 
+const ANSIBLE_FLAGS = new Map([
+  ['-i', '--inventory'],
+  ['-u', '--user'],
+  ['-e', '--var'],
+  ['--extra-vars', '--var'],
+  ['-K', '--ask-sudo-password'],
+  ['--ask-become-pass', '--ask-sudo-password'],
+]);
+
 /** Turns commander's error into a message that says where to find help. */
 function explain(error: CommanderError, [name, topic]: readonly string[], help: string): string {
   if (error.code === 'commander.help') {
@@ -41,6 +50,10 @@ function explain(error: CommanderError, [name, topic]: readonly string[], help: 
   }
   const known = COMMANDS.find((command) => command.name === name);
   const example = known?.examples[0]?.[0];
-  const remedy = error.code === 'commander.missingArgument' && example ? `For example: ${example}\n` : '';
+  const instead = ANSIBLE_FLAGS.get(/unknown option '(-\w|--[\w-]+)/.exec(error.message)?.[1] ?? '');
+  const remedy =
+    error.code === 'commander.missingArgument' && example
+      ? `For example: ${example}\n`
+      : instead ? `For Ansible's flag of that name, write ${instead}.\n` : '';
   return `${error.message.replace(/^error: /, '')}\n${remedy}See: tssh ${known ? `${known.name} ` : ''}--help`;
 }

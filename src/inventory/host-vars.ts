@@ -2,7 +2,6 @@
 import { InputError, type Problem } from '../input/problem.js';
 import { isList, isMap, type Value, type ValueMap } from '../input/value.js';
 import { Secret, type Secrets } from '../secrets/index.js';
-import { MOST_PROBLEMS } from './declarations.js';
 import type { Inventory, InventoryHost } from './host.js';
 import { LazyMap } from './lazy-map.js';
 import type { Layer } from './settings.js';
@@ -97,10 +96,9 @@ export async function openHostVars(
     settle(host) {
       const settled = ansibleOf(host)?.withConnection(host, layers(host), (name) => varsOf(host).get(name));
       if (!settled) return { layers: layers(host) };
-      // The hosts of a group share its line, which is reported once.
+      // Thousands of hosts may have the same mistake, so only its first place is reported.
       for (const warning of settled.warnings)
-        if (!warnings.some(({ at }) => at === warning.at) && warnings.length < MOST_PROBLEMS)
-          warnings.push(warning);
+        if (!warnings.some(({ message }) => message === warning.message)) warnings.push(warning);
       const error = settled.problems.length > 0 ? new InputError('inventory', settled.problems) : undefined;
       return { layers: settled.layers, error, writtenVars: () => listed(host) };
     },

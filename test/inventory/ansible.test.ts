@@ -1,5 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { parseArguments } from '../../src/cli/parse.js';
 import { routeOf, selectHosts } from '../../src/inventory/index.js';
 import { argumentsFor } from '../../src/transport/openssh/arguments.js';
 import { scratchFolder } from '../input/scratch-folder.js';
@@ -57,7 +58,9 @@ b ansible_become_user=app ansible_become=false
 [web]
 w[1:3]
 [web:vars]
-ansible_become_user=app`);
+ansible_become_user=app
+[db]
+d ansible_become_user=app`);
   expect(inventory.warnings).toMatchObject([
     { message: expect.stringContaining('has no effect'), at: { line: 6 } },
   ]);
@@ -70,6 +73,10 @@ test.each([
 ])('the target %s is answered with its form in tssh', async (target, words) => {
   const { inventory, root } = await ini('[web]\na\nb\n[prod]\na');
   expect(() => selectHosts(inventory, [target], root)).toThrow(words);
+});
+
+test("Ansible's -i is answered with --inventory", () => {
+  expect(() => parseArguments(['ping', '-i', 'hosts.ini', '*'], '1')).toThrow('write --inventory.');
 });
 
 test("ssh's arguments reach the login", async () => {
@@ -106,7 +113,7 @@ test.each([
 });
 
 test('what Jinja cannot render fails only where it is used', async () => {
-  const { valueOf } = await ini(`a ok="{{ 1 + 1 }}" x="{{ y }}" y="-{{ x }}" file="{{ lookup('file', 'f') }}"
+  const { valueOf } = await ini(`a ok="{{ 1 + 1 }}" x="{{ y }}" y="-{{ x }}" file="{{ lookup('file', 'f', errors='ignore') }}"
 [all:vars]
 fact={{ ansible_os_family | default('Debian') }}
 filter={{ 1 | nonesuch }}

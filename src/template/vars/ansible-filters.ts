@@ -167,7 +167,7 @@ export const ANSIBLE_TESTS = byName([
 ]);
 
 export const ANSIBLE_GLOBALS = byName([
-  defineFunction('lookup', ['plugin', 'name?', 'default?'], ([plugin, name = '', fallback = '']) => {
+  defineFunction('lookup', ['plugin', 'name?', 'default?', 'errors?'], ([plugin, name = '', fallback = '']) => {
     if (/^(?:ansible\.builtin\.)?env$/.test(str(plugin))) return process.env[str(name)] ?? fallback;
     throw new PyError(`tssh has lookup('env'), but not lookup('${str(plugin)}').`);
   }),
