@@ -1,5 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { completionsFor } from '../../src/cli/completion/candidates.js';
 import { parseArguments } from '../../src/cli/parse.js';
 import { routeOf, selectHosts } from '../../src/inventory/index.js';
 import { argumentsFor } from '../../src/transport/openssh/arguments.js';
@@ -77,6 +78,13 @@ test.each([
 
 test("Ansible's -i is answered with --inventory", () => {
   expect(() => parseArguments(['ping', '-i', 'hosts.ini', '*'], '1')).toThrow('write --inventory.');
+});
+
+test('completion offers the groups of an INI file, and the names of facts', async () => {
+  const folder = scratchFolder({ 'hosts.ini': '[web]\na' });
+  const offered = (word) => completionsFor(['ping', '--inventory', `${folder}/hosts.ini`, word]);
+  expect(await offered('@w')).toEqual([{ value: '@web' }]);
+  expect(await offered('@web,&facts.os_f')).toEqual([{ value: '@web,&facts.os_family' }]);
 });
 
 test("ssh's arguments reach the login", async () => {

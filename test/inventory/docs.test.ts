@@ -10,6 +10,7 @@ import {
 } from '../../src/inventory/index.js';
 import { defaultsSchema } from '../../src/inventory/settings.js';
 import { toJson } from '../../src/input/value.js';
+import { builtinStates } from '../../src/resources/index.js';
 import { scratchFolder } from '../input/scratch-folder.js';
 import { loadText } from './load-text.js';
 import { openFiles } from './open-files.js';
@@ -86,6 +87,13 @@ test('the targets', async () => {
 test('the vars made from others', async () => {
   const { describe } = await openFiles({ 'hosts.yaml': block(section('Vars made from others'), 'yaml') });
   expect(describe('web1').vars).toMatchObject({ fqdn: 'web1.example.org', packages: ['git', 'htop'] });
+});
+
+test("the functions that the guide gives for Ansible's modules exist", () => {
+  const guide = readFileSync(new URL('../../docs/guides/ansible.md', import.meta.url), 'utf8');
+  const names = guide.split('## Modules')[1].match(/(?<=`)\w+\.\w+(?=`)/g);
+  expect(names.length).toBeGreaterThan(30);
+  expect(names.filter((name) => !builtinStates.has(name))).toEqual([]);
 });
 
 test('the --var flags', () => {

@@ -99,6 +99,10 @@ async function valuesFor(
   // comma-separated list, and a target's leading `!` or `&`.
   const before = /^(?:--[^=]+=)?(?:.*,)?[!&]?/s.exec(current)?.[0] ?? '';
   const kind = /^(?:target|host)/.test(placeholder) ? 'target' : wanted.name();
+  if (kind === 'target' && current.startsWith('facts.', before.length)) {
+    const { FACT_NAMES } = await import('../../platform/api/facts.js');
+    return FACT_NAMES.map((name) => ({ value: `${before}facts.${name}` }));
+  }
   const names = wanted.argChoices ?? (await namesOf(kind, parsed).catch(() => []));
   return names.filter((name) => PLAIN_NAME.test(name)).map((name) => ({ value: before + name }));
 }
