@@ -124,9 +124,8 @@ export function withConnection(
   // Ansible passes the address to ssh, which takes a user from `user@host` unless `ansible_user` gives one.
   const setAddress = (variable: Variable): void => {
     const [, user, address] = /^(.+)@(.*)$/.exec(variable.scalar.text) ?? [];
-    if (user === undefined || address === undefined) return set(variable, 'host');
-    set(variable, 'host', Scalar.of(address));
-    if (!prefixed(LOGIN.user).some(read)) set(variable, 'user', Scalar.of(user));
+    set(variable, 'host', address === undefined ? variable.scalar : Scalar.of(address));
+    if (user !== undefined && !prefixed(LOGIN.user).some(read)) set(variable, 'user', Scalar.of(user));
   };
   const own = layers.find(({ level, ansible }) => level === 'host' && ansible);
   const named: Variable | undefined =
