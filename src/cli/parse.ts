@@ -54,6 +54,8 @@ function explain(error: CommanderError, [name, topic]: readonly string[], help: 
   const remedy =
     error.code === 'commander.missingArgument' && example
       ? `For example: ${example}\n`
-      : instead ? `For Ansible's flag of that name, write ${instead}.\n` : '';
+      : instead
+        ? `For Ansible's flag of that name, write ${instead}.\n`
+        : '';
   return `${error.message.replace(/^error: /, '')}\n${remedy}See: tssh ${known ? `${known.name} ` : ''}--help`;
 }

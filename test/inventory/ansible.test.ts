@@ -121,7 +121,8 @@ test.each([
 });
 
 test('what Jinja cannot render fails only where it is used', async () => {
-  const { valueOf } = await ini(`a ok="{{ 1 + 1 }}" x="{{ y }}" y="-{{ x }}" file="{{ lookup('file', 'f', errors='ignore') }}"
+  const { valueOf } =
+    await ini(`a ok="{{ 1 + 1 }}" x="{{ y }}" y="-{{ x }}" file="{{ lookup('file', 'f', errors='ignore') }}"
 [all:vars]
 fact={{ ansible_os_family | default('Debian') }}
 filter={{ 1 | nonesuch }}

@@ -167,8 +167,12 @@ export const ANSIBLE_TESTS = byName([
 ]);
 
 export const ANSIBLE_GLOBALS = byName([
-  defineFunction('lookup', ['plugin', 'name?', 'default?', 'errors?'], ([plugin, name = '', fallback = '']) => {
-    if (/^(?:ansible\.builtin\.)?env$/.test(str(plugin))) return process.env[str(name)] ?? fallback;
-    throw new PyError(`tssh has lookup('env'), but not lookup('${str(plugin)}').`);
-  }),
+  defineFunction(
+    'lookup',
+    ['plugin', 'name?', 'default?', 'errors?'],
+    ([plugin, name = '', fallback = '']) => {
+      if (/^(?:ansible\.builtin\.)?env$/.test(str(plugin))) return process.env[str(name)] ?? fallback;
+      throw new PyError(`tssh has lookup('env'), but not lookup('${str(plugin)}').`);
+    },
+  ),
 ]);
