@@ -17,15 +17,12 @@ owner:
     shell: /usr/sbin/nologin
 
 role:
-  cmd.run:
-    name: createuser {{quote params.name}}
-    runas: postgres
-    unless: psql -tAc 'select rolname from pg_roles' | grep -qxF {{quote params.name}}
+  postgres_user.present:
+    name: '{{params.name}}'
     require: [postgresql-cluster, owner]
 
 database:
-  cmd.run:
-    name: createdb --owner {{quote params.name}} {{quote params.name}}
-    runas: postgres
-    unless: psql -tAc 'select datname from pg_database' | grep -qxF {{quote params.name}}
+  postgres_database.present:
+    name: '{{params.name}}'
+    owner: '{{params.name}}'
     require: [role]
