@@ -34,10 +34,19 @@ export function readHeader(
   const lines = text.split('\n');
   const start = lines.findIndex((line) => hasContent(line) && !line.startsWith('%YAML'));
   const end = lines.findIndex((line, index) => index > start && DOCUMENT_START.test(line.trimEnd()));
-  if (end < 0 || !PARAMS_KEY.test(lines[start] ?? '')) return undefined;
-
+  if (end < 0) return undefined;
   const rest = lines.slice(end + 1);
   const hasBody = rest.some(hasContent);
+  if (!PARAMS_KEY.test(lines[start] ?? '')) {
+    // In an .sls file, such lines may be data that a Jinja block loads.
+    const isMisplaced =
+      hasBody && !path.endsWith('.sls') && lines.slice(start, end).some((line) => line.startsWith('params:'));
+    if (!isMisplaced) return undefined;
+    const message =
+      'only "#" comments may stand before the header\'s "params:". Remove this line, or move it below the "---".';
+    throw new InputError('states', { message, at: linesOf(path, text)(start + 1) });
+  }
+
   try {
     const locate = linesOf(path, text);
     const root = parseYaml(lines.slice(0, end).join('\n'), { code: 'states', locate, secrets });

@@ -210,6 +210,7 @@ describe('mistakes', () => {
     ['params:\n  name:\nx: { cmd.run: { name: "{{params.name}}" } }', 'then a line "---"'],
     ['params: [name]\n---\nx: cmd.run', '"params" must be a map'],
     ['params:\nname:\n---\nx: cmd.run', 'a header holds only "params"'],
+    ['include: [a]\nparams: { a: }\n---\nx: cmd.run', 'main.yaml:1: only "#" comments may stand before'],
     ['x: file.fetch', '"file.fetch". To copy files from hosts, run "tssh fetch".'],
     ['x: file.patch_', '"file.patch_". '],
   ])('%j', async (text, message) => {
