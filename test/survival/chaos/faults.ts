@@ -26,7 +26,7 @@ interface Fault {
 const fullDisk = (disk: string): Fault => ({
   strike({ host, random }) {
     host.sh(
-      `cat /dev/zero >${disk}/filler || truncate -s -${random.pick([0, 0, 4, 8, 16, 32])}K ${disk}/filler`,
+      `cat /dev/zero >${disk}/filler || truncate -s -${random.pick([0, 0, 0, 4, 8, 16])}K ${disk}/filler`,
     );
   },
   lasts: `rm -f ${disk}/filler`,

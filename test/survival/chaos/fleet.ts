@@ -40,8 +40,10 @@ export async function startFleet() {
   for (const name of NAMES) hosts[name].sh(PREPARE);
 
   const [project, rival] = [makeProject(BASE), makeProject(BASE)];
-  project.writeInventory(relays);
-  rival.writeInventory(hosts);
+  // On a busy machine a login that times out would be a fault that no seed chose.
+  const settings = { connect_timeout: '2m' };
+  project.writeInventory(relays, settings);
+  rival.writeInventory(hosts, settings);
   // An apply with nothing to do shows how much of a run's traffic is the login.
   await project.tssh(['apply', 'web1']);
   const loginBytes = { up: relays.web1.bytes('up'), down: relays.web1.bytes('down') };

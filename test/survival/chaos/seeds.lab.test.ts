@@ -8,6 +8,7 @@ import { type Run, runTrial } from './trial.js';
 const SEEDS = process.env.TSSH_CHAOS_SEEDS?.split(',').flatMap(seedsIn) ?? CI_SEEDS;
 const LANES = Math.min(Math.ceil(SEEDS.length / 12), 4);
 const missed: number[] = [];
+let failedApplies = 0;
 
 function seedsIn(range: string) {
   const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(range) ?? [];
@@ -38,6 +39,7 @@ describe.concurrent.each(Array.from({ length: LANES }, (_, lane) => lane))('lane
       fail(error.stack),
     );
     if (Object.keys(outcome.struck).length === 0) missed.push(seed);
+    if (outcome.faulty.code !== 0) failedApplies++;
     const problems = problemsOf({ ...chosen, ...outcome });
     const byte = `The byte: ${outcome.position} ${chosen.byte.direction}`;
     if (problems.length > 0) fail(problems.join('\n'), outcome.runs.map(describeRun).join('\n'), byte);
@@ -46,6 +48,6 @@ describe.concurrent.each(Array.from({ length: LANES }, (_, lane) => lane))('lane
 
 // A fault can find nothing to act on, as when the tree that it would mount into is gone by its byte.
 test('most faults struck', () => {
-  console.log(`The fault struck in ${SEEDS.length - missed.length} of ${SEEDS.length} seeds.`);
+  console.log(`The fault struck in ${SEEDS.length - missed.length} of ${SEEDS.length} seeds, and failed ${failedApplies} applies.`);
   expect(missed.length, `Not in: ${missed.join(', ')}`).toBeLessThanOrEqual(2 + SEEDS.length / 5);
 });

@@ -67,14 +67,16 @@ export const promises: Record<string, Check> = {
         (each) => each.ids.includes(trigger) && each.origins.includes(origins[0]),
       );
       if (!part || part === writtenPart(trial)) continue;
-      const last = runs.findLastIndex((run) => changedBy(run, part).length > 0);
-      // Rollback does not react across hosts, and must say so.
-      const isNamed = noticesOf(runs[last], part.on).some((notice) =>
-        notice.startsWith(`Cannot restart ${id} `),
-      );
-      if (isNamed && part.on !== origins[0]) continue;
-      if (last >= 0 && runs.slice(last).every((run) => startsIn(run, log) === 0))
-        yield `${log} has not run since the ${runs[last].label} changed ${part.on}:${part.dir}`;
+      for (const [index, run] of runs.entries()) {
+        if (changedBy(run, part).length === 0) continue;
+        // Rollback does not react across hosts, and must say so.
+        const isNamed = noticesOf(run, part.on).some((notice) => notice.startsWith(`Cannot restart ${id} `));
+        if (isNamed && part.on !== origins[0]) continue;
+        // Only a run that fails may leave the reaction to a later one.
+        const chances = run.code === 0 ? [run] : runs.slice(index);
+        if (chances.every((each) => startsIn(each, log) === 0))
+          yield `${log} has not run, though the ${run.label} changed ${part.on}:${part.dir}`;
+      }
     }
   },
 
