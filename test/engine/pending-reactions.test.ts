@@ -35,6 +35,13 @@ test('a plain apply keeps the reaction that a failed --state left, and says how 
   expect(await notices()).toEqual([]);
 });
 
+test('a plain apply also keeps a reaction whose record a full disk left empty', async () => {
+  const { notices } = await afterFailedDeploy();
+  const key = host.sh('cd state-web1/owed; truncate -s 0 ./*; ls').trim();
+  expect(await notices()).toEqual([expect.stringContaining(`remove owed/${key} from the state folder`)]);
+  expect([await notices(' --state deploy'), log()]).toEqual([[], ['restart']]);
+});
+
 test('a pending reaction expires when its state is compiled without the step, or is gone', async () => {
   const edited = await afterFailedDeploy();
   edited.fleet.write('states/deploy.yaml', '{}');

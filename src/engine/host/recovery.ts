@@ -50,13 +50,15 @@ export function recover(
         `An earlier run changed a unit file, so ${dryRun ? 'an apply would end' : 'this run ends'} with "${title}".`,
     ),
     ...expired.map(
-      ({ step = 'a step whose record is damaged', job: cause }) =>
+      ({ step = '', job: cause }) =>
         `A reaction of ${step} was pending${cause ? ` since job ${cause}` : ''}, but the states no longer have that ` +
         `step. It ${dryRun ? 'would expire' : 'has expired'}: restart it by hand if it still matters.`,
     ),
-    ...elsewhere.map(
-      ({ step = '', job: cause = '', sls = '' }) =>
-        `A reaction of ${step} is pending since job ${cause}. Apply with --state ${sls} to run it.`,
+    ...elsewhere.map(({ key, step, job: cause = '', sls = '' }) =>
+      step === undefined
+        ? 'A reaction is pending, and its record is damaged, as when the disk was full. The next apply that has its ' +
+          `step runs it. If that step is gone, remove owed/${key} from the state folder.`
+        : `A reaction of ${step} is pending since job ${cause}. Apply with --state ${sls} to run it.`,
     ),
   ];
 }
@@ -72,7 +74,9 @@ export function recoverDelegate(stateFolder: StateFolder, job: string): string[]
 }
 
 /** Whether the step of a pending reaction, which this run's plan lacks, is gone for good. */
-function hasExpired({ sls }: PendingReaction, { isComplete, states }: RecoveryOptions): boolean {
+function hasExpired({ step, sls }: PendingReaction, { isComplete, states }: RecoveryOptions): boolean {
+  // A damaged record may belong to any state, also one that only --state applies.
+  if (step === undefined) return false;
   if (sls === undefined) return isComplete;
   return states !== undefined && (states.isCompiled(sls) || (isComplete && !states.isInTree(sls)));
 }
