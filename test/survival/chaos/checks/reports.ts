@@ -3,6 +3,9 @@ import { FAULTS } from '../faults.js';
 import { SECRET_CORES } from '../generators/part.js';
 import { changedBy, type Check, differences, startsIn, stepsOf, writtenPart } from './compare.js';
 
+/** A delegated step says this only if its session never opened. */
+const CUT_DELEGATE_LOGIN = /^on \w+: not run: /;
+
 const resultsOf = (run, origins: string[], ids: string[]) =>
   origins.flatMap((origin) => stepsOf(run, origin)).filter(({ id }) => ids.includes(id));
 
@@ -47,6 +50,9 @@ export const reports: Record<string, Check> = {
     faulty,
   }) {
     if (byte.inLogin || !faults.every(({ name }) => FAULTS[name].isSurvived)) return;
+    // The byte can also fall into a delegate's login, which comes later than the host's own.
+    const comments = tree.targets.flatMap((host) => stepsOf(faulty, host)).map(({ comment }) => comment);
+    if (comments.some((comment) => CUT_DELEGATE_LOGIN.test(comment))) return;
     if (faulty.code !== 0) yield `it exits ${faulty.code}`;
     for (const host of tree.targets) {
       const [found, right] = [statusesOf(faulty, host), statusesOf(reference, host)];
