@@ -48,6 +48,8 @@ describe.concurrent.each(Array.from({ length: LANES }, (_, lane) => lane))('lane
 
 // A fault can find nothing to act on, as when the tree that it would mount into is gone by its byte.
 test('most faults struck', () => {
-  console.log(`The fault struck in ${SEEDS.length - missed.length} of ${SEEDS.length} seeds, and failed ${failedApplies} applies.`);
+  console.log(
+    `The fault struck in ${SEEDS.length - missed.length} of ${SEEDS.length} seeds, and failed ${failedApplies} applies.`,
+  );
   expect(missed.length, `Not in: ${missed.join(', ')}`).toBeLessThanOrEqual(2 + SEEDS.length / 5);
 });

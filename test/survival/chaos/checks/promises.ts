@@ -71,7 +71,7 @@ export const promises: Record<string, Check> = {
         if (changedBy(run, part).length === 0) continue;
         // Rollback does not react across hosts, and must say so.
         const isNamed = noticesOf(run, part.on).some((notice) => notice.startsWith(`Cannot restart ${id} `));
-        if (isNamed && part.on !== origins[0]) continue;
+        if (isNamed && part.origins.some((origin) => origin !== part.on)) continue;
         // Only a run that fails may leave the reaction to a later one.
         const chances = run.code === 0 ? [run] : runs.slice(index);
         if (chances.every((each) => startsIn(each, log) === 0))
