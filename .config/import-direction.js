@@ -15,6 +15,7 @@ const layers = [
   'engine/review',
   'engine/cross-host',
   'engine/host',
+  'engine/prune',
   'engine/fleet',
   'engine/batch',
   'engine/step',

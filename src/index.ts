@@ -24,6 +24,7 @@ export {
 export { doctor, type Finding, type HostDiagnosis } from './engine/commands/doctor/index.js';
 export { fetchFiles, type FetchOptions } from './engine/commands/fetch/index.js';
 export { render, type Rendering, type RenderOptions } from './engine/commands/render.js';
+export { forget } from './engine/commands/forget.js';
 export { apply, findJob, history, mergeReports, rollback, run } from './jobs/index.js';
 export { applyPlan, makePlan, openProjectFor, readPlan, writePlan } from './jobs/plans/index.js';
 export { InputError } from './input/problem.js';
@@ -36,6 +37,7 @@ export type {
   HostReport,
   HostStatus,
   Listing,
+  Orphan,
   Project,
   ProjectOptions,
   Prompter,

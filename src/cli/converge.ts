@@ -31,11 +31,11 @@ export async function converge(
   context: Context,
   { operations = false, open, run: work = apply }: Converging = {},
 ): Promise<Report> {
-  const { metrics, state: states, only, skip, retryFailed, rollbackOnFailure } = context.flags;
+  const { metrics, state: states, only, skip, retryFailed, rollbackOnFailure, prune } = context.flags;
   async function run(): Promise<Report> {
     const project = await (open?.() ?? projectOf(context));
     return runWithView(context, project, operations, (options) =>
-      work(project, { ...options, states, only, skip, retryFailed, rollbackOnFailure }),
+      work(project, { ...options, states, only, skip, retryFailed, rollbackOnFailure, prune }),
     );
   }
   if (metrics === undefined) return run();

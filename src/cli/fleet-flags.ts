@@ -16,6 +16,7 @@ export interface FleetFlags {
   readonly only?: string[];
   readonly skip?: string[];
   readonly retryFailed?: boolean;
+  readonly prune?: boolean;
   readonly rollbackOnFailure?: boolean;
   /** A file's path. `true` (the flag without a value) and `-` mean stdout. */
   readonly events?: string | true;
@@ -57,6 +58,7 @@ export const convergeOptions: readonly Option[] = [
   new Option('--skip <id>', 'leave out these steps: an id, a glob or sls:NAME (repeatable)').argParser(
     repeated,
   ),
+  new Option('--prune', 'remove what tssh created and the states no longer have'),
   new Option('--retry-failed', 'take only the hosts that their latest apply did not bring to their state'),
   ...jobOptions,
   ...sessionOptions,

@@ -8,6 +8,7 @@ import { docCommand } from './commands/doc.js';
 import { factsCommand } from './commands/facts.js';
 import { doctorCommand } from './commands/doctor.js';
 import { fetchCommand } from './commands/fetch.js';
+import { forgetCommand } from './commands/forget.js';
 import { holdCommand } from './commands/hold.js';
 import { hostsCommand } from './commands/hosts.js';
 import { initCommand } from './commands/init.js';
@@ -45,6 +46,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   rollbackCommand,
   holdCommand,
   releaseCommand,
+  forgetCommand,
   unlockCommand,
   secretCommand,
   demoCommand,

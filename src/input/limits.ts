@@ -67,6 +67,8 @@ export const LIMITS = {
   viewStepOutput: 256 * 1024,
   /** The characters of output that the live view keeps for all finished steps. The oldest are dropped. */
   viewOutput: 16 * MIB,
+  /** A host's record of one project. */
+  projectRecordBytes: 16 * MIB,
   /** The backups that one job keeps on a host for rollback. */
   keptBytes: 128 * MIB,
   /** The jobs whose backups a host keeps. */

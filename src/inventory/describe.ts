@@ -47,6 +47,7 @@ export type HostDescription = {
   readonly forward_agent: boolean | null;
   readonly platform: string | null;
   readonly state_dir: string | null;
+  readonly project: string | null;
   /** Why tssh cannot connect with these settings. */
   readonly error?: string;
   readonly groups: readonly string[];
@@ -115,6 +116,7 @@ export function describeHost(
     forward_agent: login.forwardAgent ?? settings.forward_agent ?? null,
     platform: host.platform ?? null,
     state_dir: host.stateDir ?? null,
+    project: host.project ?? null,
     groups: host.groups,
     ...(host.error && { error: host.error.message }),
     vars: showSecrets ? toJson(vars) : withoutSecrets(vars),

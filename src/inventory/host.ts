@@ -17,6 +17,8 @@ export interface InventoryHost {
   readonly sudoPassword?: Password;
   readonly platform?: PlatformName;
   readonly stateDir?: string;
+  /** The name under which the host remembers what the top file gives it. */
+  readonly project?: string;
   /** In the order in which their settings apply. */
   readonly groups: readonly string[];
   readonly vars: ValueMap;

@@ -174,6 +174,7 @@ function hostOf(
     sudoPassword: settings.sudo_password ?? sudoPassword,
     platform: settings.platform,
     stateDir: settings.state_dir,
+    project: settings.project,
     groups,
     layers,
     error,

@@ -26,11 +26,21 @@ export const stepSchema = z.object({
   ms: z.number(),
 });
 
+const orphanSchema = z.object({
+  function: z.string(),
+  name: z.string(),
+  sls: z.string(),
+  created: z.boolean(),
+  thing: z.string().optional(),
+  kept: z.string().optional(),
+});
+
 export const outcomeSchema = z.object({
   status: hostStatus,
   error: failureSchema,
   ms: z.number(),
   roundTrips: z.number(),
+  orphans: z.array(orphanSchema).readonly().optional(),
 });
 
 /** What decided each host's plan. Paths are absolute. */

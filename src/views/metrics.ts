@@ -64,6 +64,11 @@ export function metricsText({ run, report, now, previous }: MetricsSource): stri
     ),
     ...gauge('host_failed_steps', 'Steps that failed on the host.', stepsThat('failed')),
     ...gauge(
+      'host_orphans',
+      'Things on the host that have left the states.',
+      ofHosts(({ orphans }) => orphans?.length ?? -1).filter(([, number]) => number >= 0),
+    ),
+    ...gauge(
       'host_unreachable',
       'Whether the host was unreachable.',
       ofHosts(({ status }) => status === 'unreachable'),

@@ -15,7 +15,7 @@ import { CONTROL_NAMES, isControlOf, readControls } from './controls.js';
 import { checkPlatformFit } from './platform-fit.js';
 
 /** Replaces an unknown name, so that the schema passes and `prepare` can still check the step's source. */
-const SOME_NAME = '/unknown';
+export const SOME_NAME = '/unknown';
 
 /** Validates a step's arguments and controls. Of the host, it reads only the platform, so the result can be cached. */
 export function validateStep(raw: RawStep, context: CompileContext): ValidatedStep {

@@ -120,6 +120,8 @@ export interface Step extends StepLabel {
   readonly listenerOf?: StepKey;
   /** The step runs only if it has a pending reaction. A rollback's restarts are such steps. */
   readonly onlyIfPending?: boolean;
+  /** Set on a step that `--prune` adds: the id of the orphan that it removes. */
+  readonly prunes?: string;
 }
 
 /** One host's steps, in the order in which they run. */

@@ -36,6 +36,8 @@ export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
   readonly among?: ReadonlySet<string>;
   /** A host on which a step fails has this job's files put back, and their reactions run, before its lock is released. */
   readonly rollbackOnFailure?: boolean;
+  /** Removes the orphans that tssh created. Each host must have a `project`. */
+  readonly prune?: boolean;
   /** Set by `makePlan` and `applyPlan`. */
   readonly review?: Review;
 }
@@ -45,8 +47,9 @@ export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
  * on facts. Only tests turn `batching` off.
  */
 export async function apply(project: Project, options: ApplyOptions, batching = true): Promise<Report> {
-  const { targets, only = [], skip = [], among, review } = options;
+  const { targets, only = [], skip = [], prune = false, among, review } = options;
   const hosts = (await hostsOf(project, options)).filter(({ name }) => among?.has(name) ?? true);
+  if (prune) (await import('../prune/record.js')).requireProjects(hosts, '--prune');
   prepareLogins(hosts);
   if (review) await review.begin(hosts);
   const otherHosts = otherHostsOf(project, options);
@@ -112,11 +115,15 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
           { name: host.name, session, plan, states: compiled.states },
           visit,
         );
+        const isComplete = options.states === undefined;
+        const scope = isComplete ? (filter ? 'part' : 'all') : 'state';
+        const request = { host, session, registry: project.registry, whole, scope, prune } as const;
+        const planned = host.project && (await import('../prune/project-plan.js')).planProject(host.project, request);
+        const { extend = (steps: Plan) => steps, startProject } = (await planned) || {};
         const recompile = async (): Promise<Plan | undefined> => {
           const again = await compiler.compile(host, session.facts);
-          return again.ok ? again.plan : undefined;
+          return again.ok ? extend(again.plan) : undefined;
         };
-        const isComplete = options.states === undefined;
         const states = {
           isCompiled: (sls: string) => compiled.states.has(sls),
           isInTree: (sls: string) => compiler.hasState(sls),
@@ -124,7 +131,7 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
         const rollBack: HostPlan['afterFailure'] = async (run) =>
           (await import('./rollback/on-failure.js')).rollBackFailedHost(host.name, whole, run, context);
         const afterFailure = options.rollbackOnFailure && !options.dryRun ? rollBack : undefined;
-        const hostPlan = { plan, whole, isComplete, states, recompile, crossHost, afterFailure };
+        const hostPlan = { plan: extend(plan), whole: extend(whole), startProject, isComplete, states, recompile, crossHost, afterFailure };
         return (review ?? { runHost }).runHost(host, session, hostPlan, context);
       },
       batchStarted: (names) => coordinator.batchStarted(names),

@@ -19,7 +19,7 @@ export interface Survey<Finding> {
   readonly hosts: Record<string, Finding>;
 }
 
-interface Collector<Fields> extends Pick<Visit, 'sessionFor'> {
+interface Collector<Fields> extends Pick<Visit, 'sessionFor' | 'otherHosts'> {
   /** The fields of a host that was not reached. */
   readonly unreached: Fields;
   read(

@@ -46,12 +46,28 @@ export interface StepResult extends StepLabel {
   readonly ms: number;
 }
 
+/** A thing that a project's top file once gave a host, and gives it no longer. */
+export interface Orphan {
+  /** The function that last managed it. */
+  readonly function: string;
+  readonly name: string;
+  readonly sls: string;
+  /** tssh created it, and did not find it there. */
+  readonly created: boolean;
+  /** Its kind and key, where the name alone does not say which thing is meant. */
+  readonly thing?: string;
+  /** Why `--prune` left it. */
+  readonly kept?: string;
+}
+
 export interface HostOutcome {
   readonly status: HostStatus;
   readonly error: Failure | null;
   readonly ms: number;
   /** Requests that waited for an answer from the host's shell. */
   readonly roundTrips: number;
+  /** Set for a host with a `project` whose plan was run. */
+  readonly orphans?: readonly Orphan[];
   /** Set when tssh chose another transport than its usual one. */
   readonly transport?: { readonly name: string; readonly because: string };
 }

@@ -23,7 +23,7 @@ export interface FleetOptions extends PaceOptions {
   readonly abandon?: AbortSignal;
 }
 
-export type HostVerdict = Pick<HostOutcome, 'status' | 'error'>;
+export type HostVerdict = Pick<HostOutcome, 'status' | 'error' | 'orphans'>;
 
 export type Open = (host: InventoryHost, options?: Omit<SessionOptions, 'name'>) => Promise<Session>;
 

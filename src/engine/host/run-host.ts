@@ -6,6 +6,7 @@ import { HostAccess } from '../access/host-access.js';
 import type { Emit } from '../events/events.js';
 import { currentUser } from '../fleet/current-user.js';
 import { verdictAfter, type HostVerdict } from '../fleet/visit-hosts.js';
+import type { ProjectRun, RunParts } from '../prune/project-run.js';
 import { inheritReloads, runReloads } from '../step/definition-reloads.js';
 import { PendingReactions, type PendingReactionsOptions } from '../step/pending-reactions.js';
 import { warnOfExposedSecrets } from './exposed-secrets.js';
@@ -47,6 +48,8 @@ export interface HostPlan
   readonly whole: Plan;
   /** `whole` comes from the top file, and not from `--state`. */
   readonly isComplete: boolean;
+  /** Set for a host with a `project`. */
+  readonly startProject?: (parts: RunParts) => ProjectRun;
   /** Called after the last step if one has failed, while the session still has the lock. */
   readonly afterFailure?: (run: PlanContext) => Promise<HostVerdict>;
 }
@@ -74,7 +77,7 @@ export function sessionForRun(
 export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
-  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost, gate, afterFailure }: HostPlan,
+  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost, gate, afterFailure, startProject }: HostPlan,
   { job, dryRun = false, diff = false, liveOutput, emit, secrets, stop, batching }: HostRunContext,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });
@@ -92,7 +95,10 @@ export async function runHost(
   const reloads = inheritReloads(access);
   for (const notice of recover(session.stateFolder, pending, { job, dryRun, isComplete, states, reloads }))
     recorder.notice(notice);
+  const record = startProject?.({ job, access, pending, recorder, secrets: known });
+  await record?.begin(plan);
   const fatal = await runPlan(plan, {
+    record,
     access,
     pending,
     recorder,
@@ -107,8 +113,15 @@ export async function runHost(
   const [changed, failed] = [recorder.count('changed'), recorder.count('failed')];
   if (changed > 0 || [...recorder.results.values()].some(({ began }) => began?.files ?? began?.commands))
     session.log(`job ${job} by ${currentUser()}: ${changed} changed, ${failed} failed`);
-  if (afterFailure && failed > 0 && !fatal) return afterFailure({ access, pending, recorder });
-  if (fatal) return verdictAfter(fatal);
+  const wasRolledBack = afterFailure !== undefined && failed > 0 && !fatal;
+  const verdict = fatal
+    ? verdictAfter(fatal)
+    : await (wasRolledBack ? afterFailure({ access, pending, recorder }) : finishSteps(access, recorder));
+  if (!record) return verdict;
+  return { ...verdict, orphans: await record.finish({ isLost: fatal !== undefined, wasRolledBack }) };
+}
+
+async function finishSteps(access: HostAccess, recorder: StepRecorder): Promise<HostVerdict> {
   const message = await runReloads(access);
   return message === undefined
     ? { status: recorder.status, error: null }

@@ -9,6 +9,7 @@ import { isFatal, type Fatal } from '../../platform/session/errors.js';
 import type { HostAccess } from '../access/host-access.js';
 import { Batcher, ONE_STEP, type Group } from '../batch/batcher.js';
 import { Prefetcher } from '../batch/prefetch.js';
+import type { ProjectRun } from '../prune/project-run.js';
 import { ChangeTracker } from '../step/change-tracker.js';
 import { runCheck } from '../step/check.js';
 import { clearsPendingReaction, decide, needsListener, type Decision } from '../step/decision.js';
@@ -21,6 +22,7 @@ import { Uncertainty } from '../step/uncertainty.js';
 import { confirmOrRevert } from './confirm-or-revert.js';
 import { afterPlannedChange, type CrossHost, type OwnHost } from './cross-host.js';
 import { isPrereqMet } from './prereq.js';
+import { renewSteps } from './renew-steps.js';
 import type { StepRecorder } from './results.js';
 import { ArmedTimers } from './revert-timers.js';
 import { Turns } from './turns.js';
@@ -33,6 +35,7 @@ export interface PlanContext extends OwnHost, Pick<StepContext, 'gate'> {
   readonly recorder: StepRecorder;
   readonly stop?: AbortSignal;
   readonly crossHost?: CrossHost;
+  readonly record?: ProjectRun;
   readonly liveOutput?: boolean;
   /** With false, each step reads the host afresh and acts alone. Tests compare batching with that. */
   readonly batching?: boolean;
@@ -129,6 +132,7 @@ class StepLoop {
       ));
       await this.unlessFatal(() => tracker.updateReactions(own));
       recorder.finish(step, this.uncertainty?.mark(step, decision, own) ?? own);
+      this.context.record?.finished(step, own);
       if (!own.stopped && !own.ranOn && !step.listenerOf && !this.fatal)
         await this.unlessFatal(() => this.turns.add(step, tracker));
       if (own.status === 'failed') this.haltIfFailhard(step);
@@ -192,13 +196,15 @@ class StepLoop {
   }
 
   private decide(step: Step): Decision {
-    return decide(step, this.results, this.context.pending.of(step));
+    const { record, pending } = this.context;
+    return record?.holdBack(step) ?? decide(step, this.results, pending.of(step));
   }
 
   private isReadyToBatch(step: Step): boolean {
-    const { recorder, pending } = this.context;
+    const { recorder, pending, record } = this.context;
     return (
       step.batchable &&
+      !record?.holdBack(step) &&
       !pending.of(step) &&
       step.requisites.require.every((key) =>
         ['ok', 'changed'].includes(recorder.results.get(key)?.status ?? ''),
@@ -222,7 +228,7 @@ class StepLoop {
   }
 
   private trackerOf(step: Step): ChangeTracker {
-    const { pending, access, crossHost } = this.context;
+    const { pending, access, crossHost, record } = this.context;
     const tracker =
       this.trackers.get(step.key) ??
       new ChangeTracker(step, {
@@ -230,6 +236,7 @@ class StepLoop {
         session: access.session,
         dryRun: access.mode.dryRun,
         timers: this.timers,
+        record,
         stampsFor: (each) => crossHost?.stampsFor(each, this.context),
       });
     this.trackers.set(step.key, tracker);
@@ -251,17 +258,9 @@ class StepLoop {
     this.publish();
   }
 
-  /** After a reboot, the remaining steps take their arguments from the new facts. The list of steps stays. */
   private async recompileFrom(first: number): Promise<void> {
     const { recompile, recorder } = this.context;
-    if (!recompile || this.halt !== undefined) return;
-    const renewed = new Map((await recompile())?.map((step) => [step.key, step]));
-    const rest = this.plan.slice(first);
-    for (const [offset, step] of rest.entries()) {
-      const { name, args, guards, outputs } = renewed.get(step.key) ?? step;
-      if (name === step.name) this.plan[first + offset] = { ...step, args, guards, outputs };
-    }
-    if (rest.some(({ key, name }) => renewed.get(key)?.name !== name))
+    if (recompile && this.halt === undefined && !renewSteps(this.plan, first, await recompile()))
       recorder.notice('The facts after the reboot give other steps. This run keeps its own: apply again.');
   }
 

@@ -7,7 +7,7 @@ import {
 } from '../../platform/api/operation.js';
 import type { OperationContext } from '../../platform/session/request.js';
 import type { Session } from '../../platform/session/session.js';
-import type { PendingReaction } from '../../platform/session/state-folder.js';
+import type { PendingReaction, ProjectText } from '../../platform/session/state-folder.js';
 import type { Change } from '../../resources/api/verdict.js';
 import type { StepOutcome } from './outcome.js';
 import { reactionKeyOf, type PendingReactions } from './pending-reactions.js';
@@ -19,6 +19,10 @@ export interface ChangeTrackerOptions {
   readonly dryRun: boolean;
   /** The stamps that tell other hosts of a change by the step. */
   readonly stampsFor: (step: Step) => Promise<PendingReaction[]> | undefined;
+  readonly record?: {
+    /** What the host must remember of the step's things. `isUntouched` says that the step has changed nothing so far. */
+    beforeChange(step: Step, change: Change, isUntouched: boolean): Promise<ProjectText[]>;
+  };
   readonly timers: {
     /** Called only when the step is about to change its host, since it arms the step's revert timer. */
     timersFor(step: Step): Pick<OperationContext, 'revertTimer' | 'replayFor'>;
@@ -53,19 +57,21 @@ export class ChangeTracker {
   ) {}
 
   /** What the host of `session` must record before it starts the step's operations. */
-  async contextOn(session: Session): Promise<OperationContext> {
+  async contextOn(session: Session, change: Change): Promise<OperationContext> {
     const { step, options } = this;
     const title = options.pending.titleOf(step);
     if (session !== options.session) {
       await this.recordOnOwnHost();
       return { step: title, reactionsElsewhere: this.reactions };
     }
+    const isUntouched = !this.mayHaveChanged && !this.began.commands;
+    const projectLog = await options.record?.beforeChange(step, change, isUntouched);
     const pendingReactions = (this.reactions ??= await this.addReactions());
     const clears =
       step.definition.judgedByExitStatus && options.pending.of(step)
         ? { key: reactionKeyOf(step), job: options.pending.since(step) }
         : undefined;
-    return { step: title, pendingReactions, clears, ...options.timers.timersFor(step) };
+    return { step: title, pendingReactions, projectLog, clears, ...options.timers.timersFor(step) };
   }
 
   /** `results` has one entry for each operation that began. It is undefined if the reply was lost. */

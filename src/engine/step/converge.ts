@@ -36,6 +36,8 @@ export async function converge(
     // Some operations were done before one found its file changed. They count, or a restart would be lost.
     if (verdict.kind === 'right' && method === 'check' && context.trackerOf(step).wasCutShort)
       return { outcome: stepOutcome('changed', 'made part of the change, and something else made the rest') };
+    if (verdict.kind === 'right' && verdict.forNow && access.mode.dryRun && access.mayBeOutdated(queries))
+      return { outcome: await refusal(verdict.because, queries, access) };
     if (verdict.kind === 'right')
       return {
         outcome: {

@@ -50,13 +50,14 @@ export async function sendChanges(
   const contexts = new Map<Operation, OperationContext>();
   const knownHashes = access.knownHashes(changes.flatMap(({ change }) => change.operations));
   for (const { steps, change } of changes) {
-    const ofSteps = await Promise.all(steps.map((step) => trackerOf(step).contextOn(session)));
+    const ofSteps = await Promise.all(steps.map((step) => trackerOf(step).contextOn(session, change)));
     const reloads: OperationContext = {
       step: '',
       pendingReactions: addReloadsFor(change.operations, access),
     };
     const context = [...ofSteps, reloads].reduce((first, next) => ({
       ...first,
+      projectLog: [...(first.projectLog ?? []), ...(next.projectLog ?? [])],
       pendingReactions: [...(first.pendingReactions ?? []), ...(next.pendingReactions ?? [])],
     }));
     const full = { ...context, knownHashes, skipsBackups: access.mode.skipsBackups };

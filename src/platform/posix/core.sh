@@ -13,6 +13,7 @@
 #   t_setsid                  "setsid", or empty if the host lacks it
 #   t_kernel, t_uid, t_boot   the kernel's name, the shell's uid and the boot id
 #   t_state, t_format         the state folder and its format number
+#   t_project_bytes           how much of a project's file is read
 #   t_session                 STATE/sessions/NAME, the prefix of all of this session's files
 #   t_journal_dir             $t_session.d, which holds the journal
 #   t_shell, t_watcher        the pids of this shell and of its tssh_watch_controller

@@ -8,6 +8,7 @@ import { snapshotOf, requireDone, unknownFormat } from '../shell/handshake.js';
 import { readFacts } from './facts/facts.js';
 import { REGISTERING, STATE_FOLDER, READING } from './library.js';
 import { quote } from './quote.js';
+import { emptySnapshot } from '../shell/read-snapshot.js';
 import type { Shell } from '../shell/shell.js';
 
 /** What the handshake, the first request to a shell, finds out. */
@@ -63,7 +64,7 @@ export async function performHandshake(
   if (folder && recognised?.word !== '0') throw unknownFormat(folder, format);
   const registered = registers ? requireDone(rest.shift()) : undefined;
   const [resumeState = '', begun = ''] = registered?.fields.map(String) ?? [];
-  const snapshot = rest[0] ? snapshotOf(rest[0]) : { pendingReactions: [], stamps: [], staleSessions: [] };
+  const snapshot = rest[0] ? snapshotOf(rest[0]) : emptySnapshot();
   const progress = {
     begun: Number(begun) || 0,
     lockLost: resumeState === 'lock-lost',

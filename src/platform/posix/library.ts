@@ -1,3 +1,4 @@
+import { LIMITS } from '../../input/limits.js';
 import { stripComments } from '../shell/strip-comments.js';
 import commands from './commands/commands.sh';
 import endProcesses from './commands/end-processes.sh';
@@ -32,7 +33,7 @@ const TIMEOUT = `t_end_processes=${quote(joined(endProcesses))}\n${timeout}`;
 export const READING = joined(core, facts, probes, TIMEOUT, commands);
 
 /** The functions that find and read the state folder. */
-export const STATE_FOLDER = joined(liveness, stateFolder);
+export const STATE_FOLDER = joined(`t_project_bytes=${LIMITS.projectRecordBytes}`, liveness, stateFolder);
 
 /** The functions that register a session and take the lock. */
 export const REGISTERING = joined(lock);

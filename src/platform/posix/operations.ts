@@ -15,6 +15,7 @@ import {
   armCalls,
   backupCalls,
   pendingReactionCalls,
+  projectLogCalls,
   reversalCalls,
 } from './state-folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
@@ -89,7 +90,7 @@ export async function safeguardsOf(
   if (!context) return [];
   const { id, mayHaveRun, attempt, login } = optionsOf(operation, index, exchange);
   return [
-    ...(isFirst ? [...pendingReactionCalls(context.pendingReactions ?? []), ...armCalls(context)] : []),
+    ...(isFirst ? [...projectLogCalls(context), ...pendingReactionCalls(context.pendingReactions ?? []), ...armCalls(context)] : []),
     ...(operation.kind === 'run'
       ? reversalCalls(operation, id, context, login)
       : await backupCalls(operation, context, { id, tag: attempt.tag, mayHaveRun })),

@@ -1,5 +1,5 @@
 import type { Facts } from '../api/facts.js';
-import type { LockOwner, Hold, UndoLog, StateFolderSnapshot, PendingReaction } from './state-folder.js';
+import type { LockOwner, Hold, UndoLog, StateFolderSnapshot, PendingReaction, ProjectText } from './state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
 import type { NewLogin, Reply, Request } from './request.js';
@@ -36,6 +36,7 @@ export interface RevertResult {
 /** The calls on a state folder over one connection. Each is one round trip, and is safe to repeat. */
 export interface StateFolderCalls {
   addPendingReactions(reactions: readonly PendingReaction[], cleanup: DeferredCleanup): Promise<void>;
+  saveProject(record: ProjectText): Promise<void>;
   /** Confirms or reverts, and returns once the timer has ended. A timer that has already expired stays reverted. */
   endRevertTimer(name: string, verdict: 'confirmed' | 'reverted'): Promise<RevertResult>;
   /** Breaks the lock, and returns its owners. */

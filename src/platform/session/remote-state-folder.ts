@@ -23,6 +23,7 @@ export function remoteStateFolder(
     removeStaleSession(session) {
       if (job) cleanupQueue.add({ staleSessions: [session] });
     },
+    saveProject: (record) => call((calls) => calls.saveProject(record)),
     unlock: () => call((calls) => calls.unlock()),
     hold: (hold, forMs) => call((calls) => calls.hold(hold, forMs)),
     release: () => call((calls) => calls.release()),

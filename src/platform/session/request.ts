@@ -1,6 +1,6 @@
 import type { Operation, OperationResult } from '../api/operation.js';
 import type { Probe, ProbeOutput } from '../api/probe.js';
-import type { PendingReaction } from './state-folder.js';
+import type { PendingReaction, ProjectText } from './state-folder.js';
 
 export interface ProbeBatch {
   readonly probe: Probe;
@@ -27,6 +27,8 @@ export interface OperationContext {
   readonly step: string;
   /** Written to the state folder before the step's first operation. */
   readonly pendingReactions?: readonly PendingReaction[];
+  /** Appended to the project's log before the step's first operation. */
+  readonly projectLog?: readonly ProjectText[];
   /** For a delegated step: those that its own host has recorded. Only the undo log gets them, for a rollback to name. */
   readonly reactionsElsewhere?: readonly PendingReaction[];
   /** The pending reaction that is done if the request's only operation, a command, succeeds. */

@@ -2,7 +2,7 @@ import type { Command } from '../api/operation.js';
 import type { HostInfo } from '../api/platform.js';
 import type { Activity } from './activity.js';
 import type { NewLogin, Reply, Request, RevertTimer } from './request.js';
-import type { Hold, LockOwner, PendingReaction, StateFolderSnapshot, UndoLog } from './state-folder.js';
+import type { Hold, LockOwner, PendingReaction, ProjectText, StateFolderSnapshot, UndoLog } from './state-folder.js';
 
 /**
  * One run's access to one host. Each method that waits is one round trip. A lost connection is made again, and a
@@ -36,6 +36,8 @@ export interface StateFolder {
   clearPendingReaction(key: string): void;
   /** Takes effect with the next request. */
   removeStaleSession(session: string): void;
+  /** Replaces a project's record, and then removes its log. */
+  saveProject(record: ProjectText): Promise<void>;
   /** Gives the runs whose lock was broken. */
   unlock(): Promise<LockOwner[]>;
   hold(hold: Omit<Hold, 'until'>, forMs: number | undefined): Promise<void>;

@@ -68,9 +68,18 @@ export interface StateFolderSnapshot {
   readonly pendingReactions: PendingReaction[];
   readonly stamps: PendingReaction[];
   readonly staleSessions: StaleSession[];
+  /** The files in `projects/`, by name. engine/prune/record-format.ts reads them. */
+  readonly projectFiles: Map<string, Buffer>;
   hold?: Hold;
   /** Set when another run has the lock. */
   lockOwner?: LockOwner;
+}
+
+/** Text for a file in `projects/`. */
+export interface ProjectText {
+  /** The record's file name. Its log has the same, with `.log`. */
+  readonly name: string;
+  readonly text: string;
 }
 
 /** What a file operation would leave at a path. */

@@ -6,6 +6,7 @@ import type { SessionOptions } from '../session/session.js';
 import { HostError } from '../api/probe.js';
 import { isWindowsPath } from '../api/windows-names.js';
 import { snapshotOf, requireDone, unknownFormat } from '../shell/handshake.js';
+import { emptySnapshot } from '../shell/read-snapshot.js';
 import type { Shell } from '../shell/shell.js';
 import { AFTER_SUCCESS, call, define, END_PART } from './calls.js';
 import { readFacts, type Description } from './facts/facts.js';
@@ -54,7 +55,7 @@ export async function performHandshake(
   if (found?.word === UNKNOWN_FORMAT) throw unknownFormat(folder, format);
   if (found) requireDone(found);
   const [lockLost, begun] = registers ? requireDone(rest.shift()).fields.map(String) : [];
-  const snapshot = rest[0] ? snapshotOf(rest[0]) : { pendingReactions: [], stamps: [], staleSessions: [] };
+  const snapshot = rest[0] ? snapshotOf(rest[0]) : emptySnapshot();
   return { ...description, folder, snapshot, begun: Number(begun) || 0, lockLost: lockLost === 'lock-lost' };
 }
 

@@ -1,5 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { StateRegistry } from '../../resources/api/state.js';
 import { InputError } from '../../input/problem.js';
 import { systemReason } from '../../input/system-error.js';
@@ -8,9 +9,11 @@ import { editorSchemas } from './editor-schemas.js';
 const SCHEMAS = '.schemas';
 const wiredTo = (kind: string): string => `# yaml-language-server: $schema=../${SCHEMAS}/${kind}.json\n`;
 
-const STARTER: Readonly<Record<string, string>> = {
+const starter = (project: string): Record<string, string> => ({
   'inventory/hosts.yaml': `${wiredTo('inventory')}
 defaults:
+  # Hosts remember under this name what they were given, so that tssh can list what leaves the states.
+  project: ${project}
   vars:
     greeting: Hello
 
@@ -34,7 +37,13 @@ greeting:
     contents: '{{vars.greeting}} from {{host.name}}, which runs {{facts.os}}.'
     mode: 644
 `,
-};
+});
+
+/** The folder's name with a random ending, since two projects of one name would prune each other's things. */
+function projectNameFor(root: string): string {
+  const words = basename(root).match(/\w+/g) ?? ['project'];
+  return `${words.join('-').slice(0, 40)}-${randomBytes(3).toString('hex')}`;
+}
 
 /** Creates a starter project in `root`, and returns the files written. It refuses if inventory/ or states/ exists. */
 export function initProject(root: string, registry: StateRegistry): string[] {
@@ -45,7 +54,7 @@ export function initProject(root: string, registry: StateRegistry): string[] {
     const message = `${join(root, there)} exists already, so nothing was written. Name another folder, or add only the editor's schemas with "tssh schema --write".`;
     throw new InputError('project', { message });
   }
-  return [...writeAll(root, STARTER), ...writeSchemas(root, registry)];
+  return [...writeAll(root, starter(projectNameFor(root))), ...writeSchemas(root, registry)];
 }
 
 export function writeSchemas(root: string, registry: StateRegistry): string[] {

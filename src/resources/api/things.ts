@@ -42,6 +42,8 @@ export interface Thing {
    * `cleaned` is the directory being cleaned, so that costly work can be skipped for one that the step never writes to.
    */
   readonly paths?: (host: Host, cleaned?: string) => readonly string[] | Promise<readonly string[]>;
+  /** The step may want further things of this kind, which only the host can list. Their keys end with this thing's. */
+  readonly unlisted?: string;
   /** `paths` gives just the key unless `cleaned` is at or below that, so it need not be asked about other directories. */
   readonly fillsDirectory?: boolean;
 }

@@ -14,6 +14,8 @@ export interface Right {
   readonly kind: 'right';
   readonly because: string;
   readonly output?: Output;
+  /** Earlier steps are likely to end this reason, so a dry run that can't see their effect counts it as a change. */
+  readonly forNow?: boolean;
 }
 
 export interface Cannot {

@@ -8,6 +8,7 @@ import { hostRanges } from '../text/host-ranges.js';
 import { BLANK, type Line } from '../text/line.js';
 import { count, duration } from '../text/units.js';
 import { noticeLines } from './notices.js';
+import { orphanCount } from './orphans.js';
 import { stepWord } from './step-lines.js';
 import { runTitle, STOPPING_NOTICE, type RunView } from './view.js';
 
@@ -61,7 +62,7 @@ export function plainView(output: Pick<Output, 'print'>): RunView {
       case 'host-notice':
         return noticeLines(event.message).map((line) => [pad(event.host, nameColumns), '  ', ...line]);
       case 'host-finished':
-        return hostLine(event.host, ['done: ', statusWord(event.outcome.status, dryRun)], event.outcome.ms);
+        return hostLine(event.host, ['done: ', statusWord(event.outcome.status, dryRun), ...orphanCount(event.outcome.orphans)], event.outcome.ms);
       case 'run-stopping':
         return [[STOPPING_NOTICE]];
       case 'run-finished':

@@ -6,10 +6,11 @@ import { count, duration } from '../text/units.js';
 import { transportLines } from '../transports.js';
 import { causeLines } from './causes.js';
 import { noticeLines } from './notices.js';
+import { orphanLines } from './orphans.js';
 import { stepLines, type Detail } from './step-lines.js';
 
 export interface SummaryOptions extends Detail {
-  /** Leave out the `ok` hosts that have no notice. If that is all of them, print nothing. */
+  /** Leave out the `ok` hosts that have no notice and no orphan. If that is all of them, print nothing. */
   readonly quiet?: boolean;
 }
 
@@ -35,7 +36,7 @@ export function summaryLines(report: Report, options: SummaryOptions = {}): Line
 export function hostSections(report: Report, options: SummaryOptions): HostSection[] {
   const shown: Shown = new Map();
   return Object.entries(report.hosts)
-    .filter(([, host]) => !options.quiet || host.status !== 'ok' || host.notices.length > 0)
+    .filter(([, host]) => !options.quiet || host.status !== 'ok' || host.notices.length > 0 || host.orphans?.length)
     .map(([name, host]) => hostSection(name, host, report, options, shown));
 }
 
@@ -50,7 +51,7 @@ function hostSection(
   const steps = host.steps
     .filter((step) => step.status !== 'ok' && !unlisted.has(step))
     .map((step) => ({ failed: step.status === 'failed', lines: stepLines(step, report.dryRun, detail) }));
-  const ending = [...uncertaintyLines(host), ...host.notices.flatMap(noticeLines)];
+  const ending = [...uncertaintyLines(host), ...orphanLines(host.orphans), ...host.notices.flatMap(noticeLines)];
   if (unlisted.size > 0) ending.unshift([dim(`- and ${count(unlisted.size, 'more step')} skipped`)]);
   return {
     host: name,

@@ -9,6 +9,7 @@ import { otherHostsOf } from '../../fleet/other-hosts.js';
 import { runJob, type JobOptions } from '../../fleet/job.js';
 import { compilerFor, type Project } from '../../../project/open.js';
 import type { Report } from '../../events/report.js';
+import { rememberPruned } from '../../prune/record.js';
 import { prepareRollback } from './host-rollback.js';
 
 export interface UndoOptions extends Omit<JobOptions, 'targets'>, HostRunOptions {
@@ -65,6 +66,7 @@ export function undo(
         });
         if (isEmpty && !error) hostsWithoutFiles++;
         const verdict = await runHost(host, session, hostPlan, context);
+        if (!options.dryRun && !verdict.error) await rememberPruned(host, session, undone);
         return error && !verdict.error ? { status: 'failed', error } : verdict;
       },
       failure() {

@@ -45,6 +45,9 @@ export function stateFolderCalls({ host, folder, load, request }: CallContext): 
         pendingReactionCalls(reactions).join(' &&\n') || ':',
       );
     },
+    async saveProject({ name, text }) {
+      await run([load(MAINTENANCE)], `tssh_save_project ${quoteAll([name, text])}`);
+    },
     async endRevertTimer(name, verdict) {
       const output = await run([load(REVERT_TIMERS)], `tssh_end_timer ${quoteAll([name, verdict])}`);
       const [result, ...trouble] = output.join('').trim().split('\n');

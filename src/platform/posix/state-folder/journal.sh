@@ -57,6 +57,14 @@ tssh_add_pending() {
   printf '%s\n' "$2" 2>/dev/null >"$t_state/$1" || :
 }
 
+# Arguments: name line. Appends to a project's log. The first newline ends a line that a full disk has cut short.
+tssh_log_project() {
+  { [ -d "$t_state/projects" ] || mkdir -- "$t_state/projects"; } &&
+    printf '\n%s\n' "$2" >>"$t_state/projects/$1.log" && return
+  echo "Cannot write the project's record in $t_state. Is the disk full?"
+  return 1
+} 2>/dev/null
+
 # Prints the assignments that a detached script needs at its start.
 tssh_print_variables() {
   printf "t_boot='%s' t_setsid='%s' t_session='../%s' t_shell='%s'\n" "$t_boot" "$t_setsid" "${t_session##*/}" $$

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# Rarely needed work on the state folder: cleaning up stale sessions, breaking the lock, the hold, and syslog. A
-# "session" argument is a path like $t_session.
+# Rarely needed work on the state folder: cleaning up stale sessions, breaking the lock, the hold, a project's
+# record, and syslog. A "session" argument is a path like $t_session.
 
 # Arguments: session. Leaves a file in ousted/. If that session reconnects, the file tells it that it has lost
 # the lock, so it stops.
@@ -56,6 +56,18 @@ tssh_hold() {
 tssh_release() {
   tssh_print_hold
   rm -f -- "$t_state/hold"
+}
+
+# Arguments: name text. Replaces a project's record, and then removes its log. After `tssh unlock` they may be a newer
+# run's, so they stay.
+tssh_save_project() {
+  if tssh_lock_is_lost; then return; fi
+  t_file=$t_state/projects/$1 t_draft=$t_state/projects/.$1
+  [ -d "$t_state/projects" ] || mkdir -- "$t_state/projects" || return
+  [ ! -d "$t_file" ] || rmdir -- "$t_file" || return
+  printf '%s\n' "$2" >"$t_draft" && mv -f -- "$t_draft" "$t_file" && rm -f -- "$t_file.log" && return
+  rm -f -- "$t_draft"
+  return 1
 }
 
 # Arguments: line. Writes it to the system log, with a timeout so that a hanging syslog daemon cannot block the

@@ -21,6 +21,9 @@ export const pendingReactionCalls = (reactions: readonly PendingReaction[]): str
     ({ key, ...reaction }) => `tssh_add_pending ${quoteAll([recordPath(key), JSON.stringify(reaction)])}`,
   );
 
+export const projectLogCalls = ({ projectLog = [] }: OperationContext): string[] =>
+  projectLog.map(({ name, text }) => `tssh_log_project ${quoteAll([name, text])}`);
+
 export const armCalls = ({ revertTimer, step }: OperationContext): string[] =>
   revertTimer
     ? [

@@ -56,13 +56,20 @@ tssh_print_hold() {
   tssh_print_record hold "$t_until" "$t_state/hold"
 }
 
-# Prints records for the pending reactions, the stamps, the lock's owner, and the stale sessions with their journals.
+# Prints records for the pending reactions, the stamps, the projects' files, the lock's owner, and the stale
+# sessions with their journals.
 tssh_print_snapshot() {
   for t_pending in "$t_state"/owed/*; do
     [ ! -e "$t_pending" ] || tssh_print_record pending "$t_pending" "$t_pending"
   done
   for t_pending in "$t_state"/stamps/*; do
     [ ! -e "$t_pending" ] || tssh_print_record stamp "$t_pending" "$t_pending"
+  done
+  for t_file in "$t_state"/projects/*; do
+    [ -e "$t_file" ] || continue
+    printf 'project %s\n' "${t_file##*/}"
+    [ ! -f "$t_file" ] || head -c "$t_project_bytes" "$t_file" 2>/dev/null
+    tssh_field
   done
   for t_other in "$t_state"/sessions/*.beat; do
     t_other=${t_other%.beat}

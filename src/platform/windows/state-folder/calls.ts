@@ -24,6 +24,9 @@ export function stateFolderCalls(shell: Shell, host: string, folder: string): St
     async addPendingReactions(reactions, cleanup) {
       await run(...cleanupCalls(cleanup), ...pendingReactionCalls(reactions));
     },
+    async saveProject({ name, text }) {
+      await run(call('Save-Project', name, text));
+    },
     endRevertTimer: () => Promise.reject(new HostError(NO_REVERT)),
     unlock: async () => (await run('Unlock-Host')).flatMap((field) => readSnapshot([field]).lockOwner ?? []),
     async hold(hold, forMs = 0) {

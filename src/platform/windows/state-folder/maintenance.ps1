@@ -30,6 +30,20 @@ function Add-PendingReaction([string]$path, [string]$record) {
   [IO.File]::WriteAllText("$($t.state)/$path", "$record`n")
 }
 
+# Appends to a project's log. The first newline ends a line that a full disk has cut short.
+function Add-ProjectLog([string]$name, [string]$line) {
+  $null = [IO.Directory]::CreateDirectory("$($t.state)/projects")
+  [IO.File]::AppendAllText("$($t.state)/projects/$name.log", "`n$line`n")
+}
+
+# Replaces a project's record, and then removes its log. After `tssh unlock` they may be a newer run's, so they stay.
+function Save-Project([string]$name, [string]$text) {
+  if (Test-LockLost) { return }
+  $null = [IO.Directory]::CreateDirectory("$($t.state)/projects")
+  Write-Text "$($t.state)/projects/$name" "$text`n"
+  Remove-Quietly "$($t.state)/projects/$name.log"
+}
+
 # Clears the records whose paths are given. After `tssh unlock` they may be a newer run's, so they stay.
 function Remove-PendingReactions {
   if (-not (Test-LockLost)) { foreach ($path in $args) { Remove-Quietly "$($t.state)/$path" } }

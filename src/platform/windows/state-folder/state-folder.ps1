@@ -49,11 +49,14 @@ function Send-Hold {
   $true
 }
 
-# Sends records for the pending reactions, the lock's owner, and the stale sessions with their journals.
+# Sends records for the pending reactions, the projects' files, the lock's owner, and the stale sessions with their journals.
 function Send-Snapshot {
   if (-not $t.state) { return }
   foreach ($record in Find-Entries "$($t.state)/owed" *) { Send-Record pending $record $record }
   foreach ($record in Find-Entries "$($t.state)/stamps" *) { Send-Record stamp $record $record }
+  foreach ($file in Find-Entries "$($t.state)/projects" *) {
+    Send-Field "project $([IO.Path]::GetFileName($file))`n$(Read-Text $file)"
+  }
   foreach ($other in Get-Sessions .open) {
     if (Get-LivePidFiles $other) {
       if ($other -ne $t.session -and [IO.File]::Exists("$other.held")) { Send-Record owner $other "$other.held" }

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
 import { oneLine } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { absentThing, presentThing, type Thing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
 import { editCrontab, keyIn, user } from './crontab.js';
-import { entriesOf, holdsMark, jobLine, markLine, replaceEntries, type Job } from './entries.js';
+import { entriesOf, holdsMark, jobLine, markLine, replaceEntries, type Job, type Sought } from './entries.js';
 
 /** The schedule's fields, with the range that `random` picks from. Days stop at 28, which every month has. */
 const FIELDS = [
@@ -68,13 +69,24 @@ function jobOf(args: z.output<typeof schema>): Thing {
     special || args[key] === 'random' ? [] : [[key, args[key] ?? '*'] as const],
   );
   const removal = { function: 'cron.absent', args: { name: identifier, user } };
-  return presentThing('cron job', keyIn(identifier, user), removal, {
+  const job = presentThing('cron job', keyIn(identifier, user), removal, {
     command: name,
     ...Object.fromEntries(times),
     special,
     comment,
     commented,
   });
+  return { ...job, exists: (host) => hasJob(host, user, { identifier, command: name }) };
+}
+
+/** Unlike the removal's check, this also sees a job without a mark, which the step would adopt. */
+async function hasJob(host: Host, user: string | undefined, sought: Sought): Promise<boolean> {
+  let isThere = false;
+  await editCrontab(host, { user, removes: true }, (lines) => {
+    isThere = entriesOf(lines, { ...sought, isWanted: ({ command }) => command === sought.command }).length > 0;
+    return right('');
+  });
+  return isThere;
 }
 
 export const cronPresent = defineState({

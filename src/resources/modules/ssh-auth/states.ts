@@ -45,6 +45,7 @@ function thingsOf({ user, config, known }: DesiredKeys, present: boolean): Thing
   const file: Thing = {
     kind: 'key file',
     key: place,
+    unlisted: present && known.length === 0 ? 'authorized key' : undefined,
     async paths(host) {
       const account = await host.user(user);
       return account ? [keyFileName(account, config, host)] : [];

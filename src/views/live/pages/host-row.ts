@@ -1,5 +1,6 @@
 import { activityLine } from '../../activity.js';
 import { statusMark, statusTone, statusWord } from '../../status.js';
+import { orphanCount } from '../../run/orphans.js';
 import { clipId } from '../../step-title.js';
 import { clip, pad } from '../../text/columns.js';
 import { dim, toned, type Line, type Span } from '../../text/line.js';
@@ -49,7 +50,7 @@ export function hostMark({ outcome, startedAt, firstFailure }: HostProgress, pro
 /** Says what the host is doing, or how it ended. */
 export function hostStatusLine(host: HostProgress, dryRun: boolean, columns = Infinity): Line {
   const { outcome, current, activity, firstFailure } = host;
-  if (outcome) return [statusWord(outcome.status, dryRun), ...ending(host), ...noticeCount(host)];
+  if (outcome) return [statusWord(outcome.status, dryRun), ...ending(host), ...orphanCount(outcome.orphans), ...noticeCount(host)];
   if (host.startedAt === undefined) return [dim('queued')];
   const failing = firstFailure ? [toned('red', 'failing'), dim(' · ')] : [];
   if (activity) return [...failing, ...activityLine(activity)];

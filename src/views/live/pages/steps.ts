@@ -1,6 +1,7 @@
 import { activityLine } from '../../activity.js';
 import { stepWord } from '../../run/step-lines.js';
 import { statusMark, statusWord } from '../../status.js';
+import { orphanLines } from '../../run/orphans.js';
 import { clipId } from '../../step-title.js';
 import { pad, widest } from '../../text/columns.js';
 import { bold, dim, toned, type Line, type Span } from '../../text/line.js';
@@ -75,6 +76,7 @@ function remarks({ outcome, notices }: HostProgress, columns: number): Line[] {
   const prose = (text: string): string[] => linesOf(text).flatMap((line) => wrapWords(line, columns - 2));
   return [
     ...prose(outcome?.error?.message ?? '').map((text) => [toned('red', '│ '), text]),
+    ...orphanLines(outcome?.orphans),
     ...notices.flatMap((notice) => prose(`note: ${notice}`)).map((text) => [toned('magenta', '│ '), text]),
   ];
 }
