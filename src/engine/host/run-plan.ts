@@ -252,6 +252,7 @@ class StepLoop {
       access.dropCache();
       for (const step of unconfirmed.steps) {
         recorder.fail(step, unconfirmed.comment);
+        this.context.record?.noteFailure(step, 'failed');
         this.haltIfFailhard(step);
       }
     }

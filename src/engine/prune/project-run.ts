@@ -51,7 +51,8 @@ export class ProjectRun {
   private readonly vague: Map<StepKey, Step>;
   /** The ids of the things that steps with outputs have turned out to own. */
   private readonly claimed = new Set<string>();
-  private failure: Step | undefined;
+  /** Says which step did not succeed. It may have been meant to replace an orphan. */
+  private failure: string | undefined;
 
   constructor(
     private readonly plan: ProjectPlan,
@@ -79,7 +80,7 @@ export class ProjectRun {
 
   finished(step: Step, outcome: StepOutcome): void {
     if (step.listenerOf !== undefined) return;
-    if (outcome.status === 'failed' && step.prunes === undefined) this.failure ??= step;
+    if (outcome.status === 'failed' || outcome.status === 'skipped') this.noteFailure(step, outcome.status);
     if (!step.outputs && this.plan.tree.usesOutputs(step)) {
       this.vague.delete(step.key);
       for (const { id } of this.plan.tree.of(step)) this.claimed.add(id);
@@ -87,6 +88,10 @@ export class ProjectRun {
     const isRight = outcome.status === 'ok' || outcome.status === 'changed';
     if (isRight && !outcome.stopped && !step.outputs && !outcome.ranOn && step.delegate === undefined)
       this.ownership.succeeded(step, outcome.status === 'changed');
+  }
+
+  noteFailure({ id, function: called, prunes }: Step, status: 'failed' | 'skipped'): void {
+    if (prunes === undefined) this.failure ??= `${id} (${called}) ${status === 'failed' ? status : 'was skipped'}`;
   }
 
   /** Keeps a removal step from running, if the steps before it leave a doubt. */
@@ -146,7 +151,7 @@ export class ProjectRun {
   }
 
   private doubtAbout({ function: called }: Entry): string | undefined {
-    if (this.failure) return `${this.failure.id} (${this.failure.function}) failed`;
+    if (this.failure !== undefined) return this.failure;
     const isAlike = (name: string): boolean => moduleOf(name) === moduleOf(called);
     // Removals of one function may take each other's things with them, as packages do.
     if (this.claimed.size > 0 && this.plan.orphans.some((each) => this.claimed.has(each.id) && isAlike(each.function)))
