@@ -68,7 +68,9 @@ const settings = z
         /^(?:\/|[A-Za-z]:[\\/])\P{Cc}*[^\\/\p{Cc}][\\/]*$/u,
         'must be an absolute path on the host, other than /',
       ),
-    project: z.string().regex(/^\w[\w.-]{0,63}$/, 'must be a name of up to 64 letters, digits, dots, hyphens and underscores'),
+    project: z
+      .string()
+      .regex(/^\w[\w.-]{0,63}$/, 'must be a name of up to 64 letters, digits, dots, hyphens and underscores'),
     vars: valueMap,
   })
   .partial();

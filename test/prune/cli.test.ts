@@ -19,15 +19,24 @@ test('orphans show in the summary, the JSON, the metrics and the job, and change
   expect(planned.stdout).toContain('1 orphan');
 
   const forgotten = await tssh(['forget', 'web1']);
-  expect(forgotten).toMatchObject({ code: 0, stdout: expect.stringContaining(`forgot file.managed ${host.dir}/a`) });
-  expect((await tssh(['apply', 'web1', '--prune', '--json'])).json.hosts.web1).toMatchObject({ status: 'ok', orphans: [] });
+  expect(forgotten).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`forgot file.managed ${host.dir}/a`),
+  });
+  expect((await tssh(['apply', 'web1', '--prune', '--json'])).json.hosts.web1).toMatchObject({
+    status: 'ok',
+    orphans: [],
+  });
 });
 
 test('--prune and forget are refused without the setting', async () => {
   const { project, write, files } = sceneOf({ name: null });
   write(file('a'));
   for (const args of [['apply', '--prune'], ['forget']])
-    expect(await project.tssh([...args, 'web1'])).toMatchObject({ code: 2, stderr: expect.stringContaining('"project"') });
+    expect(await project.tssh([...args, 'web1'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('"project"'),
+    });
   expect(files()).toEqual([]);
 });
 
@@ -55,7 +64,10 @@ test('a saved plan prunes what it showed, and is stale if more could go', async 
   expect((await save()).stdout).toContain('kept: it is not empty');
 
   host.sh('rm dir/data');
-  expect((await apply()).error).toMatchObject({ code: 'stale-plan', message: expect.stringContaining('/dir') });
+  expect((await apply()).error).toMatchObject({
+    code: 'stale-plan',
+    message: expect.stringContaining('/dir'),
+  });
   expect(files()).toEqual(['a', 'dir']);
   await save();
   expect(await apply()).toMatchObject({ status: 'changed', orphans: [] });

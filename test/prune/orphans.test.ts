@@ -20,8 +20,23 @@ block: { file.blockreplace: { name: DIR/found, marker_start: '# a', marker_end: 
 
   const listed = await run('');
   expect(listed.status).toBe('ok');
-  expect(listed.orphans?.[0]).toEqual({ function: 'file.managed', name: `${host.dir}/found`, sls: 'main', created: false });
-  expect(Object.keys(listed.left)).toEqual(['found', 'made', 'edited', 'appended', 'link', 'used', 'site', 'site/sub', 'site/sub/page']);
+  expect(listed.orphans?.[0]).toEqual({
+    function: 'file.managed',
+    name: `${host.dir}/found`,
+    sls: 'main',
+    created: false,
+  });
+  expect(Object.keys(listed.left)).toEqual([
+    'found',
+    'made',
+    'edited',
+    'appended',
+    'link',
+    'used',
+    'site',
+    'site/sub',
+    'site/sub/page',
+  ]);
 
   const before = files();
   const planned = await prune('', { dryRun: true });
@@ -41,8 +56,13 @@ test("a step that keeps a file's content does not make someone else's lines tssh
   const { host, run, prune } = sceneOf();
   await run(file('seed', 'replace: false') + file('whole'));
   host.sh('echo data | tee -a seed whole');
-  await run(`${file('seed', 'replace: false, mode: 600')}${file('whole')}line: { file.append: { name: DIR/seed, text: x } }`);
-  expect(await prune('')).toMatchObject({ changed: ['prune whole'], left: { seed: 'someone has changed it since' } });
+  await run(
+    `${file('seed', 'replace: false, mode: 600')}${file('whole')}line: { file.append: { name: DIR/seed, text: x } }`,
+  );
+  expect(await prune('')).toMatchObject({
+    changed: ['prune whole'],
+    left: { seed: 'someone has changed it since' },
+  });
 });
 
 test('another id, state, function or spelling orphans nothing', async () => {
@@ -76,7 +96,8 @@ test('a host that is right costs no further round trip and no write, with orphan
 
 test('a watcher reacts once and never sees the old file beside the new, and a rollback brings the orphan back', async () => {
   const { host, run, prune, open } = sceneOf();
-  const conf = (name: string) => `DIR/conf: file.directory\n${file(`conf/${name}`, 'watch_in: [restart]')}${RESTART}`;
+  const conf = (name: string) =>
+    `DIR/conf: file.directory\n${file(`conf/${name}`, 'watch_in: [restart]')}${RESTART}`;
   await run(conf('old'));
   await prune(conf('new'));
   expect(host.sh('cat log; rm log')).toBe('old\nnew\n');
@@ -96,11 +117,19 @@ test('a watcher reacts once and never sees the old file beside the new, and a ro
 test('nothing is pruned after a failure, in a partial run, or for a host without steps', async () => {
   const { project, run, prune, files } = sceneOf();
   await run(file('a'));
-  expect((await prune('broken: { cmd.run: { name: "false" } }')).left).toEqual({ a: 'broken (cmd.run) failed' });
+  expect((await prune('broken: { cmd.run: { name: "false" } }')).left).toEqual({
+    a: 'broken (cmd.run) failed',
+  });
   for (const options of [{ only: ['always'] }, { skip: ['*/b'] }, { states: ['main'] }])
-    expect(await prune(file('b'), options)).toMatchObject({ orphans: [], notes: expect.stringContaining('--only') });
+    expect(await prune(file('b'), options)).toMatchObject({
+      orphans: [],
+      notes: expect.stringContaining('--only'),
+    });
   project.write('states/top.yaml', 'other*: [main]\n');
-  expect(await prune()).toMatchObject({ left: { a: true }, notes: expect.stringContaining('no steps at all') });
+  expect(await prune()).toMatchObject({
+    left: { a: true },
+    notes: expect.stringContaining('no steps at all'),
+  });
   expect(files()).toEqual(['a', 'b']);
 });
 
@@ -152,7 +181,10 @@ test('forget drops the orphans and nothing else', async () => {
   await run(file('a') + file('b'));
   write(file('b'));
   const { hosts } = await forget(await open(), { targets: ['*'] });
-  expect(hosts.web1).toMatchObject({ status: 'changed', forgotten: [{ name: expect.stringMatching(/\/a$/) }] });
+  expect(hosts.web1).toMatchObject({
+    status: 'changed',
+    forgotten: [{ name: expect.stringMatching(/\/a$/) }],
+  });
   expect((await forget(await open(), { targets: ['*'] })).hosts.web1.status).toBe('ok');
   await prune('');
   expect(files()).toEqual(['a']);
@@ -171,12 +203,21 @@ test('a plugin joins in through owns, and a thing without a removal is only list
       check: async (args, host) =>
         (await host.exists(args.name)) === present
           ? right('right')
-          : change({ todo: name, done: name, changes: {}, operations: [{ kind: 'run', command: [present ? 'touch' : 'rm', args.name] }] }),
+          : change({
+              todo: name,
+              done: name,
+              changes: {},
+              operations: [{ kind: 'run', command: [present ? 'touch' : 'rm', args.name] }],
+            }),
     });
-  const thing = (key: string, present: boolean, more = {}) => [{ kind: 'queue', key, wants: { present }, ...more }];
+  const thing = (key: string, present: boolean, more = {}) => [
+    { kind: 'queue', key, wants: { present }, ...more },
+  ];
   const { run, prune, files } = sceneOf({
     functions: [
-      state('queue.present', true, ({ name }) => thing(name, true, { removal: { function: 'queue.absent', args: { name } } })),
+      state('queue.present', true, ({ name }) =>
+        thing(name, true, { removal: { function: 'queue.absent', args: { name } } }),
+      ),
       state('queue.absent', false, ({ name }) => thing(name, false), { pruning: { takes: [] } }),
       state('queue.durable', true, ({ name }) => thing(name, true, { exists: (host) => host.exists(name) })),
     ] as never[],

@@ -24,7 +24,9 @@ const SNAPSHOT = `
 const FEATURES: Record<string, (v: number) => object[]> = {
   file: (v) => [{ 'file.managed': { name: '/srv/w/file', contents: `v${v}` } }],
   'file or link': (v) => [
-    v ? { 'file.symlink': { name: `/srv/w/link${v}`, target: 'old' } } : { 'file.serialize': { name: '/srv/w/file.json', dataset: { v }, formatter: 'json' } },
+    v
+      ? { 'file.symlink': { name: `/srv/w/link${v}`, target: 'old' } }
+      : { 'file.serialize': { name: '/srv/w/file.json', dataset: { v }, formatter: 'json' } },
   ],
   directory: (v) => [
     { 'file.directory': { name: '/srv/w/dir' } },
@@ -33,7 +35,15 @@ const FEATURES: Record<string, (v: number) => object[]> = {
   ],
   tree: (v) => [{ 'file.recurse': { name: '/srv/w/olddir/site', source: `site${v}` } }],
   block: (v) => [
-    { 'file.blockreplace': { name: '/srv/w/text', marker_start: `# begin ${v}`, marker_end: `# end ${v}`, content: 'x', append_if_not_found: true } },
+    {
+      'file.blockreplace': {
+        name: '/srv/w/text',
+        marker_start: `# begin ${v}`,
+        marker_end: `# end ${v}`,
+        content: 'x',
+        append_if_not_found: true,
+      },
+    },
   ],
   account: (v) => [
     { 'group.present': { name: 'team' } },
@@ -65,16 +75,26 @@ const tree = fc.record({
 
 const statesOf = ({ prefix, features, variants }) =>
   Object.fromEntries(
-    features.flatMap((name, index) => FEATURES[name](variants[index])).map((step, index) => [`${prefix} ${index}`, step]),
+    features
+      .flatMap((name, index) => FEATURES[name](variants[index]))
+      .map((step, index) => [`${prefix} ${index}`, step]),
   );
 
 async function newScene() {
   const host = await startHost('sysvinit');
-  const packageOf = (name: string) => ({ name, version: '1', files: { [`/usr/share/doc/${name}/about`]: name } });
-  addDebs(host, [...['lab-a', 'lab-c', 'lab-found'].map(packageOf), { ...packageOf('lab-b'), depends: 'lab-a' }]);
+  const packageOf = (name: string) => ({
+    name,
+    version: '1',
+    files: { [`/usr/share/doc/${name}/about`]: name },
+  });
+  addDebs(host, [
+    ...['lab-a', 'lab-c', 'lab-found'].map(packageOf),
+    { ...packageOf('lab-b'), depends: 'lab-a' },
+  ]);
   host.sh(PREPARE);
   const scene = sceneOf({ host });
-  for (const path of ['0/index', '1/index', '1/sub/page', '2/sub/other']) scene.project.write(`states/site${path}`, path);
+  for (const path of ['0/index', '1/index', '1/sub/page', '2/sub/other'])
+    scene.project.write(`states/site${path}`, path);
   return { ...scene, snapshot: () => host.sh(SNAPSHOT).split('\n').sort() };
 }
 
@@ -83,32 +103,38 @@ function expectSuccess({ error, steps }) {
   expect(steps.filter(({ status }) => status === 'failed' || status === 'skipped')).toEqual([]);
 }
 
-test('A and then B with --prune leaves what B alone does, and all that was there before A', async () => {
-  const removed = new Set<string>();
-  await fc.assert(
-    fc.asyncProperty(tree, tree, async (a, b) => {
-      const [used, fresh] = await Promise.all([newScene(), newScene()]);
-      const before = used.snapshot();
-      expectSuccess(await used.run(statesOf(a)));
-      const planned = await used.prune(statesOf(b), { dryRun: true });
-      const [pruned, alone] = await Promise.all([used.prune(), fresh.run(statesOf(b))]);
-      [pruned, alone].forEach(expectSuccess);
+test(
+  'A and then B with --prune leaves what B alone does, and all that was there before A',
+  async () => {
+    const removed = new Set<string>();
+    await fc.assert(
+      fc.asyncProperty(tree, tree, async (a, b) => {
+        const [used, fresh] = await Promise.all([newScene(), newScene()]);
+        const before = used.snapshot();
+        expectSuccess(await used.run(statesOf(a)));
+        const planned = await used.prune(statesOf(b), { dryRun: true });
+        const [pruned, alone] = await Promise.all([used.prune(), fresh.run(statesOf(b))]);
+        [pruned, alone].forEach(expectSuccess);
 
-      expect(used.snapshot()).toEqual(fresh.snapshot());
-      expect(used.snapshot()).toEqual(expect.arrayContaining(before));
-      expect(pruned.orphans?.filter(({ created }) => created)).toEqual([]);
-      const removals = pruned.steps.filter(({ id, status }) => id.startsWith('prune ') && status === 'changed');
-      expect(planned.changed).toEqual(expect.arrayContaining(removals.map(({ id }) => id)));
-      expect((await used.prune()).changed).toEqual([]);
-      for (const step of removals) removed.add(step.function);
-      await Promise.all([used.host.stop(), fresh.host.stop()]);
-    }),
-    { seed: Number(process.env.TSSH_PRUNE_SEED ?? 17), numRuns: RUNS, endOnFailure: true },
-  );
-  expect([...removed].sort().join(' ')).toBe(
-    'cron.absent file.absent file.block_absent group.absent host.absent pkg.removed ssh_auth.absent user.absent',
-  );
-}, 30_000 * RUNS);
+        expect(used.snapshot()).toEqual(fresh.snapshot());
+        expect(used.snapshot()).toEqual(expect.arrayContaining(before));
+        expect(pruned.orphans?.filter(({ created }) => created)).toEqual([]);
+        const removals = pruned.steps.filter(
+          ({ id, status }) => id.startsWith('prune ') && status === 'changed',
+        );
+        expect(planned.changed).toEqual(expect.arrayContaining(removals.map(({ id }) => id)));
+        expect((await used.prune()).changed).toEqual([]);
+        for (const step of removals) removed.add(step.function);
+        await Promise.all([used.host.stop(), fresh.host.stop()]);
+      }),
+      { seed: Number(process.env.TSSH_PRUNE_SEED ?? 17), numRuns: RUNS, endOnFailure: true },
+    );
+    expect([...removed].sort().join(' ')).toBe(
+      'cron.absent file.absent file.block_absent group.absent host.absent pkg.removed ssh_auth.absent user.absent',
+    );
+  },
+  30_000 * RUNS,
+);
 
 test('what others rely on stays, and so does a home', async () => {
   const { host, run, prune } = await newScene();
@@ -130,5 +156,9 @@ repository: { pkgrepo.managed: { name: 'deb [trusted=yes] file:/srv/none ./', fi
     'lab-a': 'lab-b depends on it, or recommends it',
     team: expect.stringContaining('member'),
   });
-  expect(host.sh('id leaver || ls -d /home/leaver; cat /etc/fstab /proc/mounts /etc/apt/sources.list.d/* | grep -c "w/mnt\\|srv/none" || :')).toBe('/home/leaver\n0\n');
+  expect(
+    host.sh(
+      'id leaver || ls -d /home/leaver; cat /etc/fstab /proc/mounts /etc/apt/sources.list.d/* | grep -c "w/mnt\\|srv/none" || :',
+    ),
+  ).toBe('/home/leaver\n0\n');
 });

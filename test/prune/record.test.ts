@@ -21,7 +21,9 @@ test('a record that is damaged, newer or lost is reported, and nothing is remove
     expect(await prune('')).toMatchObject({ status: 'ok', notes: expect.stringContaining(note) });
     expect(readFileSync(path, 'utf8')).toBe(text);
   }
-  expect((await forget(await open(), { targets: ['*'] })).hosts.web1.error?.message).toContain('Upgrade tssh');
+  expect((await forget(await open(), { targets: ['*'] })).hosts.web1.error?.message).toContain(
+    'Upgrade tssh',
+  );
 
   writeFileSync(path, 'damaged');
   await run(file('b'));
@@ -69,7 +71,16 @@ test('a record of format 1 opens, with a log whose last line was cut short', asy
   const key = `${host.dir}/old`;
   const removal = { function: 'file.absent', args: { name: key } };
   const fingerprints = ['ae80a5a60430607bb29589c4'];
-  const entry = { id: entryIdOf({ kind: 'path', key }), kind: 'path', key, function: 'file.directory', sls: 'gone', created: true, removal, fingerprints };
+  const entry = {
+    id: entryIdOf({ kind: 'path', key }),
+    kind: 'path',
+    key,
+    function: 'file.directory',
+    sls: 'gone',
+    created: true,
+    removal,
+    fingerprints,
+  };
   expect(entryIdOf({ kind: 'user', key: 'app' })).toBe('9ba128a63780bd864e527539');
   expect(recordPath()).toMatch(/\/projects\/shop\.9499c3db4e70$/);
   host.sh('mkdir old');
@@ -80,7 +91,9 @@ test('a record of format 1 opens, with a log whose last line was cut short', asy
 
 test('a run that is killed forgets nothing that it created', async () => {
   const { project, host, write, prune, files } = sceneOf();
-  write(`${file('a')}${file('b')}${file('c')}wait: { cmd.run: { name: 'until [ -e DIR/go ]; do sleep 0.05; done' } }`);
+  write(
+    `${file('a')}${file('b')}${file('c')}wait: { cmd.run: { name: 'until [ -e DIR/go ]; do sleep 0.05; done' } }`,
+  );
   const child = project.spawn(['apply', 'web1']);
   await expect.poll(files, { timeout: 20_000 }).toContain('c');
   child.kill('SIGKILL');
@@ -93,8 +106,11 @@ test('a run that is killed forgets nothing that it created', async () => {
 test('no secret reaches the record, and a thing that has one in its name is only listed', async () => {
   const { project, host, write, files } = sceneOf();
   project.write('inventory/vars.yaml', 'defaults: { vars: { token: !env TOKEN } }\n');
-  const tssh = (...args: string[]) => project.tssh([...args, 'web1', '--json'], { env: { TOKEN: 'hunter2-token' } });
-  write("named: { file.managed: { name: 'DIR/{{vars.token}}' } }\nDIR/holds: { file.managed: { contents: '{{vars.token}}' } }");
+  const tssh = (...args: string[]) =>
+    project.tssh([...args, 'web1', '--json'], { env: { TOKEN: 'hunter2-token' } });
+  write(
+    "named: { file.managed: { name: 'DIR/{{vars.token}}' } }\nDIR/holds: { file.managed: { contents: '{{vars.token}}' } }",
+  );
   await tssh('apply', '--show-secrets');
   expect(host.sh('cat state/projects/*')).not.toContain('hunter2');
   expect((await tssh('plan')).json.hosts.web1.orphans).toEqual([]);

@@ -4,7 +4,11 @@ import { apply, openProject } from '../../src/index.js';
 import { makeLocalHost, makeProject } from '../support/index.js';
 
 /** A project with one state, `main`, for one host, `web1`. In the state's text, `DIR` is the host's folder. */
-export function sceneOf({ host = makeLocalHost() as any, name = 'shop' as string | null, functions = [] } = {}) {
+export function sceneOf({
+  host = makeLocalHost() as any,
+  name = 'shop' as string | null,
+  functions = [],
+} = {}) {
   const project = makeProject({ 'states/top.yaml': "'*': [main]\n" });
   project.writeInventory({ web1: host }, name === null ? {} : { project: name });
   const write = (states: string | object) => {
@@ -27,7 +31,9 @@ export function sceneOf({ host = makeLocalHost() as any, name = 'shop' as string
       notes: notices.join('\n'),
       changed: steps.filter(({ status }) => status === 'changed').map(({ id }) => short(id)),
       /** Each orphan's name, with why it was kept, or else whether tssh created it. */
-      left: Object.fromEntries(orphans.map(({ name: path, kept, created }) => [short(path), kept ? short(kept) : created])),
+      left: Object.fromEntries(
+        orphans.map(({ name: path, kept, created }) => [short(path), kept ? short(kept) : created]),
+      ),
     };
   }
   const folder = () => join(host.stateDir, 'projects');
@@ -38,9 +44,18 @@ export function sceneOf({ host = makeLocalHost() as any, name = 'shop' as string
     write,
     run,
     prune: (states?: string | object, options = {}) => run(states, { prune: true, ...options }),
-    files: (): string[] => host.sh("find . -mindepth 1 -path ./state -prune -o -printf '%P\\n' | sort").split('\n').filter(Boolean),
-    recordPath: () => join(folder(), readdirSync(folder()).find((file) => file.startsWith(`${name}.`))!),
+    files: (): string[] =>
+      host
+        .sh("find . -mindepth 1 -path ./state -prune -o -printf '%P\\n' | sort")
+        .split('\n')
+        .filter(Boolean),
+    recordPath: () =>
+      join(
+        folder(),
+        readdirSync(folder()).find((file) => file.startsWith(`${name}.`))!,
+      ),
   };
 }
 
-export const file = (name: string, more = '') => `DIR/${name}: { file.managed: { contents: ${name}, ${more} } }\n`;
+export const file = (name: string, more = '') =>
+  `DIR/${name}: { file.managed: { contents: ${name}, ${more} } }\n`;

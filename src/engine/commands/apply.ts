@@ -118,7 +118,8 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
         const isComplete = options.states === undefined;
         const scope = isComplete ? (filter ? 'part' : 'all') : 'state';
         const request = { host, session, registry: project.registry, whole, scope, prune } as const;
-        const planned = host.project && (await import('../prune/project-plan.js')).planProject(host.project, request);
+        const planned =
+          host.project && (await import('../prune/project-plan.js')).planProject(host.project, request);
         const { extend = (steps: Plan) => steps, startProject } = (await planned) || {};
         const recompile = async (): Promise<Plan | undefined> => {
           const again = await compiler.compile(host, session.facts);
@@ -131,7 +132,16 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
         const rollBack: HostPlan['afterFailure'] = async (run) =>
           (await import('./rollback/on-failure.js')).rollBackFailedHost(host.name, whole, run, context);
         const afterFailure = options.rollbackOnFailure && !options.dryRun ? rollBack : undefined;
-        const hostPlan = { plan: extend(plan), whole: extend(whole), startProject, isComplete, states, recompile, crossHost, afterFailure };
+        const hostPlan = {
+          plan: extend(plan),
+          whole: extend(whole),
+          startProject,
+          isComplete,
+          states,
+          recompile,
+          crossHost,
+          afterFailure,
+        };
         return (review ?? { runHost }).runHost(host, session, hostPlan, context);
       },
       batchStarted: (names) => coordinator.batchStarted(names),

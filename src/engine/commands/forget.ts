@@ -33,7 +33,8 @@ export async function forget(project: Project, options: FleetOptions): Promise<S
       if (!compiled.ok) throw new InputError('states', compiled.problems);
       const record = new ProjectRecord(host.project ?? '', host.name, session.stateFolder);
       const { flaw, isNewer } = record.stored ?? {};
-      if (isNewer) throw new HostError(`The record of the project ${record.project} ${flaw ?? ''}. Upgrade tssh.`);
+      if (isNewer)
+        throw new HostError(`The record of the project ${record.project} ${flaw ?? ''}. Upgrade tssh.`);
       const tree = new TreeThings(compiled.plan);
       const entries = [...record.entries.values()];
       const forgotten = entries.filter((entry) => tree.isOrphan(entry)).map((entry) => orphanOf(entry));

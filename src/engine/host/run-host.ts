@@ -77,7 +77,18 @@ export function sessionForRun(
 export async function runHost(
   { name: host }: InventoryHost,
   session: Session,
-  { plan, whole, isComplete, states, reactionsTo, recompile, crossHost, gate, afterFailure, startProject }: HostPlan,
+  {
+    plan,
+    whole,
+    isComplete,
+    states,
+    reactionsTo,
+    recompile,
+    crossHost,
+    gate,
+    afterFailure,
+    startProject,
+  }: HostPlan,
   { job, dryRun = false, diff = false, liveOutput, emit, secrets, stop, batching }: HostRunContext,
 ): Promise<HostVerdict> {
   emit({ type: 'host-planned', host, steps: plan.length });

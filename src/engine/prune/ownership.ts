@@ -41,7 +41,8 @@ export class Ownership {
   async beforeChange(step: Step, change: Change, isUntouched: boolean, host: Host): Promise<Entry[]> {
     const writes = new Map<string, Operation>();
     for (const operation of change.operations)
-      if (operation.kind !== 'run' && operation.kind !== 'set-attributes') writes.set(operation.path, operation);
+      if (operation.kind !== 'run' && operation.kind !== 'set-attributes')
+        writes.set(operation.path, operation);
     const entries = await Promise.all(
       this.options.tree.of(step).map(async (named): Promise<Entry | undefined> => {
         const { id, thing } = named;
@@ -116,7 +117,12 @@ export class Ownership {
   }
 
   /** Adds the fingerprint that the change gives a path, unless it carries over what someone else has put there. */
-  private async withWrite(entry: Entry, thing: Thing, writes: ReadonlyMap<string, Operation>, host: Host): Promise<Entry | undefined> {
+  private async withWrite(
+    entry: Entry,
+    thing: Thing,
+    writes: ReadonlyMap<string, Operation>,
+    host: Host,
+  ): Promise<Entry | undefined> {
     const { id, fingerprints = [] } = entry;
     const located = await ifPossible(() => host.locate(thing.key, { follow: false }));
     const operation = located && writes.get(located.path);

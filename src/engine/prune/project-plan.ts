@@ -68,7 +68,11 @@ function flawNotices({ stored, project }: ProjectRecord): string[] {
 }
 
 /** Says why nothing at all may be removed from the host. */
-function obstacleTo({ scope, whole }: ProjectRequest, record: ProjectRecord, orphans: readonly Entry[]): string | undefined {
+function obstacleTo(
+  { scope, whole }: ProjectRequest,
+  record: ProjectRecord,
+  orphans: readonly Entry[],
+): string | undefined {
   if (scope !== 'all') return 'a run with --state, --only or --skip does not show what has left the states';
   if (whole.length === 0)
     return 'the top file gives this host no steps at all, which is more often a mistake than meant';
@@ -83,16 +87,28 @@ function obstacleTo({ scope, whole }: ProjectRequest, record: ProjectRecord, orp
 }
 
 /** Returns the reason if the orphan must stay, whatever the host is like. */
-async function prunableOf(entry: Entry, record: ProjectRecord, tree: TreeThings, removals: Removals): Promise<Prunable | string> {
+async function prunableOf(
+  entry: Entry,
+  record: ProjectRecord,
+  tree: TreeThings,
+  removals: Removals,
+): Promise<Prunable | string> {
   if (!entry.created) return 'tssh found it there';
   const holder = record.otherHolderOf(entry.id);
   if (holder) return `${holder} has it too`;
   const bound = await removals.ofEntry(entry);
-  if (!bound) return entry.removal ? 'the record names no removal that tssh may run' : 'it can only be removed by hand';
-  return tree.useOf(entry, bound.thing.kind === 'path' ? idOf(bound.thing) : undefined) ?? { ...bound, entry };
+  if (!bound)
+    return entry.removal ? 'the record names no removal that tssh may run' : 'it can only be removed by hand';
+  return (
+    tree.useOf(entry, bound.thing.kind === 'path' ? idOf(bound.thing) : undefined) ?? { ...bound, entry }
+  );
 }
 
-async function withSteps(prunables: readonly Prunable[], host: InventoryHost, tree: TreeThings): Promise<ProjectPlan['steps']> {
+async function withSteps(
+  prunables: readonly Prunable[],
+  host: InventoryHost,
+  tree: TreeThings,
+): Promise<ProjectPlan['steps']> {
   if (prunables.length === 0) return [];
   const login = (await routeOf(host)).login.user ?? currentUser();
   const treePaths = new TreePaths(tree.all);

@@ -74,7 +74,12 @@ export class ProjectRun {
   async beforeChange(step: Step, change: Change, isUntouched: boolean): Promise<ProjectText[]> {
     const { record } = this.plan;
     if (record.stored?.isNewer || change.onlyLooks || step.listenerOf !== undefined) return [];
-    const entries = await this.ownership.beforeChange(step, change, isUntouched, this.parts.access.track().host);
+    const entries = await this.ownership.beforeChange(
+      step,
+      change,
+      isUntouched,
+      this.parts.access.track().host,
+    );
     return entries.length > 0 ? [record.logLine(entries)] : [];
   }
 
@@ -91,7 +96,8 @@ export class ProjectRun {
   }
 
   noteFailure({ id, function: called, prunes }: Step, status: 'failed' | 'skipped'): void {
-    if (prunes === undefined) this.failure ??= `${id} (${called}) ${status === 'failed' ? status : 'was skipped'}`;
+    if (prunes === undefined)
+      this.failure ??= `${id} (${called}) ${status === 'failed' ? status : 'was skipped'}`;
   }
 
   /** Keeps a removal step from running, if the steps before it leave a doubt. */
@@ -113,23 +119,32 @@ export class ProjectRun {
     try {
       if (wasRolledBack) access.dropCache();
       if (!isLost) gone = await this.survey(orphans);
-      if (!isLost && !access.mode.dryRun && !record.stored?.flaw) await this.save(orphans, gone, wasRolledBack);
+      if (!isLost && !access.mode.dryRun && !record.stored?.flaw)
+        await this.save(orphans, gone, wasRolledBack);
     } catch (error) {
       if (!(error instanceof HostError) && !isFatal(error)) throw error;
-      recorder.notice(`The record of the project ${record.project} was not brought up to date. ${error.message}`);
+      recorder.notice(
+        `The record of the project ${record.project} was not brought up to date. ${error.message}`,
+      );
     }
     this.noteMissingRecord();
-    const isPlanned = ({ id }: Entry): boolean => access.mode.dryRun && this.resultOf(id)?.status === 'changed';
+    const isPlanned = ({ id }: Entry): boolean =>
+      access.mode.dryRun && this.resultOf(id)?.status === 'changed';
     return orphans
       .filter((entry) => !gone.has(entry) || isPlanned(entry))
       .map((entry) => orphanOf(entry, this.whyKept(entry)));
   }
 
-  private async save(orphans: readonly Entry[], gone: ReadonlySet<Entry>, wasRolledBack: boolean): Promise<void> {
+  private async save(
+    orphans: readonly Entry[],
+    gone: ReadonlySet<Entry>,
+    wasRolledBack: boolean,
+  ): Promise<void> {
     const { access, recorder, job } = this.parts;
     const { record, tree } = this.plan;
     const { entries } = this.ownership;
-    const isDone = (key: StepKey): boolean => !wasRolledBack && recorder.results.get(key)?.status === 'changed';
+    const isDone = (key: StepKey): boolean =>
+      !wasRolledBack && recorder.results.get(key)?.status === 'changed';
     await this.ownership.settle(isDone, access.track().host);
     for (const entry of entries.values())
       if (entry.left && !tree.isOrphan(entry)) entries.set(entry.id, { ...entry, left: undefined });
@@ -154,7 +169,10 @@ export class ProjectRun {
     if (this.failure !== undefined) return this.failure;
     const isAlike = (name: string): boolean => moduleOf(name) === moduleOf(called);
     // Removals of one function may take each other's things with them, as packages do.
-    if (this.claimed.size > 0 && this.plan.orphans.some((each) => this.claimed.has(each.id) && isAlike(each.function)))
+    if (
+      this.claimed.size > 0 &&
+      this.plan.orphans.some((each) => this.claimed.has(each.id) && isAlike(each.function))
+    )
       return 'a step that uses an output has taken over an orphan. Prune again';
     // A dry run shows the removal, since the apply will have the outputs.
     if (this.parts.access.mode.dryRun) return undefined;

@@ -45,7 +45,10 @@ export class ProjectRecord {
       return entry && !entry.left && entry.prunedBy === undefined;
     });
     const project = holder && projectOfRecord(holder.name);
-    return project && (project === this.project ? 'another inventory name of this machine' : `the project ${project}`);
+    return (
+      project &&
+      (project === this.project ? 'another inventory name of this machine' : `the project ${project}`)
+    );
   }
 
   /** A line for the log, which the caller sends to the host. */
@@ -74,7 +77,10 @@ const defined = (entry: Entry): object => JSON.parse(JSON.stringify(entry)) as o
 const isSameEntry = (entry: Entry, stored: Entry | undefined): boolean =>
   entry === stored || isDeepStrictEqual(defined(entry), stored);
 
-export function orphanOf({ function: called, kind, key, name = key, sls, created }: Entry, kept?: string): Orphan {
+export function orphanOf(
+  { function: called, kind, key, name = key, sls, created }: Entry,
+  kept?: string,
+): Orphan {
   return {
     function: called,
     name,
@@ -95,7 +101,9 @@ export async function rememberPruned(
   const record = new ProjectRecord(project, name, stateFolder);
   const entries = [...record.entries.values()];
   if (record.stored?.flaw || !entries.some(({ prunedBy }) => prunedBy === job)) return;
-  await record.save(entries.map((entry) => (entry.prunedBy === job ? { ...entry, prunedBy: undefined } : entry)));
+  await record.save(
+    entries.map((entry) => (entry.prunedBy === job ? { ...entry, prunedBy: undefined } : entry)),
+  );
 }
 
 /** Refuses `what`, a flag or a command, unless all of the hosts have a `project`. */

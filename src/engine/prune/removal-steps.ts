@@ -34,12 +34,17 @@ async function checkRemoval(prunable: Prunable, host: Host, context: RemovalCont
   const { definition, args, thing } = prunable;
   const { pruning } = definition;
   if (!(await isThere(prunable, host))) return right('it is gone');
-  const [isChanged, reason] = await Promise.all([hasChanged(prunable, host), pruning?.keeps?.(args, host, context)]);
+  const [isChanged, reason] = await Promise.all([
+    hasChanged(prunable, host),
+    pruning?.keeps?.(args, host, context),
+  ]);
   if (isChanged) return right(`${KEPT}someone has changed it since`);
   if (reason !== undefined) return { ...right(KEPT + reason), forNow: pruning?.last };
   const verdict = await (pruning?.check ? pruning.check(args, host) : definition.check(args, host));
   if (verdict.kind !== 'change') return verdict;
-  for (const path of verdict.operations.flatMap((operation) => (operation.kind === 'run' ? [] : pathsOf(operation))))
+  for (const path of verdict.operations.flatMap((operation) =>
+    operation.kind === 'run' ? [] : pathsOf(operation),
+  ))
     if (await context.treePaths.has(path, host, thing.kind === 'path'))
       return right(`${KEPT}the states still manage ${path}`);
   return verdict;

@@ -59,9 +59,14 @@ export class Removals {
       const { schema } = definition;
       const bound = bind(nodeOf(fromJson(written), NOWHERE), schema, { what: name, noun: 'argument' });
       const keys = Object.keys(written);
-      if (!bound.ok || keys.some((key) => ruleOf(schema.shape[key])?.flawOn(platform, bound.value[key] as never)))
+      if (
+        !bound.ok ||
+        keys.some((key) => ruleOf(schema.shape[key])?.flawOn(platform, bound.value[key] as never))
+      )
         return undefined;
-      const args = definition.prepare ? await definition.prepare(bound.value, this.preparation(keys)) : bound.value;
+      const args = definition.prepare
+        ? await definition.prepare(bound.value, this.preparation(keys))
+        : bound.value;
       const thing = definition.owns?.(args).find((each) => entryIdOf(each) === id);
       return thing && { definition, args, thing };
     });
@@ -85,7 +90,8 @@ export class Removals {
   entryExists(entry: Entry, host: Host): Promise<boolean | undefined> {
     return ifPossible(async () => {
       // A key that was masked no longer has its id.
-      if (entry.kind === 'path') return entryIdOf(entry) === entry.id ? pathExists(entry.key, host) : undefined;
+      if (entry.kind === 'path')
+        return entryIdOf(entry) === entry.id ? pathExists(entry.key, host) : undefined;
       const bound = await this.ofEntry(entry);
       return bound && isThere(bound, host);
     });
@@ -118,14 +124,18 @@ const pathExists = async (path: string, host: Host): Promise<boolean> =>
   (await host.locate(path, { follow: false })).entry !== null;
 
 export async function isThere({ definition, args, thing }: BoundRemoval, host: Host): Promise<boolean> {
-  return thing.kind === 'path' ? pathExists(thing.key, host) : (await definition.check(args, host)).kind !== 'right';
+  return thing.kind === 'path'
+    ? pathExists(thing.key, host)
+    : (await definition.check(args, host)).kind !== 'right';
 }
 
 /** A file's content, a symlink's target, or that the path is a directory. */
 export async function pathFingerprint(name: string, host: Host): Promise<string | undefined> {
   const { entry, path } = await host.locate(name, { follow: false });
   if (!entry) return undefined;
-  return digestOf(`${entry.type} ${(entry.type === 'file' ? await host.sha256At(path) : entry.target) ?? ''}`);
+  return digestOf(
+    `${entry.type} ${(entry.type === 'file' ? await host.sha256At(path) : entry.target) ?? ''}`,
+  );
 }
 
 /** The `pathFingerprint` that an operation leaves at its path, if it makes something new there. */
@@ -135,7 +145,10 @@ export async function fingerprintAfter(operation: Operation | undefined): Promis
   return operation?.kind === 'make-directory' ? digestOf('directory ') : undefined;
 }
 
-export async function fingerprintOf({ definition, args, thing }: BoundRemoval, host: Host): Promise<string | undefined> {
+export async function fingerprintOf(
+  { definition, args, thing }: BoundRemoval,
+  host: Host,
+): Promise<string | undefined> {
   if (thing.kind === 'path') return pathFingerprint(thing.key, host);
   const text = await definition.pruning?.fingerprint?.(args, host);
   return text === undefined ? undefined : digestOf(text);

@@ -23,7 +23,9 @@ export class TreePaths {
     this.written.set(directory, byName);
     const namesakes = (await byName).get(foldPath(paths.basename(path))) ?? [];
     const located = await Promise.all(
-      namesakes.flatMap((name) => [false, true].map((follow) => ifPossible(() => host.locate(name, { follow })))),
+      namesakes.flatMap((name) =>
+        [false, true].map((follow) => ifPossible(() => host.locate(name, { follow }))),
+      ),
     );
     return located.some((each) => each && foldPath(each.path) === foldPath(path));
   }

@@ -29,7 +29,8 @@ export class TreeThings {
 
   of({ definition, args }: Step): NamedThing[] {
     const known = this.byArguments.get(definition) ?? new Map<unknown, NamedThing[]>();
-    const things = known.get(args) ?? (definition.owns?.(args) ?? []).map((thing) => ({ id: entryIdOf(thing), thing }));
+    const things =
+      known.get(args) ?? (definition.owns?.(args) ?? []).map((thing) => ({ id: entryIdOf(thing), thing }));
     this.byArguments.set(definition, known.set(args, things));
     return things;
   }

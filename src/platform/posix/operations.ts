@@ -90,7 +90,13 @@ export async function safeguardsOf(
   if (!context) return [];
   const { id, mayHaveRun, attempt, login } = optionsOf(operation, index, exchange);
   return [
-    ...(isFirst ? [...projectLogCalls(context), ...pendingReactionCalls(context.pendingReactions ?? []), ...armCalls(context)] : []),
+    ...(isFirst
+      ? [
+          ...projectLogCalls(context),
+          ...pendingReactionCalls(context.pendingReactions ?? []),
+          ...armCalls(context),
+        ]
+      : []),
     ...(operation.kind === 'run'
       ? reversalCalls(operation, id, context, login)
       : await backupCalls(operation, context, { id, tag: attempt.tag, mayHaveRun })),

@@ -1,5 +1,12 @@
 import type { Facts } from '../api/facts.js';
-import type { LockOwner, Hold, UndoLog, StateFolderSnapshot, PendingReaction, ProjectText } from './state-folder.js';
+import type {
+  LockOwner,
+  Hold,
+  UndoLog,
+  StateFolderSnapshot,
+  PendingReaction,
+  ProjectText,
+} from './state-folder.js';
 import type { Command } from '../api/operation.js';
 import type { Identity, Platform } from '../api/platform.js';
 import type { NewLogin, Reply, Request } from './request.js';

@@ -2,7 +2,14 @@ import type { Command } from '../api/operation.js';
 import type { HostInfo } from '../api/platform.js';
 import type { Activity } from './activity.js';
 import type { NewLogin, Reply, Request, RevertTimer } from './request.js';
-import type { Hold, LockOwner, PendingReaction, ProjectText, StateFolderSnapshot, UndoLog } from './state-folder.js';
+import type {
+  Hold,
+  LockOwner,
+  PendingReaction,
+  ProjectText,
+  StateFolderSnapshot,
+  UndoLog,
+} from './state-folder.js';
 
 /**
  * One run's access to one host. Each method that waits is one round trip. A lost connection is made again, and a

@@ -10,7 +10,12 @@ import {
 
 const lockOwnerOf = (session: string, who = ''): LockOwner => ({ job: session.replace(/\.[^.]*$/, ''), who });
 
-export const emptySnapshot = (): StateFolderSnapshot => ({ pendingReactions: [], stamps: [], staleSessions: [], projectFiles: new Map() });
+export const emptySnapshot = (): StateFolderSnapshot => ({
+  pendingReactions: [],
+  stamps: [],
+  staleSessions: [],
+  projectFiles: new Map(),
+});
 
 /**
  * Parses the records that a shell printed about its state folder. Each field has a line "KIND NAME", and then

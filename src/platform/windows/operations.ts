@@ -46,7 +46,8 @@ export async function scriptOf(
   const calls = [index > 0 ? AFTER_SUCCESS : '', call('Start-Operation', id)];
   const refusal = refusalOf(operation, context);
   if (refusal !== undefined) return { text: [...calls, call('Stop-Call', refusal), END_PART].join('\n') };
-  for (const { name, text } of (isFirst && context?.projectLog) || []) calls.push(call('Add-ProjectLog', name, text));
+  for (const { name, text } of (isFirst && context?.projectLog) || [])
+    calls.push(call('Add-ProjectLog', name, text));
   if (isFirst) calls.push(...pendingReactionCalls(context?.pendingReactions ?? []));
   if (context && operation.kind !== 'run') calls.push(...(await backupCalls(operation, context, options)));
   const { text, upload } = await callOf(operation, options);

@@ -10,7 +10,13 @@ export const orphanCount = (orphans: readonly Orphan[] = []): Line =>
 
 function orphanLine({ function: called, name, sls, created, thing = name, kept }: Orphan): Line {
   const remark = kept === undefined ? (created ? 'tssh created it' : 'tssh found it there') : `kept: ${kept}`;
-  return [toned('magenta', 'orphan: '), toned('cyan', called), ' ', thing, dim(` (was in ${sls}; ${remark})`)];
+  return [
+    toned('magenta', 'orphan: '),
+    toned('cyan', called),
+    ' ',
+    thing,
+    dim(` (was in ${sls}; ${remark})`),
+  ];
 }
 
 export function orphanLines(orphans: readonly Orphan[] = []): Line[] {

@@ -62,7 +62,11 @@ export function plainView(output: Pick<Output, 'print'>): RunView {
       case 'host-notice':
         return noticeLines(event.message).map((line) => [pad(event.host, nameColumns), '  ', ...line]);
       case 'host-finished':
-        return hostLine(event.host, ['done: ', statusWord(event.outcome.status, dryRun), ...orphanCount(event.outcome.orphans)], event.outcome.ms);
+        return hostLine(
+          event.host,
+          ['done: ', statusWord(event.outcome.status, dryRun), ...orphanCount(event.outcome.orphans)],
+          event.outcome.ms,
+        );
       case 'run-stopping':
         return [[STOPPING_NOTICE]];
       case 'run-finished':

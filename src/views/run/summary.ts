@@ -36,7 +36,9 @@ export function summaryLines(report: Report, options: SummaryOptions = {}): Line
 export function hostSections(report: Report, options: SummaryOptions): HostSection[] {
   const shown: Shown = new Map();
   return Object.entries(report.hosts)
-    .filter(([, host]) => !options.quiet || host.status !== 'ok' || host.notices.length > 0 || host.orphans?.length)
+    .filter(
+      ([, host]) => !options.quiet || host.status !== 'ok' || host.notices.length > 0 || host.orphans?.length,
+    )
     .map(([name, host]) => hostSection(name, host, report, options, shown));
 }
 
@@ -51,7 +53,11 @@ function hostSection(
   const steps = host.steps
     .filter((step) => step.status !== 'ok' && !unlisted.has(step))
     .map((step) => ({ failed: step.status === 'failed', lines: stepLines(step, report.dryRun, detail) }));
-  const ending = [...uncertaintyLines(host), ...orphanLines(host.orphans), ...host.notices.flatMap(noticeLines)];
+  const ending = [
+    ...uncertaintyLines(host),
+    ...orphanLines(host.orphans),
+    ...host.notices.flatMap(noticeLines),
+  ];
   if (unlisted.size > 0) ending.unshift([dim(`- and ${count(unlisted.size, 'more step')} skipped`)]);
   return {
     host: name,

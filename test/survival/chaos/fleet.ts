@@ -24,7 +24,7 @@ export interface Snapshot {
   logs: Record<string, string[]>;
   /** The files that have another writer's line. */
   theirs: string[];
-  /** The state folder's pending reactions and sessions, and their text and that of the undo logs. */
+  /** The state folder's pending reactions and sessions, and their text and that of the undo logs and the project's record. */
   left: string[];
   record: string[];
   process: string[];
@@ -39,10 +39,11 @@ export async function startFleet() {
   const relays = await byName((name) => startRelay(hosts[name]));
   for (const name of NAMES) hosts[name].sh(PREPARE);
 
-  const [project, rival] = [makeProject(BASE), makeProject(BASE)];
+  const [project, rival, earlier] = [makeProject(BASE), makeProject(BASE), makeProject(BASE)];
   // On a busy machine a login that times out would be a fault that no seed chose.
   const settings = { connect_timeout: '2m' };
-  project.writeInventory(relays, settings);
+  project.writeInventory(relays, { ...settings, project: 'chaos' });
+  earlier.writeInventory(hosts, { ...settings, project: 'chaos' });
   rival.writeInventory(hosts, settings);
   // An apply with nothing to do shows how much of a run's traffic is the login.
   await project.tssh(['apply', 'web1']);
@@ -50,6 +51,11 @@ export async function startFleet() {
   project.write('inventory/secrets.yaml', 'defaults: { vars: { secret: !env CHAOS_SECRET } }\n');
 
   const partsOn = (tree: Tree, name: string) => tree.parts.filter(({ on }) => on === name);
+
+  function runIn({ dir, env }, args: string[]) {
+    const options = { cwd: dir, env, encoding: 'utf8', timeout: 60_000 } as const;
+    return JSON.parse(spawnSync(process.execPath, [cliPath, ...args, '--json'], options).stdout);
+  }
 
   function look(tree: Tree, name: string): Snapshot {
     const system = partsOn(tree, name).flatMap((part) => part.system ?? []);
@@ -77,6 +83,9 @@ export async function startFleet() {
         const preparations = parts.map(({ dir, before = '' }) => `cd ${dir}; ${before}`);
         hosts[name].sh([RESET, `mkdir -p /srv ${folders.join(' ')}`, ...preparations].join('\n'));
       }
+      if (!tree.earlier) return;
+      earlier.write('states/base.yaml', JSON.stringify(tree.earlier, null, 1));
+      runIn(earlier, ['apply', ...tree.targets]);
     },
 
     /** Looks at each of the tree's hosts, once no shell or command of a run is left on it. */
@@ -90,10 +99,7 @@ export async function startFleet() {
     },
 
     /** Runs a command of another operator, who does not use the relays. The relays stand still meanwhile. */
-    runAsRival(...args: string[]) {
-      const options = { cwd: rival.dir, env: rival.env, encoding: 'utf8', timeout: 60_000 } as const;
-      return JSON.parse(spawnSync(process.execPath, [cliPath, ...args, '--json'], options).stdout);
-    },
+    runAsRival: (...args: string[]) => runIn(rival, args),
   };
 }
 

@@ -16,6 +16,13 @@ test('one turn of seeds has every generator, fault and way of running', () => {
   const text = JSON.stringify(
     cases.map(({ tree, faults }) => [tree.states, tree.flags, faults.map(({ name }) => name)]),
   );
-  const wanted = [...Object.keys({ ...generators, ...FAULTS }), 'delegate', 'run_once', '--state', '--batch'];
+  const wanted = [
+    ...Object.keys({ ...generators, ...FAULTS }),
+    'delegate',
+    'run_once',
+    '--state',
+    '--batch',
+    '--prune',
+  ];
   expect(wanted.filter((word) => !text.includes(`"${word}"`))).toEqual([]);
 });

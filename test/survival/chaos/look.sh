@@ -13,4 +13,4 @@ grep -r '' /srv/log | sed 's/^/log\t/'
 for file in /var/lib/tssh/owed/* /var/lib/tssh/sessions/*; do
   [ ! -e "$file" ] || printf 'left\t%s\n' "$file"
 done
-grep -hs '' /var/lib/tssh/owed/* /var/lib/tssh/undo/*/log | sed 's/^/record\t/'
+grep -hs '' /var/lib/tssh/owed/* /var/lib/tssh/undo/*/log /var/lib/tssh/projects/* | sed 's/^/record\t/'

@@ -1,6 +1,7 @@
 // Generates a seed's state tree, and says where each of its steps acts.
 import { posix } from 'node:path';
 import { generators, pairs } from './generators/index.js';
+import { orphansIn } from './generators/orphans.js';
 import { type Part, SECRET } from './generators/part.js';
 import type { Random } from './random.js';
 
@@ -87,6 +88,18 @@ export function generateTree(turn: number, turns: number, random: Random, suits?
     addCommand('cmd.run', { guarded: canGuard && random.chance(0.6) }, controls);
   }
 
+  /** Returns the earlier tree. A command of both trees watches its steps. */
+  function addOrphans() {
+    const place = { dir: '/srv/disk/orphans', far: '/srv/far/orphans' };
+    const { earlier, ids, before } = orphansIn(place);
+    for (const on of targets) parts.push(placed({ args: {}, before, ...place, ids, origins: [on], on }));
+    addCommand('cmd.wait', { trigger: ids[0] }, {});
+    return {
+      ...earlier,
+      [commands.at(-1).id]: { 'cmd.wait': { name: 'true', watch: Object.keys(earlier) } },
+    };
+  }
+
   const commandAt = random.below(4);
   for (let index = 0; index < 4; index++) {
     if (index === commandAt) addCounted();
@@ -96,10 +109,15 @@ export function generateTree(turn: number, turns: number, random: Random, suits?
   addPart(random.pick(Object.keys(more)), more);
   while (suits && !parts.some(suits)) addPart(random.pick(FUNCTIONS), generators, suits);
 
+  // A run with --state prunes nothing.
+  const earlier = usesState ? undefined : addOrphans();
+
   const batches = targets.length > 1 && random.chance(0.5);
   const isDelegate = JSON.stringify(states).includes('"delegate"');
   return {
     states,
+    /** The states that the targets were given before, if the tree's runs prune. */
+    earlier,
     sources,
     parts,
     commands,
@@ -107,7 +125,7 @@ export function generateTree(turn: number, turns: number, random: Random, suits?
     /** The targets, and the delegate if a step uses it. */
     hosts: [...new Set([...targets, ...(isDelegate ? [delegate] : [])])],
     usesState,
-    flags: [...(usesState ? ['--state', 'deploy'] : []), ...(batches ? ['--batch', '1'] : [])],
+    flags: [...(usesState ? ['--state', 'deploy'] : ['--prune']), ...(batches ? ['--batch', '1'] : [])],
   };
 }
 

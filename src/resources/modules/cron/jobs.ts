@@ -83,7 +83,8 @@ function jobOf(args: z.output<typeof schema>): Thing {
 async function hasJob(host: Host, user: string | undefined, sought: Sought): Promise<boolean> {
   let isThere = false;
   await editCrontab(host, { user, removes: true }, (lines) => {
-    isThere = entriesOf(lines, { ...sought, isWanted: ({ command }) => command === sought.command }).length > 0;
+    isThere =
+      entriesOf(lines, { ...sought, isWanted: ({ command }) => command === sought.command }).length > 0;
     return right('');
   });
   return isThere;

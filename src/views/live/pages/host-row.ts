@@ -50,7 +50,13 @@ export function hostMark({ outcome, startedAt, firstFailure }: HostProgress, pro
 /** Says what the host is doing, or how it ended. */
 export function hostStatusLine(host: HostProgress, dryRun: boolean, columns = Infinity): Line {
   const { outcome, current, activity, firstFailure } = host;
-  if (outcome) return [statusWord(outcome.status, dryRun), ...ending(host), ...orphanCount(outcome.orphans), ...noticeCount(host)];
+  if (outcome)
+    return [
+      statusWord(outcome.status, dryRun),
+      ...ending(host),
+      ...orphanCount(outcome.orphans),
+      ...noticeCount(host),
+    ];
   if (host.startedAt === undefined) return [dim('queued')];
   const failing = firstFailure ? [toned('red', 'failing'), dim(' · ')] : [];
   if (activity) return [...failing, ...activityLine(activity)];

@@ -1,5 +1,6 @@
 // The promises of docs/reliability.md.
 import { createHash } from 'node:crypto';
+import type { Run } from '../trial.js';
 import type { Check } from './compare.js';
 import { changedBy, differences, isTemporary, isWithin, logOf, noticesOf, partAt } from './compare.js';
 import { runsSinceFault, shown, starts, startsIn, writtenPart } from './compare.js';
@@ -101,6 +102,22 @@ export const promises: Record<string, Check> = {
       for (const path of differences(found, right))
         if (!writtenPart(trial) || partAt(trial, host, path) !== writtenPart(trial))
           yield `${host}:${path} is ${shown(found[path])}, not ${shown(right[path])}`;
+    }
+  },
+
+  *'the record has what tssh created, and nothing that it found'(trial) {
+    const { repair, reference, tree } = trial;
+    const createdOn = (host: string, { after }: Run) =>
+      after[host].record
+        .filter((line) => /^\w+ \{"format":1,"things"/.test(line))
+        .flatMap((line) => JSON.parse(line.slice(line.indexOf(' '))).things)
+        .filter(({ created, prunedBy }) => created && !prunedBy)
+        .filter(({ key }) => !writtenPart(trial) || partAt(trial, host, key) !== writtenPart(trial))
+        .map(({ kind, key }) => `${kind} ${key}`)
+        .sort();
+    for (const host of tree.targets) {
+      const [found, right] = [createdOn(host, repair), createdOn(host, reference)];
+      if (`${found}` !== `${right}`) yield `${host} has ${found.join(', ')}; not ${right.join(', ')}`;
     }
   },
 

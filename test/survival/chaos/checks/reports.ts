@@ -23,7 +23,11 @@ export const reports: Record<string, Check> = {
     const { tree, reference, faulty, repair } = trial;
     for (const run of [reference, faulty, repair].filter(({ report }) => report)) {
       for (const part of tree.parts.filter((each) => each !== writtenPart(trial))) {
-        const statuses = resultsOf(run, part.origins, part.ids).map(({ status }) => status);
+        // After a failure, a removal keeps its thing and says so.
+        const results = resultsOf(run, part.origins, part.ids).filter(
+          ({ comment }) => !/^kept: .* (failed|was skipped)$/.test(comment),
+        );
+        const statuses = results.map(({ status }) => status);
         const said = `${part.on}:${part.dir} is "${statuses}" in the ${run.label}`;
         if (changedBy(run, part).length > 0 && !statuses.some((each) => ['changed', 'failed'].includes(each)))
           yield `${said}, which changed it`;
