@@ -8,6 +8,8 @@ import * as cmd from './modules/cmd/index.js';
 import * as cron from './modules/cron/index.js';
 import * as debconf from './modules/debconf/index.js';
 import * as file from './modules/file/index.js';
+import * as firewall from './modules/firewall/index.js';
+import * as firewalld from './modules/firewalld/index.js';
 import * as git from './modules/git/index.js';
 import * as group from './modules/group/index.js';
 import * as host from './modules/host/index.js';
@@ -39,6 +41,8 @@ export const builtinStates = new LazyRegistry({
   cron: () => cron.states,
   debconf: () => debconf.states,
   file: () => file.states,
+  firewall: () => firewall.states,
+  firewalld: () => firewalld.states,
   git: () => git.states,
   group: () => group.states,
   host: () => host.states,

@@ -2,7 +2,7 @@
 const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.install alternatives.remove
   alternatives.set cron.absent cron.env_absent cron.env_present cron.present debconf.set
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
-  file.missing file.prepend file.rename file.replace file.touch file.uncomment host.absent
+  file.missing file.prepend file.rename file.replace file.touch file.uncomment firewalld.present host.absent
   host.only host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
   postgres_cluster.absent postgres_cluster.present postgres_database.absent postgres_extension.absent
   postgres_group.absent postgres_group.present postgres_privileges.absent postgres_privileges.present

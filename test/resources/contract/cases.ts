@@ -1,4 +1,5 @@
 // One real case for each built-in state function. A new function needs a line here: see registry.lab.test.ts.
+import { tableText } from '../../../src/resources/modules/firewall/nftables-table.js';
 import { unitFor } from '../service/daemons.js';
 
 export interface Case {
@@ -6,8 +7,8 @@ export interface Case {
   args?: Record<string, unknown>;
   /** Shell that prepares the host, so that the step has something to change. */
   before?: string;
-  /** The kind of lab host. The default is `sysvinit`. */
-  on?: 'systemd' | 'managers' | 'databases';
+  /** The kind of lab host. The default is `sysvinit`. A suffix such as `-off` asks for a further host of that kind. */
+  on?: 'systemd' | 'managers' | 'databases' | `firewalls${'' | '-off' | '-zones'}`;
   /** For a function that changes nothing: its status on every run. */
   always?: 'ok' | 'changed' | 'failed';
 }
@@ -18,6 +19,9 @@ export const WINDOWS_ONLY = ['reg.absent', 'reg.present'];
 const BLOB = 'AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA';
 const PIP = { bin_env: '/srv/env/bin/python' };
 const WATCH = { watch: [{ file: '/srv/managed' }] };
+const OPEN_PORTS = ['22', '8080'].map((port) => ({ action: 'allow', port, protocol: 'tcp' }) as const);
+const TABLE = `mkdir /etc/tssh; cat >/etc/tssh/firewall.nft <<'END'\n${tableText({ incoming: 'allow', rules: OPEN_PORTS })}END
+nft -f /etc/tssh/firewall.nft`;
 
 const edit = (name: string, text: string, args: object): Case => ({
   before: `printf '${text}\\n' >/srv/${name}`,
@@ -67,6 +71,12 @@ export const cases: Record<string, Case> = {
     before: 'tar -cf /srv/skel.tar -C /etc skel',
     args: { name: '/srv/unpacked/here', source: '/srv/skel.tar' },
   },
+  'firewall.rule': { on: 'firewalls', args: { port: 22, from: ['10.0.0.0/8'] } },
+  'firewall.enabled': { on: 'firewalls', before: TABLE },
+  'firewall.absent': { on: 'firewalls' },
+  'firewall.disabled': { on: 'firewalls-off', before: TABLE },
+  'firewalld.present': { on: 'firewalls-zones', before: 'systemctl start firewalld', args: { name: 'public', ports: ['81/tcp'] } },
+  'firewalld.absent': { on: 'firewalls-zones' },
   'cron.present': { args: { name: '/bin/true', minute: 5 } },
   'cron.absent': {
     before: `${addCron('# SALT_CRON_IDENTIFIER:old')}\n${addCron('@daily /bin/false')}`,

@@ -80,7 +80,7 @@ const changedByDryRun: string[] = [];
 
 beforeAll(async () => {
   vi.stubEnv('HOME', makeFolder());
-  const hosts = await Promise.all(KINDS.map((kind) => startHost(kind)));
+  const hosts = await Promise.all(KINDS.map((kind) => startHost(kind.replace(/-.*/, ''))));
   const project = makeProject({
     'states/top.yaml': KINDS.map((kind) => `${kind}: [${kind}]\n`).join(''),
     'states/files/script.sh': '#!/bin/sh\ntouch /srv/scripted\n',

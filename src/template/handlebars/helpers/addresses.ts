@@ -7,7 +7,7 @@ import {
   readAddress,
   showAddress,
   type IpAddress,
-} from '../../shared/ip-address.js';
+} from '../../../python/ip-address.js';
 import { textOf, ValueError } from '../values.js';
 import { helper, refuseText } from './define.js';
 import { asWhole } from './numbers.js';

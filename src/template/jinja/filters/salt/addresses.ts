@@ -16,7 +16,7 @@ import {
   readAddress,
   showAddress,
   type IpAddress,
-} from '../../../shared/ip-address.js';
+} from '../../../../python/ip-address.js';
 import { asInt, asOptionalText, asText, checkListLength } from '../../python/arguments.js';
 import { Generator } from '../../python/views.js';
 

@@ -1,4 +1,4 @@
-// The part of Python's `ipaddress` that Jinja's filters and Handlebars' helpers use.
+// The part of Python's `ipaddress` that templates and the firewall functions use.
 import { isIP } from 'node:net';
 
 export interface IpAddress {
