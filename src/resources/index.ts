@@ -28,6 +28,7 @@ import * as sshAuth from './modules/ssh-auth/index.js';
 import * as sshKnownHosts from './modules/ssh-known-hosts/index.js';
 import * as sysctl from './modules/sysctl/index.js';
 import * as system from './modules/system/index.js';
+import * as systemd from './modules/systemd/index.js';
 import * as test from './modules/test/index.js';
 import * as timezone from './modules/timezone/index.js';
 import * as user from './modules/user/index.js';
@@ -67,6 +68,7 @@ export const builtinStates = new LazyRegistry({
   ssh_known_hosts: () => sshKnownHosts.states,
   sysctl: () => sysctl.states,
   system: () => system.states,
+  systemd: () => systemd.states,
   test: () => test.states,
   timezone: () => timezone.states,
   user: () => user.states,

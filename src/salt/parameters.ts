@@ -68,6 +68,7 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'service.dead': `init_delay no_block=False`,
   'service.running': `no_block=False with_deps=False with_parents=False`,
   'ssh_auth.absent': `fingerprint_hash_type`,
+  'ssh_auth.manage': `fingerprint_hash_type`,
   'ssh_auth.present': `fingerprint_hash_type`,
   'test.check_pillar': `verbose=False`,
   'user.absent': `local=False`,

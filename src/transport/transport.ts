@@ -79,8 +79,16 @@ export interface ChannelEnd {
   readonly error?: ConnectionError;
 }
 
+/** Whom an SSH server let in, and the SHA256 fingerprints of the keys that it accepted. A password leaves none. */
+export interface LoginProof {
+  readonly user: string;
+  readonly keys: readonly string[];
+}
+
 /** One running command on one connection. The caller must keep reading both output streams. */
 export interface Channel {
+  /** Absent for a local shell. */
+  readonly login?: LoginProof;
   readonly stdin: Writable;
   readonly stdout: Readable;
   readonly stderr: Readable;

@@ -77,7 +77,8 @@ export interface Host {
   hostsFile(): string;
   accounts(): AccountManager;
   packages(): PackageManager;
-  services(): ServiceManager;
+  /** The system's service manager, or with `account` that user's own. */
+  services(account?: User): ServiceManager;
   registry(): Registry;
   /** Builds the operations that set a file's times, without running them. */
   touching(path: string, times: FileTimes): readonly RunCommand[];
@@ -200,7 +201,16 @@ export function createHost({
     accounts: () => platform.accountManager(ask),
     hostsFile: () => platform.hostsFile(facts),
     packages: () => platform.packages(ask, facts),
-    services: () => platform.services(ask, facts),
+    services: (account) =>
+      platform.services(
+        ask,
+        facts,
+        account && {
+          account,
+          inspect: (command) => host.inspect(command),
+          exists: (path) => host.exists(path),
+        },
+      ),
     registry: () => platform.registry(ask),
     touching: (path, times) => platform.touch(path, times),
   };

@@ -1,4 +1,5 @@
 import type { PlatformPath } from 'node:path';
+import type { LoginProof } from '../../transport/transport.js';
 import type { AccountManager, Group, User } from './accounts.js';
 import type { Facts, PlatformName } from './facts.js';
 import type { FileEntry, FileTimes, Newline } from './files.js';
@@ -6,7 +7,7 @@ import type { Command, CommandOutput, Operation, RunCommand } from './operation.
 import type { PackageManager } from './packages.js';
 import type { Ask, Probe } from './probe.js';
 import type { Registry } from './registry.js';
-import type { ServiceManager } from './services.js';
+import type { ServiceManager, UserAccess } from './services.js';
 
 /**
  * What one kind of host (POSIX or Windows) must supply. `createHost` builds the `Host` of state functions on
@@ -50,7 +51,7 @@ export interface Platform {
   hostsFile(facts: Facts): string;
   /** Each throws a HostError where the host has no manager that tssh knows. */
   packages(ask: Ask, facts: Facts): PackageManager;
-  services(ask: Ask, facts: Facts): ServiceManager;
+  services(ask: Ask, facts: Facts, user?: UserAccess): ServiceManager;
   registry(ask: Ask): Registry;
   /** Builds the commands that set a file's times, and create it if it is missing. */
   touch(path: string, times: FileTimes): readonly RunCommand[];
@@ -67,6 +68,8 @@ export interface Identity {
   readonly locale: string;
   /** Where commands start. */
   readonly cwd: string;
+  /** How an SSH login to a POSIX host got in, before any sudo. */
+  readonly login?: LoginProof;
 }
 
 /** What the handshake finds out about the host and the shell. */

@@ -1,4 +1,5 @@
-import type { RunCommand } from './operation.js';
+import type { User } from './accounts.js';
+import type { Command, CommandOutput, RunCommand } from './operation.js';
 
 export interface ServiceStatus {
   /**
@@ -36,6 +37,13 @@ export interface DefinitionCache {
   /** Whether a change at this path may change a definition. */
   readonly holds: (path: string) => boolean;
   readonly reload: RunCommand;
+}
+
+/** What the manager of a user's own services needs to read the host. */
+export interface UserAccess {
+  readonly account: User;
+  readonly inspect: (command: Command) => Promise<CommandOutput>;
+  readonly exists: (path: string) => Promise<boolean>;
 }
 
 /** Reads through the host's cache, and builds operations without running them. */

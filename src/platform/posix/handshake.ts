@@ -70,7 +70,14 @@ export async function performHandshake(
     lockLost: resumeState === 'lock-lost',
     journalLost: resumeState === 'journal-lost',
   };
-  return { facts, identity, boot, folder, snapshot, ...progress };
+  return {
+    facts,
+    identity: { ...identity, login: shell.channel.login },
+    boot,
+    folder,
+    snapshot,
+    ...progress,
+  };
 }
 
 function registerScript(job: NonNullable<SessionOptions['job']>, role: ConnectionRole): string {

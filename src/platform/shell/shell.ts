@@ -64,7 +64,7 @@ export class Shell {
   private beforeAnswer: Buffer | undefined = Buffer.of();
 
   constructor(
-    private readonly channel: Channel,
+    readonly channel: Channel,
     private readonly framing: Framing,
     private readonly host = '',
   ) {

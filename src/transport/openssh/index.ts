@@ -9,7 +9,7 @@ import type { Login, Transport } from '../transport.js';
 import { programStreams, type OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
 import { launch, type LaunchOptions, type SshProcess } from './launch.js';
-import { commandEnd } from './log.js';
+import { commandEnd, proofIn } from './log.js';
 import { Scratch } from './scratch.js';
 
 /** The ssh process for a jump host exits after being idle this long, in case tssh was killed. */
@@ -73,7 +73,7 @@ export function createOpensshTransport(): OpensshTransport {
       const { child, log, dropLog } = await logIn(request, AbortSignal.any(runSignal ? [runSignal] : []));
       const channel = channelOf(child, (exitCode) => commandEnd(login, exitCode, log));
       void channel.ended.then(dropLog);
-      return channel;
+      return { ...channel, login: proofIn(login, log()) };
     },
     async through(jumpHost) {
       await jumpHosts.get(jumpHost);

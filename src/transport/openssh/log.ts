@@ -5,7 +5,13 @@ import { describeEndpoint, endpointOf } from '../endpoint.js';
 import { loginRemedy, NOT_ALLOWED, NotAllowed, peerText, seconds } from '../failures.js';
 import type { FailedHandshake } from '../handshake-queue.js';
 import { userOf } from '../local-account.js';
-import { ConnectionError, type ChannelEnd, type ConnectionErrorCode, type Login } from '../transport.js';
+import {
+  ConnectionError,
+  type ChannelEnd,
+  type ConnectionErrorCode,
+  type Login,
+  type LoginProof,
+} from '../transport.js';
 
 const SSH_FAILED = 255;
 
@@ -110,6 +116,12 @@ export function loginFailure(
     dropped,
   );
 }
+
+/** Reads from the log of an ssh that has logged in how it did so. */
+export const proofIn = (login: Login, log: string): LoginProof => ({
+  user: /Authenticating to .* as '(.*)'/.exec(log)?.[1] ?? userOf(login),
+  keys: [...log.matchAll(/Server accepts key: .* (SHA256:\S+)/g)].map(([, key = '']) => key),
+});
 
 /** Interprets the exit of an ssh that had logged in. A 255 may be the command's own, or a lost connection. */
 export function commandEnd(login: Login, exitCode: number | null, log: () => string): ChannelEnd {

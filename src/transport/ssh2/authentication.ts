@@ -1,12 +1,12 @@
-import type { AnyAuthMethod, AuthenticationType, KeyboardInteractiveAuthMethod } from 'ssh2';
+import type { AnyAuthMethod, AuthenticationType, KeyboardInteractiveAuthMethod, ParsedKey } from 'ssh2';
 import { LoginAnswers } from '../answers.js';
 import { describeEndpoint, endpointOf } from '../endpoint.js';
 import { loginRemedy, peerText } from '../failures.js';
 import { userOf } from '../local-account.js';
 import { trace } from '../trace.js';
-import { ConnectionError, type Login } from '../transport.js';
+import { ConnectionError, type Login, type LoginProof } from '../transport.js';
 import { LockedKeyAgent } from './agent.js';
-import type { Credential, Credentials } from './credentials.js';
+import { fingerprintOf, type Credential, type Credentials } from './credentials.js';
 
 interface AuthenticationHooks {
   giveUp(error: ConnectionError): void;
@@ -22,6 +22,9 @@ export class Authentication {
   readonly #tried: string[] = [];
   /** The authentication methods that the server last said it accepts. */
   #offered: readonly AuthenticationType[] | undefined;
+  /** The keys that the server has accepted while it wanted more, and the key that is being tried. */
+  readonly #accepted: ParsedKey[] = [];
+  #current: ParsedKey | undefined;
   #lastMethod: AnyAuthMethod['type'] | undefined;
 
   constructor(
@@ -35,12 +38,25 @@ export class Authentication {
   }
 
   /** Returns the next method to try, or undefined if none is left. */
-  async next(offered: readonly AuthenticationType[] | null): Promise<AnyAuthMethod | undefined> {
+  async next(
+    offered: readonly AuthenticationType[] | null,
+    partialSuccess = false,
+  ): Promise<AnyAuthMethod | undefined> {
+    if (partialSuccess && this.#current) this.#accepted.push(this.#current);
+    this.#current = undefined;
     // After an agent's key, ssh2 does not report which methods the server accepts.
     this.#offered = this.#lastMethod === 'agent' ? undefined : (offered ?? undefined);
     const method = await this.#choose();
     this.#lastMethod = method?.type;
     return method;
+  }
+
+  /** Call it once the login has succeeded. */
+  proof(): LoginProof {
+    return {
+      user: this.#username,
+      keys: [...this.#accepted, ...(this.#current ? [this.#current] : [])].map(fingerprintOf),
+    };
   }
 
   refusal(detail?: string): ConnectionError {
@@ -68,12 +84,16 @@ export class Authentication {
     if ('label' in credential) this.#tried.push(credential.label);
     trace(1, this.login.name, () => `offering ${'label' in credential ? credential.label : 'a password'}`);
 
+    if ('label' in credential) this.#current = credential.key;
     if (credential.kind === 'key') {
       const { agent, key } = credential;
       return agent ? { type: 'agent', username, agent } : { type: 'publickey', username, key };
     }
     if (credential.kind === 'locked') {
-      const agent = new LockedKeyAgent(credential.key, () => this.hooks.waitFor(credential.unlock()));
+      const agent = new LockedKeyAgent(
+        credential.key,
+        async () => (this.#current = await this.hooks.waitFor(credential.unlock())),
+      );
       return { type: 'agent', username, agent };
     }
     // Send a password by one method only, so that a wrong one counts once toward locking the account.

@@ -113,7 +113,7 @@ function withoutRepeats(keys: readonly KeyCredential[]): KeyCredential[] {
   return keys.filter(({ key }, index) => !keys.slice(0, index).some((earlier) => isSame(earlier.key, key)));
 }
 
-function fingerprintOf(key: ParsedKey): string {
+export function fingerprintOf(key: ParsedKey): string {
   return fingerprint(hostKeyOf(key.getPublicSSH()));
 }
 

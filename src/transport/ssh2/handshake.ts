@@ -5,7 +5,7 @@ import { peerText, timedOut } from '../failures.js';
 import { retryIfDropped, type Handshake } from '../handshake-queue.js';
 import { UnknownHostKey, type HostKeyPolicy } from '../known-hosts/index.js';
 import { forwardedSocketOf, userOf } from '../local-account.js';
-import { ConnectionError, type Login } from '../transport.js';
+import { ConnectionError, type Login, type LoginProof } from '../transport.js';
 import type { OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
 import { Agent } from './agent.js';
@@ -26,6 +26,7 @@ interface Destination {
 
 export interface LoggedIn {
   readonly connection: Ssh2Connection;
+  readonly proof: LoginProof;
   /** Until this is called, the connect timeout and the abort signal can still close the connection. */
   readonly cancelDeadline: () => void;
 }
@@ -93,16 +94,16 @@ async function attempt(
         algorithms,
         hostVerifier: hostKey.verify,
         agent: forwarded === '' ? undefined : new Agent(forwarded),
-        authHandler: (offered, _partialSuccess, proceed) => {
+        authHandler: (offered, partialSuccess, proceed) => {
           connection
-            .whileOpen(authentication.next(offered))
+            .whileOpen(authentication.next(offered, partialSuccess))
             .then((method) => (method ? proceed(method) : connection.end(authentication.refusal())))
             .catch((error: unknown) => connection.end(error));
         },
       },
       login.silenceTimeoutMs,
     );
-    return { kind: 'logged-in', result: { connection, cancelDeadline } };
+    return { kind: 'logged-in', result: { connection, cancelDeadline, proof: authentication.proof() } };
   } catch (error) {
     cancelDeadline();
     connection.end(error);

@@ -69,12 +69,15 @@ export function createSsh2Transport({
   return {
     async open(login, command, runSignal): Promise<Channel> {
       // Derive a signal for each login, because Node warns when one signal has more than ten listeners.
-      const { connection, cancelDeadline } = await logIn(
+      const { connection, cancelDeadline, proof } = await logIn(
         login,
         AbortSignal.any(runSignal ? [runSignal] : []),
       );
       try {
-        return await startCommand(connection, command, forwardedSocketOf(login) !== '');
+        return {
+          ...(await startCommand(connection, command, forwardedSocketOf(login) !== '')),
+          login: proof,
+        };
       } finally {
         cancelDeadline();
       }

@@ -75,8 +75,18 @@ export const cases: Record<string, Case> = {
   'firewall.enabled': { on: 'firewalls', before: TABLE },
   'firewall.absent': { on: 'firewalls' },
   'firewall.disabled': { on: 'firewalls-off', before: TABLE },
-  'firewalld.present': { on: 'firewalls-zones', before: 'systemctl start firewalld', args: { name: 'public', ports: ['81/tcp'] } },
+  'firewalld.present': {
+    on: 'firewalls-zones',
+    before: 'systemctl start firewalld',
+    args: { name: 'public', ports: ['81/tcp'] },
+  },
   'firewalld.absent': { on: 'firewalls-zones' },
+  'ssh_auth.manage': { args: { user: 'plain', config: '.ssh/managed', ssh_keys: [BLOB] } },
+  'systemd.unit': { on: 'systemd' },
+  'systemd.absent': {
+    on: 'systemd',
+    before: `echo '${unitFor('old-app', '')}' >/etc/systemd/system/old-app.service; systemctl start old-app`,
+  },
   'cron.present': { args: { name: '/bin/true', minute: 5 } },
   'cron.absent': {
     before: `${addCron('# SALT_CRON_IDENTIFIER:old')}\n${addCron('@daily /bin/false')}`,

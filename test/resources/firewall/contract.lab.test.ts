@@ -23,7 +23,8 @@ const STATES = {
   banned: rule({ port: 8001, from: SOURCES.stranger, action: 'deny' }),
   firewall: { 'firewall.enabled': { incoming: 'deny' } },
 };
-const all = (states: object, status: string) => Object.fromEntries(Object.keys(states).map((id) => [id, status]));
+const all = (states: object, status: string) =>
+  Object.fromEntries(Object.keys(states).map((id) => [id, status]));
 
 function addAddresses(host, addresses: string[]) {
   host.write('/srv/packets.py', PACKETS);
@@ -97,16 +98,17 @@ describe.each(Object.keys(FIREWALLS))('%s', (firewall) => {
     expect([again.statuses, again.report.roundTrips]).toEqual([all(STATES, 'ok'), one.report.roundTrips]);
   });
 
-  if (firewall === 'nftables') test('other tables stay, and its own outlasts nftables.service', async () => {
-    expect(host.sh('nft list tables')).toContain('table ip other');
-    for (const verb of ['start', 'reload', 'restart']) {
-      host.sh(`systemctl ${verb} nftables`);
-      expect(host.sh('nft list tables'), verb).toContain('inet tssh');
-    }
-    host.sh('nft insert rule inet tssh input accept');
-    expect((await stage.apply(STATES)).statuses).toEqual({ ...all(STATES, 'ok'), firewall: 'changed' });
-    await expectPackets(FILTERED);
-  });
+  if (firewall === 'nftables')
+    test('other tables stay, and its own outlasts nftables.service', async () => {
+      expect(host.sh('nft list tables')).toContain('table ip other');
+      for (const verb of ['start', 'reload', 'restart']) {
+        host.sh(`systemctl ${verb} nftables`);
+        expect(host.sh('nft list tables'), verb).toContain('inet tssh');
+      }
+      host.sh('nft insert rule inet tssh input accept');
+      expect((await stage.apply(STATES)).statuses).toEqual({ ...all(STATES, 'ok'), firewall: 'changed' });
+      await expectPackets(FILTERED);
+    });
 
   test('the rules are back after a reboot', async () => {
     const bootId = () => host.trySh('cat /proc/sys/kernel/random/boot_id').stdout;
@@ -138,7 +140,11 @@ describe.each(Object.keys(FIREWALLS))('%s', (firewall) => {
     const { steps, statuses } = await stage.apply(states);
     expect(statuses).toEqual(all(states, 'changed'));
     expect(steps.banned.changes).toEqual({ '8001/tcp from 10.88.2.1': { old: 'deny', new: 'reject' } });
-    await expectPackets({ '8001/tcp stranger': 'rejected', '5432/tcp friend6': closed, '5432/tcp friend': 'open' });
+    await expectPackets({
+      '8001/tcp stranger': 'rejected',
+      '5432/tcp friend6': closed,
+      '5432/tcp friend': 'open',
+    });
     expect((await stage.apply({ off: 'firewall.disabled' })).statuses).toEqual({ off: 'changed' });
     await expectPackets(all(FILTERED, 'open'));
     await host.stop();

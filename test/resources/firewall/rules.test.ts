@@ -6,7 +6,11 @@ const rulesOf = (args: object, written = Object.keys(args)) =>
   prepareRules(ruleSchema.parse({ name: 'x', ...args }), { written } as never);
 
 test('a step is one rule for each port, protocol and source, in one spelling', () => {
-  const rules = rulesOf({ port: ['053', '53:53'], protocol: ['tcp', 'udp'], from: ['10.1.2.3/8', '2001:DB8:0::1/128'] });
+  const rules = rulesOf({
+    port: ['053', '53:53'],
+    protocol: ['tcp', 'udp'],
+    from: ['10.1.2.3/8', '2001:DB8:0::1/128'],
+  });
   expect(rules.map(textOf)).toEqual([
     'allow 53/tcp from 10.0.0.0/8',
     'allow 53/tcp from 2001:db8::1',
@@ -28,7 +32,10 @@ test.each([
   expect(() => rulesOf(args)).toThrow(message);
 });
 
-test.each(['allow', 'deny', 'reject', 'disabled'] as const)('a table that is %s reads as it was written', (incoming) => {
-  const rules = [...rulesOf({ from: '::/0', action: 'deny' }), ...rulesOf({ port: '1-9' })];
-  expect(tableIn(tableText({ incoming, rules }))).toEqual({ incoming, rules, isAltered: false });
-});
+test.each(['allow', 'deny', 'reject', 'disabled'] as const)(
+  'a table that is %s reads as it was written',
+  (incoming) => {
+    const rules = [...rulesOf({ from: '::/0', action: 'deny' }), ...rulesOf({ port: '1-9' })];
+    expect(tableIn(tableText({ incoming, rules }))).toEqual({ incoming, rules, isAltered: false });
+  },
+);

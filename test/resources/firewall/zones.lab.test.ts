@@ -37,7 +37,9 @@ test("a new zone gets Salt's settings, and firewall.rule finds it by the default
 });
 
 test('pruning the service ssh is reverted, and pruning ports is not', async () => {
-  const closing = await stage.apply({ office: zone({ prune_services: true, revert_unless_reachable: '2s' }) });
+  const closing = await stage.apply({
+    office: zone({ prune_services: true, revert_unless_reachable: '2s' }),
+  });
   expect(closing.steps.office.comment).toMatch(/^The host reverted the change.*\nBefore that.*$/);
   const { steps } = await stage.apply({ office: zone({ services: ['ssh'], prune_ports: true }) });
   expect(steps.office).toMatchObject({ status: 'changed' });

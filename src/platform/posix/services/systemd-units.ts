@@ -5,7 +5,7 @@ import { successfulOutput } from '../commands/query.js';
 import { quoteAll } from '../quote.js';
 import functions from './systemd-units.sh';
 
-const PROPERTIES = [
+export const PROPERTIES = [
   'Id',
   'LoadState',
   'ActiveState',
@@ -29,7 +29,7 @@ export interface Unit extends Properties {
   readonly aliasOf?: string;
 }
 
-const blocksOf = (text: string): Properties[] =>
+export const blocksOf = (text: string): Properties[] =>
   text
     .trim()
     .split('\n\n')
@@ -38,7 +38,7 @@ const blocksOf = (text: string): Properties[] =>
     );
 
 /** systemctl quotes a name in a list if it has an escape, such as `\x2d`. */
-const namesIn = (list = ''): string[] => list.replaceAll('"', '').replaceAll('\\\\', '\\').split(' ');
+export const namesIn = (list = ''): string[] => list.replaceAll('"', '').replaceAll('\\\\', '\\').split(' ');
 
 function aliasOf({ Id = '', LoadState }: Properties, aliasLines: string): string | undefined {
   if (LoadState !== 'not-found') return undefined;

@@ -37,14 +37,41 @@ function settlingSeconds({ Id = '', Type = '' }: Unit): number {
 }
 
 const run = (...command: readonly string[]): RunCommand => ({ kind: 'run', command });
-const systemctl = (...args: readonly string[]): RunCommand => run('systemctl', '--no-ask-password', ...args);
+
+type Systemctl = (...args: readonly string[]) => RunCommand;
+
+/** What differs between the system's manager and a user's. */
+export interface Scope {
+  /** The options of systemctl that select it. */
+  readonly options: readonly string[];
+  unit(name: string): Promise<Unit>;
+  /** The arguments of journalctl that select a unit's log. */
+  logOf(name: string): readonly string[];
+  /** Gives the commands for these actions their user and variables, and adds what must run before them. */
+  complete(
+    commands: readonly RunCommand[],
+    actions: readonly ServiceAction[],
+  ): Promise<readonly RunCommand[]>;
+}
+
+const systemScope = (ask: Ask): Scope => ({
+  options: [],
+  unit: (name) => unitNamed(name, ask),
+  logOf: (name) => [`--unit=${name}`],
+  complete: (commands) => Promise.resolve(commands),
+});
+
+const systemctlOf =
+  ({ options }: Scope): Systemctl =>
+  (...args) =>
+    run('systemctl', ...options, '--no-ask-password', ...args);
 
 const isActive = (unit: Properties): boolean => ['running', 'unsettled'].includes(stateOf(unit));
 const isEnabled = ({ UnitFileState }: Properties): boolean => UnitFileState === 'enabled';
 const idsOf = (units: readonly Properties[]): string[] => units.flatMap(({ Id }) => Id ?? []);
 
 /** A unit that has hit its start limit refuses to start, even after its fault is fixed, until it is reset. */
-const resetFailed = (...names: readonly string[]): RunCommand => ({
+const resetFailed = (systemctl: Systemctl, ...names: readonly string[]): RunCommand => ({
   ...systemctl('reset-failed', '--', ...names),
   succeedsWith: 'any',
 });
@@ -53,7 +80,7 @@ const resetFailed = (...names: readonly string[]): RunCommand => ({
  * A socket can only be opened again while its service is stopped. The stop spares the units that require the service,
  * and the restart then restarts them. It is one command, so that a lost connection cannot leave sshd stopped.
  */
-const restart = (name: string, triggers: readonly string[]): RunCommand =>
+const restart = (systemctl: Systemctl, name: string, triggers: readonly string[]): RunCommand =>
   triggers.length === 0
     ? systemctl('restart', '--', name)
     : asOne([
@@ -62,7 +89,7 @@ const restart = (name: string, triggers: readonly string[]): RunCommand =>
         systemctl('restart', '--', name),
       ]);
 
-function commandsFor(action: ServiceAction, name: string, unit: Unit): RunCommand[] {
+function commandsFor(systemctl: Systemctl, action: ServiceAction, name: string, unit: Unit): RunCommand[] {
   const active = idsOf(unit.triggers.filter(isActive));
   if (action === 'enable') return [systemctl(action, '--', unit.Id ?? name)];
   if (action === 'disable')
@@ -72,36 +99,36 @@ function commandsFor(action: ServiceAction, name: string, unit: Unit): RunComman
   if (action === 'unmask until reboot') return [systemctl('unmask', '--runtime', '--', name)];
   if (action === 'unmask') return [systemctl(action, '--', name), systemctl(action, '--runtime', '--', name)];
   return [
-    ...(bringsUp(action) && unit.ActiveState === 'failed' ? [resetFailed(name)] : []),
-    action === 'restart' ? restart(name, active) : systemctl(action, '--', name),
+    ...(bringsUp(action) && unit.ActiveState === 'failed' ? [resetFailed(systemctl, name)] : []),
+    action === 'restart' ? restart(systemctl, name, active) : systemctl(action, '--', name),
   ];
 }
 
-function oppositesFor(name: string, unit: Unit): Opposites {
+function oppositesFor(systemctl: Systemctl, name: string, unit: Unit): Opposites {
   const active = idsOf(unit.triggers.filter(isActive));
   const enabled = idsOf([...(bootOf(unit) === 'enabled' ? [unit] : []), ...unit.triggers.filter(isEnabled)]);
-  const reset = resetFailed(...active, name);
-  const mask = commandsFor(bootOf(unit) === 'masked' ? 'mask' : 'mask until reboot', name, unit);
+  const reset = resetFailed(systemctl, ...active, name);
+  const mask = commandsFor(systemctl, bootOf(unit) === 'masked' ? 'mask' : 'mask until reboot', name, unit);
   return {
     start: [systemctl('stop', '--', name), reset],
     stop: [
       reset,
       ...[...active, ...(isActive(unit) ? [name] : [])].map((each) => systemctl('start', '--', each)),
     ],
-    restart: [reset, restart(name, active)],
+    restart: [reset, restart(systemctl, name, active)],
     reload: [reset, systemctl('reload-or-restart', '--', name)],
     enable: [systemctl('disable', '--', unit.Id ?? name)],
     ...(enabled.length > 0 && { disable: [systemctl('enable', '--', ...enabled)] }),
     mask: [systemctl('unmask', '--', name)],
-    'mask until reboot': commandsFor('unmask until reboot', name, unit),
+    'mask until reboot': commandsFor(systemctl, 'unmask until reboot', name, unit),
     unmask: mask,
     'unmask until reboot': mask,
   };
 }
 
-export const systemd = (ask: Ask): ServiceManager => ({
+export const systemd = (ask: Ask, scope = systemScope(ask)): ServiceManager => ({
   async status(key) {
-    const unit = await unitNamed(key, ask);
+    const unit = await scope.unit(key);
     return {
       state: stateOf(unit),
       boot: bootOf(unit),
@@ -116,25 +143,31 @@ export const systemd = (ask: Ask): ServiceManager => ({
     };
   },
   async log(key) {
-    const name = (await unitNamed(key, ask)).Id ?? key;
-    const argv = ['journalctl', '--no-pager', '--quiet', '--lines=12', '--output=cat', `--unit=${name}`];
+    const name = (await scope.unit(key)).Id ?? key;
+    const argv = ['journalctl', '--no-pager', '--quiet', '--lines=12', '--output=cat', ...scope.logOf(name)];
     return (await ask({ probe: query, key: JSON.stringify(argv) })).stdout.trim();
   },
   async operations(actions, key, settleSeconds) {
-    const unit = await unitNamed(key, ask);
+    const systemctl = systemctlOf(scope);
+    const unit = await scope.unit(key);
     // An alias, such as sshd for ssh, is a link that goes when its unit is disabled.
     const name = unit.Id === undefined || unit.Id === `${key}.service` ? key : unit.Id;
     const wasUp = stateOf(unit) === 'running' || unit.triggers.some(isActive);
-    const service = { name: unit.Id ?? name, wasUp, opposites: oppositesFor(name, unit) };
+    const service = { name: unit.Id ?? name, wasUp, opposites: oppositesFor(systemctl, name, unit) };
     const settle = actions.some(bringsUp) ? (settleSeconds ?? settlingSeconds(unit)) : 0;
     // Always reload before a start, because NeedDaemonReload misses a drop-in whose folder is new.
     const rereads = actions.some(bringsUp) || isOutdated(unit);
-    return [
+    const commands = [
       ...(rereads ? [systemctl('daemon-reload')] : []),
-      ...actions.flatMap((action) => withReversal(commandsFor(action, name, unit), action, service)),
+      ...actions.flatMap((action) =>
+        withReversal(commandsFor(systemctl, action, name, unit), action, service),
+      ),
+    ];
+    return [
+      ...(await scope.complete(commands, actions)),
       ...(settle > 0 ? [run('sleep', String(settle))] : []),
     ];
   },
-  rereadDefinitions: () => [systemctl('daemon-reload')],
+  rereadDefinitions: () => [systemctlOf(scope)('daemon-reload')],
   definitionCaches: UNIT_CACHES,
 });

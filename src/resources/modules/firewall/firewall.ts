@@ -31,7 +31,9 @@ export const joined = (...edits: readonly Edit[]): Edit => ({
 });
 
 export function verdictOf(edit: Edit, words: { right: string; todo: string; done: string }): Verdict {
-  return edit.operations.length === 0 ? right(words.right) : change({ ...edit, todo: words.todo, done: words.done });
+  return edit.operations.length === 0
+    ? right(words.right)
+    : change({ ...edit, todo: words.todo, done: words.done });
 }
 
 export function requireRoot(host: Host): void {

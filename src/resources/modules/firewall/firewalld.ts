@@ -25,17 +25,24 @@ function itemOf({ action, port, protocol = '', from }: Rule): Item {
 
 export async function isFirewalldActive(host: Host): Promise<boolean> {
   // The service manager answers much sooner than firewall-cmd, which waits for a daemon that is not there.
-  return (await host.hasProgram('firewall-cmd')) && (await host.services().status('firewalld')).state === 'running';
+  return (
+    (await host.hasProgram('firewall-cmd')) && (await host.services().status('firewalld')).state === 'running'
+  );
 }
 
 /** The zone of the interface that has the default route. An interface that is in no zone gets the default one. */
 async function outerZone(host: Host): Promise<Zone> {
-  const [standard, routes] = await Promise.all([readZone(host), host.query(['ip', 'route', 'show', 'default'])]);
+  const [standard, routes] = await Promise.all([
+    readZone(host),
+    host.query(['ip', 'route', 'show', 'default']),
+  ]);
   const value = / dev (\S+)/.exec(routes.stdout)?.[1];
   if (value === undefined || holds(standard.runtime, { kind: 'interface', value })) return standard;
   const active = await outputOf(host, 'firewall-cmd', '--get-active-zones');
   const [, name] =
-    [...active.matchAll(/^(\S+).*\n +interfaces: (.*)/gm)].find(([, , list = '']) => list.split(' ').includes(value)) ?? [];
+    [...active.matchAll(/^(\S+).*\n +interfaces: (.*)/gm)].find(([, , list = '']) =>
+      list.split(' ').includes(value),
+    ) ?? [];
   return name === undefined ? standard : readZone(host, name);
 }
 
@@ -67,7 +74,9 @@ export async function readFirewalld(host: Host): Promise<Firewall | undefined> {
   return {
     name: `firewalld's zone ${name}`,
     add(rules) {
-      const due = rules.filter((rule) => rivalsOf(rule).length > 0 || !both.every((each) => holds(each, itemOf(rule))));
+      const due = rules.filter(
+        (rule) => rivalsOf(rule).length > 0 || !both.every((each) => holds(each, itemOf(rule))),
+      );
       return Promise.resolve(edit(due, due.flatMap(rivalsOf)));
     },
     remove: (rules) => Promise.resolve(edit([], rules.filter(isListed))),

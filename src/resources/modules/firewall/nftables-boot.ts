@@ -46,7 +46,13 @@ start() {
 
 export function serviceFilesOf({ facts }: Host): { name: string; text: string; mode: number }[] {
   if (facts.init !== 'systemd')
-    return [{ name: `/etc/init.d/${SERVICE}`, text: facts.init === 'openrc' ? OPENRC_SCRIPT : initScript, mode: 0o755 }];
+    return [
+      {
+        name: `/etc/init.d/${SERVICE}`,
+        text: facts.init === 'openrc' ? OPENRC_SCRIPT : initScript,
+        mode: 0o755,
+      },
+    ];
   return [
     { name: `/etc/systemd/system/${SERVICE}.service`, text: UNIT, mode: 0o644 },
     { name: '/etc/systemd/system/nftables.service.d/tssh.conf', text: DROP_IN, mode: 0o644 },
@@ -54,7 +60,12 @@ export function serviceFilesOf({ facts }: Host): { name: string; text: string; m
 }
 
 /** The operations that give a file of tssh's own this text. */
-export async function writing(host: Host, name: string, text: string, mode: number): Promise<readonly Operation[]> {
+export async function writing(
+  host: Host,
+  name: string,
+  text: string,
+  mode: number,
+): Promise<readonly Operation[]> {
   const options = { name, mode, makedirs: true, dir_mode: 0o755, show_changes: false };
   const verdict = await editFile(host, { ...options, ifMissing: 'create' }, () => text);
   if (verdict.kind === 'cannot') throw new HostError(verdict.because);
@@ -67,5 +78,7 @@ export async function loadAtBoot(host: Host): Promise<Edit> {
     startAtBoot(host, SERVICE),
   ]);
   const operations = [...writes.flat(), ...enabling.operations];
-  return operations.length === 0 ? NO_EDIT : { changes: { [SERVICE]: { old: null, new: 'loads the rules at boot' } }, operations };
+  return operations.length === 0
+    ? NO_EDIT
+    : { changes: { [SERVICE]: { old: null, new: 'loads the rules at boot' } }, operations };
 }

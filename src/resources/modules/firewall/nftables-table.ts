@@ -36,7 +36,10 @@ const commented = (statements: Readonly<Record<string, string>>): string[] =>
 
 function lineOf(rule: Rule): string {
   const { from, port, protocol = '', action } = rule;
-  const matches = [from && `${isIpv6(from) ? 'ip6' : 'ip'} saddr ${from}`, port && `${protocol} dport ${port}`];
+  const matches = [
+    from && `${isIpv6(from) ? 'ip6' : 'ip'} saddr ${from}`,
+    port && `${protocol} dport ${port}`,
+  ];
   return [...matches.filter(Boolean), VERDICTS[action], `comment "${textOf(rule)}"`].join(' ');
 }
 
@@ -56,7 +59,9 @@ export function tableText({ incoming, rules }: Table): string {
 /** `isAltered` says that the table has a line which tssh did not write, or lacks one that it always writes. */
 export function tableIn(text: string): Table & { readonly isAltered: boolean } {
   const policy = /hook input .*policy (\w+)/.exec(text)?.[1];
-  const comments = [...text.matchAll(/^\t\t(?!type ).*?(?:comment "(.*)")?$/gm)].map(([, comment = '']) => comment);
+  const comments = [...text.matchAll(/^\t\t(?!type ).*?(?:comment "(.*)")?$/gm)].map(
+    ([, comment = '']) => comment,
+  );
   const closed = comments.includes(REJECT_REST) ? 'reject' : 'deny';
   const others = comments.filter((comment) => !ruleIn(comment) && comment !== REJECT_REST);
   return {

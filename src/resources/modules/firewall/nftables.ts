@@ -24,7 +24,9 @@ export async function readNftables(host: Host): Promise<Firewall & { readonly is
   ]);
   const text = bytes && new TextDecoder().decode(bytes);
   if (text !== null && !text.startsWith(HEADER))
-    throw new HostError(`${TABLE_FILE} was not written by this version of tssh. Upgrade tssh, or move the file away.`);
+    throw new HostError(
+      `${TABLE_FILE} was not written by this version of tssh. Upgrade tssh, or move the file away.`,
+    );
   const stored = text === null ? undefined : tableIn(text);
   const live = listed.exitCode === 0 ? tableIn(listed.stdout) : undefined;
   const saved: Table = stored ?? { incoming: 'allow', rules: [] };
@@ -38,18 +40,29 @@ export async function readNftables(host: Host): Promise<Firewall & { readonly is
       );
     const stdin = tableText(table);
     const undo = { command: LOAD, stdin: DELETE_TABLE + listed.stdout };
-    const load: RunCommand = { kind: 'run', command: LOAD, stdin, undo, label: 'nft: load the table inet tssh' };
+    const load: RunCommand = {
+      kind: 'run',
+      command: LOAD,
+      stdin,
+      undo,
+      label: 'nft: load the table inet tssh',
+    };
     const [boot, save] = await Promise.all([
       loadAtBoot(host),
       writing(host, TABLE_FILE, stdin, 0o600),
       // Tells a missing table from a kernel or a container that allows no firewall.
       live ?? outputOf(host, 'nft', 'list', 'tables'),
     ]);
-    return joined(Object.keys(changes).length === 0 ? NO_EDIT : { changes, operations: [load, ...save] }, boot);
+    return joined(
+      Object.keys(changes).length === 0 ? NO_EDIT : { changes, operations: [load, ...save] },
+      boot,
+    );
   }
 
   function incomingChange(incoming: Table['incoming']): Changes {
-    const old = [live, stored].map((table) => table?.incoming ?? 'disabled').find((each) => each !== incoming);
+    const old = [live, stored]
+      .map((table) => table?.incoming ?? 'disabled')
+      .find((each) => each !== incoming);
     return old === undefined ? {} : { incoming: { old, new: incoming } };
   }
 

@@ -56,7 +56,11 @@ export const firewallRule = defineState({
   prepare: (args, tree) => ({ rules: prepareRules(args, tree) }),
   owns: ({ rules }) => [...rules.flatMap(ruleThings), firewallThing()],
   check: ({ rules }, host) =>
-    check(host, (firewall) => firewall.add(rules), ['the rule is in', 'add the rule to', 'added the rule to']),
+    check(host, (firewall) => firewall.add(rules), [
+      'the rule is in',
+      'add the rule to',
+      'added the rule to',
+    ]),
 });
 
 export const firewallAbsent = defineState({

@@ -69,14 +69,21 @@ export async function readUfw(host: Host): Promise<Firewall | undefined> {
     entry.action !== 'allow' &&
     entries
       .slice(0, entries.indexOf(entry))
-      .some((each) => each.action === 'allow' && samePort(each, entry) && each.from === (isIpv6(entry.from) ? ANY_6 : ANY_4));
+      .some(
+        (each) =>
+          each.action === 'allow' &&
+          samePort(each, entry) &&
+          each.from === (isIpv6(entry.from) ? ANY_6 : ANY_4),
+      );
 
   async function add(rule: Rule): Promise<Edit> {
     if (!hasIpv6 && isIpv6(rule.from ?? ''))
       throw new HostError(`ufw takes no rule for ${trafficOf(rule)}. Set IPV6=yes in /etc/default/ufw.`);
     const found = entriesFor(rule);
     const wrong = found.filter((entry) => entry.action !== rule.action || isShadowed(entry));
-    const missing = sourcesOf(rule).filter((from) => !found.some((each) => each.from === from && !wrong.includes(each)));
+    const missing = sourcesOf(rule).filter(
+      (from) => !found.some((each) => each.from === from && !wrong.includes(each)),
+    );
     if (wrong.length + missing.length === 0) return NO_EDIT;
     return {
       changes: { [trafficOf(rule)]: { old: wrong[0]?.action ?? null, new: rule.action } },
@@ -104,7 +111,9 @@ export async function readUfw(host: Host): Promise<Firewall | undefined> {
     async enable(incoming) {
       const policy = {
         changes: { incoming: { old, new: incoming } },
-        operations: [ufw(['default', incoming, 'incoming'], { command: ['ufw', 'default', old, 'incoming'] })],
+        operations: [
+          ufw(['default', incoming, 'incoming'], { command: ['ufw', 'default', old, 'incoming'] }),
+        ],
       };
       return joined(old === incoming ? NO_EDIT : policy, await startAtBoot(host, 'ufw'));
     },

@@ -40,7 +40,11 @@ export const firewallCmd = (...args: readonly string[]): { command: string[] } =
 });
 
 /** Makes the permanent configuration the runtime one, and does so again once a revert has restored that. */
-export const RELOAD: RunCommand = { kind: 'run', ...firewallCmd('--reload'), replay: firewallCmd('--reload') };
+export const RELOAD: RunCommand = {
+  kind: 'run',
+  ...firewallCmd('--reload'),
+  replay: firewallCmd('--reload'),
+};
 
 function configurationIn(listing: string, options: readonly string[]): Configuration {
   const under = (heading: string): string =>
@@ -57,7 +61,13 @@ function configurationIn(listing: string, options: readonly string[]): Configura
 /** Reads a zone that exists. Without a name, that is the default zone. */
 export async function readZone(host: Host, given?: string, onlyPermanent = false): Promise<Zone> {
   const list = (...options: readonly string[]): Promise<string> =>
-    outputOf(host, 'firewall-cmd', ...options, ...(given === undefined ? [] : [`--zone=${given}`]), '--list-all');
+    outputOf(
+      host,
+      'firewall-cmd',
+      ...options,
+      ...(given === undefined ? [] : [`--zone=${given}`]),
+      '--list-all',
+    );
   const [runtime, permanent] = await Promise.all([onlyPermanent ? '' : list(), list('--permanent')]);
   const name = given ?? /^\S*/.exec(runtime)?.[0] ?? '';
   return {
@@ -92,10 +102,17 @@ export function covers(listed: Item, item: Item): boolean {
     const [, low, high = low, protocol] = /^(\d+)(?:-(\d+))?\/(\w+)$/.exec(value) ?? [];
     return { low: Number(low), high: Number(high), protocol };
   });
-  return !!outer && !!inner && outer.protocol === inner.protocol && outer.low <= inner.low && inner.high <= outer.high;
+  return (
+    !!outer &&
+    !!inner &&
+    outer.protocol === inner.protocol &&
+    outer.low <= inner.low &&
+    inner.high <= outer.high
+  );
 }
 
-export const holds = ({ items }: Configuration, item: Item): boolean => items.some((each) => covers(each, item));
+export const holds = ({ items }: Configuration, item: Item): boolean =>
+  items.some((each) => covers(each, item));
 
 /** The commands that add items to a configuration or remove them, where that is needed. */
 export function commandsFor(verb: 'add' | 'remove', items: readonly Item[], to: Configuration): RunCommand[] {

@@ -26,7 +26,10 @@ export const itemSchema = z.strictObject({
     'Forwarded ports, such as `80:8080:tcp` or `80:8080:tcp:192.0.2.7`.',
   ),
   interfaces: list(word, 'Interfaces that belong to the zone.'),
-  sources: list(z.string().regex(/^[\w:][\w.:/-]*$/, 'must be a network'), 'Sources that belong to the zone.'),
+  sources: list(
+    z.string().regex(/^[\w:][\w.:/-]*$/, 'must be a network'),
+    'Sources that belong to the zone.',
+  ),
   rich_rules: list(oneLine.regex(/^rule\s/, 'must begin with "rule"'), 'Rich rules.'),
 });
 

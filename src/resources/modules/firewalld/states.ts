@@ -5,9 +5,25 @@ import { HostError } from '../../../platform/api/probe.js';
 import { defineState } from '../../api/state.js';
 import { absentThing, presentThing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
-import { joined, NO_EDIT, outputOf, requireRoot, REVERTIBLE, verdictOf, type Edit } from '../firewall/firewall.js';
+import {
+  joined,
+  NO_EDIT,
+  outputOf,
+  requireRoot,
+  REVERTIBLE,
+  verdictOf,
+  type Edit,
+} from '../firewall/firewall.js';
 import { isFirewalldActive } from '../firewall/firewalld.js';
-import { commandsFor, covers, firewallCmd, holds, readZone, RELOAD, settingTarget } from '../firewall/zone.js';
+import {
+  commandsFor,
+  covers,
+  firewallCmd,
+  holds,
+  readZone,
+  RELOAD,
+  settingTarget,
+} from '../firewall/zone.js';
 import type { Configuration, Item, Zone } from '../firewall/zone.js';
 import { itemSchema, itemsIn, KINDS, LISTS, zoneSchema } from './arguments.js';
 
@@ -19,14 +35,19 @@ const MASQUERADE: Item = { kind: 'masquerade', value: 'yes' };
 async function findZone(host: Host, name: string): Promise<{ zone?: Zone; isLoaded: boolean }> {
   requireRoot(host);
   if (!(await isFirewalldActive(host)))
-    throw new HostError('firewalld is not running. Install the package firewalld and start it in earlier steps.');
+    throw new HostError(
+      'firewalld is not running. Install the package firewalld and start it in earlier steps.',
+    );
   try {
     return { zone: await readZone(host, name), isLoaded: true };
   } catch (error) {
     if (!(error instanceof HostError) || !error.message.includes('INVALID_ZONE')) throw error;
   }
   const zones = await outputOf(host, 'firewall-cmd', '--permanent', '--get-zones');
-  return { isLoaded: false, zone: zones.split(/\s+/).includes(name) ? await readZone(host, name, true) : undefined };
+  return {
+    isLoaded: false,
+    zone: zones.split(/\s+/).includes(name) ? await readZone(host, name, true) : undefined,
+  };
 }
 
 function itemEdit(verb: 'add' | 'remove', items: readonly Item[], within: readonly Configuration[]): Edit {
@@ -49,7 +70,10 @@ function itemEdits(args: Arguments, configuration: Configuration): Edit {
     (listed) => pruned.includes(listed.kind) && !wanted.some((item) => covers(item, listed)),
   );
   const items = configuration.items.filter((item) => !extra.includes(item));
-  return joined(itemEdit('remove', extra, [configuration]), itemEdit('add', wanted, [{ ...configuration, items }]));
+  return joined(
+    itemEdit('remove', extra, [configuration]),
+    itemEdit('add', wanted, [{ ...configuration, items }]),
+  );
 }
 
 const setting = (what: string, old: string | null, value: string, command: RunCommand): Edit => ({
@@ -61,13 +85,21 @@ async function defaultEdit(host: Host, name: string): Promise<Edit> {
   const old = (await outputOf(host, 'firewall-cmd', '--get-default-zone')).trim();
   if (old === name) return NO_EDIT;
   const undo = firewallCmd(`--set-default-zone=${old}`);
-  return setting('default zone', old, name, { kind: 'run', ...firewallCmd(`--set-default-zone=${name}`), undo });
+  return setting('default zone', old, name, {
+    kind: 'run',
+    ...firewallCmd(`--set-default-zone=${name}`),
+    undo,
+  });
 }
 
 async function zoneEdit(args: Arguments, host: Host): Promise<Edit> {
   const { name, target } = args;
   const { zone, isLoaded } = await findZone(host, name);
-  const permanent = zone?.permanent ?? { options: ['--permanent', `--zone=${name}`], target: 'default', items: [] };
+  const permanent = zone?.permanent ?? {
+    options: ['--permanent', `--zone=${name}`],
+    target: 'default',
+    items: [],
+  };
   const create = firewallCmd('--permanent', `--new-zone=${name}`);
   const undo = firewallCmd('--permanent', `--delete-zone=${name}`);
   const oldTarget = [permanent, zone?.runtime ?? permanent].find((each) => each.target !== target)?.target;
@@ -114,14 +146,18 @@ export const firewalldAbsent = defineState({
   example: 'public:\n  firewalld.absent:\n    - services: [dhcpv6-client]\n',
   schema: itemSchema,
   pruning: { takes: LISTS },
-  owns: (args) => itemsIn(args).map(({ kind, text }) => absentThing('firewall rule', `${kind} ${text} in ${args.name}`)),
+  owns: (args) =>
+    itemsIn(args).map(({ kind, text }) => absentThing('firewall rule', `${kind} ${text} in ${args.name}`)),
   async check(args, host) {
     const { zone, isLoaded } = await findZone(host, args.name);
     if (!zone) return right('firewalld has no such zone');
-    return verdictOf(itemEdit('remove', itemsIn(args), [zone.permanent, ...(isLoaded ? [zone.runtime] : [])]), {
-      right: 'the zone has none of them',
-      todo: 'remove them from the zone',
-      done: 'removed them from the zone',
-    });
+    return verdictOf(
+      itemEdit('remove', itemsIn(args), [zone.permanent, ...(isLoaded ? [zone.runtime] : [])]),
+      {
+        right: 'the zone has none of them',
+        todo: 'remove them from the zone',
+        done: 'removed them from the zone',
+      },
+    );
   },
 });

@@ -3,6 +3,7 @@ import type { Host } from '../../../platform/api/host.js';
 import { isMasked } from '../../../platform/api/services.js';
 import { defineState } from '../../api/state.js';
 import { serviceThings } from './things.js';
+import { forUser, user } from './user.js';
 import { cannot, right, type Verdict } from '../../api/verdict.js';
 import { anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, noSuchService, serviceChange } from './change.js';
@@ -25,9 +26,9 @@ export const serviceEnabled = defineState({
   example: 'cron:\n  service.enabled: []\n',
   platforms: ['posix', 'windows'],
   effects: 'commands',
-  schema: z.strictObject({ name: anyServiceName }),
-  owns: ({ name }) => serviceThings(name, { enabled: true }),
-  check: ({ name }, host) => bootVerdict(host, name, true),
+  schema: z.strictObject({ name: anyServiceName, user }),
+  owns: ({ name, user }) => serviceThings({ name, user }, { enabled: true }),
+  check: forUser(true, ({ name }, host) => bootVerdict(host, name, true)),
 });
 
 export const serviceDisabled = defineState({
@@ -36,7 +37,7 @@ export const serviceDisabled = defineState({
   example: 'bluetooth:\n  service.disabled: []\n',
   platforms: ['posix', 'windows'],
   effects: 'commands',
-  schema: z.strictObject({ name: anyServiceName }),
-  owns: ({ name }) => serviceThings(name, { enabled: false }),
-  check: ({ name }, host) => bootVerdict(host, name, false),
+  schema: z.strictObject({ name: anyServiceName, user }),
+  owns: ({ name, user }) => serviceThings({ name, user }, { enabled: false }),
+  check: forUser(false, ({ name }, host) => bootVerdict(host, name, false)),
 });

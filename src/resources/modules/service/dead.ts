@@ -3,11 +3,12 @@ import type { Host } from '../../../platform/api/host.js';
 import { hasActiveTrigger } from '../../../platform/api/services.js';
 import { defineState } from '../../api/state.js';
 import { serviceThings } from './things.js';
+import { forUser, user } from './user.js';
 import { right, type Verdict } from '../../api/verdict.js';
 import { enable, anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, knownStatus, serviceChange } from './change.js';
 
-const schema = z.strictObject({ name: anyServiceName, enable });
+const schema = z.strictObject({ name: anyServiceName, user, enable });
 
 async function check({ name, enable }: z.output<typeof schema>, host: Host): Promise<Verdict> {
   const status = await knownStatus(host, name);
@@ -26,7 +27,7 @@ export const serviceDead = defineState({
   platforms: ['posix', 'windows'],
   effects: 'commands',
   schema,
-  owns: ({ name, enable }) => serviceThings(name, { running: false, enabled: enable }),
-  check,
-  react: check,
+  owns: ({ name, user, enable }) => serviceThings({ name, user }, { running: false, enabled: enable }),
+  check: forUser(false, check),
+  react: forUser(false, check),
 });

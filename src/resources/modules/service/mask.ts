@@ -3,6 +3,7 @@ import type { Host } from '../../../platform/api/host.js';
 import { isMasked } from '../../../platform/api/services.js';
 import { defineState } from '../../api/state.js';
 import { maskWants, serviceThings } from './things.js';
+import { forUser, user } from './user.js';
 import { right, type Verdict } from '../../api/verdict.js';
 import { serviceName } from './arguments.js';
 import { serviceChange } from './change.js';
@@ -28,10 +29,11 @@ export const serviceMasked = defineState({
   effects: 'commands',
   schema: z.strictObject({
     name: serviceName,
+    user,
     runtime: z.boolean().default(false).describe('Mask it only until the next boot.'),
   }),
-  owns: ({ name, runtime }) => serviceThings(name, maskWants(runtime, true)),
-  check: ({ name, runtime }, host) => maskVerdict(host, name, runtime),
+  owns: ({ name, user, runtime }) => serviceThings({ name, user }, maskWants(runtime, true)),
+  check: forUser(false, ({ name, runtime }, host) => maskVerdict(host, name, runtime)),
 });
 
 export const serviceUnmasked = defineState({
@@ -42,8 +44,9 @@ export const serviceUnmasked = defineState({
   effects: 'commands',
   schema: z.strictObject({
     name: serviceName,
+    user,
     runtime: z.boolean().default(false).describe('Remove only a mask that lasts until the next boot.'),
   }),
-  owns: ({ name, runtime }) => serviceThings(name, maskWants(runtime, false)),
-  check: ({ name, runtime }, host) => unmaskVerdict(host, name, runtime),
+  owns: ({ name, user, runtime }) => serviceThings({ name, user }, maskWants(runtime, false)),
+  check: forUser(false, ({ name, runtime }, host) => unmaskVerdict(host, name, runtime)),
 });

@@ -4,6 +4,7 @@ import { duration } from '../../../input/schema/duration.js';
 import { posixOnly } from '../../api/platform-rules.js';
 import { defineState } from '../../api/state.js';
 import { serviceThings } from './things.js';
+import { forUser, user } from './user.js';
 import { cannot, right } from '../../api/verdict.js';
 import { enable, anyServiceName } from './arguments.js';
 import { bootActions, bootRemark, knownStatus, noSuchService, serviceChange } from './change.js';
@@ -21,6 +22,7 @@ export const serviceRunning = defineState({
   loadsRequiredFiles: true,
   schema: z.strictObject({
     name: anyServiceName,
+    user,
     enable,
     reload: posixOnly(z.boolean()).default(false).describe('React with a reload instead of a restart.'),
     force: z.boolean().default(false).describe('With `reload`, restart a service that cannot reload.'),
@@ -34,8 +36,9 @@ export const serviceRunning = defineState({
       .describe('The same, only for a mask that lasts until reboot.'),
   }),
   prepare: (args) => ({ ...args, settleSeconds: args.init_delay && args.init_delay / 1000 }),
-  owns: ({ name, enable }) => serviceThings(name, { running: true, enabled: enable, masked: false }),
-  async check({ name, enable, unmask, unmask_runtime, settleSeconds }, host) {
+  owns: ({ name, user, enable }) =>
+    serviceThings({ name, user }, { running: true, enabled: enable, masked: false }),
+  check: forUser(true, async ({ name, enable, unmask, unmask_runtime, settleSeconds }, host) => {
     const status = await knownStatus(host, name);
     if (status.state === 'missing') return cannot(noSuchService(name));
     const actions: ServiceAction[] = bootActions(status, enable);
@@ -51,8 +54,8 @@ export const serviceRunning = defineState({
     const bringUp = await serviceChange(host, name, actions, { remark, settleSeconds });
     // A start leaves an open socket as it is, so that still needs the restart.
     return { ...bringUp, coversReaction: actions.includes('start') && !hasActiveTrigger(status) };
-  },
-  async react({ name, reload, force, full_restart, settleSeconds }, host) {
+  }),
+  react: forUser(true, async ({ name, reload, force, full_restart, settleSeconds }, host) => {
     const status = await knownStatus(host, name);
     if (status.state === 'missing') return cannot(noSuchService(name));
     if (isMasked(status)) return cannot(masked(name));
@@ -60,5 +63,5 @@ export const serviceRunning = defineState({
     if (reloads && !status.canReload && !force)
       return cannot(`${name} cannot reload. Remove "reload: true" to restart it instead.`);
     return serviceChange(host, name, [reloads && status.canReload ? 'reload' : 'restart'], { settleSeconds });
-  },
+  }),
 });

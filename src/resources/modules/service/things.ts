@@ -18,8 +18,12 @@ async function linksOf(name: string, host: Host, cleaned?: string): Promise<stri
 }
 
 /** The service that a step names, for `owns`. No step makes a service, so none wants it `present`. */
-export function serviceThings(name: string, wants: Thing['wants']): Thing[] {
+export function serviceThings(
+  { name, user }: { name: string; user?: string },
+  wants: Thing['wants'],
+): Thing[] {
   const key = name.replace(/\.service$/, '');
+  if (user !== undefined) return [{ kind: 'service', key: `${key} of ${user}`, wants }];
   const hasLinks = Object.entries(wants ?? {}).some(
     ([what, wanted]) => what !== 'running' && wanted === true,
   );

@@ -1,4 +1,5 @@
 import type { StateDefinition } from '../../api/state.js';
+import { sshAuthManage } from './manage.js';
 import { sshAuthAbsent, sshAuthPresent } from './states.js';
 
-export const states: readonly StateDefinition[] = [sshAuthAbsent, sshAuthPresent];
+export const states: readonly StateDefinition[] = [sshAuthAbsent, sshAuthManage, sshAuthPresent];

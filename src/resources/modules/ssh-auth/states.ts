@@ -1,8 +1,9 @@
+import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { editLines, withOnly, type LineEdit } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { absentThing, presentThing, type Thing } from '../../api/things.js';
-import { cannot, right, type Changes, type Right } from '../../api/verdict.js';
+import { cannot, right, type Changes, type Right, type Verdict } from '../../api/verdict.js';
 import { keyFileName, keyFileOf } from './key-file.js';
 import { fingerprintOf, lineOf, outlineOf, readKey, type Key } from './key-line.js';
 import { keySchema, prepareKeys, type DesiredKeys } from './desired.js';
@@ -12,7 +13,7 @@ const EXAMPLE_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAA
 const counted = (changes: Changes): string =>
   Object.keys(changes).length === 1 ? 'the key' : `${Object.keys(changes).length} keys`;
 
-function withKeys(before: readonly string[], keys: readonly Key[]): LineEdit | Right {
+export function withKeys(before: readonly string[], keys: readonly Key[]): LineEdit | Right {
   let lines = before;
   const changes: Record<string, Changes> = {};
   for (const key of keys) {
@@ -40,12 +41,17 @@ function withoutKeys(before: readonly string[], keys: readonly Key[]): LineEdit 
   return { lines, changes, todo: `remove ${counted(changes)}`, done: `removed ${counted(changes)}` };
 }
 
-function thingsOf({ user, config, known }: DesiredKeys, present: boolean): Thing[] {
+export function thingsOf(
+  { user, config, known }: DesiredKeys,
+  present: boolean,
+  ofFile?: Thing['wants'],
+): Thing[] {
   const place = `${config} of ${user}`;
   const file: Thing = {
     kind: 'key file',
     key: place,
     unlisted: present && known.length === 0 ? 'authorized key' : undefined,
+    wants: ofFile,
     async paths(host) {
       const account = await host.user(user);
       return account ? [keyFileName(account, config, host)] : [];
@@ -63,6 +69,22 @@ function thingsOf({ user, config, known }: DesiredKeys, present: boolean): Thing
   return [...keys, file];
 }
 
+/** Edits the key file of a user who must exist, and creates it if need be. */
+export async function editKeyFile(
+  wanted: DesiredKeys,
+  host: Host,
+  edit: (lines: readonly string[], keys: readonly Key[]) => LineEdit | Right,
+): Promise<Verdict> {
+  const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
+  if (!user) return cannot(`The host has no user "${wanted.user}". Create it in an earlier step.`);
+  const file = await keyFileOf(user, wanted.config, host);
+  if (file.makedirs === false)
+    throw new HostError(
+      `${user.home}, the home of ${user.name}, does not exist. Create it in an earlier step.`,
+    );
+  return editLines(host, { ...file, ifMissing: 'create' }, (lines) => edit(lines, keys));
+}
+
 export const sshAuthPresent = defineState({
   name: 'ssh_auth.present',
   summary:
@@ -73,16 +95,7 @@ export const sshAuthPresent = defineState({
   schema: keySchema,
   prepare: prepareKeys,
   owns: (wanted) => thingsOf(wanted, true),
-  async check(wanted, host) {
-    const [user, keys] = await Promise.all([host.user(wanted.user), wanted.keys(host)]);
-    if (!user) return cannot(`The host has no user "${wanted.user}". Create it in an earlier step.`);
-    const file = await keyFileOf(user, wanted.config, host);
-    if (file.makedirs === false)
-      throw new HostError(
-        `${user.home}, the home of ${user.name}, does not exist. Create it in an earlier step.`,
-      );
-    return editLines(host, { ...file, ifMissing: 'create' }, (lines) => withKeys(lines, keys));
-  },
+  check: (wanted, host) => editKeyFile(wanted, host, withKeys),
 });
 
 export const sshAuthAbsent = defineState({

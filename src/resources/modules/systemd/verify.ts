@@ -1,0 +1,65 @@
+import type { User } from '../../../platform/api/accounts.js';
+import type { Host } from '../../../platform/api/host.js';
+import { HostError } from '../../../platform/api/probe.js';
+import { stripComments } from '../../../platform/shell/strip-comments.js';
+import { fileNameOf, folderOf, type Place } from './place.js';
+import script from './verify.sh';
+
+const TEMPORARY_FOLDER = /\S*\/\.tssh-\w{8}\/(?:\.\/)?/g;
+
+/** Remarks on settings that systemd obeys all the same. */
+const ADVICE = /obsolete|deprecated|legacy|not safe|unsafe|Support for .* will be removed/i;
+
+const MISSING_PROGRAM = /Command (\/.*) is not executable: No such file/;
+
+/**
+ * What `systemd-analyze verify` holds against this text. Its exit status cannot tell: it succeeds for a setting that
+ * it ignores, and fails for a fault of another unit.
+ */
+export async function faultsOf(
+  text: string,
+  place: Place,
+  account: User | undefined,
+  host: Host,
+): Promise<string[]> {
+  const { name, dropin } = place;
+  const file = fileNameOf(place);
+  async function verify(unitText: string | undefined): Promise<string[]> {
+    const scope = account ? '--user' : '--system';
+    const { exitCode, stdout, stderr } = await host.inspect({
+      command: ['sh', '-c', stripComments(script), 'verify', scope, name, ...(dropin ? [file] : [])],
+      env: {
+        LC_ALL: 'C',
+        ...(unitText !== undefined && { unit_text: unitText }),
+        ...(dropin && { dropin_text: text }),
+      },
+      runAs: account?.name,
+    });
+    if ((exitCode !== 0 && exitCode !== 1) || stderr !== '' || /^Failed to \w+ manager/m.test(stdout))
+      throw new HostError(
+        `systemd-analyze, of the package systemd, could not verify ${name}: ${(stderr + stdout).trim()}`,
+      );
+    return stdout.replace(TEMPORARY_FOLDER, '').split('\n');
+  }
+
+  // In a dry run, the unit of a drop-in may be only planned.
+  const own = dropin && (await host.read(`${folderOf(account)}/${name}`).catch(() => null));
+  const lines = await verify(dropin ? (own ? new TextDecoder().decode(own) : undefined) : text);
+  // systemd verifies a template as its instance `i`, or `test_instance` in later versions.
+  const names = ['', 'i', 'test_instance'].map((instance) => name.replace('@.', `@${instance}.`));
+  // A drop-in may be written before its unit is installed. Only its own lines can be judged then.
+  const isAlone = names.some((each) => lines.includes(`Unit ${each} not found.`));
+  const subjects = isAlone ? [file] : [file, ...names];
+  const faults = (isAlone ? await verify('[Unit]\n') : lines).filter(
+    (line) => subjects.some((each) => line.startsWith(`${each}:`)) && !ADVICE.test(line),
+  );
+  const areReal = await Promise.all(
+    faults.map(async (line) => {
+      // A unit that this one needs may come in a later step, and in a dry run its program may be only planned.
+      if (/Failed to create .*: Unit .* not found/.test(line)) return false;
+      const program = MISSING_PROGRAM.exec(line)?.[1];
+      return program === undefined || !(await host.exists(program));
+    }),
+  );
+  return [...new Set(faults.filter((_, index) => areReal[index]))];
+}
