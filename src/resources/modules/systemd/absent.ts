@@ -5,9 +5,7 @@ import { defineState } from '../../api/state.js';
 import { change, right, type Verdict } from '../../api/verdict.js';
 import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { removalOf } from '../../files/write/removal.js';
-import { accountOf, pathOf, placeSchema, thingOf, type Place } from './place.js';
-
-const PACKAGE_FOLDERS = ['/usr/local/lib/systemd', '/usr/lib/systemd', '/lib/systemd'];
+import { accountOf, packageFoldersOf, pathOf, placeSchema, thingOf, type Place } from './place.js';
 
 /** Stops and disables a unit that will have no file left. One that a package also brings, such as ssh, goes on. */
 async function retire(
@@ -19,7 +17,7 @@ async function retire(
   const services = host.services(account);
   const [status, ...packaged] = await Promise.all([
     services.status(name),
-    ...PACKAGE_FOLDERS.map((folder) => host.exists(`${folder}/${account ? 'user' : 'system'}/${name}`)),
+    ...packageFoldersOf(account).map((folder) => host.exists(`${folder}/${name}`)),
   ]);
   if (packaged.includes(true)) return undefined;
   const stops = ['running', 'unsettled'].includes(status.state) || hasActiveTrigger(status);

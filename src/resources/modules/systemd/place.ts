@@ -34,6 +34,10 @@ export const fileNameOf = ({ name, dropin }: Place): string =>
 export const folderOf = (account: User | undefined): string =>
   account ? `${account.home}/.config/systemd/user` : '/etc/systemd/system';
 
+/** Where packages put their units, which a file in `folderOf` overrides. */
+export const packageFoldersOf = (account: User | undefined): string[] =>
+  ['/usr/local/lib', '/usr/lib', '/lib'].map((folder) => `${folder}/systemd/${account ? 'user' : 'system'}`);
+
 export const pathOf = (place: Place, account: User | undefined): string =>
   `${folderOf(account)}/${fileNameOf(place)}`;
 

@@ -1,8 +1,8 @@
 import type { User } from '../../../platform/api/accounts.js';
-import type { Host } from '../../../platform/api/host.js';
+import { locateIfAllowed, type Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { stripComments } from '../../../platform/shell/strip-comments.js';
-import { fileNameOf, folderOf, type Place } from './place.js';
+import { fileNameOf, folderOf, packageFoldersOf, type Place } from './place.js';
 import script from './verify.sh';
 
 const TEMPORARY_FOLDER = /\S*\/\.tssh-\w{8}\/(?:\.\/)?/g;
@@ -11,6 +11,21 @@ const TEMPORARY_FOLDER = /\S*\/\.tssh-\w{8}\/(?:\.\/)?/g;
 const ADVICE = /obsolete|deprecated|legacy|not safe|unsafe|Support for .* will be removed/i;
 
 const MISSING_PROGRAM = /Command (\/.*) is not executable: No such file/;
+
+/** The text of a unit's own file, or else of its template's. In a dry run, that file may be only planned. */
+async function installedText(
+  name: string,
+  account: User | undefined,
+  host: Host,
+): Promise<string | undefined> {
+  const folders = [folderOf(account), ...packageFoldersOf(account)];
+  const paths = [name, name.replace(/@.*\./, '@.')].flatMap((each) =>
+    folders.map((folder) => `${folder}/${each}`),
+  );
+  const found = await Promise.all(paths.map((path) => locateIfAllowed(host, path, true)));
+  const file = found.find((each) => each?.entry?.type === 'file');
+  return file && new TextDecoder().decode((await host.read(file.path)) ?? undefined);
+}
 
 /**
  * What `systemd-analyze verify` holds against this text. Its exit status cannot tell: it succeeds for a setting that
@@ -24,13 +39,13 @@ export async function faultsOf(
 ): Promise<string[]> {
   const { name, dropin } = place;
   const file = fileNameOf(place);
-  async function verify(unitText: string | undefined): Promise<string[]> {
+  async function verify(unitText: string): Promise<string[]> {
     const scope = account ? '--user' : '--system';
     const { exitCode, stdout, stderr } = await host.inspect({
       command: ['sh', '-c', stripComments(script), 'verify', scope, name, ...(dropin ? [file] : [])],
       env: {
         LC_ALL: 'C',
-        ...(unitText !== undefined && { unit_text: unitText }),
+        unit_text: unitText,
         ...(dropin && { dropin_text: text }),
       },
       runAs: account?.name,
@@ -42,16 +57,13 @@ export async function faultsOf(
     return stdout.replace(TEMPORARY_FOLDER, '').split('\n');
   }
 
-  // In a dry run, the unit of a drop-in may be only planned.
-  const own = dropin && (await host.read(`${folderOf(account)}/${name}`).catch(() => null));
-  const lines = await verify(dropin ? (own ? new TextDecoder().decode(own) : undefined) : text);
+  const unitText = dropin ? await installedText(name, account, host) : text;
   // systemd verifies a template as its instance `i`, or `test_instance` in later versions.
-  const names = ['', 'i', 'test_instance'].map((instance) => name.replace('@.', `@${instance}.`));
+  const names = ['', 'i', 'test_instance'].map((instance) => `${name.replace('@.', `@${instance}.`)}: `);
   // A drop-in may be written before its unit is installed. Only its own lines can be judged then.
-  const isAlone = names.some((each) => lines.includes(`Unit ${each} not found.`));
-  const subjects = isAlone ? [file] : [file, ...names];
-  const faults = (isAlone ? await verify('[Unit]\n') : lines).filter(
-    (line) => subjects.some((each) => line.startsWith(`${each}:`)) && !ADVICE.test(line),
+  const subjects = [`${file}:`, ...(unitText === undefined ? [] : names)];
+  const faults = (await verify(unitText ?? '[Unit]\n')).filter(
+    (line) => subjects.some((each) => line.startsWith(each)) && !ADVICE.test(line),
   );
   const areReal = await Promise.all(
     faults.map(async (line) => {
