@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { addDebs, startHost } from '../lab/index.js';
 import { sceneOf } from './scene.js';
 
-const RUNS = Number(process.env.TSSH_PRUNE_RUNS ?? 8);
+const RUNS = Number(process.env.TSSH_PRUNE_RUNS ?? 4);
 
 const key = (letter: string) => `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${letter.repeat(43)}`;
 

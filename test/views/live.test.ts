@@ -210,3 +210,23 @@ test('no text in an event can act on the terminal or add a row', () => {
     expect(text).not.toMatch(/^FORGED/m);
   }
 });
+
+test("a host's row counts its orphans, and its page lists them as text", () => {
+  const orphans = [{ function: 'user.present', name: `app${HOSTILE}`, sls: 'base', created: true }];
+  const outcome = { status: 'ok', error: null, ms: 1, roundTrips: 2, orphans };
+  const { progress } = viewOf([
+    started(['a', 'b']),
+    ...working('a', [step('one')]),
+    { type: 'host-finished', host: 'a', outcome },
+  ]);
+  const browser = new Browser(progress);
+  const size = { columns: 200, rows: 24 };
+  const pages = ['g', 'l', 'h', 'j', 'l'].map((key) => {
+    browser.press(key, size);
+    const picture = browser.picture(size, { keys: true });
+    return renderToString(createElement(Frame, { picture }), size).replace(/\x1b\[\d+m/g, '');
+  });
+  expect(pages.join('\n')).toContain('1 orphan');
+  expect(pages.join('\n')).toContain('orphan: user.present app');
+  expect(pages.join('\n')).not.toMatch(ACTS_ON_TERMINAL);
+});
