@@ -1,6 +1,7 @@
 // To add a module, give its folder an index.ts that exports `states`, and add one import and one entry here.
 // Import it with `import * as`: the build rewrites those lines so that a module is only evaluated when it is first
 // used, and fails on any other style (see .config/bundle/scripts.js).
+import * as acme from './modules/acme/index.js';
 import * as alias from './modules/alias/index.js';
 import * as alternatives from './modules/alternatives/index.js';
 import * as archive from './modules/archive/index.js';
@@ -32,9 +33,11 @@ import * as systemd from './modules/systemd/index.js';
 import * as test from './modules/test/index.js';
 import * as timezone from './modules/timezone/index.js';
 import * as user from './modules/user/index.js';
+import * as x509 from './modules/x509/index.js';
 import { LazyRegistry } from './lazy-registry.js';
 
 export const builtinStates = new LazyRegistry({
+  acme: () => acme.states,
   alias: () => alias.states,
   alternatives: () => alternatives.states,
   archive: () => archive.states,
@@ -72,4 +75,5 @@ export const builtinStates = new LazyRegistry({
   test: () => test.states,
   timezone: () => timezone.states,
   user: () => user.states,
+  x509: () => x509.states,
 });

@@ -17,6 +17,7 @@ const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.inst
  * value is None, or the default that follows its `=`.
  */
 const UNSUPPORTED: Readonly<Record<string, string>> = {
+  'acme.cert': `tls_sni_01_port tls_sni_01_address`,
   'archive.extracted': `skip_files_list_verify=False password list_options clean_parent=False use_cmd_unzip
     extract_perms=True enforce_ownership_on keep=True`,
   'cmd.run': `root ignore_timeout=False stdin_raw_newlines=False group password template
@@ -74,6 +75,11 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'user.absent': `local=False`,
   'user.present': `loginclass win_homedrive win_profile win_logonscript win_description nologinit=False
     password_lock local=False`,
+  'x509.certificate_managed': `encoding=pem copypath prepend_cn=False serial_number not_before not_after
+    pkcs12_passphrase pkcs12_encryption_compat=False pkcs12_friendlyname issuerAltName noCheck
+    follow_symlinks=True create=True attrs selinux`,
+  'x509.private_key_managed': `encoding=pem pkcs12_encryption_compat=False follow_symlinks=True create=True
+    attrs selinux`,
 };
 
 /** Arguments that Salt accepts on every step, in the same format. */

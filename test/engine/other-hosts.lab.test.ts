@@ -67,8 +67,8 @@ make: { file.managed: { name: /srv/made, contents: fresh, delegate: db1 } }
     expect.stringMatching(/^changed/),
     'changed: created the file',
     'failed: The source /srv/missing does not exist on db1.',
-    expect.stringMatching(/^failed: Cannot read the source on down: /),
-    'failed: Cannot read the source on db1: /srv is not a regular file.',
+    expect.stringMatching(/^failed: Cannot read from down: /),
+    'failed: Cannot read from db1: /srv is not a regular file.',
     expect.stringMatching(/^failed: .*but "source_hash" says/),
   ]);
   expect(web.sh('cat /srv/made')).toBe('fresh\n');

@@ -89,11 +89,12 @@ export function preparationFor(step: BoundStep, context: CompileContext): Prepar
     );
   };
 
-  const { shared, filesOf, managedByOthers, managedBelow, variable } = lookupsFor(step, context);
+  const { shared, filesOf, inspectorOf, managedByOthers, managedBelow, variable } = lookupsFor(step, context);
   const preparation: Omit<Preparation, 'facts'> & { facts?: Facts; [ASSUMPTIONS]: Assumptions } = {
     written: Array.from(args.keys()),
     shared,
     filesOf,
+    inspectorOf,
     managedByOthers,
     managedBelow,
     variable(path, argument) {

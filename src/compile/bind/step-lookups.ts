@@ -32,23 +32,33 @@ export function folderOfTree(
   return items;
 }
 
+function requireHost(name: string, argument: string, { inventory: { hosts } }: CompileContext): void {
+  if (!hosts.has(name))
+    throw new ArgumentError(
+      argument,
+      `the inventory has no host "${name}".${didYouMean(name, hosts.keys())}`,
+    );
+}
+
+const cannotRead = (name: string): Promise<never> =>
+  Promise.reject(new HostError(`This command cannot read from ${name}.`));
+
 /** The parts of a Preparation that look beyond the step: at the run, at the host's other steps, and at its vars. */
 export function lookupsFor(
   step: BoundStep,
   context: CompileContext,
-): Pick<Preparation, 'shared' | 'filesOf' | 'managedByOthers' | 'managedBelow' | 'variable'> {
+): Pick<Preparation, 'shared' | 'filesOf' | 'inspectorOf' | 'managedByOthers' | 'managedBelow' | 'variable'> {
   return {
     shared: (make) => sharedIn(context.tree, make),
     filesOf(name, argument) {
-      const { inventory, fleetFiles } = context;
-      if (!inventory.hosts.has(name))
-        throw new ArgumentError(
-          argument,
-          `the inventory has no host "${name}".${didYouMean(name, inventory.hosts.keys())}`,
-        );
-      return (path) =>
-        fleetFiles?.open(name, path) ??
-        Promise.reject(new HostError(`This command cannot read from ${name}.`));
+      requireHost(name, argument, context);
+      return (path) => context.fleetFiles?.open(name, path) ?? cannotRead(name);
+    },
+    inspectorOf(name, argument) {
+      requireHost(name, argument, context);
+      if (context.fromHosts?.has(name))
+        throw new ArgumentError(argument, 'an output cannot choose this host.');
+      return (command) => context.fleetFiles?.inspect(name, command) ?? cannotRead(name);
     },
     async managedByOthers(host, folder) {
       const others = context.steps.filter((other) => other !== step);

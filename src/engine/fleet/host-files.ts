@@ -4,6 +4,7 @@ import { InputError } from '../../input/problem.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { contentOf, type Content } from '../../platform/api/content.js';
 import type { Host } from '../../platform/api/host.js';
+import type { Command, CommandOutput } from '../../platform/api/operation.js';
 import { HostError } from '../../platform/api/probe.js';
 import { abandonedWith, isFatal } from '../../platform/session/errors.js';
 import type { Session } from '../../platform/session/session.js';
@@ -17,7 +18,7 @@ import type { GatherOptions } from './fact-store.js';
 /** A file up to this size, as keys and certificates are, stays in memory and never touches the controller's disk. */
 const IN_MEMORY_BYTES = 256 * 1024;
 
-/** The `host://` sources of one run. Each host that is read has one session, which only reads and takes no lock. */
+/** What one run's steps read of other hosts. Each host that is read has one session, which only reads and takes no lock. */
 export class HostFiles implements FleetFiles {
   private readonly sources = new Map<string, SourceHost>();
   private connector: Connector | undefined;
@@ -28,14 +29,22 @@ export class HostFiles implements FleetFiles {
   ) {}
 
   open(name: string, path: string): Promise<Content | undefined> {
-    const source = this.sources.get(name) ?? new SourceHost(name, () => this.logIn(name));
-    this.sources.set(name, source);
-    return source.open(path);
+    return this.sourceOf(name).open(path);
+  }
+
+  inspect(name: string, command: Command): Promise<CommandOutput> {
+    return this.sourceOf(name).inspect(command);
   }
 
   async close(): Promise<void> {
     await Promise.allSettled([...this.sources.values()].map((source) => source.close()));
     await this.connector?.close();
+  }
+
+  private sourceOf(name: string): SourceHost {
+    const source = this.sources.get(name) ?? new SourceHost(name, () => this.logIn(name));
+    this.sources.set(name, source);
+    return source;
   }
 
   private async logIn(name: string): Promise<Session> {
@@ -51,8 +60,8 @@ export class HostFiles implements FleetFiles {
 
 class SourceHost {
   private readonly oneAtATime = pLimit(1);
-  /** By path. A step may join a look that has not begun, since that sees whatever the step's requisites did. */
-  private readonly queued = new Map<string, Promise<Content | undefined>>();
+  private readonly queuedFiles = new Map<string, Promise<Content | undefined>>();
+  private readonly queuedCommands = new Map<string, Promise<CommandOutput>>();
   /** By hash, so that a file is transferred once however many hosts take it. */
   private readonly copies = new Map<string, Promise<Content>>();
   /** A failed login is kept too, so that each host that reads from here does not try it again. */
@@ -64,18 +73,35 @@ class SourceHost {
   ) {}
 
   open(path: string): Promise<Content | undefined> {
-    const queued = this.queued.get(path);
-    if (queued) return queued;
-    const look = this.oneAtATime(() => {
-      this.queued.delete(path);
-      return this.read((host) => this.describe(host, path));
+    return this.look(this.queuedFiles, path, (host) => this.describe(host, path));
+  }
+
+  inspect(command: Command): Promise<CommandOutput> {
+    return this.look(this.queuedCommands, JSON.stringify(command), (host) => {
+      if (host.paths.sep !== '/')
+        throw new HostError('It is a Windows host, and this step needs a POSIX shell there.');
+      return host.inspect(command);
     });
-    this.queued.set(path, look);
-    return look;
   }
 
   async close(): Promise<void> {
     await (await this.session)?.close();
+  }
+
+  /** A step may join a look that has not begun, since that sees whatever the step's requisites did. */
+  private look<Result>(
+    queued: Map<string, Promise<Result>>,
+    key: string,
+    work: (host: Host) => Promise<Result>,
+  ): Promise<Result> {
+    const look =
+      queued.get(key) ??
+      this.oneAtATime(() => {
+        queued.delete(key);
+        return this.read(work);
+      });
+    queued.set(key, look);
+    return look;
   }
 
   private async describe(host: Host, written: string): Promise<Content | undefined> {
@@ -122,7 +148,7 @@ class SourceHost {
         this.session = undefined;
         await session.close();
       }
-      throw new HostError(`Cannot read the source on ${this.name}: ${error.message}`);
+      throw new HostError(`Cannot read from ${this.name}: ${error.message}`);
     }
   }
 }

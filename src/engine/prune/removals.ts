@@ -109,6 +109,7 @@ export class Removals {
       findFile: refuse,
       findFolder: refuse,
       filesOf: refuse,
+      inspectorOf: refuse,
       variable: refuse,
       managedByOthers: refuse,
       managedBelow: refuse,

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Content } from '../../platform/api/content.js';
 import type { Facts, PlatformName } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
-import type { CommandContext } from '../../platform/api/operation.js';
+import type { Command, CommandContext, CommandOutput } from '../../platform/api/operation.js';
 import type { Value, ValueMap } from '../../input/value.js';
 import { pathsHolding, type Thing } from './things.js';
 import type { Change, Verdict } from './verdict.js';
@@ -21,10 +21,12 @@ export type FolderItem = { readonly path: string } & (
   | { readonly type: 'symlink'; readonly target: string }
 );
 
-/** Reads files on any host of the inventory, for `host://` sources. */
+/** Reads any host of the inventory, for `host://` sources and for a certificate's authority. */
 export interface FleetFiles {
   /** The file as it is now, or undefined if it is missing. Its bytes are fetched on demand. Rejects with a HostError. */
   open(host: string, path: string): Promise<Content | undefined>;
+  /** Runs a shell command that changes nothing on a POSIX host. Rejects with a HostError. */
+  inspect(host: string, command: Command): Promise<CommandOutput>;
 }
 
 /** What `prepare` may use while a host's plan is compiled. Only `managedByOthers` and `managedBelow` read the host. */
@@ -39,6 +41,8 @@ export interface Preparation {
   findFolder(reference: string, keepLinks: boolean): readonly FolderItem[] | undefined;
   /** Returns the function that opens a file on an inventory host. An unknown name is an error at `argument`. */
   filesOf(host: string, argument: string): (path: string) => Promise<Content | undefined>;
+  /** Like `filesOf`, for the function that runs a command there. The command must change nothing. */
+  inspectorOf(host: string, argument: string): (command: Command) => Promise<CommandOutput>;
   /** The host's var at a path such as `a:b:c`. A missing var is a compile error at the line of `argument`. */
   variable(path: string, argument: string): Value;
   /** Calls `make` once for each run, and returns that same value to every host and step. Use it for caches. */

@@ -1,5 +1,6 @@
 // One real case for each built-in state function. A new function needs a line here: see registry.lab.test.ts.
 import { tableText } from '../../../src/resources/modules/firewall/nftables-table.js';
+import { PEBBLE, startPebble } from '../certificates/pebble.js';
 import { unitFor } from '../service/daemons.js';
 
 export interface Case {
@@ -8,7 +9,7 @@ export interface Case {
   /** Shell that prepares the host, so that the step has something to change. */
   before?: string;
   /** The kind of lab host. The default is `sysvinit`. A suffix such as `-off` asks for a further host of that kind. */
-  on?: 'systemd' | 'managers' | 'databases' | `firewalls${'' | '-off' | '-zones'}`;
+  on?: 'systemd' | 'managers' | 'databases' | 'certificates' | `firewalls${'' | '-off' | '-zones'}`;
   /** For a function that changes nothing: its status on every run. */
   always?: 'ok' | 'changed' | 'failed';
 }
@@ -215,6 +216,14 @@ export const cases: Record<string, Case> = {
   'postgres_cluster.absent': {
     ...postgres({ name: 'old', version: 15 }),
     before: 'pg_createcluster 15 old -- --no-sync',
+  },
+
+  'x509.private_key_managed': { on: 'certificates' },
+  'x509.certificate_managed': { on: 'certificates' },
+  'acme.cert': {
+    on: 'certificates',
+    before: startPebble('www.lab.test'),
+    args: { name: 'www.lab.test', server: PEBBLE },
   },
 
   'service.running': service('running', 'cat', { enable: true }),

@@ -18,6 +18,12 @@ export const isHostUrl = (reference: string): boolean => reference.startsWith('h
 /** Whether this check has opened a file of another host. That may be a private key, which no masking knows of. */
 export const hasReadOtherHost = (host: Host): boolean => readers.has(host);
 
+/** Call it in a check before that reads another host. A prefetch ends here, since a requisite may yet change that host. */
+export function beginReadingOtherHost(host: Host): void {
+  if (host.lookingAhead) throw new HostError('A file of another host is read at its step.');
+  readers.add(host);
+}
+
 /** The part after the name, as a path of that host. On Windows, `/C:/a` means `C:/a`. */
 export function pathOfHostUrl(path: string, host: Host): string {
   if (host.paths.sep === '/') return path;
@@ -36,8 +42,7 @@ export function otherHostSource(
     throw new ArgumentError(argument, `"${reference}" needs a host and a path, as in host://db1/etc/ca.pem.`);
   const openThere = tree.filesOf(name, argument);
   return async (host) => {
-    if (host.lookingAhead) throw new HostError('A file of another host is read at its step.');
-    readers.add(host);
+    beginReadingOtherHost(host);
     const isOwn = host.facts['id'] === name;
     const content = await (isOwn ? contentOnHost(host, pathOfHostUrl(path, host)) : openThere(path));
     if (!content) throw new MissingOnOtherHost(`The source ${path} does not exist on ${name}.`);

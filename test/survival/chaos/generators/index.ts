@@ -10,6 +10,9 @@ export const generators: Generators = { ...fileGenerators, ...editGenerators, ..
 export const NOT_GENERATED = {
   'locale.present': 'Compiling a locale takes more CPU time than a whole seed may.',
   'pkg.installed': 'So does apt. fixed.lab.test.ts installs a package under faults.',
+  'x509.private_key_managed': 'A key is random, so no two runs leave the same file to compare.',
+  'x509.certificate_managed': 'Nor is a certificate the same twice.',
+  'acme.cert': 'It needs an ACME server, and its certificate is never the same twice.',
 };
 
 /** Pairs of steps in which the second finds what the first has done, which is hardest for a dry run. */
