@@ -1,9 +1,11 @@
 // To add a module, give its folder an index.ts that exports `states`, and add one import and one entry here.
 // Import it with `import * as`: the build rewrites those lines so that a module is only evaluated when it is first
 // used, and fails on any other style (see .config/bundle/scripts.js).
+import * as acl from './modules/acl/index.js';
 import * as acme from './modules/acme/index.js';
 import * as alias from './modules/alias/index.js';
 import * as alternatives from './modules/alternatives/index.js';
+import * as apache from './modules/apache/index.js';
 import * as archive from './modules/archive/index.js';
 import * as cmd from './modules/cmd/index.js';
 import * as cron from './modules/cron/index.js';
@@ -16,14 +18,17 @@ import * as group from './modules/group/index.js';
 import * as host from './modules/host/index.js';
 import * as http from './modules/http/index.js';
 import * as ini from './modules/ini/index.js';
+import * as kmod from './modules/kmod/index.js';
 import * as locale from './modules/locale/index.js';
 import * as moduleCalls from './modules/module/index.js';
 import * as mount from './modules/mount/index.js';
+import * as network from './modules/network/index.js';
 import * as pip from './modules/pip/index.js';
 import * as pkg from './modules/pkg/index.js';
 import * as pkgrepo from './modules/pkgrepo/index.js';
 import * as postgres from './modules/postgres/index.js';
 import * as reg from './modules/reg/index.js';
+import * as selinux from './modules/selinux/index.js';
 import * as service from './modules/service/index.js';
 import * as sshAuth from './modules/ssh-auth/index.js';
 import * as sshKnownHosts from './modules/ssh-known-hosts/index.js';
@@ -37,9 +42,13 @@ import * as x509 from './modules/x509/index.js';
 import { LazyRegistry } from './lazy-registry.js';
 
 export const builtinStates = new LazyRegistry({
+  acl: () => acl.states,
   acme: () => acme.states,
   alias: () => alias.states,
   alternatives: () => alternatives.states,
+  apache_conf: () => apache.confs,
+  apache_module: () => apache.modules,
+  apache_site: () => apache.sites,
   archive: () => archive.states,
   cmd: () => cmd.states,
   cron: () => cron.states,
@@ -52,9 +61,11 @@ export const builtinStates = new LazyRegistry({
   host: () => host.states,
   http: () => http.states,
   ini: () => ini.states,
+  kmod: () => kmod.states,
   locale: () => locale.states,
   module: () => moduleCalls.states,
   mount: () => mount.states,
+  network: () => network.states,
   pip: () => pip.states,
   pkg: () => pkg.states,
   pkgrepo: () => pkgrepo.states,
@@ -66,6 +77,7 @@ export const builtinStates = new LazyRegistry({
   postgres_schema: () => postgres.states,
   postgres_user: () => postgres.states,
   reg: () => reg.states,
+  selinux: () => selinux.states,
   service: () => service.states,
   ssh_auth: () => sshAuth.states,
   ssh_known_hosts: () => sshKnownHosts.states,

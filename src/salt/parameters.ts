@@ -1,5 +1,9 @@
 /** The state functions for which tssh supports all of Salt's arguments. */
-const COMPLETE = `alias.absent alias.present alternatives.auto alternatives.install alternatives.remove
+const COMPLETE = `acl.absent acl.list_absent acl.list_present acl.present apache_conf.disabled
+  apache_conf.enabled apache_module.disabled apache_module.enabled apache_site.disabled apache_site.enabled
+  kmod.absent kmod.present mount.swap selinux.boolean selinux.fcontext_policy_absent
+  selinux.fcontext_policy_applied selinux.fcontext_policy_present
+  alias.absent alias.present alternatives.auto alternatives.install alternatives.remove
   alternatives.set cron.absent cron.env_absent cron.env_present cron.present debconf.set
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
   file.missing file.prepend file.rename file.replace file.touch file.uncomment firewalld.present host.absent
@@ -34,10 +38,12 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'file.managed': `attrs tmp_dir tmp_ext contents_grains contents_delimiter=: encoding
     encoding_errors=strict allow_empty=True follow_symlinks=True selinux win_owner
     win_perms win_deny_perms win_inheritance=True win_perms_reset=False verify_ssl=True`,
+  'file.patch': `reject_file hash dry_run_first`,
   'file.recurse': `backup win_owner win_perms win_deny_perms win_inheritance=True`,
   'file.serialize': `encoding encoding_errors=strict serializer_opts deserializer_opts`,
   'file.symlink': `mode win_owner win_perms win_deny_perms win_inheritance atomic=False
     disallow_copy_and_unlink=False inherit_user_and_group=False`,
+  'git.cloned': `password output_encoding`,
   'git.config_set': `password output_encoding`,
   'git.config_unset': `value_regex password output_encoding`,
   'git.latest': `password update_head=True bare=False mirror=False sync_tags=True refspec_branch=*
@@ -45,6 +51,7 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'group.absent': `local=False`,
   'group.present': `local=False`,
   'ini.options_present': `encoding no_spaces=False`,
+  'network.system': `enabled=True gateway gatewaydev nozeroconf nisdomain domainname search searchdomain`,
   'pip.installed': `pip_bin use_wheel=False no_use_wheel=False log repo editable mirrors build target
     download download_cache source exists_action no_install=False no_download=False
     install_options global_options allow_all_external=False allow_external

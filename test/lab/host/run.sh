@@ -37,6 +37,7 @@ fi
 
 # systemd-nspawn wants a cgroup with nobody else in it, and asks for a reboot by exit 133.
 # CAP_NET_ADMIN lets a host load firewall rules, which apply only to its own network namespace.
+# Swap and modules belong to the machine's kernel, so their system calls are refused.
 boots=0
 status=133
 while [ "$status" = 133 ]; do
@@ -50,7 +51,8 @@ while [ "$status" = 133 ]; do
     done
     exec systemd-nspawn --quiet --directory="$root" --machine="$id" --hostname="$name" \
       --network-namespace-path="/run/netns/$id" --register=no --keep-unit --settings=no \
-      --capability=CAP_NET_ADMIN --link-journal=no --resolv-conf=off --timezone=off "$@"
+      --capability=CAP_NET_ADMIN --system-call-filter='~@swap @module' \
+      --link-journal=no --resolv-conf=off --timezone=off "$@"
   ) || status=$?
 done
 exit "$status"

@@ -2,6 +2,7 @@
 import { tableText } from '../../../src/resources/modules/firewall/nftables-table.js';
 import { PEBBLE, startPebble } from '../certificates/pebble.js';
 import { unitFor } from '../service/daemons.js';
+import { STAGE_KERNEL } from '../system/kernel.js';
 
 export interface Case {
   /** The step's arguments. Without them, the function's own example is run. */
@@ -9,9 +10,11 @@ export interface Case {
   /** Shell that prepares the host, so that the step has something to change. */
   before?: string;
   /** The kind of lab host. The default is `sysvinit`. A suffix such as `-off` asks for a further host of that kind. */
-  on?: 'systemd' | 'managers' | 'databases' | 'certificates' | `firewalls${'' | '-off' | '-zones'}`;
+  on?: 'systemd' | 'managers' | 'databases' | 'tools' | 'certificates' | `firewalls${'' | '-off' | '-zones'}`;
   /** For a function that changes nothing: its status on every run. */
   always?: 'ok' | 'changed' | 'failed';
+  /** The function changes the kernel, which no test may. So its case only `saves` a setting in a file, or is `refused`. */
+  kernel?: 'saves' | 'refused';
 }
 
 /** These run only on Windows, and `npm run test:windows` covers them. */
@@ -53,6 +56,9 @@ const postgres = (args: Case['args'], sql?: string): Case => ({
   before: sql && `su postgres -c 'psql -qc "${sql}"'`,
   args,
 });
+const tools = (args: Case['args'], before?: string, kernel?: Case['kernel']): Case => ({ on: 'tools', args, before, kernel });
+const acl = (name: string, args: object): Case =>
+  tools({ name: `/srv/${name}`, acl_type: 'user', ...args }, `touch /srv/${name}; setfacl -m u:deploy:r /srv/${name}`);
 const LANGUAGE = { object_type: 'language', object_name: 'plpgsql', privileges: ['USAGE'] };
 export const PACKAGES = ['held', 'latest', 'purged', 'removed', 'unheld', 'uptodate', 'sourced'];
 
@@ -161,6 +167,31 @@ export const cases: Record<string, Case> = {
     args: { name: 'net.core.somaxconn', value: 777 },
   },
   'timezone.system': { args: { name: 'Asia/Tokyo', utc: false } },
+
+  'file.patch': {
+    before: 'echo a >/srv/patched; echo b | diff -u /srv/patched - >/srv/patch || :',
+    args: { name: '/srv/patched', source: '/srv/patch' },
+  },
+  'git.cloned': { args: { name: '/srv/origin', target: '/srv/cloned', user: 'plain' } },
+  'selinux.fcontext_policy_applied': tools(undefined, undefined, 'refused'),
+  'mount.swap': tools(undefined, STAGE_KERNEL, 'saves'),
+  'mount.swap_absent': tools(undefined, "echo '/old-swapfile none swap sw' >>/etc/fstab", 'saves'),
+  'kmod.present': tools({ name: 'lab_loaded', persist: true }, undefined, 'saves'),
+  'kmod.absent': tools(undefined, 'echo pcspkr >>/etc/modules', 'saves'),
+  'network.system': tools(undefined),
+  'acl.present': acl('granted', { acl_name: 'plain', perms: 'rw' }),
+  'acl.list_present': acl('listed', { acl_names: ['plain', 'deploy'], perms: 'rw' }),
+  'acl.absent': acl('revoked', { acl_name: 'deploy' }),
+  'acl.list_absent': acl('unlisted', { acl_names: ['plain', 'deploy'] }),
+  'apache_conf.enabled': tools({ name: 'new' }, 'touch /etc/apache2/conf-available/new.conf'),
+  'apache_conf.disabled': tools(undefined),
+  'apache_module.enabled': tools(undefined),
+  'apache_module.disabled': tools({ name: 'reqtimeout' }),
+  'apache_site.enabled': tools({ name: 'default-ssl' }),
+  'apache_site.disabled': tools({ name: '000-default' }),
+  'selinux.boolean': tools(undefined),
+  'selinux.fcontext_policy_absent': tools(undefined, "semanage fcontext -a -t etc_t '/srv/old(/.*)?'"),
+  'selinux.fcontext_policy_present': tools(undefined),
 
   'test.nop': { always: 'ok' },
   'test.succeed_without_changes': { always: 'ok' },

@@ -116,7 +116,7 @@ beforeAll(async () => {
   runs.second = await run(false);
   for (const kind of KINDS) {
     const steps = Object.keys(cases)
-      .filter((name) => kindOf(name) === kind)
+      .filter((name) => kindOf(name) === kind && !cases[name].kernel)
       .flatMap(removalsOf)
       .map(({ id, removal }) => [id, { [removal.function]: removal.args }]);
     if (steps.length === 0) continue;
@@ -142,9 +142,10 @@ test('the dry run of all cases changes nothing', () => {
 describe.each(Object.keys(cases))('%s', (name) => {
   test('converges, with the operations and paths that it declares', () => {
     const { effects, judgedByExitStatus } = builtinStates.get(name);
-    const { always, args } = cases[name];
+    const { always, args, kernel } = cases[name];
     const expectStatus = (run: string, status: string) =>
       expect(runs[run][name].status, `${run} run: ${runs[run][name].comment}`).toBe(status);
+    if (kernel === 'refused') return ['dry', 'first', 'second'].forEach((run) => expectStatus(run, 'failed'));
     if (effects !== 'none') expectStatus('dry', 'changed');
     expect(always !== undefined).toBe(effects === 'none');
     expectStatus('first', always ?? 'changed');
@@ -157,7 +158,7 @@ describe.each(Object.keys(cases))('%s', (name) => {
         kind !== 'run' ? 'files' : change.onlyLooks ? [] : 'commands',
       ),
     );
-    expect([...new Set(kinds)].sort().reverse().join('-and-') || 'none').toBe(effects);
+    expect([...new Set(kinds)].sort().reverse().join('-and-') || 'none').toBe(kernel ? 'files' : effects);
 
     const unmanaged = own.flatMap(({ change, managed }) =>
       change.operations.filter((operation) => !isCovered(operation, managed)).flatMap(pathsOf),
@@ -176,7 +177,7 @@ describe.each(Object.keys(cases))('%s', (name) => {
         expect(['name', ...pruning.takes]).toEqual(expect.arrayContaining(Object.keys(removal.args)));
       }
       expect({ present: wants.present, edits }).toEqual({ present: true });
-      expect(runs.removal[id].status, runs.removal[id].comment).toBe('changed');
+      if (!cases[name].kernel) expect(runs.removal[id].status, runs.removal[id].comment).toBe('changed');
     }
   });
 });

@@ -8,6 +8,7 @@ import { fileDirectory } from './directory.js';
 import { fileKeyvalue } from './keyvalue.js';
 import { fileLine } from './line.js';
 import { fileManaged } from './managed.js';
+import { filePatch } from './patch.js';
 import { fileExists, fileMissing } from './presence.js';
 import { fileRead } from './read.js';
 import { fileRecurse } from './recurse.js';
@@ -30,6 +31,7 @@ export const states: readonly StateDefinition[] = [
   fileLine,
   fileManaged,
   fileMissing,
+  filePatch,
   filePrepend,
   fileRead,
   fileRecurse,

@@ -3,7 +3,7 @@ import { ArgumentError, defineState } from '../../api/state.js';
 import { presentThing } from '../../api/things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Changes } from '../../api/verdict.js';
 import { removablePath, requireRemovableByCommand } from '../../files/write/removal.js';
-import { gitSchema } from './arguments.js';
+import { gitSchema, type GitArguments } from './arguments.js';
 import { localBranchOf, targetOperations, updateCommand } from './update.js';
 import {
   revisionOf,
@@ -31,6 +31,14 @@ function differences(before: WorkTree, after: WorkTree): Changes {
   };
 }
 
+export function checkedArguments(args: GitArguments): GitArguments {
+    if (args.https_pass !== undefined && !args.https_user)
+      throw new ArgumentError('https_pass', 'it needs "https_user" too.');
+    if (args.force_clone && !removablePath.safeParse(args.target).success)
+      throw new ArgumentError('target', `"force_clone" refuses "${args.target}": it ends in "." or "..".`);
+    return args;
+  }
+
 export const gitLatest = defineState({
   name: 'git.latest',
   summary:
@@ -40,13 +48,7 @@ export const gitLatest = defineState({
   platforms: ['posix'],
   effects: 'files-and-commands',
   schema: gitSchema,
-  prepare(args) {
-    if (args.https_pass !== undefined && !args.https_user)
-      throw new ArgumentError('https_pass', 'it needs "https_user" too.');
-    if (args.force_clone && !removablePath.safeParse(args.target).success)
-      throw new ArgumentError('target', `"force_clone" refuses "${args.target}": it ends in "." or "..".`);
-    return args;
-  },
+  prepare: checkedArguments,
   guardContext: ({ user }) => ({ runAs: user }),
   owns: ({ name, target, rev }) => [
     presentThing('path', target, undefined, { type: 'directory', repository: name, rev }),

@@ -90,6 +90,16 @@ To drop the edits, set \"force_checkout: true\"."
   check_out "$unfinished" -f --detach
 }
 
+has_branch() { git -C "$target" show-ref -q --verify "refs/heads/$branch"; }
+
+# Checks out the local branch $branch as it is.
+switch_branch() {
+  cd -- "$target" || exit
+  git symbolic-ref -q HEAD >/dev/null || [ -z "$(git rev-list -n 1 HEAD --not --branches --remotes --tags --)" ] ||
+    die "$target has commits that are on no branch. Put them on one first."
+  git checkout -q --no-overwrite-ignore "$branch" --
+}
+
 # Fetches the refspecs in $@, checks out $fetched, and prints that commit.
 update() {
   set -e

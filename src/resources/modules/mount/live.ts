@@ -34,14 +34,17 @@ export async function mountAt(host: Host, path: string): Promise<Mount | undefin
 export const isBind = (options: readonly string[]): boolean =>
   options.includes('bind') || options.includes('rbind');
 
+/** The device that has a label or UUID, or empty text if none has. Any other name stays as it is. */
+export const pathOfDevice = async (host: Host, device: string): Promise<string> =>
+  /^(?:PART)?(?:UUID|LABEL)=/.test(device) ? (await host.query(['findfs', device])).stdout.trim() : device;
+
 /** Whether `mount` is of `device`, which may be named by a path, a label, a UUID or a loop device's image file. */
 export async function isOfDevice(host: Host, mount: Mount, device: string): Promise<boolean> {
   if (withoutEndSlash(mount.device) === withoutEndSlash(device)) return true;
   const loop = /^\/dev\/(loop\d+)$/.exec(mount.device)?.[1];
   const image = loop && (await host.query(['cat', `/sys/block/${loop}/loop/backing_file`])).stdout.trim();
   if (image && device.startsWith('/') && (await isSameFile(host, image, device))) return true;
-  const tagged = /^(?:PART)?(?:UUID|LABEL)=/.test(device);
-  const path = tagged ? (await host.query(['findfs', device])).stdout.trim() : device;
+  const path = await pathOfDevice(host, device);
   return path.startsWith('/') && mount.device.startsWith('/') && isSameFile(host, path, mount.device);
 }
 

@@ -1,17 +1,16 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import type { RunCommand } from '../../../platform/api/operation.js';
-import { absolutePath, listOf, oneLine } from '../../api/arguments.js';
+import { listOf, oneLine } from '../../api/arguments.js';
 import { parentOperations } from '../../files/write/parents.js';
 import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { absentThing, editedPath, pathKey, presentThing } from '../../api/things.js';
 import { cannot, change, type Verdict } from '../../api/verdict.js';
-import { checkNotInFstab, checkInFstab, savedOptions, withoutEndSlash } from './fstab.js';
+import { checkNotInFstab, checkInFstab, fstabArgument as config, isFor, savedOptions, withoutEndSlash } from './fstab.js';
 import { isBind, isOfDevice, isSameFile, mountAt, unmetOptions } from './live.js';
 
 const name = oneLine.regex(/^\//, 'must be an absolute path, beginning with /').describe('The mount point.');
-const config = absolutePath.default('/etc/fstab').describe('The table of mounts to make at boot.');
 const option = oneLine.min(1);
 
 const schema = z.strictObject({
@@ -157,7 +156,7 @@ export const mountUnmounted = defineState({
     const { path } = await host.locate(args.name, { follow: true });
     const [mount, removal] = await Promise.all([
       mountAt(host, path),
-      args.persist ? checkNotInFstab(host, args.config, withoutEndSlash(args.name)) : undefined,
+      args.persist ? checkNotInFstab(host, args.config, isFor(withoutEndSlash(args.name))) : undefined,
     ]);
     const unmounting =
       mount &&

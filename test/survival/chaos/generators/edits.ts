@@ -35,6 +35,10 @@ export const editGenerators: Generators = {
       marker_start: '# begin',
       marker_end: '# end',
     }),
+  'file.patch': ({ dir, folder }) => ({
+    ...editOf('config', 'a=1\nb=2\nc=3\n', { name: `${dir}/config`, source: `${folder}/patch` }),
+    sources: { patch: '--- config\n+++ config\n@@ -1,3 +1,3 @@\n a=1\n-b=2\n+b=4\n c=3\n' },
+  }),
   'file.comment': configEdit({ regex: '^port' }),
   'file.uncomment': configEdit({ regex: '^debug' }),
   'file.keyvalue': configEdit({ key: 'port', value: '2' }, { key: 'key', value: SECRET }),

@@ -13,6 +13,10 @@ export const NOT_GENERATED = {
   'x509.private_key_managed': 'A key is random, so no two runs leave the same file to compare.',
   'x509.certificate_managed': 'Nor is a certificate the same twice.',
   'acme.cert': 'It needs an ACME server, and its certificate is never the same twice.',
+  'git.cloned': 'It clones by calling git.latest.',
+  ...Object.fromEntries(
+    ['kmod.present', 'kmod.absent', 'mount.swap', 'mount.swap_absent'].map((name) => [name, "A lab host's kernel is the machine's."]),
+  ),
 };
 
 /** Pairs of steps in which the second finds what the first has done, which is hardest for a dry run. */

@@ -12,6 +12,7 @@ export const systemGenerators: Generators = {
   'host.present': () => editOf('/etc/hosts', HOSTS, { name: 'new', ip: '192.0.2.7' }),
   'host.absent': () => editOf('/etc/hosts', HOSTS, { name: 'old', ip: '192.0.2.6' }),
   'host.only': () => editOf('/etc/hosts', HOSTS, { name: '192.0.2.6', hostnames: ['new'] }),
+  'network.system': () => editOf('/etc/hostname', '# Ours\nold\n', { hostname: 'new' }),
   'locale.system': () => editOf('/etc/default/locale', 'LANG=C\n', { name: 'C.UTF-8' }),
   'pkgrepo.managed': () => editOf(SOURCES, '# Ours\n', { name: REPOSITORY, file: SOURCES, refresh: false }),
   'pkgrepo.absent': () => ({
