@@ -56,9 +56,17 @@ const postgres = (args: Case['args'], sql?: string): Case => ({
   before: sql && `su postgres -c 'psql -qc "${sql}"'`,
   args,
 });
-const tools = (args: Case['args'], before?: string, kernel?: Case['kernel']): Case => ({ on: 'tools', args, before, kernel });
+const tools = (args: Case['args'], before?: string, kernel?: Case['kernel']): Case => ({
+  on: 'tools',
+  args,
+  before,
+  kernel,
+});
 const acl = (name: string, args: object): Case =>
-  tools({ name: `/srv/${name}`, acl_type: 'user', ...args }, `touch /srv/${name}; setfacl -m u:deploy:r /srv/${name}`);
+  tools(
+    { name: `/srv/${name}`, acl_type: 'user', ...args },
+    `touch /srv/${name}; setfacl -m u:deploy:r /srv/${name}`,
+  );
 const LANGUAGE = { object_type: 'language', object_name: 'plpgsql', privileges: ['USAGE'] };
 export const PACKAGES = ['held', 'latest', 'purged', 'removed', 'unheld', 'uptodate', 'sourced'];
 

@@ -7,7 +7,10 @@ import { makeLocalHost } from '../../support/index.js';
 import { failure, settle } from '../settle.js';
 
 test('a patch turns the old text into the new, and is then found applied, also below further lines', () => {
-  const rows = fc.array(fc.constantFrom('old', 'new', 'both', 'both', 'both'), { maxLength: 30, size: 'max' });
+  const rows = fc.array(fc.constantFrom('old', 'new', 'both', 'both', 'both'), {
+    maxLength: 30,
+    size: 'max',
+  });
   const property = fc.property(rows, fc.constantFrom('', 'x\ny\n'), (kinds, above) => {
     const [before, after] = ['new', 'old'].map((other) =>
       ['first\n', ...kinds.map((kind, at) => (kind === other ? '' : `line ${at}\n`))].join(''),
@@ -42,7 +45,10 @@ test.each(['TZ=Asia/Tokyo diff -ruN', 'git diff --no-index --no-prefix'])(
     const { apply, project } = sceneOn(host);
     const patch = host.sh(`${TREES}; ${command} a b || :`);
     project.write('states/fix.patch', `\uFEFF${patch.replaceAll('\n', '\r\n')}`);
-    const { steps } = await settle(apply, `fix: { file.patch: { name: ${host.dir}/a, source: fix.patch, options: -p1 } }`);
+    const { steps } = await settle(
+      apply,
+      `fix: { file.patch: { name: ${host.dir}/a, source: fix.patch, options: -p1 } }`,
+    );
     expect(host.sh('diff -r a b; echo $?')).toBe('0\n');
     expect(steps.fix.comment).toBe('patched gone, lib/list, my file, new/deep/one, new/two');
   },
@@ -56,8 +62,11 @@ test('a patch that does not fit changes no file, and a file keeps its line ends'
   project.write('states/cut.patch', createPatch('up', 'a\nb\n', 'a\nc\n').replace('+c\n', ''));
   project.write('states/context.patch', host.sh('diff -c a/lib/list b/lib/list || :'));
   project.write('states/mode.patch', 'diff --git a/x b/x\nold mode 100644\nnew mode 100755\n');
-  host.sh("cp -r a edited; echo mine >edited/gone; sed -i s/^17$/x/ a/lib/list; cp -r a kept; printf 'a\\r\\nb\\r\\n' >dos");
-  const step = (id, name, source, strip = 1) => `${id}: { file.patch: { name: ${host.dir}/${name}, source: ${source}.patch, strip: ${strip} } }`;
+  host.sh(
+    "cp -r a edited; echo mine >edited/gone; sed -i s/^17$/x/ a/lib/list; cp -r a kept; printf 'a\\r\\nb\\r\\n' >dos",
+  );
+  const step = (id, name, source, strip = 1) =>
+    `${id}: { file.patch: { name: ${host.dir}/${name}, source: ${source}.patch, strip: ${strip} } }`;
   const { steps } = await apply(
     [
       step('unfit', 'a', 'tree'),

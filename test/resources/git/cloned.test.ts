@@ -10,7 +10,8 @@ test('a clone is made once, changes branch without losing work, and then needs n
   const { apply } = sceneOn(host);
   const step = (target: string, more = '') =>
     `${target}: { git.cloned: { name: ${host.dir}/origin, target: ${host.dir}/${target}, ${more} } }\n`;
-  const tips = (...targets: string[]) => targets.map((at) => host.sh(`git -C ${at} log -1 --format=%s`).trim());
+  const tips = (...targets: string[]) =>
+    targets.map((at) => host.sh(`git -C ${at} log -1 --format=%s`).trim());
   host.sh(`git init -q -b main origin; cd origin; echo a >file; git add file; ${COMMIT} first
     git checkout -qb next; ${COMMIT} ahead; git checkout -q main`);
 
@@ -22,7 +23,9 @@ test('a clone is made once, changes branch without losing work, and then needs n
     (cd local; git checkout -qb next; ${COMMIT} own; git checkout -q main)
     echo b >edited/file; (cd detached; git checkout -q --detach; ${COMMIT} loose)
     git -C moved remote set-url origin /elsewhere`);
-  const switching = ['fetched', 'local', 'edited', 'moved'].map((target) => step(target, 'branch: next')).join('');
+  const switching = ['fetched', 'local', 'edited', 'moved']
+    .map((target) => step(target, 'branch: next'))
+    .join('');
   const { steps } = await apply(step('plain') + switching + step('detached', 'branch: main') + step('full'));
   expect(steps).toMatchObject({
     plain: { status: 'ok' },

@@ -25,7 +25,9 @@ beforeAll(async () => {
 }, 120_000);
 
 test('swap is saved once under any of its names, and other lines stay', async () => {
-  host.sh('touch "/srv/my swap"; printf "%s\\n" "/srv/my\\\\040swap file 1 0 -3" >>/run/swaps; ln -s /swapfile /srv/alias');
+  host.sh(
+    'touch "/srv/my swap"; printf "%s\\n" "/srv/my\\\\040swap file 1 0 -3" >>/run/swaps; ln -s /swapfile /srv/alias',
+  );
   const kept = '# swap\n/srv/alias none swap sw,pri=5 0 0\n/dev/other none swap sw 0 0\n';
   host.write('/etc/fstab', `${kept}/srv/idle swap swap defaults\n/gone none swap sw 0 0\n`);
   const { statuses } = await settle(
@@ -50,9 +52,9 @@ retired: { kmod.absent: { persist: true, comment: false } }
 `,
   );
   expect(statuses.nickname).toBe('ok');
-  expect(host.sh('cd /etc; cat modules modules-load.d/other.conf; echo -; cat modules-load.d/tssh.conf')).toBe(
-    'ext4\n#lab-idle debug=1\nlab_idle_too\n#lab_idle\n-\nlab-loaded\n',
-  );
+  expect(
+    host.sh('cd /etc; cat modules modules-load.d/other.conf; echo -; cat modules-load.d/tssh.conf'),
+  ).toBe('ext4\n#lab-idle debug=1\nlab_idle_too\n#lab_idle\n-\nlab-loaded\n');
 });
 
 const LIVE_CHANGES = `
@@ -112,7 +114,9 @@ unlabelled: { selinux.fcontext_policy_present: { name: '/srv/$(id)', filetype: f
     override: { status: 'changed', changes: { label: { old: 'system_u:object_r:etc_t:s0' } } },
     unlabelled: { status: 'changed' },
   });
-  const rules = host.sh("grep '^/' /etc/selinux/default/contexts/files/file_contexts.local | tr -s ' \\t' ' '");
+  const rules = host.sh(
+    "grep '^/' /etc/selinux/default/contexts/files/file_contexts.local | tr -s ' \\t' ' '",
+  );
   expect(rules).toBe('/etc(/.*)? system_u:object_r:httpd_sys_content_t:s0:c0\n/srv/$(id) -- <<none>>\n');
 });
 
@@ -121,7 +125,11 @@ test('wrong labels are read from what the real tool prints', async () => {
   host.sh('mkdir -p "/etc/a folder"; touch "/etc/a folder/file"');
   const stdout = host.sh('setfiles -n -v /etc/selinux/default/contexts/files/file_contexts "/etc/a folder"');
   const { fcontextApplied } = await import('../../../src/resources/modules/selinux/labels.js');
-  const on = { exists: async () => true, hasProgram: async () => true, query: async () => ({ exitCode: 0, stdout }) };
+  const on = {
+    exists: async () => true,
+    hasProgram: async () => true,
+    query: async () => ({ exitCode: 0, stdout }),
+  };
   expect(await fcontextApplied.check({ name: '/etc/a folder', recursive: true }, on)).toMatchObject({
     todo: 'relabel 2 paths',
     changes: { '/etc/a folder/file': { new: expect.stringContaining(':object_r:') } },

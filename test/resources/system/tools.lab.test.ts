@@ -28,7 +28,11 @@ masked: { acl.present: { name: /srv/one, acl_type: user, acl_name: deploy, perms
 /srv/outside: { acl.present: { acl_type: other, perms: '---' } }
 `,
   );
-  expect(['text', 'program', 'sub', 'sub/new*', 'link', '../one', '../forced'].map((path) => named(`/srv/tree/${path}`))).toEqual([
+  expect(
+    ['text', 'program', 'sub', 'sub/new*', 'link', '../one', '../forced'].map((path) =>
+      named(`/srv/tree/${path}`),
+    ),
+  ).toEqual([
     'user:guest:rw-',
     'user:guest:rwx',
     'user:guest:rwx default:group:adm:r-x default:group:4242:r-x',
@@ -56,7 +60,9 @@ autoindex: { apache_module.disabled: { force: true } }
 security: apache_conf.disabled
 `,
   );
-  const seen = host.sh('mkdir -p /run/apache2; apache2ctl -M -D DUMP_INCLUDES').match(/shop|000-default|proxy\w*_module|autoindex|security/g);
+  const seen = host
+    .sh('mkdir -p /run/apache2 /run/lock; apache2ctl -M -D DUMP_INCLUDES')
+    .match(/shop|000-default|proxy\w*_module|autoindex|security/g);
   expect(seen.sort()).toEqual(['proxy_http_module', 'proxy_module', 'shop']);
 });
 
@@ -97,16 +103,38 @@ many${n}: apache_site.enabled
   const numbers = [...Array(8).keys()];
   host.sh(`for n in ${numbers.join(' ')}; do touch /srv/many$n /etc/apache2/sites-available/many$n.conf; done
     setfacl -m u:plain:r /srv/many*; a2ensite -q 'many*'`);
-  const [one, eight] = [(await apply(stepsFor(0))).report, (await apply(numbers.map(stepsFor).join(''))).report];
+  const [one, eight] = [
+    (await apply(stepsFor(0))).report,
+    (await apply(numbers.map(stepsFor).join(''))).report,
+  ];
   expect([one.status, eight.status, eight.roundTrips]).toEqual(['ok', 'ok', one.roundTrips]);
+});
+
+test('a prune removes the entries and links that tssh made, and leaves those that it found', async () => {
+  const { apply } = sceneOn(host, { project: 'shop' });
+  host.sh('touch /srv/pruned; setfacl -m u:deploy:r /srv/pruned');
+  await apply(`
+/srv/pruned: { acl.list_present: { acl_type: user, acl_names: [plain, deploy], perms: rw } }
+rewrite: apache_module.enabled
+mime: apache_module.enabled
+`);
+  const { statuses } = await apply('kept: test.nop', '--prune');
+  expect(Object.values(statuses)).toEqual(['ok', 'changed', 'changed']);
+  expect(named('/srv/pruned')).toBe('user:deploy:rw-');
+  expect(host.sh('cd /etc/apache2/mods-enabled; ls | grep -e rewrite -e mime.load')).toBe('mime.load\n');
 });
 
 test('the host name is saved for the next boot, or set now and renamed in the hosts file', async () => {
   host.write('/etc/hosts', '127.0.0.1 localhost\n127.0.1.1\tweb1 # own\n10.0.0.2 web10\n');
   const names = () => host.sh('cat /etc/hostname; uname -n');
   const saved = await apply('name: { network.system: { hostname: interim } }');
-  expect([saved.steps.name.comment, names()]).toEqual(['saved it in /etc/hostname for the next boot', 'interim\nweb1\n']);
+  expect([saved.steps.name.comment, names()]).toEqual([
+    'saved it in /etc/hostname for the next boot',
+    'interim\nweb1\n',
+  ]);
   await settle(apply, 'name: { network.system: { hostname: shop.internal, apply_hostname: true } }');
   expect(names()).toBe('shop.internal\nshop.internal\n');
-  expect(host.sh('cat /etc/hosts')).toBe('127.0.0.1 localhost\n127.0.1.1 shop.internal # own\n10.0.0.2 web10\n');
+  expect(host.sh('cat /etc/hosts')).toBe(
+    '127.0.0.1 localhost\n127.0.1.1 shop.internal # own\n10.0.0.2 web10\n',
+  );
 });

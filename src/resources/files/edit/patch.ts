@@ -14,7 +14,8 @@ export interface FilePatch extends StructuredPatch {
 }
 
 /** git calls a missing file /dev/null, and `diff -N` dates it to the start of 1970 in the local time zone. */
-const isMissing = (name: string | undefined, date = ''): boolean => name === '/dev/null' || Date.parse(date) === 0;
+const isMissing = (name: string | undefined, date = ''): boolean =>
+  name === '/dev/null' || Date.parse(date) === 0;
 
 function parsed(text: string): StructuredPatch[] {
   try {
@@ -27,14 +28,22 @@ function parsed(text: string): StructuredPatch[] {
 export function filePatchesIn(bytes: Uint8Array): FilePatch[] {
   const text = withLf(decodeFile(bytes)?.text ?? '');
   const patches = parsed(text);
-  if (patches.length === 0) throw new HostError('The source is not a unified diff. Make it with "diff -u" or "git diff".');
+  if (patches.length === 0)
+    throw new HostError('The source is not a unified diff. Make it with "diff -u" or "git diff".');
   if (/^(?:Binary files .* differ|GIT binary patch)$/m.test(text))
-    throw new HostError('The patch changes a binary file, which file.patch cannot. Use file.managed for that.');
+    throw new HostError(
+      'The patch changes a binary file, which file.patch cannot. Use file.managed for that.',
+    );
   return patches.map((patch) => {
     const { oldFileName, newFileName, oldMode, newMode = '100644', hunks } = patch;
-    const [creates, removes] = [isMissing(oldFileName, patch.oldHeader), isMissing(newFileName, patch.newHeader)];
+    const [creates, removes] = [
+      isMissing(oldFileName, patch.oldHeader),
+      isMissing(newFileName, patch.newHeader),
+    ];
     const name = (removes ? oldFileName : newFileName) ?? '';
-    const setsMode = creates ? newMode !== '100644' : !removes && oldMode !== undefined && oldMode !== newMode;
+    const setsMode = creates
+      ? newMode !== '100644'
+      : !removes && oldMode !== undefined && oldMode !== newMode;
     if (patch.isRename || patch.isCopy || setsMode || hunks.length === 0)
       throw new HostError(
         `The patch renames or copies ${name}, sets its mode, or has no lines for it. file.patch changes only text.`,
@@ -49,7 +58,9 @@ function offsetOf(lines: readonly string[], { hunks }: StructuredPatch): number 
     const old = hunk.lines.filter((line) => !/^[+\\]/.test(line)).map((line) => line.slice(1));
     return lines.reduce(
       (least, _, at) =>
-        old.every((line, index) => lines[at + index] === line) ? Math.min(least, Math.abs(at + 1 - hunk.oldStart)) : least,
+        old.every((line, index) => lines[at + index] === line)
+          ? Math.min(least, Math.abs(at + 1 - hunk.oldStart))
+          : least,
       Infinity,
     );
   });

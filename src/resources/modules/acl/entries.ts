@@ -35,7 +35,8 @@ export async function aclsOf(host: Host, path: string, recurse: boolean): Promis
 
 /** What setfacl makes of `perms` on one path. `X` counts on a directory, and on a file that someone may execute. */
 export function permsOn({ isDirectory, entries }: Acl, perms: string): string {
-  if (/^\d$/.test(perms)) return 'rwx'.replace(/./g, (bit, at: number) => (Number(perms) & (4 >> at) ? bit : '-'));
+  if (/^\d$/.test(perms))
+    return 'rwx'.replace(/./g, (bit, at: number) => (Number(perms) & (4 >> at) ? bit : '-'));
   const isExecutable = isDirectory || [...entries.values()].some((each) => each.endsWith('x'));
   const letters = perms.replace('X', isExecutable ? 'x' : '');
   return 'rwx'.replace(/./g, (bit) => (letters.includes(bit) ? bit : '-'));

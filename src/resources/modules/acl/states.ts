@@ -12,7 +12,10 @@ const common = {
   name: absolutePath.describe('The file or directory.'),
   acl_type: z
     .string()
-    .regex(/^(?:d:|default:)?(?:[ugom]|user|group|other|mask)$/, 'must be user, group, other or mask, perhaps after default:')
+    .regex(
+      /^(?:d:|default:)?(?:[ugom]|user|group|other|mask)$/,
+      'must be user, group, other or mask, perhaps after default:',
+    )
     .describe("`user`, `group`, `other` or `mask`. After `default:`, it is for a directory's new files."),
   recurse: z.boolean().default(false).describe('Everything below it too, without following symlinks.'),
 };
@@ -23,7 +26,10 @@ const granting = {
     .string()
     .regex(/^(?:[0-7]|[rwxX-]{1,4})$/, 'must be permissions, such as rwx, r-X or 5')
     .describe('Such as `rwx`, `r-x` or `5`. `X` is `x` for directories, and for files that are executable.'),
-  force: z.boolean().default(false).describe("When the step changes the ACL, first remove the ACL's other entries."),
+  force: z
+    .boolean()
+    .default(false)
+    .describe("When the step changes the ACL, first remove the ACL's other entries."),
 };
 
 interface Step {
@@ -68,21 +74,31 @@ const counted = ({ recurse }: Step, acls: readonly Acl[]): string =>
 
 async function checkPresent(step: Step, host: Host): Promise<Verdict> {
   const { name, acl_type, perms = '', force } = step;
-  const [{ path, entry }, entries] = await Promise.all([host.locate(name, { follow: true }), entriesOf(step, host)]);
+  const [{ path, entry }, entries] = await Promise.all([
+    host.locate(name, { follow: true }),
+    entriesOf(step, host),
+  ]);
   if (!entry) return cannot(`${name} does not exist. Create it in an earlier step.`);
   const isDefault = acl_type.startsWith('default:');
-  if (isDefault && entry.type !== 'directory') return cannot(`${name} is not a directory, so it has no default ACL.`);
+  if (isDefault && entry.type !== 'directory')
+    return cannot(`${name} is not a directory, so it has no default ACL.`);
   const unknown = entries.find(({ key }) => key === undefined);
   if (unknown)
-    return cannot(`The host has no ${unknown.shown.replace(/^(?:default:)?(\w+):(.*)/, '$1 "$2"')}. Create it in an earlier step.`);
+    return cannot(
+      `The host has no ${unknown.shown.replace(/^(?:default:)?(\w+):(.*)/, '$1 "$2"')}. Create it in an earlier step.`,
+    );
 
-  const acls = (await aclsOf(host, path, step.recurse)).filter(({ isDirectory }) => isDirectory || !isDefault);
+  const acls = (await aclsOf(host, path, step.recurse)).filter(
+    ({ isDirectory }) => isDirectory || !isDefault,
+  );
   const differs = (acl: Acl, key = ''): boolean => acl.entries.get(key) !== permsOn(acl, perms);
   const wrong = acls.filter((acl) => entries.some(({ key }) => differs(acl, key)));
   const keys = entries.map(({ key = '' }) => key);
   if (wrong.length === 0) {
     const isLimited = acls.some((acl) => keys.some((key) => isMasked(acl, key)));
-    return right(`the ACL grants ${perms}${isLimited ? ", but its mask, which is the mode's group bits, allows less" : ''}`);
+    return right(
+      `the ACL grants ${perms}${isLimited ? ", but its mask, which is the mode's group bits, allows less" : ''}`,
+    );
   }
   const moves = entries.flatMap(({ shown, key = '' }) => {
     const acl = wrong.find((each) => differs(each, key));
@@ -97,12 +113,21 @@ async function checkPresent(step: Step, host: Host): Promise<Verdict> {
     todo: `set ${what}`,
     done: `set ${what}`,
     changes: Object.fromEntries<{ old: string | null; new: string | null }>([...moves, ...dropped]),
-    operations: setfacl(step, path, ...(force ? ['-b'] : []), '-m', keys.map((key) => `${key}:${perms}`).join()),
+    operations: setfacl(
+      step,
+      path,
+      ...(force ? ['-b'] : []),
+      '-m',
+      keys.map((key) => `${key}:${perms}`).join(),
+    ),
   });
 }
 
 async function checkAbsent(step: Step, host: Host): Promise<Verdict> {
-  const [{ path, entry }, entries] = await Promise.all([host.locate(step.name, { follow: true }), entriesOf(step, host)]);
+  const [{ path, entry }, entries] = await Promise.all([
+    host.locate(step.name, { follow: true }),
+    entriesOf(step, host),
+  ]);
   if (!entry) return right('the path does not exist');
   const acls = await aclsOf(host, path, step.recurse);
   const found = entries.flatMap(({ shown, key = '' }) => {
@@ -121,20 +146,26 @@ async function checkAbsent(step: Step, host: Host): Promise<Verdict> {
   });
 }
 
-const keyOf = ({ name, acl_type }: Step, acl_name: string): string => `${acl_type}:${acl_name} ${pathKey(name)}`;
+const keyOf = ({ name, acl_type }: Step, acl_name: string): string =>
+  `${acl_type}:${acl_name} ${pathKey(name)}`;
 
 function granted(step: Step, acl_name: string): Thing {
   const { name, acl_type, recurse, perms = '' } = step;
   const wants = { perms: permsOn({ isDirectory: true, entries: new Map() }, perms) };
   // An entry without a name is in every ACL, and a tree may have had such entries before tssh came.
-  const removal = acl_name && !recurse ? { function: 'acl.absent', args: { name, acl_type, acl_name } } : undefined;
+  const removal =
+    acl_name && !recurse ? { function: 'acl.absent', args: { name, acl_type, acl_name } } : undefined;
   const exists = async (host: Host): Promise<boolean> =>
     (await checkAbsent({ ...step, names: [acl_name] }, host)).kind !== 'right';
   return { ...presentThing('ACL entry', keyOf(step, acl_name), removal, wants), exists };
 }
 
 const shared = { platforms: ['posix'], effects: 'commands', prepare } as const;
-const present = { ...shared, owns: (step: Step) => step.names.map((name) => granted(step, name)), check: checkPresent };
+const present = {
+  ...shared,
+  owns: (step: Step) => step.names.map((name) => granted(step, name)),
+  check: checkPresent,
+};
 const absent = {
   ...shared,
   owns: (step: Step) => step.names.map((name) => absentThing('ACL entry', keyOf(step, name))),
@@ -145,10 +176,14 @@ export const aclPresent = defineState({
   ...present,
   name: 'acl.present',
   summary: "A file's access control list gives a user or group these permissions.",
-  example: '/srv/shop:\n  acl.present:\n    - acl_type: user\n    - acl_name: deploy\n    - perms: rwX\n    - recurse: true\n',
+  example:
+    '/srv/shop:\n  acl.present:\n    - acl_type: user\n    - acl_name: deploy\n    - perms: rwX\n    - recurse: true\n',
   schema: z.strictObject({
     ...common,
-    acl_name: account.or(z.literal('')).default('').describe("The user or group. Without it, the file's own."),
+    acl_name: account
+      .or(z.literal(''))
+      .default('')
+      .describe("The user or group. Without it, the file's own."),
     ...granting,
   }),
 });
@@ -157,7 +192,8 @@ export const aclListPresent = defineState({
   ...present,
   name: 'acl.list_present',
   summary: "A file's access control list gives each of several users or groups these permissions.",
-  example: '/var/log/shop:\n  acl.list_present:\n    - acl_type: group\n    - acl_names: [adm, staff]\n    - perms: r-x\n',
+  example:
+    '/var/log/shop:\n  acl.list_present:\n    - acl_type: group\n    - acl_names: [adm, staff]\n    - perms: r-x\n',
   schema: z.strictObject({ ...common, acl_names, ...granting }),
 });
 

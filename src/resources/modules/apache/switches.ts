@@ -29,7 +29,9 @@ async function read(host: Host, kind: Kind, name: string) {
     requireProgram(host, `a2en${kind.tool}`, 'apache2'),
   ]);
   if (!hasLayout)
-    throw new HostError(`The host has no ${ROOT}/${kind.folder}-available. This needs Apache as Debian packs it.`);
+    throw new HostError(
+      `The host has no ${ROOT}/${kind.folder}-available. This needs Apache as Debian packs it.`,
+    );
   return { isAvailable, isEnabled, link, entry };
 }
 
@@ -57,7 +59,9 @@ export function switchesOf(word: keyof typeof KINDS, example: string): StateDefi
   const name = z
     .string()
     .regex(/^\w[\w.+@:-]*$/, `must be the name of one ${kind.noun}`)
-    .describe(`The name of its file in \`${ROOT}/${kind.folder}-available\`, with or without \`${kind.extension}\`.`);
+    .describe(
+      `The name of its file in \`${ROOT}/${kind.folder}-available\`, with or without \`${kind.extension}\`.`,
+    );
   const force = z
     .boolean()
     .default(false)
@@ -89,14 +93,18 @@ export function switchesOf(word: keyof typeof KINDS, example: string): StateDefi
     name: `apache_${word}.disabled`,
     summary: `An ${thing} is not enabled.`,
     example: `${example}:\n  apache_${word}.disabled: []\n`,
-    schema: z.strictObject({ name, ...(word === 'module' && { force }) }) as z.ZodObject<{ name: typeof name }>,
+    schema: z.strictObject({ name, ...(word === 'module' && { force }) }) as z.ZodObject<{
+      name: typeof name;
+    }>,
     pruning: { takes: [] },
     owns: ({ name }) => [absentThing(thing, name)],
     async check({ name, force }, host) {
       const { link, entry } = await read(host, kind, name);
       if (!entry) return right('it is not enabled');
       if (entry.type !== 'symlink')
-        return cannot(`${link} is not a link, so it may be the only copy. Move it to ${kind.folder}-available.`);
+        return cannot(
+          `${link} is not a link, so it may be the only copy. Move it to ${kind.folder}-available.`,
+        );
       return switching(false, [`a2dis${kind.tool}`, ...(force ? ['--force'] : []), '--', name]);
     },
   });

@@ -18,16 +18,23 @@ const STRIP_OPTION = /^(?:-p\s*|--strip[= ])(\d+)$/;
 /** The path of a patched file below the directory. As for `patch`, without `strip` only its last part counts. */
 function relativePath({ name }: FilePatch, strip: number | undefined): string {
   const parts = name.split(/\/+/).slice(strip ?? -1);
-  if (parts.length === 0) throw new HostError(`"strip: ${strip ?? ''}" leaves nothing of ${name} in the patch.`);
+  if (parts.length === 0)
+    throw new HostError(`"strip: ${strip ?? ''}" leaves nothing of ${name} in the patch.`);
   if (parts[0] === '' || parts.includes('..'))
     throw new HostError(`The patch names ${name}, which is outside the directory. Give a larger "strip".`);
   return posix.join(...parts);
 }
 
-async function checkFile(host: Host, name: string, patch: FilePatch, show_changes: boolean): Promise<Verdict> {
+async function checkFile(
+  host: Host,
+  name: string,
+  patch: FilePatch,
+  show_changes: boolean,
+): Promise<Verdict> {
   const { path, entry } = await host.locate(name, { follow: false });
   if (!entry && patch.removes) return right('it is removed');
-  if (!entry && !patch.creates) return cannot(`${name} does not exist. Check "strip", or create it in an earlier step.`);
+  if (!entry && !patch.creates)
+    return cannot(`${name} does not exist. Check "strip", or create it in an earlier step.`);
   const options = { name, show_changes, ifMissing: 'create', makedirs: true } as const;
   const verdict = await editFile(host, options, (text) => patched(text, patch));
   if (!entry || !patch.removes) return verdict;
@@ -47,7 +54,9 @@ function forDirectory(paths: readonly string[], verdicts: readonly Verdict[]): V
   const changed = verdicts.flatMap((verdict, index) =>
     verdict.kind === 'change' ? [{ path: paths[index] ?? '', changes: verdict.changes }] : [],
   );
-  const diffs = changed.flatMap(({ changes: { diff } }) => (typeof diff === 'string' ? [diff.trimEnd()] : []));
+  const diffs = changed.flatMap(({ changes: { diff } }) =>
+    typeof diff === 'string' ? [diff.trimEnd()] : [],
+  );
   const what = changed.map(({ path }) => path).join(', ');
   return change({
     todo: `patch ${what}`,
@@ -57,7 +66,9 @@ function forDirectory(paths: readonly string[], verdicts: readonly Verdict[]): V
       ...(diffs.length > 0 && { diff: `${diffs.join('\n')}\n` }),
     },
     // Two new files may need the same new directory.
-    operations: [...new Map(all.operations.map((each) => ['path' in each ? each.path : each, each])).values()],
+    operations: [
+      ...new Map(all.operations.map((each) => ['path' in each ? each.path : each, each])).values(),
+    ],
   });
 }
 
@@ -75,11 +86,16 @@ export const filePatch = defineState({
       .int()
       .min(0)
       .optional()
-      .describe("For a directory: how many leading parts to take off the patch's paths. Without it, all but the last."),
+      .describe(
+        "For a directory: how many leading parts to take off the patch's paths. Without it, all but the last.",
+      ),
     options: z
       .string()
       .trim()
-      .refine((text) => text === '' || STRIP_OPTION.test(text), 'can only be -pN, since tssh applies the patch itself')
+      .refine(
+        (text) => text === '' || STRIP_OPTION.test(text),
+        'can only be -pN, since tssh applies the patch itself',
+      )
       .optional()
       .describe('`-pN`, in place of `strip`.'),
     show_changes: showChanges,
@@ -87,7 +103,12 @@ export const filePatch = defineState({
   async prepare({ name, source, strip, options = '', show_changes, ...args }, tree) {
     if (source === undefined) throw new ArgumentError('source', 'file.patch needs "source", the patch.');
     const level = STRIP_OPTION.exec(options)?.[1];
-    return { name, show_changes, strip: level ? Number(level) : strip, source: await prepareSource(source, args, tree) };
+    return {
+      name,
+      show_changes,
+      strip: level ? Number(level) : strip,
+      source: await prepareSource(source, args, tree),
+    };
   },
   owns: ({ name }) => [editedPath(name)],
   async check({ name, source, strip, show_changes }, host) {
@@ -102,7 +123,9 @@ export const filePatch = defineState({
     const twice = paths.find((path, index) => paths.indexOf(path) !== index);
     if (twice !== undefined)
       return cannot(`The patch changes ${twice} twice. Check "strip", or make one diff of all its changes.`);
-    const verdicts = patches.map((patch, index) => checkFile(host, posix.join(name, paths[index] ?? ''), patch, show_changes));
+    const verdicts = patches.map((patch, index) =>
+      checkFile(host, posix.join(name, paths[index] ?? ''), patch, show_changes),
+    );
     return forDirectory(paths, await Promise.all(verdicts));
   },
 });

@@ -13,13 +13,15 @@ const hasBranch = async (args: GitArguments, branch: string, host: Host): Promis
 export const gitCloned = defineState({
   name: 'git.cloned',
   summary: 'A repository has been cloned. A clone that is there is not updated.',
-  example: 'https://git.example.org/tools.git:\n  git.cloned:\n    - target: /srv/tools\n    - branch: main\n',
+  example:
+    'https://git.example.org/tools.git:\n  git.cloned:\n    - target: /srv/tools\n    - branch: main\n',
   platforms: ['posix'],
   effects: 'files-and-commands',
   schema: gitSchema
     .pick({ name: true, target: true, user: true, identity: true, https_user: true, https_pass: true })
     .extend({ branch: gitSchema.shape.branch.describe('The branch that is checked out. Without it, any.') }),
-  prepare: (args) => checkedArguments(gitSchema.parse({ ...args, rev: args.branch && `refs/heads/${args.branch}` })),
+  prepare: (args) =>
+    checkedArguments(gitSchema.parse({ ...args, rev: args.branch && `refs/heads/${args.branch}` })),
   guardContext: ({ user }) => ({ runAs: user }),
   owns: ({ name, target, branch }) => [
     presentThing('path', target, undefined, { type: 'directory', repository: name, rev: branch }),
@@ -29,7 +31,11 @@ export const gitCloned = defineState({
     const { target, branch } = args;
     const reading = workTreeOf(args, host);
     // A missing program or user is the clearer error.
-    await Promise.all([requireProgram(host, 'git'), requirePlace(host, { runAs: args.user }), reading.catch(() => undefined)]);
+    await Promise.all([
+      requireProgram(host, 'git'),
+      requirePlace(host, { runAs: args.user }),
+      reading.catch(() => undefined),
+    ]);
     const tree = await reading;
     if (tree.kind === 'foreign') return cannot(`${target} holds files but no repository. Move them away.`);
 
@@ -45,7 +51,11 @@ export const gitCloned = defineState({
         done: `checked out ${branch}`,
         changes: { branch: { old: tree.branch ?? null, new: branch } },
         operations: [
-          { kind: 'run', label: `git checkout ${branch} in ${target}`, ...call(args, ['switch_branch'], { branch }) },
+          {
+            kind: 'run',
+            label: `git checkout ${branch} in ${target}`,
+            ...call(args, ['switch_branch'], { branch }),
+          },
         ],
       });
     }

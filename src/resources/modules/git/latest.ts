@@ -32,12 +32,12 @@ function differences(before: WorkTree, after: WorkTree): Changes {
 }
 
 export function checkedArguments(args: GitArguments): GitArguments {
-    if (args.https_pass !== undefined && !args.https_user)
-      throw new ArgumentError('https_pass', 'it needs "https_user" too.');
-    if (args.force_clone && !removablePath.safeParse(args.target).success)
-      throw new ArgumentError('target', `"force_clone" refuses "${args.target}": it ends in "." or "..".`);
-    return args;
-  }
+  if (args.https_pass !== undefined && !args.https_user)
+    throw new ArgumentError('https_pass', 'it needs "https_user" too.');
+  if (args.force_clone && !removablePath.safeParse(args.target).success)
+    throw new ArgumentError('target', `"force_clone" refuses "${args.target}": it ends in "." or "..".`);
+  return args;
+}
 
 export const gitLatest = defineState({
   name: 'git.latest',

@@ -33,12 +33,21 @@ export async function checkSaved(host: Host, names: readonly string[]): Promise<
     const missing = names.filter((name) => !saved.has(canonical(name)));
     if (missing.length === 0) return right('it is saved');
     const what = `${missing.join(', ')} in ${own}`;
-    return { lines: [...lines, ...missing], todo: `save ${what}`, done: `saved ${what}`, changes: { saved: missing } };
+    return {
+      lines: [...lines, ...missing],
+      todo: `save ${what}`,
+      done: `saved ${what}`,
+      changes: { saved: missing },
+    };
   });
 }
 
 /** Gives a verdict for each file. With `comment`, a module's line stays as a comment. */
-export async function checkNotSaved(host: Host, names: readonly string[], comment: boolean): Promise<Verdict[]> {
+export async function checkNotSaved(
+  host: Host,
+  names: readonly string[],
+  comment: boolean,
+): Promise<Verdict[]> {
   const isOwn = (line: string): boolean => names.map(canonical).includes(moduleOf(line));
   const check = (file: string): Promise<Verdict> =>
     editLines(host, { name: file, ifMissing: 'ignore' }, (lines) => {

@@ -81,15 +81,24 @@ export const kmodPresent = defineState({
       return withFiles(presentThing('kernel module', canonical(name), removal), persist);
     }),
   async check({ names, persist }, host) {
-    const [inState, saving] = await Promise.all([read(host, names), persist ? checkSaved(host, names) : undefined]);
+    const [inState, saving] = await Promise.all([
+      read(host, names),
+      persist ? checkSaved(host, names) : undefined,
+    ]);
     const unknown = inState('unknown').join(', ');
     if (unknown)
       return (
         (await refusalInContainer(host, `load ${unknown}`)) ??
-        cannot(`The running kernel has no module ${unknown}. Check the name, or install the package that has it.`)
+        cannot(
+          `The running kernel has no module ${unknown}. Check the name, or install the package that has it.`,
+        )
       );
     // Load first, so that a module which the kernel refuses is never saved.
-    return combineVerdicts(`the kernel has ${names.join(', ')}`, await switching(host, inState('unloaded'), 'load'), saving);
+    return combineVerdicts(
+      `the kernel has ${names.join(', ')}`,
+      await switching(host, inState('unloaded'), 'load'),
+      saving,
+    );
   },
 });
 
@@ -106,9 +115,13 @@ export const kmodAbsent = defineState({
   }),
   prepare: (args) => ({ ...args, names: namesOf(args) }),
   pruning: { takes: ['persist', 'comment'] },
-  owns: ({ names, persist }) => names.map((name) => withFiles(absentThing('kernel module', canonical(name)), persist)),
+  owns: ({ names, persist }) =>
+    names.map((name) => withFiles(absentThing('kernel module', canonical(name)), persist)),
   async check({ names, persist, comment }, host) {
-    const [inState, removals] = await Promise.all([read(host, names), persist ? checkNotSaved(host, names, comment) : []]);
+    const [inState, removals] = await Promise.all([
+      read(host, names),
+      persist ? checkNotSaved(host, names, comment) : [],
+    ]);
     const builtIn = inState('built in').join(', ');
     if (builtIn) return cannot(`Cannot unload ${builtIn}, which this kernel has built in.`);
     const unloading = await switching(host, inState('loaded'), 'unload');

@@ -3,7 +3,9 @@ import { absolutePath } from '../../api/arguments.js';
 import { editLines, withOnly } from '../../files/edit/line-edit.js';
 import { right, type Verdict } from '../../api/verdict.js';
 
-export const fstabArgument = absolutePath.default('/etc/fstab').describe('The table of mounts to make at boot.');
+export const fstabArgument = absolutePath
+  .default('/etc/fstab')
+  .describe('The table of mounts to make at boot.');
 
 /** Both fstab and the kernel's table write white space in a field as octal. */
 export const unescaped = (field: string): string =>
@@ -31,7 +33,9 @@ export const isFor =
     fieldsOf(line)[1] === point;
 
 export const linesIn = async (host: Host, file: string): Promise<string[]> =>
-  Buffer.from((await host.read(file)) ?? []).toString().split('\n');
+  Buffer.from((await host.read(file)) ?? [])
+    .toString()
+    .split('\n');
 
 /** The options that the file has for a mount point. */
 export async function savedOptions(host: Host, file: string, point: string): Promise<string | undefined> {
@@ -50,7 +54,11 @@ export const checkInFstab = (host: Host, file: string, fields: readonly string[]
     };
   });
 
-export const checkNotInFstab = (host: Host, file: string, isOwn: (line: string) => boolean): Promise<Verdict> =>
+export const checkNotInFstab = (
+  host: Host,
+  file: string,
+  isOwn: (line: string) => boolean,
+): Promise<Verdict> =>
   editLines(host, { name: file, ifMissing: 'ignore' }, (lines) => {
     const old = lines.find(isOwn);
     if (old === undefined) return right('it is not saved');

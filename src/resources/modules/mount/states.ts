@@ -7,7 +7,14 @@ import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
 import { absentThing, editedPath, pathKey, presentThing } from '../../api/things.js';
 import { cannot, change, type Verdict } from '../../api/verdict.js';
-import { checkNotInFstab, checkInFstab, fstabArgument as config, isFor, savedOptions, withoutEndSlash } from './fstab.js';
+import {
+  checkNotInFstab,
+  checkInFstab,
+  fstabArgument as config,
+  isFor,
+  savedOptions,
+  withoutEndSlash,
+} from './fstab.js';
 import { isBind, isOfDevice, isSameFile, mountAt, unmetOptions } from './live.js';
 
 const name = oneLine.regex(/^\//, 'must be an absolute path, beginning with /').describe('The mount point.');

@@ -73,7 +73,10 @@ export const mountSwap = defineState({
   schema,
   owns: ({ name, persist, config }) => [
     {
-      ...presentThing('swap', keyOf(name), { function: 'mount.swap_absent', args: { name, persist, config } }),
+      ...presentThing('swap', keyOf(name), {
+        function: 'mount.swap_absent',
+        args: { name, persist, config },
+      }),
       paths: () => (name.startsWith('/') ? [name] : []),
     },
     ...(persist ? [editedPath(config)] : []),
@@ -81,13 +84,16 @@ export const mountSwap = defineState({
   async check(args, host) {
     const { name, persist, config } = args;
     const { exists, isActive, isOwn } = await read(args, host);
-    if (!exists && !isActive) return cannot(`${name} does not exist. Make it with mkswap in an earlier step.`);
+    if (!exists && !isActive)
+      return cannot(`${name} does not exist. Make it with mkswap in an earlier step.`);
     const fields = [name, 'none', 'swap', 'defaults', '0', '0'];
     const saving = (): Promise<Verdict> =>
       editLines(host, { name: config, ifMissing: 'create' }, (lines) => {
         const own = lines.filter(isOwn);
-        if (own.some((line) => !fieldsOf(line)[3]?.split(',').includes('noauto'))) return right('it is saved');
-        if (own.length > 0) throw new HostError('its line has "noauto". Remove that, or set "persist: false".');
+        if (own.some((line) => !fieldsOf(line)[3]?.split(',').includes('noauto')))
+          return right('it is saved');
+        if (own.length > 0)
+          throw new HostError('its line has "noauto". Remove that, or set "persist: false".');
         return {
           lines: [...lines, lineOf(fields)],
           todo: `save it in ${config}`,
@@ -96,7 +102,10 @@ export const mountSwap = defineState({
         };
       });
     // Turn it on first, so that an area which the kernel refuses is never saved.
-    const parts = [isActive ? undefined : switching(host, name, 'on'), persist ? saving() : undefined] as const;
+    const parts = [
+      isActive ? undefined : switching(host, name, 'on'),
+      persist ? saving() : undefined,
+    ] as const;
     return combineVerdicts('it is in use', ...(await Promise.all(parts)));
   },
 });
@@ -109,7 +118,10 @@ export const mountSwapAbsent = defineState({
   effects: 'files-and-commands',
   schema,
   pruning: { takes: ['persist', 'config'] },
-  owns: ({ name, persist, config }) => [absentThing('swap', keyOf(name)), ...(persist ? [editedPath(config)] : [])],
+  owns: ({ name, persist, config }) => [
+    absentThing('swap', keyOf(name)),
+    ...(persist ? [editedPath(config)] : []),
+  ],
   async check(args, host) {
     const { name, persist, config } = args;
     const { isActive, isOwn } = await read(args, host);

@@ -25,9 +25,14 @@ const checkSaved = (host: Host, hostname: string, when: string): Promise<Verdict
   });
 
 /** Gives the addresses of the old names to the new one, since sudo and others look the host's own name up. */
-function checkHostsFile(host: Host, hostname: string, known: readonly (string | undefined)[]): Promise<Verdict> {
+function checkHostsFile(
+  host: Host,
+  hostname: string,
+  known: readonly (string | undefined)[],
+): Promise<Verdict> {
   const olds = known.filter(
-    (old): old is string => !!old && old.toLowerCase() !== hostname.toLowerCase() && !/^localhost\b/.test(old),
+    (old): old is string =>
+      !!old && old.toLowerCase() !== hostname.toLowerCase() && !/^localhost\b/.test(old),
   );
   return editLines(host, { name: host.hostsFile(), ifMissing: 'ignore' }, (before) => {
     const addresses = [...new Set(olds.flatMap((old) => addressesOf(before, old)))];
@@ -58,7 +63,10 @@ export const networkSystem = defineState({
         'must be a host name, of letters, digits, hyphens and dots',
       )
       .describe('The host name, with or without a domain.'),
-    apply_hostname: z.boolean().default(false).describe('Set it now. Otherwise it takes effect at the next boot.'),
+    apply_hostname: z
+      .boolean()
+      .default(false)
+      .describe('Set it now. Otherwise it takes effect at the next boot.'),
     retain_settings: z.boolean().optional().describe('Not used: tssh always keeps the other settings.'),
     require_reboot: z.boolean().optional().describe('Not used: tssh never restarts the network.'),
   }),
@@ -76,7 +84,10 @@ export const networkSystem = defineState({
     const live = stdout.trim();
     const because = `the host name is ${live}`;
     if (!apply_hostname)
-      return combineVerdicts(live === hostname ? because : `${because}, and ${hostname} after a reboot`, saving);
+      return combineVerdicts(
+        live === hostname ? because : `${because}, and ${hostname} after a reboot`,
+        saving,
+      );
     if (live !== hostname) await requireProgram(host, 'hostname');
     const setting = change({
       todo: `set the host name to ${hostname}`,
@@ -84,7 +95,11 @@ export const networkSystem = defineState({
       changes: { hostname: { old: live, new: hostname } },
       operations: [{ kind: 'run', command: ['hostname', hostname] }],
     });
-    const savedName = new TextDecoder().decode(saved ?? undefined).split('\n').find(isName)?.trim();
+    const savedName = new TextDecoder()
+      .decode(saved ?? undefined)
+      .split('\n')
+      .find(isName)
+      ?.trim();
     // /etc/hostname is written last, so that a run which is cut short still finds the old name there.
     const renaming = await checkHostsFile(host, hostname, [live, savedName]);
     return combineVerdicts(because, live === hostname ? undefined : setting, renaming, saving);

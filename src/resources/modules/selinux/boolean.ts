@@ -8,7 +8,9 @@ const ON = /^(?:1|on|yes|true)$/i;
 
 /** semanage prints `NAME (NOW , SAVED)`. getsebool, which is much quicker, prints only `NAME --> NOW`. */
 async function valuesOf(host: Host, name: string, persist: boolean): Promise<string[] | undefined> {
-  const lines = await (persist ? linesFrom(host, 'semanage', 'boolean', '-l', '-n') : linesFrom(host, 'getsebool', '-a'));
+  const lines = await (persist
+    ? linesFrom(host, 'semanage', 'boolean', '-l', '-n')
+    : linesFrom(host, 'getsebool', '-a'));
   return lines
     .map((line) => /^(\w+)\s+(?:--> |\(\s*)(on|off)(?:\s*,\s*(on|off))?/.exec(line))
     .find((match) => match?.[1] === name)

@@ -29,8 +29,16 @@ const schema = z.strictObject({
     .default('a')
     .describe('The kind of file, as for `semanage fcontext -f`. `a` is all.'),
   sel_type: sel_type.optional().describe('The type of the label.'),
-  sel_user: z.string().regex(/^\w[\w.]*$/, 'must be an SELinux user').optional().describe('Its user.'),
-  sel_level: z.string().regex(/^\w[\w:.,-]*$/, 'must be a range, such as s0').optional().describe('Its MLS range.'),
+  sel_user: z
+    .string()
+    .regex(/^\w[\w.]*$/, 'must be an SELinux user')
+    .optional()
+    .describe('Its user.'),
+  sel_level: z
+    .string()
+    .regex(/^\w[\w:.,-]*$/, 'must be a range, such as s0')
+    .optional()
+    .describe('Its MLS range.'),
 });
 type Rule = z.output<typeof schema>;
 
@@ -48,7 +56,11 @@ async function labelOf(host: Host, { name, filetype }: Rule, ...flags: '-C'[]): 
 
 function fits(label: string, { sel_type, sel_user, sel_level }: Rule): boolean {
   const [user, , type = label, ...level] = label.split(':');
-  return (sel_type ?? type) === type && (sel_user ?? user) === user && (sel_level ?? level.join(':')) === level.join(':');
+  return (
+    (sel_type ?? type) === type &&
+    (sel_user ?? user) === user &&
+    (sel_level ?? level.join(':')) === level.join(':')
+  );
 }
 
 const semanage = ({ name, filetype }: Rule, ...flags: string[]) =>
@@ -70,11 +82,18 @@ export const fcontextPresent = defineState({
     const { sel_type, sel_user, sel_level } = rule;
     const old = await labelOf(host, rule);
     if (old !== undefined && fits(old, rule)) return right(`the rule gives ${old}`);
-    const label = ['-t', sel_type, ...(sel_user ? ['-s', sel_user] : []), ...(sel_level ? ['-r', sel_level] : [])];
+    const label = [
+      '-t',
+      sel_type,
+      ...(sel_user ? ['-s', sel_user] : []),
+      ...(sel_level ? ['-r', sel_level] : []),
+    ];
     return change({
       todo: `${old === undefined ? 'add' : 'change'} the rule`,
       done: `${old === undefined ? 'added' : 'changed'} the rule`,
-      changes: { label: { old: old ?? null, new: [sel_user, sel_type, sel_level].filter(Boolean).join(' ') } },
+      changes: {
+        label: { old: old ?? null, new: [sel_user, sel_type, sel_level].filter(Boolean).join(' ') },
+      },
       operations: semanage(rule, old === undefined ? '-a' : '-m', ...label),
     });
   },

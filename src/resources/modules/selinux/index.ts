@@ -3,4 +3,9 @@ import { selinuxBoolean } from './boolean.js';
 import { fcontextAbsent, fcontextPresent } from './fcontext.js';
 import { fcontextApplied } from './labels.js';
 
-export const states: readonly StateDefinition[] = [selinuxBoolean, fcontextAbsent, fcontextApplied, fcontextPresent];
+export const states: readonly StateDefinition[] = [
+  selinuxBoolean,
+  fcontextAbsent,
+  fcontextApplied,
+  fcontextPresent,
+];

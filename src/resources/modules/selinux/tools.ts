@@ -12,7 +12,11 @@ const PACKAGES = {
 export const isOn = (host: Host): Promise<boolean> => host.exists('/sys/fs/selinux/enforce');
 
 /** The lines that one of SELinux's tools prints. Steps that ask for the same list share one run of it. */
-export async function linesFrom(host: Host, tool: keyof typeof PACKAGES, ...args: string[]): Promise<string[]> {
+export async function linesFrom(
+  host: Host,
+  tool: keyof typeof PACKAGES,
+  ...args: string[]
+): Promise<string[]> {
   // A prefetch would run them again after each command, and they can take seconds.
   if (host.lookingAhead) throw new HostError(`${tool} is asked only at its step.`);
   const [{ exitCode, stdout, stderr }] = await Promise.all([

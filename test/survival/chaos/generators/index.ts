@@ -15,7 +15,10 @@ export const NOT_GENERATED = {
   'acme.cert': 'It needs an ACME server, and its certificate is never the same twice.',
   'git.cloned': 'It clones by calling git.latest.',
   ...Object.fromEntries(
-    ['kmod.present', 'kmod.absent', 'mount.swap', 'mount.swap_absent'].map((name) => [name, "A lab host's kernel is the machine's."]),
+    ['kmod.present', 'kmod.absent', 'mount.swap', 'mount.swap_absent'].map((name) => [
+      name,
+      "A lab host's kernel is the machine's.",
+    ]),
   ),
 };
 
