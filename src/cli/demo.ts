@@ -55,9 +55,9 @@ const DEMO_RUNS: readonly DemoRun[] = [
 /** Implements `tssh demo`: applies the example to throw-away servers three times, and checks each result. */
 export async function runDemoCommand(context: Context): Promise<CommandResult> {
   const { flags, stop, show } = context;
-  if (flags.inventory ?? flags.states ?? flags.pillar ?? flags.var) {
+  if (flags.inventory ?? flags.states ?? flags.pillar ?? flags.saltConfig ?? flags.var) {
     const message =
-      'demo runs only its own example, so it takes no --inventory, --states, --pillar or --var.';
+      'demo runs only its own example, so it takes no --inventory, --states, --pillar, --salt-config or --var.';
     throw new InputError('usage', { message });
   }
   const demo = await startDemo(packageRoot);

@@ -42,6 +42,7 @@ export async function invoke(args: string[], streams: Streams, interrupts: Inter
   if (document.error) {
     streams.stderr.print(problemLines(document.problems?.length ? document.problems : [document.error]));
   }
+  if (result.closing) context.show(result.closing);
   const lost = await streams.stdout.flush();
   if (lost)
     streams.stderr.print(problemLines([{ message: `The output could not be written: ${lost.message}` }]));

@@ -20,8 +20,8 @@ export function projectOf(context: Context, opener?: Opener): Promise<Project> {
 
 /** The flags that say which files and variables make up the project. */
 function sourcesOf({ flags }: Context): Partial<ProjectOptions> {
-  const { C: dir, inventory, states, pillar, var: vars, user } = flags;
-  return { dir, inventory, states, pillar, vars, user };
+  const { C: dir, inventory, states, pillar, saltConfig, var: vars, user } = flags;
+  return { dir, inventory, states, pillar, saltConfig, vars, user };
 }
 
 async function open(context: Context, opener: Opener | undefined): Promise<Project> {

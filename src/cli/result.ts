@@ -1,5 +1,6 @@
 import type { Failure, HostStatus } from '../engine/events/events.js';
 import { InputError, type Problem } from '../input/problem.js';
+import type { Line } from '../views/text/line.js';
 
 /** The exit codes. A signal gives 128 plus its number (see interrupts.ts). */
 export const EXIT = { ok: 0, failed: 1, badInput: 2, unreachable: 3, changed: 4, timeout: 124 } as const;
@@ -25,6 +26,8 @@ export interface Document {
 export interface CommandResult {
   readonly document: Document;
   readonly exitCode: number;
+  /** Shown last, after the errors. */
+  readonly closing?: readonly Line[];
 }
 
 interface FleetDocument extends Document {

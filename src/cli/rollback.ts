@@ -34,18 +34,16 @@ async function projectOfJob(current: Project, choice: Choice, context: Context):
     paths?.every((path) => existsSync(path)) ? [...paths] : undefined;
   const inventory = flags.inventory ?? ifAllExist(choice.inventory) ?? [...current.given.inventory];
   const states = flags.states ?? ifAllExist(choice.stateFolders) ?? [...current.stateRoots];
-  const pillar =
-    flags.pillar ??
-    ifAllExist(choice.pillar === undefined ? undefined : [choice.pillar])?.[0] ??
-    current.pillar;
+  const currentPillar = [current.pillar ?? []].flat();
+  const pillar = flags.pillar ?? ifAllExist(choice.pillar === undefined ? undefined : [choice.pillar].flat()) ?? currentPillar;
+  const saltConfig = flags.saltConfig ?? ifAllExist([choice.saltConfig ?? []].flat())?.[0];
   const vars = [...(choice.vars ?? []), ...(flags.var ?? [])];
   if (
-    pillar === current.pillar &&
     isDeepStrictEqual(
-      [inventory, states, vars],
-      [current.given.inventory, current.stateRoots, current.given.vars],
+      [inventory, states, pillar, saltConfig, vars],
+      [current.given.inventory, current.stateRoots, currentPillar, current.given.saltConfig, current.given.vars],
     )
   )
     return current;
-  return projectOf({ ...context, flags: { ...flags, inventory, states, pillar, var: vars } });
+  return projectOf({ ...context, flags: { ...flags, inventory, states, pillar, saltConfig, var: vars } });
 }

@@ -1,5 +1,3 @@
-import { statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
 import type { Problem } from '../input/problem.js';
 import { givenFleetFacts } from '../inventory/fleet-facts.js';
 import type { InventoryHost } from '../inventory/host.js';
@@ -22,6 +20,7 @@ import { checkReferences, statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
 import type { ListedStep, Plan, Wait } from './model/plan.js';
 import { renderText, type RenderedText, type TextRequest } from './render-text.js';
+import { openPillar } from './tree/pillar-sources.js';
 import { openTree } from './tree/tree.js';
 
 export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> {
@@ -29,8 +28,8 @@ export interface CompilerOptions extends Omit<CompileInputs, 'tree' | 'pillar'> 
   readonly root: string;
   /** The states folders. When several have the same file, the first wins. */
   readonly stateRoots: readonly string[];
-  /** A Salt pillar tree, or one file of pillar for every host. */
-  readonly pillar?: string;
+  /** The folders, files and programs that give hosts their pillar. */
+  readonly pillar?: string | readonly string[];
   /** The states to give every host, instead of those in the top file. */
   readonly states?: readonly string[];
 }
@@ -63,7 +62,7 @@ export interface Compiler {
   /** Whether the tree has a state of this name. */
   hasState(sls: string): boolean;
   /** Finds the mistakes for every host, in every branch, and in the state files that no host gets. */
-  validate(): Promise<Validated>;
+  validate(facts?: Facts): Promise<Validated>;
 }
 
 /**
@@ -98,7 +97,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
   const inputs: CompileInputs = {
     ...given,
     tree: openTree(root, stateRoots),
-    pillar: openPillar(root, pillar),
+    pillar: pillar === undefined ? undefined : openPillar(root, [pillar].flat()),
   };
   const inventoryNames = inventoryValue(inputs.inventory);
   const proven = new Set<string>();
@@ -201,8 +200,9 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     },
     watchedSteps: () => (watched ??= findWatched(inputs, ofState)),
     hasState: (sls) => isInTree(sls, inputs),
-    validate: () =>
+    validate: (given) =>
       validateTree(inputs, {
+        facts: given,
         wholeTree: states === undefined,
         ofHost: (host) => withConflicts({ host, platform: host.platform }),
         ofTop: trial({}, async (context) => {
@@ -213,12 +213,6 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
           (await withFacts(host, facts, undefined, givenFleetFacts(facts))).context,
       }),
   };
-}
-
-function openPillar(root: string, path: string | undefined): CompileInputs['pillar'] {
-  if (path === undefined) return undefined;
-  if (statSync(resolve(root, path)).isDirectory()) return { tree: openTree(root, [path]) };
-  return { tree: openTree(root, [dirname(path)]), only: basename(path) };
 }
 
 const platformOf = ({ kernel, os_family: family }: Facts): PlatformName =>

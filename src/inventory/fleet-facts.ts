@@ -1,5 +1,6 @@
 import type { Origin, Problem } from '../input/problem.js';
 import type { Facts } from '../platform/api/facts.js';
+import type { Host } from '../platform/api/host.js';
 
 /** A host's facts, with a `warning` if they are only those last seen. Without facts, `failure` says why. */
 export type GatheredFacts =
@@ -14,6 +15,8 @@ export interface FleetFacts {
   known(name: string): GatheredFacts | undefined;
   /** Resolves once `known` answers for each of these hosts. */
   gather(names: Iterable<string>): Promise<void>;
+  /** Gives `work` a session that only reads, on a host or else on the controller. Absent if nothing is connected to. */
+  read?<Result>(name: string | undefined, work: (reader: () => Host) => Promise<Result>): Promise<Result>;
 }
 
 /** A template needs facts that cannot be had. That is no mistake in the tree, so it fails only the rendering host. */

@@ -33,6 +33,11 @@ export interface InventoryOptions {
   readonly stop?: AbortSignal;
   /** Converts a file of another format into tssh's inventory format. */
   readonly translate?: (node: Node, path: string) => Promise<Node>;
+  /** Gives further inventory files, which may depend on the names of the hosts and groups in `paths`. */
+  readonly supplement?: (
+    hosts: readonly string[],
+    groups: readonly string[],
+  ) => Promise<{ files: readonly Node[]; warnings: readonly Problem[] }>;
   readonly operator?: OperatorPrompts;
   /** The sudo password for hosts that have no `sudo_password`. */
   readonly sudoPassword?: string;
@@ -43,6 +48,9 @@ export async function loadInventory(options: InventoryOptions): Promise<Inventor
   const { root, secrets = new Secrets(root) } = options;
   const flags = flagLayers(options);
   const declared = await readDeclarations(options, secrets);
+  const more = await options.supplement?.([...declared.hosts.keys()], [...declared.groups.keys()]);
+  for (const file of more?.files ?? []) declare(file, declared, false);
+  declared.warnings.push(...(more?.warnings ?? []));
   const { hostsOf, groupsOf } = resolveMembership(declared);
   const layersOf = new Map<string, Layer[]>();
   for (const [name, { layers: own }] of declared.hosts) {

@@ -51,7 +51,8 @@ const choiceSchema = z.object({
   skip: texts.optional(),
   /** `--states`, or the default. */
   stateFolders: texts.optional(),
-  pillar: z.string().optional(),
+  pillar: z.string().or(texts).optional(),
+  saltConfig: z.string().optional(),
   inventory: texts.optional(),
   /** Each `name=value`, masked. */
   vars: texts.optional(),

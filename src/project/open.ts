@@ -7,10 +7,12 @@ import { isFolder } from '../inventory/files.js';
 import { builtinStates } from '../resources/index.js';
 import type { StateDefinition, StateRegistry } from '../resources/api/state.js';
 import { InputError } from '../input/problem.js';
+import type { SaltConfig } from '../salt/setup.js';
 import { Secrets } from '../secrets/index.js';
 import { createRenderers } from '../template/index.js';
 import { OperatorPrompts, type Prompter } from '../transport/operator.js';
 import { rosterReader } from './roster.js';
+import { openSaltConfig } from './salt-config.js';
 import { loadPlugins, NO_PLUGINS, type Plugins } from './plugins/index.js';
 
 export interface ProjectOptions {
@@ -22,8 +24,10 @@ export interface ProjectOptions {
   readonly inventory?: readonly string[];
   /** Folders, instead of `states/`. The first that has a file wins. */
   readonly states?: readonly string[];
-  /** A Salt pillar tree instead of `pillar/`, or one file of pillar for every host. */
-  readonly pillar?: string;
+  /** Instead of `pillar/`: the roots of a Salt pillar tree, files of pillar for every host, and programs that print one. */
+  readonly pillar?: string | readonly string[];
+  /** A Salt master's configuration, which supplies `inventory`, `states` and `pillar` where they are not given. */
+  readonly saltConfig?: string;
   /** Each `name=value`, as with `--var`. */
   readonly vars?: readonly string[];
   /** Whom to log in as, as with `--user`. */
@@ -50,7 +54,9 @@ export interface Project {
   readonly root: string;
   readonly inventory: Inventory;
   readonly stateRoots: readonly string[];
-  readonly pillar?: string;
+  /** A list only if there are several sources. */
+  readonly pillar?: string | readonly string[];
+  readonly saltConfig?: SaltConfig;
   readonly registry: StateRegistry;
   readonly plugins: Plugins;
   /** The known secrets, which are masked in everything that is shown or recorded. */
@@ -60,6 +66,7 @@ export interface Project {
     readonly inventory: readonly string[];
     readonly vars: readonly string[];
     readonly user?: string;
+    readonly saltConfig?: string;
   };
 }
 
@@ -79,13 +86,17 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   const given = (paths: readonly string[] | undefined): string[] | undefined =>
     paths?.length ? paths.map((path) => resolve(start, path)) : undefined;
 
-  if (!given(options.inventory) && !existsSync(join(root, 'inventory'))) {
+  const configPath = options.saltConfig && resolve(start, options.saltConfig);
+  const salt = configPath ? await openSaltConfig(configPath, { start, root }, options) : undefined;
+  const named = given(options.inventory) ?? salt?.inventory;
+
+  if (!named && !existsSync(join(root, 'inventory'))) {
     throw refusal(
       `There is no inventory/ folder in ${start}${options.dir === undefined ? ' or above it' : ''}. ` +
         'Go to the folder that has one, or name it with -C or --inventory. "tssh init" makes a new one.',
     );
   }
-  const paths = given(options.inventory) ?? [join(root, 'inventory')];
+  const paths = named ?? [join(root, 'inventory')];
   const secrets = new Secrets(root, options.showSecrets);
   const access = {
     secrets,
@@ -93,7 +104,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     sudoPassword: options.sudoPassword,
     stop: options.stop,
   };
-  const plugins = isProject && options.plugins !== false ? await loadPlugins(root) : NO_PLUGINS;
+  const plugins = (isProject || salt) && options.plugins !== false ? await loadPlugins(root) : NO_PLUGINS;
   return {
     cwd,
     plugins,
@@ -103,7 +114,8 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
       ...access,
       paths,
       root,
-      translate: rosterReader(paths),
+      translate: rosterReader(paths, salt?.config),
+      supplement: salt?.supplement,
       user: options.user,
       loadRenderer: options.namesOnly
         ? undefined
@@ -117,9 +129,10 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
       namesOnly: options.namesOnly,
       vars: parseVarFlags([...(options.vars ?? [])]),
     }),
-    given: { inventory: paths, vars: options.vars ?? [], user: options.user },
-    stateRoots: given(options.states) ?? [join(root, 'states')],
-    pillar: findPillar(root, options.pillar && resolve(start, options.pillar)),
+    given: { inventory: paths, vars: options.vars ?? [], user: options.user, ...(configPath && { saltConfig: configPath }) },
+    saltConfig: salt?.config,
+    stateRoots: given(options.states) ?? salt?.config.fileRoots ?? [join(root, 'states')],
+    pillar: findPillar(root, given([options.pillar ?? []].flat()) ?? salt?.pillar),
     registry: builtinStates.with([...plugins.functions, ...(options.functions ?? [])]),
   };
 }
@@ -134,7 +147,8 @@ export function compilerFor(
     notesInputs,
   }: Pick<CompilerOptions, 'fleetFacts' | 'fleetFiles' | 'notesInputs'> = {},
 ): Compiler {
-  const { root, stateRoots, inventory, registry } = project;
+  const { root, stateRoots, inventory, registry, saltConfig: config } = project;
+  const { salt: plugins, helpers } = project.plugins;
   if (project.plugins.problems.length > 0) throw new InputError('states', project.plugins.problems);
   const missing = stateRoots.find((folder) => !isFolder(folder));
   if (missing !== undefined)
@@ -142,7 +156,7 @@ export function compilerFor(
   return createCompiler({
     root,
     stateRoots,
-    pillar: project.pillar,
+    pillar: project.pillar ?? ((config ?? plugins.some(({ pillar }) => pillar)) ? [] : undefined),
     inventory,
     registry,
     builtins: builtinStates,
@@ -150,7 +164,7 @@ export function compilerFor(
     fleetFacts,
     fleetFiles,
     notesInputs,
-    renderers: createRenderers(project.secrets, project.plugins.helpers),
+    renderers: createRenderers(project.secrets, helpers, { root, config, plugins, isOffline: fleetFacts?.isOffline }),
   });
 }
 
@@ -167,11 +181,12 @@ export function findRoot(start: string): string | undefined {
   return isState ? complete : (nearest ?? having('states'));
 }
 
-function findPillar(root: string, given: string | undefined): string | undefined {
+function findPillar(root: string, given: readonly string[] | undefined): Project['pillar'] {
   if (given === undefined)
     return existsSync(join(root, 'pillar', 'top.sls')) ? join(root, 'pillar') : undefined;
-  if (!existsSync(given)) throw refusal(`There is no folder or file ${given}. Check --pillar.`);
-  return given;
+  const missing = given.find((path) => !existsSync(path));
+  if (missing !== undefined) throw refusal(`There is no folder or file ${missing}. Check --pillar.`);
+  return given.length > 1 ? given : given[0];
 }
 
 const refusal = (message: string): InputError => new InputError('project', { message });

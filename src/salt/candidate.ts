@@ -1,20 +1,27 @@
-import type { Inventory, InventoryHost } from '../inventory/index.js';
+import type { InventoryHost } from '../inventory/index.js';
 import { didYouMean } from '../input/did-you-mean.js';
-import { PyError } from '../python/index.js';
+import { matches } from './compound.js';
 import type { Candidate } from './matchers.js';
 import type { Minion } from './minion.js';
 
-export const groupTest =
-  ({ groups }: InventoryHost, inventory: Inventory): Candidate['inGroup'] =>
-  (name) => {
+/** Matches a nodegroup of Salt's configuration, or else a group of the inventory. As in Salt, an unknown one is empty. */
+export const groupTest = ({ groups }: InventoryHost, minion: Minion): Candidate['inGroup'] =>
+  function inGroup(this: Candidate, name) {
+    const { inventory, setup } = minion;
+    const nodegroups = setup.config?.nodegroups;
+    const target = nodegroups?.get(name)?.target;
+    if (target !== undefined) return matches(target, 'compound', this);
     if (inventory.groups.has(name)) return groups.includes(name);
-    const hint = didYouMean(name, inventory.groups.keys()) || ' Add it under "groups".';
-    throw new PyError(`The nodegroup "${name}" is no group of the inventory.${hint}`);
+    const hint =
+      didYouMean(name, [...inventory.groups.keys(), ...(nodegroups?.keys() ?? [])]) ||
+      ' Add it to the inventory under "groups", or name the file that has it with --salt-config.';
+    minion.warn({ message: `There is no nodegroup "${name}", so it matches no host.${hint}` });
+    return false;
   };
 
-export const candidateOf = ({ host, inventory, grains, pillar }: Minion): Candidate => ({
-  id: host.name,
-  inGroup: groupTest(host, inventory),
-  grain: (name) => grains.find([name]),
-  pillar,
+export const candidateOf = (minion: Minion): Candidate => ({
+  id: minion.host.name,
+  inGroup: groupTest(minion.host, minion),
+  grain: (name) => minion.grains.find([name]),
+  pillar: minion.pillar,
 });

@@ -42,8 +42,9 @@ export async function readHostGrains(host: Host): Promise<PyDict> {
   );
 }
 
-function isPlain(value: PyValue): boolean {
-  if (typeof value === 'string') return PLAIN.test(value);
-  if (value instanceof PyDict) return value.entries().flat().every(isPlain);
-  return !Array.isArray(value) || value.every(isPlain);
+/** Whether no text in the value could be read as syntax. `shorten` may drop the parts of a text that are known to be safe. */
+export function isPlain(value: PyValue, shorten = (text: string): string => text): boolean {
+  if (typeof value === 'string') return PLAIN.test(shorten(value));
+  const parts = value instanceof PyDict ? value.entries().flat() : Array.isArray(value) ? value : [];
+  return parts.every((part) => isPlain(part, shorten));
 }

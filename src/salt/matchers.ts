@@ -7,10 +7,10 @@ import { subnetMatcher } from './subnets.js';
 /** The host that a Salt target expression is matched against. */
 export interface Candidate {
   readonly id: string;
-  /** Matches a nodegroup. tssh uses the inventory's groups as nodegroups. */
-  inGroup(name: string): boolean;
+  /** Matches a nodegroup. */
+  inGroup(name: string): Awaitable<boolean>;
   grain(name: string): Awaitable<PyValue | undefined>;
-  readonly pillar: PyDict;
+  readonly pillar: Awaitable<PyDict>;
 }
 
 type Test = (pattern: string, text: string) => boolean;
@@ -53,8 +53,8 @@ const byGrain =
 
 const byPillar =
   (test: Test): Matcher =>
-  (expression, { pillar }, delimiter) =>
-    expression.includes(delimiter) && holds(pillar, expression.split(delimiter), delimiter, test);
+  async (expression, { pillar }, delimiter) =>
+    expression.includes(delimiter) && holds(await pillar, expression.split(delimiter), delimiter, test);
 
 const byAddress: Matcher = async (expression, candidate) => {
   const isInside = subnetMatcher(expression);

@@ -20,7 +20,7 @@ const OUTPUT = '\uFFFC';
 const TAG =
   /\{#.*?#\}|\{%[-+]?\s*raw\s*-?%\}.*?endraw\s*-?%\}|\{%[-+]?\s*(?:load_yaml|load_json|load_text)\b.*?endload\s*-?%\}|\{%.*?%\}|\{\{.*?\}\}/gs;
 const SALT_CALL = /\bsalt(?:\[\s*['"](\w+\.\w+)['"]\s*\]|\.(\w+\.\w+)(?=\s*\())/g;
-const CALL = /^([a-z][a-z_\d]*)(?:\.([a-z][a-z_\d]*):?|:)$/;
+const CALL = /^([a-z][a-z_\d]*)(?:\.([a-z][a-z_\d]*)(?::(?: +\[.*)?)?|:)$/;
 
 const lineEndsOf = (text: string): string => text.replace(/[^\n]+/g, '');
 
@@ -71,7 +71,7 @@ function findCalls(bare: string, locate: (line: number) => Origin): Mentions['ca
       if (key === undefined) continue;
       if (colon)
         call.args.set(key, { keyAt: at, node: { kind: 'scalar', at, scalar: plainScalar(value || OUTPUT) } });
-      else if (!call.name.includes('.')) call.name += `.${key}`;
+      else if (!`${call.name}${key}`.includes('.')) call.name += `.${key}`;
     }
   }
   return calls.filter(({ name }) => name.includes('.'));

@@ -1,40 +1,27 @@
 import { posix } from 'node:path';
 import { globMatcher } from '../python/fnmatch.js';
 import { didYouMean } from '../input/did-you-mean.js';
-import type { Entry, MapNode, Node } from '../input/node.js';
+import type { Entry, Node } from '../input/node.js';
 import type { Origin } from '../input/problem.js';
 import type { Candidate } from './matchers.js';
+import { mergeEntries, type Entries } from './nodes.js';
 import { slsName, slsNames } from './sls-names.js';
 import { entriesOf, itemsOf, readTop, refuse, type TopItem } from './top.js';
-
-type Entries = MapNode['entries'];
 
 interface PillarFiles {
   /** The pillar folder, as shown in messages. */
   readonly shown: string;
+  /** Salt's `pillar_merge_lists`. */
+  readonly joinsLists?: boolean;
   list(): readonly string[];
   has(inTree: string): boolean;
   /** Renders a pillar file, or throws an InputError. `variables` are the `defaults` that an include passes. */
   render(inTree: string, variables?: Entries): Promise<Node>;
 }
 
-/** Maps merge key by key, and anything else is replaced. */
-function merged(base: Entries, over: Entries): Entries {
-  const entries = new Map(base);
-  for (const [key, entry] of over) {
-    const under = entries.get(key)?.node;
-    const { node } = entry;
-    const both = under?.kind === 'map' && node.kind === 'map';
-    entries.set(
-      key,
-      both ? { ...entry, node: { ...node, entries: merged(under.entries, node.entries) } } : entry,
-    );
-  }
-  return entries;
-}
-
 /** Builds one host's pillar from the files that the top file assigns to it. Later files override earlier ones. */
 export async function readPillar(files: PillarFiles, candidate: Candidate, only?: string): Promise<Entries> {
+  const merged = (base: Entries, over: Entries): Entries => mergeEntries(base, over, files.joinsLists);
   const open = new Set<string>();
   const finished = new Map<string, Entries>();
 

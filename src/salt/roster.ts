@@ -35,17 +35,17 @@ const scalarAt = (at: Origin, value: string | boolean): Entry => entryOf(nodeOf(
 const isText = (entry: Entry | undefined, text: string): boolean =>
   entry?.node.kind === 'scalar' && entry.node.scalar.text === text;
 
-/** Converts a salt-ssh roster to an inventory. */
-export function inventoryOfRoster(roster: MapNode): Node {
+/** Converts a salt-ssh roster to an inventory. `defaults` are roster keys for the hosts that lack them. */
+export function inventoryOfRoster(roster: MapNode, defaults: MapNode['entries'] = new Map()): Node {
   const problems: Problem[] = [];
   const hosts = [...roster.entries].map(
-    ([name, entry]) => [name, { ...entry, node: hostOf(entry.node, problems) }] as const,
+    ([name, entry]) => [name, { ...entry, node: hostOf(entry.node, defaults, problems) }] as const,
   );
   if (problems.length > 0) throw new InputError('inventory', problems);
   return mapOf(roster.at, [['hosts', entryOf(mapOf(roster.at, hosts))]]);
 }
 
-function hostOf(node: Node, problems: Problem[]): Node {
+function hostOf(node: Node, defaults: MapNode['entries'], problems: Problem[]): Node {
   const { at } = node;
   const written = node.kind === 'map' ? node.entries : new Map([['host', entryOf(node)]]);
   const settings = new Map([['user', scalarAt(at, 'root')]]);
@@ -59,7 +59,7 @@ function hostOf(node: Node, problems: Problem[]): Node {
     problems.push({ message: `"${key}" in a roster is not supported.${hint}`, at: keyAt });
   };
 
-  for (const [key, entry] of written) {
+  for (const [key, entry] of new Map([...defaults, ...written])) {
     const setting = SETTINGS.get(key);
     // `priv: agent-forwarding` only means that the key is in the SSH agent, which tssh asks anyway.
     if (key === 'priv' && isText(entry, 'agent-forwarding')) continue;

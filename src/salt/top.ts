@@ -55,7 +55,11 @@ export async function readTop(top: Node, candidate: Candidate | undefined): Prom
 function readEntry(node: Node): { type: string; items: TopItem[] } {
   const options = new Map<string, string>();
   const names = itemsOf(node).flatMap((item) => {
-    if (item.kind === 'scalar') return [{ name: item.scalar.text, at: item.at }];
+    if (item.kind === 'scalar') {
+      const [, option, value = ''] = /^(match|ignore_missing):(.*)/.exec(item.scalar.text) ?? [];
+      if (option) refuse(item.at, `"${option}:" needs a space after it, as in "${option}: ${value}".`);
+      return [{ name: item.scalar.text, at: item.at }];
+    }
     for (const [key, { keyAt, node: value }] of entriesOf(item, SHAPE)) {
       if (value.kind !== 'scalar' || !['match', 'ignore_missing'].includes(key))
         refuse(

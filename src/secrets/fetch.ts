@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type SpawnSyncOptionsWithBufferEncoding } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { LIMITS } from '../input/limits.js';
@@ -15,7 +15,7 @@ const STDERR_SHOWN = 1000;
 
 /** Fetches a secret. It blocks, because templates read values synchronously. Throws SecretUnavailable. */
 export function fetchSecret(tag: SecretTag, argument: string, root: string): string {
-  const text = tag === '!env' ? variable(argument) : textOf(FETCHERS[tag](argument, root));
+  const text = tag === '!env' ? variable(argument) : textOf(FETCHERS[tag](argument, root)).replace(/\r?\n$/, '');
   // CI systems pass an undefined secret as empty text, which must not become someone's password.
   if (text === '') throw new SecretUnavailable('it is empty');
   return text;
@@ -42,11 +42,29 @@ function variable(name: string): string {
   return text;
 }
 
-function textOf(bytes: Uint8Array): string {
+export function textOf(bytes: Uint8Array): string {
   if (!isUtf8(bytes)) throw new SecretUnavailable('it is not UTF-8 text. Store it as base64');
-  return Buffer.from(bytes)
-    .toString()
-    .replace(/\r?\n$/, '');
+  return Buffer.from(bytes).toString();
+}
+
+/** Runs a program that prints a secret. `title` names it in errors. */
+export function outputOf(
+  program: string,
+  args: readonly string[],
+  options: SpawnSyncOptionsWithBufferEncoding,
+  title = program,
+): Uint8Array {
+  const { status, signal, stdout, stderr, error } = spawnSync(program, args, {
+    ...options,
+    timeout: COMMAND_TIMEOUT_MS,
+    maxBuffer: LIMITS.fileBytes,
+  });
+  if (error && 'code' in error && error.code === 'ETIMEDOUT')
+    throw new SecretUnavailable(`${title} did not end in ${COMMAND_TIMEOUT_MS / 1000} s`);
+  if (error) throw new SecretUnavailable(`${title} failed: ${systemReason(error)}`);
+  if (status === 0) return stdout;
+  const said = stderr.toString().trim().slice(-STDERR_SHOWN).replace(/\.$/, '');
+  throw new SecretUnavailable(`${title} ended with ${signal ?? `exit ${String(status)}`}${said && `: ${said}`}`);
 }
 
 const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: string) => Uint8Array> = {
@@ -59,22 +77,9 @@ const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: stri
   },
 
   '!command'(command, root) {
-    const { status, signal, stdout, stderr, error } = spawnSync(command, {
-      shell: true,
-      cwd: root,
-      // gpg finds the terminal for its prompt through standard input.
-      stdio: [isatty(0) ? 'inherit' : 'ignore', 'pipe', 'pipe'],
-      timeout: COMMAND_TIMEOUT_MS,
-      maxBuffer: LIMITS.fileBytes,
-    });
-    if (error && 'code' in error && error.code === 'ETIMEDOUT')
-      throw new SecretUnavailable(`its command did not end in ${COMMAND_TIMEOUT_MS / 1000} s`);
-    if (error) throw new SecretUnavailable(`its command failed: ${systemReason(error)}`);
-    if (status === 0) return stdout;
-    const said = stderr.toString().trim().slice(-STDERR_SHOWN).replace(/\.$/, '');
-    throw new SecretUnavailable(
-      `its command ended with ${signal ?? `exit ${String(status)}`}${said && `: ${said}`}`,
-    );
+    // gpg finds the terminal for its prompt through standard input.
+    const input = isatty(0) ? 'inherit' : 'ignore';
+    return outputOf(command, [], { shell: true, cwd: root, stdio: [input, 'pipe', 'pipe'] }, 'its command');
   },
 
   '!age': (armored) => decryptNow(armored, readAgeIdentities()),

@@ -31,15 +31,21 @@ export class Secrets extends Masker {
   }
 
   refer(tag: SecretTag, argument: string, at: Origin): Secret {
-    this.areAny = true;
+    const fetch = (): string => fetchSecret(tag, argument, this.root);
     // Fetch a cheap secret at once, so that it is masked even if no step uses it. A host may still print it.
-    if (isCheapToFetch(tag, argument, this.root)) this.#fetch(tag, argument);
+    if (isCheapToFetch(tag, argument, this.root)) this.#fetch(tag, argument, fetch);
+    return this.referWith(tag, argument, fetch, at);
+  }
+
+  /** Like `refer`, for a kind of secret that has no tag. `fetch` throws SecretUnavailable. */
+  referWith(kind: string, argument: string, fetch: (argument: string) => string, at: Origin): Secret {
+    this.areAny = true;
     return new Secret(() => {
       this.#onRead?.();
-      const text = this.#placeholder ?? this.#fetch(tag, argument);
+      const text = this.#placeholder ?? this.#fetch(kind, argument, fetch);
       if (typeof text === 'string') return text;
       throw new InputError('secret', {
-        message: `this ${tag} secret is not available: ${text.message}.`,
+        message: `this ${kind} secret is not available: ${text.message}.`,
         at,
       });
     });
@@ -71,12 +77,12 @@ export class Secrets extends Masker {
     }
   }
 
-  #fetch(tag: SecretTag, argument: string): string | SecretUnavailable {
-    const key = `${tag} ${argument}`;
+  #fetch(kind: string, argument: string, fetch: (argument: string) => string): string | SecretUnavailable {
+    const key = `${kind} ${argument}`;
     let result = this.#fetched.get(key);
     if (result !== undefined) return result;
     try {
-      result = fetchSecret(tag, argument, this.root);
+      result = fetch(argument);
       this.learn(result);
     } catch (error) {
       if (!(error instanceof SecretUnavailable)) throw error;

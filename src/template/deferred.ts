@@ -2,6 +2,7 @@
 // stands in its step's arguments as a token, and is evaluated again at that step's turn.
 import type { Origin } from '../input/problem.js';
 import { isList, Scalar, type Value } from '../input/value.js';
+import type { Host } from '../platform/api/host.js';
 import { Unknown, UNKNOWN_TEXT } from './unknown.js';
 
 /** Names the step whose output is used. `host` is absent for a step of the same host. */
@@ -11,6 +12,8 @@ export interface OutputReference {
   /** The instance in which to look for `id` first. */
   readonly instance?: string;
   readonly at: Origin;
+  /** Set if the value comes from the host at the step's turn, and from no step. `id` then says how it was written. */
+  readonly read?: (host: Host) => Promise<Value>;
 }
 
 /** Gives the outputs, once their steps have run. */
@@ -113,8 +116,8 @@ export class DeferredValues {
 
   /** A text as reports show it before the outputs are known. */
   describe(text: string): string {
-    const tag = ({ id, host }: OutputReference): string =>
-      `{{output "${id}"${host ? ` host="${host}"` : ''}}}`;
+    const tag = ({ id, host, read }: OutputReference): string =>
+      read ? id : `{{output "${id}"${host ? ` host="${host}"` : ''}}}`;
     return this.partsOf(text)
       .map((part) => (typeof part === 'string' ? part : part.needs.map(tag).join('') || UNKNOWN_TEXT))
       .join('')

@@ -2,7 +2,7 @@
 // The compiler has the native one (compile/load/native-front-end.ts), and Salt's is loaded on demand from ./sls/.
 import type { Entry, Node } from '../input/node.js';
 import type { Origin, Problem } from '../input/problem.js';
-import type { Unsupported, UnsupportedFeature } from '../input/unsupported-feature.js';
+import type { Migration, Unsupported, UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Json, ValueMap } from '../input/value.js';
 import type { InventoryHost } from '../inventory/host.js';
 import type { Facts } from '../platform/api/facts.js';
@@ -31,6 +31,8 @@ export interface FrontEnd<Context = { readonly scope: Scope }> {
     earlier: Entry,
     later: Entry,
   ): { readonly node: Node; readonly warning?: Problem };
+  /** Says why it ignores a `key` beside a step's function, or else an item among its arguments, if it does. */
+  whyIgnored(node: Node, key?: string): string | undefined;
   /** Turns a step's written arguments into those that tssh acts on. `isAccepted` says which keys tssh knows. */
   adaptArguments<Argument extends Entry>(
     step: WrittenStep,
@@ -47,14 +49,19 @@ export interface FrontEnd<Context = { readonly scope: Scope }> {
   readonly compilesUnusedFiles: boolean;
 }
 
+/** A pillar tree, or `only` one file of it for every host, or a program that prints a host's pillar. */
+export type PillarSource<Files = TemplateTree> =
+  | { readonly files: Files; readonly only?: string }
+  | { readonly program: string; readonly shown: string };
+
 export interface SaltFrontEnd extends FrontEnd {
-  /** Returns the host's vars with its pillar merged in. `only` names one file to read instead of the top file. */
-  readPillar(files: TemplateTree, only: string | undefined, scope: Scope): Promise<Rendered<ValueMap>>;
+  /** Returns the host's vars with its pillar merged in. */
+  readPillar(sources: readonly PillarSource[], scope: Scope): Promise<Rendered<ValueMap>>;
   /** Finds what the tree needs of Salt and tssh lacks. Returns `report` with that in `unsupported`, not `findings`. */
   findUnsupported(
     report: TreeReport,
     project: SaltProject,
-  ): Promise<TreeReport & { readonly unsupported: Unsupported[] }>;
+  ): Promise<TreeReport & { readonly unsupported: Unsupported[]; readonly migration?: Migration }>;
 }
 
 /** How a file was used: as a state file, as a step's `source`, or by Jinja for anything but a state. */
@@ -75,7 +82,11 @@ export interface SaltProject {
   readonly pillar?: TemplateTree;
   /** False when `--state` named the states. Files that they do not reach are then left alone. */
   readonly wholeTree: boolean;
+  /** The facts to compile with, instead of made-up ones. */
+  readonly facts?: Facts;
+  /** Whether a file under a states root belongs to the pillar. */
+  isPillar(shown: string): boolean;
   compile(host: InventoryHost, facts: Facts): Promise<TreeReport>;
   /** Looks a state function up. `argumentNames` are the keys that its steps may have. */
-  findFunction(name: string): { definition: WrittenStep['definition']; argumentNames: string[] } | undefined;
+  findFunction(name: string): { definition: WrittenStep['definition']; argumentNames: string[]; isBuiltIn: boolean } | undefined;
 }

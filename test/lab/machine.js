@@ -11,6 +11,8 @@ const systemPackages = [
   'debootstrap',
   'fish',
   'git',
+  'gpg',
+  'gpg-agent',
   'iproute2',
   'openssh-client',
   'openssl',

@@ -129,3 +129,11 @@ doubted: { user.present: [name: root, check_cmd: ['true', 'false']] }
     doubted: 'failed',
   });
 });
+
+test('a pillar asks the controller, while its grains and the states ask the host', async () => {
+  host.sh("touch /only-on-host; mkdir -p /etc/salt; echo 'rack: r7' > /etc/salt/grains");
+  const asking = `{{ salt['file.file_exists']('/only-on-host') }}-{{ salt['cmd.retcode']('test -e ${project.path('asks.sls')}') }}`;
+  project.write('asks.sls', `seen: ${asking}-{{ grains.rack }}`);
+  await apply(`/seen: { file.managed: [contents: "{{ pillar.seen }} ${asking}"] }`, '--pillar', 'asks.sls');
+  expect(host.sh('cat /seen')).toBe('False-0-r7 True-1\n');
+});

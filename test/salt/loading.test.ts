@@ -28,7 +28,7 @@ test("only a dynamic import leads to Jinja's and Salt's code", async () => {
     bundle: true,
     packages: 'external',
     platform: 'node',
-    loader: { '.sh': 'empty', '.ps1': 'empty' },
+    loader: { '.sh': 'empty', '.ps1': 'empty', '.sql': 'empty' },
     write: false,
     metafile: true,
     logLevel: 'silent',

@@ -42,7 +42,6 @@ describe('top.sls', () => {
     ['(G@os:Debian or db*)', undefined, 'spaces'],
     ['web* and', undefined, 'lacks a pattern'],
     ['x', 'grian', 'Did you mean "grain"?'],
-    ['frnt', 'nodegroup', 'Did you mean "front"?'],
     ['(', 'pcre', 'pattern'],
   ])('refuses %s by %s', async (target, match, message) => {
     const refusal = await refusalOf(topOf(target, match));

@@ -114,6 +114,7 @@ async function namesOf(kind: string, { values }: ParsedWords): Promise<readonly 
       dir: values.get('C')?.at(-1),
       inventory: values.get('inventory'),
       states: values.get('states'),
+      saltConfig: values.get('salt-config')?.at(-1),
     });
   };
   if (kind === 'function') return [...(await import('../../resources/index.js')).builtinStates.keys()];

@@ -1,6 +1,6 @@
 import { nearest } from '../../input/did-you-mean.js';
 import { InputError, type Problem } from '../../input/problem.js';
-import type { Unsupported } from '../../input/unsupported-feature.js';
+import type { Migration, Unsupported } from '../../input/unsupported-feature.js';
 import type { InventoryHost } from '../../inventory/host.js';
 import type { FileRole, SaltProject, TreeReport } from '../../template/front-end.js';
 import type { Finding } from '../../template/renderer.js';
@@ -9,6 +9,7 @@ import { frontEndOf } from '../load/native-front-end.js';
 import { loadSalt } from '../load/new-context.js';
 import { stateFileAt, type FoundState } from '../load/state-files.js';
 import type { CompileInputs } from '../model/context.js';
+import { isPillarFile } from '../tree/pillar-sources.js';
 import { templateTree } from '../tree/template-tree.js';
 import { CommonFindings, explore, problemKey, distinctProblems, type Trial } from './branches.js';
 
@@ -16,6 +17,8 @@ export interface Validated {
   /** Mistakes only. What is valid in Salt and missing from tssh is in `unsupported`. */
   readonly problems: Problem[];
   readonly unsupported: Unsupported[];
+  /** For a tree that has Salt's files. */
+  readonly migration?: Migration;
   readonly warnings: Problem[];
   /** How many state files and sources were read. */
   readonly files: number;
@@ -25,7 +28,7 @@ export interface Validated {
 }
 
 /** The ways in which `validate` compiles the tree. `ofTop` and `ofState` compile for no host in particular. */
-interface Trials extends Pick<SaltProject, 'wholeTree' | 'compile'> {
+interface Trials extends Pick<SaltProject, 'wholeTree' | 'compile' | 'facts'> {
   ofHost(host: InventoryHost): Trial;
   readonly ofTop: Trial;
   ofState(name: string): Trial;
@@ -47,17 +50,19 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
   const usesSalt =
     pillar !== undefined ||
     [...tree.list(), ...compiled.filesRead.keys()].some((path) => path.endsWith('.sls'));
+  const [first] = pillar ?? [];
   const salt = usesSalt ? await loadSalt(inputs) : undefined;
-  const { findings, warnings, filesRead, unsupported } = (await salt?.findUnsupported(compiled, {
+  const { findings, warnings, filesRead, unsupported, migration } = (await salt?.findUnsupported(compiled, {
     ...trials,
     hosts: inventory.hosts.values(),
     states: templateTree(tree),
-    pillar: pillar && pillar.only === undefined ? templateTree(pillar.tree) : undefined,
+    pillar: first && 'files' in first && first.only === undefined ? templateTree(first.files) : undefined,
+    isPillar: (shown) => isPillarFile(shown, tree, pillar),
     findFunction(name) {
       const definition = registry.get(name);
-      return definition && { definition, argumentNames: argumentNames(definition) };
+      return definition && { definition, argumentNames: argumentNames(definition), isBuiltIn: inputs.builtins.get(name) === definition };
     },
-  })) ?? { ...compiled, unsupported: [] };
+  })) ?? { ...compiled, unsupported: [], migration: undefined };
   // One line may be warned of several times in different words. The last one is kept.
   const byLine = new Map(
     warnings.map((one) => [one.at ? `${one.at.file}:${one.at.line}` : one.message, one]),
@@ -65,6 +70,7 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
   return {
     problems: distinctProblems(findings),
     unsupported,
+    ...(migration && { migration }),
     warnings: distinctProblems([...byLine.values(), ...conflicts]),
     files: filesRead.size,
     needsFacts,
@@ -110,7 +116,7 @@ async function compileEverything(
   const roles = new Map<string, FileRole>();
   for (const path of trials.wholeTree ? inputs.tree.list() : []) {
     const file = stateFileAt(path, inputs);
-    if (!file || filesRead.has(file.shown)) continue;
+    if (!file || filesRead.has(file.shown) || isPillarFile(file.shown, inputs.tree, inputs.pillar)) continue;
     if (!(await frontEndOf(file.renderer)).compilesUnusedFiles || !looksLikeState(file, inputs)) continue;
     const found = await compileBranches(trials.ofState(file.sls));
     unused.set(file.shown, found);
@@ -166,7 +172,9 @@ async function compileBranches(trial: Trial): Promise<BranchReport> {
 }
 
 const DIRECTIVE = /^(?:include|extend):/m;
+/** A dotted name as a key, or as a value. Alone in a list it is data, such as a file's name. */
 const DOTTED_NAME = /(?<![\w./-])[a-z][a-z_]*\.[a-z][a-z_]*(?=["']?[ \t]*(?::|$))/gm;
+const LISTED_WORD = /^[ \t]*- +["']?[\w.]+["']?[ \t]*$/gm;
 
 /**
  * Guesses whether a YAML or JSON file that no host gets is a state. It may be plain data, which must not be reported.
@@ -182,5 +190,5 @@ function looksLikeState(file: FoundState, { tree, registry }: CompileInputs): bo
   }
   const isFunction = (name: string): boolean =>
     registry.has(name) || nearest(name, registry.keys()) !== undefined;
-  return DIRECTIVE.test(text) || [...new Set(text.match(DOTTED_NAME))].some(isFunction);
+  return DIRECTIVE.test(text) || [...new Set(text.replace(LISTED_WORD, '').match(DOTTED_NAME))].some(isFunction);
 }

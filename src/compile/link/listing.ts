@@ -1,11 +1,14 @@
 import type { Json } from '../../input/value.js';
+import { UNKNOWN_TEXT } from '../../template/unknown.js';
 import type { CompileContext } from '../model/context.js';
 import type { ListedStep } from '../model/plan.js';
 import type { BoundStep } from '../model/steps.js';
 
 /** Lists a step for `tssh compile`. All hosts' listings stay in memory until the end, so equal parts are shared. */
 export function listStep(step: BoundStep, { scope }: CompileContext): ListedStep {
-  const { id, function: called, name, sls } = step.raw;
+  const { id, function: called, sls } = step.raw;
+  // After a mistake among the arguments, it is not known whether one of them is `name`.
+  const name = step.raw.name === UNKNOWN_TEXT ? id : step.raw.name;
   const { content } = step;
   const { listing } = step.validated;
   const { last } = listing;

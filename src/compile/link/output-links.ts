@@ -1,7 +1,7 @@
 import { didYouMean } from '../../input/did-you-mean.js';
 import type { Value } from '../../input/value.js';
 import { cannot } from '../../resources/api/verdict.js';
-import type { OutputReference } from '../../template/deferred.js';
+import type { OutputReference, Outputs } from '../../template/deferred.js';
 import { isUnknownText } from '../../template/unknown.js';
 import { bindLate } from '../bind/late-binding.js';
 import { report, type CompileContext } from '../model/context.js';
@@ -27,7 +27,7 @@ export function linkOutputs(
   for (const [position, { needs = [] }] of steps.entries()) {
     for (const output of new Map(needs.map((each) => [keyOf(each), each])).values()) {
       const { id, host, at } = output;
-      if (isUnknownText(keyOf(output))) continue;
+      if (output.read ?? isUnknownText(keyOf(output))) continue;
       if (host !== undefined && host !== context.host?.name) {
         const { hosts } = context.inventory;
         const wait: Wait = {
@@ -94,6 +94,7 @@ export function deferStep(
     ),
   );
   const { definition } = step;
+  const reads = bound.needs?.filter(({ read }) => read) ?? [];
   return {
     ...step,
     batchable: false,
@@ -106,11 +107,13 @@ export function deferStep(
     },
     outputs: {
       keys: [...keys.values()],
-      bind: async (valueOf: (key: StepKey) => Value | undefined) => ({
-        ...(await bindLate(bound, context, (reference) => valueOf(keys.get(keyOf(reference)) ?? ''))),
-        definition,
-        outputs: undefined,
-      }),
+      readsHost: reads.length > 0,
+      async bind(valueOf, host) {
+        const answers = new Map<OutputReference, Value | undefined>();
+        for (const each of reads) answers.set(each, await each.read?.(host));
+        const outputs: Outputs = (each) => answers.get(each) ?? valueOf(keys.get(keyOf(each)) ?? '');
+        return { ...(await bindLate(bound, context, outputs)), definition, outputs: undefined };
+      },
     },
   };
 }

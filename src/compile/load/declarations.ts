@@ -57,7 +57,11 @@ function readDeclaration(id: string, entry: Entry, file: StateFile, context: Com
 function readCalls(id: string, { keyAt, node }: Entry, file: StateFile, context: CompileContext): Call[] {
   if (node.kind === 'map' && node.entries.size > 0) {
     const calls: Call[] = [];
-    for (const [key, entry] of node.entries) calls.push(readCall(key, entry, file, context));
+    for (const [key, entry] of node.entries) {
+      const message = file.frontEnd.whyIgnored(entry.node, key);
+      if (message === undefined) calls.push(readCall(key, entry, file, context));
+      else context.warnings.push({ message, at: entry.keyAt });
+    }
     return calls;
   }
   if (node.kind === 'scalar' && /^\w+\.\w+$/.test(node.scalar.text)) {
@@ -79,7 +83,12 @@ function splitName(name: string): Pick<Call, 'module' | 'function'> {
 
 function readCall(key: string, { keyAt, node }: Entry, file: StateFile, context: CompileContext): Call {
   const named = splitName(key);
-  const items = node.kind === 'list' ? node.items : [node];
+  const isRead = (item: Node): boolean => {
+    const message = file.frontEnd.whyIgnored(item);
+    if (message !== undefined) context.warnings.push({ message, at: item.at });
+    return message === undefined;
+  };
+  const items = node.kind === 'list' ? node.items.filter(isRead) : [node];
   // In the form `pkg: [installed, ...]`, the function's name stands among the arguments.
   const word =
     named.function === undefined ? items.find((item) => item.kind === 'scalar' && !isNull(item)) : undefined;

@@ -12,6 +12,7 @@ import { stateReferences } from './state-references.js';
 const NATIVE: FrontEnd<CompileContext> = {
   readTop: (top, context) => Promise.resolve({ output: readTop(top, context), findings: [] }),
   mergeRequisite: (_key, earlier, later) => ({ node: joinLists(earlier.node, later.node) }),
+  whyIgnored: () => undefined,
   adaptArguments: (_step, args) => ({ args, ignored: [], lacking: [] }),
   listArgument: (_key, node, bound) => asWritten(node, bound),
   missingFunction: () => undefined,

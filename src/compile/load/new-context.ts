@@ -52,8 +52,11 @@ export async function withPillar(context: CompileContext): Promise<CompileContex
   const { pillar, scope } = context;
   const salt = pillar && context.host && (await loadSalt(context));
   if (!salt) return context;
-  const files = templateTree(pillar.tree, (shown) => context.filesRead.set(shown, 'import'));
-  const { output, findings } = await salt.readPillar(files, pillar.only, scope);
+  const noteRead = (shown: string): unknown => context.filesRead.set(shown, 'import');
+  const sources = pillar.map((source) =>
+    'files' in source ? { ...source, files: templateTree(source.files, noteRead) } : source,
+  );
+  const { output, findings } = await salt.readPillar(sources, scope);
   report(context, ...findings);
   const names: ValueMap = new Map(scope.names).set('vars', output ?? UNKNOWN);
   return { ...context, scope: { ...scope, names }, misrendered: findings.length > 0 };

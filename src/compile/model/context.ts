@@ -4,7 +4,7 @@ import type { Inventory, InventoryHost } from '../../inventory/host.js';
 import type { Facts, PlatformName } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
 import type { FleetFiles, StateRegistry } from '../../resources/api/state.js';
-import type { FileRole } from '../../template/front-end.js';
+import type { FileRole, PillarSource } from '../../template/front-end.js';
 import type { Finding, Renderers, Scope } from '../../template/renderer.js';
 import { isUnknownText } from '../../template/unknown.js';
 import type { Tree } from '../tree/tree.js';
@@ -14,8 +14,8 @@ import type { BoundStep } from './steps.js';
 /** What every host of a run shares. */
 export interface CompileInputs {
   readonly tree: Tree;
-  /** Salt's pillar tree. With `only`, every host gets that one file of it, and there is no top file. */
-  readonly pillar?: { readonly tree: Tree; readonly only?: string };
+  /** Set if hosts have a pillar. It is empty if all of that comes from plugins or Salt's configuration. */
+  readonly pillar?: readonly PillarSource<Tree>[];
   readonly inventory: Inventory;
   readonly registry: StateRegistry;
   /** The functions that ship with tssh. Only their validated arguments are shared between hosts. */

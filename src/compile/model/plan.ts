@@ -1,3 +1,4 @@
+import type { Host } from '../../platform/api/host.js';
 import type { StateDefinition } from '../../resources/api/state.js';
 import type { NewLogin } from '../../platform/session/request.js';
 import type { Origin } from '../../input/problem.js';
@@ -96,8 +97,11 @@ export interface Step extends StepLabel {
   /** Set while the step's arguments lack the outputs of the steps and waits `keys`. `bind` throws an InputError. */
   readonly outputs?: {
     readonly keys: readonly StepKey[];
+    /** Some of its values come from the host, as a Salt slot's do. */
+    readonly readsHost?: boolean;
     bind(
       valueOf: (key: StepKey) => Value | undefined,
+      host: Host,
     ): Promise<Pick<Step, 'args' | 'guards' | 'definition' | 'outputs'>>;
   };
   /** For a saved plan: the arguments as written, and the files, vars and rendered texts that they stand for. */

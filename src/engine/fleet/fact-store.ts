@@ -2,11 +2,13 @@ import { setImmediate } from 'node:timers/promises';
 import type { FleetFacts, GatheredFacts } from '../../inventory/fleet-facts.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Facts } from '../../platform/api/facts.js';
+import type { Host } from '../../platform/api/host.js';
 import { Abandoned } from '../../platform/session/errors.js';
 import type { Session } from '../../platform/session/session.js';
 import type { Project } from '../../project/open.js';
 import { ConnectionError } from '../../transport/transport.js';
 import { keepFacts, lastSeenFacts } from './last-seen-facts.js';
+import type { ReadingSessions } from './reading-sessions.js';
 import { visitHosts, type FleetOptions } from './visit-hosts.js';
 
 export type GatherOptions = Pick<FleetOptions, 'parallel' | 'stop' | 'abandon'>;
@@ -34,6 +36,7 @@ export class FactStore implements FleetFacts {
   private readonly gathering = new Map<string, Promise<void>>();
   private readonly gathered = new Map<string, GatheredFacts>();
   private next: Batch | undefined;
+  private sessions: ReadingSessions | undefined;
 
   constructor(
     private readonly project: Project,
@@ -63,6 +66,13 @@ export class FactStore implements FleetFacts {
       this.gathering.set(name, this.next.done);
     }
     await Promise.all([...new Set(missing.flatMap((name) => this.gathering.get(name) ?? []))]);
+  }
+
+  async read<Result>(name: string | undefined, work: (reader: () => Host) => Promise<Result>): Promise<Result> {
+    const host = name === undefined ? undefined : this.project.inventory.hosts.get(name);
+    if (name !== undefined && !host) throw new Error(`There is no host ${name}.`);
+    const loaded = await import('./reading-sessions.js');
+    return (this.sessions ??= new loaded.ReadingSessions(this.options)).read(host, work);
   }
 
   /** The hosts that are asked for in one tick are visited together, `parallel` at a time. */

@@ -59,6 +59,7 @@ class StepLoop {
   private readonly results: Results = {
     get: (key) => this.context.recorder.results.get(key) ?? this.awaited.get(key),
     has: (key) => this.results.get(key) !== undefined,
+    values: () => this.context.recorder.results.values(),
   };
   private readonly unpublished = new Set<Step>();
   private readonly turns: Turns;

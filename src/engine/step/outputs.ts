@@ -30,12 +30,14 @@ export function afterRead(step: Step, outcome: StepOutcome, { mode }: HostAccess
   return outcome.status === 'changed' ? { ...outcome, status: 'ok' } : outcome;
 }
 
-async function bind(
-  step: Step,
-  results: Results,
-  { mode: { dryRun, secrets } }: HostAccess,
-): Promise<Step | StepOutcome> {
+async function bind(step: Step, results: Results, access: HostAccess): Promise<Step | StepOutcome> {
   if (!step.outputs) return step;
+  const { dryRun, secrets } = access.mode;
+  const { readsHost } = step.outputs;
+  // A slot may read what an earlier step makes, and in a dry run that step has not run.
+  const earlier = dryRun && readsHost ? [...results.values()].findLast(isOnlyPlanned) : undefined;
+  if (earlier)
+    return { ...stepOutcome('changed', `has a slot, whose value is known only after ${earlier.id}`), uncertain: true };
   for (const key of step.outputs.keys) {
     const giver = results.get(key);
     const title = `the output of ${giver?.id ?? 'a step'}`;
@@ -51,12 +53,12 @@ async function bind(
       const output = results.get(key)?.output;
       return output && 'value' in output ? fromJson(output.value) : undefined;
     };
-    return { ...step, ...(await step.outputs.bind(valueOf)) };
+    return { ...step, ...(await step.outputs.bind(valueOf, access.track().host)) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return stepOutcome(
       'failed',
-      `With the outputs that it uses: ${error.problems.map(describeProblem).join('\n')}`,
+      `With ${readsHost ? 'its slots' : 'the outputs that it uses'}: ${error.problems.map(describeProblem).join('\n')}`,
     );
   }
 }

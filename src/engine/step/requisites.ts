@@ -10,7 +10,7 @@ export type TargetResult = Pick<
   Pick<StepOutcome, 'output' | 'failedRequisite'> & { readonly unmet?: string };
 
 /** The results of the steps that have finished, and of the waits for other hosts that have ended. */
-export type Results = Pick<ReadonlyMap<StepKey, TargetResult>, 'get' | 'has'>;
+export type Results = Pick<ReadonlyMap<StepKey, TargetResult>, 'get' | 'has' | 'values'>;
 
 /** A skipped step has not succeeded either, so a failure travels down a chain of requisites. */
 export const didNotSucceed = (result: Pick<StepResult, 'status'> | undefined): boolean =>

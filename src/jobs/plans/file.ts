@@ -28,7 +28,8 @@ const planSchema = z.object({
   sources: z.looseObject({
     inventory: texts.optional(),
     states: texts.optional(),
-    pillar: z.string().optional(),
+    pillar: z.string().or(texts).optional(),
+    saltConfig: z.string().optional(),
     vars: texts.optional(),
   }),
   /** Options of `apply`. */

@@ -60,7 +60,7 @@ export function optionsForApply(plan: SavedPlan, options: Partial<ApplyOptions>)
 /** What a project was opened with, where that is not the default. */
 export function sourcesOf({
   root,
-  given: { inventory, ...others },
+  given: { inventory, saltConfig, ...others },
   stateRoots,
   pillar,
 }: Project): SavedPlan['sources'] {
@@ -71,7 +71,8 @@ export function sourcesOf({
       ...others,
       inventory: unlessDefault(inventory, 'inventory'),
       states: unlessDefault(stateRoots, 'states'),
-      pillar: pillar && unlessDefault([pillar], 'pillar')[0],
+      pillar: pillar && unlessDefault([pillar].flat(), 'pillar'),
+      saltConfig: saltConfig && portable(saltConfig, root),
     }),
   );
 }
@@ -79,10 +80,11 @@ export function sourcesOf({
 /** Opens a project with the inventory, states, pillar and vars that a plan was made with. */
 export function openProjectFor({ sources }: SavedPlan, options: ProjectOptions = {}): Promise<Project> {
   const { root, start } = locateProject(options);
-  const pathsFrom = (base: string, { inventory, states, pillar }: ProjectOptions): ProjectOptions => ({
+  const pathsFrom = (base: string, { inventory, states, pillar, saltConfig }: ProjectOptions): ProjectOptions => ({
     inventory: inventory?.map((path) => resolve(base, path)),
     states: states?.map((path) => resolve(base, path)),
-    pillar: pillar && resolve(base, pillar),
+    pillar: pillar && [pillar].flat().map((path) => resolve(base, path)),
+    saltConfig: saltConfig && resolve(base, saltConfig),
   });
   const defaults = pathsFrom(root, { inventory: ['inventory'], states: ['states'], pillar: 'pillar' });
   const named = given(pathsFrom(start, options)).filter(
@@ -92,7 +94,7 @@ export function openProjectFor({ sources }: SavedPlan, options: ProjectOptions =
   const { vars: _, ...saved } = { ...sources, ...pathsFrom(root, sources) };
   return openProject({
     ...options,
-    ...agreed(saved, Object.fromEntries([...named, ...given({ user: options.user })]), (name) => `--${name}`),
+    ...agreed(saved, Object.fromEntries([...named, ...given({ user: options.user })]), kebab),
     vars,
   });
 }
@@ -131,8 +133,9 @@ function agreed<Saved extends object>(
 
 const FLAGS: Partial<Record<string, string>> = { targets: 'TARGET', states: '--state' };
 
-const flagOf = (option: string): string =>
-  FLAGS[option] ?? `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+const kebab = (option: string): string => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+
+const flagOf = (option: string): string => FLAGS[option] ?? kebab(option);
 
 /** A path in the project's checkout moves with it, and any other stays where it is. */
 function portable(path: string, root: string): string {

@@ -5,6 +5,7 @@ import type { StateRegistry } from '../../resources/api/state.js';
 import { InputError } from '../../input/problem.js';
 import { systemReason } from '../../input/system-error.js';
 import { editorSchemas } from './editor-schemas.js';
+import { pluginSkeleton } from './plugin-skeleton.js';
 
 const SCHEMAS = '.schemas';
 const wiredTo = (kind: string): string => `# yaml-language-server: $schema=../${SCHEMAS}/${kind}.json\n`;
@@ -55,6 +56,20 @@ export function initProject(root: string, registry: StateRegistry): string[] {
     throw new InputError('project', { message });
   }
   return [...writeAll(root, starter(projectNameFor(root))), ...writeSchemas(root, registry)];
+}
+
+/** Writes the skeleton of a plugin, and returns its path in a list. */
+export function initPlugin(root: string, name: string): string[] {
+  if (!/^[a-z]\w*$/i.test(name)) {
+    const message = '--plugin takes the name of a Salt module: letters, digits and _, beginning with a letter.';
+    throw new InputError('usage', { message });
+  }
+  const there = ['js', 'mjs', 'cjs']
+    .map((suffix) => join(root, 'plugins', `${name}.${suffix}`))
+    .find((path) => attempt(path, () => lstatSync(path, { throwIfNoEntry: false })));
+  if (there !== undefined)
+    throw new InputError('project', { message: `${there} exists already, so nothing was written.` });
+  return writeAll(root, { [`plugins/${name}.js`]: pluginSkeleton(name) });
 }
 
 export function writeSchemas(root: string, registry: StateRegistry): string[] {

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { isControl } from '../../compile/bind/controls.js';
 import { defineUserState, EFFECTS, type StateDefinition } from '../../resources/api/state.js';
+import type { PluginFunction, SaltPlugin } from '../../salt/setup.js';
 import type { TemplateHelper } from '../../template/index.js';
 import * as api from './api.js';
 
 export interface PluginExports {
   readonly functions: Set<StateDefinition>;
   readonly helpers: Map<string, TemplateHelper>;
+  salt?: Pick<SaltPlugin, 'functions' | 'grains' | 'pillar'>;
 }
 
 const aFunction = z.custom((value) => typeof value === 'function', 'must be a function');
@@ -35,7 +37,7 @@ const DEFINITION = z.looseObject({
   guardContext: aFunction.optional(),
 });
 
-/** Collects a plugin's state functions, from any export or list in one, and the template helpers under `helpers`. */
+/** Collects a plugin's state functions, from any export or list in one, and what it has under `helpers` and `salt`. */
 export async function readExports(exported: Readonly<Record<string, unknown>>): Promise<PluginExports> {
   const found: PluginExports = { functions: new Set(), helpers: new Map() };
   gather(exported, found, 3);
@@ -47,9 +49,9 @@ export async function readExports(exported: Readonly<Record<string, unknown>>): 
     const setUp = exported['default'] as (given: typeof api) => unknown;
     gather(await setUp({ ...api, defineState: define }), found, 2);
   }
-  if (found.functions.size + found.helpers.size > 0) return found;
+  if (found.functions.size + found.helpers.size > 0 || found.salt) return found;
   throw new Error(
-    'it exports no state function and no "helpers". If it is shared code, begin its name with _.',
+    'it exports no state function and no "helpers" or "salt". If it is shared code, begin its name with _.',
   );
 }
 
@@ -59,6 +61,7 @@ function gather(value: unknown, found: PluginExports, depth: number): void {
   else if (depth > 0) {
     for (const [key, member] of Object.entries(value)) {
       if (key === 'helpers') gatherHelpers(member, found);
+      else if (key === 'salt' && isForSalt(member)) found.salt = checkedForSalt(member);
       else gather(member, found, depth - 1);
     }
   }
@@ -73,6 +76,30 @@ function checked(value: object): StateDefinition {
   throw new Error(
     `${definition.name} cannot have an argument "${taken}": every step takes that one. Rename it.`,
   );
+}
+
+/** An export named `salt` may also be a state function, a list of them, or anything else that is not for tssh. */
+const isForSalt = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && ['functions', 'grains', 'pillar'].some((key) => key in value);
+
+const pluginFunction = z.custom<PluginFunction>((value) => typeof value === 'function', 'must be a function');
+
+const FOR_SALT = z.strictObject({
+  functions: z.record(z.string(), pluginFunction).default({}),
+  grains: z.record(z.string(), pluginFunction).default({}),
+  pillar: pluginFunction.optional(),
+});
+
+function checkedForSalt(value: unknown): PluginExports['salt'] {
+  const { data, error } = FOR_SALT.safeParse(value);
+  if (!data) {
+    const [issue] = error.issues;
+    throw new Error(`"${['salt', ...(issue?.path ?? [])].join('.')}": ${issue?.message ?? ''}.`);
+  }
+  const misnamed = Object.keys(data.functions).find((name) => !/^\w+\.\w+$/.test(name));
+  if (misnamed !== undefined)
+    throw new Error(`"${misnamed}" in "salt.functions" must be named as in "module.function".`);
+  return { ...data, functions: new Map(Object.entries(data.functions)), grains: new Map(Object.entries(data.grains)) };
 }
 
 function gatherHelpers(helpers: unknown, found: PluginExports): void {

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import type { StateDefinition } from '../../resources/api/state.js';
 import type { Problem } from '../../input/problem.js';
 import { systemReason } from '../../input/system-error.js';
+import type { SaltPlugin } from '../../salt/setup.js';
 import type { TemplateHelper } from '../../template/index.js';
 
 export interface Plugins {
   readonly functions: readonly StateDefinition[];
   readonly helpers: ReadonlyMap<string, TemplateHelper>;
+  readonly salt: readonly SaltPlugin[];
   /** The file that declares each function and helper. */
   readonly files: ReadonlyMap<string, string>;
   /** Plugins that failed to load. Only commands that compile states fail on them, so `run` and `ping` still work. */
@@ -16,7 +18,7 @@ export interface Plugins {
 
 /** A file whose name begins with `_` is code that plugins share, and is not loaded as a plugin. */
 const PLUGIN_FILE = /^[^._].*\.[cm]?js$/;
-export const NO_PLUGINS: Plugins = { functions: [], helpers: new Map(), files: new Map(), problems: [] };
+export const NO_PLUGINS: Plugins = { functions: [], helpers: new Map(), salt: [], files: new Map(), problems: [] };
 
 /** Loads the files of `plugins/` in name order. If there are none, the loader itself is not imported. */
 export async function loadPlugins(root: string): Promise<Plugins> {

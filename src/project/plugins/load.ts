@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs';
 import Module from 'node:module';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { StateDefinition } from '../../resources/api/state.js';
 import type { Problem } from '../../input/problem.js';
+import type { SaltPlugin } from '../../salt/setup.js';
 import type { TemplateHelper } from '../../template/index.js';
-import { loadProblem, type PluginFile } from './error-location.js';
+import { describeError, loadProblem, type PluginFile } from './error-location.js';
 import { readExports } from './exports.js';
 import { wrapHelper, wrapState } from './wrap.js';
 import { importFile } from './import-file.js';
@@ -19,6 +20,7 @@ export async function loadFiles(root: string, names: readonly string[]): Promise
 
   const functions: StateDefinition[] = [];
   const helpers = new Map<string, TemplateHelper>();
+  const salt: SaltPlugin[] = [];
   const files = new Map<string, string>();
   const problems: Problem[] = [];
   for (const name of names) {
@@ -38,9 +40,13 @@ export async function loadFiles(root: string, names: readonly string[]): Promise
         functions.push(wrapState(definition, file));
       }
       for (const [key, helper] of found.helpers) helpers.set(claim(key), wrapHelper(helper, file));
+      if (!found.salt) continue;
+      for (const key of found.salt.functions.keys()) claim(`salt['${key}']`);
+      for (const key of found.salt.grains.keys()) claim(`grains['${key}']`);
+      salt.push({ ...found.salt, name: parse(name).name, describeError: (error) => describeError(error, file) });
     } catch (error) {
       problems.push(loadProblem(error, file));
     }
   }
-  return { functions, helpers, files, problems };
+  return { functions, helpers, salt, files, problems };
 }

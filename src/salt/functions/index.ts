@@ -1,4 +1,5 @@
 import { HostError } from '../../platform/api/probe.js';
+import type { Origin } from '../../input/problem.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import {
   after,
@@ -10,9 +11,10 @@ import {
   str,
   Undefined,
   type Awaitable,
+  type Keywords,
   type PyValue,
 } from '../../python/index.js';
-import type { Minion } from '../minion.js';
+import { AsksHost, type Minion } from '../minion.js';
 import { commandFunctions } from './commands.js';
 import {
   configFunctions,
@@ -24,6 +26,7 @@ import {
 import { fileFunctions } from './files.js';
 import { matchFunctions, mineFunctions } from './mine.js';
 import { networkFunctions } from './network.js';
+import { standInFor } from './stand-ins.js';
 import {
   accountFunctions,
   alternativesFunctions,
@@ -75,9 +78,8 @@ export const functionNames = (): ReadonlySet<string> =>
 const resolved = (value: PyValue): Awaitable<PyValue> =>
   value instanceof PyObject && value.resolve ? value.resolve() : value;
 
-function rethrowAsPyError(error: unknown): never {
-  throw error instanceof HostError ? new PyError(error.message) : error;
-}
+const missing = (name: string): Undefined =>
+  new Undefined(() => `salt['${name}'] is not supported.${didYouMean(name, functionNames())}`);
 
 /** The variable `salt` of a template. It supports both `salt['pillar.get']` and `salt.pillar.get`. */
 export class SaltFunctions extends PyObject {
@@ -86,8 +88,24 @@ export class SaltFunctions extends PyObject {
   hostSentTags = false;
   private readonly modules = new Map<string, ReadonlyMap<string, PyFunction>>();
 
-  constructor(private readonly minion: Minion) {
+  /** `fromPlugins` looks up a plugin's function, which replaces a built-in one. */
+  constructor(
+    private readonly minion: Minion,
+    private readonly fromPlugins: (name: string) => PyFunction | undefined,
+  ) {
     super();
+  }
+
+  /** Calls a function from outside a template. Throws a PyError. */
+  async run(
+    name: string,
+    args: readonly PyValue[],
+    keywords: Keywords,
+    { file, line }: Pick<Origin, 'file' | 'line'>,
+  ): Promise<PyValue> {
+    const found = this.find(name) ?? missing(name).fail();
+    const context = { file, line, lookup: () => undefined, variables: () => new Map<string, PyValue>() };
+    return resolved(await found.call(args, keywords, context));
   }
 
   override contains(name: PyValue): boolean {
@@ -103,10 +121,7 @@ export class SaltFunctions extends PyObject {
         ([wanted, fallback = null]) => this.find(str(wanted)) ?? fallback,
       );
     if (!name.includes('.')) return new SaltModule(name, this);
-    return (
-      this.find(name) ??
-      new Undefined(() => `salt['${name}'] is not supported.${didYouMean(name, functionNames())}`)
-    );
+    return this.find(name) ?? missing(name);
   }
 
   /**
@@ -118,14 +133,25 @@ export class SaltFunctions extends PyObject {
       this.hostSentTags ||= /^(?:cmd|file|environ|user|pkg)\./.test(name) && /\{[{%#]/.test(str(answer));
       return answer;
     };
+    const failed = (error: unknown): PyValue => {
+      const { sample } = this.minion;
+      if (!sample || !(error instanceof AsksHost)) throw error instanceof HostError ? new PyError(error.message) : error;
+      sample.guessed.add(name);
+      return standInFor(name);
+    };
     return new PyFunction(name, (args, keywords, context) => {
-      const result = after(mapSequentially(args, resolved), (values) => call(values, keywords, context));
-      return result instanceof Promise ? result.then(recordTags, rethrowAsPyError) : result;
+      try {
+        const result = after(mapSequentially(args, resolved), (values) => call(values, keywords, context));
+        return result instanceof Promise ? result.then(recordTags, failed) : result;
+      } catch (error) {
+        return failed(error);
+      }
     });
   }
 
   private find(name: string): PyFunction | undefined {
-    return this.functionsOf(name.slice(0, name.indexOf('.'))).get(name);
+    const supplied = this.fromPlugins(name);
+    return supplied ? this.wrap(supplied) : this.functionsOf(name.slice(0, name.indexOf('.'))).get(name);
   }
 
   private functionsOf(module: string): ReadonlyMap<string, PyFunction> {

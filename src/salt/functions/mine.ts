@@ -1,11 +1,13 @@
-// The `match.*` functions and `mine.get`. tssh has no Salt mine, so `mine.get` answers from the inventory and from facts.
+// The `match.*` functions and `mine.get`. tssh has no Salt mine, so `mine.get` answers from the inventory, from facts and by asking the other host.
 import { isIP } from 'node:net';
+import { FactsUnavailable } from '../../inventory/fleet-facts.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import {
   after,
   defineFunction,
   isTruthy,
   iterate,
+  NO_KEYWORDS,
   PyDict,
   PyError,
   str,
@@ -18,11 +20,37 @@ import { candidateOf, groupTest } from '../candidate.js';
 import { matches } from '../compound.js';
 import { asDict, traverse } from '../dicts.js';
 import { grainOfFacts, Grains, inventoryGrains, isFactOrDerived } from '../grains.js';
+import { isPlain } from '../host-grains.js';
 import { MATCHERS, type Candidate } from '../matchers.js';
 import type { Minion } from '../minion.js';
 import { factsOf, gatheredFacts } from '../other-hosts.js';
 import { pythonOfValue } from '../python-values.js';
 import { networkFunctions } from './network.js';
+
+interface Call {
+  readonly name: string;
+  readonly args: readonly PyValue[];
+  readonly keywords: Keywords;
+}
+
+const NOWHERE = { file: '', line: 1 };
+const PEM_BLOCK = /-----BEGIN [A-Z\d ]+-----\n[A-Za-z\d+/=\n]+-----END [A-Z\d ]+-----\n?/g;
+
+/** Calls a function on another host. Jinja writes the result into YAML, so it must not be able to add steps here. */
+async function read(
+  host: InventoryHost,
+  { name, args, keywords }: Call,
+  { peers }: Minion,
+  at: Pick<CallContext, 'file' | 'line'>,
+): Promise<PyValue> {
+  if (!peers) throw new PyError(`mine.get cannot call ${name} for a pillar. Call mine.get in a state.`);
+  const value = await peers.call(host, name, args, keywords, at);
+  if (isPlain(value, (text) => text.replace(PEM_BLOCK, '').replace(/\n$/, ''))) return value;
+  throw new PyError(
+    `${name} on ${host.name} returned quotes, line ends or other syntax, which a template does not take from another host. ` +
+      'Use a host:// source, or the output of a cmd.read.',
+  );
+}
 
 const targetOf = (written: PyValue): string =>
   Array.isArray(written) ? written.map(str).join() : str(written);
@@ -38,13 +66,16 @@ export const matchFunctions = (minion: Minion): PyFunction[] =>
 function otherCandidate(host: InventoryHost, minion: Minion): Candidate {
   return {
     id: host.name,
-    inGroup: groupTest(host, minion.inventory),
+    inGroup: groupTest(host, minion),
     get pillar() {
-      return asDict(pythonOfValue(host.vars), 'vars');
+      return minion.peers?.pillarOf(host) ?? asDict(pythonOfValue(host.vars), 'vars');
     },
     grain(name) {
       const grain = name === 'id' ? host.name : inventoryGrains(host).get(name);
-      if (grain !== undefined || !isFactOrDerived(name)) return grain;
+      if (grain !== undefined) return grain;
+      if (minion.peers && minion.setup.plugins?.some(({ grains }) => grains.has(name)))
+        return read(host, { name: 'grains.get', args: [name, null], keywords: NO_KEYWORDS }, minion, NOWHERE);
+      if (!isFactOrDerived(name)) return undefined;
       return after(factsOf(host.name, minion), (facts) => grainOfFacts(name, host.name, facts));
     },
   };
@@ -62,12 +93,19 @@ async function ofEach<Item, Result>(
   });
 }
 
-/** Looks up an alias in the pillar's `mine_functions`. Returns the real function and its arguments. */
-function resolveAlias(
-  alias: string,
-  { pillar }: Minion,
-): { name: string; args: readonly PyValue[]; keywords: Keywords } {
-  const written = traverse(pillar, ['mine_functions', alias]) ?? [];
+/** A host's entry in `mine_functions`. If its pillar needs facts that cannot be had, the asking host's stands in. */
+async function definitionOf(alias: string, candidate: Candidate, minion: Minion): Promise<PyValue | undefined> {
+  let { pillar } = minion;
+  try {
+    if (minion.peers) pillar = await candidate.pillar;
+  } catch (error) {
+    if (!(error instanceof FactsUnavailable)) throw error;
+  }
+  return traverse(pillar, ['mine_functions', alias]);
+}
+
+/** Returns the real function of an entry of `mine_functions`, and its arguments. */
+function resolveAlias(alias: string, written: PyValue): Call {
   const items = written instanceof PyDict ? [written] : Array.isArray(written) ? written : [];
   const keywords = new PyDict(items.flatMap((item) => (item instanceof PyDict ? item.entries() : [])));
   const name = str(keywords.get('mine_function') ?? alias);
@@ -85,16 +123,19 @@ async function addressInstead({ name, login }: InventoryHost, minion: Minion): P
   return login.host;
 }
 
+const givenAnswer = (alias: string, { vars }: InventoryHost): PyValue | undefined =>
+  traverse(pythonOfValue(vars.get('mine') ?? []), [alias]);
+
 async function mineValue(
   alias: string,
-  host: InventoryHost,
-  candidate: Candidate,
+  { host, candidate, definition }: { host: InventoryHost; candidate: Candidate; definition?: PyValue },
   minion: Minion,
   context: CallContext,
 ): Promise<PyValue> {
-  const given = traverse(pythonOfValue(host.vars.get('mine') ?? []), [alias]);
+  const given = givenAnswer(alias, host);
   if (given !== undefined) return given;
-  const { name, args, keywords } = resolveAlias(alias, minion);
+  const call = resolveAlias(alias, definition ?? []);
+  const { name, args, keywords } = call;
   if (name === 'test.ping') return true;
   const isBareAddresses = /^network\.ip_?addrs$/.test(name) && args.length + keywords.size === 0;
   const address = isBareAddresses ? await addressInstead(host, minion) : undefined;
@@ -115,9 +156,10 @@ async function mineValue(
     return (
       host === minion.host ? minion.grains : new Grains({ host, facts: await factsOf(host.name, minion) })
     ).resolve();
+  if (definition !== undefined) return read(host, call, minion, context);
   throw new PyError(
-    `mine.get cannot answer "${alias}" for ${host.name}: there is no mine, and the inventory does not say. ` +
-      `Give that host the answer there, as vars: { mine: { ${alias}: ... } }.`,
+    `mine.get cannot answer "${alias}" for ${host.name}: there is no mine, and its pillar has no such entry in mine_functions. ` +
+      `Add one, or give that host the answer in the inventory, as vars: { mine: { ${alias}: ... } }.`,
   );
 }
 
@@ -133,14 +175,21 @@ export const mineFunctions = (minion: Minion): PyFunction[] => [
       const [expression, type] = [targetOf(target), str(written ?? oldType)];
       const matched = await ofEach(all, ({ candidate }) => matches(expression, type, candidate));
       const found = all.filter((_, index) => matched[index]);
-      const answers = async (alias: string): Promise<PyDict> =>
-        new PyDict(
-          await ofEach(
-            found,
-            async ({ host, candidate }) =>
-              [host.name, await mineValue(alias, host, candidate, minion, context)] as const,
-          ),
+      const answers = async (alias: string): Promise<PyDict> => {
+        const asked = await ofEach(found, async (each) => {
+          const isGiven = givenAnswer(alias, each.host) !== undefined;
+          return { ...each, isGiven, definition: isGiven ? undefined : await definitionOf(alias, each.candidate, minion) };
+        });
+        // As in Salt, an alias that pillars define has no answer from the hosts whose pillar lacks it.
+        const isAlias =
+          !alias.includes('.') &&
+          (traverse(minion.pillar, ['mine_functions', alias]) !== undefined ||
+            asked.some(({ definition }) => definition !== undefined));
+        const answering = asked.filter(({ isGiven, definition }) => !isAlias || isGiven || definition !== undefined);
+        return new PyDict(
+          await ofEach(answering, async (each) => [each.host.name, await mineValue(alias, each, minion, context)] as const),
         );
+      };
       if (typeof wanted === 'string' && !wanted.includes(',')) return answers(wanted);
       const byFunction = new PyDict();
       for (const alias of typeof wanted === 'string' ? wanted.split(',') : iterate(wanted).map(str))

@@ -1,6 +1,7 @@
 import { PyDict, PyError, isTruthy, str, type PyValue } from '../../python/index.js';
 import { pythonOfNode } from '../../salt/python-values.js';
 import { parseSaltYaml, SaltYamlError } from '../../salt/yaml/index.js';
+import type { SaltConfig } from '../../salt/setup.js';
 import { InputError } from '../../input/problem.js';
 import type { Masker } from '../../secrets/index.js';
 import { createEnvironment, type Environment, type SyntaxOptions } from '../jinja/index.js';
@@ -33,13 +34,17 @@ export interface Engine {
  * Returns a function that gives a file the Jinja environment that its `#jinja2:` line asks for. Environments last for
  * the run, because they cache parsed templates.
  */
-export function createEngines(secrets?: Masker): (file: TemplateFile) => Engine {
+export function createEngines(secrets?: Masker, config?: SaltConfig): (file: TemplateFile) => Engine {
   const environments = new Map<string, Environment>();
   const engines = new WeakMap<TemplateFile, Engine>();
 
   function engineOf(file: TemplateFile): Engine {
     const [header, written] = HEADER.exec(file.text) ?? [];
-    const options = written === undefined ? {} : syntaxOptions(written, file);
+    const configured = config?.jinja[file.path.endsWith('.sls') ? 'sls' : 'other'];
+    const options: SyntaxOptions = {
+      ...Object.fromEntries([...OPTIONS].flatMap(([name, option]) => (configured?.has(name) ? [[option, configured.get(name)]] : []))),
+      ...(written !== undefined && syntaxOptions(written, file)),
+    };
     const key = JSON.stringify(options);
     const environment =
       environments.get(key) ??

@@ -1,16 +1,20 @@
 import { asDict } from '../../salt/dicts.js';
-import { SaltFunctions } from '../../salt/functions/index.js';
+import { functionNames, SaltFunctions } from '../../salt/functions/index.js';
 import { Grains } from '../../salt/grains.js';
-import { NeedsFacts, type Minion } from '../../salt/minion.js';
+import { NeedsFacts, type KnownHost, type Minion, type Sample } from '../../salt/minion.js';
 import { inventoryVariables } from '../../salt/other-hosts.js';
 import { pythonOfValue } from '../../salt/python-values.js';
-import { PyDict, type PyValue } from '../../python/index.js';
+import type { SaltSetup } from '../../salt/setup.js';
+import { PyDict, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
+import type { Masker } from '../../secrets/index.js';
 import type { TemplateContext, TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
+import { PeerCache } from './peers.js';
+import { callPlugin, GrainsWithPlugins, type PluginCall } from './plugins.js';
 import type { Variables } from './templates.js';
 
 /** A host as Salt sees it (a minion), with the variables that all its templates get. */
-interface MinionScope {
+export interface MinionScope {
   readonly minion: Minion;
   readonly salt: SaltFunctions;
   readonly variables: Variables;
@@ -18,10 +22,29 @@ interface MinionScope {
 
 /** Keeps one MinionScope for each compilation, which all the templates of that compilation share. */
 export class Minions {
+  /** Set while `validate` compiles a host with made-up facts. */
+  sample: Sample | undefined;
+  readonly peers = new PeerCache(this);
   private readonly known = new WeakMap<TemplateContext, MinionScope | 'unknown'>();
   private readonly expressions = new Map<string, TemplateFile>();
+  private readonly fromPlugins: Record<'functions' | 'grains', ReadonlyMap<string, PluginCall>>;
 
-  constructor(private readonly engineOf: (file: TemplateFile) => Engine) {}
+  constructor(
+    private readonly engineOf: (file: TemplateFile) => Engine,
+    private readonly setup: SaltSetup,
+    private readonly secrets: Masker | undefined,
+  ) {
+    const supplied = (kind: 'functions' | 'grains'): Map<string, PluginCall> =>
+      new Map(
+        setup.plugins?.flatMap((plugin) => [...plugin[kind]].map(([name, body]) => [name, { plugin, body }] as const)),
+      );
+    this.fromPlugins = { functions: supplied('functions'), grains: supplied('grains') };
+  }
+
+  /** Whether tssh or a plugin has this `salt[...]` function. */
+  hasFunction(name: string): boolean {
+    return functionNames().has(name) || this.fromPlugins.functions.has(name);
+  }
 
   /** Throws NeedsFacts where the host or its pillar is not known. */
   of(templateContext: TemplateContext): MinionScope {
@@ -30,40 +53,75 @@ export class Minions {
     if (!host || known === 'unknown') throw new NeedsFacts();
     if (known) return known;
     const { facts, reader, inventory, fleetFacts, states: files } = templateContext;
-    return this.remember(templateContext, {
-      host,
-      facts,
-      reader,
+    const shared = {
       inventory,
       fleetFacts,
       files,
-      grains: new Grains({ host, facts, reader }),
+      setup: this.setup,
+      sample: this.sample,
+      evaluate: (expression: string, variables: Readonly<Record<string, PyValue>>) =>
+        this.evaluate(expression, variables),
+      warn: templateContext.warn.bind(templateContext),
+    };
+    const minion = this.minionLike(shared, { host, facts, reader });
+    const peers = this.peers.peersOf(minion, ({ pillar }) => Promise.resolve(pillar));
+    const scope = this.scopeOf({ ...minion, peers });
+    this.known.set(templateContext, scope);
+    return scope;
+  }
+
+  /** Sets the rendered pillar. Undefined means that it could not be rendered, and makes `of` throw NeedsFacts. */
+  setPillar(templateContext: TemplateContext, rendered: Pick<Minion, 'pillar' | 'peers'> | undefined): void {
+    this.known.set(
+      templateContext,
+      rendered ? this.scopeOf({ ...this.of(templateContext).minion, ...rendered }) : 'unknown',
+    );
+  }
+
+  /** Makes the minion of a host, without its pillar. `shared` gives what all the hosts of a run have in common. */
+  minionLike(shared: Omit<Minion, keyof KnownHost | 'grains' | 'pillar' | 'opts'>, target: KnownHost): Minion {
+    const { host, facts, reader } = target;
+    const minion: Minion = {
+      ...shared,
+      host,
+      facts,
+      reader,
+      peers: undefined,
+      grains: new Grains(target),
       pillar: asDict(pythonOfValue(host.vars), 'vars'),
       opts: new PyDict(
         Object.entries({ id: host.name, __cli: 'salt-call', saltenv: 'base', pillarenv: null, test: false }),
       ),
-      evaluate: (expression, variables) => this.evaluate(expression, variables),
-      warn: (problem) => {
-        templateContext.warn(problem);
-      },
-    });
+    };
+    const { grains } = this.fromPlugins;
+    if (grains.size === 0) return minion;
+    // As in Salt, a plugin's grain sees neither the pillar nor other such grains, so none can depend on itself.
+    const compute = async (name: string): Promise<PyValue> => {
+      const call = grains.get(name);
+      const scope = this.scopeOf(minion);
+      const value = call ? await this.callPlugin(call, scope) : null;
+      if (scope.salt.hostSentTags && /\{[{%#]/.test(str(value)))
+        throw new PyError(`The grain "${name}" holds Jinja that may have come from the host.`);
+      return value;
+    };
+    return { ...minion, grains: new GrainsWithPlugins(target, [...grains.keys()], compute) };
   }
 
-  /** Sets the rendered pillar. Undefined means that it could not be rendered, and makes `of` throw NeedsFacts. */
-  setPillar(templateContext: TemplateContext, pillar: PyDict | undefined): void {
-    if (pillar) this.remember(templateContext, { ...this.of(templateContext).minion, pillar });
-    else this.known.set(templateContext, 'unknown');
-  }
-
-  private remember(templateContext: TemplateContext, minion: Minion): MinionScope {
+  scopeOf(minion: Minion): MinionScope {
     const { grains, pillar, opts } = minion;
-    const salt = new SaltFunctions(minion);
+    const salt = new SaltFunctions(minion, (name) => {
+      const call = this.fromPlugins.functions.get(name);
+      return call && new PyFunction(name, (args, keywords) => this.callPlugin({ ...call, args, keywords }, scope));
+    });
     const variables = new Map(
       Object.entries<PyValue>({ salt, grains, pillar, opts, saltenv: 'base', ...inventoryVariables(minion) }),
     );
-    const scope = { minion, salt, variables };
-    this.known.set(templateContext, scope);
+    const scope: MinionScope = { minion, salt, variables };
     return scope;
+  }
+
+  callPlugin(call: PluginCall, scope: MinionScope): Promise<PyValue> {
+    return callPlugin(call, scope, this.secrets);
   }
 
   private async evaluate(expression: string, variables: Readonly<Record<string, PyValue>>): Promise<PyValue> {

@@ -1,28 +1,31 @@
 import { candidateOf } from '../../salt/candidate.js';
-import { asDict, update } from '../../salt/dicts.js';
-import { NeedsFacts } from '../../salt/minion.js';
-import { readPillar } from '../../salt/pillar.js';
-import { dictOfEntries, pythonOfValue } from '../../salt/python-values.js';
+import { withGpgSecrets } from '../../salt/gpg.js';
+import { NeedsFacts, type Minion } from '../../salt/minion.js';
+import { dictOfEntries } from '../../salt/python-values.js';
+import type { SaltSetup } from '../../salt/setup.js';
+import { SLOT_MARK } from '../../salt/slots.js';
 import { slsName, slsPathVariables } from '../../salt/sls-names.js';
 import { readTop, refuse } from '../../salt/top.js';
 import { valueOf, type MapNode, type Node } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
 import { str } from '../../python/index.js';
 import type { Secrets } from '../../secrets/index.js';
-import { mergeMaps, Scalar, type ValueMap } from '../../input/value.js';
+import { Scalar, type ValueMap } from '../../input/value.js';
 import { followSecrets } from '../follow-secrets.js';
-import type { SaltFrontEnd } from '../front-end.js';
+import type { PillarSource, SaltFrontEnd } from '../front-end.js';
 import { JinjaError } from '../jinja/index.js';
 import type { Rendered, Renderer, Scope, TemplateFile, TemplateTree } from '../renderer.js';
 import { holdsUnknown } from '../unknown.js';
 import { createDocuments } from './documents.js';
 import { createEngines } from './engines.js';
-import { Minions } from './minions.js';
+import { Minions, type MinionScope } from './minions.js';
 import { ownVariables } from './own-variables.js';
+import { lackingInConfig, Pillars, withVars } from './pillars.js';
 import { pipelineOf } from './pipeline.js';
 import { SALT_RULES } from './rules.js';
+import { deferSlots } from './slots.js';
 import { stepVariables } from './step-variables.js';
-import { surveyFile } from './survey.js';
+import { findingOf, surveyFile } from './survey.js';
 import { renderJinja } from './templates.js';
 import { findUnsupported } from './unsupported.js';
 
@@ -37,7 +40,7 @@ async function attempt<Output>(
   try {
     return { output: await work(), findings: [] };
   } catch (error) {
-    if (error instanceof JinjaError) return { findings: [error.problem] };
+    if (error instanceof JinjaError) return { findings: [findingOf(error)] };
     if (error instanceof InputError) return { findings: error.problems };
     if (!(error instanceof NeedsFacts)) throw error;
     assumptions.noteUnknown();
@@ -48,22 +51,40 @@ async function attempt<Output>(
 /** Creates Salt's renderer and front end from Jinja, Salt's YAML and Salt's functions. Its caches last for one run. */
 export function createSlsRenderer(
   secrets: Secrets | undefined,
+  setup: SaltSetup = {},
 ): SaltFrontEnd & Pick<Renderer, 'renderText' | 'renderData'> {
-  const engineOf = createEngines(secrets?.forRecords);
-  const minions = new Minions(engineOf);
+  const engineOf = createEngines(secrets?.forRecords, setup.config);
+  const minions = new Minions(engineOf, setup, secrets?.forRecords);
+  const pillars = new Pillars(minions);
   const parse = createDocuments(secrets);
 
+  /** `pillarScope` is given for a file of the pillar. */
   async function renderSls(
     file: TemplateFile,
     tree: TemplateTree,
     scope: Scope,
+    pillarScope?: MinionScope,
     more?: MapNode['entries'],
   ): Promise<Node> {
-    const { usesJinja, refusal } = pipelineOf(file);
+    const { usesJinja, usesGpg, refusal } = pipelineOf(file, setup.config?.renderer);
     if (refusal) throw new InputError('states', refusal);
-    if (!usesJinja || !/\{[{%#]/.test(file.text)) return parse(file);
+    const { node, text } =
+      usesJinja && /\{[{%#]/.test(file.text)
+        ? await renderWithJinja(file, tree, scope, pillarScope ?? minions.of(scope.templateContext), more)
+        : { node: parse(file), text: file.text };
+    const decrypted = usesGpg && secrets ? withGpgSecrets(node, secrets, setup) : node;
+    const hasSlots = !pillarScope && text.includes(SLOT_MARK);
+    return hasSlots ? deferSlots(decrypted, scope.templateContext, minions) : decrypted;
+  }
+
+  async function renderWithJinja(
+    file: TemplateFile,
+    tree: TemplateTree,
+    scope: Scope,
+    { minion, variables: ofSalt }: MinionScope,
+    more?: MapNode['entries'],
+  ): Promise<{ node: Node; text: string }> {
     const inTree = tree.pathOf(file) ?? '';
-    const { minion, variables: ofSalt } = minions.of(scope.templateContext);
     const variables = new Map([
       ...ownVariables(file, minion, scope),
       ...ofSalt,
@@ -75,7 +96,7 @@ export function createSlsRenderer(
     // YAML may change a secret that was printed into it: it reads escapes, and ends a value at " #".
     if (secrets?.forRecords.holdsSecret(rendering.text))
       followSecrets(secrets.forRecords, [Scalar.of(rendering.text)], valueOf(node));
-    return node;
+    return { node, text: rendering.text };
   }
 
   async function renderSource(file: TemplateFile, scope: Scope): Promise<string> {
@@ -96,42 +117,47 @@ export function createSlsRenderer(
     return facts?.['kernel'] === 'Windows' ? text.replace(/\r?\n/g, '\r\n') : text;
   }
 
-  async function pillarVars(files: TemplateTree, only: string | undefined, scope: Scope): Promise<ValueMap> {
-    const { minion } = minions.of(scope.templateContext);
-    const render = (inTree: string, more?: MapNode['entries']): Promise<Node> => {
-      const file =
-        files.find(inTree) ??
-        refuse(
-          undefined,
-          `there is no ${inTree} in ${files.shown}. Write one, or give --pillar a single file.`,
-        );
-      return renderSls(file, files, scope, more);
+  async function pillarVars(sources: readonly PillarSource[], scope: Scope): Promise<ValueMap> {
+    const read = async (minion: Minion): Promise<ReturnType<typeof withVars>> => {
+      const entries = await pillars.read(sources, minion, (file, tree, own, more) =>
+        noting(file, renderSls(file, tree, scope, own, more)),
+      );
+      return withVars(minion, entries);
     };
-    const has = (inTree: string): boolean => files.find(inTree) !== undefined;
-    const entries = await readPillar({ ...files, has, render }, candidateOf(minion), only);
-    const { vars, layers } = minion.host;
-    const flags: ValueMap = layers?.find(({ level }) => level === '--var')?.vars ?? new Map();
-    const pillar = update(asDict(pythonOfValue(vars), 'vars'), dictOfEntries(entries));
-    minions.setPillar(scope.templateContext, update(pillar, asDict(pythonOfValue(flags), '--var')));
-    const own = new Map([...entries].map(([key, { node }]) => [key, valueOf(node)]));
-    return mergeMaps(mergeMaps(vars, own), flags);
+    const { minion } = minions.of(scope.templateContext);
+    const { pillar, vars } = await read(minion);
+    const peers = minions.peers.peersOf(minion, async (other) => (await read(other)).pillar);
+    minions.setPillar(scope.templateContext, { pillar, peers });
+    return vars;
+  }
+
+  /** Tells `validate` of a file whose rendering ends early, since the rest of it may stop the host too. */
+  function noting<Output>({ path }: TemplateFile, rendering: Promise<Output>): Promise<Output> {
+    const { sample } = minions;
+    if (sample) rendering.catch(() => sample.unfinished.add(path));
+    return rendering;
   }
 
   return {
     ...SALT_RULES,
-    renderData: (file, scope) => attempt(scope, () => renderSls(file, scope.templateContext.states, scope)),
-    renderText: (file, scope) => attempt(scope, () => renderSource(file, scope)),
+    renderData: (file, scope) =>
+      attempt(scope, () => noting(file, renderSls(file, scope.templateContext.states, scope))),
+    renderText: (file, scope) => attempt(scope, () => noting(file, renderSource(file, scope))),
     readTop: (top, { scope }) =>
       attempt(scope, () => {
         const { templateContext } = scope;
         return readTop(top, templateContext.host && candidateOf(minions.of(templateContext).minion));
       }),
-    async readPillar(files, only, scope) {
-      const rendered = await attempt(scope, () => pillarVars(files, only, scope));
-      if (!rendered.output) minions.setPillar(scope.templateContext, undefined);
-      return rendered;
+    async readPillar(sources, scope) {
+      const { output, findings } = await attempt(scope, () => pillarVars(sources, scope));
+      if (!output) minions.setPillar(scope.templateContext, undefined);
+      return { output, findings: [...lackingInConfig(setup), ...findings] };
     },
     findUnsupported: (report, project) =>
-      findUnsupported(report, project, (file) => surveyFile(file, engineOf)),
+      findUnsupported(report, project, {
+        survey: (file) => surveyFile(file, engineOf, (name) => minions.hasFunction(name), setup.config?.renderer),
+        setup,
+        minions,
+      }),
   };
 }

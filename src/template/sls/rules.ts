@@ -1,6 +1,7 @@
 import { valueOf } from '../../input/node.js';
 import { toJson } from '../../input/value.js';
 import { adaptArguments } from '../../salt/arguments.js';
+import { SaltScalar } from '../../salt/yaml/index.js';
 import type { FrontEnd } from '../front-end.js';
 
 /** The parts of Salt's front end that need no rendering. */
@@ -13,6 +14,14 @@ export const SALT_RULES: Omit<FrontEnd, 'readTop'> = {
       at: earlier.keyAt,
     },
   }),
+  whyIgnored(node, key) {
+    if (key === 'require' || key === 'watch')
+      return `"${key}" is level with the state function, so it is ignored, as in Salt. Indent it under the function, as "- ${key}:".`;
+    const isBare = key === undefined && node.kind === 'scalar' && node.scalar instanceof SaltScalar;
+    return isBare && ['boolean', 'number'].includes(typeof node.scalar.value)
+      ? 'this value has no argument name, so it is ignored, as in Salt. Write it as "key: value".'
+      : undefined;
+  },
   adaptArguments,
   // Keys that begin with two underscores are Salt's private ones.
   listArgument: (key, node) => (key.startsWith('__') ? undefined : toJson(valueOf(node))),

@@ -1,4 +1,3 @@
-import { functionNames } from '../../salt/functions/index.js';
 import { findMentions, type Mentions } from '../../salt/mentions.js';
 import { InputError } from '../../input/problem.js';
 import type { JinjaError } from '../jinja/index.js';
@@ -7,8 +6,11 @@ import type { Engine } from './engines.js';
 import { pipelineOf } from './pipeline.js';
 
 const UNKNOWN_NAME = /^There is no (?:filter|test) "([^"]+)"/;
+const UNKNOWN_FUNCTION = /^salt\['([^']+)'\] is not supported/;
 
-function findingOf({ problem, reason }: JinjaError): Finding {
+export function findingOf({ problem, reason }: JinjaError): Finding {
+  const called = UNKNOWN_FUNCTION.exec(reason)?.[1];
+  if (called !== undefined) return { ...problem, unsupported: { kind: 'template function', name: called } };
   const name = UNKNOWN_NAME.exec(reason)?.[1];
   return name === undefined ? problem : { ...problem, unsupported: { kind: 'filter', name } };
 }
@@ -21,13 +23,13 @@ export interface FileSurvey {
 }
 
 /** Reads a file's text without rendering it, so that it sees the branches that no host takes too. */
-export function surveyFile(file: TemplateFile, engineOf: (file: TemplateFile) => Engine): FileSurvey {
-  const { usesJinja = true, refusal } = file.path.endsWith('.sls') ? pipelineOf(file) : {};
+export function surveyFile(file: TemplateFile, engineOf: (file: TemplateFile) => Engine, hasFunction: (name: string) => boolean, renderer?: string): FileSurvey {
+  const { usesJinja = true, refusal } = file.path.endsWith('.sls') ? pipelineOf(file, renderer) : {};
   if (refusal) return { calls: [], findings: [refusal] };
   const { calls, functions } = findMentions(file.path, file.text);
   if (!usesJinja) return { calls, findings: [] };
   const lacking = functions
-    .filter(({ name }) => !functionNames().has(name))
+    .filter(({ name }) => !hasFunction(name))
     .map(({ name, at }): Finding => ({
       message: `salt['${name}'] is not supported.`,
       at,
