@@ -83,7 +83,9 @@ export const sharedOptions: readonly Option[] = [
   new Option('--inventory <path>', 'use this inventory file or folder (repeatable)').argParser(repeated),
   new Option('--states <dir>', 'use this folder of states (repeatable)').argParser(repeated),
   new Option('--pillar <dir>', 'use this Salt pillar root, file or program (repeatable)').argParser(repeated),
-  new Option('--salt-config <file>', "take roots, nodegroups and the roster from Salt's file").argParser(nonEmpty),
+  new Option('--salt-config <file>', "take roots, nodegroups and the roster from Salt's file").argParser(
+    nonEmpty,
+  ),
   new Option('--var <name=value>', 'set a variable on every host (repeatable)').argParser(repeated),
   new Option('--user <name>', 'log in as this user').argParser(nonEmpty),
   new Option('--ask-sudo-password', 'ask once for the password that sudo wants'),

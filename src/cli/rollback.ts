@@ -35,13 +35,22 @@ async function projectOfJob(current: Project, choice: Choice, context: Context):
   const inventory = flags.inventory ?? ifAllExist(choice.inventory) ?? [...current.given.inventory];
   const states = flags.states ?? ifAllExist(choice.stateFolders) ?? [...current.stateRoots];
   const currentPillar = [current.pillar ?? []].flat();
-  const pillar = flags.pillar ?? ifAllExist(choice.pillar === undefined ? undefined : [choice.pillar].flat()) ?? currentPillar;
+  const pillar =
+    flags.pillar ??
+    ifAllExist(choice.pillar === undefined ? undefined : [choice.pillar].flat()) ??
+    currentPillar;
   const saltConfig = flags.saltConfig ?? ifAllExist([choice.saltConfig ?? []].flat())?.[0];
   const vars = [...(choice.vars ?? []), ...(flags.var ?? [])];
   if (
     isDeepStrictEqual(
       [inventory, states, pillar, saltConfig, vars],
-      [current.given.inventory, current.stateRoots, currentPillar, current.given.saltConfig, current.given.vars],
+      [
+        current.given.inventory,
+        current.stateRoots,
+        currentPillar,
+        current.given.saltConfig,
+        current.given.vars,
+      ],
     )
   )
     return current;

@@ -2,7 +2,16 @@ import type { Problem } from './problem.js';
 
 /** Something of Salt's that a tree uses and tssh lacks. */
 export interface UnsupportedFeature {
-  readonly kind: 'state function' | 'argument' | 'module call' | 'template function' | 'filter' | 'renderer' | 'grain' | 'external pillar' | 'setting';
+  readonly kind:
+    | 'state function'
+    | 'argument'
+    | 'module call'
+    | 'template function'
+    | 'filter'
+    | 'renderer'
+    | 'grain'
+    | 'external pillar'
+    | 'setting';
   readonly name: string;
 }
 

@@ -129,7 +129,12 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
       namesOnly: options.namesOnly,
       vars: parseVarFlags([...(options.vars ?? [])]),
     }),
-    given: { inventory: paths, vars: options.vars ?? [], user: options.user, ...(configPath && { saltConfig: configPath }) },
+    given: {
+      inventory: paths,
+      vars: options.vars ?? [],
+      user: options.user,
+      ...(configPath && { saltConfig: configPath }),
+    },
     saltConfig: salt?.config,
     stateRoots: given(options.states) ?? salt?.config.fileRoots ?? [join(root, 'states')],
     pillar: findPillar(root, given([options.pillar ?? []].flat()) ?? salt?.pillar),
@@ -164,7 +169,12 @@ export function compilerFor(
     fleetFacts,
     fleetFiles,
     notesInputs,
-    renderers: createRenderers(project.secrets, helpers, { root, config, plugins, isOffline: fleetFacts?.isOffline }),
+    renderers: createRenderers(project.secrets, helpers, {
+      root,
+      config,
+      plugins,
+      isOffline: fleetFacts?.isOffline,
+    }),
   });
 }
 

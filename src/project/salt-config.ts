@@ -23,7 +23,8 @@ export async function openSaltConfig(
   const config = readSaltConfig(path, start, root);
   const { roster, fileRoots, pillarRoots, nodegroups, warnings } = config;
   if (fileRoots.length === 0 && !flags.states?.length) {
-    const message = 'None of the folders of "file_roots" exists. Mend the setting, or name the folders with --states.';
+    const message =
+      'None of the folders of "file_roots" exists. Mend the setting, or name the folders with --states.';
     throw new InputError('project', [...warnings, { message }]);
   }
   if (!existsSync(roster) && !flags.inventory?.length && !existsSync(join(root, 'inventory'))) {

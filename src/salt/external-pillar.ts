@@ -27,7 +27,10 @@ export function commandOf({ name, settings, at }: ExternalPillar, id: string): P
   const { text } = settings.scalar;
   // The command may have %s inside quotes of its own, so no quoting would be right for every command.
   if (text.includes('%s') && !/^[\w.@:+=-]+$/.test(id))
-    refuse(at, `the name "${id}" cannot stand for %s, because the shell would read it as syntax. Rename the host.`);
+    refuse(
+      at,
+      `the name "${id}" cannot stand for %s, because the shell would read it as syntax. Rename the host.`,
+    );
   return { title: name, at, command: text.replaceAll('%s', id), isJson: name === 'cmd_json' };
 }
 
@@ -35,9 +38,13 @@ export function commandOf({ name, settings, at }: ExternalPillar, id: string): P
 export async function readCommandPillar(source: PillarCommand, minion: Minion): Promise<Entries> {
   const { title, at, command } = source;
   try {
-    const { exitCode, stdout, stderr } = await connectedHost(minion, title).inspect({ command, cwd: minion.setup.root });
+    const { exitCode, stdout, stderr } = await connectedHost(minion, title).inspect({
+      command,
+      cwd: minion.setup.root,
+    });
     const said = stderr.trim().slice(-STDERR_SHOWN);
-    if (exitCode !== 0) refuse(at, `${title} ended with exit ${exitCode} for ${minion.host.name}${said ? `: ${said}` : '.'}`);
+    if (exitCode !== 0)
+      refuse(at, `${title} ended with exit ${exitCode} for ${minion.host.name}${said ? `: ${said}` : '.'}`);
     return entriesOf(parse(stdout, source), `${title} must print a map`);
   } catch (error) {
     if (!(error instanceof PyError || error instanceof HostError)) throw error;
@@ -49,9 +56,12 @@ export async function readCommandPillar(source: PillarCommand, minion: Minion): 
 function parse(output: string, { title, at, isJson }: PillarCommand): Node {
   const origin = at ?? { file: title, line: 1, text: '' };
   try {
-    return isJson ? nodeOf(fromJson(JSON.parse(output) as Json), origin) : parseSaltYaml(output, () => origin);
+    return isJson
+      ? nodeOf(fromJson(JSON.parse(output) as Json), origin)
+      : parseSaltYaml(output, () => origin);
   } catch (error) {
-    if (error instanceof SaltYamlError) refuse(at, `line ${error.line} of what ${title} printed is not valid YAML.`);
+    if (error instanceof SaltYamlError)
+      refuse(at, `line ${error.line} of what ${title} printed is not valid YAML.`);
     if (error instanceof SyntaxError) refuse(at, `what ${title} printed is not valid JSON.`);
     throw error;
   }

@@ -15,7 +15,9 @@ export function withGpgSecrets(root: Node, secrets: Secrets, { config, isOffline
 
   function decrypt(value: string): string {
     if (isOffline)
-      throw new SecretUnavailable('gpg asks the host that runs tssh, and with --facts no command is run. Compile without --facts');
+      throw new SecretUnavailable(
+        'gpg asks the host that runs tssh, and with --facts no command is run. Compile without --facts',
+      );
     const text = value.replace(MESSAGE, (message) => {
       // A quoted value may spell its line ends as \n.
       const input = message.replaceAll('\\n', '\n');

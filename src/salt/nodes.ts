@@ -23,7 +23,11 @@ export function mergeEntries(base: Entries, over: Entries, joinsLists = false): 
 /** A secret equals only itself, because comparing its text would fetch it. */
 function isSame(a: Node, b: Node | undefined): boolean {
   if (a.kind === 'list')
-    return b?.kind === 'list' && a.items.length === b.items.length && a.items.every((item, index) => isSame(item, b.items[index]));
+    return (
+      b?.kind === 'list' &&
+      a.items.length === b.items.length &&
+      a.items.every((item, index) => isSame(item, b.items[index]))
+    );
   if (a.kind === 'map')
     return (
       b?.kind === 'map' &&

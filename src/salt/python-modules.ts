@@ -18,10 +18,15 @@ const KEY = /['"]([\w-]+)['"](?=\s*:|\]\s*=[^=])/g;
 
 export const isPythonModule = (inTree: string): boolean => MODULE_PATH.test(inTree);
 
-export function readPythonModule(inTree: string, { path, text }: { path: string; text: string }): PythonModule {
+export function readPythonModule(
+  inTree: string,
+  { path, text }: { path: string; text: string },
+): PythonModule {
   const [, folder, stem = ''] = MODULE_PATH.exec(inTree) ?? [];
   const module = /^__virtualname__\s*=\s*['"](\w+)['"]/m.exec(text)?.[1] ?? stem;
-  const found = (pattern: RegExp): string[] => [...new Set([...text.matchAll(pattern)].map(([, name = '']) => name))];
+  const found = (pattern: RegExp): string[] => [
+    ...new Set([...text.matchAll(pattern)].map(([, name = '']) => name)),
+  ];
   const functions = found(PUBLIC_FUNCTION).map((name) => `${module}.${name}`);
   const supplying = (names: readonly string[], ...kinds: UnsupportedFeature['kind'][]): PythonModule => ({
     file: path,
@@ -29,7 +34,11 @@ export function readPythonModule(inTree: string, { path, text }: { path: string;
   });
   if (folder === 'modules') return supplying(functions, 'template function', 'module call');
   if (folder === 'states') return supplying(functions, 'state function');
-  if (folder === 'grains') return supplying(found(KEY).filter((name) => !isFactOrDerived(name)), 'grain');
+  if (folder === 'grains')
+    return supplying(
+      found(KEY).filter((name) => !isFactOrDerived(name)),
+      'grain',
+    );
   return supplying([module], folder === 'pillar' ? 'external pillar' : 'renderer');
 }
 

@@ -53,7 +53,12 @@ export function parseSlot(text: string, at: Origin): Slot {
 export function valueOfSlot({ function: name, path, suffix }: Slot, result: PyValue, at: Origin): PyValue {
   const value = traverse(result, path) ?? null;
   if (value === null)
-    refuse(at, path.length > 0 ? `the result of ${name} has no "${path.join('.')}".` : `${name} returned None.`);
+    refuse(
+      at,
+      path.length > 0 ? `the result of ${name} has no "${path.join('.')}".` : `${name} returned None.`,
+    );
   if (suffix === undefined) return value;
-  return typeof value === 'object' ? refuse(at, `"~" adds to text, and ${name} returned none.`) : str(value) + suffix;
+  return typeof value === 'object'
+    ? refuse(at, `"~" adds to text, and ${name} returned none.`)
+    : str(value) + suffix;
 }

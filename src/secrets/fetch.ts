@@ -15,7 +15,8 @@ const STDERR_SHOWN = 1000;
 
 /** Fetches a secret. It blocks, because templates read values synchronously. Throws SecretUnavailable. */
 export function fetchSecret(tag: SecretTag, argument: string, root: string): string {
-  const text = tag === '!env' ? variable(argument) : textOf(FETCHERS[tag](argument, root)).replace(/\r?\n$/, '');
+  const text =
+    tag === '!env' ? variable(argument) : textOf(FETCHERS[tag](argument, root)).replace(/\r?\n$/, '');
   // CI systems pass an undefined secret as empty text, which must not become someone's password.
   if (text === '') throw new SecretUnavailable('it is empty');
   return text;
@@ -64,7 +65,9 @@ export function outputOf(
   if (error) throw new SecretUnavailable(`${title} failed: ${systemReason(error)}`);
   if (status === 0) return stdout;
   const said = stderr.toString().trim().slice(-STDERR_SHOWN).replace(/\.$/, '');
-  throw new SecretUnavailable(`${title} ended with ${signal ?? `exit ${String(status)}`}${said && `: ${said}`}`);
+  throw new SecretUnavailable(
+    `${title} ended with ${signal ?? `exit ${String(status)}`}${said && `: ${said}`}`,
+  );
 }
 
 const FETCHERS: Record<Exclude<SecretTag, '!env'>, (argument: string, root: string) => Uint8Array> = {

@@ -51,8 +51,7 @@ export interface FrontEnd<Context = { readonly scope: Scope }> {
 
 /** A pillar tree, or `only` one file of it for every host, or a program that prints a host's pillar. */
 export type PillarSource<Files = TemplateTree> =
-  | { readonly files: Files; readonly only?: string }
-  | { readonly program: string; readonly shown: string };
+  { readonly files: Files; readonly only?: string } | { readonly program: string; readonly shown: string };
 
 export interface SaltFrontEnd extends FrontEnd {
   /** Returns the host's vars with its pillar merged in. */
@@ -88,5 +87,7 @@ export interface SaltProject {
   isPillar(shown: string): boolean;
   compile(host: InventoryHost, facts: Facts): Promise<TreeReport>;
   /** Looks a state function up. `argumentNames` are the keys that its steps may have. */
-  findFunction(name: string): { definition: WrittenStep['definition']; argumentNames: string[]; isBuiltIn: boolean } | undefined;
+  findFunction(
+    name: string,
+  ): { definition: WrittenStep['definition']; argumentNames: string[]; isBuiltIn: boolean } | undefined;
 }

@@ -10,7 +10,11 @@ import type { Renderer, Renderers } from './renderer.js';
 export type { TemplateHelper };
 
 /** Creates the renderers. Call it once for each run, because each renderer caches the templates it has compiled. */
-export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string, TemplateHelper>, salt?: SaltSetup): Renderers {
+export function createRenderers(
+  secrets?: Secrets,
+  helpers?: ReadonlyMap<string, TemplateHelper>,
+  salt?: SaltSetup,
+): Renderers {
   const headerOf: Renderer['headerOf'] = (file, isModule) => readHeader(file, secrets, isModule);
   return new Map([
     ['jinja', { ...fetchingSecrets(jinjaOnDemand(secrets, salt), secrets), headerOf }],
@@ -22,7 +26,9 @@ export function createRenderers(secrets?: Secrets, helpers?: ReadonlyMap<string,
 function jinjaOnDemand(secrets: Secrets | undefined, salt: SaltSetup | undefined): Renderer {
   let loading: Promise<SaltFrontEnd & Pick<Renderer, 'renderText' | 'renderData'>> | undefined;
   const load = (): NonNullable<typeof loading> =>
-    (loading ??= import('./sls/renderer.js').then(({ createSlsRenderer }) => createSlsRenderer(secrets, salt)));
+    (loading ??= import('./sls/renderer.js').then(({ createSlsRenderer }) =>
+      createSlsRenderer(secrets, salt),
+    ));
   return {
     sourceSuffixes: [],
     stateSuffixes: ['.sls'],

@@ -23,7 +23,12 @@ export function unsupportedLines(unsupported: readonly Unsupported[]): Line[] {
   return [
     [bold('Not supported'), dim(` · ${count(uses, 'use')}`)],
     ...unsupported.flatMap(({ kind, name, count: own, places, hosts }): Line[] => [
-      [String(own).padStart(5), '  ', bold(name), dim(`  ${kind} · stops ${hosts === 0 ? 'no host' : count(hosts, 'host')}`)],
+      [
+        String(own).padStart(5),
+        '  ',
+        bold(name),
+        dim(`  ${kind} · stops ${hosts === 0 ? 'no host' : count(hosts, 'host')}`),
+      ],
       ...places.map(({ file, line }): Line => [dim(`         ${file}:${line}`)]),
     ]),
   ];
@@ -32,7 +37,8 @@ export function unsupportedLines(unsupported: readonly Unsupported[]): Line[] {
 const MOST_NAMED = 4;
 
 const some = (items: readonly string[]): string =>
-  items.slice(0, MOST_NAMED).join(', ') + (items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : '');
+  items.slice(0, MOST_NAMED).join(', ') +
+  (items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : '');
 
 function pythonModuleLines(modules: Migration['pythonModules']): Line[] {
   if (modules.length === 0) return [];
@@ -40,8 +46,20 @@ function pythonModuleLines(modules: Migration['pythonModules']): Line[] {
     [],
     [bold("The tree's Python modules"), dim(' · tssh runs none. To port one: tssh init --plugin NAME')],
     ...modules.flatMap(({ file, uses, hosts }): Line[] => [
-      ['  ', bold(file), dim(uses.length === 0 ? '  nothing is missing without it' : `  stops ${hosts === 0 ? 'no host' : count(hosts, 'host')}`)],
-      ...uses.map(({ name, places }): Line => ['    ', name, dim(`  ${some(places.map((at) => `${at.file}:${at.line}`))}`)]),
+      [
+        '  ',
+        bold(file),
+        dim(
+          uses.length === 0
+            ? '  nothing is missing without it'
+            : `  stops ${hosts === 0 ? 'no host' : count(hosts, 'host')}`,
+        ),
+      ],
+      ...uses.map(({ name, places }): Line => [
+        '    ',
+        name,
+        dim(`  ${some(places.map((at) => `${at.file}:${at.line}`))}`),
+      ]),
     ]),
   ];
 }
@@ -55,7 +73,9 @@ function undecidedLines(undecided: Migration['undecided']): Line[] {
     byReason.set(reason, [...(byReason.get(reason) ?? []), host]);
   }
   return [
-    [`  ${count(undecided.length, 'host')} did not compile, perhaps only for want of real facts, answers or secrets:`],
+    [
+      `  ${count(undecided.length, 'host')} did not compile, perhaps only for want of real facts, answers or secrets:`,
+    ],
     ...[...byReason]
       .sort(([, a], [, b]) => b.length - a.length)
       .slice(0, MOST_NAMED)
@@ -72,12 +92,17 @@ export function migrationLines(migration: Migration): Line[] {
   return [
     ...pythonModuleLines(migration.pythonModules),
     [],
-    [bold(`${ready.length} of ${count(all, 'host')} can move today`), ready.length > 0 ? dim(` · ${some(ready)}`) : ''],
+    [
+      bold(`${ready.length} of ${count(all, 'host')} can move today`),
+      ready.length > 0 ? dim(` · ${some(ready)}`) : '',
+    ],
     ...next.map(({ needs, frees }, index): Line => [
       `  ${index === 0 ? 'To free' : 'Then, to free'} ${count(frees.length, 'host')}: `,
       needs.join(', '),
     ]),
-    ...(next.length > 0 ? [[dim('  A file is not rendered past its first obstacle, so mending these may reveal others.')]] : []),
+    ...(next.length > 0
+      ? [[dim('  A file is not rendered past its first obstacle, so mending these may reveal others.')]]
+      : []),
     ...undecidedLines(undecided),
     [dim(`  Judged with ${facts}${answers}. "tssh plan" asks the hosts.`)],
   ];

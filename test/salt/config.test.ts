@@ -54,7 +54,10 @@ describe('--salt-config', () => {
   });
 
   test.each([
-    ['pillar_source_merging_strategy: aggregate', 'cannot honour this value of "pillar_source_merging_strategy"'],
+    [
+      'pillar_source_merging_strategy: aggregate',
+      'cannot honour this value of "pillar_source_merging_strategy"',
+    ],
     ['ext_pillar: [vault: path]', 'the external pillar "vault" is not supported'],
     ['ext_pillar: [cmd_yaml: touch ran]', 'cmd_yaml asks the host'],
     ["nodegroups: { a: 'N@b', b: 'x or N@a' }", 'go in a circle: a to b to a'],

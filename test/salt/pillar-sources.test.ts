@@ -43,7 +43,9 @@ test.each([
 test('with --facts, a pillar runs no command on the controller', async () => {
   const folder = onLocalHosts({ 'states/main.sls': shown('x') });
   folder.write('pillar/p.sls', `a: {{ salt['cmd.run']('touch ${folder.dir}/ran') }}`);
-  expect(await compiled(folder, {}, { factsFile: folder.path('facts.json') })).toContain('cmd.run asks the host');
+  expect(await compiled(folder, {}, { factsFile: folder.path('facts.json') })).toContain(
+    'cmd.run asks the host',
+  );
   expect(() => folder.read('ran')).toThrow();
 });
 
@@ -71,7 +73,9 @@ mine_functions:
   });
 
   test('takes no syntax from another host, and calls nothing with --facts', async () => {
-    expect(await asking("'db1', 'steps'")).toContain('cmd.run on db1 returned quotes, line ends or other syntax');
+    expect(await asking("'db1', 'steps'")).toContain(
+      'cmd.run on db1 returned quotes, line ends or other syntax',
+    );
     folder.write('facts.json', '{"kernel": "Linux"}');
     expect(await asking("'db1', 'key'", { factsFile: folder.path('facts.json') })).toContain('asks the host');
   });

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { makeProject } from '../support/index.js';
 
 const TREE = {
-  master: 'file_roots: { base: [salt] }\npillar_roots: { base: [pillar] }\next_pillar: [site: { domain: example.org }]',
+  master:
+    'file_roots: { base: [salt] }\npillar_roots: { base: [pillar] }\next_pillar: [site: { domain: example.org }]',
   roster: 'web1-ams: { host: 127.0.0.1, port: 1 }\ndb1-fra: { host: 127.0.0.1, port: 1 }',
   'facts.json': '{"num_cpus": 4}',
   'pillar/top.sls': "base: { '*': [p] }",
@@ -14,7 +15,8 @@ const TREE = {
   'salt/_modules/site.py': `def workers(per_cpu=2):
     return __grains__["num_cpus"] * per_cpu - __salt__["pillar.get"]("site:spare", 0)`,
   'salt/_grains/place.py': 'def place():\n    return {"city": __opts__["id"].split("-")[1]}',
-  'salt/_pillar/site.py': 'def ext_pillar(minion_id, pillar, domain):\n    return {"site": {"domain": domain}}',
+  'salt/_pillar/site.py':
+    'def ext_pillar(minion_id, pillar, domain):\n    return {"site": {"domain": domain}}',
   'salt/_modules/pkg.py': 'def version(name):\n    return "1"',
 };
 
@@ -33,7 +35,8 @@ const PORTED = `export const salt = {
 };`;
 
 const project = makeProject(TREE);
-const tssh = (...args) => project.tssh([...args, '--salt-config', 'master'], { env: { TOKEN: 'correct-horse' } });
+const tssh = (...args) =>
+  project.tssh([...args, '--salt-config', 'master'], { env: { TOKEN: 'correct-horse' } });
 const render = (text) => tssh('render', 'web1-ams', '--template', 'jinja', '--facts', 'facts.json', text);
 
 test("validate names the tree's Python modules, and ends with what would free the hosts", async () => {
@@ -49,7 +52,10 @@ test("validate names the tree's Python modules, and ends with what would free th
 
 test('init --plugin writes a skeleton that works, and overwrites nothing', async () => {
   expect((await tssh('init', '--plugin', 'site')).stdout).toContain('wrote plugins/site.js');
-  project.write('plugins/site.js', project.read('plugins/site.js').replace(/^ {2}\/\/ (?=pillar\(| {2}return|\},)/gm, ''));
+  project.write(
+    'plugins/site.js',
+    project.read('plugins/site.js').replace(/^ {2}\/\/ (?=pillar\(| {2}return|\},)/gm, ''),
+  );
   expect((await render("{{ salt['site.greet']('Hello') }} {{ grains.site_role }}")).stdout).toContain(
     'Hello from web1-ams web1-ams',
   );
@@ -62,7 +68,9 @@ test('a plugin takes the place of a function, a grain and a pillar', async () =>
   const { code, stdout } = await tssh('validate');
   expect([code, stdout]).toEqual([0, expect.stringContaining('2 of 2 hosts can move today')]);
   const { json } = await tssh('compile', 'web*', '--facts', 'facts.json', '--json');
-  expect(json.hosts['web1-ams'].steps).toMatchObject([{ id: 'ams.example.org', args: { text: '11 workers' } }]);
+  expect(json.hosts['web1-ams'].steps).toMatchObject([
+    { id: 'ams.example.org', args: { text: '11 workers' } },
+  ]);
 });
 
 test("a plugin's result from a secret is masked, its error has its line, and it cannot hide a refusal", async () => {

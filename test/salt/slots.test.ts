@@ -16,7 +16,9 @@ test.each([
   ['__slot__:grains:os', 'a slot is written as'],
   ['__slot__:salt:zfs.list()', 'a slot cannot call zfs.list'],
 ])('refuses %s', async (slot, message) => {
-  expect(await refusalOf(`a:\n  test.nop:\n    - name: ${slot}`)).toMatch(new RegExp(`main.sls:3: .*${message}`));
+  expect(await refusalOf(`a:\n  test.nop:\n    - name: ${slot}`)).toMatch(
+    new RegExp(`main.sls:3: .*${message}`),
+  );
 });
 
 test('compile lists a slot as it was written', async () => {

@@ -7,7 +7,10 @@ const gapsOf = ({ unsupported }) => unsupported.map(({ name, hosts, isReached })
 const validated = async (files, options?) => (await saltTree(files, options)).validate();
 
 test('"match:grain" without its space is an error for a host that the entry does not match too', async () => {
-  const result = await compiled({ 'top.sls': "base:\n  'os:Debian':\n    - match:grain\n    - main", 'main.sls': '' });
+  const result = await compiled({
+    'top.sls': "base:\n  'os:Debian':\n    - match:grain\n    - main",
+    'main.sls': '',
+  });
   expect(described(result)).toContain('top.sls:3: "match:" needs a space after it, as in "match: grain"');
 });
 
@@ -22,7 +25,9 @@ test('an unknown nodegroup matches no host, with a warning', async () => {
 });
 
 test('a requisite level with the function and a bare value are warnings, as Salt ignores them', async () => {
-  const result = await compiled('a:\n  test.nop:\n    - False\n  require:\n    - pkg: gone\nb:\n  test: [7, nop]');
+  const result = await compiled(
+    'a:\n  test.nop:\n    - False\n  require:\n    - pkg: gone\nb:\n  test: [7, nop]',
+  );
   expect(result.ok).toBe(true);
   expect(result.list().map((step) => [step.function, step.name, step.args])).toEqual([
     ['test.nop', 'a', {}],
@@ -57,7 +62,8 @@ test('validate leaves alone a pillar and data files under the states root', asyn
 test('what no host takes is a warning, but not what follows the line at which a host stops', async () => {
   const result = await validated({
     'top.sls': "base: { '*': [main], 'db1': [db] }",
-    'main.sls': "{% if grains.id == 'gone' %}\nb: zfs.present\n{% endif %}\n{% if not salt.file.file_exists('/x') %}a: test.nop{% endif %}",
+    'main.sls':
+      "{% if grains.id == 'gone' %}\nb: zfs.present\n{% endif %}\n{% if not salt.file.file_exists('/x') %}a: test.nop{% endif %}",
     'db.sls': "{{ salt['site.name']() }}:\n  site.present: []",
     'orch/deploy.sls': "web:\n  salt.state:\n    - tgt: '*'",
   });
@@ -68,7 +74,11 @@ test('what no host takes is a warning, but not what follows the line at which a 
     ['zfs.present', 0, false],
   ]);
   expect(messagesOf(result)).toContain('"salt.state" is not supported, but no host was seen to need it');
-  expect(result.migration).toMatchObject({ ready: ['web1', 'web2'], stopped: ['db1'], guessed: ['file.file_exists'] });
+  expect(result.migration).toMatchObject({
+    ready: ['web1', 'web2'],
+    stopped: ['db1'],
+    guessed: ['file.file_exists'],
+  });
 });
 
 test('a host that fails with made-up facts is undecided, and one with a mistake is stopped', async () => {
@@ -87,5 +97,9 @@ test('a host that fails with made-up facts is undecided, and one with a mistake 
 test('the next steps are those that finish the most hosts, not the most common obstacle', () => {
   const stoppers = { a: 'xpq', b: 'xrs', c: 'xt', d: 'y', e: 'y', f: 'yz' };
   const steps = nextSteps(new Map(Object.entries(stoppers).map(([host, things]) => [host, new Set(things)])));
-  expect(steps.map(({ needs, frees }) => `${needs.join('')}>${frees.join('')}`)).toEqual(['y>de', 'z>f', 'tx>c']);
+  expect(steps.map(({ needs, frees }) => `${needs.join('')}>${frees.join('')}`)).toEqual([
+    'y>de',
+    'z>f',
+    'tx>c',
+  ]);
 });

@@ -9,7 +9,11 @@ export const initCommand: CommandDefinition = {
   summary: 'Make a folder with an inventory, a state and schemas for editors',
   targets: 'none',
   operands: [['[dir]', 'the folder, instead of the current one']],
-  options: [new Option('--plugin <name>', "write only a plugin, to port a Salt tree's Python module").argParser(nonEmpty)],
+  options: [
+    new Option('--plugin <name>', "write only a plugin, to port a Salt tree's Python module").argParser(
+      nonEmpty,
+    ),
+  ],
   examples: [
     ['tssh init', 'here'],
     ['tssh init servers', 'in a new folder'],
@@ -26,7 +30,12 @@ export const initCommand: CommandDefinition = {
       const { root, isProject } = locateProject({ dir: (folder ?? flags.C) && dir });
       const files = initPlugin(root, flags.plugin);
       show(writtenLines(files));
-      if (!isProject) show([['This folder has no inventory/ or states/, so tssh loads its plugins only with --salt-config or "-C .".']]);
+      if (!isProject)
+        show([
+          [
+            'This folder has no inventory/ or states/, so tssh loads its plugins only with --salt-config or "-C .".',
+          ],
+        ]);
       return { document: { version: 1 as const, error: null, dir: root, files }, exitCode: EXIT.ok };
     }
     const document = { version: 1 as const, error: null, dir, files: initProject(dir, builtinStates) };

@@ -9,7 +9,12 @@ export const validateCommand: CommandDefinition = {
   name: 'validate',
   summary: 'Check the inventory and the states without connecting',
   targets: 'none',
-  options: [stateOption, new Option('--facts <file>', "judge a Salt tree by these facts, instead of Debian 12's").argParser(nonEmpty)],
+  options: [
+    stateOption,
+    new Option('--facts <file>', "judge a Salt tree by these facts, instead of Debian 12's").argParser(
+      nonEmpty,
+    ),
+  ],
   examples: [
     ['tssh validate', 'the inventory and every state file'],
     ['tssh validate --state base', 'as if every host were given base'],
@@ -19,7 +24,10 @@ export const validateCommand: CommandDefinition = {
     const { flags, show, stderr } = context;
     const { validate } = await import('../../engine/index.js');
     const { migrationLines, unsupportedLines, validLines } = await import('../../views/validate.js');
-    const document = await validate(await projectOf(context), { states: flags.state, factsFile: flags.facts });
+    const document = await validate(await projectOf(context), {
+      states: flags.state,
+      factsFile: flags.facts,
+    });
     stderr.print(warningLines(document.warnings));
     show(unsupportedLines(document.unsupported));
     if (!document.error) show(validLines(document));

@@ -60,7 +60,13 @@ export async function validateTree(inputs: CompileInputs, trials: Trials): Promi
     isPillar: (shown) => isPillarFile(shown, tree, pillar),
     findFunction(name) {
       const definition = registry.get(name);
-      return definition && { definition, argumentNames: argumentNames(definition), isBuiltIn: inputs.builtins.get(name) === definition };
+      return (
+        definition && {
+          definition,
+          argumentNames: argumentNames(definition),
+          isBuiltIn: inputs.builtins.get(name) === definition,
+        }
+      );
     },
   })) ?? { ...compiled, unsupported: [], migration: undefined };
   // One line may be warned of several times in different words. The last one is kept.
@@ -190,5 +196,7 @@ function looksLikeState(file: FoundState, { tree, registry }: CompileInputs): bo
   }
   const isFunction = (name: string): boolean =>
     registry.has(name) || nearest(name, registry.keys()) !== undefined;
-  return DIRECTIVE.test(text) || [...new Set(text.replace(LISTED_WORD, '').match(DOTTED_NAME))].some(isFunction);
+  return (
+    DIRECTIVE.test(text) || [...new Set(text.replace(LISTED_WORD, '').match(DOTTED_NAME))].some(isFunction)
+  );
 }

@@ -27,7 +27,9 @@ export function isPillarFile(shown: string, tree: Tree, pillar: readonly PillarS
     const { files, only } = source;
     if (only !== undefined) return files.find(only)?.shown === shown;
     return files.shownRoots.some(
-      (folder) => shown.startsWith(folder + sep) && !tree.shownRoots.some((states) => (states + sep).startsWith(folder + sep)),
+      (folder) =>
+        shown.startsWith(folder + sep) &&
+        !tree.shownRoots.some((states) => (states + sep).startsWith(folder + sep)),
     );
   });
 }

@@ -68,7 +68,10 @@ export class FactStore implements FleetFacts {
     await Promise.all([...new Set(missing.flatMap((name) => this.gathering.get(name) ?? []))]);
   }
 
-  async read<Result>(name: string | undefined, work: (reader: () => Host) => Promise<Result>): Promise<Result> {
+  async read<Result>(
+    name: string | undefined,
+    work: (reader: () => Host) => Promise<Result>,
+  ): Promise<Result> {
     const host = name === undefined ? undefined : this.project.inventory.hosts.get(name);
     if (name !== undefined && !host) throw new Error(`There is no host ${name}.`);
     const loaded = await import('./reading-sessions.js');

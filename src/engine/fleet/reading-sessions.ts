@@ -11,7 +11,14 @@ import type { GatherOptions } from './fact-store.js';
 
 const CONTROLLER: InventoryHost = {
   name: 'the controller',
-  login: { name: 'the controller', host: 'localhost', transport: 'local', hostKeyCheck: 'strict', connectTimeoutMs: 30_000, silenceTimeoutMs: 30_000 },
+  login: {
+    name: 'the controller',
+    host: 'localhost',
+    transport: 'local',
+    hostKeyCheck: 'strict',
+    connectTimeoutMs: 30_000,
+    silenceTimeoutMs: 30_000,
+  },
   platform: 'posix',
   sudo: false,
   groups: [],
@@ -29,7 +36,10 @@ export class ReadingSessions {
   constructor(private readonly options: GatherOptions) {}
 
   /** Without a `host`, it reads the controller. */
-  read<Result>(host: InventoryHost | undefined, work: (reader: () => Host) => Promise<Result>): Promise<Result> {
+  read<Result>(
+    host: InventoryHost | undefined,
+    work: (reader: () => Host) => Promise<Result>,
+  ): Promise<Result> {
     const limit = host ? this.limits.hosts : this.limits.controller;
     return limit(async () => {
       const { stop, abandon } = this.options;
@@ -44,7 +54,9 @@ export class ReadingSessions {
       } catch (error) {
         if (!(error instanceof ConnectionError)) throw error;
         // The host whose template asks is not the one that cannot be reached.
-        throw new FactsUnavailable(`a template asks ${(host ?? CONTROLLER).name}, which cannot be reached.\n${error.message}`);
+        throw new FactsUnavailable(
+          `a template asks ${(host ?? CONTROLLER).name}, which cannot be reached.\n${error.message}`,
+        );
       } finally {
         if (session && !host && this.idle.length < limit.pendingCount) this.idle.push(session);
         else await session?.close();

@@ -37,7 +37,10 @@ async function bind(step: Step, results: Results, access: HostAccess): Promise<S
   // A slot may read what an earlier step makes, and in a dry run that step has not run.
   const earlier = dryRun && readsHost ? [...results.values()].findLast(isOnlyPlanned) : undefined;
   if (earlier)
-    return { ...stepOutcome('changed', `has a slot, whose value is known only after ${earlier.id}`), uncertain: true };
+    return {
+      ...stepOutcome('changed', `has a slot, whose value is known only after ${earlier.id}`),
+      uncertain: true,
+    };
   for (const key of step.outputs.keys) {
     const giver = results.get(key);
     const title = `the output of ${giver?.id ?? 'a step'}`;

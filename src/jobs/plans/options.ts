@@ -80,7 +80,10 @@ export function sourcesOf({
 /** Opens a project with the inventory, states, pillar and vars that a plan was made with. */
 export function openProjectFor({ sources }: SavedPlan, options: ProjectOptions = {}): Promise<Project> {
   const { root, start } = locateProject(options);
-  const pathsFrom = (base: string, { inventory, states, pillar, saltConfig }: ProjectOptions): ProjectOptions => ({
+  const pathsFrom = (
+    base: string,
+    { inventory, states, pillar, saltConfig }: ProjectOptions,
+  ): ProjectOptions => ({
     inventory: inventory?.map((path) => resolve(base, path)),
     states: states?.map((path) => resolve(base, path)),
     pillar: pillar && [pillar].flat().map((path) => resolve(base, path)),

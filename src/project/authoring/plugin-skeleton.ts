@@ -1,5 +1,7 @@
 /** The text of a new plugin. It works as it is, and changes nothing until a template uses it. */
-export const pluginSkeleton = (name: string): string => `// Takes the place of a Salt tree's Python modules. Keep the parts that you need.
+export const pluginSkeleton = (
+  name: string,
+): string => `// Takes the place of a Salt tree's Python modules. Keep the parts that you need.
 //
 // Each function is given the host as \`minion\`, may be async, and returns text, a number, a boolean, null, a list or a map.
 //   minion.id                        the host's name

@@ -61,7 +61,8 @@ export function initProject(root: string, registry: StateRegistry): string[] {
 /** Writes the skeleton of a plugin, and returns its path in a list. */
 export function initPlugin(root: string, name: string): string[] {
   if (!/^[a-z]\w*$/i.test(name)) {
-    const message = '--plugin takes the name of a Salt module: letters, digits and _, beginning with a letter.';
+    const message =
+      '--plugin takes the name of a Salt module: letters, digits and _, beginning with a letter.';
     throw new InputError('usage', { message });
   }
   const there = ['js', 'mjs', 'cjs']

@@ -80,7 +80,9 @@ function checked(value: object): StateDefinition {
 
 /** An export named `salt` may also be a state function, a list of them, or anything else that is not for tssh. */
 const isForSalt = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null && ['functions', 'grains', 'pillar'].some((key) => key in value);
+  typeof value === 'object' &&
+  value !== null &&
+  ['functions', 'grains', 'pillar'].some((key) => key in value);
 
 const pluginFunction = z.custom<PluginFunction>((value) => typeof value === 'function', 'must be a function');
 
@@ -99,7 +101,11 @@ function checkedForSalt(value: unknown): PluginExports['salt'] {
   const misnamed = Object.keys(data.functions).find((name) => !/^\w+\.\w+$/.test(name));
   if (misnamed !== undefined)
     throw new Error(`"${misnamed}" in "salt.functions" must be named as in "module.function".`);
-  return { ...data, functions: new Map(Object.entries(data.functions)), grains: new Map(Object.entries(data.grains)) };
+  return {
+    ...data,
+    functions: new Map(Object.entries(data.functions)),
+    grains: new Map(Object.entries(data.grains)),
+  };
 }
 
 function gatherHelpers(helpers: unknown, found: PluginExports): void {

@@ -18,7 +18,13 @@ export interface Plugins {
 
 /** A file whose name begins with `_` is code that plugins share, and is not loaded as a plugin. */
 const PLUGIN_FILE = /^[^._].*\.[cm]?js$/;
-export const NO_PLUGINS: Plugins = { functions: [], helpers: new Map(), salt: [], files: new Map(), problems: [] };
+export const NO_PLUGINS: Plugins = {
+  functions: [],
+  helpers: new Map(),
+  salt: [],
+  files: new Map(),
+  problems: [],
+};
 
 /** Loads the files of `plugins/` in name order. If there are none, the loader itself is not imported. */
 export async function loadPlugins(root: string): Promise<Plugins> {

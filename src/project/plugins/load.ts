@@ -43,7 +43,11 @@ export async function loadFiles(root: string, names: readonly string[]): Promise
       if (!found.salt) continue;
       for (const key of found.salt.functions.keys()) claim(`salt['${key}']`);
       for (const key of found.salt.grains.keys()) claim(`grains['${key}']`);
-      salt.push({ ...found.salt, name: parse(name).name, describeError: (error) => describeError(error, file) });
+      salt.push({
+        ...found.salt,
+        name: parse(name).name,
+        describeError: (error) => describeError(error, file),
+      });
     } catch (error) {
       problems.push(loadProblem(error, file));
     }

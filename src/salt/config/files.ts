@@ -33,7 +33,10 @@ export function expandGlobs(path: string): string[] {
   return expandGlobs(dirname(path))
     .filter(isFolder)
     .flatMap((folder) =>
-      (isWanted ? readdirSync(folder).filter((name) => !name.startsWith('.') && isWanted(name)) : [basename(path)])
+      (isWanted
+        ? readdirSync(folder).filter((name) => !name.startsWith('.') && isWanted(name))
+        : [basename(path)]
+      )
         .sort()
         .map((name) => join(folder, name)),
     )

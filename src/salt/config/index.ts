@@ -46,13 +46,18 @@ export function readSaltConfig(path: string, start: string, root: string): SaltC
   const warnings: Problem[] = [];
   const lacking: SaltConfig['lacking'][number][] = [];
   const lack = (name: string, { keyAt: at }: Entry): void => {
-    lacking.push({ message: `tssh cannot honour this value of "${name}".`, at, unsupported: { kind: 'setting', name } });
+    lacking.push({
+      message: `tssh cannot honour this value of "${name}".`,
+      at,
+      unsupported: { kind: 'setting', name },
+    });
   };
   const text = (key: string): string | undefined => {
     const node = settings.get(key)?.node;
     return node && textOf(node, key);
   };
-  const pathOf = (key: string, usual: string): string => localPath(text(key) ?? join(dirname(file), usual), start);
+  const pathOf = (key: string, usual: string): string =>
+    localPath(text(key) ?? join(dirname(file), usual), start);
   const jinja = (key: string): Map<string, boolean> => {
     const options = [...mapOf(settings.get(key), key)];
     for (const [name, entry] of options) if (!JINJA_OPTIONS.includes(name)) lack(`${key}: ${name}`, entry);
@@ -125,6 +130,9 @@ function readExternalPillars(setting: Entry | undefined): ExternalPillar[] {
   return (setting ? itemsOf(setting.node) : []).flatMap((item) =>
     item.kind === 'map'
       ? [...item.entries].map(([name, { node, keyAt }]) => ({ name, settings: node, at: keyAt }))
-      : refuseSetting(item.at, 'an item of "ext_pillar" is a name with its settings, as in "- cmd_yaml: COMMAND".'),
+      : refuseSetting(
+          item.at,
+          'an item of "ext_pillar" is a name with its settings, as in "- cmd_yaml: COMMAND".',
+        ),
   );
 }

@@ -58,7 +58,8 @@ export async function groupsOfNodegroups(nodegroups: Nodegroups, names: readonly
   for (const [name, { target, at }] of nodegroups) {
     try {
       const hosts: string[] = [];
-      for (const id of names) if (await matches(target, 'compound', byNameAlone(id, nodegroups))) hosts.push(id);
+      for (const id of names)
+        if (await matches(target, 'compound', byNameAlone(id, nodegroups))) hosts.push(id);
       if (!nameFlaw(name)) files.push(nodeOf(fromJson({ groups: { [name]: { hosts } } }), at));
     } catch (error) {
       // A target that is not valid is reported where a top file uses it.

@@ -135,7 +135,8 @@ export class SaltFunctions extends PyObject {
     };
     const failed = (error: unknown): PyValue => {
       const { sample } = this.minion;
-      if (!sample || !(error instanceof AsksHost)) throw error instanceof HostError ? new PyError(error.message) : error;
+      if (!sample || !(error instanceof AsksHost))
+        throw error instanceof HostError ? new PyError(error.message) : error;
       sample.guessed.add(name);
       return standInFor(name);
     };

@@ -94,7 +94,11 @@ async function ofEach<Item, Result>(
 }
 
 /** A host's entry in `mine_functions`. If its pillar needs facts that cannot be had, the asking host's stands in. */
-async function definitionOf(alias: string, candidate: Candidate, minion: Minion): Promise<PyValue | undefined> {
+async function definitionOf(
+  alias: string,
+  candidate: Candidate,
+  minion: Minion,
+): Promise<PyValue | undefined> {
   let { pillar } = minion;
   try {
     if (minion.peers) pillar = await candidate.pillar;
@@ -178,16 +182,25 @@ export const mineFunctions = (minion: Minion): PyFunction[] => [
       const answers = async (alias: string): Promise<PyDict> => {
         const asked = await ofEach(found, async (each) => {
           const isGiven = givenAnswer(alias, each.host) !== undefined;
-          return { ...each, isGiven, definition: isGiven ? undefined : await definitionOf(alias, each.candidate, minion) };
+          return {
+            ...each,
+            isGiven,
+            definition: isGiven ? undefined : await definitionOf(alias, each.candidate, minion),
+          };
         });
         // As in Salt, an alias that pillars define has no answer from the hosts whose pillar lacks it.
         const isAlias =
           !alias.includes('.') &&
           (traverse(minion.pillar, ['mine_functions', alias]) !== undefined ||
             asked.some(({ definition }) => definition !== undefined));
-        const answering = asked.filter(({ isGiven, definition }) => !isAlias || isGiven || definition !== undefined);
+        const answering = asked.filter(
+          ({ isGiven, definition }) => !isAlias || isGiven || definition !== undefined,
+        );
         return new PyDict(
-          await ofEach(answering, async (each) => [each.host.name, await mineValue(alias, each, minion, context)] as const),
+          await ofEach(
+            answering,
+            async (each) => [each.host.name, await mineValue(alias, each, minion, context)] as const,
+          ),
         );
       };
       if (typeof wanted === 'string' && !wanted.includes(',')) return answers(wanted);

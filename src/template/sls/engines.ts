@@ -42,7 +42,11 @@ export function createEngines(secrets?: Masker, config?: SaltConfig): (file: Tem
     const [header, written] = HEADER.exec(file.text) ?? [];
     const configured = config?.jinja[file.path.endsWith('.sls') ? 'sls' : 'other'];
     const options: SyntaxOptions = {
-      ...Object.fromEntries([...OPTIONS].flatMap(([name, option]) => (configured?.has(name) ? [[option, configured.get(name)]] : []))),
+      ...Object.fromEntries(
+        [...OPTIONS].flatMap(([name, option]) =>
+          configured?.has(name) ? [[option, configured.get(name)]] : [],
+        ),
+      ),
       ...(written !== undefined && syntaxOptions(written, file)),
     };
     const key = JSON.stringify(options);

@@ -23,7 +23,10 @@ const stops = ({ certain }: HostFindings, keys: readonly string[]): boolean =>
   certain.some(({ unsupported }) => unsupported && keys.includes(keyOf(unsupported)));
 
 /** Groups the findings by the feature that they lack, with the most used feature first. */
-export function tally(findings: readonly Finding[], hosts: readonly HostFindings[]): Omit<Unsupported, 'isReached'>[] {
+export function tally(
+  findings: readonly Finding[],
+  hosts: readonly HostFindings[],
+): Omit<Unsupported, 'isReached'>[] {
   type Places = Map<string, Unsupported['places'][number]>;
   const features = new Map<string, { feature: UnsupportedFeature; places: Places }>();
   for (const { unsupported: feature, at } of findings) {

@@ -36,7 +36,9 @@ export class Minions {
   ) {
     const supplied = (kind: 'functions' | 'grains'): Map<string, PluginCall> =>
       new Map(
-        setup.plugins?.flatMap((plugin) => [...plugin[kind]].map(([name, body]) => [name, { plugin, body }] as const)),
+        setup.plugins?.flatMap((plugin) =>
+          [...plugin[kind]].map(([name, body]) => [name, { plugin, body }] as const),
+        ),
       );
     this.fromPlugins = { functions: supplied('functions'), grains: supplied('grains') };
   }
@@ -79,7 +81,10 @@ export class Minions {
   }
 
   /** Makes the minion of a host, without its pillar. `shared` gives what all the hosts of a run have in common. */
-  minionLike(shared: Omit<Minion, keyof KnownHost | 'grains' | 'pillar' | 'opts'>, target: KnownHost): Minion {
+  minionLike(
+    shared: Omit<Minion, keyof KnownHost | 'grains' | 'pillar' | 'opts'>,
+    target: KnownHost,
+  ): Minion {
     const { host, facts, reader } = target;
     const minion: Minion = {
       ...shared,
@@ -111,7 +116,9 @@ export class Minions {
     const { grains, pillar, opts } = minion;
     const salt = new SaltFunctions(minion, (name) => {
       const call = this.fromPlugins.functions.get(name);
-      return call && new PyFunction(name, (args, keywords) => this.callPlugin({ ...call, args, keywords }, scope));
+      return (
+        call && new PyFunction(name, (args, keywords) => this.callPlugin({ ...call, args, keywords }, scope))
+      );
     });
     const variables = new Map(
       Object.entries<PyValue>({ salt, grains, pillar, opts, saltenv: 'base', ...inventoryVariables(minion) }),

@@ -28,8 +28,11 @@ export class PeerCache {
           return render(await withFacts(host));
         })
         .catch((error: unknown) => {
-          const problem = error instanceof JinjaError ? error.problem : error instanceof InputError && error.problems[0];
-          throw problem ? new PyError(`The pillar of ${host.name} is needed: ${describeProblem(problem)}`) : error;
+          const problem =
+            error instanceof JinjaError ? error.problem : error instanceof InputError && error.problems[0];
+          throw problem
+            ? new PyError(`The pillar of ${host.name} is needed: ${describeProblem(problem)}`)
+            : error;
         });
 
     const peers: Peers = {
@@ -43,7 +46,10 @@ export class PeerCache {
         const result = once(results, key, async () => {
           const [{ facts }, pillar] = [await withFacts(host), await peers.pillarOf(host)];
           return withReader(asker, host.name, (reader) => {
-            const { salt } = minions.scopeOf({ ...minions.minionLike(asker, { host, facts, reader }), pillar });
+            const { salt } = minions.scopeOf({
+              ...minions.minionLike(asker, { host, facts, reader }),
+              pillar,
+            });
             return salt.run(name, args, keywords, at);
           });
         });

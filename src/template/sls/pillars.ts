@@ -69,7 +69,9 @@ export class Pillars {
     );
     const external = [
       ...items.flatMap((item) => this.ofItem(item, of) ?? []),
-      ...plugins.filter(({ name }) => !items.some((item) => item.name === name)).map((each) => this.ofPlugin(each)),
+      ...plugins
+        .filter(({ name }) => !items.some((item) => item.name === name))
+        .map((each) => this.ofPlugin(each)),
     ];
     const layers = config?.externalPillarsFirst ? [...external, ...own] : [...own, ...external];
     return withReader(of, undefined, async (reader) => {
@@ -85,15 +87,22 @@ export class Pillars {
     return this.minions.scopeOf({ ...minion, pillar: withVars(minion, before).pillar });
   }
 
-  private ofFiles({ files, only }: Extract<PillarSource, { files: unknown }>, render: RenderPillarFile): Layer {
+  private ofFiles(
+    { files, only }: Extract<PillarSource, { files: unknown }>,
+    render: RenderPillarFile,
+  ): Layer {
     return (minion, before) => {
       const scope = this.scopeAfter(minion, before);
       const absent = (inTree: string): never =>
-        refuse(undefined, `there is no ${inTree} in ${files.shown}. Write one, or give --pillar a single file.`);
+        refuse(
+          undefined,
+          `there is no ${inTree} in ${files.shown}. Write one, or give --pillar a single file.`,
+        );
       const pillarFiles = {
         ...files,
         has: (inTree: string) => files.find(inTree) !== undefined,
-        render: (inTree: string, more?: Entries) => render(files.find(inTree) ?? absent(inTree), files, scope, more),
+        render: (inTree: string, more?: Entries) =>
+          render(files.find(inTree) ?? absent(inTree), files, scope, more),
         joinsLists: minion.setup.config?.mergesPillarLists,
       };
       return readPillar(pillarFiles, candidateOf(scope.minion), only);

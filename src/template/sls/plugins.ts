@@ -1,7 +1,16 @@
 // Calls the functions, grains and pillars that plugins supply in place of a tree's Python modules.
 import { z } from 'zod';
 import type { Json } from '../../input/value.js';
-import { after, PyDict, PyError, pyFromJson, pyToJson, type Awaitable, type Keywords, type PyValue } from '../../python/index.js';
+import {
+  after,
+  PyDict,
+  PyError,
+  pyFromJson,
+  pyToJson,
+  type Awaitable,
+  type Keywords,
+  type PyValue,
+} from '../../python/index.js';
 import { traverse } from '../../salt/dicts.js';
 import type { SaltFunctions } from '../../salt/functions/index.js';
 import { Grains, inventoryGrains } from '../../salt/grains.js';
@@ -40,7 +49,8 @@ export async function callPlugin(
     kwargs: Object.fromEntries([...keywords].map(([key, value]) => [key, toPlugin(value)])),
     offline: minion.setup.isOffline === true || !minion.fleetFacts?.read,
     async salt(name, positional = [], named = {}) {
-      if (!Array.isArray(positional)) throw new Error('salt() takes a name, a list of arguments and a map of keywords');
+      if (!Array.isArray(positional))
+        throw new Error('salt() takes a name, a list of arguments and a map of keywords');
       const byName = new Map(Object.entries(named).map(([key, value]) => [key, pyFromJson(value)]));
       try {
         const at = { file: plugin.name, line: 1 };

@@ -155,7 +155,8 @@ export function createSlsRenderer(
     },
     findUnsupported: (report, project) =>
       findUnsupported(report, project, {
-        survey: (file) => surveyFile(file, engineOf, (name) => minions.hasFunction(name), setup.config?.renderer),
+        survey: (file) =>
+          surveyFile(file, engineOf, (name) => minions.hasFunction(name), setup.config?.renderer),
         setup,
         minions,
       }),

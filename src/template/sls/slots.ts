@@ -38,7 +38,11 @@ export function deferSlots(root: Node, context: TemplateContext, minions: Minion
     const reference: OutputReference = { id: scalar.text, at, read };
     // A slot is a whole value, so as a command it is what the author asked for. A guard may put it inside a command.
     const mayBeCommand = !keys.some((key) => key === 'onlyif' || key === 'unless');
-    const deferred = context.deferred.add([reference], mayBeCommand, (outputs) => outputs(reference) ?? scalar);
+    const deferred = context.deferred.add(
+      [reference],
+      mayBeCommand,
+      (outputs) => outputs(reference) ?? scalar,
+    );
     return { ...node, scalar: deferred };
   });
 }

@@ -36,7 +36,9 @@ export function surveyProject(
   const findings: Finding[] = [];
   const warnings = modules.flatMap((module) => replacedBuiltIns(module, project, setup));
   const grains = new Set(
-    modules.flatMap(({ features }) => features.filter(({ kind }) => kind === 'grain').map(({ name }) => name)),
+    modules.flatMap(({ features }) =>
+      features.filter(({ kind }) => kind === 'grain').map(({ name }) => name),
+    ),
   );
   for (const plugin of setup.plugins ?? []) for (const name of plugin.grains.keys()) grains.delete(name);
 
@@ -84,7 +86,11 @@ function grainUses({ path, text }: TemplateFile, grains: ReadonlySet<string>): F
 }
 
 /** Under Salt, a tree's module replaces the built-in function of the same name. Nothing else would show that it no longer does. */
-function replacedBuiltIns({ file, features }: PythonModule, project: SaltProject, { plugins = [] }: SaltSetup): Problem[] {
+function replacedBuiltIns(
+  { file, features }: PythonModule,
+  project: SaltProject,
+  { plugins = [] }: SaltSetup,
+): Problem[] {
   const names = features
     .filter(({ kind, name }) =>
       kind === 'template function'
@@ -120,4 +126,3 @@ function checkCall(
     found.argumentNames.includes(key),
   );
 }
-

@@ -23,7 +23,12 @@ export interface FileSurvey {
 }
 
 /** Reads a file's text without rendering it, so that it sees the branches that no host takes too. */
-export function surveyFile(file: TemplateFile, engineOf: (file: TemplateFile) => Engine, hasFunction: (name: string) => boolean, renderer?: string): FileSurvey {
+export function surveyFile(
+  file: TemplateFile,
+  engineOf: (file: TemplateFile) => Engine,
+  hasFunction: (name: string) => boolean,
+  renderer?: string,
+): FileSurvey {
   const { usesJinja = true, refusal } = file.path.endsWith('.sls') ? pipelineOf(file, renderer) : {};
   if (refusal) return { calls: [], findings: [refusal] };
   const { calls, functions } = findMentions(file.path, file.text);

@@ -59,11 +59,20 @@ export async function findUnsupported(
   const samples: Sampled[] = [];
   for (const host of project.hosts) {
     const sample = (minions.sample = { guessed: new Set(), unfinished: new Set() });
-    const found = await project.compile(host, factsOf(host, project.facts)).finally(() => (minions.sample = undefined));
+    const found = await project
+      .compile(host, factsOf(host, project.facts))
+      .finally(() => (minions.sample = undefined));
     warnings.push(...found.warnings);
-    for (const [file, role] of found.filesRead) if (filesRead.get(file) !== 'state') filesRead.set(file, role);
+    for (const [file, role] of found.filesRead)
+      if (filesRead.get(file) !== 'state') filesRead.set(file, role);
     const states = [...found.filesRead.values()].filter((role) => role === 'state').length;
-    samples.push({ ...sample, states, host, findings: found.findings, files: new Set(found.filesRead.keys()) });
+    samples.push({
+      ...sample,
+      states,
+      host,
+      findings: found.findings,
+      files: new Set(found.filesRead.keys()),
+    });
   }
   const surveyed = surveyProject(project, filesRead, surveyor);
   // Any other finding of a sample may be caused by the made-up facts.
@@ -77,9 +86,13 @@ export async function findUnsupported(
   const gaps = surveyed.findings.filter(({ unsupported }) => unsupported);
   const hosts = samples.map((sample) => findingsOf(sample, gaps, mistakenLines, project.facts));
 
-  const reached = new Set(report.findings.flatMap(({ unsupported }) => (unsupported ? [keyOf(unsupported)] : [])));
+  const reached = new Set(
+    report.findings.flatMap(({ unsupported }) => (unsupported ? [keyOf(unsupported)] : [])),
+  );
   // If a host's pillar or top file did not render, nothing is known of the files that it takes.
-  const isBlind = samples.some(({ findings: own, states }) => own.length > 0 && states <= 1 && project.wholeTree);
+  const isBlind = samples.some(
+    ({ findings: own, states }) => own.length > 0 && states <= 1 && project.wholeTree,
+  );
   const unsupported = tally(findings, hosts).map((feature) => ({
     ...feature,
     isReached: isBlind || feature.hosts > 0 || reached.has(keyOf(feature)),
