@@ -8,6 +8,7 @@ import * as alternatives from './modules/alternatives/index.js';
 import * as apache from './modules/apache/index.js';
 import * as archive from './modules/archive/index.js';
 import * as cmd from './modules/cmd/index.js';
+import * as container from './modules/container/index.js';
 import * as cron from './modules/cron/index.js';
 import * as debconf from './modules/debconf/index.js';
 import * as file from './modules/file/index.js';
@@ -53,6 +54,11 @@ export const builtinStates = new LazyRegistry({
   cmd: () => cmd.states,
   cron: () => cron.states,
   debconf: () => debconf.states,
+  docker_compose: () => container.states,
+  docker_container: () => container.states,
+  docker_image: () => container.states,
+  docker_network: () => container.states,
+  docker_volume: () => container.states,
   file: () => file.states,
   firewall: () => firewall.states,
   firewalld: () => firewalld.states,

@@ -5,6 +5,8 @@ const COMPLETE = `acl.absent acl.list_absent acl.list_present acl.present apache
   selinux.fcontext_policy_applied selinux.fcontext_policy_present
   alias.absent alias.present alternatives.auto alternatives.install alternatives.remove
   alternatives.set cron.absent cron.env_absent cron.env_present cron.present debconf.set
+  docker_compose.absent docker_compose.running docker_container.absent docker_container.stopped
+  docker_image.absent docker_network.absent docker_volume.absent docker_volume.present
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
   file.missing file.prepend file.rename file.replace file.touch file.uncomment firewalld.present host.absent
   host.only host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
@@ -32,6 +34,17 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
     python_shell=True clean_env=False reset_system_locale=True rstrip=True
     encoded_cmd=False output_encoding windows_codepage quiet=False`,
   'cmd.wait_script': `password group`,
+  'docker_container.running': `skip_translate ignore_collisions=False validate_ip_addrs=True
+    client_timeout=60 auto_remove=False rm=False blkio_weight blkio_weight_device cpuset_mems cpu_group
+    cpu_period detach=True device_read_bps device_read_iops device_write_bps device_write_iops dns_opt
+    dns_option domainname healthcheck isolation links log_config lxc_conf mac_address mem_swappiness
+    memswap_limit memory_swap network_disabled=False oom_kill_disable=False oom_score_adj
+    publish_all_ports=False publish_all=False runtime storage_opt userns_mode user_ns_mode volume_driver
+    volumes_from`,
+  'docker_image.present': `insecure_registry=False client_timeout=60 sls base pillarenv pillar kwargs`,
+  'docker_network.present': `skip_translate ignore_collisions=False validate_ip_addrs=True containers
+    reconnect=True check_duplicate=True options ipv6 attachable=False scope ingress=False ipam
+    ipam_driver ipam_opts aux_addresses`,
   'file.directory': `follow_symlinks=False win_owner win_perms win_deny_perms win_inheritance=True
     win_perms_reset=False`,
   'file.keyvalue': `search_only=False`,

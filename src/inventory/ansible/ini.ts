@@ -6,7 +6,7 @@ import { Scalar } from '../../input/value.js';
 import { refuse, type Graph } from './graph.js';
 import { parseLiteral } from './literal.js';
 import { varValue, type AnsibleFile } from './values.js';
-import { splitWords } from './words.js';
+import { splitWords } from '../../python/shlex.js';
 
 const SECTION = /^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$/;
 const CHILD = /^([^:\]\s]+)\s*(?:#.*)?$/;

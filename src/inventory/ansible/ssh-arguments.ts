@@ -1,5 +1,5 @@
 // Turns the ssh arguments in Ansible's variables into options of the SSH configuration.
-import { splitWords } from './words.js';
+import { splitWords } from '../../python/shlex.js';
 
 /** The flags that take a value, and the keyword that each stands for. `-F` names a configuration file. */
 const VALUED = new Map(

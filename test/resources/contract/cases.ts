@@ -1,6 +1,7 @@
 // One real case for each built-in state function. A new function needs a line here: see registry.lab.test.ts.
 import { tableText } from '../../../src/resources/modules/firewall/nftables-table.js';
 import { PEBBLE, startPebble } from '../certificates/pebble.js';
+import { importImage, PODMAN } from '../container/engines.js';
 import { unitFor } from '../service/daemons.js';
 import { STAGE_KERNEL } from '../system/kernel.js';
 
@@ -10,7 +11,14 @@ export interface Case {
   /** Shell that prepares the host, so that the step has something to change. */
   before?: string;
   /** The kind of lab host. The default is `sysvinit`. A suffix such as `-off` asks for a further host of that kind. */
-  on?: 'systemd' | 'managers' | 'databases' | 'tools' | 'certificates' | `firewalls${'' | '-off' | '-zones'}`;
+  on?:
+    | 'systemd'
+    | 'managers'
+    | 'containers'
+    | 'databases'
+    | 'tools'
+    | 'certificates'
+    | `firewalls${'' | '-off' | '-zones'}`;
   /** For a function that changes nothing: its status on every run. */
   always?: 'ok' | 'changed' | 'failed';
   /** The function changes the kernel, which no test may. So its case only `saves` a setting in a file, or is `refused`. */
@@ -27,6 +35,7 @@ const OPEN_PORTS = ['22', '8080'].map((port) => ({ action: 'allow', port, protoc
 const TABLE = `mkdir /etc/tssh; cat >/etc/tssh/firewall.nft <<'END'\n${tableText({ incoming: 'allow', rules: OPEN_PORTS })}END
 nft -f /etc/tssh/firewall.nft`;
 
+const podman = (args: Case['args'], before?: string): Case => ({ on: 'containers', args, before });
 const edit = (name: string, text: string, args: object): Case => ({
   before: `printf '${text}\\n' >/srv/${name}`,
   args: { name: `/srv/${name}`, ...args },
@@ -264,6 +273,27 @@ export const cases: Record<string, Case> = {
     before: startPebble('www.lab.test'),
     args: { name: 'www.lab.test', server: PEBBLE },
   },
+
+  'docker_image.present': podman(
+    { name: 'loaded', load: '/srv/saved.tar' },
+    `${importImage(PODMAN, 'app')}; ${PODMAN} save -o /srv/saved.tar app`,
+  ),
+  'docker_image.absent': podman({ name: 'old' }, `${PODMAN} tag app old`),
+  'docker_network.present': podman({ name: 'new' }),
+  'docker_network.absent': podman({ name: 'old' }, `${PODMAN} network create old`),
+  'docker_volume.present': podman({ name: 'new' }),
+  'docker_volume.absent': podman({ name: 'old' }, `${PODMAN} volume create old`),
+  'docker_container.running': podman({ name: 'new', image: 'app', network_mode: 'none', init_delay: 0.1 }),
+  'docker_container.stopped': podman({ name: 'up' }, `${PODMAN} run -d --name up --network none app`),
+  'docker_container.absent': podman({ name: 'old' }, `${PODMAN} create --name old app`),
+  'docker_compose.running': podman(
+    { name: 'new', directory: '/srv', init_delay: 0.1 },
+    `echo 'services: { web: { image: app, network_mode: none } }' >/srv/compose.yaml`,
+  ),
+  'docker_compose.absent': podman(
+    { name: 'old' },
+    `${PODMAN} create --label com.docker.compose.project=old app`,
+  ),
 
   'service.running': service('running', 'cat', { enable: true }),
   'service.dead': service('dead', 'start'),

@@ -8,6 +8,7 @@ import { pathsOf } from '../../../src/platform/api/operation.js';
 import { builtinStates } from '../../../src/resources/index.js';
 import { addDebs, startHost } from '../../lab/index.js';
 import { makeFolder, makeProject } from '../../support/index.js';
+import { LIST } from '../container/engines.js';
 import { DUMP, START_POSTGRES } from '../database/servers.js';
 import { listenInLab } from '../http/listen.js';
 import { installDaemon } from '../service/daemons.js';
@@ -44,10 +45,11 @@ function recording(definition) {
 }
 
 /** The files, mounts and services of a host, without the folders that a login or a read writes to. */
-const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -path /var/cache/apt -o -path /var/lib/postgresql -o -path /var/lib/mysql -o -path /run -o -path /tmp \\) -prune \\
+const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -path /var/cache/apt -o -path /var/lib/postgresql -o -path /var/lib/mysql -o -path /var/lib/containers -o -path /run -o -path /tmp \\) -prune \\
     -o -type d -printf '%p %m %u\\n' -o -printf '%p %C@\\n'
   findmnt -rn | grep -v /run/; cat /proc/sys/kernel/random/boot_id /proc/sys/net/core/somaxconn
-  [ ! -d /run/systemd/system ] || systemctl show -p Id -p MainPID dead running`;
+  [ ! -d /run/systemd/system ] || systemctl show -p Id -p MainPID dead running
+  [ ! -d /var/lib/containers ] || { ${LIST}; }`;
 
 function prepare(kind: string, host, project) {
   if (kind === 'systemd') installDaemon(host);
