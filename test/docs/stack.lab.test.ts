@@ -1,5 +1,9 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { get as httpsGet } from 'node:https';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { startHost } from '../lab/index.js';
 import { makeProject } from '../support/index.js';
@@ -15,7 +19,14 @@ const stepsThatChange = ({ hosts }) =>
     steps.filter(({ status }) => status !== 'ok').map((step) => `${name} ${step.status} ${step.id}`),
   );
 
-test('the guide brings up a database, an application and a proxy, and undoes a bad release', async () => {
+/** A firewall drops the packets, so a closed port shows as silence. One on which nothing listens would refuse. */
+async function knock({ address }, port: number) {
+  const socket = connect(port, address).setTimeout(1000);
+  const events = ['connect', 'timeout'].map((event) => once(socket, event).then(() => event));
+  return Promise.race(events).finally(() => socket.destroy());
+}
+
+test('the guide brings up a firewalled database, application and TLS proxy, and undoes a bad release', async () => {
   const [lb1, web1, web2, db1] = await Promise.all([1, 2, 3, 4].map(() => startHost('server')));
   for (const host of [lb1, web1, web2, db1]) host.addDefaultRoute();
   const project = makeProject(filesOn('guides/stack.md'));
@@ -27,15 +38,18 @@ test('the guide brings up a database, an application and a proxy, and undoes a b
     expect(result.code, result.stdout + result.stderr).toBe(code);
     return result;
   };
-  const get = async ({ address }, port = 80) =>
-    (await fetch(`http://${address}:${port}/`, { headers: { connection: 'close' } })).text();
+  const getSite = async () => {
+    const trust = { servername: 'shop.example.org', ca: db1.read('/etc/ssl/shop-ca.crt') };
+    const [response] = await once(httpsGet({ host: lb1.address, agent: false, ...trust }), 'response');
+    return textOf(response);
+  };
   const answers = [`web1: shop from ${web1.address}\n`, `web2: shop from ${web2.address}\n`];
 
   await tssh('plan *');
   const plan = await tssh('plan * --json');
   expect(db1.sh('ls /root; ls /etc')).not.toMatch(/password|postgresql/);
   const first = await tssh('apply * --diff');
-  expect(first.stdout).toMatch(/^lb1 +waiting for healthy on web/m);
+  expect(first.stdout).toMatch(/^lb1 +waiting for (?:authority on db1|healthy on web)/m);
   const applied = await tssh('jobs show --json');
   // A blank host has no curl, so the plan cannot tell that the health check will change nothing.
   const foretold = stepsThatChange(plan.json).filter((step) => !step.endsWith(' healthy'));
@@ -43,8 +57,14 @@ test('the guide brings up a database, an application and a proxy, and undoes a b
 
   // nginx reloads in the background, and then takes the servers in turn.
   const seen = new Set();
-  await expect.poll(async () => [...seen.add(await get(lb1))]).toEqual(expect.arrayContaining(answers));
+  await expect.poll(async () => [...seen.add(await getSite())]).toEqual(expect.arrayContaining(answers));
   expect(stepsThatChange((await tssh('apply * --json')).json)).toEqual([]);
+  const knocks = [knock(db1, 5432), knock(web1, 8080), knock(web2, 8080), knock(lb1, 80)];
+  expect(await Promise.all(knocks)).toEqual(Array(4).fill('timeout'));
+  const functions = Object.values(applied.json.hosts).flatMap(({ steps }) =>
+    steps.map((step) => step.function),
+  );
+  expect(functions).not.toContain('cmd.run');
 
   const program = project.read('states/shop.pl');
   const pid = () => web2.sh('systemctl show --property=MainPID shop');
@@ -57,12 +77,16 @@ test('the guide brings up a database, an application and a proxy, and undoes a b
   expect(bad.stdout).toMatch(/web2 +skipped/);
   for (const host of [web1, web2]) expect(host.sh('cat /srv/shop/shop.pl')).toBe(program);
   expect(pid()).toBe(before);
-  await expect.poll(() => Promise.all([get(web1, 8080), get(web2, 8080)])).toEqual(answers);
-  expect(answers).toContain(await get(lb1));
+  await expect
+    .poll(() => [web1, web2].map((host) => host.trySh('curl -s 127.0.0.1:8080').stdout))
+    .toEqual(answers);
+  expect(answers).toContain(await getSite());
 
   const password = db1.sh('cat /root/shop.password').trim();
   expect(web1.sh('cat /etc/shop.env')).toMatch(/PGPASSWORD=[0-9a-f]{32}\n/);
   expect(web1.sh('cat /etc/shop.env')).toContain(password);
-  expect([...printed, ...filesBelow(project.dir)].filter((text) => text.includes(password))).toEqual([]);
+  const keys = [db1, lb1].map((host) => host.sh('sed -n 2p /etc/ssl/private/shop*.key').trim());
+  const texts = [...printed, ...filesBelow(project.dir)];
+  for (const secret of [password, ...keys]) expect(texts.filter((text) => text.includes(secret))).toEqual([]);
   for (const host of [db1, web1]) expect(host.trySh(`grep -rl ${password} /var/lib/tssh`).stdout).toBe('');
 }, 400_000);
