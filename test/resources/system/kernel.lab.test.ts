@@ -1,5 +1,6 @@
 // Swap, modules and SELinux. No test here changes the kernel: see kernel.ts.
 import { beforeAll, expect, test } from 'vitest';
+import { fcontextApplied } from '../../../src/resources/modules/selinux/labels.js';
 import { sceneOn } from '../../engine/scene.js';
 import { startHost } from '../../lab/index.js';
 import { failure, settle } from '../settle.js';
@@ -120,11 +121,20 @@ unlabelled: { selinux.fcontext_policy_present: { name: '/srv/$(id)', filetype: f
   expect(rules).toBe('/etc(/.*)? system_u:object_r:httpd_sys_content_t:s0:c0\n/srv/$(id) -- <<none>>\n');
 });
 
+test('a host that is right takes as many round trips for eight of each step as for one', async () => {
+  const stepsFor = (n: number) =>
+    `/swap${n}: mount.swap_absent\nmod${n}: { kmod.absent: { persist: true } }\n/rule${n}: selinux.fcontext_policy_absent\n`;
+  const [one, eight] = [
+    (await apply(stepsFor(0))).report,
+    (await apply([...Array(8).keys()].map(stepsFor).join(''))).report,
+  ];
+  expect([one.status, eight.status, eight.roundTrips]).toEqual(['ok', 'ok', one.roundTrips]);
+});
+
 test('wrong labels are read from what the real tool prints', async () => {
   // setfiles is the same program as restorecon, but also reports where SELinux is off.
   host.sh('mkdir -p "/etc/a folder"; touch "/etc/a folder/file"');
   const stdout = host.sh('setfiles -n -v /etc/selinux/default/contexts/files/file_contexts "/etc/a folder"');
-  const { fcontextApplied } = await import('../../../src/resources/modules/selinux/labels.js');
   const on = {
     exists: async () => true,
     hasProgram: async () => true,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
+import type { Operation } from '../../../platform/api/operation.js';
 import { absolutePath } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { absentThing, pathKey, presentThing, type Thing } from '../../api/things.js';
@@ -66,8 +67,9 @@ function entriesOf({ acl_type, names }: Step, host: Host): Promise<{ shown: stri
   );
 }
 
-const setfacl = ({ recurse }: Step, path: string, ...flags: string[]) =>
-  [{ kind: 'run', command: ['setfacl', '-P', ...(recurse ? ['-R'] : []), ...flags, '--', path] }] as const;
+const setfacl = ({ recurse }: Step, path: string, ...flags: string[]): Operation[] => [
+  { kind: 'run', command: ['setfacl', '-P', ...(recurse ? ['-R'] : []), ...flags, '--', path] },
+];
 
 const counted = ({ recurse }: Step, acls: readonly Acl[]): string =>
   recurse ? ` on ${acls.length} path${acls.length === 1 ? '' : 's'}` : '';

@@ -1,6 +1,7 @@
 // Debian keeps each of Apache's sites, modules and pieces of configuration in a file, which a link enables.
 import { z } from 'zod';
 import { requireProgram } from '../../../platform/api/command-context.js';
+import type { FileEntry } from '../../../platform/api/files.js';
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { defineState, type StateDefinition } from '../../api/state.js';
@@ -19,7 +20,15 @@ type Kind = (typeof KINDS)[keyof typeof KINDS];
 const pathOf = ({ folder, extension }: Kind, state: 'available' | 'enabled', name: string): string =>
   `${ROOT}/${folder}-${state}/${name}${extension}`;
 
-async function read(host: Host, kind: Kind, name: string) {
+interface Found {
+  readonly isAvailable: boolean;
+  readonly isEnabled: boolean;
+  readonly link: string;
+  /** What is at `link`, which may be a link that leads nowhere. */
+  readonly entry: FileEntry | null;
+}
+
+async function read(host: Host, kind: Kind, name: string): Promise<Found> {
   const link = pathOf(kind, 'enabled', name);
   const [hasLayout, isAvailable, isEnabled, { entry }] = await Promise.all([
     host.exists(`${ROOT}/${kind.folder}-available`),

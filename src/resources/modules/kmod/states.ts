@@ -29,7 +29,9 @@ const withFiles = (thing: Thing, persist: boolean): Thing => ({
 const isLoaded = (host: Host, name: string): Promise<boolean> =>
   host.exists(`/sys/module/${canonical(name)}/initstate`);
 
-async function stateOf(host: Host, name: string): Promise<'loaded' | 'built in' | 'unloaded' | 'unknown'> {
+type State = 'loaded' | 'built in' | 'unloaded' | 'unknown';
+
+async function stateOf(host: Host, name: string): Promise<State> {
   if (await isLoaded(host, name)) return 'loaded';
   const [{ exitCode, stdout }] = await Promise.all([
     host.query(['modprobe', '--show-depends', '--', name]),
@@ -43,9 +45,9 @@ async function stateOf(host: Host, name: string): Promise<'loaded' | 'built in' 
 }
 
 /** Returns a function that gives those of the modules that are in a state. */
-async function read(host: Host, names: readonly string[]) {
+async function read(host: Host, names: readonly string[]): Promise<(state: State) => string[]> {
   const states = await Promise.all(names.map((name) => stateOf(host, name)));
-  return (state: (typeof states)[number]): string[] => names.filter((_, index) => states[index] === state);
+  return (state) => names.filter((_, index) => states[index] === state);
 }
 
 async function switching(host: Host, names: string[], verb: 'load' | 'unload'): Promise<Verdict | undefined> {

@@ -28,7 +28,14 @@ async function identityOf(host: Host, device: string): Promise<string | undefine
   return path.startsWith('/') ? (await host.locate(path, { follow: true })).entry?.identity : undefined;
 }
 
-async function read({ name, persist, config }: Arguments, host: Host) {
+interface Area {
+  readonly exists: boolean;
+  readonly isActive: boolean;
+  /** Whether a line of fstab is for this area. */
+  readonly isOwn: (line: string) => boolean;
+}
+
+async function read({ name, persist, config }: Arguments, host: Host): Promise<Area> {
   const [identity, table, lines] = await Promise.all([
     identityOf(host, name),
     host.query(['cat', '/proc/swaps']),

@@ -1,6 +1,7 @@
 // The policy's rules that give files their labels.
 import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
+import type { Operation } from '../../../platform/api/operation.js';
 import { defineState } from '../../api/state.js';
 import { absentThing, presentThing } from '../../api/things.js';
 import { cannot, change, right, type Verdict } from '../../api/verdict.js';
@@ -63,8 +64,9 @@ function fits(label: string, { sel_type, sel_user, sel_level }: Rule): boolean {
   );
 }
 
-const semanage = ({ name, filetype }: Rule, ...flags: string[]) =>
-  [{ kind: 'run', command: ['semanage', 'fcontext', ...flags, '-f', filetype, '--', name] }] as const;
+const semanage = ({ name, filetype }: Rule, ...flags: string[]): Operation[] => [
+  { kind: 'run', command: ['semanage', 'fcontext', ...flags, '-f', filetype, '--', name] },
+];
 
 export const fcontextPresent = defineState({
   name: 'selinux.fcontext_policy_present',
