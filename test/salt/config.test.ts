@@ -10,11 +10,11 @@ pillar_roots: { base: [srv/private, srv/pillar] }
 pillar_merge_lists: True
 jinja_sls_env: { trim_blocks: True }
 roster_defaults: { user: deploy }
-nodegroups:
-  web: 'web* and not L@web9'
-  data: [db1, db2]
+nodegroups: { replaced: '*' }
 `,
-  'etc/master.d/groups.conf': "nodegroups: { debian_web: 'N@web and G@os:Debian' }",
+  'etc/master.d/a.conf':
+    "nodegroups: { web: 'web* and not L@web9', data: [db2], numbered: '(db|mail)[0-9]' }",
+  'etc/master.d/b.conf': "nodegroups: { debian_web: 'N@web and G@os:Debian', data: [db1] }",
   'etc/roster': 'web1: { host: 127.0.0.1, port: 1 }\ndb1: { host: 127.0.0.1, port: 1, user: ann }',
   'srv/salt/top.sls': "base: { debian_web: [match: nodegroup, app], 'N@data': [db] }",
   'srv/salt/db.sls': 'db{% if true %}\n-trimmed{% endif %}: test.nop',
@@ -39,7 +39,11 @@ describe('--salt-config', () => {
     const { project, error, ids } = await compiled(folder);
     expect([error, ids]).toEqual([null, ['private 22+80+443', 'db-trimmed']]);
     expect([...project.inventory.hosts.values()].map(({ login }) => login.user)).toEqual(['deploy', 'ann']);
-    expect(Object.fromEntries(project.inventory.groups)).toEqual({ web: ['web1'], data: ['db1'] });
+    expect(Object.fromEntries(project.inventory.groups)).toEqual({
+      web: ['web1'],
+      data: ['db1'],
+      numbered: ['db1'],
+    });
     expect(project.inventory.warnings.map(({ message }) => message)).toEqual([
       expect.stringContaining('"dev" is not read'),
       expect.stringContaining('srv/gone'),

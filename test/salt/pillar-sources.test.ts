@@ -57,6 +57,7 @@ describe('mine.get', () => {
       'pillar/p.sls': `role: db
 mine_functions:
   key: [mine_function: cmd.run, 'echo >> ${dir}/calls; echo key-of-{{ grains.id }}-{{ grains.kernel }}']
+  private: { mine_function: test.ping, allow_tgt: web2 }
   steps: [mine_function: cmd.run, 'printf "x\\nmore: test.nop"']`,
     },
     ['web1', 'web2', 'db1'],
@@ -70,6 +71,10 @@ mine_functions:
     const answer = "{'db1': 'key-of-db1-Linux'}";
     expect(await asking("'I@role:db or web2', 'key', 'compound'")).toEqual([answer, answer]);
     expect(execFileSync('cat', [`${dir}/calls`], { encoding: 'utf8' })).toBe('\n');
+  });
+
+  test('answers only the hosts of allow_tgt', async () => {
+    expect(await asking("'db1', 'private'")).toEqual(['{}', "{'db1': True}"]);
   });
 
   test('takes no syntax from another host, and calls nothing with --facts', async () => {

@@ -58,22 +58,24 @@ function readFile(path: string, root: string): Entries {
   }
 }
 
-/** Returns the settings. As in Salt, an included file overrides the file that includes it, and maps are merged. */
+/**
+ * Returns the settings. As in Salt, the files that one setting includes are merged with each other, lists too, and each
+ * of their settings then replaces that of the including file whole.
+ */
 export function readSettings(path: string, root: string): Entries {
-  const seen = new Set<string>();
-  function read(file: string, isMain: boolean): Entries {
-    let settings = readFile(file, root);
-    if (seen.has(realpathSync(file))) return new Map();
-    seen.add(realpathSync(file));
-    const patternsOf = (key: string): string[] | undefined => {
-      const node = settings.get(key)?.node;
-      return node && itemsOf(node).map((item) => textOf(item, key));
+  function read(file: string, above: readonly string[]): Entries {
+    const own = readFile(file, root);
+    const real = realpathSync(file);
+    if (above.includes(real)) return new Map();
+    const included = (key: string, usual: readonly string[]): Entries => {
+      const node = own.get(key)?.node;
+      return (node ? itemsOf(node).map((item) => textOf(item, key)) : usual)
+        .flatMap((pattern) => expandGlobs(localPath(pattern, dirname(file))))
+        .reduce<Entries>((all, each) => mergeEntries(all, read(each, [...above, real]), true), new Map());
     };
-    const usual = isMain ? (patternsOf('default_include') ?? [`${basename(file)}.d/*.conf`]) : [];
-    for (const pattern of [...usual, ...(patternsOf('include') ?? [])])
-      for (const included of expandGlobs(localPath(pattern, dirname(path))))
-        settings = mergeEntries(settings, read(included, false));
-    return settings;
+    const folder = `${basename(file) === 'minion' ? 'minion' : 'master'}.d`;
+    const byDefault = above.length === 0 ? included('default_include', [`${folder}/*.conf`]) : [];
+    return new Map([...own, ...byDefault, ...included('include', [])]);
   }
-  return read(path, true);
+  return read(path, []);
 }

@@ -14,13 +14,15 @@ type Nodegroups = SaltConfig['nodegroups'];
 
 const OPERATORS = ['and', 'or', 'not', '(', ')'];
 
-/** Reads the setting `nodegroups`. Each is a compound target, or its words as a list, or only names of hosts. */
+/** Reads the setting `nodegroups`. Each is a compound target, a regular expression or names of hosts, as text or as a list. */
 export function readNodegroups(written: Entries): Nodegroups {
   const nodegroups = new Map(
     [...written].map(([name, { node, keyAt }]) => {
       const words = itemsOf(node).flatMap((item) => textOf(item, name).trim().split(/\s+/));
-      const areNames = words.every((word) => !OPERATORS.includes(word) && !/^[A-Z].?@|[*?[]/.test(word));
-      return [name, { target: areNames ? `L@${words.join()},` : words.join(' '), at: keyAt }];
+      const isCompound = words.some((word) => OPERATORS.includes(word) || /^[A-Z].?@|\*/.test(word));
+      const list = words.join();
+      const simple = /[()[\]{}\\?]/.test(list) ? `E@${list}` : `L@${list},`;
+      return [name, { target: isCompound ? words.join(' ') : simple, at: keyAt }];
     }),
   );
   const checked = new Set<string>();

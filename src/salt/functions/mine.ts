@@ -108,14 +108,23 @@ async function definitionOf(
   return traverse(pillar, ['mine_functions', alias]);
 }
 
-/** Returns the real function of an entry of `mine_functions`, and its arguments. */
-function resolveAlias(alias: string, written: PyValue): Call {
+/** Returns the real function of an entry of `mine_functions`, its arguments, and the target that may read it. */
+function resolveAlias(alias: string, written: PyValue): Call & { readers: [target: string, type: string] } {
   const items = written instanceof PyDict ? [written] : Array.isArray(written) ? written : [];
   const keywords = new PyDict(items.flatMap((item) => (item instanceof PyDict ? item.entries() : [])));
   const name = str(keywords.get('mine_function') ?? alias);
   const args = items.filter((item) => !(item instanceof PyDict));
-  keywords.delete('mine_function');
-  return { name, args, keywords: new Map(keywords.entries().map(([key, value]) => [str(key), value])) };
+  const readers: [string, string] = [
+    targetOf(keywords.get('allow_tgt') ?? '*'),
+    str(keywords.get('allow_tgt_type') ?? 'glob'),
+  ];
+  for (const key of ['mine_function', 'allow_tgt', 'allow_tgt_type']) keywords.delete(key);
+  return {
+    name,
+    args,
+    readers,
+    keywords: new Map(keywords.entries().map(([key, value]) => [str(key), value])),
+  };
 }
 
 /** The host's address in the inventory, if that must stand in for the addresses in its facts. */
@@ -182,11 +191,9 @@ export const mineFunctions = (minion: Minion): PyFunction[] => [
       const answers = async (alias: string): Promise<PyDict> => {
         const asked = await ofEach(found, async (each) => {
           const isGiven = givenAnswer(alias, each.host) !== undefined;
-          return {
-            ...each,
-            isGiven,
-            definition: isGiven ? undefined : await definitionOf(alias, each.candidate, minion),
-          };
+          const definition = isGiven ? undefined : await definitionOf(alias, each.candidate, minion);
+          const { readers } = resolveAlias(alias, definition ?? []);
+          return { ...each, isGiven, definition, isAllowed: await matches(...readers, candidateOf(minion)) };
         });
         // As in Salt, an alias that pillars define has no answer from the hosts whose pillar lacks it.
         const isAlias =
@@ -194,7 +201,8 @@ export const mineFunctions = (minion: Minion): PyFunction[] => [
           (traverse(minion.pillar, ['mine_functions', alias]) !== undefined ||
             asked.some(({ definition }) => definition !== undefined));
         const answering = asked.filter(
-          ({ isGiven, definition }) => !isAlias || isGiven || definition !== undefined,
+          ({ isGiven, definition, isAllowed }) =>
+            isAllowed && (!isAlias || isGiven || definition !== undefined),
         );
         return new PyDict(
           await ofEach(

@@ -49,14 +49,15 @@ export async function callPlugin(
     kwargs: Object.fromEntries([...keywords].map(([key, value]) => [key, toPlugin(value)])),
     offline: minion.setup.isOffline === true || !minion.fleetFacts?.read,
     async salt(name, positional = [], named = {}) {
-      if (!Array.isArray(positional))
+      if (!(positional instanceof Array))
         throw new Error('salt() takes a name, a list of arguments and a map of keywords');
       const byName = new Map(Object.entries(named).map(([key, value]) => [key, pyFromJson(value)]));
       try {
         const at = { file: plugin.name, line: 1 };
         return toPlugin(await salt.run(name, positional.map(pyFromJson), byName, at));
       } catch (error) {
-        if (error instanceof PyError && !(error instanceof AsksHost)) throw new Error(error.message);
+        if (error instanceof PyError && !(error instanceof AsksHost))
+          throw new Error(error.message, { cause: error });
         interruptions.push(error);
         throw error;
       }
