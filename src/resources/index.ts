@@ -14,6 +14,7 @@ import * as debconf from './modules/debconf/index.js';
 import * as file from './modules/file/index.js';
 import * as firewall from './modules/firewall/index.js';
 import * as firewalld from './modules/firewalld/index.js';
+import * as gem from './modules/gem/index.js';
 import * as git from './modules/git/index.js';
 import * as group from './modules/group/index.js';
 import * as host from './modules/host/index.js';
@@ -24,6 +25,8 @@ import * as locale from './modules/locale/index.js';
 import * as moduleCalls from './modules/module/index.js';
 import * as mount from './modules/mount/index.js';
 import * as network from './modules/network/index.js';
+import * as mysql from './modules/mysql/index.js';
+import * as npm from './modules/npm/index.js';
 import * as pip from './modules/pip/index.js';
 import * as pkg from './modules/pkg/index.js';
 import * as pkgrepo from './modules/pkgrepo/index.js';
@@ -39,6 +42,7 @@ import * as systemd from './modules/systemd/index.js';
 import * as test from './modules/test/index.js';
 import * as timezone from './modules/timezone/index.js';
 import * as user from './modules/user/index.js';
+import * as virtualenv from './modules/virtualenv/index.js';
 import * as x509 from './modules/x509/index.js';
 import { LazyRegistry } from './lazy-registry.js';
 
@@ -62,6 +66,7 @@ export const builtinStates = new LazyRegistry({
   file: () => file.states,
   firewall: () => firewall.states,
   firewalld: () => firewalld.states,
+  gem: () => gem.states,
   git: () => git.states,
   group: () => group.states,
   host: () => host.states,
@@ -72,6 +77,10 @@ export const builtinStates = new LazyRegistry({
   module: () => moduleCalls.states,
   mount: () => mount.states,
   network: () => network.states,
+  mysql_database: () => mysql.states,
+  mysql_grants: () => mysql.states,
+  mysql_user: () => mysql.states,
+  npm: () => npm.states,
   pip: () => pip.states,
   pkg: () => pkg.states,
   pkgrepo: () => pkgrepo.states,
@@ -93,5 +102,6 @@ export const builtinStates = new LazyRegistry({
   test: () => test.states,
   timezone: () => timezone.states,
   user: () => user.states,
+  virtualenv: () => virtualenv.states,
   x509: () => x509.states,
 });

@@ -10,6 +10,7 @@ const COMPLETE = `acl.absent acl.list_absent acl.list_present acl.present apache
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
   file.missing file.prepend file.rename file.replace file.touch file.uncomment firewalld.present host.absent
   host.only host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
+  mysql_database.absent mysql_database.present mysql_grants.absent mysql_user.absent npm.installed npm.removed
   postgres_cluster.absent postgres_cluster.present postgres_database.absent postgres_extension.absent
   postgres_group.absent postgres_group.present postgres_privileges.absent postgres_privileges.present
   postgres_schema.absent postgres_schema.present postgres_user.absent postgres_user.present
@@ -57,6 +58,8 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'file.symlink': `mode win_owner win_perms win_deny_perms win_inheritance atomic=False
     disallow_copy_and_unlink=False inherit_user_and_group=False`,
   'git.cloned': `password output_encoding`,
+  'gem.installed': `ruby`,
+  'gem.removed': `ruby`,
   'git.config_set': `password output_encoding`,
   'git.config_unset': `value_regex password output_encoding`,
   'git.latest': `password update_head=True bare=False mirror=False sync_tags=True refspec_branch=*
@@ -65,6 +68,8 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'group.present': `local=False`,
   'ini.options_present': `encoding no_spaces=False`,
   'network.system': `enabled=True gateway gatewaydev nozeroconf nisdomain domainname search searchdomain`,
+  'mysql_grants.present': `ssl_option=False`,
+  'mysql_user.present': `password_column auth_plugin=mysql_native_password`,
   'pip.installed': `pip_bin use_wheel=False no_use_wheel=False log repo editable mirrors build target
     download download_cache source exists_action no_install=False no_download=False
     install_options global_options allow_all_external=False allow_external
@@ -95,6 +100,9 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'user.absent': `local=False`,
   'user.present': `loginclass win_homedrive win_profile win_logonscript win_description nologinit=False
     password_lock local=False`,
+  'virtualenv.managed': `distribute=False use_wheel=False clear=False extra_search_dir never_download
+    pip_download pip_download_cache pip_exists_action no_use_wheel=False pip_cache_dir
+    process_dependency_links=False pip=False symlinks upgrade`,
   'x509.certificate_managed': `encoding=pem copypath prepend_cn=False serial_number not_before not_after
     pkcs12_passphrase pkcs12_encryption_compat=False pkcs12_friendlyname issuerAltName noCheck
     follow_symlinks=True create=True attrs selinux`,

@@ -76,6 +76,12 @@ const acl = (name: string, args: object): Case =>
     { name: `/srv/${name}`, acl_type: 'user', ...args },
     `touch /srv/${name}; setfacl -m u:deploy:r /srv/${name}`,
   );
+const mysql = (args: Case['args'], sql?: string): Case => ({
+  on: 'databases',
+  before: sql && `mariadb -e '${sql}'`,
+  args,
+});
+const GRANT = { user: 'granted', database: 'some_database.*' };
 const LANGUAGE = { object_type: 'language', object_name: 'plpgsql', privileges: ['USAGE'] };
 export const PACKAGES = ['held', 'latest', 'purged', 'removed', 'unheld', 'uptodate', 'sourced'];
 
@@ -294,6 +300,34 @@ export const cases: Record<string, Case> = {
     { name: 'old' },
     `${PODMAN} create --label com.docker.compose.project=old app`,
   ),
+  'mysql_user.present': mysql({ name: 'new_user', password: 'a password' }),
+  'mysql_user.absent': mysql({ name: 'old_user' }, 'CREATE USER old_user@localhost'),
+  'mysql_database.present': mysql({ name: 'new_database' }),
+  'mysql_database.absent': mysql({ name: 'old_database' }, 'CREATE DATABASE old_database'),
+  'mysql_grants.present': mysql({ grant: 'select, insert', ...GRANT }, 'CREATE USER granted@localhost'),
+  'mysql_grants.absent': mysql(
+    { grant: 'drop', ...GRANT },
+    'GRANT DROP ON some_database.* TO granted@localhost',
+  ),
+  'virtualenv.managed': { on: 'databases', args: { name: '/srv/new-env' } },
+  'virtualenv.absent': {
+    on: 'databases',
+    before: 'python3 -m venv --without-pip /srv/old-env',
+    args: { name: '/srv/old-env' },
+  },
+  'npm.installed': { on: 'databases', args: { name: 'fresh@file:/srv/npm/fresh-1.0.0.tgz' } },
+  'npm.removed': {
+    on: 'databases',
+    before:
+      'mkdir -p /srv/site/node_modules/stale; tar -xf /srv/npm/stale-* -C /srv/site/node_modules/stale --strip-components=1',
+    args: { name: 'stale', dir: '/srv/site' },
+  },
+  'gem.installed': { on: 'databases', args: { name: '/srv/gems/gems/fresh-1.gem' } },
+  'gem.removed': {
+    on: 'databases',
+    before: 'gem install -lN /srv/gems/gems/stale-1.gem',
+    args: { name: 'stale' },
+  },
 
   'service.running': service('running', 'cat', { enable: true }),
   'service.dead': service('dead', 'start'),

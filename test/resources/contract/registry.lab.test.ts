@@ -9,8 +9,9 @@ import { builtinStates } from '../../../src/resources/index.js';
 import { addDebs, startHost } from '../../lab/index.js';
 import { makeFolder, makeProject } from '../../support/index.js';
 import { LIST } from '../container/engines.js';
-import { DUMP, START_POSTGRES } from '../database/servers.js';
+import { DUMP, START_MARIADB, START_POSTGRES } from '../database/servers.js';
 import { listenInLab } from '../http/listen.js';
+import { addLanguagePackages } from '../languages/packages.js';
 import { installDaemon } from '../service/daemons.js';
 import { cases, PACKAGES, WINDOWS_ONLY } from './cases.js';
 
@@ -53,7 +54,10 @@ const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -pat
 
 function prepare(kind: string, host, project) {
   if (kind === 'systemd') installDaemon(host);
-  if (kind === 'databases') host.sh(START_POSTGRES);
+  if (kind === 'databases') {
+    host.sh(`${START_POSTGRES}\n${START_MARIADB}`);
+    addLanguagePackages(host, { wheels: '', npm: 'fresh-1.0.0 stale-1.0.0', gems: 'fresh-1 stale-1' });
+  }
   if (kind === 'managers') {
     addDebs(
       host,
@@ -125,7 +129,7 @@ beforeAll(async () => {
     project.write(`states/remove-${kind}.yaml`, JSON.stringify(Object.fromEntries(steps.reverse()), null, 1));
     Object.assign(runs.removal, await run(false, { targets: [kind], states: [`remove-${kind}`] }));
   }
-}, 240_000);
+}, 480_000);
 
 afterAll(() => {
   server.close();

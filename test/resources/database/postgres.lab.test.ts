@@ -204,3 +204,22 @@ late: { postgres_user.present: {} }`,
   expect(steps.early).toMatchObject(failure('Install postgresql'));
   expect(steps.late).toMatchObject({ status: 'changed', uncertain: true });
 });
+
+test('a prune revokes and drops what has left the states, but nothing that holds data or is still wanted', async () => {
+  const { apply } = sceneOn(host, { project: 'shop' });
+  const select = (name: string, table: string) =>
+    `postgres_privileges.present: { name: ${name}, object_type: table, object_name: ${table}, privileges: SELECT }`;
+  sql('CREATE TABLE orders ()');
+  await apply(`
+keeper: { postgres_user.present: {}, postgres_database.present: { owner: keeper }, ${select('keeper', 'orders')} }
+leaver: { postgres_user.present: {}, postgres_schema.present: { dbname: postgres, owner: leaver }, ${select('leaver', 'orders')} }
+filled: { postgres_schema.present: { dbname: postgres } }`);
+  sql('CREATE TABLE filled.rows ()');
+  const { code, report } = await apply(`all: { ${select('keeper', 'ALL')} }`, '--prune');
+  expect(code, JSON.stringify(report)).toBe(0);
+  const left = sql(`SELECT rolname FROM pg_roles WHERE rolname IN ('keeper', 'leaver');
+    SELECT datname FROM pg_database WHERE datname = 'keeper';
+    SELECT nspname FROM pg_namespace WHERE nspname IN ('leaver', 'filled');
+    SELECT relacl[2:] FROM pg_class WHERE relname = 'orders'`);
+  expect(left.split('\n')).toEqual(['keeper', 'keeper', 'filled', '{keeper=r/postgres}']);
+});

@@ -2,12 +2,19 @@
 
 export const START_POSTGRES = 'pg_ctlcluster 15 main start -- -o "-c fsync=off" >/dev/null 2>&1';
 
+export const START_MARIADB = `install -d -o mysql /run/mysqld; setsid mariadbd --user=mysql >/var/log/mariadb.log 2>&1 &
+  timeout 90 sh -c 'until mariadb -e "DO 1" 2>/dev/null; do sleep 0.2; done'`;
+
 /** Prints what the servers hold. Their files cannot show that nothing changed, since a read writes to them too. */
-export const DUMP = "cd /; su postgres -c 'pg_dumpall --restrict-key=fixed'";
+export const DUMP = `cd /; su postgres -c pg_dumpall | grep -v 'restrict '
+  mariadb -e 'SHOW DATABASES; SELECT * FROM mysql.global_priv; SELECT * FROM mysql.db'`;
 
 /** Makes a program note its arguments in /tmp/calls, a line for each call. Returns the function that takes those lines. */
 export function noteCalls(host, program: string) {
-  const real = host.sh(`command -v ${program}`).trim();
+  const real = host
+    .sh(`path=$(command -v ${program}); case $path in /usr/local/*) realpath $path ;; *) echo $path ;; esac`)
+    .trim();
+  host.sh(`rm -f /usr/local/bin/${program}`);
   host.write(`/usr/local/bin/${program}`, `#!/bin/sh\necho "$*" >>/tmp/calls\nexec ${real} "$@"\n`);
   host.sh(`chmod 755 /usr/local/bin/${program}; install -m 666 /dev/null /tmp/calls`);
   return (): string[] => host.sh('cat /tmp/calls; truncate -s 0 /tmp/calls').split('\n').slice(0, -1);

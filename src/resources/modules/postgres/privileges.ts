@@ -59,7 +59,12 @@ function withWanted<Args extends Written>(args: Args): Args & { wanted: readonly
   return { ...args, name, isAll, wanted: isAll ? known : [...new Set(given)] };
 }
 
+/** The key for one object of a schema ends with the key for `ALL`, so that a prune spares what a step on `ALL` wants. */
 function keyOf(target: Target, privilege: string): string {
+  if (isInSchema(target)) {
+    const key = `${privilege} of ${target.name} on ${target.object_type}s of ${target.prepend}`;
+    return keyInDatabase(isEveryObject(target) ? key : `for ${target.object_name} only, ${key}`, target);
+  }
   const isOfCluster = ['database', 'tablespace', 'group'].includes(target.object_type);
   return (isOfCluster ? keyOnServer : keyInDatabase)(
     `${privilege} of ${target.name} on ${titleOf(target)}`,
@@ -105,6 +110,7 @@ export const privilegesPresent = defineState({
         : removalBy('postgres_privileges.absent', removed, args);
       return {
         ...presentThing(KIND, keyOf(args, privilege), removal, { grant_option }),
+        unlisted: isEveryObject(args) ? KIND : undefined,
         exists: async (host) => isHeld(await grantsIfAny(host, args), name, privilege),
       };
     }),

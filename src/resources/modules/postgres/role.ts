@@ -163,6 +163,7 @@ function functionsFor(noun: 'user' | 'group', example: string): StateDefinition[
     owns: (args) => [absentThing(KIND, keyOnServer(args.name, args))],
     pruning: {
       takes: ['maintenance_db', ...LOGIN],
+      last: true,
       keeps: async (args, host) =>
         named((await catalogOf(host, args)).roles, args.name)?.ownsObjects
           ? 'it owns a database or other objects'
