@@ -58,6 +58,8 @@ export const editGenerators: Generators = {
 
   'ssh_auth.present': ({ dir }) =>
     editOf('keys', '# keys\n', { name: `ssh-ed25519 ${BLOB}`, user: 'root', config: `${dir}/keys` }),
+  'ssh_auth.manage': ({ dir }) =>
+    editOf('keys', '# keys\n', { user: 'root', ssh_keys: [`ssh-ed25519 ${BLOB}`], config: `${dir}/keys` }),
   'ssh_auth.absent': ({ dir }) =>
     editOf('keys', `ssh-ed25519 ${BLOB}\n`, {
       name: `ssh-ed25519 ${BLOB}`,

@@ -6,6 +6,9 @@ import { systemGenerators } from './system.js';
 /** By function. generators.test.ts holds this to the registry. */
 export const generators: Generators = { ...fileGenerators, ...editGenerators, ...systemGenerators };
 
+const because = (reason: string, names: string) =>
+  Object.fromEntries(names.split(' ').map((name) => [name, reason]));
+
 /** The functions that change files and have no generator, with the reason. */
 export const NOT_GENERATED = {
   'locale.present': 'Compiling a locale takes more CPU time than a whole seed may.',
@@ -14,11 +17,14 @@ export const NOT_GENERATED = {
   'x509.certificate_managed': 'Nor is a certificate the same twice.',
   'acme.cert': 'It needs an ACME server, and its certificate is never the same twice.',
   'git.cloned': 'It clones by calling git.latest.',
-  ...Object.fromEntries(
-    ['kmod.present', 'kmod.absent', 'mount.swap', 'mount.swap_absent'].map((name) => [
-      name,
-      "A lab host's kernel is the machine's.",
-    ]),
+  ...because(
+    "A lab host's kernel is the machine's.",
+    'kmod.present kmod.absent mount.swap mount.swap_absent',
+  ),
+  ...because('These hosts have no systemd.', 'systemd.unit systemd.absent'),
+  ...because(
+    'They run under revert timers, which have tests of their own.',
+    'firewall.rule firewall.absent firewall.enabled firewall.disabled',
   ),
 };
 
