@@ -105,9 +105,12 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
     process_dependency_links=False pip=False symlinks upgrade`,
   'x509.certificate_managed': `encoding=pem copypath prepend_cn=False serial_number not_before not_after
     pkcs12_passphrase pkcs12_encryption_compat=False pkcs12_friendlyname issuerAltName noCheck
-    follow_symlinks=True create=True attrs selinux`,
-  'x509.private_key_managed': `encoding=pem pkcs12_encryption_compat=False follow_symlinks=True create=True
-    attrs selinux`,
+    issuingDistributionPoint freshestCRL nsComment nsCertType algorithm
+    follow_symlinks=True create=True attrs selinux tmp_dir tmp_ext encoding_errors=strict
+    win_owner win_perms win_deny_perms win_inheritance=True win_perms_reset=False`,
+  'x509.private_key_managed': `encoding=pem pkcs12_encryption_compat=False bits cipher verbose text
+    follow_symlinks=True create=True attrs selinux tmp_dir tmp_ext encoding_errors=strict
+    win_owner win_perms win_deny_perms win_inheritance=True win_perms_reset=False`,
 };
 
 /** Arguments that Salt accepts on every step, in the same format. */

@@ -15,6 +15,16 @@ const AUTHORITY = {
   days_valid: 3650,
 };
 
+const RARE = {
+  nameConstraints: 'critical, permitted;DNS:.lab.test',
+  authorityInfoAccess: 'OCSP;URI:http://ocsp.lab.test',
+  crlDistributionPoints: 'URI:http://lab.test/ca.crl',
+  certificatePolicies: '2.23.140.1.2.1',
+  policyConstraints: 'requireExplicitPolicy:3',
+  inhibitAnyPolicy: 2,
+  tlsfeature: 'status_request',
+};
+
 let host;
 let project;
 let apply;
@@ -72,10 +82,11 @@ test('an authority and its certificates settle, with text as data and no key or 
         },
       ],
       'ed key': [KEY, { name: '/srv/a/ed.key', algo: 'ed25519' }],
-      ed: [CERT, { name: '/srv/a/ed.crt', signing_private_key: '/srv/a/ed.key', CN: 'ed' }],
+      ed: [CERT, { name: '/srv/a/ed.crt', signing_private_key: '/srv/a/ed.key', CN: 'ed', ...RARE }],
     });
   const run = await settle((text, ...flags) => apply(text, '--diff', ...flags), states());
   expect(Object.values(run.statuses)).toEqual(Array(6).fill('changed'));
+  expect(Object.keys(run.steps.ed.changes)).toHaveLength(Object.keys(RARE).length + 3);
   expect(takeCalls().join()).not.toContain('Zq7');
   host.sh('rm /usr/local/bin/openssl');
 
