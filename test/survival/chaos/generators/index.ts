@@ -21,6 +21,7 @@ export const NOT_GENERATED = {
     "A lab host's kernel is the machine's.",
     'kmod.present kmod.absent mount.swap mount.swap_absent',
   ),
+  'virtualenv.absent': 'It removes a tree as file.absent does.',
   ...because('These hosts have no systemd.', 'systemd.unit systemd.absent'),
   ...because(
     'They run under revert timers, which have tests of their own.',
