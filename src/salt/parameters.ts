@@ -45,7 +45,7 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'docker_image.present': `insecure_registry=False client_timeout=60 sls base pillarenv pillar kwargs`,
   'docker_network.present': `skip_translate ignore_collisions=False validate_ip_addrs=True containers
     reconnect=True check_duplicate=True options ipv6 attachable=False scope ingress=False ipam
-    ipam_driver ipam_opts aux_addresses`,
+    ipam_driver ipam_opts aux_addresses aux_address driver_opt ip_range`,
   'file.directory': `follow_symlinks=False win_owner win_perms win_deny_perms win_inheritance=True
     win_perms_reset=False`,
   'file.keyvalue': `search_only=False`,

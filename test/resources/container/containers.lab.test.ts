@@ -1,4 +1,5 @@
-// These run on podman. With TSSH_TEST_ENGINE=docker they install Docker, and run on that.
+// The tests share one host, and each goes on from what those before it left. TSSH_TEST_ENGINE, which is podman or
+// docker, chooses the engine and adds the tests that are too slow for CI.
 import { beforeAll, expect, test } from 'vitest';
 import { sceneOn } from '../../engine/scene.js';
 import { startHost } from '../../lab/index.js';
@@ -9,6 +10,7 @@ import { importImage, PODMAN } from './engines.js';
 const engine = process.env.TSSH_TEST_ENGINE ?? 'podman';
 const CLI = engine === 'podman' ? PODMAN : 'docker';
 const [RUNNING, QUICK] = ['docker_container.running', { image: 'app', init_delay: 0.2 }];
+const slowTest = process.env.TSSH_TEST_ENGINE ? test : () => {};
 
 let host;
 let apply;
@@ -143,59 +145,95 @@ test('the old container is back after a replacement that cannot be created, cann
   expect(names('web')).toEqual(['web']);
 });
 
+const HAND = { environment: { A: 1 }, binds: '/srv/www:/www:rw', restart_policy: 'always' };
+
 test('a container that tssh did not make is kept if it is right, and one whose id begins like a name is left alone', async () => {
   const id = cli('create --name hand --network none -e A=1 -v /srv/www:/www --restart always app');
+  // As a replacement leaves them if the host goes down.
   cli('create --name cut.tssh-old --network none app');
   cli('create --name cut --network none app /bin/missing');
   const { steps } = await run({
-    hand: container({ environment: { A: 1 }, binds: '/srv/www:/www:rw', restart_policy: 'always' }),
+    hand: container(HAND),
     prefix: container({ name: id.slice(0, 6) }),
     cut: container(),
   });
   expect([steps.hand.comment, stateOf('hand')]).toEqual(['started the container', `${id} running`]);
   expect([steps.prefix.status, steps.cut.status, names('cut')]).toEqual(['changed', 'changed', ['cut']]);
-  cli(`rm -f ${id.slice(0, 6)} cut`);
+  cli(`rm -f ${id.slice(0, 6)}`);
 });
 
-test('images are built, loaded and pulled, and a container follows its image and what it watches', async () => {
-  host.sh(`docker-registry serve /etc/docker/registry/config.yml >/dev/null 2>&1 &
+slowTest(
+  'images are built, loaded and pulled, and a container follows its image and what it watches',
+  async () => {
+    host.sh(`docker-registry serve /etc/docker/registry/config.yml >/dev/null 2>&1 &
     ${importImage(CLI, 'localhost:5000/far:1', 'ENV FAR=1')}; ${importImage(CLI, 'saved', 'ENV SAVED=1')}
     ${CLI} save -o /srv/saved.tar saved; ${CLI} rmi saved`);
-  await expect.poll(() => host.trySh(`${CLI} push localhost:5000/far:1`).code, { timeout: 30_000 }).toBe(0);
-  cli('rmi localhost:5000/far:1');
-  const watch = [{ file: 'source' }];
-  const steps = (version: number) => ({
-    source: [
-      'file.managed',
-      { name: '/srv/build/Other', contents: `FROM app\nENV V=${version}`, makedirs: true },
-    ],
-    built: ['docker_image.present', { tag: 1, build: '/srv/build', dockerfile: 'Other', watch }],
-    loaded: ['docker_image.present', { load: '/srv/saved.tar', watch }],
-    follows: container({ image: 'built:1' }),
-    far: container({ image: 'localhost:5000/far:1', watch, watch_action: 'SIGHUP' }),
-  });
-  const first = await run(steps(1));
-  expect(Object.values(first.steps).filter(({ status }) => status !== 'changed')).toEqual([]);
-  const far = stateOf('far');
-  const second = await run(steps(2));
-  expect(second.statuses).toMatchObject({ built: 'changed', loaded: 'ok', far: 'changed' });
-  expect(Object.keys(second.steps.follows.changes)).toEqual(['image']);
-  expect(cli(`exec follows /bin/sh -c 'echo $V'`)).toBe('2');
-  expect(stateOf('far')).toBe(far);
-  expect(cli('logs far')).toContain('reloaded');
-});
+    await expect.poll(() => host.trySh(`${CLI} push localhost:5000/far:1`).code, { timeout: 30_000 }).toBe(0);
+    cli('rmi localhost:5000/far:1');
+    const watch = [{ file: 'source' }];
+    const steps = (version: number) => ({
+      source: [
+        'file.managed',
+        { name: '/srv/build/Other', contents: `FROM app\nENV V=${version}`, makedirs: true },
+      ],
+      built: ['docker_image.present', { tag: 1, build: '/srv/build', dockerfile: 'Other', watch }],
+      loaded: ['docker_image.present', { load: '/srv/saved.tar', watch }],
+      follows: container({ image: 'built:1' }),
+      far: container({ image: 'localhost:5000/far:1', watch, watch_action: 'SIGHUP' }),
+    });
+    const first = await run(steps(1));
+    expect(Object.values(first.steps).filter(({ status }) => status !== 'changed')).toEqual([]);
+    const far = stateOf('far');
+    const second = await run(steps(2));
+    expect(second.statuses).toMatchObject({ built: 'changed', loaded: 'ok', far: 'changed' });
+    expect(Object.keys(second.steps.follows.changes)).toEqual(['image']);
+    expect(cli(`exec follows /bin/sh -c 'echo $V'`)).toBe('2');
+    expect(stateOf('far')).toBe(far);
+    expect(cli('logs far')).toContain('reloaded');
+  },
+);
+
+slowTest(
+  "an image's own settings are no difference, and a container that may stop is started once",
+  async () => {
+    host.sh(
+      importImage(
+        CLI,
+        'full',
+        'ENTRYPOINT ["/bin/sh", "-c"]',
+        'USER 7',
+        'WORKDIR /bin',
+        'VOLUME /data',
+        'EXPOSE 80',
+      ),
+    );
+    const job = { image: 'full', command: ['echo ran'], start: false, init_delay: 1 };
+    const steps = (args = {}) => ({
+      full: [RUNNING, { ...QUICK, image: 'full', tty: true, entrypoint: '/bin/serve', ...args }],
+      job: container(job),
+    });
+    await settle(apply, statesOf(steps({ user: 0 })));
+    expect(cli('logs job')).toBe('ran');
+    const { steps: planned } = await run(steps({ entrypoint: undefined, network_mode: 'host' }), '--dry-run');
+    expect(planned.full.changes).toEqual({
+      command: { old: ['/bin/serve'], new: ['/bin/sh', '-c', '/bin/serve'] },
+      user: { old: '0', new: null },
+      network_mode: { old: 'bridge', new: 'host' },
+    });
+  },
+);
 
 test('a host that is right takes as many round trips and runs of the engine for many steps as for one of each', async () => {
   const one = {
     app: ['docker_image.present'],
     front: stack().front,
     uploads: stack().uploads,
-    follows: container({ image: 'built:1' }),
+    hand: container(HAND),
   };
   const absent = ['container', 'image', 'network', 'volume'].flatMap((kind) =>
     [1, 2, 3].map((n) => [`${kind}${n}`, [`docker_${kind}.absent`]]),
   );
-  const many = { ...one, far: container({ image: 'localhost:5000/far:1' }), ...Object.fromEntries(absent) };
+  const many = { ...one, cut: container(), ...Object.fromEntries(absent) };
   const costs = [];
   for (const steps of [one, many]) {
     takeCalls();
@@ -210,7 +248,7 @@ test('what is in use or holds data is refused, with the way out', async () => {
   const { steps } = await run({
     hand: ['docker_container.absent'],
     nobody: ['docker_container.stopped'],
-    'built:1': ['docker_image.absent'],
+    app: ['docker_image.absent'],
     front: ['docker_network.present', { subnet: '10.7.0.0/24' }],
     spare: ['docker_network.present', { subnet: '10.8.0.0/24' }],
     uploads: ['docker_volume.absent'],
@@ -219,7 +257,7 @@ test('what is in use or holds data is refused, with the way out', async () => {
   expect(steps).toMatchObject({
     hand: failure('"force: true"'),
     nobody: failure('"error_on_absent: false"'),
-    'built:1': failure('used by follows'),
+    app: failure(/used by .*web/),
     front: failure('used by web'),
     spare: failure('The old network is back'),
     uploads: failure('used by web'),
@@ -228,7 +266,7 @@ test('what is in use or holds data is refused, with the way out', async () => {
   expect(cli('network inspect spare')).toContain('10.9.0.0/24');
 });
 
-test('with the arguments that allow it, they go, and the containers that used them stay', async () => {
+slowTest('with the arguments that allow it, they go, and the containers that used them stay', async () => {
   cli('pause hand');
   const { steps } = await run({
     stop: [
@@ -244,7 +282,7 @@ test('with the arguments that allow it, they go, and the containers that used th
   expect([show('follows', '{{.State.Status}}'), page()]).toEqual(['exited', 'hello']);
 });
 
-test('a Compose project updates only the services that differ', async () => {
+slowTest('a Compose project updates only the services that differ', async () => {
   const service = { image: 'app', network_mode: 'none' };
   const project = (services: object) => ({
     file: [
@@ -274,7 +312,7 @@ test('a Compose project updates only the services that differ', async () => {
 test('--prune removes what tssh made, and leaves volumes and what it found', async () => {
   const { report } = await run({ app: ['docker_image.present'] }, '--prune');
   expect(report.steps.filter(({ status }) => status === 'failed')).toEqual([]);
-  expect(names('')).toEqual(['hand']);
+  expect(names('')).toEqual(['cut', 'hand']);
   expect(cli(`network ls --format '{{.Name}}'`)).not.toMatch(/front|shop/);
   expect(cli('volume ls -q')).toContain('uploads');
 });

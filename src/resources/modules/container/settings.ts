@@ -83,9 +83,11 @@ export const SETTINGS: Readonly<Record<string, Setting>> = {
   },
   network_mode: {
     wanted: ({ networks = [], network_mode: mode }) => itemsOf(networks[0]?.name ?? mode),
-    found: (container) => [
-      container.HostConfig.NetworkMode.replace(/^default$/, 'bridge'),
-      ...attachmentsOf(container).map(({ name }) => name),
+    // podman shows `bridge` for any network that is given by name.
+    found: ({ HostConfig, NetworkSettings }, [mode = '']) => [
+      Object.hasOwn(NetworkSettings.Networks, mode)
+        ? mode
+        : HostConfig.NetworkMode.replace(/^default$/, 'bridge'),
     ],
   },
   dns: inHostConfig('dns', 'Dns'),
