@@ -47,7 +47,7 @@ function append(lists: Map<string, string[]>, key: string, item: string): void {
 function groupResolver(
   declared: Declarations,
   joined: ReadonlyMap<string, readonly string[]>,
-): { membersOf(group: string): readonly string[]; outerGroups: ReadonlyMap<string, readonly string[]> } {
+): { membersOf: (group: string) => readonly string[]; outerGroups: ReadonlyMap<string, readonly string[]> } {
   const findHosts = indexNames([...declared.hosts.keys()]);
   const findGroups = indexNames([...joined.keys()]);
   const resolved = new Map<string, readonly string[]>();

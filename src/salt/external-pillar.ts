@@ -44,7 +44,10 @@ export async function readCommandPillar(source: PillarCommand, minion: Minion): 
     });
     const said = stderr.trim().slice(-STDERR_SHOWN);
     if (exitCode !== 0)
-      refuse(at, `${title} ended with exit ${exitCode} for ${minion.host.name}${said ? `: ${said}` : '.'}`);
+      refuse(
+        at,
+        `${title} ended with exit ${String(exitCode)} for ${minion.host.name}${said ? `: ${said}` : '.'}`,
+      );
     return entriesOf(parse(stdout, source), `${title} must print a map`);
   } catch (error) {
     if (!(error instanceof PyError || error instanceof HostError)) throw error;

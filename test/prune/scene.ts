@@ -4,11 +4,7 @@ import { apply, openProject } from '../../src/index.js';
 import { makeLocalHost, makeProject } from '../support/index.js';
 
 /** A project with one state, `main`, for one host, `web1`. In the state's text, `DIR` is the host's folder. */
-export function sceneOf({
-  host = makeLocalHost() as any,
-  name = 'shop' as string | null,
-  functions = [],
-} = {}) {
+export function sceneOf({ host = makeLocalHost(), name = 'shop' as string | null, functions = [] } = {}) {
   const project = makeProject({ 'states/top.yaml': "'*': [main]\n" });
   project.writeInventory({ web1: host }, name === null ? {} : { project: name });
   const write = (states: string | object) => {

@@ -142,6 +142,8 @@ function valueOfPython(given: PyValue, depth = 0): Value {
   if (value instanceof PyDict)
     return new Map(value.entries().map(([key, item]) => [str(key), valueOfPython(item, depth + 1)]));
   const isSequence =
-    Array.isArray(value) || value instanceof PyTuple || (value instanceof PyObject && value.iterate);
+    Array.isArray(value) ||
+    value instanceof PyTuple ||
+    (value instanceof PyObject && value.iterate !== undefined);
   return isSequence ? iterate(value).map((item) => valueOfPython(item, depth + 1)) : Scalar.of(str(value));
 }

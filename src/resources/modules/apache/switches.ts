@@ -102,9 +102,7 @@ export function switchesOf(word: keyof typeof KINDS, example: string): StateDefi
     name: `apache_${word}.disabled`,
     summary: `An ${thing} is not enabled.`,
     example: `${example}:\n  apache_${word}.disabled: []\n`,
-    schema: z.strictObject({ name, ...(word === 'module' && { force }) }) as z.ZodObject<{
-      name: typeof name;
-    }>,
+    schema: z.strictObject({ name, ...(word === 'module' && { force }) }),
     pruning: { takes: [] },
     owns: ({ name }) => [absentThing(thing, name)],
     async check({ name, force }, host) {

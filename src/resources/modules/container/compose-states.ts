@@ -10,7 +10,7 @@ import type { Changes, Verdict } from '../../api/verdict.js';
 import { list, objectName } from './arguments.js';
 import { composeUp, hasPlannedFiles, servicesOf, type Service } from './compose.js';
 import { listContainers, removing, type Container } from './containers.js';
-import { engineArgument, engineOf, removal, run, type Listing } from './engine.js';
+import { engineArgument, engineOf, removal, run, type Engine, type Listing } from './engine.js';
 import { findImage, listImages, type Image } from './images.js';
 import { listNetworks } from './networks.js';
 
@@ -66,7 +66,14 @@ function flawOf(
   return own.some((each) => labelOf(each, 'config-hash') !== service.hash) ? OTHER_SETTINGS : undefined;
 }
 
-async function survey(args: Args, host: Host) {
+interface Survey {
+  readonly engine: Engine;
+  /** Differs once a container has been replaced, started or stopped. */
+  readonly state: string;
+  readonly flaws: readonly { name: string; old: string | undefined; new: string | null }[];
+}
+
+async function survey(args: Args, host: Host): Promise<Survey> {
   const [containers, images, isPlanned] = await Promise.all([
     listContainers(host, args),
     listImages(host, args),
@@ -87,7 +94,7 @@ async function survey(args: Args, host: Host) {
         images,
         args,
       ),
-      new: 'up to date' as string | null,
+      new: 'up to date',
     }));
   const orphans = [...new Set(own.map(serviceOf))]
     .filter((name) => args.remove_orphans && !services.some((each) => each.name === name))

@@ -56,7 +56,7 @@ export function privilegeChange(
   return change({
     todo: sentence('grant', 'revoke'),
     done: sentence('granted', 'revoked'),
-    changes: Object.fromEntries([
+    changes: Object.fromEntries<{ old: boolean; new: boolean }>([
       ...grant.map((name) => [name, { old: false, new: true }] as const),
       ...revoke.map((name) => [name, { old: true, new: false }] as const),
     ]),

@@ -109,11 +109,8 @@ export const mountSwap = defineState({
         };
       });
     // Turn it on first, so that an area which the kernel refuses is never saved.
-    const parts = [
-      isActive ? undefined : switching(host, name, 'on'),
-      persist ? saving() : undefined,
-    ] as const;
-    return combineVerdicts('it is in use', ...(await Promise.all(parts)));
+    const switched = isActive ? undefined : await switching(host, name, 'on');
+    return combineVerdicts('it is in use', switched, persist ? await saving() : undefined);
   },
 });
 

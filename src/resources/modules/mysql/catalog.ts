@@ -43,7 +43,7 @@ export async function catalogOf(host: Host, connection: Connection): Promise<Cat
       .map((line) => JSON.parse(line) as object)
       .filter((row) => firstKey in row)
       .map((row) => shape.parse(row));
-  const [{ server = '', login = '' } = {}] = rows('server', SERVER);
+  const { server, login } = rows('server', SERVER)[0] ?? { server: '', login: '' };
   const sockets = rows('alsoBySocket', SOCKET);
   return {
     isMariaDb: server.includes('MariaDB'),

@@ -74,7 +74,9 @@ type Written = z.output<typeof schema> & { readonly signing_private_key: string 
 
 function withPolicy(args: z.output<typeof schema>, tree: Preparation): Written {
   const policy = args.signing_policy === undefined ? {} : readPolicy(args.signing_policy, policySchema, tree);
-  const given = Object.fromEntries(Object.entries(policy).filter(([, value]) => value !== undefined));
+  const given = Object.fromEntries(
+    Object.entries<unknown>(policy).filter(([, value]) => value !== undefined),
+  );
   // The step's `subject` would hide the policy's attributes.
   const merged = { ...args, ...(Object.keys(given).some(isAttribute) && { subject: undefined }), ...given };
   const { signing_private_key } = merged;

@@ -22,7 +22,7 @@ export const passphrase = plainText.regex(/^[^\r\n]*$/, 'must be one line');
 export const keyPath = z
   .string()
   .refine((text) => !text.includes('-----BEGIN'), {
-    message: 'must be the path of a file on the host, not PEM text',
+    error: 'must be the path of a file on the host, not PEM text',
     abort: true,
   })
   .pipe(absolutePath);
