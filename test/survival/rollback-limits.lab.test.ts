@@ -71,3 +71,12 @@ test('a rollback can be rolled back, and a damaged log is named and left as it i
   expect([code, report.error.message]).toEqual([1, expect.stringContaining('log is damaged at line 1')]);
   expect(host.sh('cat /srv/r/* /srv/state/undo/*/log')).toBe(`new\nmade\n${logs}`);
 });
+
+test('old backups are pruned, but not across a mount', async () => {
+  const { apply } = stageOn(host, { state_dir: '/srv/aged' });
+  host.sh(`mkdir -m 700 /srv/aged; mkdir -p /srv/bound /srv/aged/undo/1.a/in /srv/aged/undo/2.a; touch /srv/bound/f
+    mount --bind /srv/bound /srv/aged/undo/1.a/in; touch -d 2001-01-01 /srv/aged/undo/*`);
+  expect((await apply({ '/srv/aging': file('new') })).code).toBe(0);
+  await expect.poll(() => host.sh('ls /srv/aged/undo')).not.toContain('2.a');
+  expect(host.sh('ls /srv/bound')).toBe('f\n');
+});

@@ -113,6 +113,30 @@ test('an ignored file, a commit that only a tag holds, and a mount are not lost'
   ]);
 });
 
+test('a checkout removes nothing in a mount, and goes on beside one', async () => {
+  host.sh('git init -q -b trunk /moving; cd /moving; mkdir old same; touch old/f same/f; git add .');
+  commit('/moving', 'one');
+  const mounts = { drops: 'old', replaces: 'new', above: 'new/in', within: 'same', beside: 'same' };
+  const states = Object.keys(mounts).map((each) => step(each, 'force_reset: true', '/moving')).join('');
+  expect((await apply(states)).code).toBe(0);
+  for (const [each, point] of Object.entries(mounts))
+    host.sh(`mkdir -p /data/${each} /srv/${each}/${point}; touch /data/${each}/f
+      mount --bind /data/${each} /srv/${each}/${point}`);
+  host.sh('mkdir /data/within/g; touch /data/within/g/mine');
+  host.sh('cd /moving; git rm -rq old; touch new same/g; git add .');
+  commit('/moving', 'two');
+  expect((await apply(states)).steps).toMatchObject({
+    drops: failure('/srv/drops/old is a mount point'),
+    replaces: failure('/srv/replaces/new is a mount point'),
+    above: failure('/srv/above/new/in is a mount point'),
+    within: failure('/srv/within/same is a mount point'),
+    beside: { status: 'changed' },
+  });
+  expect(host.sh('cd /data; echo */f */g within/g/*')).toBe(
+    'above/f beside/f drops/f replaces/f within/f beside/g within/g within/g/mine\n',
+  );
+});
+
 test('a checkout that fills the disk is finished by the next run, unless it was edited since', async () => {
   host.sh(`git init -q -b trunk /large; yes | head -c 3000000 >/large/text; git -C /large add .
     mkdir /srv/small; mount -t tmpfs -o size=1m tmpfs /srv/small; mkdir /srv/tiny; mount -t tmpfs -o size=1m tmpfs /srv/tiny`);

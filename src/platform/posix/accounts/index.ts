@@ -3,7 +3,7 @@ import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { program } from '../commands/inspection.js';
 import { quote } from '../quote.js';
 import type { RunCommand } from '../../api/operation.js';
-import { REMOVING } from '../files/remove.js';
+import { sparingMounts } from '../files/remove.js';
 import { busyboxCommand } from './busybox.js';
 import { shadowCommand } from './shadow.js';
 
@@ -46,16 +46,8 @@ const rowsOf = (fields: readonly Buffer[]): string[][] =>
     .map((row) => row.split(':'));
 
 /** `userdel -r` crosses mounts, so the command that removes a home first makes sure that it has none. */
-function sparingMounts(edit: AccountEdit, run: RunCommand): RunCommand {
-  if (edit.kind !== 'remove-user' || !edit.purge || !edit.home?.startsWith('/')) return run;
-  const { command } = run;
-  const text = typeof command === 'string' ? command : command.map(quote).join(' ');
-  return {
-    label: text,
-    ...run,
-    command: `${REMOVING}\ntssh_refuse_mounts ${quote(edit.home)} >&2 || exit\n${text}`,
-  };
-}
+const guarded = (edit: AccountEdit, run: RunCommand): RunCommand =>
+  edit.kind === 'remove-user' && edit.purge && edit.home?.startsWith('/') ? sparingMounts(run, edit.home) : run;
 
 export const accountManager = (ask: Ask): AccountManager => ({
   credentials: (key) => ask({ probe: credentials, key }),
@@ -65,7 +57,7 @@ export const accountManager = (ask: Ask): AccountManager => ({
       ['usermod', 'busybox'].map((key) => ask({ probe: program, key })),
     );
     if (shadow || busybox)
-      return edits.map((edit) => sparingMounts(edit, shadow ? shadowCommand(edit) : busyboxCommand(edit)));
+      return edits.map((edit) => guarded(edit, shadow ? shadowCommand(edit) : busyboxCommand(edit)));
     throw new HostError(
       'The host has neither "usermod" nor busybox. Install shadow\'s tools (passwd, shadow-utils) in an earlier step.',
     );

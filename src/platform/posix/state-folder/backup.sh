@@ -118,8 +118,10 @@ tssh_prune_undo_logs() (
   for t_job; do
     [ "$t_extra" -gt 0 ] || break
     [ "$t_job" != "$t_own" ] || continue
-    rm -rf -- "$t_job".*
+    for t_folder in "$t_job".*; do tssh_remove_tree "$t_folder"; done
     t_extra=$((t_extra - 1))
   done
-  find ./* -prune -mtime "+$t_days" -exec rm -rf -- {} +
-) 2>/dev/null
+  find ./* -prune -mtime "+$t_days" | while IFS= read -r t_folder; do
+    case $t_folder in ./*) tssh_remove_tree "$t_folder" ;; esac
+  done
+) >/dev/null 2>&1

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154,SC2016
 # Inspects the work tree in $target, or updates it to a revision. Options are variables, and empty means false.
-# An update also has the functions of remove.sh.
+# A checkout also has the functions of remove.sh.
 
 die() {
   printf '%s\n' "$*" >&2
@@ -61,11 +61,36 @@ adopt_tags() {
 
 snapshot() { git rev-parse -q --verify HEAD || :; git --no-optional-locks status --porcelain --ignore-submodules; }
 
+# Arguments: commit, and a mount point relative to the work tree. Succeeds if checking out that commit would remove
+# something in the mount: a tracked file that the commit lacks, or a directory where the commit has a file.
+removes_from() (
+  export GIT_LITERAL_PATHSPECS=1
+  [ -z "$(git diff-index --cached --name-only --diff-filter=A "$1" -- "$2")" ] || exit 0
+  above=$2
+  while [ -d "$above" ]; do
+    [ "$(git cat-file -t "$1:$above" 2>/dev/null)" != blob ] || exit 0
+    case $above in */*) above=${above%/*} ;; *) break ;; esac
+  done
+  [ -n "$(git ls-tree -r -z "$1" -- "$2" | xargs -0 sh -c 'for row; do file=${row#*	}
+    case $row in 160000*) ;; *) [ -L "$file" ] || [ ! -d "$file" ] || echo yes ;; esac; done' sh)" ]
+)
+
+# Arguments: commit. git knows nothing of mounts, so this fails before a checkout that would remove across one.
+spare_mounts() {
+  top=$(pwd -P)
+  crossed=$(tssh_mount_table | while IFS= read -r point; do
+    case $point in "/$top"/?*/) point=${point#"/$top/"} ;; *) continue ;; esac
+    if removes_from "$1" "${point%/}"; then printf '%s\n' "$top/${point%/}" && break; fi
+  done)
+  [ -z "$crossed" ] || die "$crossed is a mount point, and the checkout would remove files in it. Unmount it first."
+}
+
 # Arguments: commit, then options of git checkout. git may move HEAD though it could not write all files, as on a
 # full disk. The file tssh-unfinished then names the commit, and its time is that of the failure.
 check_out() {
   wanted=$1 before=$(snapshot)
   shift
+  spare_mounts "$wanted"
   echo "$wanted" >"$git_dir/tssh-checkout" || die "Cannot write in $target. Is the disk full?"
   if git checkout -q --no-overwrite-ignore "$@" "$wanted"; then
     rm -f -- "$git_dir/tssh-checkout" "$git_dir/tssh-unfinished"
@@ -97,6 +122,7 @@ switch_branch() {
   cd -- "$target" || exit
   git symbolic-ref -q HEAD >/dev/null || [ -z "$(git rev-list -n 1 HEAD --not --branches --remotes --tags --)" ] ||
     die "$target has commits that are on no branch. Put them on one first."
+  spare_mounts "refs/heads/$branch"
   git checkout -q --no-overwrite-ignore "$branch" --
 }
 

@@ -67,7 +67,7 @@ export function call(
   });
   const ssh = ['ssh', '-o', 'BatchMode=yes', '-o', 'IdentitiesOnly=yes', ...keys];
   return {
-    command: `${words[0] === 'update' ? REMOVING : ''}\n${stripComments(functions)}\n${quoteAll(words)}`,
+    command: `${words[0] === 'update' || words[0] === 'switch_branch' ? REMOVING : ''}\n${stripComments(functions)}\n${quoteAll(words)}`,
     starts: ['git', url],
     runAs: args.user,
     env: {

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { requireProgram } from '../../../platform/api/command-context.js';
 import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
+import { sparingMounts } from '../../../platform/posix/files/remove.js';
 import { absolutePath } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
 import { absentThing, pathKey, presentThing } from '../../api/things.js';
 import { cannot, right } from '../../api/verdict.js';
+import { requireRemovableByCommand } from '../../files/write/removal.js';
 import { objectName, serverPort } from '../database/arguments.js';
 import { creation, differences, dropping } from '../database/changes.js';
 
@@ -105,12 +107,15 @@ export const clusterAbsent = defineState({
   effects: 'commands',
   schema: place,
   owns: (args) => [absentThing(KIND, keyOf(args))],
-  check: async (args, host) =>
-    (await clusterOn(host, args))
-      ? dropping('cluster', keyOf(args), {
-          kind: 'run',
-          command: ['pg_dropcluster', '--stop', args.version, args.name],
-          uninterruptible: true,
-        })
-      : right('there is no such cluster'),
+  async check(args, host) {
+    const found = await clusterOn(host, args);
+    if (!found) return right('there is no such cluster');
+    const command = ['pg_dropcluster', '--stop', args.version, args.name];
+    const run = { kind: 'run', command, uninterruptible: true } as const;
+    // A broken cluster may have no data directory.
+    if (!found.datadir.startsWith('/')) return dropping('cluster', keyOf(args), run);
+    // A disk of its own for the data directory is usual, and holds nothing but the cluster.
+    await requireRemovableByCommand(host, found.datadir, true);
+    return dropping('cluster', keyOf(args), sparingMounts(run, found.datadir, true));
+  },
 });
