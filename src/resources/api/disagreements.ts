@@ -17,6 +17,13 @@ interface Wanted<Owner> {
   readonly latest: Map<string, { readonly owner: Owner; readonly want: Want }>;
   /** The steps that have edited it since its whole content was last set. */
   editors: Owner[];
+  /** The last step that wanted off all the switches that it did not name. */
+  exclusive?: { readonly owner: Owner; readonly wants: Thing['wants'] };
+}
+
+function lastWant<Owner>({ latest, exclusive }: Wanted<Owner>, property: string): { owner: Owner; want: Want } | undefined {
+  if (latest.has(property) || !exclusive || property in (exclusive.wants ?? {})) return latest.get(property);
+  return { owner: exclusive.owner, want: false };
 }
 
 /** Says whether a value is known. Before the facts are, some text and content is not. */
@@ -55,13 +62,15 @@ export async function findDisagreements<Owner>(
       const id = idOf(thing);
       const wanted: Wanted<Owner> = byId.get(id) ?? { latest: new Map(), editors: [] };
       byId.set(id, wanted);
-      for (const [property, want] of Object.entries(thing.wants ?? {})) {
+      const unnamed = thing.exclusive && Object.fromEntries([...wanted.latest.keys()].map((key) => [key, false]));
+      for (const [property, want] of Object.entries(unnamed ? { ...unnamed, ...thing.wants } : (thing.wants ?? {}))) {
         if (want === undefined) continue;
-        const before = wanted.latest.get(property);
+        const before = lastWant(wanted, property);
         wanted.latest.set(property, { owner: later, want });
         if (before && before.want !== want && (await differ(before.want, want)))
           disagree(before.owner, thing)?.properties.set(property, want);
       }
+      if (thing.exclusive) wanted.exclusive = { owner: later, wants: thing.wants };
       if (thing.edits) {
         const content = wanted.latest.get('content');
         if (content) disagree(content.owner, thing);

@@ -25,6 +25,8 @@ export interface Thing {
    * the thing is to exist. Messages show the properties' names, and never their values.
    */
   readonly wants?: Readonly<Record<string, Want | undefined>>;
+  /** All its properties are switches, and the step wants off each one that `wants` does not name. */
+  readonly exclusive?: boolean;
   /** The step changes a part of this file, which stays someone else's. */
   readonly edits?: boolean;
   /**

@@ -7,7 +7,7 @@ import { backupsBeside } from './backup.js';
 /** The path functions for the platform that an absolute path is written for. */
 export const pathsFor = (path: string): typeof posix => (path.startsWith('/') ? posix : win32);
 
-const isId = (account: string | undefined): boolean => account !== undefined && /^\d+$/.test(account);
+export const isId = (account: string | undefined): boolean => account !== undefined && /^\d+$/.test(account);
 
 /** Only the host can tell whether a name and a number are one account, so they are different properties. */
 export const attributeWants = ({

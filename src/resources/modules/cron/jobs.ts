@@ -62,7 +62,7 @@ function scheduleOf(args: z.output<typeof schema>, present: readonly string[], s
   });
 }
 
-function jobOf(args: z.output<typeof schema>): Thing {
+function thingsOf(args: z.output<typeof schema>): Thing[] {
   const { name, user, identifier = name, special = '', comment, commented } = args;
   // `random` keeps the number that it finds, so it contradicts none.
   const times = FIELDS.flatMap(([key]) =>
@@ -76,7 +76,12 @@ function jobOf(args: z.output<typeof schema>): Thing {
     comment,
     commented,
   });
-  return { ...job, exists: (host) => hasJob(host, user, { identifier, command: name }) };
+  const schedule = special || FIELDS.map(([key]) => args[key] ?? '*').join(' ');
+  return [
+    { ...job, exists: (host) => hasJob(host, user, { identifier, command: name }) },
+    // A step adopts a line that differs only in having an identifier, so two such steps would take it from each other.
+    { kind: 'crontab line', key: keyIn(jobLine({ schedule: [schedule], command: name, disabled: commented }), user), wants: { identifier: identifier !== name } },
+  ];
 }
 
 /** Unlike the removal's check, this also sees a job without a mark, which the step would adopt. */
@@ -110,7 +115,7 @@ export const cronPresent = defineState({
       throw new ArgumentError('minute', 'a minute has no name. Write its number.');
     return { ...args, identifier: args.identifier ?? args.name };
   },
-  owns: (args) => [jobOf(args)],
+  owns: (args) => thingsOf(args),
   check: (args, host) =>
     editCrontab(host, args, (lines) => {
       const seed = JSON.stringify([host.facts.id, args.identifier]);

@@ -62,7 +62,9 @@ async function managedPaths({ repo, user }: Place, host: Host): Promise<string[]
 /** The setting that a step names. With no `values`, it is wanted absent. */
 function settingOf(args: Place, values: readonly string[]): Thing {
   const { name, repo, user } = args;
-  const key = `${name} ${repo === undefined ? `of ${user ?? 'root'}` : `in ${pathKey(repo)}`}`;
+  // git ignores case in the section and the variable, but not in a subsection between them.
+  const folded = name.replace(/^[^.]*|[^.]*$/g, (part) => part.toLowerCase());
+  const key = `${folded} ${repo === undefined ? `of ${user ?? 'root'}` : `in ${pathKey(repo)}`}`;
   const removal = { function: 'git.config_unset', args: { name, repo, user, global: args.global } };
   const thing =
     values.length > 0

@@ -6,6 +6,7 @@ import { ArgumentError, defineState } from '../../api/state.js';
 import { presentThing } from '../../api/things.js';
 import { accountId, newName } from '../user/arguments.js';
 import { accountChange, NO_DIFFERENCE, type Difference } from '../user/difference.js';
+import { membershipThings } from '../user/things.js';
 import { right } from '../../api/verdict.js';
 
 const schema = z.strictObject({
@@ -88,6 +89,7 @@ export const groupPresent = defineState({
         ),
       },
     ),
+    ...membershipThings('group', name, [...(members ?? addusers), ...delusers].map((user) => [user, !delusers.includes(user)]), members !== undefined),
   ],
   async check(args, host) {
     const group = await host.group(args.name);

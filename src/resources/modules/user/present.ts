@@ -1,11 +1,13 @@
 import { ArgumentError, defineState } from '../../api/state.js';
 import { presentThing } from '../../api/things.js';
 import { right } from '../../api/verdict.js';
+import { isId } from '../../files/write/things.js';
 import { userSchema } from './arguments.js';
 import { credentialDifference } from './credentials.js';
 import { accountChange } from './difference.js';
 import { entryDifferences } from './entry.js';
 import { membershipDifference } from './memberships.js';
+import { membershipThings } from './things.js';
 
 export const userPresent = defineState({
   name: 'user.present',
@@ -28,16 +30,24 @@ export const userPresent = defineState({
       throw new ArgumentError('fullname', 'a comma in "fullname" would push the other parts out of place.');
     return args;
   },
-  owns: ({ name, uid, home, shell, fullname, groups, remove_groups: isWholeList }) => [
+  owns: ({ name, uid, gid, home, shell, fullname, groups, optional_groups: optional, remove_groups: isWholeList }) => [
     {
       ...presentThing(
         'user',
         name,
         { function: 'user.absent', args: { name } },
-        { uid, home, shell, fullname, groups: isWholeList ? groups?.toSorted().join() : undefined },
+        { uid, [isId(gid) ? 'gid' : 'primary group']: gid, home, shell, fullname, groups: isWholeList ? groups?.toSorted().join() : undefined },
       ),
       paths: async (host) => [home ?? (await host.user(name))?.home ?? []].flat(),
     },
+    ...membershipThings(
+      'user',
+      name,
+      // A user needs no membership in its primary group.
+      [...optional.map((group) => [group, undefined] as const), ...(groups ?? []).map((group) => [group, group === (gid ?? name) ? undefined : true] as const)],
+      // Only the host can tell which group a number means.
+      isWholeList && groups !== undefined && ![...groups, ...optional].some(isId),
+    ),
   ],
   async check(args, host) {
     const [user, entry, memberships, credentials] = await Promise.all([
