@@ -28,13 +28,17 @@ export function recordProjectJob<Result>(
     ...project.given,
   };
   const mask: JobDescription['mask'] = (header) => masked(forRecords, header);
-  return recordJob(project.root, { kind, targets, choice, commandLine, onWarning, mask }, (write) => {
-    const record = withoutSecrets(project.secrets, write);
-    return work((event) => {
-      record(event);
-      options.onEvent?.(event);
-    });
-  });
+  return recordJob(
+    project.root,
+    { kind, targets, choice, commandLine, onWarning, mask, secrets: forRecords },
+    (write) => {
+      const record = withoutSecrets(project.secrets, write);
+      return work((event) => {
+        record(event);
+        options.onEvent?.(event);
+      });
+    },
+  );
 }
 
 /** Passes a run's events on as they may be stored. The engine has already masked them, unless secrets are shown. */

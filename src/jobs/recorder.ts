@@ -2,9 +2,11 @@ import { existsSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs
 import { hostname, userInfo } from 'node:os';
 import type { Emit, HostStatus, RunEvent } from '../engine/events/events.js';
 import { makeDataFolder } from '../project/data-folder.js';
+import type { Masker } from '../secrets/index.js';
 import { recordPath } from './folder.js';
 import { EVENT_SCHEMAS, FORMAT, type Choice, type JobEnd, type JobHeader } from './format.js';
 import { gitState } from './git-state.js';
+import { maskRecordAgain } from './late-secrets.js';
 import { LineFile } from './line-file.js';
 import { prune } from './prune.js';
 
@@ -27,6 +29,8 @@ export interface JobDescription extends RecordOptions {
    * when the run starts, because most secrets have not been fetched before then.
    */
   readonly mask?: <Typed>(typed: Typed) => Typed;
+  /** If these learn a secret after a step's result is written, the record is masked again as it closes. */
+  readonly secrets?: Masker;
 }
 
 /** Runs `work`, and writes the events that it passes to `record` into the history of the project in `root`. */
@@ -45,6 +49,8 @@ export async function recordJob<Result>(
 
 class Recorder {
   private file: LineFile | undefined;
+  private path = '';
+  private secretsAtFirstResult: number | undefined;
   private git: Promise<JobEnd['git']> = Promise.resolve(null);
   private readonly abortGit = new AbortController();
   private readonly hosts: Partial<Record<HostStatus, string[]>> = {};
@@ -59,6 +65,7 @@ class Recorder {
     if (event.type === 'run-started') this.open(event.job, event.dryRun);
     if (!this.file || !EVENT_SCHEMAS.has(event.type)) return;
     this.file.add(JSON.stringify(event));
+    if (event.type === 'step-finished') this.secretsAtFirstResult ??= this.description.secrets?.count;
     if (event.type === 'host-finished') (this.hosts[event.outcome.status] ??= []).push(event.host);
     if (event.type === 'run-finished') this.finish = { ms: event.ms, error: event.error };
     if (mustFlush(event)) this.file.flush();
@@ -74,6 +81,13 @@ class Recorder {
       this.file.add(JSON.stringify(end));
     }
     this.file.close();
+    const { secrets } = this.description;
+    try {
+      if (secrets && secrets.count > (this.secretsAtFirstResult ?? Infinity))
+        maskRecordAgain(this.path, secrets);
+    } catch (error) {
+      this.warn(`${this.path} may show a secret that was read after an earlier step had shown it`, error);
+    }
     try {
       prune(this.root);
     } catch (error) {
@@ -97,7 +111,8 @@ class Recorder {
     };
     try {
       makeDataFolder(this.root, 'jobs');
-      const descriptor = createRecord(recordPath(this.root, job), header);
+      this.path = recordPath(this.root, job);
+      const descriptor = createRecord(this.path, header);
       this.file = new LineFile(descriptor, (error) =>
         this.warn(`The record of job ${job} is cut short`, error),
       );

@@ -29,6 +29,11 @@ export class Masker {
     return this.#finder.isEmpty;
   }
 
+  /** How many secrets it has learned. */
+  get count(): number {
+    return this.#learned.size;
+  }
+
   /** Makes a value a secret for the rest of the run. */
   learn(secret: string): void {
     if (this.#learned.has(secret)) return;

@@ -50,12 +50,36 @@ test.each([
     'group.present name: ops, delusers: [bob]',
   ],
   ['user "bob": gid', 'user.present name: bob, gid: 4', 'user.present name: bob, gid: 50'],
-  ['user "bob": group ops or not', 'user.present name: bob, groups: [adm]', 'group.present name: ops, addusers: [bob]'],
-  ['user "bob": group ops or not', 'group.present name: ops, members: [bob]', 'user.present name: bob, groups: []'],
-  ['group "ops": user bob or not', 'user.present name: bob, groups: [ops]', 'group.present name: ops, members: [eve]'],
-  ['group "ops": user bob or not', 'group.present name: ops, members: []', 'user.present name: bob, groups: [ops]'],
-  ['"1 * * * * job of root": identifier or not', 'cron.present name: job, minute: 1', 'cron.present name: job, minute: 1, identifier: id'],
-  ['git setting "user.name of root": value', 'git.config_set name: User.Name, value: a, global: true', 'git.config_set name: user.name, value: b, global: true'],
+  [
+    'user "bob": group ops or not',
+    'user.present name: bob, groups: [adm]',
+    'group.present name: ops, addusers: [bob]',
+  ],
+  [
+    'user "bob": group ops or not',
+    'group.present name: ops, members: [bob]',
+    'user.present name: bob, groups: []',
+  ],
+  [
+    'group "ops": user bob or not',
+    'user.present name: bob, groups: [ops]',
+    'group.present name: ops, members: [eve]',
+  ],
+  [
+    'group "ops": user bob or not',
+    'group.present name: ops, members: []',
+    'user.present name: bob, groups: [ops]',
+  ],
+  [
+    '"1 * * * * job of root": identifier or not',
+    'cron.present name: job, minute: 1',
+    'cron.present name: job, minute: 1, identifier: id',
+  ],
+  [
+    'git setting "user.name of root": value',
+    'git.config_set name: User.Name, value: a, global: true',
+    'git.config_set name: user.name, value: b, global: true',
+  ],
   ['package "vim": present or not', 'pkg.installed pkgs: [git, vim]', 'pkg.purged name: vim'],
   ['package "vim": version', 'pkg.installed name: vim=1.0', 'pkg.installed name: vim, version: 2.0'],
   ['Python package "a-b": present or not', 'pip.installed name: A_b', 'pip.removed name: a-b'],
@@ -181,7 +205,10 @@ test.each([
   ['user.present name: bob, groups: [2000]', 'group.present name: ops, addusers: [bob]'],
   ['user.present name: bob, gid: ops, groups: [ops]', 'group.present name: ops, members: []'],
   ['cron.present name: job, identifier: one', 'cron.present name: job, identifier: two'],
-  ['git.config_set name: remote.A.url, value: a, repo: /r', 'git.config_set name: remote.a.url, value: b, repo: /r'],
+  [
+    'git.config_set name: remote.A.url, value: a, repo: /r',
+    'git.config_set name: remote.a.url, value: b, repo: /r',
+  ],
 ])('"%s" agrees with "%s", in either order', async (one, other) => {
   expect([...(await warningsOf(one, other)), ...(await warningsOf(other, one))]).toEqual([]);
 });

@@ -20,6 +20,7 @@ export interface RunMode {
   readonly diff: boolean;
   readonly secrets?: Masker;
   readonly showsSecrets?: boolean;
+  readonly isSecretFile?: (path: string) => boolean;
   /** For the rollback within an apply, whose operations must stay out of the undo log that it reads. */
   readonly skipsBackups?: boolean;
   /** Is told of each command that is about to run on the host, or would outside a dry run. */
@@ -70,6 +71,7 @@ export class HostAccess {
       wantsDiff: this.mode.diff,
       secrets: this.mode.secrets,
       showsSecrets: this.mode.showsSecrets,
+      isSecretFile: this.mode.isSecretFile,
       onCommand: this.mode.onCommand,
       plannedLinks: this.mode.dryRun ? () => this.overlay.linkVersion : undefined,
       hasRun: (milestone) => this.milestones.has(milestone),

@@ -1,6 +1,7 @@
 import type { Plan } from '../../compile/model/plan.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Session, SessionOptions } from '../../platform/session/session.js';
+import { pathKey } from '../../resources/api/things.js';
 import type { Secrets } from '../../secrets/index.js';
 import { HostAccess } from '../access/host-access.js';
 import type { Emit } from '../events/events.js';
@@ -96,11 +97,15 @@ export async function runHost(
   const known = secrets.forRecords;
   const mask = (text: string): string => known.mask(text);
   const pending = new PendingReactions(whole, { job, session, mask, reactionsTo });
+  const secretFiles = new Set(
+    whole.flatMap(({ definition, args }) => definition.secretFile?.(args) ?? []).map(pathKey),
+  );
   const access = new HostAccess(session, {
     dryRun,
     diff,
     secrets: known,
     showsSecrets: secrets.shown,
+    isSecretFile: (path) => secretFiles.has(pathKey(path)),
     onCommand: warnOfExposedSecrets(known, (message) => recorder.notice(message)),
   });
   const reloads = inheritReloads(access);

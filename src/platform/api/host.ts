@@ -40,6 +40,8 @@ export interface Host {
   holdsSecret(text: string): boolean;
   /** Where the text contains secrets, as sorted pairs of offsets. */
   secretsIn(text: string): readonly (readonly [start: number, end: number])[];
+  /** Whether a step of the plan reads this file as a secret. */
+  isSecretFile(path: string): boolean;
   /** The operator has asked to see secrets. */
   readonly showsSecrets: boolean;
   /**
@@ -92,6 +94,7 @@ export interface HostSources {
   readonly wantsDiff: boolean;
   readonly secrets?: Masker;
   readonly showsSecrets?: boolean;
+  readonly isSecretFile?: (path: string) => boolean;
   /** Is told of each command before it is asked. */
   readonly onCommand?: (command: Command) => void;
   /** In a dry run, it takes the place of the session's `linkVersion`. */
@@ -107,6 +110,7 @@ export function createHost({
   wantsDiff,
   secrets,
   showsSecrets = false,
+  isSecretFile = () => false,
   onCommand,
   plannedLinks,
   hasRun,
@@ -134,6 +138,7 @@ export function createHost({
     holdsSecret: (text) => secrets?.holdsSecret(text) ?? false,
     secretsIn: (text) => secrets?.spansIn(text) ?? [],
     showsSecrets,
+    isSecretFile,
     hasRun,
     entryAt: entry,
     sha256At: (key) => ask({ probe: files.hash, key }),

@@ -21,7 +21,10 @@ interface Wanted<Owner> {
   exclusive?: { readonly owner: Owner; readonly wants: Thing['wants'] };
 }
 
-function lastWant<Owner>({ latest, exclusive }: Wanted<Owner>, property: string): { owner: Owner; want: Want } | undefined {
+function lastWant<Owner>(
+  { latest, exclusive }: Wanted<Owner>,
+  property: string,
+): { owner: Owner; want: Want } | undefined {
   if (latest.has(property) || !exclusive || property in (exclusive.wants ?? {})) return latest.get(property);
   return { owner: exclusive.owner, want: false };
 }
@@ -62,8 +65,11 @@ export async function findDisagreements<Owner>(
       const id = idOf(thing);
       const wanted: Wanted<Owner> = byId.get(id) ?? { latest: new Map(), editors: [] };
       byId.set(id, wanted);
-      const unnamed = thing.exclusive && Object.fromEntries([...wanted.latest.keys()].map((key) => [key, false]));
-      for (const [property, want] of Object.entries(unnamed ? { ...unnamed, ...thing.wants } : (thing.wants ?? {}))) {
+      const unnamed =
+        thing.exclusive && Object.fromEntries([...wanted.latest.keys()].map((key) => [key, false]));
+      for (const [property, want] of Object.entries(
+        unnamed ? { ...unnamed, ...thing.wants } : (thing.wants ?? {}),
+      )) {
         if (want === undefined) continue;
         const before = lastWant(wanted, property);
         wanted.latest.set(property, { owner: later, want });

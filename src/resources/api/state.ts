@@ -149,6 +149,8 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   readonly loadsRequiredFiles?: boolean;
   /** Its verdict or outcome has an `output`. With the effects `none` it is a read, which runs in a dry run too. */
   readonly hasOutput?: boolean;
+  /** A file whose content the step makes a secret. Steps may change it before that, so none shows its diff. */
+  secretFile?(args: Args): string | undefined;
   /** Whether a shell reads this argument, or for `source` the rendered template. An output there must be quoted. */
   isShellText?(argument: string, written: readonly string[], isList: boolean): boolean;
   /** The step reboots the host. Any reboot therefore clears its pending reaction. */

@@ -66,6 +66,24 @@ mode: { cmd.read: { name: echo 640 } }`,
   });
 });
 
+test('what a later step reads as a secret is in no diff of its file, and nowhere in the record', async () => {
+  const stack = stackOf({
+    web: `
+edit: { file.append: { name: DIR/conf, text: port=2 } }
+make: { cmd.run: { name: tr a-z A-Z <DIR/seed | tee DIR/token } }
+conf: { file.read: { name: DIR/conf, secret: true } }
+token: { cmd.read: { name: cat DIR/token, secret: true } }`,
+  });
+  stack.host.sh('echo password=s3cret-one >conf; echo s3cret-two >seed');
+  const { code, stdout } = await stack.run('apply * --diff');
+  expect([code, stdout]).toEqual([0, expect.stringContaining('a step reads it as a secret')]);
+  expect(stdout).not.toContain('s3cret-one');
+  const record = stack.host.sh(`cat ${stack.path('.tssh')}/jobs/*`);
+  expect(record).toContain('"stdout":"********');
+  expect(record).not.toMatch(/s3cret/i);
+  expect((await stack.run('rollback')).stdout).toContain('put it back');
+});
+
 test('a read runs in its turn, and an output that is bad or too large fails only what uses it', async () => {
   const { step } = await stackOf({
     web: `

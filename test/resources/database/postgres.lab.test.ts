@@ -226,7 +226,9 @@ filled: { postgres_schema.present: { dbname: postgres } }`);
 
 test('a cluster with a mount in its data directory is not dropped', async () => {
   const point = '/var/lib/postgresql/15/old/dumps';
-  host.sh(`pg_createcluster 15 old -- --no-sync; mkdir /dumps ${point}; touch /dumps/f; mount --bind /dumps ${point}`);
+  host.sh(
+    `pg_createcluster 15 old -- --no-sync; mkdir /dumps ${point}; touch /dumps/f; mount --bind /dumps ${point}`,
+  );
   const states = 'old: { postgres_cluster.absent: { version: 15 } }';
   expect((await apply(states)).steps.old).toMatchObject(failure(`${point} is a mount point`));
   expect(host.sh(`ls /dumps; umount ${point}`)).toBe('f\n');

@@ -117,7 +117,9 @@ test('a checkout removes nothing in a mount, and goes on beside one', async () =
   host.sh('git init -q -b trunk /moving; cd /moving; mkdir old same; touch old/f same/f; git add .');
   commit('/moving', 'one');
   const mounts = { drops: 'old', replaces: 'new', above: 'new/in', within: 'same', beside: 'same' };
-  const states = Object.keys(mounts).map((each) => step(each, 'force_reset: true', '/moving')).join('');
+  const states = Object.keys(mounts)
+    .map((each) => step(each, 'force_reset: true', '/moving'))
+    .join('');
   expect((await apply(states)).code).toBe(0);
   for (const [each, point] of Object.entries(mounts))
     host.sh(`mkdir -p /data/${each} /srv/${each}/${point}; touch /data/${each}/f

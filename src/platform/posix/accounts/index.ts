@@ -47,7 +47,9 @@ const rowsOf = (fields: readonly Buffer[]): string[][] =>
 
 /** `userdel -r` crosses mounts, so the command that removes a home first makes sure that it has none. */
 const guarded = (edit: AccountEdit, run: RunCommand): RunCommand =>
-  edit.kind === 'remove-user' && edit.purge && edit.home?.startsWith('/') ? sparingMounts(run, edit.home) : run;
+  edit.kind === 'remove-user' && edit.purge && edit.home?.startsWith('/')
+    ? sparingMounts(run, edit.home)
+    : run;
 
 export const accountManager = (ask: Ask): AccountManager => ({
   credentials: (key) => ask({ probe: credentials, key }),

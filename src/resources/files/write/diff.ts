@@ -22,6 +22,8 @@ export async function diffAgainstHost(
 ): Promise<string> {
   const sizes = `${entry ? `${entry.size} bytes` : 'absent'} -> ${content.size} bytes`;
   if (hasReadOtherHost(host)) return `Not shown, because a file of another host may be secret (${sizes})`;
+  if (!host.showsSecrets && host.isSecretFile(path))
+    return `Not shown, because a step reads it as a secret (${sizes})`;
   if (Math.max(entry?.size ?? 0, content.size) > LIMITS.diffBytes) return `Too large to show (${sizes})`;
   const [before, after] = await Promise.all([entry && host.read(path), content.bytes()]);
   const [oldText, newText] = [before ? textOf(before) : '', textOf(after)];

@@ -80,7 +80,11 @@ function thingsOf(args: z.output<typeof schema>): Thing[] {
   return [
     { ...job, exists: (host) => hasJob(host, user, { identifier, command: name }) },
     // A step adopts a line that differs only in having an identifier, so two such steps would take it from each other.
-    { kind: 'crontab line', key: keyIn(jobLine({ schedule: [schedule], command: name, disabled: commented }), user), wants: { identifier: identifier !== name } },
+    {
+      kind: 'crontab line',
+      key: keyIn(jobLine({ schedule: [schedule], command: name, disabled: commented }), user),
+      wants: { identifier: identifier !== name },
+    },
   ];
 }
 

@@ -17,6 +17,7 @@ export const fileRead = defineState({
   owns: ownsNothing,
   hasOutput: true,
   schema: z.strictObject({ name: hostPath.describe('The file.'), ...outputArguments }),
+  secretFile: ({ name, secret }) => (secret ? name : undefined),
   async check(args, host) {
     const { path, entry } = await host.locate(args.name, { follow: true });
     if (entry?.type !== 'file')

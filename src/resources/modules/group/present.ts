@@ -89,7 +89,12 @@ export const groupPresent = defineState({
         ),
       },
     ),
-    ...membershipThings('group', name, [...(members ?? addusers), ...delusers].map((user) => [user, !delusers.includes(user)]), members !== undefined),
+    ...membershipThings(
+      'group',
+      name,
+      [...(members ?? addusers), ...delusers].map((user) => [user, !delusers.includes(user)]),
+      members !== undefined,
+    ),
   ],
   async check(args, host) {
     const group = await host.group(args.name);

@@ -30,13 +30,30 @@ export const userPresent = defineState({
       throw new ArgumentError('fullname', 'a comma in "fullname" would push the other parts out of place.');
     return args;
   },
-  owns: ({ name, uid, gid, home, shell, fullname, groups, optional_groups: optional, remove_groups: isWholeList }) => [
+  owns: ({
+    name,
+    uid,
+    gid,
+    home,
+    shell,
+    fullname,
+    groups,
+    optional_groups: optional,
+    remove_groups: isWholeList,
+  }) => [
     {
       ...presentThing(
         'user',
         name,
         { function: 'user.absent', args: { name } },
-        { uid, [isId(gid) ? 'gid' : 'primary group']: gid, home, shell, fullname, groups: isWholeList ? groups?.toSorted().join() : undefined },
+        {
+          uid,
+          [isId(gid) ? 'gid' : 'primary group']: gid,
+          home,
+          shell,
+          fullname,
+          groups: isWholeList ? groups?.toSorted().join() : undefined,
+        },
       ),
       paths: async (host) => [home ?? (await host.user(name))?.home ?? []].flat(),
     },
@@ -44,7 +61,10 @@ export const userPresent = defineState({
       'user',
       name,
       // A user needs no membership in its primary group.
-      [...optional.map((group) => [group, undefined] as const), ...(groups ?? []).map((group) => [group, group === (gid ?? name) ? undefined : true] as const)],
+      [
+        ...optional.map((group) => [group, undefined] as const),
+        ...(groups ?? []).map((group) => [group, group === (gid ?? name) ? undefined : true] as const),
+      ],
       // Only the host can tell which group a number means.
       isWholeList && groups !== undefined && ![...groups, ...optional].some(isId),
     ),

@@ -7,12 +7,21 @@ type Wanted = readonly (readonly [name: string, isMember: boolean | undefined])[
 const KINDS = { user: 'groups of the user', group: 'members of the group' };
 
 /** The things of one user's groups, or of one group's members. With `exclusive`, it is to have no others. */
-export function membershipThings(side: 'user' | 'group', name: string, wanted: Wanted, exclusive: boolean): Thing[] {
+export function membershipThings(
+  side: 'user' | 'group',
+  name: string,
+  wanted: Wanted,
+  exclusive: boolean,
+): Thing[] {
   if (wanted.length === 0 && !exclusive) return [];
   const otherSide = side === 'user' ? 'group' : 'user';
   const wants = Object.fromEntries(wanted.map(([other, isMember]) => [`${otherSide} ${other}`, isMember]));
   return [
     { kind: KINDS[side], key: name, wants, exclusive },
-    ...wanted.map(([other, isMember]) => ({ kind: KINDS[otherSide], key: other, wants: { [`${side} ${name}`]: isMember } })),
+    ...wanted.map(([other, isMember]) => ({
+      kind: KINDS[otherSide],
+      key: other,
+      wants: { [`${side} ${name}`]: isMember },
+    })),
   ];
 }
