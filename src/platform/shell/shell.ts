@@ -12,6 +12,7 @@ import { ReplyReader, type ReplyPart } from './reply-reader.js';
 
 const STDERR_KEPT = 2000;
 const PROGRESS_EVERY_MS = 200;
+const SILENCE_CHECKS = 10;
 const OUTPUT_WORD = /^(?:out|err)\./;
 
 export interface Upload {
@@ -60,6 +61,7 @@ export class Shell {
   private readonly oneAtATime = pLimit(1);
   private received = 0;
   private pauses = 0;
+  private silentChecks = 0;
   private readonly stderr = textTail(STDERR_KEPT);
   private beforeAnswer: Buffer | undefined = Buffer.of();
 
@@ -99,6 +101,7 @@ export class Shell {
           this.gone.signal.throwIfAborted();
           this.pending = { ...streams, parts: [], uploads: [...(streams.uploads ?? [])], resolve, reject };
           this.received = 0;
+          this.silentChecks = 0;
           this.roundTrips++;
           // The script itself is not shown, because it may hold a secret in a form that masking does not know.
           trace(2, this.host, () => `request ${this.roundTrips}: ${Buffer.byteLength(script)} bytes`);
@@ -137,7 +140,20 @@ export class Shell {
     return () => signal?.removeEventListener('abort', drop);
   }
 
+  /** Makes the shell fail if it sends nothing for `limitMs` during a request. It must send heartbeats as it works. */
+  failIfSilent(limitMs: number, error: Error): void {
+    if (this.hasEnded) return;
+    // Count checks and not time, so that a controller that was busy or suspended does not blame the host.
+    const timer = setInterval(() => {
+      if (this.pending && this.pauses === 0 && ++this.silentChecks > SILENCE_CHECKS) this.fail(error);
+    }, limitMs / SILENCE_CHECKS).unref();
+    this.gone.signal.addEventListener('abort', () => {
+      clearInterval(timer);
+    });
+  }
+
   private receive(chunk: Buffer): void {
+    this.silentChecks = 0;
     this.received += chunk.length;
     if (this.received > LIMITS.hostReplyBytes) {
       const most = LIMITS.hostReplyBytes / 2 ** 20;

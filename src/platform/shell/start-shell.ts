@@ -52,6 +52,9 @@ function describeRoute(login: Login): string {
   return `${userOf(login)}@${describeEndpoint(endpointOf(login))} with ${transport}${through}`;
 }
 
+/** How long a shell may take to start and answer. */
+export const startLimitMs = (login: Login): number => login.connectTimeoutMs + login.silenceTimeoutMs;
+
 /** Logs in, starts a shell, and passes it to `performHandshake` for its first request. */
 export async function startShell<Opened>(
   { transport, login }: LoginOptions,
@@ -65,7 +68,7 @@ export async function startShell<Opened>(
     throw error;
   });
   // Time out the handshake, because a forced command or a hanging login script would never answer it.
-  const timeoutMs = login.connectTimeoutMs + login.silenceTimeoutMs;
+  const timeoutMs = startLimitMs(login);
   const overdue = new AbortController();
   const timer = setTimeout(() => {
     overdue.abort(

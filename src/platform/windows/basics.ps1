@@ -3,6 +3,7 @@
 # whose modules are slow to load. A flag arrives as a string: "1", or empty for false.
 #
 # All shared state is in the table $t. Its main keys:
+#   isCore             whether this is PowerShell 7. Only `if ($t.isCore)` may hold what 5.1 lacks
 #   mark, word         the reply's delimiter, and the status of the current part (see serve.ps1)
 #   state, sessions    the state folder, and its sessions/ folder
 #   session            the prefix of all of this session's files
@@ -16,9 +17,10 @@ $ProgressPreference = 'SilentlyContinue'
 $t = @{
   utf8 = [Text.UTF8Encoding]::new($false)
   onWindows = [Environment]::OSVersion.Platform -eq 'Win32NT'
+  isCore = $PSVersionTable.PSEdition -eq 'Core'
 }
-$t.powershell = [IO.Path]::Combine($PSHOME, $(if ($PSVersionTable.PSVersion.Major -lt 6) { 'powershell' } else { 'pwsh' }))
-if ($t.onWindows) { $t.powershell += '.exe' }
+$t.exe = if ($t.onWindows) { '.exe' }
+$t.powershell = [IO.Path]::Combine($PSHOME, $(if ($t.isCore) { 'pwsh' } else { 'powershell' }) + $t.exe)
 
 # Each pipe that is being read takes a thread, so have enough of them ready.
 $null = [Threading.ThreadPool]::SetMinThreads(32, 32)

@@ -29,6 +29,9 @@ export const END_PART = '=';
 /** The line that skips the rest of a part unless the previous part succeeded. */
 export const AFTER_SUCCESS = 'Assert-Previous';
 
+/** The shell answers each line of an upload, so short lines show progress even on a slow link. */
+const UPLOAD_LINE = /.{1,131072}/g;
+
 const line = (script: string): string => `${script.replaceAll('\n', ';')}!\n`;
 
 export const powershell: Framing = {
@@ -36,8 +39,8 @@ export const powershell: Framing = {
   request: (script) => line(`${script}\n${call('Send-Part', 'end')}`),
   noReply: line,
   last: (script) => line(`${script}\n${END_PART}\nExit-Shell`),
-  chunk: (bytes) => (bytes.length === 0 ? '' : line(base64(bytes))),
-  // `Send-Field` ends every field with a marker, so the last piece is empty and is dropped.
+  chunk: (bytes) => base64(bytes).replace(UPLOAD_LINE, line),
+  // `Send-Field` ends every field with a marker, so the last piece is dropped. Base64 ignores heartbeats.
   decode: ({ word, fields }) => ({
     word: word.trim(),
     fields: fields.slice(0, -1).map((field) => Buffer.from(field.toString('latin1'), 'base64')),

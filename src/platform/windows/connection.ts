@@ -36,6 +36,7 @@ export class WindowsConnection implements Connection {
     private readonly shell: Shell,
     handshake: Handshake,
     private readonly options: SessionOptions,
+    private readonly workerStartMs: number,
   ) {
     ({ facts: this.facts, identity: this.identity, boot: this.boot } = handshake);
     ({ begun: this.begun, lockLost: this.lockLost, snapshot: this.snapshot } = handshake);
@@ -107,7 +108,7 @@ export class WindowsConnection implements Connection {
     return [
       define(WRITING),
       call('Set-Undo', undo, LIMITS.keptBytes, LIMITS.hostFileBytes),
-      call('Set-WorkerScript', WORKER),
+      call('Set-WorkerScript', WORKER, this.workerStartMs),
     ];
   }
 }

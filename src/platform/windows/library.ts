@@ -14,6 +14,7 @@ import liveness from './state-folder/liveness.ps1';
 import stateFolder from './state-folder/state-folder.ps1';
 import worker from './state-folder/worker.ps1';
 import launch from './commands/launch.ps1';
+import output from './commands/output.ps1';
 import probes from './files/probes.ps1';
 import registry from './registry.ps1';
 import serve from './serve.ps1';
@@ -27,7 +28,7 @@ const joined = (...scripts: readonly string[]): string => stripComments(scripts.
 export const BOOTSTRAP = joined(bootstrap);
 
 /** The functions that read a host, followed by the request loop. */
-export const SERVING = joined(basics, facts, probes, launch, commands, services, registry, serve);
+export const SERVING = joined(basics, facts, probes, output, launch, commands, services, registry, serve);
 
 /** The functions that find and read the state folder, register a session and take the lock. */
 export const REGISTERING = joined(access, liveness, stateFolder, lock, maintenance);
@@ -38,6 +39,6 @@ export const REGISTERING = joined(access, liveness, stateFolder, lock, maintenan
  */
 export const WRITING = joined(files, write, backup, journal, detach);
 
-export const WORKER = joined(basics, liveness, launch, services, registry, times, worker);
+export const WORKER = joined(basics, liveness, output, launch, services, registry, times, worker);
 
 export const USER_COMMAND = joined(userCommand).trim().replaceAll('\n', '; ');

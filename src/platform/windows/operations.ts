@@ -154,9 +154,11 @@ function runCalls(run: RunCommand, { id, request, attempt, login }: OperationOpt
   const sent = ['out', 'err'].map((stream) => attempt.sent.get(`${stream}.${id}`) ?? 0);
   // .NET reports exit codes as signed 32-bit numbers.
   const good = succeedsWith === 'any' ? 'any' : succeedsWith.map((code) => code | 0).join(' ');
+  const live = onOutput && !run.hidesOutput ? outputBytesAtOnce : '';
+  const launch = launchOf(run, login.identity);
   return [
-    call('Start-Command', id, header, Math.ceil(limitMs), uninterruptible, launchOf(run, login.identity)),
-    call('Wait-Command', id, uninterruptible, onOutput && !run.hidesOutput ? outputBytesAtOnce : '', ...sent),
+    call('Start-Command', id, header, Math.ceil(limitMs), uninterruptible, live, launch),
+    call('Wait-Command', id, uninterruptible, live, ...sent),
     // Ask for one byte more than the limit, to tell whether the output was cut.
     call('Send-Report', id, good, LIMITS.commandOutputBytes + 1),
   ].join('\n');

@@ -3,7 +3,7 @@
 
 # Runs a call, and returns a table with its exit code (code) and output (out, err).
 function Invoke-Captured([string]$call, [long]$limitMs) {
-  $run = @{ out = [IO.MemoryStream]::new(); err = [IO.MemoryStream]::new(); limitMs = $limitMs }
+  $run = @{ out = @{ stream = [IO.MemoryStream]::new() }; err = @{ stream = [IO.MemoryStream]::new() }; limitMs = $limitMs }
   $run.code = Invoke-Run $call $run
   $run
 }
@@ -11,14 +11,15 @@ function Invoke-Captured([string]$call, [long]$limitMs) {
 # Runs a call, and sends three fields: stdout, stderr and exit code.
 function Send-Output([string]$call, [long]$limitMs) {
   $run = Invoke-Captured $call $limitMs
-  Send-Field $run.out.ToArray()
-  Send-Field $run.err.ToArray()
+  if ($run.out.isCut -or $run.err.isCut) { throw 'The command printed more than 16 MiB.' }
+  Send-Field $run.out.stream.ToArray()
+  Send-Field $run.err.stream.ToArray()
   Send-Field $run.code
 }
 
 # Runs a call, and sends its exit code. If that is not 0, the rest of the part is skipped.
 function Send-ExitCode([string]$call, [long]$limitMs) {
-  $code = Invoke-Run $call @{ out = [IO.Stream]::Null; err = [IO.Stream]::Null; limitMs = $limitMs }
+  $code = Invoke-Run $call @{ out = @{}; err = @{}; limitMs = $limitMs }
   Send-Field $code
   if ($code -ne 0) { $t.word = 'no' }
 }

@@ -1,10 +1,14 @@
-# Starts programs. $t.run says where the output goes (out, err), gives the timeout (limitMs), and says whether
-# the program is left running at the timeout (uninterruptible).
+# Starts programs. $t.run says where the output goes (out, err: see output.ps1), gives the timeout (limitMs),
+# and says whether the program is left running at the timeout (uninterruptible).
 
 # Returns the program's path, or nothing. A bare name is looked for in the PATH $searched, and a relative path
 # in the directory $start.
 function Find-Program([string]$name, [string]$searched, [string]$start) {
-  if ($name -eq '<powershell>') { return $t.powershell }
+  if ($name -eq '<powershell>') {
+    # That is the PowerShell that the login started, even if it has handed over to PowerShell 7.
+    if ($env:TSSH_PSHOME) { return [IO.Path]::Combine($env:TSSH_PSHOME, "powershell$($t.exe)") }
+    return $t.powershell
+  }
   if ($name -eq '<cmd>') { $name = "$env:SystemRoot\System32\cmd.exe" }
   $folders = if ($name -match '[\\/]') { $start } else { $searched.Split([IO.Path]::PathSeparator) }
   foreach ($folder in $folders) {
@@ -20,8 +24,9 @@ function Find-Program([string]$name, [string]$searched, [string]$start) {
 
 # Kills a process and its descendants.
 function Stop-Tree([Diagnostics.Process]$process) {
-  if ($PSVersionTable.PSVersion.Major -ge 7) { $process.Kill($true) }
-  else { $null = & "$env:SystemRoot\System32\taskkill.exe" /T /F /PID $process.Id }
+  if ($t.isCore) { return $process.Kill($true) }
+  # Kill the process itself even if taskkill fails, or the wait for it would never end.
+  try { $null = & (Get-Native "$env:SystemRoot\System32\taskkill.exe") /T /F /PID $process.Id } finally { $process.Kill() }
 }
 
 # Feeds the process its input, copies its output and enforces the timeout. Returns the exit code, or 137 if it
@@ -29,9 +34,9 @@ function Stop-Tree([Diagnostics.Process]$process) {
 function Wait-Program([Diagnostics.Process]$process, [byte[]]$stdin) {
   $run = $t.run
   $clock = [Diagnostics.Stopwatch]::StartNew()
-  $copies = [Threading.Tasks.Task[]]@(
-    $process.StandardOutput.BaseStream.CopyToAsync($run.out)
-    $process.StandardError.BaseStream.CopyToAsync($run.err)
+  $pipes = @(
+    @{ source = $process.StandardOutput.BaseStream; output = $run.out; buffer = [byte[]]::new(65536) }
+    @{ source = $process.StandardError.BaseStream; output = $run.err; buffer = [byte[]]::new(65536) }
   )
   $feeding = $process.StandardInput.BaseStream.WriteAsync($stdin, 0, $stdin.Length)
   do {
@@ -44,9 +49,9 @@ function Wait-Program([Diagnostics.Process]$process, [byte[]]$stdin) {
       if ($run.lateFile) { [IO.File]::WriteAllText($run.lateFile, '') }
       if (-not $run.uninterruptible) { try { Stop-Tree $process } catch {} }
     }
-  } until ($process.WaitForExit(20))
-  # Wait only a second for the rest of the output, because a background child may keep the pipes open.
-  try { $null = [Threading.Tasks.Task]::WaitAll($copies, 1000) } catch {}
+    $waitMs = if (Copy-Pipes $pipes) { 0 } else { 20 }
+  } until ($process.WaitForExit($waitMs))
+  Complete-Pipes $pipes
   if ($run.late -and -not $run.uninterruptible) { 137 } else { $process.ExitCode }
 }
 
@@ -63,6 +68,11 @@ function Invoke-Program(
   $start.WorkingDirectory = Get-Native $cwd
   $start.Arguments = $line
   $variables = $start.EnvironmentVariables
+  if ($env:TSSH_PSHOME) {
+    # PowerShell 7 has put its own modules first, and Windows PowerShell fails to load those.
+    $variables['PSModulePath'] = $env:TSSH_PSMODULEPATH
+    foreach ($name in 'TSSH_PSHOME', 'TSSH_PSMODULEPATH') { $variables.Remove($name) }
+  }
   foreach ($variable in $args) {
     $name, $value = $variable -split '=', 2
     $variables[$name] = $value
@@ -98,7 +108,7 @@ function Invoke-Program(
 # Adds a line to the running command's stderr.
 function Write-RunError([string]$text) {
   $bytes = $t.utf8.GetBytes("$text`n")
-  $t.run.err.Write($bytes, 0, $bytes.Length)
+  Add-Output $t.run.err $bytes $bytes.Length
 }
 
 # Runs a call with $run as $t.run. Returns its exit code, which is 1 if it throws.

@@ -5,6 +5,8 @@ $ProgressPreference = 'SilentlyContinue'
 $env:__SuppressAnsiEscapeSequences = 1
 if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
 $OutputEncoding = [Text.UTF8Encoding]::new($false)
+# Otherwise .NET Framework puts a byte order mark before whatever is piped to a program.
+try { [Console]::InputEncoding = $OutputEncoding } catch {}
 $tsshText = $env:TSSH_COMMAND + [char]10 + [char]10 + '$tsshSucceeded = $?'
 $env:TSSH_COMMAND = $null
 $tsshSucceeded = $true

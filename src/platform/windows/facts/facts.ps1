@@ -21,7 +21,7 @@ function Test-Elevated {
 
 # Returns the physical memory in bytes.
 function Get-Memory {
-  if ($PSVersionTable.PSVersion.Major -ge 7) { return [GC]::GetGCMemoryInfo().TotalAvailableMemoryBytes }
+  if ($t.isCore) { return [GC]::GetGCMemoryInfo().TotalAvailableMemoryBytes }
   Add-Type -AssemblyName Microsoft.VisualBasic
   [Microsoft.VisualBasic.Devices.ComputerInfo]::new().TotalPhysicalMemory
 }

@@ -9,8 +9,8 @@ function Get-Info([string]$file) {
 # Returns those sections of a path's security descriptor.
 function Get-Security([string]$file, [Security.AccessControl.AccessControlSections]$sections) {
   $info = Get-Info $file
-  if ($PSVersionTable.PSVersion.Major -lt 6) { $info.GetAccessControl($sections) }
-  else { [IO.FileSystemAclExtensions]::GetAccessControl($info, $sections) }
+  if ($t.isCore) { [IO.FileSystemAclExtensions]::GetAccessControl($info, $sections) }
+  else { $info.GetAccessControl($sections) }
 }
 
 # Replaces a path's ACL with one given in SDDL.
@@ -19,8 +19,8 @@ function Set-Access([string]$file, [string]$sddl) {
   $security = if ($info -is [IO.FileInfo]) { [Security.AccessControl.FileSecurity]::new() }
   else { [Security.AccessControl.DirectorySecurity]::new() }
   $security.SetSecurityDescriptorSddlForm($sddl, 'Access')
-  if ($PSVersionTable.PSVersion.Major -lt 6) { $info.SetAccessControl($security) }
-  else { [IO.FileSystemAclExtensions]::SetAccessControl($info, $security) }
+  if ($t.isCore) { [IO.FileSystemAclExtensions]::SetAccessControl($info, $security) }
+  else { $info.SetAccessControl($security) }
 }
 
 # Copies the ACL if it does not inherit from its directory. Such a file was meant to be private, so its copies

@@ -14,6 +14,8 @@ function Receive-Upload([IO.Stream]$stream, [long]$size) {
     }
     $bytes = [Convert]::FromBase64String($line)
     $size -= $bytes.Length
+    # Most of an upload is spent waiting for lines, when the timer sends no heartbeat.
+    $t.replies.WriteLine()
     if (-not $failure) { try { $stream.Write($bytes, 0, $bytes.Length) } catch { $failure = $_ } }
   }
   if ($failure) { throw $failure }
@@ -41,7 +43,7 @@ function Assert-Accepted([string]$temporary, [string]$check, [long]$limitMs) {
   $env:TSSH_FILE = $temporary
   try { $run = Invoke-Captured $check $limitMs } finally { $env:TSSH_FILE = $null }
   if ($run.code -eq 0) { return }
-  $output = ($t.utf8.GetString($run.out.ToArray()) + $t.utf8.GetString($run.err.ToArray())).Trim() -split '\r?\n'
+  $output = ($t.utf8.GetString($run.out.stream.ToArray()) + $t.utf8.GetString($run.err.stream.ToArray())).Trim() -split '\r?\n'
   throw "check_cmd rejected the new content (exit $($run.code)):`n$($output[-20..-1] -join "`n")"
 }
 
@@ -78,8 +80,10 @@ function Install-Temporary([string]$temporary, [string]$file, [string]$inPlace) 
   $file = [IO.Directory]::GetFiles([IO.Path]::GetDirectoryName($file), [IO.Path]::GetFileName($file))[0]
   if (Test-Attribute $attributes ReadOnly) { [IO.File]::SetAttributes($file, 'Normal') }
   try { if ($inPlace) { Write-InPlace $temporary $file } else { Write-ByReplace $temporary $file } } finally {
-    # A backup program finds changed files by their Archive attribute.
-    [IO.File]::SetAttributes($file, [IO.FileAttributes]($attributes -bor [int][IO.FileAttributes]::Archive))
+    # A backup program finds changed files by their Archive attribute. A cast would refuse the attributes that .NET
+    # has no name for, such as "pinned".
+    $kept = [Enum]::ToObject([IO.FileAttributes], $attributes -bor [int][IO.FileAttributes]::Archive)
+    [IO.File]::SetAttributes($file, $kept)
   }
 }
 

@@ -2,8 +2,8 @@
 # object, which kills all its processes when the login shell ends. Only CreateProcess can start a process
 # outside it.
 
-# Stores the worker's text, for Start-Worker.
-function Set-WorkerScript([string]$text) { $t.workerScript = $text }
+# Stores the worker's text, and how long it may take to start.
+function Set-WorkerScript([string]$text, [long]$startMs) { $t.workerScript, $t.workerStartMs = $text, $startMs }
 
 # Starts PowerShell with these arguments outside the login's job object, and returns the process.
 function Start-OutsideJobObject([string]$line) {

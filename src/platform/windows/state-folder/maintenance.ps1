@@ -52,7 +52,11 @@ function Remove-PendingReactions {
 # Removes the output of commands whose results the controller has read, because it may hold secrets. The claim
 # files stay, so the commands cannot run again.
 function Clear-Journals {
-  foreach ($id in $args) { Remove-Quietly "$($t.journalDir)/$id.about" "$($t.journalDir)/$id.out" "$($t.journalDir)/$id.err" }
+  foreach ($id in $args) {
+    foreach ($pattern in "$id.about", "$id.out*", "$id.err*") {
+      foreach ($file in Find-Entries $t.journalDir $pattern) { Remove-Quietly $file }
+    }
+  }
 }
 
 # Breaks the lock by ending its owner's shells, and sends an "owner" record for each owner. A command that the

@@ -7,9 +7,6 @@ $t.workerName = [IO.Path]::GetFileNameWithoutExtension($env:TSSH_WORKER)
 $t.shellPidFile = "$($t.session)~shell~$($t.workerName.Split('-')[0])"
 $env:TSSH_WORKER = $null
 
-# Creates an output file. It is unbuffered, so that the shell can send live output from it.
-function Open-Output([string]$file) { [IO.FileStream]::new($file, 'Create', 'Write', 'ReadWrite, Delete', 1) }
-
 # Creates the claim file exclusively, and returns whether that worked. Only one worker can, so a command never
 # runs twice.
 function Request-Claim([string]$journal) {
@@ -23,16 +20,16 @@ function Invoke-Task([string]$task) {
   $journal = "$($t.journalDir)/$id"
   $pidFile = Open-PidFile "job~$id"
   try {
-    $limitMs, $uninterruptible, $call = (Read-Text $task).Split("`n")
+    $limitMs, $uninterruptible, $live, $call = (Read-Text $task).Split("`n")
     # Start nothing if the shell has gone, because the session may then have lost the lock.
     $isOurs = $call -and (Test-PidFileOpen $t.shellPidFile) -and (Request-Claim $journal)
     Remove-Quietly $task
     if (-not $isOurs) { return }
-    $run = @{ out = Open-Output "$journal.out"; err = Open-Output "$journal.err" }
-    $run += @{ limitMs = [long]$limitMs; uninterruptible = $uninterruptible; lateFile = "$journal.late" }
+    $run = @{ limitMs = [long]$limitMs; uninterruptible = $uninterruptible; lateFile = "$journal.late" }
+    foreach ($name in 'out', 'err') { $run[$name] = @{ file = "$journal.$name"; keepsAll = $live -eq 'all' } }
     try { $code = Invoke-Run $call $run } finally {
-      $run.out.Dispose()
-      $run.err.Dispose()
+      Close-Segment $run.out
+      Close-Segment $run.err
     }
     Write-Text "$journal.status" "$code`n"
   } finally { Close-PidFile $pidFile }
