@@ -22,6 +22,8 @@ export function reconnectingContract(bench) {
     await onlooker.close();
     expect(onlooker.stateFolder.snapshot).toEqual({
       pendingReactions: [pending[1]],
+      stamps: [],
+      projectFiles: new Map(),
       staleSessions: [],
       lockOwner: { job: JOB, who: 'first' },
     });

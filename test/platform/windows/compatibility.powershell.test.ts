@@ -11,7 +11,8 @@ import { isReal } from './host.js';
 const test = anyTest.skipIf(isReal);
 
 const SOURCE = new URL('../../../src/platform/windows/', import.meta.url);
-const read = (name: string, folder: URL | string = import.meta.url) => readFileSync(new URL(name, folder), 'utf8');
+const read = (name: string, folder: URL | string = import.meta.url) =>
+  readFileSync(new URL(name, folder), 'utf8');
 
 function allowedUses() {
   const { syntax, variables, commands, powershellMembers, types } = parse(read('powershell-5.1.yaml'));
@@ -56,7 +57,9 @@ const SAMPLES = {
 
 let uses: string[];
 let refused: string[];
-const names = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ps1'));
+const names = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' }).filter((name) =>
+  name.endsWith('.ps1'),
+);
 
 beforeAll(async () => {
   const scripts = Object.fromEntries([
@@ -88,6 +91,6 @@ test('the check refuses what only PowerShell 7 has', () => {
 
 test('the login command fits cmd.exe, and has nothing that a login shell would interpret', () => {
   const command = commandFor('powershell.exe');
-    expect(`"c:\\windows\\system32\\cmd.exe" /c "${command}"`.length).toBeLessThan(8191);
-    expect(command).toMatch(/^[\w .+/=-]+$/);
+  expect(`"c:\\windows\\system32\\cmd.exe" /c "${command}"`.length).toBeLessThan(8191);
+  expect(command).toMatch(/^[\w .+/=-]+$/);
 });

@@ -22,8 +22,9 @@ const encoded = (script: string) => Buffer.from(script, 'utf16le').toString('bas
 
 // The variable keeps a PowerShell that inherits the command line from pretending too. The length is a multiple of
 // three, so that the base64 of a script can follow.
-const PRETEND =
-  "if ($env:PRETEND) { $env:PRETEND = $null; $PSVersionTable.PSEdition = 'Desktop' };".padEnd(90);
+const PRETEND = "if ($env:PRETEND) { $env:PRETEND = $null; $PSVersionTable.PSEdition = 'Desktop' };".padEnd(
+  90,
+);
 const WINDOWS_POWERSHELL = `#!/bin/bash
 prefix=$(cat /opt/powershell/pretend)
 [[ $* != *-EncodedCommand* ]] || prefix=${encoded(PRETEND)}
@@ -197,7 +198,9 @@ describe('a stall ends in an error', () => {
       $script:requests = [IO.StreamReader]::new([IO.Pipes.AnonymousPipeClientStream]::new('In', $writeEnd.ClientSafePipeHandle)))`);
     await expect(evaluate('1')).rejects.toMatchObject({
       code: 'shell-failed',
-      message: expect.stringMatching(/^PowerShell on the host has stalled: .* for 6 s\. .* install PowerShell 7/),
+      message: expect.stringMatching(
+        /^PowerShell on the host has stalled: .* for 6 s\. .* install PowerShell 7/,
+      ),
     });
     expect(session.epoch).toBe(0);
   });
