@@ -54,6 +54,8 @@ export class Ownership {
           const created = isNew ? (await this.options.removals.exists(thing, host)) === false : known.created;
           if (isNew && created) this.creations.set(id, { step: step.key, thing });
           entry = this.entryOf(step, named, created);
+          if (isNew && created && thing.removalArgs)
+            entry = { ...entry, furtherArgs: await thing.removalArgs(host) };
         }
         if (!entry?.created || !entry.removal) return isNew || this.creations.has(id) ? entry : undefined;
         if (thing.kind !== 'path') {
@@ -162,6 +164,7 @@ export class Ownership {
       sls: step.sls,
       created,
       removal: isSecret ? undefined : thing.removal,
+      furtherArgs: known?.furtherArgs,
       fingerprints: created ? known?.fingerprints : undefined,
       reactors: reactors.length > 0 ? reactors : undefined,
       deferred: tree.usesOutputs(step) ? reactionKeyOf(step) : undefined,

@@ -1,4 +1,4 @@
-import type { Plan } from '../../compile/model/plan.js';
+import type { Plan, Step } from '../../compile/model/plan.js';
 import { groupBy } from '../../input/group-by.js';
 import { routeOf, type InventoryHost } from '../../inventory/host.js';
 import type { Session } from '../../platform/session/session.js';
@@ -6,7 +6,7 @@ import type { StateRegistry } from '../../resources/api/state.js';
 import { idOf } from '../../resources/api/things.js';
 import { currentUser } from '../fleet/current-user.js';
 import { ProjectRun, type ProjectPlan, type RunParts } from './project-run.js';
-import { projectOfRecord, type Entry } from './record-format.js';
+import { entryIdOf, projectOfRecord, type Entry } from './record-format.js';
 import { ProjectRecord } from './record.js';
 import { removalStep, withRemovals, type Prunable } from './removal-steps.js';
 import { Removals } from './removals.js';
@@ -47,7 +47,7 @@ export async function planProject(project: string, request: ProjectRequest): Pro
     if (typeof found === 'string') kept.set(entry.id, found);
     else prunables.push(found);
   }
-  const steps = await withSteps(prunables, host, tree);
+  const steps = await withSteps(prunables, request, tree, removals);
   const notices = [...flawNotices(record), ...(obstacle ? [`Nothing is pruned, because ${obstacle}.`] : [])];
   const plan: ProjectPlan = { record, tree, removals, scope, prune, orphans, kept, notices, steps };
   return {
@@ -106,23 +106,30 @@ async function prunableOf(
 
 async function withSteps(
   prunables: readonly Prunable[],
-  host: InventoryHost,
+  { host, session }: ProjectRequest,
   tree: TreeThings,
+  removals: Removals,
 ): Promise<ProjectPlan['steps']> {
   if (prunables.length === 0) return [];
-  const login = (await routeOf(host)).login.user ?? currentUser();
-  const treePaths = new TreePaths(tree.all);
-  const argumentsOf = new Map(
-    [...groupBy(prunables, ({ definition }) => definition)].map(([definition, group]) => [
-      definition,
-      group.map(({ args }) => args),
-    ]),
-  );
-  const rank = ({ definition }: Prunable): number => Number(definition.pruning?.last ?? false);
-  return prunables
-    .toSorted((one, other) => rank(one) - rank(other))
-    .map((each) => ({
-      ...each,
-      step: removalStep(each, { all: argumentsOf.get(each.definition) ?? [], login, treePaths }),
-    }));
+  const shared = {
+    login: session.identity.login?.user ?? (await routeOf(host)).login.user ?? currentUser(),
+    treePaths: new TreePaths(tree.all),
+    things: tree.all,
+    stepWith: tree.stepWith.bind(tree),
+  };
+  const steps: (Prunable & { step: Step })[] = [];
+  for (const [{ name }, group] of groupBy(prunables, ({ definition }) => definition)) {
+    const bound = await Promise.all(
+      tree.all.flatMap((thing) =>
+        thing.removal?.function === name ? [removals.bind(thing.removal, entryIdOf(thing))] : [],
+      ),
+    );
+    const wanted = bound.flatMap((each) => (each ? [each.args] : []));
+    const context = { ...shared, all: group.map(({ args }) => args), wanted };
+    steps.push(...group.map((each) => ({ ...each, step: removalStep(each, context) })));
+  }
+  const places = new Map(prunables.map(({ entry }, index) => [entry, index]));
+  const rank = ({ definition, entry }: Prunable): number =>
+    (definition.pruning?.last ? places.size : 0) + (places.get(entry) ?? 0);
+  return steps.sort((one, other) => rank(one) - rank(other));
 }

@@ -37,6 +37,8 @@ const entrySchema = z.object({
   created: z.boolean(),
   /** Absent if the thing has none, or if it holds a secret. */
   removal: removalSchema.optional(),
+  /** What the thing's `removalArgs` gave before it was created. */
+  furtherArgs: z.record(z.string(), z.custom<Json>()).optional(),
   /** How tssh last left the thing, newest first. The older ones are what a rollback or a failed write leaves. */
   fingerprints: z.array(digest).optional(),
   /** The steps that reacted to its step, by reaction key. */

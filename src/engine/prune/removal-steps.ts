@@ -40,7 +40,7 @@ async function checkRemoval(prunable: Prunable, host: Host, context: RemovalCont
   ]);
   if (isChanged) return right(`${KEPT}someone has changed it since`);
   if (reason !== undefined) return { ...right(KEPT + reason), forNow: pruning?.last };
-  const verdict = await (pruning?.check ? pruning.check(args, host) : definition.check(args, host));
+  const verdict = await (pruning?.check ? pruning.check(args, host, context) : definition.check(args, host));
   if (verdict.kind !== 'change') return verdict;
   for (const path of verdict.operations.flatMap((operation) =>
     operation.kind === 'run' ? [] : pathsOf(operation),

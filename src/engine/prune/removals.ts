@@ -42,7 +42,8 @@ export class Removals {
   ) {}
 
   /** Binds a removal that was read from the host. Its function must allow that, with no other arguments than it lists. */
-  async ofEntry({ id, removal }: Entry): Promise<BoundRemoval | undefined> {
+  async ofEntry({ id, removal: stored, furtherArgs }: Entry): Promise<BoundRemoval | undefined> {
+    const removal = stored && { ...stored, args: { ...furtherArgs, ...stored.args } };
     const takes = removal && this.registry.get(removal.function)?.pruning?.takes;
     if (!takes || Object.keys(removal.args).some((key) => key !== 'name' && !takes.includes(key)))
       return undefined;

@@ -38,6 +38,15 @@ export class TreePaths {
         .map(async (thing) => (await ifPossible(() => pathsHolding([thing], host, directory))) ?? []),
     );
     const keys = things.filter(({ kind }) => kind === 'path').map(({ key }) => key);
-    return groupBy([...keys, ...held.flat()], (name) => host.foldPath(host.paths.basename(name)));
+    const names = [...keys, ...held.flat()].map((name) => ({ name, as: name }));
+    // A step that writes to a symlink manages the link's target, whose name may be another.
+    const targets = await Promise.all(
+      this.wholeFiles.map(async ({ key: name }) => {
+        const located = await ifPossible(() => host.locate(name, { follow: true }));
+        return { name, as: located?.path ?? name };
+      }),
+    );
+    const groups = groupBy([...names, ...targets], ({ as }) => host.foldPath(host.paths.basename(as)));
+    return new Map([...groups].map(([base, group]) => [base, [...new Set(group.map(({ name }) => name))]]));
   }
 }

@@ -51,6 +51,16 @@ export class TreeThings {
     return !this.ids.has(id) && !byState && prunedBy === undefined && !this.deferred.has(deferred ?? '');
   }
 
+  /** A step that only removes things does not count, since it needs nothing. */
+  stepWith(argumentNames: readonly string[], value: string): string | undefined {
+    return this.plan.find((step) => {
+      const args = Object(step.args) as Record<string, unknown>;
+      if (!argumentNames.some((name) => [args[name]].flat().includes(value))) return false;
+      const wanted = this.of(step).map(({ thing }) => thing.wants?.['present']);
+      return wanted.includes(true) || !wanted.includes(false);
+    })?.id;
+  }
+
   /** Says how the plan still relies on a thing that none of its steps names. */
   useOf({ kind, key }: Entry, pathKey: string | undefined): string | undefined {
     if (pathKey !== undefined)

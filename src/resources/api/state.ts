@@ -94,6 +94,12 @@ export const EFFECTS = ['none', 'files', 'files-and-commands', 'commands'] as co
 export interface PruneContext<Args> {
   /** The arguments of all the removals by this function that the run has, this one's included. */
   readonly all: readonly Args[];
+  /** The same for the things that the states still have. One of them may be this thing under another name. */
+  readonly wanted: readonly Args[];
+  /** All the things that the states still have a say in. */
+  readonly things: readonly Thing[];
+  /** The id of a step that has this value in one of these arguments, as `runas` has a user's name. */
+  readonly stepWith: (argumentNames: readonly string[], value: string) => string | undefined;
   /** The user that tssh logs in as, if the inventory or the SSH configuration names one. */
   readonly login: string | undefined;
 }
@@ -115,7 +121,7 @@ export interface Pruning<Args> {
    */
   fingerprint?(args: Args, host: Host): Promise<string | undefined>;
   /** Replaces the function's `check` in a prune, for a function that would otherwise remove more than the thing. */
-  check?(args: Args, host: Host): Promise<Verdict>;
+  check?(args: Args, host: Host, context: PruneContext<Args>): Promise<Verdict>;
 }
 
 export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args = unknown> {

@@ -34,6 +34,8 @@ export interface Thing {
    * its function has `pruning`. Without a removal, a thing that has left the tree is only listed.
    */
   readonly removal?: Removal;
+  /** Further arguments of the removal, which depend on what the host had before. tssh asks before it creates the thing. */
+  readonly removalArgs?: (host: Host) => Promise<Readonly<Record<string, Json>>>;
   /**
    * Whether the thing is on the host. tssh asks before the step's change, to learn whether it creates the thing. A
    * `path` needs none, and nor does a thing with a `removal`, whose check is `right` exactly if the thing is not there.

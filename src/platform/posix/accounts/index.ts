@@ -45,6 +45,20 @@ const rowsOf = (fields: readonly Buffer[]): string[][] =>
     .split('\n')
     .map((row) => row.split(':'));
 
+const textOf = ({ command }: RunCommand): string =>
+  typeof command === 'string' ? command : command.map(quote).join(' ');
+
+/** No option stops `userdel` from removing the group of the user's name, so the command makes that group again. */
+function keepingGroup(edit: AccountEdit, commandOf: (edit: AccountEdit) => RunCommand): RunCommand {
+  const run = commandOf(edit);
+  if (edit.kind !== 'remove-user' || edit.keptGid === undefined) return run;
+  const { name, keptGid: gid } = edit;
+  const isLocal = `cut -d: -f1 /etc/group | grep -qxF -- ${quote(name)}`;
+  const add = textOf(commandOf({ kind: 'add-group', name, gid, system: false, sharesId: false }));
+  const command = `${isLocal} || exec ${textOf(run)}\n${textOf(run)} || exit\n${isLocal} || ${add}`;
+  return { label: textOf(run), ...run, command };
+}
+
 /** `userdel -r` crosses mounts, so the command that removes a home first makes sure that it has none. */
 const guarded = (edit: AccountEdit, run: RunCommand): RunCommand =>
   edit.kind === 'remove-user' && edit.purge && edit.home?.startsWith('/')
@@ -59,7 +73,7 @@ export const accountManager = (ask: Ask): AccountManager => ({
       ['usermod', 'busybox'].map((key) => ask({ probe: program, key })),
     );
     if (shadow || busybox)
-      return edits.map((edit) => guarded(edit, shadow ? shadowCommand(edit) : busyboxCommand(edit)));
+      return edits.map((edit) => guarded(edit, keepingGroup(edit, shadow ? shadowCommand : busyboxCommand)));
     throw new HostError(
       'The host has neither "usermod" nor busybox. Install shadow\'s tools (passwd, shadow-utils) in an earlier step.',
     );

@@ -62,3 +62,10 @@ export function withoutBlock(text: string, start: string, end: string): string {
   const found = findBlock(linesOf(text), start, end);
   return found ? spliced(text, [{ at: found[0], remove: found[1] - found[0] + 1, insert: [] }]) : text;
 }
+
+/** The lines between the markers. Empty if there is no block. */
+export function blockIn(text: string, start: string, end: string): string {
+  const lines = linesOf(text);
+  const found = findBlock(lines, start, end);
+  return found ? lines.slice(found[0] + 1, found[1]).join('\n') : '';
+}

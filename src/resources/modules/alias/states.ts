@@ -80,7 +80,11 @@ export const aliasAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: z.strictObject({ name }),
-  pruning: { takes: [] },
+  pruning: {
+    takes: [],
+    fingerprint: async ({ name }, host) =>
+      find(new TextDecoder().decode((await host.read(FILE)) ?? undefined).split(/\r?\n/), name)?.target,
+  },
   owns: ({ name }) => [absentThing('mail alias', name), editedPath(FILE)],
   check: (args, host) =>
     editLines(host, { name: FILE, ifMissing: 'ignore' }, (before) => {

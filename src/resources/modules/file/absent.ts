@@ -4,6 +4,7 @@ import { defineState } from '../../api/state.js';
 import { absentThing } from '../../api/things.js';
 import { change, right, type Verdict } from '../../api/verdict.js';
 import { removablePath, removalOf } from '../../files/write/removal.js';
+import { loginNeeds } from './login-access.js';
 
 async function check(name: string, host: Host, onlyIfEmpty: boolean): Promise<Verdict> {
   const { entry, path } = await host.locate(name, { follow: false });
@@ -33,6 +34,8 @@ export const fileAbsent = defineState({
     takes: [],
     async keeps({ name }, host) {
       const { entry, path } = await host.locate(name, { follow: false });
+      const read = async (): Promise<string> => new TextDecoder().decode((await host.read(path)) ?? undefined);
+      if (entry?.type === 'file') return loginNeeds(path, read, host);
       if (entry?.type !== 'directory') return undefined;
       if ((await host.mounts(path)).length > 0) return 'something is mounted there';
       return (await host.below(path)).size > 0 ? 'it is not empty' : undefined;

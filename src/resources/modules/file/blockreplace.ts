@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { compilePattern } from '../../../python/regex/index.js';
 import { octalMode, plainText } from '../../api/arguments.js';
@@ -6,12 +7,14 @@ import { ArgumentError, defineState } from '../../api/state.js';
 import { absentThing, pathKey, presentThing, type Thing } from '../../api/things.js';
 import { ownerArguments } from '../../files/write/attributes.js';
 import { addedTextArguments, prepareAddedText } from '../../files/edit/added-text.js';
-import { withBlock, withoutBlock, type Block } from '../../files/edit/block.js';
+import { blockIn, withBlock, withoutBlock, type Block } from '../../files/edit/block.js';
 import { linesOf } from '../../files/edit/lines.js';
 import { notFoundArguments, placeIfNotFound } from '../../files/edit/not-found.js';
 import { foundIn, translated } from '../../files/edit/patterns.js';
-import { editArguments, editedFile, editor, editStep } from '../../files/edit/step.js';
+import { editArguments, editedFile, editor, editStep, type EditStep } from '../../files/edit/step.js';
 import { atMostOne } from '../../api/exclusive.js';
+import { isAmongFiles, STILL_WANTED } from '../../api/pruning.js';
+import { loginNeeds } from './login-access.js';
 
 const marker = plainText
   .transform((text) => text.replace(/\r?\n$/, ''))
@@ -90,19 +93,40 @@ export const fileBlockreplace = defineState({
   ...editor,
 });
 
+interface BlockRemoval extends EditStep {
+  readonly start: string;
+  readonly end: string;
+}
+
+async function readBlock({ name, start, end }: BlockRemoval, host: Host): Promise<string> {
+  return blockIn(new TextDecoder().decode((await host.read(name)) ?? undefined).replaceAll('\r\n', '\n'), start, end);
+}
+
 export const fileBlockAbsent = defineState({
   name: 'file.block_absent',
   summary: 'A file has no block between these two markers. The markers go too.',
   example:
     "/etc/hosts:\n  file.block_absent:\n    - marker_start: '# BEGIN old'\n    - marker_end: '# END old'\n",
   schema: schema.pick({ name: true, marker_start: true, marker_end: true }),
-  prepare: ({ name, marker_start: start, marker_end: end }, tree) =>
-    editStep(
+  prepare: ({ name, marker_start: start, marker_end: end }, tree): BlockRemoval => ({
+    start,
+    end,
+    ...editStep(
       { name, ifMissing: 'ignore' },
       tree,
       () => (text) => withoutBlock(text, start, end),
       () => [absentThing('block', blockKey(name, start))],
-    ),
-  pruning: { takes: ['marker_start', 'marker_end'] },
+    )}),
+  pruning: {
+    takes: ['marker_start', 'marker_end'],
+    async keeps(block, host, { wanted }) {
+      const files = wanted.filter(({ start }) => start.trim() === block.start.trim()).map(({ name }) => name);
+      if (await isAmongFiles(block.name, files, host)) return STILL_WANTED;
+      return loginNeeds(block.name, () => readBlock(block, host), host);
+    },
+    fingerprint: readBlock,
+  },
   ...editor,
+  owns: (block: BlockRemoval) => editor.owns(block),
+  check: (block: BlockRemoval, host) => editor.check(block, host),
 });

@@ -9,6 +9,7 @@ import { serviceFilesOf, TABLE_FILE } from './nftables-boot.js';
 import { readNftables } from './nftables.js';
 import { ACTIONS, prepareRules, ruleSchema, textOf, trafficOf, type Rule } from './rules.js';
 import { readUfw } from './ufw.js';
+import { STILL_WANTED } from '../../api/pruning.js';
 
 /** A packet must pass every firewall that is active, so a step acts on them all. With none, it acts on tssh's table. */
 async function check(
@@ -70,7 +71,21 @@ export const firewallAbsent = defineState({
   example: 'old admin page:\n  firewall.absent:\n    - port: 8080\n',
   schema: ruleSchema,
   prepare: (args, tree) => ({ rules: prepareRules(args, tree) }),
-  pruning: { takes: ['port', 'protocol', 'from', 'action'] },
+  pruning: {
+    takes: ['port', 'protocol', 'from', 'action'],
+    async keeps({ rules: [rule] }, host, { wanted, things }) {
+      if (!rule) return undefined;
+      const isInZone = things.some(
+        ({ kind, key, wants }) =>
+          kind === 'firewall rule' && wants?.['present'] === true && rule.action === 'allow' && key.startsWith(`port ${trafficOf(rule)} in `),
+      );
+      if (isInZone && (await readFirewalld(host))) return STILL_WANTED;
+      // To ufw, a rule without a source is one from 0.0.0.0/0 and one from ::/0.
+      const widened = (each: Rule): string => textOf(each.from?.endsWith('/0') ? { ...each, from: undefined } : each);
+      const isTwin = (other: Rule): boolean => widened(other) === widened(rule) && !(other.from && rule.from);
+      return wanted.some(({ rules }) => rules.some(isTwin)) && (await readUfw(host)) ? STILL_WANTED : undefined;
+    },
+  },
   owns: ({ rules }) => [...rules.map((rule) => absentThing('firewall rule', textOf(rule))), firewallThing()],
   check: ({ rules }, host) =>
     check(host, (firewall) => firewall.remove(rules), [

@@ -26,6 +26,7 @@ import {
 } from '../firewall/zone.js';
 import type { Configuration, Item, Zone } from '../firewall/zone.js';
 import { itemSchema, itemsIn, KINDS, LISTS, zoneSchema } from './arguments.js';
+import { STILL_WANTED } from '../../api/pruning.js';
 
 type Arguments = z.output<typeof zoneSchema>;
 
@@ -145,7 +146,16 @@ export const firewalldAbsent = defineState({
   summary: 'A zone of firewalld has none of these items. The zone itself stays.',
   example: 'public:\n  firewalld.absent:\n    - services: [dhcpv6-client]\n',
   schema: itemSchema,
-  pruning: { takes: LISTS },
+  pruning: {
+    takes: LISTS,
+    keeps(args, _, { things }) {
+      const rules = itemsIn(args).flatMap(({ kind, text }) => (kind === 'port' ? [`allow ${text}`] : []));
+      const isWanted = things.some(
+        ({ kind, key, wants }) => kind === 'firewall rule' && wants?.['present'] === true && rules.includes(key),
+      );
+      return Promise.resolve(isWanted ? STILL_WANTED : undefined);
+    },
+  },
   owns: (args) =>
     itemsIn(args).map(({ kind, text }) => absentThing('firewall rule', `${kind} ${text} in ${args.name}`)),
   async check(args, host) {

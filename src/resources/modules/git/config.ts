@@ -103,7 +103,9 @@ export const gitConfigUnset = defineState({
     all: z.literal(true).optional().describe('Every value is removed, so this can only be true.'),
   }),
   prepare: placed,
-  pruning: { takes: ['repo', 'user', 'global'] },
+  pruning: {
+ takes: ['repo', 'user', 'global'],
+ fingerprint: async (args, host) => (await host.inspect(git(args, '--get-all', args.name))).stdout },
   owns: (args) => [settingOf(args, [])],
   check: (args, host) => checkValues(args, [], host),
 });

@@ -5,17 +5,18 @@ import { listOf, oneLine } from '../../api/arguments.js';
 import { parentOperations } from '../../files/write/parents.js';
 import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { defineState } from '../../api/state.js';
-import { absentThing, editedPath, pathKey, presentThing } from '../../api/things.js';
+import { absentThing, editedPath, parentsOf, pathKey, presentThing } from '../../api/things.js';
 import { cannot, change, type Verdict } from '../../api/verdict.js';
 import {
   checkNotInFstab,
-  checkInFstab,
+  checkInFstab, fieldsOf, linesIn,
   fstabArgument as config,
   isFor,
   savedOptions,
   withoutEndSlash,
 } from './fstab.js';
 import { isBind, isOfDevice, isSameFile, mountAt, unmetOptions } from './live.js';
+import { isAmongFiles, STILL_WANTED } from '../../api/pruning.js';
 
 const name = oneLine.regex(/^\//, 'must be an absolute path, beginning with /').describe('The mount point.');
 const option = oneLine.min(1);
@@ -154,7 +155,20 @@ export const mountUnmounted = defineState({
     persist: z.boolean().default(false).describe('Remove its line from `config` as well.'),
     config,
   }),
-  pruning: { takes: ['persist', 'config'] },
+  pruning: {
+    takes: ['persist', 'config'],
+    async keeps({ name }, host, { wanted, things }) {
+      if (await isAmongFiles(name, wanted.map((other) => other.name), host)) return STILL_WANTED;
+      return things.some((thing) => parentsOf(thing).includes(pathKey(name)))
+        ? 'the states have a path below it'
+        : undefined;
+    },
+    // A saved mount may be missing after a reboot, and its device may have another name then.
+    async fingerprint({ name, persist, config }, host) {
+      if (persist) return fieldsOf((await linesIn(host, config)).find(isFor(withoutEndSlash(name))) ?? '')[0];
+      return (await mountAt(host, (await host.locate(name, { follow: true })).path))?.device;
+    },
+  },
   owns: ({ name, persist, config }) =>
     persist
       ? [absentThing('mount', pathKey(name)), editedPath(config)]

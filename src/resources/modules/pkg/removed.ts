@@ -16,6 +16,7 @@ import {
   desiredWithoutLatest,
   type DesiredPackage,
 } from './desired.js';
+import { STILL_WANTED } from '../../api/pruning.js';
 
 interface Removal {
   readonly desiredPackages: readonly DesiredPackage[];
@@ -24,7 +25,7 @@ interface Removal {
 
 const pruning: Pruning<Removal> = {
   takes: [],
-  async keeps(removal, host, { all }) {
+  async keeps(removal, host, { all, wanted }) {
     const manager = host.packages();
     const [installed, dependencies, holds] = await Promise.all([
       manager.installed(),
@@ -33,11 +34,17 @@ const pruning: Pruning<Removal> = {
     ]);
     const namesIn = (each: Removal): string[] => unwanted(each, installed, host).map(({ name }) => name);
     const pruned = new Set(all.flatMap(namesIn));
+    const stillNamed = new Set(
+      wanted.flatMap((each) => [...namesIn(each), ...each.desiredPackages.map(({ name }) => name)]),
+    );
     // The loop also visits the packages that it adds, so it finds what depends on those in turn.
     const going = new Set(namesIn(removal));
     for (const name of going) {
       if (isHeld(name, holds)) return `${name} is held`;
       const names = [name, ...(installed.get(name)?.provides ?? [])];
+      // A name that a package only provides counts unless a package of that very name is installed.
+      if (names.some((each) => stillNamed.has(each) && (each === name || !installed.has(each))))
+        return going.size === 1 ? STILL_WANTED : `the states still have ${name}`;
       for (const [other, needs] of dependencies) {
         if (!installed.has(other) || !needs.some((need) => names.includes(need))) continue;
         if (!pruned.has(other)) return `${other} depends on it, or recommends it`;

@@ -7,6 +7,7 @@ import { cannot, right, type Changes, type Right, type Verdict } from '../../api
 import { keyFileName, keyFileOf } from './key-file.js';
 import { fingerprintOf, lineOf, outlineOf, readKey, type Key } from './key-line.js';
 import { keySchema, prepareKeys, type DesiredKeys } from './desired.js';
+import { isAmongFiles, STILL_WANTED } from '../../api/pruning.js';
 
 const EXAMPLE_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA';
 
@@ -109,9 +110,18 @@ export const sshAuthAbsent = defineState({
   prepare: prepareKeys,
   pruning: {
     takes: ['user', 'config'],
-    async keeps({ user, config, known }, host, { login }) {
-      const account = user === login ? await host.user(user) : null;
-      const bytes = account && (await host.read(keyFileName(account, config, host)));
+    async keeps({ user, config, known }, host, { login, wanted }) {
+      const account = await host.user(user);
+      if (!account) return undefined;
+      const file = keyFileName(account, config, host);
+      const others = wanted
+        .filter((other) => other.user === user && other.known[0]?.blob === known[0]?.blob)
+        .map((other) => keyFileName(account, other.config, host));
+      if (await isAmongFiles(file, others, host)) return STILL_WANTED;
+      if (user !== login) return undefined;
+      if (known.some((key) => host.identity.login?.keys.includes(fingerprintOf(key))))
+        return 'this run logged in with it';
+      const bytes = await host.read(file);
       if (!bytes) return undefined;
       const keys = new TextDecoder()
         .decode(bytes)

@@ -9,6 +9,7 @@ import { defineState } from '../../api/state.js';
 import type { Thing } from '../../api/things.js';
 import { cannot, right } from '../../api/verdict.js';
 import { hasFingerprint, keyIn, lineFor, withoutName, type HostKey } from './entries.js';
+import { isAmongFiles, STILL_WANTED } from '../../api/pruning.js';
 
 const SYSTEM_FILE = '/etc/ssh/ssh_known_hosts';
 const USER_FILE = '.ssh/known_hosts';
@@ -153,7 +154,14 @@ export const knownHostAbsent = defineState({
   platforms: ['posix'],
   effects: 'files',
   schema: place,
-  pruning: { takes: ['port', 'user', 'config'] },
+  pruning: {
+    takes: ['port', 'user', 'config'],
+    async keeps(args, host, { wanted }) {
+      const namesakes = wanted.filter((other) => writtenName(other) === writtenName(args));
+      const [[file], ...others] = await Promise.all([managedPaths(args, host), ...namesakes.map((each) => managedPaths(each, host))]);
+      return file !== undefined && (await isAmongFiles(file, others.flat(), host)) ? STILL_WANTED : undefined;
+    },
+  },
   owns: (args) => [knownHost(args, { present: false })],
   async check(args, host) {
     const name = writtenName(args);

@@ -6,6 +6,12 @@ import { change, right, type Verdict } from '../../api/verdict.js';
 import { combineVerdicts } from '../../files/edit/line-edit.js';
 import { removalOf } from '../../files/write/removal.js';
 import { accountOf, packageFoldersOf, pathOf, placeSchema, thingOf, type Place } from './place.js';
+import { serviceThings } from '../service/things.js';
+
+async function isPackaged(name: string, account: User | undefined, host: Host): Promise<boolean> {
+  const found = await Promise.all(packageFoldersOf(account).map((folder) => host.exists(`${folder}/${name}`)));
+  return found.includes(true);
+}
 
 /** Stops and disables a unit that will have no file left. One that a package also brings, such as ssh, goes on. */
 async function retire(
@@ -15,11 +21,11 @@ async function retire(
 ): Promise<Verdict | undefined> {
   if (dropin !== undefined || name.includes('@.')) return undefined;
   const services = host.services(account);
-  const [status, ...packaged] = await Promise.all([
+  const [status, packaged] = await Promise.all([
     services.status(name),
-    ...packageFoldersOf(account).map((folder) => host.exists(`${folder}/${name}`)),
+    isPackaged(name, account, host),
   ]);
-  if (packaged.includes(true)) return undefined;
+  if (packaged) return undefined;
   const stops = ['running', 'unsettled'].includes(status.state) || hasActiveTrigger(status);
   const actions: ServiceAction[] = stops ? ['stop'] : [];
   if (status.boot === 'enabled') actions.push('disable');
@@ -45,6 +51,16 @@ export const systemdAbsent = defineState({
   schema: placeSchema,
   pruning: {
     takes: ['dropin', 'user'],
+    async keeps(place, host, { things }) {
+      const [service] = serviceThings(place, undefined);
+      const isWanted = things.some(
+        ({ kind, key, wants }) =>
+          kind === service?.kind && key === service.key && [wants?.['running'], wants?.['enabled']].includes(true),
+      );
+      if (!isWanted || place.dropin !== undefined) return undefined;
+      const account = (await accountOf(place, host)) ?? undefined;
+      return (await isPackaged(place.name, account, host)) ? undefined : 'the states still run or enable it';
+    },
     async fingerprint(place, host) {
       const account = await accountOf(place, host);
       return account === null ? undefined : ((await host.hash(pathOf(place, account))).sha256 ?? undefined);

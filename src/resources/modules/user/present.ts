@@ -55,6 +55,7 @@ export const userPresent = defineState({
           groups: isWholeList ? groups?.toSorted().join() : undefined,
         },
       ),
+      removalArgs: async (host) => ({ keep_group: (await host.group(name)) !== null }),
       paths: async (host) => [home ?? (await host.user(name))?.home ?? []].flat(),
     },
     ...membershipThings(
