@@ -36,10 +36,6 @@ export function needsUndoing({ status, changes, outcomeUnknown, began, rollback 
 
 export async function prepareRollback(session: Session, request: RollbackRequest): Promise<HostRollback> {
   const { steps, force, notice } = request;
-  for (const { id, function: name, comment, began } of steps.filter((step) => step.began?.commands)) {
-    const part = began?.files ? ', apart from its files' : '';
-    notice(`Cannot undo ${id} (${name})${part}: ${comment.split('\n', 1).join('')}`);
-  }
   const { entries, error } = await readLog(session, request);
   const { paths, foldPath } = session.platform;
   const refusals = unloggedPaths(steps, entries, foldPath);
@@ -71,11 +67,18 @@ export async function prepareRollback(session: Session, request: RollbackRequest
   for (const step of watchers.values()) notice(`Cannot restart ${step}: ${why}.`);
   for (const step of new Set(entries.flatMap(({ after }) => after.watchedElsewhere ?? [])))
     notice(`Cannot restart ${step}: it watches a file of this host from another. Do that by hand.`);
-  return {
-    hostPlan: rollbackPlan(restorations, plan ?? [], notice),
-    error,
-    isEmpty: restorations.length === 0,
-  };
+  const hostPlan = rollbackPlan(restorations, plan ?? [], notice);
+  const reactions = hostPlan.plan.filter(({ onlyIfPending }) => onlyIfPending);
+  for (const step of steps.filter(({ began }) => began?.commands)) notice(commandNotice(step, reactions));
+  return { hostPlan, error, isEmpty: restorations.length === 0 };
+}
+
+/** What a rollback says of a step that ran a command. `reactions` are the steps that it may run again. */
+function commandNotice({ id, function: name, comment, began }: StepResult, reactions: Plan): string {
+  const did = comment.split('\n', 1).join('');
+  if (reactions.some((step) => step.id === id && step.function === name))
+    return `${id} (${name}) reacts again if what it watches is put back. What it did before stays: ${did}`;
+  return `Cannot undo ${id} (${name})${began?.files ? ', apart from its files' : ''}: ${did}`;
 }
 
 /** A log with a damaged line gives no entries, because that line may be about any path. */
