@@ -1,5 +1,6 @@
 // The output of `tssh doc`.
 import { moduleOf, type ArgumentReference, type FunctionReference } from '../project/authoring/reference.js';
+import type { HelperReference } from '../project/authoring/helpers.js';
 import { pad, widest } from './text/columns.js';
 import { bold, dim, indent, paragraphs, toned, type Line } from './text/line.js';
 import { linesOf } from './text/quoted.js';
@@ -36,9 +37,21 @@ export function functionListLines(functions: readonly FunctionReference[], colum
   const modules = [...new Set(functions.map(({ name }) => moduleOf(name)))];
   return paragraphs([
     ...modules.map((module) => functions.filter(({ name }) => moduleOf(name) === module).flatMap(entry)),
-    [[dim('"tssh doc FUNCTION" shows its arguments and an example.')]],
+    [
+      [dim('"tssh doc FUNCTION" shows its arguments and an example.')],
+      [dim('"tssh doc helpers" lists the helpers of templates.')],
+    ],
   ]);
 }
+
+export const helperLines = (helpers: readonly HelperReference[]): Line[] =>
+  paragraphs([
+    helpers.map(({ name, usage }) => ['{{', toned('cyan', name), ` ${usage}}}`]),
+    [
+      [dim('[x] is optional, and ... stands for any number more.')],
+      [dim('"tssh render HOST TEXT" tries a template.')],
+    ],
+  ]);
 
 /** Describes one function in full, with its arguments and example. */
 export function functionLines(reference: FunctionReference, columns: number): Line[] {

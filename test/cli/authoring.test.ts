@@ -10,6 +10,12 @@ import { makeProject } from '../support/index.js';
 const checker = (schema) => new Ajv({ strict: false }).compile(JSON.parse(JSON.stringify(schema)));
 const empty = makeProject();
 
+test('doc lists the helpers of templates', async () => {
+  const { stdout } = await empty.tssh(['doc', 'helpers']);
+  for (const usage of ['{{range [start] stop [step]}}', '{{quote ', '[host=...]}}'])
+    expect(stdout).toContain(usage);
+});
+
 test('doc works outside a project: it lists functions with their platforms, and describes one', async () => {
   const { stdout } = await empty.tssh(['doc']);
   for (const name of builtinStates.keys()) expect(stdout).toContain(`${name} `);

@@ -17,7 +17,8 @@ ${firewall}`);
     host.sh("systemctl is-active app; nft list ruleset | grep -ow '22\\|8080' | sort -u").split('\n');
   expect(look()).toEqual(['active', '22', '8080', '']);
   expect((await prune(`app: service.running\n${firewall}`, { dryRun: true })).left).toMatchObject({
- 'app.service': 'the states still run or enable it' });
+    'app.service': 'the states still run or enable it',
+  });
   expect(await prune(firewall)).toMatchObject({ status: 'changed', orphans: [] });
   expect(look()).toEqual(['inactive', '22', '']);
   expect(host.sh('ls /etc/systemd/system')).not.toContain('app.service');

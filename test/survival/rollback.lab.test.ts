@@ -40,8 +40,9 @@ describe.each(['debian', 'busybox'])('rollback on %s', (kind) => {
     expect([code, snapshot('/srv/w'), count('restart'), count('chained')]).toEqual([0, before, 2, 2]);
     expect(report.notices).toContainEqual(expect.stringContaining('Cannot undo migrate (cmd.run)'));
     expect(report.notices.filter((notice) => /restart|chained/.test(notice))).toEqual([
- expect.stringMatching(/^restart \(cmd.wait\) reacts again/),
- expect.stringMatching(/^chained \(cmd.run\) reacts again/)]);
+      expect.stringMatching(/^restart \(cmd.wait\) reacts again/),
+      expect.stringMatching(/^chained \(cmd.run\) reacts again/),
+    ]);
     expect([(await json('rollback')).report.status, count('restart')]).toEqual(['ok', 2]);
     expect(host.sh('stat -c %a /var/lib/tssh/undo /var/lib/tssh')).toBe('700\n700\n');
   });

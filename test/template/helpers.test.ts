@@ -1,6 +1,7 @@
 // The manual's examples of each helper are run by compile/docs.test.ts. These are the edges.
 import { expect, test } from 'vitest';
 import { described, project } from '../compile/project.js';
+import { makeProject } from '../support/index.js';
 
 const inventory = `hosts:
   web1:
@@ -15,6 +16,7 @@ const tree = (template) =>
 test.each([
   ['{{add 0.1 0.2}} {{floor (mul 4.35 100)}} {{add "1" (list 2 3)}}', '0.3 435 6'],
   ['{{mod -1 60}} {{round -2.5}} {{round 1.005 2}} {{round 1250 -2}} {{mul -1 0}}', '59 -3 1.01 1300 0'],
+  ['{{mod 1999999999999999 2}} {{mod 7 -2}} {{mod 5.5 2}}', '1 -1 1.5'],
   ['{{join (range 3 0 -1)}}|{{join (range 0)}}|{{join (range 5 2)}}', '3,2,1||'],
   ['{{join (sort (list "b" 10 9))}} {{join (unique (list 1.1 1.10 "1.1"))}}', '10,9,b 1.1,1.10'],
   ['{{join (pluck (sort_by vars.users "uid") "name")}}', 'a,c,b'],
@@ -39,6 +41,7 @@ test.each([
   ['{{mul 9007199254740991 2}}', 'too large to be exact'],
   ['{{max (list)}}', 'the list is empty'],
   ['{{join (range 1000000000000)}}', 'more than 500,000 numbers'],
+  ['{{#each (range 3)}}{{length (range 450000)}}{{/each}}', 'more than 10,000,000 operations'],
   ['{{join (range 1 2 0)}}', 'the step cannot be 0'],
   ['{{spread 0 host.name}}', 'a count of 1 or more'],
   ['{{join (pluck vars.users "admin")}}', 'the item "a" has no "admin". To leave such items out'],
@@ -63,6 +66,16 @@ test.each([
 test('a Jinja statement in a YAML state is named', async () => {
   const { compile } = await project('a: cmd.run\n{% if true %}\nb: cmd.run\n{% endif %}');
   expect(described(await compile())).toContain('main.yaml:2: {% if %} is Jinja');
+});
+
+test('a Jinja filter in a !template var is named, without advice that is for files', async () => {
+  const vars = "hosts: { web1: { vars: { a: 1, b: !template '{{ vars.a | default(2) }}' } } }";
+  const folder = makeProject({ 'inventory/hosts.yaml': vars, 'facts.json': '{}' });
+  const { stderr: message } = await folder.tssh(['render', 'web1', '--facts', 'facts.json', '{{vars.b}}']);
+  expect(message).toContain(
+    'a !template var is Handlebars, where a helper comes first: {{default vars.a 2}}.',
+  );
+  expect(message).not.toContain('.sls');
 });
 
 test('facts that are not known yet cause no false alarm', async () => {

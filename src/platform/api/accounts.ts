@@ -38,9 +38,14 @@ export interface NewUser extends UserSettings {
 export type AccountEdit = { readonly name: string } & (
   | ({ readonly kind: 'add-user' } & NewUser)
   | ({ readonly kind: 'change-user' } & UserSettings)
-  | { readonly kind: 'remove-user'; readonly purge: boolean; readonly force: boolean; readonly home?: string;
-/** The gid of a group of the user's name that must stay. */
-readonly keptGid?: number }
+  | {
+      readonly kind: 'remove-user';
+      readonly purge: boolean;
+      readonly force: boolean;
+      readonly home?: string;
+      /** The gid of a group of the user's name that must stay. */
+      readonly keptGid?: number;
+    }
   | { readonly kind: 'set-password'; readonly hash: string }
   | { readonly kind: 'set-aging'; readonly aging: Aging }
   | {

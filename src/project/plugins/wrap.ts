@@ -60,7 +60,10 @@ export function wrapState(definition: StateDefinition, file: PluginFile): StateD
       keeps: (...given) => validated(() => pruning.keeps?.(...given), asOptionalText),
       fingerprint: (...given) => validated(() => pruning.fingerprint?.(...given), asOptionalText),
       check: (args, host, context) =>
-        verdictOf(() => (pruning.check ? pruning.check(args, host, context) : definition.check(args, host)), host),
+        verdictOf(
+          () => (pruning.check ? pruning.check(args, host, context) : definition.check(args, host)),
+          host,
+        ),
     },
     check: (args, host) => verdictOf(() => definition.check(args, host), host),
   };

@@ -1,7 +1,7 @@
 import { formatCount, LIMITS } from '../../input/limits.js';
 import { didYouMean } from '../../input/did-you-mean.js';
 import { InputError, type Origin } from '../../input/problem.js';
-import { Scalar, type Value } from '../../input/value.js';
+import { isList, Scalar, type Value } from '../../input/value.js';
 import type { Masker } from '../../secrets/index.js';
 import type { Deferred } from '../deferred.js';
 import { followSecrets } from '../follow-secrets.js';
@@ -29,6 +29,8 @@ export interface Evaluation {
 
 /** A helper that handles this many characters costs one unit of `LIMITS.templateWork`, as one tag does. */
 const CHARACTERS_PER_TAG = 64;
+/** What each number of a `range` costs. It is short as text, but takes longer to make than a tag does to run. */
+const TAGS_PER_NUMBER = 8;
 
 export function spend(evaluation: Evaluation, work: number, at: Origin): void {
   evaluation.work += work;
@@ -73,6 +75,8 @@ export function evaluateOptional(
       evaluation.usesOutputs = true;
     return found;
   }
+  // A call that has failed is not made again in a loop, since a pattern may take its whole time limit to fail.
+  if (evaluation.findings?.has(expression)) return UNKNOWN;
   try {
     const { deferred, outputs, facts } = evaluation.scope.templateContext;
     const used: Deferred[] = [];
@@ -128,7 +132,8 @@ function call(
       name === 'length'
         ? 0
         : values.reduce((sum, value) => sum + estimatedSize(value), estimatedSize(result));
-    spend(evaluation, handled / CHARACTERS_PER_TAG, at);
+    const made = name === 'range' && isList(result) ? result.length * TAGS_PER_NUMBER : 0;
+    spend(evaluation, handled / CHARACTERS_PER_TAG + made, at);
     return result;
   }
   if (name === 'lookup') return lookup(argument(0), argument(1), mayBeAbsent, evaluation.reads, at);

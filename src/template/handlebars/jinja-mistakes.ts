@@ -37,6 +37,10 @@ export function explainJinjaTag(line: string, isHelper: (name: string) => boolea
   return undefined;
 }
 
+/** Words one of these explanations for a `!template` var, which cannot be Jinja. Other messages stay as they are. */
+export const wordedForVar = (message: string): string =>
+  message.replace('this file is Handlebars', 'a !template var is Handlebars').replace(` ${OR_JINJA}`, '');
+
 /** Explains a line of a state file that is not YAML, if it is a Jinja statement. */
 export function explainJinjaStatement(line: string): string | undefined {
   const word = line.trimStart().startsWith('{%') ? STATEMENT.exec(line)?.[1] : undefined;

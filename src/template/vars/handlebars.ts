@@ -5,6 +5,7 @@ import type { VarTemplate } from '../../inventory/tags.js';
 import { BrokenVar, type VarRenderer, type VarScope } from '../../inventory/vars.js';
 import type { Secrets } from '../../secrets/index.js';
 import { DeferredValues } from '../deferred.js';
+import { wordedForVar } from '../handlebars/jinja-mistakes.js';
 import { parseTemplate } from '../handlebars/parse.js';
 import { helpersWith, type TemplateHelper } from '../handlebars/plugin-helpers.js';
 import { refuseAt, runTemplate, type Writer } from '../handlebars/run.js';
@@ -41,7 +42,7 @@ export function handlebarsVarRenderer(
       return statements;
     } catch (error) {
       throw error instanceof InputError
-        ? new BrokenVar(error.problems[0]?.message ?? '', template.at)
+        ? new BrokenVar(wordedForVar(error.problems[0]?.message ?? ''), template.at)
         : error;
     }
   }

@@ -34,7 +34,8 @@ export const fileAbsent = defineState({
     takes: [],
     async keeps({ name }, host) {
       const { entry, path } = await host.locate(name, { follow: false });
-      const read = async (): Promise<string> => new TextDecoder().decode((await host.read(path)) ?? undefined);
+      const read = async (): Promise<string> =>
+        new TextDecoder().decode((await host.read(path)) ?? undefined);
       if (entry?.type === 'file') return loginNeeds(path, read, host);
       if (entry?.type !== 'directory') return undefined;
       if ((await host.mounts(path)).length > 0) return 'something is mounted there';

@@ -99,7 +99,11 @@ interface BlockRemoval extends EditStep {
 }
 
 async function readBlock({ name, start, end }: BlockRemoval, host: Host): Promise<string> {
-  return blockIn(new TextDecoder().decode((await host.read(name)) ?? undefined).replaceAll('\r\n', '\n'), start, end);
+  return blockIn(
+    new TextDecoder().decode((await host.read(name)) ?? undefined).replaceAll('\r\n', '\n'),
+    start,
+    end,
+  );
 }
 
 export const fileBlockAbsent = defineState({
@@ -116,7 +120,8 @@ export const fileBlockAbsent = defineState({
       tree,
       () => (text) => withoutBlock(text, start, end),
       () => [absentThing('block', blockKey(name, start))],
-    )}),
+    ),
+  }),
   pruning: {
     takes: ['marker_start', 'marker_end'],
     async keeps(block, host, { wanted }) {

@@ -77,13 +77,19 @@ export const firewallAbsent = defineState({
       if (!rule) return undefined;
       const isInZone = things.some(
         ({ kind, key, wants }) =>
-          kind === 'firewall rule' && wants?.['present'] === true && rule.action === 'allow' && key.startsWith(`port ${trafficOf(rule)} in `),
+          kind === 'firewall rule' &&
+          wants?.['present'] === true &&
+          rule.action === 'allow' &&
+          key.startsWith(`port ${trafficOf(rule)} in `),
       );
       if (isInZone && (await readFirewalld(host))) return STILL_WANTED;
       // To ufw, a rule without a source is one from 0.0.0.0/0 and one from ::/0.
-      const widened = (each: Rule): string => textOf(each.from?.endsWith('/0') ? { ...each, from: undefined } : each);
+      const widened = (each: Rule): string =>
+        textOf(each.from?.endsWith('/0') ? { ...each, from: undefined } : each);
       const isTwin = (other: Rule): boolean => widened(other) === widened(rule) && !(other.from && rule.from);
-      return wanted.some(({ rules }) => rules.some(isTwin)) && (await readUfw(host)) ? STILL_WANTED : undefined;
+      return wanted.some(({ rules }) => rules.some(isTwin)) && (await readUfw(host))
+        ? STILL_WANTED
+        : undefined;
     },
   },
   owns: ({ rules }) => [...rules.map((rule) => absentThing('firewall rule', textOf(rule))), firewallThing()],

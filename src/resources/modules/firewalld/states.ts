@@ -151,7 +151,8 @@ export const firewalldAbsent = defineState({
     keeps(args, _, { things }) {
       const rules = itemsIn(args).flatMap(({ kind, text }) => (kind === 'port' ? [`allow ${text}`] : []));
       const isWanted = things.some(
-        ({ kind, key, wants }) => kind === 'firewall rule' && wants?.['present'] === true && rules.includes(key),
+        ({ kind, key, wants }) =>
+          kind === 'firewall rule' && wants?.['present'] === true && rules.includes(key),
       );
       return Promise.resolve(isWanted ? STILL_WANTED : undefined);
     },

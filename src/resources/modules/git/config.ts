@@ -104,8 +104,9 @@ export const gitConfigUnset = defineState({
   }),
   prepare: placed,
   pruning: {
- takes: ['repo', 'user', 'global'],
- fingerprint: async (args, host) => (await host.inspect(git(args, '--get-all', args.name))).stdout },
+    takes: ['repo', 'user', 'global'],
+    fingerprint: async (args, host) => (await host.inspect(git(args, '--get-all', args.name))).stdout,
+  },
   owns: (args) => [settingOf(args, [])],
   check: (args, host) => checkValues(args, [], host),
 });

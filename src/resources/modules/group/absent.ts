@@ -18,7 +18,8 @@ export const groupAbsent = defineState({
       const step = stepWith(['group', 'groups', 'optional_groups'], name);
       if (step !== undefined) return `the step ${step} names it`;
       const [group, users] = await Promise.all([host.group(name), host.read('/etc/passwd')]);
-      if (login !== undefined && group?.members.includes(login)) return `${login}, whom tssh logs in as, is a member`;
+      if (login !== undefined && group?.members.includes(login))
+        return `${login}, whom tssh logs in as, is a member`;
       const rows = new TextDecoder()
         .decode(users ?? undefined)
         .split('\n')

@@ -9,7 +9,9 @@ import { absentThing, editedPath, parentsOf, pathKey, presentThing } from '../..
 import { cannot, change, type Verdict } from '../../api/verdict.js';
 import {
   checkNotInFstab,
-  checkInFstab, fieldsOf, linesIn,
+  checkInFstab,
+  fieldsOf,
+  linesIn,
   fstabArgument as config,
   isFor,
   savedOptions,
@@ -158,7 +160,14 @@ export const mountUnmounted = defineState({
   pruning: {
     takes: ['persist', 'config'],
     async keeps({ name }, host, { wanted, things }) {
-      if (await isAmongFiles(name, wanted.map((other) => other.name), host)) return STILL_WANTED;
+      if (
+        await isAmongFiles(
+          name,
+          wanted.map((other) => other.name),
+          host,
+        )
+      )
+        return STILL_WANTED;
       return things.some((thing) => parentsOf(thing).includes(pathKey(name)))
         ? 'the states have a path below it'
         : undefined;

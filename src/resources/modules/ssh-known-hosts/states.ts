@@ -158,7 +158,10 @@ export const knownHostAbsent = defineState({
     takes: ['port', 'user', 'config'],
     async keeps(args, host, { wanted }) {
       const namesakes = wanted.filter((other) => writtenName(other) === writtenName(args));
-      const [[file], ...others] = await Promise.all([managedPaths(args, host), ...namesakes.map((each) => managedPaths(each, host))]);
+      const [[file], ...others] = await Promise.all([
+        managedPaths(args, host),
+        ...namesakes.map((each) => managedPaths(each, host)),
+      ]);
       return file !== undefined && (await isAmongFiles(file, others.flat(), host)) ? STILL_WANTED : undefined;
     },
   },

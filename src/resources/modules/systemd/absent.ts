@@ -9,7 +9,9 @@ import { accountOf, packageFoldersOf, pathOf, placeSchema, thingOf, type Place }
 import { serviceThings } from '../service/things.js';
 
 async function isPackaged(name: string, account: User | undefined, host: Host): Promise<boolean> {
-  const found = await Promise.all(packageFoldersOf(account).map((folder) => host.exists(`${folder}/${name}`)));
+  const found = await Promise.all(
+    packageFoldersOf(account).map((folder) => host.exists(`${folder}/${name}`)),
+  );
   return found.includes(true);
 }
 
@@ -21,10 +23,7 @@ async function retire(
 ): Promise<Verdict | undefined> {
   if (dropin !== undefined || name.includes('@.')) return undefined;
   const services = host.services(account);
-  const [status, packaged] = await Promise.all([
-    services.status(name),
-    isPackaged(name, account, host),
-  ]);
+  const [status, packaged] = await Promise.all([services.status(name), isPackaged(name, account, host)]);
   if (packaged) return undefined;
   const stops = ['running', 'unsettled'].includes(status.state) || hasActiveTrigger(status);
   const actions: ServiceAction[] = stops ? ['stop'] : [];
@@ -55,7 +54,9 @@ export const systemdAbsent = defineState({
       const [service] = serviceThings(place, undefined);
       const isWanted = things.some(
         ({ kind, key, wants }) =>
-          kind === service?.kind && key === service.key && [wants?.['running'], wants?.['enabled']].includes(true),
+          kind === service?.kind &&
+          key === service.key &&
+          [wants?.['running'], wants?.['enabled']].includes(true),
       );
       if (!isWanted || place.dropin !== undefined) return undefined;
       const account = (await accountOf(place, host)) ?? undefined;

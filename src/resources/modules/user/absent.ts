@@ -6,20 +6,23 @@ import { cannot, change, right, type Verdict } from '../../api/verdict.js';
 import { requireRemovableByCommand } from '../../files/write/removal.js';
 import { newName } from './arguments.js';
 
-async function check({ name, purge, force, keep_group }: Record<'purge' | 'force' | 'keep_group', boolean> & { name: string }, host: Host): Promise<Verdict> {
-    const user = await host.user(name);
-    if (!user) return right('the host has no such user');
-    if (name === 'root') return cannot('tssh does not remove root.');
-    if (purge && user.home.startsWith('/')) await requireRemovableByCommand(host, user.home);
-    const keptGid = keep_group ? (await host.group(name))?.gid : undefined;
-    return change({
-      todo: purge ? `remove the user and ${user.home}` : 'remove the user',
-      done: purge ? `removed the user and ${user.home}` : 'removed the user',
-      changes: { user: { old: name, new: null } },
-      operations: await host
-        .accounts()
-        .operations([{ kind: 'remove-user', name, purge, force, home: user.home, keptGid }]),
-    });
+async function check(
+  { name, purge, force, keep_group }: Record<'purge' | 'force' | 'keep_group', boolean> & { name: string },
+  host: Host,
+): Promise<Verdict> {
+  const user = await host.user(name);
+  if (!user) return right('the host has no such user');
+  if (name === 'root') return cannot('tssh does not remove root.');
+  if (purge && user.home.startsWith('/')) await requireRemovableByCommand(host, user.home);
+  const keptGid = keep_group ? (await host.group(name))?.gid : undefined;
+  return change({
+    todo: purge ? `remove the user and ${user.home}` : 'remove the user',
+    done: purge ? `removed the user and ${user.home}` : 'removed the user',
+    changes: { user: { old: name, new: null } },
+    operations: await host
+      .accounts()
+      .operations([{ kind: 'remove-user', name, purge, force, home: user.home, keptGid }]),
+  });
 }
 
 export const userAbsent = defineState({
@@ -46,7 +49,14 @@ export const userAbsent = defineState({
       return step && `the step ${step} names it`;
     },
     check: (args, host, { things }) =>
-      check({ ...args, keep_group: args.keep_group || things.some(({ kind, key }) => kind === 'group' && key === args.name) }, host),
+      check(
+        {
+          ...args,
+          keep_group:
+            args.keep_group || things.some(({ kind, key }) => kind === 'group' && key === args.name),
+        },
+        host,
+      ),
     fingerprint: async ({ name }, host) => (await host.user(name))?.uid.toString(),
   },
   owns: ({ name }) => [absentThing('user', name)],

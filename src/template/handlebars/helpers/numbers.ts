@@ -33,7 +33,10 @@ const folding = (combine: (a: number, b: number) => number): Helper =>
   });
 
 /** The result has the divisor's sign, as in Jinja. */
-const modulo = (a: number, b: number): number => exact(a - b * Math.floor(exact(a / b)));
+const modulo = (a: number, b: number): number =>
+  Number.isInteger(a) && Number.isInteger(b)
+    ? exact(Number(((BigInt(a) % BigInt(b)) + BigInt(b)) % BigInt(b)))
+    : exact(a - b * Math.floor(exact(a / b)));
 
 function round(value: Value, digits?: Value): number {
   const scale = 10 ** (digits ? asWhole(digits) : 0);
