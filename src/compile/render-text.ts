@@ -34,7 +34,10 @@ export async function renderText(
     throw new InputError('usage', { message: `the template engine "${engine}" is not supported.${hint}` });
   }
   const isState = renderer.stateSuffixes.some((suffix) => file.path.endsWith(suffix));
-  const header = isState ? renderer.headerOf?.(file, () => false) : undefined;
+  // A state is read with LF line ends, while a source keeps its own.
+  const header = isState
+    ? renderer.headerOf?.({ ...file, text: file.text.replace(/\r\n?/g, '\n') }, () => false)
+    : undefined;
   const values = new Map(params);
   for (const [name, { keyAt, node }] of header?.params ?? []) {
     if (values.has(name)) continue;

@@ -8,6 +8,7 @@ import { makeLocalHost } from '../support/index.js';
 const fleet = fleetOn(makeLocalHost(), ['web1', 'web2', 'down'], '{}', ['down']);
 fleet.write('facts.json', '{ "os": "Plan9", "motd": "a\\u001b[2J" }');
 fleet.write('states/site.yaml', 'params:\n  name:\n  port: 80\n---\n{{params.name}}: {{params.port}}\n');
+fleet.write('states/dos.yaml', 'params:\r\n  list: [a]\r\n---\r\n{{join params.list}}: test.nop\r\n');
 fleet.write('states/a/map.jinja', '{% set n = 2 %}');
 fleet.write(
   'states/a/t.j2',
@@ -24,6 +25,7 @@ test.each([
   [{ text: '{{host.name}} {{add vars.pin 1}}' }, 'down 8'],
   [{ text: '' }, ''],
   [{ text: '{{ 1 + 1 }}', template: 'jinja' }, '2'],
+  [{ file: 'states/dos.yaml' }, 'a: test.nop\n'],
   [{ file: 'states/a/t.j2' }, 'DOWN 2 7'],
   [{ file: 'states/site.yaml', params: ['name=shop'] }, 'shop: 80\n'],
   [{ text: '{{join (pluck (hosts "web*") "facts.os")}}', factsFile: 'facts.json' }, 'Plan9,Plan9'],

@@ -12,6 +12,10 @@ export interface NamedThing {
 
 export const isOwn = ({ wants, edits }: Thing): boolean => wants?.['present'] === true && !edits;
 
+/** Some functions take a list as one text with commas. */
+const itemsIn = (argument: unknown): unknown[] =>
+  typeof argument === 'string' ? argument.split(/\s*,\s*/) : [argument].flat();
+
 /** The things that one host's plan has a say in, in any way. None of them is an orphan. */
 export class TreeThings {
   readonly all: readonly Thing[];
@@ -55,7 +59,7 @@ export class TreeThings {
   stepWith(argumentNames: readonly string[], value: string): string | undefined {
     return this.plan.find((step) => {
       const args = Object(step.args) as Record<string, unknown>;
-      if (!argumentNames.some((name) => [args[name]].flat().includes(value))) return false;
+      if (!argumentNames.some((name) => itemsIn(args[name]).includes(value))) return false;
       const wanted = this.of(step).map(({ thing }) => thing.wants?.['present']);
       return wanted.includes(true) || !wanted.includes(false);
     })?.id;

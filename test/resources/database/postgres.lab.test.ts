@@ -209,19 +209,22 @@ test('a prune revokes and drops what has left the states, but nothing that holds
   const { apply } = sceneOn(host, { project: 'shop' });
   const select = (name: string, table: string) =>
     `postgres_privileges.present: { name: ${name}, object_type: table, object_name: ${table}, privileges: SELECT }`;
+  const member = 'member: { postgres_user.present: { groups: [team] } }';
   sql('CREATE TABLE orders ()');
   await apply(`
 keeper: { postgres_user.present: {}, postgres_database.present: { owner: keeper }, ${select('keeper', 'orders')} }
 leaver: { postgres_user.present: {}, postgres_schema.present: { dbname: postgres, owner: leaver }, ${select('leaver', 'orders')} }
-filled: { postgres_schema.present: { dbname: postgres } }`);
+filled: { postgres_schema.present: { dbname: postgres } }
+team: postgres_group.present
+${member}`);
   sql('CREATE TABLE filled.rows ()');
-  const { code, report } = await apply(`all: { ${select('keeper', 'ALL')} }`, '--prune');
+  const { code, report } = await apply(`all: { ${select('keeper', 'ALL')} }\n${member}`, '--prune');
   expect(code, JSON.stringify(report)).toBe(0);
-  const left = sql(`SELECT rolname FROM pg_roles WHERE rolname IN ('keeper', 'leaver');
+  const left = sql(`SELECT rolname FROM pg_roles WHERE rolname IN ('keeper', 'leaver', 'team') ORDER BY 1;
     SELECT datname FROM pg_database WHERE datname = 'keeper';
     SELECT nspname FROM pg_namespace WHERE nspname IN ('leaver', 'filled');
     SELECT relacl[2:] FROM pg_class WHERE relname = 'orders'`);
-  expect(left.split('\n')).toEqual(['keeper', 'keeper', 'filled', '{keeper=r/postgres}']);
+  expect(left.split('\n')).toEqual(['keeper', 'team', 'keeper', 'filled', '{keeper=r/postgres}']);
 });
 
 test('a cluster with a mount in its data directory is not dropped', async () => {

@@ -164,10 +164,12 @@ function functionsFor(noun: 'user' | 'group', example: string): StateDefinition[
     pruning: {
       takes: ['maintenance_db', ...LOGIN],
       last: true,
-      keeps: async (args, host) =>
-        named((await catalogOf(host, args)).roles, args.name)?.ownsObjects
-          ? 'it owns a database or other objects'
-          : undefined,
+      async keeps(args, host, { stepWith }) {
+        if (named((await catalogOf(host, args)).roles, args.name)?.ownsObjects)
+          return 'it owns a database or other objects';
+        const step = stepWith(['groups'], args.name);
+        return step && `the step ${step} names it`;
+      },
     },
     check: async (args, host) =>
       named((await catalogOf(host, args)).roles, args.name)
