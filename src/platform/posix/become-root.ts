@@ -111,7 +111,7 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
     'Its sudoers file has "requiretty". Turn that off for this user: Defaults:USER !requiretty',
   ],
   [INCORRECT, 'Check sudo_password.'],
-  [/unknown user/, 'Check sudo_user.'],
+  [/unknown user|user '.*' not found/, 'Check sudo_user.'],
   [
     /password is required|interactive authentication/,
     'Set sudo_password in the inventory, or pass --ask-sudo-password.',

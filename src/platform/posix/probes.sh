@@ -34,7 +34,7 @@ tssh_entries() {
 # Arguments: symlink... Prints an "L" field for each. GNU find reads them all in one process; other hosts run
 # readlink for each.
 tssh_targets() {
-  [ $# -gt 1 ] && find "$@" -prune -printf "L%p\\0%l$t_mark;" && return
+  [ $# -gt 1 ] && [ "$t_kernel" = Linux ] && find "$@" -prune -printf "L%p\\0%l$t_mark;" && return
   for t_path; do
     printf 'L%s\0' "$t_path"
     readlink -n -- "$t_path"
@@ -91,16 +91,34 @@ tssh_below() {
 } 2>/dev/null
 
 # Arguments: passwd|group name... Prints their rows. getent also knows accounts from LDAP and the like. Its exit
-# status 2 only means that a name was not found.
+# status 2 only means that a name was not found. Only glibc's takes "--", and only it goes on after such a name, so
+# the others are asked for one name at a time.
 tssh_accounts() {
   t_table=$1
   shift
   if command -v getent >/dev/null; then
-    getent -- "$t_table" "$@" || [ $? = 2 ]
+    getent -- "$t_table" "$@" 2>/dev/null || [ $? = 2 ] || for t_name; do
+      getent "$t_table" "$t_name" || [ $? = 2 ] || return
+    done
+  elif [ "$t_kernel" = Darwin ]; then
+    for t_name; do tssh_macos_account "$t_table" "$t_name" || return; done
   else
     cat "/etc/$t_table"
   fi
 } 2>&1
+
+# Arguments: passwd|group name. Prints its row on macOS, where the files in /etc have only the system's accounts.
+tssh_macos_account() {
+  t_kind=group t_key=gid
+  [ "$1" = group ] || t_kind=user t_key=uid
+  case $2 in *[!0-9]*) t_key=name ;; esac
+  t_record=$(dscacheutil -q "$t_kind" -a "$t_key" "$2") || return
+  printf '%s\n' "$t_record" | awk -F ': ' -v OFS=: '!NF { exit } { f[$1] = $2 } END {
+    sub(/ +$/, "", f["users"]); gsub(/ /, ",", f["users"])
+    if ("uid" in f) print f["name"], "*", f["uid"], f["gid"], f["gecos"], f["dir"], f["shell"]
+    else if ("gid" in f) print f["name"], "*", f["gid"], f["users"]
+  }'
+}
 
 # Arguments: program argument... Runs a program that only reads. Prints three fields: stdout, stderr and exit
 # status.

@@ -42,14 +42,14 @@ tssh_each_place ${quote(stateDir)} tssh_could_create && printf %s "$t_place" && 
 };
 
 const POSIX_TOOLS =
-  'awk cat chmod chown cp date dd du find grep head id ln mkdir mktemp mv readlink rm rmdir sed sleep sort stat ' +
+  'awk cat chmod chown cp date dd du find grep head id ln ls mkdir mktemp mv readlink rm rmdir sed sleep sort stat ' +
   'tail tr uname wc';
 
 export const PLATFORM_CHECKS: Readonly<Record<PlatformName, PlatformChecks>> = {
   posix: {
     printShell: 'path=$(command -v sh); readlink -f "$path" || echo "$path"',
     tools: [...POSIX_TOOLS.split(' ').map((name) => [name]), ['sha256sum', 'shasum']],
-    usefulTools: { setsid: 'a timeout may leave the children of a command running' },
+    usefulTools: { setsid: 'a command that signals its whole process group also ends the session' },
     printTemporaryFolder: 'cd "${TMPDIR:-/tmp}" && pwd -P',
     waiting: 'echo started; until [ -e go ]; do sleep 1; done; echo finished',
     remove: 'rm -rf',

@@ -9,8 +9,7 @@ leader=$1 token=$2 found=' '
 # before, or descend from one of those. The token finds a daemon, which has left both its session and its parent.
 scan() {
   if [ ! -r /proc/self/stat ]; then
-    found=' '
-    if kill -s 0 -- "-$leader"; then found=" -$leader "; elif kill -s 0 "$leader"; then found=" $leader "; fi
+    scan_with_ps
     return
   fi
   marked=$(grep -l "TSSH_COMMAND=$token" /proc/[0-9]*/environ)
@@ -30,6 +29,22 @@ scan() {
       [ "$1" = Z ] || found="$found$pid " grown=1
     done
   done
+}
+
+# The same where there is no /proc. "e" makes ps show the environment. Without ps, only the leader's group is found.
+scan_with_ps() {
+  if table=$(ps axeww -o pid= -o ppid= -o stat= -o command=); then
+    found=$(printf '%s\n' "$table" | awk -v known=" $leader$found" -v token="$token" '$3 !~ /^Z/ {
+      parent[$1] = $2
+      if (index(known, " " $1 " ") || index($0, "TSSH_COMMAND=" token)) found[$1] = 1
+    } END {
+      do { grown = 0; for (pid in parent) if (!(pid in found) && parent[pid] in found) grown = found[pid] = 1 } while (grown)
+      printf " "; for (pid in found) printf "%s ", pid
+    }')
+  else
+    found=' '
+    if kill -s 0 -- "-$leader"; then found=" -$leader "; elif kill -s 0 "$leader"; then found=" $leader "; fi
+  fi
 }
 
 any_lives() {

@@ -1,16 +1,16 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Enforces a step's timeout on the host. The controller puts the text of end-processes.sh in t_end_processes.
 
-# Sets t_now to a time in milliseconds. On a host without /proc it counts whole seconds.
+# Sets t_now to a time in milliseconds, and t_tick to the clock's step. Without /proc it counts whole seconds.
 tssh_read_clock() {
-  if read -r t_now _ </proc/uptime; then t_now=${t_now%.*}${t_now#*.}0; else t_now=$(date +%s)000; fi
+  if read -r t_now _ </proc/uptime; then t_now=${t_now%.*}${t_now#*.}0 t_tick=10; else t_now=$(date +%s)000 t_tick=1000; fi
 } 2>/dev/null
 
 # Arguments: milliseconds. Sets the deadline that all commands of a request share. One tick of the clock is added,
 # so that it never comes early.
 tssh_set_deadline() {
   tssh_read_clock
-  t_deadline=$((t_now + $1 + 10))
+  t_deadline=$((t_now + $1 + t_tick))
 }
 
 # Prints the seconds until the deadline. It is never 0, which would mean no timeout.
@@ -23,6 +23,8 @@ tssh_time_left() {
 # Sets t_token to a new value for TSSH_COMMAND, the variable that marks the processes of a command with a timeout.
 tssh_new_token() {
   tssh_read_clock
+  # Several commands may start within a second, so a coarse clock needs the pid of a new process too.
+  [ "$t_tick" = 10 ] || t_now=$t_now-$(sh -c 'echo $$')
   t_token=$$-$t_now-end
 }
 

@@ -33,5 +33,15 @@ tssh_keep_attributes_by_name() (
     tssh_copy_label "../$1" new
 )
 
+# Arguments: file. Succeeds if it has an ACL or, on macOS, extended attributes.
+tssh_has_acl() { case $(ls -ld -- "$1") in -?????????[+@]*) ;; *) return 1 ;; esac }
+
+# Arguments: old-file temporary-file, as for tssh_keep_attributes. Fails if the temporary file cannot get the old
+# one's ACL, as with BSD's cp. Removes an ACL that it has only inherited from the folder, which newer cp leaves.
+tssh_prepare_acl() {
+  [ "$t_kernel" = Linux ] || ! tssh_has_acl "$1" || return
+  ! tssh_has_acl "$2" || tssh_has_acl "$1" || setfacl -b -- "$t_pinned"
+} 2>/dev/null
+
 # Arguments: from to. Copies the SELinux label, where there is one.
 tssh_copy_label() { [ ! -e /sys/fs/selinux/enforce ] || chcon --reference="$1" -- "$2"; }

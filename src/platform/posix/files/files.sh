@@ -92,7 +92,11 @@ tssh_move() {
     printf '%s is a directory.\n' "$2"
     return 1
   fi
-  if [ -L "$2" ] && [ -d "$2" ]; then rm -f -- "$2" || return; fi
+  if [ -L "$2" ] && [ -d "$2" ]; then
+    # BSD's mv has -h in place of -T.
+    [ "$(uname)" != Linux ] && mv -fh -- "$1" "$2" 2>/dev/null && return
+    rm -f -- "$2" || return
+  fi
   mv -f -- "$1" "$2"
 }
 

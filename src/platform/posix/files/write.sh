@@ -85,7 +85,7 @@ tssh_write() (
     tssh_check_content "${11}" "${10}" 4>&- || exit 1
   fi
 
-  if [ -z "$t_in_place" ]; then
+  if [ -z "$t_in_place" ] && { ! tssh_is "./$2" file || tssh_prepare_acl "./$2" "$t_temporary"; }; then
     # Carry over ACLs, SELinux labels and other attributes that the step does not mention.
     t_kept=
     if tssh_is "./$2" file && tssh_keep_attributes "./$2" "$t_temporary"; then

@@ -67,7 +67,7 @@ tssh_log_project() {
 
 # Prints the assignments that a detached script needs at its start.
 tssh_print_variables() {
-  printf "t_boot='%s' t_setsid='%s' t_session='../%s' t_shell='%s'\n" "$t_boot" "$t_setsid" "${t_session##*/}" $$
+  printf "t_kernel='%s' t_boot='%s' t_setsid='%s' t_session='../%s' t_shell='%s'\n" "$t_kernel" "$t_boot" "$t_setsid" "${t_session##*/}" $$
 }
 
 # Arguments: script argument... Runs a script of the journal so that it survives the end of the SSH connection,

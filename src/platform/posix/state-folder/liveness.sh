@@ -7,8 +7,9 @@
 tssh_start_time() {
   if [ ! -r /proc/self/stat ]; then
     t_start_time=0
-    kill -s 0 "$1"
-    return
+    # The start time that BSD's ps shows moves when the clock is set. So only check that the pid is still a shell's.
+    kill -s 0 "$1" || return
+    case $(ps -o stat= -o comm= -p "$1") in Z*) return 1 ;; '' | *sh) return 0 ;; *) return 1 ;; esac
   fi
   read -r t_start_time <"/proc/$1/stat" || return
   # shellcheck disable=SC2086

@@ -47,17 +47,32 @@ tssh_watch_controller() {
   done
 }
 
-# Arguments: pid. Kills a shell and sends SIGTERM to its descendants. Sets t_process_tree to all their pids.
-# Detached commands are not descendants, so they go on.
-tssh_end_shell() {
-  kill -s STOP "$1"
-  t_process_tree=" $1 " t_grown=1
-  while [ -n "$t_grown" ]; do
-    t_grown=
+# Prints "PID:PARENT" for every process.
+tssh_print_parents() {
+  if [ -r /proc/self/stat ]; then
     for t_stat in /proc/[0-9]*/stat; do
       read -r t_line <"$t_stat" || continue
       t_parent=${t_line##*) ? }
-      case $t_process_tree in *" ${t_line%% *} "*) ;; *" ${t_parent%% *} "*) t_process_tree="$t_process_tree${t_line%% *} " t_grown=1 ;; esac
+      echo "${t_line%% *}:${t_parent%% *}"
+    done
+  else
+    ps -A -o pid= -o ppid= | awk '{ print $1 ":" $2 }'
+  fi
+}
+
+# Arguments: pid. Kills a shell and sends SIGTERM to its descendants. Sets t_process_tree to all their pids.
+# Detached commands go on. Without setsid they are descendants too, so their runners are left out.
+tssh_end_shell() {
+  kill -s STOP "$1"
+  t_process_tree=" $1 " t_grown=1 t_pairs=$(tssh_print_parents)
+  while [ -n "$t_grown" ]; do
+    t_grown=
+    for t_pair in $t_pairs; do
+      t_child=${t_pair%:*}
+      case $t_process_tree in *" $t_child "*) continue ;; *" ${t_pair#*:} "*) ;; *) continue ;; esac
+      for t_file in "$t_state"/sessions/*~job~*~"$t_child"~*~"$t_boot"; do
+        [ -e "$t_file" ] || t_process_tree="$t_process_tree$t_child " t_grown=1
+      done
     done
   done
   kill -s KILL "$1"

@@ -22,6 +22,7 @@ put_back() (
       set -C
       exec 4>"$new"
       tssh_pin "$new"
+      [ -L "./$7" ] || tssh_prepare_acl "./$7" "$new" || exit
       [ -L "./$7" ] || tssh_keep_attributes "./$7" "$new"
       cat "$copy" >&4 && tssh_own "$t_pinned" "$mode" "$2:$3" && tssh_move "$new" "./$7"
     ) >/dev/null 2>&1; then exit; fi

@@ -18,11 +18,14 @@ tssh_each_place() {
 # Arguments: path. Succeeds, and sets t_state, if it is a real directory that belongs to this user.
 tssh_is_ours() { [ -d "$1" ] && [ ! -L "$1" ] && [ -O "$1" ] && t_state=$1; }
 
+# Prints the boot id of macOS or FreeBSD. The boot time is the last resort, because it moves when the clock is set.
+tssh_print_bsd_boot() { sysctl -n kern.bootsessionuuid || sysctl -nx kern.boot_id || TZ=UTC sysctl -n kern.boottime; }
+
 # Arguments: session-name. Sets the session's variables, and prints three fields: the boot id, the state folder
 # and its format. Fails if there is no folder, or its format is unknown.
 tssh_select_session() {
   t_session=$t_state/sessions/$1 t_journal_dir=$t_state/sessions/$1.d t_shell=$$ t_format=''
-  read -r t_boot </proc/sys/kernel/random/boot_id || t_boot=$(sysctl -n kern.boottime | tr -cd 0-9)
+  read -r t_boot </proc/sys/kernel/random/boot_id || t_boot=$(tssh_print_bsd_boot | tr -cd 0-9a-fA-F)
   [ -z "$t_state" ] || [ ! -s "$t_state/format" ] || read -r t_format <"$t_state/format"
   printf '%s' "$t_boot"
   tssh_field

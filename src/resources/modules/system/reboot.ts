@@ -7,7 +7,10 @@ import { change, failed, failureOf, succeeded, type Verdict } from '../../api/ve
 
 function reboot(_: unknown, host: Host): Promise<Verdict> {
   const changes = { rebooted: true };
-  const command = host.facts.kernel === 'Windows' ? ['shutdown', '/r', '/t', '0'] : ['reboot'];
+  const { kernel } = host.facts;
+  // BSD's "reboot" does not stop the services first.
+  const posix = kernel === 'Linux' ? ['reboot'] : ['shutdown', '-r', 'now'];
+  const command = kernel === 'Windows' ? ['shutdown', '/r', '/t', '0'] : posix;
   return Promise.resolve(
     change({
       todo: 'reboot the host',
