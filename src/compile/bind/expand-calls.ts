@@ -4,6 +4,7 @@ import { nodeOf, type Node } from '../../input/node.js';
 import type { Origin } from '../../input/problem.js';
 import { isShared, share } from '../../input/shared-nodes.js';
 import { Scalar } from '../../input/value.js';
+import { whyLacking } from '../../platform/posix/systems.js';
 import type { StateDefinition } from '../../resources/api/state.js';
 import { isUnknownText, UNKNOWN_TEXT } from '../../template/unknown.js';
 import { readArguments, overrideArgument } from '../load/declarations.js';
@@ -59,6 +60,9 @@ function nameOf(args: Arguments, mayHaveMore: boolean): string | undefined {
   return mayHaveMore ? UNKNOWN_TEXT : undefined;
 }
 
+/** A step with one of these may never reach its host's system. If it does, it fails at its turn. */
+const MAY_NOT_RUN_HERE = ['onlyif', 'unless', 'creates', 'delegate', 'run_once'];
+
 function checkFunction(
   definition: StateDefinition | undefined,
   call: Call,
@@ -75,6 +79,10 @@ function checkFunction(
   } else if (context.platform && !definition.platforms.includes(context.platform)) {
     const message = `${name} does not work on a ${context.platform} host, only on ${definition.platforms.join(' and ')}.`;
     report(context, { message, at });
+  } else if (definition.feature && context.facts && context.platform === 'posix') {
+    const why = whyLacking(definition.feature, context.facts);
+    if (why !== undefined && !MAY_NOT_RUN_HERE.some((key) => call.args.has(key)))
+      report(context, { message: `${name} does not work on this host. ${why}`, at });
   }
 }
 

@@ -7,6 +7,8 @@ import { failureOf } from '../../resources/api/verdict.js';
 import type { HostAccess } from '../access/host-access.js';
 
 function cachesOf(access: HostAccess): DefinitionCache[] {
+  // Only systemd has any, and `services` throws on a host whose manager tssh does not know.
+  if (access.session.facts.init !== 'systemd') return [];
   const { definitionCaches = [] } = access.track().host.services();
   return definitionCaches.filter(({ needsRoot }) => !needsRoot || access.session.identity.uid === 0);
 }

@@ -5,6 +5,9 @@ export type Facts = Readonly<Record<string, Json>>;
 
 export type PlatformName = 'posix' | 'windows';
 
+/** What only some POSIX systems have, or have in a form that tssh knows. `posix/systems.ts` says which. */
+export type Feature = 'packages' | 'services' | 'accounts' | 'systemd' | 'linux';
+
 /** Every fact that a host reports. A template that reads any other name is an error on every host. */
 export const FACT_NAMES = [
   'id',

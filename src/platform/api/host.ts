@@ -203,7 +203,7 @@ export function createHost({
       return platform.inspect(ask, command, session);
     },
     hasProgram: (key) => ask({ probe: platform.program, key }),
-    accounts: () => platform.accountManager(ask),
+    accounts: () => platform.accountManager(ask, facts),
     hostsFile: () => platform.hostsFile(facts),
     packages: () => platform.packages(ask, facts),
     services: (account) =>

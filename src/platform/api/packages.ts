@@ -61,7 +61,7 @@ export interface LastRefresh {
 
 /** Reads through the host's cache, and builds operations without running them. */
 export interface PackageManager extends VersionOrder {
-  readonly name: 'apt' | 'dnf' | 'yum' | 'zypper' | 'pacman';
+  readonly name: 'apt' | 'dnf' | 'yum' | 'zypper' | 'pacman' | 'apk';
   /** The extension of a package file, with its dot. */
   readonly extension: string;
   /** The whole database in one query. A package of a foreign architecture has that in its name. */
@@ -91,6 +91,8 @@ export interface PackageManager extends VersionOrder {
   upgradeAll(terms: Terms): RunCommand;
   /** A version picks one of several that are installed. */
   remove(packages: readonly PackageRequest[], terms: Terms & { readonly purge: boolean }): RunCommand;
+  /** The services that a hook of the manager restarted, read from a transaction's output. */
+  restartedIn?(stdout: string): readonly string[];
   hold(names: readonly string[], terms: Terms): RunCommand;
   release(names: readonly string[], terms: Terms): RunCommand;
 }

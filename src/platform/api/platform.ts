@@ -40,7 +40,7 @@ export interface Platform {
   readonly accounts: { readonly user: Probe<User | null>; readonly group: Probe<Group | null> };
   /** Whether changing this path may change the answers of the `accounts` probes. */
   bearsOnAccounts(path: string): boolean;
-  accountManager(ask: Ask): AccountManager;
+  accountManager(ask: Ask, facts: Facts): AccountManager;
   /** Keyed by an argv as JSON. */
   readonly query: Probe<CommandOutput>;
   /** Keyed by a program's name: whether it is on the path. */

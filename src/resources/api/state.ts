@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Content } from '../../platform/api/content.js';
-import type { Facts, PlatformName } from '../../platform/api/facts.js';
+import type { Facts, Feature, PlatformName } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
 import type { Command, CommandContext, CommandOutput } from '../../platform/api/operation.js';
 import type { Value, ValueMap } from '../../input/value.js';
@@ -132,6 +132,8 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
   /** A whole state file that uses the function, for the reference. */
   readonly example?: string;
   readonly platforms: readonly PlatformName[];
+  /** On a POSIX host whose system lacks this, a step is a compile error. */
+  readonly feature?: Feature;
   /**
    * Steps with `files` can be batched, take `revert_unless_reachable` and be rolled back. The default is `commands`.
    */

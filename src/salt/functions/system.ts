@@ -1,10 +1,8 @@
 // The `salt[...]` functions that read the host's accounts, packages, services and environment.
-import { debianOrder } from '../../platform/posix/packages/debian-version.js';
-import { pacmanOrder } from '../../platform/posix/packages/pacman-version.js';
-import { rpmOrder } from '../../platform/posix/packages/rpm-version.js';
+import { packagesOf, whyLacking } from '../../platform/posix/systems.js';
 import type { ServiceStatus } from '../../platform/api/services.js';
 import type { VersionOrder } from '../../platform/api/versions.js';
-import { defineFunction, PyDict, PyFunction, str, type PyValue } from '../../python/index.js';
+import { defineFunction, PyDict, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
 import { NeedsFacts, connectedHost, type Minion } from '../minion.js';
 
 const dictOf = (fields: Record<string, PyValue>): PyDict => new PyDict(Object.entries(fields));
@@ -120,6 +118,7 @@ export const environFunctions = (minion: Minion): PyFunction[] => [
 /** Picks the order of package versions from the facts, so that `pkg.version_cmp` needs no connection. */
 function versionOrderOf({ facts }: Minion): VersionOrder {
   if (!facts) throw new NeedsFacts();
-  const family = facts['os_family'];
-  return family === 'RedHat' || family === 'Suse' ? rpmOrder : family === 'Arch' ? pacmanOrder : debianOrder;
+  if (whyLacking('packages', facts) !== undefined || facts.os_family === undefined)
+    throw new PyError(`pkg.version_cmp does not know how the system ${JSON.stringify(facts.os ?? '')} orders versions.`);
+  return packagesOf(facts).order;
 }

@@ -85,12 +85,12 @@ test('a login that is not root can check, and is told how to change', async () =
   expect(steps['left-over'].comment).toBe('Only root can run apt. Set "sudo: true" for this host.');
 });
 
-test('a manager that tssh lacks is named', async () => {
+test('a guarded step on a system whose manager tssh lacks fails at its turn, and names the manager', async () => {
   const host = await startHost('busybox');
-  host.write('/etc/os-release', 'NAME="Alpine Linux"\nID=alpine\n');
-  const { steps } = await sceneOn(host).apply('curl: pkg.installed');
+  host.write('/etc/os-release', 'NAME=Gentoo\nID=gentoo\n');
+  const { steps } = await sceneOn(host).apply("curl: { pkg.installed: { onlyif: 'true' } }");
   expect(steps.curl).toMatchObject({
     status: 'failed',
-    comment: expect.stringContaining('no support for apk'),
+    comment: expect.stringContaining('with Portage'),
   });
 });

@@ -42,6 +42,24 @@ newer: { pkg.removed: { name: kernel, version: 6 } }
   expect((await apply(states)).notOk).toEqual([]);
 });
 
+test("dnf 5's overrides are corrected, and a repository to leave out may be absent", async () => {
+  const { host, apply } = await stageFor('dnf', versions('tool', '1-1'));
+  // dnf 4 stands in, and this makes it refuse an absent repository as dnf 5 does.
+  host.write('/usr/local/sbin/dnf', '#!/bin/sh\ncase $* in *--disablerepo=*absent*) exit 2 ;; esac\nexec /usr/bin/dnf "$@"\n');
+  host.sh('cd /usr/local/sbin; chmod +x dnf; ln -s dnf dnf5');
+  const OVERRIDE = '/etc/dnf/repos.override.d/99-config_manager.repo';
+  host.write(OVERRIDE, '[lab]\nenabled=0\n');
+  host.write('/usr/share/dnf5/repos.override.d/10-all.repo', '[*]\nenabled=0\ncost=5\n');
+  const { steps, statuses } = await apply(`
+lab: { pkgrepo.managed: { refresh: false } }
+costly: { pkgrepo.managed: { name: lab, cost: 9 } }
+tool: { pkg.installed: { disablerepo: absent } }
+`);
+  expect(statuses).toEqual({ lab: 'changed', costly: 'failed', tool: 'changed' });
+  expect(host.read(OVERRIDE).toString()).toBe('[lab]\nenabled=1\n');
+  expect(steps.costly.comment).toContain('[*] in /usr/share/dnf5/repos.override.d/10-all.repo overrides "cost"');
+});
+
 test('dnf takes a package from a repository that is switched off, if the step names it', async () => {
   const { host, apply, installed } = await stageFor('dnf', versions('tool', '2-1'));
   addRpms(host, [...versions('tool', '1-1'), ...versions('rare', '1-1')], '/srv/extra');

@@ -114,8 +114,5 @@ test('without an init system the scripts serve, if they can say whether they run
   expect([steps.ssh.status, steps.mute.status]).toEqual(['ok', 'failed']);
   expect(steps.mute.comment).toContain('does not say whether it runs');
   const bare = await sceneOn(busybox).apply('dropbear: service.dead');
-  expect(bare.steps.dropbear).toMatchObject({
-    status: 'failed',
-    comment: expect.stringContaining('has none of them'),
-  });
+  expect(bare.report.error.message).toContain('this host is "BusyBox", with the init "unknown"');
 });

@@ -127,4 +127,9 @@ test('a hash is in no argument list, and in no plan', async () => {
   expect((await apply(states)).statuses).toEqual({ plain: 'changed' });
   expect(host.sh('cat /tmp/seen')).toContain('chpasswd');
   expect(host.sh('cat /tmp/seen')).not.toContain('real.hash');
+
+  // Recent versions of chpasswd refuse this mark.
+  host.write('/usr/local/sbin/chpasswd', '#!/bin/sh\nexit 1\n');
+  const locked = await apply("plain: { user.present: { password: '!!' } }");
+  expect([locked.code, host.sh('grep ^plain: /etc/shadow | cut -d: -f2')]).toEqual([0, '!!\n']);
 });

@@ -1,9 +1,11 @@
 import { AGING_FIELDS, type AccountEdit, type AccountManager, type Credentials } from '../../api/accounts.js';
+import type { Facts } from '../../api/facts.js';
 import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { program } from '../commands/inspection.js';
 import { quote } from '../quote.js';
 import type { RunCommand } from '../../api/operation.js';
 import { sparingMounts } from '../files/remove.js';
+import { requireFeature } from '../systems.js';
 import { busyboxCommand } from './busybox.js';
 import { shadowCommand } from './shadow.js';
 
@@ -65,7 +67,9 @@ const guarded = (edit: AccountEdit, run: RunCommand): RunCommand =>
     ? sparingMounts(run, edit.home)
     : run;
 
-export const accountManager = (ask: Ask): AccountManager => ({
+export function accountManager(ask: Ask, facts: Facts): AccountManager {
+  requireFeature('accounts', facts);
+  return {
   credentials: (key) => ask({ probe: credentials, key }),
   groupsOf: (key) => ask({ probe: memberships, key }),
   async operations(edits) {
@@ -78,4 +82,5 @@ export const accountManager = (ask: Ask): AccountManager => ({
       'The host has neither "usermod" nor busybox. Install shadow\'s tools (passwd, shadow-utils) in an earlier step.',
     );
   },
-});
+};
+}

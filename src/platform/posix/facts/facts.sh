@@ -38,7 +38,7 @@ tssh_facts() {
     echo systemd
   elif [ -d /run/openrc ]; then
     echo openrc
-  elif [ -f /etc/inittab ] && [ -d /etc/init.d ]; then
+  elif [ -f /etc/inittab ] && [ -d /etc/init.d ] && [ ! -f /etc/alpine-release ]; then
     echo sysvinit
   fi
   tssh_field

@@ -101,6 +101,12 @@ const wordFor = ({ name, version, file }: PackageRequest): string =>
 const run = (terms: Terms, work: Transaction): RunCommand => transaction(PROFILE, terms, work);
 const mark = (how: string, names: Argv): Argv => ['apt-mark', how, ...names];
 
+/** needrestart, which apt runs last, prints each restart's command under this heading, and then what it left alone. */
+function restartedIn(stdout: string): string[] {
+  const commands = /^Restarting services\.\.\.\r?\n((?:\r?\n)?(?: .*\r?\n)*)/m.exec(stdout)?.[1] ?? '';
+  return commands.match(/(?<=^ systemctl restart(?: \S+)* )\S+|(?<=^ service )\S+|(?<=restart\.d\/)\S+/gm) ?? [];
+}
+
 export function apt(ask: Ask, { osarch }: Facts): PackageManager {
   const read = (): Promise<Database> => ask({ probe: database, key: '' });
   const offer: PackageManager['offer'] = (name, where) => ask({ probe: offers, key: listKey(name, where) });
@@ -141,6 +147,7 @@ export function apt(ask: Ask, { osarch }: Facts): PackageManager {
       run(terms, {
         steps: [aptGet(terms, ...LITERAL, terms.purge ? 'purge' : 'remove', '--', ...packages.map(wordFor))],
       }),
+    restartedIn,
     hold: (names, terms) => run(terms, { steps: [mark('hold', names)] }),
     release: (names, terms) => run(terms, { steps: [mark('unhold', names)] }),
   };

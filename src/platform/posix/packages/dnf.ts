@@ -2,6 +2,7 @@ import type { Facts } from '../../api/facts.js';
 import type { RunCommand } from '../../api/operation.js';
 import type { PackageManager, PackageRequest, Repositories, Terms } from '../../api/packages.js';
 import type { Ask, Probe } from '../../api/probe.js';
+import functions from './dnf.sh';
 import { lastRefreshProbe, REFRESHED } from './last-refresh.js';
 import { listProbe } from './list-probe.js';
 import { rpmLists, type Listed, type Probes } from './rpm-lists.js';
@@ -11,6 +12,7 @@ import { transaction, type Argv, type ManagerProfile, type Transaction } from '.
 type Program = 'dnf' | 'yum';
 
 const PROFILE: ManagerProfile = {
+  functions,
   kernelLocks: [...RPM_LOCKS, '/run/dnf/rpmtransaction.lock'],
   pidLocks: [
     '/var/lib/dnf/rpmdb_lock.pid',
@@ -54,22 +56,30 @@ function probesOf(program: Program): Probes & { readonly stamp: string } {
   return {
     stamp,
     holds,
-    lastRefresh: lastRefreshProbe(stamp, ['/etc/yum.repos.d']),
+    lastRefresh: lastRefreshProbe(stamp, ['/etc/yum.repos.d', '/etc/dnf/repos.override.d']),
     offers: listProbe({
-      argv: (names, where) => cached(where, 'list', '--showduplicates', ...names),
+      functions,
+      // Not with -q, which in dnf 5 also hides that nothing matched.
+      argv: (names, where) => start(program, where, '-C', 'list', '--showduplicates', ...names),
       answers: ({ stderr }) => /no match/i.test(stderr),
       read(stdout) {
         const rows = listed(stdout);
         return () => rows;
       },
     }),
-    providers: listProbe({
+    // dnf 5's "provides" needs the file lists, which a refresh does not fetch. yum has no "repoquery".
+    providers: program === 'dnf' ? listProbe({
+      functions,
+      argv: (names, where) => cached(where, 'repoquery', `--whatprovides=${names.join(',')}`, '--provides'),
+      read: (stdout) => (name) => stdout.split('\n').some((line) => line.split(' ')[0] === name),
+    }) : listProbe({
       argv: (names, where) => cached(where, 'provides', ...names),
       answers: ({ stderr }) => /no match/i.test(stderr),
       read: (stdout) => (name) =>
         [...stdout.matchAll(/^(?:Provide|Other) *: (\S+)/gm)].some(([, provided]) => provided === name),
     }),
     upgrades: listProbe({
+      functions,
       argv: (_, where) => cached(where, 'check-update'),
       answers: ({ exitCode }) => exitCode === 100,
       read: (stdout) => () => listed(stdout.replace(/^Obsoleting .*/ms, '')),

@@ -1,12 +1,15 @@
 import type { CommandOutput } from '../../api/operation.js';
 import type { PackageFile, Repositories } from '../../api/packages.js';
 import { HostError, type Probe } from '../../api/probe.js';
+import { stripComments } from '../../shell/strip-comments.js';
 import { queryOutput, queryScript } from '../commands/query.js';
 import type { Argv } from './transaction.js';
 
 /** One program that answers for many names at once. */
 interface ListQuery<Answer> {
   argv(names: readonly string[], repositories: Repositories): Argv;
+  /** Shell functions that `argv` may call. */
+  readonly functions?: string;
   /** Whether the output is a valid answer although the exit code is not 0. */
   answers?(output: CommandOutput): boolean;
   read(stdout: string): (name: string) => Answer;
@@ -21,7 +24,7 @@ export const listProbe = <Answer>(query: ListQuery<Answer>): Probe<Answer> => ({
     [...groupsOf(keys)]
       .map(([choice, names]) => queryScript(query.argv(names, JSON.parse(choice) as Repositories)))
       // A manager may rewrite its caches while it reads, and those must stay readable by all users.
-      .map((script) => `(umask 022; ${script})`)
+      .map((script) => `(umask 022; ${stripComments(query.functions ?? '')}\n${script})`)
       .join('\n'),
   parse(printed, keys) {
     const readers = new Map(

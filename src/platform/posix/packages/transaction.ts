@@ -17,6 +17,8 @@ export interface ManagerProfile {
   /** Exit codes other than 0 that mean success. */
   readonly successCodes?: readonly number[];
   readonly env?: Readonly<Record<string, string>>;
+  /** Shell functions that the steps may call. */
+  readonly functions?: string;
 }
 
 export interface Transaction {
@@ -47,7 +49,7 @@ export function transaction(
   const call = (argv: Argv): string => `tssh_when_unlocked ${quoteAll(argv)}`;
   const lines = [
     ...Object.entries(variables).map(([name, words]) => `${name}=${quote(words.join(' '))}`),
-    stripComments(library),
+    stripComments(library + (profile.functions ?? '')),
     steps.map(call).join(' && '),
     't_end=$?',
     ...(lastly ? [`t_waited=0; ${call(lastly)} || t_end=$?`] : []),

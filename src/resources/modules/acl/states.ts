@@ -162,7 +162,7 @@ function granted(step: Step, acl_name: string): Thing {
   return { ...presentThing('ACL entry', keyOf(step, acl_name), removal, wants), exists };
 }
 
-const shared = { platforms: ['posix'], effects: 'commands', prepare } as const;
+const shared = { platforms: ['posix'], feature: 'linux', effects: 'commands', prepare } as const;
 const present = {
   ...shared,
   owns: (step: Step) => step.names.map((name) => granted(step, name)),

@@ -73,7 +73,7 @@ export const kmodPresent = defineState({
   name: 'kmod.present',
   summary: 'A module of the Linux kernel is loaded, or built in.',
   example: 'br_netfilter:\n  kmod.present:\n    - persist: true\n',
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'linux',
   effects: 'files-and-commands',
   schema: z.strictObject({ ...common, persist: z.boolean().default(false).describe('Load it at boot too.') }),
   prepare: (args) => ({ ...args, names: namesOf(args) }),
@@ -108,7 +108,7 @@ export const kmodAbsent = defineState({
   name: 'kmod.absent',
   summary: 'A module of the Linux kernel is not loaded.',
   example: 'pcspkr:\n  kmod.absent:\n    - persist: true\n',
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'linux',
   effects: 'files-and-commands',
   schema: z.strictObject({
     ...common,

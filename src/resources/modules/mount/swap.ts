@@ -75,7 +75,7 @@ export const mountSwap = defineState({
   name: 'mount.swap',
   summary: 'A swap file or device is in use, now and after a reboot.',
   example: '/swapfile:\n  mount.swap: []\n',
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'linux',
   effects: 'files-and-commands',
   schema,
   owns: ({ name, persist, config }) => [
@@ -118,7 +118,7 @@ export const mountSwapAbsent = defineState({
   name: 'mount.swap_absent',
   summary: 'A swap file or device is not in use, now or after a reboot. The file itself stays.',
   example: '/old-swapfile:\n  mount.swap_absent: []\n',
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'linux',
   effects: 'files-and-commands',
   schema,
   pruning: { takes: ['persist', 'config'] },

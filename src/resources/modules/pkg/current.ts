@@ -1,3 +1,4 @@
+import type { OperationResult } from '../../../platform/api/operation.js';
 import type { InstalledPackage, PackageManager } from '../../../platform/api/packages.js';
 import type { Changes } from '../../api/verdict.js';
 import { satisfies } from './version.js';
@@ -64,6 +65,12 @@ export function movedPackages(before: Database, after: Database): Changes {
     return [name, { old: old ?? null, new: shownVersion(after, name) }] as const;
   });
   return Object.fromEntries(moves.filter(([, move]) => move.old !== move.new));
+}
+
+/** The services that the host restarted by itself during a transaction, as further changes. */
+export function restartedServices(manager: PackageManager, results: readonly OperationResult[]): Changes {
+  const names = results.flatMap((result) => manager.restartedIn?.(('output' in result && result.output?.stdout) || '') ?? []);
+  return names.length > 0 ? { 'restarted services': names } : {};
 }
 
 export const plannedChanges = (desiredPackages: readonly DesiredPackage[], database: Database): Changes =>

@@ -6,7 +6,7 @@ import { VERSION_CONSTRAINT } from './version.js';
 // reads as "remove". The parentheses are for what an rpm provides, such as `perl(JSON::XS)`.
 const PACKAGE_NAME = /^[A-Za-z\d](?:[\w.+:@~^-]*[\w+])?(?:\([\w.+:-]+\))?$/;
 // Such a name is refused, because a package manager would look for that file in its working directory.
-const FILE_NAME = /\.(?:deb|rpm)$/;
+const FILE_NAME = /\.(?:deb|rpm|apk)$/;
 
 export const isPackageName = (name: string): boolean => PACKAGE_NAME.test(name) && !FILE_NAME.test(name);
 

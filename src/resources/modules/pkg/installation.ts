@@ -14,7 +14,7 @@ import { holdChanges, holdVerdict, isHeld } from './holds.js';
 import { withLists } from './lists.js';
 import { choose, type Choice } from './choose.js';
 import { following } from './sequence.js';
-import { movedPackages, plannedChanges, currentOf, type Database, type CurrentPackage } from './current.js';
+import { movedPackages, plannedChanges, currentOf, restartedServices, type Database, type CurrentPackage } from './current.js';
 import { describePackage, type DesiredPackage } from './desired.js';
 
 /** What pkg.installed and pkg.latest ask for. */
@@ -116,7 +116,7 @@ async function plan(request: InstallRequest, host: Host): Promise<Verdict> {
     operations: [manager.install(choices, request.options, despite)],
     async after(now, results) {
       const [judged, fresh] = await readCurrent(request, now);
-      const changes = movedPackages(database, fresh);
+      const changes = { ...movedPackages(database, fresh), ...restartedServices(manager, results) };
       const problems = problemsOf(judged, choices, fresh, now);
       const trouble = failureOf(results);
       if (trouble !== undefined) problems.push(`${manager.name} failed: ${trouble}`);

@@ -7,7 +7,7 @@ import { removedPackages } from './things.js';
 import { cannot, change, failed, failureOf, right, succeeded, type Verdict } from '../../api/verdict.js';
 import { lockTimeout, requireAble } from './arguments.js';
 import { isHeld } from './holds.js';
-import { meaningsOf, movedPackages, versionsOf, type Database } from './current.js';
+import { meaningsOf, movedPackages, restartedServices, versionsOf, type Database } from './current.js';
 import { satisfies } from './version.js';
 import {
   describePackage,
@@ -61,7 +61,7 @@ const removal = (name: string, summary: string, purge: boolean): StateDefinition
     name,
     summary,
     example: `old mailers:\n  ${name}:\n    - pkgs: [exim4, sendmail]\n`,
-    platforms: ['posix'],
+    platforms: ['posix'], feature: 'packages',
     effects: 'commands',
     schema: z.strictObject({
       name: z.string().describe('The package.'),
@@ -143,7 +143,7 @@ async function check(removal: Removal, host: Host): Promise<Verdict> {
     operations: [manager.remove(going, terms)],
     async after(now, results) {
       const after = await present(removal, now);
-      const changes = movedPackages(before, after);
+      const changes = { ...movedPackages(before, after), ...restartedServices(manager, results) };
       const problems = unwanted(removal, after, now).map(
         (desired) => `${describePackage(desired)} is still there.`,
       );

@@ -6,14 +6,14 @@ import { change, failed, failureOf, right, succeeded, type Verdict } from '../..
 import { listArguments, installOptionsOf, requireAble, type InstallOptions } from './arguments.js';
 import { checkRequest } from './installation.js';
 import { withLists } from './lists.js';
-import { movedPackages, plannedChanges } from './current.js';
+import { movedPackages, plannedChanges, restartedServices } from './current.js';
 import { desiredPackagesOf } from './desired.js';
 
 export const pkgUptodate = defineState({
   name: 'pkg.uptodate',
   summary: 'The package manager has no upgrade left to make. Held packages stay as they are.',
   example: 'all upgrades:\n  pkg.uptodate:\n    - refresh: true\n',
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'packages',
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('Only a label.'),
@@ -57,14 +57,15 @@ async function plan(options: InstallOptions, host: Host): Promise<Verdict> {
     ),
     operations: [manager.upgradeAll(options)],
     async after(now, results) {
-      const changes = movedPackages(before, await now.packages().installed());
+      const moved = movedPackages(before, await now.packages().installed());
+      const changes = { ...moved, ...restartedServices(manager, results) };
       const trouble = failureOf(results);
       if (trouble !== undefined) return failed(`${manager.name} failed: ${trouble}`, changes);
       // Only planned upgrades count as left over. An upgrade may add a repository, which then offers further ones.
       const left = [...(await now.packages().upgrades(options))].filter(
         ([name, to]) => upgrades.get(name) === to,
       );
-      if (left.length === 0) return succeeded(`upgraded ${counted(Object.keys(changes).length)}`, changes);
+      if (left.length === 0) return succeeded(`upgraded ${counted(Object.keys(moved).length)}`, changes);
       return failed(`${manager.name} did not upgrade ${left.map(([name]) => name).join(', ')}.`, changes);
     },
   });

@@ -3,6 +3,7 @@ import type { PackageManager } from '../../../platform/api/packages.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { lockTimeout } from '../pkg/arguments.js';
 import { ArgumentError } from '../../api/state.js';
+import type { ApkKey } from './apk.js';
 import { lineEntries } from './apt-entries.js';
 import { keyArguments, type SigningKey } from './key.js';
 
@@ -101,6 +102,7 @@ export interface Repository extends Omit<Written, 'enabled'> {
   readonly enabled: boolean;
   readonly comment?: string;
   readonly key?: SigningKey;
+  readonly apkKey?: ApkKey;
   readonly settings: Readonly<Record<string, string | boolean | undefined>>;
 }
 
@@ -131,6 +133,7 @@ const FOREIGN: Record<PackageManager['name'], readonly string[]> = {
   yum: [...APT_ONLY, 'gpgautoimport'],
   zypper: APT_ONLY,
   pacman: [...APT_ONLY, ...RPM_ONLY, 'gpgautoimport', 'file', 'clean_file'],
+  apk: [...APT_ONLY, ...RPM_ONLY, 'gpgautoimport', 'file', 'clean_file', 'mirrorlist', 'key_text', 'keyid', 'keyserver'],
 };
 
 /** Throws if the step was written for another package manager. */

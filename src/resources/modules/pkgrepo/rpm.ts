@@ -2,6 +2,7 @@ import type { Host } from '../../../platform/api/host.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { editFile } from '../../files/edit/index.js';
 import type { Repository } from './arguments.js';
+import { correctOverrides, overridesOf } from './dnf-overrides.js';
 import { filesIn, holdsSecret, removal, takingOut, textsOf } from './files.js';
 import { keyFile } from './key.js';
 import type { Parts } from './parts.js';
@@ -46,8 +47,9 @@ export async function rpmManaged(repository: Repository, host: Host): Promise<Pa
   if (file !== undefined && !file.endsWith('.repo'))
     throw new HostError(`${file} would not be read. Its name must end in .repo.`);
   const keyPath = keyPathOf(id);
-  const [texts, keyring] = await Promise.all([
+  const [texts, overrides, keyring] = await Promise.all([
     filesWith(id, host),
+    host.packages().name === 'dnf' ? overridesOf(id, host) : [],
     key && host.query(['rpm', '-q', 'gpg-pubkey', '--qf', '%{VERSION}\\n']),
     key && host.read(keyPath),
   ]);
@@ -68,14 +70,15 @@ export async function rpmManaged(repository: Repository, host: Host): Promise<Pa
     const kept = clean ? (sectionIn(text, id) ?? '') : text;
     return withSection(kept, id, settings, { equals: '=', comment });
   });
-  if (!key) return [[name, edited]];
+  const entries: Parts = [[name, edited], ...(await correctOverrides(id, settings, overrides, host))];
+  if (!key) return entries;
   const [written, keys] = await keyFile(key, keyPath, host);
   const known = keyring?.stdout.toUpperCase().match(/^[\dA-F]{8,}$/gm) ?? [];
   const trusted = trusting(keys, known, written, () => [['rpm', '--import', keyPath]]);
   return [
     [keyPath, written],
     ["rpm's keys", trusted],
-    [name, edited],
+    ...entries,
   ];
 }
 

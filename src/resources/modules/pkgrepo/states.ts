@@ -4,6 +4,7 @@ import { HostError } from '../../../platform/api/probe.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { lineEntries } from './apt-entries.js';
 import { presentThing, type Thing } from '../../api/things.js';
+import { apkAbsent, apkManaged, prepareApkKey } from './apk.js';
 import { aptAbsent, aptManaged } from './apt.js';
 import {
   managedSchema,
@@ -24,8 +25,9 @@ const MANAGED = {
   yum: rpmManaged,
   zypper: rpmManaged,
   pacman: pacmanManaged,
+  apk: apkManaged,
 };
-const ABSENT = { dnf: rpmAbsent, yum: rpmAbsent, zypper: rpmAbsent, pacman: pacmanAbsent };
+const ABSENT = { dnf: rpmAbsent, yum: rpmAbsent, zypper: rpmAbsent, pacman: pacmanAbsent, apk: apkAbsent };
 
 function absentParts(args: Parameters<typeof aptAbsent>[0], host: Host): Promise<Parts> {
   const { name } = host.packages();
@@ -98,7 +100,7 @@ export const pkgrepoManaged = defineState({
     - file: /etc/apt/sources.list.d/shop.list
     - key_url: https://packages.example.org/key.asc
 `,
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'packages',
   effects: 'files-and-commands',
   schema: managedSchema,
   async prepare(args, tree): Promise<Repository> {
@@ -116,13 +118,14 @@ export const pkgrepoManaged = defineState({
       family !== 'RedHat' &&
       gpgkey !== undefined &&
       !(family === 'Suse' && /[ $]/.test(gpgkey));
+    const keyUrl = args.key_url ?? (isKeyUrl ? gpgkey : undefined);
     return {
       ...args,
       ppa,
       enabled: enabled ?? !disabled,
       comment: family === 'RedHat' || family === 'Suse' ? comments : (comments ?? humanname),
       gpgkey: isKeyUrl ? undefined : gpgkey,
-      key: await prepareKey({ ...args, key_url: args.key_url ?? (isKeyUrl ? gpgkey : undefined) }, ppa, tree),
+      ...(family === 'Alpine' ? { apkKey: keyUrl === undefined ? undefined : await prepareApkKey(keyUrl, tree) } : { key: await prepareKey({ ...args, key_url: keyUrl }, ppa, tree) }),
       settings: settingsIn(args),
     };
   },
@@ -155,7 +158,7 @@ export const pkgrepoAbsent = defineState({
   name: 'pkgrepo.absent',
   summary: 'The package manager does not know a repository. A key file that tssh named for it goes too.',
   example: 'deb https://packages.example.org/debian oldstable main: pkgrepo.absent\n',
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'packages',
   effects: 'files-and-commands',
   schema: z.strictObject({
     ...namingArguments,

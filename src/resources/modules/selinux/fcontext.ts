@@ -72,7 +72,7 @@ export const fcontextPresent = defineState({
   name: 'selinux.fcontext_policy_present',
   summary: 'The SELinux policy has a rule that gives these paths a label. It relabels no file.',
   example: "'/srv/shop(/.*)?':\n  selinux.fcontext_policy_present:\n    - sel_type: httpd_sys_content_t\n",
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'linux',
   effects: 'commands',
   schema: schema.extend({ sel_type: sel_type.describe('The type of the label, or `<<none>>`.') }),
   owns: (rule) => {
@@ -116,7 +116,7 @@ export const fcontextAbsent = defineState({
   name: 'selinux.fcontext_policy_absent',
   summary: 'The SELinux policy has no rule for these paths, or none with the given label.',
   example: "'/srv/old(/.*)?':\n  selinux.fcontext_policy_absent: []\n",
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'linux',
   effects: 'commands',
   schema,
   pruning: { takes: ['filetype'], check: checkLocalRule },

@@ -24,7 +24,7 @@ export const serviceDead = defineState({
   name: 'service.dead',
   summary: 'Its manager says that a service is stopped, or the host has no such service.',
   example: 'apache2:\n  service.dead:\n    - enable: false\n',
-  platforms: ['posix', 'windows'],
+  platforms: ['posix', 'windows'], feature: 'services',
   effects: 'commands',
   schema,
   owns: ({ name, user, enable }) => serviceThings({ name, user }, { running: false, enabled: enable }),

@@ -29,7 +29,7 @@ export const userAbsent = defineState({
   name: 'user.absent',
   summary: 'The host has no such user.',
   example: 'intern:\n  user.absent:\n    - purge: true\n',
-  platforms: ['posix'],
+  platforms: ['posix'], feature: 'accounts',
   effects: 'commands',
   schema: z.strictObject({
     name: newName.describe('The login name.'),
