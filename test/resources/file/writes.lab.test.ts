@@ -18,7 +18,7 @@ const ODD_NAMES = [
 ];
 const managed = (args, comment?) => ['file.managed', args, comment];
 
-describe.each(KINDS)('on %s', (kind) => {
+describe.each([...KINDS, 'debian13', 'uutils'])('on %s', (kind) => {
   let host, stage;
   beforeAll(async () => {
     host = await startHost(kind);
@@ -167,7 +167,7 @@ describe.each(KINDS)('on %s', (kind) => {
     expect(host.sh('cd /srv/p; cat shared closed; stat -c %u shared')).toBe('new\nold\n0\n');
   });
 
-  if (kind !== 'debian') return;
+  if (kind === 'busybox') return;
 
   test('through sudo, an ACL and other attributes are kept', async () => {
     host.sh(`echo old >/srv/acl; chmod 640 /srv/acl; setfacl -m u:plain:rw /srv/acl
