@@ -6,7 +6,11 @@ const FREEBSD = { ...linux('FreeBSD'), kernel: 'FreeBSD' };
 const MACOS = { ...linux('MacOS'), kernel: 'Darwin' };
 
 test.each([
-  ['a: pkg.installed', FREEBSD, /main.sls:1.*pkg.installed does not work on this host.*"FreeBSD", with pkg\./],
+  [
+    'a: pkg.installed',
+    FREEBSD,
+    /main.sls:1.*pkg.installed does not work on this host.*"FreeBSD", with pkg\./,
+  ],
   ['a: pkgrepo.absent', linux('Void'), /apk, and this host is "Void"\./],
   ['a: service.running', MACOS, /"MacOS", with launchd/],
   ['a: service.dead', linux('Void'), /"Void", with the init "unknown"/],

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { startHost, startRelay } from '../lab/index.js';
 import { counted, paused, remains, run, SHELLS, stageOn } from './stage.js';
 
-describe.each(['debian', 'busybox', 'uutils', 'bsd'])('a bad connection to %s', (kind) => {
+describe.each(['debian', 'busybox', 'debian13', 'uutils', 'bsd'])('a bad connection to %s', (kind) => {
   let host;
   beforeAll(async () => {
     host = await startHost(kind);

@@ -119,6 +119,8 @@ export const environFunctions = (minion: Minion): PyFunction[] => [
 function versionOrderOf({ facts }: Minion): VersionOrder {
   if (!facts) throw new NeedsFacts();
   if (whyLacking('packages', facts) !== undefined || facts.os_family === undefined)
-    throw new PyError(`pkg.version_cmp does not know how the system ${JSON.stringify(facts.os ?? '')} orders versions.`);
+    throw new PyError(
+      `pkg.version_cmp does not know how the system ${JSON.stringify(facts.os ?? '')} orders versions.`,
+    );
   return packagesOf(facts).order;
 }

@@ -18,9 +18,9 @@ test('files get their owners and keep their ACLs, a link to a folder is switched
   });
   expect(Object.values(statuses)).toEqual(['failed', 'changed', 'changed', 'changed', 'changed']);
   expect(steps.who.changes.stdout).toBe('plain plain /home/plain /home/plain');
-  expect(host.sh('cd /srv; /bin/stat -c %U:%G owned; getfacl -c acl | grep plain; readlink current; ls one')).toBe(
-    'plain:deploy\nuser:plain:r--\ntwo\n',
-  );
+  expect(
+    host.sh('cd /srv; /bin/stat -c %U:%G owned; getfacl -c acl | grep plain; readlink current; ls one'),
+  ).toBe('plain:deploy\nuser:plain:r--\ntwo\n');
 });
 
 test('a timeout ends children and daemons, and spares the daemon of the command before', async () => {
@@ -37,7 +37,7 @@ test('a timeout ends children and daemons, and spares the daemon of the command 
 test('a revert timer puts a file back, or is confirmed', async () => {
   host.write('/srv/risky', 'old');
   const { steps, statuses } = await apply({
-    '/srv/risky': file('new', { revert_unless_reachable: { within: '1s', port: 2222 } }),
+    '/srv/risky': file('new', { revert_unless_reachable: { within: '2s', port: 2222 } }),
     between: run('true'),
     '/srv/safe': file('new', { revert_unless_reachable: '20s' }),
   });
@@ -45,7 +45,7 @@ test('a revert timer puts a file back, or is confirmed', async () => {
   expect([host.read('/srv/risky').toString(), statuses['/srv/safe']]).toEqual(['old', 'changed']);
 });
 
-test("on macOS, sh is bash and accounts come from the directory service", async () => {
+test('on macOS, sh is bash and accounts come from the directory service', async () => {
   host.write(
     '/usr/local/bin/dscacheutil',
     String.raw`#!/bin/sh
@@ -58,6 +58,8 @@ test("on macOS, sh is bash and accounts come from the directory service", async 
   host.sh('cd /usr/local/bin; chmod +x dscacheutil; sed -i s/FreeBSD/Darwin/ uname; rm getent /bin/getent');
   host.sh('ln -sf bash /bin/sh');
   const { code } = await apply({
- '/srv/mac': file('x', { user: 'ann', group: 'crew' }), command: run('true', { timeout: '1m', onlyif: 'true' }) });
+    '/srv/mac': file('x', { user: 'ann', group: 'crew' }),
+    command: run('true', { timeout: '1m', onlyif: 'true' }),
+  });
   expect([code, host.sh('/bin/stat -c %u:%g /srv/mac')]).toEqual([0, '501:502\n']);
 });

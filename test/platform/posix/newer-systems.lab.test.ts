@@ -10,13 +10,23 @@ const [debian13, uutils] = await Promise.all([startHost('debian13'), startHost('
 /** Pings one machine under several names, each with its own settings. */
 async function ping(host, names: Record<string, object>) {
   const hosts = Object.entries(names).map(([name, own]) => [name, { ...host.settings(), ...own }]);
-  const project = makeProject({ 'inventory/hosts.yaml': JSON.stringify({ hosts: Object.fromEntries(hosts) }) });
+  const project = makeProject({
+    'inventory/hosts.yaml': JSON.stringify({ hosts: Object.fromEntries(hosts) }),
+  });
   return (await project.tssh(['ping', '*', '--json'])).json.hosts;
 }
 
 test('OpenSSH 10 is reached over both transports, also where it requires a post-quantum exchange', async () => {
-  const { port } = startSshd(debian13, ['KexAlgorithms mlkem768x25519-sha256,sntrup761x25519-sha512@openssh.com']);
-  expect(await ping(debian13, { ssh2: { transport: 'ssh2' }, openssh: { transport: 'openssh' }, strict: { port } })).toMatchObject({
+  const { port } = startSshd(debian13, [
+    'KexAlgorithms mlkem768x25519-sha256,sntrup761x25519-sha512@openssh.com',
+  ]);
+  expect(
+    await ping(debian13, {
+      ssh2: { transport: 'ssh2' },
+      openssh: { transport: 'openssh' },
+      strict: { port },
+    }),
+  ).toMatchObject({
     ssh2: { status: 'ok' },
     openssh: { status: 'ok' },
     strict: { status: 'ok', transport: { name: 'openssh' } },
@@ -87,9 +97,14 @@ test('behind ssh.socket, a wrong Port is reverted and a right one opens', async 
     [CONFIG]: file(`Port ${port}`, { revert_unless_reachable: { within, port: 2222 } }),
     ssh: { 'service.running': { watch: [CONFIG] } },
   });
-  const ports = () => [...new Set(uutils.sh('systemctl show -p Listen ssh.socket').match(/\d+(?= \(Stream)/g))];
+  const ports = () => [
+    ...new Set(uutils.sh('systemctl show -p Listen ssh.socket').match(/\d+(?= \(Stream)/g)),
+  ];
   const wrong = await stageOn(uutils).apply(move(2223, '2s'));
-  expect([wrong.steps[CONFIG].comment, ports()]).toEqual([expect.stringMatching(/^The host reverted/), ['22']]);
+  expect([wrong.steps[CONFIG].comment, ports()]).toEqual([
+    expect.stringMatching(/^The host reverted/),
+    ['22'],
+  ]);
   const right = await stageOn(uutils).apply(move(2222, '20s'));
   expect([right.code, ports()]).toEqual([0, ['2222']]);
 });

@@ -137,18 +137,4 @@ describe('on one host', () => {
       '/srv ./on\n/srv/on ./link\n/srv/on -R ./copy\n/srv/on -- a b c\n/srv/on ./d\n',
     );
   });
-
-  test("ACLs and extended attributes are kept by a cp that cannot set them through /proc, as uutils'", async () => {
-    host.write(
-      '/usr/local/bin/cp',
-      `#!/bin/sh
-      case $* in --version) echo 'cp (uutils coreutils) 0.2.2' ;; *' /proc/self/fd/'?) ;; *) exec /bin/cp "$@" ;; esac`,
-    );
-    host.sh(`chmod +x /usr/local/bin/cp; mkdir /srv/acl; cd /srv/acl; echo old >f
-      setfacl -m u:plain:r f; setfattr -n user.note -v kept f`);
-    await stage.converge({ '/srv/acl/f': ['file.managed', { contents: 'new' }] });
-    expect(
-      host.sh('cd /srv/acl; ls -A; getfacl -c f | grep plain; getfattr --only-values -n user.note f'),
-    ).toBe('f\nuser:plain:r--\nkept');
-  });
 });

@@ -171,8 +171,9 @@ describe.each([...KINDS, 'debian13', 'uutils'])('on %s', (kind) => {
 
   test('through sudo, an ACL and other attributes are kept', async () => {
     host.sh(`echo old >/srv/acl; chmod 640 /srv/acl; setfacl -m u:plain:rw /srv/acl
+      setfattr -n user.note -v kept /srv/acl
       mkdir /srv/inherit; echo old >/srv/inherit/bare; setfacl -d -m u:plain:rw /srv/inherit`);
-    const access = () => host.sh('getfacl -p /srv/acl /srv/inherit/bare');
+    const access = () => host.sh('getfacl -p /srv/acl /srv/inherit/bare; getfattr -n user.note /srv/acl');
     const before = access();
     await stageOn(host, { ...host.settings('deploy'), sudo: true }).converge({
       '/srv/acl': managed({ contents: 'new' }),

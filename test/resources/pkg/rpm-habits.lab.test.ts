@@ -45,7 +45,10 @@ newer: { pkg.removed: { name: kernel, version: 6 } }
 test("dnf 5's overrides are corrected, and a repository to leave out may be absent", async () => {
   const { host, apply } = await stageFor('dnf', versions('tool', '1-1'));
   // dnf 4 stands in, and this makes it refuse an absent repository as dnf 5 does.
-  host.write('/usr/local/sbin/dnf', '#!/bin/sh\ncase $* in *--disablerepo=*absent*) exit 2 ;; esac\nexec /usr/bin/dnf "$@"\n');
+  host.write(
+    '/usr/local/sbin/dnf',
+    '#!/bin/sh\ncase $* in *--disablerepo=*absent*) exit 2 ;; esac\nexec /usr/bin/dnf "$@"\n',
+  );
   host.sh('cd /usr/local/sbin; chmod +x dnf; ln -s dnf dnf5');
   const OVERRIDE = '/etc/dnf/repos.override.d/99-config_manager.repo';
   host.write(OVERRIDE, '[lab]\nenabled=0\n');
@@ -57,7 +60,9 @@ tool: { pkg.installed: { disablerepo: absent } }
 `);
   expect(statuses).toEqual({ lab: 'changed', costly: 'failed', tool: 'changed' });
   expect(host.read(OVERRIDE).toString()).toBe('[lab]\nenabled=1\n');
-  expect(steps.costly.comment).toContain('[*] in /usr/share/dnf5/repos.override.d/10-all.repo overrides "cost"');
+  expect(steps.costly.comment).toContain(
+    '[*] in /usr/share/dnf5/repos.override.d/10-all.repo overrides "cost"',
+  );
 });
 
 test('dnf takes a package from a repository that is switched off, if the step names it', async () => {

@@ -9,7 +9,10 @@ host.write('/etc/os-release', 'NAME="Alpine Linux"\nID=alpine\n');
 const { apply, project } = sceneOn(host);
 
 test('repositories are added, switched and removed, and a key keeps its name', async () => {
-  const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).publicKey.export({ type: 'spki', format: 'pem' });
+  const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).publicKey.export({
+    type: 'spki',
+    format: 'pem',
+  });
   project.write('states/shop-1a2b.pub', key);
   project.write('states/junk.pub', '<html>');
   host.write('/etc/apk/repositories', '/srv/v3/main\n#/srv/v3/community\n/srv/edge/testing\n');

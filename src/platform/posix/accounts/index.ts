@@ -70,17 +70,19 @@ const guarded = (edit: AccountEdit, run: RunCommand): RunCommand =>
 export function accountManager(ask: Ask, facts: Facts): AccountManager {
   requireFeature('accounts', facts);
   return {
-  credentials: (key) => ask({ probe: credentials, key }),
-  groupsOf: (key) => ask({ probe: memberships, key }),
-  async operations(edits) {
-    const [shadow, busybox] = await Promise.all(
-      ['usermod', 'busybox'].map((key) => ask({ probe: program, key })),
-    );
-    if (shadow || busybox)
-      return edits.map((edit) => guarded(edit, keepingGroup(edit, shadow ? shadowCommand : busyboxCommand)));
-    throw new HostError(
-      'The host has neither "usermod" nor busybox. Install shadow\'s tools (passwd, shadow-utils) in an earlier step.',
-    );
-  },
-};
+    credentials: (key) => ask({ probe: credentials, key }),
+    groupsOf: (key) => ask({ probe: memberships, key }),
+    async operations(edits) {
+      const [shadow, busybox] = await Promise.all(
+        ['usermod', 'busybox'].map((key) => ask({ probe: program, key })),
+      );
+      if (shadow || busybox)
+        return edits.map((edit) =>
+          guarded(edit, keepingGroup(edit, shadow ? shadowCommand : busyboxCommand)),
+        );
+      throw new HostError(
+        'The host has neither "usermod" nor busybox. Install shadow\'s tools (passwd, shadow-utils) in an earlier step.',
+      );
+    },
+  };
 }

@@ -60,6 +60,7 @@ export function shadowCommand(edit: AccountEdit): RunCommand {
     return { kind: 'run', command: [...programFor(edit), '--', 'group' in edit ? edit.group : edit.name] };
   if (edit.hash === '') return { kind: 'run', command: ['passwd', '-d', '--', edit.name] };
   // Recent versions of chpasswd refuse most marks of a locked password, such as "!!". They are no secret.
-  if (/^[!*x][!*A-Z]{0,7}$/.test(edit.hash)) return { kind: 'run', command: ['usermod', '-p', edit.hash, '--', edit.name] };
+  if (/^[!*x][!*A-Z]{0,7}$/.test(edit.hash))
+    return { kind: 'run', command: ['usermod', '-p', edit.hash, '--', edit.name] };
   return { kind: 'run', command: ['chpasswd', '-e'], stdin: `${edit.name}:${edit.hash}\n`, varies: true };
 }

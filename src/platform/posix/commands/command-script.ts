@@ -46,7 +46,9 @@ export function launchOf(command: Command, { facts, identity }: ShellLogin): Lau
   ];
   return {
     launcher:
-      runAs === undefined ? [shell] : ['sh', '-c', AS_USER, 'tssh', runAs, shell, String(identity.uid), facts.kernel as string],
+      runAs === undefined
+        ? [shell]
+        : ['sh', '-c', AS_USER, 'tssh', runAs, shell, String(identity.uid), facts.kernel as string],
     script: quote(`{\n${lines.join('\n')}\n}`),
   };
 }

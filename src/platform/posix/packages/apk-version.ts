@@ -32,7 +32,8 @@ function compareTokens(left: Token, right: Token): number {
   if (left.kind === 'suffix') return Math.sign(SUFFIXES.indexOf(left.text) - SUFFIXES.indexOf(right.text));
   // After a dot, a leading zero makes both numbers fractions: 1.02 is older than 1.1.
   const isFraction = left.text.startsWith('.0') || right.text.startsWith('.0');
-  if (isFraction || left.kind === 'letter' || left.kind === 'hash') return compareTexts(left.text, right.text);
+  if (isFraction || left.kind === 'letter' || left.kind === 'hash')
+    return compareTexts(left.text, right.text);
   return compareRuns(left.text.replace(/^\D+/, ''), right.text.replace(/^\D+/, ''));
 }
 

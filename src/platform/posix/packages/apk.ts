@@ -1,5 +1,11 @@
 import type { RunCommand } from '../../api/operation.js';
-import type { InstalledPackage, PackageManager, PackageOffer, PackageRequest, Terms } from '../../api/packages.js';
+import type {
+  InstalledPackage,
+  PackageManager,
+  PackageOffer,
+  PackageRequest,
+  Terms,
+} from '../../api/packages.js';
 import { HostError, type Ask, type Probe } from '../../api/probe.js';
 import { newestFirst } from '../../api/versions.js';
 import { queryOutput, queryScript, successfulOutput } from '../commands/query.js';
@@ -56,7 +62,8 @@ const policies = listProbe<ReadonlyMap<string, readonly string[]>>({
 });
 
 const providers: Probe<boolean> = {
-  script: (names) => names.map((name) => queryScript(query('search', '-q', '--exact', '--', name))).join('\n'),
+  script: (names) =>
+    names.map((name) => queryScript(query('search', '-q', '--exact', '--', name))).join('\n'),
   parse: (printed, names) => names.map((_, index) => queryOutput(printed, index).stdout.trim() !== ''),
 };
 
@@ -70,7 +77,11 @@ const upgrades = listProbe({
     ),
 });
 
-const lastRefresh = lastRefreshProbe(STAMP, ['/etc/apk/repositories', '/etc/apk/repositories.d', '/etc/apk/keys']);
+const lastRefresh = lastRefreshProbe(STAMP, [
+  '/etc/apk/repositories',
+  '/etc/apk/repositories.d',
+  '/etc/apk/keys',
+]);
 
 const packageFile = fileProbe([
   ...['sh', '-c', `tar -xzOf "$1" .PKGINFO | sed -n 's/^pkgname = //p; s/^pkgver = //p' | tr '\\n' ' '`],
@@ -124,15 +135,21 @@ export function apk(ask: Ask): PackageManager {
     },
     upgradeOf: async (name, where) => (await offer(name, where))?.candidate,
     upgrades(terms) {
-      if (terms?.from !== undefined) throw new HostError('apk upgrades from all repositories. Remove "fromrepo".');
+      if (terms?.from !== undefined)
+        throw new HostError('apk upgrades from all repositories. Remove "fromrepo".');
       return ask({ probe: upgrades, key: listKey('') });
     },
     inspect: async (path) => packageIn(path, await ask({ probe: packageFile, key: path })),
     lastRefresh: () => ask({ probe: lastRefresh, key: '' }),
-    refresh: (terms = {}) => ({ ...run(terms, { steps: [['apk_update']], stamp: STAMP }), milestone: REFRESHED }),
+    refresh: (terms = {}) => ({
+      ...run(terms, { steps: [['apk_update']], stamp: STAMP }),
+      milestone: REFRESHED,
+    }),
     install(packages, terms, despite = []) {
       // Asking for a version or a file pins the package, so the pin is taken off again.
-      const pinned = packages.filter(({ name, version, file }) => (version ?? file) && !despite.includes(name));
+      const pinned = packages.filter(
+        ({ name, version, file }) => (version ?? file) && !despite.includes(name),
+      );
       return run(terms, {
         steps: [
           bring(terms, 'add', '--', ...packages.map((request) => wordFor(request, terms))),
@@ -145,7 +162,9 @@ export function apk(ask: Ask): PackageManager {
     remove(packages, terms) {
       const names = packages.map(({ name }) => name);
       const remove = ['apk', 'del', '--rdepends', ...(terms.purge ? ['--purge'] : []), '--', ...names];
-      return run(terms, { steps: terms.keepsDependencies ? [['apk_keep_dependencies', ...names], remove] : [remove] });
+      return run(terms, {
+        steps: terms.keepsDependencies ? [['apk_keep_dependencies', ...names], remove] : [remove],
+      });
     },
     hold: (names, terms) => run(terms, { steps: [['apk_hold', ...names]] }),
     release: (names, terms) => run(terms, { steps: [['apk_unhold', ...names]] }),

@@ -104,7 +104,9 @@ const mark = (how: string, names: Argv): Argv => ['apt-mark', how, ...names];
 /** needrestart, which apt runs last, prints each restart's command under this heading, and then what it left alone. */
 function restartedIn(stdout: string): string[] {
   const commands = /^Restarting services\.\.\.\r?\n((?:\r?\n)?(?: .*\r?\n)*)/m.exec(stdout)?.[1] ?? '';
-  return commands.match(/(?<=^ systemctl restart(?: \S+)* )\S+|(?<=^ service )\S+|(?<=restart\.d\/)\S+/gm) ?? [];
+  return (
+    commands.match(/(?<=^ systemctl restart(?: \S+)* )\S+|(?<=^ service )\S+|(?<=restart\.d\/)\S+/gm) ?? []
+  );
 }
 
 export function apt(ask: Ask, { osarch }: Facts): PackageManager {

@@ -68,16 +68,20 @@ function probesOf(program: Program): Probes & { readonly stamp: string } {
       },
     }),
     // dnf 5's "provides" needs the file lists, which a refresh does not fetch. yum has no "repoquery".
-    providers: program === 'dnf' ? listProbe({
-      functions,
-      argv: (names, where) => cached(where, 'repoquery', `--whatprovides=${names.join(',')}`, '--provides'),
-      read: (stdout) => (name) => stdout.split('\n').some((line) => line.split(' ')[0] === name),
-    }) : listProbe({
-      argv: (names, where) => cached(where, 'provides', ...names),
-      answers: ({ stderr }) => /no match/i.test(stderr),
-      read: (stdout) => (name) =>
-        [...stdout.matchAll(/^(?:Provide|Other) *: (\S+)/gm)].some(([, provided]) => provided === name),
-    }),
+    providers:
+      program === 'dnf'
+        ? listProbe({
+            functions,
+            argv: (names, where) =>
+              cached(where, 'repoquery', `--whatprovides=${names.join(',')}`, '--provides'),
+            read: (stdout) => (name) => stdout.split('\n').some((line) => line.split(' ')[0] === name),
+          })
+        : listProbe({
+            argv: (names, where) => cached(where, 'provides', ...names),
+            answers: ({ stderr }) => /no match/i.test(stderr),
+            read: (stdout) => (name) =>
+              [...stdout.matchAll(/^(?:Provide|Other) *: (\S+)/gm)].some(([, provided]) => provided === name),
+          }),
     upgrades: listProbe({
       functions,
       argv: (_, where) => cached(where, 'check-update'),

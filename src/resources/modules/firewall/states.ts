@@ -45,7 +45,12 @@ function ruleThings(rule: Rule): Thing[] {
   ];
 }
 
-const COMMON = { platforms: ['posix'], feature: 'linux', effects: 'files-and-commands', revertible: REVERTIBLE } as const;
+const COMMON = {
+  platforms: ['posix'],
+  feature: 'linux',
+  effects: 'files-and-commands',
+  revertible: REVERTIBLE,
+} as const;
 const label = z.string().describe('Only a label.');
 
 export const firewallRule = defineState({

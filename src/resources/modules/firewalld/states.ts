@@ -114,7 +114,12 @@ async function zoneEdit(args: Arguments, host: Host): Promise<Edit> {
   );
 }
 
-const COMMON = { platforms: ['posix'], feature: 'linux', effects: 'commands', revertible: REVERTIBLE } as const;
+const COMMON = {
+  platforms: ['posix'],
+  feature: 'linux',
+  effects: 'commands',
+  revertible: REVERTIBLE,
+} as const;
 
 export const firewalldPresent = defineState({
   ...COMMON,

@@ -8,7 +8,8 @@ export const groupAbsent = defineState({
   name: 'group.absent',
   summary: "The host has no such group. A user's primary group can't be removed.",
   example: 'contractors:\n  group.absent: []\n',
-  platforms: ['posix'], feature: 'accounts',
+  platforms: ['posix'],
+  feature: 'accounts',
   effects: 'commands',
   schema: z.strictObject({ name: newName.describe('The group.') }),
   pruning: {

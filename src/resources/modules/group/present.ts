@@ -62,7 +62,8 @@ export const groupPresent = defineState({
   name: 'group.present',
   summary: 'A group exists, with this number and these members.',
   example: 'operators:\n  group.present:\n    - gid: 2000\n    - addusers: [deploy]\n',
-  platforms: ['posix'], feature: 'accounts',
+  platforms: ['posix'],
+  feature: 'accounts',
   effects: 'commands',
   schema,
   prepare(args) {

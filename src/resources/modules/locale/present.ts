@@ -33,7 +33,8 @@ export const localePresent = defineState({
   name: 'locale.present',
   summary: 'A locale is available, generated if need be.',
   example: 'de_DE.UTF-8:\n  locale.present: []\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'files-and-commands',
   schema: z.strictObject({
     name: z

@@ -14,7 +14,8 @@ export const localeSystem = defineState({
   name: 'locale.system',
   summary: "The host's default locale, `LANG`, is this one. It must be available.",
   example: 'C.UTF-8:\n  locale.system: []\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'files',
   schema: z.strictObject({
     name: z

@@ -115,7 +115,8 @@ export const mountMounted = defineState({
   summary: 'A file system is mounted with these options, now and after a reboot.',
   example:
     '/srv/data:\n  mount.mounted:\n    - device: LABEL=data\n    - fstype: ext4\n    - opts: noatime\n    - mkmnt: true\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'files-and-commands',
   schema,
   prepare: (args): Arguments => ({
@@ -150,7 +151,8 @@ export const mountUnmounted = defineState({
   name: 'mount.unmounted',
   summary: 'Nothing is mounted at a path.',
   example: '/mnt/old:\n  mount.unmounted:\n    - persist: true\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'files-and-commands',
   schema: z.strictObject({
     name,

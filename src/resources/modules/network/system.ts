@@ -51,7 +51,8 @@ export const networkSystem = defineState({
   name: 'network.system',
   summary: 'The host has this host name.',
   example: 'host name:\n  network.system:\n    - hostname: web1\n    - apply_hostname: true\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'files-and-commands',
   schema: z.strictObject({
     name: z.string().describe('Not used.'),

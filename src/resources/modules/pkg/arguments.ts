@@ -17,7 +17,9 @@ export const listArguments = {
     .optional()
     .describe('`false` never refreshes the package lists. `true` also does it to look for newer versions.'),
   cache_valid_time: duration.optional().describe('Do not refresh lists that tssh refreshed this recently.'),
-  fromrepo: repositories.optional().describe('The repository to take packages from; for apt its release, for apk its tag.'),
+  fromrepo: repositories
+    .optional()
+    .describe('The repository to take packages from; for apt its release, for apk its tag.'),
   enablerepo: repositories.optional().describe('For dnf and yum: repositories to switch on for this step.'),
   disablerepo: repositories.optional().describe('For dnf and yum: repositories to leave out for this step.'),
   install_recommends: z

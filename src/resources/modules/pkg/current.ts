@@ -69,7 +69,9 @@ export function movedPackages(before: Database, after: Database): Changes {
 
 /** The services that the host restarted by itself during a transaction, as further changes. */
 export function restartedServices(manager: PackageManager, results: readonly OperationResult[]): Changes {
-  const names = results.flatMap((result) => manager.restartedIn?.(('output' in result && result.output?.stdout) || '') ?? []);
+  const names = results.flatMap(
+    (result) => manager.restartedIn?.(('output' in result && result.output?.stdout) || '') ?? [],
+  );
   return names.length > 0 ? { 'restarted services': names } : {};
 }
 

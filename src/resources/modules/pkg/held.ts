@@ -32,7 +32,8 @@ export const pkgHeld = defineState({
   name: 'pkg.held',
   summary: 'Packages are held: the package manager leaves them as they are.',
   example: 'postgresql-15: pkg.held\n',
-  platforms: ['posix'], feature: 'packages',
+  platforms: ['posix'],
+  feature: 'packages',
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),
@@ -61,7 +62,8 @@ export const pkgUnheld = defineState({
   name: 'pkg.unheld',
   summary: 'Packages are not held.',
   example: 'postgresql-15: pkg.unheld\n',
-  platforms: ['posix'], feature: 'packages',
+  platforms: ['posix'],
+  feature: 'packages',
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),

@@ -14,7 +14,14 @@ import { holdChanges, holdVerdict, isHeld } from './holds.js';
 import { withLists } from './lists.js';
 import { choose, type Choice } from './choose.js';
 import { following } from './sequence.js';
-import { movedPackages, plannedChanges, currentOf, restartedServices, type Database, type CurrentPackage } from './current.js';
+import {
+  movedPackages,
+  plannedChanges,
+  currentOf,
+  restartedServices,
+  type Database,
+  type CurrentPackage,
+} from './current.js';
 import { describePackage, type DesiredPackage } from './desired.js';
 
 /** What pkg.installed and pkg.latest ask for. */

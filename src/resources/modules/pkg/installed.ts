@@ -20,7 +20,8 @@ export const pkgInstalled = defineState({
   name: 'pkg.installed',
   summary: "Packages are installed, in a version that fits by the package manager's own rules.",
   example: 'web packages:\n  pkg.installed:\n    - pkgs:\n        - curl\n        - nginx: 1.22*\n',
-  platforms: ['posix'], feature: 'packages',
+  platforms: ['posix'],
+  feature: 'packages',
   effects: 'files-and-commands',
   schema: z.strictObject({
     name: z.string().describe('The package, or `name=version`. With rpm, also `name-version`.'),
@@ -87,7 +88,8 @@ export const pkgLatest = defineState({
   name: 'pkg.latest',
   summary: 'Packages are installed in the newest version that the package manager would take.',
   example: 'tzdata:\n  pkg.latest:\n    - cache_valid_time: 6h\n',
-  platforms: ['posix'], feature: 'packages',
+  platforms: ['posix'],
+  feature: 'packages',
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('The package.'),

@@ -61,7 +61,8 @@ const removal = (name: string, summary: string, purge: boolean): StateDefinition
     name,
     summary,
     example: `old mailers:\n  ${name}:\n    - pkgs: [exim4, sendmail]\n`,
-    platforms: ['posix'], feature: 'packages',
+    platforms: ['posix'],
+    feature: 'packages',
     effects: 'commands',
     schema: z.strictObject({
       name: z.string().describe('The package.'),

@@ -13,7 +13,8 @@ export const pkgUptodate = defineState({
   name: 'pkg.uptodate',
   summary: 'The package manager has no upgrade left to make. Held packages stay as they are.',
   example: 'all upgrades:\n  pkg.uptodate:\n    - refresh: true\n',
-  platforms: ['posix'], feature: 'packages',
+  platforms: ['posix'],
+  feature: 'packages',
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().describe('Only a label.'),

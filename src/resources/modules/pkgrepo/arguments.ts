@@ -133,7 +133,17 @@ const FOREIGN: Record<PackageManager['name'], readonly string[]> = {
   yum: [...APT_ONLY, 'gpgautoimport'],
   zypper: APT_ONLY,
   pacman: [...APT_ONLY, ...RPM_ONLY, 'gpgautoimport', 'file', 'clean_file'],
-  apk: [...APT_ONLY, ...RPM_ONLY, 'gpgautoimport', 'file', 'clean_file', 'mirrorlist', 'key_text', 'keyid', 'keyserver'],
+  apk: [
+    ...APT_ONLY,
+    ...RPM_ONLY,
+    'gpgautoimport',
+    'file',
+    'clean_file',
+    'mirrorlist',
+    'key_text',
+    'keyid',
+    'keyserver',
+  ],
 };
 
 /** Throws if the step was written for another package manager. */

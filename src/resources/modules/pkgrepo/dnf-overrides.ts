@@ -31,10 +31,17 @@ export async function overridesOf(id: string, host: Host): Promise<Override[]> {
 }
 
 /** The edits that make the last override of each setting agree with `settings`. */
-export function correctOverrides(id: string, settings: Settings, overrides: readonly Override[], host: Host): Promise<Parts> {
+export function correctOverrides(
+  id: string,
+  settings: Settings,
+  overrides: readonly Override[],
+  host: Host,
+): Promise<Parts> {
   const wrong = new Map<Override, Settings>();
   for (const [key, value] of Object.entries(settings)) {
-    const last = overrides.findLast(({ header, section }) => withSection(section, header, { [key]: null }, STYLE) !== section);
+    const last = overrides.findLast(
+      ({ header, section }) => withSection(section, header, { [key]: null }, STYLE) !== section,
+    );
     if (!last || withSection(last.section, last.header, { [key]: value }, STYLE) === last.section) continue;
     if (last.header !== id || !last.path.startsWith(OWN_FOLDER))
       throw new HostError(

@@ -75,11 +75,7 @@ export async function rpmManaged(repository: Repository, host: Host): Promise<Pa
   const [written, keys] = await keyFile(key, keyPath, host);
   const known = keyring?.stdout.toUpperCase().match(/^[\dA-F]{8,}$/gm) ?? [];
   const trusted = trusting(keys, known, written, () => [['rpm', '--import', keyPath]]);
-  return [
-    [keyPath, written],
-    ["rpm's keys", trusted],
-    ...entries,
-  ];
+  return [[keyPath, written], ["rpm's keys", trusted], ...entries];
 }
 
 export async function rpmAbsent(name: string, host: Host): Promise<Parts> {

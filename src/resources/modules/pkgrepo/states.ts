@@ -100,7 +100,8 @@ export const pkgrepoManaged = defineState({
     - file: /etc/apt/sources.list.d/shop.list
     - key_url: https://packages.example.org/key.asc
 `,
-  platforms: ['posix'], feature: 'packages',
+  platforms: ['posix'],
+  feature: 'packages',
   effects: 'files-and-commands',
   schema: managedSchema,
   async prepare(args, tree): Promise<Repository> {
@@ -125,7 +126,9 @@ export const pkgrepoManaged = defineState({
       enabled: enabled ?? !disabled,
       comment: family === 'RedHat' || family === 'Suse' ? comments : (comments ?? humanname),
       gpgkey: isKeyUrl ? undefined : gpgkey,
-      ...(family === 'Alpine' ? { apkKey: keyUrl === undefined ? undefined : await prepareApkKey(keyUrl, tree) } : { key: await prepareKey({ ...args, key_url: keyUrl }, ppa, tree) }),
+      ...(family === 'Alpine'
+        ? { apkKey: keyUrl === undefined ? undefined : await prepareApkKey(keyUrl, tree) }
+        : { key: await prepareKey({ ...args, key_url: keyUrl }, ppa, tree) }),
       settings: settingsIn(args),
     };
   },
@@ -158,7 +161,8 @@ export const pkgrepoAbsent = defineState({
   name: 'pkgrepo.absent',
   summary: 'The package manager does not know a repository. A key file that tssh named for it goes too.',
   example: 'deb https://packages.example.org/debian oldstable main: pkgrepo.absent\n',
-  platforms: ['posix'], feature: 'packages',
+  platforms: ['posix'],
+  feature: 'packages',
   effects: 'files-and-commands',
   schema: z.strictObject({
     ...namingArguments,

@@ -21,7 +21,8 @@ export const selinuxBoolean = defineState({
   name: 'selinux.boolean',
   summary: 'A boolean of the SELinux policy is on or off.',
   example: 'httpd_can_network_connect:\n  selinux.boolean:\n    - value: true\n    - persist: true\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'commands',
   schema: z.strictObject({
     name: z.string().regex(/^\w+$/, 'must be the name of a boolean').describe('The boolean.'),

@@ -14,7 +14,8 @@ export const fcontextApplied = defineState({
   name: 'selinux.fcontext_policy_applied',
   summary: 'A file has the SELinux type that the policy gives its path.',
   example: '/srv/shop:\n  selinux.fcontext_policy_applied:\n    - recursive: true\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'commands',
   schema: z.strictObject({
     name: absolutePath.describe('The file or directory.'),

@@ -25,7 +25,8 @@ export const serviceMasked = defineState({
   name: 'service.masked',
   summary: 'Nothing can start a systemd unit. One that is running is not stopped.',
   example: 'avahi-daemon:\n  service.masked: []\n',
-  platforms: ['posix'], feature: 'services',
+  platforms: ['posix'],
+  feature: 'services',
   effects: 'commands',
   schema: z.strictObject({
     name: serviceName,
@@ -40,7 +41,8 @@ export const serviceUnmasked = defineState({
   name: 'service.unmasked',
   summary: 'A service is not masked.',
   example: 'avahi-daemon:\n  service.unmasked: []\n',
-  platforms: ['posix'], feature: 'services',
+  platforms: ['posix'],
+  feature: 'services',
   effects: 'commands',
   schema: z.strictObject({
     name: serviceName,

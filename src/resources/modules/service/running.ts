@@ -17,7 +17,8 @@ export const serviceRunning = defineState({
   summary:
     'Its manager says that a service is running. Under `watch` or `listen` it is restarted or reloaded.',
   example: 'nginx:\n  service.running:\n    - enable: true\n    - reload: true\n',
-  platforms: ['posix', 'windows'], feature: 'services',
+  platforms: ['posix', 'windows'],
+  feature: 'services',
   effects: 'commands',
   loadsRequiredFiles: true,
   schema: z.strictObject({

@@ -49,7 +49,8 @@ export const sysctlPresent = defineState({
   name: 'sysctl.present',
   summary: 'A parameter of the Linux kernel has this value, now and after a reboot.',
   example: 'vm.swappiness:\n  sysctl.present:\n    - value: 10\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'files-and-commands',
   schema: z.strictObject({
     name: z

@@ -45,7 +45,8 @@ export const systemdAbsent = defineState({
   summary:
     'The file that `systemd.unit` writes is not there. A unit that has no other file is stopped and disabled first.',
   example: 'old-app.service:\n  systemd.absent: []\n',
-  platforms: ['posix'], feature: 'systemd',
+  platforms: ['posix'],
+  feature: 'systemd',
   effects: 'files-and-commands',
   schema: placeSchema,
   pruning: {

@@ -45,7 +45,8 @@ export const systemdUnit = defineState({
     'A unit or a drop-in of systemd has these settings. `systemd-analyze verify` must accept them first.',
   example:
     'backup.timer:\n  systemd.unit:\n    - sections:\n        Timer: { OnCalendar: daily }\n        Install: { WantedBy: timers.target }\n',
-  platforms: ['posix'], feature: 'systemd',
+  platforms: ['posix'],
+  feature: 'systemd',
   effects: 'files',
   schema,
   prepare(args, tree) {

@@ -64,7 +64,8 @@ export const timezoneSystem = defineState({
   name: 'timezone.system',
   summary: "The host's time zone is this one.",
   example: 'Europe/Lisbon:\n  timezone.system: []\n',
-  platforms: ['posix'], feature: 'linux',
+  platforms: ['posix'],
+  feature: 'linux',
   effects: 'files',
   schema: z.strictObject({
     name: z

@@ -29,7 +29,8 @@ export const userAbsent = defineState({
   name: 'user.absent',
   summary: 'The host has no such user.',
   example: 'intern:\n  user.absent:\n    - purge: true\n',
-  platforms: ['posix'], feature: 'accounts',
+  platforms: ['posix'],
+  feature: 'accounts',
   effects: 'commands',
   schema: z.strictObject({
     name: newName.describe('The login name.'),

@@ -14,7 +14,8 @@ export const userPresent = defineState({
   summary: 'A user exists, with these settings. What the step does not name is left as it is.',
   example:
     'deploy:\n  user.present:\n    - shell: /bin/bash\n    - groups: [www-data]\n    - remove_groups: false\n',
-  platforms: ['posix'], feature: 'accounts',
+  platforms: ['posix'],
+  feature: 'accounts',
   effects: 'files-and-commands',
   schema: userSchema,
   prepare(args) {
