@@ -55,6 +55,18 @@ test('a sudoers file that takes sudo away is removed again', async () => {
   expect([steps[path].status, host.trySh(`test -e ${path}`).code]).toEqual(['failed', 1]);
 });
 
+test('a directory that was moved is moved back, and the file that it replaced returns', async () => {
+  host.sh('echo kept >/root/taken');
+  const look = () => host.sh('cd /root; ls -A . .ssh; cat taken');
+  const before = look();
+  const { steps } = await stage.apply({
+    '/root/taken': { 'file.rename': { source: '/root/.ssh', force: true, revert_unless_reachable: '2s' } },
+  });
+  expect(steps['/root/taken'].comment).toContain('The host reverted');
+  expect(steps['/root/taken'].comment).not.toContain('While reverting');
+  expect(look()).toBe(before);
+});
+
 test('a firewall that silences the connection itself is reverted, and the run goes on', async () => {
   const relay = await startRelay(host);
   const behind = stageOn(host, { keepalive_timeout: '3s', connect_timeout: '3s' }, relay);

@@ -46,6 +46,6 @@ export const WRITING = `${joined(files, rename, write, journal, backup)}\nt_runn
 
 export const NEW_FILES = joined(newFiles);
 
-export const REVERT_TIMERS = `${joined(revertTimerControl)}\nt_revert_timer=${quote(joined(core, liveness, files, revertTimer))}`;
+export const REVERT_TIMERS = `${joined(revertTimerControl)}\nt_revert_timer=${quote(joined(core, liveness, files, rename, revertTimer))}`;
 
 export const MAINTENANCE = joined(REMOVING, maintenance);

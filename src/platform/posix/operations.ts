@@ -15,6 +15,7 @@ import {
   armCalls,
   backupCalls,
   pendingReactionCalls,
+  placeOf,
   projectLogCalls,
   reversalCalls,
 } from './state-folder/safeguards.js';
@@ -186,8 +187,6 @@ function runCall(run: RunCommand, { id, request, attempt, login }: OperationOpti
     `tssh_report ${quote(succeedsWith === 'any' ? 'any' : succeedsWith.join(' '))} ${LIMITS.commandOutputBytes + 1}`,
   ].join(' &&\n');
 }
-
-const placeOf = (path: string): string[] => [paths.dirname(path), paths.basename(path) || '.'];
 
 // Use five digits: with fewer, GNU chmod keeps a directory's setgid bit.
 export const modeOf = ({ mode }: Attributes): string => mode?.toString(8).padStart(5, '0') ?? '';

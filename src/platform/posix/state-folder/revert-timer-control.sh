@@ -38,6 +38,9 @@ tssh_record_restore() {
   [ -s "$t_journal_dir/$1/undo.$2" ] || printf 'put_back %s %s\n' "$t_old_state" "$3" >"$t_journal_dir/$1/undo.$2"
 }
 
+# Arguments: name order move_back-arguments. Records how the timer undoes a rename, in case it is of a directory.
+tssh_record_move_back() { printf 'move_back %s\n' "$3" >"$t_journal_dir/$1/undo.$2"; }
+
 # Arguments: name order script subject id. Records the undo of the command with that id, unless a lost shell has
 # started the command. The undo waits for the command, which could otherwise make its change afterwards.
 tssh_record_undo() {

@@ -34,6 +34,15 @@ put_back() (
   fi
 )
 
+# Arguments: script old-directory old-name directory name. Moves a directory back, and drops the script that would
+# restore it from its backup. If it cannot be moved, that script stays.
+move_back() (
+  tssh_enter "$4"
+  tssh_is "./$5" directory && tssh_is "${2%/}/$3" none || exit 0
+  ! tssh_move_would_copy "./$5" "$2" || tssh_refuse_mounts "./$5" || exit
+  tssh_move "./$5" "${2%/}/$3" && rm -f -- "$journal/$name/$1"
+)
+
 # Arguments: id. Waits until that command has ended.
 await_command() { while tssh_is_alive "$t_session~job~$1"; do tssh_short_sleep; done; }
 

@@ -11,6 +11,8 @@ import { quote, quoteAll } from '../quote.js';
 // Builds the calls that come before an operation: they record pending reactions, arm a revert timer, and make
 // backups. Each must succeed, and is safe to repeat after a reconnect.
 
+export const placeOf = (path: string): string[] => [paths.dirname(path), paths.basename(path) || '.'];
+
 export const headerWord = (header: JournalHeader): string => quote(JSON.stringify(header));
 
 /** The suffix of a revert timer's script. The timer sorts them by name, so the id is padded. */
@@ -36,9 +38,9 @@ export async function backupCalls(
   context: OperationContext,
   { id, tag, mayHaveRun }: { readonly id: number; readonly tag: string; readonly mayHaveRun: boolean },
 ): Promise<string[]> {
-  return (await backupsOf(operation, { id, tag }, context)).flatMap(({ copy, wanted, expected }, index) => {
+  const calls = (await backupsOf(operation, { id, tag }, context)).flatMap(({ copy, wanted, expected }, index) => {
     const knownHash = (index === 0 && context.knownHashes?.get(operation)) || '';
-    const place = [paths.dirname(expected.path), paths.basename(expected.path) || '.'];
+    const place = placeOf(expected.path);
     const call = quoteAll([
       copy,
       ...place,
@@ -55,6 +57,10 @@ export async function backupCalls(
       `tssh_record_restore ${quoteAll([context.revertTimer.name, orderOf(id, index), quoteAll([copy, ...place, inPlace])])}`,
     ];
   });
+  if (operation.kind !== 'rename' || !context.revertTimer) return calls;
+  // The timer runs its scripts in reverse, so this one comes before those that restore the two paths.
+  const back = quoteAll([`undo.${orderOf(id)}`, ...placeOf(operation.path), ...placeOf(operation.to)]);
+  return [...calls, `tssh_record_move_back ${quoteAll([context.revertTimer.name, orderOf(id, 2), back])}`];
 }
 
 /** Records with each timer of the step how to revert a command. A reboot is never replayed. */
