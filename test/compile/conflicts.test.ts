@@ -49,6 +49,7 @@ test.each([
     'group.present name: ops, addusers: [bob]',
     'group.present name: ops, delusers: [bob]',
   ],
+  ['path "/x": present or not', file('contents: one'), 'file.rename name: /y, source: /x, force: true'],
   ['user "bob": gid', 'user.present name: bob, gid: 4', 'user.present name: bob, gid: 50'],
   [
     'user "bob": group ops or not',

@@ -38,25 +38,27 @@ export async function backupCalls(
   context: OperationContext,
   { id, tag, mayHaveRun }: { readonly id: number; readonly tag: string; readonly mayHaveRun: boolean },
 ): Promise<string[]> {
-  const calls = (await backupsOf(operation, { id, tag }, context)).flatMap(({ copy, wanted, expected }, index) => {
-    const knownHash = (index === 0 && context.knownHashes?.get(operation)) || '';
-    const place = placeOf(expected.path);
-    const call = quoteAll([
-      copy,
-      ...place,
-      wanted,
-      String(LIMITS.hostFileBytes),
-      undoRecord(copy, expected),
-      knownHash,
-    ]);
-    const backup = `${mayHaveRun ? 'tssh_back_up_once' : 'tssh_back_up'} ${call}`;
-    if (!context.revertTimer) return [backup];
-    const inPlace = operation.kind === 'write' && operation.inPlace ? '1' : '';
-    return [
-      backup,
-      `tssh_record_restore ${quoteAll([context.revertTimer.name, orderOf(id, index), quoteAll([copy, ...place, inPlace])])}`,
-    ];
-  });
+  const calls = (await backupsOf(operation, { id, tag }, context)).flatMap(
+    ({ copy, wanted, expected }, index) => {
+      const knownHash = (index === 0 && context.knownHashes?.get(operation)) || '';
+      const place = placeOf(expected.path);
+      const call = quoteAll([
+        copy,
+        ...place,
+        wanted,
+        String(LIMITS.hostFileBytes),
+        undoRecord(copy, expected),
+        knownHash,
+      ]);
+      const backup = `${mayHaveRun ? 'tssh_back_up_once' : 'tssh_back_up'} ${call}`;
+      if (!context.revertTimer) return [backup];
+      const inPlace = operation.kind === 'write' && operation.inPlace ? '1' : '';
+      return [
+        backup,
+        `tssh_record_restore ${quoteAll([context.revertTimer.name, orderOf(id, index), quoteAll([copy, ...place, inPlace])])}`,
+      ];
+    },
+  );
   if (operation.kind !== 'rename' || !context.revertTimer) return calls;
   // The timer runs its scripts in reverse, so this one comes before those that restore the two paths.
   const back = quoteAll([`undo.${orderOf(id)}`, ...placeOf(operation.path), ...placeOf(operation.to)]);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Host } from '../../../platform/api/host.js';
 import { hostPath } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
-import { usedPath } from '../../api/things.js';
+import { absentThing, usedPath } from '../../api/things.js';
 import { cannot, change, right } from '../../api/verdict.js';
 import { makedirs, parentOperations } from '../../files/write/parents.js';
 import { renameOf } from '../../files/write/move-or-remove.js';
@@ -30,7 +30,8 @@ export const fileRename = defineState({
       .describe('Replace a file that has the new name. Otherwise nothing is moved.'),
     makedirs,
   }),
-  owns: ({ name }) => [usedPath(name)],
+  // Without `force`, the source may come back once the new name exists.
+  owns: ({ name, source, force }) => [usedPath(name), ...(force ? [absentThing('path', source)] : [])],
   async check(args, host) {
     const [from, to] = await Promise.all([
       host.locate(args.source, { follow: false }),
