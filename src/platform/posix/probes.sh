@@ -123,7 +123,8 @@ tssh_macos_account() {
 # Arguments: program argument... Runs a program that only reads. Prints three fields: stdout, stderr and exit
 # status.
 tssh_query() {
-  { t_errors=$("$@" 2>&1 >&3 3>&- </dev/null); } 3>&1
+  # A Python program, such as ufw or semanage, translates by LANGUAGE even in the C locale.
+  { t_errors=$(LANGUAGE='' "$@" 2>&1 >&3 3>&- </dev/null); } 3>&1
   t_status=$?
   tssh_field
   printf '%s' "$t_errors"
