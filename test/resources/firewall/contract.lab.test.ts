@@ -105,9 +105,27 @@ describe.each(Object.keys(FIREWALLS))('%s', (firewall) => {
         host.sh(`systemctl ${verb} nftables`);
         expect(host.sh('nft list tables'), verb).toContain('inet tssh');
       }
-      host.sh('nft insert rule inet tssh input accept');
-      expect((await stage.apply(STATES)).statuses).toEqual({ ...all(STATES, 'ok'), firewall: 'changed' });
-      await expectPackets(FILTERED);
+      for (const edit of ['insert rule inet tssh input accept', 'add table inet tssh { flags dormant; }']) {
+        host.sh(`nft '${edit}'`);
+        expect((await stage.apply(STATES)).statuses).toEqual({ ...all(STATES, 'ok'), firewall: 'changed' });
+        await expectPackets(FILTERED);
+      }
+    });
+
+  if (firewall === 'ufw')
+    test('a rule made by hand does not hide one that denies, and ufw is understood in Czech', async () => {
+      // Ubuntu's language packs install ufw's translations, and its installer sets LANGUAGE.
+      host.sh(`ufw prepend allow from 10.88.2.0/24 to any port 8001; echo LANGUAGE=cs >>/etc/environment
+        install -D /usr/share/ufw/messages/cs.mo /usr/share/locale/cs/LC_MESSAGES/ufw.mo`);
+      expect(host.sh('LC_ALL=C LANGUAGE=cs ufw status')).toContain('Stav: aktivní');
+      const { statuses, steps } = await stage.apply({
+        banned: STATES.banned,
+        language: { 'cmd.run': { name: 'test "$LANGUAGE" = cs' } },
+      });
+      expect(statuses).toEqual({ banned: 'changed', language: 'changed' });
+      expect(steps.banned.comment).toBe('added the rule to ufw');
+      await expectPackets({ '8001/tcp stranger': 'dropped' });
+      host.sh('ufw delete allow from 10.88.2.0/24 to any port 8001');
     });
 
   test('the rules are back after a reboot', async () => {
@@ -137,10 +155,11 @@ describe.each(Object.keys(FIREWALLS))('%s', (firewall) => {
       banned: rule({ port: 8001, from: SOURCES.stranger, action: 'reject' }),
       database: { 'firewall.absent': { port: 5432, from: SOURCES.friend6 } },
     };
-    const { steps, statuses } = await stage.apply(states);
-    expect(statuses).toEqual(all(states, 'changed'));
+    const { steps, statuses } = await stage.apply({ ...states, inRange: { 'firewall.absent': { port: 8000 } } });
+    expect(statuses).toEqual({ ...all(states, 'changed'), inRange: 'ok' });
     expect(steps.banned.changes).toEqual({ '8001/tcp from 10.88.2.1': { old: 'deny', new: 'reject' } });
     await expectPackets({
+      '8000/tcp stranger': 'open',
       '8001/tcp stranger': 'rejected',
       '5432/tcp friend6': closed,
       '5432/tcp friend': 'open',

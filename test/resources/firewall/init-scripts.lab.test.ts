@@ -13,7 +13,7 @@ beforeAll(async () => {
 });
 
 test.each(['sysvinit', 'openrc'])(
-  'under %s, a service of the default runlevel loads the table',
+  'under %s, the table is back after a reboot',
   async (kind) => {
     const host = await startHost(kind);
     const { apply } = stageOn(host);
@@ -22,11 +22,13 @@ test.each(['sysvinit', 'openrc'])(
     host.sh('tar -x --skip-old-files -C /', { input: nft });
     const { steps, statuses } = await apply(states);
     expect(statuses, JSON.stringify(steps)).toEqual({ ssh: 'changed', firewall: 'changed' });
-    // In place of a reboot, the test runs what the default runlevel links to.
-    host.sh('nft flush ruleset');
-    host.sh(
-      kind === 'openrc' ? '/etc/runlevels/default/tssh-firewall start' : '/etc/rc2.d/S??tssh-firewall start',
-    );
+    const bootId = () => host.trySh('cat /proc/sys/kernel/random/boot_id').stdout;
+    const before = bootId();
+    // A lab host keeps its network namespace, so the rules must be deleted as a real reboot would.
+    // Its interface must stay up, since no script of the host brings that up again.
+    host.trySh('nft flush ruleset; echo NETDOWN=no >/etc/default/halt; setsid reboot >/dev/null 2>&1 &');
+    await expect.poll(bootId, { timeout: 45_000 }).not.toMatch(new RegExp(`^(?:${before})?$`));
+    await host.ready();
     expect(host.sh('nft list tables')).toBe('table inet tssh\n');
     expect((await apply(states)).statuses).toEqual({ ssh: 'ok', firewall: 'ok' });
   },

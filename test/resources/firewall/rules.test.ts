@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { tableIn, tableText } from '../../../src/resources/modules/firewall/nftables-table.js';
 import { prepareRules, ruleSchema, textOf } from '../../../src/resources/modules/firewall/rules.js';
+import { entriesIn } from '../../../src/resources/modules/firewall/ufw-status.js';
 
 const rulesOf = (args: object, written = Object.keys(args)) =>
   prepareRules(ruleSchema.parse({ name: 'x', ...args }), { written } as never);
@@ -39,3 +40,20 @@ test.each(['allow', 'deny', 'reject', 'disabled'] as const)(
     expect(tableIn(tableText({ incoming, rules }))).toEqual({ incoming, rules, isAltered: false });
   },
 );
+
+test.each([
+  ['8080                       ALLOW IN    Anywhere', true],
+  ['80,8000:8100/tcp           LIMIT IN    Anywhere', true],
+  ['8080/tcp (Web Cache)       ALLOW IN    Anywhere', true],
+  ['Anywhere on eth0           ALLOW IN    10.0.0.0/8', true],
+  ['192.0.2.1 8080/tcp         ALLOW IN    10.9.0.7', true],
+  ['Anywhere                   ALLOW IN    10.9.0.0/24/tcp', true],
+  ['Anywhere                   ALLOW IN    10.8.0.0/16', false],
+  ['192.0.2.1 22/tcp           ALLOW IN    Anywhere', false],
+  ['8080/udp                   ALLOW IN    Anywhere', false],
+  ['8080 (v6)                  ALLOW IN    Anywhere (v6)', false],
+  ['8080                       ALLOW OUT   Anywhere', false],
+])("whether ufw's rule %s hides a later one that denies", (line, isShadowed) => {
+  const entries = entriesIn(`${line}\n8080/tcp                   DENY IN     10.9.0.0/16\n`);
+  expect(entries.at(-1)).toMatchObject({ action: 'deny', isShadowed });
+});

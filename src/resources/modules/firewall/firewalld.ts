@@ -2,7 +2,7 @@ import type { Host } from '../../../platform/api/host.js';
 import type { Changes } from '../../api/verdict.js';
 import { joined, NO_EDIT, outputOf, startAtBoot, type Edit, type Firewall } from './firewall.js';
 import { ACTIONS, isIpv6, trafficOf, type Action, type Rule } from './rules.js';
-import { commandsFor, holds, readZone, RELOAD, settingTarget, type Item, type Zone } from './zone.js';
+import { commandsFor, holds, readZone, RELOAD, settingTarget, type Configuration, type Item, type Zone } from './zone.js';
 
 const VERDICTS = { allow: 'accept', deny: 'drop', reject: 'reject' } as const;
 
@@ -16,8 +16,16 @@ const TARGETS: Readonly<Record<Action, readonly [string, ...string[]]>> = {
   reject: ['default', 'REJECT'],
 };
 
-function itemOf({ action, port, protocol = '', from }: Rule): Item {
-  if (action === 'allow' && port && !from) return { kind: 'port', value: `${port}/${protocol}` };
+/**
+ * A range is a rich rule, unless the zone already lists it among its ports. firewalld merges a range of ports with all
+ * that it overlaps, so the removal of one step's rule would close ports of another.
+ */
+function itemIn(within: readonly Configuration[], { action, port, protocol = '', from }: Rule): Item {
+  if (action === 'allow' && port && !from) {
+    const value = `${port}/${protocol}`;
+    const isListed = within.some(({ items }) => items.some((item) => item.value === value));
+    if (isListed || !port.includes('-')) return { kind: 'port', value };
+  }
   const source = from && `family="${isIpv6(from) ? 'ipv6' : 'ipv4'}" source address="${from}"`;
   const words = ['rule', source, port && `port port="${port}" protocol="${protocol}"`, VERDICTS[action]];
   return { kind: 'rich-rule', value: words.filter(Boolean).join(' ') };
@@ -51,6 +59,7 @@ export async function readFirewalld(host: Host): Promise<Firewall | undefined> {
   if (!(await isFirewalldActive(host))) return undefined;
   const { name, runtime, permanent } = await outerZone(host);
   const both = [runtime, permanent];
+  const itemOf = (rule: Rule): Item => itemIn(both, rule);
   const isListed = (rule: Rule): boolean => both.some((each) => holds(each, itemOf(rule)));
 
   function edit(added: readonly Rule[], removed: readonly Rule[]): Edit {

@@ -37,7 +37,7 @@ const OPENRC_SCRIPT = `#!/sbin/openrc-run
 description="The firewall rules of tssh"
 depend() {
 	after nftables
-	before net
+	before net networking ssh sshd
 }
 start() {
 	nft -f ${TABLE_FILE}

@@ -56,6 +56,9 @@ export function tableText({ incoming, rules }: Table): string {
   return `${HEADER} Changes by hand are lost.\n${DELETE_TABLE}table inet tssh {\n\tchain input {\n${chain}\t}\n}\n`;
 }
 
+/** A line of the table that is not in its chain, such as another chain, or `flags dormant`, which turns it off. */
+const BESIDE_CHAIN = /^\t(?!\t|chain input \{$|\}$)/m;
+
 /** `isAltered` says that the table has a line which tssh did not write, or lacks one that it always writes. */
 export function tableIn(text: string): Table & { readonly isAltered: boolean } {
   const policy = /hook input .*policy (\w+)/.exec(text)?.[1];
@@ -67,6 +70,6 @@ export function tableIn(text: string): Table & { readonly isAltered: boolean } {
   return {
     incoming: policy === undefined ? 'disabled' : policy === 'accept' ? 'allow' : closed,
     rules: comments.flatMap((comment) => ruleIn(comment) ?? []),
-    isAltered: others.join() !== Object.keys({ ...FIRST, ...LAST }).join(),
+    isAltered: others.join() !== Object.keys({ ...FIRST, ...LAST }).join() || BESIDE_CHAIN.test(text),
   };
 }

@@ -2,25 +2,10 @@ import type { Host } from '../../../platform/api/host.js';
 import type { Command, RunCommand } from '../../../platform/api/operation.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { joined, NO_EDIT, outputOf, startAtBoot, type Edit, type Firewall } from './firewall.js';
-import { isIpv6, networkIn, trafficOf, type Rule } from './rules.js';
+import { isIpv6, trafficOf, type Rule } from './rules.js';
+import { ANY_4, ANY_6, entriesIn, type Entry } from './ufw-status.js';
 
-/** ufw keeps a list of rules for each family, so its rules always have a source. It also has the action `limit`. */
-interface Entry extends Omit<Rule, 'action'> {
-  readonly action: string;
-  readonly from: string;
-}
-
-const [ANY_4, ANY_6] = ['0.0.0.0/0', '::/0'];
-
-/** A line of `ufw status verbose`. Rules for an interface, an application or a destination do not match. */
-const LINE =
-  /^(?:Anywhere|([\d:]+)\/(tcp|udp))( \(v6\))? +([A-Z]+) IN +(\S+)(?: \(v6\))?(?: +\(log(?:-all)?\))? *(?:#.*)?$/gm;
-
-const entriesIn = (status: string): Entry[] =>
-  [...status.matchAll(LINE)].flatMap(([, port, protocol, v6, action = '', source = '']) => {
-    const from = source === 'Anywhere' ? (v6 ? ANY_6 : ANY_4) : networkIn(source);
-    return from ? [{ action: action.toLowerCase(), port: port?.replace(':', '-'), protocol, from }] : [];
-  });
+const NOT_FOUND = 127;
 
 function wordsOf({ action, port, protocol = '', from }: Entry): string[] {
   const ports = port === undefined ? [] : ['port', port.replace('-', ':'), 'proto', protocol];
@@ -53,10 +38,14 @@ const samePort = (one: Entry, other: Omit<Rule, 'action'>): boolean =>
 
 /** Undefined unless ufw is active. */
 export async function readUfw(host: Host): Promise<Firewall | undefined> {
-  const [{ stdout: status }, ipv6] = await Promise.all([
+  const [{ exitCode, stdout: status, stderr }, ipv6, enabled] = await Promise.all([
     host.query(['ufw', 'status', 'verbose']),
     host.query(['grep', '-qiE', '^IPV6="?yes', '/etc/default/ufw']),
+    host.query(['grep', '-qiE', '^ENABLED="?yes', '/etc/ufw/ufw.conf']),
   ]);
+  // To take this for an inactive ufw would put the rules into tssh's table, while ufw goes on dropping their packets.
+  if (exitCode !== 0 && exitCode !== NOT_FOUND && enabled.exitCode === 0)
+    throw new HostError(`ufw is enabled, but "ufw status" failed: ${stderr.trim().slice(-1000)}`);
   if (!status.startsWith('Status: active')) return undefined;
   const entries = entriesIn(status);
   const hasIpv6 = ipv6.exitCode === 0;
@@ -64,23 +53,11 @@ export async function readUfw(host: Host): Promise<Firewall | undefined> {
   const entriesFor = (rule: Rule): Entry[] =>
     entries.filter((entry) => samePort(entry, rule) && sourcesOf(rule).includes(entry.from));
 
-  /** Whether a rule that refuses comes after one that allows its port to all, and so does nothing. */
-  const isShadowed = (entry: Entry): boolean =>
-    entry.action !== 'allow' &&
-    entries
-      .slice(0, entries.indexOf(entry))
-      .some(
-        (each) =>
-          each.action === 'allow' &&
-          samePort(each, entry) &&
-          each.from === (isIpv6(entry.from) ? ANY_6 : ANY_4),
-      );
-
   async function add(rule: Rule): Promise<Edit> {
     if (!hasIpv6 && isIpv6(rule.from ?? ''))
       throw new HostError(`ufw takes no rule for ${trafficOf(rule)}. Set IPV6=yes in /etc/default/ufw.`);
     const found = entriesFor(rule);
-    const wrong = found.filter((entry) => entry.action !== rule.action || isShadowed(entry));
+    const wrong = found.filter((entry) => entry.action !== rule.action || entry.isShadowed);
     const missing = sourcesOf(rule).filter(
       (from) => !found.some((each) => each.from === from && !wrong.includes(each)),
     );
