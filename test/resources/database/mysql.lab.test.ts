@@ -98,6 +98,7 @@ test('grants are added to, narrowed and revoked at each level', async () => {
     apply,
     `
 my_shop: { mysql_database.present: { collate: latin1_bin } }
+sorted: { mysql_database.present: { character_set: utf8mb4, collate: uca1400_ai_ci } }
 all: { mysql_grants.present: { user: app, grant: ALL, database: my_shop.* } }
 table: { mysql_grants.present: { user: app, grant: all privileges, database: my_shop.logs, grant_option: true } }
 server: { mysql_grants.present: { user: app, grant: [process, replication client], database: '*.*' } }

@@ -98,7 +98,8 @@ test('attributes, owners, versions and privileges are corrected', async () => {
   sql(`CREATE USER app CREATEDB; CREATE ROLE admins; CREATE DATABASE shop;\n\\c shop
     CREATE SCHEMA billing; CREATE EXTENSION hstore VERSION '1.4'; CREATE SEQUENCE billing.ids;
     CREATE TABLE billing.a (); CREATE TABLE billing."B" (); CREATE TABLE logs ();
-    CREATE FUNCTION total(int, text) RETURNS int RETURN 1; CREATE FUNCTION total() RETURNS int RETURN 1;
+    CREATE TYPE mood AS ENUM (); CREATE FUNCTION total(int, varchar[], mood) RETURNS int RETURN 1;
+    CREATE FUNCTION total() RETURNS int RETURN 1;
     GRANT SELECT ON billing.a TO app; GRANT ALL ON logs TO app WITH GRANT OPTION`);
   const on = (type: string, object: string, rest: string) =>
     `{ name: app, maintenance_db: shop, object_type: ${type}, object_name: '${object}', ${rest} }`;
@@ -107,12 +108,12 @@ test('attributes, owners, versions and privileges are corrected', async () => {
     `
 readers: { postgres_group.present: {} }
 app: { postgres_user.present: { createdb: false, replication: true, groups: 'readers, pg_monitor' } }
-shop: { postgres_database.present: { owner: admins } }
+shop: { postgres_database.present: { owner: admins, encoding: unicode } }
 billing: { postgres_schema.present: { dbname: shop, owner: admins } }
 hstore: { postgres_extension.present: { maintenance_db: shop, ext_version: 1.5 } }
 tables: { postgres_privileges.present: ${on('table', 'ALL', 'prepend: billing, privileges: [SELECT]')} }
 ids: { postgres_privileges.present: ${on('sequence', 'ids', 'prepend: billing, privileges: ALL, grant_option: true')} }
-total: { postgres_privileges.present: ${on('function', 'total(integer,text)', 'privileges: EXECUTE')} }
+total: { postgres_privileges.present: ${on('function', 'total(INT, varchar(9)[],mood)', 'privileges: EXECUTE')} }
 limit: { postgres_privileges.present: ${on('table', 'logs', 'privileges: INSERT, grant_option: false')} }
 revoke: { postgres_privileges.absent: ${on('table', 'logs', 'privileges: [DELETE, TRUNCATE]')} }
 member: { postgres_privileges.present: ${on('group', 'admins', 'grant_option: true')} }`,
@@ -134,7 +135,7 @@ member: { postgres_privileges.present: ${on('group', 'admins', 'grant_option: tr
   expect(found.split('\n')).toEqual([
     ...['app|t|f', 'readers|f|f', '1.5'],
     ...['B|app=r/postgres', 'a|app=r/postgres', 'ids|app=r*w*U*/postgres', 'logs|app=ar*w*x*t*/postgres'],
-    ...['2', 'admins|admins|t'],
+    ...['3', 'admins|admins|t'],
   ]);
 });
 

@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import type { Host } from '../../../platform/api/host.js';
 import { defineState } from '../../api/state.js';
 import { absentThing, presentThing } from '../../api/things.js';
 import { cannot, right } from '../../api/verdict.js';
 import { objectName } from '../database/arguments.js';
 import { alteration, creation, differences, dropping } from '../database/changes.js';
 import { catalogOf, named, requireRoles } from './catalog.js';
-import { clause, connectionArguments, execute, identifier, quoteName, quoteText } from './psql.js';
+import { clause, connectionArguments, execute, identifier, quoteName, quoteText, select } from './psql.js';
+import type { Connection } from './psql.js';
 import { keyOnServer } from './things.js';
 
 const KIND = 'PostgreSQL database';
@@ -15,6 +17,15 @@ const FIXED = ['encoding', 'lc_collate', 'lc_ctype'] as const;
 
 /** `UTF-8` and `utf8` name one encoding, in a locale's name too. */
 const folded = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+
+/** The name under which the server lists an encoding, such as LATIN1 for ISO-8859-1. */
+const listedEncoding = async (host: Host, connection: Connection, given: string): Promise<string> =>
+  (await select(
+    host,
+    connection,
+    `SELECT to_json(pg_encoding_to_char(pg_char_to_encoding(${quoteText(given)})));`,
+    z.string(),
+  )) || given;
 
 export const databasePresent = defineState({
   name: 'postgres_database.present',
@@ -53,9 +64,10 @@ export const databasePresent = defineState({
     requireRoles(catalog, owner);
     const found = named(catalog.databases, name);
     const model = found ?? named(catalog.databases, 'template1');
-    const other = FIXED.find(
-      (key) => args[key] !== undefined && folded(args[key]) !== folded(model?.[key] ?? ''),
-    );
+    const differs = (key: (typeof FIXED)[number], wanted = args[key]): boolean =>
+      wanted !== undefined && folded(wanted) !== folded(model?.[key] ?? '');
+    const encoding = args.encoding && differs('encoding') ? await listedEncoding(host, args, args.encoding) : undefined;
+    const other = FIXED.find((key) => differs(key, key === 'encoding' ? encoding : undefined));
     const changes = differences(found, { owner, tablespace });
     if (!found) {
       const options = [

@@ -2,6 +2,7 @@
 import type { Host } from '../../../platform/api/host.js';
 import { catalogOf, named, objectsIn, type Catalog, type DatabaseObject } from './catalog.js';
 import { quoteName, type Connection } from './psql.js';
+import { signatureKey } from './signature.js';
 
 /** What `ALL` stands for, by the type of object. Membership counts as a group's one privilege. */
 export const PRIVILEGES = {
@@ -44,8 +45,6 @@ export interface Grants {
   readonly objects: readonly DatabaseObject[];
 }
 
-const withoutSpaces = (text: string): string => text.replaceAll(' ', '');
-
 export async function grantsOn(host: Host, target: Target): Promise<Grants> {
   const { object_type: type, object_name: wanted } = target;
   const [catalog, inSchema] = await Promise.all([
@@ -61,8 +60,9 @@ export async function grantsOn(host: Host, target: Target): Promise<Grants> {
       : [];
     return { catalog, objects };
   }
+  const key = signatureKey(wanted, target.prepend);
   const isMeant = ({ name, signature }: DatabaseObject): boolean =>
-    isEveryObject(target) || name === wanted || withoutSpaces(signature ?? '') === withoutSpaces(wanted);
+    isEveryObject(target) || name === wanted || (!!signature && signatureKey(signature, target.prepend) === key);
   return {
     catalog,
     objects: (inSchema ?? catalog.objects).filter((each) => each.type === type && isMeant(each)),

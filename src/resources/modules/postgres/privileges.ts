@@ -18,6 +18,7 @@ import {
 } from './grants.js';
 import type { Grants, ObjectType, Target } from './grants.js';
 import { connectionArguments, execute, identifier } from './psql.js';
+import { signatureKey } from './signature.js';
 import { keyInDatabase, keyOnServer, LOGIN, removalBy } from './things.js';
 
 const KIND = 'PostgreSQL privilege';
@@ -63,7 +64,9 @@ function withWanted<Args extends Written>(args: Args): Args & { wanted: readonly
 function keyOf(target: Target, privilege: string): string {
   if (isInSchema(target)) {
     const key = `${privilege} of ${target.name} on ${target.object_type}s of ${target.prepend}`;
-    return keyInDatabase(isEveryObject(target) ? key : `for ${target.object_name} only, ${key}`, target);
+    const { object_type: type, object_name: name, prepend } = target;
+    const object = type === 'function' ? signatureKey(name, prepend) : name;
+    return keyInDatabase(isEveryObject(target) ? key : `for ${object} only, ${key}`, target);
   }
   const isOfCluster = ['database', 'tablespace', 'group'].includes(target.object_type);
   return (isOfCluster ? keyOnServer : keyInDatabase)(
