@@ -26,6 +26,7 @@ test('a service, its timer, a template and drop-ins are planned, installed and l
   const states = {
     '/srv/backup': file('#!/bin/sh', { mode: '755' }),
     'backup.timer': unit({ Timer: { OnCalendar: 'daily' }, Install: { WantedBy: 'timers.target' } }),
+    'backup.socket': unit({ Socket: { ListenStream: '/run/backup' } }),
     'backup.service': unit({
       Unit: { Requires: 'later.service' },
       Service: { ExecStart: '/srv/backup', User: 'nobody' },
@@ -52,6 +53,7 @@ test('what systemd refuses or would ignore is not installed', async () => {
   const before = host.sh('find /etc/systemd -type f -exec cat {} +');
   const faults = {
     'backup.timer': [unit({ Timer: { OnCalendar: 'whenever' } }), 'backup.timer:2: Failed to parse calendar'],
+    'legacy.service': [unit({ Service: { ExecStart: '/srv/legacy/run' } }), 'run is not executable'],
     'typo.service': [unit({ Service: { ...SLEEPER.Service, Restrat: 'always' } }), 'Restrat'],
     'lost@.service': [unit({ Service: { ExecStart: '/srv/lost' } }), '/srv/lost is not executable'],
     'ssh.service': [

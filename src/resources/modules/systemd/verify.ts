@@ -7,9 +7,10 @@ import script from './verify.sh';
 
 const TEMPORARY_FOLDER = /\S*\/\.tssh-\w{8}\/(?:\.\/)?/g;
 
-/** Remarks on settings that systemd obeys all the same. */
-const ADVICE = /obsolete|deprecated|legacy|not safe|unsafe|Support for .* will be removed/i;
+/** Remarks on settings that systemd obeys all the same. The words must stand alone, since a name or a path may hold one. */
+const ADVICE = / (?:obsolete|deprecated|legacy|not safe|unsafe)[,.!;:]?(?: |$)|Support for .* will be removed/i;
 
+const MISSING_UNIT = /Failed to create .*: Unit .* not found|service \S+ not loaded, socket cannot be started/;
 const MISSING_PROGRAM = /Command (\/.*) is not executable: No such file/;
 
 /** The text of a unit's own file, or else of its template's. In a dry run, that file may be only planned. */
@@ -68,7 +69,7 @@ export async function faultsOf(
   const areReal = await Promise.all(
     faults.map(async (line) => {
       // A unit that this one needs may come in a later step, and in a dry run its program may be only planned.
-      if (/Failed to create .*: Unit .* not found/.test(line)) return false;
+      if (MISSING_UNIT.test(line)) return false;
       const program = MISSING_PROGRAM.exec(line)?.[1];
       return program === undefined || !(await host.exists(program));
     }),
