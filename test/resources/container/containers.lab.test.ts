@@ -88,7 +88,7 @@ const WEB = {
 };
 const stack = (web = {}) => ({
   front: ['docker_network.present', { subnet: '10.8.0.0/24', gateway: '10.8.0.254', labels: ['a=b'] }],
-  back: ['docker_network.present', { internal: true, driver: 'bridge' }],
+  back: ['docker_network.present', { internal: true, driver: 'bridge', subnet: '10.5.0.1/24' }],
   uploads: ['docker_volume.present', { driver: 'local' }],
   web: [RUNNING, { ...WEB, ...web }],
 });

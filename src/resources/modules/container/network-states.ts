@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { networkOf, readAddress, showAddress } from '../../../python/ip-address.js';
 import { atMostOne } from '../../api/exclusive.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { absentThing, presentThing } from '../../api/things.js';
@@ -22,15 +23,24 @@ const POOL = z.strictObject({
   iprange: range.optional().describe('The part of `subnet` from which containers get their addresses.'),
 });
 
+/** One spelling for an address or a network. podman lists its own spelling, and Docker may list the given one. */
+function spelled(text = ''): string {
+  const address = readAddress(text);
+  return address ? showAddress({ ...address, number: networkOf(address).first }) : text;
+}
+
+const isMet = (wanted: string | undefined, found: string | undefined): boolean =>
+  wanted === undefined || spelled(wanted) === spelled(found);
+
 /** Compares only what the step gives. podman stores `iprange` in another form, so there it is not compared. */
 function changesOf(engine: Engine, found: Network | undefined, wanted: Network): Changes {
   const { driver, internal, enable_ipv6 } = wanted;
   const hasPools = wanted.pools.every(({ subnet, gateway, iprange }) =>
     found?.pools.some(
       (pool) =>
-        pool.subnet === subnet &&
-        (gateway ?? pool.gateway) === pool.gateway &&
-        (engine === 'podman' || (iprange ?? pool.iprange) === pool.iprange),
+        isMet(subnet, pool.subnet) &&
+        isMet(gateway, pool.gateway) &&
+        (engine === 'podman' || isMet(iprange, pool.iprange)),
     ),
   );
   const shown = ({ pools }: Network): string =>
