@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { configsOf } from '../../../src/resources/modules/x509/fields.js';
 import { makeProject } from '../../support/index.js';
 
 const KEY = 'x509.private_key_managed';
@@ -21,6 +22,7 @@ const CASES = [
   [CERT, { ...own, subjectAltName: 'DNS:a\nbasicConstraints=CA:true' }, 'one line'],
   [CERT, { ...own, subjectAltName: ['DNS:a,DNS:bank'] }, 'not one item'],
   [CERT, { ...own, subjectAltName: '@req' }, 'not one item'],
+  [CERT, { ...own, subjectAltName: 'email:é@lab.test' }, 'must be ASCII'],
   [CERT, { ...own, subject: 'CN=a+O=b' }, 'one NAME=value'],
   [CERT, { ...own, append_certs: '-----BEGIN CERTIFICATE-----' }, 'damaged'],
   [CERT, { ...leaf, signing_policy: 'db' }, 'is for "db*", and not for web1'],
@@ -49,4 +51,8 @@ test('each mistake is refused at its line', async () => {
   expect(CASES.map((_, index) => lines.find((line) => line.includes(`main.yaml:${index + 1}:`)))).toEqual(
     CASES.map(([, , text]) => expect.stringContaining(text)),
   );
+});
+
+test('a domain that is not ASCII is written as clients ask for it', () => {
+  expect(configsOf({ subjectAltName: 'dns:*.Bücher.test' }).signing).toContain('DNS:*.xn--bcher-kva.test');
 });

@@ -155,7 +155,10 @@ describe.each(Object.keys(FIREWALLS))('%s', (firewall) => {
       banned: rule({ port: 8001, from: SOURCES.stranger, action: 'reject' }),
       database: { 'firewall.absent': { port: 5432, from: SOURCES.friend6 } },
     };
-    const { steps, statuses } = await stage.apply({ ...states, inRange: { 'firewall.absent': { port: 8000 } } });
+    const { steps, statuses } = await stage.apply({
+      ...states,
+      inRange: { 'firewall.absent': { port: 8000 } },
+    });
     expect(statuses).toEqual({ ...all(states, 'changed'), inRange: 'ok' });
     expect(steps.banned.changes).toEqual({ '8001/tcp from 10.88.2.1': { old: 'deny', new: 'reject' } });
     await expectPackets({

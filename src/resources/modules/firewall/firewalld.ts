@@ -2,7 +2,16 @@ import type { Host } from '../../../platform/api/host.js';
 import type { Changes } from '../../api/verdict.js';
 import { joined, NO_EDIT, outputOf, startAtBoot, type Edit, type Firewall } from './firewall.js';
 import { ACTIONS, isIpv6, trafficOf, type Action, type Rule } from './rules.js';
-import { commandsFor, holds, readZone, RELOAD, settingTarget, type Configuration, type Item, type Zone } from './zone.js';
+import {
+  commandsFor,
+  holds,
+  readZone,
+  RELOAD,
+  settingTarget,
+  type Configuration,
+  type Item,
+  type Zone,
+} from './zone.js';
 
 const VERDICTS = { allow: 'accept', deny: 'drop', reject: 'reject' } as const;
 

@@ -47,7 +47,9 @@ export const databasePresent = defineState({
   async check(args, host) {
     const found = await databaseOn(host, args);
     // MariaDB's newer collations may be named without their character set, and are listed with it.
-    const collate = args.collate?.startsWith('uca') ? found?.collate.replace(/^[^_]+_(?=uca)/, '') : found?.collate;
+    const collate = args.collate?.startsWith('uca')
+      ? found?.collate.replace(/^[^_]+_(?=uca)/, '')
+      : found?.collate;
     const changes = differences(
       { character_set: current(found?.character_set), collate: current(collate) },
       args.wanted,

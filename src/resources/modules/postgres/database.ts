@@ -66,7 +66,8 @@ export const databasePresent = defineState({
     const model = found ?? named(catalog.databases, 'template1');
     const differs = (key: (typeof FIXED)[number], wanted = args[key]): boolean =>
       wanted !== undefined && folded(wanted) !== folded(model?.[key] ?? '');
-    const encoding = args.encoding && differs('encoding') ? await listedEncoding(host, args, args.encoding) : undefined;
+    const encoding =
+      args.encoding && differs('encoding') ? await listedEncoding(host, args, args.encoding) : undefined;
     const other = FIXED.find((key) => differs(key, key === 'encoding' ? encoding : undefined));
     const changes = differences(found, { owner, tablespace });
     if (!found) {

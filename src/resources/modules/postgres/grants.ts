@@ -62,7 +62,9 @@ export async function grantsOn(host: Host, target: Target): Promise<Grants> {
   }
   const key = signatureKey(wanted, target.prepend);
   const isMeant = ({ name, signature }: DatabaseObject): boolean =>
-    isEveryObject(target) || name === wanted || (!!signature && signatureKey(signature, target.prepend) === key);
+    isEveryObject(target) ||
+    name === wanted ||
+    (!!signature && signatureKey(signature, target.prepend) === key);
   return {
     catalog,
     objects: (inSchema ?? catalog.objects).filter((each) => each.type === type && isMeant(each)),

@@ -28,7 +28,8 @@ export function signatureKey(signature: string, schema: string): string {
     .replace(/\([\d, ]+\)/g, '')
     .split(',')
     .map((written) => {
-      const [, place = schema, type = '', array = ''] = /^(?:(\w+)\.)?(.*?) *((?:\[\])*)$/.exec(written.trim()) ?? [];
+      const [, place = schema, type = '', array = ''] =
+        /^(?:(\w+)\.)?(.*?) *((?:\[\])*)$/.exec(written.trim()) ?? [];
       const folded = type.includes('"') ? type : type.toLowerCase().replace(/ +/g, ' ');
       return `${[schema, 'public'].includes(place) ? '' : `${place}.`}${TYPE_NAMES.get(folded) ?? folded}${array}`;
     });

@@ -8,9 +8,11 @@ import script from './verify.sh';
 const TEMPORARY_FOLDER = /\S*\/\.tssh-\w{8}\/(?:\.\/)?/g;
 
 /** Remarks on settings that systemd obeys all the same. The words must stand alone, since a name or a path may hold one. */
-const ADVICE = / (?:obsolete|deprecated|legacy|not safe|unsafe)[,.!;:]?(?: |$)|Support for .* will be removed/i;
+const ADVICE =
+  / (?:obsolete|deprecated|legacy|not safe|unsafe)[,.!;:]?(?: |$)|Support for .* will be removed/i;
 
-const MISSING_UNIT = /Failed to create .*: Unit .* not found|service \S+ not loaded, socket cannot be started/;
+const MISSING_UNIT =
+  /Failed to create .*: Unit .* not found|service \S+ not loaded, socket cannot be started/;
 const MISSING_PROGRAM = /Command (\/.*) is not executable: No such file/;
 
 /** The text of a unit's own file, or else of its template's. In a dry run, that file may be only planned. */

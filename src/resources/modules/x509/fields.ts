@@ -1,4 +1,5 @@
 // A certificate's subject and extensions: from a step's arguments to OpenSSL's syntax, and back from what it prints.
+import { domainToASCII } from 'node:url';
 import { z } from 'zod';
 import { oneLine } from '../../api/arguments.js';
 import { ArgumentError } from '../../api/state.js';
@@ -114,6 +115,15 @@ const SPELLINGS = new Map(
   ['DNS', 'IP', 'URI', 'RID', 'email', 'CA'].map((word) => [word.toLowerCase(), word]),
 );
 
+/** OpenSSL would write a name's bytes as they are, and no client matches a name that is not ASCII. */
+function inAscii(name: string, item: string): string {
+  const isAscii = (text: string): boolean => /^\p{ASCII}*$/u.test(text);
+  if (isAscii(item)) return item;
+  const encoded = item.replace(/(?<=\bDNS:)[^/?#:]+$/, (domain) => domainToASCII(domain) || domain);
+  if (isAscii(encoded)) return encoded;
+  throw new ArgumentError(name, `"${item}" must be ASCII. Write its domain in the xn-- form.`);
+}
+
 /** The items of one extension. Only plain text is split at commas, so that a list's item cannot add another. */
 function itemsOf(name: string, given: z.output<typeof extension>): string[] {
   const ofMap = (map: Record<string, string>): string[] =>
@@ -128,7 +138,10 @@ function itemsOf(name: string, given: z.output<typeof extension>): string[] {
     // A leading `@` would name a section of OpenSSL's configuration.
     if (/[,\p{Cc}]|^\s*(?:@|$)/u.test(item))
       throw new ArgumentError(name, `${JSON.stringify(item)} is not one item of "${name}".`);
-    return item.trim().replace(/^\w+(?=:)/, (word) => SPELLINGS.get(word.toLowerCase()) ?? word);
+    return inAscii(
+      name,
+      item.trim().replace(/^\w+(?=:)/, (word) => SPELLINGS.get(word.toLowerCase()) ?? word),
+    );
   });
   return spelled.sort((a, b) => Number(b === 'critical') - Number(a === 'critical'));
 }
