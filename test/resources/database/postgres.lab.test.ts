@@ -217,6 +217,7 @@ keeper: { postgres_user.present: {}, postgres_database.present: { owner: keeper 
 leaver: { postgres_user.present: {}, postgres_schema.present: { dbname: postgres, owner: leaver }, ${select('leaver', 'orders')} }
 filled: { postgres_schema.present: { dbname: postgres } }
 team: postgres_group.present
+tcn: postgres_extension.present
 ${member}`);
   sql('CREATE TABLE filled.rows ()');
   const { code, report } = await apply(`all: { ${select('keeper', 'ALL')} }\n${member}`, '--prune');
@@ -224,8 +225,18 @@ ${member}`);
   const left = sql(`SELECT rolname FROM pg_roles WHERE rolname IN ('keeper', 'leaver', 'team') ORDER BY 1;
     SELECT datname FROM pg_database WHERE datname = 'keeper';
     SELECT nspname FROM pg_namespace WHERE nspname IN ('leaver', 'filled');
+    SELECT extname FROM pg_extension WHERE extname = 'tcn';
     SELECT relacl[2:] FROM pg_class WHERE relname = 'orders'`);
   expect(left.split('\n')).toEqual(['keeper', 'team', 'keeper', 'filled', '{keeper=r/postgres}']);
+});
+
+test('a saved plan sets a password, though each hash of it has another salt', async () => {
+  const { project } = sceneOn(host);
+  project.write('states/main.yaml', 'planned: { postgres_user.present: { password: Zq7-planned } }');
+  await project.tssh(['plan', 'web1', '--out', 'saved.plan']);
+  expect((await project.tssh(['apply', '--plan', 'saved.plan'])).code).toBe(0);
+  expect(logsIn('planned', 'Zq7-planned')).toBe(true);
+  expect(project.read('saved.plan')).not.toMatch(/Zq7-planned|SCRAM-SHA/);
 });
 
 test('a cluster with a mount in its data directory is not dropped', async () => {

@@ -128,6 +128,14 @@ describe.each(Object.keys(FIREWALLS))('%s', (firewall) => {
       host.sh('ufw delete allow from 10.88.2.0/24 to any port 8001');
     });
 
+  if (firewall === 'ufw')
+    test('a ufw that cannot be read is not taken for an inactive one', async () => {
+      host.sh('mv /etc/default/ufw /srv/ufw');
+      const { steps } = await stage.apply({ ssh: STATES.ssh });
+      host.sh('mv /srv/ufw /etc/default/ufw');
+      expect(steps.ssh.comment).toContain('"ufw status" failed');
+    });
+
   test('the rules are back after a reboot', async () => {
     const bootId = () => host.trySh('cat /proc/sys/kernel/random/boot_id').stdout;
     const before = bootId();
