@@ -26,6 +26,14 @@ export class Scalar {
   }
 }
 
+/** Bytes that are no text, from YAML's `!!binary`. */
+export class BinaryScalar extends Scalar {
+  constructor(readonly bytes: Buffer) {
+    const text = `!!binary ${bytes.toString('base64')}`;
+    super(text, text);
+  }
+}
+
 /** Maps use `Map`, because an object would reorder keys such as `443` and treat `__proto__` specially. */
 export type Value = Scalar | ValueList | ValueMap;
 export type ValueList = readonly Value[];

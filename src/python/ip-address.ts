@@ -74,3 +74,18 @@ export function isWithin(address: IpAddress, network: IpAddress): boolean {
 /** Puts an IPv6 address in brackets, as a URL needs. Any other text stays as it is. */
 export const bracketed = (text: string): string =>
   readAddress(text)?.version === 6 ? text.replace(/^[^/]+/, '[$&]') : text;
+
+/** Returns a test for the networks, which spaces separate. */
+export const isWithinAny =
+  (networks: string) =>
+  (address: IpAddress): boolean =>
+    networks.split(' ').some((text) => {
+      const network = readAddress(text);
+      return network && isWithin(address, network);
+    });
+
+export const isPrivate = isWithinAny(
+  '0.0.0.0/8 10.0.0.0/8 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/29 192.0.0.170/31 192.0.2.0/24 ' +
+    '192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 240.0.0.0/4 ' +
+    '::/127 ::ffff:0:0/96 100::/64 2001::/23 2001:db8::/32 fc00::/7 fe80::/10',
+);

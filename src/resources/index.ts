@@ -11,6 +11,7 @@ import * as cmd from './modules/cmd/index.js';
 import * as container from './modules/container/index.js';
 import * as cron from './modules/cron/index.js';
 import * as debconf from './modules/debconf/index.js';
+import * as environ from './modules/environ/index.js';
 import * as file from './modules/file/index.js';
 import * as firewall from './modules/firewall/index.js';
 import * as firewalld from './modules/firewalld/index.js';
@@ -63,6 +64,7 @@ export const builtinStates = new LazyRegistry({
   docker_image: () => container.states,
   docker_network: () => container.states,
   docker_volume: () => container.states,
+  environ: () => environ.states,
   file: () => file.states,
   firewall: () => firewall.states,
   firewalld: () => firewalld.states,

@@ -1,8 +1,10 @@
 import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Entry, Node } from '../input/node.js';
+import { BinaryScalar } from '../input/value.js';
 import type { Origin, Problem } from '../input/problem.js';
 import type { StateDefinition } from '../resources/api/state.js';
-import { GUARD_FUNCTIONS, guardAsCommands } from './guards.js';
+import { isHousekeeping, normalizeValues, ownNameOf } from './argument-forms.js';
+import { guardAsCommands } from './guards.js';
 import { unsupportedArgumentsOf } from './parameters.js';
 
 export interface WrittenStep {
@@ -44,6 +46,20 @@ const WITHOUT_EFFECT = new Set([
   'sym_mode',
   'sig',
   'ignore_retcode',
+  'update_minion',
+  'skip_files_list_verify',
+  'list_options',
+  'use_cmd_unzip',
+  'keep',
+  'verbose',
+  'hidden_opts',
+  'extra_mount_invisible_options',
+  'extra_mount_invisible_keys',
+  'extra_mount_ignore_fs_keys',
+  'extra_mount_translate_options',
+  'bind_mount_copy_active_opts',
+  'backend',
+  'returner',
 ]);
 
 /** Salt treats an empty value of these arguments as not given, so formulas pass `''` for "none". */
@@ -57,12 +73,6 @@ const ABSENT_IF_EMPTY = new Set([
   'version',
   'fromrepo',
   'check_cmd',
-]);
-
-/** Older argument names that Salt still accepts, with their current names. */
-const RENAMED = new Map([
-  ['show_diff', 'show_changes'],
-  ['repo', 'fromrepo'],
 ]);
 
 const isSetTo = (node: Node, text: string): boolean =>
@@ -80,7 +90,9 @@ function unsupportedCall(
   isTaken: (key: string) => boolean,
 ): string | undefined {
   const named = [...args.keys()].filter((key) => key.includes('.'));
-  return (named.length > 0 ? named : [name]).find((call) => /^\w+\.\w+$/.test(call) && !isTaken(call));
+  return (named.length > 0 ? named : [name]).find(
+    (call) => /^\w+\.\w+$/.test(call) && !isTaken(call) && !isHousekeeping(call),
+  );
 }
 
 /**
@@ -114,15 +126,17 @@ export function adaptArguments<Argument extends Entry>(
       adapted.lacking.push({ message, at, unsupported: { kind: 'argument', name } });
     };
     if (ABSENT_IF_EMPTY.has(key) && isSetTo(node, '')) continue;
+    const ownName = ownNameOf(called, key) ?? '';
     const defaultValue = parameters?.get(key);
     if (key === 'onlyif' || key === 'unless') {
       const guard = guardAsCommands(node);
       if (typeof guard !== 'string') args.set(key, { ...argument, node: guard });
-      else
-        addUnsupported(
-          `${key}: ${guard}`,
-          `"${key}" cannot call ${guard}. Write a command, or call one of ${GUARD_FUNCTIONS.join(', ')}.`,
-        );
+      else addUnsupported(`${key}: ${guard}`, `"${key}" cannot call ${guard}. Write a command.`);
+    } else if (node.kind === 'scalar' && node.scalar instanceof BinaryScalar) {
+      addUnsupported(
+        `${key}: !!binary`,
+        `"${key}" takes text. Put these bytes in the pillar, for "contents_pillar".`,
+      );
     } else if (key === 'template' && node.kind === 'scalar' && OTHER_ENGINES.has(node.scalar.text)) {
       const { text: name } = node.scalar;
       adapted.lacking.push({
@@ -132,9 +146,13 @@ export function adaptArguments<Argument extends Entry>(
       });
     } else if (isTaken(key)) {
       args.set(key, argument);
-    } else if (isTaken(RENAMED.get(key) ?? '')) {
-      args.set(RENAMED.get(key) ?? key, argument);
-    } else if (WITHOUT_EFFECT.has(key) || (key.startsWith('__') && node.kind !== 'scalar')) {
+    } else if (isTaken(ownName) && !(defaultValue !== undefined && isSetTo(node, defaultValue))) {
+      if (!written.has(ownName)) args.set(ownName, argument);
+    } else if (
+      WITHOUT_EFFECT.has(key) ||
+      (dependsOnName && isHousekeeping(key)) ||
+      (key.startsWith('__') && node.kind !== 'scalar')
+    ) {
       adapted.ignored.push({
         key,
         at,
@@ -154,5 +172,26 @@ export function adaptArguments<Argument extends Entry>(
       });
     }
   }
+  normalizeValues(called, args);
+  if (dependsOnName) dropHousekeeping({ subject, at: stepAt }, written, args, adapted.ignored);
   return adapted;
+}
+
+/** A `module.run` that only concerns Salt calls `test.true` instead, so that requisites still find the step. */
+function dropHousekeeping<Argument extends Entry>(
+  { subject, at }: { subject: string; at: Origin },
+  written: ReadonlyMap<string, Argument>,
+  args: Map<string, Argument>,
+  ignored: AdaptedArguments<Argument>['ignored'],
+): void {
+  const calls = [...written.keys()].filter((key) => key.includes('.'));
+  if (!(calls.length > 0 ? calls : [subject]).every(isHousekeeping)) return;
+  if (calls.length === 0)
+    ignored.push({
+      key: subject,
+      at,
+      message: `"${subject}" only concerns how Salt itself works, and has no effect.`,
+    });
+  args.delete('m_name');
+  args.set('test.true', { keyAt: at, node: { kind: 'list', at, items: [] } } as Entry as Argument);
 }

@@ -71,3 +71,6 @@ export function merge(base: PyDict, over: PyDict, strategy: PyValue, mergeLists:
     base.entries().map(([key, value]) => [key, over.has(key) ? [value, over.get(key) ?? null] : value]),
   );
 }
+
+export const dictOf = (fields: Readonly<Record<string, PyValue>>): PyDict =>
+  new PyDict(Object.entries(fields));

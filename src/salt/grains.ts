@@ -15,13 +15,14 @@ import {
   type PyValue,
 } from '../python/index.js';
 import { isMap, type Json } from '../input/value.js';
+import { CORE_GRAINS, readCoreGrains } from './core-grains.js';
 import { traverse } from './dicts.js';
 import { readHostGrains } from './host-grains.js';
 import { NeedsFacts, type KnownHost } from './minion.js';
 import { pythonOfValue } from './python-values.js';
 
 /** The Salt release whose behaviour tssh follows. */
-const SALT_VERSION = '3006.0';
+export const SALT_VERSION = '3006.0';
 
 /** Returns the custom grains that the inventory sets in the var `grains`. */
 export function inventoryGrains({ vars }: InventoryHost): PyDict {
@@ -63,12 +64,13 @@ export function grainOfFacts(grain: string, host: string, facts: Facts): PyValue
 
 /**
  * The variable `grains`, which templates use as a dict. The inventory's grains take precedence over the facts, and
- * the facts over the host's own grains file. That file is read only when a name is in neither, or when a template
- * uses the whole dict.
+ * the facts over the host's own grains file, and that over the core grains. The last two are read only when a name
+ * is missing without them, or when a template uses the whole dict.
  */
 export class Grains extends PyObject {
   readonly typeName = 'dict';
   private readonly known: PyDict;
+  private own?: Awaitable<PyDict>;
   private whole?: Awaitable<PyDict>;
 
   constructor(private readonly target: KnownHost) {
@@ -90,9 +92,20 @@ export class Grains extends PyObject {
     const { facts, reader } = this.target;
     if (!facts) throw new NeedsFacts();
     if (!reader) return this.known;
-    return (this.whole ??= readHostGrains(reader()).then((own) => {
-      for (const [name, value] of own) if (!this.known.has(name)) this.known.set(name, value);
+    return (this.whole ??= Promise.all([readCoreGrains(reader()), this.withOwn()]).then(([core]) => {
+      for (const [name, value] of core) if (!this.known.has(name)) this.known.set(name, pyFromJson(value));
       return (this.whole = this.known);
+    }));
+  }
+
+  /** Adds the grains of the host's own file. */
+  private withOwn(): Awaitable<PyDict> {
+    const { facts, reader } = this.target;
+    if (!facts) throw new NeedsFacts();
+    if (!reader) return this.known;
+    return (this.own ??= readHostGrains(reader()).then((own) => {
+      for (const [name, value] of own) if (!this.known.has(name)) this.known.set(name, value);
+      return (this.own = this.known);
     }));
   }
 
@@ -103,7 +116,8 @@ export class Grains extends PyObject {
       return grain instanceof Undefined ? grain.fail() : traverse(grain, inner);
     };
     if (this.known.has(name)) return look();
-    return after(name === 'systemd' ? this.askSystemd() : this.resolve(), look);
+    if (name === 'systemd') return after(this.askSystemd(), look);
+    return after(CORE_GRAINS.includes(name) ? this.resolve() : this.withOwn(), look);
   }
 
   private async askSystemd(): Promise<PyDict> {
@@ -117,7 +131,9 @@ export class Grains extends PyObject {
   override getItem(key: PyValue): Awaitable<PyValue> {
     const name = str(key);
     const why = (): string =>
-      `This host has no grain "${name}".${didYouMean(name, this.known.keys().map(str)) || ' Set it in the inventory, under vars.grains.'}`;
+      !this.target.reader && CORE_GRAINS.includes(name)
+        ? `The grain "${name}" asks the host, and with --facts nothing is connected to. Add it to the facts.`
+        : `This host has no grain "${name}".${didYouMean(name, this.known.keys().map(str)) || ' Set it in the inventory, under vars.grains.'}`;
     return after(this.find([name]), (grain) => (grain === undefined ? new Undefined(why) : grain));
   }
 

@@ -4,7 +4,7 @@ import { Scalar } from '../input/value.js';
 
 type Argv = (first: string, second: string) => readonly string[];
 
-/** The functions that a guard's `fun:` may name, each with its parameters and an equivalent shell command. */
+/** The functions of a guard's `fun:` that a shell command can stand for, each with its parameters. */
 const COMMANDS = new Map<string, readonly [parameters: readonly string[], argv: Argv]>([
   ['file.file_exists', [['path'], (path) => ['test', '-f', path]]],
   ['file.directory_exists', [['path'], (path) => ['test', '-d', path]]],
@@ -17,8 +17,6 @@ const COMMANDS = new Map<string, readonly [parameters: readonly string[], argv: 
   ['test.true', [[], () => ['true']]],
   ['test.false', [[], () => ['false']]],
 ]);
-
-export const GUARD_FUNCTIONS: readonly string[] = [...COMMANDS.keys()];
 
 /**
  * Converts Salt's other forms of `onlyif` and `unless`, truth values and `fun:` calls, to shell commands. If a

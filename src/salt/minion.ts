@@ -70,6 +70,10 @@ export interface Minion extends KnownHost {
   };
   /** Evaluates a Jinja expression written in tssh's code, so that `slsutil` can reuse the serializing filters. */
   evaluate(expression: string, variables: Readonly<Record<string, PyValue>>): Promise<PyValue>;
+  /** How many calls of `slsutil.renderer` the template is inside. */
+  readonly nesting?: number;
+  /** Renders Jinja with this minion's variables and `more`. `inTree` is absent for text that is no file's. */
+  render(minion: Minion, text: string, inTree: string | undefined, more: Keywords): Promise<string>;
   warn(problem: Problem): void;
 }
 

@@ -9,15 +9,23 @@ const COMPLETE = `acl.absent acl.list_absent acl.list_present acl.present apache
   docker_image.absent docker_network.absent docker_volume.absent docker_volume.present
   file.absent file.append file.blockreplace file.comment file.copy file.exists file.line
   file.missing file.prepend file.rename file.replace file.touch file.uncomment firewalld.present host.absent
-  host.only host.present ini.options_absent locale.present locale.system pkg.held pkg.unheld
+  host.only host.present ini.options_absent locale.present locale.system reg.absent pkg.held pkg.unheld
   mysql_database.absent mysql_database.present mysql_grants.absent mysql_user.absent npm.installed npm.removed
   postgres_cluster.absent postgres_cluster.present postgres_database.absent postgres_extension.absent
   postgres_group.absent postgres_group.present postgres_privileges.absent postgres_privileges.present
   postgres_schema.absent postgres_schema.present postgres_user.absent postgres_user.present
   service.disabled service.enabled service.masked service.unmasked ssh_known_hosts.absent
-  ssh_known_hosts.present sysctl.present test.configurable_test_state test.fail_with_changes
+  ssh_known_hosts.present sysctl.present test.check_pillar test.configurable_test_state test.fail_with_changes
   test.fail_without_changes test.nop test.show_notification test.succeed_with_changes
   test.succeed_without_changes timezone.system`;
+
+/** Salt's `http` states and `module.run` hand any further argument on, to the request or the call. */
+const HTTP = `status_type=string wait_for params data_file header_file header_render=False data_render=False
+  header_renderer data_renderer template_dict auth cert ca_bundle cookies cookie_jar cookie_format persist_session=False
+  port text_out headers_out decode_out decode=False decode_type text=True headers=False raise_error=True agent formdata=False
+  formdata_fieldname formdata_filename test=False test_url`;
+const CALLS = `kwargs no_block=False unmask=False unmask_runtime=False group password template clean_env=False
+  prepend_path bg=False hide_output=False success_retcodes success_stdout success_stderr cache_valid_time`;
 
 /**
  * For each state function, the arguments that Salt supports and tssh lacks. Such an argument is accepted if its
@@ -25,8 +33,7 @@ const COMPLETE = `acl.absent acl.list_absent acl.list_present acl.present apache
  */
 const UNSUPPORTED: Readonly<Record<string, string>> = {
   'acme.cert': `tls_sni_01_port tls_sni_01_address`,
-  'archive.extracted': `skip_files_list_verify=False password list_options clean_parent=False use_cmd_unzip
-    extract_perms=True enforce_ownership_on keep=True`,
+  'archive.extracted': `password clean_parent=False extract_perms=True enforce_ownership_on`,
   'cmd.run': `root ignore_timeout=False stdin_raw_newlines=False group password template
     python_shell=True clean_env=False reset_system_locale=True rstrip=True
     encoded_cmd=False output_encoding windows_codepage quiet=False`,
@@ -35,7 +42,7 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
     python_shell=True clean_env=False reset_system_locale=True rstrip=True
     encoded_cmd=False output_encoding windows_codepage quiet=False`,
   'cmd.wait_script': `password group`,
-  'docker_container.running': `skip_translate ignore_collisions=False validate_ip_addrs=True
+  'docker_container.running': `send_signal=False skip_translate ignore_collisions=False validate_ip_addrs=True
     client_timeout=60 auto_remove=False rm=False blkio_weight blkio_weight_device cpuset_mems cpu_group
     cpu_period detach=True device_read_bps device_read_iops device_write_bps device_write_iops dns_opt
     dns_option domainname healthcheck isolation links log_config lxc_conf mac_address mem_swappiness
@@ -46,6 +53,7 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   'docker_network.present': `skip_translate ignore_collisions=False validate_ip_addrs=True containers
     reconnect=True check_duplicate=True options ipv6 attachable=False scope ingress=False ipam
     ipam_driver ipam_opts aux_addresses aux_address driver_opt ip_range`,
+  'environ.setenv': `false_unsets=False clear_all=False permanent=False`,
   'file.directory': `follow_symlinks=False win_owner win_perms win_deny_perms win_inheritance=True
     win_perms_reset=False`,
   'file.keyvalue': `search_only=False`,
@@ -53,9 +61,9 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
     encoding_errors=strict allow_empty=True follow_symlinks=True selinux win_owner
     win_perms win_deny_perms win_inheritance=True win_perms_reset=False verify_ssl=True`,
   'file.patch': `reject_file hash dry_run_first`,
-  'file.recurse': `backup win_owner win_perms win_deny_perms win_inheritance=True`,
+  'file.recurse': `mode backup win_owner win_perms win_deny_perms win_inheritance=True`,
   'file.serialize': `encoding encoding_errors=strict serializer_opts deserializer_opts`,
-  'file.symlink': `mode win_owner win_perms win_deny_perms win_inheritance atomic=False
+  'file.symlink': `win_owner win_perms win_deny_perms win_inheritance atomic=False
     disallow_copy_and_unlink=False inherit_user_and_group=False`,
   'git.cloned': `password output_encoding`,
   'gem.installed': `ruby`,
@@ -66,16 +74,22 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
     refspec_tag=* output_encoding`,
   'group.absent': `local=False`,
   'group.present': `local=False`,
+  'http.query': HTTP,
+  'http.wait_for_successful_query': HTTP,
   'ini.options_present': `encoding no_spaces=False`,
   'network.system': `enabled=True gateway gatewaydev nozeroconf nisdomain domainname search searchdomain`,
+  'module.run': CALLS,
+  'module.wait': CALLS,
+  'mount.mounted': `user=root match_on=auto device_name_regex`,
+  'mount.unmounted': `user=root`,
   'mysql_grants.present': `ssl_option=False`,
   'mysql_user.present': `password_column auth_plugin=mysql_native_password`,
-  'pip.installed': `pip_bin use_wheel=False no_use_wheel=False log repo editable mirrors build target
+  'pip.installed': `use_wheel=False no_use_wheel=False log repo editable mirrors build target
     download download_cache source exists_action no_install=False no_download=False
     install_options global_options allow_all_external=False allow_external
     allow_unverified process_dependency_links=False cache_dir`,
   'pip.removed': `log proxy`,
-  'pkg.installed': `pkg_verify=False normalize=True reinstall=False only_upgrade=False force_yes=False
+  'pkg.installed': `pkg_verify=False ignore_types verify_options normalize=True only_upgrade=False force_yes=False
     force_conf_new=False debconf downloadonly=False download_only=False disableexcludes
     setopt resolve_capabilities=False no_recommends=False allow_vendor_change=False env
     report_reboot_exit_codes=True extra_install_flags`,
@@ -86,29 +100,29 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
     extra_install_flags watch_flags=True`,
   'pkg.purged': `normalize=True ignore_epoch`,
   'pkg.removed': `normalize=True ignore_epoch`,
-  'pkg.uptodate': `force_conf_new=False download_only=False exclude`,
+  'pkg.uptodate': `force_conf_new=False download_only=False exclude resolve_capabilities=False`,
   'pkgrepo.absent': `ppa_auth copr keyid_ppa=False`,
-  'pkgrepo.managed': `ppa_auth copr consolidate=False enabled_metadata`,
+  'pkgrepo.managed': `allow_insecure_key=True repo ppa_auth copr consolidate=False enabled_metadata`,
   'postgres_database.present': `owner_recurse=False`,
   'postgres_extension.present': `from_version`,
-  'service.dead': `init_delay no_block=False`,
-  'service.running': `no_block=False with_deps=False with_parents=False`,
+  'reg.present': `win_owner win_perms win_deny_perms win_inheritance=True win_perms_reset=False`,
+  'service.dead': `init_delay no_block=False enabled`,
+  'service.running': `no_block=False with_deps=False with_parents=False enabled`,
   'ssh_auth.absent': `fingerprint_hash_type`,
   'ssh_auth.manage': `fingerprint_hash_type`,
   'ssh_auth.present': `fingerprint_hash_type`,
-  'test.check_pillar': `verbose=False`,
   'user.absent': `local=False`,
   'user.present': `loginclass win_homedrive win_profile win_logonscript win_description nologinit=False
     password_lock local=False`,
   'virtualenv.managed': `distribute=False use_wheel=False clear=False extra_search_dir never_download
     pip_download pip_download_cache pip_exists_action no_use_wheel=False pip_cache_dir
     process_dependency_links=False pip=False symlinks upgrade`,
-  'x509.certificate_managed': `encoding=pem copypath prepend_cn=False serial_number not_before not_after
+  'x509.certificate_managed': `path public_key_passphrase encoding=pem copypath prepend_cn=False serial_number not_before not_after
     pkcs12_passphrase pkcs12_encryption_compat=False pkcs12_friendlyname issuerAltName noCheck
     issuingDistributionPoint freshestCRL nsComment nsCertType algorithm
     follow_symlinks=True create=True attrs selinux tmp_dir tmp_ext encoding_errors=strict
     win_owner win_perms win_deny_perms win_inheritance=True win_perms_reset=False`,
-  'x509.private_key_managed': `encoding=pem pkcs12_encryption_compat=False bits cipher verbose text
+  'x509.private_key_managed': `encoding=pem pkcs12_encryption_compat=False bits cipher text
     follow_symlinks=True create=True attrs selinux tmp_dir tmp_ext encoding_errors=strict
     win_owner win_perms win_deny_perms win_inheritance=True win_perms_reset=False`,
 };

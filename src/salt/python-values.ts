@@ -1,11 +1,13 @@
 import type { Entry, Node } from '../input/node.js';
-import { PyDict, pyFromValue, type PyValue } from '../python/index.js';
-import { isList, Scalar, type Value } from '../input/value.js';
+import { PyDict, pyFromValue, Undefined, type PyValue } from '../python/index.js';
+import { BinaryScalar, isList, Scalar, type Value } from '../input/value.js';
 import { SaltScalar, type TypedEntry } from './yaml/index.js';
 
 /** Converts a tssh value to a Python value. Every list and dict is a copy, so a template may modify it. */
 export function pythonOfValue(value: Value): PyValue {
   if (value instanceof SaltScalar) return value.python;
+  if (value instanceof BinaryScalar)
+    return new Undefined('This value is binary. Only "contents_pillar" can write it.');
   if (value instanceof Scalar) return pyFromValue(value);
   if (isList(value)) return value.map(pythonOfValue);
   return new PyDict([...value].map(([key, item]) => [key, pythonOfValue(item)]));

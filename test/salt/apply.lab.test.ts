@@ -137,3 +137,77 @@ test('a pillar asks the controller, while its grains and the states ask the host
   await apply(`/seen: { file.managed: [contents: "{{ pillar.seen }} ${asking}"] }`, '--pillar', 'asks.sls');
   expect(host.sh('cat /seen')).toBe('False-0-r7 True-1\n');
 });
+
+test("Salt's lenient forms, guards that call functions, and variables for later steps", async () => {
+  await addDebs(host, [{ name: 'again', version: '1', postinst: 'echo x >>/srv/installs' }]);
+  project.write('srv/agent.sls', 'blob: !!binary /wAK');
+  host.write(
+    '/srv/fstab',
+    '/dev/a none swap sw 0 0\n/dev/x /mnt/x ext4 defaults 0 0\n/dev/y /mnt/y ext4 defaults 0 0\n',
+  );
+  const key = 'AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl';
+  const states = `
+before: { cmd.run: [name: 'echo "[$COLOUR]" >/srv/colours'] }
+COLOUR: { environ.setenv: [value: red] }
+skipped: { environ.setenv: [value: { COLOUR: blue }, onlyif: false] }
+after: { cmd.run: [name: 'echo $COLOUR >>/srv/colours', onlyif: 'test "$COLOUR" = red'] }
+own: { cmd.run: [name: 'echo $COLOUR >>/srv/colours', env: { COLOUR: green }] }
+~/blob: { file.managed: [contents_pillar: blob] }
+~plain/new/link: { file.symlink: [target: /srv, makedirs: true, mode: 700] }
+/srv/colours: { file.line: [mode: Insert, location: End, content: last] }
+other: { ssh_known_hosts.present: [key: ssh-ed25519 ${key} note, hash_known_hosts: false] }
+none: { mount.mounted: [device: /dev/b, fstype: swap, mount: false, config: /srv/fstab] }
+/mnt/x: { mount.unmounted: [device: /dev/x, persist: true, config: /srv/fstab] }
+/mnt/y: { mount.unmounted: [device: /dev/z, persist: true, config: /srv/fstab] }
+again: { pkg.installed: [refresh: true] }
+once more: { pkg.installed: [name: again, reinstall: true] }
+calls: { module.run: [file.mkdir: [/srv/m/n], file.remove: [path: /srv/m/n], mine.update: []] }
+installed: { test.succeed_with_changes: [onlyif: [{ fun: pkg.version, args: [again] }]] }
+found: { test.succeed_with_changes: [unless: [{ fun: file.search, path: /srv/colours, pattern: ^last }]] }
+fails: { test.succeed_with_changes: [onlyif: [{ fun: cmd.run, cmd: 'echo yes; false' }]] }
+`;
+  const { statuses, error } = await apply(states);
+  expect(error).toBeNull();
+  const unchanged = Object.keys(statuses).filter((id) => statuses[id] !== 'changed');
+  expect(unchanged.map((id) => `${id} ${statuses[id]}`)).toEqual([
+    'COLOUR ok',
+    'skipped ok',
+    '/mnt/y ok',
+    'found ok',
+    'fails ok',
+  ]);
+  expect([...host.read('/root/blob')]).toEqual([255, 0, 10]);
+  expect(
+    host.sh(
+      'cat /srv/colours /srv/installs /etc/ssh/ssh_known_hosts /srv/fstab; stat -c %a /home/plain/new; ls /srv/m',
+    ),
+  ).toBe(
+    `[]\nred\ngreen\nlast\nx\nx\nother ssh-ed25519 ${key}\n/dev/a none swap sw 0 0\n/dev/y /mnt/y ext4 defaults 0 0\n/dev/b\tnone\tswap\tdefaults\t0\t0\n700\n`,
+  );
+});
+
+test('templates read accounts, the kernel, disks, interfaces and core grains', async () => {
+  const asked = [
+    "'plain' in salt.user.list_users(), salt.user.getent()[0].name, salt.group.getent()[0].gid, salt.file.uid_to_user(0)",
+    "salt.sysctl.get('kernel.ostype'), salt.sysctl.get('no.such') | int(-1), salt.status.time('%%')",
+    "salt.mount.is_mounted('/proc'), salt.mount.active()['/proc'].fstype, '/' in salt.disk.usage()",
+    "salt.hosts.has_pair('127.0.0.1', 'localhost'), salt.dnsutil.A('localhost'), salt.environ.has_value('PATH')",
+    "salt.ssh.recv_known_host_entries('127.0.0.1', 'ed25519', hash_known_hosts=False)[0].enc",
+    "grains.hwaddr_interfaces.lo, grains.cpu_flags | length > 0, 'dns' in grains, grains.lsb_distrib_description[:6]",
+  ];
+  const { error } = await apply(
+    `/srv/more:\n  file.managed:\n    - contents: {{ [${asked.join()}] | tojson | tojson }}`,
+  );
+  expect(error).toBeNull();
+  expect(JSON.parse(String(host.read('/srv/more')))).toEqual([
+    ...[true, 'root', 0, 'root'],
+    ...['Linux', -1, '%'],
+    ...[true, 'proc', true],
+    ...[true, ['127.0.0.1'], true],
+    'ssh-ed25519',
+    ...['00:00:00:00:00:00', true, true, 'Debian'],
+  ]);
+  expect((await apply("{{ salt.dig.A('localhost') }}")).error.message).toContain(
+    'dig.A needs "dig" on the host',
+  );
+});

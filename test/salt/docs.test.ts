@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { functionNames } from '../../src/salt/functions/index.js';
-import { GUARD_FUNCTIONS } from '../../src/salt/guards.js';
 import { FACTS, stepsOf } from './tree.js';
 
 const page = readFileSync(new URL('../../docs/reference/salt.md', import.meta.url), 'utf8');
@@ -21,5 +20,4 @@ test('the page lists exactly the functions that there are', () => {
     return names.map((name) => `${module}.${name}`);
   });
   expect(listed.sort()).toEqual([...functionNames()].sort());
-  expect(GUARD_FUNCTIONS.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { asFile, refusalOf, rendered } from './tree.js';
 
 const PILLAR = {
+  'a/defaults.yaml': 'k: { v: 1 }',
+  'loop.jinja': "{{ salt.slsutil.renderer('salt://loop.jinja') }}",
   'pillar/top.sls': "base: { '*': [p] }",
   'pillar/p.sls': `
 app: { l: [1], m: { a: 1 }, none: ~, ports: { 80: http }, users: [{ ann: admin }, bob] }
@@ -74,6 +76,48 @@ test.each([
   ],
   ["salt['cp.list_states'](), salt['slsutil.file_exists']('t.jinja')", "(['main', 'top'], True)"],
   ["'pillar.get' in salt, 'mysql.query' in salt, salt['log.debug']('x')", '(True, False, True)'],
+  // The seeded numbers are those of CPython 3, and the hash is that of `openssl passwd`.
+  [
+    "salt.random.seed(60), salt.random.seed(60, 'x'), salt.random.rand_int(1, 1000, 7), salt.random.rand_int(0, 10 ** 12, 'a')",
+    '(52, 40, 332, 555219139146)',
+  ],
+  [
+    "salt.random.shuffle([1, 2, 3, 4, 5], 's'), salt.random.sample(range(100), 3, 's')",
+    '([3, 1, 2, 4, 5], [34, 64, 74])',
+  ],
+  [
+    "salt.random.shadow_hash('abc', 'pw')",
+    '$6$abc$MtSdWSZbhct2oe.SOqOUM2M/GA/uj5.vyVtJgRHgKi9uqXuWuJqOYE7H/YlsYGVg/YYzDV0xt3fEIwYt580.5.',
+  ],
+  ["salt.random.get_str(50, uppercase=False, punctuation=False) is match('[a-z0-9]{50}$')", 'True'],
+  [
+    "salt.network.convert_cidr('172.31.5.1/16'), salt.network.calc_net('2001:db8::5/64'), salt.network.reverse_ip('192.0.2.1')",
+    "({'network': '172.31.0.0', 'netmask': '255.255.0.0', 'broadcast': '172.31.255.255'}, '2001:db8::/64', '1.2.0.192.in-addr.arpa')",
+  ],
+  [
+    "salt.netaddress.list_cidr_ips('10.0.0.1/31'), salt.network.ip_addrs(type='public')",
+    "(['10.0.0.0', '10.0.0.1'], [])",
+  ],
+  [
+    "salt.match.filter_by({'db*': 1, 'G@os:Debian': {'a': 1}}, merge={'b': 2}), salt.match.search_by({'x': ['db*'], 'y': ['web*']}), salt.match.ifelse('db*', 1, false, 2, 3)",
+    "({'a': 1, 'b': 2}, ['y'], 3)",
+  ],
+  [
+    "salt.slsutil.renderer('salt://a/defaults.yaml'), salt.slsutil.renderer(string='{{ grains.id }}{{ n }}', default_renderer='jinja', n=1)",
+    "({'k': {'v': 1}}, 'web11')",
+  ],
+  [
+    "salt.defaults.get('a:k:v'), salt.slsutil.findup('a', ['t.jinja']), salt.state.sls_exists('main')",
+    "(1, 't.jinja', True)",
+  ],
+  [
+    "salt.minion.list().minions, opts.config_dir, salt.config.get('os', omit_grains=True)",
+    "(['db1', 'web1', 'web2'], '/etc/salt', 'shadowed')",
+  ],
+  [
+    "salt.salt_version.equal('Sulfur'), salt.salt_version.greater_than('Neon'), salt.salt_version.less_than('Oxygen')",
+    '(True, True, False)',
+  ],
 ])('%s', async (expression, expected) => {
   expect(await rendered(`{{ ${expression} }}`, PILLAR)).toBe(expected);
 });
@@ -87,6 +131,13 @@ test('slsutil.merge leaves its arguments alone, and defaults.merge changes the f
 test.each([
   ["salt['cmd.run']('id')", 'cmd.run asks the host'],
   ["salt['file.file_exists']('/a')", 'file.file_exists asks the host'],
+  ["salt['http.query']('http://127.0.0.1:1/')", 'http.query asks the host'],
+  ["salt['cp.get_file_str']('http://127.0.0.1:1/')", 'asks the host'],
+  ["salt['dig.A']('localhost')", 'dig.A asks the host'],
+  ["salt['dig.A']('-f/etc/passwd')", 'read as an option'],
+  ["salt['file.find']('/', delete='f')", 'no argument "delete"'],
+  ['grains.cpu_model', '"cpu_model" asks the host'],
+  ["salt['netaddress.list_cidr_ips']('::/0')", 'which is the limit'],
   ["salt['pillar.gte']('a')", 'Did you mean "pillar.get"?'],
   ["salt['mine.get']('db1', 'disk.usage')", 'cannot answer "disk.usage" for db1'],
   ["salt['grains.filter_by']({}, merge='x')", '"merge" must be a dict'],
@@ -95,4 +146,10 @@ test.each([
   const refusal = await refusalOf(asFile(`\n{{ ${expression} }}`));
   expect(refusal).toContain('t.jinja:2:');
   expect(refusal).toContain(message);
+});
+
+test('a file that renders itself is refused', async () => {
+  expect(await refusalOf(asFile("{{ salt.slsutil.renderer('salt://loop.jinja') }}", PILLAR))).toContain(
+    'nested more than',
+  );
 });

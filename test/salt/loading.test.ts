@@ -34,7 +34,7 @@ test("only a dynamic import leads to Jinja's and Salt's code", async () => {
     logLevel: 'silent',
   });
   const isSalts = (path) =>
-    /^src\/(?:salt|template\/(?:jinja|sls)|python(?!\/regex|\/fnmatch|\/ip-address))\//.test(path) ||
+    /^src\/(?:salt|template\/(?:jinja|sls)|python(?!\/regex|\/fnmatch|\/ip-address|\/shlex))\//.test(path) ||
     /^src\/template\/vars\/(?:jinja|ansible)/.test(path);
   const ways = Object.entries(metafile.inputs)
     .filter(([path]) => !isSalts(path))

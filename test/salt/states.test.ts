@@ -104,7 +104,7 @@ describe('arguments that the function lacks', () => {
 
   test('a call or a template engine that tssh lacks is one error', async () => {
     for (const [text, message] of [
-      ['a: { module.run: [name: mine.send, func: x] }', 'cannot call "mine.send"'],
+      ['a: { module.run: [name: zfs.mount, func: x] }', 'cannot call "zfs.mount"'],
       ['/a: { file.managed: [contents: x, template: mako] }', '"mako" is not supported'],
     ]) {
       expect((await compiled(text)).problems).toMatchObject([{ message: expect.stringContaining(message) }]);
@@ -219,8 +219,8 @@ describe('templates', () => {
 
 test('a module.run whose id differs between hosts is judged for each of them', async () => {
   const main =
-    "{{ 'test.ping' if grains.id == 'db1' else 'pkg.refresh_db' }}:\n  module.run:\n    - order: 1\n";
+    "{{ 'zfs.mount' if grains.id == 'db1' else 'pkg.refresh_db' }}:\n  module.run:\n    - order: 1\n";
   const tree = await saltTree(main);
   for (const host of ['web1', 'web2', 'web1', 'web2']) expect(described(await tree.compile(host))).toBe('');
-  expect(described(await tree.compile('db1'))).toContain('module.run cannot call "test.ping"');
+  expect(described(await tree.compile('db1'))).toContain('module.run cannot call "zfs.mount"');
 });

@@ -37,6 +37,7 @@ export class HostAccess {
   private readonly loader: ProbeLoader;
   private readonly overlay: DryRunOverlay;
   private readonly milestones = new Set<string>();
+  private environment?: Readonly<Record<string, string>>;
   /** What the last operations wrote, by hash, so that checking it again does not fetch it back. */
   private written = new Map<string, Content>();
 
@@ -77,7 +78,33 @@ export class HostAccess {
       hasRun: (milestone) => this.milestones.has(milestone),
       known: (sha256) => this.written.get(sha256),
     });
-    return { host, queries };
+    if (!this.environment) return { host, queries };
+    return { host: { ...host, inspect: (command) => host.inspect(this.inEnvironment(command)) }, queries };
+  }
+
+  /** Gives all later commands these variables. Checks that were made without them no longer count. */
+  setEnvironment(variables: Readonly<Record<string, string>>): void {
+    this.environment = { ...this.environment, ...variables };
+    this.dropCache();
+  }
+
+  inEnvironment<Given extends Command>(command: Given): Given {
+    return this.environment ? { ...command, env: { ...this.environment, ...command.env } } : command;
+  }
+
+  /** A context is found by its operation's identity, so a changed operation is entered again. */
+  private allInEnvironment(
+    operations: readonly Operation[],
+    given: RequestOptions['contexts'],
+  ): [Operation[], RequestOptions['contexts']] {
+    const contexts = new Map(given);
+    const sent = operations.map((operation) => {
+      const changed = operation.kind === 'run' ? this.inEnvironment(operation) : operation;
+      const context = given?.get(operation);
+      if (context) contexts.set(changed, context);
+      return changed;
+    });
+    return [sent, contexts];
   }
 
   /** Runs `work`. Queries that are sent meanwhile fail if the host does not answer them in the time left. */
@@ -99,9 +126,12 @@ export class HostAccess {
     this.announce(operations);
     for (const operation of operations)
       if (operation.kind === 'write' && operation.content.load) await operation.content.load();
-    const results = await splitRequest(operations, (part, isLast) =>
-      this.loader.act(part, isLast ? queries : [], options),
-    );
+    const results = await splitRequest(operations, (part, isLast) => {
+      const [sent, contexts] = this.environment
+        ? this.allInEnvironment(part, options.contexts)
+        : [part, options.contexts];
+      return this.loader.act(sent, isLast ? queries : [], { ...options, contexts });
+    });
     this.written = new Map();
     for (const [index, operation] of operations.entries()) {
       if (results[index]?.status !== 'done') break;

@@ -61,6 +61,8 @@ async function tryStep(
   }
   const { outcome, needsNoReaction } = await converge(step, 'check', context, timeLeft);
   const own = await runCheckCommands(step, outcome, access, timeLeft());
+  const variables = own.status === 'failed' ? undefined : step.definition.setsEnvironment?.(step.args);
+  if (variables) access.setEnvironment(variables);
   if (action === 'run' || !step.definition.react || needsNoReaction || own.status === 'failed') return own;
   return followedBy(own, await react());
 }

@@ -18,7 +18,12 @@ export async function testInTime(
   if (limitMs !== undefined && limitMs <= 0)
     throw new HostError(`${subject} timed out before it could start.`);
   const started = performance.now();
-  const codes = await access.waitFor(access.session.test(groups, limitMs));
+  const codes = await access.waitFor(
+    access.session.test(
+      groups.map((group) => group.map((command) => access.inEnvironment(command))),
+      limitMs,
+    ),
+  );
   const isLate = performance.now() - started >= (limitMs ?? Infinity);
   const ending = ENDINGS.get(codes.flat().at(-1) ?? 0);
   if (isLate && ending) throw new HostError(`${subject} timed out, and ${ending}.`);

@@ -43,6 +43,8 @@ export interface Terms extends Repositories {
   readonly lockWaitMs?: number;
   readonly recommends?: boolean;
   readonly skipVerify?: boolean;
+  /** `install` puts packages that are installed in place again. */
+  readonly reinstall?: boolean;
   /** Lets `upgradeAll` also remove packages. */
   readonly mayRemove?: boolean;
   /** For a removal: dependencies that nothing else needs stay, although dnf would remove them. */

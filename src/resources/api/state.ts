@@ -196,6 +196,8 @@ export interface StateDefinition<Schema extends z.ZodObject = z.ZodObject, Args 
    * them, or undefined if they cannot be batched. The change's `after` must end in an outcome that has `each`.
    */
   join?(steps: readonly Args[], host: Host): Promise<Change | undefined>;
+  /** The variables that the commands of later steps get, once this step has succeeded. */
+  setsEnvironment?(args: Args): Readonly<Record<string, string>>;
   /** The directory, user and environment in which the step's guards and `check_cmd` run. */
   guardContext?(args: Args): CommandContext;
 }

@@ -24,8 +24,20 @@ const WITHOUT_EFFECT = [
   'saltenv',
   'use_vt',
   'reset_system_locale',
+  'quiet',
 ];
-const TAKEN = new Set(['cmd', 'cwd', 'env', 'runas', 'shell', 'stdin', 'rstrip', ...WITHOUT_EFFECT]);
+const TAKEN = new Set([
+  'cmd',
+  'cwd',
+  'env',
+  'runas',
+  'shell',
+  'stdin',
+  'rstrip',
+  'prepend_path',
+  'success_retcodes',
+  ...WITHOUT_EFFECT,
+]);
 
 function environmentOf(written: PyValue): Record<string, string> {
   const dicts = written instanceof PyDict ? [written] : iterate(written).map((item) => asDict(item, '"env"'));
@@ -52,12 +64,14 @@ async function run(
     command: Array.isArray(command) ? command.map(str) : str(command),
     cwd: text(cwd),
     env: env === null ? undefined : environmentOf(env),
+    prependPath: text(keywords.get('prepend_path')),
     runAs: text(keywords.get('runas')),
     shell: text(keywords.get('shell')),
     stdin: text(keywords.get('stdin')),
   });
   checkTextLength(output.stdout.length + output.stderr.length);
-  return output;
+  const successes = [keywords.get('success_retcodes') ?? []].flat();
+  return successes.includes(output.exitCode) ? { ...output, exitCode: 0 } : output;
 }
 
 type Pick = (output: CommandOutput, trim: (text: string) => string) => PyValue;

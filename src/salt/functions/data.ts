@@ -55,11 +55,10 @@ function filterBy(
 }
 
 export const grainsFunctions = ({ grains }: Minion): PyFunction[] => [
-  defineFunction(
-    'grains.get',
-    ['key', 'default?', 'delimiter?', 'ordered?'],
-    ([key, fallback = '', delimiter]) =>
+  ...['grains.get', 'grains.fetch'].map((name) =>
+    defineFunction(name, ['key', 'default?', 'delimiter?', 'ordered?'], ([key, fallback = '', delimiter]) =>
       after(grains.find(pathOf(key, delimiter)), (found) => or(found, fallback)),
+    ),
   ),
   defineFunction('grains.has_value', ['key'], ([key]) =>
     after(grains.find(pathOf(key)), (found) => isTruthy(found ?? null)),
@@ -81,17 +80,19 @@ export const grainsFunctions = ({ grains }: Minion): PyFunction[] => [
 ];
 
 export const pillarFunctions = ({ pillar }: Minion): PyFunction[] => [
-  defineFunction(
-    'pillar.get',
-    ['key', 'default?', 'merge?', 'merge_nested_lists?', 'delimiter?'],
-    ([key, fallback = '', merges = false, lists = false, delimiter]) => {
-      const found = traverse(pillar, pathOf(key, delimiter));
-      if (!isTruthy(merges)) return or(found, fallback);
-      if (fallback instanceof PyDict && found instanceof PyDict)
-        return update(copyOf(fallback), found, isTruthy(lists));
-      if (Array.isArray(fallback) && Array.isArray(found)) return withNewItems(fallback, found);
-      return or(found, deepCopy(fallback));
-    },
+  ...['pillar.get', 'pillar.fetch'].map((name) =>
+    defineFunction(
+      name,
+      ['key', 'default?', 'merge?', 'merge_nested_lists?', 'delimiter?'],
+      ([key, fallback = '', merges = false, lists = false, delimiter]) => {
+        const found = traverse(pillar, pathOf(key, delimiter));
+        if (!isTruthy(merges)) return or(found, fallback);
+        if (fallback instanceof PyDict && found instanceof PyDict)
+          return update(copyOf(fallback), found, isTruthy(lists));
+        if (Array.isArray(fallback) && Array.isArray(found)) return withNewItems(fallback, found);
+        return or(found, deepCopy(fallback));
+      },
+    ),
   ),
   ...['items', 'data', 'raw'].map((name) => defineFunction(`pillar.${name}`, [], () => pillar)),
   defineFunction('pillar.ls', [], () => pillar.keys()),
@@ -108,28 +109,44 @@ export const pillarFunctions = ({ pillar }: Minion): PyFunction[] => [
 ];
 
 export function configFunctions({ opts, grains, pillar }: Minion): PyFunction[] {
-  /** Looks in the minion's options first, then in the grains, and then in the pillar. */
-  const find: Find = (path) => {
-    const option = traverse(opts, path);
+  /** Looks in the minion's options first, then in the grains, and then in the pillar. Each may be left out. */
+  const find = (path: readonly string[], omitted: readonly (PyValue | undefined)[]): ReturnType<Find> => {
+    const [noOpts, noGrains, noPillar] = omitted.map((flag) => isTruthy(flag ?? false));
+    const option = noOpts ? undefined : traverse(opts, path);
     if (option !== undefined) return option;
-    return after(grains.find(path), (grain) => (grain === undefined ? traverse(pillar, path) : grain));
+    return after(noGrains ? undefined : grains.find(path), (grain) =>
+      grain === undefined && !noPillar ? traverse(pillar, path) : grain,
+    );
   };
   return [
     defineFunction(
       'config.get',
-      ['key', 'default?', 'delimiter?', 'merge?'],
-      ([key, fallback = '', delimiter, strategy = null]) => {
+      [
+        'key',
+        'default?',
+        'delimiter?',
+        'merge?',
+        'omit_opts?',
+        'omit_pillar?',
+        'omit_master?',
+        'omit_grains?',
+      ],
+      ([key, fallback = '', delimiter, strategy = null, noOpts, noPillar, , noGrains]) => {
         const path = pathOf(key, delimiter);
-        if (strategy === null) return after(find(path), (found) => or(found, fallback));
+        if (strategy === null)
+          return after(find(path, [noOpts, noGrains, noPillar]), (found) => or(found, fallback));
         return after(grains.resolve(), (all) => {
           const how = strategy === 'overwrite' ? strategy : 'recurse';
           return or(traverse(merge(merge(pillar, all, how, false), opts, how, false), path), fallback);
         });
       },
     ),
-    defineFunction('config.option', ['value', 'default?'], ([key, fallback = '']) =>
-      after(find([str(key)]), (found) => or(found, fallback)),
+    defineFunction(
+      'config.option',
+      ['value', 'default?', 'omit_opts?', 'omit_grains?', 'omit_pillar?', 'omit_master?'],
+      ([key, fallback = '', ...omitted]) => after(find([str(key)], omitted), (found) => or(found, fallback)),
     ),
+    defineFunction('config.items', [], () => opts),
   ];
 }
 

@@ -1,8 +1,10 @@
 import { posix, win32 } from 'node:path';
 import { formatMode, type FileEntry } from '../../platform/api/files.js';
 import { locate } from '../../platform/api/locate.js';
-import { FLAGS } from '../../python/regex/index.js';
-import { defineFunction, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
+import { FLAGS, parseFlags, PatternError } from '../../python/regex/index.js';
+import { defineFunction, isTruthy, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
+import { dictOf } from '../dicts.js';
+import { withHome } from '../home.js';
 import { searchFor } from '../matchers.js';
 import { connectedHost, type Minion } from '../minion.js';
 
@@ -30,8 +32,19 @@ function pathFunctions({ facts }: Minion): PyFunction[] {
     defineFunction('file.normpath', ['path'], ([path]) =>
       paths.normalize(str(path)).replace(/(?<=[^:])[\\/]$/, ''),
     ),
+    defineFunction('file.pardir', [], () => '..'),
     new PyFunction('file.join', (parts) => parts.map(str).reduce(join, '')),
   ];
+}
+
+const TYPE_NAMES = { file: 'file', directory: 'dir', symlink: 'link', special: 'special' };
+
+function flagsOf(written: PyValue): number {
+  try {
+    return parseFlags(typeof written === 'number' ? written : [written].flat().map(str));
+  } catch (error) {
+    throw error instanceof PatternError ? new PyError(`"flags": ${error.message}`) : error;
+  }
 }
 
 export function fileFunctions(minion: Minion): PyFunction[] {
@@ -40,19 +53,24 @@ export function fileFunctions(minion: Minion): PyFunction[] {
     const host = connectedHost(minion, name);
     if (str(path) === '') return null;
     const { paths, identity } = host;
-    const absolute = paths.isAbsolute(str(path)) ? str(path) : identity.cwd + paths.sep + str(path);
+    const written = withHome(str(path), host.facts);
+    const absolute = paths.isAbsolute(written) ? written : identity.cwd + paths.sep + written;
     const entry = (key: string): Promise<FileEntry | null> => host.entryAt(key);
     return (await locate(absolute, { paths, entry, follow, checkLink: () => undefined })).entry;
   };
   const textOf = async (name: string, path: PyValue): Promise<string | undefined> => {
-    const bytes = await connectedHost(minion, name).read(str(path));
+    const host = connectedHost(minion, name);
+    const bytes = await host.read(withHome(str(path), host.facts));
     return bytes ? Buffer.from(bytes).toString() : undefined;
   };
   const about = (
     name: string,
     tell: (entry: FileEntry | null) => PyValue | Promise<PyValue>,
     follow = true,
-  ): PyFunction => defineFunction(name, ['path'], async ([path]) => tell(await entryOf(name, path, follow)));
+  ): PyFunction =>
+    defineFunction(name, ['path', 'follow_symlinks?'], async ([path, follows = follow]) =>
+      tell(await entryOf(name, path, isTruthy(follows))),
+    );
   const absent = (path: PyValue): never => {
     throw new PyError(`The host has no ${str(path)}.`);
   };
@@ -84,16 +102,34 @@ export function fileFunctions(minion: Minion): PyFunction[] {
     defineFunction('file.contains', ['path', 'text'], async ([path, text]) =>
       Boolean((await textOf('file.contains', path))?.includes(str(text).trim())),
     ),
-    ...['file.search', 'file.contains_regex'].map((name) =>
-      defineFunction(
-        name,
-        ['path', 'pattern', 'ignore_if_missing?'],
-        async ([path, pattern, lenient = name !== 'file.search']) => {
-          const text = await textOf(name, path);
-          if (text === undefined) return lenient === true ? false : absent(path);
-          return searchFor(str(pattern), text, FLAGS.MULTILINE) >= 0;
-        },
-      ),
+    defineFunction(
+      'file.search',
+      ['path', 'pattern', 'flags?', 'bufsize?', 'ignore_if_missing?', 'multiline?'],
+      async ([path, pattern, flags = FLAGS.MULTILINE, , lenient = false, multiline = false]) => {
+        const text = await textOf('file.search', path);
+        if (text === undefined) return isTruthy(lenient) ? false : absent(path);
+        return (
+          searchFor(str(pattern), text, flagsOf(flags) | (isTruthy(multiline) ? FLAGS.MULTILINE : 0)) >= 0
+        );
+      },
+    ),
+    defineFunction('file.contains_regex', ['path', 'regex'], async ([path, pattern]) => {
+      const text = await textOf('file.contains_regex', path);
+      return text !== undefined && searchFor(str(pattern), text, FLAGS.MULTILINE) >= 0;
+    }),
+    defineFunction(
+      'file.stats',
+      ['path', 'hash_type?', 'follow_symlinks?'],
+      async ([path, hash = null, follows = true]) => {
+        if (hash !== null)
+          throw new PyError('The argument "hash_type" of file.stats is not supported. Call file.get_hash.');
+        const { type, uid, gid, size, mode } =
+          (await entryOf('file.stats', path, isTruthy(follows))) ?? absent(path);
+        const host = connectedHost(minion, 'file.stats');
+        const [user, group] = await Promise.all([host.user(String(uid)), host.group(String(gid))]);
+        const owners = { uid, gid, user: user?.name ?? uid, group: group?.name ?? gid };
+        return dictOf({ ...owners, size, mode: formatMode(mode), type: TYPE_NAMES[type] });
+      },
     ),
     defineFunction('file.readdir', ['path'], async ([path]) => {
       const { exitCode, stdout } = await connectedHost(minion, 'file.readdir').query([

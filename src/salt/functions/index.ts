@@ -27,14 +27,24 @@ import { fileFunctions } from './files.js';
 import { matchFunctions, mineFunctions } from './mine.js';
 import { networkFunctions } from './network.js';
 import { standInFor } from './stand-ins.js';
+import { accountFunctions } from './accounts.js';
+import { addressFunctions, interfaceFunctions } from './addresses.js';
+import { findFunctions } from './find.js';
+import { httpFunctions } from './http.js';
+import { dnsFunctions, pingFunctions, sshFunctions } from './lookups.js';
+import { diskFunctions, environFunctions, gitFunctions, hostsFunctions, kernelFunctions } from './machine.js';
+import { choosingFunctions } from './match.js';
+import { hashFunctions, randomFunctions } from './random.js';
+import { sourceFunctions } from './sources.js';
+import { alternativesFunctions, packageFunctions, serviceFunctions } from './system.js';
 import {
-  accountFunctions,
-  alternativesFunctions,
-  environFunctions,
-  packageFunctions,
-  serviceFunctions,
-} from './system.js';
-import { hashFunctions, logFunctions, serializingFunctions, testFunctions, treeFunctions } from './tree.js';
+  logFunctions,
+  minionFunctions,
+  serializingFunctions,
+  testFunctions,
+  treeFunctions,
+  versionFunctions,
+} from './tree.js';
 
 type ModuleFactory = (minion: Minion) => PyFunction[];
 
@@ -44,25 +54,48 @@ const MODULES: ReadonlyMap<string, readonly ModuleFactory[]> = new Map(
     alternatives: [alternativesFunctions],
     cmd: [commandFunctions],
     config: [configFunctions],
-    cp: [treeFunctions],
-    defaults: [defaultsFunctions],
+    cp: [treeFunctions, sourceFunctions],
+    defaults: [defaultsFunctions, treeFunctions],
+    dig: [dnsFunctions],
+    disk: [diskFunctions],
+    dnsutil: [dnsFunctions],
     environ: [environFunctions],
-    file: [fileFunctions],
+    file: [fileFunctions, findFunctions, accountFunctions],
+    git: [gitFunctions],
     grains: [grainsFunctions],
     group: [accountFunctions],
     hashutil: [hashFunctions],
+    hosts: [hostsFunctions],
+    http: [httpFunctions],
+    kmod: [kernelFunctions],
     log: [logFunctions],
-    match: [matchFunctions],
+    match: [matchFunctions, choosingFunctions],
     mine: [mineFunctions],
-    network: [networkFunctions],
+    minion: [minionFunctions],
+    mount: [diskFunctions],
+    netaddress: [addressFunctions],
+    network: [networkFunctions, addressFunctions, interfaceFunctions, pingFunctions],
     pillar: [pillarFunctions],
     pkg: [packageFunctions],
+    random: [randomFunctions],
+    salt_version: [versionFunctions],
+    selinux: [kernelFunctions],
     service: [serviceFunctions],
-    slsutil: [mergingFunctions, serializingFunctions, treeFunctions],
+    slsutil: [mergingFunctions, serializingFunctions, treeFunctions, sourceFunctions],
+    ssh: [sshFunctions],
+    state: [treeFunctions],
+    status: [kernelFunctions],
+    sysctl: [kernelFunctions],
     test: [testFunctions],
+    timezone: [kernelFunctions],
     user: [accountFunctions],
   }),
 );
+
+/** Asynchronous functions whose results come from the tree, or are known to hold no syntax. */
+const ASK_NO_HOST = /^(?:(?:config|defaults|grains|match|mine|pillar|random)\.|slsutil\.(?!renderer))/;
+
+const JINJA_TAG = /\{[{%#]/;
 
 let names: ReadonlySet<string> | undefined;
 
@@ -130,7 +163,7 @@ export class SaltFunctions extends PyObject {
    */
   private wrap({ name, call }: PyFunction): PyFunction {
     const recordTags = (answer: PyValue): PyValue => {
-      this.hostSentTags ||= /^(?:cmd|file|environ|user|pkg)\./.test(name) && /\{[{%#]/.test(str(answer));
+      this.hostSentTags ||= !ASK_NO_HOST.test(name) && JINJA_TAG.test(str(answer));
       return answer;
     };
     const failed = (error: unknown): PyValue => {
@@ -142,6 +175,13 @@ export class SaltFunctions extends PyObject {
     };
     return new PyFunction(name, (args, keywords, context) => {
       try {
+        // Text from the host could be anywhere in its arguments, and must not become a template.
+        if (
+          name === 'slsutil.renderer' &&
+          this.hostSentTags &&
+          JINJA_TAG.test(str([...args, ...keywords.values()]))
+        )
+          throw new PyError('An argument of slsutil.renderer may hold Jinja that came from the host.');
         const result = after(mapSequentially(args, resolved), (values) => call(values, keywords, context));
         return result instanceof Promise ? result.then(recordTags, failed) : result;
       } catch (error) {

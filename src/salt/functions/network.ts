@@ -1,19 +1,10 @@
-import { isIP } from 'node:net';
-import { defineFunction, isTruthy, PyError, str, Undefined, type PyFunction } from '../../python/index.js';
+import { defineFunction, isTruthy, str, Undefined, type PyFunction } from '../../python/index.js';
+import { isPrivate } from '../../python/ip-address.js';
+import { addressOf } from './addresses.js';
 import type { Grains } from '../grains.js';
 import { subnetMatcher } from '../subnets.js';
 
 const isLoopback = (address: string): boolean => /^(?:127\.|::1$)/.test(address);
-
-function networkOf(address: string, mask: string): string {
-  const bitsOf = (dotted: string): number =>
-    dotted.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
-  const length = isIP(mask) === 4 ? bitsOf(mask).toString(2).replaceAll('0', '').length : Number(mask);
-  if (isIP(address) !== 4 || !(length >= 0 && length <= 32))
-    throw new PyError('network.calc_net takes an IPv4 address and its mask.');
-  const start = bitsOf(address) - (bitsOf(address) % 2 ** (32 - length));
-  return `${[24, 16, 8, 0].map((shift) => (start >>> shift) & 255).join('.')}/${length}`;
-}
 
 /** The `network.*` functions. They read the grains and run no command. */
 export function networkFunctions({ grains }: { readonly grains: Pick<Grains, 'find'> }): PyFunction[] {
@@ -24,12 +15,14 @@ export function networkFunctions({ grains }: { readonly grains: Pick<Grains, 'fi
   const addresses = (name: string, version: 4 | 6): PyFunction =>
     defineFunction(
       name,
-      ['interface?', 'include_loopback?', 'cidr?'],
-      async ([device = null, loopback = false, subnet = null]) => {
+      ['interface?', 'include_loopback?', 'cidr?', 'type?'],
+      async ([device = null, loopback = false, subnet = null, type = null]) => {
         const all = await (device === null
           ? listAt(`ipv${version}`)
           : listAt(`ip${version}_interfaces`, str(device)));
-        const isInside = subnet === null ? (): boolean => true : subnetMatcher(str(subnet));
+        const isOfType = (address: string): boolean =>
+          type !== (isPrivate(addressOf(address)) ? 'public' : 'private');
+        const isInside = subnet === null ? isOfType : subnetMatcher(str(subnet));
         const numerically = new Intl.Collator('en', { numeric: true }).compare;
         return all
           .filter(
@@ -62,9 +55,5 @@ export function networkFunctions({ grains }: { readonly grains: Pick<Grains, 'fi
     defineFunction('network.in_subnet', ['cidr'], async ([subnet]) =>
       [...(await listAt('ipv4')), ...(await listAt('ipv6'))].some(subnetMatcher(str(subnet))),
     ),
-    defineFunction('network.calc_net', ['ip_addr', 'netmask?'], ([written, mask = null]) => {
-      const [address = '', length = '32'] = str(written).split('/');
-      return networkOf(address, mask === null ? length : str(mask));
-    }),
   ];
 }

@@ -4,8 +4,12 @@ import { PyDict, type PyValue } from '../../python/index.js';
 const RESULTS: readonly (readonly [RegExp, () => PyValue])[] = [
   [/exists$|\.(?:is_|has_|contains|search|available|enabled|status)/, () => false],
   [/\.(?:missing|disabled)$/, () => true],
-  [/\.(?:info|list_pkgs)$/, () => new PyDict()],
-  [/\.(?:list_|readdir|find)/, () => []],
+  [
+    /^http\.query$/,
+    () => new PyDict(Object.entries({ body: '', text: '', status: 200, dict: new PyDict() })),
+  ],
+  [/\.(?:info|info_installed|list_pkgs|interfaces|active|fstab|swaps|usage|renderer)$/, () => new PyDict()],
+  [/\.(?:list_|readdir|find|getent|subnets|default_route|recv_|mod_list)|^d(?:ig|nsutil)\./, () => []],
   [/\.which/, () => null],
   [/\.retcode$/, () => 1],
   [/\.run_all$/, () => new PyDict(Object.entries({ retcode: 1, stdout: '', stderr: '' }))],

@@ -1,56 +1,10 @@
-// The `salt[...]` functions that read the host's accounts, packages, services and environment.
+// The `salt[...]` functions that read the host's packages, services and alternatives.
 import { packagesOf, whyLacking } from '../../platform/posix/systems.js';
-import type { ServiceStatus } from '../../platform/api/services.js';
+import { isMasked, type ServiceStatus } from '../../platform/api/services.js';
 import type { VersionOrder } from '../../platform/api/versions.js';
 import { defineFunction, PyDict, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
+import { dictOf } from '../dicts.js';
 import { NeedsFacts, connectedHost, type Minion } from '../minion.js';
-
-const dictOf = (fields: Record<string, PyValue>): PyDict => new PyDict(Object.entries(fields));
-
-export function accountFunctions(minion: Minion): PyFunction[] {
-  const groupsOf = async (caller: string, user: PyValue): Promise<string[]> => {
-    const { stdout } = await connectedHost(minion, caller).query(['id', '-Gn', '--', str(user)]);
-    return stdout.split(/\s+/).filter(Boolean).sort();
-  };
-  return [
-    defineFunction('user.info', ['name'], async ([wanted]) => {
-      const [user, groups] = await Promise.all([
-        connectedHost(minion, 'user.info').user(str(wanted)),
-        groupsOf('user.info', wanted),
-      ]);
-      if (!user) return new PyDict();
-      const { name, uid, gid, home, shell, fullName } = user;
-      const [fullname = '', roomnumber = '', workphone = '', homephone = '', other = ''] =
-        fullName.split(',');
-      return dictOf({
-        gid,
-        groups,
-        home,
-        name,
-        passwd: 'x',
-        shell,
-        uid,
-        fullname,
-        roomnumber,
-        workphone,
-        homephone,
-        other,
-      });
-    }),
-    defineFunction('user.list_groups', ['name'], ([name]) => groupsOf('user.list_groups', name)),
-    defineFunction('user.primary_group', ['name'], async ([name]) => {
-      const host = connectedHost(minion, 'user.primary_group');
-      const user = await host.user(str(name));
-      return (user && (await host.group(String(user.gid)))?.name) ?? null;
-    }),
-    defineFunction('group.info', ['name'], async ([name]) => {
-      const group = await connectedHost(minion, 'group.info').group(str(name));
-      return dictOf(
-        group ? { name: group.name, passwd: 'x', gid: group.gid, members: [...group.members] } : {},
-      );
-    }),
-  ];
-}
 
 export function packageFunctions(minion: Minion): PyFunction[] {
   const versions = async (caller: string): Promise<PyDict> => {
@@ -58,6 +12,13 @@ export function packageFunctions(minion: Minion): PyFunction[] {
     return new PyDict(
       installed.flatMap(([name, { version, broken }]) => (broken ? [] : [[name, version] as const])),
     );
+  };
+  const newerVersion = async (caller: string, name: string): Promise<string> => {
+    const [installed, offer] = await Promise.all([
+      versions(caller),
+      connectedHost(minion, caller).packages().offer(name),
+    ]);
+    return offer?.candidate === installed.get(name) ? '' : (offer?.candidate ?? '');
   };
   /** Defines a function that returns one result for one package name, and a dict of results for several. */
   const perName = (name: string, answer: (wanted: string) => Promise<PyValue>): PyFunction =>
@@ -69,13 +30,17 @@ export function packageFunctions(minion: Minion): PyFunction[] {
     });
   return [
     perName('pkg.version', async (name) => (await versions('pkg.version')).get(name) ?? ''),
-    perName('pkg.latest_version', async (name) => {
-      const caller = 'pkg.latest_version';
-      const [installed, offer] = await Promise.all([
-        versions(caller),
-        connectedHost(minion, caller).packages().offer(name),
-      ]);
-      return offer?.candidate === installed.get(name) ? '' : (offer?.candidate ?? '');
+    ...['pkg.latest_version', 'pkg.available_version'].map((caller) =>
+      perName(caller, (name) => newerVersion(caller, name)),
+    ),
+    perName(
+      'pkg.upgrade_available',
+      async (name) => (await newerVersion('pkg.upgrade_available', name)) !== '',
+    ),
+    new PyFunction('pkg.info_installed', async (names) => {
+      const installed = await versions('pkg.info_installed');
+      const wanted = installed.entries().filter(([name]) => names.length === 0 || names.includes(name));
+      return new PyDict(wanted.map(([name, version]) => [name, dictOf({ name, version })]));
     }),
     defineFunction('pkg.list_pkgs', [], () => versions('pkg.list_pkgs')),
     defineFunction('pkg.version_cmp', ['pkg1', 'pkg2'], ([left, right]) =>
@@ -90,6 +55,7 @@ export function serviceFunctions(minion: Minion): PyFunction[] {
     available: ({ state }) => state !== 'missing',
     missing: ({ state }) => state === 'missing',
     enabled: ({ boot }) => boot === 'enabled',
+    masked: isMasked,
     disabled: ({ boot }) => boot !== 'enabled',
   } satisfies Record<string, (status: ServiceStatus) => boolean>;
   return Object.entries(tests).map(([name, test]) =>
@@ -106,12 +72,9 @@ export const alternativesFunctions = (minion: Minion): PyFunction[] => [
     );
     return entry?.target ?? false;
   }),
-];
-
-export const environFunctions = (minion: Minion): PyFunction[] => [
-  defineFunction('environ.get', ['key', 'default?'], async ([key, fallback = '']) => {
-    const { exitCode, stdout } = await connectedHost(minion, 'environ.get').query(['printenv', str(key)]);
-    return exitCode === 0 ? stdout.replace(/\n$/, '') : fallback;
+  defineFunction('alternatives.check_installed', ['name', 'path'], async ([name, path]) => {
+    const host = connectedHost(minion, 'alternatives.check_installed');
+    return (await host.entryAt(`/etc/alternatives/${str(name)}`))?.target === path;
   }),
 ];
 

@@ -87,7 +87,7 @@ export class Builder {
     return { kind: 'scalar', at, scalar: this.readSecret?.(tag, text, at) ?? this.cursor.fail(why, line) };
   }
 
-  scalar(scalar: SaltScalar, line: number): Node {
+  scalar(scalar: Scalar, line: number): Node {
     this.written += 1 + Math.floor(scalar.text.length / 100);
     return { kind: 'scalar', at: this.locate(line), scalar };
   }

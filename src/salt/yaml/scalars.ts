@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { PyFloat, str, toInt } from '../../python/index.js';
-import { Scalar, type Primitive } from '../../input/value.js';
+import { BinaryScalar, Scalar, type Primitive } from '../../input/value.js';
 
 type PyScalar = null | boolean | number | bigint | string | PyFloat;
 
@@ -69,8 +70,15 @@ function integerOf(text: string): number | bigint {
   return toInt(text.startsWith('-') ? -size : size);
 }
 
+function binaryScalar(base64: string): Scalar | undefined {
+  const bytes = Buffer.from(base64, 'base64');
+  if (bytes.toString('base64') !== base64) return undefined;
+  return isUtf8(bytes) && !bytes.includes(0) ? new SaltScalar(bytes.toString()) : new BinaryScalar(bytes);
+}
+
 /** Types a scalar by its tag, such as `!!int`. Returns undefined if the tag is unknown or does not fit the text. */
-export function taggedScalar(text: string, tag: string): SaltScalar | undefined {
+export function taggedScalar(text: string, tag: string): Scalar | undefined {
+  if (tag === '!!binary') return binaryScalar(text.replace(/\s/g, ''));
   if (['!!str', '!!python/unicode', '!!timestamp'].includes(tag)) return new SaltScalar(text);
   const scalar = plainScalar(text);
   const { python } = scalar;

@@ -3,15 +3,17 @@ import { functionNames, SaltFunctions } from '../../salt/functions/index.js';
 import { Grains } from '../../salt/grains.js';
 import { NeedsFacts, type KnownHost, type Minion, type Sample } from '../../salt/minion.js';
 import { inventoryVariables } from '../../salt/other-hosts.js';
+import { optsOf } from '../../salt/opts.js';
 import { pythonOfValue } from '../../salt/python-values.js';
+import { templatePathVariables } from '../../salt/sls-names.js';
 import type { SaltSetup } from '../../salt/setup.js';
-import { PyDict, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
+import { PyError, PyFunction, str, type Keywords, type PyValue } from '../../python/index.js';
 import type { Masker } from '../../secrets/index.js';
 import type { TemplateContext, TemplateFile } from '../renderer.js';
 import type { Engine } from './engines.js';
 import { PeerCache } from './peers.js';
 import { callPlugin, GrainsWithPlugins, type PluginCall } from './plugins.js';
-import type { Variables } from './templates.js';
+import { renderJinja, type Variables } from './templates.js';
 
 /** A host as Salt sees it (a minion), with the variables that all its templates get. */
 export interface MinionScope {
@@ -63,6 +65,12 @@ export class Minions {
       sample: this.sample,
       evaluate: (expression: string, variables: Readonly<Record<string, PyValue>>) =>
         this.evaluate(expression, variables),
+      render: async (minion: Minion, text: string, inTree: string | undefined, more: Keywords) => {
+        const { variables } = this.scopeOf(minion);
+        const file = { path: inTree ?? 'the string of slsutil.renderer', text };
+        const own = inTree === undefined ? [] : templatePathVariables(inTree);
+        return (await renderJinja(this.engineOf(file), new Map([...variables, ...own, ...more]), files)).text;
+      },
       warn: templateContext.warn.bind(templateContext),
     };
     const minion = this.minionLike(shared, { host, facts, reader });
@@ -94,9 +102,7 @@ export class Minions {
       peers: undefined,
       grains: new Grains(target),
       pillar: asDict(pythonOfValue(host.vars), 'vars'),
-      opts: new PyDict(
-        Object.entries({ id: host.name, __cli: 'salt-call', saltenv: 'base', pillarenv: null, test: false }),
-      ),
+      opts: optsOf(host),
     };
     const { grains } = this.fromPlugins;
     if (grains.size === 0) return minion;

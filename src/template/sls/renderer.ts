@@ -1,3 +1,4 @@
+import { MAY_NEED_REWRITING, rewriteCalls } from '../../salt/calls.js';
 import { candidateOf } from '../../salt/candidate.js';
 import { withGpgSecrets } from '../../salt/gpg.js';
 import { NeedsFacts, type Minion } from '../../salt/minion.js';
@@ -18,6 +19,7 @@ import type { Rendered, Renderer, Scope, TemplateFile, TemplateTree } from '../r
 import { holdsUnknown } from '../unknown.js';
 import { createDocuments } from './documents.js';
 import { createEngines } from './engines.js';
+import { answerGuard } from './guards.js';
 import { Minions, type MinionScope } from './minions.js';
 import { ownVariables } from './own-variables.js';
 import { lackingInConfig, Pillars, withVars } from './pillars.js';
@@ -73,8 +75,14 @@ export function createSlsRenderer(
         ? await renderWithJinja(file, tree, scope, pillarScope ?? minions.of(scope.templateContext), more)
         : { node: parse(file), text: file.text };
     const decrypted = usesGpg && secrets ? withGpgSecrets(node, secrets, setup) : node;
-    const hasSlots = !pillarScope && text.includes(SLOT_MARK);
-    return hasSlots ? deferSlots(decrypted, scope.templateContext, minions) : decrypted;
+    if (pillarScope) return decrypted;
+    const { templateContext } = scope;
+    const rewrites = MAY_NEED_REWRITING.test(text);
+    const guard = (item: Node): Promise<Node> => answerGuard(item, templateContext, minions);
+    const plain = rewrites
+      ? await rewriteCalls(decrypted, { facts: templateContext.facts, guard })
+      : decrypted;
+    return rewrites || text.includes(SLOT_MARK) ? deferSlots(plain, templateContext, minions) : plain;
   }
 
   async function renderWithJinja(

@@ -2,6 +2,7 @@
 import { InputError, type Problem } from '../../input/problem.js';
 import { linesOf } from '../../input/yaml/yaml.js';
 import { adaptArguments } from '../../salt/arguments.js';
+import { withoutAlias } from '../../salt/calls.js';
 import { functionNames } from '../../salt/functions/index.js';
 import { grainsIn, isPythonModule, readPythonModule, type PythonModule } from '../../salt/python-modules.js';
 import type { SaltSetup } from '../../salt/setup.js';
@@ -112,9 +113,10 @@ function readIfText(tree: TemplateTree, path: string): TemplateFile | undefined 
 }
 
 function checkCall(
-  { id, name, at, args }: FileSurvey['calls'][number],
+  { id, name: written, at, args }: FileSurvey['calls'][number],
   project: SaltProject,
 ): { lacking: Finding[]; ignored: Problem[] } {
+  const name = withoutAlias(written);
   const found = project.findFunction(name);
   if (!found) {
     const message = `there is no state function "${name}".`;

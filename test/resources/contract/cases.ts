@@ -216,6 +216,7 @@ export const cases: Record<string, Case> = {
   'selinux.fcontext_policy_absent': tools(undefined, "semanage fcontext -a -t etc_t '/srv/old(/.*)?'"),
   'selinux.fcontext_policy_present': tools(undefined),
 
+  'environ.setenv': { always: 'ok' },
   'test.nop': { always: 'ok' },
   'test.succeed_without_changes': { always: 'ok' },
   'test.succeed_with_changes': { always: 'changed' },

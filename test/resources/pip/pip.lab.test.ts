@@ -28,8 +28,9 @@ test('requirements, files of them and wheels are installed as the user, once', a
   project.write('states/requirements.txt', '# Tools\r\ntool==1  # not 2\r\n');
   const states = `
 app: { pip.installed: { pkgs: ['web.app >= 1.9, < 2', /srv/wheels/loose-3-py3-none-any.whl], ${LOCAL} } }
-file: { pip.installed: { requirements: salt://requirements.txt, ${LOCAL} } }
+file: { pip.installed: { requirements: [salt://requirements.txt, salt://more.txt], ${LOCAL} } }
 `;
+  project.write('states/more.txt', 'base');
   const { steps } = await apply(states);
   expect(steps.app.changes, steps.app.comment).toEqual({
     base: { old: null, new: '1' },

@@ -146,6 +146,8 @@ export function apk(ask: Ask): PackageManager {
       milestone: REFRESHED,
     }),
     install(packages, terms, despite = []) {
+      if (terms.reinstall)
+        throw new HostError('"reinstall" is not supported with apk. Run "apk fix" with cmd.run.');
       // Asking for a version or a file pins the package, so the pin is taken off again.
       const pinned = packages.filter(
         ({ name, version, file }) => (version ?? file) && !despite.includes(name),

@@ -138,7 +138,12 @@ export function apt(ask: Ask, { osarch }: Facts): PackageManager {
     }),
     install(packages, terms, despite = []) {
       const downgrades = packages.some(({ downgrade }) => downgrade) ? ['--allow-downgrades'] : [];
-      const options = [...LITERAL, ...bringing(terms), ...downgrades];
+      const options = [
+        ...LITERAL,
+        ...bringing(terms),
+        ...downgrades,
+        ...(terms.reinstall ? ['--reinstall'] : []),
+      ];
       const install = aptGet(terms, ...options, 'install', '--', ...packages.map(wordFor));
       if (despite.length === 0) return run(terms, { steps: [install] });
       return run(terms, { steps: [mark('unhold', despite), install], lastly: mark('hold', despite) });

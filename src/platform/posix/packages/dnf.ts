@@ -133,7 +133,7 @@ export function dnf(program: Program, ask: Ask, facts: Facts): PackageManager {
     install(packages, terms, despite = []) {
       const down = packages.filter(({ downgrade }) => downgrade && program === 'yum');
       const steps = Object.entries({
-        install: packages.filter((each) => !down.includes(each)),
+        [terms.reinstall ? 'reinstall' : 'install']: packages.filter((each) => !down.includes(each)),
         downgrade: down,
       })
         .filter(([, requests]) => requests.length > 0)

@@ -131,7 +131,15 @@ export function pacman(ask: Ask): PackageManager {
     install(packages, terms) {
       refuseUnhonoured(terms);
       const words = packages.map((request) => wordFor(request, terms));
-      return run(terms, command(packages.some(({ file }) => file) ? '-U' : '-S', '--needed', '--', ...words));
+      return run(
+        terms,
+        command(
+          packages.some(({ file }) => file) ? '-U' : '-S',
+          ...(terms.reinstall ? [] : ['--needed']),
+          '--',
+          ...words,
+        ),
+      );
     },
     upgradeAll(terms) {
       refuseUnhonoured(terms);

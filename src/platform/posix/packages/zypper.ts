@@ -103,6 +103,7 @@ export function zypper(ask: Ask, facts: Facts): PackageManager {
     install(packages, terms, despite = []) {
       const options = [
         ...only('--from', terms),
+        ...(terms.reinstall ? ['--force'] : []),
         ...(packages.some(({ downgrade }) => downgrade) ? ['--oldpackage'] : []),
         // As with the other managers, a file that the operator names needs no signature.
         ...(packages.some(({ file }) => file) ? ['--allow-unsigned-rpm'] : []),

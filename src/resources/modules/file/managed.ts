@@ -3,7 +3,7 @@ import { contentOf, type Content } from '../../../platform/api/content.js';
 import type { Newline } from '../../../platform/api/files.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { formatBytes, LIMITS } from '../../../input/limits.js';
-import { isList, Scalar, type Value } from '../../../input/value.js';
+import { BinaryScalar, isList, Scalar, type Value } from '../../../input/value.js';
 import { ArgumentError, defineState, type Preparation } from '../../api/state.js';
 import { wholeFileThings } from '../../files/write/things.js';
 import { decodeFile } from '../../files/edit/encoding.js';
@@ -36,6 +36,8 @@ const schema = z.strictObject({
 type Args = z.output<typeof schema>;
 
 function textOfVar(value: Value, path: string): string[] {
+  if (value instanceof BinaryScalar)
+    throw new ArgumentError('contents_pillar', `"${path}" is binary, so it must stand alone.`);
   if (value instanceof Scalar) return [value.text];
   if (isList(value)) return value.flatMap((item) => textOfVar(item, path));
   throw new ArgumentError('contents_pillar', `"${path}" is a map, not text. Use file.serialize for data.`);
@@ -68,6 +70,12 @@ async function wantedSource(args: Args, tree: Preparation): Promise<Source | und
       : found;
   }
   if (given === undefined) return undefined;
+  const whole =
+    typeof args.contents_pillar === 'string' && tree.variable(args.contents_pillar, 'contents_pillar');
+  if (whole instanceof BinaryScalar) {
+    const content = contentOf(whole.bytes);
+    return { identity: content, open: () => Promise.resolve(content) };
+  }
   const text = await inlineText(args, tree);
   return {
     identity: contentOf(text),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { plainText } from '../../api/arguments.js';
+import { octalMode, plainText } from '../../api/arguments.js';
 import { defineState } from '../../api/state.js';
 import { attributeWants, movedAside, ownedPath } from '../../files/write/things.js';
 import { change, right } from '../../api/verdict.js';
@@ -26,6 +26,7 @@ export const fileSymlink = defineState({
     backupname,
     ...ownerArguments,
     makedirs,
+    dir_mode: octalMode.optional().describe('The mode of the directories that `makedirs` creates.'),
   }),
   owns: (args) => [
     ownedPath(args.name, { type: 'symlink', target: args.target, ...attributeWants(args) }),
@@ -51,7 +52,7 @@ export const fileSymlink = defineState({
       });
     }
 
-    const parents = parentOperations(found, args.makedirs, attributes);
+    const parents = parentOperations(found, args.makedirs, { ...attributes, mode: args.dir_mode });
     const way = entry?.type === 'symlink' ? undefined : await moveOrRemove(host, found, 'symlink', args);
     const basedOn = entry && !way?.operations.length ? entry.type : null;
     return change({

@@ -3,7 +3,7 @@ import { didYouMean } from '../../../input/did-you-mean.js';
 import { listOf, plainText } from '../../api/arguments.js';
 import { serviceName } from '../service/arguments.js';
 import { ArgumentError, type Preparation } from '../../api/state.js';
-import { CALLS, commandParameters, type Call, type CallParameters } from './calls.js';
+import { besideParameters, CALLS, type Call, type CallParameters } from './calls.js';
 
 const callArguments = [...CALLS].map(([name, { parameters, subject }]) => {
   const item = z.union([plainText, parameters]);
@@ -22,7 +22,7 @@ export const moduleSchema = z.strictObject({
     .string()
     .describe("In Salt's old syntax, the function to call. Its arguments then stand beside it."),
   m_name: serviceName.optional().describe('In the old syntax, the `name` of a `service` call.'),
-  ...commandParameters.shape,
+  ...besideParameters,
   ...Object.fromEntries(callArguments),
 });
 
@@ -38,9 +38,7 @@ type Given = string | CallParameters;
 export function callsOf(args: z.output<typeof moduleSchema>, { written }: Preparation): BoundCall[] {
   const byName: Readonly<Record<string, unknown>> = args;
   const named = written.filter((key) => CALLS.has(key));
-  const beside = ['m_name', ...Object.keys(commandParameters.shape)].filter(
-    (key) => byName[key] !== undefined,
-  );
+  const beside = ['m_name', ...Object.keys(besideParameters)].filter((key) => byName[key] !== undefined);
   if (named.length > 0) {
     if (beside[0])
       throw new ArgumentError(beside[0], `"${beside[0]}" belongs under the call that it is meant for.`);
@@ -74,5 +72,9 @@ function bound(name: string, given: readonly Given[], argument: string): BoundCa
     );
   if (call.subject === 'name' && !serviceName.safeParse(subject).success)
     throw refuse(`${name} needs the name of one service.`);
+  const [flaw] = call.subject
+    ? (call.parameters.safeParse({ [call.subject]: subject }).error?.issues ?? [])
+    : [];
+  if (flaw) throw refuse(`The "${String(call.subject)}" of ${name} ${flaw.message}.`);
   return { call, subject, parameters };
 }

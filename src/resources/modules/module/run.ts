@@ -52,7 +52,7 @@ const run = (calls: readonly BoundCall[], host: Host): Promise<Verdict> =>
 
 export const moduleRun = defineState({
   name: 'module.run',
-  summary: "Makes one of Salt's `service` or `cmd` calls, or `pkg.refresh_db`, in its old syntax or its new.",
+  summary: "Calls one of the Salt functions below, in Salt's old syntax or its new.",
   example: 'restart the proxy:\n  module.run:\n    - service.restart:\n        - name: nginx\n',
   platforms: ['posix'],
   effects: 'commands',

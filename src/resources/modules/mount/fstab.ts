@@ -42,12 +42,17 @@ export async function savedOptions(host: Host, file: string, point: string): Pro
   return fieldsOf((await linesIn(host, file)).find(isFor(point)) ?? '')[3];
 }
 
-export const checkInFstab = (host: Host, file: string, fields: readonly string[]): Promise<Verdict> =>
+export const checkInFstab = (
+  host: Host,
+  file: string,
+  fields: readonly string[],
+  isOwn: (line: string) => boolean,
+): Promise<Verdict> =>
   editLines(host, { name: file, ifMissing: 'create' }, (lines) => {
-    const old = lines.filter(isFor(fields[1])).map((line) => fieldsOf(line).join(' '));
+    const old = lines.filter(isOwn).map((line) => fieldsOf(line).join(' '));
     if (old.join('\n') === fields.join(' ')) return right('it is saved');
     return {
-      lines: withOnly(lines, isFor(fields[1]), lineOf(fields)),
+      lines: withOnly(lines, isOwn, lineOf(fields)),
       todo: `save it in ${file}`,
       done: `saved it in ${file}`,
       changes: { saved: { old: old[0] ?? null, new: fields.join(' ') } },

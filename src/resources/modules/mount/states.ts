@@ -4,7 +4,7 @@ import type { RunCommand } from '../../../platform/api/operation.js';
 import { listOf, oneLine } from '../../api/arguments.js';
 import { parentOperations } from '../../files/write/parents.js';
 import { combineVerdicts } from '../../files/edit/line-edit.js';
-import { defineState } from '../../api/state.js';
+import { ArgumentError, defineState } from '../../api/state.js';
 import { absentThing, editedPath, parentsOf, pathKey, presentThing } from '../../api/things.js';
 import { cannot, change, type Verdict } from '../../api/verdict.js';
 import {
@@ -17,17 +17,20 @@ import {
   savedOptions,
   withoutEndSlash,
 } from './fstab.js';
+import { mountSwap } from './swap.js';
 import { isBind, isOfDevice, isSameFile, mountAt, unmetOptions } from './live.js';
 import { isAmongFiles, STILL_WANTED } from '../../api/pruning.js';
 
 const name = oneLine.regex(/^\//, 'must be an absolute path, beginning with /').describe('The mount point.');
 const option = oneLine.min(1);
 
+const device = oneLine.regex(/^[^-]/, 'must be a device');
+
 const schema = z.strictObject({
-  name,
-  device: oneLine
-    .regex(/^[^-]/, 'must be a device')
-    .describe('A device, `UUID=...`, `LABEL=...`, a share or, to bind, a path.'),
+  name: oneLine
+    .regex(/^(?:\/|none$|swap$)/, 'must be an absolute path, beginning with /')
+    .describe('The mount point, or `none` with the type `swap`.'),
+  device: device.describe('A device, `UUID=...`, `LABEL=...`, a share or, to bind, a path.'),
   fstype: z
     .string()
     .regex(/^\w[\w.,-]*$/, 'must be the type of a file system')
@@ -119,29 +122,45 @@ export const mountMounted = defineState({
   feature: 'linux',
   effects: 'files-and-commands',
   schema,
-  prepare: (args): Arguments => ({
-    ...args,
-    name: withoutEndSlash(args.name),
-    opts: listOf(args.opts).join(','),
-  }),
-  owns: ({ name, device, fstype, opts, mount, persist, config }) => [
-    {
-      ...presentThing(
-        'mount',
-        name.startsWith('/') ? pathKey(name) : device,
-        { function: 'mount.unmounted', args: { name, persist, config } },
-        { mounted: mount || undefined, device, fstype, opts },
-      ),
-      paths: () => [name],
-    },
-    ...(persist ? [editedPath(config)] : []),
-  ],
+  prepare(args): Arguments {
+    if (!args.name.startsWith('/') && args.fstype !== 'swap')
+      throw new ArgumentError(
+        'name',
+        `"${args.name}" is a mount point only for the type swap. Give an absolute path.`,
+      );
+    return { ...args, name: withoutEndSlash(args.name), opts: listOf(args.opts).join(',') };
+  },
+  owns: ({ name, device, fstype, opts, mount, persist, config }) =>
+    !name.startsWith('/')
+      ? (mountSwap.owns?.({ name: device, persist, config }) ?? [])
+      : [
+          {
+            ...presentThing(
+              'mount',
+              pathKey(name),
+              { function: 'mount.unmounted', args: { name, persist, config } },
+              { mounted: mount || undefined, device, fstype, opts },
+            ),
+            paths: () => [name],
+          },
+          ...(persist ? [editedPath(config)] : []),
+        ],
   async check(args, host) {
     const fields = [args.device, args.name, args.fstype, args.opts, args.dump, args.pass_num].map(String);
+    // All swap lines have the same mount point, so their device tells them apart.
+    const isSwap = !args.name.startsWith('/');
+    const isSwapLine = (line: string): boolean =>
+      fieldsOf(line)[0] === args.device && fieldsOf(line)[2] === 'swap';
     // Mount before writing fstab, because a line that does not work could stop the next boot.
     const parts = await Promise.all([
-      args.mount ? mounted(args, host) : undefined,
-      args.persist ? checkInFstab(host, args.config, fields) : undefined,
+      args.mount
+        ? isSwap
+          ? mountSwap.check({ name: args.device, persist: false, config: args.config }, host)
+          : mounted(args, host)
+        : undefined,
+      args.persist
+        ? checkInFstab(host, args.config, fields, isSwap ? isSwapLine : isFor(args.name))
+        : undefined,
     ]);
     return combineVerdicts(args.mount ? `${args.device} is mounted` : `it is in ${args.config}`, ...parts);
   },
@@ -156,6 +175,7 @@ export const mountUnmounted = defineState({
   effects: 'files-and-commands',
   schema: z.strictObject({
     name,
+    device: device.optional().describe('Leave a mount or a line of any other device alone.'),
     persist: z.boolean().default(false).describe('Remove its line from `config` as well.'),
     config,
   }),
@@ -186,10 +206,15 @@ export const mountUnmounted = defineState({
       : [{ kind: 'mount', key: pathKey(name), wants: { mounted: false } }],
   async check(args, host) {
     const { path } = await host.locate(args.name, { follow: true });
+    const isOwn = (line: string): boolean =>
+      isFor(withoutEndSlash(args.name))(line) &&
+      (args.device === undefined || fieldsOf(line)[0] === args.device);
     const [mount, removal] = await Promise.all([
       mountAt(host, path),
-      args.persist ? checkNotInFstab(host, args.config, isFor(withoutEndSlash(args.name))) : undefined,
+      args.persist ? checkNotInFstab(host, args.config, isOwn) : undefined,
     ]);
+    if (mount && args.device !== undefined && !(await isOfDevice(host, mount, args.device)))
+      return combineVerdicts(`${args.device} is not mounted there`, removal);
     const unmounting =
       mount &&
       change({

@@ -11,7 +11,7 @@ import {
   requirementsOf,
   packagesOf,
 } from './environment.js';
-import { prepareFile, readFile } from './requirements-file.js';
+import { prepareFiles, readFiles, requirementsArgument } from './requirements-file.js';
 import { installCommand } from './secrets.js';
 
 const several = z.union([plainText, z.array(plainText)]).optional();
@@ -52,19 +52,16 @@ export const pipInstalled = defineState({
   schema: z.strictObject({
     name: plainText.describe('A requirement such as `flask>=3`, a URL, or a path on the host.'),
     pkgs: z.array(plainText).optional().describe('Several instead.'),
-    requirements: plainText
-      .min(1)
-      .optional()
-      .describe('A file of them instead: of the state tree, or on the host.'),
+    requirements: requirementsArgument,
     ...environmentArguments,
     ...options,
   }),
   async prepare(args, tree) {
-    const file = await prepareFile(args.requirements, tree);
+    const files = await prepareFiles(args.requirements, tree);
     return {
       ...args,
-      file,
-      named: requirementsOf(args.pkgs ?? (file ? [] : [args.name]), args.pkgs ? 'pkgs' : 'name'),
+      files,
+      named: requirementsOf(args.pkgs ?? (files.length > 0 ? [] : [args.name]), args.pkgs ? 'pkgs' : 'name'),
     };
   },
   owns: (args) => [
@@ -72,7 +69,7 @@ export const pipInstalled = defineState({
     ...(args.bin_env?.startsWith('/') ? [editedPath(args.bin_env)] : []),
   ],
   async check(args, host) {
-    const [pip, listed] = await Promise.all([pipOn(host, args), readFile(args.file, host)]);
+    const [pip, listed] = await Promise.all([pipOn(host, args), readFiles(args.files, host)]);
     const wanted = [...args.named, ...listed.requirements];
     const before = await pip.installed(host);
     const met = await metAmong(wanted, before);

@@ -3,7 +3,7 @@ import { plainText } from '../../api/arguments.js';
 import { ArgumentError, defineState } from '../../api/state.js';
 import { cannot, change, right } from '../../api/verdict.js';
 import { environmentArguments, metAmong, pipOn, requirementsOf, packagesOf } from './environment.js';
-import { prepareFile, readFile } from './requirements-file.js';
+import { prepareFiles, readFiles, requirementsArgument } from './requirements-file.js';
 
 export const pipRemoved = defineState({
   name: 'pip.removed',
@@ -16,24 +16,21 @@ export const pipRemoved = defineState({
       'The package. With versions, as in `flask<3`, it goes only if it has one of them.',
     ),
     pkgs: z.array(plainText).optional().describe('Several instead.'),
-    requirements: plainText
-      .min(1)
-      .optional()
-      .describe('A file of them instead: of the state tree, or on the host.'),
+    requirements: requirementsArgument,
     ...environmentArguments,
   }),
   async prepare(args, tree) {
-    const file = await prepareFile(args.requirements, tree);
+    const files = await prepareFiles(args.requirements, tree);
     const argument = args.pkgs ? 'pkgs' : 'name';
-    const named = requirementsOf(args.pkgs ?? (file ? [] : [args.name]), argument);
+    const named = requirementsOf(args.pkgs ?? (files.length > 0 ? [] : [args.name]), argument);
     const nameless = named.find(({ name }) => name === undefined);
     if (nameless)
       throw new ArgumentError(argument, `"${nameless.text}" does not say which package. Give its name.`);
-    return { ...args, file, named };
+    return { ...args, files, named };
   },
   owns: (args) => packagesOf(args, false),
   async check(args, host) {
-    const [pip, listed] = await Promise.all([pipOn(host, args), readFile(args.file, host)]);
+    const [pip, listed] = await Promise.all([pipOn(host, args), readFiles(args.files, host)]);
     const nameless = listed.requirements.find(({ name }) => name === undefined);
     if (nameless)
       return cannot(`"${nameless.text}" does not say which package. Name the packages in "pkgs".`);

@@ -87,7 +87,7 @@ async function checkHolds(request: InstallRequest, host: Host): Promise<Verdict>
 }
 
 /** The packages of `moving` that have a package hold. Throws if there are any, unless the step may change them. */
-function heldAmong(
+export function heldAmong(
   moving: readonly { name: string }[],
   request: InstallRequest,
   holds: readonly string[],

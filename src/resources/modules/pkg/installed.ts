@@ -4,6 +4,7 @@ import { heldPackages, installedPackage } from './things.js';
 import { usedPath } from '../../api/things.js';
 import { listArguments, installOptionsOf } from './arguments.js';
 import { checkRequest, type InstallRequest } from './installation.js';
+import { checkReinstall } from './reinstall.js';
 import { joinRequests } from './batch.js';
 import { cacheFoldersOf, checkSources, prepareSources } from './sources.js';
 import { packageList, versionConstraint, desiredPackagesOf, type DesiredPackage } from './desired.js';
@@ -39,6 +40,7 @@ export const pkgInstalled = defineState({
       .describe('`sha256=HEX` of that file, or a file or URL that lists hashes.'),
     allow_updates: z.boolean().optional().describe('A version newer than the one named fits too.'),
     ignore_epoch: z.boolean().optional().describe('An epoch does not count even where it is written.'),
+    reinstall: z.boolean().optional().describe('Install them again on every run, even if they are right.'),
     ...holdArguments,
     ...listArguments,
   }),
@@ -51,6 +53,7 @@ export const pkgInstalled = defineState({
       );
     if (hash !== undefined && !sources)
       throw new ArgumentError('source_hash', '"source_hash" is for "sources".');
+    if (sources && args.reinstall) throw new ArgumentError('reinstall', '"reinstall" is not for "sources".');
     const desiredPackages = sources ? [] : desiredPackagesOf(args).map((desired) => loosened(desired, args));
     const request: InstallRequest = {
       desiredPackages,
@@ -58,19 +61,27 @@ export const pkgInstalled = defineState({
       hold: args.hold,
       updateHolds: args.update_holds,
     };
-    return { request, sources: sources && (await prepareSources(sources, hash, tree)) };
+    return {
+      request,
+      reinstall: args.reinstall,
+      sources: sources && (await prepareSources(sources, hash, tree)),
+    };
   },
   owns: ({ request, sources }) => [
     ...(sources ?? request.desiredPackages).map((each) => installedPackage(each, request.hold)),
     ...cacheFoldersOf(sources).map(usedPath),
   ],
-  check: ({ request, sources }, host) =>
-    sources ? checkSources(sources, request, host) : checkRequest(request, host),
+  check: ({ request, sources, reinstall }, host) =>
+    sources
+      ? checkSources(sources, request, host)
+      : (reinstall ? checkReinstall : checkRequest)(request, host),
   join: (steps, host) =>
-    joinRequests(
-      steps.map(({ request }) => request),
-      host,
-    ),
+    steps.some(({ reinstall }) => reinstall)
+      ? Promise.resolve(undefined)
+      : joinRequests(
+          steps.map(({ request }) => request),
+          host,
+        ),
 });
 
 function loosened(

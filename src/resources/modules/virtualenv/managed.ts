@@ -8,7 +8,7 @@ import { cannot, change, failed, failureOf, right, succeeded } from '../../api/v
 import type { Change, Outcome, Verdict } from '../../api/verdict.js';
 import { packagesOf, requirementsOf } from '../pip/environment.js';
 import { pipInstalled } from '../pip/installed.js';
-import { prepareFile, readFile } from '../pip/requirements-file.js';
+import { prepareFiles, readFiles } from '../pip/requirements-file.js';
 import { KIND } from './absent.js';
 
 const pip = pipInstalled.schema.shape;
@@ -24,7 +24,9 @@ const schema = z.strictObject({
     .describe("It also sees the system's packages. The step fails if an existing one differs."),
   prompt: plainText.optional().describe("A new environment's name in a shell's prompt."),
   pip_pkgs: pip.pkgs.describe('Requirements to install in it, such as `flask>=3`.'),
-  requirements: pip.requirements.describe('A file of them: of the state tree, or on the host.'),
+  requirements: pip.requirements.describe(
+    'A file of them, or a list of files: of the state tree, or on the host.',
+  ),
   pip_upgrade: pip.upgrade,
   pip_ignore_installed: pip.ignore_installed,
   pip_no_cache_dir: pip.no_cache_dir,
@@ -47,7 +49,7 @@ const schema = z.strictObject({
 type Args = z.output<typeof schema> & { readonly packages: Parameters<typeof pipInstalled.check>[0] };
 
 const checkPackages = async ({ packages }: Args, host: Host): Promise<Verdict> =>
-  packages.file || packages.named.length > 0
+  packages.files.length > 0 || packages.named.length > 0
     ? pipInstalled.check(packages, host)
     : right('the environment exists');
 
@@ -80,7 +82,7 @@ async function creation(args: Args, host: Host): Promise<Change> {
     : [python ?? 'python3', '-m', 'venv'];
   const context = { runAs: args.user, cwd: args.cwd, env: args.env_vars };
   const [listed] = await Promise.all([
-    readFile(packages.file, host),
+    readFiles(packages.files, host),
     requireProgram(host, tool ?? python ?? 'python3', tool ? 'virtualenv' : 'python3-venv'),
     requirePlace(host, context),
   ]);
@@ -122,7 +124,7 @@ export const virtualenvManaged = defineState({
       ignore_installed: args.pip_ignore_installed,
       no_cache_dir: args.pip_no_cache_dir,
       extra_args: [],
-      file: await prepareFile(args.requirements, tree),
+      files: await prepareFiles(args.requirements, tree),
       named: requirementsOf(args.pip_pkgs ?? [], 'pip_pkgs'),
     },
   }),

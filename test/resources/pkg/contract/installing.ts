@@ -73,6 +73,11 @@ export const installing: Part = {
       expect(started.map((line) => line.split(' ')[0])).toEqual([stage().manager.database]);
     });
 
+    test('reinstall acts on a package that is right', async () => {
+      const { steps } = await stage().apply('app: { pkg.installed: { reinstall: true } }');
+      expect(steps.app).toMatchObject({ status: 'changed', comment: 'reinstalled app' });
+    });
+
     test('what cannot be had fails, and says what can', async () => {
       const { steps } = await stage().apply(`
 attached: { pkg.installed: { version: 3 } }

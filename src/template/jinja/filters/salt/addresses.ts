@@ -11,7 +11,9 @@ import {
 import {
   bitsOf,
   bracketed,
+  isPrivate,
   isWithin,
+  isWithinAny,
   networkOf,
   readAddress,
   showAddress,
@@ -20,29 +22,18 @@ import {
 import { asInt, asOptionalText, asText, checkListLength } from '../../python/arguments.js';
 import { Generator } from '../../python/views.js';
 
-const among =
-  (networks: string) =>
-  (address: IpAddress): boolean =>
-    networks.split(' ').some((text) => {
-      const network = readAddress(text);
-      return network && isWithin(address, network);
-    });
-
-const isPrivate = among(
-  '0.0.0.0/8 10.0.0.0/8 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/29 192.0.0.170/31 192.0.2.0/24 ' +
-    '192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 240.0.0.0/4 ' +
-    '::/127 ::ffff:0:0/96 100::/64 2001::/23 2001:db8::/32 fc00::/7 fe80::/10',
-);
-
 const KINDS: [string[], (address: IpAddress) => boolean][] = [
   [['private'], isPrivate],
   [['global', 'public'], (address) => !isPrivate(address)],
-  [['link-local', 'linklocal', 'link_local', 'll'], among('169.254.0.0/16 fe80::/10')],
-  [['loopback', 'lo'], among('127.0.0.0/8 ::1')],
-  [['multicast'], among('224.0.0.0/4 ff00::/8')],
-  [['reserved'], among('240.0.0.0/4 ::/3 4000::/2 8000::/2 c000::/3 e000::/4 f000::/5 f800::/6 fe00::/9')],
-  [['site-local', 'site_local', 'sl'], among('fec0::/10')],
-  [['unspecified'], among('0.0.0.0 ::')],
+  [['link-local', 'linklocal', 'link_local', 'll'], isWithinAny('169.254.0.0/16 fe80::/10')],
+  [['loopback', 'lo'], isWithinAny('127.0.0.0/8 ::1')],
+  [['multicast'], isWithinAny('224.0.0.0/4 ff00::/8')],
+  [
+    ['reserved'],
+    isWithinAny('240.0.0.0/4 ::/3 4000::/2 8000::/2 c000::/3 e000::/4 f000::/5 f800::/6 fe00::/9'),
+  ],
+  [['site-local', 'site_local', 'sl'], isWithinAny('fec0::/10')],
+  [['unspecified'], isWithinAny('0.0.0.0 ::')],
 ];
 
 const isMany = (value: PyValue): boolean =>
