@@ -83,14 +83,14 @@ describe('validate', () => {
     'states/top.sls': "base: { 'G@os:Debian': [db] }",
     'states/db.sls': `{% if grains.os == 'Rocky' %}
 {{ salt['mysql.query']('x') | http_query }}:
-  mysql_user.present:
+  oracle_user.present:
     - host: localhost
 {% endif %}
-{# old: mysql_user.present, salt['gone.away']() #}
+{# old: oracle_user.present, salt['gone.away']() #}
 app:
-  mysql_user:
+  oracle_user:
     - present
-  {{ 'mysql' }}_grants.present: []
+  {{ 'oracle' }}_grants.present: []
   file.managed:
     - name: /etc/app
     - runas: app
@@ -99,7 +99,7 @@ app:
 `,
     'states/stray.sls': '#!py\n',
     'states/mine.sls':
-      'mine.update:\n  module.run\nb:\n  module.wait:\n    - mine.update:\n    - service.restart: x',
+      'zfs.mount:\n  module.run\nb:\n  module.wait:\n    - zfs.mount:\n    - service.restart: x',
     'states/fine.sls': 'a: test.nop\n{{ grains.os }}: test.nop',
   });
 
@@ -113,15 +113,17 @@ app:
       places.map(({ line }) => line).sort(),
     ]);
     expect(rows).toEqual([
-      ['module call', 'mine.update', 2, [2, 4]],
-      ['state function', 'mysql_user.present', 2, [3, 8]],
+      ['state function', 'oracle_user.present', 2, [3, 8]],
+      ['module call', 'zfs.mount', 2, [2, 4]],
       ['argument', 'file.managed: runas', 1, [13]],
       ['filter', 'http_query', 1, [2]],
-      ['state function', 'mysql_grants.present', 1, [10]],
       ['template function', 'mysql.query', 1, [2]],
+      ['state function', 'oracle_grants.present', 1, [10]],
       ['renderer', 'py', 1, [1]],
     ]);
-    expect((await project.tssh(['validate'])).stdout).toMatch(/2 +mysql_user.present.*\n +states\/db.sls:\d/);
+    expect((await project.tssh(['validate'])).stdout).toMatch(
+      /2 +oracle_user.present.*\n +states\/db.sls:\d/,
+    );
   });
 
   test('with --state, looks only at what that reaches', async () => {
