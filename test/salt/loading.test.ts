@@ -38,6 +38,9 @@ test("only a dynamic import leads to Jinja's and Salt's code", async () => {
     /^src\/template\/vars\/(?:jinja|ansible)/.test(path);
   const ways = Object.entries(metafile.inputs)
     .filter(([path]) => !isSalts(path))
-    .flatMap(([, { imports }]) => imports.filter(({ path }) => isSalts(path)).map(({ kind }) => kind));
-  expect([...new Set(ways)]).toEqual(['dynamic-import']);
+    .flatMap(([from, { imports }]) =>
+      imports.filter(({ path }) => isSalts(path)).map((way) => ({ from, ...way })),
+    );
+  expect(ways.length).toBeGreaterThan(0);
+  expect(ways.filter(({ kind }) => kind !== 'dynamic-import')).toEqual([]);
 });

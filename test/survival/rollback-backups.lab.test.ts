@@ -44,7 +44,9 @@ describe.each(['debian', 'busybox'])('on %s', (kind) => {
       '/srv/t/redone': 'file.absent',
       again: file('second', { name: '/srv/t/redone/sub/f', makedirs: true }),
     });
-    expect([applied.code, applied.report.notices]).toEqual([0, []]);
+    // These steps conflict on purpose. No notice may be about a missing backup.
+    const notices = applied.report.notices.filter((notice) => !/ conflicts with | undid /.test(notice));
+    expect([applied.code, notices]).toEqual([0, []]);
     const changed = snapshot('/srv/t');
     expect(failures(await json('rollback', '--dry-run'))).toEqual({});
     const undone = await json('rollback');

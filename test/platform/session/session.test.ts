@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openSession } from '../../../src/platform/session/resumable-session.js';
 import { HostError } from '../../../src/platform/api/probe.js';
+import { posix } from '../../../src/platform/posix/index.js';
 import { ConnectionError } from '../../../src/transport/transport.js';
 
 // Losses at moments that no relay can aim for. Each entry is one connection attempt: an error, or what its shell says was begun.
@@ -14,7 +15,7 @@ async function sessionOver(...connections) {
       if (connections.length > 0) throw new ConnectionError('connection-lost', 'Cut.');
       return { results: [], printed: [] };
     };
-    return { boot: 'b', begun, snapshot: {}, roundTrips: 0, exchange, heartbeat() {} };
+    return { platform: posix, boot: 'b', begun, snapshot: {}, roundTrips: 0, exchange, heartbeat() {} };
   };
   return { attempts, session: await openSession(connect, { name: 'web1', job: { id: 'job' } }) };
 }
