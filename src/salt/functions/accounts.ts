@@ -35,7 +35,7 @@ export function accountFunctions(minion: Minion): PyFunction[] {
     name: string,
     key: string,
     find: (wanted: string) => Promise<PyValue | undefined>,
-  ): PyFunction => defineFunction(name, [key], async ([wanted = '']) => (await find(str(wanted))) ?? '');
+  ): PyFunction => defineFunction(name, [key], async ([wanted]) => (await find(str(wanted))) ?? '');
   const host = (): ReturnType<typeof connectedHost> => connectedHost(minion, 'Looking up an account');
 
   return [

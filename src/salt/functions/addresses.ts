@@ -59,7 +59,7 @@ function membersOf(address: IpAddress): string[] {
 }
 
 const computing = (name: string, parameter: string, compute: (address: IpAddress) => PyValue): PyFunction =>
-  defineFunction(name, [parameter], ([written = '']) => compute(addressOf(written)));
+  defineFunction(name, [parameter], ([written]) => compute(addressOf(written)));
 
 export const addressFunctions = (): PyFunction[] => [
   defineFunction('network.calc_net', ['ip_addr', 'netmask?'], ([address, mask = null]) =>
