@@ -4,7 +4,7 @@ import type { HostStatus } from '../engine/events/events.js';
 import type { Report } from '../engine/events/report.js';
 import { quote, quoteAll } from '../platform/posix/quote.js';
 import { InputError } from '../input/problem.js';
-import { DEMO_ENDING, demoHeading, demoInvitation, demoOpening } from '../views/demo.js';
+import { DEMO_ENDING, demoHeading, demoInvitation, demoOpening } from '../views/commands/demo.js';
 import type { Context } from './command.js';
 import { converge } from './converge.js';
 import { EXIT, type Document, type CommandResult } from './result.js';

@@ -8,7 +8,7 @@ import { findJob, history, latestJob, type HistoryEntry } from '../jobs/history.
 import { mergeReports } from '../jobs/merge.js';
 import type { JobSummary } from '../jobs/record.js';
 import { InputError } from '../input/problem.js';
-import { jobLines, jobListLines, planLines } from '../views/jobs.js';
+import { jobLines, jobListLines, planLines } from '../views/commands/jobs.js';
 import { markdownLines } from '../views/markdown.js';
 import { summaryLines } from '../views/run/summary.js';
 import type { Context } from './command.js';

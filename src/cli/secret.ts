@@ -9,7 +9,7 @@ import { ageKeyFile } from '../secrets/age-identities.js';
 import { decrypt, encrypt, makeKeyFile, ownRecipients, readRecipients } from '../secrets/age-keys.js';
 import { rekey } from '../secrets/rekey.js';
 import { untilAborted } from '../transport/until-aborted.js';
-import { encryptedLines, newKeyLines, printPlain, rekeyedLines } from '../views/secret.js';
+import { encryptedLines, newKeyLines, printPlain, rekeyedLines } from '../views/commands/secret.js';
 import type { Context } from './command.js';
 import { EXIT, type CommandResult } from './result.js';
 import { terminalPrompter } from './prompts.js';

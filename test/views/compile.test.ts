@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { equalityClasses } from '../../src/views/equality-classes.js';
-import { compileChunks } from '../../src/views/compile.js';
+import { equalityClasses } from '../../src/views/commands/equality-classes.js';
+import { compileChunks } from '../../src/views/commands/compile.js';
 import { jsonPieces } from '../../src/views/text/json-pieces.js';
 import { dim, indent, paint } from '../../src/views/text/line.js';
 import { OutputBuffer } from '../../src/views/text/output-buffer.js';

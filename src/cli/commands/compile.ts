@@ -24,13 +24,13 @@ export const compileCommand: CommandDefinition = {
   async run(context) {
     const { targets, flags, stop, stdout, stderr } = context;
     const { compile } = await import('../../engine/index.js');
-    const { compileChunks } = await import('../../views/compile.js');
+    const { compileChunks } = await import('../../views/commands/compile.js');
     const { state: states, facts: factsFile, parallel, graph } = flags;
     const project = await projectOf(context);
     await fitHeapTo(project.inventory.hosts.size);
     const compiled = await compile(project, { targets, states, factsFile, graph, parallel, stop });
     if (compiled.graph && !flags.json) {
-      const { graphLines, leftOutLines } = await import('../../views/graph.js');
+      const { graphLines, leftOutLines } = await import('../../views/commands/graph.js');
       stdout.print(graphLines(compiled.graph));
       stderr.print(leftOutLines(compiled));
     }

@@ -16,7 +16,7 @@ export const docCommand: CommandDefinition = {
     const { knownFunctions } = await import('../../project/authoring/functions.js');
     const { describeFunctions } = await import('../../project/authoring/reference.js');
     const { functionLines, functionListLines, helperLines, pageWidth } =
-      await import('../../views/reference.js');
+      await import('../../views/commands/reference.js');
     const { registry, files, helpers: ofPlugins } = await knownFunctions({ dir: flags.C });
     if (topic === 'helpers' && ![...registry.keys()].some((name) => name.startsWith('helpers.'))) {
       const helpers = (await import('../../project/authoring/helpers.js')).describeHelpers(ofPlugins);

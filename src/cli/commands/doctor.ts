@@ -13,7 +13,7 @@ export const doctorCommand: CommandDefinition = {
   examples: [['tssh doctor web1', 'exits 1 if a check fails']],
   async run(context) {
     const { doctor } = await import('../../engine/commands/doctor/index.js');
-    const { doctorLines } = await import('../../views/doctor.js');
+    const { doctorLines } = await import('../../views/commands/doctor.js');
     const survey = await doctor(await projectOf(context), fleetOptionsOf(context));
     const controller = `tssh ${packageVersion()}, Node ${process.versions.node}, ${process.platform} ${process.arch}`;
     const document = { ...survey, controller };

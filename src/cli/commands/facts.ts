@@ -16,7 +16,7 @@ export const factsCommand: CommandDefinition = {
   async run(context) {
     const { show } = context;
     const { gatherFacts } = await import('../../engine/index.js');
-    const { factsLines } = await import('../../views/facts.js');
+    const { factsLines } = await import('../../views/commands/facts.js');
     const document = await gatherFacts(await projectOf(context), fleetOptionsOf(context));
     show(factsLines(document.hosts));
     return fleetResult(document);

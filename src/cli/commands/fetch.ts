@@ -22,7 +22,7 @@ export const fetchCommand: CommandDefinition = {
   async run(context) {
     const { path = '', to = '' } = context.flags;
     const { fetchFiles } = await import('../../engine/commands/fetch/index.js');
-    const { fetchLines } = await import('../../views/fetch.js');
+    const { fetchLines } = await import('../../views/commands/fetch.js');
     const document = await fetchFiles(await projectOf(context), { ...fleetOptionsOf(context), path, to });
     context.show(fetchLines(document.hosts));
     return fleetResult(document);

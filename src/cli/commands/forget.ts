@@ -12,7 +12,7 @@ export const forgetCommand: CommandDefinition = {
   examples: [['tssh forget web1', "its orphans are no longer tssh's to list or prune"]],
   async run(context) {
     const { forget } = await import('../../engine/commands/forget.js');
-    const { pingLines } = await import('../../views/ping.js');
+    const { pingLines } = await import('../../views/commands/ping.js');
     const document = await forget(await projectOf(context), fleetOptionsOf(context));
     context.show(pingLines(document.hosts));
     return fleetResult(document);

@@ -17,7 +17,7 @@ export const holdCommand: CommandDefinition = {
   examples: [["tssh hold web1 --reason 'disk incident' --for 2h", 'cron leaves web1 alone']],
   async run(context) {
     const { hold } = await import('../../engine/commands/locks.js');
-    const { pingLines } = await import('../../views/ping.js');
+    const { pingLines } = await import('../../views/commands/ping.js');
     const document = await hold(await projectOf(context), {
       ...fleetOptionsOf(context),
       reason: context.flags.reason ?? '',

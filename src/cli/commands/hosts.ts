@@ -15,7 +15,7 @@ export const hostsCommand: CommandDefinition = {
   async run(context) {
     const { targets, show } = context;
     const { listHosts } = await import('../../engine/index.js');
-    const { hostsLines } = await import('../../views/hosts.js');
+    const { hostsLines } = await import('../../views/commands/hosts.js');
     const document = await listHosts(await projectOf(context), {
       targets: targets.length > 0 ? targets : ['*'],
       shard: context.flags.shard,

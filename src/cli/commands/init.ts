@@ -23,7 +23,7 @@ export const initCommand: CommandDefinition = {
     const { initPlugin, initProject } = await import('../../project/authoring/scaffold.js');
     const { builtinStates } = await import('../../resources/index.js');
     const { quote } = await import('../../platform/posix/quote.js');
-    const { nextStepLines, writtenLines } = await import('../../views/scaffold.js');
+    const { nextStepLines, writtenLines } = await import('../../views/commands/scaffold.js');
     const dir = resolve(flags.C ?? '.', folder ?? '.');
     if (flags.plugin !== undefined) {
       const { locateProject } = await import('../../project/open.js');

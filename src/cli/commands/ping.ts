@@ -13,7 +13,7 @@ export const pingCommand: CommandDefinition = {
   async run(context) {
     const { show } = context;
     const { ping } = await import('../../engine/index.js');
-    const { pingLines } = await import('../../views/ping.js');
+    const { pingLines } = await import('../../views/commands/ping.js');
     const document = await ping(await projectOf(context), fleetOptionsOf(context));
     show(pingLines(document.hosts));
     return fleetResult(document);

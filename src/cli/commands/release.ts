@@ -12,7 +12,7 @@ export const releaseCommand: CommandDefinition = {
   examples: [['tssh release web1', 'applies may run again']],
   async run(context) {
     const { release } = await import('../../engine/commands/locks.js');
-    const { pingLines } = await import('../../views/ping.js');
+    const { pingLines } = await import('../../views/commands/ping.js');
     const document = await release(await projectOf(context), fleetOptionsOf(context));
     context.show(pingLines(document.hosts));
     return fleetResult(document);

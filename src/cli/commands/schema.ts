@@ -17,7 +17,7 @@ export const schemaCommand: CommandDefinition = {
     const { root, registry } = await knownFunctions({ dir: flags.C });
     if (flags.write) {
       const { writeSchemas } = await import('../../project/authoring/scaffold.js');
-      const { writtenLines } = await import('../../views/scaffold.js');
+      const { writtenLines } = await import('../../views/commands/scaffold.js');
       const document = { version: 1 as const, error: null, dir: root, files: writeSchemas(root, registry) };
       show(writtenLines(document.files));
       return { document, exitCode: EXIT.ok };

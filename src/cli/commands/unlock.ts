@@ -12,7 +12,7 @@ export const unlockCommand: CommandDefinition = {
   examples: [['tssh unlock web1', 'that run stops; a command that it has started finishes']],
   async run(context) {
     const { unlock } = await import('../../engine/commands/locks.js');
-    const { pingLines } = await import('../../views/ping.js');
+    const { pingLines } = await import('../../views/commands/ping.js');
     const document = await unlock(await projectOf(context), fleetOptionsOf(context));
     context.show(pingLines(document.hosts));
     return fleetResult(document);

@@ -23,7 +23,7 @@ export const validateCommand: CommandDefinition = {
   async run(context) {
     const { flags, show, stderr } = context;
     const { validate } = await import('../../engine/index.js');
-    const { migrationLines, unsupportedLines, validLines } = await import('../../views/validate.js');
+    const { migrationLines, unsupportedLines, validLines } = await import('../../views/commands/validate.js');
     const document = await validate(await projectOf(context), {
       states: flags.state,
       factsFile: flags.facts,

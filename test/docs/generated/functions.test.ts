@@ -6,7 +6,7 @@ import {
   type FunctionReference,
 } from '../../../src/project/authoring/reference.js';
 import { builtinStates } from '../../../src/resources/index.js';
-import { defaultInWords, EFFECTS_IN_WORDS } from '../../../src/views/reference.js';
+import { defaultInWords, EFFECTS_IN_WORDS } from '../../../src/views/commands/reference.js';
 import { expectPage, pagePath, table } from '../markdown.js';
 
 const functions = describeFunctions(builtinStates);

@@ -1,5 +1,5 @@
-import type { Output } from './output.js';
-import type { Line } from './text/line.js';
+import type { Output } from '../output.js';
+import type { Line } from '../text/line.js';
 
 export const newKeyLines = (file: string, teamFile: string): Line[] => [
   [`Your key is in ${file}. Keep a copy of it: nothing else can decrypt your secrets.`],

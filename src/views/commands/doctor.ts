@@ -1,10 +1,10 @@
-import type { Finding, HostDiagnosis } from '../engine/commands/doctor/index.js';
-import { hostTotals } from './host-groups.js';
-import { statusMark, statusWord } from './status.js';
-import { pad, widest } from './text/columns.js';
-import { bold, dim, indent, paragraphs, toned, type Line, type Span } from './text/line.js';
-import { quoted } from './text/quoted.js';
-import { transportLines } from './transports.js';
+import type { Finding, HostDiagnosis } from '../../engine/commands/doctor/index.js';
+import { hostTotals } from '../host-groups.js';
+import { statusMark, statusWord } from '../status.js';
+import { pad, widest } from '../text/columns.js';
+import { bold, dim, indent, paragraphs, toned, type Line, type Span } from '../text/line.js';
+import { quoted } from '../text/quoted.js';
+import { transportLines } from '../transports.js';
 
 const MARKS: Readonly<Record<Finding['status'], Span>> = {
   ok: statusMark('ok'),

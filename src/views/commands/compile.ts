@@ -1,13 +1,13 @@
-import type { ListedStep } from '../compile/model/plan.js';
-import type { Failure, HostOutcome } from '../engine/events/events.js';
-import type { Json } from '../input/value.js';
+import type { ListedStep } from '../../compile/model/plan.js';
+import type { Failure, HostOutcome } from '../../engine/events/events.js';
+import type { Json } from '../../input/value.js';
 import { equalityClasses } from './equality-classes.js';
-import { BODY_MARGIN, groupsOf, ownError } from './host-groups.js';
-import { stepId } from './step-title.js';
-import { BLANK, dim } from './text/line.js';
-import { OutputBuffer, type PrintableBytes } from './text/output-buffer.js';
-import { count } from './text/units.js';
-import { inline } from './text/value.js';
+import { BODY_MARGIN, groupsOf, ownError } from '../host-groups.js';
+import { stepId } from '../step-title.js';
+import { BLANK, dim } from '../text/line.js';
+import { OutputBuffer, type PrintableBytes } from '../text/output-buffer.js';
+import { count } from '../text/units.js';
+import { inline } from '../text/value.js';
 
 interface Compiled {
   readonly error: Failure | null;

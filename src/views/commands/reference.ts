@@ -1,10 +1,10 @@
 // The output of `tssh doc`.
-import { moduleOf, type ArgumentReference, type FunctionReference } from '../project/authoring/reference.js';
-import type { HelperReference } from '../project/authoring/helpers.js';
-import { pad, widest } from './text/columns.js';
-import { bold, dim, indent, paragraphs, toned, type Line } from './text/line.js';
-import { linesOf } from './text/quoted.js';
-import { wrapWords } from './text/wrap.js';
+import { moduleOf, type ArgumentReference, type FunctionReference } from '../../project/authoring/reference.js';
+import type { HelperReference } from '../../project/authoring/helpers.js';
+import { pad, widest } from '../text/columns.js';
+import { bold, dim, indent, paragraphs, toned, type Line } from '../text/line.js';
+import { linesOf } from '../text/quoted.js';
+import { wrapWords } from '../text/wrap.js';
 
 const WIDEST_PAGE = 110;
 const NARROWEST_PROSE = 30;

@@ -1,4 +1,4 @@
-import { BLANK, bold, dim, toned, type Line } from './text/line.js';
+import { BLANK, bold, dim, toned, type Line } from '../text/line.js';
 
 export function demoOpening(dir: string, hosts: readonly string[]): Line[] {
   return [

@@ -1,9 +1,9 @@
-import type { HostDescription, SettingSource } from '../inventory/describe.js';
-import type { Json } from '../input/value.js';
-import { pad, widest } from './text/columns.js';
-import { bold, dim, indent, paragraphs, toned, type Line } from './text/line.js';
-import { count } from './text/units.js';
-import { fields, inline } from './text/value.js';
+import type { HostDescription, SettingSource } from '../../inventory/describe.js';
+import type { Json } from '../../input/value.js';
+import { pad, widest } from '../text/columns.js';
+import { bold, dim, indent, paragraphs, toned, type Line } from '../text/line.js';
+import { count } from '../text/units.js';
+import { fields, inline } from '../text/value.js';
 
 /** The widest that the value column gets, so that one long value does not push all sources off the screen. */
 const VALUE_COLUMNS = 42;

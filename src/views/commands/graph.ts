@@ -1,9 +1,9 @@
-import type { Listing } from '../engine/commands/compile.js';
-import type { GraphEdge, GraphGroup, RequisiteGraph } from '../engine/cross-host/graph.js';
-import { groupedSections, ownError } from './host-groups.js';
-import { stepName } from './step-title.js';
-import { hostRanges } from './text/host-ranges.js';
-import type { Line } from './text/line.js';
+import type { Listing } from '../../engine/commands/compile.js';
+import type { GraphEdge, GraphGroup, RequisiteGraph } from '../../engine/cross-host/graph.js';
+import { groupedSections, ownError } from '../host-groups.js';
+import { stepName } from '../step-title.js';
+import { hostRanges } from '../text/host-ranges.js';
+import type { Line } from '../text/line.js';
 
 /**
  * What Mermaid could read as syntax, HTML, Markdown or an icon inside a quoted label. It also takes any line that has

@@ -1,7 +1,7 @@
-import type { Migration, Unsupported } from '../compile/index.js';
-import { statusMark } from './status.js';
-import { bold, dim, type Line } from './text/line.js';
-import { count } from './text/units.js';
+import type { Migration, Unsupported } from '../../compile/index.js';
+import { statusMark } from '../status.js';
+import { bold, dim, type Line } from '../text/line.js';
+import { count } from '../text/units.js';
 
 interface Validated {
   readonly hosts: number;

@@ -1,14 +1,14 @@
-import type { Report } from '../engine/events/report.js';
-import type { HistoryEntry } from '../jobs/history.js';
-import type { SavedPlan } from '../jobs/plans/file.js';
-import type { Job, JobSummary } from '../jobs/record.js';
-import { commandLines } from './command.js';
-import { codeBlock, markdownLines } from './markdown.js';
-import { summaryLines } from './run/summary.js';
-import { tallyLine } from './status.js';
-import { pad, widest, widthOf } from './text/columns.js';
-import { bold, dim, paragraphs, spanOf, toned, type Line } from './text/line.js';
-import { fields } from './text/value.js';
+import type { Report } from '../../engine/events/report.js';
+import type { HistoryEntry } from '../../jobs/history.js';
+import type { SavedPlan } from '../../jobs/plans/file.js';
+import type { Job, JobSummary } from '../../jobs/record.js';
+import { commandLines } from '../command.js';
+import { codeBlock, markdownLines } from '../markdown.js';
+import { summaryLines } from '../run/summary.js';
+import { tallyLine } from '../status.js';
+import { pad, widest, widthOf } from '../text/columns.js';
+import { bold, dim, paragraphs, spanOf, toned, type Line } from '../text/line.js';
+import { fields } from '../text/value.js';
 
 const COMMIT_DIGITS = 8;
 

@@ -1,7 +1,7 @@
-import type { HostFetch } from '../engine/commands/fetch/index.js';
+import type { HostFetch } from '../../engine/commands/fetch/index.js';
 import { pingLines } from './ping.js';
-import type { Line } from './text/line.js';
-import { count, size } from './text/units.js';
+import type { Line } from '../text/line.js';
+import { count, size } from '../text/units.js';
 
 const SKIPPED_SHOWN = 5;
 

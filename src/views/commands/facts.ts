@@ -1,8 +1,8 @@
-import type { HostOutcome } from '../engine/events/events.js';
-import type { Facts } from '../platform/api/facts.js';
-import { groupedSections } from './host-groups.js';
-import type { Line } from './text/line.js';
-import { fields, inline } from './text/value.js';
+import type { HostOutcome } from '../../engine/events/events.js';
+import type { Facts } from '../../platform/api/facts.js';
+import { groupedSections } from '../host-groups.js';
+import type { Line } from '../text/line.js';
+import { fields, inline } from '../text/value.js';
 
 interface HostFacts extends HostOutcome {
   readonly facts: Facts | null;

@@ -1,4 +1,4 @@
-import { dim, indent, toned, type Line } from './text/line.js';
+import { dim, indent, toned, type Line } from '../text/line.js';
 
 export const writtenLines = (files: readonly string[]): Line[] => files.map((file) => [dim('wrote '), file]);
 

@@ -1,11 +1,11 @@
-import type { HostOutcome } from '../engine/events/events.js';
-import { hostTotals } from './host-groups.js';
-import { statusMark, statusWord } from './status.js';
-import { pad, widest } from './text/columns.js';
-import { bold, dim, indent, paragraphs, type Line } from './text/line.js';
-import { quoted } from './text/quoted.js';
-import { duration } from './text/units.js';
-import { transportLines } from './transports.js';
+import type { HostOutcome } from '../../engine/events/events.js';
+import { hostTotals } from '../host-groups.js';
+import { statusMark, statusWord } from '../status.js';
+import { pad, widest } from '../text/columns.js';
+import { bold, dim, indent, paragraphs, type Line } from '../text/line.js';
+import { quoted } from '../text/quoted.js';
+import { duration } from '../text/units.js';
+import { transportLines } from '../transports.js';
 
 /** One status line for each host. `ping`, `hold`, `release` and `unlock` print this. */
 export function pingLines(
