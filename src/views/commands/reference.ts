@@ -1,5 +1,9 @@
 // The output of `tssh doc`.
-import { moduleOf, type ArgumentReference, type FunctionReference } from '../../project/authoring/reference.js';
+import {
+  moduleOf,
+  type ArgumentReference,
+  type FunctionReference,
+} from '../../project/authoring/reference.js';
 import type { HelperReference } from '../../project/authoring/helpers.js';
 import { pad, widest } from '../text/columns.js';
 import { bold, dim, indent, paragraphs, toned, type Line } from '../text/line.js';
