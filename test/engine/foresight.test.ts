@@ -50,6 +50,7 @@ once: { cmd.run: { name: 'true', creates: ${dir}/built } }
 });
 
 test('names each step that a later one undid, and no other', async () => {
+  // The command of "setup" holds the letter f, which does not name the file f.
   host.sh('mkdir real; ln -s real link');
   const { code, report } = await apply(`
 victim: { file.managed: { name: ${dir}/victim, contents: one } }
@@ -63,7 +64,7 @@ guarded: { file.managed: { name: ${dir}/guarded, contents: two, onlyif: 'true' }
 line: { file.append: { name: ${dir}/lines, text: one } }
 another: { file.append: { name: ${dir}/lines, text: two } }
 named: { file.managed: { name: ${dir}/named, contents: one } }
-setup: { cmd.run: { name: 'echo two >${dir}/named', unless: 'false' } }
+setup: { cmd.run: { name: 'echo two >${dir}/named # of', unless: 'false' } }
 bystander: { file.append: { name: ${dir}/lines, text: three } }
 swap: { file.replace: { name: ${dir}/lines, pattern: one, repl: four } }
 `);

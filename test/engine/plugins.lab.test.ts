@@ -23,7 +23,10 @@ test('its steps share a request', async () => {
 
 test('a rollback undoes its steps, and has nothing that it cannot undo', async () => {
   host.write('/srv/old', 'before\n');
-  expect((await stage.apply(motds('old', 'new'))).statuses).toEqual({ '/srv/old': 'changed', '/srv/new': 'changed' });
+  expect((await stage.apply(motds('old', 'new'))).statuses).toEqual({
+    '/srv/old': 'changed',
+    '/srv/new': 'changed',
+  });
   const { code, report } = await stage.json('rollback');
   expect([code, host.sh('cat /srv/old'), host.trySh('test -e /srv/new').code]).toEqual([0, 'before\n', 1]);
   expect(JSON.stringify(report)).not.toMatch(/cannot undo/i);

@@ -99,8 +99,10 @@ function suspectsOf(
       // A guarded step often makes something for a command to consume, such as a download.
       const later = hasChanged && !isGuarded(step) ? commands : [];
       // A guarded command mostly runs once, on a new host. It is worth a round trip only if it names the step's subject.
-      const subject = platform.paths.basename(step.name);
-      const others = later.filter((command) => !isGuarded(command) || command.name.includes(subject));
+      const subject = wordsOf(platform.paths.basename(step.name));
+      const others = later.filter(
+        (command) => !isGuarded(command) || wordsOf(command.name).includes(subject),
+      );
       const suspects = [...writers, ...others];
       if (suspects.length > 0 && !writers.some(isRescue)) found.set(step, suspects);
     }
@@ -112,6 +114,9 @@ function suspectsOf(
   }
   return found;
 }
+
+/** The words of a text, each between spaces, so that a search finds no part of a word. */
+const wordsOf = (text: string): string => ` ${text} `.replace(/[^\p{L}\p{N}]+/gu, ' ');
 
 function noticeOf(step: Step, suspects: readonly Step[]): string {
   const names = suspects.slice(0, SUSPECTS_SHOWN).map(describeStep);
