@@ -1,5 +1,6 @@
 import type { InventoryHost } from '../inventory/index.js';
 import { didYouMean } from '../input/did-you-mean.js';
+import { isTruthy, str, type PyValue } from '../python/index.js';
 import { matches } from './compound.js';
 import type { Candidate } from './matchers.js';
 import type { Minion } from './minion.js';
@@ -24,4 +25,10 @@ export const candidateOf = (minion: Minion): Candidate => ({
   inGroup: groupTest(minion.host, minion),
   grain: (name) => minion.grains.find([name]),
   pillar: minion.pillar,
+});
+
+/** For the `minion_id` of the `match.*` functions, which replaces only the name. */
+export const candidateNamed = (id: PyValue, minion: Minion): Candidate => ({
+  ...candidateOf(minion),
+  ...(isTruthy(id) && { id: str(id) }),
 });

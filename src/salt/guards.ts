@@ -47,6 +47,8 @@ export function guardAsCommands(node: Node): Node | string {
   const isStray = (key: string): boolean => !['fun', 'args', ...parameters].includes(key);
   if (
     values.includes(undefined) ||
+    // Quoting would keep the shell from expanding it.
+    values[0]?.startsWith('~') === true ||
     positional.length > parameters.length ||
     [...node.entries.keys()].some(isStray)
   )

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { symlinkSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { compiled, onLocalHosts } from './local-tree.js';
+import { compiled, onLocalHosts, shown } from './local-tree.js';
 
 const server = createServer((request, response) => {
   if (request.url === '/moved') response.writeHead(302, { location: '/text' }).end();
@@ -95,3 +95,36 @@ test('files are found, searched and hashed', async () => {
     false,
   ]);
 });
+
+test('file.find reads a name as Salt does, and a path may begin with ~', async () => {
+  expect(
+    await ask(
+      "salt.file.find(d, name='*.(txt|zip)'), salt.file.find(d, iname='C?.CONF')",
+      "salt.file.path_exists_glob('~/'), salt.file.access('~', 'f'), salt.file.find('~', maxdepth=0) == [grains.home]",
+    ),
+  ).toEqual([['D/sub/t.txt'], ['D/sub/c.conf'], true, true, true]);
+});
+
+test('no shell reads a command with python_shell=False', async () => {
+  expect(
+    await ask(
+      `salt.cmd.run('echo "a  b" $x; echo *', python_shell=False), salt.cmd.run('echo a; echo b')`,
+      "salt.environ.has_value('PATH'), salt.environ.get('NO_SUCH_NAME', 'none')",
+    ),
+  ).toEqual(['a  b $x; echo *', 'a\nb', true, 'none']);
+});
+
+test("the controller decrypts no PGP message of a host's", async () => {
+  folder.write('d/message', '-----BEGIN PGP MESSAGE----- x -----END PGP MESSAGE-----');
+  const text = `{{ salt.file.read('${folder.path('d/message')}') }}`;
+  folder.write('states/main.sls', `#!jinja|yaml|gpg\n${shown(text)}`);
+  expect(await compiled(folder)).toContain('a PGP message that came from the host');
+});
+
+test.each(['latest_version', 'available_version', 'upgrade_available'])(
+  'pkg.%s is refused with --facts, and leaves no promise rejected',
+  async (name) => {
+    folder.write('states/main.sls', shown(`{{ salt.pkg.${name}('vim') }}`));
+    expect(await compiled(folder, {}, { factsFile: folder.path('facts.json') })).toContain('asks the host');
+  },
+);

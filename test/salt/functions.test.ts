@@ -111,6 +111,11 @@ test.each([
     "(1, 't.jinja', True)",
   ],
   [
+    "salt.match.glob('db*', 'db1'), salt.match.compound('web*', minion_id='db1'), salt.match.grain('os|Debian', '|')",
+    '(True, False, True)',
+  ],
+  ["salt.state.sls_exists(['main']), salt.state.sls_exists('main, absent')", '(True, False)'],
+  [
     "salt.minion.list().minions, opts.config_dir, salt.config.get('os', omit_grains=True)",
     "(['db1', 'web1', 'web2'], '/etc/salt', 'shadowed')",
   ],

@@ -49,6 +49,36 @@ test('with --facts, a pillar runs no command on the controller', async () => {
   expect(() => folder.read('ran')).toThrow();
 });
 
+describe("a host's grain in a pillar's command", () => {
+  const folder = onLocalHosts({
+    'states/main.sls': shown('{{ pillar.a }}'),
+    'plugins/site.js': `export const salt = {
+      grains: { rack: (minion) => minion.salt('cmd.run', ['printf "a-\\\\44(echo ran)"']) },
+    };`,
+  });
+  const pillarOf = async (call) => {
+    folder.write('pillar/p.sls', `a: "{{ 'os' in grains and salt['cmd.run'](${call}) }}"`);
+    const { json } = await folder.tssh(['compile', '*', '--json']);
+    return json.error?.message ?? json.hosts.web1.steps[0].args.text;
+  };
+
+  test.each([
+    'grains.rack',
+    "grains.rack.split('-')[1] | upper",
+    "salt['grains.item']('rack').values() | list",
+  ])('is refused as shell text: %s', async (grain) => {
+    expect(await pillarOf(`'echo ' ~ ${grain}`)).toContain('The grain "rack" comes from the host');
+  });
+
+  test.each([
+    ["['echo', grains.rack]", 'a-$(echo ran)'],
+    ["'echo $(printenv RACK)', env={'RACK': grains.rack}", 'a-$(echo ran)'],
+    ["'echo $(printf ' ~ grains.kernel ~ ')'", 'Linux'],
+  ])('is taken in %s', async (call, text) => {
+    expect(await pillarOf(call)).toBe(text);
+  });
+});
+
 describe('mine.get', () => {
   const dir = makeFolder();
   const folder = onLocalHosts(

@@ -59,3 +59,26 @@ broken:
   expect(host.sh('cat second third')).toBe('made\nmade!');
   expect((await steps('plan')).map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'failed']);
 });
+
+test("a slot's result is masked if its argument is a secret, and a guard's path may begin with ~", async () => {
+  const host = makeLocalHost();
+  const project = makeProject({
+    'states/top.sls': "base: { '*': [main] }",
+    'pillar/top.sls': "base: { '*': [p] }",
+    'pillar/p.sls': 'token: !env TOKEN',
+    'states/main.sls': `
+${host.dir}/f:
+  file.managed:
+    - contents: __slot__:salt:hashutil.base64_b64encode('{{ pillar.token }}')
+    - onlyif: [{ fun: file.directory_exists, path: ~/. }]
+`,
+  });
+  project.writeInventory([host]);
+  host.sh('echo old > f');
+  const { stdout } = await project.tssh(['apply', '*', '--json', '--diff'], {
+    env: { TOKEN: 'correct-horse' },
+  });
+  expect(host.sh('cat f').trim()).toBe(btoa('correct-horse'));
+  expect(stdout).toContain('+********');
+  expect(stdout).not.toContain(btoa('correct-horse'));
+});

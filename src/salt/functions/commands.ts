@@ -10,17 +10,15 @@ import {
   type Keywords,
   type PyValue,
 } from '../../python/index.js';
+import { splitWords } from '../../python/shlex.js';
 import { asDict } from '../dicts.js';
 import { connectedHost, type Minion } from '../minion.js';
+import { PillarGrains } from '../pillar-grains.js';
 
-/**
- * Arguments that tssh ignores. They control Salt's logging, or ask for what happens anyway: in a template, a
- * command always runs in the shell.
- */
+/** Arguments that tssh ignores. They control Salt's logging, or ask for what happens anyway. */
 const WITHOUT_EFFECT = [
   'output_loglevel',
   'ignore_retcode',
-  'python_shell',
   'saltenv',
   'use_vt',
   'reset_system_locale',
@@ -32,6 +30,7 @@ const TAKEN = new Set([
   'env',
   'runas',
   'shell',
+  'python_shell',
   'stdin',
   'rstrip',
   'prepend_path',
@@ -44,6 +43,20 @@ function environmentOf(written: PyValue): Record<string, string> {
   return Object.fromEntries(
     dicts.flatMap((dict) => dict.entries().map(([key, value]) => [str(key), str(value)])),
   );
+}
+
+/** A shell reads a command that is text, unless `python_shell` is False. As in Salt, Windows never splits one. */
+function commandOf(written: PyValue, keywords: Keywords, minion: Minion): string | string[] {
+  if (Array.isArray(written)) return written.map(str);
+  const text = str(written);
+  const isWindows = minion.facts?.['kernel'] === 'Windows' && !minion.asksController;
+  if (keywords.get('python_shell') === false && !isWindows) {
+    const words = splitWords(text, false);
+    if (!words?.length) throw new PyError('The command is empty, or lacks a closing quote.');
+    return words;
+  }
+  if (minion.grains instanceof PillarGrains) minion.grains.checkShellText(text);
+  return text;
 }
 
 async function run(
@@ -61,7 +74,7 @@ async function run(
   const text = (value: PyValue = null): string | undefined => (value === null ? undefined : str(value));
   const env = keywords.get('env') ?? null;
   const output = await connectedHost(minion, name).inspect({
-    command: Array.isArray(command) ? command.map(str) : str(command),
+    command: commandOf(command, keywords, minion),
     cwd: text(cwd),
     env: env === null ? undefined : environmentOf(env),
     prependPath: text(keywords.get('prepend_path')),

@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import { defineFunction, isTruthy, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
 import { FLAGS } from '../../python/regex/index.js';
 import { dictOf } from '../dicts.js';
-import { matchesGlob, searchFor } from '../matchers.js';
+import { withHome } from '../home.js';
+import { searchFor } from '../matchers.js';
 import type { Minion } from '../minion.js';
 import { operand, outputOf, runProgram } from './programs.js';
 
@@ -38,6 +39,12 @@ function typeTests(letters: string): string[] {
   return ['(', ...tests.slice(1), ')'];
 }
 
+const pathOn = ({ reader }: Minion, path: PyValue): string => withHome(str(path), reader?.().facts ?? {});
+
+/** Salt's `name` is no glob: `?` also matches nothing, and the rest of a pattern's syntax is kept. */
+const patternOfName = (name: PyValue): string =>
+  `${str(name).replaceAll('.', '\\.').replaceAll('?', '.?').replaceAll('*', '.*')}$`;
+
 const finder = (minion: Minion): PyFunction =>
   defineFunction(
     'file.find',
@@ -49,13 +56,13 @@ const finder = (minion: Minion): PyFunction =>
       );
       // find fails at a folder that it may not enter, and Salt passes over those.
       const script = `${WITH_MATCHES} ${IF_THERE}; find -H "$path" "$@" -print0; done`;
-      const words = [operand(str(path), 'file.find'), ...depths, ...typeTests(str(type))];
+      const words = [operand(pathOn(minion, path), 'file.find'), ...depths, ...typeTests(str(type))];
       if (depths.some((word) => !/^(?:-m\w+|\d+)$/.test(word)))
         throw new PyError('A depth must be a whole number.');
       const { stdout } = await runProgram(minion, 'file.find', ['sh', '-c', script, 'sh', ...words]);
       const fits = (base: string): boolean =>
-        (name === undefined || matchesGlob(str(name), base)) &&
-        (iname === undefined || matchesGlob(str(iname).toLowerCase(), base.toLowerCase())) &&
+        (name === undefined || searchFor(patternOfName(name), base) === 0) &&
+        (iname === undefined || searchFor(patternOfName(iname), base, FLAGS.IGNORECASE) === 0) &&
         (regex === undefined || searchFor(str(regex), base) === 0) &&
         (iregex === undefined || searchFor(str(iregex), base, FLAGS.IGNORECASE) === 0);
       const found = stdout.split('\0').filter((each) => each !== '' && fits(posix.basename(each)));
@@ -65,12 +72,15 @@ const finder = (minion: Minion): PyFunction =>
 
 export function findFunctions(minion: Minion): PyFunction[] {
   const passes = async (caller: string, test: string, path: PyValue): Promise<boolean> =>
-    (await runProgram(minion, caller, ['sh', '-c', `test -${test} "$1"`, 'sh', str(path)])).exitCode === 0;
+    (await runProgram(minion, caller, ['sh', '-c', `test -${test} "$1"`, 'sh', pathOn(minion, path)]))
+      .exitCode === 0;
   const hashOf = async (caller: string, path: PyValue, form: string | undefined): Promise<string> => {
     const known = [...HASHES.values()];
     if (form === undefined || !known.includes(form))
       throw new PyError(`${caller} knows the hashes ${known.join(', ')}.`);
-    return /[\da-f]+/.exec(await outputOf(minion, caller, [`${form}sum`, '--', str(path)]))?.[0] ?? '';
+    return (
+      /[\da-f]+/.exec(await outputOf(minion, caller, [`${form}sum`, '--', pathOn(minion, path)]))?.[0] ?? ''
+    );
   };
   return [
     finder(minion),
@@ -84,7 +94,7 @@ export function findFunctions(minion: Minion): PyFunction[] {
     defineFunction('file.path_exists_glob', ['path'], async ([path]) => {
       const script = `${WITH_MATCHES} ${IF_THERE}; exit 0; done; exit 1`;
       return (
-        (await runProgram(minion, 'file.path_exists_glob', ['sh', '-c', script, 'sh', str(path)]))
+        (await runProgram(minion, 'file.path_exists_glob', ['sh', '-c', script, 'sh', pathOn(minion, path)]))
           .exitCode === 0
       );
     }),
@@ -102,7 +112,7 @@ export function findFunctions(minion: Minion): PyFunction[] {
       if (path === undefined || pattern === undefined || !isTruthy(path))
         throw new PyError('file.grep takes a path, a pattern and then options.');
       const script = 'IFS=; glob=$1; shift; exec grep "$@" -- $glob';
-      const words = [str(path), ...options.map(str), '-e', str(pattern)];
+      const words = [pathOn(minion, path), ...options.map(str), '-e', str(pattern)];
       const { exitCode, stdout, stderr } = await runProgram(minion, 'file.grep', [
         'sh',
         '-c',

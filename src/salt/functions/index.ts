@@ -119,6 +119,8 @@ export class SaltFunctions extends PyObject {
   readonly typeName = 'dict';
   /** True once a function has returned text from the host that contains `{{`, `{%` or `{#`. */
   hostSentTags = false;
+  /** Likewise for a PGP message, which the controller must not decrypt for the host. */
+  hostSentMessage = false;
   private readonly modules = new Map<string, ReadonlyMap<string, PyFunction>>();
 
   /** `fromPlugins` looks up a plugin's function, which replaces a built-in one. */
@@ -163,7 +165,10 @@ export class SaltFunctions extends PyObject {
    */
   private wrap({ name, call }: PyFunction): PyFunction {
     const recordTags = (answer: PyValue): PyValue => {
-      this.hostSentTags ||= !ASK_NO_HOST.test(name) && JINJA_TAG.test(str(answer));
+      if (ASK_NO_HOST.test(name)) return answer;
+      const text = str(answer);
+      this.hostSentTags ||= JINJA_TAG.test(text);
+      this.hostSentMessage ||= !this.minion.asksController && text.includes('BEGIN PGP MESSAGE');
       return answer;
     };
     const failed = (error: unknown): PyValue => {

@@ -113,7 +113,7 @@ export function hostsFunctions(minion: Minion): PyFunction[] {
 
 export function environFunctions(minion: Minion): PyFunction[] {
   const valueOf = async (caller: string, key: PyValue): Promise<string | undefined> => {
-    const { exitCode, stdout } = await connectedHost(minion, caller).query(['printenv', str(key)]);
+    const { exitCode, stdout } = await runProgram(minion, caller, ['printenv', operand(str(key), caller)]);
     return exitCode === 0 ? stdout.replace(/\n$/, '') : undefined;
   };
   return [

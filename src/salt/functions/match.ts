@@ -9,16 +9,14 @@ import {
   str,
   type PyValue,
 } from '../../python/index.js';
-import { candidateOf } from '../candidate.js';
+import { candidateNamed } from '../candidate.js';
 import { matches } from '../compound.js';
 import { asDict, copyOf, update } from '../dicts.js';
 import type { Minion } from '../minion.js';
 
 export function choosingFunctions(minion: Minion): PyFunction[] {
   const isMatch = async (target: PyValue, type: PyValue, id: PyValue): Promise<boolean> =>
-    typeof target === 'boolean'
-      ? target
-      : matches(str(target), str(type), { ...candidateOf(minion), ...(isTruthy(id) && { id: str(id) }) });
+    typeof target === 'boolean' ? target : matches(str(target), str(type), candidateNamed(id, minion));
 
   async function choose(
     choices: readonly (readonly [PyValue, PyValue])[],

@@ -16,7 +16,7 @@ import {
   type PyFunction,
   type PyValue,
 } from '../../python/index.js';
-import { candidateOf, groupTest } from '../candidate.js';
+import { candidateNamed, candidateOf, groupTest } from '../candidate.js';
 import { matches } from '../compound.js';
 import { asDict, traverse } from '../dicts.js';
 import { grainOfFacts, Grains, inventoryGrains, isFactOrDerived } from '../grains.js';
@@ -55,11 +55,18 @@ async function read(
 const targetOf = (written: PyValue): string =>
   Array.isArray(written) ? written.map(str).join() : str(written);
 
+/** The matchers that can test another name than the host's. */
+const BY_NAME = ['compound', 'glob', 'list', 'pcre'];
+
 export const matchFunctions = (minion: Minion): PyFunction[] =>
   ['compound', ...MATCHERS.keys()].map((type) =>
-    defineFunction(`match.${type}`, ['tgt', 'delimiter?'], ([target, delimiter = ':']) =>
-      matches(targetOf(target), type, candidateOf(minion), str(delimiter)),
-    ),
+    BY_NAME.includes(type)
+      ? defineFunction(`match.${type}`, ['tgt', 'minion_id?'], ([target, id = null]) =>
+          matches(targetOf(target), type, candidateNamed(id, minion)),
+        )
+      : defineFunction(`match.${type}`, ['tgt', 'delimiter?'], ([target, delimiter = ':']) =>
+          matches(targetOf(target), type, candidateOf(minion), str(delimiter)),
+        ),
   );
 
 /** Describes another host for target matching. Only a grain that the inventory does not set costs a login. */

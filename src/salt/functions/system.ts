@@ -14,10 +14,9 @@ export function packageFunctions(minion: Minion): PyFunction[] {
     );
   };
   const newerVersion = async (caller: string, name: string): Promise<string> => {
-    const [installed, offer] = await Promise.all([
-      versions(caller),
-      connectedHost(minion, caller).packages().offer(name),
-    ]);
+    // This may throw, so it comes before any promise, whose rejection nothing would then handle.
+    const packages = connectedHost(minion, caller).packages();
+    const [installed, offer] = await Promise.all([versions(caller), packages.offer(name)]);
     return offer?.candidate === installed.get(name) ? '' : (offer?.candidate ?? '');
   };
   /** Defines a function that returns one result for one package name, and a dict of results for several. */

@@ -23,9 +23,9 @@ export function treeFunctions(minion: Minion): PyFunction[] {
     listing('cp.list_states', () => slsNames(files.list())),
     defineFunction('cp.envs', [], () => ['base']),
     defineFunction('state.sls_exists', ['mods'], ([names]) =>
-      str(names)
-        .split(',')
-        .every((name) => slsNames(files.list()).includes(name)),
+      (Array.isArray(names) ? names.map(str) : str(names).split(/\s*,\s*/)).every((name) =>
+        slsNames(files.list()).includes(name),
+      ),
     ),
     defineFunction('slsutil.path_exists', ['path', 'saltenv?'], ([path]) => exists(str(path))),
     defineFunction('slsutil.findup', ['startpath', 'filenames', 'saltenv?'], ([start, names]) => {

@@ -34,7 +34,7 @@ export class Minions {
   constructor(
     private readonly engineOf: (file: TemplateFile) => Engine,
     private readonly setup: SaltSetup,
-    private readonly secrets: Masker | undefined,
+    readonly secrets: Masker | undefined,
   ) {
     const supplied = (kind: 'functions' | 'grains'): Map<string, PluginCall> =>
       new Map(

@@ -7,6 +7,7 @@ import { asDict, update } from '../../salt/dicts.js';
 import { commandOf, readCommandPillar, type PillarCommand } from '../../salt/external-pillar.js';
 import { withReader, type Minion } from '../../salt/minion.js';
 import { mergeEntries, type Entries } from '../../salt/nodes.js';
+import { PillarGrains } from '../../salt/pillar-grains.js';
 import { readPillar } from '../../salt/pillar.js';
 import { dictOfEntries, pythonOfNode, pythonOfValue } from '../../salt/python-values.js';
 import type { ExternalPillar, SaltPlugin, SaltSetup } from '../../salt/setup.js';
@@ -74,8 +75,9 @@ export class Pillars {
         .map((each) => this.ofPlugin(each)),
     ];
     const layers = config?.externalPillarsFirst ? [...external, ...own] : [...own, ...external];
+    const grains = new PillarGrains(of);
     return withReader(of, undefined, async (reader) => {
-      const minion = { ...of, reader, asksController: true, peers: undefined };
+      const minion = { ...of, grains, reader, asksController: true, peers: undefined };
       let entries: Entries = new Map();
       for (const layer of layers)
         entries = mergeEntries(entries, await layer(minion, entries), config?.mergesPillarLists);

@@ -70,10 +70,16 @@ export function createSlsRenderer(
   ): Promise<Node> {
     const { usesJinja, usesGpg, refusal } = pipelineOf(file, setup.config?.renderer);
     if (refusal) throw new InputError('states', refusal);
-    const { node, text } =
-      usesJinja && /\{[{%#]/.test(file.text)
-        ? await renderWithJinja(file, tree, scope, pillarScope ?? minions.of(scope.templateContext), more)
-        : { node: parse(file), text: file.text };
+    const hasJinja = usesJinja && /\{[{%#]/.test(file.text);
+    const own = hasJinja ? (pillarScope ?? minions.of(scope.templateContext)) : undefined;
+    const { node, text } = own
+      ? await renderWithJinja(file, tree, scope, own, more)
+      : { node: parse(file), text: file.text };
+    if (usesGpg && own?.salt.hostSentMessage)
+      refuse(
+        node.at,
+        'this file may hold a PGP message that came from the host. Move its gpg values to the pillar.',
+      );
     const decrypted = usesGpg && secrets ? withGpgSecrets(node, secrets, setup) : node;
     if (pillarScope) return decrypted;
     const { templateContext } = scope;

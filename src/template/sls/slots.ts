@@ -8,6 +8,7 @@ import { parseSlot, SLOT_MARK, valueOfSlot } from '../../salt/slots.js';
 import { refuse } from '../../salt/top.js';
 import { SaltScalar } from '../../salt/yaml/index.js';
 import type { OutputReference } from '../deferred.js';
+import { followSecrets } from '../jinja/evaluate/follow-secrets.js';
 import type { Finding, TemplateContext } from '../renderer.js';
 import type { Minions } from './minions.js';
 
@@ -29,7 +30,9 @@ export function deferSlots(root: Node, context: TemplateContext, minions: Minion
     async function read(host: Host): Promise<Value> {
       const { salt } = minions.scopeOf({ ...minions.of(context).minion, reader: () => host });
       try {
-        return fromJson(pyToJson(valueOfSlot(slot, await salt.run(name, args, keywords, at), at)));
+        const result = await salt.run(name, args, keywords, at);
+        await followSecrets(minions.secrets, [...args, ...keywords.values()], result);
+        return fromJson(pyToJson(valueOfSlot(slot, result, at)));
       } catch (error) {
         if (!(error instanceof PyError)) throw error;
         return refuse(at, error.message);
