@@ -69,7 +69,7 @@ test("a slot's result is masked if its argument is a secret, and a guard's path 
     'states/main.sls': `
 ${host.dir}/f:
   file.managed:
-    - contents: __slot__:salt:hashutil.base64_b64encode('{{ pillar.token }}')
+    - contents: __slot__:salt:cmd.run('echo {{ pillar.token }} | tr o 0')
     - onlyif: [{ fun: file.directory_exists, path: ~/. }]
 `,
   });
@@ -78,7 +78,7 @@ ${host.dir}/f:
   const { stdout } = await project.tssh(['apply', '*', '--json', '--diff'], {
     env: { TOKEN: 'correct-horse' },
   });
-  expect(host.sh('cat f').trim()).toBe(btoa('correct-horse'));
+  expect(host.sh('cat f').trim()).toBe('c0rrect-h0rse');
   expect(stdout).toContain('+********');
-  expect(stdout).not.toContain(btoa('correct-horse'));
+  expect(stdout).not.toContain('c0rrect-h0rse');
 });
