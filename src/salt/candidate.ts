@@ -1,8 +1,8 @@
 import type { InventoryHost } from '../inventory/index.js';
 import { didYouMean } from '../input/did-you-mean.js';
 import { isTruthy, str, type PyValue } from '../python/index.js';
-import { matches } from './compound.js';
-import type { Candidate } from './matchers.js';
+import { matches } from './targeting/compound.js';
+import type { Candidate } from './targeting/matchers.js';
 import type { Minion } from './minion.js';
 
 /** Matches a nodegroup of Salt's configuration, or else a group of the inventory. As in Salt, an unknown one is empty. */

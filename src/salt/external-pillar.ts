@@ -7,7 +7,7 @@ import { PyError } from '../python/index.js';
 import { connectedHost, type Minion } from './minion.js';
 import type { Entries } from './nodes.js';
 import type { ExternalPillar } from './setup.js';
-import { entriesOf, refuse } from './top.js';
+import { entriesOf, refuse } from './targeting/top.js';
 import { parseSaltYaml, SaltYamlError } from './yaml/index.js';
 
 export interface PillarCommand {

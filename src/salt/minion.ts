@@ -4,7 +4,7 @@ import type { Facts } from '../platform/api/facts.js';
 import type { Host } from '../platform/api/host.js';
 import type { Origin, Problem } from '../input/problem.js';
 import { PyError, type Keywords, type PyDict, type PyValue } from '../python/index.js';
-import type { Grains } from './grains.js';
+import type { Grains } from './grains/grains.js';
 import type { SaltSetup } from './setup.js';
 
 /** Thrown when a template needs the host's facts during the check before connecting. It ends that rendering. */

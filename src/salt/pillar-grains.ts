@@ -1,7 +1,7 @@
 // A pillar's commands run on the controller, and its grains come from the host. Facts hold no shell syntax, but core
 // grains keep their brackets, and a plugin's grain may hold anything that the host printed.
 import { after, PyDict, PyError, type Awaitable, type PyValue } from '../python/index.js';
-import { Grains, inventoryGrains } from './grains.js';
+import { Grains, inventoryGrains } from './grains/grains.js';
 import type { Minion } from './minion.js';
 
 const SYNTAX = /[^\p{L}\p{N}_ ./+@=,:%-]/u;

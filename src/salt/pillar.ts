@@ -3,10 +3,10 @@ import { globMatcher } from '../python/fnmatch.js';
 import { didYouMean } from '../input/did-you-mean.js';
 import type { Entry, Node } from '../input/node.js';
 import type { Origin } from '../input/problem.js';
-import type { Candidate } from './matchers.js';
+import type { Candidate } from './targeting/matchers.js';
 import { mergeEntries, type Entries } from './nodes.js';
 import { slsName, slsNames } from './sls-names.js';
-import { entriesOf, itemsOf, readTop, refuse, type TopItem } from './top.js';
+import { entriesOf, itemsOf, readTop, refuse, type TopItem } from './targeting/top.js';
 
 interface PillarFiles {
   /** The pillar folder, as shown in messages. */

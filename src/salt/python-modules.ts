@@ -1,6 +1,6 @@
 // A tree's own Python modules. tssh runs none, and reads them only to say which of them the tree depends on.
 import type { UnsupportedFeature } from '../input/unsupported-feature.js';
-import { isFactOrDerived } from './grains.js';
+import { isFactOrDerived } from './grains/grains.js';
 
 export interface PythonModule {
   /** The path that is shown to the user. */

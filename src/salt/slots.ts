@@ -2,7 +2,7 @@
 import type { Origin } from '../input/problem.js';
 import { str, type PyValue } from '../python/index.js';
 import { traverse } from './dicts.js';
-import { refuse } from './top.js';
+import { refuse } from './targeting/top.js';
 
 export const SLOT_MARK = '__slot__:';
 

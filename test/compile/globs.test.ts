@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { wildcard } from '../../src/input/stars.js';
 import { parsePattern } from '../../src/inventory/pattern.js';
 import { globMatcher } from '../../src/python/fnmatch.js';
-import { searchFor } from '../../src/salt/matchers.js';
+import { searchFor } from '../../src/salt/targeting/matchers.js';
 import { described, planOf, project } from './project.js';
 
 const MATCHERS = {

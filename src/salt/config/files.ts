@@ -9,7 +9,7 @@ import { linesOf } from '../../input/yaml/yaml.js';
 import { isFolder, quotable, shownPath } from '../../inventory/files.js';
 import { globMatcher } from '../../python/fnmatch.js';
 import { mergeEntries, type Entries } from '../nodes.js';
-import { itemsOf } from '../top.js';
+import { itemsOf } from '../targeting/top.js';
 import { parseSaltYaml, SaltYamlError } from '../yaml/index.js';
 
 export function refuseSetting(at: Origin | undefined, message: string): never {

@@ -8,7 +8,7 @@ import { toJson } from '../../input/value.js';
 import { isFolder } from '../../inventory/files.js';
 import type { Entries } from '../nodes.js';
 import type { ExternalPillar, SaltConfig } from '../setup.js';
-import { itemsOf } from '../top.js';
+import { itemsOf } from '../targeting/top.js';
 import { expandGlobs, mapOf, readSettings, refuseSetting, textOf } from './files.js';
 import { readNodegroups } from './nodegroups.js';
 

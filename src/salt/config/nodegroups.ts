@@ -2,12 +2,12 @@ import { nodeOf, type Node } from '../../input/node.js';
 import { fromJson } from '../../input/value.js';
 import { nameFlaw } from '../../inventory/names.js';
 import { PyDict, PyError } from '../../python/index.js';
-import { matches } from '../compound.js';
-import type { Candidate } from '../matchers.js';
+import { matches } from '../targeting/compound.js';
+import type { Candidate } from '../targeting/matchers.js';
 import { NeedsFacts } from '../minion.js';
 import type { Entries } from '../nodes.js';
 import type { SaltConfig } from '../setup.js';
-import { itemsOf } from '../top.js';
+import { itemsOf } from '../targeting/top.js';
 import { refuseSetting, textOf } from './files.js';
 
 type Nodegroups = SaltConfig['nodegroups'];

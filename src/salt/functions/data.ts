@@ -13,7 +13,7 @@ import {
   type PyValue,
 } from '../../python/index.js';
 import { asDict, copyOf, merge, traverse, update, withNewItems } from '../dicts.js';
-import { matchesGlob } from '../matchers.js';
+import { matchesGlob } from '../targeting/matchers.js';
 import type { Minion } from '../minion.js';
 
 const pathOf = (key: PyValue, delimiter: PyValue = ':'): string[] => str(key).split(str(delimiter));

@@ -5,7 +5,7 @@ import { FLAGS, parseFlags, PatternError } from '../../python/regex/index.js';
 import { defineFunction, isTruthy, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
 import { dictOf } from '../dicts.js';
 import { withHome } from '../home.js';
-import { searchFor } from '../matchers.js';
+import { searchFor } from '../targeting/matchers.js';
 import { connectedHost, type Minion } from '../minion.js';
 
 /** The path functions follow Python's `os.path`, which differs from Node's for `a/` and for a bare name. */

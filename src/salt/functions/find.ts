@@ -4,7 +4,7 @@ import { defineFunction, isTruthy, PyError, PyFunction, str, type PyValue } from
 import { FLAGS } from '../../python/regex/index.js';
 import { dictOf } from '../dicts.js';
 import { withHome } from '../home.js';
-import { searchFor } from '../matchers.js';
+import { searchFor } from '../targeting/matchers.js';
 import type { Minion } from '../minion.js';
 import { operand, outputOf, runProgram } from './programs.js';
 

@@ -10,7 +10,7 @@ import {
   type PyValue,
 } from '../../python/index.js';
 import { candidateNamed } from '../candidate.js';
-import { matches } from '../compound.js';
+import { matches } from '../targeting/compound.js';
 import { asDict, copyOf, update } from '../dicts.js';
 import type { Minion } from '../minion.js';
 

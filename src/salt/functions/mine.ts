@@ -17,11 +17,11 @@ import {
   type PyValue,
 } from '../../python/index.js';
 import { candidateNamed, candidateOf, groupTest } from '../candidate.js';
-import { matches } from '../compound.js';
+import { matches } from '../targeting/compound.js';
 import { asDict, traverse } from '../dicts.js';
-import { grainOfFacts, Grains, inventoryGrains, isFactOrDerived } from '../grains.js';
-import { isPlain } from '../host-grains.js';
-import { MATCHERS, type Candidate } from '../matchers.js';
+import { grainOfFacts, Grains, inventoryGrains, isFactOrDerived } from '../grains/grains.js';
+import { isPlain } from '../grains/host-grains.js';
+import { MATCHERS, type Candidate } from '../targeting/matchers.js';
 import type { Minion } from '../minion.js';
 import { factsOf, gatheredFacts } from '../other-hosts.js';
 import { pythonOfValue } from '../python-values.js';

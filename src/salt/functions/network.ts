@@ -1,8 +1,8 @@
 import { defineFunction, isTruthy, str, Undefined, type PyFunction } from '../../python/index.js';
 import { isPrivate } from '../../python/ip-address.js';
 import { addressOf } from './addresses.js';
-import type { Grains } from '../grains.js';
-import { subnetMatcher } from '../subnets.js';
+import type { Grains } from '../grains/grains.js';
+import { subnetMatcher } from '../targeting/subnets.js';
 
 const isLoopback = (address: string): boolean => /^(?:127\.|::1$)/.test(address);
 

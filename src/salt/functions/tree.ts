@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { defineFunction, isTruthy, PyError, PyFunction, str, type PyValue } from '../../python/index.js';
 import { dictOf, traverse } from '../dicts.js';
-import { SALT_VERSION } from '../grains.js';
+import { SALT_VERSION } from '../grains/grains.js';
 import type { Minion } from '../minion.js';
 import { slsNames } from '../sls-names.js';
 

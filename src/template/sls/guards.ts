@@ -9,7 +9,7 @@ import { guardAsCommands } from '../../salt/guards.js';
 import { mapScalars } from '../../salt/nodes.js';
 import { pythonOfNode } from '../../salt/python-values.js';
 import { SLOT_MARK } from '../../salt/slots.js';
-import { refuse } from '../../salt/top.js';
+import { refuse } from '../../salt/targeting/top.js';
 import { SaltScalar } from '../../salt/yaml/index.js';
 import type { OutputReference } from '../deferred.js';
 import type { Finding, TemplateContext } from '../renderer.js';

@@ -1,6 +1,6 @@
 import { asDict } from '../../salt/dicts.js';
 import { functionNames, SaltFunctions } from '../../salt/functions/index.js';
-import { Grains } from '../../salt/grains.js';
+import { Grains } from '../../salt/grains/grains.js';
 import { NeedsFacts, type KnownHost, type Minion, type Sample } from '../../salt/minion.js';
 import { inventoryVariables } from '../../salt/other-hosts.js';
 import { optsOf } from '../../salt/opts.js';

@@ -11,7 +11,7 @@ import { PillarGrains } from '../../salt/pillar-grains.js';
 import { readPillar } from '../../salt/pillar.js';
 import { dictOfEntries, pythonOfNode, pythonOfValue } from '../../salt/python-values.js';
 import type { ExternalPillar, SaltPlugin, SaltSetup } from '../../salt/setup.js';
-import { entriesOf, refuse } from '../../salt/top.js';
+import { entriesOf, refuse } from '../../salt/targeting/top.js';
 import type { PillarSource } from '../front-end.js';
 import type { Finding, TemplateFile, TemplateTree } from '../renderer.js';
 import type { Minions, MinionScope } from './minions.js';

@@ -13,7 +13,7 @@ import {
 } from '../../python/index.js';
 import { traverse } from '../../salt/dicts.js';
 import type { SaltFunctions } from '../../salt/functions/index.js';
-import { Grains, inventoryGrains } from '../../salt/grains.js';
+import { Grains, inventoryGrains } from '../../salt/grains/grains.js';
 import { AsksHost, NeedsFacts, type KnownHost, type Minion } from '../../salt/minion.js';
 import type { PluginFunction, PluginMinion, SaltPlugin } from '../../salt/setup.js';
 import type { Masker } from '../../secrets/index.js';

@@ -6,7 +6,7 @@ import { dictOfEntries } from '../../salt/python-values.js';
 import type { SaltSetup } from '../../salt/setup.js';
 import { SLOT_MARK } from '../../salt/slots.js';
 import { slsName, slsPathVariables } from '../../salt/sls-names.js';
-import { readTop, refuse } from '../../salt/top.js';
+import { readTop, refuse } from '../../salt/targeting/top.js';
 import { valueOf, type MapNode, type Node } from '../../input/node.js';
 import { InputError } from '../../input/problem.js';
 import { str } from '../../python/index.js';

@@ -5,7 +5,7 @@ import type { Host } from '../../platform/api/host.js';
 import { PyError, pyToJson } from '../../python/index.js';
 import { mapScalars } from '../../salt/nodes.js';
 import { parseSlot, SLOT_MARK, valueOfSlot } from '../../salt/slots.js';
-import { refuse } from '../../salt/top.js';
+import { refuse } from '../../salt/targeting/top.js';
 import { SaltScalar } from '../../salt/yaml/index.js';
 import type { OutputReference } from '../deferred.js';
 import { followSecrets } from '../jinja/evaluate/follow-secrets.js';

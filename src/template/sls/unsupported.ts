@@ -4,7 +4,7 @@
 import type { Migration, Unsupported } from '../../input/unsupported-feature.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Facts } from '../../platform/api/facts.js';
-import { inventoryGrains } from '../../salt/grains.js';
+import { inventoryGrains } from '../../salt/grains/grains.js';
 import type { Sample } from '../../salt/minion.js';
 import type { SaltProject, TreeReport } from '../front-end.js';
 import type { Finding } from '../renderer.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { InventoryHost } from '../inventory/index.js';
-import { FACT_NAMES, type Facts } from '../platform/api/facts.js';
-import { didYouMean } from '../input/did-you-mean.js';
+import type { InventoryHost } from '../../inventory/index.js';
+import { FACT_NAMES, type Facts } from '../../platform/api/facts.js';
+import { didYouMean } from '../../input/did-you-mean.js';
 import {
   after,
   defineFunction,
@@ -13,13 +13,13 @@ import {
   Undefined,
   type Awaitable,
   type PyValue,
-} from '../python/index.js';
-import { isMap, type Json } from '../input/value.js';
+} from '../../python/index.js';
+import { isMap, type Json } from '../../input/value.js';
 import { CORE_GRAINS, readCoreGrains } from './core-grains.js';
-import { traverse } from './dicts.js';
+import { traverse } from '../dicts.js';
 import { readHostGrains } from './host-grains.js';
-import { NeedsFacts, type KnownHost } from './minion.js';
-import { pythonOfValue } from './python-values.js';
+import { NeedsFacts, type KnownHost } from '../minion.js';
+import { pythonOfValue } from '../python-values.js';
 
 /** The Salt release whose behaviour tssh follows. */
 export const SALT_VERSION = '3006.0';

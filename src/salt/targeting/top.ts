@@ -1,6 +1,6 @@
-import type { Entry, Node } from '../input/node.js';
-import { InputError, type Origin } from '../input/problem.js';
-import { PyError } from '../python/index.js';
+import type { Entry, Node } from '../../input/node.js';
+import { InputError, type Origin } from '../../input/problem.js';
+import { PyError } from '../../python/index.js';
 import { matches } from './compound.js';
 import type { Candidate } from './matchers.js';
 

@@ -1,8 +1,8 @@
-import type { Host } from '../platform/api/host.js';
-import { HostError } from '../platform/api/probe.js';
-import { PyDict, PyError, Undefined, type PyValue } from '../python/index.js';
-import { pythonOfNode } from './python-values.js';
-import { parseSaltYaml, SaltYamlError } from './yaml/index.js';
+import type { Host } from '../../platform/api/host.js';
+import { HostError } from '../../platform/api/probe.js';
+import { PyDict, PyError, Undefined, type PyValue } from '../../python/index.js';
+import { pythonOfNode } from '../python-values.js';
+import { parseSaltYaml, SaltYamlError } from '../yaml/index.js';
 
 const POSIX_FILE = '/etc/salt/grains';
 const WINDOWS_FILE = 'C:\\ProgramData\\Salt Project\\Salt\\conf\\grains';

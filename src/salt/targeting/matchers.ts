@@ -1,7 +1,7 @@
-import { globMatcher } from '../python/fnmatch.js';
-import { compilePattern, PatternError, searchBounded } from '../python/regex/index.js';
-import { PyDict, PyError, str, type Awaitable, type PyValue } from '../python/index.js';
-import { traverse } from './dicts.js';
+import { globMatcher } from '../../python/fnmatch.js';
+import { compilePattern, PatternError, searchBounded } from '../../python/regex/index.js';
+import { PyDict, PyError, str, type Awaitable, type PyValue } from '../../python/index.js';
+import { traverse } from '../dicts.js';
 import { subnetMatcher } from './subnets.js';
 
 /** The host that a Salt target expression is matched against. */

@@ -1,7 +1,7 @@
 // Salt's core grains that are no facts. They cost a round trip, so a host is asked only when a template uses one.
 import { isIP } from 'node:net';
-import type { Json } from '../input/value.js';
-import type { Host } from '../platform/api/host.js';
+import type { Json } from '../../input/value.js';
+import type { Host } from '../../platform/api/host.js';
 import script from './core-grains.sh';
 
 /** Gives the values that the script printed under a key. */

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { PyError } from '../python/index.js';
+import { PyError } from '../../python/index.js';
 
 const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 4 ? 'ipv4' : 'ipv6');
 

@@ -1,7 +1,7 @@
 // Salt's target expressions, including compound ones such as `web* and G@os:Debian`.
-import { LIMITS } from '../input/limits.js';
-import { didYouMean } from '../input/did-you-mean.js';
-import { PyError } from '../python/index.js';
+import { LIMITS } from '../../input/limits.js';
+import { didYouMean } from '../../input/did-you-mean.js';
+import { PyError } from '../../python/index.js';
 import { MATCHERS, type Candidate } from './matchers.js';
 
 type Condition = (candidate: Candidate) => Promise<boolean>;
