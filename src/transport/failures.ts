@@ -17,9 +17,18 @@ export function seconds(ms: number): string {
   return `${Number((ms / 1000).toFixed(2))} s`;
 }
 
-/** Returns advice for a refused login. `offered` are the authentication methods that the server accepts. */
-export function loginRemedy({ password, operator }: Login, offered: readonly string[]): string {
-  const check = 'Check user, identity_file and password in the inventory, and authorized_keys on the host.';
+const WINDOWS_KEYS =
+  String.raw` An administrator's key belongs in C:\ProgramData\ssh\administrators_authorized_keys,` +
+  ' which only SYSTEM and the administrators may be able to write.';
+
+/**
+ * Returns advice for a refused login. `offered` are the authentication methods that the server accepts, and
+ * `banner` names its software.
+ */
+export function loginRemedy({ password, operator }: Login, offered: readonly string[], banner: string): string {
+  const check =
+    'Check user, identity_file and password in the inventory, and authorized_keys on the host.' +
+    (banner.includes('OpenSSH_for_Windows') ? WINDOWS_KEYS : '');
   const takesPassword = offered.some((method) => /password|keyboard-interactive/.test(method));
   return takesPassword && password === undefined && !operator
     ? `${check} tssh asks for a password only on a terminal.`

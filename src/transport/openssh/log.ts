@@ -83,7 +83,7 @@ export function loginFailure(
       ...(complaints.match(/^(?:Load key|no such identity|sign_and_send_pubkey).*/gm) ?? []).map(
         (line) => `${peerText(line)}.`,
       ),
-      loginRemedy(login, offered),
+      loginRemedy(login, offered, /Remote protocol version.*/.exec(log)?.[0] ?? ''),
     ];
     return failed('login-refused', sentences.join(' '));
   }

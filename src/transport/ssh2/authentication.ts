@@ -9,6 +9,7 @@ import { LockedKeyAgent } from './agent.js';
 import { fingerprintOf, type Credential, type Credentials } from './credentials.js';
 
 interface AuthenticationHooks {
+  banner(): string;
   giveUp(error: ConnectionError): void;
   /** Waits for the operator's answer, with the connect timeout paused. */
   waitFor<Answer>(answer: Promise<Answer>): Promise<Answer>;
@@ -66,7 +67,7 @@ export class Authentication {
       tried.length > 0 ? `Tried: ${tried.join(', ')}.` : 'There was no key or password to try.',
       ...(this.#offered?.length ? [`The server accepts: ${peerText(this.#offered.join(', '))}.`] : []),
       ...this.credentials.problems,
-      loginRemedy(this.login, this.#offered ?? []),
+      loginRemedy(this.login, this.#offered ?? [], this.hooks.banner()),
     ];
     return new ConnectionError('login-refused', sentences.join(' '));
   }

@@ -15,6 +15,8 @@ const PINGS_BEFORE_GIVING_UP = 4;
 export class Ssh2Connection {
   readonly client: Client = new ssh2.Client();
   readonly closed: Promise<void>;
+  /** The server's line `SSH-2.0-...`, once it has come. */
+  banner = '';
   readonly #socket: Socket | Tunnel;
   readonly #ending = new AbortController();
   #stage: Stage = 'connect';
@@ -92,6 +94,7 @@ export class Ssh2Connection {
       if (String(chunk).trim() === NOT_ALLOWED) this.end(new NotAllowed(this.endpoint));
       if (!chunk.includes('SSH-')) return;
       this.#socket.off('data', listen);
+      this.banner = /SSH-.*/.exec(String(chunk))?.[0] ?? '';
       this.#stage = 'key-exchange';
     };
     this.#socket.on('data', listen);

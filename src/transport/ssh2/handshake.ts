@@ -127,6 +127,7 @@ function authenticate(
   deadline: Deadline,
 ): Authentication {
   const authentication = new Authentication(login, credentials, {
+    banner: () => connection.banner,
     giveUp: (error) => connection.end(error),
     waitFor: (answer) => deadline.waitFor(answer),
   });

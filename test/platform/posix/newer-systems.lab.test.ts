@@ -1,11 +1,21 @@
 // What Debian 13 and Ubuntu have and Debian 12 lacks, against the real programs.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { createSsh2Transport } from '../../../src/transport/ssh2/index.js';
 import { addDebs, startHost } from '../../lab/index.js';
 import { makeProject } from '../../support/index.js';
 import { file, stageOn } from '../../survival/stage.js';
+import { transportContract } from '../../transport/contract.js';
 import { makeKey, startSshd } from '../../transport/servers.js';
+import { isolateFromTester, loginOf } from '../../transport/session.js';
 
 const [debian13, uutils] = await Promise.all([startHost('debian13'), startHost('uutils')]);
+
+isolateFromTester();
+
+describe.each([
+  ['OpenSSH 10', debian13],
+  ['ssh.socket', uutils],
+])('ssh2 to %s', (_, host) => transportContract(createSsh2Transport, () => loginOf(host.settings())));
 
 /** Pings one machine under several names, each with its own settings. */
 async function ping(host, names: Record<string, object>) {
@@ -33,10 +43,22 @@ test('OpenSSH 10 is reached over both transports, also where it requires a post-
   });
 });
 
+test("a refused login names the administrators' keys if the server says that it is Windows", async () => {
+  const asWindows = ['VersionAddendum OpenSSH_for_Windows_9.8', 'PerSourcePenalties no'];
+  const wrong = { port: startSshd(debian13, asWindows).port, identity_file: makeKey().path };
+  const hosts = await ping(debian13, {
+    ssh2: { ...wrong, transport: 'ssh2' },
+    openssh: { ...wrong, transport: 'openssh' },
+  });
+  for (const name of ['ssh2', 'openssh'])
+    expect(hosts[name].error.message).toContain('C:\\ProgramData\\ssh\\administrators_authorized_keys');
+});
+
 test('a penalty for failed logins is named, and meets only one more try', async () => {
   const { port, log } = startSshd(debian13, ['PerSourcePenalties authfail:10m min:1s', 'LogLevel VERBOSE']);
   const { wrong } = await ping(debian13, { wrong: { port, identity_file: makeKey().path } });
   expect(wrong.error.code).toBe('login-refused');
+  expect(wrong.error.message).not.toContain('administrators');
   await expect.poll(log).toContain('active penalty');
   const { right } = await ping(debian13, { right: { port } });
   expect(right.error.message).toContain('PerSourcePenalties');
