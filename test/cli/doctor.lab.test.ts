@@ -41,6 +41,7 @@ test('sound hosts pass, and keep no trace', async () => {
     packages: 'ok',
     services: 'warning',
     accounts: 'ok',
+    'temporary folder': 'ok',
     files: 'ok',
     reconnect: 'ok',
     'clean-up': 'ok',
@@ -73,6 +74,39 @@ test('each fault is named with what to do', async () => {
   expect(stdout).toMatch(/✗ files/);
   expect(stdout).toMatch(/! b +unreachable\n.*sudo gave no root shell/);
   expect(host.sh('ls -A /tmp')).toBe('');
+});
+
+test('a read-only /tmp is a warning, and an init that is not SysV is not taken for it', async () => {
+  const host = await startHost('busybox');
+  host.sh('mount -t tmpfs -o ro tmpfs /tmp; mkdir -p /etc/init.d; touch /etc/inittab');
+  const project = makeProject({});
+  project.writeInventory({ web: host });
+  const { code, json, stdout } = await project.tssh(['doctor', 'web', '--json']);
+  expect(code, stdout).toBe(0);
+  expect(statuses(json.hosts.web)).toMatchObject({ 'temporary folder': 'warning', files: 'ok', reconnect: 'ok' });
+  expect(finding(json.hosts.web, 'services').detail).toContain('with the init "unknown"');
+});
+
+test('the waiting command of a controller that is gone ends, and removes its folder', async () => {
+  const host = await startHost('debian');
+  // The waiting command's first sleep lasts until the controller is killed, and its others take no time.
+  host.write(
+    '/usr/local/bin/sleep',
+    `#!/bin/sh
+    [ -d sessions ] || exec /usr/bin/sleep "$@"
+    until [ -e /srv/killed ]; do /usr/bin/sleep 0.1; done`,
+  );
+  // The controller makes "go" after its new login.
+  host.write('/usr/local/bin/mkdir', '#!/bin/sh\n[ "$1" = go ] || exec /usr/bin/mkdir "$@"\ntouch /srv/waiting');
+  host.sh('chmod 755 /usr/local/bin/*');
+  const project = makeProject({});
+  project.writeInventory({ web: host });
+  const doctor = project.spawn(['doctor', 'web']);
+  await expect.poll(() => host.sh('ls /srv')).toContain('waiting');
+  doctor.kill('SIGKILL');
+  await doctor.done;
+  host.sh('touch /srv/killed');
+  await expect.poll(() => host.sh('ls -A /tmp')).toBe('');
 });
 
 test('a host that ends the processes of a lost login fails the reconnect check', async () => {

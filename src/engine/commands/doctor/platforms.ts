@@ -16,9 +16,15 @@ export interface PlatformChecks {
   readonly tools: readonly (readonly string[])[];
   /** Programs that a run can do without, and what is lost then. */
   readonly usefulTools: Readonly<Record<string, string>>;
+  /** Fails unless steps can make their temporary folders. */
+  readonly tryTemporaryFolder?: string;
+  /** Prints the folder in which the checks that write make their own. */
   readonly printTemporaryFolder: string;
-  /** Prints "started", waits until its directory has an entry `go`, and prints "finished". */
-  readonly waiting: string;
+  /**
+   * Prints "started", waits until its directory, which has this name, has an entry `go`, and prints "finished". On
+   * POSIX it gives up before its timeout and removes the directory, since the controller must be gone by then.
+   */
+  readonly waiting: (name: string) => string;
   /** Followed by a folder's name, it removes that folder with its content. */
   readonly remove: string;
   /** Keyed by `state_dir`, or empty text: where a run would keep its state, or null if it could write nowhere. */
@@ -42,16 +48,26 @@ tssh_each_place ${quote(stateDir)} tssh_could_create && printf %s "$t_place" && 
 };
 
 const POSIX_TOOLS =
-  'awk cat chmod chown cp date dd du find grep head id ln ls mkdir mktemp mv readlink rm rmdir sed sleep sort stat ' +
-  'tail tr uname wc';
+  'awk cat chmod chown cp cut date dd du env find grep head id ln ls mkdir mktemp mv readlink rm rmdir sed sleep ' +
+  'sort stat tail touch tr uname wc';
+
+// busybox's "test -w" does not see that a file system is read-only, so this really makes a folder.
+const TRY_PLACE = 'made=$(mktemp -d "$place/.tssh-XXXXXXXX") && rmdir "$made"';
 
 export const PLATFORM_CHECKS: Readonly<Record<PlatformName, PlatformChecks>> = {
   posix: {
     printShell: 'path=$(command -v sh); readlink -f "$path" || echo "$path"',
     tools: [...POSIX_TOOLS.split(' ').map((name) => [name]), ['sha256sum', 'shasum']],
     usefulTools: { setsid: 'a command that signals its whole process group also ends the session' },
-    printTemporaryFolder: 'cd "${TMPDIR:-/tmp}" && pwd -P',
-    waiting: 'echo started; until [ -e go ]; do sleep 1; done; echo finished',
+    tryTemporaryFolder: `place=\${TMPDIR:-/tmp}; ${TRY_PLACE} && echo "$place can be written"`,
+    printTemporaryFolder: `for place in "\${TMPDIR:-/tmp}" /var/tmp ~; do
+  ${TRY_PLACE} && cd "$place" && pwd -P && exit
+done; exit 1`,
+    waiting: (name) => `echo started; waits=0
+until [ -e go ]; do
+  [ -d ../${name} ] && [ $((waits += 1)) -le 45 ] || { cd .. && rm -rf ${name}; exit 1; }
+  sleep 1
+done; echo finished`,
     remove: 'rm -rf',
     statePlace: posixStatePlace,
   },
@@ -61,7 +77,7 @@ export const PLATFORM_CHECKS: Readonly<Record<PlatformName, PlatformChecks>> = {
     tools: [],
     usefulTools: {},
     printTemporaryFolder: String.raw`"$env:LOCALAPPDATA\Temp"`,
-    waiting: 'echo started; while (-not (Test-Path go)) { Start-Sleep 1 }; echo finished',
+    waiting: () => 'echo started; while (-not (Test-Path go)) { Start-Sleep 1 }; echo finished',
     remove: 'Remove-Item -Recurse -Force',
   },
 };

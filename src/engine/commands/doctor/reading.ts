@@ -43,7 +43,9 @@ function privileges({ identity, facts }: Host, { sudo, sudoUser }: InventoryHost
   return warning(detail, 'To manage the whole host, set "sudo: true" for it, or log in as root.');
 }
 
-async function tools(host: Host, { tools: needed, usefulTools }: PlatformChecks): Promise<Result> {
+async function tools(host: Host, { tools: always, usefulTools }: PlatformChecks): Promise<Result> {
+  // Only Linux has a /proc that lists the processes.
+  const needed = host.facts.kernel === 'Linux' ? always : [...always, ['ps']];
   const names = [...needed.flat(), ...Object.keys(usefulTools)];
   const found = await Promise.all(names.map((name) => host.hasProgram(name)));
   const has = (name: string): boolean => found[names.indexOf(name)] === true;
@@ -102,11 +104,11 @@ async function services(host: Host): Promise<Result> {
 }
 
 async function accounts(host: Host): Promise<Result> {
-  const manager = host.accounts();
+  // Files' owners and "runas" need the lookups, even where tssh cannot change accounts.
   const [user, absent] = await Promise.all([host.user('0'), host.user('tssh-doctor-no-such-user')]);
   if (!user || absent)
     return failed('looking up accounts gives wrong answers', 'Check the host\'s "getent".');
   // With no edits, this only looks for the tools that would make them.
-  await manager.operations([]);
+  await host.accounts().operations([]);
   return ok('can be looked up, and the tools that change them are there');
 }

@@ -6,7 +6,7 @@ import { INLINE_BYTES, type Operation, type OperationResult } from '../../../pla
 import { HostError } from '../../../platform/api/probe.js';
 import type { Session, SessionOptions } from '../../../platform/session/session.js';
 import { readerFor } from '../../access/reader.js';
-import { failed, findingOf, ok, type Finding, type Result } from './finding.js';
+import { failed, findingOf, ok, warning, type Finding, type Result } from './finding.js';
 import { PLATFORM_CHECKS } from './platforms.js';
 import { printedBy } from './reading.js';
 
@@ -23,7 +23,7 @@ export async function writingChecks(
   open: (options: Omit<SessionOptions, 'name'>) => Promise<Session>,
 ): Promise<Finding[]> {
   const host = readerFor(reader)();
-  const { shell, printTemporaryFolder } = PLATFORM_CHECKS[reader.platform.name];
+  const { shell, tryTemporaryFolder, printTemporaryFolder } = PLATFORM_CHECKS[reader.platform.name];
   const name = `tssh-doctor-${randomBytes(8).toString('hex')}`;
   let folder = '';
   let session: Session | undefined;
@@ -32,6 +32,7 @@ export async function writingChecks(
     if (activity === null && session?.epoch)
       reader.test([[{ command: 'mkdir go', shell, cwd: folder }]]).catch(() => undefined);
   };
+  const temporary = tryTemporaryFolder ? [await temporaryFolder(host, tryTemporaryFolder)] : [];
   const files = await findingOf('files', async () => {
     const parent = await printedBy(host, { command: printTemporaryFolder, shell });
     folder = host.paths.join(parent, name);
@@ -42,11 +43,20 @@ export async function writingChecks(
   const commands = opened ? [await findingOf('reconnect', () => outliveConnection(opened, folder))] : [];
   await opened?.close();
   return [
+    ...temporary,
     files,
     ...commands,
-    ...(folder ? [await findingOf('clean-up', () => cleanUp(reader, folder))] : []),
+    ...(folder ? [await cleanUp(reader, folder)] : []),
   ];
 }
+
+const temporaryFolder = (host: Host, command: string): Promise<Finding> =>
+  findingOf(
+    'temporary folder',
+    async () => ok(await printedBy(host, { command })),
+    (detail) =>
+      warning(detail, 'cmd.script and some other steps need it. Make it writable, or set TMPDIR there.'),
+  );
 
 async function writeAndRename(session: Session, folder: string): Promise<Result> {
   const { paths } = session.platform;
@@ -85,7 +95,7 @@ async function outliveConnection(session: Session, folder: string): Promise<Resu
   const { epoch } = session;
   const { shell, waiting } = PLATFORM_CHECKS[session.platform.name];
   const { results } = await session.exchange({
-    operations: [{ kind: 'run', command: waiting, shell, cwd: folder }],
+    operations: [{ kind: 'run', command: waiting(session.platform.paths.basename(folder)), shell, cwd: folder }],
     batches: [],
     limitMs: REQUEST_MS,
     onOutput: () => (session.epoch === epoch ? session.dropConnection() : undefined),
@@ -107,8 +117,13 @@ function requireDone(result: OperationResult | undefined): void {
   );
 }
 
+async function cleanUp(reader: Session, folder: string): Promise<Finding> {
+  const finding = await findingOf('clean-up', () => removeFolder(reader, folder));
+  return finding.status === 'ok' ? finding : { ...finding, advice: `Remove ${folder}.` };
+}
+
 /** Closing a session waits for no answer, so its shell may still be writing into the folder at first. */
-async function cleanUp(reader: Session, folder: string): Promise<Result> {
+async function removeFolder(reader: Session, folder: string): Promise<Result> {
   const { name, paths } = reader.platform;
   const { shell, remove } = PLATFORM_CHECKS[name];
   const command = { command: `${remove} ${paths.basename(folder)}`, shell, cwd: paths.dirname(folder) };
@@ -117,5 +132,5 @@ async function cleanUp(reader: Session, folder: string): Promise<Result> {
     await reader.test([[command]], REQUEST_MS);
     if (!(await readerFor(reader)().exists(folder))) return ok('nothing was left');
   }
-  return failed(`${folder} is still there`, 'Remove it.');
+  return failed('the temporary folder is still there');
 }

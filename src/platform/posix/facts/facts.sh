@@ -38,7 +38,8 @@ tssh_facts() {
     echo systemd
   elif [ -d /run/openrc ]; then
     echo openrc
-  elif [ -f /etc/inittab ] && [ -d /etc/init.d ] && [ ! -f /etc/alpine-release ]; then
+  elif [ -f /etc/inittab ] && [ -d /etc/init.d ] && { [ -d /etc/rc2.d ] || [ -d /etc/rc.d/rc2.d ]; }; then
+    # busybox's init, OpenWrt's procd and OpenRC also have the first two, but no folders for SysV's runlevels.
     echo sysvinit
   fi
   tssh_field
