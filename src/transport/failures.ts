@@ -25,7 +25,11 @@ const WINDOWS_KEYS =
  * Returns advice for a refused login. `offered` are the authentication methods that the server accepts, and
  * `banner` names its software.
  */
-export function loginRemedy({ password, operator }: Login, offered: readonly string[], banner: string): string {
+export function loginRemedy(
+  { password, operator }: Login,
+  offered: readonly string[],
+  banner: string,
+): string {
   const check =
     'Check user, identity_file and password in the inventory, and authorized_keys on the host.' +
     (banner.includes('OpenSSH_for_Windows') ? WINDOWS_KEYS : '');

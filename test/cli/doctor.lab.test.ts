@@ -83,7 +83,11 @@ test('a read-only /tmp is a warning, and an init that is not SysV is not taken f
   project.writeInventory({ web: host });
   const { code, json, stdout } = await project.tssh(['doctor', 'web', '--json']);
   expect(code, stdout).toBe(0);
-  expect(statuses(json.hosts.web)).toMatchObject({ 'temporary folder': 'warning', files: 'ok', reconnect: 'ok' });
+  expect(statuses(json.hosts.web)).toMatchObject({
+    'temporary folder': 'warning',
+    files: 'ok',
+    reconnect: 'ok',
+  });
   expect(finding(json.hosts.web, 'services').detail).toContain('with the init "unknown"');
 });
 
@@ -97,7 +101,10 @@ test('the waiting command of a controller that is gone ends, and removes its fol
     until [ -e /srv/killed ]; do /usr/bin/sleep 0.1; done`,
   );
   // The controller makes "go" after its new login.
-  host.write('/usr/local/bin/mkdir', '#!/bin/sh\n[ "$1" = go ] || exec /usr/bin/mkdir "$@"\ntouch /srv/waiting');
+  host.write(
+    '/usr/local/bin/mkdir',
+    '#!/bin/sh\n[ "$1" = go ] || exec /usr/bin/mkdir "$@"\ntouch /srv/waiting',
+  );
   host.sh('chmod 755 /usr/local/bin/*');
   const project = makeProject({});
   project.writeInventory({ web: host });

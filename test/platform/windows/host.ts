@@ -2,9 +2,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { parse } from 'yaml';
+import { commandFor } from '../../../src/platform/windows/session.js';
 import { startHost } from '../../lab/index.js';
 
 const kind = process.env.TSSH_TEST_WINDOWS ?? 'powershell';
+
+const PROGRAM = kind === 'windows' ? 'pwsh.exe' : 'powershell.exe';
 
 export const isReal = kind === 'real';
 
@@ -26,7 +29,8 @@ export async function startWindows() {
     /** Keeps every other process from a file, until the function that it gives is called. */
     async holdOpen(path: string) {
       const open = `$held = [IO.File]::Open('${path.replaceAll('\\', '/')}', 'Open', 'ReadWrite', 'None')`;
-      const holder = spawn('ssh', sshArguments(settings(), `${open}; 'held'; [Console]::In.ReadLine()`));
+      const holder = spawn('ssh', sshArguments(settings(), commandFor(PROGRAM)));
+      holder.stdin.write(lineOf(`${open}; 'held'; $requests.ReadLine()`));
       holder.stderr.resume();
       await once(holder.stdout, 'data');
       return async () => {
@@ -74,8 +78,8 @@ function realHost(given) {
     write: (path: string, data: string | Uint8Array) =>
       void run(
         `[IO.FileInfo]::new(${literal(path)}).Directory.Create()
-        [IO.File]::WriteAllBytes(${literal(path)}, [Convert]::FromBase64String([Console]::In.ReadLine()))`,
-        `${Buffer.from(data).toString('base64')}\n`,
+        [IO.File]::WriteAllBytes(${literal(path)}, [Convert]::FromBase64String($requests.ReadLine()))`,
+        lineOf(data),
       ),
     list: (path: string) =>
       run(`$names = (Get-ChildItem -Force -ErrorAction Ignore -LiteralPath ${literal(path)}).Name -join '|'
@@ -87,14 +91,27 @@ function realHost(given) {
   };
 }
 
-function sshArguments({ host, port, user, identity_file, known_hosts }, script: string) {
-  const encoded = Buffer.from(script, 'utf16le').toString('base64');
+function sshArguments({ host, port, user, identity_file, known_hosts }, command: string) {
   return [
     ...['-F', 'none', '-i', identity_file, '-o', `UserKnownHostsFile=${known_hosts}`, '-o', 'BatchMode=yes'],
     ...['-p', String(port), '-l', user, host],
-    `${kind === 'windows' ? 'pwsh.exe' : 'powershell.exe'} -NoProfile -NonInteractive -EncodedCommand ${encoded}`,
+    command,
   ];
 }
 
-const powershell = (settings, script: string, input = '') =>
-  execFileSync('ssh', sshArguments(settings, script), { input, stdio: 'pipe' });
+const lineOf = (data: string | Uint8Array) => `${Buffer.from(data).toString('base64')}\n`;
+
+/**
+ * Under 5.1, `[Console]::In` can block for good on OpenSSH's pipe. So a script with input is started by tssh's
+ * bootstrap, and reads its lines from `$requests`.
+ */
+function powershell(settings, script: string, input?: string) {
+  const encoded = Buffer.from(script, 'utf16le').toString('base64');
+  const command = input
+    ? commandFor(PROGRAM)
+    : `${PROGRAM} -NoProfile -NonInteractive -EncodedCommand ${encoded}`;
+  return execFileSync('ssh', sshArguments(settings, command), {
+    input: input ? lineOf(script) + input : '',
+    stdio: 'pipe',
+  });
+}

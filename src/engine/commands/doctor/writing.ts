@@ -42,12 +42,7 @@ export async function writingChecks(
   const opened = session;
   const commands = opened ? [await findingOf('reconnect', () => outliveConnection(opened, folder))] : [];
   await opened?.close();
-  return [
-    ...temporary,
-    files,
-    ...commands,
-    ...(folder ? [await cleanUp(reader, folder)] : []),
-  ];
+  return [...temporary, files, ...commands, ...(folder ? [await cleanUp(reader, folder)] : [])];
 }
 
 const temporaryFolder = (host: Host, command: string): Promise<Finding> =>
@@ -95,7 +90,9 @@ async function outliveConnection(session: Session, folder: string): Promise<Resu
   const { epoch } = session;
   const { shell, waiting } = PLATFORM_CHECKS[session.platform.name];
   const { results } = await session.exchange({
-    operations: [{ kind: 'run', command: waiting(session.platform.paths.basename(folder)), shell, cwd: folder }],
+    operations: [
+      { kind: 'run', command: waiting(session.platform.paths.basename(folder)), shell, cwd: folder },
+    ],
     batches: [],
     limitMs: REQUEST_MS,
     onOutput: () => (session.epoch === epoch ? session.dropConnection() : undefined),
