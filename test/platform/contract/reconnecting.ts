@@ -20,7 +20,7 @@ export function reconnectingContract(bench) {
 
     const onlooker = await open({ peek: { stateDir } });
     await onlooker.close();
-    expect(onlooker.stateFolder.snapshot).toMatchObject({
+    expect(onlooker.stateFolder.snapshot).toEqual({
       pendingReactions: [pending[1]],
       stamps: [],
       projectFiles: new Map(),
