@@ -21,13 +21,23 @@ export const ROWS = [
 ];
 
 /** How often each is timed, unless --runs says otherwise. `large` is all that takes tssh many seconds. */
-const RUNS = { tssh: 9, jinja: 9, login: 9, mitogen: 3, ansible: 3, pyinfra: 3, large: 3 };
+const RUNS = { tssh: 9, jinja: 9, login: 9, mitogen: 2, ansible: 1, pyinfra: 1, large: 3 };
+
+/** The lab's kind for each word of --hosts. */
+export const KINDS = { plain: 'python', systemd: 'python-systemd' };
+
+function chosen(flag, given, known) {
+  const words = given?.split(',') ?? known;
+  const stray = words.find((word) => !known.includes(word));
+  if (stray !== undefined) throw new Error(`--${flag} has no "${stray}". It takes: ${known.join(', ')}.`);
+  return words;
+}
 
 export function readFlags() {
-  const { values } = parseArgs({ options: { rows: { type: 'string' }, runs: { type: 'string' } } });
-  const rows = values.rows?.split(',') ?? ROWS;
-  const stray = rows.find((row) => !ROWS.includes(row));
-  if (stray !== undefined) throw new Error(`There is no row "${stray}". --rows takes: ${ROWS.join(', ')}.`);
+  const text = { type: 'string' };
+  const { values } = parseArgs({ options: { rows: text, hosts: text, runs: text } });
+  const rows = chosen('rows', values.rows, ROWS);
+  const kinds = chosen('hosts', values.hosts, Object.keys(KINDS));
 
   const runs = { ...RUNS };
   for (const setting of values.runs?.split(',') ?? []) {
@@ -39,5 +49,5 @@ export function readFlags() {
     }
     runs[name] = Number(count);
   }
-  return { rows, runs };
+  return { rows, kinds, runs };
 }

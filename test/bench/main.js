@@ -1,7 +1,6 @@
 // `npm run bench`: gets the machine ready, and runs measure.ts in a lab. docs/internals/performance.md has the flags.
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { buildImage } from '../lab/images/build.js';
 import { installSystemPackages, whyNoLab } from '../lab/machine.js';
 import { runInLab } from '../lab/open.js';
 import { endChildren } from '../runner/child.js';
@@ -16,8 +15,7 @@ try {
   readFlags();
   const noLab = whyNoLab();
   if (noLab) throw new Error(`It starts hosts, and ${noLab}.`);
-  await installSystemPackages(['ansible-core', 'ansible-mitogen', 'bsdutils', 'time']);
-  await buildImage('python');
+  await installSystemPackages(['ansible', 'ansible-mitogen', 'bsdutils', 'rsync', 'time']);
   const scratch = makeScratch();
   const cli = await buildPrivately(join(scratch, 'tssh'));
   const env = { ...process.env, TMPDIR: join(scratch, 'tmp'), TSSH_TEST_CLI: cli };

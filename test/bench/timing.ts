@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeFolder } from '../support/folder.js';
+import { inSeconds, printTable } from './report.js';
 
 export type Runs = Record<string, number>;
 
@@ -10,6 +11,8 @@ export interface Command {
   argv: string[];
   cwd?: string;
   env?: NodeJS.ProcessEnv;
+  /** What its logins use, if the tool lacks tssh's cipher. */
+  cipher?: string;
 }
 
 export interface Sample {
@@ -19,11 +22,14 @@ export interface Sample {
   /** The peak of its largest process. */
   megabytes: number;
   output(): string;
+  note?: string;
 }
 
 export interface Contender {
   name: string;
   runs: number;
+  /** The size of its fleet. */
+  hosts?: number;
   run(): Promise<Sample>;
 }
 
@@ -42,7 +48,10 @@ export async function timed({ argv, cwd, env }: Command): Promise<Sample> {
   const seconds = (performance.now() - started) / 1000;
   closeSync(output);
   const printed = () => readFileSync(log, 'utf8');
-  if (code !== 0) throw new Error(`Exit ${code} from: ${argv.join(' ')}\n${printed().slice(-4000)}`);
+  if (code !== 0) {
+    const bothEnds = printed().replace(/^([^]{2000})[^]+([^]{2000})$/, '$1\n...\n$2');
+    throw new Error(`Exit ${code} from: ${argv.join(' ')}\n${bothEnds}`);
+  }
   const [user, system, kilobytes] = readFileSync(usage, 'utf8').split(' ').map(Number);
   return { seconds, cpuSeconds: user + system, megabytes: kilobytes / 1024, output: printed };
 }
@@ -52,7 +61,9 @@ function median(values: number[]) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** The contenders take turns, so that a slow minute costs all alike. Ratios are to the first. */
+export type Result = Omit<Sample, 'output' | 'note'>;
+
+/** The contenders take turns, so that a slow minute costs all alike. Prints their medians, and gives them by name. */
 export async function race(title: string, entered: Contender[]) {
   const contenders = entered.filter(({ runs }) => runs > 0);
   const samples = contenders.map((): Sample[] => []);
@@ -61,21 +72,24 @@ export async function race(title: string, entered: Contender[]) {
       if (round < runs) samples[index].push(await run());
   }
 
-  const first = median(samples[0].map(({ seconds }) => seconds));
-  const print = (name: string, ...cells: string[]) =>
-    console.log(name.padEnd(46) + cells.map((cell) => cell.padStart(10)).join(''));
-  console.log();
-  print(title, 'median s', 'least s', 'most s', 'ratio', 'CPU s', 'peak MB', 'runs');
-  for (const [index, { name }] of contenders.entries()) {
-    const all = (key: 'seconds' | 'cpuSeconds' | 'megabytes') => samples[index].map((sample) => sample[key]);
+  const results: Record<string, Result> = {};
+  const rows = contenders.map(({ name, hosts }, index) => {
+    const all = (key: keyof Result) => samples[index].map((sample) => sample[key]);
     const times = all('seconds');
-    print(
-      `  ${name}`,
-      ...[median(times), Math.min(...times), Math.max(...times)].map((seconds) => seconds.toFixed(3)),
-      (median(times) / first).toFixed(2),
-      median(all('cpuSeconds')).toFixed(2),
-      Math.max(...all('megabytes')).toFixed(0),
-      String(times.length),
-    );
-  }
+    const [seconds, cpuSeconds] = [median(times), median(all('cpuSeconds'))];
+    const megabytes = Math.max(...all('megabytes'));
+    results[name] = { seconds, cpuSeconds, megabytes };
+    return {
+      [title]: name,
+      Time: inSeconds(seconds),
+      Range: times.length > 1 ? [Math.min(...times), Math.max(...times)].map(inSeconds).join(' to ') : '',
+      'Controller CPU': inSeconds(cpuSeconds),
+      'CPU a host': hosts ? inSeconds(cpuSeconds / hosts) : '',
+      Memory: `${megabytes.toFixed(0)} MB`,
+      Runs: String(times.length),
+      Notes: samples[index].at(-1)?.note,
+    };
+  });
+  printTable(rows);
+  return results;
 }

@@ -28,7 +28,7 @@ export async function facts(runs: Runs) {
       }
       return sample;
     }
-    return { name: `${count} hosts`, runs: Math.ceil(runs.large / 3), run };
+    return { name: `${count} hosts`, hosts: count, runs: Math.ceil(runs.large / 3), run };
   });
   await race("A list of every host's facts, written to every host", contenders);
 }

@@ -1,4 +1,5 @@
 import { startHost, startRelay } from '../../lab/index.js';
+import { printFigures } from '../report.js';
 import { race, timed, type Command, type Runs } from '../timing.js';
 import { stateFiles, tsshOn } from '../tools/tssh.js';
 import { makeEmpty, makeRight, requireRight, workload } from '../w50.js';
@@ -41,9 +42,10 @@ async function rightFleet(count: number, roundTripMs = 0) {
     { ...ways[index % SERVERS].settings(), state_dir: `/var/lib/tssh-${name}` },
   ]);
   const tssh = tsshOn(Object.fromEntries(settings), stateFiles(work));
-  const entry = (name: string, runs: number, command: Command) => ({
+  const entry = (name: string, runs: number, command: Command, hosts = count) => ({
     name,
     runs,
+    hosts,
     async run() {
       const sample = await timed(command);
       for (const [index, server] of servers.entries()) requireRight(server, work, namesOn(index), 'tssh');
@@ -64,11 +66,17 @@ function onTerminal({ argv, cwd }: Command): Command {
 
 export async function hosts(runs: Runs) {
   const { tssh, entry } = await rightFleet(1000);
-  await race(`More hosts, on ${SERVERS} servers, already right`, [
-    entry('100 hosts', runs.large, tssh('apply', 'web0*')),
-    entry('100 hosts, with the live view', runs.large, onTerminal(tssh('apply', 'web0*'))),
+  const results = await race(`More hosts, on ${SERVERS} servers, already right`, [
+    entry('100 hosts', runs.large, tssh('apply', 'web0*'), 100),
+    entry('100 hosts, with the live view', runs.large, onTerminal(tssh('apply', 'web0*')), 100),
     entry('1000 hosts', Math.ceil(runs.large / 3), tssh('apply', '*')),
     entry('1000 hosts, with the live view', Math.ceil(runs.large / 3), onTerminal(tssh('apply', '*'))),
+  ]);
+  const { cpuSeconds, megabytes } = results['1000 hosts'];
+  printFigures('W50, already right, 1,000 hosts', [
+    // Seconds for a thousand hosts are milliseconds for one.
+    ['Controller CPU a host', cpuSeconds, ' ms', { atMost: 8 }],
+    ['Memory', megabytes, ' MB', { atMost: 300 }],
   ]);
 }
 
@@ -99,6 +107,7 @@ export async function compile(runs: Runs) {
   const entry = (name: string, more: object) => ({
     name,
     runs: Math.ceil(runs.large / 3),
+    hosts: 1000,
     run: () => timed(tsshOn(inventory, { ...files, ...more })('compile', '*', '--facts', 'facts.json')),
   });
   await race('Compiling 1000 hosts of 500 steps', [

@@ -39,7 +39,7 @@ export async function secrets(runs: Runs) {
         throw new Error('The listing lacks a host, or shows a line of a key.');
       return sample;
     }
-    return { name: `${count} hosts`, runs: runs.large, run };
+    return { name: `${count} hosts`, hosts: count, runs: runs.large, run };
   });
   await race('Compiling hosts that each have a PEM key', contenders);
 }

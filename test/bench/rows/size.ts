@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { startHost, startRelay } from '../../lab/index.js';
+import { timedOn } from '../logins.js';
+import { printFigures } from '../report.js';
 import { race, timed, type Runs } from '../timing.js';
 import { sshOptions } from '../tools/openssh.js';
 import { tsshOn } from '../tools/tssh.js';
@@ -26,7 +28,7 @@ export async function largeFile(runs: Runs) {
     name,
     runs: runs.large,
     async run() {
-      const sample = await timed({ argv, cwd });
+      const sample = await timedOn([host], { argv, cwd });
       if (host.sh('sha256sum </srv/large && rm /srv/large') !== hash)
         throw new Error(`${name} left other bytes.`);
       return sample;
@@ -53,30 +55,37 @@ export async function largeTree(runs: Runs) {
   const contents = () => host.sh('find /srv/tree -type f -exec sha256sum {} + | sort | sha256sum');
   const right = contents();
 
-  const traffic = new Map<string, string>();
-  const entry = (name: string, damage: string) => ({
+  const login = relay.settings();
+  const rsync = {
+    argv: ['rsync', '-rc', `--rsh=ssh ${sshOptions(login)}`, 'states/tree/', `${login.host}:/srv/tree/`],
+    cwd: apply.cwd,
+  };
+  const entry = (name: string, damage: string, command = apply) => ({
     name,
     runs: runs.large,
     async run() {
       host.sh(damage);
       const before = relay.bytes('up');
-      const sample = await timed(apply);
-      if (contents() !== right) throw new Error('tssh left the tree wrong.');
-      const { roundTrips } = JSON.parse(sample.output()).hosts.web1;
-      traffic.set(
-        name,
-        `${roundTrips} round trips, ${Math.round((relay.bytes('up') - before) / 1024)} KB sent`,
-      );
-      return sample;
+      const sample = await timedOn([host], command);
+      if (contents() !== right) throw new Error(`The tree is wrong after "${name}".`);
+      const trips =
+        command === apply ? `${JSON.parse(sample.output()).hosts.web1.roundTrips} round trips, ` : '';
+      return { ...sample, note: `${trips}${Math.round((relay.bytes('up') - before) / 1024)} KB sent` };
     },
   });
-  await race('file.recurse of 5000 files of 1 KB', [
-    entry('already right', ':'),
-    entry('one differs', 'echo other >/srv/tree/7/7.txt'),
-    entry('500 differ', 'for file in /srv/tree/[1-5]/*; do echo other >"$file"; done'),
-    entry('first copy', 'rm -r /srv/tree'),
+  const damage500 = 'for file in /srv/tree/[1-5]/*; do echo other >"$file"; done';
+  const results = await race('`file.recurse` of 5,000 files of 1 KB', [
+    entry('Already right', ':'),
+    entry('One differs', 'echo other >/srv/tree/7/7.txt'),
+    entry('500 differ', damage500),
+    entry('500 differ, by `rsync -c`', damage500, rsync),
+    entry('First copy', 'rm -r /srv/tree'),
   ]);
-  for (const [name, counts] of traffic) console.log(`  ${name}: ${counts}`);
+  const times = (name: string) => results['500 differ'].seconds / results[name].seconds;
+  printFigures('500 of 5,000 files replaced', [
+    ['Times the run in which none differs', times('Already right'), '×', { atMost: 2.5 }],
+    ['Times `rsync -c`', times('500 differ, by `rsync -c`'), '×', { atMost: 2 }],
+  ]);
 }
 
 export async function largeOutput(runs: Runs) {

@@ -41,6 +41,6 @@ export async function waiting(runs: Runs) {
     return sample;
   }
   await race('Hosts that wait for one step', [
-    { name: `${COUNT} hosts`, runs: Math.ceil(runs.large / 3), run },
+    { name: `${COUNT} hosts`, hosts: COUNT, runs: Math.ceil(runs.large / 3), run },
   ]);
 }

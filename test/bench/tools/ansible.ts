@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
-import { makeFolder } from '../../support/folder.js';
+import { makeFolder, type Files } from '../../support/folder.js';
 import { BASE, siteText, VARS, type Workload } from '../w50.js';
+import { LIKE_TSSH } from './openssh.js';
 import type { Logins } from './tssh.js';
 
 const MITOGEN = `strategy = mitogen_linear
@@ -40,8 +41,18 @@ function tasksOf(work: Workload) {
   ];
 }
 
-/** Gives a function that makes the command. Each run gets control sockets of its own, and so logs in anew. */
-export function ansibleOn(logins: Logins, work: Workload, { mitogen }: { mitogen: boolean }) {
+/** W50 as a playbook, with its sources. */
+export const playbookFiles = (work: Workload): Files => ({
+  'playbook.yaml': stringify([{ hosts: 'all', gather_facts: false, vars: VARS, tasks: tasksOf(work) }], {
+    version: '1.1',
+    lineWidth: 0,
+  }),
+  'site.conf.j2': jinjaSite('{{ inventory_hostname }}', '{{ item.number }}'),
+  ...Object.fromEntries(work.statics.map(({ source, text }) => [source, text])),
+});
+
+/** The command that runs playbook.yaml. It has control sockets of its own, and so logs in anew. */
+export function ansibleOn(logins: Logins, files: Files, { mitogen }: { mitogen: boolean }) {
   const hosts = Object.entries(logins).map(([name, login]) => [
     name,
     {
@@ -49,7 +60,7 @@ export function ansibleOn(logins: Logins, work: Workload, { mitogen }: { mitogen
       ansible_port: login.port,
       ansible_user: login.user,
       ansible_ssh_private_key_file: login.identity_file,
-      ansible_ssh_common_args: `-o UserKnownHostsFile=${login.known_hosts}`,
+      ansible_ssh_common_args: `${LIKE_TSSH} -o UserKnownHostsFile=${login.known_hosts}`,
     },
   ]);
   const cwd = makeFolder({
@@ -60,18 +71,11 @@ internal_poll_interval = 0.001
 ${mitogen ? MITOGEN : ''}
 [ssh_connection]
 pipelining = true
-ssh_args = -o ControlMaster=auto -o ControlPersist=15s
+ssh_args = -o ControlMaster=auto -o ControlPersist=60s
 `,
-    'hosts.yaml': stringify({ all: { hosts: Object.fromEntries(hosts), vars: VARS } }),
-    'w50.yaml': stringify([{ hosts: 'all', gather_facts: false, tasks: tasksOf(work) }], {
-      version: '1.1',
-      lineWidth: 0,
-    }),
-    'site.conf.j2': jinjaSite('{{ inventory_hostname }}', '{{ item.number }}'),
-    ...Object.fromEntries(work.statics.map(({ source, text }) => [source, text])),
+    'hosts.yaml': stringify({ all: { hosts: Object.fromEntries(hosts) } }),
+    ...files,
   });
-  return () => {
-    const env = { ANSIBLE_SSH_CONTROL_PATH: `/run/lab/${performance.now()}-%%C` };
-    return { argv: ['/usr/bin/ansible-playbook', '--inventory=hosts.yaml', 'w50.yaml'], cwd, env };
-  };
+  const env = { ANSIBLE_SSH_CONTROL_PATH: `/run/lab/${performance.now()}-%%C` };
+  return { argv: ['/usr/bin/ansible-playbook', '--inventory=hosts.yaml', 'playbook.yaml'], cwd, env };
 }

@@ -5,6 +5,9 @@ import { BASE, VARS, type Workload } from '../w50.js';
 import { jinjaSite } from './ansible.js';
 import type { Logins } from './tssh.js';
 
+/** Paramiko's first choice. It has AES-GCM only since 3.5, and pyinfra has no setting for the cipher. */
+const PARAMIKO_CIPHER = 'aes128-ctr';
+
 export const hasPyinfra = () => spawnSync('sh', ['-c', 'command -v pyinfra']).status === 0;
 
 /** With -y it skips the pass that only looks for changes. */
@@ -27,5 +30,9 @@ export function pyinfraOn(logins: Logins, work: Workload) {
     'site.conf.j2': jinjaSite('{{ host.name }}', '{{ number }}'),
     ...Object.fromEntries(work.statics.map(({ source, text }) => [source, text])),
   });
-  return { argv: ['pyinfra', '-y', `--parallel=${hosts.length}`, 'inventory.py', 'deploy.py'], cwd };
+  return {
+    argv: ['pyinfra', '-y', `--parallel=${hosts.length}`, 'inventory.py', 'deploy.py'],
+    cwd,
+    cipher: PARAMIKO_CIPHER,
+  };
 }
