@@ -23,6 +23,7 @@ const layers = [
   'engine/events',
   'project',
   'compile',
+  'compile/outside',
   'compile/analyse',
   'compile/link',
   'compile/bind',

@@ -18,7 +18,7 @@ import { isInTree } from './load/state-files.js';
 import { inventoryValue } from './load/template-variables.js';
 import { checkReferences, statesFromTop } from './load/top.js';
 import type { CompileContext, CompileInputs, CompileTarget } from './model/context.js';
-import type { ListedStep, Plan, Wait } from './model/plan.js';
+import type { ListedStep, Outside, Plan, Wait } from './model/plan.js';
 import { renderText, type RenderedText, type TextRequest } from './render-text.js';
 import { openPillar } from './tree/pillar-sources.js';
 import { openTree } from './tree/tree.js';
@@ -40,6 +40,8 @@ export type Compiled = { readonly warnings: Problem[]; list(): ListedStep[] } & 
       readonly plan: Plan;
       readonly states: Assembly['states'];
       readonly hasWaits: boolean;
+      /** Set if requisites name steps that `--state` leaves out. */
+      readonly outside: Outside | undefined;
     }
   | { readonly ok: false; readonly problems: Problem[] }
 );
@@ -78,6 +80,7 @@ class Accepted {
     readonly list: Assembly['list'],
     readonly states: Assembly['states'],
     readonly hasWaits: boolean,
+    readonly outside: Outside | undefined,
     private readonly makePlan: Assembly['plan'],
   ) {}
 
@@ -108,6 +111,15 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     withPillar(newContext(inputs, target, assumptions, inventoryNames));
   const statesOf = async (context: CompileContext): Promise<StateReference[]> =>
     states?.map((name) => ({ name })) ?? (await statesFromTop(context));
+  async function assembleHost(context: CompileContext): Promise<Assembly> {
+    if (!states) return assemble(await statesFromTop(context), context);
+    return assemble(await statesOf(context), context, async (requisites, own) => {
+      const { linkOutside } = await import('./outside/link-outside.js');
+      const { host, facts, reader, fleetFacts, platform, scope } = context;
+      const ofTop = await begin({ host, facts, reader, fleetFacts, platform }, scope.assumptions);
+      return linkOutside(requisites, { chosen: states, own, context, ofTop });
+    });
+  }
   const trial =
     (target: CompileTarget, work: (context: CompileContext) => Promise<unknown>): Trial =>
     async (assumptions) => {
@@ -115,18 +127,16 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       await work(context);
       return context;
     };
-  const ofHost = (host: InventoryHost): Trial =>
-    trial({ host, platform: host.platform }, async (context) => assemble(await statesOf(context), context));
+  const ofHost = (host: InventoryHost): Trial => trial({ host, platform: host.platform }, assembleHost);
   const ofState = (name: string): Trial =>
     trial({}, async (context) =>
       assemble(name === 'top' ? await statesFromTop(context) : [{ name, unknown: 'all' }], context),
     );
   const withConflicts = (target: CompileTarget, name?: string): Trial =>
     trial(target, async (context) => {
-      const { conflicts } = await assemble(
-        name === undefined ? await statesOf(context) : [{ name, unknown: 'required' }],
-        context,
-      );
+      const { conflicts } = await (name === undefined
+        ? assembleHost(context)
+        : assemble([{ name, unknown: 'required' }], context));
       context.conflicts = await conflicts();
     });
   async function withFacts(
@@ -139,7 +149,7 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
       { host, facts, reader, fleetFacts, platform: host.platform ?? platformOf(facts) },
       SKIP_UNKNOWN,
     );
-    return { ...(await assemble(await statesOf(context), context)), context };
+    return { ...(await assembleHost(context)), context };
   }
   /** Returns undefined if the host's facts may change which steps it has. */
   async function withoutFacts(
@@ -148,19 +158,19 @@ export function createCompiler({ root, stateRoots, pillar, states, ...given }: C
     const undecided = new Set<object>();
     const assumptions = { ...SKIP_UNKNOWN, decide: (site: object) => Boolean(undecided.add(site)) };
     const context = await begin({ host, platform: host.platform }, assumptions);
-    const assembly = await assemble(await statesOf(context), context);
+    const assembly = await assembleHost(context);
     const isOpen = undecided.size > 0 || context.incomplete || context.unrendered || context.misrendered;
     return isOpen ? undefined : { ...assembly, context };
   }
 
   return {
     async compile(host, facts, reader) {
-      const { context, plan, list, conflicts, states: read } = await withFacts(host, facts, reader);
+      const { context, plan, list, conflicts, outside, states: read } = await withFacts(host, facts, reader);
       const warnings = distinctProblems([...context.warnings, ...(await conflicts())]);
       if (context.findings.length > 0)
         return { ok: false, problems: distinctProblems(context.findings), warnings, list };
       if (context.unrendered) throw new Error('A state file did not render, and gave no reason.');
-      return new Accepted(warnings, list, read, context.waits.length > 0, plan);
+      return new Accepted(warnings, list, read, context.waits.length > 0, outside, plan);
     },
     async render(request, host, facts, reader) {
       const target = {

@@ -4,10 +4,10 @@ import { bindSteps } from '../bind/bind-steps.js';
 import { expandCalls } from '../bind/expand-calls.js';
 import { loadStates, type LoadedStates } from '../load/includes.js';
 import type { CompileContext } from '../model/context.js';
-import type { ListedStep, Plan, Step, StepKey, StepLabel } from '../model/plan.js';
-import type { BoundStep } from '../model/steps.js';
+import type { ListedStep, Outside, Plan, Step, StepKey, StepLabel } from '../model/plan.js';
+import type { BoundStep, RawStep } from '../model/steps.js';
 import { findConflicts } from './conflicts.js';
-import { linkRequisites } from './link-requisites.js';
+import { linkRequisites, type Edge, type Unresolved } from './link-requisites.js';
 import { inputsOf, listStep } from './listing.js';
 import { orderSteps } from './order.js';
 import { deferStep } from './output-links.js';
@@ -25,7 +25,14 @@ export interface Assembly {
   readonly conflicts: () => Promise<Problem[]>;
   /** For each state that was read, the names of the states that it includes. */
   readonly states: LoadedStates['includes'];
+  readonly outside?: Outside;
 }
+
+/** Links or refuses the requisites that match none of the steps `own`. */
+export type LinkOutside = (
+  requisites: readonly Unresolved[],
+  own: readonly RawStep[],
+) => Promise<Outside | undefined>;
 
 /**
  * Runs the compiler's stages: load the states, expand their calls into steps, bind arguments, link requisites and order
@@ -34,11 +41,31 @@ export interface Assembly {
 export async function assemble(
   states: readonly StateReference[],
   context: CompileContext,
+  linkOutside?: LinkOutside,
 ): Promise<Assembly> {
   const loaded = await loadStates(states, context);
   const rawSteps = applyUse(expandCalls(loaded.declarations, context), loaded, context);
   const boundSteps = await bindSteps(rawSteps, context);
-  const edges = linkRequisites(boundSteps, loaded, context);
+  const unresolved: Unresolved[] = [];
+  const edges = linkRequisites(boundSteps, loaded, context, linkOutside && unresolved);
+  const outside =
+    unresolved.length > 0
+      ? await linkOutside?.(
+          unresolved,
+          boundSteps.map(({ raw }) => raw),
+        )
+      : undefined;
+  return { ...assembleLinked(boundSteps, edges, loaded, context, rawSteps), outside };
+}
+
+/** The stages after linking. */
+export function assembleLinked(
+  boundSteps: readonly BoundStep[],
+  edges: readonly (readonly Edge[])[],
+  loaded: LoadedStates,
+  context: CompileContext,
+  rawSteps: readonly RawStep[],
+): Assembly {
   const ranks = boundSteps.map(({ validated }) => validated.controls.rank);
   const order = orderSteps(rawSteps, ranks, edges, context);
 

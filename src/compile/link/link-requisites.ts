@@ -8,8 +8,8 @@ import type { LoadedStates } from '../load/includes.js';
 import { report, reportDefinite, type CompileContext } from '../model/context.js';
 import type { RequisiteItem } from '../model/declarations.js';
 import { enclosingNames } from '../model/instances.js';
-import type { RequisiteKind, Wait } from '../model/plan.js';
-import type { BoundStep, RawStep } from '../model/steps.js';
+import type { RequisiteKind, StepKey, Wait } from '../model/plan.js';
+import type { BoundStep, RawStep, WrittenRequisite } from '../model/steps.js';
 import { indexScopedTargets, type ScopedIndex } from './instance-targets.js';
 import { linkOutputs } from './output-links.js';
 import { orderAfterTargetRequisites } from './prereq.js';
@@ -24,9 +24,23 @@ export interface Edge {
   readonly targets: readonly number[];
   /** Set, with no `targets`, for a requisite on other hosts' steps. */
   readonly wait?: Wait;
+  /** The keys of its targets that `--state` leaves out. */
+  readonly outside?: readonly StepKey[];
   /** Set if the edge is there because the step uses this output. */
   readonly output?: OutputReference;
   readonly at: Origin;
+}
+
+/** A requisite whose target matches no step. It is still to be linked or refused. */
+export interface Unresolved extends Omit<WrittenRequisite, 'node'> {
+  /** The id of the step that has it. */
+  readonly id: string;
+  readonly target: RequisiteTarget;
+  /** The instance in which to look first. */
+  readonly instance: string | undefined;
+  link(kind: RequisiteKind, targets: readonly number[], outside: readonly StepKey[]): void;
+  /** Reports it, with `more` after the usual message. */
+  readonly refuse: (more?: string) => void;
 }
 
 /** Only this many findings get a "Did you mean" hint, because the search is slow and no more are shown. */
@@ -38,11 +52,15 @@ const WITHOUT_REACTION = new Map<Edge['kind'], Edge['kind']>([
   ['watch_any', 'require_any'],
 ]);
 
-/** Resolves the requisites of all steps, and returns each step's edges at that step's position. */
+/**
+ * Resolves the requisites of all steps, and returns each step's edges at that step's position. If `unresolved` is given,
+ * those that match no step are put there instead of being reported.
+ */
 export function linkRequisites(
   boundSteps: readonly BoundStep[],
   loaded: LoadedStates,
   context: CompileContext,
+  unresolved?: Unresolved[],
 ): Edge[][] {
   const rawSteps = boundSteps.map(({ raw }) => raw);
   const edges = rawSteps.map((): Edge[] => []);
@@ -63,6 +81,11 @@ export function linkRequisites(
     for (const target of edge.targets) edges[target]?.push({ ...edge, kind: 'require', targets: [position] });
   };
 
+  const link = (own: number, edge: Edge, reversed: boolean): void => {
+    if (!reversed) add(own, edge);
+    else for (const other of edge.targets) if (other !== own) add(other, { ...edge, targets: [own] });
+  };
+
   let position = -1;
   for (const { raw, validated } of boundSteps) {
     position++;
@@ -75,7 +98,20 @@ export function linkRequisites(
       };
       for (const target of targetsOf(node, key, context, onOtherHosts)) {
         const { at } = target;
-        const targets = resolveTarget(target, key, { position, raw }, index, context);
+        const own = position;
+        const onMissing =
+          unresolved &&
+          ((missing: Pick<Unresolved, 'instance' | 'refuse'>) =>
+            unresolved.push({
+              ...missing,
+              id: raw.id,
+              key,
+              kind,
+              reversed,
+              target,
+              link: (as, targets, outside) => link(own, { kind: as, targets, outside, at }, reversed),
+            }));
+        const targets = resolveTarget(target, key, { position, raw }, index, context, onMissing);
         count += targets.length;
         if (count > LIMITS.requisiteLinks) {
           const limit = formatCount(LIMITS.requisiteLinks);
@@ -87,9 +123,7 @@ export function linkRequisites(
           return rawSteps.map(() => []);
         }
         anyPrereq ||= kind === 'prereq';
-        if (!reversed) add(position, { kind, targets, at });
-        else
-          for (const other of targets) if (other !== position) add(other, { kind, targets: [position], at });
+        link(position, { kind, targets, at }, reversed);
       }
     }
   }
@@ -131,6 +165,7 @@ export function resolveTarget(
   { position: own, raw }: { readonly position: number; readonly raw: RawStep },
   index: ScopedIndex,
   context: CompileContext,
+  onMissing = ({ refuse }: Pick<Unresolved, 'instance' | 'refuse'>): unknown => refuse(),
 ): readonly number[] {
   const { by, text, at } = target;
   if (isUnknownText(text) || isUnknownText(by)) return [];
@@ -146,10 +181,14 @@ export function resolveTarget(
     by === 'host' && context.inventory.hosts.has(text)
       ? ` To wait for that host, write "hosts: ${text}".`
       : (indexes.map((each) => each.hint(target)).find(Boolean) ?? adviceFor(target));
-  const message = found
-    ? `requisite cycle: the "${key}" target "${written}" is this step itself.`
-    : `the "${key}" target "${written}" matches no step.${context.findings.length < MAX_HINTS ? hint() : ''}`;
-  if (!found && raw.file.frontEnd.ignoresMissingTarget(key, by)) context.warnings.push({ message, at });
-  else report(context, { message, at });
+  const message = (): string =>
+    found
+      ? `requisite cycle: the "${key}" target "${written}" is this step itself.`
+      : `the "${key}" target "${written}" matches no step.${context.findings.length < MAX_HINTS ? hint() : ''}`;
+  const refuse = (more = ''): void => report(context, { message: message() + more, at });
+  if (!found && raw.file.frontEnd.ignoresMissingTarget(key, by))
+    context.warnings.push({ message: message(), at });
+  else if (found) refuse();
+  else onMissing({ instance, refuse });
   return [];
 }

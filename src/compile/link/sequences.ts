@@ -12,6 +12,13 @@ export const isReactive = ({ requisites: { onchanges, onfail, onfail_all: all, p
 export const isGuarded = ({ guards: { onlyif, unless, creates } }: Step): boolean =>
   onlyif.length + unless.length + creates.length > 0;
 
+/** It runs in every apply, so a check cannot tell whether it has run. */
+export function isBareCommand(step: Step): boolean {
+  const { onfail, watch, onchanges, listen } = step.requisites;
+  const isTriggered = [onfail, watch, onchanges, listen].some(({ length }) => length > 0);
+  return step.definition.judgedByExitStatus === true && !isGuarded(step) && !isTriggered;
+}
+
 /**
  * Returns a test of whether two steps throw a switch, such as `running` or `present`, one way and back for the sake of
  * a step between them. Two values for one property are never a sequence.

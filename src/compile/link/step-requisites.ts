@@ -30,11 +30,14 @@ export function requisitesOf(
   const waits = waitsOf(edges);
   const of = (kind: Edge['kind'], other?: Edge['kind']): readonly StepKey[] => {
     let found: Set<number> | undefined;
+    let outside: Set<StepKey> | undefined;
     for (const edge of edges) {
       if (edge.kind !== kind && edge.kind !== other) continue;
       for (const target of edge.targets) if (target !== own) (found ??= new Set()).add(places[target] ?? 0);
+      for (const key of edge.outside ?? NONE) (outside ??= new Set()).add(key);
     }
-    const local = found ? [...found].sort((a, b) => a - b).map((place) => keys[place] ?? '') : NONE;
+    const inRun = found ? [...found].sort((a, b) => a - b).map((place) => keys[place] ?? '') : NONE;
+    const local = outside ? [...inRun, ...outside] : inRun;
     return waits ? [...local, ...waits.filter((wait) => wait.kind === kind).map(({ key }) => key)] : local;
   };
   // A target that is named in both forms must succeed, though the `_any` list alone would excuse it.

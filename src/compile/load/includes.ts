@@ -24,11 +24,12 @@ const keyOf = ({ instance, sls }: FoundState): string => (instance ? instanceKey
 
 /**
  * Reads the states and all that they include, depth first. A file is read once for each instance, and once for all its
- * uses without `as`, so those may form a cycle.
+ * uses without `as`, so those may form a cycle. `around` wraps the reading of each file, with its includes.
  */
 export async function loadStates(
   states: readonly StateReference[],
   context: CompileContext,
+  around = (_: FoundState, read: () => Promise<void>): Promise<unknown> => read(),
 ): Promise<LoadedStates> {
   const uses = new StateUses(context);
   const includes = new Map<string, string[]>();
@@ -37,7 +38,8 @@ export async function loadStates(
 
   async function visit(reference: StateReference, parent?: Inclusion): Promise<void> {
     if (uses.isRefused) return;
-    for (const file of findStates(reference, parent?.file, context)) await read(file, reference, parent);
+    for (const file of findStates(reference, parent?.file, context))
+      await around(file, () => read(file, reference, parent));
   }
   async function read(found: FoundState, reference: StateReference, parent?: Inclusion): Promise<void> {
     const { at } = reference;

@@ -131,6 +131,33 @@ export interface Step extends StepLabel {
 /** One host's steps, in the order in which they run. */
 export type Plan = readonly Step[];
 
+/** A step that `--state` leaves out, and that a requisite of the run names. The run never changes it. */
+export interface OutsideStep {
+  /** Stands for it in the `requisites` of the run's steps. */
+  readonly key: StepKey;
+  readonly label: StepLabel;
+  /** Absent if the requisite is settled without a check. */
+  readonly check: Step | undefined;
+  /** What to type in order to run it too. */
+  readonly advice: string;
+  /** The ids of the steps whose requisites name it. */
+  readonly neededBy: Set<string>;
+}
+
+/** An outside step as `tssh compile` lists it. */
+export interface ListedOutsideStep extends StepLabel {
+  /** False if its requisites are settled without a check. */
+  readonly checked: boolean;
+  readonly neededBy: readonly string[];
+}
+
+export interface Outside {
+  readonly steps: readonly OutsideStep[];
+  list(): ListedOutsideStep[];
+  /** These steps, and those whose results a dry run needs in order to judge them. */
+  planFor(checks: readonly Step[]): Plan;
+}
+
 /** The further step that runs a step's `listen` reaction, after all the steps of the plan. */
 export const listenerOf = (step: Step): Step => ({
   ...step,

@@ -115,6 +115,13 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
           { name: host.name, session, plan, states: compiled.states },
           visit,
         );
+        const { outside } = compiled;
+        const checked =
+          outside &&
+          (await (
+            await import('../host/check-outside.js')
+          ).checkOutside(host, session, { plan, outside, crossHost }, context));
+        if (checked && 'status' in checked) return checked;
         const isComplete = options.states === undefined;
         const scope = isComplete ? (filter ? 'part' : 'all') : 'state';
         const request = { host, session, registry: project.registry, whole, scope, prune } as const;
@@ -140,6 +147,7 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
           states,
           recompile,
           crossHost,
+          checked,
           afterFailure,
         };
         return (review ?? { runHost }).runHost(host, session, hostPlan, context);

@@ -1,5 +1,6 @@
 import type { Compiler, ListedStep } from '../../compile/index.js';
 import { outlineOf, type Outline } from '../../compile/link/outline.js';
+import type { ListedOutsideStep } from '../../compile/model/plan.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import type { Facts } from '../../platform/api/facts.js';
 import type { Host } from '../../platform/api/host.js';
@@ -29,7 +30,11 @@ export interface CompileOptions extends FleetOptions {
   readonly graph?: boolean;
 }
 
-export type HostListing = HostOutcome & { readonly steps: readonly ListedStep[] };
+export type HostListing = HostOutcome & {
+  readonly steps: readonly ListedStep[];
+  /** Set if requisites name steps that `states` leaves out. */
+  readonly outside?: readonly ListedOutsideStep[];
+};
 
 export interface Listing extends Survey<HostListing> {
   readonly job: string;
@@ -50,18 +55,19 @@ async function listSteps(project: Project, options: CompileOptions): Promise<Lis
   const compiler = compilerFor(project, options.states, fleet);
   const outlines = new Map<string, Outline>();
   const mayWait = new Set<string>();
-  const steps = new Map<string, readonly ListedStep[]>();
+  const steps = new Map<string, Pick<HostListing, 'steps' | 'outside'>>();
   const found = new Map<string, HostListing>();
   const tally = new CompileTally();
   const warnings = new Warnings();
 
   const finished = ({ name }: InventoryHost, outcome: HostOutcome): void => {
-    found.set(name, { ...outcome, steps: steps.get(name) ?? [] });
+    found.set(name, { ...outcome, steps: [], ...steps.get(name) });
   };
   async function list(host: InventoryHost, facts: Facts, reader?: () => Host): Promise<HostVerdict> {
     const compiled = await compiler.compile(host, facts, reader);
     warnings.add(compiled.warnings);
-    steps.set(host.name, compiled.list());
+    const outside = compiled.ok && compiled.outside?.list();
+    steps.set(host.name, { steps: compiled.list(), ...(outside && { outside }) });
     if (!compiled.ok) return { status: 'failed', error: tally.refused(compiled.problems) };
     tally.compiled();
     if (compiled.hasWaits) mayWait.add(host.name);

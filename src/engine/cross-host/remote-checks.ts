@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Compiler } from '../../compile/index.js';
 import { outlineOf } from '../../compile/link/outline.js';
+import { isBareCommand } from '../../compile/link/sequences.js';
 import type { Step, Wait } from '../../compile/model/plan.js';
 import type { Inventory, InventoryHost } from '../../inventory/index.js';
 import type { Session } from '../../platform/session/session.js';
@@ -10,7 +11,6 @@ import { verdictAfter, type Open } from '../fleet/visit-hosts.js';
 import type { CrossHost } from '../host/cross-host.js';
 import { runHost, type HostRunContext } from '../host/run-host.js';
 import { withRequisites } from '../host/with-requisites.js';
-import { triggersOf } from '../step/requisites.js';
 import type { Delegates } from './delegates.js';
 import { FleetProgress } from './progress.js';
 import { jobsThatChanged } from './stamps.js';
@@ -24,17 +24,6 @@ export interface RemoteCheckOptions extends HostRunContext {
   readonly parallel: number;
   readonly isTarget: (host: string) => boolean;
 }
-
-/** It runs in every apply, so a check cannot tell whether it has run. */
-const isBareCommand = (step: Step): boolean =>
-  step.definition.judgedByExitStatus === true &&
-  [
-    step.guards.onlyif,
-    step.guards.unless,
-    step.guards.creates,
-    step.requisites.onfail,
-    triggersOf(step),
-  ].every(({ length }) => length === 0);
 
 const keyOf = (host: string, { steps, needsOutput }: Wait): string =>
   [host, steps?.by, steps?.text, steps?.instance, needsOutput].join('\0');

@@ -40,7 +40,7 @@ export interface HostRunContext extends HostRunOptions, Pick<PlanContext, 'batch
 
 export interface HostPlan
   extends
-    Pick<PlanContext, 'recompile' | 'crossHost' | 'gate'>,
+    Pick<PlanContext, 'recompile' | 'crossHost' | 'gate' | 'checked'>,
     Pick<RecoveryOptions, 'states'>,
     Pick<PendingReactionsOptions, 'reactionsTo'> {
   /** The steps to run. */
@@ -87,6 +87,7 @@ export async function runHost(
     recompile,
     crossHost,
     gate,
+    checked,
     afterFailure,
     startProject,
   }: HostPlan,
@@ -121,6 +122,7 @@ export async function runHost(
     stop,
     crossHost,
     gate,
+    checked,
     batching,
     liveOutput,
     recompile,

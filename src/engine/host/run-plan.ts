@@ -35,6 +35,8 @@ export interface PlanContext extends OwnHost, Pick<StepContext, 'gate'> {
   readonly recorder: StepRecorder;
   readonly stop?: AbortSignal;
   readonly crossHost?: CrossHost;
+  /** The results of the outside steps, which were checked before the run. */
+  readonly checked?: ReadonlyMap<StepKey, TargetResult>;
   readonly record?: ProjectRun;
   readonly liveOutput?: boolean;
   /** With false, each step reads the host afresh and acts alone. Tests compare batching with that. */
@@ -57,7 +59,8 @@ class StepLoop {
   /** The results of the waits for other hosts. */
   private readonly awaited = new Map<StepKey, TargetResult>();
   private readonly results: Results = {
-    get: (key) => this.context.recorder.results.get(key) ?? this.awaited.get(key),
+    get: (key) =>
+      this.context.recorder.results.get(key) ?? this.awaited.get(key) ?? this.context.checked?.get(key),
     has: (key) => this.results.get(key) !== undefined,
     values: () => this.context.recorder.results.values(),
   };
@@ -202,14 +205,12 @@ class StepLoop {
   }
 
   private isReadyToBatch(step: Step): boolean {
-    const { recorder, pending, record } = this.context;
+    const { pending, record } = this.context;
     return (
       step.batchable &&
       !record?.holdBack(step) &&
       !pending.of(step) &&
-      step.requisites.require.every((key) =>
-        ['ok', 'changed'].includes(recorder.results.get(key)?.status ?? ''),
-      )
+      step.requisites.require.every((key) => ['ok', 'changed'].includes(this.results.get(key)?.status ?? ''))
     );
   }
 

@@ -1,11 +1,12 @@
 // Before a saved plan changes a host, the dry run is repeated under the host's lock, and compared with the plan.
 import type { Step } from '../../compile/model/plan.js';
 import type { InventoryHost } from '../../inventory/index.js';
-import type { Session, StateFolder } from '../../platform/session/session.js';
+import type { Session } from '../../platform/session/session.js';
 import { adoptRemoteResult } from '../cross-host/remote-result.js';
 import type { HostVerdict } from '../fleet/visit-hosts.js';
 import type { CrossHost } from '../host/cross-host.js';
 import type { HostRunContext } from '../host/run-host.js';
+import { withoutWriting } from '../host/without-writing.js';
 import { stepOutcome } from '../step/outcome.js';
 import { observeDryRun, titleOf, type DryRun } from './dry-run.js';
 import type { HostApproval } from './host-approval.js';
@@ -87,22 +88,3 @@ function withoutWaiting(real: CrossHost, approval: HostApproval): CrossHost {
     finished: () => undefined,
   };
 }
-
-/** The session as a dry run has it: what earlier runs left in the state folder is read, and stays there. */
-function withoutWriting(session: Session): Session {
-  const ignore = (): void => undefined;
-  const stateFolder = overriding<StateFolder>(session.stateFolder, {
-    addPendingReactions: () => Promise.resolve(),
-    clearPendingReaction: ignore,
-    removeStaleSession: ignore,
-  });
-  return overriding<Session>(session, { stateFolder, log: ignore });
-}
-
-const overriding = <Target extends object>(target: Target, overrides: Partial<Target>): Target =>
-  new Proxy(target, {
-    get(_, name): unknown {
-      const value: unknown = Reflect.get(name in overrides ? overrides : target, name);
-      return typeof value === 'function' ? value.bind(target) : value;
-    },
-  });

@@ -1,17 +1,22 @@
-import type { ListedStep } from '../../compile/model/plan.js';
+import type { ListedOutsideStep, ListedStep } from '../../compile/model/plan.js';
 import type { Failure, HostOutcome } from '../../engine/events/events.js';
 import type { Json } from '../../input/value.js';
 import { equalityClasses } from './equality-classes.js';
 import { BODY_MARGIN, groupsOf, ownError } from '../host-groups.js';
 import { stepId } from '../step-title.js';
-import { BLANK, dim } from '../text/line.js';
+import { BLANK, dim, type Line } from '../text/line.js';
 import { OutputBuffer, type PrintableBytes } from '../text/output-buffer.js';
 import { count } from '../text/units.js';
 import { inline } from '../text/value.js';
 
+interface Listed {
+  readonly steps: readonly ListedStep[];
+  readonly outside?: readonly ListedOutsideStep[];
+}
+
 interface Compiled {
   readonly error: Failure | null;
-  readonly hosts: Readonly<Record<string, HostOutcome & { readonly steps: readonly ListedStep[] }>>;
+  readonly hosts: Readonly<Record<string, HostOutcome & Listed>>;
 }
 
 const CHUNK_BYTES = 60_000;
@@ -23,13 +28,13 @@ const CHUNK_BYTES = 60_000;
 export function* compileChunks(compiled: Compiled, colour: boolean): Generator<PrintableBytes> {
   const hosts = Object.entries(compiled.hosts);
   const classes = equalityClasses(hosts.map(([, { steps }]) => steps));
-  const sections = hosts.map(([host, { status, error, steps }], index) => ({
+  const sections = hosts.map(([host, { status, error, steps, outside = [] }], index) => ({
     host,
     status,
     error: ownError(error, compiled.error),
     note: error && steps.length === 0 ? [] : [dim(count(steps.length, 'step'))],
     // `groupsOf` groups hosts by their body. The class number stands in for the steps, and is not printed.
-    body: [[String(classes[index])]],
+    body: [[String(classes[index])], ...outside.map(outsideLine)],
     steps,
   }));
   const buffer = new OutputBuffer(colour);
@@ -42,10 +47,17 @@ export function* compileChunks(compiled: Compiled, colour: boolean): Generator<P
       steps.write(step, index, digits);
       if (buffer.size >= CHUNK_BYTES) yield buffer.take();
     }
+    for (const line of section.body.slice(1)) buffer.add(BODY_MARGIN, line);
     for (const line of ending) buffer.add(0, line);
   }
   yield buffer.take();
 }
+
+const outsideLine = (step: ListedOutsideStep): Line => [
+  dim(step.checked ? 'only checked: ' : 'not run or checked: '),
+  ...stepId(step),
+  dim(`  in ${step.sls}, for ${step.neededBy.join(', ')}`),
+];
 
 /**
  * The step that was last printed at one position, with its bytes. The next host often has the same step or the
