@@ -63,6 +63,19 @@ test('only the file that differs travels', async () => {
   expect(cost.kilobytes - right.kilobytes).toBeLessThan(52);
 });
 
+test('replacing files costs processes for each directory, not for each file', async () => {
+  const names = Array.from({ length: 90 }, (_, index) => `tree/${index % 3}/${index}`);
+  const files = {
+    'states/top.yaml': "'*': [main]\n",
+    'states/main.yaml': '/srv/tree: { file.recurse: { source: tree, show_changes: false } }\n',
+    ...Object.fromEntries(names.map((name) => [`states/${name}`, 'new\n'])),
+  };
+  host.sh(`cd /srv; mkdir -p -m 755 tree tree/0 tree/1 tree/2; echo old | tee ${names.join(' ')}`);
+  const [replacing, right] = [await costOf(files, 'apply', 'web1'), await costOf(files, 'apply', 'web1')];
+  expect([replacing.status, right.status]).toEqual(['changed', 'ok']);
+  expect(replacing.processes - right.processes).toBeLessThanOrEqual(45);
+});
+
 test('a first run costs a bounded amount for each step', async () => {
   const work = workload();
   makeEmpty(host, work);

@@ -53,7 +53,7 @@ const fileStep = fc.oneof(
   step('file.copy', { name: place, source: place, force: fc.boolean() }),
   step('file.directory', { name: place, file_mode: fc.constant('640'), recurse: fc.constant(['mode']) }),
 );
-/** New files of one directory, which are written together. */
+/** Files of one directory, which are written together. */
 const row = place.map((folder) =>
   ['a', 'c', 'd'].map((name) => ({ 'file.managed': { name: `${folder}/${name}`, contents: name } })),
 );

@@ -69,6 +69,10 @@ export const stagedPath = ({ path, staging }: FileOperation): string =>
 /** An operation's `basedOn` as the hosts' scripts take it. */
 export const basisOf = ({ basedOn }: FileOperation): string => (basedOn === null ? 'none' : (basedOn ?? ''));
 
+/** The hash that the file which a write replaces must have, if the check has read one. */
+export const oldHashOf = ({ basedOn }: WriteFile): string | undefined =>
+  basedOn?.length === 64 ? basedOn : undefined;
+
 export const pathsOf = (operation: FileOperation): string[] =>
   operation.kind === 'rename' ? [operation.path, operation.to] : [operation.path];
 

@@ -19,8 +19,8 @@ import { stallLimitMs } from '../session/time-limit.js';
 import { undoFolder } from '../shell/undo-log.js';
 import { tryLockScript, type Handshake } from './handshake.js';
 import { posix } from './index.js';
-import { MAINTENANCE, REVERT_TIMERS, NEW_FILES, REGISTERING, WRITING } from './library.js';
-import { scriptsOf } from './files/new-files.js';
+import { MAINTENANCE, REVERT_TIMERS, WRITE_GROUP, REGISTERING, WRITING } from './library.js';
+import { scriptsOf } from './files/write-group.js';
 import { quote, quoteAll } from './quote.js';
 import type { ReplyPart } from '../shell/reply-reader.js';
 import { snapshotOf } from '../shell/handshake.js';
@@ -92,7 +92,7 @@ export class PosixConnection implements Connection {
       [
         ...cleanupLines(attempt.cleanup, this.load),
         ...(operations.length > 0 ? [this.load(WRITING, this.undoVariables()), 't_failed='] : []),
-        ...(scripts.length < operations.length ? [this.load(NEW_FILES)] : []),
+        ...(scripts.length < operations.length ? [this.load(WRITE_GROUP)] : []),
         ...(usesTimers ? [this.load(REVERT_TIMERS)] : []),
         ...(operations.length > 0 ? deadlineLines(request.limitMs) : []),
         ...scripts.map(({ text }) => text),

@@ -19,7 +19,7 @@ import liveness from './state-folder/liveness.sh';
 import runner from './state-folder/runner.sh';
 import revertTimer from './state-folder/revert-timer.sh';
 import stateFolder from './state-folder/state-folder.sh';
-import newFiles from './files/new-files.sh';
+import writeGroup from './files/write-group.sh';
 import probes from './probes.sh';
 import { quote } from './quote.js';
 import write from './files/write.sh';
@@ -44,7 +44,7 @@ export const REGISTERING = joined(lock);
  */
 export const WRITING = `${joined(files, rename, write, journal, backup)}\nt_runner=${quote(joined(liveness, TIMEOUT, output, runner))}`;
 
-export const NEW_FILES = joined(newFiles);
+export const WRITE_GROUP = joined(writeGroup);
 
 export const REVERT_TIMERS = `${joined(revertTimerControl)}\nt_revert_timer=${quote(joined(core, liveness, files, rename, revertTimer))}`;
 

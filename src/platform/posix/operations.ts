@@ -1,7 +1,7 @@
 import { posix as paths } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
 import type { Attributes, FileOperation, Operation, RunCommand, WriteFile } from '../api/operation.js';
-import { basisOf, INLINE_BYTES, stagedPath } from '../api/operation.js';
+import { basisOf, INLINE_BYTES, isInline, oldHashOf, stagedPath } from '../api/operation.js';
 import {
   journalHeaderOf,
   contextAt,
@@ -14,9 +14,8 @@ import {
   headerWord,
   armCalls,
   backupCalls,
-  pendingReactionCalls,
   placeOf,
-  projectLogCalls,
+  recordCalls,
   reversalCalls,
 } from './state-folder/safeguards.js';
 import { printBytes, quote, quoteAll } from './quote.js';
@@ -32,7 +31,7 @@ interface OperationOptions extends Exchange {
 function optionsOf(operation: Operation, index: number, exchange: Exchange): OperationOptions {
   const { firstId, begun = 0 } = exchange.attempt;
   const id = firstId + index;
-  // A group of new files is journalled only under its first id, so after a reconnect any write may have run.
+  // A group of writes is journalled only under its first id, so after a reconnect any write may have run.
   const mayHaveRun = id === begun || (operation.kind === 'write' && begun >= firstId);
   return { ...exchange, id, mayHaveRun };
 }
@@ -82,22 +81,12 @@ function withStaging(
  * The calls that must succeed before a request's `index`th operation: pending reactions, revert timer and
  * backups.
  */
-export async function safeguardsOf(
-  operation: Operation,
-  index: number,
-  exchange: Exchange,
-): Promise<string[]> {
+async function safeguardsOf(operation: Operation, index: number, exchange: Exchange): Promise<string[]> {
   const { context, isFirst } = contextAt(exchange.request, index);
   if (!context) return [];
   const { id, mayHaveRun, attempt, login } = optionsOf(operation, index, exchange);
   return [
-    ...(isFirst
-      ? [
-          ...projectLogCalls(context),
-          ...pendingReactionCalls(context.pendingReactions ?? []),
-          ...armCalls(context),
-        ]
-      : []),
+    ...(isFirst ? [...recordCalls(context), ...armCalls(context)] : []),
     ...(operation.kind === 'run'
       ? reversalCalls(operation, id, context, login)
       : await backupCalls(operation, context, { id, tag: attempt.tag, mayHaveRun })),
@@ -169,6 +158,11 @@ async function writeCall(write: WriteFile, options: OperationOptions): Promise<O
     `tssh_write ${call} ${basis} ${check} ${timeLeftWord(request.limitMs)}`,
     ...(streamed ? ['tssh_heartbeat working'] : []),
   ];
+  // Writing again what a lost shell has written could fail, as on a full disk, and hide that the file has changed.
+  if (mayHaveRun && isInline(write) && oldHashOf(write) !== undefined) {
+    const isWritten = `tssh_is_written ${quoteAll([path, sha256, modeOf(write), ownerOf(write)])}`;
+    return { text: `{ ${isWritten} || {\n${calls.join(' &&\n')}\n}; }` };
+  }
   return { text: calls.join(' &&\n'), ...(streamed && { upload: { path: write.path, content } }) };
 }
 

@@ -98,6 +98,8 @@ export const expectedStateSchema = z.object({
     .default([]),
   /** The steps that watch this change from the host that delegated it. */
   watchedElsewhere: z.array(words).optional(),
+  /** Where in the undo folder the backup is, if not under the entry's name. */
+  place: z.string().optional(),
 });
 export type ExpectedState = z.output<typeof expectedStateSchema>;
 

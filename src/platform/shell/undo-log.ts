@@ -18,6 +18,7 @@ import { readRawMode } from './raw-mode.js';
 //   found   "RAW-MODE UID GID HOW SIZE:HASH". The host repeats those words, so that damage to either copy shows.
 //   format  2
 //   check   a hash of NAME and the rest of the JSON
+// A file that was written in a group has its backup in the group's folder, and the field `place` gives that path.
 // The host ends a line that it could not write whole with the word "cut".
 const FORMAT = 2;
 const LINE = /^(\w+) (([\da-fA-F]+) (\d+) (\d+) (absent|kept|attributes|lost)) (\{.*)$/s;
@@ -26,6 +27,9 @@ const NO_BACKUP = /^no-backup \d+(b?)_\w+ ([\da-fA-F]+) (\d*) (1?)$/;
 
 /** The folder, relative to the state folder, with a job's undo log and backups for one inventory name. */
 export const undoFolder = (job: string, host: string): string => `undo/${job}.${sha256Of(host).slice(0, 8)}`;
+
+/** The folder, in the undo folder, with the backups of the group of writes that begins with this id. */
+export const groupBackupFolder = (id: number, tag: string): string => `${id}_${tag}.group`;
 
 export interface Backup {
   /** The backup's file name in the undo folder. */
@@ -122,7 +126,7 @@ function readLine(line: string, folder: string): UndoEntry | undefined {
   return {
     after,
     before: how === 'absent' ? null : { ...readRawMode(raw), uid: Number(uid), gid: Number(gid) },
-    ...(how === 'kept' && { copy: `${folder}/${name}` }),
+    ...(how === 'kept' && { copy: `${folder}/${after.place ?? name}` }),
     ...(sha256 && { size: Number(size), sha256 }),
     marker: `${folder}/${name}.restored`,
   };

@@ -29,6 +29,26 @@ export function reconnectingContract(bench) {
     });
   });
 
+  test('many files are replaced in one request, and each has its backup', async () => {
+    const { session, act, write, path, reader } = bench;
+    const names = ['many/a', 'many/in/a', 'many/in/b', 'many/c'];
+    const folders = ['many', 'many/in'].map((name) => ({
+      kind: 'make-directory',
+      path: path(name),
+      mode: 0o755,
+    }));
+    await act([...folders, ...names.map((name) => write(name, name))]);
+    const writes = names.map((name) => write(name, 'new', { basedOn: sha256Of(name) }));
+    const context = { step: 'a step' };
+    await act(writes, { contexts: new Map(writes.map((each) => [each, context])) });
+
+    const entries = (await session.stateFolder.undoLog(JOB)).entries.slice(-names.length);
+    for (const [index, name] of names.entries()) {
+      const texts = [await reader.read(path(name)), await reader.read(entries[index].copy)];
+      expect(texts.map(String)).toEqual(['new', name]);
+    }
+  });
+
   test('the backups of a file and of a directory have hashes, which show later damage', async () => {
     const { session, act, write, path } = bench;
     await act([{ kind: 'make-directory', path: path('tree') }, write('tree/f', 'old'), write('one', 'old')]);

@@ -24,5 +24,6 @@ test('one turn of seeds has every generator, fault and way of running', () => {
     '--batch',
     '--prune',
   ];
+  expect(cases.some(({ tree }) => tree.parts.some(({ isGrouped }) => isGrouped))).toBe(true);
   expect(wanted.filter((word) => !text.includes(`"${word}"`))).toEqual([]);
 });

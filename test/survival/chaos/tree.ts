@@ -1,6 +1,6 @@
 // Generates a seed's state tree, and says where each of its steps acts.
 import { posix } from 'node:path';
-import { generators, pairs } from './generators/index.js';
+import { generators, groups, pairs } from './generators/index.js';
 import { orphansIn } from './generators/orphans.js';
 import { type Part, SECRET } from './generators/part.js';
 import type { Random } from './random.js';
@@ -107,6 +107,7 @@ export function generateTree(turn: number, turns: number, random: Random, suits?
   }
   const more = random.chance(0.4) ? pairs : generators;
   addPart(random.pick(Object.keys(more)), more);
+  if (random.chance(0.5)) addPart('file.recurse', groups);
   while (suits && !parts.some(suits)) addPart(random.pick(FUNCTIONS), generators, suits);
 
   // A run with --state prunes nothing.

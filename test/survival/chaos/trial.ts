@@ -59,6 +59,10 @@ export async function runTrial(fleet: Fleet, chosen: Case) {
   let foretold = chosen.plansRepair ? undefined : await plan();
   const bytesBefore = relay.bytes(byte.direction);
   const reference = await apply('apply without a fault');
+  for (const { on, isGrouped } of tree.parts) {
+    if (isGrouped && !fleet.hosts[on].sh('find /var/lib/tssh -path "*.group/*" -type f'))
+      throw new Error(`${on} replaced no files as a group, so no fault can strike one.`);
+  }
   const traffic = relay.bytes(byte.direction) - bytesBefore;
   const firstByte = byte.inLogin ? 0 : Math.min(fleet.loginBytes[byte.direction], traffic) * 0.95;
   const position = Math.floor(firstByte + byte.share * (traffic - firstByte));

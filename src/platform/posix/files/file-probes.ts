@@ -57,7 +57,8 @@ export const entry: Probe<FileEntry | null> = {
   },
 };
 
-const isOddName = (path: string): boolean => /[\n\r\\]/.test(path);
+/** sha256sum escapes such a name, and it does not fit on a line of a list. */
+export const isOddName = (path: string): boolean => /[\n\r\\]/.test(path);
 
 export const hash: Probe<string | null> = {
   script: (paths) =>

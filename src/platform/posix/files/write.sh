@@ -37,12 +37,14 @@ tssh_overwrite() {
   tssh_own "$t_pinned" "$3" "$4" 2>/dev/null || :
 }
 
+# Arguments: path hash mode owner. Succeeds if it is a file that has all three.
+tssh_is_written() { tssh_is "$1" "$2" && tssh_has_attributes "$1" "$3" "$4"; }
+
 # Arguments: name based-on hash mode owner. Exits unless the file is as the controller read it: with 0 if it is
 # already what the write would make it, as when this machine has two inventory names, and otherwise with 75.
 tssh_expect_old() {
   tssh_is "./$1" "$2" && return
-  tssh_expect "./$1" "$3"
-  tssh_has_attributes "./$1" "$4" "$5" || exit 75
+  tssh_is_written "./$1" "$3" "$4" "$5" || exit 75
   exit 0
 }
 

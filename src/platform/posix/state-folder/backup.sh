@@ -23,6 +23,7 @@ tssh_print_undo_log() {
   cat "$1/log" || return
   tssh_field
   for t_copy in "$1"/*; do
+    case $t_copy in *.group) continue ;; esac
     if [ -f "$t_copy" ] && [ ! -L "$t_copy" ]; then continue; fi
     printf '%s ' "${t_copy##*/}"
     tssh_hash_tree "$1" "${t_copy##*/}"
@@ -71,9 +72,17 @@ tssh_copy_backup() (
   echo "0 $t_size:${t_hash%% *} $t_stat lost"
 ) 2>/dev/null
 
+# Arguments: backup-name "RAW-MODE UID GID HOW" SIZE:HASH record. Appends an undo entry. t_log_is_cut is set while
+# the log's last line may be incomplete.
+tssh_log_undo() {
+  [ -d "$t_undo" ] || mkdir -p -- "$t_undo"
+  t_cut=${t_log_is_cut:+ cut\\n} t_log_is_cut=1
+  printf '%b%s %s {"found":"%s %s",%s\n' "$t_cut" "$1" "$2" "$2" "$3" "${4#?}" >>"$t_undo/log" && t_log_is_cut=
+}
+
 # Arguments: backup-name directory name attributes|all max-bytes record known-hash. Backs up the path, appends
 # the undo entry, and sets t_old_state to "RAW-MODE UID GID HOW". It succeeds even if no backup could be made, and
-# then prints a "no-backup" field. t_log_is_cut is set while the log's last line may be incomplete.
+# then prints a "no-backup" field.
 tssh_back_up() {
   t_old_state='0 : 0 0 0 absent'
   [ -d "$t_undo" ] || mkdir -p -- "$t_undo"
@@ -82,13 +91,7 @@ tssh_back_up() {
   fi
   t_backup_room=$((t_backup_room - ${t_old_state%% *})) t_old_state=${t_old_state#* }
   t_measure=${t_old_state%% *} t_old_state=${t_old_state#* }
-  if printf '%b%s %s {"found":"%s",%s\n' "${t_log_is_cut:+ cut\\n}" "$1" "$t_old_state" \
-    "$t_old_state $t_measure" "${6#?}" >>"$t_undo/log"; then
-    t_log_is_cut=
-    [ "${t_old_state##* }" = lost ] || return 0
-  else
-    t_log_is_cut=1
-  fi
+  if tssh_log_undo "$1" "$t_old_state" "$t_measure" "$6" && [ "${t_old_state##* }" != lost ]; then return 0; fi
   printf 'no-backup %s %s %s %s' "$1" "${t_old_state%% *}" "${t_measure%:*}" "$t_log_is_cut"
   tssh_field
 } 2>/dev/null

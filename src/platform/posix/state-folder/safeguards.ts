@@ -23,8 +23,11 @@ export const pendingReactionCalls = (reactions: readonly PendingReaction[]): str
     ({ key, ...reaction }) => `tssh_add_pending ${quoteAll([recordPath(key), JSON.stringify(reaction)])}`,
   );
 
-export const projectLogCalls = ({ projectLog = [] }: OperationContext): string[] =>
-  projectLog.map(({ name, text }) => `tssh_log_project ${quoteAll([name, text])}`);
+/** The calls that record a step's things and pending reactions, before its first operation. */
+export const recordCalls = ({ projectLog = [], pendingReactions = [] }: OperationContext): string[] => [
+  ...projectLog.map(({ name, text }) => `tssh_log_project ${quoteAll([name, text])}`),
+  ...pendingReactionCalls(pendingReactions),
+];
 
 export const armCalls = ({ revertTimer, step }: OperationContext): string[] =>
   revertTimer

@@ -1,6 +1,6 @@
 import { editGenerators } from './edits.js';
 import { fileGenerators } from './files.js';
-import type { Generators } from './part.js';
+import { type Generators, someText } from './part.js';
 import { systemGenerators } from './system.js';
 
 /** By function. generators.test.ts holds this to the registry. */
@@ -27,6 +27,26 @@ export const NOT_GENERATED = {
     'They run under revert timers, which have tests of their own.',
     'firewall.rule firewall.absent firewall.enabled firewall.disabled',
   ),
+};
+
+/** Parts with enough old files that the host replaces them as a group. */
+export const groups: Generators = {
+  'file.recurse': ({ dir, folder, random }) => ({
+    args: { name: `${dir}/tree`, source: folder },
+    sources: {
+      a: someText(random),
+      b: 'b\n',
+      c: 'c\n',
+      'more/d': someText(random),
+      'more/e': 'e\n',
+      z: 'z\n',
+    },
+    before: [
+      'mkdir -p tree/more; seq 2000 >tree/a; seq 9 | tee tree/c tree/more/d tree/more/e >tree/z; chmod 600 tree/c',
+      random.pick([':', 'seq 900 >tree/b', 'ln tree/z twin']),
+    ].join('; '),
+    isGrouped: true,
+  }),
 };
 
 /** Pairs of steps in which the second finds what the first has done, which is hardest for a dry run. */

@@ -22,6 +22,8 @@ export interface Part {
   removes?: string;
   /** A tree that the step makes, and that must get its name only when it is whole. */
   makes?: string;
+  /** Without a fault, the host replaces its files as a group. */
+  isGrouped?: true;
 }
 
 export interface Place {
