@@ -77,7 +77,8 @@ export const LIMITS = {
   keptDays: 30,
 } as const;
 
-export const formatCount = (count: number): string => count.toLocaleString('en-US');
+/** A whole number with commas. `toLocaleString` would load the locale data, which takes longer than a small run. */
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export const formatBytes = (bytes: number): string =>
   bytes % MIB === 0 ? `${bytes / MIB} MiB` : `${formatCount(bytes)} bytes`;

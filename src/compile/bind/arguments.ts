@@ -32,6 +32,7 @@ export function validateStep(raw: RawStep, context: CompileContext): ValidatedSt
     controls,
     requisites: requisitesIn(raw.args),
     dependsOnName,
+    owned: undefined,
     listing: {},
   };
 }

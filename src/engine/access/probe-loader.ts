@@ -130,10 +130,10 @@ export class ProbeLoader {
   }
 }
 
-function waitFor(query: ProbeQuery): Waiting {
+function waitFor({ probe, key, weight }: ProbeQuery): Waiting {
   let settle!: Pick<Waiting, 'resolve' | 'reject'>;
   const answer = new Promise((resolve, reject) => (settle = { resolve, reject }));
-  return { ...query, answer, ...settle };
+  return { probe, key, weight, answer, resolve: settle.resolve, reject: settle.reject };
 }
 
 function batchesOf(queries: readonly ProbeQuery[]): ProbeBatch[] {

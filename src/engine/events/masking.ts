@@ -117,7 +117,10 @@ export function maskEvents(secrets: Masker, emit: Emit): Emit {
       for (const output of running.get(event.host)?.values() ?? []) output.end();
       running.delete(event.host);
     }
-    const safe = hasResult(event) ? { ...event, step: withoutOldSecrets(secrets, event.step) } : event;
+    const safe =
+      hasResult(event) && !secrets.isIdle
+        ? { ...event, step: withoutOldSecrets(secrets, event.step) }
+        : event;
     emit(masked(secrets, safe));
   };
 }

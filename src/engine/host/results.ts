@@ -54,7 +54,8 @@ export class StepRecorder {
 
   finish(step: Step, { stopped, output, failedRequisite, ...outcome }: StepOutcome): void {
     const ms = this.startedAt === undefined ? 0 : Math.round(performance.now() - this.startedAt);
-    const [index, result] = [this.results.size, { ...labelOf(step), ...outcome, ms }];
+    const index = this.results.size;
+    const result: StepResult = Object.assign(labelOf(step), outcome, { ms });
     this.startedAt = undefined;
     this.results.set(step.key, (output ?? failedRequisite) ? { ...result, output, failedRequisite } : result);
     this.emit({ type: 'step-finished', host: this.host, index, step: result });

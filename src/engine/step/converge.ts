@@ -38,14 +38,10 @@ export async function converge(
       return { outcome: stepOutcome('changed', 'made part of the change, and something else made the rest') };
     if (verdict.kind === 'right' && verdict.forNow && access.mode.dryRun && access.mayBeOutdated(queries))
       return { outcome: await refusal(verdict.because, queries, access) };
-    if (verdict.kind === 'right')
-      return {
-        outcome: {
-          ...stepOutcome('ok', verdict.because),
-          ...(verdict.output && { output: verdict.output }),
-          ...doubt,
-        },
-      };
+    if (verdict.kind === 'right') {
+      const { because, output } = verdict;
+      return { outcome: Object.assign(stepOutcome('ok', because), output && { output }, doubt) };
+    }
     if (verdict.kind === 'cannot') {
       const mayAppear = lacksSource && context.hasChangedRequisite(step);
       return { outcome: await refusal(verdict.because, queries, access, mayAppear), needsNoReaction: true };

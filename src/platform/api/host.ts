@@ -158,10 +158,10 @@ export function createHost({
         host.locate(path, { follow: true }),
         ask({ probe: files.hash, key: paths.normalize(path) }),
       ]);
-      if (located.entry?.type !== 'file') return { ...located, sha256: null };
+      if (located.entry?.type !== 'file') return { sha256: null, ...located };
       const sha256 = await ask({ probe: files.hash, key: located.path });
       if (sha256 === null) throw unreadable(path);
-      return { ...located, sha256 };
+      return { sha256, ...located };
     },
     async read(path) {
       const found = await host.hash(path);

@@ -41,8 +41,10 @@ export const entry: Probe<FileEntry | null> = {
       } else {
         const [, bits, size, uid, gid, identity = '', links, path] = STAT.exec(text) ?? [];
         if (bits === undefined || path === undefined) continue;
+        const { type, mode } = readRawMode(bits);
         entries.set(path, {
-          ...readRawMode(bits),
+          type,
+          mode,
           size: Number(size),
           uid: Number(uid),
           gid: Number(gid),

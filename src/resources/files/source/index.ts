@@ -55,9 +55,14 @@ export async function prepareSource(
   options: SourceOptions,
   tree: Preparation,
 ): Promise<Source> {
-  const listed = [references]
-    .flat()
-    .flatMap((item): [string, string?][] => (typeof item === 'string' ? [[item]] : Object.entries(item)));
+  if (typeof references === 'string') {
+    const only = await candidateFor(references, options.source_hash, options, tree);
+    if (!only) throw noSource([references], options, tree);
+    return only;
+  }
+  const listed = references.flatMap((item): [string, string?][] =>
+    typeof item === 'string' ? [[item]] : Object.entries(item),
+  );
   const candidates: Source[] = [];
   // If the list has a URL, `source_hash` applies only to its URLs.
   const hasUrl = listed.some(([name]) => isUrl(name));

@@ -70,7 +70,13 @@ export async function checkTree(host: Host, desired: DesiredTree): Promise<Verdi
     const mayReplace = desired.force || (cleaned !== undefined && !cleaned.spared.has(current.item.path));
     const own = current.item.owner;
     const named = own ? { ...desired, user: String(own.uid), group: String(own.gid) } : desired;
-    return changeFor(host, { ...current, entry }, named, own ?? owner, mayReplace);
+    return changeFor(
+      host,
+      entry === current.entry ? current : { ...current, entry },
+      named,
+      own ?? owner,
+      mayReplace,
+    );
   });
   const [first, ...rest] = await Promise.all([
     root.entry && desired.sharesRoot ? undefined : changeFor(host, top, desired, owner, false),
@@ -118,7 +124,7 @@ async function changeFor(
       `${path} is a ${entry.type === 'special' ? 'device, pipe or socket' : entry.type}, not a ${item.type}. Remove it, or set "force: true".`,
     );
   }
-  const attributes = { ...owner, mode: item.mode };
+  const attributes = { uid: owner.uid, gid: owner.gid, mode: item.mode };
   if (item.type === 'symlink' && !kept && item.target !== entry.target) {
     const operations = [
       { kind: 'symlink', path, target: item.target, ...owner, basedOn: 'symlink' } as const,

@@ -24,6 +24,7 @@ export async function resolveAttributes(
   host: Host,
   { user, group, mode }: DesiredAttributes,
 ): Promise<Attributes> {
+  if (user === undefined && group === undefined) return { mode, uid: undefined, gid: undefined };
   const idOf = async (kind: 'user' | 'group', name: string | undefined): Promise<number | undefined> => {
     if (name === undefined) return undefined;
     if (isNumber(name)) return Number(name);
@@ -45,13 +46,14 @@ export async function attributeChanges(
 ): Promise<Changes> {
   const newOwner = uid !== undefined && uid !== entry?.uid;
   const newGroup = gid !== undefined && gid !== entry?.gid;
+  const newMode = mode !== undefined && mode !== entry?.mode;
+  if (!newOwner && !newGroup && !newMode) return {};
   const [oldUser, oldGroup] = await Promise.all([
     entry && newOwner ? host.user(String(entry.uid)) : null,
     entry && newGroup ? host.group(String(entry.gid)) : null,
   ]);
   return {
-    ...(mode !== undefined &&
-      mode !== entry?.mode && { mode: { old: entry && formatMode(entry.mode), new: formatMode(mode) } }),
+    ...(newMode && { mode: { old: entry && formatMode(entry.mode), new: formatMode(mode) } }),
     ...(newOwner && {
       user: { old: entry && (oldUser?.name ?? String(entry.uid)), new: desired.user ?? null },
     }),

@@ -44,8 +44,10 @@ export async function checkWholeFile(
   const { name, replace = true, create = true } = desired;
   const compared = replace && source !== undefined;
   const large = (source?.size ?? 0) > LARGE_BYTES;
+  let hashed = compared && !large ? host.hash(name) : undefined;
+  const hashOnHost = async (): Promise<string | null> => (await (hashed ??= host.hash(name))).sha256;
   const [found, attributes] = await Promise.all([
-    compared && !large ? host.hash(name) : host.locate(name, { follow: true }),
+    hashed ?? host.locate(name, { follow: true }),
     resolveAttributes(host, desired),
   ]);
   const { entry } = found;
@@ -54,15 +56,15 @@ export async function checkWholeFile(
   if (entry && !compared) return keepContent(host, found, desired, attributes, 'it exists');
 
   const keep = (): Promise<Verdict> => keepContent(host, found, desired, attributes, 'it has this content');
-  if (entry && source?.sha256 && (await host.hash(name)).sha256 === source.sha256) return keep();
+  if (entry && source?.sha256 && (await hashOnHost()) === source.sha256) return keep();
   const content = (await source?.open(host)) ?? contentOf('');
   if (entry?.size === content.size) {
-    const [{ sha256 }, wanted] = await Promise.all([host.hash(name), content.sha256()]);
+    const [sha256, wanted] = await Promise.all([hashOnHost(), content.sha256()]);
     if (sha256 === wanted) return keep();
   }
   const isUnhashed = large && entry?.size !== content.size;
   return rewrite(host, found, content, desired, attributes, {
-    basedOn: entry && !isUnhashed ? (await host.hash(name)).sha256 : undefined,
+    basedOn: entry && !isUnhashed ? await hashOnHost() : undefined,
     skipSecondCheck: isUnhashed,
   });
 }

@@ -154,7 +154,7 @@ function thingOf(item: TreeItem, { name, user, group, replace }: Args): Thing {
     target: item.type === 'symlink' ? item.target : undefined,
     ...attributeWants({ mode: item.mode, user, group }),
   };
-  return { ...ownedPath(pathsFor(name).join(name, item.path), wants), paths: () => [] };
+  return Object.assign(ownedPath(pathsFor(name).join(name, item.path), wants), { paths: () => [] });
 }
 
 export const fileRecurse = defineState({
