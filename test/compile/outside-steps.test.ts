@@ -76,10 +76,10 @@ test('a mistake among the states of the top file matters only where it is needed
   };
   expect(await refusalOf('require: [bin]', files)).toBe('');
   expect(await refusalOf('require: [odd]', files)).toMatch(
-    /core.yaml:4: .*"custom.thing".* "app" \(states\/app.yaml:1\) needs this/,
+    /core.yaml:4: .*"custom.thing".* "app" \(states\/app.yaml:1\) needs "odd"/,
   );
   expect(await refusalOf('require: [lost]', files)).toMatch(/core.yaml:5: no source "absent"/);
-  expect(await refusalOf('require: { sls: other }', files)).toMatch(/other.yaml:1: .* needs this/);
+  expect(await refusalOf('require: { sls: other }', files)).toMatch(/other.yaml:1: .* needs "other"/);
   const refusal = await refusalOf('require: { file: /opt/bim }', files);
   expect(refusal).toContain(MISSING);
   expect(refusal).toMatch(

@@ -116,7 +116,7 @@ async function link(found: readonly Found[], top: TopStates, lookUp: LookUp): Pr
   for (const { requisite, positions } of found) {
     const { kind, reversed, target, id } = requisite;
     const refuse = (findings: readonly Finding[]): void => {
-      const why = ` "${id}" (${target.at.file}:${target.at.line}) needs this, so it is checked though --state leaves it out.`;
+      const why = ` "${id}" (${target.at.file}:${target.at.line}) needs "${target.text}", which cannot be checked because of this.`;
       for (const finding of findings) report(context, { ...finding, message: finding.message + why });
     };
     const targets: number[] = [];
