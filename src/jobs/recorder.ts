@@ -8,7 +8,7 @@ import { EVENT_SCHEMAS, FORMAT, type Choice, type JobEnd, type JobHeader } from 
 import { gitState } from './git-state.js';
 import { maskRecordAgain } from './late-secrets.js';
 import { LineFile } from './line-file.js';
-import { prune } from './prune.js';
+import { isPruningDue, prune } from './prune.js';
 
 /** How long a finished run waits for `git status` before it closes the record without a commit. */
 export const GIT_TIMEOUT_MS = 2000;
@@ -89,7 +89,7 @@ class Recorder {
       this.warn(`${this.path} may show a secret that was read after an earlier step had shown it`, error);
     }
     try {
-      prune(this.root);
+      if (isPruningDue(this.root, this.path)) prune(this.root);
     } catch (error) {
       this.warn('Old jobs could not be removed', error);
     }

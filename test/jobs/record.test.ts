@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { jobIds } from '../../src/jobs/folder.js';
 import { findJob, history, latestJob } from '../../src/jobs/history.js';
 import { recordJob } from '../../src/jobs/recorder.js';
-import { prune } from '../../src/jobs/prune.js';
+import { isPruningDue, prune } from '../../src/jobs/prune.js';
 import { makeFolder } from '../support/index.js';
 
 const ID = '20261225-103000-4f2a';
@@ -120,6 +120,16 @@ test('pruning keeps 100 jobs, then eventful ones up to 1,000, and all that it ca
   const left = new Set(readdirSync(join(root, '.tssh/jobs')));
   const gone = [...texts.keys()].filter((n) => !left.has(`${idOf(n)}.jsonl`));
   expect(gone).toEqual([2, 3, 4, 5, 6, 7, 908, 909, 910]);
+});
+
+test('pruning waits until ten jobs have gathered, unless the new record is large', async () => {
+  const root = makeFolder(Object.fromEntries(Array.from({ length: 109 }, (_, n) => [pathOf(idOf(n)), quiet])));
+  await record(root, ID);
+  expect(jobIds(root)).toHaveLength(110);
+  await record(root, '20261225-103001-0000');
+  expect(jobIds(root)).toHaveLength(100);
+  const large = makeFolder({ record: 'x'.repeat(100_000) });
+  expect(isPruningDue(root, join(large, 'record'))).toBe(true);
 });
 
 test('a history that is too large loses uneventful jobs first, and never its newest 10', () => {
