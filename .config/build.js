@@ -31,7 +31,7 @@ for (const { path, text } of bundles.flatMap(({ outputFiles }) => outputFiles))
   writeFileSync(path, text.replace(/[^\0-\x7f]/g, escaped));
 // Mark dist/ as CommonJS, so that the CLI starts without the cost of Node's ES module loader.
 writeFileSync(inDist('package.json'), '{ "type": "commonjs" }\n');
-copyFileSync('.config/bundle/load.cjs', inDist('load.cjs'));
+for (const name of ['load.cjs', 'cache.cjs']) copyFileSync(`.config/bundle/${name}`, inDist(name));
 copyFileSync('.config/bundle/tssh.cjs', inDist('tssh.js'));
 const exported = names.map((name) => `exports.${name} = library.${name};\n`).join('');
 writeFileSync(inDist('index.js'), `const library = require('./load.cjs')('core').library();\n${exported}`);

@@ -1,6 +1,6 @@
 // Does a warm-up run, and saves the bytecode that V8 compiled for it, so that tssh starts faster. Usage:
 // bytecode.js DIST
-import { createWriteStream, openSync, writeFileSync } from 'node:fs';
+import { cpSync, createWriteStream, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
@@ -15,18 +15,21 @@ for (const { cli, program } of [usage, core]) {
     .helpInformation();
 }
 
-/**
- * Does a dry run of the example on the demo's servers. Its result does not matter, only that V8 compiles the code.
- */
+/** Runs the states of warm-up/ on a demo host. The results do not matter, only that V8 compiles the code. */
 async function warmUp({ invoke, openOutput, startDemo, watchInterrupts }) {
   const demo = await startDemo(process.cwd());
   const { openProject, validate } = core.library();
   process.env.HOME = demo.dir;
   const unread = () => openOutput(createWriteStream('', { fd: openSync(devNull, 'w') }), {});
   try {
-    const args = ['apply', ...demo.hosts, '--dry-run', '--timeout', '30s', '-C', demo.dir];
-    await invoke(args, { stdout: unread(), stderr: unread() }, watchInterrupts());
-    // Also load the example's states that no demo host uses.
+    cpSync(new URL('warm-up', import.meta.url), join(demo.dir, 'states/warm-up'), { recursive: true });
+    const common = ['apply', demo.hosts[0], '--timeout', '30s', '-C', demo.dir, '--state', 'warm-up.files'];
+    const dryRun = [...common, '--state', 'warm-up.system', '--state', 'warm-up.salt', '--dry-run'];
+    for (const args of [common, dryRun]) {
+      const code = await invoke(args, { stdout: unread(), stderr: unread() }, watchInterrupts());
+      if (code === 2) throw new Error('its states were refused');
+    }
+    // Also load the state functions that the example uses.
     await validate(await openProject({ dir: demo.dir }));
   } finally {
     await demo.stop({});
@@ -36,5 +39,5 @@ async function warmUp({ invoke, openOutput, startDemo, watchInterrupts }) {
 await warmUp(core.warmUp()).catch((error) => {
   console.warn(`The build could not do its warm-up run, so tssh will start more slowly: ${error.message}`);
 });
-for (const { cacheFile, script } of [usage, core]) writeFileSync(cacheFile, script.createCachedData());
+for (const bundle of [usage, core]) bundle.saveForBuild();
 process.exit();

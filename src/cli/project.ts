@@ -2,6 +2,7 @@ import type { Project, ProjectOptions } from '../engine/index.js';
 import { describeProblem } from '../input/problem.js';
 import type { Context } from './command.js';
 import { askSudoPassword, terminalPrompter } from './prompts.js';
+import { tuneForShortRun } from './v8-flags.js';
 
 type Opener = (options: ProjectOptions) => Promise<Project>;
 
@@ -36,6 +37,7 @@ async function open(context: Context, opener: Opener | undefined): Promise<Proje
     stop: context.stop,
     sudoPassword: flags.askSudoPassword ? await askSudoPassword(prompter) : undefined,
   });
+  await tuneForShortRun();
   if (flags.verbose) (await import('./verbose.js')).printTraces(flags.verbose, project.secrets, stderr);
   const { warnings = [] } = project.inventory;
   if (warnings.length > 0) {

@@ -1,15 +1,25 @@
-const MANY_HOSTS = 50;
+// V8's flags affect the whole process, which the library does not own, so only the CLI sets them.
+let areAllowed = false;
+
+/** A run that saves its bytecode must not call this: V8 would reject that bytecode at the next start. */
+export function allowV8Flags(): void {
+  areAllowed = true;
+}
+
+export async function setV8Flags(...flags: readonly string[]): Promise<void> {
+  if (!areAllowed) return;
+  const { setFlagsFromString } = await import('node:v8');
+  for (const flag of flags) setFlagsFromString(flag);
+}
 
 /**
- * Tunes V8's garbage collector to use less memory on a large fleet. Only the CLI calls this, because V8's flags
- * affect the whole process, which the library does not own.
+ * Tunes V8 for a process that mostly ends within a second. Node compiles its own modules from source once a flag has
+ * changed, so call this after the engine and the plugins are loaded.
  */
-export async function fitHeapTo(hosts: number): Promise<void> {
-  if (hosts < MANY_HOSTS) return;
-  const { setFlagsFromString } = await import('node:v8');
-  // Objects made for the first host are cached for the others and live long. V8 would then allocate every host's
-  // objects from the same code in the old generation, where garbage stays longer.
-  setFlagsFromString('--no-allocation-site-pretenuring');
-  // By default the heap grows to four times its live size before V8 collects it.
-  setFlagsFromString('--heap-growing-percent=80');
-}
+export const tuneForShortRun = (): Promise<void> =>
+  setV8Flags(
+    // The young generation reaches its usual size in one step, and not through collections at each smaller size.
+    '--semi-space-growth-factor=16',
+    // Node 20 optimises functions so early that the run ends before that pays. Later versions lack the flag.
+    ...(process.version.startsWith('v20.') ? ['--interrupt-budget=1500000'] : []),
+  );

@@ -123,7 +123,9 @@ test('pruning keeps 100 jobs, then eventful ones up to 1,000, and all that it ca
 });
 
 test('pruning waits until ten jobs have gathered, unless the new record is large', async () => {
-  const root = makeFolder(Object.fromEntries(Array.from({ length: 109 }, (_, n) => [pathOf(idOf(n)), quiet])));
+  const root = makeFolder(
+    Object.fromEntries(Array.from({ length: 109 }, (_, n) => [pathOf(idOf(n)), quiet])),
+  );
   await record(root, ID);
   expect(jobIds(root)).toHaveLength(110);
   await record(root, '20261225-103001-0000');
