@@ -59,9 +59,11 @@ export class ProbeLoader {
     // Wait for the queries in flight. Their answers are from before the change, and must not be cached after it.
     while (this.flushing) await this.flushing;
     // Making a directory drops the cached answers about paths below it. Prefetched steps will need those answers,
-    // so this request fetches them again.
+    // so this request fetches them again. A staged directory may get its name only in a later request.
     const below = operations.flatMap((operation) =>
-      operation.kind === 'make-directory' ? [...this.cache.askedBelow(operation.path)] : [],
+      operation.kind === 'make-directory' && !operation.staging
+        ? [...this.cache.askedBelow(operation.path)]
+        : [],
     );
     for (const operation of operations) this.cache.dropFor(operation);
     const batches = batchesOf(
