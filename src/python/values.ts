@@ -86,6 +86,8 @@ export abstract class PyObject {
   contents?(): readonly PyValue[];
   isTruthy?(): boolean;
   equals?(other: PyValue): boolean;
+  /** Whether a template that read `other` would get what it got from this. Without it, no loop over this is cached. */
+  isInterchangeable?(other: PyObject): boolean;
   str?(): string;
   repr?(): string;
   /**

@@ -30,6 +30,8 @@ export interface Sample {
 
 /** Other hosts, as `mine.get` sees them. */
 export interface Peers {
+  /** What the other hosts have answered to this question in this run, by name. Each host that asks adds to it. */
+  answersTo<Answer>(question: string): Map<string, Answer>;
   pillarOf(host: InventoryHost): Promise<PyDict>;
   /** Calls a `salt[...]` function as that host would, and logs in there if the function asks it something. */
   call(

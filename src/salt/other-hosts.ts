@@ -55,6 +55,7 @@ class FactsView extends PyObject {
 
 class HostEntry extends PyObject {
   readonly typeName = 'host';
+  private gaveFacts = false;
 
   constructor(
     private readonly host: InventoryHost,
@@ -63,13 +64,23 @@ class HostEntry extends PyObject {
     super();
   }
 
+  override isInterchangeable(other: PyObject): boolean {
+    const { fleetFacts } = this.minion;
+    if (!(other instanceof HostEntry) || other.host !== this.host) return false;
+    if (!this.gaveFacts) return true;
+    // Each host that reads facts with a warning must get that warning.
+    const known = fleetFacts?.known(this.host.name);
+    return other.minion.fleetFacts === fleetFacts && known?.facts !== undefined && !known.warning;
+  }
+
   override getItem(key: PyValue): Awaitable<PyValue | undefined> {
-    const { name, login, groups, vars } = this.host;
+    const { name, login, groups } = this.host;
+    this.gaveFacts ||= key === 'facts';
     if (key === 'facts') return after(factsOf(name, this.minion), (facts) => new FactsView(facts));
     if (key === 'name') return name;
     if (key === 'address') return login.host;
     if (key === 'groups') return [...groups];
-    return key === 'vars' ? pythonOfValue(vars) : undefined;
+    return key === 'vars' ? pythonOfValue(this.host.vars) : undefined;
   }
 }
 

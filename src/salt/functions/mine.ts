@@ -4,18 +4,21 @@ import { FactsUnavailable } from '../../inventory/fleet-facts.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import {
   after,
+  deepCopy,
   defineFunction,
   isTruthy,
   iterate,
   NO_KEYWORDS,
   PyDict,
   PyError,
+  repr,
   str,
   type CallContext,
   type Keywords,
   type PyFunction,
   type PyValue,
 } from '../../python/index.js';
+import { askHosts } from '../ask-hosts.js';
 import { candidateNamed, candidateOf, groupTest } from '../candidate.js';
 import { matches } from '../targeting/compound.js';
 import { asDict, traverse } from '../dicts.js';
@@ -32,6 +35,9 @@ interface Call {
   readonly args: readonly PyValue[];
   readonly keywords: Keywords;
 }
+
+/** The hosts that may read an entry of `mine_functions`. */
+type Readers = readonly [target: string, type: string];
 
 const NOWHERE = { file: '', line: 1 };
 const PEM_BLOCK = /-----BEGIN [A-Z\d ]+-----\n[A-Za-z\d+/=\n]+-----END [A-Z\d ]+-----\n?/g;
@@ -88,40 +94,42 @@ function otherCandidate(host: InventoryHost, minion: Minion): Candidate {
   };
 }
 
-/** Like `Promise.all` over the hosts, so that their logins overlap, but a failure is always that of the first host. */
-async function ofEach<Item, Result>(
-  items: readonly Item[],
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const settled = await Promise.allSettled(items.map(work));
-  return settled.map((each) => {
-    if (each.status === 'rejected') throw each.reason;
-    return each.value;
-  });
+const candidateFor = (host: InventoryHost, minion: Minion): Candidate =>
+  host.name === minion.host.name ? candidateOf(minion) : otherCandidate(host, minion);
+
+/** What a host has for an alias. */
+interface Offer {
+  /** The inventory gives the answer. */
+  readonly isGiven: boolean;
+  /** Its entry in `mine_functions`. */
+  readonly definition: PyValue | undefined;
+  readonly readers: Readers;
 }
 
-/** A host's entry in `mine_functions`. If its pillar needs facts that cannot be had, the asking host's stands in. */
-async function definitionOf(
-  alias: string,
-  candidate: Candidate,
-  minion: Minion,
-): Promise<PyValue | undefined> {
-  let { pillar } = minion;
+function offerIn(pillar: PyDict, alias: string): Offer {
+  const definition = traverse(pillar, ['mine_functions', alias]);
+  return { isGiven: false, definition, readers: resolveAlias(alias, definition ?? []).readers };
+}
+
+/** Undefined if the asking host's pillar must stand in, as it does for one that needs facts that cannot be had. */
+async function offerOf(alias: string, host: InventoryHost, minion: Minion): Promise<Offer | undefined> {
+  if (givenAnswer(alias, host) !== undefined)
+    return { isGiven: true, definition: undefined, readers: ['*', 'glob'] };
   try {
-    if (minion.peers) pillar = await candidate.pillar;
+    return minion.peers && offerIn(await candidateFor(host, minion).pillar, alias);
   } catch (error) {
     if (!(error instanceof FactsUnavailable)) throw error;
+    return undefined;
   }
-  return traverse(pillar, ['mine_functions', alias]);
 }
 
 /** Returns the real function of an entry of `mine_functions`, its arguments, and the target that may read it. */
-function resolveAlias(alias: string, written: PyValue): Call & { readers: [target: string, type: string] } {
+function resolveAlias(alias: string, written: PyValue): Call & { readers: Readers } {
   const items = written instanceof PyDict ? [written] : Array.isArray(written) ? written : [];
   const keywords = new PyDict(items.flatMap((item) => (item instanceof PyDict ? item.entries() : [])));
   const name = str(keywords.get('mine_function') ?? alias);
   const args = items.filter((item) => !(item instanceof PyDict));
-  const readers: [string, string] = [
+  const readers: Readers = [
     targetOf(keywords.get('allow_tgt') ?? '*'),
     str(keywords.get('allow_tgt_type') ?? 'glob'),
   ];
@@ -148,7 +156,8 @@ const givenAnswer = (alias: string, { vars }: InventoryHost): PyValue | undefine
 
 async function mineValue(
   alias: string,
-  { host, candidate, definition }: { host: InventoryHost; candidate: Candidate; definition?: PyValue },
+  host: InventoryHost,
+  definition: PyValue | undefined,
   minion: Minion,
   context: CallContext,
 ): Promise<PyValue> {
@@ -160,6 +169,7 @@ async function mineValue(
   const isBareAddresses = /^network\.ip_?addrs$/.test(name) && args.length + keywords.size === 0;
   const address = isBareAddresses ? await addressInstead(host, minion) : undefined;
   if (address !== undefined) return [address];
+  const candidate = candidateFor(host, minion);
   const find = async ([grain = '', ...inner]: readonly string[]): Promise<PyValue | undefined> =>
     traverse(await candidate.grain(grain), inner);
   if (name.startsWith('network.')) {
@@ -183,41 +193,51 @@ async function mineValue(
   );
 }
 
+async function answersOf(
+  alias: string,
+  found: readonly InventoryHost[],
+  minion: Minion,
+  context: CallContext,
+): Promise<PyDict> {
+  const given = await askHosts(['offer', alias], found, minion, (host, asker) => offerOf(alias, host, asker));
+  const own = offerIn(minion.pillar, alias);
+  const offers = new Map(found.map((host, index) => [host, given[index] ?? own]));
+  // As in Salt, an alias that pillars define has no answer from the hosts whose pillar lacks it.
+  const isAlias =
+    !alias.includes('.') && [own, ...offers.values()].some(({ definition }) => definition !== undefined);
+  const allowed = new Map<string, boolean>();
+  const answering: InventoryHost[] = [];
+  for (const [host, { isGiven, definition, readers }] of offers) {
+    const key = `${readers[1]} ${readers[0]}`;
+    if (!allowed.has(key)) allowed.set(key, await matches(...readers, candidateOf(minion)));
+    if (allowed.get(key) && (!isAlias || isGiven || definition !== undefined)) answering.push(host);
+  }
+  // Where the asking host's definition stands in, the answers depend on it.
+  const question = [
+    'value',
+    alias,
+    given.includes(undefined) ? repr(own.definition === undefined ? [] : [own.definition]) : '',
+  ];
+  const values = await askHosts(question, answering, minion, (host, asker) =>
+    mineValue(alias, host, offers.get(host)?.definition, asker, context),
+  );
+  return new PyDict(answering.map(({ name }, index) => [name, deepCopy(values[index] ?? null)]));
+}
+
 export const mineFunctions = (minion: Minion): PyFunction[] => [
   defineFunction(
     'mine.get',
     ['tgt', 'fun', 'tgt_type?', 'exclude_minion?', 'expr_form?'],
     async ([target, wanted, written, withoutSelf = false, oldType = 'glob'], context) => {
-      const all = [...minion.inventory.hosts.values()].flatMap((host) => {
-        if (host.name !== minion.host.name) return [{ host, candidate: otherCandidate(host, minion) }];
-        return isTruthy(withoutSelf) ? [] : [{ host, candidate: candidateOf(minion) }];
-      });
+      const all = [...minion.inventory.hosts.values()].filter(
+        ({ name }) => name !== minion.host.name || !isTruthy(withoutSelf),
+      );
       const [expression, type] = [targetOf(target), str(written ?? oldType)];
-      const matched = await ofEach(all, ({ candidate }) => matches(expression, type, candidate));
+      const matched = await askHosts(['match', type, expression], all, minion, async (host, asker) =>
+        matches(expression, type, candidateFor(host, asker)),
+      );
       const found = all.filter((_, index) => matched[index]);
-      const answers = async (alias: string): Promise<PyDict> => {
-        const asked = await ofEach(found, async (each) => {
-          const isGiven = givenAnswer(alias, each.host) !== undefined;
-          const definition = isGiven ? undefined : await definitionOf(alias, each.candidate, minion);
-          const { readers } = resolveAlias(alias, definition ?? []);
-          return { ...each, isGiven, definition, isAllowed: await matches(...readers, candidateOf(minion)) };
-        });
-        // As in Salt, an alias that pillars define has no answer from the hosts whose pillar lacks it.
-        const isAlias =
-          !alias.includes('.') &&
-          (traverse(minion.pillar, ['mine_functions', alias]) !== undefined ||
-            asked.some(({ definition }) => definition !== undefined));
-        const answering = asked.filter(
-          ({ isGiven, definition, isAllowed }) =>
-            isAllowed && (!isAlias || isGiven || definition !== undefined),
-        );
-        return new PyDict(
-          await ofEach(
-            answering,
-            async (each) => [each.host.name, await mineValue(alias, each, minion, context)] as const,
-          ),
-        );
-      };
+      const answers = (alias: string): Promise<PyDict> => answersOf(alias, found, minion, context);
       if (typeof wanted === 'string' && !wanted.includes(',')) return answers(wanted);
       const byFunction = new PyDict();
       for (const alias of typeof wanted === 'string' ? wanted.split(',') : iterate(wanted).map(str))

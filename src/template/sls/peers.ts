@@ -1,5 +1,6 @@
 // What `mine.get` learns of other hosts beyond their facts: their pillar, and what a function returns there.
 import { describeProblem, InputError } from '../../input/problem.js';
+import type { FleetFacts } from '../../inventory/fleet-facts.js';
 import type { InventoryHost } from '../../inventory/index.js';
 import { deepCopy, PyDict, PyError, repr, type PyValue } from '../../python/index.js';
 import { NeedsFacts, withReader, type Minion, type Peers } from '../../salt/minion.js';
@@ -7,10 +8,15 @@ import { factsOf } from '../../salt/other-hosts.js';
 import { JinjaError } from '../jinja/index.js';
 import type { Minions } from './minions.js';
 
+/** Limits the answers that are kept, which would grow quadratically if each host had a target of its own. */
+const MOST_QUESTIONS = 200;
+
 /** Each pillar is rendered once in a run, and each call is made once, however many hosts ask. */
 export class PeerCache {
   private readonly pillars = new Map<string, Promise<PyDict>>();
   private readonly results = new Map<string, Promise<PyValue>>();
+  /** By the facts that they rest on, and without facts by this cache itself. */
+  private readonly answers = new WeakMap<object, Map<string, Map<string, unknown>>>();
 
   constructor(private readonly minions: Minions) {}
 
@@ -36,6 +42,8 @@ export class PeerCache {
         });
 
     const peers: Peers = {
+      answersTo: <Answer>(question: string) =>
+        this.answersTo(question, asker.fleetFacts) as Map<string, Answer>,
       pillarOf(host) {
         if (!asker.fleetFacts) throw new NeedsFacts();
         return once(pillars, host.name, () => renderPillar(host));
@@ -57,6 +65,13 @@ export class PeerCache {
       },
     };
     return peers;
+  }
+
+  private answersTo(question: string, facts: FleetFacts | undefined): Map<string, unknown> {
+    const questions = this.answers.get(facts ?? this) ?? new Map<string, Map<string, unknown>>();
+    this.answers.set(facts ?? this, questions);
+    if (questions.size >= MOST_QUESTIONS && !questions.has(question)) questions.clear();
+    return once(questions, question, () => new Map<string, unknown>());
   }
 }
 

@@ -16,7 +16,7 @@ import {
 import type { FilterCall, Arguments, ExpressionOf } from '../syntax/tree.js';
 import { using, usingBoth } from './chaining.js';
 import type { Compiler, FiltersAndTests } from './compiler.js';
-import { compileList, compileReference } from './expressions.js';
+import { compileByKind, compileList } from './expressions.js';
 import { Caller, type Evaluate, type Frame } from './frame.js';
 
 interface CallArguments {
@@ -47,21 +47,16 @@ export function compileCall(
 ): Evaluate {
   const site = compiler.site(node);
   const given = compileArguments(node.args, node, compiler);
-  return usingBoth(
-    compileReference(node.callee, compiler),
-    given,
-    site,
-    (named, { args, keywords }, frame) => {
-      const callee = named instanceof Undefined ? (named.whenCalled ?? named.fail()) : named;
-      if (!(callee instanceof PyObject) || !callee.call)
-        throw new PyError(`A ${typeName(callee)} cannot be called.`);
-      frame.run.spend(1);
-      const all = makeCaller ? new Map(keywords).set('caller', makeCaller(frame)) : keywords;
-      const result = callee.call(args, all, new Caller(frame, site));
-      if (typeof result === 'string') frame.run.spendOn(result);
-      return makesValues(callee) ? frame.run.derive([callee.self, args, [...all.values()]], result) : result;
-    },
-  );
+  return usingBoth(compileByKind(node.callee, compiler), given, site, (named, { args, keywords }, frame) => {
+    const callee = named instanceof Undefined ? (named.whenCalled ?? named.fail()) : named;
+    if (!(callee instanceof PyObject) || !callee.call)
+      throw new PyError(`A ${typeName(callee)} cannot be called.`);
+    frame.run.spend(1);
+    const all = makeCaller ? new Map(keywords).set('caller', makeCaller(frame)) : keywords;
+    const result = callee.call(args, all, new Caller(frame, site));
+    if (typeof result === 'string') frame.run.spendOn(result);
+    return makesValues(callee) ? frame.run.derive([callee.self, args, [...all.values()]], result) : result;
+  });
 }
 
 export function compileFilterCall(

@@ -31,6 +31,8 @@ export const describeUnknown = (
 export class Compiler {
   readonly blocks = new Map<string, Block>();
   readonly unknown: { message: string; line: number }[] = [];
+  /** Set while the inside of a loop with a cache is compiled. */
+  inCachedLoop = false;
 
   constructor(
     private readonly file: TemplateFile,

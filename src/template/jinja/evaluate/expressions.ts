@@ -13,12 +13,14 @@ import { attributeOf, itemOf } from '../python/access.js';
 import { ARITHMETIC, signed } from '../python/arithmetic.js';
 import { COMPARISONS } from '../python/comparisons.js';
 import { slice } from '../python/sequences.js';
+import { rootOfPath } from '../syntax/purity.js';
 import type { Expression, ExpressionOf } from '../syntax/tree.js';
 import { ownBlocks } from './blocks.js';
 import { compileFilterCall, compileCall } from './calls.js';
 import { evaluateAll, resolved, using, usingBoth } from './chaining.js';
 import type { Compiler } from './compiler.js';
 import { Caller, type Evaluate, type Frame } from './frame.js';
+import { asOneInput } from './loop-cache.js';
 
 const NOTHING = new Undefined('This "if" has no "else", and its condition is false.', true);
 const MAY_GIVE_OBJECT = new Set(['name', 'attribute', 'item', 'call', 'filter']);
@@ -47,6 +49,13 @@ export function compileList(
  * does not load every grain.
  */
 export function compileReference(node: Expression, compiler: Compiler): Evaluate {
+  const root = compiler.inCachedLoop && node.kind !== 'name' ? rootOfPath(node) : undefined;
+  const evaluate = compileByKind(node, compiler);
+  return root === undefined ? evaluate : asOneInput(root, evaluate);
+}
+
+/** Like `compileReference`, but a cached loop records only the parts: a method is no value that it could compare. */
+export function compileByKind(node: Expression, compiler: Compiler): Evaluate {
   const site = compiler.site(node);
   const value = (inner: Expression): Evaluate => compileValue(inner, compiler);
   switch (node.kind) {

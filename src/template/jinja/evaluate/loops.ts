@@ -9,20 +9,25 @@ import {
   type Awaitable,
   type PyValue,
 } from '../../../python/index.js';
+import { onlyWritesText } from '../syntax/purity.js';
 import type { StatementOf } from '../syntax/tree.js';
 import { assign } from './assign.js';
 import { repeat, using } from './chaining.js';
 import type { Compiler } from './compiler.js';
 import { compileTruth, compileValue } from './expressions.js';
 import type { Execute, Frame, Jump } from './frame.js';
+import { withLoopCache } from './loop-cache.js';
 import { capture } from './macros.js';
 import { compileBody } from './statements.js';
 
 export function compileFor(node: StatementOf<'for'>, compiler: Compiler): Execute {
   const site = compiler.site(node);
+  const isCached = !compiler.inCachedLoop && onlyWritesText(node);
+  if (isCached) compiler.inCachedLoop = true;
   const test = node.test && compileTruth(node.test, compiler);
   const body = compileBody(node.body, compiler);
   const otherwise = compileBody(node.otherwise, compiler);
+  if (isCached) compiler.inCachedLoop = false;
 
   const enter = (item: PyValue, frame: Frame): Frame => {
     const inner = frame.inner();
@@ -47,7 +52,9 @@ export function compileFor(node: StatementOf<'for'>, compiler: Compiler): Execut
     return after(done, () => (loop.isEmpty ? otherwise(frame.inner()) : undefined));
   };
 
-  return using(compileValue(node.items, compiler), site, (items, frame) => runLoop(items, frame, 0));
+  const runWhole = (items: PyValue, frame: Frame): Awaitable<Jump> => runLoop(items, frame, 0);
+  const run = isCached ? withLoopCache(runWhole) : runWhole;
+  return using(compileValue(node.items, compiler), site, run);
 }
 
 const goesOn = (jump: Jump): boolean => jump !== 'break';

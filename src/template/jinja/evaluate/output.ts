@@ -28,6 +28,17 @@ export class Output {
     this.text += text;
   }
 
+  /** Writes all of another output, whose pieces keep their sites. */
+  append({ text, starts, sites, sources }: Output): void {
+    const offset = this.text.length;
+    checkTextLength(offset + text.length);
+    for (const [piece, source] of sources ?? [])
+      (this.sources ??= new Map()).set(this.starts.length + piece, source);
+    for (const start of starts) this.starts.push(offset + start);
+    for (const site of sites) this.sites.push(site);
+    this.text += text;
+  }
+
   /** Returns the site that wrote the first visible character of `line`. Call it only after the last `write`. */
   siteOf(line: number): Site | undefined {
     const lineStarts = this.findLines();

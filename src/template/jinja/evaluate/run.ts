@@ -30,7 +30,7 @@ export class Run {
   captured?: Output;
   /** The output that a filter such as `load_yaml` is parsing, so that a parse error can name the template's line. */
   filterInput?: Output;
-  private work = 0;
+  work = 0;
 
   constructor(
     readonly shared: SharedEnvironment,
