@@ -6,6 +6,7 @@ import { ConnectionError } from '../transport.js';
 import { Tunnel, type OpenTunnel } from '../tunnel.js';
 import { untilAborted } from '../until-aborted.js';
 import { failureAtStage, NOT_ALLOWED, NotAllowed, seconds, type Stage } from '../failures.js';
+import { skipNeedlessExchanges } from './shortcuts.js';
 
 /** The time allowed for each address of a name. Node's default of 250 ms is too short for a distant host. */
 const ADDRESS_TIMEOUT_MS = 2000;
@@ -66,6 +67,7 @@ export class Ssh2Connection {
       keepaliveInterval: silenceTimeoutMs / PINGS_BEFORE_GIVING_UP,
       keepaliveCountMax: Infinity,
     });
+    skipNeedlessExchanges(this.client);
     this.#awaitBanner();
     return this.whileOpen(ready);
   }

@@ -1,4 +1,4 @@
-import { createPrivateKey } from 'node:crypto';
+import { createPrivateKey, sign, type KeyObject } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import ssh2, { type ParsedKey } from 'ssh2';
 import { MAX_PROMPTS } from '../answers.js';
@@ -31,7 +31,7 @@ export async function readKeyFile(path: string): Promise<KeyFile> {
     };
   }
   const key = parseFile(text);
-  if (key?.isPrivateKey()) return { kind: 'usable', path, key };
+  if (key?.isPrivateKey()) return { kind: 'usable', path, key: decodingOnce(key) };
   if (key)
     return { kind: 'unusable', path, problem: 'is a public key: name the private one', publicHalf: key };
 
@@ -51,6 +51,15 @@ export async function readKeyFile(path: string): Promise<KeyFile> {
     publicHalf,
     unlock: (operator) => (unlocked ??= unlock(path, text, operator)),
   };
+}
+
+/** ssh2 decodes the private key for each signature, which takes several times as long as signing with Ed25519. */
+function decodingOnce(key: ParsedKey): ParsedKey {
+  if (key.type !== 'ssh-ed25519') return key;
+  let decoded: KeyObject | undefined;
+  return Object.assign(key, {
+    sign: (data: Buffer) => sign(null, data, (decoded ??= createPrivateKey(key.getPrivatePEM()))),
+  });
 }
 
 async function unlock(path: string, text: string, operator: OperatorPrompts): Promise<ParsedKey | undefined> {

@@ -148,6 +148,22 @@ describe('passwords', () => {
   });
 });
 
+test("a key file signs at once, an agent's key is offered first, and no further host key is proved", async () => {
+  const key = authorize(makeKey());
+  const logOf = async (more) => {
+    const { port, log } = startSshd(host, ['LogLevel=DEBUG1', 'MaxAuthTries=2']);
+    expect((await attempt({ port, ...more })).code).toBe('ok');
+    return log();
+  };
+  authorize(defaultKey('id_ed25519'));
+  const ofFiles = await logOf({ identityFile: makeKey().path });
+  expect(ofFiles.match(/(?:Failed|Postponed|Accepted) publickey/g)).toEqual(['Failed publickey', 'Accepted publickey']);
+  expect(ofFiles).toContain('server_input_channel_open');
+  expect(ofFiles).not.toContain('hostkeys-prove');
+  await startAgent([key]);
+  expect(await logOf({})).toContain('Postponed publickey');
+});
+
 test('a refusal lists what was tried, in order, and is not repeated', async () => {
   const { port, log } = startSshd(host, ['PasswordAuthentication no', 'LogLevel VERBOSE']);
   const [named, held] = strangers(2);
