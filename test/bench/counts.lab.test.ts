@@ -41,7 +41,7 @@ async function costWhenRight(steps: number, jinja = false) {
 
 test('a host that is right costs the same for 50 steps as for 500, but for their names', async () => {
   const [small, large] = [await costWhenRight(50), await costWhenRight(500)];
-  expect(small.roundTrips).toBeLessThanOrEqual(4);
+  expect(small.roundTrips).toBeLessThanOrEqual(3);
   expect(small.processes).toBeLessThanOrEqual(40);
   expect(small.kilobytes).toBeLessThan(22);
   expect([large.roundTrips, large.processes]).toEqual([small.roundTrips, small.processes]);
@@ -81,7 +81,7 @@ test('a first run costs a bounded amount for each step', async () => {
   makeEmpty(host, work);
   const cost = await costOf(stateFiles(work), 'apply', 'web1');
   requireRight(host, work, ['web1'], 'tssh');
-  expect(cost.roundTrips).toBeLessThanOrEqual(25);
+  expect(cost.roundTrips).toBeLessThanOrEqual(18);
   expect(cost.processes).toBeLessThanOrEqual(290);
   expect(cost.kilobytes).toBeLessThan(200);
 });

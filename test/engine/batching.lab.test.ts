@@ -65,6 +65,13 @@ const commandStep = fc.oneof(
   }),
 );
 
+const guardedStep = fc
+  .tuple(fc.oneof(fileStep, commandStep), place, fc.constantFrom('', '!'))
+  .map(([item, path, not]) => {
+    const [[name, args]] = Object.entries(item);
+    return { [name]: { ...args, unless: `${not} test -e ${path}` } };
+  });
+
 const packageStep = step('pkg.installed', { name: fc.constantFrom('lab-a', 'lab-b', 'lab-c', 'lab-none') });
 const failingStep = fc.constantFrom({ 'test.fail_without_changes': {} }, { 'cmd.run': { name: 'exit 1' } });
 
@@ -108,6 +115,7 @@ test.each([
     24,
     plansOf(weighted([fileStep, 4], [row, 2], [reaction, 4], [dependent, 2], [failingStep, 1])),
   ],
+  ['guards', 6, plansOf(weighted([guardedStep, 5], [fileStep, 1]))],
   [
     'packages',
     4,
@@ -135,8 +143,8 @@ test.each([
     host.sh(START);
     const expected = [await statuses({ batching: false }), host.sh(SNAPSHOT)];
     host.sh(START);
-    // A dry run can't foresee what a command does, a second name through a mount, or a write that fails.
-    if (!/cmd\.|pkg\.|bound|fixed/.test(states))
+    // A dry run can't foresee what a command does or a guard finds, a second name through a mount, or a write that fails.
+    if (!/cmd\.|pkg\.|unless|bound|fixed/.test(states))
       expect(await statuses({ dryRun: true })).toEqual(expected[0]);
     expect([await statuses({}), host.sh(SNAPSHOT)]).toEqual(expected);
   }

@@ -16,9 +16,9 @@ export function keysOf(steps: readonly StepLabel[]): StepKey[] {
   });
 }
 
-/** No control is named here, so one that is added later keeps its step out of batches. */
+/** Only what is allowed is named here, so a control that is added later keeps its step out of batches. */
 export function isBatchable(
-  { guards, ...controls }: Pick<Step, 'guards'>,
+  { guards: { unless, ...guards }, ...controls }: Pick<Step, 'guards'>,
   { require, ...requisites }: Step['requisites'],
 ): boolean {
   const lists = [...Object.values<readonly string[]>({ ...guards }), ...Object.values(requisites)];

@@ -118,7 +118,7 @@ export interface Step extends StepLabel {
   readonly runOnce?: boolean;
   /** The inventory name of the host on which it runs instead. */
   readonly delegate?: string;
-  /** It has no control and no requisite but `require`, so it may share a request or a transaction with its neighbours. */
+  /** It has no control but `unless` and no requisite but `require`, so it may share a request or a transaction with its neighbours. */
   readonly batchable: boolean;
   /** Set on a listener: the step whose `listen` reaction it runs. */
   readonly listenerOf?: StepKey;

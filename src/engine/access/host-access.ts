@@ -69,6 +69,7 @@ export class HostAccess {
     const host = createHost({
       session: this.session,
       ask,
+      isCached: (query) => this.loader.cache.get(query) !== undefined,
       wantsDiff: this.mode.diff,
       secrets: this.mode.secrets,
       showsSecrets: this.mode.showsSecrets,
@@ -80,6 +81,11 @@ export class HostAccess {
     });
     if (!this.environment) return { host, queries };
     return { host: { ...host, inspect: (command) => host.inspect(this.inEnvironment(command)) }, queries };
+  }
+
+  /** Resolves once a query has to go to the host. Other queries of the same tick then share its request. */
+  nextMiss(): Promise<void> {
+    return this.loader.nextMiss();
   }
 
   /** Gives all later commands these variables. Checks that were made without them no longer count. */

@@ -30,6 +30,7 @@ export class ProbeLoader {
   readonly cache: ProbeCache;
   private waiting = new Map<Probe, Map<string, Waiting>>();
   private flushing: Promise<void> | undefined;
+  private onMiss: (() => void) | undefined;
   private epoch = 0;
   /** The time limit for the next request of queries. */
   timeLeft: TimeLeft | undefined;
@@ -47,7 +48,13 @@ export class ProbeLoader {
     const waiting = keys.get(query.key) ?? waitFor(query);
     keys.set(query.key, waiting);
     this.flushing ??= this.flush();
+    this.onMiss?.();
     return waiting.answer as Promise<Answer>;
+  }
+
+  /** Resolves once a query is waiting for the host. It serves one caller at a time. */
+  async nextMiss(): Promise<void> {
+    if (!this.flushing) await new Promise<void>((resolve) => (this.onMiss = resolve));
   }
 
   /** Carries out operations, and in the same request asks again those `queries` that they may have outdated. */

@@ -1,34 +1,58 @@
-import type { Plan, Step } from '../../compile/model/plan.js';
+import type { Plan, Step, StepKey } from '../../compile/model/plan.js';
 import { isFatal } from '../../platform/session/errors.js';
 import { carryOut } from '../step/converge.js';
-import { fromFunction, type StepOutcome } from '../step/outcome.js';
+import { UNLESS_SUCCEEDED } from '../step/guards.js';
+import { fromFunction, stopped, type StepOutcome } from '../step/outcome.js';
 import type { StepContext } from '../step/step-context.js';
 import { FileBatch } from './file-batch.js';
 import type { Prefetcher } from './prefetch.js';
+import { runSharedGuards } from './shared-guards.js';
 
-/** Ctrl-C takes effect only between requests, so a batch of files is at most this many steps. */
+/** Ctrl-C takes effect only between requests, so a batch is at most this many steps. */
 const MOST_FILE_STEPS = 64;
+const MOST_GUARDED_STEPS = 16;
 
 /** One entry for each of a run of consecutive steps: its outcome from a shared change, or undefined if it runs alone. */
 export type Group = readonly (StepOutcome | undefined)[];
 
 export const ONE_STEP: Group = [undefined];
 
-/** Lets neighbouring steps share a change: one request that writes files, or one package transaction. */
+const hasUnless = ({ guards }: Step): boolean => guards.unless.length > 0;
+
+/** Lets neighbouring steps share a request that writes files or runs their guards, or one package transaction. */
 export class Batcher {
   /** The size limit of the next batch. A failure lowers it, because the steps after a failure are sent again. */
   private fileSteps = MOST_FILE_STEPS;
+  /** The step that ended the last batch of guards, because its own let it run. */
+  passedGuard: Step | undefined;
 
-  /** `isReady` says that a step could run now: nothing but its own check decides what it does. */
+  /** `isReady` says that a step could run now, if the steps `assumed` end as ok: only its guard and check decide what it does. */
   constructor(
     private readonly plan: Plan,
     private readonly prefetcher: Prefetcher,
-    private readonly isReady: (step: Step) => boolean,
+    private readonly isReady: (step: Step, assumed?: readonly StepKey[]) => boolean,
   ) {}
 
   /** Makes the change that the step at `first` can share with the steps after it, if there is one. */
-  runFrom(first: number, context: StepContext): Promise<Group> {
-    return this.plan[first]?.definition.join ? this.runJoined(first, context) : this.runFiles(first, context);
+  async runFrom(first: number, context: StepContext): Promise<Group> {
+    const step = this.plan[first];
+    if (!step || (context.access.mode.dryRun && !hasUnless(step))) return ONE_STEP;
+    await this.prefetcher.prefetchFrom(first);
+    if (hasUnless(step)) return this.runGuards(first, context);
+    return step.definition.join ? this.runJoined(first, context) : this.runFiles(first, context);
+  }
+
+  private async runGuards(first: number, { access, stop }: StepContext): Promise<Group> {
+    const steps: Step[] = [];
+    for (const step of this.plan.slice(first, first + MOST_GUARDED_STEPS)) {
+      const earlier = steps.map(({ key }) => key);
+      if (!hasUnless(step) || !this.isReady(step, earlier)) break;
+      steps.push(step);
+    }
+    const stops = steps.length < 2 || stop?.aborted ? [] : await runSharedGuards(steps, access);
+    if (stops.length === 0) return ONE_STEP;
+    this.passedGuard = steps[stops.indexOf(false)];
+    return stops.map((isStopped) => (isStopped ? stopped('ok', UNLESS_SUCCEEDED) : undefined));
   }
 
   private async runFiles(first: number, context: StepContext): Promise<Group> {
@@ -37,7 +61,9 @@ export class Batcher {
     let batch: FileBatch | undefined;
     for (let index = first; index < first + Math.max(2, this.fileSteps); index++) {
       const step = this.plan[index];
-      if (!step?.definition.effects?.startsWith('files') || !this.isReady(step)) break;
+      if (!step?.definition.effects?.startsWith('files') || hasUnless(step) || !this.isReady(step)) break;
+      // A step that is likely to run a command would end the batch, and its check might cost a request.
+      if (batch && this.prefetcher.queriesAfter(this.plan[index - 1] ?? step).length > 0) break;
       await this.prefetcher.prefetchFrom(index);
       const result = await this.prefetcher.check(step, true);
       if (!batch && result.verdict.kind !== 'change') break;
@@ -59,7 +85,7 @@ export class Batcher {
     const step = this.plan[first];
     const neighbours: Step[] = [];
     for (let next = step; next; next = this.plan[first + neighbours.length]) {
-      if (next.definition !== step?.definition || !this.isReady(next)) break;
+      if (next.definition !== step?.definition || hasUnless(next) || !this.isReady(next)) break;
       // A saved plan shows each step's own change, and can't be compared with a joined one.
       if (context.gate?.isOpen?.(next) === false) break;
       neighbours.push(next);

@@ -86,6 +86,10 @@ export class ArmedTimers {
     return timer;
   }
 
+  get anyArmed(): boolean {
+    return this.armed.size > 0;
+  }
+
   /** Takes a timer whose reactions have all run. Listeners run last, so theirs wait for `next` to be `end`. */
   takeDue(results: Results, next: Step | 'end' | undefined): ArmedTimer | undefined {
     if (this.armed.size === 0) return undefined;

@@ -76,7 +76,7 @@ class StepLoop {
     private readonly context: PlanContext,
   ) {
     this.prefetcher = new Prefetcher(plan, context.access);
-    this.batcher = new Batcher(plan, this.prefetcher, (step) => this.isReadyToBatch(step));
+    this.batcher = new Batcher(plan, this.prefetcher, (step, assumed) => this.isReadyToBatch(step, assumed));
     this.uncertainty = context.access.mode.dryRun ? new Uncertainty(this.results) : undefined;
     this.turns = new Turns(context.access);
     this.timers = new ArmedTimers(plan);
@@ -108,14 +108,9 @@ class StepLoop {
   private async nextGroup(index: number): Promise<Group> {
     const { access, recorder, batching = true } = this.context;
     const step = this.plan[index];
-    if (!step || !batching || access.mode.dryRun || this.isHalted() || !this.isReadyToBatch(step))
-      return ONE_STEP;
+    if (!step || !batching || this.isHalted() || !this.isReadyToBatch(step)) return ONE_STEP;
     recorder.start(step);
-    const group = await this.unlessFatal(async () => {
-      await this.prefetcher.prefetchFrom(index);
-      return this.batcher.runFrom(index, this.contextOn(access));
-    });
-    return group ?? ONE_STEP;
+    return (await this.unlessFatal(() => this.batcher.runFrom(index, this.contextOn(access)))) ?? ONE_STEP;
   }
 
   /** Runs a step, unless it has a `shared` outcome from its group, and records the result. */
@@ -204,13 +199,17 @@ class StepLoop {
     return record?.holdBack(step) ?? decide(step, this.results, pending.of(step));
   }
 
-  private isReadyToBatch(step: Step): boolean {
+  private isReadyToBatch(step: Step, assumed: readonly StepKey[] = []): boolean {
     const { pending, record } = this.context;
     return (
       step.batchable &&
+      // A timer may revert between two steps, and change what the second one's guard would find.
+      (step.guards.unless.length === 0 || !this.timers.anyArmed) &&
       !record?.holdBack(step) &&
       !pending.of(step) &&
-      step.requisites.require.every((key) => ['ok', 'changed'].includes(this.results.get(key)?.status ?? ''))
+      step.requisites.require.every(
+        (key) => assumed.includes(key) || ['ok', 'changed'].includes(this.results.get(key)?.status ?? ''),
+      )
     );
   }
 
@@ -221,6 +220,8 @@ class StepLoop {
       stop,
       gate,
       check: (step) => (access === own ? this.prefetcher.check(step) : runCheck(step, 'check', access)),
+      queriesAfter: (step) => (access === own ? this.prefetcher.queriesAfter(step) : []),
+      hasPassedGuard: (step) => this.batcher.passedGuard === step,
       hasChangedRequisite: (step) =>
         anyChanged([...step.requisites.require, ...triggersOf(step)], this.results),
       trackerOf: (step) => this.trackerOf(step),

@@ -54,7 +54,7 @@ async function tryStep(
   const react = async (): Promise<StepOutcome> => (await converge(step, 'react', context, timeLeft)).outcome;
   if (action === 'react') return react();
   try {
-    const reason = await stoppedByGuard(step, access, timeLeft);
+    const reason = context.hasPassedGuard(step) ? undefined : await stoppedByGuard(step, access, timeLeft);
     if (reason !== undefined) return stopped('ok', reason);
   } catch (error) {
     return refusal(explain(step, error), [], access);

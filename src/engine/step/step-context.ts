@@ -21,6 +21,10 @@ export interface StepContext {
   readonly stop: AbortSignal | undefined;
   /** Runs the step's check, or gives its prefetched result. */
   readonly check: (step: Step) => Promise<CheckResult>;
+  /** Queries of the next step, which the request of this step's change can answer too. */
+  readonly queriesAfter: (step: Step) => readonly ProbeQuery[];
+  /** Whether the step's guard has just run with its neighbours', and did not stop it. */
+  readonly hasPassedGuard: (step: Step) => boolean;
   /** Whether a step that it requires or watches has changed something, or in a dry run would. */
   readonly hasChangedRequisite: (step: Step) => boolean;
   readonly trackerOf: (step: Step) => ChangeTracker;
@@ -42,7 +46,7 @@ export interface StepChange {
 /** Carries out changes in one request, in order, and returns the results of each. Every change to a host passes here. */
 export async function sendChanges(
   changes: readonly StepChange[],
-  { access, trackerOf, onOutput, gate }: StepContext,
+  { access, trackerOf, queriesAfter, onOutput, gate }: StepContext,
   limitMs?: number,
 ): Promise<(readonly OperationResult[])[]> {
   if (gate) await gate.pass(changes, access);
@@ -67,11 +71,13 @@ export async function sendChanges(
     for (const step of steps) trackerOf(step).record(change, results);
   };
 
+  // Another step's reads must not use up this one's time.
+  const last = limitMs === undefined ? changes.at(-1)?.steps.at(-1) : undefined;
   const { roundTrips } = session;
   try {
     const results = await access.act(
       changes.flatMap(({ change }) => change.operations),
-      changes.flatMap(({ queries }) => queries),
+      [...changes.flatMap(({ queries }) => queries), ...(last ? queriesAfter(last) : [])],
       { contexts, limitMs, onOutput, outputBytesAtOnce: OUTPUT_BYTES_AT_ONCE },
     );
     // A host that lost its journal gives one result for the whole request, and any change may have begun.

@@ -37,6 +37,9 @@ export interface FileTimes {
 
 export const formatMode = (mode: number): string => mode.toString(8).padStart(4, '0');
 
+/** How much of a file the `head` probe reads. Most configuration files are smaller. */
+export const HEAD_BYTES = 32 * 1024;
+
 export type Newline = '\n' | '\r\n';
 
 /** How many bytes of a large file one query reads. */

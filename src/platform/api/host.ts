@@ -2,16 +2,23 @@ import type { PlatformPath } from 'node:path';
 import { LIMITS } from '../../input/limits.js';
 import type { Masker } from '../../secrets/masker.js';
 import type { AccountManager, Group, User } from './accounts.js';
-import type { Content } from './content.js';
+import { sha256Of, type Content } from './content.js';
 import type { Facts } from './facts.js';
-import { PIECE_BYTES, type FileEntry, type FileTimes, type Located, type Newline } from './files.js';
+import {
+  HEAD_BYTES,
+  PIECE_BYTES,
+  type FileEntry,
+  type FileTimes,
+  type Located,
+  type Newline,
+} from './files.js';
 import { entriesBelow } from './listing.js';
 import { locate } from './locate.js';
 import { trace } from '../../transport/trace.js';
 import { commandText, type Command, type CommandOutput, type RunCommand } from './operation.js';
 import type { PackageManager } from './packages.js';
 import type { Identity, HostInfo } from './platform.js';
-import { HostError, type Ask } from './probe.js';
+import { HostError, type Ask, type ProbeQuery } from './probe.js';
 import type { Registry } from './registry.js';
 import type { ServiceManager } from './services.js';
 
@@ -91,6 +98,8 @@ export interface Host {
 export interface HostSources {
   readonly session: HostInfo;
   readonly ask: Ask;
+  /** Whether `ask` would answer without a request. */
+  readonly isCached?: (query: ProbeQuery) => boolean;
   readonly wantsDiff: boolean;
   readonly secrets?: Masker;
   readonly showsSecrets?: boolean;
@@ -107,6 +116,7 @@ export interface HostSources {
 export function createHost({
   session,
   ask,
+  isCached = () => false,
   wantsDiff,
   secrets,
   showsSecrets = false,
@@ -126,6 +136,13 @@ export function createHost({
       `${path} is a symlink that belongs to uid ${link.uid}, and root does not follow another user's link. ` +
         `Name the real path, or give the link to root (chown -h).`,
     );
+  }
+
+  /** Asks for the start of a file, if that costs no request besides the one for its hash. */
+  async function headOf(path: string): Promise<Uint8Array | null> {
+    const key = paths.normalize(path);
+    const query = { probe: files.head, key, weight: HEAD_BYTES };
+    return isCached(query) || !isCached({ probe: files.hash, key }) ? ask(query).catch(() => null) : null;
   }
 
   const host: Host = {
@@ -164,11 +181,12 @@ export function createHost({
       return { sha256, ...located };
     },
     async read(path) {
-      const found = await host.hash(path);
+      const [found, head] = await Promise.all([host.hash(path), headOf(path)]);
       if (!found.entry) return null;
       if (found.sha256 === null) throw new HostError(`${path} is not a regular file.`);
       const { size } = found.entry;
       if (size > LIMITS.hostFileBytes) throw tooLarge(path);
+      if (head && sha256Of(head) === found.sha256) return head;
       const held = known(found.sha256);
       const bytes = await (held && held.hostPath === undefined
         ? held.bytes()

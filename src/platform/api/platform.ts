@@ -26,6 +26,8 @@ export interface Platform {
     /** The SHA-256, or null unless the path is a readable regular file. */
     readonly hash: Probe<string | null>;
     readonly bytes: Probe<Uint8Array | null>;
+    /** The first `HEAD_BYTES`, which are few enough to ask for before the file's size is known. */
+    readonly head: Probe<Uint8Array | null>;
     /**
      * The relative names of everything below a directory, crossing no symlink and staying on its device. Null
      * if the list is incomplete.

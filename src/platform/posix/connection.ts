@@ -67,7 +67,6 @@ export class PosixConnection implements Connection {
       load: this.load,
       request,
     });
-    this.heartbeat();
   }
 
   get roundTrips(): number {

@@ -83,7 +83,7 @@ export async function performHandshake(
 function registerScript(job: NonNullable<SessionOptions['job']>, role: ConnectionRole): string {
   const register = `tssh_register ${Math.ceil(controllerTimeoutMs(job) / 1000)} 2>&1`;
   const enter = role === 'resume' ? `tssh_take_over\n${register} && tssh_print_progress` : register;
-  return `if ${enter}; then\ntssh_mark 0\n${tryLockScript(job, role)}\nelse tssh_mark 1; fi`;
+  return `if ${enter}; then\ntssh_mark 0\n${tryLockScript(job, role)}\ntssh_heartbeat 0\nelse tssh_mark 1; fi`;
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Platform } from '../api/platform.js';
 import { HostError } from '../api/probe.js';
 import { bearsOnAccounts, group, user } from './accounts/account-probes.js';
 import { accountManager } from './accounts/index.js';
-import { below, bytes, entry, hash, mounts, piece } from './files/file-probes.js';
+import { below, bytes, entry, hash, head, mounts, piece } from './files/file-probes.js';
 import { inspect, program } from './commands/inspection.js';
 import { packageManager } from './packages/index.js';
 import { query } from './commands/query.js';
@@ -17,7 +17,7 @@ export const posix: Platform = {
   paths,
   foldPath: (path) => path,
   newline: '\n',
-  files: { entry, hash, bytes, below, mounts },
+  files: { entry, hash, bytes, head, below, mounts },
   piece,
   accounts: { user, group },
   bearsOnAccounts,

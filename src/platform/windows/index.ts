@@ -2,7 +2,7 @@ import { win32 as paths } from 'node:path';
 import { describerWith } from '../shell/describe.js';
 import type { Platform } from '../api/platform.js';
 import { HostError, type Probe } from '../api/probe.js';
-import { below, bytes, entry, foldPath, hash, mounts, piece } from './files/file-probes.js';
+import { below, bytes, entry, foldPath, hash, head, mounts, piece } from './files/file-probes.js';
 import { inspect, program, query } from './commands/inspection.js';
 import { routine } from './commands/launch.js';
 import { quoteArgument } from './quote.js';
@@ -21,7 +21,7 @@ export const windowsIn = (systemRoot: string): Platform => ({
   paths,
   foldPath,
   newline: '\r\n',
-  files: { entry, hash, bytes, below, mounts },
+  files: { entry, hash, bytes, head, below, mounts },
   piece,
   accounts: { user: account, group: account },
   bearsOnAccounts: () => false,

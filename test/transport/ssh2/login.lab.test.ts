@@ -157,7 +157,10 @@ test("a key file signs at once, an agent's key is offered first, and no further 
   };
   authorize(defaultKey('id_ed25519'));
   const ofFiles = await logOf({ identityFile: makeKey().path });
-  expect(ofFiles.match(/(?:Failed|Postponed|Accepted) publickey/g)).toEqual(['Failed publickey', 'Accepted publickey']);
+  expect(ofFiles.match(/(?:Failed|Postponed|Accepted) publickey/g)).toEqual([
+    'Failed publickey',
+    'Accepted publickey',
+  ]);
   expect(ofFiles).toContain('server_input_channel_open');
   expect(ofFiles).not.toContain('hostkeys-prove');
   await startAgent([key]);

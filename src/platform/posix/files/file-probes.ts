@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../../../input/limits.js';
 import { ancestorsOf } from '../../api/ancestors.js';
-import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
+import { HEAD_BYTES, PIECE_BYTES, type FileEntry } from '../../api/files.js';
 import { HostError, type Probe } from '../../api/probe.js';
 import { readRawMode } from '../../shell/raw-mode.js';
 import { quote } from '../quote.js';
@@ -88,6 +88,11 @@ export const bytes: Probe<Uint8Array | null> = {
   script: (paths) => callWith(`tssh_bytes ${LIMITS.hostFileBytes + 1}`, paths),
   parse: ({ fields }, paths) =>
     paths.map((_, index) => (fields[2 * index + 1]?.toString() === '0' ? (fields[2 * index] ?? null) : null)),
+};
+
+export const head: typeof bytes = {
+  ...bytes,
+  script: (paths) => callWith(`tssh_bytes ${HEAD_BYTES}`, paths),
 };
 
 export const below: Probe<readonly string[] | null> = {

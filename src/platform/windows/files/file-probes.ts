@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
 import { LIMITS } from '../../../input/limits.js';
-import { PIECE_BYTES, type FileEntry } from '../../api/files.js';
+import { HEAD_BYTES, PIECE_BYTES, type FileEntry } from '../../api/files.js';
 import type { Probe } from '../../api/probe.js';
 import { call, callWith } from '../calls.js';
 import { eachKey, probeOf } from '../probing.js';
@@ -33,11 +33,16 @@ export const hash = probeOf(
   (field) => field.toString() || null,
 );
 
-export const bytes = probeOf(
-  eachKey((path) => call('Send-Bytes', path, 0, LIMITS.hostFileBytes + 1)),
-  (isFile, content): Uint8Array | null => (isFile.length > 0 ? content : null),
-  2,
-);
+const bytesUpTo = (most: number): Probe<Uint8Array | null> =>
+  probeOf(
+    eachKey((path) => call('Send-Bytes', path, 0, most)),
+    (isFile, content) => (isFile.length > 0 ? content : null),
+    2,
+  );
+
+export const bytes = bytesUpTo(LIMITS.hostFileBytes + 1);
+
+export const head = bytesUpTo(HEAD_BYTES);
 
 export const piece = probeOf(
   eachKey((key) => call('Send-Bytes', key.replace(/^\d+ /, ''), parseInt(key) * PIECE_BYTES, PIECE_BYTES)),

@@ -26,7 +26,12 @@ export interface EditOptions extends DesiredFile {
  */
 export async function editFile(host: Host, options: EditOptions, edit: Edit): Promise<Verdict> {
   const { name, ifMissing = 'fail', newline = host.newline } = options;
-  const [found, attributes] = await Promise.all([host.hash(name), resolveAttributes(host, options)]);
+  const [found, attributes, early] = await Promise.all([
+    host.hash(name),
+    resolveAttributes(host, options),
+    // Reading now saves a round trip. If it fails, the checks below may have a better message.
+    host.read(name).catch(() => null),
+  ]);
   refuseOtherType(found);
   if (!found.entry && ifMissing === 'ignore') return right('the file does not exist');
   if (!found.entry && ifMissing === 'fail')
@@ -36,7 +41,7 @@ export async function editFile(host: Host, options: EditOptions, edit: Edit): Pr
     editBytes(bytes, edit, newline).catch((error: unknown) => {
       throw error instanceof HostError ? new HostError(`Cannot edit ${name}: ${error.message}`) : error;
     });
-  const before = await host.read(name);
+  const before = early ?? (await host.read(name));
   const after = await apply(before ?? Buffer.of());
   if ('kind' in after || Buffer.compare(after, before ?? Buffer.of()) === 0) {
     return keepContent(

@@ -1,5 +1,5 @@
 import type { User } from '../../../platform/api/accounts.js';
-import type { Host } from '../../../platform/api/host.js';
+import { locateIfAllowed, type Host } from '../../../platform/api/host.js';
 import type { Operation } from '../../../platform/api/operation.js';
 import { HostError } from '../../../platform/api/probe.js';
 import { parentOperations } from '../../files/write/parents.js';
@@ -28,10 +28,16 @@ async function primaryGid(args: UserArguments, host: Host): Promise<number | und
   return gid !== undefined || (!user && args.usergroup !== false) ? group?.gid : undefined;
 }
 
+/** Asks about the likely home along with the user, which saves a round trip once the user's row names it. */
+async function prefetchHome({ name, home, system, createhome }: UserArguments, host: Host): Promise<void> {
+  const likely = home ?? (system ? undefined : `/home/${name}`);
+  if (createhome && likely?.startsWith('/')) await locateIfAllowed(host, likely, false);
+}
+
 /** How the user's row of /etc/passwd differs, and whether its home is missing. */
 export async function entryDifferences(args: UserArguments, host: Host): Promise<Difference[]> {
   const { name, uid, home, shell } = args;
-  const [user, gid] = await Promise.all([host.user(name), primaryGid(args, host)]);
+  const [user, gid] = await Promise.all([host.user(name), primaryGid(args, host), prefetchHome(args, host)]);
   const wanted = { uid, gid, home, shell, fullName: commentField(args, user?.fullName) };
   const stale = FIELDS.filter((field) => wanted[field] !== undefined && wanted[field] !== user?.[field]);
   const changes = Object.fromEntries(
