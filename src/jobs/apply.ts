@@ -13,7 +13,7 @@ export interface ApplyOptions extends EngineOptions, RecordOptions {
 
 /**
  * Brings hosts to their state, and records the job in the project's history. Mistakes that can be found without
- * the hosts' facts reject with an InputError before any host is contacted.
+ * the hosts' facts reject with an InputError before any login.
  */
 export function apply(project: Project, options: ApplyOptions): Promise<Report> {
   const { among, retryFailed } = options;

@@ -85,7 +85,7 @@ test.each([
   expect([code, takeLines(host, 'log')]).toEqual([0, steps]);
 });
 
-test('an unknown step id exits 2, without connecting unless facts may decide', async () => {
+test('an unknown step id exits 2, without a login unless facts may decide', async () => {
   const certain = await fleetOn(host, FIVE, STEPS, FIVE).run('apply * --only a,secnod');
   expect([certain.code, certain.stdout]).toEqual([2, '']);
   expect(certain.stderr).toContain('no selected host has a step with this id. Did you mean "second"?');

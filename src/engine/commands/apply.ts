@@ -1,10 +1,10 @@
 import type { Plan, Wait } from '../../compile/model/plan.js';
 import { describeProblem, type Problem } from '../../input/problem.js';
-import { prepareLogins } from '../fleet/connector.js';
+import { createConnector, prepareLogins, type Connector } from '../fleet/connector.js';
 import { Coordinator } from '../cross-host/coordinator.js';
 import { outlineSource } from '../cross-host/outlines.js';
 import { inScheduledOrder, makeSchedule } from '../cross-host/schedule.js';
-import { paceFor } from '../fleet/pace.js';
+import { paceFor, startTogether } from '../fleet/pace.js';
 import { Secrets } from '../../secrets/index.js';
 import { UNKNOWN_TEXT } from '../../template/unknown.js';
 import { candidatesOf, hostsOf } from '../fleet/targets.js';
@@ -43,10 +43,25 @@ export interface ApplyOptions extends JobOptions, HostRunOptions, StepChoice {
 }
 
 /**
- * Brings hosts to their state. Before it connects, it rejects with an InputError for every mistake that does not depend
+ * Brings hosts to their state. Before any login, it rejects with an InputError for every mistake that does not depend
  * on facts. Only tests turn `batching` off.
  */
 export async function apply(project: Project, options: ApplyOptions, batching = true): Promise<Report> {
+  const connector = createConnector();
+  try {
+    return await checkAndRun(project, options, batching, connector);
+  } catch (error) {
+    await connector.close();
+    throw error;
+  }
+}
+
+async function checkAndRun(
+  project: Project,
+  options: ApplyOptions,
+  batching: boolean,
+  connector: Connector,
+): Promise<Report> {
   const { targets, only = [], skip = [], prune = false, among, review } = options;
   const hosts = (await hostsOf(project, options)).filter(({ name }) => among?.has(name) ?? true);
   if (prune) (await import('../prune/record.js')).requireProjects(hosts, '--prune');
@@ -54,6 +69,7 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
   if (review) await review.begin(hosts);
   const otherHosts = otherHostsOf(project, options);
   const compiler = compilerFor(project, options.states, { ...otherHosts, notesInputs: !!review });
+  if (startTogether(hosts.length, options)) await connector.connectEarly(hosts);
   const mayWait = await withMaskedErrors(project.secrets, () => precheck(compiler, hosts));
   const filter =
     only.length + skip.length > 0
@@ -97,6 +113,7 @@ export async function apply(project: Project, options: ApplyOptions, batching = 
       context,
     );
     return {
+      connector,
       otherHosts,
       sessionFor: (host) => sessionForRun(host, context),
       async work(host, session, visit) {

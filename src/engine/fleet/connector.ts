@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { routeOf, type InventoryHost } from '../../inventory/index.js';
 import { openAnySession } from '../../platform/open-session.js';
 import type { NewLogin } from '../../platform/session/request.js';
@@ -13,12 +14,20 @@ import type { HostOutcome } from '../events/events.js';
 /** The SSH configuration of this many hosts is read in advance. About that many start at once. */
 const ROUTED_AHEAD = 50;
 
+/** A slow `ssh -G` or agent delays the check of the states by no more than this. */
+const EARLY_WAIT_MS = 20;
+
 /** Opens the sessions of one run. They share its transports and its connections to jump hosts. */
 export interface Connector {
+  /**
+   * Opens these hosts' TCP connections, and logs in to none. The network and the servers then work while the
+   * controller is busy. `open` reports what goes wrong.
+   */
+  connectEarly(hosts: readonly InventoryHost[]): Promise<void>;
   open(host: InventoryHost, options: Omit<SessionOptions, 'name'>): Promise<Session>;
   /** Says why a host was given another transport than the usual one, if it was. */
   remarkOn(host: InventoryHost): Pick<HostOutcome, 'transport'>;
-  /** Ends the connections to jump hosts. */
+  /** Ends the connections to jump hosts, and the early ones that no login took. */
   close(): Promise<void>;
 }
 
@@ -55,6 +64,17 @@ export function createConnector(): Connector {
   }
 
   return {
+    async connectEarly(hosts) {
+      const viaSsh2 = hosts.filter(({ login }) => (login.transport ?? 'ssh2') === 'ssh2');
+      if (viaSsh2.length === 0) return;
+      const connecting = Promise.allSettled(
+        viaSsh2.map(async (host) => transport.connectEarly((await routeOf(host)).login)),
+      );
+      // Let `ssh -G` start, and use the time that it takes.
+      await nextTurn();
+      await transport.loadSsh2();
+      await Promise.race([connecting, sleep(EARLY_WAIT_MS)]);
+    },
     async open(host, options) {
       const { name, sudo, sudoUser } = host;
       const login = await untilAborted(loginTo(host), options.stopOpening ?? new AbortController().signal);

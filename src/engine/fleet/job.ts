@@ -13,7 +13,7 @@ export interface JobOptions extends FleetOptions {
   readonly onEvent?: Emit;
 }
 
-export interface JobWork extends Pick<Visit, 'otherHosts' | 'sessionFor' | 'work' | 'ended'> {
+export interface JobWork extends Pick<Visit, 'connector' | 'otherHosts' | 'sessionFor' | 'work' | 'ended'> {
   /** Called once for each host when it is done, including a host that never started. */
   hostEnded?(host: InventoryHost, outcome: HostOutcome): void;
   batchStarted?(names: readonly string[]): void;

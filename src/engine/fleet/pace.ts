@@ -43,6 +43,13 @@ export function paceFor(hosts: number, options: PaceOptions): Pace {
   };
 }
 
+/** Whether this many hosts all start at once, in whatever order the schedule puts them. */
+export const startTogether = (
+  hosts: number,
+  { parallel = DEFAULT_PARALLEL, batch, splayMs }: PaceOptions,
+): boolean =>
+  batch === undefined && !splayMs && hosts <= Math.min(parallel, DEFAULT_PARALLEL, mostHostsAtOnce());
+
 /** The sizes that `--batch` gives, as numbers of hosts. The last one repeats. */
 export const writtenBatchSizes = (text: string, hosts: number): number[] =>
   text.split(',').map((part) => {

@@ -5,7 +5,7 @@ import type { Session, SessionOptions } from '../../platform/session/session.js'
 import { HostError } from '../../platform/api/probe.js';
 import { InputError } from '../../input/problem.js';
 import { ConnectionError } from '../../transport/transport.js';
-import { createConnector, prepareLogins } from './connector.js';
+import { createConnector, prepareLogins, type Connector } from './connector.js';
 import type { Failure, HostOutcome } from '../events/events.js';
 import { Abandoned, abandonedWith } from '../../platform/session/errors.js';
 import type { OtherHosts } from './other-hosts.js';
@@ -36,6 +36,8 @@ export interface HostVisit {
 
 /** What a command does with each host. */
 export interface Visit {
+  /** Takes the place of a new connector, and is closed after the last host. */
+  readonly connector?: Connector;
   /** Learns the facts of the sessions that are opened, and is closed after the last host. */
   readonly otherHosts?: OtherHosts;
   /** The options of the host's session. Without them, the session only reads. */
@@ -60,7 +62,7 @@ export async function visitHosts(
   visit: Visit,
 ): Promise<void> {
   prepareLogins(hosts);
-  const connector = createConnector();
+  const connector = visit.connector ?? createConnector();
   const abandon = abandonedWith(options.abandon);
   // The first Ctrl-C gives up a login at once, since nothing runs on that host yet.
   const stopOpening = abandonedWith(options.abandon, options.stop);

@@ -26,15 +26,18 @@ export class Ssh2Connection {
     readonly endpoint: Endpoint,
     openTunnel?: OpenTunnel,
     family?: 4 | 6,
+    early?: Socket,
   ) {
     this.#socket = openTunnel
       ? new Tunnel(openTunnel(endpoint))
-      : connect({
+      : (early ??
+        connect({
           ...endpoint,
           family,
           noDelay: true,
           autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
-        });
+        }));
+    if (!this.#socket.connecting) this.#stage = 'banner';
     this.closed = new Promise((resolve) => this.#socket.once('close', () => resolve()));
     this.#socket.once('connect', () => (this.#stage = 'banner'));
     this.client

@@ -1,5 +1,6 @@
 import type { ClientErrorExtensions } from 'ssh2';
 import { promptsFor } from '../answers.js';
+import type { EarlySockets } from '../early-sockets.js';
 import { endpointOf } from '../endpoint.js';
 import { peerText, timedOut } from '../failures.js';
 import { retryIfDropped, type Handshake } from '../handshake-queue.js';
@@ -22,6 +23,7 @@ interface Destination {
   readonly hostKeys: HostKeyPolicy;
   /** Absent for a host that is reached directly. */
   readonly openTunnel?: OpenTunnel;
+  readonly earlySockets?: EarlySockets;
 }
 
 export interface LoggedIn {
@@ -73,7 +75,7 @@ export async function performHandshake(
 }
 
 async function attempt(
-  { login, credentials, hostKeys, openTunnel }: Destination,
+  { login, credentials, hostKeys, openTunnel, earlySockets }: Destination,
   keyTypes: readonly string[],
   deadline: Deadline,
   signal: AbortSignal,
@@ -81,7 +83,12 @@ async function attempt(
   signal.throwIfAborted();
   const username = userOf(login);
   const algorithms = algorithmsPreferring(keyTypes, login.ssh?.algorithms);
-  const connection = new Ssh2Connection(endpointOf(login), openTunnel, login.ssh?.family);
+  const connection = new Ssh2Connection(
+    endpointOf(login),
+    openTunnel,
+    login.ssh?.family,
+    earlySockets?.take(login),
+  );
   const cancelDeadline = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
   const authentication = authenticate(connection, login, credentials, deadline);
   const hostKey = checkHostKey(login.name, connection, hostKeys, keyTypes);

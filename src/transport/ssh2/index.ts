@@ -1,4 +1,5 @@
 import { JumpHosts } from '../jump-hosts.js';
+import type { EarlySockets } from '../early-sockets.js';
 import { endpointOf } from '../endpoint.js';
 import { createHandshakeScheduler } from '../handshake-queue.js';
 import { createKnownHosts, type KnownHosts } from '../known-hosts/index.js';
@@ -14,6 +15,7 @@ import { performHandshake, type LoggedIn } from './handshake.js';
 
 interface Ssh2Options {
   readonly knownHosts?: KnownHosts;
+  readonly earlySockets?: EarlySockets;
   /** Gives a way through a jump host that needs the openssh transport, and undefined for any other. */
   readonly tunnelThrough?: (jumpHost: Login) => Promise<OpenTunnel | undefined>;
 }
@@ -24,6 +26,7 @@ interface Ssh2Options {
  */
 export function createSsh2Transport({
   knownHosts = createKnownHosts(),
+  earlySockets,
   tunnelThrough,
 }: Ssh2Options = {}): Transport {
   const credentialsFor = createKeyring();
@@ -61,7 +64,7 @@ export function createSsh2Transport({
     );
     return schedule(
       login,
-      () => performHandshake({ login, credentials, hostKeys, openTunnel }, signal),
+      () => performHandshake({ login, credentials, hostKeys, openTunnel, earlySockets }, signal),
       signal,
     );
   }
