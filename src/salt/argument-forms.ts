@@ -25,7 +25,7 @@ export const isHousekeeping = (call: string): boolean =>
 const KEY_WITH_TYPE = /^\s*((?:ssh|ecdsa|sk)-[\w@.-]+)\s+(\S+)/;
 
 /** A secret has no such text, since reading it would fetch it. */
-const writtenText = (node: Node | undefined): string | undefined =>
+export const writtenText = (node: Node | undefined): string | undefined =>
   node?.kind === 'scalar' && node.scalar instanceof SaltScalar ? node.scalar.text : undefined;
 
 /** Changes the values in `args` that Salt is lenient about to the form that the function takes. */

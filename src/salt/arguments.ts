@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { UnsupportedFeature } from '../input/unsupported-feature.js';
 import type { Entry, Node } from '../input/node.js';
 import { BinaryScalar } from '../input/value.js';
@@ -5,6 +6,7 @@ import type { Origin, Problem } from '../input/problem.js';
 import type { StateDefinition } from '../resources/api/state.js';
 import { isHousekeeping, normalizeValues, ownNameOf } from './argument-forms.js';
 import { guardAsCommands } from './guards.js';
+import { acceptSubnets } from './hosts-subnets.js';
 import { unsupportedArgumentsOf } from './parameters.js';
 
 export interface WrittenStep {
@@ -17,11 +19,13 @@ export interface WrittenStep {
 export interface AdaptedArguments<Argument> {
   /** The arguments to pass on to the state function and the engine. */
   readonly args: ReadonlyMap<string, Argument>;
-  /** The arguments that were dropped, because they would not change the result under Salt either. */
+  /** The arguments that would not change the result under Salt either. Most of them were dropped. */
   readonly ignored: (Problem & { readonly key: string })[];
   readonly lacking: (Problem & { readonly unsupported: UnsupportedFeature })[];
   /** The result depends on the step's name, so it cannot be reused for a step with another. */
   readonly dependsOnName?: boolean;
+  /** Schemas that replace the function's own for these arguments, whose values only Salt's files may have. */
+  readonly widened?: Readonly<Record<string, z.ZodType>>;
   /** The whole step is unsupported, so `args` is empty and must not be validated. */
   readonly isUnsupported?: boolean;
 }
@@ -100,10 +104,11 @@ function unsupportedCall(
  * ignored or reported as unsupported, depending on what Salt does with it.
  */
 export function adaptArguments<Argument extends Entry>(
-  { function: called, name: subject, at: stepAt, definition }: WrittenStep,
+  step: WrittenStep,
   written: ReadonlyMap<string, Argument>,
   isTaken: (key: string) => boolean,
 ): AdaptedArguments<Argument> {
+  const { function: called, name: subject, at: stepAt, definition } = step;
   const dependsOnName = definition?.makesCalls;
   const args = new Map<string, Argument>();
   const adapted: AdaptedArguments<Argument> = { args, ignored: [], lacking: [], dependsOnName };
@@ -174,7 +179,7 @@ export function adaptArguments<Argument extends Entry>(
   }
   normalizeValues(called, args);
   if (dependsOnName) dropHousekeeping({ subject, at: stepAt }, written, args, adapted.ignored);
-  return adapted;
+  return called.startsWith('host.') ? acceptSubnets(step, adapted) : adapted;
 }
 
 /** A `module.run` that only concerns Salt calls `test.true` instead, so that requisites still find the step. */

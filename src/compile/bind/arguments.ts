@@ -19,9 +19,10 @@ export const SOME_NAME = '/unknown';
 
 /** Validates a step's arguments and controls. Of the host, it reads only the platform, so the result can be cached. */
 export function validateStep(raw: RawStep, context: CompileContext): ValidatedStep {
-  const { args, dependsOnName = false, isUnsupported } = adaptArguments(raw, context);
+  const { args, dependsOnName = false, isUnsupported, widened } = adaptArguments(raw, context);
   const adapted = args === raw.args ? raw : { ...raw, args };
-  const { definition, name } = raw;
+  const { name, definition: own } = raw;
+  const definition = own && widened ? { ...own, schema: own.schema.extend(widened) } : own;
   const { bound, partial } = definition && !isUnsupported ? bindArguments(adapted, definition, context) : {};
   const controls = readControls(adapted, context);
   return {

@@ -23,7 +23,12 @@ const HOSTS_FILE: Thing = { ...editedPath('/etc/hosts'), paths: (host) => [host.
 
 const entryKey = (host: string, ip: string): string => `${canonical(ip)} ${host.toLowerCase()}`;
 const entry = (host: string, ip: string): Thing =>
-  presentThing('hosts entry', entryKey(host, ip), { function: 'host.absent', args: { name: host, ip } });
+  presentThing(
+    'hosts entry',
+    entryKey(host, ip),
+    // An .sls file may give a subnet, which a removal would refuse.
+    isIP(ip) ? { function: 'host.absent', args: { name: host, ip } } : undefined,
+  );
 const hostName = (host: string, wants: Thing['wants']): Thing => ({
   kind: 'host name',
   key: host.toLowerCase(),
