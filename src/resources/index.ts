@@ -32,6 +32,7 @@ import * as pip from './modules/pip/index.js';
 import * as pkg from './modules/pkg/index.js';
 import * as pkgrepo from './modules/pkgrepo/index.js';
 import * as postgres from './modules/postgres/index.js';
+import * as rabbitmq from './modules/rabbitmq/index.js';
 import * as reg from './modules/reg/index.js';
 import * as selinux from './modules/selinux/index.js';
 import * as service from './modules/service/index.js';
@@ -93,6 +94,9 @@ export const builtinStates = new LazyRegistry({
   postgres_privileges: () => postgres.states,
   postgres_schema: () => postgres.states,
   postgres_user: () => postgres.states,
+  rabbitmq_plugin: () => rabbitmq.states,
+  rabbitmq_user: () => rabbitmq.states,
+  rabbitmq_vhost: () => rabbitmq.states,
   reg: () => reg.states,
   selinux: () => selinux.states,
   service: () => service.states,

@@ -14,6 +14,8 @@ const COMPLETE = `acl.absent acl.list_absent acl.list_present acl.present apache
   postgres_cluster.absent postgres_cluster.present postgres_database.absent postgres_extension.absent
   postgres_group.absent postgres_group.present postgres_privileges.absent postgres_privileges.present
   postgres_schema.absent postgres_schema.present postgres_user.absent postgres_user.present
+  rabbitmq_plugin.disabled rabbitmq_plugin.enabled rabbitmq_user.absent rabbitmq_user.present
+  rabbitmq_vhost.absent rabbitmq_vhost.present
   service.disabled service.enabled service.masked service.unmasked ssh_known_hosts.absent
   ssh_known_hosts.present sysctl.present test.check_pillar test.configurable_test_state test.fail_with_changes
   test.fail_without_changes test.nop test.show_notification test.succeed_with_changes

@@ -22,7 +22,8 @@ test.each([`${SUBNET}\n192.0.2.9`, `${SUBNET}\n`, `192.0.2.9 bank ${SUBNET}`, `$
   '%j is still refused',
   async (text) => {
     const listed = `db: { host.present: [ip: ${JSON.stringify([SUBNET, text])}] }`;
-    for (const states of [only(text), listed]) expect(await refusalOf(states)).toContain('must be an IP address');
+    for (const states of [only(text), listed])
+      expect(await refusalOf(states)).toContain('must be an IP address');
   },
 );
 

@@ -16,6 +16,7 @@ export interface Case {
     | 'managers'
     | 'containers'
     | 'databases'
+    | 'rabbitmq'
     | 'tools'
     | 'certificates'
     | `firewalls${'' | '-off' | '-zones'}`;
@@ -80,6 +81,11 @@ const mysql = (args: Case['args'], sql?: string): Case => ({
   on: 'databases',
   before: sql && `mariadb -e '${sql}'`,
   args,
+});
+const rabbitmq = (name: string, before?: string, args = {}): Case => ({
+  on: 'rabbitmq',
+  before: before && `${before} ${name} </dev/null`,
+  args: { name, ...args },
 });
 const GRANT = { user: 'granted', database: 'some_database.*' };
 const LANGUAGE = { object_type: 'language', object_name: 'plpgsql', privileges: ['USAGE'] };
@@ -310,6 +316,12 @@ export const cases: Record<string, Case> = {
     { grant: 'drop', ...GRANT },
     'GRANT DROP ON some_database.* TO granted@localhost',
   ),
+  'rabbitmq_plugin.enabled': rabbitmq('rabbitmq_shovel'),
+  'rabbitmq_plugin.disabled': rabbitmq('rabbitmq_federation', 'rabbitmq-plugins enable'),
+  'rabbitmq_user.present': rabbitmq('new_user', undefined, { password: 'a password' }),
+  'rabbitmq_user.absent': rabbitmq('guest'),
+  'rabbitmq_vhost.present': rabbitmq('new_vhost'),
+  'rabbitmq_vhost.absent': rabbitmq('old_vhost', 'rabbitmqctl add_vhost'),
   'virtualenv.managed': { on: 'databases', args: { name: '/srv/new-env' } },
   'virtualenv.absent': {
     on: 'databases',

@@ -9,12 +9,15 @@ import { builtinStates } from '../../../src/resources/index.js';
 import { addDebs, startHost } from '../../lab/index.js';
 import { makeFolder, makeProject } from '../../support/index.js';
 import { LIST } from '../container/engines.js';
-import { DUMP, START_MARIADB, START_POSTGRES } from '../database/servers.js';
+import { DUMP, START_MARIADB, START_POSTGRES, START_RABBITMQ, WITH_RABBITMQ } from '../database/servers.js';
 import { listenInLab } from '../http/listen.js';
 import { addLanguagePackages } from '../languages/packages.js';
 import { installDaemon } from '../service/daemons.js';
-import { cases, PACKAGES, WINDOWS_ONLY } from './cases.js';
+import { cases as allCases, PACKAGES, WINDOWS_ONLY } from './cases.js';
 
+const cases = Object.fromEntries(
+  Object.entries(allCases).filter(([, { on }]) => on !== 'rabbitmq' || WITH_RABBITMQ),
+);
 const server = createServer((_, response) => response.end('fine'));
 const kindOf = (name: string) => cases[name].on ?? 'sysvinit';
 /** These run commands whose results they cannot name. */
@@ -46,14 +49,16 @@ function recording(definition) {
 }
 
 /** The files, mounts and services of a host, without the folders that a login or a read writes to. */
-const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -path /var/cache/apt -o -path /var/lib/postgresql -o -path /var/lib/mysql -o -path /var/lib/containers -o -path /run -o -path /tmp \\) -prune \\
+const SNAPSHOT = `find / -xdev \\( -path /var/log -o -path /var/lib/tssh -o -path /var/cache/apt -o -path /var/lib/postgresql -o -path /var/lib/mysql -o -path /var/lib/rabbitmq -o -path /var/lib/containers -o -path /run -o -path /tmp \\) -prune \\
     -o -type d -printf '%p %m %u\\n' -o -printf '%p %C@\\n'
   findmnt -rn | grep -v /run/; cat /proc/sys/kernel/random/boot_id /proc/sys/net/core/somaxconn
   [ ! -d /run/systemd/system ] || systemctl show -p Id -p MainPID dead running
-  [ ! -d /var/lib/containers ] || { ${LIST}; }`;
+  [ ! -d /var/lib/containers ] || { ${LIST}; }
+  [ ! -d /var/lib/rabbitmq ] || rabbitmqctl export_definitions - </dev/null`;
 
 function prepare(kind: string, host, project) {
   if (kind === 'systemd') installDaemon(host);
+  if (kind === 'rabbitmq') host.sh(START_RABBITMQ);
   if (kind === 'databases') {
     host.sh(`${START_POSTGRES}\n${START_MARIADB}`);
     addLanguagePackages(host, { wheels: '', npm: 'fresh-1.0.0 stale-1.0.0', gems: 'fresh-1 stale-1' });
@@ -137,7 +142,7 @@ afterAll(() => {
 });
 
 test('every function has a case, unless it runs only on Windows', () => {
-  expect([...Object.keys(cases), ...WINDOWS_ONLY].sort()).toEqual([...builtinStates.keys()].sort());
+  expect([...Object.keys(allCases), ...WINDOWS_ONLY].sort()).toEqual([...builtinStates.keys()].sort());
   for (const name of WINDOWS_ONLY) expect(builtinStates.get(name).platforms).toEqual(['windows']);
 });
 

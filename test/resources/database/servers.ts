@@ -27,3 +27,10 @@ export const statesOf = (steps: Record<string, [string, object?]>) =>
     null,
     1,
   );
+
+/** RabbitMQ's layer, its start and an Erlang VM for each call cost too much for CI. */
+export const WITH_RABBITMQ = Boolean(process.env.TSSH_TEST_RABBITMQ);
+
+export const START_RABBITMQ = `setsid rabbitmq-server >/var/log/rabbitmq.log 2>&1 </dev/null &
+  timeout 120 sh -c 'until grep -qs "Starting broker.*completed" /var/log/rabbitmq.log; do sleep 0.2; done'
+  rabbitmqctl -q await_startup </dev/null`;

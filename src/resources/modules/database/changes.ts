@@ -1,4 +1,4 @@
-// The verdicts that the functions for PostgreSQL and MySQL have in common.
+// The verdicts that the functions for PostgreSQL, MySQL and RabbitMQ have in common.
 import type { Json } from '../../../input/value.js';
 import type { RunCommand } from '../../../platform/api/operation.js';
 import { change, type Change, type Changes } from '../../api/verdict.js';
