@@ -6,6 +6,7 @@ export const ROWS = [
   'right-10',
   'right-far',
   'first-10',
+  'stack',
   'steps',
   'clean',
   'hosts',

@@ -10,6 +10,7 @@ import { facts } from './rows/facts.js';
 import { againstPeers, type Setting } from './rows/peers.js';
 import { secrets } from './rows/secrets.js';
 import { largeFile, largeOutput, largeTree } from './rows/size.js';
+import { stack } from './rows/stack.js';
 import { startUp } from './rows/start-up.js';
 import { waiting } from './rows/waiting.js';
 import type { Runs } from './timing.js';
@@ -38,6 +39,7 @@ const measures: Record<string, (runs: Runs) => Promise<unknown>> = {
     goals: { login: 1.3, mitogen: 12 },
   }),
   'first-10': w50('first run, 10 hosts', { count: 10, first: true, goals: { mitogen: 12, pyinfra: 8 } }),
+  stack,
   steps,
   clean,
   hosts,

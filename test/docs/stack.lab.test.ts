@@ -1,13 +1,9 @@
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { get as httpsGet } from 'node:https';
-import { connect } from 'node:net';
 import { join } from 'node:path';
-import { text as textOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { startHost } from '../lab/index.js';
 import { makeProject } from '../support/index.js';
 import { filesOn } from './markdown.js';
+import { startStack } from './stack.js';
 
 const filesBelow = (folder: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -19,18 +15,11 @@ const stepsThatChange = ({ hosts }) =>
     steps.filter(({ status }) => status !== 'ok').map((step) => `${name} ${step.status} ${step.id}`),
   );
 
-/** A firewall drops the packets, so a closed port shows as silence. One on which nothing listens would refuse. */
-async function knock({ address }, port: number) {
-  const socket = connect(port, address).setTimeout(1000);
-  const events = ['connect', 'timeout'].map((event) => once(socket, event).then(() => event));
-  return Promise.race(events).finally(() => socket.destroy());
-}
-
 test('the guide brings up a firewalled database, application and TLS proxy, and undoes a bad release', async () => {
-  const [lb1, web1, web2, db1] = await Promise.all([1, 2, 3, 4].map(() => startHost('server')));
-  for (const host of [lb1, web1, web2, db1]) host.addDefaultRoute();
+  const { hosts, answers, getSite, knockOnAll } = await startStack('server');
+  const { lb1, web1, web2, db1 } = hosts;
   const project = makeProject(filesOn('guides/stack.md'));
-  project.writeInventory({ lb1, web1, web2, db1 }, { user: 'deploy', sudo: true });
+  project.writeInventory(hosts, { user: 'deploy', sudo: true });
   const printed: string[] = [];
   const tssh = async (line: string, code = 0) => {
     const result = await project.tssh(line.split(' '));
@@ -38,12 +27,6 @@ test('the guide brings up a firewalled database, application and TLS proxy, and 
     expect(result.code, result.stdout + result.stderr).toBe(code);
     return result;
   };
-  const getSite = async () => {
-    const trust = { servername: 'shop.example.org', ca: db1.read('/etc/ssl/shop-ca.crt') };
-    const [response] = await once(httpsGet({ host: lb1.address, agent: false, ...trust }), 'response');
-    return textOf(response);
-  };
-  const answers = [`web1: shop from ${web1.address}\n`, `web2: shop from ${web2.address}\n`];
 
   await tssh('plan *');
   const plan = await tssh('plan * --json');
@@ -59,8 +42,7 @@ test('the guide brings up a firewalled database, application and TLS proxy, and 
   const seen = new Set();
   await expect.poll(async () => [...seen.add(await getSite())]).toEqual(expect.arrayContaining(answers));
   expect(stepsThatChange((await tssh('apply * --json')).json)).toEqual([]);
-  const knocks = [knock(db1, 5432), knock(web1, 8080), knock(web2, 8080), knock(lb1, 80)];
-  expect(await Promise.all(knocks)).toEqual(Array(4).fill('timeout'));
+  expect(await knockOnAll()).toEqual(Array(4).fill('timeout'));
   const functions = Object.values(applied.json.hosts).flatMap(({ steps }) =>
     steps.map((step) => step.function),
   );

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { stringify } from 'yaml';
 import { makeFolder, type Files } from '../../support/folder.js';
 import { BASE, siteText, VARS, type Workload } from '../w50.js';
@@ -60,9 +61,14 @@ export function ansibleOn(logins: Logins, files: Files, { mitogen }: { mitogen: 
       ansible_port: login.port,
       ansible_user: login.user,
       ansible_ssh_private_key_file: login.identity_file,
-      ansible_ssh_common_args: `${LIKE_TSSH} -o UserKnownHostsFile=${login.known_hosts}`,
     },
   ]);
+  // One file for all, because Mitogen gives a delegated task the ssh arguments of the host that delegates it.
+  const knownHosts = makeFolder({
+    all: Object.values(logins)
+      .map((login) => readFileSync(login.known_hosts))
+      .join(''),
+  });
   const cwd = makeFolder({
     'ansible.cfg': `[defaults]
 forks = ${hosts.length}
@@ -71,7 +77,7 @@ internal_poll_interval = 0.001
 ${mitogen ? MITOGEN : ''}
 [ssh_connection]
 pipelining = true
-ssh_args = -o ControlMaster=auto -o ControlPersist=60s
+ssh_args = -o ControlMaster=auto -o ControlPersist=60s ${LIKE_TSSH} -o UserKnownHostsFile=${knownHosts}/all
 `,
     'hosts.yaml': stringify({ all: { hosts: Object.fromEntries(hosts) } }),
     ...files,
