@@ -1,4 +1,4 @@
-import { accessSync, constants, readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { formatBytes, LIMITS } from '../../input/limits.js';
 import { InputError } from '../../input/problem.js';
@@ -44,6 +44,7 @@ export function pathInTree(folder: string, path: string): string | undefined {
 export function openTree(root: string, stateRoots: readonly string[]): Tree {
   const roots = stateRoots.map((folder) => resolve(root, folder));
   const show = (absolute: string): string => {
+    if (absolute.startsWith(root + sep)) return absolute.slice(root.length + 1);
     const path = relative(root, absolute);
     return path.split(sep)[0] === '..' || isAbsolute(path) ? absolute : path || '.';
   };
@@ -138,7 +139,6 @@ function filesUnder(root: string, folder: string): string[] {
 
 function readSource({ absolute, shown, size }: LocatedFile): TreeFile {
   try {
-    accessSync(absolute, constants.R_OK);
     return { path: shown, content: fileContent(absolute, size) };
   } catch (error) {
     throw new InputError('states', { message: `${shown} cannot be read: ${systemReason(error)}.` });
