@@ -43,7 +43,7 @@ test('a host that is right costs the same for 50 steps as for 500, but for their
   const [small, large] = [await costWhenRight(50), await costWhenRight(500)];
   expect(small.roundTrips).toBeLessThanOrEqual(3);
   expect(small.processes).toBeLessThanOrEqual(40);
-  expect(small.kilobytes).toBeLessThan(22);
+  expect(small.kilobytes).toBeLessThan(17);
   expect([large.roundTrips, large.processes]).toEqual([small.roundTrips, small.processes]);
   expect(large.kilobytes - small.kilobytes).toBeLessThan(450 * 0.1);
 });
@@ -60,7 +60,7 @@ test('only the file that differs travels', async () => {
   const cost = await costOf(stateFiles(work), 'apply', 'web1');
   requireRight(host, work, ['web1'], 'tssh');
   // The file's 20, and the functions that write.
-  expect(cost.kilobytes - right.kilobytes).toBeLessThan(52);
+  expect(cost.kilobytes - right.kilobytes).toBeLessThan(34);
 });
 
 test('replacing files costs processes for each directory, not for each file', async () => {
@@ -82,6 +82,6 @@ test('a first run costs a bounded amount for each step', async () => {
   const cost = await costOf(stateFiles(work), 'apply', 'web1');
   requireRight(host, work, ['web1'], 'tssh');
   expect(cost.roundTrips).toBeLessThanOrEqual(18);
-  expect(cost.processes).toBeLessThanOrEqual(290);
+  expect(cost.processes).toBeLessThanOrEqual(255);
   expect(cost.kilobytes).toBeLessThan(200);
 });

@@ -12,14 +12,13 @@ import type { Command } from '../api/operation.js';
 import type { Identity } from '../api/platform.js';
 import type { Reply, Request } from '../session/request.js';
 import type { SessionOptions } from '../session/session.js';
-import { contextsOf } from '../session/request.js';
 import { deadlineLines, launchOf, seconds, timeLeftWord } from './commands/command-script.js';
 import { cleanupLines, stateFolderCalls } from './state-folder/calls.js';
 import { stallLimitMs } from '../session/time-limit.js';
 import { undoFolder } from '../shell/undo-log.js';
 import { tryLockScript, type Handshake } from './handshake.js';
 import { posix } from './index.js';
-import { MAINTENANCE, REVERT_TIMERS, WRITE_GROUP, REGISTERING, WRITING } from './library.js';
+import { withDefinitions } from './library.js';
 import { scriptsOf } from './files/write-group.js';
 import { quote, quoteAll } from './quote.js';
 import type { ReplyPart } from '../shell/reply-reader.js';
@@ -41,8 +40,7 @@ export class PosixConnection implements Connection {
   snapshot: StateFolderSnapshot;
   /** Set if this shell is registered in the state folder. */
   private readonly job: SessionOptions['job'];
-  /** Returns the text of those libraries that this shell has not been sent yet, and marks them as sent. */
-  private readonly loaded = new Set<string>();
+  private hasOperated = false;
   private heartbeats = 0;
   private isClosed = false;
 
@@ -64,7 +62,6 @@ export class PosixConnection implements Connection {
     this.stateFolder = stateFolderCalls({
       host: options.name,
       folder: handshake.folder,
-      load: this.load,
       request,
     });
   }
@@ -83,17 +80,13 @@ export class PosixConnection implements Connection {
 
   async exchange(request: Request, attempt: Attempt): Promise<Reply> {
     const { operations, batches } = request;
-    const usesTimers = contextsOf(request).some(
-      ({ revertTimer, replayFor }) => revertTimer ?? replayFor?.length,
-    );
     const scripts = await scriptsOf({ request, attempt, login: this });
     const parts = await this.request(
       [
-        ...cleanupLines(attempt.cleanup, this.load),
-        ...(operations.length > 0 ? [this.load(WRITING, this.undoVariables()), 't_failed='] : []),
-        ...(scripts.length < operations.length ? [this.load(WRITE_GROUP)] : []),
-        ...(usesTimers ? [this.load(REVERT_TIMERS)] : []),
-        ...(operations.length > 0 ? deadlineLines(request.limitMs) : []),
+        ...cleanupLines(attempt.cleanup),
+        ...(operations.length > 0
+          ? [...this.undoVariables(), 't_failed=', ...deadlineLines(request.limitMs)]
+          : []),
         ...scripts.map(({ text }) => text),
         ...this.endingIfStalled(
           request,
@@ -106,10 +99,11 @@ export class PosixConnection implements Connection {
   }
 
   async test(groups: readonly (readonly Command[])[], limitMs?: number): Promise<number[][]> {
+    const feed = limitMs === undefined ? 'tssh_feed' : `tssh_try ${timeLeftWord(limitMs)}`;
     const tests = groups.map((group) =>
       group.map((command) => {
         const { launcher, script } = launchOf(command, this);
-        return `tssh_test ${timeLeftWord(limitMs)} ${quote(quoteAll(launcher))} ${script}`;
+        return `tssh_test ${feed} ${quote(quoteAll(launcher))} ${script}`;
       }),
     );
     const chain = tests.flatMap((group) => [...group, 'tssh_field']).join(' &&\n');
@@ -128,16 +122,17 @@ export class PosixConnection implements Connection {
   async close({ cleanup, log }: CloseRequest, awaitReply: boolean): Promise<void> {
     if (!this.job || this.isClosed) return this.shell.finish(':', 0);
     const lines = [
-      ...cleanupLines(cleanup, this.load),
-      ...(log === undefined ? [] : [this.load(MAINTENANCE), `tssh_syslog ${quote(log)}`]),
-      ...(this.role === 'resume' ? [this.load(MAINTENANCE), 'tssh_discard_temporaries "$t_session"'] : []),
-      ...(this.loaded.has(WRITING)
+      ...cleanupLines(cleanup),
+      ...(log === undefined ? [] : [`tssh_syslog ${quote(log)}`]),
+      ...(this.role === 'resume' ? ['tssh_discard_temporaries "$t_session"'] : []),
+      ...(this.hasOperated
         ? [`tssh_prune_undo_logs ${LIMITS.keptJobs} ${LIMITS.keptDays} ${quote(this.job.id)}`]
         : []),
       'tssh_deregister',
     ].join('\n');
-    if (!awaitReply) return this.shell.finish(lines, CLOSE_TIMEOUT_MS);
-    await this.shell.request(lines);
+    const script = withDefinitions(this.shell, lines);
+    if (!awaitReply) return this.shell.finish(script, CLOSE_TIMEOUT_MS);
+    await this.shell.request(script);
     this.isClosed = true;
   }
 
@@ -149,16 +144,16 @@ export class PosixConnection implements Connection {
     const limitMs = stallLimitMs(request);
     if (this.job || limitMs === undefined) return lines;
     const watchdog = `(exec >/dev/null 2>&1; tssh_await_timeout ${seconds(limitMs + 500)}; tssh_end_shell $$) &`;
-    return [this.load(REGISTERING), watchdog, 't_watchdog=$!', ...lines, 'kill "$t_watchdog"'];
+    return [watchdog, 't_watchdog=$!', ...lines, 'kill "$t_watchdog"'];
   }
 
-  private undoVariables(): string {
+  /** The line that sets them, before this shell's first operation. */
+  private undoVariables(): string[] {
+    if (this.hasOperated) return [];
+    this.hasOperated = true;
     const folder = undoFolder(this.job?.id ?? '', this.options.name);
-    return `t_undo=$t_state/${quote(folder)} t_backup_room=${LIMITS.keptBytes / 1024}`;
+    return [`t_undo=$t_state/${quote(folder)} t_backup_room=${LIMITS.keptBytes / 1024}`];
   }
-
-  private readonly load = (...libraries: string[]): string =>
-    libraries.filter((library) => this.loaded.size < this.loaded.add(library).size).join('\n');
 
   /**
    * Wraps a request in heartbeats. The first, `working`, stops the shell from counting the request's time as
@@ -168,6 +163,6 @@ export class PosixConnection implements Connection {
     const all = this.job
       ? ['tssh_heartbeat working', ...lines, `tssh_heartbeat ${++this.heartbeats}`]
       : lines;
-    return this.shell.request(all.join('\n'), streams);
+    return this.shell.request(withDefinitions(this.shell, all.join('\n')), streams);
   }
 }

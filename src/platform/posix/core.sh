@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# The start of the shell library, which the controller sends to one long-lived "sh" on the host (see
-# library.ts). Comment lines are removed before sending. "Arguments:" lists a function's $1, $2 and so on.
+# The start of the shell library, which the controller sends to one long-lived "sh" on the host. The other files
+# hold only functions, and library.ts sends each with the first request that names it, directly or through another
+# function. Comment lines are removed before sending. "Arguments:" lists a function's $1, $2 and so on.
 # Unless its comment says otherwise, a function returns 0 on success.
 #
 # A reply is a list of parts, one for each operation or probe. tssh_mark ends a part with a word, usually an
@@ -13,6 +14,8 @@
 #   t_setsid                  "setsid", or empty if the host lacks it
 #   t_kernel, t_uid, t_boot   the kernel's name, the shell's uid and the boot id
 #   t_state, t_format         the state folder and its format number
+#   t_cp_version              what "cp --version" prints
+#   t_newline                 a newline
 #   t_project_bytes           how much of a project's file is read
 #   t_session                 STATE/sessions/NAME, the prefix of all of this session's files
 #   t_journal_dir             $t_session.d, which holds the journal

@@ -6,7 +6,7 @@ import type { Identity } from '../api/platform.js';
 import type { SessionOptions } from '../session/session.js';
 import { snapshotOf, requireDone, unknownFormat } from '../shell/handshake.js';
 import { readFacts } from './facts/facts.js';
-import { REGISTERING, STATE_FOLDER, READING } from './library.js';
+import { CORE, withDefinitions } from './library.js';
 import { quote } from './quote.js';
 import { emptySnapshot } from '../shell/read-snapshot.js';
 import type { Shell } from '../shell/shell.js';
@@ -41,13 +41,11 @@ export async function performHandshake(
   options: SessionOptions,
 ): Promise<Handshake> {
   const { job, peek } = options;
-  const lines = [`t_mark=${shell.mark}`, READING, 'tssh_mark 0', 'tssh_facts', 'tssh_mark 0'];
+  const lines = [`t_mark=${shell.mark}`, CORE, 'tssh_mark 0', 'tssh_facts', 'tssh_mark 0'];
   const registers = job !== undefined && role !== 'verification';
   if (job ?? peek) {
     const stateDir = quote(known ?? (job ?? peek)?.stateDir ?? '');
     lines.push(
-      STATE_FOLDER,
-      registers ? REGISTERING : '',
       `t_state=\ntssh_each_place ${stateDir} ${registers ? 'tssh_create_state_folder 2>&1' : 'tssh_is_ours || :'}`,
       'tssh_mark $?',
       `if tssh_select_session ${quote(name)}; then`,
@@ -57,7 +55,9 @@ export async function performHandshake(
     );
   }
   // Skip the first part, which is whatever the login printed.
-  const [, described, found, recognised, ...rest] = await shell.request(lines.join('\n'));
+  const [, described, found, recognised, ...rest] = await shell.request(
+    withDefinitions(shell, lines.join('\n')),
+  );
   const { facts, identity } = readFacts(options.name, described?.fields ?? []);
   const [boot = '', folder = '', format = ''] = recognised?.fields.map(String) ?? [];
   if (found) requireDone(found);

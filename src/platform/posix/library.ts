@@ -1,4 +1,5 @@
 import { LIMITS } from '../../input/limits.js';
+import type { Shell } from '../shell/shell.js';
 import { stripComments } from '../shell/strip-comments.js';
 import commands from './commands/commands.sh';
 import endProcesses from './commands/end-processes.sh';
@@ -26,26 +27,60 @@ import write from './files/write.sh';
 
 const joined = (...scripts: readonly string[]): string => stripComments(scripts.join('\n'));
 
-const files = [REMOVING, attributes, operations].join('\n');
-const TIMEOUT = `t_end_processes=${quote(joined(endProcesses))}\n${timeout}`;
+/** The start of every shell. The rest of the library is sent piece by piece, as requests need it. */
+export const CORE = joined(core);
 
-/** The shell functions that read a host. They are sent with every handshake, and the others only when needed. */
-export const READING = joined(core, facts, probes, TIMEOUT, commands);
+const NAME = /tssh_\w+/g;
+const NAME_OR_VARIABLE = /\b(?:tssh|t)_\w+/g;
 
-/** The functions that find and read the state folder. */
-export const STATE_FOLDER = joined(`t_project_bytes=${LIMITS.projectRecordBytes}`, liveness, stateFolder);
+interface Definition {
+  readonly text: string;
+  /** The words in it that may name other definitions. */
+  readonly uses: readonly string[];
+}
 
-/** The functions that register a session and take the lock. */
-export const REGISTERING = joined(lock);
+/** The library's functions, and the variables that only some of them read, by name. */
+function readLibrary(): Map<string, Definition> {
+  const files = joined(REMOVING, attributes, operations, rename);
+  const cpVersion = 't_cp_version=$(cp --version 2>/dev/null)';
+  const endingProcesses = `t_end_processes=${quote(joined(endProcesses))}`;
+  const variables = [
+    `t_project_bytes=${LIMITS.projectRecordBytes}`,
+    "t_newline='\n'",
+    cpVersion,
+    endingProcesses,
+    `t_runner=${quote(joined(liveness, endingProcesses, timeout, output, runner))}`,
+    `t_revert_timer=${quote(joined(core, liveness, cpVersion, files, revertTimer))}`,
+  ];
+  const functions = joined(
+    ...[facts, probes, timeout, commands, files, write, writeGroup],
+    ...[liveness, stateFolder, lock, journal, backup, maintenance, revertTimerControl],
+  ).split(/^(?=tssh_\w+\(\))/m);
+  const definitions = [
+    ...variables.map((text) => ({ text: `${text}\n`, uses: [] })),
+    ...functions.map((text) => ({ text, uses: [...new Set(text.match(NAME_OR_VARIABLE))] })),
+  ];
+  return new Map(definitions.map((each) => [each.text.split(/[=(]/, 1).join(''), each]));
+}
+
+let library: Map<string, Definition> | undefined;
+const sentTo = new WeakMap<Shell, Set<string>>();
 
 /**
- * The functions that change a host. They are sent with the first operation, so a host with no changes never
- * gets them.
+ * Puts before a script the library's functions that it names, and all that those name in turn. Each goes to a shell
+ * only once, so the script must then be sent.
  */
-export const WRITING = `${joined(files, rename, write, journal, backup)}\nt_runner=${quote(joined(liveness, TIMEOUT, output, runner))}`;
-
-export const WRITE_GROUP = joined(writeGroup);
-
-export const REVERT_TIMERS = `${joined(revertTimerControl)}\nt_revert_timer=${quote(joined(core, liveness, files, rename, revertTimer))}`;
-
-export const MAINTENANCE = joined(REMOVING, maintenance);
+export function withDefinitions(shell: Shell, script: string): string {
+  const sent = sentTo.get(shell) ?? new Set();
+  sentTo.set(shell, sent);
+  const wanted = new Set(script.match(NAME));
+  let texts = '';
+  for (const name of wanted) {
+    const definition = (library ??= readLibrary()).get(name);
+    if (!definition || sent.has(name)) continue;
+    sent.add(name);
+    texts += definition.text;
+    for (const used of definition.uses) wanted.add(used);
+  }
+  return texts + script;
+}

@@ -150,12 +150,12 @@ async function writeCall(write: WriteFile, options: OperationOptions): Promise<O
       : quote(expected);
   const check =
     checkCommand === undefined
-      ? quote('')
-      : launchOf({ command: `${checkCommand.trim()} "$TSSH_FILE"` }, login).script;
+      ? ''
+      : ` tssh_check_content ${timeLeftWord(request.limitMs)} ${launchOf({ command: `${checkCommand.trim()} "$TSSH_FILE"` }, login).script}`;
   const calls = [
     `tssh_temporary ${quote(paths.join(paths.dirname(path), temporary))}`,
     `tssh_body() { ${body}; }`,
-    `tssh_write ${call} ${basis} ${check} ${timeLeftWord(request.limitMs)}`,
+    `tssh_write ${call} ${basis}${check}`,
     ...(streamed ? ['tssh_heartbeat working'] : []),
   ];
   // Writing again what a lost shell has written could fail, as on a full disk, and hide that the file has changed.

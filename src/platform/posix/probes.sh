@@ -47,6 +47,14 @@ tssh_sha256() {
   if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi
 }
 
+# Replaces this subshell with a program that prints "HASH  -" for standard input. That saves a process.
+tssh_exec_sha256() {
+  if command -v sha256sum >/dev/null; then exec sha256sum -; else exec shasum -a 256 -; fi
+}
+
+# Arguments: file hash.
+tssh_has_hash() { [ "$(tssh_exec_sha256 <"$1")" = "$2  -" ]; }
+
 # Arguments: path... Hashes those that are regular files. Reading a pipe or a device might never end.
 tssh_hashes() { tssh_filter -f tssh_sha256 "$@" 2>/dev/null; }
 

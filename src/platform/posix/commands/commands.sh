@@ -2,13 +2,16 @@
 # Runs users' commands that only read, such as guards and check_cmd. A command's text goes to a shell's standard
 # input, never into an argument list, where other users could see it.
 
-# Arguments: timeout-seconds launcher script [end-children]. Feeds the script to the launcher, a shell command
-# line, and returns its exit status. It is not detached and has no journal. After the timeout (0 for none) its
+# Arguments: launcher script. Feeds the script to the launcher, a shell command line, and returns its exit status.
+# It is not detached and has no journal.
+tssh_feed() { printf '%s\n' "$2" | eval "$1"; }
+
+# Arguments: timeout-seconds launcher script [end-children]. Like tssh_feed. After the timeout (0 for none) its
 # processes are ended, and the status is 137, or 138 if some live on. With end-children, a command with a timeout
 # that ends in time leaves no process either.
 tssh_try() {
   if [ "$1" = 0 ]; then
-    printf '%s\n' "$3" | eval "$2"
+    tssh_feed "$2" "$3"
     return
   fi
   tssh_new_token
@@ -48,9 +51,9 @@ tssh_check_content() {
   return 1
 }
 
-# Like tssh_try, but discards the command's output and prints its exit status.
+# Arguments: a call of tssh_feed or tssh_try. Discards the command's output and prints its exit status.
 tssh_test() {
-  tssh_try "$@" >/dev/null 2>&1
+  "$@" >/dev/null 2>&1
   t_status=$?
   printf '%s ' "$t_status"
   return "$t_status"

@@ -13,6 +13,13 @@ tssh_facts() {
   t_uid=${t_uid%%[!0-9]*}
   printf '%s' "$t_ids"
   tssh_field
+  # systemd-detect-virt takes as long as all the rest, so it runs beside that.
+  if command -v systemd-detect-virt >/dev/null; then systemd-detect-virt | tssh_more_facts; else tssh_more_facts; fi
+  return 0
+} 2>/dev/null </dev/null
+
+# Prints the other fields. Standard input has the kind of virtualization.
+tssh_more_facts() {
   printf '%s' "$t_umask"
   tssh_field
   printf '%s' "$t_locale"
@@ -45,13 +52,12 @@ tssh_facts() {
   tssh_field
   [ ! -f /etc/debian_version ] || dpkg --print-architecture
   tssh_field
-  systemd-detect-virt
+  read -r t_line && printf '%s' "$t_line"
   tssh_field
   read -r t_line </etc/machine-id && printf '%s' "$t_line"
   tssh_field
   tssh_default_routes
-  return 0
-} 2>/dev/null </dev/null
+}
 
 # Prints the default routes, from ip, the kernel's tables or BSD's route. It sends no packet.
 tssh_default_routes() {

@@ -10,8 +10,6 @@ tssh_label() {
   restorecon "$@" || :
 } >/dev/null 2>&1
 
-t_cp_version=$(cp --version 2>/dev/null)
-
 # Arguments: old-file temporary-file. Copies the attributes to the temporary file, which must be $t_pinned. Both
 # names are in the current directory. Fails if the host's cp cannot do that.
 tssh_keep_attributes() {

@@ -30,7 +30,7 @@ tssh_is() {
     file) [ ! -L "$1" ] && [ -f "$1" ] ;;
     directory) [ ! -L "$1" ] && [ -d "$1" ] ;;
     special) [ ! -L "$1" ] && [ -e "$1" ] && [ ! -f "$1" ] && [ ! -d "$1" ] ;;
-    *) [ ! -L "$1" ] && [ -f "$1" ] && [ "$(tssh_sha256 - <"$1")" = "$2  -" ] ;;
+    *) [ ! -L "$1" ] && [ -f "$1" ] && tssh_has_hash "$1" "$2" ;;
   esac
 }
 
@@ -55,6 +55,11 @@ tssh_own() {
 tssh_set_attributes() (
   tssh_enter "$1"
   tssh_expect "./$2" "${5-}"
+  tssh_own_entry "$@"
+)
+
+# Takes the arguments of tssh_set_attributes, in a subshell that has entered the directory.
+tssh_own_entry() {
   if [ -L "./$2" ]; then
     [ -z "$3" ] || tssh_die "$2 has just become a symlink."
     chown -h -- "$4" "./$2"
@@ -65,7 +70,7 @@ tssh_set_attributes() (
   else
     tssh_own "./$2" "$3" "$4"
   fi
-)
+}
 
 # Arguments: directory name mode owner based-on. If a mode is given, the new directory is private until that mode
 # is set.
@@ -82,7 +87,7 @@ tssh_make_directory() (
     tssh_has_attributes "./$2" "$3" "$4" || { tssh_short_sleep && tssh_has_attributes "./$2" "$3" "$4"; } || exit 75
     exit 0
   fi
-  [ -z "$3$4" ] || tssh_set_attributes "$1" "$2" "$3" "$4"
+  [ -z "$3$4" ] || tssh_own_entry "$@"
 )
 
 # Arguments: from to. Renames, and fails if "to" is a directory, where a plain mv would move into it.
@@ -104,6 +109,11 @@ tssh_move() {
 tssh_symlink() (
   tssh_enter "$1"
   tssh_is "./$2" "$6" || [ "$(readlink -- "./$2" 2>/dev/null)" = "$4" ] || exit 75
+  # A new link needs no rename. Without -T, which BSD lacks, ln would link inside a directory of that name.
+  if [ "$5$6" = none ] && ln -sT -- "$4" "./$2" 2>/dev/null; then
+    tssh_label "./$2"
+    exit
+  fi
   ln -s -- "$4" "./$3" || exit
   if { [ -z "$5" ] || chown -h -- "$5" "./$3"; } && tssh_move "./$3" "./$2"; then
     tssh_label "./$2"

@@ -8,9 +8,6 @@
 # A file's arguments are: N directory name mode owner old-hash new-hash backup-name undo-record. A new file has no
 # hashes, and a file without an undo entry has no backup-name. Paths are relative to the group's base directory.
 
-t_newline='
-'
-
 # Arguments: list command... Runs the command with each line of the list as a further argument, if there is one.
 tssh_with() {
   [ -n "$1" ] || return 0

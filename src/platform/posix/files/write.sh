@@ -48,8 +48,8 @@ tssh_expect_old() {
   exit 0
 }
 
-# Arguments: directory name temporary-name size hash mode owner in-place based-on check-script timeout-seconds.
-# based-on is for tssh_is, and check-script is the step's check_cmd. Prints why it failed.
+# Arguments: directory name temporary-name size hash mode owner in-place based-on [check timeout script].
+# based-on is for tssh_is, and the last three are the call that runs the step's check_cmd. Prints why it failed.
 tssh_write() (
   tssh_enter "$1"
   t_temporary=./$3 t_in_place=$8 t_origin=request
@@ -69,22 +69,22 @@ tssh_write() (
     tssh_die 'The content could not be written. Is the disk full?'
   fi
   # A new file whose content came inside the request replaces nothing, so skip the hash and its processes.
-  if [ "$t_origin$t_in_place${10}" = request ] && [ ! -e "./$2" ] && [ ! -L "./$2" ]; then
+  if [ "$t_origin$t_in_place${10-}" = request ] && [ ! -e "./$2" ] && [ ! -L "./$2" ]; then
     tssh_own "$t_pinned" "$6" "$7" || exit 1
     tssh_expect_old "$2" "$9" "$5" "$6" "$7"
     tssh_move "$t_temporary" "./$2" || exit 1
     tssh_label "./$2"
     exit 0
   fi
-  if [ "$(tssh_sha256 - <"$t_pinned")" != "$5  -" ]; then
+  if ! tssh_has_hash "$t_pinned" "$5"; then
     [ "$t_origin" != host ] || exit 75
     tssh_die 'The content did not arrive whole.'
   fi
 
-  if [ -n "${10}" ]; then
+  if [ -n "${10-}" ]; then
     case $t_temporary in /*) TSSH_FILE=$t_temporary ;; *) TSSH_FILE=${1%/}/$3 ;; esac
     export TSSH_FILE
-    tssh_check_content "${11}" "${10}" 4>&- || exit 1
+    "${10}" "${11}" "${12}" 4>&- || exit 1
   fi
 
   if [ -z "$t_in_place" ] && { ! tssh_is "./$2" file || tssh_prepare_acl "./$2" "$t_temporary"; }; then
@@ -94,16 +94,16 @@ tssh_write() (
       t_kept=1
       sync -- "$t_pinned"
     fi 2>/dev/null
-    if t_error=$(tssh_own "$t_pinned" "$6" "$7" 2>&1); then
+    if tssh_own "$t_pinned" "$6" "$7"; then
       tssh_expect_old "$2" "$9" "$5" "$6" "$7"
-      if t_error=$(tssh_move "$t_temporary" "./$2" 2>&1); then
+      if tssh_move "$t_temporary" "./$2"; then
         [ -n "$t_kept" ] || tssh_label "./$2"
         exit 0
       fi
     fi
     # The rename failed: the file is a bind mount, or we are not root and cannot give a new file its owner. Fall
     # back to overwriting it in place.
-    if [ ! -f "./$2" ] || [ ! -w "./$2" ]; then tssh_die "$t_error"; fi
+    [ -f "./$2" ] && [ -w "./$2" ] || exit 1
   fi
   tssh_expect_old "$2" "$9" "$5" "$6" "$7"
   tssh_overwrite "$2" "$4" "$6" "$7"

@@ -63,7 +63,7 @@ tssh_copy_backup() (
   if [ "$t_size" -le "$5" ] && [ "$t_used" -le "$t_backup_room" ]; then
     [ ! -d "$t_copy" ] || rm -rf -- "$t_copy"
     if [ -n "$t_follow" ]; then
-      cat <&4 >"$t_copy" && { [ -n "$t_hash" ] || t_hash=$(tssh_sha256 - <"$t_copy"); }
+      cat <&4 >"$t_copy" && { [ -n "$t_hash" ] || t_hash=$(tssh_exec_sha256 <"$t_copy"); }
     else
       cp -a -- "$t_old" "$t_copy" && t_hash=$(tssh_hash_tree "$t_undo" "$1")
     fi && echo "$t_used $t_size:${t_hash%% *} $t_stat kept" && exit

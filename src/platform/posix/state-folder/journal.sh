@@ -46,7 +46,7 @@ tssh_temporary() { printf '%s\n' "$1" >"$t_journal_dir/temporary.$$" || :; } 2>/
 # Arguments: path new-hash old-hash. For a write that a lost shell may have finished: prints the new hash if the
 # file already has it, and otherwise the old one.
 tssh_expected_hash() {
-  if [ -f "$1" ] && [ "$(tssh_sha256 - <"$1")" = "$2  -" ]; then echo "$2"; else echo "$3"; fi
+  if [ -f "$1" ] && tssh_has_hash "$1" "$2"; then echo "$2"; else echo "$3"; fi
 }
 
 # Arguments: folder/key json. Records a pending reaction or a stamp. The file's name is what counts, so the record
