@@ -83,7 +83,7 @@ export async function race(title: string, entered: Contender[]) {
       [title]: name,
       Time: inSeconds(seconds),
       Range: times.length > 1 ? [Math.min(...times), Math.max(...times)].map(inSeconds).join(' to ') : '',
-      'Controller CPU': inSeconds(cpuSeconds),
+      'Controller CPU': `${cpuSeconds.toFixed(2)} s`,
       'CPU a host': hosts ? inSeconds(cpuSeconds / hosts) : '',
       Memory: `${megabytes.toFixed(0)} MB`,
       Runs: String(times.length),
