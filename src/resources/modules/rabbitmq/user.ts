@@ -16,7 +16,8 @@ const patterns = z.array(plainText).length(3, 'must be three patterns: configure
 
 /** RabbitMQ's import reads a tag as Latin-1, and so garbles any but ASCII. */
 const ASCII = /^[ -~]*$/;
-const tag = z.string().regex(ASCII, 'must be printable ASCII');
+const tag = z.string().regex(ASCII, 'must be printable ASCII').min(1);
+const words = z.string().regex(/^[ -~\t\r\n]*$/, 'must be printable ASCII');
 
 const sorted = (tags: readonly string[]): string[] => [...new Set(tags)].sort();
 
@@ -34,7 +35,7 @@ export const userPresent = defineState({
       .describe('Its password. Without it, a new user has none, and an existing one keeps its own.'),
     force: z.boolean().default(false).describe('Without `password`, remove the password that the user has.'),
     tags: z
-      .union([tag, z.array(tag.min(1))])
+      .union([words, z.array(tag)])
       .optional()
       .describe('All its tags, such as `administrator`: a list, or words with spaces between them.'),
     perms: z
