@@ -63,6 +63,22 @@ test.each(['watch_in', 'listen_in', 'onchanges_in', 'onfail_in', 'prereq', 'prer
   },
 );
 
+test.each([
+  ['require: [daemon]', 'daemon: { service.running: { watch: [app] } }'],
+  ['require_in: [daemon]', 'daemon: { service.running: { listen: [app] } }'],
+  ['require: { sls: core }', 'daemon: { service.running: { prereq: [app] } }'],
+  [
+    'require: [daemon]',
+    'build: { cmd.run: { onchanges: [app] } }\ndaemon: { service.running: { watch: [build] } }',
+  ],
+])('%s is refused if the outside step reacts to the run: %s', async (requisite, core) => {
+  // The step with the requisite is another than the trigger, or the two would form a cycle.
+  const app = `app: { file.managed: { name: /opt/app } }\nnext: { pkg.installed: { ${requisite} } }`;
+  expect(await refusalOf('', { 'core.yaml': core, 'app.yaml': app })).toContain(
+    '"daemon" must run when "app" changes. Apply with --state core,app.',
+  );
+});
+
 test('use and extend do not look outside the run', async () => {
   expect(await refusalOf('use: [daemon]')).toContain('the "use" target "daemon" matches no step');
   const extending = { 'app.yaml': 'extend: { daemon: { service: { enable: true } } }' };

@@ -99,15 +99,53 @@ test('an outside step with a pending reaction is not right, and keeps that react
     (dir) => `
 conf: { file.managed: { name: ${dir}/conf } }
 restart: { cmd.wait: { name: 'echo restarted >> ${dir}/log', watch: [conf] } }
+reload: { cmd.wait: { name: 'echo reloaded >> ${dir}/log', listen: [conf] } }
 `,
-    () => 'app: { test.nop: { require: [restart] } }',
+    () => 'app: { test.nop: { require: [restart] } }\nlate: { test.nop: { require: [reload] } }',
   );
   await run('apply web1 --only conf');
-  expect((await run('apply web1 --state app')).statuses).toEqual({ app: 'skipped' });
+  expect((await run('apply web1 --state app')).statuses).toEqual({ app: 'skipped', late: 'skipped' });
   expect(host.sh('ls w')).toBe('conf\n');
   expect((await run('apply web1 --state core,app')).statuses).toEqual({
     conf: 'ok',
     restart: 'changed',
+    reload: 'ok',
     app: 'ok',
+    late: 'ok',
+    listener_reload: 'changed',
   });
+});
+
+test("an outside step is not right by another's planned change", async () => {
+  const { run } = scene(
+    (dir) => `
+conf: { file.managed: { name: ${dir}/etc/conf, makedirs: true } }
+etc: { file.directory: { name: ${dir}/etc } }
+work: { file.directory: { name: ${dir} } }
+`,
+    () => `
+on-conf: { test.nop: { require: [conf] } }
+on-etc: { test.nop: { require: [etc] } }
+on-work: { test.nop: { require: [work] } }
+on-either: { test.nop: { require_any: [conf, etc] } }
+`,
+  );
+  const { statuses, steps } = await run('apply web1 --state app');
+  expect(statuses).toEqual({
+    'on-conf': 'skipped',
+    'on-etc': 'skipped',
+    'on-work': 'ok',
+    'on-either': 'skipped',
+  });
+  expect(steps['on-either'].comment).toMatch(/succeeded\. One is conf .* Apply with --state core,app$/);
+});
+
+test('an outside step cannot give the run its environment', async () => {
+  const { run } = scene(
+    () => 'PROXY: { environ.setenv: { value: squid } }',
+    () => `app: { cmd.run: { name: 'test "$PROXY"', require: [PROXY] } }`,
+  );
+  const { code, error } = await run('apply web1 --state app');
+  expect(error.message).toContain('"PROXY" sets variables only for the run that it is in.');
+  expect(code).toBe(2);
 });

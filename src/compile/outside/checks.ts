@@ -10,6 +10,8 @@ interface Known {
 export interface Checks {
   /** Why the step cannot be checked: its own mistakes, and those of the steps whose outputs it uses. */
   readonly obstaclesTo: (step: Step) => Finding[];
+  /** A step of the run whose change would make this one run or react, directly or through others. */
+  readonly triggerInRun: (step: Step) => Step | undefined;
   readonly planFor: (wanted: readonly Step[]) => Plan;
 }
 
@@ -28,16 +30,28 @@ export function planOfChecks(whole: Plan, known: Known): Checks {
     });
   }
 
+  const triggersOf = ({ requisites: { watch, onchanges, listen, prereq } }: Step): Step[] =>
+    stepsAt([...watch, ...onchanges, ...listen, ...prereq]);
+
+  function triggerInRun(step: Step): Step | undefined {
+    const reached = new Set(triggersOf(step));
+    for (const each of reached) {
+      if (known.isInRun(each)) return each;
+      for (const trigger of triggersOf(each)) reached.add(trigger);
+    }
+    return undefined;
+  }
+
   // What a step merely requires is left out. Its planned changes could make the step look right when it is not.
   function planFor(wanted: readonly Step[]): Plan {
     const kept = new Set(wanted);
-    for (const { outputs, requisites } of kept) {
-      for (const giver of stepsAt(outputs?.keys)) kept.add(giver);
-      for (const trigger of stepsAt([...requisites.watch, ...requisites.onchanges, ...requisites.prereq]))
+    for (const step of kept) {
+      for (const giver of stepsAt(step.outputs?.keys)) kept.add(giver);
+      for (const trigger of triggersOf(step))
         if (!known.isInRun(trigger) && !isBareCommand(trigger) && obstaclesTo(trigger).length === 0)
           kept.add(trigger);
     }
     return whole.filter((step) => kept.has(step));
   }
-  return { obstaclesTo, planFor };
+  return { obstaclesTo, triggerInRun, planFor };
 }

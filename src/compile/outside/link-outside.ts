@@ -9,7 +9,7 @@ import { report, type CompileContext } from '../model/context.js';
 import { enclosingNames } from '../model/instances.js';
 import type { Outside, OutsideStep, Step, StepKey } from '../model/plan.js';
 import type { RawStep } from '../model/steps.js';
-import { planOfChecks } from './checks.js';
+import { planOfChecks, type Checks } from './checks.js';
 import { identityOf, NO_STATE, TopStates } from './top-states.js';
 
 export interface LookUp {
@@ -78,6 +78,20 @@ function adviceFor({ sls, instance, file }: RawStep, chosen: readonly string[]):
   return `Apply with --state ${[state, ...chosen].join(',')}`;
 }
 
+function refuseUnrun(requisite: Unresolved, step: RawStep, why: string, chosen: readonly string[]): void {
+  requisite.refuse(
+    ` The top file gives it to the host in "${step.sls}", but ${why}. ${adviceFor(step, chosen)}.`,
+  );
+}
+
+/** What the run would lose if this outside step were only checked. */
+function lossWithout(step: Step, { reversed }: Unresolved, checks: Checks): string | undefined {
+  if (step.definition.setsEnvironment && !reversed)
+    return `"${step.id}" sets variables only for the run that it is in`;
+  const trigger = checks.triggerInRun(step);
+  return trigger && `"${step.id}" must run when "${trigger.id}" changes`;
+}
+
 /** Refuses a requisite that would need the outside step to run. An `_in` form may only put it after a step of the run. */
 function isLinkable({ requisite, positions }: Found, top: TopStates, { chosen }: LookUp): boolean {
   const { key, kind, reversed } = requisite;
@@ -87,10 +101,7 @@ function isLinkable({ requisite, positions }: Found, top: TopStates, { chosen }:
   const steps = positions.flatMap((position) => top.steps[position] ?? []);
   const step = steps.find((each) => !onlyOrders(each));
   const isKnown = kind === 'require' || steps.length === positions.length;
-  if (step)
-    requisite.refuse(
-      ` The top file gives it to the host in "${step.sls}", but "${key}" needs a step that runs. ${adviceFor(step, chosen)}.`,
-    );
+  if (step) refuseUnrun(requisite, step, `"${key}" needs a step that runs`, chosen);
   else if (!isKnown && !top.mayHaveMore) requisite.refuse();
   return !step && isKnown;
 }
@@ -124,7 +135,9 @@ async function link(found: readonly Found[], top: TopStates, lookUp: LookUp): Pr
     for (const position of positions) {
       const [raw, step] = [top.steps[position], bound.stepAt(position)];
       const ownPosition = raw && inRun.get(identityOf(raw));
+      const loss = step && lossWithout(step, requisite, checks);
       if (ownPosition !== undefined) targets.push(ownPosition);
+      else if (raw && loss) refuseUnrun(requisite, raw, loss, chosen);
       else if (reversed) continue;
       else if (raw && (kind === 'onfail' || kind === 'onfail_all')) {
         // A step that this run does not run has not failed, whatever the host is like.

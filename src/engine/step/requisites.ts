@@ -58,7 +58,11 @@ export function stoppedByRequisites(
   const unmet = ANY_KINDS.find(
     (kind) => requisites[kind].length > 0 && requisites[kind].every(isUnsuccessful),
   );
-  if (unmet) return stopped('skipped', `no "${unmet}" target succeeded`);
+  if (unmet) {
+    // The report has no line for a target that is not among the host's steps.
+    const unseen = requisites[unmet].map((key) => results.get(key)?.unmet).find(Boolean);
+    return stopped('skipped', `no "${unmet}" target succeeded${unseen ? `. One is ${unseen}` : ''}`);
+  }
   if (onfail.length > 0 && !onfail.some(isUnsuccessful)) return stopped('ok', 'no "onfail" target failed');
   if (!onfailAll.every(isUnsuccessful)) return stopped('ok', 'not every "onfail_all" target failed');
   if (onchanges.length > 0 && !isPending && !anyChanged(onchanges, results))

@@ -19,7 +19,9 @@ test('a password is compared with the salted hash that the broker has', () => {
 test("Salt's forms of tags and permissions compile, and mistakes in them are refused", async () => {
   const user = (args: string, id = 'a') => `${id}: { rabbitmq_user.present: [name: shop, ${args}] }\n`;
   const perms = `perms: ['/': ['^$', '', '.*']]`;
-  expect(await stepsOf(user(`tags: "b\\ta\\n", ${perms}`) + user(`tags: [a, b], ${perms}`, 'b'))).toHaveLength(2);
+  expect(
+    await stepsOf(user(`tags: "b\\ta\\n", ${perms}`) + user(`tags: [a, b], ${perms}`, 'b')),
+  ).toHaveLength(2);
   expect(await refusalOf(user(`perms: ['/': ['.*']]`))).toContain('three patterns');
   expect(await refusalOf(user('tags: [é]'))).toContain('ASCII');
   expect(await refusalOf('--all: rabbitmq_plugin.enabled')).toContain('must be the name of a plugin');
