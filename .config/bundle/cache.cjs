@@ -20,22 +20,22 @@ function orNothing(action) {
  * A file ends in a checksum of the source and the bytecode. V8 compares only the source's length, and may crash on
  * damaged bytecode.
  */
-function checksum(source, bytecode) {
+function checksum(sourceSum, bytecode) {
   const bytes = Buffer.alloc(4);
-  bytes.writeUInt32BE(crc32(bytecode, crc32(source)));
+  bytes.writeUInt32BE(crc32(bytecode, sourceSum));
   return bytes;
 }
 
-function read(file, source) {
+function read(file, sourceSum) {
   const bytes = fs.readFileSync(file);
   const bytecode = bytes.subarray(0, -4);
-  return checksum(source, bytecode).equals(bytes.subarray(-4)) ? bytecode : undefined;
+  return checksum(sourceSum, bytecode).equals(bytes.subarray(-4)) ? bytecode : undefined;
 }
 
-function write(file, source, script, mode) {
+function write(file, sourceSum, script, mode) {
   const bytecode = script.createCachedData();
   const temporary = `${file}.${process.pid}`;
-  fs.writeFileSync(temporary, Buffer.concat([bytecode, checksum(source, bytecode)]), { flag: 'wx', mode });
+  fs.writeFileSync(temporary, Buffer.concat([bytecode, checksum(sourceSum, bytecode)]), { flag: 'wx', mode });
   fs.renameSync(temporary, file);
 }
 
@@ -70,13 +70,14 @@ const userName = (use) =>
   `${use}.${nodeName}.${crc32(`${process.env.NODE_OPTIONS}${process.execArgv}`)}.cache`;
 const builtFile = (bundle) => join(__dirname, `${bundle}.${nodeName}.cache`);
 
-exports.readBuilt = (bundle, source) => orNothing(() => read(builtFile(bundle), source));
-exports.writeBuilt = (bundle, source, script) => write(builtFile(bundle), source, script, 0o644);
+exports.sumOf = crc32;
+exports.readBuilt = (bundle, sourceSum) => orNothing(() => read(builtFile(bundle), sourceSum));
+exports.writeBuilt = (bundle, sourceSum, script) => write(builtFile(bundle), sourceSum, script, 0o644);
 
-exports.readUsers = (use, source) =>
+exports.readUsers = (use, sourceSum) =>
   orNothing(() => {
     const file = fs.realpathSync.native(join(userFolder(), userName(use)));
-    return isPrivate(file) ? read(file, source) : undefined;
+    return isPrivate(file) ? read(file, sourceSum) : undefined;
   });
 
 exports.canWriteUsers = () =>
@@ -86,11 +87,11 @@ exports.canWriteUsers = () =>
   }) ?? false;
 
 /** Also removes old files, which are mostly those of an earlier Node. */
-exports.writeUsers = (use, source, script) =>
+exports.writeUsers = (use, sourceSum, script) =>
   orNothing(() => {
     const folder = makePrivate(userFolder());
     for (const name of fs.readdirSync(folder).filter((name) => /\.cache(\.\d+)?$/.test(name))) {
       if (fs.lstatSync(join(folder, name)).mtimeMs < Date.now() - KEPT_MS) fs.rmSync(join(folder, name));
     }
-    write(join(folder, userName(use)), source, script, 0o600);
+    write(join(folder, userName(use)), sourceSum, script, 0o600);
   });

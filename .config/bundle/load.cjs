@@ -14,7 +14,8 @@ const loaded = new Map();
 function run(name, command) {
   const filename = join(__dirname, `${name}.cjs`);
   const source = readFileSync(filename);
-  const cachedData = (command && cache.readUsers(command, source)) ?? cache.readBuilt(name, source);
+  const sum = cache.sumOf(source);
+  const cachedData = (command && cache.readUsers(command, sum)) ?? cache.readBuilt(name, sum);
   // If the bytecode was made with other V8 flags, V8 rejects it and compiles the source.
   const script = new Script(source.toString('latin1'), { filename, cachedData });
   const own = { exports: {} };
@@ -22,8 +23,8 @@ function run(name, command) {
   return {
     ...own.exports,
     hadBytecode: script.cachedDataRejected === false,
-    saveForBuild: () => cache.writeBuilt(name, source, script),
-    saveForUser: () => cache.writeUsers(command, source, script),
+    saveForBuild: () => cache.writeBuilt(name, sum, script),
+    saveForUser: () => cache.writeUsers(command, sum, script),
   };
 }
 
