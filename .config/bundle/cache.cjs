@@ -70,9 +70,11 @@ const userName = (use) =>
   `${use}.${nodeName}.${crc32(`${process.env.NODE_OPTIONS}${process.execArgv}`)}.cache`;
 const builtFile = (bundle) => join(__dirname, `${bundle}.${nodeName}.cache`);
 
-exports.sumOf = crc32;
+// Node 21 to 22.1 have no `crc32`, and so go without bytecode.
+exports.sumOf = (source) => orNothing(() => crc32(source));
 exports.readBuilt = (bundle, sourceSum) => orNothing(() => read(builtFile(bundle), sourceSum));
-exports.writeBuilt = (bundle, sourceSum, script) => write(builtFile(bundle), sourceSum, script, 0o644);
+exports.writeBuilt = (bundle, sourceSum, script) =>
+  orNothing(() => write(builtFile(bundle), sourceSum, script, 0o644));
 
 exports.readUsers = (use, sourceSum) =>
   orNothing(() => {

@@ -65,7 +65,7 @@ export async function runWithView(
   setActiveView(view);
   const viewOptions = { diff: view.wants?.diff ? true : diff, liveOutput: view.wants?.liveOutput };
   const onEvent: Emit = (event) => {
-    if (event.type === 'run-started') void fitHeapTo(event.hosts.length);
+    if (event.type === 'run-started') fitHeapTo(event.hosts.length);
     log.add(event);
     view.onEvent(event);
   };

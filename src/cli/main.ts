@@ -2,11 +2,9 @@ import { Console } from 'node:console';
 import { openOutput } from '../views/output.js';
 import { watchInterrupts } from './interrupts.js';
 import { invoke } from './invoke.js';
-import { allowV8Flags } from './v8-flags.js';
 
 /** The CLI's entry point. */
-export async function main({ savesBytecode }: { readonly savesBytecode: boolean }): Promise<never> {
-  if (!savesBytecode) allowV8Flags();
+export async function main(): Promise<never> {
   // Send `console.log` to stderr, so that a plugin's logging cannot corrupt the JSON on stdout.
   globalThis.console = new Console(process.stderr);
 

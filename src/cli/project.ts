@@ -2,7 +2,7 @@ import type { Project, ProjectOptions } from '../engine/index.js';
 import { describeProblem } from '../input/problem.js';
 import type { Context } from './command.js';
 import { askSudoPassword, terminalPrompter } from './prompts.js';
-import { tuneForShortRun } from './v8-flags.js';
+import { growHeapAsUsual, optimiseLater } from './v8-flags.js';
 
 type Opener = (options: ProjectOptions) => Promise<Project>;
 
@@ -29,6 +29,7 @@ async function open(context: Context, opener: Opener | undefined): Promise<Proje
   const { flags, targets, stderr } = context;
   const prompter = terminalPrompter(context);
   const { openProject, shellExpansionHint } = await import('../engine/index.js');
+  growHeapAsUsual();
   const project = await (opener ?? openProject)({
     cwd: process.cwd(),
     ...sourcesOf(context),
@@ -37,7 +38,8 @@ async function open(context: Context, opener: Opener | undefined): Promise<Proje
     stop: context.stop,
     sudoPassword: flags.askSudoPassword ? await askSudoPassword(prompter) : undefined,
   });
-  await tuneForShortRun();
+  // The live view's thread is still to start.
+  if (!context.stdout.live) optimiseLater();
   if (flags.verbose) (await import('./verbose.js')).printTraces(flags.verbose, project.secrets, stderr);
   const { warnings = [] } = project.inventory;
   if (warnings.length > 0) {

@@ -1,25 +1,33 @@
-// V8's flags affect the whole process, which the library does not own, so only the CLI sets them.
-let areAllowed = false;
+// V8's flags affect the whole process, which the library does not own, so only the CLI sets them. While a flag differs
+// from its default, Node compiles its own modules and new threads from source, which is slow.
+import { setFlagsFromString } from 'node:v8';
 
-/** A run that saves its bytecode must not call this: V8 would reject that bytecode at the next start. */
-export function allowV8Flags(): void {
-  areAllowed = true;
-}
+/** V8 complains on stderr about a flag that it lacks, so some are set only where they have been tried. */
+const NODE = parseInt(process.versions.node);
+const HAS_GROWTH_FACTOR = NODE <= 24;
 
-export async function setV8Flags(...flags: readonly string[]): Promise<void> {
-  if (!areAllowed) return;
-  const { setFlagsFromString } = await import('node:v8');
-  for (const flag of flags) setFlagsFromString(flag);
+let isTuning = false;
+
+/** Does nothing unless `startTuning` was called. */
+export function setV8Flags(...flags: readonly string[]): void {
+  if (isTuning) for (const flag of flags) setFlagsFromString(flag);
 }
 
 /**
- * Tunes V8 for a process that mostly ends within a second. Node compiles its own modules from source once a flag has
- * changed, so call this after the engine and the plugins are loaded.
+ * Call it before the CLI is loaded. The young generation then reaches its usual size in one step. Growing by doubling
+ * takes so many collections that V8 goes on to a full one, which is a tenth of a short run.
  */
-export const tuneForShortRun = (): Promise<void> =>
-  setV8Flags(
-    // The young generation reaches its usual size in one step, and not through collections at each smaller size.
-    '--semi-space-growth-factor=16',
-    // Node 20 optimises functions so early that the run ends before that pays. Later versions lack the flag.
-    ...(process.version.startsWith('v20.') ? ['--interrupt-budget=1500000'] : []),
-  );
+export function startTuning(): void {
+  isTuning = true;
+  if (HAS_GROWTH_FACTOR) setV8Flags('--semi-space-growth-factor=16');
+}
+
+/** Call it once the engine is loaded, and before the plugins' thread starts. */
+export function growHeapAsUsual(): void {
+  if (HAS_GROWTH_FACTOR) setV8Flags('--semi-space-growth-factor=2');
+}
+
+/** Node 20 optimises functions so early that a short run ends before it pays. */
+export function optimiseLater(): void {
+  if (NODE === 20) setV8Flags('--interrupt-budget=1500000');
+}

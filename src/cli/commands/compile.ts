@@ -27,7 +27,7 @@ export const compileCommand: CommandDefinition = {
     const { compileChunks } = await import('../../views/commands/compile.js');
     const { state: states, facts: factsFile, parallel, graph } = flags;
     const project = await projectOf(context);
-    await fitHeapTo(project.inventory.hosts.size);
+    fitHeapTo(project.inventory.hosts.size);
     const compiled = await compile(project, { targets, states, factsFile, graph, parallel, stop });
     if (compiled.graph && !flags.json) {
       const { graphLines, leftOutLines } = await import('../../views/commands/graph.js');
