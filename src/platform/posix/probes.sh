@@ -6,12 +6,19 @@
 tssh_filter() {
   t_test=$1 t_call=$2 t_index=0 t_kept=
   shift 2
+  # Building the list takes long for thousands of paths, and usually all of them pass.
+  if tssh_all_pass "$@"; then
+    "$t_call" "$@"
+    return
+  fi
   for t_path; do
     t_index=$((t_index + 1))
     if test "$t_test" "$t_path"; then t_kept="$t_kept \"\${$t_index}\""; fi
   done
   [ -z "$t_kept" ] || eval "$t_call $t_kept"
 }
+
+tssh_all_pass() { for t_path; do test "$t_test" "$t_path" || return; done; }
 
 # Arguments: path... Prints an "E" field for each path that exists, an "L" field for each symlink's target, and
 # a "C" field for each directory that cannot be entered. "/" is always included, so that the controller can tell

@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sha256Of } from '../../../src/platform/api/content.js';
 import { startHost } from '../../lab/index.js';
+import { makeProject } from '../../support/index.js';
 import { benchOn, JOB, statuses } from '../contract/bench.js';
 
 const OLD = sha256Of('old\n');
@@ -141,6 +142,27 @@ describe('with GNU tools', () => {
     writes[2] = bench.write(names[2], 'x'.repeat(40_000), { basedOn: OLD });
     expect((await send(writes)).ends).toBe('done done failed');
     expect(contents(names)).toEqual(['new', 'new', 'old', 'old']);
+  });
+
+  // A file that seems newer than its replacement stops the group after the backups, so it gets a second undo entry.
+  test('neighbouring steps of a user share a group, and are rolled back even if it stopped half way', async () => {
+    const names = ['a/1', 'a/2', 'b/3', 'b/4'];
+    makeOld(names.map((name) => `steps/${name}`));
+    sh('chmod 400 steps/a/2; touch -d tomorrow steps/b/3; chown -R plain: steps');
+    const look = () => sh(`cd steps; stat -c '%n %a %U %h' */*; cat */*; ls -A *`);
+    const before = look();
+    const project = makeProject({
+      'states/top.yaml': "'*': [main]\n",
+      'states/main.yaml': names
+        .map((name) => `/srv/scratch/steps/${name}: { file.managed: { contents: new, mode: '640' } }\n`)
+        .join(''),
+    });
+    project.writeInventory({ web1: host }, host.settings('plain'));
+    expect((await project.tssh(['apply', 'web1'])).code).toBe(0);
+    expect(sh('cat steps/*/*')).toBe('new\n'.repeat(4));
+    expect(sh('cat ~plain/.local/state/tssh/undo/*/*.group/*/*')).toBe('old\n'.repeat(4));
+    expect((await project.tssh(['rollback'])).code).toBe(0);
+    expect(look()).toBe(before);
   });
 
   /** Puts a script before one of the host's tools, for the rest of the test. */
