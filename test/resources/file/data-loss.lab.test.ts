@@ -124,17 +124,17 @@ describe('on one host', () => {
     host.sh('chmod +x /usr/sbin/restorecon; touch /labelled; mkdir -p /from/sub; touch /from/sub/f');
     const states = (folder: string) => ({
       [folder]: ['file.directory'],
+      [`${folder}/alone`]: ['file.managed'],
       [`${folder}/link`]: ['file.symlink', { target: 'a' }],
       [`${folder}/copy`]: ['file.copy', { source: '/from' }],
       ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`${folder}/${name}`, ['file.managed']])),
-      [`${folder}/d`]: ['file.managed', { mode: 600 }],
     });
     expect(otherThan('changed', await stage.apply(states('/srv/off')))).toEqual({});
     host.sh('mount -t tmpfs tmpfs /sys/fs; mkdir /sys/fs/selinux; echo 1 >/sys/fs/selinux/enforce');
     expect(otherThan('changed', await stage.apply(states('/srv/on')))).toEqual({});
     host.sh('umount /sys/fs');
     expect(stage.text('/labelled')).toBe(
-      '/srv ./on\n/srv/on ./link\n/srv/on -R ./copy\n/srv/on -- a b c\n/srv/on ./d\n',
+      '/srv ./on\n/srv/on ./alone\n/srv/on ./link\n/srv/on -R ./copy\n/srv/on ./a ./b ./c\n',
     );
   });
 });
