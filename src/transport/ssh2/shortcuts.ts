@@ -5,6 +5,12 @@ interface Protocol {
   /** Without `sign`, it only asks whether the server would accept the key. */
   authPK: (user: string, key: ParsedKey, algorithm?: string, sign?: unknown) => void;
   requestFailure(): void;
+  /** Set during a key exchange. */
+  readonly _kexinit?: unknown;
+  readonly _cipher: { encrypt(packet: Buffer): void };
+  readonly _packetRW: {
+    write: { allocStart: number; alloc(bytes: number): Buffer; finalize(packet: Buffer): Buffer };
+  };
   readonly _handlers: {
     USERAUTH_PK_OK(protocol: Protocol): void;
     GLOBAL_REQUEST(protocol: Protocol, name: string, wantsReply: boolean): void;
@@ -27,5 +33,20 @@ export function skipNeedlessExchanges(client: Client): void {
   // ssh2 makes OpenSSH sign with each host key that it announces, and verifies them all. tssh has no use for those keys.
   handlers.GLOBAL_REQUEST = (_protocol, _name, wantsReply) => {
     if (wantsReply) protocol.requestFailure();
+    else acknowledge(protocol);
   };
+}
+
+/** SSH_MSG_IGNORE with an empty string (RFC 4253, section 11.2). */
+const IGNORE = [2, 0, 0, 0, 0];
+
+/**
+ * Sends a packet only for the TCP acknowledgement that it carries. sshd holds back the channel's confirmation until its
+ * last packet is acknowledged (Nagle's algorithm), and Linux delays an acknowledgement without data by 40 ms.
+ */
+function acknowledge({ _kexinit: exchange, _cipher: cipher, _packetRW: { write } }: Protocol): void {
+  if (exchange !== undefined) return;
+  const packet = write.alloc(IGNORE.length);
+  packet.set(IGNORE, write.allocStart);
+  cipher.encrypt(write.finalize(packet));
 }

@@ -167,6 +167,12 @@ test("a key file signs at once, an agent's key is offered first, and no further 
   expect(await logOf({})).toContain('Postponed publickey');
 });
 
+test("sshd's announcement of its host keys is acknowledged at once", async () => {
+  const { port, log } = startSshd(host, ['LogLevel=DEBUG3']);
+  expect((await attempt({ port, identityFile: authorize(makeKey()).path })).code).toBe('ok');
+  expect(log()).toContain('Received SSH2_MSG_IGNORE');
+});
+
 test('a refusal lists what was tried, in order, and is not repeated', async () => {
   const { port, log } = startSshd(host, ['PasswordAuthentication no', 'LogLevel VERBOSE']);
   const [named, held] = strangers(2);
