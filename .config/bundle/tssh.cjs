@@ -2,12 +2,24 @@
 const { canWriteUsers } = require('./cache.cjs');
 const load = require('./load.cjs');
 
-const NODE_MODULES =
-  'assert child_process crypto dns fs/promises module os perf_hooks tty worker_threads'.split(' ');
+/**
+ * Brings V8's young generation to its usual size at once. V8 enlarges it only when objects survive there, and doubling
+ * takes so many collections that a full one follows, which is a tenth of a short run. The flag is taken back, because
+ * bytecode is valid only with the flags that it was made with.
+ */
+function growHeap() {
+  // Later versions collect by other rules, and gain nothing.
+  if (!process.version.startsWith('v20.')) return;
+  const { setFlagsFromString } = require('node:v8');
+  setFlagsFromString('--semi-space-growth-factor=16');
+  Array.from({ length: 48 }, () => new Array(8000).fill(0));
+  setFlagsFromString('--semi-space-growth-factor=2');
+}
 
 const args = process.argv.slice(2);
 // Help and the version need only the small `usage` bundle, which loads faster.
 const onlyText = /^(-V|--version|help(\0\w+)?|(\w+\0)?(-h|--help))$/.test(args.join('\0'));
+if (!onlyText) growHeap();
 // Bytecode covers only the code that has run, so each command gets a cache of its own.
 const command = args.find((word) => /^[a-z]+$/.test(word)) ?? 'none';
 const { cli, v8Flags, hadBytecode, saveForUser } = onlyText ? load('usage') : load('core', command);
@@ -19,9 +31,5 @@ if (savesBytecode) process.once('exit', (code) => code !== 2 && saveForUser());
 // `process.exitCode` that is already set for a failure of `tssh help`.
 process.once('beforeExit', () => (process.exitCode = 13));
 // V8 rejects bytecode that was saved after a flag had changed.
-if (!onlyText && !savesBytecode) {
-  // Node's own bytecode is rejected too, so load the modules that a run needs first.
-  for (const name of NODE_MODULES) require(`node:${name}`);
-  v8Flags().startTuning();
-}
+if (!onlyText && !savesBytecode) v8Flags().allowV8Flags();
 cli().main();

@@ -2,7 +2,7 @@ import type { Project, ProjectOptions } from '../engine/index.js';
 import { describeProblem } from '../input/problem.js';
 import type { Context } from './command.js';
 import { askSudoPassword, terminalPrompter } from './prompts.js';
-import { growHeapAsUsual, optimiseLater } from './v8-flags.js';
+import { optimiseLater } from './v8-flags.js';
 
 type Opener = (options: ProjectOptions) => Promise<Project>;
 
@@ -29,7 +29,6 @@ async function open(context: Context, opener: Opener | undefined): Promise<Proje
   const { flags, targets, stderr } = context;
   const prompter = terminalPrompter(context);
   const { openProject, shellExpansionHint } = await import('../engine/index.js');
-  growHeapAsUsual();
   const project = await (opener ?? openProject)({
     cwd: process.cwd(),
     ...sourcesOf(context),
