@@ -2,24 +2,9 @@
 const { canWriteUsers } = require('./cache.cjs');
 const load = require('./load.cjs');
 
-/**
- * Brings V8's young generation to its usual size at once. V8 enlarges it only when objects survive there, and doubling
- * takes so many collections that a full one follows, which is a tenth of a short run. The flag is taken back, because
- * bytecode is valid only with the flags that it was made with.
- */
-function growHeap() {
-  // Later versions collect by other rules, and gain nothing.
-  if (!process.version.startsWith('v20.')) return;
-  const { setFlagsFromString } = require('node:v8');
-  setFlagsFromString('--semi-space-growth-factor=16');
-  Array.from({ length: 48 }, () => new Array(8000).fill(0));
-  setFlagsFromString('--semi-space-growth-factor=2');
-}
-
 const args = process.argv.slice(2);
 // Help and the version need only the small `usage` bundle, which loads faster.
 const onlyText = /^(-V|--version|help(\0\w+)?|(\w+\0)?(-h|--help))$/.test(args.join('\0'));
-if (!onlyText) growHeap();
 // Bytecode covers only the code that has run, so each command gets a cache of its own.
 const command = args.find((word) => /^[a-z]+$/.test(word)) ?? 'none';
 const { cli, v8Flags, hadBytecode, saveForUser } = onlyText ? load('usage') : load('core', command);
