@@ -16,11 +16,12 @@ import { readRawMode } from './raw-mode.js';
 // An undo log has a line "NAME RAW-MODE UID GID HOW JSON" for each path of each operation. The JSON is the
 // expected state. From format 2 on, it begins with three more fields:
 //   found   "RAW-MODE UID GID HOW SIZE:HASH". The host repeats those words, so that damage to either copy shows.
-//   format  2
+//   format  2, or 3 if the entry has `place`
 //   check   a hash of NAME and the rest of the JSON
 // A file that was written in a group has its backup in the group's folder, and the field `place` gives that path.
+// A reader of format 2 would look under NAME, and report that the backup is gone.
 // The host ends a line that it could not write whole with the word "cut".
-const FORMAT = 2;
+const FORMAT = 3;
 const LINE = /^(\w+) (([\da-fA-F]+) (\d+) (\d+) (absent|kept|attributes|lost)) (\{.*)$/s;
 const CHECKED = /^\{"found":"([^"]*) (\d*):([\da-f]{64})?","format":(\d+),"check":"(\w+)",(.*)$/s;
 const NO_BACKUP = /^no-backup \d+(b?)_\w+ ([\da-fA-F]+) (\d*) (1?)$/;
@@ -64,7 +65,8 @@ const checkOf = (name: string, rest: string): string => sha256Of(`${name} ${rest
 /** The JSON of an undo entry, without the field `found`, which the host adds. */
 export function undoRecord(name: string, expected: ExpectedState): string {
   const rest = JSON.stringify(expected).slice(1);
-  return `{"format":${FORMAT},"check":"${checkOf(name, rest)}",${rest}`;
+  const format = expected.place === undefined ? 2 : FORMAT;
+  return `{"format":${format},"check":"${checkOf(name, rest)}",${rest}`;
 }
 
 /** Splits the fields "no-backup NAME RAW-MODE SIZE NOT-LOGGED" from the other fields of an operation's part. */

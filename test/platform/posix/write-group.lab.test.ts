@@ -50,7 +50,7 @@ describe('with GNU tools', () => {
 
   test.for([
     ['together', 1, 40],
-    ['apart', 60, 40 + 2 * 60],
+    ['apart', 60, 40 + 3 * 60],
   ])('60 files that lie %s share their processes', async ([folder, directories, most]) => {
     const names = Array.from({ length: 60 }, (_, index) => `${folder}/${index % directories}/${index}`);
     makeOld(names);
@@ -85,6 +85,8 @@ describe('with GNU tools', () => {
       null,
     ]);
     expect(sh('ls state/owed')).toBe('restart\n');
+    // An older tssh does not know `place`, and must ask for an upgrade.
+    expect(sh(`grep -h '"place":' state/undo/*/log | grep -o '"format":.' | sort -u`)).toBe('"format":3\n');
   });
 
   test('a file gains no ACL from its directory', async () => {
@@ -184,14 +186,53 @@ describe('with GNU tools', () => {
     expect(sh('stat -c %i stuck/c; stat -c %h stuck/c')).toBe(`${inode}1\n`);
   });
 
-  test('a file that another program writes while earlier ones are renamed is stale', async ({
-    onTestFinished,
-  }) => {
-    const names = ['late/1/a', 'late/2/a', 'late/3/a'];
+  test.for([
+    ['written', 'echo theirs >3/a'],
+    ['copied', 'cp -p theirs 3/a'],
+    ['renamed', 'mv theirs 3/a'],
+  ])(
+    'a file that another program has %s while earlier ones were renamed is stale, and its backup is of their text',
+    async ([folder, change], { onTestFinished }) => {
+      const names = ['1/a', '2/a', '3/a'].map((name) => `${folder}/${name}`);
+      makeOld(names);
+      sh(`echo theirs >${folder}/theirs; touch -d yesterday ${folder}/theirs`);
+      wrap(
+        'mv',
+        `(cd /srv/scratch/${folder}; mkdir once && PATH=/srv/real:$PATH && ${change})`,
+        onTestFinished,
+      );
+      expect((await send(names.map((name) => replacing(name)))).ends).toBe('done done stale');
+      expect(contents(names)).toEqual(['new', 'new', 'theirs']);
+      expect((await backups(names))[2].text).toBe('theirs\n');
+    },
+  );
+
+  test('a rollback leaves alone the files that a failed step did not reach', async () => {
+    const names = ['half/1/a', 'half/2/a', 'half/3/a'];
     makeOld(names);
-    wrap('mv', 'sleep 0.02; echo theirs >/srv/scratch/late/3/a', onTestFinished);
-    expect((await send(names.map((name) => replacing(name)))).ends).toBe('done done stale');
-    expect(contents(names)).toEqual(['new', 'new', 'theirs']);
+    sh('mount --bind -o ro half/2/a half/2/a');
+    const project = makeProject({
+      'states/top.yaml': "'*': [main]\n",
+      'states/main.yaml': '/srv/scratch/half: { file.recurse: { source: half } }\n',
+      ...Object.fromEntries(names.map((name) => [`states/${name}`, 'new\n'])),
+    });
+    project.writeInventory({ web1: host });
+    await project.tssh(['apply', 'web1']);
+    expect(contents(names)).toEqual(['new', 'old', 'old']);
+    sh('echo theirs >half/3/a');
+    await project.tssh(['rollback', '--force']);
+    expect(contents(names)).toEqual(['old', 'old', 'theirs']);
+  });
+
+  test('a step after the one that fails records no reaction', async () => {
+    const names = ['owing/1/a', 'owing/2/a', 'owing/3/a'];
+    makeOld(names);
+    sh('mount --bind -o ro owing/2/a owing/2/a');
+    const writes = names.map((name) => replacing(name));
+    const contextOf = (key) => ({ step: key, pendingReactions: [{ key, step: key, job: JOB, boot: '' }] });
+    const contexts = new Map(writes.map((each, index) => [each, contextOf(`watcher${index + 1}`)]));
+    expect(statuses(await bench.act(writes, { contexts }))).toEqual(['done', 'failed']);
+    expect(sh('cd state/owed; echo watcher*')).toBe('watcher1 watcher2\n');
   });
 
   test.for(['sha256sum', 'mv', 'rmdir'])(

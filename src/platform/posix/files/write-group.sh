@@ -1,12 +1,22 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC3013,SC3067
-# A fast path that writes many files with a few processes. Each directory gets a private staging folder, where its
-# files are written, and from where one mv renames them. A failure is not reported: the files before it are written,
-# the others are as they were, and the request falls back to tssh_write for each of those. The request defines:
-#   tssh_body_N   prints the content of file N
-#   tssh_before   records the pending reactions and the project's entries
-#   tssh_files    calls "$1" for each file, and "$2" with the directory after each run of files in one directory
+# A fast path that writes many files with a few processes. Each directory gets a private staging folder. The group
+# first writes all its files there, and backs up the old ones. Then it replaces them a slice at a time, with one mv. A
+# slice is the consecutive files of one directory. A failure is not reported: the files before it are written, the
+# others are as they were, and the request falls back to tssh_write for each of those. The request defines:
+#   tssh_body_N      prints the content of file N
+#   tssh_slice_K     calls "$1" with the arguments of each file of slice K
+#   tssh_records_K   records the pending reactions and the project's entries of slice K
+#   tssh_slices      calls "$1" with K and the directory of each slice
 # A file's arguments are: N directory name mode owner old-hash new-hash backup-name undo-record. A new file has no
 # hashes, and a file without an undo entry has no backup-name. Paths are relative to the group's base directory.
+#
+# The shell has no arrays, so a list is a variable with a line for each item:
+#   t_staged, t_old_staged   the staged files, and those of them that replace a file
+#   t_kept                   the old files that get a backup
+#   t_hashes                 "HASH  PATH" for each of t_old_staged
+#   t_attributes             each MODE/OWNER that some file is to have
+#   t_folders, t_links       the folders and hard links to remove at the end
+#   t_slice_*                the lists of the current slice
 
 # Arguments: list command... Runs the command with each line of the list as a further argument, if there is one.
 tssh_with() {
@@ -20,6 +30,14 @@ tssh_with() {
   unset IFS
   "$@"
 }
+
+# Arguments: function. Calls it with the arguments of each file of the group, until it fails.
+tssh_files() {
+  t_for_file=$1
+  tssh_slices tssh_files_of_slice
+}
+
+tssh_files_of_slice() { "tssh_slice_$1" "$t_for_file"; }
 
 # Arguments: first-id base temporary-name backup-folder max-backup-bytes directories path... "directories" lists
 # those of the files, and the paths are all the directories from the base down to them. Sets t_done to the number of
@@ -40,19 +58,19 @@ tssh_try_group() {
   exec 5>&1 >/dev/null 2>&1
   tssh_enter "$2"
   t_stage=$3 t_copies=$t_undo/$4 t_most=$5 t_directories=$6
-  t_folders='' t_staged='' t_links='' t_old='' t_old_staged='' t_kept='' t_hashes='' t_attributes='' t_is_logged=''
-  t_run='' t_run_old='' t_run_new='' t_run_links=''
+  t_folders='' t_staged='' t_links='' t_old_staged='' t_kept='' t_hashes='' t_attributes='' t_is_logged=''
   shift 6
   # Give up if another user can write on the way to a file, because they could swap a folder for a symlink.
   t_unsafe=$(find "$@" -prune \( ! -type d -o ! -user "$t_uid" ! -user 0 -o -perm -020 -o -perm -002 \) -print) &&
-    [ -z "$t_unsafe" ] && tssh_files tssh_list_file : || exit 1
-  case $t_old:$t_cp_version in :* | *'(GNU '*) ;; *) exit 1 ;; esac
+    [ -z "$t_unsafe" ] && tssh_files tssh_list_file || exit 1
+  # Replacing a file needs options that only GNU's cp has.
+  case $t_old_staged:$t_cp_version in :* | *'(GNU '*) ;; *) exit 1 ;; esac
   trap tssh_end_group EXIT
   trap 'exit 1' HUP INT PIPE TERM
-  tssh_with "$t_directories" tssh_make_stages && tssh_files tssh_stage_file tssh_keep_run_attributes &&
+  tssh_with "$t_directories" tssh_make_stages && tssh_slices tssh_stage_slice &&
     tssh_with "$t_attributes" tssh_own_staged || exit 0
   tssh_with "$t_old_staged" sync --
-  tssh_back_up_group && tssh_verify_group && tssh_before && tssh_log_group && tssh_files tssh_check_file tssh_move_run
+  tssh_back_up_group && tssh_verify_group && tssh_slices tssh_replace_slice
   exit 0
 }
 
@@ -71,8 +89,8 @@ tssh_list_file() {
   t_staged=$t_staged$t_new$t_newline
   case $t_newline$t_attributes in *"$t_newline$4/$5$t_newline"*) ;; *) t_attributes=$t_attributes$4/$5$t_newline ;; esac
   [ -n "$6" ] || { tssh_is "$t_path" none; return; }
-  t_old=$t_old$t_path$t_newline t_old_staged=$t_old_staged$t_new$t_newline
-  t_hashes="$t_hashes$7  $t_new$t_newline$6  $t_path$t_newline"
+  t_old_staged=$t_old_staged$t_new$t_newline
+  t_hashes="$t_hashes$7  $t_new$t_newline"
   [ -z "$8" ] || t_kept=$t_kept$t_path$t_newline
   tssh_is "$t_path" file
 }
@@ -84,14 +102,15 @@ tssh_make_stages() {
     t_index=$((t_index + 1)) t_path=$t_directory/$t_stage
     printf '%s\n' "${PWD%/}/${t_path#./}" >"$t_journal_dir/temporary.$$.$t_index"
     t_stages=$t_stages$t_path$t_newline
-    [ -z "$t_old" ] || t_subfolders=$t_subfolders$t_path/$t_stage$t_newline
+    [ -z "$t_old_staged" ] || t_subfolders=$t_subfolders$t_path/$t_stage$t_newline
   done
   t_folders=$t_subfolders$t_stages
   tssh_with "$t_stages$t_subfolders" mkdir -m 700 -- || return
+  # A new file gets the group of a setgid directory only if the staging folder has inherited that bit.
   for t_directory; do
     [ ! -g "$t_directory" ] || [ -g "$t_directory/$t_stage" ] || return
   done
-  # A file that is replaced must not gain an ACL from its directory, which tssh_prepare_acl sees to.
+  # A replaced file must not gain its directory's default ACL, and only tssh_write removes that. ls shows it as "+".
   case $t_newline$(tssh_with "$t_subfolders" ls -ld --) in *"${t_newline}drwx--"[-S]---+*) return 1 ;; esac
 }
 
@@ -101,27 +120,27 @@ tssh_stage_file() {
   set -C
   "tssh_body_$1" >"$2/$t_stage/$3" || return
   set +C
-  [ -z "$6" ] || t_run_old=$t_run_old$2/$3$t_newline t_run_links=$t_run_links$2/$t_stage/$t_stage/$3$t_newline
-  t_run=x$t_run
+  [ -z "$6" ] || t_slice_old=$t_slice_old$2/$3$t_newline t_slice_links=$t_slice_links$2/$t_stage/$t_stage/$3$t_newline
+  t_count=$((t_count + 1))
 }
 
-# Arguments: directory. Gives the staged files of a run the ACLs, labels and other attributes of the old ones. It also
-# keeps a hard link to each old file, with which tssh_move_run can put it back. A file that cannot be linked, such as a
-# mount point, could not be renamed either. A run of one file needs no link.
-tssh_keep_run_attributes() {
-  tssh_with "$t_run_old" cp --attributes-only --preserve=all --no-preserve=timestamps -t "$1/$t_stage" -- || return
-  if [ "$t_run" != x ]; then
-    t_links=$t_links$t_run_links
-    tssh_with "$t_run_old" ln -t "$1/$t_stage/$t_stage" -- || return
-  fi
-  t_run='' t_run_old='' t_run_links=''
+# Arguments: K directory. Stages the files of a slice, with the ACLs, labels and other attributes of the old ones. It
+# also keeps a hard link to each old file, for tssh_put_back. A file that cannot be linked, such as a mount point, could
+# not be renamed either. A slice of one file needs no link.
+tssh_stage_slice() {
+  t_count=0 t_slice_old='' t_slice_links=''
+  "tssh_slice_$1" tssh_stage_file &&
+    tssh_with "$t_slice_old" cp --attributes-only --preserve=all --no-preserve=timestamps -t "$2/$t_stage" -- || return
+  [ "$t_count" -gt 1 ] || return 0
+  t_links=$t_links$t_slice_links
+  tssh_with "$t_slice_old" ln -t "$2/$t_stage/$t_stage" --
 }
 
 # Arguments: MODE/OWNER... Gives each to the staged files that are to have it. The owner comes first, as in tssh_own.
 tssh_own_staged() {
   for t_wanted; do
     t_alike=
-    tssh_files tssh_list_if_alike :
+    tssh_files tssh_list_if_alike
     [ -z "${t_wanted#*/}" ] || tssh_with "$t_alike" chown -- "${t_wanted#*/}" || return
     tssh_with "$t_alike" chmod -- "${t_wanted%/*}" || return
   done
@@ -138,6 +157,7 @@ tssh_back_up_group() {
     mkdir -p -- "$t_copies" && tssh_with "$t_kept" cp --parents --no-preserve=mode -t "$t_copies" --
 }
 
+# Arguments: line-of-t_stats... Adds them to t_used, and fails at either limit.
 tssh_measure() {
   for t_stat; do
     [ "${t_stat%% *}" -le "$t_most" ] || return
@@ -146,43 +166,58 @@ tssh_measure() {
   [ "$t_used" -le "$t_backup_room" ]
 }
 
-# Succeeds if the old files and their backups have the old hashes, and the files that replace them the new ones.
+# Succeeds if the backups have the old hashes, and the staged files that replace a file have the new ones.
 tssh_verify_group() {
   [ -n "$t_hashes" ] || return 0
-  { printf '%s' "$t_hashes" && tssh_files tssh_print_backup_hash :; } | sha256sum --check --strict --status
+  { printf '%s' "$t_hashes" && tssh_files tssh_print_backup_hash; } | sha256sum --check --strict --status
 }
 
 tssh_print_backup_hash() { [ -z "$6" ] || [ -z "$8" ] || printf '%s  %s\n' "$6" "$t_copies/$2/$3"; }
 
-# Writes the undo entries.
-tssh_log_group() {
-  t_is_logged=1 t_backup_room=$((t_backup_room - t_used))
-  tssh_files tssh_log_file :
+# Arguments: K directory. Verifies the old files of a slice, records what is about to change, and renames the staged
+# files. Nothing is recorded any earlier, so a slice that is never reached has no undo entry or pending reaction.
+tssh_replace_slice() {
+  t_slice_staged='' t_slice_new='' t_slice_old='' t_slice_hashes=''
+  "tssh_slice_$1" tssh_list_in_slice &&
+    [ "$(tssh_with "$t_slice_old" exec sha256sum --)" = "${t_slice_hashes%"$t_newline"}" ] &&
+    "tssh_records_$1" && "tssh_slice_$1" tssh_log_file && "tssh_slice_$1" tssh_is_untouched || return
+  # If our shell is gone, a new one may have resumed the session, and the files are then its to write.
+  tssh_start_time $$ || return
+  if tssh_with "$t_slice_staged" tssh_move_into "$2"; then
+    t_done=$t_last
+  else
+    tssh_with "$t_slice_staged" tssh_put_back "$2"
+  fi
+  tssh_with "$t_slice_new" tssh_label
+  [ "$t_done" = "$t_last" ]
 }
 
+# Takes a file's arguments, and adds it to the slice's lists. Fails unless it is absent, or a regular file, as expected.
+tssh_list_in_slice() {
+  t_slice_staged=$t_slice_staged$2/$t_stage/$3$t_newline t_last=$1
+  if [ -z "$6" ]; then
+    t_slice_new=$t_slice_new$2/$3$t_newline
+    tssh_is "$2/$3" none
+  else
+    t_slice_old=$t_slice_old$2/$3$t_newline t_slice_hashes="$t_slice_hashes$6  $2/$3$t_newline"
+    tssh_is "$2/$3" file
+  fi
+}
+
+# Takes a file's arguments, and writes its undo entry. The first entry keeps all of the group's backups.
 tssh_log_file() {
   [ -n "$8" ] || return 0
+  [ -n "$t_is_logged" ] || t_is_logged=1 t_backup_room=$((t_backup_room - t_used))
   [ -n "$6" ] || { tssh_log_undo "$8" '0 0 0 absent' : "$9"; return; }
   t_stat=${t_stats%%"$t_newline"*}
   t_stats=${t_stats#"$t_stat$t_newline"}
   tssh_log_undo "$8" "${t_stat#* } kept" "${t_stat%% *}:$6" "$9"
 }
 
-# Takes a file's arguments, and adds it to the run. Fails if another program has written to it since it was verified.
-tssh_check_file() {
-  t_run=$t_run$2/$t_stage/$3$t_newline t_last=$1
-  [ -n "$6" ] || t_run_new=$t_run_new$2/$3$t_newline
+# Takes a file's arguments. A last look before the rename, which starts no process: fails if another program has made
+# the file, or written to it, while the slice was hashed and recorded.
+tssh_is_untouched() {
   if [ -z "$6" ]; then tssh_is "$2/$3" none; else tssh_is "$2/$3" file && ! [ "$2/$3" -nt "$2/$t_stage/$3" ]; fi
-}
-
-# Arguments: directory. Renames the staged files of a run. If our shell is gone, a new one may have resumed the
-# session, and the files are then its to write.
-tssh_move_run() {
-  tssh_start_time $$ || return
-  if tssh_with "$t_run" tssh_move_into "$1"; then t_done=$t_last; else tssh_with "$t_run" tssh_put_back "$1"; fi
-  tssh_with "$t_run_new" tssh_label
-  t_run='' t_run_new=''
-  [ "$t_done" = "$t_last" ]
 }
 
 # Arguments: directory file...

@@ -67,6 +67,23 @@ function treeOf(directories: readonly string[]): { base: string; all: string[] }
   return { base, all: all.filter((directory) => directory.length >= base.length) };
 }
 
+/** Splits the files wherever the directory changes. */
+function slicesOf<File extends { readonly directory: string }>(
+  files: readonly File[],
+): { directory: string; files: File[] }[] {
+  const slices: { directory: string; files: File[] }[] = [];
+  for (const file of files) {
+    if (slices.at(-1)?.directory !== file.directory) slices.push({ directory: file.directory, files: [] });
+    slices.at(-1)?.files.push(file);
+  }
+  return slices;
+}
+
+/** Defines a shell function that makes the calls, until one fails. */
+const functionOf = (name: string, calls: readonly string[]): string =>
+  `${name}() {\n${calls.join(' &&\n') || ':'}\n}`;
+
+/** The script for one group. The head of write-group.sh describes the functions that it defines. */
 async function groupScript(
   group: readonly WriteFile[],
   first: number,
@@ -92,21 +109,34 @@ async function groupScript(
         ...(oldHash ? [oldHash, await write.content.sha256()] : ['', '']),
         ...(backup ? [backup.copy, undoRecord(backup.copy, { ...backup.expected, place })] : ['']),
       ];
-      const endsRun = directories[offset + 1] !== directories[offset];
       const alone = await scriptOf(write, index, exchange, `tssh_body_${number}`);
       return {
         body: `tssh_body_${number}() { ${printBytes(await write.content.bytes())}; }`,
         records: context && isFirst ? recordCalls(context) : [],
-        calls: [`"$1" ${quoteAll(words)}`, ...(endsRun ? [`"$2" ${quote(directory)}`] : [])],
+        directory,
+        call: `"$1" ${quoteAll(words)}`,
         fallback: `[ $t_done -ge ${number} ] || {\n${alone.text}\n}`,
       };
     }),
   );
+  const slices = slicesOf(files);
   const words = [String(firstId + first), base, temporaryName(), backupFolder, String(LIMITS.hostFileBytes)];
   const lines = [
     ...files.map(({ body }) => body),
-    `tssh_before() {\n${files.flatMap(({ records }) => records).join(' &&\n') || ':'}\n}`,
-    `tssh_files() {\n${files.flatMap(({ calls }) => calls).join(' &&\n')}\n}`,
+    ...slices.flatMap((slice, index) => [
+      functionOf(
+        `tssh_slice_${index}`,
+        slice.files.map(({ call }) => call),
+      ),
+      functionOf(
+        `tssh_records_${index}`,
+        slice.files.flatMap(({ records }) => records),
+      ),
+    ]),
+    functionOf(
+      'tssh_slices',
+      slices.map(({ directory }, index) => `"$1" ${index} ${quote(directory)}`),
+    ),
     `tssh_write_group ${quoteAll([...words, distinct.map(fromBase).join('\n'), ...all.map(fromBase)])}`,
     ...files.map(({ fallback }) => fallback),
   ];
