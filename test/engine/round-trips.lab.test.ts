@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startHost } from '../lab/index.js';
 import { sceneOn } from './scene.js';
 
@@ -90,4 +90,16 @@ test('a guard waits for the end of a revert timer that is due before its step', 
 a: { service.running: { ${unless}, require: [risky] } }
 b: { cmd.run: { name: 'false', ${unless} } }`);
   expect(host.sh('xargs </srv/timers')).toBe('0 1\n');
+});
+
+test('a step sees an account that an earlier step wrote to a file of any name', async () => {
+  host.sh('mv /etc/group /srv/teams; ln -s /srv/teams /etc/group');
+  onTestFinished(() => void host.sh('mv /srv/teams /etc/group'));
+  const { statuses } = await apply(`/etc/group: { file.append: { text: 'late:x:4321:' } }
+/srv/late: { file.managed: { contents: a, group: late } }`);
+  expect(Object.values(statuses)).toEqual(['changed', 'changed']);
+
+  await apply(`/etc/group: { file.replace: { pattern: ':4321:', repl: ':4322:' } }
+/srv/late: { file.managed: { contents: a, group: late } }`);
+  expect(host.sh('stat -c %g /srv/late')).toBe('4322\n');
 });

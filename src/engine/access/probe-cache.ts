@@ -16,21 +16,14 @@ export class ProbeCache {
   private readonly fileProbes: ReadonlySet<Probe>;
   /** By folded path, for file probes. */
   private readonly files = new Map<string, Known>();
-  /** By name or number, for users and groups. */
-  private readonly accounts = new Map<string, Known>();
-  /** By query key, for all other probes. */
+  /** By query key, for probes that are not about files. */
   private readonly others = new Map<string, Known>();
   private readonly children = new Map<string, Set<string>>();
   /** The paths seen for one inode: hard links, and both sides of a bind mount. */
   private readonly names = new Map<string, Set<string>>();
   private hasAliases = false;
 
-  constructor(
-    private readonly platform: Pick<
-      Platform,
-      'files' | 'foldPath' | 'paths' | 'piece' | 'accounts' | 'bearsOnAccounts'
-    >,
-  ) {
+  constructor(private readonly platform: Pick<Platform, 'files' | 'foldPath' | 'paths' | 'piece'>) {
     this.fileProbes = new Set<Probe>(Object.values(platform.files));
   }
 
@@ -68,13 +61,10 @@ export class ProbeCache {
   dropAll(): void {
     this.version++;
     this.resets++;
-    for (const table of [this.files, this.accounts, this.others, this.children, this.names]) table.clear();
+    for (const table of [this.files, this.others, this.children, this.names]) table.clear();
   }
 
-  /**
-   * A command drops everything. A file operation drops its paths, all below them, and all answers not about files,
-   * except accounts that it has no bearing on.
-   */
+  /** A command drops everything. A file operation drops its paths, all below them, and all answers not about files. */
   dropFor(operation: Operation): void {
     if (operation.kind === 'run') {
       this.dropAll();
@@ -83,7 +73,6 @@ export class ProbeCache {
     this.version++;
     this.others.clear();
     for (const path of pathsOf(operation).flatMap((each) => this.namesOf(each))) {
-      if (this.platform.bearsOnAccounts(path)) this.accounts.clear();
       this.dropTree(path);
       for (const parent of ancestorsOf(path, this.platform.paths))
         this.files.get(parent)?.delete(this.platform.files.below);
@@ -105,9 +94,7 @@ export class ProbeCache {
   }
 
   private tableOf(probe: Probe): Map<string, Known> {
-    if (this.fileProbes.has(probe)) return this.files;
-    const { user, group } = this.platform.accounts;
-    return probe === user || probe === group ? this.accounts : this.others;
+    return this.fileProbes.has(probe) ? this.files : this.others;
   }
 
   private keyOf(probe: Probe, key: string): string {
