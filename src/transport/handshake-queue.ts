@@ -21,7 +21,7 @@ const RETRY_DELAYS_MS = [50, 100, 200, 400, 800, 1600];
 export interface FailedHandshake {
   readonly kind: 'unanswered' | 'failed';
   readonly error: unknown;
-  /** The server hung up before sending its banner, as sshd does when it is busy. */
+  /** The server hung up before sending its banner, as sshd does when it is busy, or had closed an early connection. */
   readonly dropped?: boolean;
 }
 

@@ -70,15 +70,16 @@ test('the login takes the early connection, which leads to the jump host if ther
   const [jump, target] = [await startServer(), await startServer()];
   const hosts = { jump: jump.settings, a: { ...target.settings, jump: 'jump' } };
   await applyTo(hosts, jump.connected, { targets: ['a'] });
-  expect([jump.sockets.length, target.sockets.length]).toEqual([1, 0]);
+  expect([jump.sockets[0].bytesRead > 0, target.sockets.length]).toEqual([true, 0]);
   expect(jump.received[0]).toMatch(/^SSH-2.0-/);
 });
 
-test('a connection that is reset during the check is made again', async () => {
+// sshd closes a connection at the end of its LoginGraceTime.
+test.each(['resetAndDestroy', 'destroy'])('a connection that the server ends during the check (%s) is made again', async (end) => {
   const server = await startServer();
   await applyTo({ a: server.settings }, async () => {
     await server.connected();
-    server.sockets[0].resetAndDestroy();
+    server.sockets[0][end]();
     await server.closed();
   });
   expect([server.sockets.length, server.received[0]]).toEqual([2, expect.stringMatching(/^SSH-2.0-/)]);

@@ -2,7 +2,7 @@ import type { ClientErrorExtensions } from 'ssh2';
 import { promptsFor } from '../answers.js';
 import type { EarlySockets } from '../early-sockets.js';
 import { endpointOf } from '../endpoint.js';
-import { peerText, timedOut } from '../failures.js';
+import { NoCommonAlgorithm, peerText, timedOut } from '../failures.js';
 import { retryIfDropped, type Handshake } from '../handshake-queue.js';
 import { UnknownHostKey, type HostKeyPolicy } from '../known-hosts/index.js';
 import { forwardedSocketOf, userOf } from '../local-account.js';
@@ -83,12 +83,8 @@ async function attempt(
   signal.throwIfAborted();
   const username = userOf(login);
   const algorithms = algorithmsPreferring(keyTypes, login.ssh?.algorithms);
-  const connection = new Ssh2Connection(
-    endpointOf(login),
-    openTunnel,
-    login.ssh?.family,
-    earlySockets?.take(login),
-  );
+  const early = earlySockets?.take(login);
+  const connection = new Ssh2Connection(endpointOf(login), openTunnel, login.ssh?.family, early);
   const cancelDeadline = endWhenOverdue(connection, login.connectTimeoutMs, deadline, signal);
   const authentication = authenticate(connection, login, credentials, deadline);
   const hostKey = checkHostKey(login.name, connection, hostKeys, keyTypes);
@@ -115,13 +111,12 @@ async function attempt(
     cancelDeadline();
     connection.end(error);
     signal.throwIfAborted();
+    // A server may have closed an early connection while it waited, which shows only after its banner has been read.
+    const mayHaveExpired = early !== undefined && !hostKey.shown && !(error instanceof NoCommonAlgorithm);
     return {
       kind: hostKey.shown ? 'failed' : 'unanswered',
       error,
-      dropped:
-        connection.stage === 'banner' &&
-        error instanceof ConnectionError &&
-        error.code === 'handshake-failed',
+      dropped: (connection.stage === 'banner' || mayHaveExpired) && error instanceof ConnectionError && error.code === 'handshake-failed',
       overlookedTypes: hostKey.overlookedTypes,
     };
   }
