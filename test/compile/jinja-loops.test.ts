@@ -77,6 +77,18 @@ test.each([
   expect(together.map(({ problems }) => problems)).toEqual(ASKERS.map(() => undefined));
 });
 
+test('a loop sees what a macro with the name of a method changes', async () => {
+  const loop = '{% for _ in [1, 2, 3] %}{{ helpers.count(ns) }}{{ ns.n }}{% endfor %}';
+  const tree = await saltTree(
+    {
+      ...asFile(`{% import 'helpers.j2' as helpers %}{% set ns = namespace(n=0) %}${loop}`),
+      'helpers.j2': '{% macro count(ns) %}{% set ns.n = ns.n + 1 %}{% endmacro %}',
+    },
+    { inventory: INVENTORY },
+  );
+  expect((await tree.compile('web1', FACTS)).list()[0].content).toBe('123');
+});
+
 test('a mistake after or in a shared loop names the same line for each host', async () => {
   const loop = `{% for h in hosts('db*') %}\n{{ h.name }}:\n  cmd.run:\n    - {{ 'nmae' if loop.last else 'name' }}: x\n{% endfor %}`;
   const together = await expectSameAsAlone({ 'main.sls': `{{ grains.id }}: cmd.run\n${loop}\nz: cmd.rnu\n` });

@@ -75,15 +75,18 @@ test('the login takes the early connection, which leads to the jump host if ther
 });
 
 // sshd closes a connection at the end of its LoginGraceTime.
-test.each(['resetAndDestroy', 'destroy'])('a connection that the server ends during the check (%s) is made again', async (end) => {
-  const server = await startServer();
-  await applyTo({ a: server.settings }, async () => {
-    await server.connected();
-    server.sockets[0][end]();
-    await server.closed();
-  });
-  expect([server.sockets.length, server.received[0]]).toEqual([2, expect.stringMatching(/^SSH-2.0-/)]);
-});
+test.each(['resetAndDestroy', 'destroy'])(
+  'a connection that the server ends during the check (%s) is made again',
+  async (end) => {
+    const server = await startServer();
+    await applyTo({ a: server.settings }, async () => {
+      await server.connected();
+      server.sockets[0][end]();
+      await server.closed();
+    });
+    expect([server.sockets.length, server.received[0]]).toEqual([2, expect.stringMatching(/^SSH-2.0-/)]);
+  },
+);
 
 test('a host that the run never reaches is not left connected', async () => {
   const [server, stop] = [await startServer(), new AbortController()];

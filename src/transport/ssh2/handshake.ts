@@ -116,7 +116,10 @@ async function attempt(
     return {
       kind: hostKey.shown ? 'failed' : 'unanswered',
       error,
-      dropped: (connection.stage === 'banner' || mayHaveExpired) && error instanceof ConnectionError && error.code === 'handshake-failed',
+      dropped:
+        (connection.stage === 'banner' || mayHaveExpired) &&
+        error instanceof ConnectionError &&
+        error.code === 'handshake-failed',
       overlookedTypes: hostKey.overlookedTypes,
     };
   }

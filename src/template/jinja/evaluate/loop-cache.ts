@@ -30,23 +30,32 @@ type Read = (frame: Frame) => Awaitable<PyValue | undefined>;
 class Recording extends Frame {
   readonly inputs = new Map<string | Evaluate, { read: Read; value: PyValue | undefined }>();
 
-  constructor(private readonly around: Frame) {
+  /** `isComparable` turns false once the loop has got an object such as a macro, through which it could change a value. */
+  constructor(
+    private readonly around: Frame,
+    public isComparable: boolean,
+  ) {
     super(around.run, around.fileState, new Output(), around);
   }
 
   override lookup(name: string): PyValue | undefined {
     const value = this.around.lookup(name);
-    if (!this.inputs.has(name)) this.inputs.set(name, { read: (frame) => frame.lookup(name), value });
+    if (!this.inputs.has(name)) this.add(name, (frame) => frame.lookup(name), value);
     return value;
   }
 
   readPath(read: Evaluate): Awaitable<PyValue> {
     const known = this.inputs.get(read)?.value;
-    if (known !== undefined) return known;
+    if (known !== undefined && this.isComparable) return known;
     return after(read(this.around), (value) => {
-      this.inputs.set(read, { read, value });
+      this.add(read, read, value);
       return value;
     });
+  }
+
+  private add(key: string | Evaluate, read: Read, value: PyValue | undefined): void {
+    this.inputs.set(key, { read, value });
+    this.isComparable &&= areSame(value, value);
   }
 }
 
@@ -75,13 +84,14 @@ export function withLoopCache(runLoop: RunLoop): RunLoop {
 
   const record: RunLoop = (items, frame) => {
     if (++misses > MOST_MISSES && misses % MOST_MISSES !== 0) return runLoop(items, frame);
-    const [recording, workBefore] = [new Recording(frame), frame.run.work];
+    const [recording, workBefore] = [new Recording(frame, areSame(items, items)), frame.run.work];
     return after(runLoop(items, recording), (jump) => {
       const [{ out }, work] = [recording, frame.run.work - workBefore];
       frame.out.append(out);
-      if (jump !== undefined || work < LEAST_WORK) return jump;
+      if (jump !== undefined || work < LEAST_WORK || !recording.isComparable) return jump;
       const inputs = [...recording.inputs.values()];
-      // The template may modify these values after the loop, so they are copied.
+      // The loop may have read a host's facts with a warning, so the values are tested again. They are
+      // copied, because the template may modify them after the loop.
       if (inputs.every(({ value }) => areSame(value, value)) && areSame(items, items))
         last = {
           items: deepCopy(items),
