@@ -55,6 +55,7 @@ class FactsView extends PyObject {
 
 class HostEntry extends PyObject {
   readonly typeName = 'host';
+  /** A template has read `facts`, the only item that can depend on which host asks. */
   private gaveFacts = false;
 
   constructor(

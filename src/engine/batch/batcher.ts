@@ -23,7 +23,7 @@ const hasUnless = ({ guards }: Step): boolean => guards.unless.length > 0;
 export class Batcher {
   /** The size limit of the next batch. A failure lowers it, because the steps after a failure are sent again. */
   private fileSteps = MOST_FILE_STEPS;
-  /** The step that ended the last batch of guards, because its own let it run. */
+  /** The step whose `unless` failed in the last shared request. It runs next, and its guard must not run again. */
   passedGuard: Step | undefined;
 
   /** `isReady` says that a step could run now, if the steps `assumed` end as ok: only its guard and check decide what it does. */

@@ -70,7 +70,7 @@ export function createConnector(): Connector {
       const connecting = Promise.allSettled(
         viaSsh2.map(async (host) => transport.connectEarly((await routeOf(host)).login)),
       );
-      // Let `ssh -G` start, and use the time that it takes.
+      // Load ssh2 while `ssh -G` reads the hosts' SSH configuration. It starts in the next turn of the event loop.
       await nextTurn();
       await transport.loadSsh2();
       await Promise.race([connecting, sleep(EARLY_WAIT_MS)]);
