@@ -13,7 +13,7 @@ import type { ProjectRun } from '../prune/project-run.js';
 import { ChangeTracker } from '../step/change-tracker.js';
 import { runCheck } from '../step/check.js';
 import { clearsPendingReaction, decide, needsListener, type Decision } from '../step/decision.js';
-import { stopped, unknownOutcome, type StepOutcome } from '../step/outcome.js';
+import { lateOutcome, stopped, unknownOutcome, type StepOutcome } from '../step/outcome.js';
 import { afterRead, withOutputs } from '../step/outputs.js';
 import { anyChanged, triggersOf, type Results, type TargetResult } from '../step/requisites.js';
 import { runStep } from '../step/run-step.js';
@@ -183,10 +183,7 @@ class StepLoop {
         await runStep(step, decision.action, this.contextOn(access)),
       );
       if (access.mode.dryRun && this.followsChangeElsewhere(step)) return afterPlannedChange(step, outcome);
-      if (!decision.isLate || outcome.status !== 'changed') return outcome;
-      const job = pending.since(step);
-      const since = job ? `job ${job}` : 'an earlier run';
-      return { ...outcome, comment: `${outcome.comment} (owed since ${since})` };
+      return decision.isLate ? lateOutcome(outcome, pending.since(step)) : outcome;
     };
     recorder.start(step);
     return this.unlessFatal(() =>

@@ -31,6 +31,12 @@ export const unknownOutcome = (why: string): StepOutcome => ({
   outcomeUnknown: true,
 });
 
+/** A reaction that an earlier run left pending says so, and names that run's `job` if it is known. */
+export function lateOutcome(outcome: StepOutcome, job: string | undefined): StepOutcome {
+  if (outcome.status !== 'changed') return outcome;
+  return { ...outcome, comment: `${outcome.comment} (owed since ${job ? `job ${job}` : 'an earlier run'})` };
+}
+
 /** Translates what a state function's `after` returned. */
 export const fromFunction = ({ unchanged, succeeded, comment, changes, output }: Outcome): StepOutcome => ({
   ...(unchanged
