@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sha256Of } from '../../../src/platform/api/content.js';
 import { startHost } from '../../lab/index.js';
+import { otherThan, stageOn } from '../../resources/file/stage.js';
 import { makeProject } from '../../support/index.js';
 import { benchOn, JOB, statuses } from '../contract/bench.js';
 
@@ -249,13 +250,22 @@ describe('with GNU tools', () => {
       expect([statuses(results), bench.session.epoch]).toEqual([names.map(() => 'done'), epoch + 1]);
       expect(sh(`cat ${names.join(' ')}`)).toBe('new\n'.repeat(8));
       expect(await backups(names)).toEqual(names.map(() => KEPT));
+      expect(sh('find . -name ".tssh-*"')).toBe('');
     },
   );
 
-  test('closing the session removes what the killed shells left', async () => {
-    expect(sh('find . -name ".tssh-*"')).not.toBe('');
-    await bench.session.close();
-    expect(sh('find . -name ".tssh-*"')).toBe('');
+  test.for([
+    ['a new tree', 'shell', '$(ls /var/lib/tssh/sessions | sed -n "s/.*~shell~\\([0-9]*\\)~.*/\\1/p")'],
+    ['an old tree', 'subshell', ''],
+  ])('%s keeps no temporary file of a %s that was killed', async ([, folder, shell], { onTestFinished }) => {
+    if (!shell) makeOld(inFolder(folder));
+    const kill = `mkdir /srv/killed-${folder} && kill -9 $PPID ${shell} && exit`;
+    wrap('chmod', `case $* in *.tssh-*/b*) ${kill} ;; esac`, onTestFinished);
+    const { project, apply, tree } = stageOn(host);
+    for (const name of inFolder('states/tree')) project.write(name, 'new\n');
+    const run = await apply({ [bench.path(folder)]: ['file.recurse', { source: 'tree', clean: true }] });
+    expect(otherThan('changed', run)).toEqual({});
+    expect([tree(bench.path(folder)), tree(`/srv/killed-${folder}`)]).toEqual([['a', 'b', 'c', 'd'], []]);
   });
 });
 

@@ -41,10 +41,11 @@ tssh_files_of_slice() { "tssh_slice_$1" "$t_for_file"; }
 
 # Arguments: first-id base temporary-name backup-folder max-backup-bytes directories path... "directories" lists
 # those of the files, and the paths are all the directories from the base down to them. Sets t_done to the number of
-# files written, and prints a part with status 0 for each.
+# files written, and prints a part with status 0 for each. Fails if its subshell was killed before it could clean up.
 tssh_write_group() {
   t_done=0
-  [ -z "$t_failed" ] && tssh_log_begun "$1" && t_outcome=$(tssh_try_group "$@") || return 0
+  [ -z "$t_failed" ] && tssh_log_begun "$1" || return 0
+  t_outcome=$(tssh_try_group "$@") || return $(($? > 128))
   [ -z "$t_outcome" ] || eval "$t_outcome"
   t_index=0 t_marks=
   while [ "$t_index" -lt "$t_done" ]; do

@@ -40,6 +40,12 @@ function groupAt({ request: { operations }, login }: Exchange, first: number): W
   return group;
 }
 
+const directoryOf = (write: WriteFile): string => paths.dirname(stagedPath(write));
+
+/** Removes what killed processes have left in the directories of these writes. */
+const discardCall = (writes: readonly WriteFile[]): string =>
+  `tssh_discard_temporaries_in ${quoteAll([...new Set(writes.map(directoryOf))])}`;
+
 /** Builds the scripts for all of a request's operations. Groups of writes first try the fast path of write-group.sh. */
 export function scriptsOf(exchange: Exchange): Promise<OperationScript[]> {
   const { operations } = exchange.request;
@@ -48,6 +54,11 @@ export function scriptsOf(exchange: Exchange): Promise<OperationScript[]> {
   // the files may be written already.
   const mayGroup = !contextsOf(exchange.request).some(({ revertTimer }) => revertTimer) && begun < firstId;
   const scripts: Promise<OperationScript>[] = [];
+  // A lost shell's temporary files must go now. They would get into a new tree, or fail the check after a step.
+  if (operations[begun - firstId]?.kind === 'write') {
+    const writes = operations.slice(begun - firstId).filter((operation) => operation.kind === 'write');
+    scripts.push(Promise.resolve({ text: discardCall(writes) }));
+  }
   let next = 0;
   for (const [index, operation] of operations.entries()) {
     if (index < next) continue;
@@ -90,7 +101,7 @@ async function groupScript(
   exchange: Exchange,
 ): Promise<OperationScript> {
   const { firstId, tag } = exchange.attempt;
-  const directories = group.map((write) => paths.dirname(stagedPath(write)));
+  const directories = group.map(directoryOf);
   const distinct = [...new Set(directories)];
   const { base, all } = treeOf(distinct);
   const fromBase = (path: string): string => (path === base ? '.' : `./${paths.relative(base, path)}`);
@@ -137,7 +148,8 @@ async function groupScript(
       'tssh_slices',
       slices.map(({ directory }, index) => `"$1" ${index} ${quote(directory)}`),
     ),
-    `tssh_write_group ${quoteAll([...words, distinct.map(fromBase).join('\n'), ...all.map(fromBase)])}`,
+    `tssh_write_group ${quoteAll([...words, distinct.map(fromBase).join('\n'), ...all.map(fromBase)])} ||`,
+    discardCall(group),
     ...files.map(({ fallback }) => fallback),
   ];
   return { text: lines.join('\n') };

@@ -102,8 +102,8 @@ tssh_write() (
       fi
     fi
     # The rename failed: the file is a bind mount, or we are not root and cannot give a new file its owner. Fall
-    # back to overwriting it in place.
-    [ -f "./$2" ] && [ -w "./$2" ] || exit 1
+    # back to overwriting it in place, unless a new shell has removed the temporary file and taken over.
+    [ -e "$t_temporary" ] && [ -f "./$2" ] && [ -w "./$2" ] || exit 1
   fi
   tssh_expect_old "$2" "$9" "$5" "$6" "$7"
   tssh_overwrite "$2" "$4" "$6" "$7"

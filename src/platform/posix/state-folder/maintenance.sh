@@ -19,6 +19,17 @@ tssh_discard_temporaries() {
   done
 }
 
+# Arguments: directory... Removes the temporary files that this session's writes have left there. It touches no
+# other directory, which may be on a mount that hangs.
+tssh_discard_temporaries_in() {
+  for t_file in "$t_journal_dir"/temporary.[0-9]*; do
+    t_file=$(cat "$t_file")
+    for t_directory; do
+      case $t_file in "${t_directory%/}"/.tssh-????????????????) tssh_remove_tree "$t_file" ;; esac
+    done
+  done
+} >/dev/null 2>&1
+
 # Arguments: session-name... Removes the files of stale sessions, after the controller has reported them.
 tssh_remove_stale_sessions() {
   for t_other; do
