@@ -143,10 +143,11 @@ test("a step's key outlasts an edit of its name, unless names makes several step
 test.each([
   ['{}', true],
   ['{ require: a, order: last, failhard: false }', true],
+  ['{ unless: x }', true],
   ...[
     'onchanges: a',
     'onfail: a',
-    'unless: x',
+    'onlyif: x',
     'creates: /x',
     'retry: true',
     'timeout: 1s',
