@@ -40,7 +40,8 @@ export async function readJson<Data>(host: Host, command: Command, shape: z.ZodT
   const said = stderr.trim().split('\n', 1).join('').slice(0, 500);
   if (NOT_RUNNING.includes(exitCode))
     throw new HostError(`RabbitMQ does not answer. Start rabbitmq-server in an earlier step. ${said}`);
-  if (exitCode !== 0) throw new HostError(`Cannot read from RabbitMQ (exit status ${exitCode}). ${said}`);
+  if (exitCode !== 0)
+    throw new HostError(`Cannot read from RabbitMQ (exit status ${String(exitCode)}). ${said}`);
   try {
     return shape.parse(JSON.parse(stdout));
   } catch {
