@@ -31,7 +31,11 @@ export const rollback: Record<string, Check> = {
           messages.some((message) => message.includes(path));
         // A directory that the job made stays while something is in it, and that is judged by itself.
         const holdsMore = !old[path] && unrestored.some((other) => other.startsWith(`${path}/`));
-        if (holdsMore || (part && part === writtenPart(trial))) continue;
+        // A "twin" is a second hard link that no step names. It shares its content with the path that is judged.
+        const isTwin =
+          path.endsWith('/twin') &&
+          unrestored.some((other) => other !== path && shown(found[other]) === shown(found[path]));
+        if (holdsMore || isTwin || (part && part === writtenPart(trial))) continue;
         if (part && isWithin(path, part.byCommand) && (namesStep || warnsOfCommands)) continue;
         if (!namesPath) yield `${what}, and it is not named`;
         else if (!mayRefuse) yield `${what}, though nothing kept rollback from restoring it`;
