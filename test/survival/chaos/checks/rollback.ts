@@ -34,7 +34,12 @@ export const rollback: Record<string, Check> = {
         // A "twin" is a second hard link that no step names. It shares its content with the path that is judged.
         const isTwin =
           path.endsWith('/twin') &&
-          unrestored.some((other) => other !== path && shown(found[other]) === shown(found[path]));
+          unrestored.some(
+            (other) =>
+              other !== path &&
+              partAt(trial, host, other) === part &&
+              shown(found[other]) === shown(found[path]),
+          );
         if (holdsMore || isTwin || (part && part === writtenPart(trial))) continue;
         if (part && isWithin(path, part.byCommand) && (namesStep || warnsOfCommands)) continue;
         if (!namesPath) yield `${what}, and it is not named`;
